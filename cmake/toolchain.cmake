@@ -1,0 +1,15 @@
+# Warnings, and the faster compiler cache and linker where they are installed.
+option(COBEQ_WERROR "Treat warnings as errors" ON)
+# Aggregates rely on their members' defaults. g++ 12 reports overlaps inside std::string that cannot
+# happen (GCC bug 105329).
+set(COBEQ_WARNINGS -Wall -Wextra -Wno-missing-field-initializers
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${COBEQ_WERROR}>:-Werror>)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+find_program(MOLD mold)
+if(MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()

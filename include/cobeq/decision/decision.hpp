@@ -1,0 +1,71 @@
+// An entry point under test: its rules, its interface, and the flow of control between them.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "cobeq/decision/interface.hpp"
+#include "cobeq/program/program.hpp"
+
+namespace cobeq::decision {
+
+using RuleId = Id<struct RuleTag>;
+
+struct Rule {
+  std::string id;      ///< `R4`.
+  std::string anchor;  ///< Program, paragraph, normalised condition, arm and ordinal.
+  /// It fires when this arm is entered. None for the one rule of a decision without any other,
+  /// which fires on every run.
+  program::ArmId arm;
+  std::vector<program::ArmId> guards;  ///< The arms on every path to it, in order, then its own.
+  std::vector<std::string> when;       ///< Their outcomes.
+  std::vector<std::string> then;
+  std::vector<program::StatementId> via;  ///< Its paragraph's PERFORMs, if there are several.
+};
+
+/// The first bytes of each visible region, before `given` is put in.
+struct RegionImage {
+  program::RegionId region;
+  storage::Bytes bytes;
+  std::vector<bool> isSet;
+};
+
+struct Decision {
+  std::string name;
+  std::shared_ptr<const program::Program> program;
+  program::InstructionId start;
+  /// The range that is performed; none for a whole program.
+  program::ParagraphId first;
+  program::ParagraphId last;
+
+  Store<RuleId, Rule> rules;  ///< In source order.
+  Store<program::ArmId, RuleId> ruleOfArm;
+  /// The control-flow graph leads to it from `start`, whatever the conditions on the way. This is
+  /// sound: an instruction that is not `connected` cannot run.
+  Store<program::InstructionId, bool> connected;
+  /// The nearest instruction that lies on every path to it, through PERFORMs and CALLs.
+  Store<program::InstructionId, program::InstructionId> dominator;
+
+  Interface interface;
+  /// LINKAGE as `INITIALIZE ... WITH FILLER` leaves it, and other regions at their VALUE, with each
+  /// input as INITIALIZE leaves it.
+  std::vector<RegionImage> blank;
+};
+
+/// Bytes that `given` puts into a region.
+struct Assignment {
+  program::RegionId region;
+  uint32_t offset = 0;
+  storage::Bytes bytes;
+};
+
+/// Resolves each key of `given` that does not start with `$`: an alias, or a reference in any
+/// letter case to any elementary item of the interface, through any view. A key that names an
+/// item outside the interface is ignored. An unknown name, a value that does not fit, and two keys
+/// that contradict each other are errors.
+std::variant<std::vector<Assignment>, FieldError> assignmentsOf(const Decision& decision,
+                                                                const suite::Object& given);
+
+}  // namespace cobeq::decision

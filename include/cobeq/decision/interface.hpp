@@ -1,0 +1,50 @@
+// What a decision reads and writes, and the way from keys and values to bytes and back.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "cobeq/program/program.hpp"
+#include "cobeq/suite/value.hpp"
+
+namespace cobeq::decision {
+
+/// One elementary item, in one row of each table that it is in.
+struct Field {
+  std::string key;        ///< Its alias, else `reference`.
+  std::string reference;  ///< `AMOUNT OF CLAIM-IN`, `RATE(2, 5)`.
+  program::ItemId item;
+  program::RegionId region;
+  uint32_t offset = 0;
+  uint32_t size = 0;
+  program::FormatId format;
+};
+
+/// One source gives the same keys, in the same order, in every dialect.
+struct Interface {
+  std::vector<Field> inputs;   ///< In the order of storage. They never overlap.
+  std::vector<Field> outputs;  ///< Likewise. A field can be in both.
+  /// Items that the decision reads and that nothing writes, so that they keep their VALUE.
+  std::vector<program::ItemId> constants;
+  /// The regions that the decision's caller supplies and sees.
+  std::vector<program::RegionId> visible;
+  bool readsClock = false;                    ///< `$clock` is in `given`.
+  bool displays = false;                      ///< `$display` is in `expect`.
+  bool setsReturnCode = false;                ///< `$returnCode` is in `expect`.
+  std::vector<program::FileId> writtenFiles;  ///< Under `$written` in `expect`.
+};
+
+struct FieldError {
+  std::string message;
+};
+
+/// The bytes of a value in the contract's form. A number may be spelled in any way that is exact.
+std::variant<storage::Bytes, FieldError> encode(const program::Program& program, const Field& field,
+                                                const suite::Value& value);
+/// The value of a field's bytes, in the contract's form.
+suite::Value decode(const program::Program& program, const Field& field, storage::ByteView bytes);
+
+}  // namespace cobeq::decision

@@ -1,0 +1,96 @@
+// The data division, laid out: regions of storage, the items in them, and files.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cobeq/program/ids.hpp"
+#include "cobeq/source/location.hpp"
+#include "cobeq/storage/dialect.hpp"
+
+namespace cobeq::program {
+
+enum class Section : uint8_t {
+  File,
+  Working,
+  Local,
+  Linkage,   ///< Has no storage until USING or SET ADDRESS OF gives it some.
+  Register,  ///< Special registers, such as RETURN-CODE, and index names.
+  Hidden,    ///< Made by lowering: loop counters, ALTER state, SEARCH ALL's bounds.
+};
+
+/// One level-01 or level-77 record, with those that redefine it or share its file. EXTERNAL
+/// records of one name are one region.
+struct Region {
+  std::string name;
+  Section section = Section::Working;
+  UnitId unit;
+  uint32_t size = 0;
+  std::vector<ItemId> records;
+  bool external = false;
+  /// What VALUE clauses put there. Other bytes hold what GnuCOBOL puts there, spaces or a valid
+  /// zero, in the dialect's code page. Empty for Linkage.
+  storage::Bytes initial;
+  std::vector<bool> isSet;  ///< For each byte of `initial`: a VALUE clause gave it.
+};
+
+struct ValueRange {
+  ExprId low;
+  ExprId high;  ///< None unless THRU.
+};
+
+/// A level-88 entry.
+struct ConditionName {
+  std::string name;
+  std::vector<ValueRange> values;
+  ExprId whenFalse;
+  source::Location location;
+};
+
+struct TableKey {
+  ItemId item;
+  bool ascending = true;
+};
+
+struct Occurs {
+  uint32_t minimum = 0;
+  uint32_t maximum = 0;
+  ItemId dependingOn;
+  std::vector<TableKey> keys;
+  std::vector<ItemId> indexes;
+};
+
+struct Item {
+  std::string name;  ///< Upper case; empty for FILLER.
+  int level = 1;
+  UnitId unit;
+  ItemId parent;
+  std::vector<ItemId> children;  ///< Without level-66 items, whose `parent` is their record.
+  ItemId redefines;
+  RegionId region;
+  uint32_t offset = 0;  ///< In its region, in the first row of each table, all at their maximum.
+  uint32_t size = 0;    ///< Of one occurrence, slack bytes included.
+  FormatId format;
+  std::optional<Occurs> occurs;
+  bool hasValue = false;
+  std::vector<ConditionName> conditionNames;
+  source::Location location;
+};
+
+enum class Organization : uint8_t { Sequential, LineSequential, Indexed, Relative, Sort };
+
+struct File {
+  std::string name;
+  std::string assignment;
+  UnitId unit;
+  Organization organization = Organization::Sequential;
+  bool optional = false;
+  RegionId region;  ///< Its record area.
+  PlaceId status;
+  PlaceId recordLength;  ///< RECORD VARYING ... DEPENDING ON.
+  source::Location location;
+};
+
+}  // namespace cobeq::program

@@ -1,0 +1,55 @@
+// The compiler whose behaviour is modelled, with its options and its code page.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace cobeq::storage {
+
+/// Storage, in a dialect's code page.
+using Bytes = std::string;
+using ByteView = std::string_view;
+using ByteSpan = std::span<char>;
+
+/// A single-byte code page in which each byte is one character.
+struct CodePage {
+  std::string name;  ///< `037`, `1047`, ... or `latin1`.
+  bool isEbcdic = false;
+  std::array<char32_t, 256> toUnicode{};
+  std::array<uint8_t, 128> fromAscii{};
+
+  /// The byte of an ASCII character.
+  uint8_t of(char ascii) const { return fromAscii[static_cast<uint8_t>(ascii)]; }
+  /// Nothing if a character is not in the code page.
+  std::optional<Bytes> encode(std::string_view utf8) const;
+  std::string decode(ByteView bytes) const;
+};
+
+/// `037`, `IBM-1047`, `cp500`, `1140`, `latin1`, ...; nothing for any other kind of encoding.
+std::optional<CodePage> findCodePage(std::string_view name);
+
+enum class Compiler : uint8_t { Ibm, GnuCobol };
+enum class Trunc : uint8_t { Std, Bin, Opt };
+enum class Arith : uint8_t { Compat, Extend };
+enum class Numproc : uint8_t { NoPfd, Pfd };
+
+struct Dialect {
+  Compiler compiler = Compiler::Ibm;
+  CodePage codePage;
+  Trunc trunc = Trunc::Std;
+  Arith arith = Arith::Compat;
+  Numproc numproc = Numproc::NoPfd;
+
+  bool isIbm() const { return compiler == Compiler::Ibm; }
+};
+
+/// Enterprise COBOL's default options, in code page 037.
+Dialect ibmDialect();
+/// GnuCOBOL 3.1.2 with the reference flags, in Latin-1.
+Dialect gnuCobolDialect();
+
+}  // namespace cobeq::storage

@@ -1,0 +1,20 @@
+// Edited pictures: a number or text into its printed form, and a printed number back.
+#pragma once
+
+#include "cobeq/base/decimal.hpp"
+#include "cobeq/storage/format.hpp"
+
+namespace cobeq::storage {
+
+/// Moves `value` to a NumericEdited item, cutting digits at both ends as MOVE does. The sender's
+/// sign is `negative`, since it can outlive the digits.
+void editNumber(const Format& format, const Dialect& dialect, const Decimal& value, bool negative,
+                ByteSpan out);
+
+/// Moves text to an AlphanumericEdited item.
+void editText(const Format& format, const Dialect& dialect, ByteView text, ByteSpan out);
+
+/// The value that a NumericEdited item sends to a numeric one, at the item's scale.
+Decimal deEdit(const Format& format, const Dialect& dialect, ByteView bytes);
+
+}  // namespace cobeq::storage

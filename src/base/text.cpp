@@ -1,0 +1,120 @@
+#include "cobeq/base/text.hpp"
+
+#include <iconv.h>
+#include <openssl/sha.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdint>
+#include <numeric>
+#include <vector>
+
+namespace cobeq {
+namespace {
+
+size_t editDistance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      const size_t substituted = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({substituted, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+std::string shiftLetters(std::string_view text, char from, char to) {
+  std::string result(text);
+  for (char& c : result) {
+    if (c >= from && c < from + 26) c = static_cast<char>(c - from + to);
+  }
+  return result;
+}
+
+}  // namespace
+
+std::string upperCase(std::string_view text) { return shiftLetters(text, 'a', 'A'); }
+std::string lowerCase(std::string_view text) { return shiftLetters(text, 'A', 'a'); }
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(blanks)));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::string_view trimTrailingSpaces(std::string_view text) {
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+std::string join(std::span<const std::string> parts, std::string_view separator) {
+  std::string text;
+  for (const std::string& part : parts) {
+    if (&part != parts.data()) text += separator;
+    text += part;
+  }
+  return text;
+}
+
+std::string toHex(std::string_view bytes) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string hex;
+  for (const unsigned char byte : bytes) hex += {digits[byte >> 4], digits[byte & 15]};
+  return hex;
+}
+
+std::optional<std::string> fromHex(std::string_view hex) {
+  if (hex.size() % 2 != 0) return std::nullopt;
+  std::string bytes;
+  for (const char* at = hex.data(); at != hex.data() + hex.size(); at += 2) {
+    uint8_t byte = 0;
+    if (std::from_chars(at, at + 2, byte, 16).ptr != at + 2) return std::nullopt;
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
+}
+
+std::optional<std::string> nearestName(std::string_view word,
+                                       std::span<const std::string> candidates) {
+  const std::string wanted = upperCase(word);
+  size_t best = std::max<size_t>(2, word.size() / 3) + 1;
+  std::optional<std::string> nearest;
+  for (const std::string& candidate : candidates) {
+    if (std::max(candidate.size(), word.size()) - std::min(candidate.size(), word.size()) >= best) {
+      continue;
+    }
+    if (const size_t distance = editDistance(wanted, upperCase(candidate)); distance < best) {
+      best = distance;
+      nearest = candidate;
+    }
+  }
+  return nearest;
+}
+
+std::optional<std::string> convertEncoding(std::string_view bytes, const std::string& from,
+                                           const std::string& to) {
+  iconv_t converter = iconv_open(to.c_str(), from.c_str());
+  if (reinterpret_cast<intptr_t>(converter) == -1) return std::nullopt;
+  std::string input(bytes);
+  std::string output(4 * bytes.size() + 8, '\0');
+  char* in = input.data();
+  char* out = output.data();
+  size_t inLeft = input.size();
+  size_t outLeft = output.size();
+  const size_t status = iconv(converter, &in, &inLeft, &out, &outLeft);
+  iconv_close(converter);
+  if (status == static_cast<size_t>(-1)) return std::nullopt;
+  output.resize(output.size() - outLeft);
+  return output;
+}
+
+std::string sha256(std::string_view bytes) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  return toHex({reinterpret_cast<const char*>(digest.data()), digest.size()});
+}
+
+}  // namespace cobeq
