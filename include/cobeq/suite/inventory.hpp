@@ -1,0 +1,125 @@
+// The inventory file: a decision's rules, boundaries and findings, and what became of each.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cobeq/suite/value.hpp"
+
+namespace cobeq::suite {
+
+/// Here and in the suite, `file` is a file's name without its folders; Origin has the paths.
+struct SourceLine {
+  std::string file;
+  uint32_t line = 0;
+
+  bool operator==(const SourceLine&) const = default;
+};
+
+/// One PERFORM of a rule's paragraph.
+struct Via {
+  std::string paragraph;  ///< The one that holds the PERFORM.
+  std::string file;
+  uint32_t line = 0;
+
+  bool operator==(const Via&) const = default;
+};
+
+enum class RuleStatus : uint8_t { Covered, Unreachable, Unreached };
+
+struct InventoryRule {
+  std::string id;
+  std::string anchor;
+  std::string program;
+  std::string paragraph;
+  std::vector<std::string> when;
+  std::vector<std::string> then;
+  std::string file;
+  std::vector<uint32_t> lines;
+  std::vector<SourceLine> copiedBy;  ///< The COPY statements that brought it, innermost first.
+  std::vector<Via> via;
+  RuleStatus status = RuleStatus::Unreached;
+  std::string reason;  ///< Why it is not covered.
+  /// On one of its fixtures, another arm or dropping its action changes `expect`.
+  bool observed = false;
+  std::vector<std::string> fixtures;  ///< Those that the suite keeps for it.
+
+  bool operator==(const InventoryRule&) const = default;
+};
+
+struct Constant {
+  std::string reference;
+  std::string value;  ///< As COBOL writes it.
+
+  bool operator==(const Constant&) const = default;
+};
+
+enum class SideStatus : uint8_t { Exercised, Unreachable, Unreached };
+
+struct BoundarySide {
+  std::string name;  ///< `below`, `at`, `above`, a declared value, ...; unique in its boundary.
+  SideStatus status = SideStatus::Unreached;
+  std::string fixture;  ///< The one that exercises it.
+  bool shows = false;   ///< The difference reaches an output.
+  std::string reason;   ///< Why it is not exercised, or does not show.
+
+  bool operator==(const BoundarySide&) const = default;
+};
+
+struct Boundary {
+  std::string id;
+  std::string rule;
+  std::string kind;  ///< `threshold`, `values`, `rounding`, ...
+  std::string text;
+  std::string file;
+  uint32_t line = 0;
+  std::vector<BoundarySide> sides;
+
+  bool operator==(const Boundary&) const = default;
+};
+
+/// `B3.below`, as a fixture's `boundaries` names a side.
+std::string sideId(const Boundary& boundary, const BoundarySide& side);
+/// Some side is exercised, and each other is exercised or proved unreachable.
+bool isExercised(const Boundary& boundary);
+
+struct Finding {
+  std::string kind;
+  std::string text;
+  std::string rule;
+  std::string file;
+  uint32_t line = 0;
+  std::optional<Object> given;
+
+  bool operator==(const Finding&) const = default;
+};
+
+struct Inventory {
+  std::string decision;
+  std::string source;               ///< Relative to the inventory file.
+  std::string sourceHash;           ///< That of the suite that was generated with it.
+  std::vector<std::string> inputs;  ///< Keys.
+  std::vector<std::string> outputs;
+  std::vector<Constant> constants;
+  std::vector<std::string> assumptions;  ///< The configuration's `assume`.
+  std::vector<InventoryRule> rules;
+  std::vector<Boundary> boundaries;
+  std::vector<Finding> findings;
+
+  bool operator==(const Inventory&) const = default;
+};
+
+/// The words that the file has for them.
+std::string_view nameOf(RuleStatus status);
+std::string_view nameOf(SideStatus status);
+
+Value toValue(const Inventory& inventory);
+/// Throws an InputError with the place of what is malformed.
+Inventory readInventory(const std::filesystem::path& path);
+void writeInventory(const std::filesystem::path& path, const Inventory& inventory);
+
+}  // namespace cobeq::suite

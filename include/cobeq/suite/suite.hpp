@@ -1,0 +1,147 @@
+// The suite file: a decision's fixtures, and all that is needed to find and build its source.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cobeq/suite/value.hpp"
+
+namespace cobeq::suite {
+
+/// In the configuration's words. The options are those in force, CBL and PROCESS lines included.
+struct DialectRecord {
+  std::string name = "ibm";
+  std::string codePage = "037";
+  std::string trunc = "std";
+  std::string arith = "compat";
+  std::string numproc = "nopfd";
+
+  bool operator==(const DialectRecord&) const = default;
+};
+
+struct SourceFile {
+  std::string path;
+  std::string hash;
+
+  bool operator==(const SourceFile&) const = default;
+};
+
+/// What a suite was generated from. Paths are relative to the suite file's folder; origin.hpp
+/// makes them, and the hashes.
+struct Origin {
+  std::string program;
+  std::string entry;      ///< An ENTRY name, or empty.
+  std::string paragraph;  ///< Empty for a whole program.
+  std::vector<std::string> copybookFolders;
+  std::string configuration;  ///< Empty if there was none.
+  DialectRecord dialect;
+  std::string encoding = "UTF-8";
+  std::string sourceFormat = "fixed";
+  int tabWidth = 8;
+  std::vector<SourceFile> files;  ///< The source, its copybooks and its callees.
+  std::string sourceHash;         ///< Of all `files`.
+
+  bool operator==(const Origin&) const = default;
+};
+
+/// Edited fields are Text.
+enum class FieldKind : uint8_t { Number, Text };
+
+struct FieldRecord {
+  std::string key;
+  std::string reference;
+  std::string picture;
+  std::string usage;
+  FieldKind kind = FieldKind::Text;
+  int scale = 0;
+  uint32_t length = 0;  ///< In bytes.
+  bool isInput = false;
+  bool isOutput = false;
+
+  bool operator==(const FieldRecord&) const = default;
+};
+
+/// Where one expected value came from. A key that the run left alone needs none.
+struct Provenance {
+  std::string key;
+  std::string rule;
+  std::string file;  ///< Without its folders.
+  std::vector<uint32_t> lines;
+  std::vector<std::string> steps;  ///< The arithmetic, with its operands' values, in order.
+
+  bool operator==(const Provenance&) const = default;
+};
+
+/// What the other dialect answers, where that is not `expect`.
+struct PlatformDifference {
+  std::vector<std::string> reasons;
+  std::string dialect;  ///< The other one's name.
+  Object expect;        ///< Its whole answer; empty if it has none.
+  std::vector<std::string> fires;
+
+  bool operator==(const PlatformDifference&) const = default;
+};
+
+struct Fixture {
+  std::string id;
+  std::string rule;
+  std::string why;
+  std::vector<std::string> boundaries;  ///< The sides that it exercises; see `sideId`.
+  std::vector<std::string> keptFor;     ///< The rules that the suite keeps it for.
+  std::vector<std::string> fires;
+  Object given;
+  Object expect;                   ///< Never empty.
+  std::vector<std::string> unset;  ///< Keys left out of `expect`, since nothing has set them.
+  std::vector<Provenance> provenance;
+  std::vector<std::string> restsOn;  ///< Working rules that only a mainframe can confirm.
+  std::optional<PlatformDifference> platform;
+
+  bool operator==(const Fixture&) const = default;
+};
+
+/// A fixture that no longer binds, and who decided so.
+struct RetiredFixture {
+  Fixture fixture;
+  std::string decidedRule;  ///< The rule that was amended or excluded; else the fixture's own.
+  std::string reviewer;
+  std::string date;
+  std::string reason;
+  std::string successor;  ///< The fixture that replaced a superseded one.
+
+  bool operator==(const RetiredFixture&) const = default;
+};
+
+struct Hazard {
+  std::string id;
+  std::string text;
+  std::string file;
+  uint32_t line = 0;
+  Object given;
+
+  bool operator==(const Hazard&) const = default;
+};
+
+struct Suite {
+  std::string decision;
+  std::string source;  ///< Relative to the suite file's folder.
+  Origin origin;
+  std::vector<FieldRecord> fields;
+  std::vector<Fixture> fixtures;
+  std::vector<RetiredFixture> superseded;
+  std::vector<RetiredFixture> excluded;
+  std::vector<Hazard> hazards;
+
+  bool operator==(const Suite&) const = default;
+};
+
+/// Throws an InputError with the place of what is malformed. Only the keys `formatVersion`,
+/// `decision`, `source` and `fixtures`, and a fixture's `id`, `given` and `expect`, must be there.
+Suite readSuite(const std::filesystem::path& path);
+void writeSuite(const std::filesystem::path& path, const Suite& suite);
+
+}  // namespace cobeq::suite

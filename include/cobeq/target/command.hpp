@@ -1,0 +1,34 @@
+// A target that is a command: one `given` for each line in, one answer for each line out.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "cobeq/base/process.hpp"
+#include "cobeq/suite/value.hpp"
+
+namespace cobeq::target {
+
+/// Why a target gave no answer to one fixture.
+struct NoAnswer {
+  std::string cause;
+};
+
+using Answer = std::variant<suite::Object, NoAnswer>;
+
+struct CommandTarget {
+  std::string command;     ///< For /bin/sh.
+  TimeLimit limit{10000};  ///< For one answer.
+  /// Is handed what the command writes on its standard error.
+  std::function<void(std::string_view)> onErrors;
+};
+
+/// One answer for each of `givens`. The command is started once, and again only after it has hung,
+/// died or lost its place. Throws an InputError if it does not start.
+std::vector<Answer> ask(const CommandTarget& target, std::span<const suite::Object* const> givens);
+
+}  // namespace cobeq::target

@@ -1,0 +1,30 @@
+// Exact comparison of an answer with what a fixture expects.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cobeq/suite/evidence.hpp"
+
+namespace cobeq::target {
+
+/// Whether each key is a number or text. One that is not here is a number only if `expect` has a
+/// JSON number for it.
+using FieldKinds = std::map<std::string, suite::FieldKind, std::less<>>;
+
+FieldKinds kindsOf(std::span<const suite::FieldRecord> fields);
+
+/// Empty if `answer` passes. A number equals any JSON number or string that spells the same
+/// decimal; text equals a string but for trailing spaces; `{"hex": ...}` equals the same bytes; and
+/// `$` keys are compared by structure. A missing key differs, and so does a `$abend` or `$error`
+/// that is not expected. Other keys that `expect` lacks are not compared.
+std::vector<suite::Difference> compare(const suite::Object& expect, const suite::Object& answer,
+                                       const FieldKinds& kinds);
+
+/// On one line: `fee: expected "18.00", got 0`.
+std::string describe(const suite::Difference& difference);
+
+}  // namespace cobeq::target
