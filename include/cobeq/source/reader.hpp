@@ -1,0 +1,46 @@
+// From a source file to its tokens: reference format, COPY and REPLACE.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "cobeq/base/diagnostic.hpp"
+#include "cobeq/source/sources.hpp"
+#include "cobeq/source/token.hpp"
+
+namespace cobeq::source {
+
+/// One option of a CBL or PROCESS line, in upper case: `TRUNC(BIN)` is {"TRUNC", "BIN"}.
+/// Abbreviations stay as written.
+struct CompilerOption {
+  std::string name;
+  std::string value;
+  Location location;
+  uint32_t beforeToken = 0;
+};
+
+struct MissingCopybook {
+  std::string name;
+  Location location;
+  uint32_t token = 0;  ///< The Missing token that stands for it.
+};
+
+struct Expansion {
+  std::vector<Token> tokens;
+  std::vector<CompilerOption> options;
+  std::vector<MissingCopybook> missing;
+  Diagnostics diagnostics;
+};
+
+/// Expands the file that `start` opened. Passing a limit throws InputError; other faults are
+/// among the diagnostics.
+Expansion expand(Sources& sources, Location start);
+
+enum class Content : uint8_t { Program, Copybook, Jcl, Other };
+
+/// What a file holds, whatever its name. A program has a PROGRAM-ID or an IDENTIFICATION DIVISION
+/// header outside comments. A file that cannot be read or decoded is Other.
+Content classify(const std::filesystem::path& path, const ReadOptions& options);
+
+}  // namespace cobeq::source
