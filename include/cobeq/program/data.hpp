@@ -30,6 +30,8 @@ struct Region {
   uint32_t size = 0;
   std::vector<ItemId> records;
   bool external = false;
+  /// A copybook that was not found belongs in it, so its size and later offsets are unknown.
+  std::string missingCopybook;
   /// What VALUE clauses put there. Other bytes hold what GnuCOBOL puts there, spaces or a valid
   /// zero, in the dialect's code page. Empty for Linkage.
   storage::Bytes initial;
@@ -75,6 +77,9 @@ struct Item {
   FormatId format;
   std::optional<Occurs> occurs;
   bool hasValue = false;
+  /// Why its offset, size, format or first value cannot be relied on; empty if they can. Only an
+  /// Unsupported instruction names such an item.
+  std::string unmodelled;
   std::vector<ConditionName> conditionNames;
   source::Location location;
 };

@@ -6,8 +6,10 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
+#include "cobeq/base/diagnostic.hpp"
 #include "cobeq/program/data.hpp"
 #include "cobeq/program/expression.hpp"
 #include "cobeq/program/instruction.hpp"
@@ -122,6 +124,9 @@ struct Program {
   Store<StatementId, Statement> statements;
   Store<ArmId, Arm> arms;
   Store<ParagraphId, Paragraph> paragraphs;
+  /// The items of all units, in source order, without hidden ones. See reference.hpp.
+  std::unordered_map<std::string, std::vector<ItemId>> itemsByName;
+  Diagnostics warnings;  ///< Of layout and lowering. The Bundle has those of reading.
 
   const Unit& mainUnit() const { return units[UnitId(0)]; }
   const storage::Dialect& dialect() const { return mainUnit().dialect; }

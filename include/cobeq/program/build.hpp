@@ -1,0 +1,55 @@
+// From source files to a Program: read once, then laid out and lowered for each dialect.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cobeq/base/diagnostic.hpp"
+#include "cobeq/program/program.hpp"
+#include "cobeq/source/options.hpp"
+
+namespace cobeq::program {
+
+namespace limits {
+inline constexpr uint32_t recordBytes = 128U << 20;   ///< Of one record, LINKAGE included.
+inline constexpr uint32_t storageBytes = 256U << 20;  ///< Of a program and its callees.
+inline constexpr uint32_t tableDimensions = 16;
+inline constexpr uint32_t spelledOutRows = 100'000;  ///< That ALL subscripts stand for.
+inline constexpr uint32_t calledFiles = 1000;
+}  // namespace limits
+
+/// A parsed source file, with those of the programs that it calls, directly or not.
+struct Bundle {
+  std::shared_ptr<source::Sources> sources;
+  std::vector<std::shared_ptr<const syntax::SourceFile>>
+      files;  ///< The first is the one asked for.
+  /// Which of `files` was found for a called name, in upper case.
+  std::map<std::string, uint32_t> fileOfName;
+  /// The reader's and the parser's, and one for each callee that was found but cannot be read.
+  Diagnostics warnings;
+};
+
+/// Throws InputError if the file itself cannot be read or parsed.
+Bundle readBundle(const std::filesystem::path& path, const source::ReadOptions& options);
+/// As if `text` were the content of a file called `name`.
+Bundle readBundleText(const std::string& name, std::string text,
+                      const source::ReadOptions& options = {});
+
+struct OutermostProgram {
+  std::string name;
+  uint32_t indexInFile = 0;
+};
+
+/// The programs of the first file that are nested in no other, in source order.
+std::vector<OutermostProgram> outermostPrograms(const Bundle& bundle);
+
+/// Builds a program of the first file, with its callees. Its CBL and PROCESS lines override the
+/// dialect's options. Throws InputError with all the errors that were found; a callee of another
+/// file that has errors is only a warning, and is absent. Threads may share the bundle.
+Program buildProgram(const Bundle& bundle, uint32_t indexInFile, const storage::Dialect& dialect);
+
+}  // namespace cobeq::program
