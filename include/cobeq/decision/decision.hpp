@@ -11,7 +11,15 @@
 
 namespace cobeq::decision {
 
+using GuardId = Id<struct GuardTag>;
 using RuleId = Id<struct RuleTag>;
+
+/// A list of arms, last first. Rules share the starts of their lists, which after a chain of early
+/// exits would otherwise grow with the square of the source.
+struct Guard {
+  program::ArmId arm;
+  GuardId before;
+};
 
 struct Rule {
   std::string id;      ///< `R4`.
@@ -19,9 +27,8 @@ struct Rule {
   /// It fires when this arm is entered. None for the one rule of a decision without any other,
   /// which fires on every run.
   program::ArmId arm;
-  std::vector<program::ArmId> guards;  ///< The arms on every path to it, in order, then its own.
-  std::vector<std::string> when;       ///< Their outcomes.
-  std::vector<std::string> then;
+  GuardId guard;                          ///< See `guardsOf` and `whenOf`.
+  std::vector<std::string> then;          ///< Its statements, but for IF and EVALUATE.
   std::vector<program::StatementId> via;  ///< Its paragraph's PERFORMs, if there are several.
 };
 
@@ -32,16 +39,21 @@ struct RegionImage {
   std::vector<bool> isSet;
 };
 
+class KeyIndex;
+
 struct Decision {
   std::string name;
   std::shared_ptr<const program::Program> program;
   program::InstructionId start;
+  uint32_t entry = 0;  ///< Of a whole program: which of the main unit's `entries` it starts at.
   /// The range that is performed; none for a whole program.
   program::ParagraphId first;
   program::ParagraphId last;
 
-  Store<RuleId, Rule> rules;  ///< In source order.
+  Store<RuleId, Rule> rules;    ///< In source order.
+  uint32_t lastRuleNumber = 0;  ///< The highest that any of its rules has ever had.
   Store<program::ArmId, RuleId> ruleOfArm;
+  Store<GuardId, Guard> guards;
   /// The control-flow graph leads to it from `start`, whatever the conditions on the way. This is
   /// sound: an instruction that is not `connected` cannot run.
   Store<program::InstructionId, bool> connected;
@@ -52,7 +64,13 @@ struct Decision {
   /// LINKAGE as `INITIALIZE ... WITH FILLER` leaves it, and other regions at their VALUE, with each
   /// input as INITIALIZE leaves it.
   std::vector<RegionImage> blank;
+  std::shared_ptr<const KeyIndex> keys;  ///< For `assignmentsOf`.
 };
+
+/// The arms of branching statements that lie on every path to the rule, in order, then its own.
+std::vector<program::ArmId> guardsOf(const Decision& decision, RuleId rule);
+/// Their outcomes, each once: the rule's path condition.
+std::vector<std::string> whenOf(const Decision& decision, RuleId rule);
 
 /// Bytes that `given` puts into a region.
 struct Assignment {

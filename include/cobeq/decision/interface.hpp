@@ -12,7 +12,9 @@
 
 namespace cobeq::decision {
 
-/// One elementary item, in one row of each table that it is in.
+/// One elementary item, in one row of each table that it is in. Only `region`, `offset`, `size` and
+/// `format` say where and what it is: the field may be a part of `item`, and `item` may belong to
+/// another record, through which the program reads an opaque buffer.
 struct Field {
   std::string key;        ///< Its alias, else `reference`.
   std::string reference;  ///< `AMOUNT OF CLAIM-IN`, `RATE(2, 5)`.
@@ -21,6 +23,8 @@ struct Field {
   uint32_t offset = 0;
   uint32_t size = 0;
   program::FormatId format;
+  std::vector<uint32_t> rows;  ///< The subscripts of `item`.
+  program::ItemId buffer;  ///< The item of `region` that holds it, if `item` is not of `region`.
 };
 
 /// One source gives the same keys, in the same order, in every dialect.

@@ -1,0 +1,17 @@
+// `cobeq rules`: each decision's interface and rules, without solving.
+#pragma once
+
+#include "cobeq/commands/load.hpp"
+#include "cobeq/commands/outcome.hpp"
+
+namespace cobeq::commands {
+
+struct RulesOptions {
+  SourceOptions source;
+  int width = 100;  ///< Of the tables, in columns.
+};
+
+/// The tables go to `console.print` as they are ready, in the order of the sources.
+Outcome rules(const RulesOptions& options, const Console& console);
+
+}  // namespace cobeq::commands

@@ -1,0 +1,31 @@
+// From a program and an entry point to a Decision.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "cobeq/base/diagnostic.hpp"
+#include "cobeq/decision/decision.hpp"
+#include "cobeq/suite/configuration.hpp"
+
+namespace cobeq::decision {
+
+namespace limits {
+/// A table that would give more keys than this gets one key for all of its bytes.
+inline constexpr uint32_t keysOfTable = 10'000;
+/// Instructions, each counted once for every performed range that can reach it.
+inline constexpr uint32_t flowNodes = 30'000'000;
+}  // namespace limits
+
+/// Takes `name`, `entry`, `paragraph`, `aliases`, `inputs` and `outputs` from `wanted`; with none
+/// of them, the decision is the whole program. It adds the formats that its fields need to
+/// `program`. Throws an InputError for a name that the program does not have, and if a missing
+/// copybook leaves the decision nothing to do.
+Decision analyse(program::Program program, const suite::DecisionConfiguration& wanted,
+                 Diagnostics& warnings);
+
+/// The same decision, with the same rule ids and keys, in `program`: the same source built for
+/// another dialect.
+Decision twinOf(const Decision& decision, program::Program program);
+
+}  // namespace cobeq::decision

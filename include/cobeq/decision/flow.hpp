@@ -1,0 +1,50 @@
+// Questions about the flow of control and data, for the search and the prover.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "cobeq/decision/decision.hpp"
+
+namespace cobeq::decision {
+
+struct ByteRange {
+  program::RegionId region;
+  uint32_t offset = 0;
+  uint32_t size = 0;
+
+  bool operator==(const ByteRange&) const = default;
+};
+
+/// What controls what in a decision. It keeps the program alive, and threads may share it.
+class Influence {
+ public:
+  explicit Influence(const Decision& decision);
+
+  struct Tables;
+  const Tables& tables() const { return *tables_; }
+
+ private:
+  std::shared_ptr<const Tables> tables_;
+};
+
+/// The instructions that can run right after this one: the start of what a Perform or Call enters,
+/// and after the end of a range or unit, what follows each Perform or Call that it can return to.
+std::vector<program::InstructionId> successorsOf(const Influence& influence,
+                                                 program::InstructionId instruction);
+
+/// Where the two sides of the predicate's Branch meet again; none if they do so only after leaving
+/// the performed range or the unit.
+program::InstructionId joinOf(const Influence& influence, program::PredicateId predicate);
+
+/// All that can be written between the predicate's Branch and `joinOf`, through PERFORMs and CALLs,
+/// in the order of storage. What a callee writes in its LINKAGE is also listed where that lies.
+std::vector<ByteRange> writtenUnder(const Influence& influence, program::PredicateId predicate);
+
+/// The predicates that control a write to anything that this one's operands depend on, nearest
+/// first. The order in which writes happen is not taken into account.
+std::vector<program::PredicateId> influencersOf(const Influence& influence,
+                                                program::PredicateId predicate);
+
+}  // namespace cobeq::decision
