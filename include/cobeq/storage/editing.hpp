@@ -14,7 +14,10 @@ void editNumber(const Format& format, const Dialect& dialect, const Decimal& val
 /// Moves text to an AlphanumericEdited item.
 void editText(const Format& format, const Dialect& dialect, ByteView text, ByteSpan out);
 
-/// The value that a NumericEdited item sends to a numeric one, at the item's scale.
+/// The value that a NumericEdited item sends to a numeric one, at the item's scale. GnuCOBOL can
+/// find more decimals than that.
 Decimal deEdit(const Format& format, const Dialect& dialect, ByteView bytes);
+/// The sign that it sends, so also true of a negative zero.
+bool isEditedNegative(const Format& format, const Dialect& dialect, ByteView bytes);
 
 }  // namespace cobeq::storage

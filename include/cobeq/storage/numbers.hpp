@@ -13,6 +13,9 @@ struct DecodedNumber {
   Integer units;
   bool negative = false;  ///< The stored sign, so also true of a negative zero.
   bool valid = true;      ///< What the NUMERIC class test answers.
+  /// Under `ibm`: a digit or the sign is one that the decimal instructions refuse (S0C7). Some
+  /// bytes that are not valid pass, such as sign C in an unsigned item.
+  bool dataException = false;
 };
 
 /// `format` is Numeric, and `bytes` has its size.
