@@ -96,6 +96,7 @@ struct File {
   PlaceId status;
   PlaceId recordLength;  ///< RECORD VARYING ... DEPENDING ON.
   source::Location location;
+  std::vector<PlaceId> keys;  ///< The RECORD KEY and then the alternate ones, or the RELATIVE KEY.
 };
 
 }  // namespace cobeq::program

@@ -189,6 +189,9 @@ struct Effect {
   std::string option;
   std::vector<ExprId> sends;
   std::vector<PlaceId> receives;
+  /// A hidden number, which is 0 unless the reply sets it, and which Branches behind the effect
+  /// test: 1 runs the file's declarative, and n goes to the unit's nth CICS HANDLE label.
+  PlaceId diversion;
 };
 
 /// Stops the runs that reach it. Analyses take it to read and write the places that it names.
