@@ -1,0 +1,28 @@
+// Holds a suite to the user's source, compiled by GnuCOBOL.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+#include "cobeq/decision/decision.hpp"
+#include "cobeq/legacy/compiler.hpp"
+#include "cobeq/suite/evidence.hpp"
+
+namespace cobeq::legacy {
+
+struct ConfirmSettings {
+  size_t threads = 1;
+  uint32_t processorSeconds = 5;  ///< A fixture that takes more has hung.
+  /// False where the suite's rule ids may no longer be the decision's.
+  bool checksRules = true;
+  std::function<void(std::string_view)> progress = [](std::string_view) {};
+};
+
+/// One result for each fixture. `decision` is the suite's, loaded under `gnucobol` whatever the
+/// suite's dialect. Throws an InputError if the source does not build.
+suite::Evidence confirm(const Compiler& compiler, const suite::Suite& suite,
+                        const decision::Decision& decision, const ConfirmSettings& settings);
+
+}  // namespace cobeq::legacy

@@ -1,0 +1,43 @@
+// The storage that the driver fills and watches, and how it gets at each piece.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cobeq/decision/decision.hpp"
+
+namespace cobeq::legacy {
+
+enum class AreaKind : uint8_t {
+  Parameter,  ///< The driver's own, passed in the call.
+  Bound,      ///< The driver's own, given to a LINKAGE record that is no parameter.
+  External,   ///< libcob's, found by name.
+  Owned,      ///< The program's, which tells the driver where it is.
+};
+
+/// A region as the driver knows it.
+struct Area {
+  program::RegionId region;
+  AreaKind kind = AreaKind::Parameter;
+  uint32_t size = 0;     ///< The driver's own have a margin, which shows a write past their end.
+  program::ItemId item;  ///< By which COBOL names a Bound or Owned area.
+  bool isVisible = true;
+  bool checksSize = false;  ///< `item` must be compiled to the size that cobeq gave it.
+};
+
+struct Areas {
+  const program::Entry* entry = nullptr;
+  std::vector<Area> all;
+  std::vector<uint32_t> parameters;  ///< In `all`.
+  /// The program is edited to ask for its inputs, once its own storage exists.
+  bool loadsItself = false;
+
+  std::optional<uint32_t> find(program::RegionId region) const;
+};
+
+/// Throws an InputError for a decision that no driver can call.
+Areas areasOf(const decision::Decision& decision);
+
+}  // namespace cobeq::legacy

@@ -1,0 +1,208 @@
+#include "edits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include "cobeq/base/text.hpp"
+#include "cobeq/program/reference.hpp"
+#include "expanded.hpp"
+
+namespace cobeq::legacy {
+namespace {
+
+using program::ItemId;
+using program::Program;
+using program::Section;
+
+bool isAnyAt(const Listing& listing, size_t at, std::initializer_list<std::string_view> words) {
+  return at < listing.size() &&
+         std::ranges::any_of(words, [&](std::string_view word) { return listing[at].is(word); });
+}
+
+void insert(Listing& listing, size_t at, std::string text) {
+  listing.insert(listing.begin() + std::min(at, listing.size()), Word{std::move(text)});
+}
+
+/// The numbers that `DFHRESP(NORMAL)` and its kin stand for in the model, by their whole text.
+std::map<std::string, std::string> cicsNumbers(const Program& program,
+                                               const syntax::SourceFile& file) {
+  using Place = std::array<uint64_t, 3>;
+  const auto keyOf = [](source::Location at) { return Place{at.inclusion, at.line, at.column}; };
+  std::map<Place, std::string> uses;
+  for (size_t at = 0; at + 2 < file.tokens.size(); ++at) {
+    const source::Token& token = file.tokens[at];
+    if (token.isWord("DFHRESP") || token.isWord("DFHVALUE")) {
+      uses[keyOf(token.location)] = token.text + " " + file.tokens[at + 2].text;
+    }
+  }
+  std::map<std::string, std::string> numbers;
+  for (const program::Expr& expr : program.exprs) {
+    const auto use = uses.find(keyOf(expr.location));
+    if (use != uses.end() && expr.kind == program::ExprKind::Number) {
+      numbers[use->second] = expr.number.toString();
+    }
+  }
+  return numbers;
+}
+
+std::string stubOfExec(const Listing& listing, size_t at) {
+  const bool isSql = listing[at + 1].is("SQL");
+  if (isSql && isAnyAt(listing, at + 2, {"DECLARE", "WHENEVER", "BEGIN", "END"})) return "CONTINUE";
+  return refusal("EXEC " + upperCase(listing[at + 1].text));
+}
+
+Listing translated(Listing listing, const std::map<std::string, std::string>& numbers) {
+  Listing result;
+  bool inProcedure = false;
+  for (size_t at = 0; at < listing.size(); ++at) {
+    Word& word = listing[at];
+    if (word.is("PROGRAM-ID")) inProcedure = false;
+    if (startsAt(listing, at, {"PROCEDURE", "DIVISION"})) inProcedure = true;
+    if (isAnyAt(listing, at, {"EXEC", "EXECUTE"}) &&
+        isAnyAt(listing, at + 1, {"SQL", "CICS", "DLI"})) {
+      if (inProcedure) result.push_back({stubOfExec(listing, at), word.file, word.line});
+      at = findWords(listing, at, {"END-EXEC"});
+      const bool endsNothing = !inProcedure && !result.empty() && result.back().is(".");
+      if (endsNothing && startsAt(listing, at + 1, {"."})) ++at;
+    } else if (isAnyAt(listing, at, {"DFHRESP", "DFHVALUE"}) && startsAt(listing, at + 1, {"("}) &&
+               startsAt(listing, at + 3, {")"})) {
+      // One that the model lacks is in a statement that it never gets past.
+      const auto number = numbers.find(upperCase(word.text + " " + listing[at + 2].text));
+      result.push_back({number == numbers.end() ? "0" : number->second, word.file, word.line});
+      at += 3;
+    } else {
+      // A static call is linked straight to any function of the C library.
+      const bool isStatic = word.is("CALL") && isAnyAt(listing, at + 1, {"STATIC", "EXTERN"});
+      result.push_back(std::move(word));
+      if (isStatic) ++at;
+    }
+  }
+  return result;
+}
+
+size_t startOfProgram(const Listing& listing, uint32_t indexInFile) {
+  size_t at = findWords(listing, 0, {"PROGRAM-ID"});
+  for (; indexInFile > 0; --indexInFile) at = findWords(listing, at + 1, {"PROGRAM-ID"});
+  return at;
+}
+
+void endProgramName(Listing& listing, size_t start) {
+  if (!startsAt(listing, start + 1, {"."})) insert(listing, start + 1, ".");
+  size_t at = start + 3;
+  while (isAnyAt(listing, at, {"IS", "INITIAL", "COMMON", "RECURSIVE", "PROGRAM"})) ++at;
+  if (!isAnyAt(listing, at, {".", "AS"})) insert(listing, at, ".");
+}
+
+void declareImplicitEntries(Listing& listing, size_t start, const syntax::SourceFile& file,
+                            const syntax::Program& tree) {
+  if (tree.implicitEntries.empty()) return;
+  std::string text = tree.data.written() ? "" : "DATA DIVISION. ";
+  if (!tree.linkage.extent.written()) text += "LINKAGE SECTION.";
+  for (const syntax::DataEntry& entry : tree.implicitEntries) {
+    text += spelled(file.tokensOf(entry.tokens));
+  }
+  insert(listing, findWords(listing, start, {"PROCEDURE", "DIVISION"}), std::move(text));
+}
+
+std::string nameOfUnnamed(ItemId record) { return fmt::format("COBEQ-RECORD-{}", record.index); }
+
+/// The program's records stand in the listing in the order of their ids.
+void nameUnnamedRecords(Listing& listing, size_t start, const Program& program,
+                        const Areas& areas) {
+  std::set<ItemId> wanted;
+  for (const Area& area : areas.all) {
+    if (area.item && program.items[area.item].name.empty()) wanted.insert(area.item);
+  }
+  const size_t procedure = findWords(listing, start, {"PROCEDURE", "DIVISION"});
+  size_t at = start;
+  for (const ItemId id : program.items.ids()) {
+    const program::Item& item = program.items[id];
+    if (item.unit != program::UnitId(0) || item.parent || !item.region) continue;
+    const Section section = program.regions[item.region].section;
+    if (section == Section::Register || section == Section::Hidden) continue;
+    do {
+      if (++at + 2 >= procedure) return;
+    } while (!listing[at].is(".") || !isAnyAt(listing, at + 1, {"1", "01", "77"}));
+    if (!wanted.contains(id)) continue;
+    if (listing[at + 2].is("FILLER")) listing[at + 2].text.clear();
+    listing[at + 1].text += " " + nameOfUnnamed(id);
+  }
+}
+
+std::string referenceTo(const Program& program, ItemId id) {
+  const size_t tables = tablesOf(program, id).size();
+  std::string text =
+      program.items[id].name.empty() ? nameOfUnnamed(id) : referenceText(program, id);
+  for (size_t table = 0; table < tables; ++table) text += table == 0 ? " (1" : " 1";
+  return toLatin1(tables > 0 ? text + ")" : text);
+}
+
+std::string referenceTo(const Program& program, program::ParagraphId id) {
+  const program::Paragraph& paragraph = program.paragraphs[id];
+  if (paragraph.isSection || !paragraph.section) return toLatin1(paragraph.name);
+  return toLatin1(paragraph.name + " OF " + program.paragraphs[paragraph.section].name);
+}
+
+std::string announcement(const Program& program, const Area& area, size_t number) {
+  if (!area.item) return "";
+  const std::string name = referenceTo(program, area.item);
+  if (area.kind == AreaKind::Bound) {
+    return fmt::format("CALL STATIC \"COBEQ_ADDRESS\" USING BY VALUE {} RETURNING ADDRESS OF {} ",
+                       number, name);
+  }
+  const program::Item& item = program.items[area.item];
+  return fmt::format(
+      "CALL STATIC \"COBEQ_WATCH\" USING BY VALUE {} {} {} {} BY REFERENCE {} RETURNING OMITTED ",
+      number, item.offset, item.size,
+      area.checksSize ? "LENGTH OF " + name : std::to_string(item.size), name);
+}
+
+std::string firstSentence(const decision::Decision& decision, const Areas& areas) {
+  const Program& program = *decision.program;
+  std::string text;
+  for (size_t number = 0; number < areas.all.size(); ++number) {
+    text += announcement(program, areas.all[number], number);
+  }
+  text += "CALL STATIC \"COBEQ_LOAD\" RETURNING OMITTED";
+  if (!decision.first) return text + ".";
+  text += " PERFORM " + referenceTo(program, decision.first);
+  if (decision.last != program.paragraphs[decision.first].last) {
+    text += " THRU " + referenceTo(program, decision.last);
+  }
+  return text + " GOBACK.";
+}
+
+void addFirstSentence(Listing& listing, size_t start, const std::string& sentence) {
+  size_t at = findWords(listing, findWords(listing, start, {"PROCEDURE", "DIVISION"}), {"."}) + 1;
+  if (!startsAt(listing, at, {"DECLARATIVES"})) return insert(listing, at, sentence);
+  at = findWords(listing, findWords(listing, at, {"END", "DECLARATIVES"}), {"."}) + 1;
+  insert(listing, at, "COBEQ-DRIVER SECTION. " + sentence);
+}
+
+}  // namespace
+
+std::string refusal(std::string_view what) {
+  return fmt::format("CALL STATIC \"COBEQ_REFUSE\" USING Z\"{}\" RETURNING OMITTED END-CALL", what);
+}
+
+void edit(Listing& listing, const decision::Decision& decision, const Areas& areas,
+          const syntax::SourceFile& file) {
+  const Program& program = *decision.program;
+  listing = translated(std::move(listing), cicsNumbers(program, file));
+  size_t start = findWords(listing, 0, {"PROGRAM-ID"});
+  for (const syntax::Program& tree : file.programs) {
+    endProgramName(listing, start);
+    declareImplicitEntries(listing, start, file, tree);
+    start = findWords(listing, start + 1, {"PROGRAM-ID"});
+  }
+  if (!areas.loadsItself || program.mainUnit().file.get() != &file) return;
+  start = startOfProgram(listing, program.mainUnit().indexInFile);
+  nameUnnamedRecords(listing, start, program, areas);
+  addFirstSentence(listing, start, firstSentence(decision, areas));
+}
+
+}  // namespace cobeq::legacy

@@ -1,0 +1,63 @@
+// Runs a built program on a batch of inputs, through the two files that driver.c reads and writes.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "areas.hpp"
+#include "build.hpp"
+#include "probes.hpp"
+
+namespace cobeq::legacy {
+
+struct Input {
+  std::vector<decision::Assignment> assignments;
+  std::string clock;  ///< As COB_CURRENT_DATE takes it; empty for the real one.
+};
+
+/// In the order of driver.c.
+enum class Ending : uint8_t {
+  Aborted,  ///< libcob stopped it; `message` is libcob's.
+  Returned,
+  Stopped,
+  Refused,  ///< It reached a stub; `message` says which.
+  Flooded,
+  Hung,
+  Crashed,  ///< `message` names the signal.
+  Misfit,   ///< Area `returnCode` was compiled to another size, which `message` gives.
+};
+
+/// The rest is only there if the program `hasAnswered`.
+struct Observation {
+  Ending ending = Ending::Aborted;
+  int32_t returnCode = 0;
+  std::string message;
+  std::vector<storage::ByteView> before;  ///< Each area, with the inputs in it.
+  std::vector<storage::ByteView> after;
+  std::vector<storage::Bytes> displayed;
+  std::map<std::string, std::vector<storage::Bytes>> written;  ///< By the SELECT's name.
+  ProbeCounts probes;
+
+  bool hasAnswered() const { return ending == Ending::Returned || ending == Ending::Stopped; }
+};
+
+struct Batch {
+  const decision::Decision& decision;
+  const Areas& areas;
+  std::span<const Callee> callees;
+  std::filesystem::path program;
+  std::filesystem::path folder;  ///< A new one, in which it runs.
+  uint32_t processorSeconds = 0;
+  std::span<const Input* const> inputs;
+};
+
+/// Calls `observe` for each input in turn. An Observation's views last only for that call.
+void run(const Batch& batch, const std::function<void(size_t, const Observation&)>& observe);
+
+}  // namespace cobeq::legacy

@@ -1,0 +1,270 @@
+#include "judge.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "cobeq/base/text.hpp"
+#include "cobeq/program/reference.hpp"
+
+namespace cobeq::legacy {
+namespace {
+
+using decision::Field;
+using suite::Value;
+
+constexpr size_t strayChangesShown = 10;
+
+std::string utf8Of(storage::ByteView latin1) {
+  return convertEncoding(latin1, "ISO-8859-1", "UTF-8").value_or("");
+}
+
+/// A record mixes text, whose bytes depend on the code page, with numbers, whose bytes do not.
+bool isSameRecord(storage::ByteView expected, storage::ByteView actual,
+                  const storage::CodePage& codePage) {
+  return std::ranges::equal(expected, actual, [&](char wanted, char found) {
+    return found == wanted || found == transcoded(codePage, wanted);
+  });
+}
+
+/// Each line or record in the form that the fixture has for it: trimmed text, or all its bytes.
+Value listOf(const std::vector<storage::Bytes>& lines, const Value* expected,
+             const storage::CodePage* codePage) {
+  const suite::List* wanted = expected != nullptr ? expected->as<suite::List>() : nullptr;
+  suite::List list;
+  for (const storage::Bytes& line : lines) {
+    const std::optional<storage::Bytes> bytes = wanted != nullptr && list.size() < wanted->size()
+                                                    ? bytesOf((*wanted)[list.size()])
+                                                    : std::nullopt;
+    if (!bytes) {
+      list.push_back(suite::text(utf8Of(trimTrailingSpaces(line))));
+    } else {
+      const bool isSame = codePage != nullptr && isSameRecord(*bytes, line, *codePage);
+      list.push_back(suite::hex(isSame ? *bytes : line));
+    }
+  }
+  return {std::move(list)};
+}
+
+Value writtenOf(const Observation& seen, const Value* expected, const storage::CodePage* codePage) {
+  const suite::Object none;
+  const suite::Object& wanted = expected != nullptr && expected->as<suite::Object>() != nullptr
+                                    ? *expected->as<suite::Object>()
+                                    : none;
+  suite::Object files;
+  for (const auto& [name, records] : seen.written) {
+    files.emplace_back(name, listOf(records, suite::find(wanted, name), codePage));
+  }
+  for (const auto& [name, records] : wanted) {
+    if (!seen.written.contains(name)) files.emplace_back(name, Value{suite::List()});
+  }
+  return {std::move(files)};
+}
+
+/// An effect that the fixture does not mention is expected not to happen.
+void addEffects(suite::Object& expect, suite::Object& answer, const Trial& trial,
+                const Observation& seen) {
+  const auto add = [&](const std::string& key, Value actual, Value nothing) {
+    const bool isUnset = std::ranges::count(trial.unset, key) > 0;
+    if (suite::find(expect, key) == nullptr && !isUnset)
+      expect.emplace_back(key, std::move(nothing));
+    answer.emplace_back(key, std::move(actual));
+  };
+  add("$returnCode", suite::number(seen.returnCode), suite::number(0));
+  add("$display",
+      listOf(seen.displayed, suite::find(trial.expect, "$display"), trial.recordCodePage),
+      {suite::List()});
+  add("$written", writtenOf(seen, suite::find(trial.expect, "$written"), trial.recordCodePage),
+      {suite::Object()});
+}
+
+/// The innermost item of the region's first record that holds the byte.
+std::optional<Field> fieldAt(const program::Program& program, program::RegionId region,
+                             uint32_t offset) {
+  std::optional<Field> found;
+  std::vector<uint32_t> rows;
+  uint32_t shift = 0;
+  const std::vector<program::ItemId>* candidates = &program.regions[region].records;
+  while (true) {
+    const auto holder = std::ranges::find_if(*candidates, [&](program::ItemId id) {
+      const program::Item& item = program.items[id];
+      const uint32_t start = item.offset + shift;
+      return offset >= start &&
+             offset - start < item.size * (item.occurs ? item.occurs->maximum : 1);
+    });
+    if (holder == candidates->end()) return found;
+    const program::Item& item = program.items[*holder];
+    if (item.occurs) {
+      rows.push_back((offset - item.offset - shift) / item.size + 1);
+      shift += (rows.back() - 1) * item.size;
+    }
+    found = Field{.key = referenceText(program, *holder, rows),
+                  .item = *holder,
+                  .region = region,
+                  .offset = item.offset + shift,
+                  .size = std::min(item.size, program.formats[item.format].size),
+                  .format = item.format};
+    candidates = &item.children;
+  }
+}
+
+std::string firesDifference(const Trial& trial, const std::vector<std::string>& fired) {
+  const std::vector<std::string> listed =
+      trial.fires.empty() && !trial.rule.empty() ? std::vector{trial.rule} : trial.fires;
+  const auto outside = [](const std::vector<std::string>& rules,
+                          const std::vector<std::string>& others) {
+    const std::set<std::string_view> known(others.begin(), others.end());
+    std::vector<std::string> left;
+    std::ranges::copy_if(rules, std::back_inserter(left),
+                         [&](const std::string& rule) { return !known.contains(rule); });
+    return join(left, ", ");
+  };
+  std::vector<std::string> parts;
+  if (const std::string missed = outside(listed, fired); !missed.empty()) {
+    parts.push_back("did not fire " + missed + ", which the fixture lists");
+  }
+  if (const std::string extra = outside(fired, listed); !extra.empty() && !trial.fires.empty()) {
+    parts.push_back("fired " + extra + ", which the fixture does not list");
+  }
+  return parts.empty() ? "" : "the legacy program " + join(parts, ", and ");
+}
+
+}  // namespace
+
+Judge::Judge(const decision::Decision& decision, const Areas& areas, const Keys& keys,
+             uint32_t processorSeconds)
+    : decision_(decision),
+      program_(*decision.program),
+      areas_(areas),
+      keys_(keys),
+      processorSeconds_(processorSeconds),
+      scratch_(areas.all.size()) {}
+
+void Judge::allow(Spans& spans, program::RegionId region, uint32_t offset, uint32_t size) const {
+  if (const std::optional<uint32_t> area = areas_.find(region)) {
+    spans[*area].emplace_back(offset, offset + size);
+  }
+}
+
+std::string Judge::whyNoAnswer(const Observation& seen) const {
+  const std::string message = utf8Of(trim(seen.message));
+  switch (seen.ending) {
+    case Ending::Refused:
+      return "the legacy program reached " + message + ", which confirm does not carry out";
+    case Ending::Flooded:
+      return "the legacy program wrote without end, and was stopped";
+    case Ending::Hung:
+      return fmt::format("the legacy program did not end within {} s of processor time",
+                         processorSeconds_);
+    case Ending::Crashed:
+      return "the legacy program crashed: " + message;
+    case Ending::Misfit: {
+      const program::ItemId item = areas_.all.at(seen.returnCode).item;
+      return fmt::format("{} has {} bytes under GnuCOBOL, and {} in the model",
+                         referenceText(program_, item), message, program_.items[item].size);
+    }
+    default:
+      return "GnuCOBOL stopped the legacy program: " + message.substr(0, message.find('\n'));
+  }
+}
+
+/// Returns the offset after what it has reported.
+uint32_t Judge::addStrayChange(Judgement& judgement, size_t area, uint32_t offset,
+                               const Observation& seen) const {
+  const program::RegionId regionId = areas_.all[area].region;
+  const program::Region& region = program_.regions[regionId];
+  const std::string note = "`expect` does not list it, so it must not change";
+  const std::optional<Field> field = fieldAt(program_, regionId, offset);
+  if (field && offset < field->offset + field->size &&
+      program_.items[field->item].children.empty() &&
+      field->offset + field->size <= seen.after[area].size()) {
+    const storage::ByteView before = seen.before[area].substr(field->offset, field->size);
+    const storage::ByteView after = seen.after[area].substr(field->offset, field->size);
+    const bool isPointer = program_.formats[field->format].category == storage::Category::Pointer;
+    if (isPointer) return field->offset + field->size;
+    // One value can have several spellings, which only the bytes tell apart.
+    Value was = decode(program_, *field, before);
+    Value is = decode(program_, *field, after);
+    if (was == is) {
+      was = suite::hex(before);
+      is = suite::hex(after);
+    }
+    const std::string key =
+        program_.items[field->item].name.empty()
+            ? fmt::format("{}({}:{})", region.name, field->offset + 1, field->size)
+            : field->key;
+    judgement.differences.push_back({key, std::move(was), std::move(is), note});
+    return field->offset + field->size;
+  }
+  judgement.differences.push_back(
+      {fmt::format("{}({}:1)", region.name, offset + 1),
+       suite::hex(seen.before[area].substr(offset, 1)),
+       suite::hex(seen.after[area].substr(offset, 1)),
+       offset < region.size ? note : "it lies past the end of the record"});
+  return offset < region.size ? offset + 1 : seen.after[area].size();
+}
+
+void Judge::addStrayChanges(Judgement& judgement, Spans spans, const Observation& seen) const {
+  const size_t limit = judgement.differences.size() + strayChangesShown;
+  for (size_t area = 0; area < areas_.all.size(); ++area) {
+    const storage::ByteView before = seen.before[area];
+    const storage::ByteView after = seen.after[area];
+    if (before == after) continue;
+    const auto size = static_cast<uint32_t>(after.size());
+    if (!areas_.all[area].isVisible) {
+      spans[area].emplace_back(0, program_.regions[areas_.all[area].region].size);
+    }
+    spans[area].emplace_back(size, size);
+    std::ranges::sort(spans[area]);
+    uint32_t at = 0;
+    for (const auto& [start, end] : spans[area]) {
+      while (at < std::min(start, size) && judgement.differences.size() < limit) {
+        at = before[at] == after[at] ? at + 1 : addStrayChange(judgement, area, at, seen);
+      }
+      at = std::max(at, end);
+    }
+  }
+}
+
+Judgement Judge::ofAnswer(const Trial& trial, const Observation& seen) const {
+  if (!seen.hasAnswered()) return {whyNoAnswer(seen)};
+  Spans spans = scratch_;
+  for (const std::string& key : trial.unset) {
+    if (const std::optional<Field> field = keys_.find(key)) {
+      allow(spans, field->region, field->offset, field->size);
+    }
+  }
+  suite::Object answer;
+  target::FieldKinds kinds;
+  for (const auto& [key, value] : trial.expect) {
+    if (key.starts_with('$')) continue;
+    const std::optional<Field> field = keys_.find(key);
+    const std::optional<uint32_t> area = field ? areas_.find(field->region) : std::nullopt;
+    if (!field || !area || field->offset + field->size > seen.after[*area].size()) {
+      return {"it expects " + key + ", which is nothing that the decision's caller can see"};
+    }
+    const storage::ByteView bytes = seen.after[*area].substr(field->offset, field->size);
+    answer.emplace_back(key, bytesOf(value) ? suite::hex(bytes) : decode(program_, *field, bytes));
+    const storage::Category category = program_.formats[field->format].category;
+    const bool isNumber =
+        category == storage::Category::Numeric || category == storage::Category::Float;
+    kinds[key] = isNumber ? suite::FieldKind::Number : suite::FieldKind::Text;
+    allow(spans, field->region, field->offset, field->size);
+  }
+  suite::Object expect = trial.expect;
+  addEffects(expect, answer, trial, seen);
+  Judgement judgement{.differences = target::compare(expect, answer, kinds)};
+  addStrayChanges(judgement, std::move(spans), seen);
+  return judgement;
+}
+
+Judgement Judge::ofRules(const Trial& trial, const Observation& seen) const {
+  Judgement judgement = ofAnswer(trial, seen);
+  if (judgement.holds()) return {firesDifference(trial, firedRules(decision_, seen.probes))};
+  judgement.cause = "the plain build answered as expected, but not the one with probes" +
+                    (judgement.cause.empty() ? "" : ": " + judgement.cause);
+  return judgement;
+}
+
+}  // namespace cobeq::legacy
