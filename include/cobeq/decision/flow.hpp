@@ -1,21 +1,12 @@
 // Questions about the flow of control and data, for the search and the prover.
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <vector>
 
 #include "cobeq/decision/decision.hpp"
 
 namespace cobeq::decision {
-
-struct ByteRange {
-  program::RegionId region;
-  uint32_t offset = 0;
-  uint32_t size = 0;
-
-  bool operator==(const ByteRange&) const = default;
-};
 
 /// What controls what in a decision. It keeps the program alive, and threads may share it.
 class Influence {

@@ -12,6 +12,14 @@
 
 namespace cobeq::decision {
 
+struct ByteRange {
+  program::RegionId region;
+  uint32_t offset = 0;
+  uint32_t size = 0;
+
+  bool operator==(const ByteRange&) const = default;
+};
+
 /// One elementary item, in one row of each table that it is in. Only `region`, `offset`, `size` and
 /// `format` say where and what it is: the field may be a part of `item`, and `item` may belong to
 /// another record, through which the program reads an opaque buffer.
@@ -31,6 +39,9 @@ struct Field {
 struct Interface {
   std::vector<Field> inputs;   ///< In the order of storage. They never overlap.
   std::vector<Field> outputs;  ///< Likewise. A field can be in both.
+  /// The other bytes of `visible` that a run can change: scratch items, FILLER, pointers, and
+  /// outputs that the configuration removed.
+  std::vector<ByteRange> scratch;
   /// Items that the decision reads and that nothing writes, so that they keep their VALUE.
   std::vector<program::ItemId> constants;
   /// The regions that the decision's caller supplies and sees.
