@@ -32,11 +32,12 @@ struct IntrinsicContext {
   const std::array<uint8_t, 256>* collation = nullptr;
   bool decimalComma = false;
   int currentYear = 0;
+  std::string_view currency = "$";  ///< The program's currency sign, in UTF-8.
 };
 
 struct IntrinsicResult {
   IntrinsicValue value;
-  /// If not empty, how an argument is outside the function's domain; `value` then means nothing.
+  /// If not empty, how an argument is outside the function's domain; `value` is then zero.
   std::string outsideDomain;
 };
 
@@ -64,8 +65,8 @@ IntrinsicResult applyIntrinsic(const Intrinsic& intrinsic,
                                std::span<const IntrinsicValue> arguments,
                                const IntrinsicContext& context);
 
-/// `base` to the power `exponent`, to 32 significant digits and the same on every machine; a result
-/// with fewer digits than that is exact. Nothing if there is no real result, or it is beyond 1e300.
+/// `base` to the power `exponent`, to 31 significant digits and the same on every machine; a result
+/// that has fewer digits is exact. Nothing if there is no real result, or it is beyond 1e300.
 std::optional<Decimal> realPower(const Decimal& base, const Decimal& exponent);
 
 }  // namespace cobeq::machine
