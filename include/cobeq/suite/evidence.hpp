@@ -60,11 +60,13 @@ struct Tally {
 
   size_t fixtures() const { return passed + failed + skipped; }
   void add(const Evidence& evidence);
+  void add(Status status);
 };
 
 /// `fixtures`, `passed`, `failed` and `skipped`, for a command's summary.
 Object toSummary(const Tally& tally);
 
+Value toValue(const std::vector<Difference>& differences);
 std::string_view nameOf(Status status);
 
 /// OUT/results/NAME.confirm.json or NAME.run.json.

@@ -109,6 +109,7 @@ struct Inventory {
   std::vector<InventoryRule> rules;
   std::vector<Boundary> boundaries;
   std::vector<Finding> findings;
+  uint32_t lastRuleNumber = 0;  ///< The highest ever given, so that no id is used again.
 
   bool operator==(const Inventory&) const = default;
 };

@@ -1,0 +1,191 @@
+#include "cobeq/suite/inventory.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "cobeq/base/files.hpp"
+#include "cobeq/suite/members.hpp"
+#include "document.hpp"
+
+namespace cobeq::suite {
+namespace {
+
+constexpr std::array<std::string_view, 3> ruleStatusNames{"covered", "unreachable", "unreached"};
+constexpr std::array<std::string_view, 3> sideStatusNames{"exercised", "unreachable", "unreached"};
+
+Object writeSourceLine(const SourceLine& place) {
+  return Members().add("file", place.file).add("line", place.line).take();
+}
+
+SourceLine readSourceLine(const Record& record) {
+  return {record.text("file"), record.count("line")};
+}
+
+Object writeVia(const Via& via) {
+  return Members()
+      .add("paragraph", via.paragraph)
+      .add("file", via.file)
+      .add("line", via.line)
+      .take();
+}
+
+Via readVia(const Record& record) {
+  return {record.text("paragraph"), record.text("file"), record.count("line")};
+}
+
+Object writeRule(const InventoryRule& rule) {
+  return Members()
+      .add("id", rule.id)
+      .add("anchor", rule.anchor)
+      .addIfAny("program", rule.program)
+      .addIfAny("paragraph", rule.paragraph)
+      .add("when", rule.when)
+      .add("then", rule.then)
+      .add("file", rule.file)
+      .add("lines", rule.lines)
+      .addIfAny("copiedBy", listOf(rule.copiedBy, writeSourceLine))
+      .addIfAny("via", listOf(rule.via, writeVia))
+      .add("status", nameOf(rule.status))
+      .addIfAny("reason", rule.reason)
+      .add("observed", rule.observed)
+      .add("fixtures", rule.fixtures)
+      .take();
+}
+
+InventoryRule readRule(const Record& record, std::set<std::string>& ids) {
+  return {.id = record.unique("id", ids),
+          .anchor = record.text("anchor"),
+          .program = record.text("program"),
+          .paragraph = record.text("paragraph"),
+          .when = record.texts("when"),
+          .then = record.texts("then"),
+          .file = record.text("file"),
+          .lines = record.counts("lines"),
+          .copiedBy = record.each("copiedBy", readSourceLine),
+          .via = record.each("via", readVia),
+          .status = static_cast<RuleStatus>(record.choice("status", ruleStatusNames)),
+          .reason = record.text("reason"),
+          .observed = record.flag("observed"),
+          .fixtures = record.texts("fixtures")};
+}
+
+Object writeConstant(const Constant& constant) {
+  return Members().add("reference", constant.reference).add("value", constant.value).take();
+}
+
+Constant readConstant(const Record& record) {
+  return {record.text("reference"), record.text("value")};
+}
+
+Object writeSide(const BoundarySide& side) {
+  return Members()
+      .add("name", side.name)
+      .add("status", nameOf(side.status))
+      .addIfAny("fixture", side.fixture)
+      .add("shows", side.shows)
+      .addIfAny("reason", side.reason)
+      .take();
+}
+
+BoundarySide readSide(const Record& record) {
+  return {record.text("name"), static_cast<SideStatus>(record.choice("status", sideStatusNames)),
+          record.text("fixture"), record.flag("shows"), record.text("reason")};
+}
+
+Object writeBoundary(const Boundary& boundary) {
+  return Members()
+      .add("id", boundary.id)
+      .add("rule", boundary.rule)
+      .add("kind", boundary.kind)
+      .add("text", boundary.text)
+      .add("file", boundary.file)
+      .add("line", boundary.line)
+      .add("sides", listOf(boundary.sides, writeSide))
+      .take();
+}
+
+Boundary readBoundary(const Record& record) {
+  return {
+      record.text("id"),   record.text("rule"),  record.text("kind"),           record.text("text"),
+      record.text("file"), record.count("line"), record.each("sides", readSide)};
+}
+
+Object writeFinding(const Finding& finding) {
+  Members members;
+  members.add("kind", finding.kind)
+      .add("text", finding.text)
+      .addIfAny("rule", finding.rule)
+      .addIfAny("file", finding.file)
+      .addIfAny("line", finding.line);
+  if (finding.given) members.add("given", *finding.given);
+  return members.take();
+}
+
+Finding readFinding(const Record& record) {
+  Finding finding{record.text("kind"), record.text("text"), record.text("rule"),
+                  record.text("file"), record.count("line")};
+  if (record.find("given")) finding.given = record.object("given");
+  return finding;
+}
+
+}  // namespace
+
+std::string sideId(const Boundary& boundary, const BoundarySide& side) {
+  return boundary.id + "." + side.name;
+}
+
+bool isExercised(const Boundary& boundary) {
+  const auto count = [&](SideStatus status) {
+    return std::ranges::count(boundary.sides, status, &BoundarySide::status);
+  };
+  return count(SideStatus::Exercised) > 0 && count(SideStatus::Unreached) == 0;
+}
+
+std::string_view nameOf(RuleStatus status) {
+  return ruleStatusNames.at(static_cast<size_t>(status));
+}
+
+std::string_view nameOf(SideStatus status) {
+  return sideStatusNames.at(static_cast<size_t>(status));
+}
+
+Value toValue(const Inventory& inventory) {
+  return {Members()
+              .add("formatVersion", formatVersion)
+              .add("decision", inventory.decision)
+              .add("source", inventory.source)
+              .addIfAny("sourceHash", inventory.sourceHash)
+              .addIfAny("lastRuleNumber", inventory.lastRuleNumber)
+              .add("inputs", inventory.inputs)
+              .add("outputs", inventory.outputs)
+              .add("constants", listOf(inventory.constants, writeConstant))
+              .addIfAny("assumptions", inventory.assumptions)
+              .add("rules", listOf(inventory.rules, writeRule))
+              .add("boundaries", listOf(inventory.boundaries, writeBoundary))
+              .add("findings", listOf(inventory.findings, writeFinding))
+              .take()};
+}
+
+Inventory readInventory(const std::filesystem::path& path) {
+  const Document document(path, "restore the inventory, or write it again with `cobeq generate`");
+  const Record root = document.root();
+  root.require({"decision", "source", "rules"});
+  std::set<std::string> ids;
+  return {.decision = root.text("decision"),
+          .source = root.text("source"),
+          .sourceHash = root.text("sourceHash"),
+          .inputs = root.texts("inputs"),
+          .outputs = root.texts("outputs"),
+          .constants = root.each("constants", readConstant),
+          .assumptions = root.texts("assumptions"),
+          .rules = root.each("rules", [&](const Record& one) { return readRule(one, ids); }),
+          .boundaries = root.each("boundaries", readBoundary),
+          .findings = root.each("findings", readFinding),
+          .lastRuleNumber = root.count("lastRuleNumber")};
+}
+
+void writeInventory(const std::filesystem::path& path, const Inventory& inventory) {
+  writeFile(path, toJsonFile(toValue(inventory)));
+}
+
+}  // namespace cobeq::suite

@@ -1,0 +1,226 @@
+#include "cobeq/suite/suite.hpp"
+
+#include <array>
+
+#include "cobeq/base/files.hpp"
+#include "cobeq/suite/members.hpp"
+#include "document.hpp"
+
+namespace cobeq::suite {
+namespace {
+
+constexpr std::array<std::string_view, 2> kindNames{"number", "text"};
+
+Object writeOrigin(const Origin& origin) {
+  const DialectRecord& dialect = origin.dialect;
+  const auto writeSourceFile = [](const SourceFile& file) {
+    return Members().add("path", file.path).add("hash", file.hash).take();
+  };
+  return Members()
+      .add("program", origin.program)
+      .addIfAny("entry", origin.entry)
+      .addIfAny("paragraph", origin.paragraph)
+      .addIfAny("copybookFolders", origin.copybookFolders)
+      .addIfAny("configuration", origin.configuration)
+      .add("dialect", Members()
+                          .add("name", dialect.name)
+                          .add("codePage", dialect.codePage)
+                          .add("trunc", dialect.trunc)
+                          .add("arith", dialect.arith)
+                          .add("numproc", dialect.numproc)
+                          .take())
+      .add("encoding", origin.encoding)
+      .add("sourceFormat", origin.sourceFormat)
+      .add("tabWidth", origin.tabWidth)
+      .add("files", listOf(origin.files, writeSourceFile))
+      .add("sourceHash", origin.sourceHash)
+      .take();
+}
+
+DialectRecord readDialect(const Record& record) {
+  const DialectRecord usual;
+  return {record.text("name", usual.name), record.text("codePage", usual.codePage),
+          record.text("trunc", usual.trunc), record.text("arith", usual.arith),
+          record.text("numproc", usual.numproc)};
+}
+
+Origin readOrigin(const Record& record) {
+  const Origin usual;
+  const Value* dialect = record.find("dialect");
+  const auto readSourceFile = [](const Record& file) {
+    file.require({"path", "hash"});
+    return SourceFile{file.text("path"), file.text("hash")};
+  };
+  return {.program = record.text("program"),
+          .entry = record.text("entry"),
+          .paragraph = record.text("paragraph"),
+          .copybookFolders = record.texts("copybookFolders"),
+          .configuration = record.text("configuration"),
+          .dialect = dialect ? readDialect(record.child(*dialect)) : usual.dialect,
+          .encoding = record.text("encoding", usual.encoding),
+          .sourceFormat = record.text("sourceFormat", usual.sourceFormat),
+          .tabWidth = record.integer("tabWidth", 1, 256, usual.tabWidth),
+          .files = record.each("files", readSourceFile),
+          .sourceHash = record.text("sourceHash")};
+}
+
+Object writeField(const FieldRecord& field) {
+  return Members()
+      .add("key", field.key)
+      .addIfAny("reference", field.reference == field.key ? "" : field.reference)
+      .addIfAny("picture", field.picture)
+      .addIfAny("usage", field.usage)
+      .add("kind", kindNames.at(static_cast<size_t>(field.kind)))
+      .addIfAny("scale", field.scale)
+      .add("length", field.length)
+      .addIfAny("input", field.isInput)
+      .addIfAny("output", field.isOutput)
+      .take();
+}
+
+FieldRecord readField(const Record& record, std::set<std::string>& keys) {
+  return {.key = record.unique("key", keys),
+          .reference = record.text("reference", record.text("key")),
+          .picture = record.text("picture"),
+          .usage = record.text("usage"),
+          .kind = static_cast<FieldKind>(record.choice("kind", kindNames)),
+          .scale = record.integer("scale", -400, 400),
+          .length = record.count("length"),
+          .isInput = record.flag("input"),
+          .isOutput = record.flag("output")};
+}
+
+Object writeProvenance(const Provenance& provenance) {
+  return Members()
+      .add("key", provenance.key)
+      .addIfAny("rule", provenance.rule)
+      .addIfAny("file", provenance.file)
+      .addIfAny("lines", provenance.lines)
+      .addIfAny("steps", provenance.steps)
+      .take();
+}
+
+Provenance readProvenance(const Record& record) {
+  return {record.require({"key"}).text("key"), record.text("rule"), record.text("file"),
+          record.counts("lines"), record.texts("steps")};
+}
+
+Members fixtureMembers(const Fixture& fixture) {
+  Members members;
+  members.add("id", fixture.id)
+      .add("rule", fixture.rule)
+      .addIfAny("why", fixture.why)
+      .addIfAny("boundaries", fixture.boundaries)
+      .addIfAny("keptFor", fixture.keptFor)
+      .add("fires", fixture.fires)
+      .add("given", fixture.given)
+      .add("expect", fixture.expect)
+      .addIfAny("unset", fixture.unset)
+      .addIfAny("provenance", listOf(fixture.provenance, writeProvenance))
+      .addIfAny("restsOn", fixture.restsOn);
+  if (const auto& platform = fixture.platform) {
+    members.add("platform", Members()
+                                .add("reasons", platform->reasons)
+                                .add("dialect", platform->dialect)
+                                .add("expect", platform->expect)
+                                .add("fires", platform->fires)
+                                .take());
+  }
+  return members;
+}
+
+Fixture readFixture(const Record& record, std::set<std::string>& ids) {
+  record.require({"id", "given", "expect"});
+  Fixture fixture{.id = record.unique("id", ids),
+                  .rule = record.text("rule"),
+                  .why = record.text("why"),
+                  .boundaries = record.texts("boundaries"),
+                  .keptFor = record.texts("keptFor"),
+                  .fires = record.texts("fires"),
+                  .given = record.object("given"),
+                  .expect = record.object("expect"),
+                  .unset = record.texts("unset"),
+                  .provenance = record.each("provenance", readProvenance),
+                  .restsOn = record.texts("restsOn")};
+  if (fixture.expect.empty()) record.fail("expect", "`expect` is empty, so any answer would pass");
+  if (const Value* value = record.find("platform")) {
+    const Record platform = record.child(*value);
+    fixture.platform = {platform.texts("reasons"), platform.text("dialect"),
+                        platform.object("expect"), platform.texts("fires")};
+  }
+  return fixture;
+}
+
+Object writeRetired(const RetiredFixture& retired) {
+  return fixtureMembers(retired.fixture)
+      .add("decidedRule", retired.decidedRule)
+      .add("reviewer", retired.reviewer)
+      .add("date", retired.date)
+      .add("reason", retired.reason)
+      .addIfAny("successor", retired.successor)
+      .take();
+}
+
+RetiredFixture readRetired(const Record& record) {
+  record.require({"reviewer", "date", "reason"});
+  std::set<std::string> ids;  // A fixture can be superseded more than once.
+  return {readFixture(record, ids), record.text("decidedRule", record.text("rule")),
+          record.text("reviewer"),  record.text("date"),
+          record.text("reason"),    record.text("successor")};
+}
+
+Object writeHazard(const Hazard& hazard) {
+  return Members()
+      .add("id", hazard.id)
+      .add("text", hazard.text)
+      .addIfAny("file", hazard.file)
+      .addIfAny("line", hazard.line)
+      .add("given", hazard.given)
+      .take();
+}
+
+Hazard readHazard(const Record& record) {
+  return {record.text("id"), record.text("text"), record.text("file"), record.count("line"),
+          record.object("given")};
+}
+
+}  // namespace
+
+Suite readSuite(const std::filesystem::path& path) {
+  const Document document(path, "restore the suite, or write it again with `cobeq generate`");
+  const Record root = document.root();
+  if (!root.find("fixtures") && root.find("rules")) {
+    root.fail("rules", "this is an inventory, not a suite",
+              "name the .fixtures.json file, or the folder that holds rules/ and fixtures/");
+  }
+  root.require({"decision", "source", "fixtures"});
+  const Value* origin = root.find("origin");
+  std::set<std::string> keys;
+  std::set<std::string> ids;
+  return {
+      .decision = root.text("decision"),
+      .source = root.text("source"),
+      .origin = origin ? readOrigin(root.child(*origin)) : Origin(),
+      .fields = root.each("fields", [&](const Record& one) { return readField(one, keys); }),
+      .fixtures = root.each("fixtures", [&](const Record& one) { return readFixture(one, ids); }),
+      .superseded = root.each("superseded", readRetired),
+      .excluded = root.each("excluded", readRetired),
+      .hazards = root.each("hazards", readHazard)};
+}
+
+void writeSuite(const std::filesystem::path& path, const Suite& suite) {
+  const auto writeFixture = [](const Fixture& fixture) { return fixtureMembers(fixture).take(); };
+  writeFile(path, toJsonFile({Members()
+                                  .add("formatVersion", formatVersion)
+                                  .add("decision", suite.decision)
+                                  .add("source", suite.source)
+                                  .add("origin", writeOrigin(suite.origin))
+                                  .add("fields", listOf(suite.fields, writeField))
+                                  .add("fixtures", listOf(suite.fixtures, writeFixture))
+                                  .add("superseded", listOf(suite.superseded, writeRetired))
+                                  .add("excluded", listOf(suite.excluded, writeRetired))
+                                  .add("hazards", listOf(suite.hazards, writeHazard))
+                                  .take()}));
+}
+
+}  // namespace cobeq::suite
