@@ -81,6 +81,8 @@ class LineProcess {
   std::string takeErrors();
   /// What it has written on its standard output and `receive` has not returned.
   std::string_view unread() const;
+  /// Whether it has read any byte that `send` gave it. Holds its answer after `finish`.
+  bool hasRead() const;
 
  private:
   struct Child;

@@ -16,6 +16,7 @@ namespace cobeq::target {
 /// Why a target gave no answer to one fixture.
 struct NoAnswer {
   std::string cause;
+  bool wasAsked = true;  ///< False once a target that only ever hangs has been given up.
 };
 
 using Answer = std::variant<suite::Object, NoAnswer>;
@@ -24,7 +25,9 @@ struct CommandTarget {
   std::string command;     ///< For /bin/sh.
   TimeLimit limit{10000};  ///< For one answer.
   /// Is handed what the command writes on its standard error.
-  std::function<void(std::string_view)> onErrors;
+  std::function<void(std::string_view)> onErrors = [](std::string_view) {};
+  /// Is told how many fixtures are done.
+  std::function<void(size_t)> onProgress = [](size_t) {};
 };
 
 /// One answer for each of `givens`. The command is started once, and again only after it has hung,

@@ -11,18 +11,21 @@
 
 namespace cobeq::target {
 
-/// Whether each key is a number or text. One that is not here is a number only if `expect` has a
-/// JSON number for it.
+/// Whether each key is a number or text. One that is not here is judged by its values' forms.
 using FieldKinds = std::map<std::string, suite::FieldKind, std::less<>>;
 
 FieldKinds kindsOf(std::span<const suite::FieldRecord> fields);
 
 /// Empty if `answer` passes. A number equals any JSON number or string that spells the same
 /// decimal; text equals a string but for trailing spaces; `{"hex": ...}` equals the same bytes; and
-/// `$` keys are compared by structure. A missing key differs, and so does a `$abend` or `$error`
-/// that is not expected. Other keys that `expect` lacks are not compared.
+/// `$` keys are compared by structure. A missing key differs, and so does an `$error`, or an
+/// abend, displayed line, written record or return code that is not expected.
+/// Other keys that `expect` lacks are not compared.
 std::vector<suite::Difference> compare(const suite::Object& expect, const suite::Object& answer,
                                        const FieldKinds& kinds);
+
+/// The start of a value's JSON, for a message.
+std::string excerptOf(const suite::Value& value);
 
 /// On one line: `fee: expected "18.00", got 0`.
 std::string describe(const suite::Difference& difference);

@@ -1,0 +1,150 @@
+#include "cobeq/target/command.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cobeq/base/diagnostic.hpp"
+#include "cobeq/base/text.hpp"
+#include "cobeq/target/compare.hpp"
+
+namespace cobeq::target {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Reply = LineProcess::Reply;
+
+/// How long a command gets to end once its input is closed.
+constexpr TimeLimit timeToEnd{2000};
+constexpr TimeLimit timeToEndAfterFault{300};
+/// Each hang costs the whole time limit, so a command that has done nothing else is given up.
+constexpr int hangsBeforeGivingUp = 8;
+
+std::string inQuotes(std::string_view line) { return excerptOf(suite::text(std::string(line))); }
+
+Answer parseAnswer(std::string_view line) {
+  std::string fault = "it is not an object";
+  try {
+    suite::Value value = suite::parseJson(line, {});
+    if (auto* object = std::get_if<suite::Object>(&value.data)) return std::move(*object);
+  } catch (const InputError& error) {
+    fault = error.diagnostics().front().message;
+  }
+  return NoAnswer{fmt::format("the target wrote {} ({}); only answers may go to standard output",
+                              inQuotes(trim(line)), fault)};
+}
+
+/// Answers carry no ids, so only their order ties them to fixtures. Whenever that order is in
+/// doubt, the answers in doubt fail and the command is started anew.
+class Conversation {
+ public:
+  explicit Conversation(const CommandTarget& target) : target_(target) {}
+
+  void ask(const suite::Object& given) {
+    if (!hasAnswered_ && hangs_ >= hangsBeforeGivingUp) {
+      answers_.emplace_back(NoAnswer{"not asked, since the target never answered", false});
+      return;
+    }
+    if (!process_) {
+      process_ = std::make_unique<LineProcess>(ProcessSpec{{"/bin/sh", "-c", target_.command}});
+      firstOfProcess_ = answers_.size();
+    }
+    process_->send(suite::toJsonLine({given}));
+    Answer answer = receive(*process_);
+    passErrorsOn();
+    if (std::holds_alternative<NoAnswer>(answer)) {
+      process_.reset();
+    } else {
+      hasAnswered_ = true;
+    }
+    answers_.push_back(std::move(answer));
+    if (process_ && !trim(process_->unread()).empty()) distrustAnswers();
+  }
+
+  std::vector<Answer> finish() {
+    if (process_) {
+      process_->finish(timeToEnd);
+      passErrorsOn();
+      // A farewell is harmless, but one answer too many means that others came a line late.
+      if (process_->unread().find('{') != std::string_view::npos) distrustAnswers();
+    }
+    return std::move(answers_);
+  }
+
+ private:
+  void passErrorsOn() {
+    if (const std::string errors = process_->takeErrors(); !errors.empty())
+      target_.onErrors(errors);
+  }
+
+  void distrustAnswers() {
+    const std::string_view surplus = trim(process_->unread());
+    const NoAnswer doubt{fmt::format(
+        "the target wrote more lines than it was asked for, such as {}, so no answer can be "
+        "matched with its inputs",
+        inQuotes(surplus.substr(0, surplus.find('\n'))))};
+    for (size_t i = firstOfProcess_; i < answers_.size(); ++i) answers_[i] = doubt;
+    process_.reset();
+  }
+
+  Answer receive(LineProcess& process) {
+    const auto deadline = Clock::now() + target_.limit;
+    for (auto now = Clock::now(); now < deadline; now = Clock::now()) {
+      const Reply reply = process.receive(std::chrono::ceil<TimeLimit>(deadline - now));
+      if (reply.kind == Reply::Kind::Closed) return death(process);
+      if (reply.kind == Reply::Kind::TooLong) {
+        return NoAnswer{fmt::format("the target wrote more than {} MiB without a line end",
+                                    processOutputLimit >> 20)};
+      }
+      if (reply.kind == Reply::Kind::Line && !trim(reply.line).empty()) {
+        return parseAnswer(reply.line);
+      }
+    }
+    return hang(process);
+  }
+
+  NoAnswer death(LineProcess& process) {
+    const ProcessEnd end = process.finish(timeToEnd);
+    const std::string fate = end.kind == ProcessEnd::Kind::TimedOut ? "closed its standard output"
+                                                                    : cobeq::describe(end);
+    if (answers_.empty() && !process.hasRead()) {
+      passErrorsOn();
+      throw InputError({},
+                       fmt::format("the target did not start: {} {} before it read any input",
+                                   inQuotes(target_.command), fate),
+                       "try the command by itself: it must answer each line of JSON on its "
+                       "standard input with one on its standard output");
+    }
+    return {fmt::format("the target {} without answering", fate)};
+  }
+
+  NoAnswer hang(LineProcess& process) {
+    process.finish(timeToEndAfterFault);
+    const bool answeredAtTheEnd = !trim(process.unread()).empty();
+    hangs_ += answeredAtTheEnd ? hangsBeforeGivingUp / 2 : 1;
+    return {fmt::format(
+        "the target gave no answer within {} s{}",
+        static_cast<double>(target_.limit.count()) / 1000,
+        answeredAtTheEnd ? "; it must end each answer with a line end, and flush it" : "")};
+  }
+
+  const CommandTarget& target_;
+  std::unique_ptr<LineProcess> process_;
+  std::vector<Answer> answers_;
+  size_t firstOfProcess_ = 0;  ///< The first answer that the running process gave.
+  bool hasAnswered_ = false;
+  int hangs_ = 0;
+};
+
+}  // namespace
+
+std::vector<Answer> ask(const CommandTarget& target, std::span<const suite::Object* const> givens) {
+  Conversation conversation(target);
+  for (size_t i = 0; i < givens.size(); ++i) {
+    conversation.ask(*givens[i]);
+    target.onProgress(i + 1);
+  }
+  return conversation.finish();
+}
+
+}  // namespace cobeq::target
