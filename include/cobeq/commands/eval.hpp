@@ -1,0 +1,14 @@
+// `cobeq eval`: the model as a service, which answers each `given` with its `expect`.
+#pragma once
+
+#include <istream>
+
+#include "cobeq/commands/load.hpp"
+#include "cobeq/commands/outcome.hpp"
+
+namespace cobeq::commands {
+
+/// Reads a JSON object a line from `input`, and prints one for each. Blank lines get no answer.
+Outcome eval(const SourceOptions& options, std::istream& input, const Console& console);
+
+}  // namespace cobeq::commands

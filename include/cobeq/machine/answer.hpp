@@ -1,0 +1,34 @@
+// From `given` to `expect`: the contract's JSON on either side of a run.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cobeq/machine/machine.hpp"
+#include "cobeq/suite/value.hpp"
+
+namespace cobeq::machine {
+
+/// Resets the machine and puts `given` in. Returns what is wrong with it, if anything.
+std::optional<std::string> loadGiven(Machine& machine, const suite::Object& given);
+
+/// `2024-02-29T23:59:58.12`, from the clock's digits in ASCII.
+std::string clockText(std::string_view digits);
+
+struct Answer {
+  suite::Object expect;
+  std::vector<std::string> unset;  ///< Outputs that hold bytes that nothing has set.
+};
+
+/// Of a run whose outcome `hasAnswer`.
+Answer answerOf(const Machine& machine);
+
+/// `FILE:LINE`, with the file's name alone.
+std::string placeOf(const program::Program& program, program::InstructionId instruction);
+/// `COMPUTE at FEES.cbl:12 divides by zero`.
+std::string describe(const program::Program& program, const Note& note);
+/// Why a run has no answer.
+std::string whyNoAnswer(const program::Program& program, const Outcome& outcome);
+
+}  // namespace cobeq::machine

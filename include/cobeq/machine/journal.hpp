@@ -1,0 +1,56 @@
+// Records which statement put each byte where it is, to say how an output came about.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cobeq/machine/machine.hpp"
+
+namespace cobeq::machine {
+
+struct Derivation {
+  /// Those that the value comes from, in the order run; the last one stored it.
+  std::vector<program::StatementId> statements;
+  /// For each: the statement, its operands' values and its result.
+  std::vector<std::string> steps;
+};
+
+/// Serves one run, as its `RunOptions::journal`.
+class Journal {
+ public:
+  explicit Journal(const Machine& machine) : run_(*machine.run_) {}
+
+  /// Empty if the run did not write the field.
+  Derivation derivationOf(const decision::Field& field) const;
+
+  void touch(program::PlaceId place, uint32_t address, uint32_t size);
+  void computed(const Decimal& exact) { exact_ = exact; }
+  void finish(program::InstructionId instruction);
+
+ private:
+  using StepId = Id<struct StepTag>;
+  struct Use {
+    program::PlaceId place;
+    uint32_t address = 0;
+    storage::Bytes bytes;
+    StepId source;
+  };
+  struct Step {
+    program::InstructionId at;
+    std::vector<Use> operands;
+    Use result;
+    std::optional<Decimal> exact;
+  };
+  StepId writerOf(uint32_t address, uint32_t size) const;
+  std::string show(const Use& use) const;
+  std::string show(const Step& step) const;
+
+  const Run& run_;
+  std::vector<Use> touched_;
+  std::optional<Decimal> exact_;
+  Store<StepId, Step> steps_;
+  std::vector<StepId> writers_;
+};
+
+}  // namespace cobeq::machine

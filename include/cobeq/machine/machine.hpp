@@ -1,0 +1,67 @@
+// Runs a decision: concretely, and symbolically for the inputs that are put in as terms.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cobeq/decision/decision.hpp"
+#include "cobeq/machine/observer.hpp"
+
+namespace cobeq::machine {
+
+class Journal;
+struct Run;
+
+inline constexpr uint64_t defaultStepLimit = 50'000'000;
+/// The clock is 16 digits, YYYYMMDDhhmmsscc, put into the region that is none.
+inline constexpr program::RegionId clockRegion;
+inline constexpr uint32_t clockSize = 16;
+
+struct RunOptions {
+  Observer* observer = nullptr;
+  Journal* journal = nullptr;
+  uint64_t stepLimit = defaultStepLimit;
+  /// Takes another reading of each working rule, to show whether the answer rests on one.
+  bool otherReadings = false;
+  /// This instruction keeps exact intermediates and compares text in ASCII order, as a rewrite may.
+  program::InstructionId modernAt;
+};
+
+/// One machine serves many runs, one at a time.
+class Machine {
+ public:
+  /// `program` is the decision's own, or an edited copy of it. Both outlive the machine.
+  Machine(const decision::Decision& decision, const program::Program& program);
+  explicit Machine(const decision::Decision& decision) : Machine(decision, *decision.program) {}
+  ~Machine();
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+
+  /// Gives it fresh storage. The next run is symbolic if there are `terms`.
+  void reset(solver::Terms* terms = nullptr);
+  void put(program::RegionId region, uint32_t offset, storage::ByteView bytes);
+  /// The item holds spaces unless `valid`. `format` outlives the run.
+  void putNumber(program::RegionId region, uint32_t offset, const storage::Format& format,
+                 const Tracked& units, const Tracked& valid);
+  void putByte(program::RegionId region, uint32_t offset, const Tracked& byte);
+
+  const Outcome& run(const RunOptions& options = {});
+
+  const decision::Decision& decision() const;
+  const Outcome& outcome() const;
+  storage::ByteView bytesOf(const decision::Field& field) const;
+  bool isSet(const decision::Field& field) const;
+  /// A number's units, or a text's bytes in runs, with their terms.
+  std::vector<Tracked> valuesOf(const decision::Field& field);
+  Integer returnCode() const;
+  /// Equal for equal answers, and in practice for no others.
+  uint64_t digest() const;
+
+ private:
+  friend class Journal;
+  std::unique_ptr<Run> run_;
+};
+
+}  // namespace cobeq::machine

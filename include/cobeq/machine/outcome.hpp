@@ -1,0 +1,79 @@
+// How a run ended, the hazards that it met, and what it sent through the seam.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cobeq/program/instruction.hpp"
+
+namespace cobeq::machine {
+
+enum class Hazard : uint8_t {
+  // The result is defined.
+  Overflow,
+  SignLost,
+  PastTable,
+  ZeroDivisor,
+  DataException,
+  // The model has a working rule, which only a mainframe can confirm.
+  UnsetStorage,
+  InvalidDigits,
+  TextAsNumber,
+  FloatEdge,
+  LostDigits,
+  TruncOpt,
+  OverlappingMove,
+  NegativeZero,
+  UnverifiedRule,
+  // There is no known result.
+  OutsideRecord,
+  OverlappingPerform,
+  OutsideDomain,
+  Endless,
+};
+
+inline bool isWorkingRule(Hazard hazard) {
+  return hazard >= Hazard::UnsetStorage && hazard <= Hazard::UnverifiedRule;
+}
+
+/// What the statement does, in words: `divides by zero`.
+std::string_view describe(Hazard hazard);
+
+struct Note {
+  Hazard hazard = Hazard::Overflow;
+  program::InstructionId at;
+
+  bool operator==(const Note&) const = default;
+};
+
+enum class Ending : uint8_t {
+  Finished,
+  Abend,        ///< `reason` is its code.
+  Undefined,    ///< The last note is a hazard with no known result.
+  Unsupported,  ///< `reason` names what the model cannot execute.
+};
+
+/// A displayed line or a written record.
+struct Request {
+  program::EffectKind kind = program::EffectKind::Display;
+  program::FileId file;
+  storage::Bytes bytes;
+};
+
+struct Outcome {
+  Ending ending = Ending::Finished;
+  program::InstructionId at;  ///< The last instruction.
+  std::string reason;
+  std::vector<Note> notes;  ///< Each once, in the order met.
+  /// It used a working rule that has no one other reading, so the answer must be taken to rest on
+  /// it.
+  bool restsOnRule = false;
+  std::vector<Request> requests;
+  uint64_t steps = 0;
+
+  bool hasAnswer() const { return ending == Ending::Finished || ending == Ending::Abend; }
+};
+
+}  // namespace cobeq::machine

@@ -1,0 +1,22 @@
+#include <iostream>
+#include <memory>
+
+#include "cobeq/commands/eval.hpp"
+#include "source_options.hpp"
+
+namespace cobeq::cli {
+
+Command evalCommand() {
+  const auto options = std::make_shared<commands::SourceOptions>();
+  return {
+      .name = "eval",
+      .summary = "Run the model: answer each line of JSON inputs with a line of outputs",
+      .example = "echo '{\"WS-AVG-BAL\": \"4999.99\"}' | cobeq eval FEES.cbl --paragraph 2000-FEE",
+      .options = sourceOptions(*options),
+      .run = [options](const commands::Console& console) {
+        std::ios::sync_with_stdio(false);
+        return commands::eval(*options, std::cin, console);
+      }};
+}
+
+}  // namespace cobeq::cli

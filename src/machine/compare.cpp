@@ -1,0 +1,244 @@
+// Atomic predicates: relations between numbers or texts, and class tests.
+#include <algorithm>
+#include <bitset>
+
+#include "cobeq/storage/numbers.hpp"
+#include "operations.hpp"
+
+namespace cobeq::machine {
+namespace {
+
+using program::ExprKind;
+using program::Test;
+
+Tracked holds(Test test, const Tracked& left, const Tracked& right) {
+  switch (test) {
+    case Test::Equal:
+      return equal(left, right);
+    case Test::NotEqual:
+      return negation(equal(left, right));
+    case Test::Less:
+      return less(left, right);
+    case Test::LessOrEqual:
+      return lessOrEqual(left, right);
+    case Test::Greater:
+      return less(right, left);
+    default:
+      return lessOrEqual(right, left);
+  }
+}
+
+void compareNumbers(Run& run, const Number& left, const Number& right, Tested& tested) {
+  tested.compared = Compared::Numbers;
+  tested.scale = std::max(left.scale, right.scale);
+  tested.left = cutTo(left, tested.scale);
+  tested.right = cutTo(right, tested.scale);
+  if (!left.inexact && !right.inexact) return;
+  const Integer gap = (tested.left.value - tested.right.value).abs();
+  if (gap * Integer::powerOfTen(13) < tested.left.value.abs()) run.doubt(Hazard::FloatEdge);
+}
+
+/// The text at the length of the comparison.
+Text padded(Run& run, const Text& text, uint32_t size) {
+  if (text.size() == size) return text.part(0, size);
+  const Extent extent = run.temporary(size);
+  copyText(run, text, extent);
+  return {nullptr, extent, false, text.national};
+}
+
+Tracked packed(Run& run, const Text& text) {
+  if (isSymbolic(run, text)) return run.memory.packedAt(text.extent);
+  Integer value;
+  for (const unsigned char byte : view(run, text)) value = value * 256 + byte;
+  return value;
+}
+
+Tracked digitsOf(Run& run, const Text& text) {
+  if (isSymbolic(run, text)) return run.memory.digitsAt(text.extent);
+  Integer value;
+  for (const unsigned char byte : view(run, text)) value = value * 10 + (byte & 15);
+  return value;
+}
+
+/// -1, 0 or 1, for texts too long for one number.
+Tracked orderOfLong(Run& run, const Text& left, const Text& right) {
+  Tracked order;
+  for (uint32_t end = left.size(); end > 0;) {
+    const uint32_t size = (end - 1) % Memory::packLimit + 1;
+    end -= size;
+    const Tracked a = packed(run, left.part(end, size));
+    const Tracked b = packed(run, right.part(end, size));
+    const Tracked same = equal(a, b);
+    order = choose(same, order, choose(less(a, b), -1, 1));
+  }
+  return order;
+}
+
+int concreteOrder(const Run& run, const Text& left, const Text& right) {
+  const ByteView a = view(run, left);
+  const ByteView b = view(run, right);
+  const size_t size = std::max(left.repeats ? 0 : a.size(), right.repeats ? 0 : b.size());
+  const auto at = [&](const Text& text, ByteView bytes, size_t index) -> uint8_t {
+    if (index < bytes.size()) return bytes[index];
+    if (text.repeats) return bytes[index % bytes.size()];
+    return !text.national ? run.codePage.of(' ') : index % 2 == 0 ? 0 : ' ';
+  };
+  for (size_t index = 0; index < std::max<size_t>(size, 1); ++index) {
+    const uint8_t x = at(left, a, index);
+    const uint8_t y = at(right, b, index);
+    if (x == y) continue;
+    const auto& ranks = run.unit().collation;
+    if (left.national) return x < y ? -1 : 1;
+    if (!ranks && run.isModern())
+      return run.codePage.toUnicode[x] < run.codePage.toUnicode[y] ? -1 : 1;
+    if (!ranks) return x < y ? -1 : 1;
+    if ((*ranks)[x] != (*ranks)[y]) return (*ranks)[x] < (*ranks)[y] ? -1 : 1;
+  }
+  return 0;
+}
+
+void compareTexts(Run& run, Test test, Text left, Text right, Tested& tested) {
+  constexpr uint32_t longestDigits = 31;
+  constexpr uint32_t longestSymbolic = 2000;
+  if (left.national || right.national) {
+    left = nationalOf(run, left);
+    right = nationalOf(run, right);
+  }
+  if (!isSet(run, left) || !isSet(run, right)) run.doubt(Hazard::UnsetStorage);
+  tested.compared = Compared::Text;
+  const int order = concreteOrder(run, left, right);
+  tested.left = order;
+  if (run.options.observer == nullptr) return;
+
+  const bool isEquality = test == Test::Equal || test == Test::NotEqual;
+  const bool symbolic = isSymbolic(run, left) || isSymbolic(run, right);
+  const uint32_t size = std::max(left.repeats ? 1 : left.size(), right.repeats ? 1 : right.size());
+  if ((isEquality && !symbolic) || size > longestSymbolic) return;
+  left = padded(run, left, size);
+  right = padded(run, right, size);
+  const auto holdsNumber = [&](const Text& text) {
+    return text.literal == nullptr && run.memory.holdsCell(text.extent);
+  };
+  Tracked a;
+  Tracked b;
+  Compared compared = Compared::Text;
+  if (size <= longestDigits && (!isEquality || holdsNumber(left) || holdsNumber(right)) &&
+      isAllDigits(run, view(run, left)) && isAllDigits(run, view(run, right))) {
+    a = digitsOf(run, left);
+    b = digitsOf(run, right);
+    compared = Compared::Digits;
+  } else if (size > Memory::packLimit) {
+    if (!symbolic) return;
+    a = orderOfLong(run, left, right);
+  } else {
+    a = packed(run, left);
+    b = packed(run, right);
+    if (size == 1) compared = Compared::Digits;
+  }
+  // Terms know the native order alone. Under another, they are kept only while they agree.
+  if ((a.value - b.value).sign() != order) return;
+  tested.compared = isEquality ? Compared::Text : compared;
+  tested.left = std::move(a);
+  tested.right = std::move(b);
+}
+
+bool isArithmetic(ExprKind kind) { return kind >= ExprKind::Negate && kind <= ExprKind::Power; }
+
+void compareExpressions(Run& run, const program::Predicate& predicate, Tested& tested) {
+  Precision first;
+  addPrecision(run, predicate.left, first);
+  Precision second = predicate.separatePrecision ? Precision() : first;
+  addPrecision(run, predicate.right, second);
+  const Number left = calculate(run, predicate.left, predicate.separatePrecision ? first : second);
+  compareNumbers(run, left, calculate(run, predicate.right, second), tested);
+}
+
+void relate(Run& run, const program::Predicate& predicate, Tested& tested) {
+  if (isArithmetic(run.program.exprs[predicate.left].kind) ||
+      isArithmetic(run.program.exprs[predicate.right].kind)) {
+    return compareExpressions(run, predicate, tested);
+  }
+  const Operand left = fetch(run, predicate.left);
+  const Operand right = fetch(run, predicate.right);
+  if ((left.isNumber || left.kind == ExprKind::Zero) &&
+      (right.isNumber || right.kind == ExprKind::Zero)) {
+    const Number first = numberOf(run, left);
+    return compareNumbers(run, first, numberOf(run, right), tested);
+  }
+  // Beside a group, an item that is not DISPLAY is its own bytes.
+  const auto side = [&](const Operand& operand, const Operand& other) {
+    const bool raw = other.isGroup() && operand.format != nullptr &&
+                     operand.format->usage != storage::Usage::Display;
+    return raw ? operand.text : textOf(run, operand);
+  };
+  const Text first = side(left, right);
+  compareTexts(run, predicate.test, first, side(right, left), tested);
+}
+
+Tracked isNumeric(Run& run, const Operand& operand) {
+  const Text text = operand.text;
+  if (operand.format == nullptr && operand.isNumber) return 1;
+  if (text.literal != nullptr) return isAllDigits(run, view(run, text));
+  if (!isSet(run, text)) run.doubt(Hazard::UnsetStorage);
+  if (text.national) run.unsupported("the NUMERIC test of national text is not modelled");
+  if (!operand.isNumber) return run.memory.areDigits(text.extent);
+  if (!operand.format->isNumeric()) return 1;
+  const bool valid = storage::decodeNumber(*operand.format, run.dialect(), view(run, text)).valid;
+  if (!isSymbolic(run, text)) return valid;
+  const Cell* cell = run.memory.cellAt(text.extent);
+  const Tracked truth = cell != nullptr ? cell->valid : run.memory.areDigits(text.extent);
+  return truth.isTrue() == valid ? truth : Tracked(valid);
+}
+
+Tracked isInClass(Run& run, const Text& text, ByteView members) {
+  if (!isSet(run, text)) run.doubt(Hazard::UnsetStorage);
+  if (text.national) run.unsupported("the class test of national text is not modelled");
+  std::bitset<257> isMember;
+  for (const unsigned char member : members) isMember.set(member);
+  Tracked all = 1;
+  for (uint32_t at = 0; at < text.size(); ++at) {
+    const Tracked byte = byteAt(run, text, at);
+    Tracked found = !byte.isSymbolic() && isMember[byte.value.toInt64()];
+    for (int low = 0; byte.isSymbolic() && low < 256; ++low) {
+      int end = low;
+      while (isMember[end]) ++end;
+      if (end > low) found = either(found, within(byte, low, end - 1));
+      low = end;
+    }
+    all = both(all, found);
+  }
+  return all;
+}
+
+}  // namespace
+
+Tested test(Run& run, program::PredicateId id) {
+  const program::Predicate& predicate = run.program.predicates[id];
+  Tested tested{.predicate = id};
+  if (predicate.test == Test::Raised) {
+    tested.truth = run.raised;
+  } else if (predicate.test == Test::Numeric) {
+    tested.truth = isNumeric(run, fetch(run, predicate.left));
+  } else if (predicate.test == Test::InClass) {
+    tested.truth = isInClass(run, fetch(run, predicate.left).text, predicate.members);
+  } else {
+    relate(run, predicate, tested);
+    tested.truth = holds(predicate.test, tested.left, tested.right);
+  }
+  return tested;
+}
+
+Tracked matchesAt(Run& run, const Text& text, uint32_t index, const Text& pattern) {
+  const Text part = text.part(index, pattern.size());
+  if (!isSymbolic(run, part) && !isSymbolic(run, pattern)) {
+    return view(run, part) == view(run, pattern);
+  }
+  Tracked all = 1;
+  for (uint32_t at = 0; at < pattern.size(); ++at) {
+    const Tracked byte = byteAt(run, part, at);
+    all = both(all, equal(byte, byteAt(run, pattern, at)));
+  }
+  return all;
+}
+
+}  // namespace cobeq::machine

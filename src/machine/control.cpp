@@ -1,0 +1,246 @@
+// The flow of control: the loop over instructions, branches, PERFORM and CALL.
+#include <algorithm>
+
+#include "cobeq/base/overloaded.hpp"
+#include "cobeq/base/text.hpp"
+#include "cobeq/machine/journal.hpp"
+#include "cobeq/storage/numbers.hpp"
+#include "operations.hpp"
+
+namespace cobeq::machine {
+namespace {
+
+using program::InstructionId;
+using program::RegionId;
+using program::Section;
+
+/// GnuCOBOL's own stack of PERFORMs holds 255.
+constexpr size_t performLimit = 250;
+
+InstructionId after(InstructionId id) { return InstructionId(id.index + 1); }
+
+InstructionId branch(Run& run, const program::Branch& operation) {
+  run.doubted = false;
+  const Tested tested = test(run, operation.predicate);
+  const bool taken = run.options.observer != nullptr ? run.options.observer->tested(tested)
+                                                     : tested.truth.isTrue();
+  if (run.doubted) run.outcome.restsOnRule = true;
+  return taken ? operation.whenTrue : operation.whenFalse;
+}
+
+InstructionId startPerform(Run& run, const program::Perform& operation) {
+  const size_t base = run.activations.back().performs;
+  if (run.performs.size() - base >= performLimit) {
+    run.undefined(Hazard::OverlappingPerform, "PERFORMs that never end have piled up");
+  }
+  // IBM keeps one return address a statement, so an earlier use of it can no longer return.
+  for (size_t at = base; run.isIbm && at < run.performs.size(); ++at) {
+    if (run.performs[at].perform == run.outcome.at) run.performs[at].spoiled = true;
+  }
+  if (run.options.observer != nullptr) run.options.observer->performed(run.outcome.at);
+  run.performs.push_back({run.outcome.at, operation.last});
+  return run.program.paragraphs[operation.first].start;
+}
+
+/// The exit of any active PERFORM fires. GnuCOBOL then forgets those inside it; IBM does not.
+InstructionId endParagraph(Run& run, program::ParagraphId paragraph) {
+  for (size_t at = run.performs.size(); at-- > run.activations.back().performs;) {
+    const PerformFrame frame = run.performs[at];
+    if (frame.last != paragraph) continue;
+    if (frame.spoiled) run.undefined(Hazard::OverlappingPerform);
+    const auto inner = run.performs.erase(run.performs.begin() + at);
+    std::for_each(inner, run.performs.end(), [](PerformFrame& left) { left.spoiled = true; });
+    if (!run.isIbm) run.performs.resize(at);
+    return frame.perform ? after(frame.perform) : InstructionId();
+  }
+  return after(run.outcome.at);
+}
+
+bool isWithin(const program::Program& program, program::UnitId unit, program::UnitId outer) {
+  while (unit && unit != outer) unit = program.units[unit].container;
+  return unit == outer;
+}
+
+void restoreStorage(Run& run, program::UnitId unit, bool everything) {
+  for (const RegionId id : run.program.regions.ids()) {
+    const program::Region& region = run.program.regions[id];
+    const bool restores = everything ? isWithin(run.program, region.unit, unit) && !region.external
+                                     : region.unit == unit && region.section == Section::Local;
+    const Binding& home = run.homes[id];
+    if (restores && region.section != Section::Linkage)
+      run.memory.restore({home.address, home.end - home.address});
+  }
+}
+
+const program::Callee* findCallee(Run& run, program::ExprId name,
+                                  const std::vector<program::Callee>& candidates) {
+  const Text text = examined(run, name);
+  for (const program::Callee& callee : candidates) {
+    if (callee.name.size() > text.size()) continue;
+    const Text padded{nullptr, run.temporary(text.size())};
+    copyText(run, {callee.name.data(), {0, static_cast<uint32_t>(callee.name.size())}},
+             padded.extent);
+    if (run.decide(Assumption::Chosen, matchesAt(run, text, 0, padded))) return &callee;
+  }
+  return nullptr;
+}
+
+Binding pass(Run& run, const program::Argument& argument, const program::Region* parameter) {
+  if (argument.passing == program::Passing::Omitted) return {};
+  const Operand operand = fetch(run, argument.value);
+  if (argument.passing == program::Passing::Reference && operand.format != nullptr) {
+    const RegionId region = run.program.places[run.program.exprs[argument.value].place].region;
+    return {operand.text.extent.address, run.bindings[region].end};
+  }
+  const bool hasBytes = operand.format != nullptr || !operand.isNumber;
+  if (!hasBytes && parameter == nullptr) return {};
+  const storage::Format* wanted =
+      hasBytes ? nullptr
+               : &run.program.formats[run.program.items[parameter->records.front()].format];
+  // A literal, length or address has the layout that the compiler chooses, which is only known to
+  // suit a binary or pointer parameter.
+  if (wanted != nullptr && wanted->category != storage::Category::Pointer &&
+      !(wanted->isBinary() && wanted->size == 4 && operand.kind != program::ExprKind::Number)) {
+    run.unsupported("passing a numeric literal or expression to a program is not modelled");
+  }
+  const Extent copy = run.temporary(hasBytes ? operand.text.size() : wanted->size);
+  if (hasBytes) {
+    copyText(run, operand.text.part(0, copy.size), copy);
+  } else {
+    move(run, operand, {copy, wanted}, UINT32_MAX);
+  }
+  return {copy.address, copy.address + copy.size};
+}
+
+InstructionId call(Run& run, const program::Call& operation) {
+  const program::Callee* callee = findCallee(run, operation.name, operation.candidates);
+  if (callee == nullptr) {
+    const std::string name = run.codePage.decode(view(run, examined(run, operation.name)));
+    run.unsupported("the source of the called program " + std::string(trim(name)) +
+                    " is not at hand");
+  }
+  const program::Unit& unit = run.program.units[callee->unit];
+  if (std::ranges::find(run.activations, callee->unit, &Activation::unit) !=
+      run.activations.end()) {
+    run.unsupported("the recursive CALL of " + unit.name + " is not modelled");
+  }
+  const program::Entry& entry = unit.entries[callee->entry];
+  std::vector<Binding> passed;
+  for (size_t at = 0; at < operation.arguments.size(); ++at) {
+    passed.push_back(
+        pass(run, operation.arguments[at],
+             at < entry.parameters.size() ? &run.program.regions[entry.parameters[at]] : nullptr));
+  }
+  passed.resize(entry.parameters.size());
+  for (size_t at = 0; at < passed.size(); ++at) run.bindings[entry.parameters[at]] = passed[at];
+  if (entry.returning) {
+    const Extent result = run.temporary(run.program.regions[entry.returning].size);
+    run.memory.restore(result);
+    run.bindings[entry.returning] = {result.address, result.address + result.size};
+  }
+  restoreStorage(run, callee->unit, unit.initial);
+  run.activations.push_back(
+      {callee->unit, run.outcome.at, callee->entry, run.performs.size(), run.temporaryTop});
+  return entry.start;
+}
+
+InstructionId leaveProgram(Run& run) {
+  if (run.activations.size() == 1) return {};
+  const Activation ended = run.activations.back();
+  const program::Unit& unit = run.unit();
+  const RegionId result = unit.entries[ended.entry].returning;
+  const auto& call = std::get<program::Call>(run.program.instructions[ended.call].operation);
+  Ref returned = resolve(run, unit.returnCode);
+  if (result && call.returning) {
+    const program::Item& item = run.program.items[run.program.regions[result].records.front()];
+    returned = {{run.bindings[result].address, item.size}, &run.program.formats[item.format]};
+  }
+  run.activations.pop_back();
+  run.performs.resize(ended.performs);
+  move(run, operandOf(returned),
+       resolve(run, call.returning ? call.returning : run.unit().returnCode), UINT32_MAX);
+  run.raised = 0;
+  return after(ended.call);
+}
+
+void cancel(Run& run, const program::Cancel& operation) {
+  const program::Callee* callee = findCallee(run, operation.name, operation.candidates);
+  if (callee == nullptr) return;
+  if (std::ranges::find(run.activations, callee->unit, &Activation::unit) !=
+      run.activations.end()) {
+    run.undefined(Hazard::OutsideDomain, "the cancelled program is running");
+  }
+  restoreStorage(run, callee->unit, true);
+}
+
+void bind(Run& run, const program::Bind& operation) {
+  const int64_t address = integerOf(run, operation.pointer).value.toInt64() - pointerBias;
+  Binding binding;
+  const auto enclose = [&](const Binding& record) {
+    if (address < record.address || address >= record.end || binding.end != 0) return;
+    binding = {static_cast<uint32_t>(address), record.end};
+  };
+  std::ranges::for_each(run.homes, enclose);
+  std::ranges::for_each(run.bindings, enclose);
+  run.bindings[operation.region] = binding;
+}
+
+InstructionId stop(Run& run) {
+  move(run, operandOf(resolve(run, run.unit().returnCode)),
+       resolve(run, run.program.mainUnit().returnCode), UINT32_MAX);
+  return {};
+}
+
+InstructionId step(Run& run, const program::Operation& operation) {
+  const InstructionId next = after(run.outcome.at);
+  return std::visit(
+      Overloaded{
+          [&](const program::Branch& it) { return branch(run, it); },
+          [&](const program::Jump& it) { return it.target; },
+          [&](const program::Enter& it) {
+            if (run.options.observer != nullptr) run.options.observer->entered(it.arm);
+            return next;
+          },
+          [&](const program::Perform& it) { return startPerform(run, it); },
+          [&](const program::EndParagraph& it) { return endParagraph(run, it.paragraph); },
+          [&](const program::Call& it) { return call(run, it); },
+          [&](const program::Cancel& it) {
+            cancel(run, it);
+            return next;
+          },
+          [&](const program::Bind& it) {
+            bind(run, it);
+            return next;
+          },
+          [&](const program::Return&) { return leaveProgram(run); },
+          [&](const program::Stop&) { return stop(run); },
+          [&](const program::Unsupported& it) -> InstructionId { run.unsupported(it.reason); },
+          [&](const auto& it) {
+            perform(run, it);
+            return next;
+          },
+      },
+      operation);
+}
+
+}  // namespace
+
+void execute(Run& run) {
+  const decision::Decision& decision = run.decision;
+  const program::UnitId unit =
+      decision.first ? run.program.paragraphs[decision.first].unit : program::UnitId(0);
+  run.activations.push_back({.unit = unit, .temporary = run.temporaries.address});
+  if (decision.last) run.performs.push_back({{}, decision.last});
+  for (InstructionId next = decision.start; next;) {
+    run.outcome.at = next;
+    if (++run.outcome.steps > run.options.stepLimit) {
+      run.undefined(Hazard::Endless,
+                    "it has run for " + std::to_string(run.options.stepLimit) + " steps");
+    }
+    run.temporaryTop = run.activations.back().temporary;
+    next = step(run, run.program.instructions[next].operation);
+    if (run.options.journal != nullptr) run.options.journal->finish(run.outcome.at);
+  }
+}
+
+}  // namespace cobeq::machine

@@ -1,0 +1,145 @@
+// INSPECT. A match of one character stays a term, so that a tally is a sum that a solver can aim
+// at; a wider match moves the scan, and is decided.
+#include <algorithm>
+
+#include "cobeq/storage/numbers.hpp"
+#include "operations.hpp"
+
+namespace cobeq::machine {
+namespace {
+
+using program::InspectMode;
+
+struct Scan {
+  const program::InspectPhrase* phrase = nullptr;
+  Text pattern;
+  Text replacement;
+  uint32_t begin = 0;
+  uint32_t end = 0;
+  Tracked active = 1;
+  uint32_t expected = 0;  ///< Where LEADING's next match must start.
+  Tracked count;
+};
+
+uint32_t find(Run& run, const Text& text, const Text& pattern, uint32_t width) {
+  for (uint32_t at = 0; at + pattern.size() <= text.size(); at += width) {
+    if (run.decide(Assumption::Chosen, matchesAt(run, text, at, pattern))) return at;
+  }
+  return text.size();
+}
+
+Scan prepare(Run& run, const Text& subject, const program::InspectPhrase& phrase) {
+  const uint32_t width = subject.national ? 2 : 1;
+  const auto operand = [&](program::ExprId expr) {
+    const Text text = examined(run, expr);
+    return subject.national ? nationalOf(run, text) : text;
+  };
+  Scan scan{.phrase = &phrase, .end = subject.size()};
+  if (phrase.pattern) scan.pattern = operand(phrase.pattern);
+  if (phrase.replacement) scan.replacement = operand(phrase.replacement);
+  if (phrase.before) scan.end = find(run, subject, operand(phrase.before), width);
+  if (phrase.after) {
+    const Text mark = operand(phrase.after);
+    scan.begin = std::min(find(run, subject, mark, width) + mark.size(), subject.size());
+  }
+  if (phrase.mode == InspectMode::Trailing) {
+    uint32_t start = scan.end;
+    while (start >= scan.begin + scan.pattern.size() &&
+           run.decide(Assumption::Chosen,
+                      matchesAt(run, subject, start - scan.pattern.size(), scan.pattern))) {
+      start -= scan.pattern.size();
+    }
+    scan.begin = start;
+  }
+  if (phrase.pattern && phrase.replacement && !scan.replacement.repeats &&
+      scan.replacement.size() != scan.pattern.size()) {
+    run.undefined(Hazard::OutsideDomain, "the replacement is not as long as what it replaces");
+  }
+  scan.expected = scan.begin;
+  return scan;
+}
+
+void convert(Run& run, const Text& subject, const Scan& scan) {
+  if (subject.national) run.unsupported("INSPECT CONVERTING of national text is not modelled");
+  for (uint32_t at = scan.begin; at < scan.end; ++at) {
+    const Tracked old = byteAt(run, subject, at);
+    Tracked byte = old;
+    for (uint32_t from = scan.pattern.size(); from-- > 0;) {
+      const Tracked matches = equal(old, byteAt(run, scan.pattern, from));
+      byte = choose(matches, byteAt(run, scan.replacement, from), byte);
+    }
+    run.memory.setByte(subject.extent.address + at, byte);
+  }
+}
+
+/// Tries each phrase at `at`, and returns how far the scan moves.
+uint32_t step(Run& run, const Text& subject, uint32_t at, std::vector<Scan>& scans) {
+  const uint32_t width = subject.national ? 2 : 1;
+  Tracked taken;
+  for (Scan& scan : scans) {
+    const InspectMode mode = scan.phrase->mode;
+    const uint32_t size = mode == InspectMode::Characters ? width : scan.pattern.size();
+    if (at < scan.begin || at + size > scan.end) continue;
+    if (mode == InspectMode::Leading && at != scan.expected) continue;
+    Tracked hit = both(negation(taken), scan.active);
+    if (mode != InspectMode::Characters) hit = both(hit, matchesAt(run, subject, at, scan.pattern));
+    if (size > 1) hit = run.decide(Assumption::Chosen, hit);
+    if (mode == InspectMode::Leading) {
+      scan.active = hit;
+      scan.expected += size;
+    }
+    if (mode == InspectMode::First) scan.active = both(scan.active, negation(hit));
+    if (!hit.isSymbolic() && !hit.isTrue()) continue;
+    scan.count = scan.count + choose(hit, 1, 0);
+    for (uint32_t index = 0; scan.phrase->replacement && index < size; ++index) {
+      const Tracked byte = byteAt(run, scan.replacement, index);
+      run.memory.setByte(subject.extent.address + at + index,
+                         choose(hit, byte, byteAt(run, subject, at + index)));
+    }
+    if (!hit.isSymbolic()) return size;
+    taken = either(taken, hit);
+  }
+  return width;
+}
+
+void scanAll(Run& run, const Text& subject, const program::Inspect& operation) {
+  std::vector<Scan> scans;
+  scans.reserve(operation.phrases.size());
+  for (const program::InspectPhrase& phrase : operation.phrases) {
+    scans.push_back(prepare(run, subject, phrase));
+  }
+  if (scans.front().phrase->mode == InspectMode::Converting)
+    return convert(run, subject, scans.front());
+  for (uint32_t at = 0; at < subject.size();) at += step(run, subject, at, scans);
+  for (const Scan& scan : scans) {
+    if (!scan.phrase->counter) continue;
+    const Ref counter = resolve(run, scan.phrase->counter);
+    storeInteger(run, cutTo(numberOf(run, operandOf(counter)), 0) + scan.count, counter);
+  }
+}
+
+}  // namespace
+
+void perform(Run& run, const program::Inspect& operation) {
+  const Operand subject = fetch(run, operation.subject);
+  if (!isSet(run, subject.text)) run.restOn(Hazard::UnsetStorage);
+  const storage::Format* format = subject.format;
+  if (format == nullptr) return scanAll(run, textOf(run, subject), operation);
+  if (!format->isNumeric() || !format->isSigned || format->usage != storage::Usage::Display) {
+    return scanAll(run, subject.text, operation);
+  }
+  // A signed number is inspected as its digits, and keeps its sign.
+  const bool negative =
+      storage::decodeNumber(*format, run.dialect(), view(run, subject.text)).negative;
+  const Text digits = textOf(run, subject).part(0, format->digits);
+  scanAll(run, digits, operation);
+  if (!operation.phrases.front().replacement) return;
+  if (!isAllDigits(run, view(run, digits))) {
+    run.unsupported("INSPECT that leaves a signed number without digits is not modelled");
+  }
+  const Tracked magnitude = run.memory.digitsAt(digits.extent);
+  store(run, {negative ? -magnitude : magnitude, format->scale, 0, false, negative},
+        {subject.text.extent, format}, {.receiver = UINT32_MAX, .isMove = true});
+}
+
+}  // namespace cobeq::machine

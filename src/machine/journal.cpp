@@ -1,0 +1,145 @@
+#include "cobeq/machine/journal.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cobeq/base/text.hpp"
+#include "cobeq/storage/numbers.hpp"
+#include "run.hpp"
+
+namespace cobeq::machine {
+
+Journal::StepId Journal::writerOf(uint32_t address, uint32_t size) const {
+  StepId last;
+  for (uint32_t at = address; at < address + size && at < writers_.size(); ++at) {
+    if (writers_[at] && (!last || writers_[at] > last)) last = writers_[at];
+  }
+  return last;
+}
+
+void Journal::touch(program::PlaceId place, uint32_t address, uint32_t size) {
+  if (std::holds_alternative<program::Branch>(run_.program.instructions[run_.outcome.at].operation))
+    return;
+  touched_.push_back(
+      {place, address, storage::Bytes(run_.memory.view({address, size})), writerOf(address, size)});
+}
+
+void Journal::finish(program::InstructionId instruction) {
+  if (touched_.empty()) return;
+  const program::Program& program = run_.program;
+  const program::Accesses accesses = program::accessesOf(program, instruction);
+  const auto isIn = [](const std::vector<program::PlaceId>& places, const Use& use) {
+    return std::ranges::find(places, use.place) != places.end();
+  };
+  std::vector<Use> operands;
+  for (const Use& use : touched_) {
+    const bool repeats = std::ranges::any_of(operands, [&](const Use& old) {
+      return old.address == use.address && old.bytes == use.bytes;
+    });
+    if (isIn(accesses.reads, use) && !repeats) operands.push_back(use);
+  }
+  const auto* move = std::get_if<program::Move>(&program.instructions[instruction].operation);
+  const bool movesGroup =
+      move != nullptr && !operands.empty() &&
+      program.exprs[move->from].place == operands.back().place &&
+      program.formatOf(operands.back().place).category == storage::Category::Group;
+  for (const Use& use : touched_) {
+    if (!isIn(accesses.writes, use) && !isIn(accesses.mayWrite, use)) continue;
+    const auto size = static_cast<uint32_t>(use.bytes.size());
+    const Use result{use.place, use.address, storage::Bytes(run_.memory.view({use.address, size}))};
+    const StepId step = steps_.add({instruction, operands, result, exact_});
+    if (writers_.size() < use.address + size) writers_.resize(use.address + size);
+    for (uint32_t at = 0; at < size; ++at) {
+      // A group's MOVE only carries its items along, so they keep the statements that made them.
+      const bool carried = movesGroup && at < operands.back().bytes.size();
+      const StepId maker = carried ? writerOf(operands.back().address + at, 1) : StepId();
+      writers_[use.address + at] = maker ? maker : step;
+    }
+  }
+  touched_.clear();
+  exact_.reset();
+}
+
+std::string Journal::show(const Use& use) const {
+  const program::Program& program = run_.program;
+  const storage::Format& format = program.formatOf(use.place);
+  if (format.isNumeric()) {
+    const storage::DecodedNumber number =
+        storage::decodeNumber(format, program.dialect(), use.bytes);
+    if (number.valid) return Decimal{number.units, format.scale}.toString();
+  } else if (format.category == storage::Category::Float) {
+    return storage::decodeFloat(format, program.dialect(), use.bytes)
+        .value_or(Decimal())
+        .roundedTo(15)
+        .trimmed()
+        .toString();
+  }
+  const std::string text = run_.codePage.decode(use.bytes);
+  if (format.isNumeric() || std::ranges::any_of(text, [](uint8_t c) { return c < ' '; })) {
+    return fmt::format("X'{}'", upperCase(toHex(use.bytes)));
+  }
+  return fmt::format("'{}'", trimTrailingSpaces(text));
+}
+
+std::string Journal::show(const Step& step) const {
+  constexpr size_t longestValue = 60;
+  constexpr int shownPlaces = 6;
+  const program::Program& program = run_.program;
+  const program::Instruction& instruction = program.instructions[step.at];
+  const program::Place& place = program.places[step.result.place];
+  std::string text = program.statements[instruction.statement].text;
+  if (const auto* move = std::get_if<program::Move>(&instruction.operation);
+      move != nullptr && move->to.size() > 1) {
+    text = fmt::format("MOVE {} TO {}", program::toText(program, move->from), place.text);
+  }
+  std::vector<std::string> operands;
+  for (const Use& use : step.operands) {
+    if (use.bytes.size() > longestValue) continue;
+    operands.push_back(fmt::format("{} = {}", program.places[use.place].text, show(use)));
+  }
+  if (!operands.empty()) text += ", where " + join(operands, ", ");
+  const bool isPlainMove = std::holds_alternative<program::Move>(instruction.operation) &&
+                           (operands.empty() || show(step.operands.back()) == show(step.result));
+  if (isPlainMove || std::holds_alternative<program::Fill>(instruction.operation) ||
+      step.result.bytes.size() > longestValue) {
+    return text;
+  }
+  const std::string result = show(step.result);
+  if (step.exact && *step.exact != Decimal::parse(result).value_or(*step.exact)) {
+    const Decimal shown = step.exact->cutTo(program.formats[place.format].scale + shownPlaces);
+    return fmt::format("{}, gives {}{}, stored as {}", text, shown.trimmed().toString(),
+                       shown == *step.exact ? "" : "...", result);
+  }
+  return fmt::format("{}, gives {}", text, result);
+}
+
+Derivation Journal::derivationOf(const decision::Field& field) const {
+  constexpr size_t mostSteps = 8;
+  std::vector<StepId> found;
+  if (const StepId last = writerOf(run_.homes[field.region].address + field.offset, field.size)) {
+    found.push_back(last);
+  }
+  for (size_t next = 0; next < found.size(); ++next) {
+    for (const Use& operand : steps_[found[next]].operands) {
+      if (!operand.source || found.size() == mostSteps ||
+          std::ranges::count(found, operand.source) > 0)
+        continue;
+      // That an operand was initialised says no more than its value does.
+      const program::Operation& operation =
+          run_.program.instructions[steps_[operand.source].at].operation;
+      if (!std::holds_alternative<program::Fill>(operation)) found.push_back(operand.source);
+    }
+  }
+  std::ranges::sort(found);
+  Derivation derivation;
+  for (const StepId id : found) {
+    const program::StatementId statement = run_.program.instructions[steps_[id].at].statement;
+    if (!statement) continue;
+    derivation.statements.push_back(statement);
+    derivation.steps.push_back(show(steps_[id]));
+  }
+  return derivation;
+}
+
+}  // namespace cobeq::machine

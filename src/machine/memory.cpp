@@ -1,0 +1,212 @@
+#include "memory.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "cobeq/storage/editing.hpp"
+#include "cobeq/storage/numbers.hpp"
+
+namespace cobeq::machine {
+namespace {
+
+constexpr uint32_t pageSize = 256;
+// A shadow is 0, or `ownTerm` with a term, or a cell's number from 1 with the byte's place in it.
+constexpr uint32_t ownTerm = 1U << 31;
+constexpr uint32_t cellSpan = 64;
+
+bool isPlainDigits(const storage::Format& format) {
+  return format.isNumeric() && format.usage == storage::Usage::Display && !format.isSigned;
+}
+
+}  // namespace
+
+uint32_t Memory::allocate(ByteView bytes, const std::vector<bool>& isSet) {
+  const uint32_t address = size();
+  bytes_ += bytes;
+  for (size_t at = 0; at < bytes.size(); ++at)
+    unset_ += at < isSet.size() && isSet[at] ? '\0' : '\1';
+  firstBytes_ += bytes;
+  firstUnset_.append(unset_, address);
+  isDirty_.resize(bytes_.size() / pageSize + 1);
+  return address;
+}
+
+void Memory::reset(solver::Terms* terms) {
+  for (const uint32_t page : dirtyPages_) {
+    restore({page * pageSize, std::min(pageSize, size() - page * pageSize)});
+    isDirty_[page] = 0;
+  }
+  dirtyPages_.clear();
+  cells_.clear();
+  lastPacked_.shadows.clear();
+  terms_ = terms;
+  if (terms != nullptr) shadows_.resize(bytes_.size());
+}
+
+void Memory::restore(Extent extent) {
+  std::memcpy(bytes_.data() + extent.address, firstBytes_.data() + extent.address, extent.size);
+  std::memcpy(unset_.data() + extent.address, firstUnset_.data() + extent.address, extent.size);
+  if (terms_ != nullptr) std::fill_n(shadows_.begin() + extent.address, extent.size, 0);
+}
+
+void Memory::touch(Extent extent) {
+  const uint32_t last = (extent.address + extent.size) / pageSize;
+  for (uint32_t page = extent.address / pageSize; page <= last; ++page) {
+    if (std::exchange(isDirty_[page], 1) == 0) dirtyPages_.push_back(page);
+  }
+}
+
+bool Memory::isSet(Extent extent) const {
+  const char* flags = unset_.data() + extent.address;
+  return std::all_of(flags, flags + extent.size, [](char flag) { return flag == 0; });
+}
+
+bool Memory::hasShadow(Extent extent) const {
+  const uint32_t* first = shadows_.data() + extent.address;
+  return std::any_of(first, first + extent.size, [](uint32_t shadow) { return shadow != 0; });
+}
+
+storage::ByteSpan Memory::overwrite(Extent extent) {
+  touch(extent);
+  std::memset(unset_.data() + extent.address, 0, extent.size);
+  if (terms_ != nullptr) std::fill_n(shadows_.begin() + extent.address, extent.size, 0);
+  return {bytes_.data() + extent.address, extent.size};
+}
+
+void Memory::copy(uint32_t to, uint32_t from, uint32_t size) {
+  touch({to, size});
+  std::memmove(bytes_.data() + to, bytes_.data() + from, size);
+  std::memmove(unset_.data() + to, unset_.data() + from, size);
+  if (terms_ != nullptr) {
+    std::memmove(shadows_.data() + to, shadows_.data() + from, size * sizeof(uint32_t));
+  }
+}
+
+void Memory::setByte(uint32_t address, const Tracked& byte) {
+  overwrite({address, 1})[0] = static_cast<char>(byte.value.toInt64());
+  if (byte.isSymbolic()) shadows_[address] = ownTerm | byte.term.index;
+}
+
+void Memory::shadow(uint32_t address, Cell cell) {
+  const uint32_t size = cell.format->size;
+  if (areConcrete(cell.units, cell.valid) || size > cellSpan) return;
+  if ((cells_.size() + 2) * cellSpan >= ownTerm) return;
+  cells_.push_back(std::move(cell));
+  for (uint32_t at = 0; at < size; ++at) shadows_[address + at] = cells_.size() * cellSpan + at;
+}
+
+const Cell* Memory::cellOf(uint32_t address) const {
+  const uint32_t shadow = terms_ != nullptr ? shadows_[address] : 0;
+  return shadow == 0 || shadow >= ownTerm ? nullptr : &cells_[shadow / cellSpan - 1];
+}
+
+const Cell* Memory::cellAt(Extent extent) const {
+  const Cell* cell = extent.size == 0 ? nullptr : cellOf(extent.address);
+  if (cell == nullptr || cell->format->size != extent.size) return nullptr;
+  const uint32_t first = shadows_[extent.address] / cellSpan * cellSpan;
+  for (uint32_t at = 0; at < extent.size; ++at) {
+    if (shadows_[extent.address + at] != first + at) return nullptr;
+  }
+  return cell;
+}
+
+bool Memory::holdsCell(Extent extent) const {
+  for (uint32_t at = 0; at < extent.size; ++at) {
+    if (cellOf(extent.address + at) != nullptr) return true;
+  }
+  return false;
+}
+
+Tracked Memory::byteAt(uint32_t address) {
+  const auto byte = static_cast<uint8_t>(bytes_[address]);
+  if (terms_ == nullptr || shadows_[address] == 0) return byte;
+  const Cell* cell = cellOf(address);
+  if (cell == nullptr) return {*terms_, solver::TermId(shadows_[address] - ownTerm)};
+  return choose(cell->valid, byteOfCell(*cell, shadows_[address] % cellSpan, byte),
+                dialect_.codePage.of(' '));
+}
+
+Tracked Memory::byteOfCell(const Cell& cell, uint32_t index, uint8_t byte) const {
+  const storage::Format& format = *cell.format;
+  if (isPlainDigits(format)) {
+    return cell.units / Integer::powerOfTen(format.size - 1 - index) % 10 +
+           dialect_.codePage.of('0');
+  }
+  const auto encode = [&format, &dialect = dialect_, index](std::span<const Integer> units) {
+    storage::Bytes bytes(format.size, '\0');
+    if (format.isNumeric()) {
+      const storage::UnitRange range = storage::storedRange(format);
+      storage::encodeNumber(format, dialect, std::clamp(units[0], range.low, range.high), bytes);
+    } else {
+      storage::editNumber(format, dialect, {units[0], format.scale}, units[0] < 0, bytes);
+    }
+    return Integer(static_cast<uint8_t>(bytes[index]));
+  };
+  const Integer encoded = encode({&cell.units.value, 1});
+  if (cell.valid.isTrue() && encoded != byte) return byte;
+  const uint64_t identity = std::hash<std::string>()(format.picture) * 4096 +
+                            static_cast<uint64_t>(format.usage) * 256 +
+                            static_cast<uint64_t>(format.sign) * cellSpan + index;
+  return solver::opaque(encoded, {&cell.units, 1}, identity, encode) % 256;
+}
+
+Tracked Memory::digitsAt(Extent extent) {
+  Tracked number;
+  const uint32_t end = extent.address + extent.size;
+  for (uint32_t address = extent.address; address < end;) {
+    const Cell* cell = cellOf(address);
+    uint32_t length = 1;
+    Tracked part;
+    if (cell != nullptr && cell->format->isNumeric() &&
+        cell->format->usage == storage::Usage::Display &&
+        cell->format->size == static_cast<uint32_t>(cell->format->digits)) {
+      const uint32_t first = shadows_[address];
+      while (address + length < end && shadows_[address + length] == first + length) ++length;
+      const uint32_t after = cell->format->size - first % cellSpan - length;
+      part = absolute(cell->units) / Integer::powerOfTen(after) % Integer::powerOfTen(length);
+    } else {
+      part = byteAt(address) - dialect_.codePage.of('0');
+    }
+    number = concatenate(number, part, Integer::powerOfTen(length));
+    address += length;
+  }
+  return number;
+}
+
+Tracked Memory::areDigits(Extent extent) {
+  const int zero = dialect_.codePage.of('0');
+  Tracked all = 1;
+  const Cell* previous = nullptr;
+  for (uint32_t address = extent.address; address < extent.address + extent.size; ++address) {
+    const Cell* cell = cellOf(address);
+    if (cell == nullptr || !isPlainDigits(*cell->format)) {
+      all = both(all, within(byteAt(address), zero, zero + 9));
+    } else if (cell != previous) {
+      all = both(all, cell->valid);
+    }
+    previous = cell;
+  }
+  return all;
+}
+
+Tracked Memory::packedAt(Extent extent) {
+  const bool symbolic = isSymbolic(extent);
+  const std::span shadows =
+      symbolic ? std::span(shadows_).subspan(extent.address, extent.size) : std::span<uint32_t>();
+  if (symbolic && view(extent) == lastPacked_.bytes &&
+      std::ranges::equal(shadows, lastPacked_.shadows)) {
+    return lastPacked_.value;
+  }
+  Tracked packed;
+  for (uint32_t at = 0; at < extent.size; ++at) {
+    packed = concatenate(packed, byteAt(extent.address + at), 256);
+  }
+  if (symbolic) {
+    lastPacked_.bytes = view(extent);
+    lastPacked_.shadows.assign(shadows.begin(), shadows.end());
+    lastPacked_.value = packed;
+  }
+  return packed;
+}
+
+}  // namespace cobeq::machine

@@ -1,0 +1,60 @@
+// The meaning of each instruction that computes, written once for concrete and symbolic values.
+#pragma once
+
+#include "operand.hpp"
+
+namespace cobeq::machine {
+
+// move.cpp
+void move(Run& run, const Operand& from, const Ref& to, uint32_t receiver = 0);
+/// Left-aligned, padded with spaces or cut.
+void copyText(Run& run, const Text& from, Extent to);
+void perform(Run& run, const program::Move& operation);
+void perform(Run& run, const program::Fill& operation);
+
+// store.cpp
+struct Storing {
+  uint32_t receiver = 0;
+  bool rounded = false;
+  bool guarded = false;  ///< A size error leaves the item as it was.
+  bool isMove = false;
+};
+/// Returns whether there was a size error.
+Tracked store(Run& run, const Number& value, const Ref& to, const Storing& how);
+Tracked cutTo(const Number& value, int scale);
+/// Sets a POINTER, COUNT or TALLYING item.
+void storeInteger(Run& run, const Tracked& value, const Ref& to);
+
+// arithmetic.cpp
+/// What IBM's rules for intermediate results take from a whole statement or relation.
+struct Precision {
+  int dmax = 0;
+  int dmaxWithoutDivisors = 0;  ///< Another reading, in which no part of a divisor counts.
+  bool floating = false;
+  bool dividesInside = false;  ///< A quotient feeds another operation.
+};
+void addPrecision(const Run& run, program::ExprId expr, Precision& precision);
+/// Halts at a zero divisor.
+Number calculate(Run& run, program::ExprId expr, const Precision& precision);
+void perform(Run& run, const program::Compute& operation);
+
+// compare.cpp
+Tested test(Run& run, program::PredicateId predicate);
+/// Whether `pattern` stands in `text` at `index`, where there is room for it.
+Tracked matchesAt(Run& run, const Text& text, uint32_t index, const Text& pattern);
+
+// functions.cpp
+Operand callFunction(Run& run, const program::Expr& expr);
+bool isFloatingFunction(const program::Expr& expr);
+
+// strings.cpp, inspect.cpp
+void perform(Run& run, const program::String& operation);
+void perform(Run& run, const program::Unstring& operation);
+void perform(Run& run, const program::Inspect& operation);
+/// An operand of a string operation. Bytes that nothing has set are noted.
+Text examined(Run& run, program::ExprId expr);
+
+// effects.cpp
+void perform(Run& run, const program::Effect& operation);
+
+}  // namespace cobeq::machine

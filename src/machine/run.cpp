@@ -1,0 +1,81 @@
+#include "run.hpp"
+
+#include <algorithm>
+
+namespace cobeq::machine {
+
+Run::Run(const decision::Decision& decision, const program::Program& program)
+    : decision(decision),
+      program(program),
+      codePage(program.dialect().codePage),
+      isIbm(program.dialect().isIbm()),
+      memory(program.dialect()),
+      homes(program.regions.size()) {
+  constexpr uint32_t temporarySpace = 1 << 18;
+  Store<program::RegionId, const decision::RegionImage*> images(program.regions.size());
+  for (const decision::RegionImage& image : decision.blank) images[image.region] = &image;
+  for (const program::RegionId id : program.regions.ids()) {
+    const program::Region& region = program.regions[id];
+    const decision::RegionImage* image = images[id];
+    if (image == nullptr && region.section == program::Section::Linkage) continue;
+    homes[id].address = image != nullptr ? memory.allocate(image->bytes, image->isSet)
+                                         : memory.allocate(region.initial, region.isSet);
+    homes[id].end = memory.size();
+  }
+  const storage::Bytes noon = codePage.encode("2000010112000000").value_or("");
+  clock = {memory.allocate(noon, std::vector<bool>(clockSize, true)), clockSize};
+  temporaries = {memory.allocate(storage::Bytes(temporarySpace, '\0'), {}), temporarySpace};
+  bindings = homes;
+}
+
+void Run::note(Hazard hazard) {
+  const Note met{hazard, outcome.at};
+  if (std::ranges::find(outcome.notes, met) == outcome.notes.end()) outcome.notes.push_back(met);
+}
+
+bool Run::doubt(Hazard hazard) {
+  note(hazard);
+  doubted = true;
+  return options.otherReadings;
+}
+
+void Run::restOn(Hazard hazard) {
+  note(hazard);
+  outcome.restsOnRule = true;
+}
+
+void Run::abend(Hazard hazard, std::string code) {
+  note(hazard);
+  outcome.ending = Ending::Abend;
+  outcome.reason = std::move(code);
+  throw Halt{};
+}
+
+void Run::undefined(Hazard hazard, std::string detail) {
+  outcome.notes.push_back({hazard, outcome.at});
+  outcome.ending = Ending::Undefined;
+  outcome.reason = std::move(detail);
+  throw Halt{};
+}
+
+void Run::unsupported(std::string reason) {
+  outcome.ending = Ending::Unsupported;
+  outcome.reason = std::move(reason);
+  throw Halt{};
+}
+
+void Run::assume(Assumption kind, const Tracked& truth) const {
+  if (options.observer == nullptr) return;
+  options.observer->assumed(outcome.at, kind, truth.isTrue() ? truth : negation(truth));
+}
+
+Extent Run::temporary(size_t size) {
+  if (size > temporaries.address + temporaries.size - temporaryTop) {
+    unsupported("function results and BY CONTENT arguments need more than 256 KB");
+  }
+  const Extent extent{temporaryTop, static_cast<uint32_t>(size)};
+  temporaryTop += extent.size;
+  return extent;
+}
+
+}  // namespace cobeq::machine

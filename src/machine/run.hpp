@@ -1,0 +1,94 @@
+// The whole state of a run, and the ways in which an operation reports to it or ends it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cobeq/machine/machine.hpp"
+#include "memory.hpp"
+
+namespace cobeq::machine {
+
+/// Where a region is. A LINKAGE item may lie anywhere inside its caller's record, or nowhere.
+struct Binding {
+  uint32_t address = 0;
+  uint32_t end = 0;  ///< Of the record that holds it; 0 if it has no storage.
+};
+
+struct PerformFrame {
+  program::InstructionId perform;  ///< None for the range that is the decision.
+  program::ParagraphId last;
+  /// Control left it in a way that the language forbids, so where it returns to is not known.
+  bool spoiled = false;
+};
+
+struct Activation {
+  program::UnitId unit;
+  program::InstructionId call;
+  uint32_t entry = 0;
+  size_t performs = 0;     ///< The caller's frames, which the callee does not see.
+  uint32_t temporary = 0;  ///< The end of the arguments that were passed by content.
+};
+
+/// Thrown once the outcome says why the run ends early.
+struct Halt {};
+
+struct Run {
+  Run(const decision::Decision& decision, const program::Program& program);
+
+  const decision::Decision& decision;
+  const program::Program& program;
+  const storage::CodePage& codePage;
+  const bool isIbm;
+
+  Memory memory;
+  Store<program::RegionId, Binding> homes;
+  Store<program::RegionId, Binding> bindings;
+  Extent clock;
+  Extent temporaries;
+  uint32_t temporaryTop = 0;
+
+  RunOptions options;
+  Outcome outcome;
+  std::vector<PerformFrame> performs;
+  std::vector<Activation> activations;
+  Store<program::FileId, bool> isOpen;
+  bool lineIsOpen = false;  ///< The last DISPLAY had NO ADVANCING.
+  Tracked raised;           ///< SIZE ERROR, OVERFLOW or their kin, of the last operation.
+  bool doubted = false;     ///< This instruction has used a working rule.
+
+  const program::Unit& unit() const { return program.units[activations.back().unit]; }
+  const storage::Dialect& dialect() const { return unit().dialect; }
+  bool isModern() const { return options.modernAt == outcome.at; }
+
+  void note(Hazard hazard);
+  /// Notes a working rule. Returns whether to take its other reading.
+  bool doubt(Hazard hazard);
+  /// Notes a working rule that has no one other reading.
+  void restOn(Hazard hazard);
+  [[noreturn]] void abend(Hazard hazard, std::string code);
+  [[noreturn]] void undefined(Hazard hazard, std::string detail = {});
+  [[noreturn]] void unsupported(std::string reason);
+
+  /// The truth's value, which the terms that follow take for granted.
+  bool decide(Assumption kind, const Tracked& truth) {
+    if (truth.isSymbolic()) assume(kind, truth);
+    return truth.isTrue();
+  }
+  /// The value of a number that the model needs to be concrete.
+  int64_t pin(const Tracked& number) {
+    if (number.isSymbolic()) assume(Assumption::Pinned, equal(number, number.value));
+    return number.value.toInt64();
+  }
+  /// Storage that lasts until the instruction ends.
+  Extent temporary(size_t size);
+
+ private:
+  void assume(Assumption kind, const Tracked& truth) const;
+};
+
+/// Runs instructions from the decision's start until it ends or halts.
+void execute(Run& run);
+
+}  // namespace cobeq::machine

@@ -1,0 +1,123 @@
+// Storing a number: align the point, cut or round, drop the sign and the high digits.
+#include <algorithm>
+
+#include "cobeq/machine/journal.hpp"
+#include "cobeq/storage/editing.hpp"
+#include "cobeq/storage/numbers.hpp"
+#include "operations.hpp"
+
+namespace cobeq::machine {
+namespace {
+
+using storage::Category;
+
+Tracked roundTo(const Number& value, int scale) {
+  if (scale >= value.scale) return cutTo(value, scale);
+  const Integer half = 5 * Integer::powerOfTen(value.scale - scale - 1);
+  return (value.units + choose(less(value.units, 0), -half, half)) /
+         Integer::powerOfTen(value.scale - scale);
+}
+
+/// A float is safe if the stored result does not move under a relative error of 1e-13.
+Tracked scaleFloat(Run& run, const Number& value, int scale, bool rounded) {
+  const auto scaled = [&](const Number& number) {
+    return rounded ? roundTo(number, scale) : cutTo(number, scale);
+  };
+  Tracked units = scaled(value);
+  for (const int error : {-1, 1}) {
+    const Number moved{value.units.value * (Integer::powerOfTen(13) + error), value.scale + 13};
+    const Integer other = scaled(moved).value;
+    if (other != units.value && run.doubt(Hazard::FloatEdge)) return other;
+  }
+  return units;
+}
+
+Tracked storeFloat(Run& run, const Number& value, const Ref& to) {
+  storage::Bytes bytes(to.extent.size, '\0');
+  if (!storage::encodeFloat(*to.format, run.dialect(), value.value(), bytes)) {
+    run.undefined(Hazard::OutsideDomain, "the value is too large for a floating-point item");
+  }
+  std::ranges::copy(bytes, run.memory.overwrite(to.extent).begin());
+  return 0;
+}
+
+/// What is left of units that are too many for the item.
+Tracked keepLowPart(const storage::Format& format, const Tracked& units) {
+  if (!format.fillsBytes) return units % Integer::powerOfTen(format.digits);
+  const storage::UnitRange range = storage::storedRange(format);
+  const Integer count = range.high - range.low + 1;
+  return ((units - range.low) % count + count) % count + range.low;
+}
+
+Tracked exceeds(const Tracked& units, const Integer& low, const Integer& high) {
+  return negation(within(units, low, high));
+}
+
+}  // namespace
+
+Tracked cutTo(const Number& value, int scale) {
+  if (scale == value.scale) return value.units;
+  if (value.scale - scale > Integer::maxPowerOfTen) return value.value().cutTo(scale).units;
+  return scale > value.scale ? value.units * Integer::powerOfTen(scale - value.scale)
+                             : value.units / Integer::powerOfTen(value.scale - scale);
+}
+
+Tracked store(Run& run, const Number& value, const Ref& to, const Storing& how) {
+  const storage::Format& format = *to.format;
+  if (run.options.journal != nullptr && !how.isMove) run.options.journal->computed(value.value());
+  if (format.category == Category::Float) return storeFloat(run, value, to);
+
+  Tracked units = value.inexact ? scaleFloat(run, value, format.scale, how.rounded || run.isIbm)
+                  : how.rounded ? roundTo(value, format.scale)
+                                : cutTo(value, format.scale);
+  if (run.options.observer != nullptr) {
+    run.options.observer->stored(
+        {run.outcome.at, how.receiver, &format, &value.units, value.scale, &units});
+  }
+  const bool isEdited = format.category == Category::NumericEdited;
+  bool negative = units.value < 0 || (how.isMove && (value.units.value < 0 || value.negativeZero));
+  if (!format.isSigned && run.decide(Assumption::Fits, less(units, 0))) {
+    run.note(Hazard::SignLost);
+    units = -units;
+  }
+
+  const Integer largest = Integer::powerOfTen(format.digits) - 1;
+  const Tracked pastPicture = exceeds(units, -largest, largest);
+  Tracked tooMany = pastPicture;
+  if (format.fillsBytes) {
+    const storage::UnitRange range = storage::storedRange(format);
+    tooMany = exceeds(units, range.low, range.high);
+  }
+  Tracked sizeError = run.isIbm && format.usage != storage::Usage::Index ? pastPicture : tooMany;
+  if (how.guarded && sizeError.isTrue()) return sizeError;
+  if (!how.guarded && run.decide(Assumption::Fits, tooMany)) {
+    run.note(Hazard::Overflow);
+    units = keepLowPart(format, units);
+    if (run.isIbm && format.usage == storage::Usage::Binary &&
+        run.dialect().trunc == storage::Trunc::Opt && run.doubt(Hazard::TruncOpt)) {
+      units = units.value == largest ? Integer() : largest;
+    }
+  }
+
+  negative = negative && format.isSigned;
+  if (negative && units.value.isZero() && !format.isBinary() && run.doubt(Hazard::NegativeZero)) {
+    negative = false;
+  }
+  const storage::ByteSpan out = run.memory.overwrite(to.extent);
+  if (isEdited) {
+    const bool asSent = how.isMove && !run.options.otherReadings && !value.inexact;
+    storage::editNumber(format, run.dialect(),
+                        asSent ? value.value() : Decimal{units.value, format.scale}, negative, out);
+  } else {
+    storage::encodeNumber(format, run.dialect(), units.value, out,
+                          negative && units.value.isZero());
+  }
+  if (units.isSymbolic()) run.memory.shadow(to.extent.address, {&format, std::move(units)});
+  return sizeError;
+}
+
+void storeInteger(Run& run, const Tracked& value, const Ref& to) {
+  store(run, {value, 0, 9}, to, {.receiver = UINT32_MAX});
+}
+
+}  // namespace cobeq::machine
