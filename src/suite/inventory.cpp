@@ -149,6 +149,10 @@ std::string_view nameOf(SideStatus status) {
   return sideStatusNames.at(static_cast<size_t>(status));
 }
 
+Value toValue(const std::vector<Boundary>& boundaries) { return listOf(boundaries, writeBoundary); }
+
+Value toValue(const std::vector<Finding>& findings) { return listOf(findings, writeFinding); }
+
 Value toValue(const Inventory& inventory) {
   return {Members()
               .add("formatVersion", formatVersion)
@@ -161,8 +165,8 @@ Value toValue(const Inventory& inventory) {
               .add("constants", listOf(inventory.constants, writeConstant))
               .addIfAny("assumptions", inventory.assumptions)
               .add("rules", listOf(inventory.rules, writeRule))
-              .add("boundaries", listOf(inventory.boundaries, writeBoundary))
-              .add("findings", listOf(inventory.findings, writeFinding))
+              .add("boundaries", toValue(inventory.boundaries))
+              .add("findings", toValue(inventory.findings))
               .take()};
 }
 

@@ -186,6 +186,8 @@ Hazard readHazard(const Record& record) {
 
 }  // namespace
 
+Value toValue(const std::vector<Hazard>& hazards) { return listOf(hazards, writeHazard); }
+
 Suite readSuite(const std::filesystem::path& path) {
   const Document document(path, "restore the suite, or write it again with `cobeq generate`");
   const Record root = document.root();
@@ -219,7 +221,7 @@ void writeSuite(const std::filesystem::path& path, const Suite& suite) {
                                   .add("fixtures", listOf(suite.fixtures, writeFixture))
                                   .add("superseded", listOf(suite.superseded, writeRetired))
                                   .add("excluded", listOf(suite.excluded, writeRetired))
-                                  .add("hazards", listOf(suite.hazards, writeHazard))
+                                  .add("hazards", toValue(suite.hazards))
                                   .take()}));
 }
 

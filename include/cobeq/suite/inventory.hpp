@@ -118,6 +118,8 @@ struct Inventory {
 std::string_view nameOf(RuleStatus status);
 std::string_view nameOf(SideStatus status);
 
+Value toValue(const std::vector<Boundary>& boundaries);
+Value toValue(const std::vector<Finding>& findings);
 Value toValue(const Inventory& inventory);
 /// Throws an InputError with the place of what is malformed.
 Inventory readInventory(const std::filesystem::path& path);

@@ -139,6 +139,8 @@ struct Suite {
   bool operator==(const Suite&) const = default;
 };
 
+Value toValue(const std::vector<Hazard>& hazards);
+
 /// Throws an InputError with the place of what is malformed. Only the keys `formatVersion`,
 /// `decision`, `source` and `fixtures`, and a fixture's `id`, `given` and `expect`, must be there.
 Suite readSuite(const std::filesystem::path& path);

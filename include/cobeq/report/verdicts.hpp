@@ -1,0 +1,89 @@
+// What may be said of each rule, given its fixtures and the evidence that is still current.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cobeq/suite/evidence.hpp"
+#include "cobeq/suite/inventory.hpp"
+#include "cobeq/suite/origin.hpp"
+
+namespace cobeq::report {
+
+/// A rule has the first that fits.
+enum class Verdict : uint8_t {
+  Excluded,
+  Unreachable,
+  Different,
+  Untested,
+  Changed,
+  Unobserved,
+  Unconfirmed,
+  Equal,
+};
+
+std::string_view nameOf(Verdict verdict);
+
+/// All that is known of one decision.
+struct Dossier {
+  suite::Suite suite;
+  suite::Inventory inventory;
+  std::optional<suite::Evidence> confirmation;
+  std::optional<suite::Evidence> run;
+  suite::SourceState source;  ///< If a file has changed, no evidence is current.
+};
+
+/// The current results for some fixtures.
+struct Standing {
+  suite::Tally current;
+  size_t withoutResult = 0;  ///< Stale, or never checked.
+
+  size_t fixtures() const { return current.fixtures() + withoutResult; }
+};
+
+struct RuleVerdict {
+  Verdict verdict = Verdict::Untested;
+  std::string reason;                 ///< Why it is not `Equal`.
+  std::vector<std::string> fixtures;  ///< Those kept for the rule and for its boundaries.
+  Standing run;
+  Standing confirmation;
+};
+
+struct Failure {
+  size_t fixture = 0;  ///< Its index in the suite.
+  suite::FixtureResult result;
+};
+
+/// One kind of evidence, over the whole suite.
+struct Check {
+  Standing standing;
+  std::vector<Failure> failures;
+};
+
+struct Totals {
+  size_t rules = 0;
+  std::array<size_t, static_cast<size_t>(Verdict::Equal) + 1> verdicts{};
+  size_t rulesWithPassingFixture = 0;  ///< The target passed a fixture that fires them.
+  size_t boundaries = 0;
+  size_t boundariesExercised = 0;
+  size_t boundariesPassed = 0;  ///< Exercised, and the target passed each side's fixture.
+
+  size_t count(Verdict verdict) const { return verdicts.at(static_cast<size_t>(verdict)); }
+  void add(const Totals& other);
+};
+
+struct Assessment {
+  Dossier dossier;
+  std::vector<RuleVerdict> rules;  ///< One for each of the inventory's.
+  Check run;
+  Check confirmation;
+  Totals totals;
+};
+
+Assessment assess(Dossier dossier);
+
+}  // namespace cobeq::report

@@ -1,0 +1,110 @@
+#include "cobeq/report/render.hpp"
+#include "cobeq/suite/members.hpp"
+
+namespace cobeq::report {
+namespace {
+
+using suite::listOf;
+using suite::Members;
+using suite::Object;
+
+Members membersOf(const Totals& totals) {
+  Members verdicts;
+  for (size_t i = 0; i < totals.verdicts.size(); ++i) {
+    verdicts.add(nameOf(static_cast<Verdict>(i)), totals.verdicts.at(i));
+  }
+  Members members;
+  members.add("rules", totals.rules)
+      .add("verdicts", verdicts.take())
+      .add("rulesWithPassingFixture", totals.rulesWithPassingFixture)
+      .add("boundaries", totals.boundaries)
+      .add("boundariesExercised", totals.boundariesExercised)
+      .add("boundariesPassed", totals.boundariesPassed);
+  return members;
+}
+
+Members membersOf(const Standing& standing) {
+  Members members;
+  members.add("passed", standing.current.passed)
+      .add("failed", standing.current.failed)
+      .add("skipped", standing.current.skipped)
+      .add("withoutResult", standing.withoutResult);
+  return members;
+}
+
+suite::Value checkValue(const suite::Suite& suite, const std::optional<suite::Evidence>& evidence,
+                        const Check& check) {
+  if (!evidence) return {};
+  const auto writeFailure = [&](const Failure& failure) {
+    const suite::Fixture& fixture = suite.fixtures[failure.fixture];
+    return Members()
+        .add("fixture", fixture.id)
+        .add("rule", fixture.rule)
+        .addIfAny("cause", failure.result.cause)
+        .add("differences", toValue(failure.result.differences))
+        .take();
+  };
+  return {membersOf(check.standing)
+              .add("target", evidence->target)
+              .add("notes", evidence->notes)
+              .add("failures", listOf(check.failures, writeFailure))
+              .take()};
+}
+
+Object writeRule(const suite::InventoryRule& rule, const RuleVerdict& result) {
+  return Members()
+      .add("id", rule.id)
+      .add("verdict", nameOf(result.verdict))
+      .addIfAny("reason", result.reason)
+      .add("when", rule.when)
+      .add("then", rule.then)
+      .add("file", rule.file)
+      .add("lines", rule.lines)
+      .add("fixtures", result.fixtures)
+      .add("run", membersOf(result.run).take())
+      .add("confirm", membersOf(result.confirmation).take())
+      .take();
+}
+
+Object writeDecision(const Assessment& assessment) {
+  const Dossier& dossier = assessment.dossier;
+  const suite::Origin& origin = dossier.suite.origin;
+  suite::List rules;
+  for (size_t i = 0; i < assessment.rules.size(); ++i) {
+    rules.push_back({writeRule(dossier.inventory.rules[i], assessment.rules[i])});
+  }
+  const auto nameOfFile = [](const std::filesystem::path& path) {
+    return path.filename().string();
+  };
+  return Members()
+      .add("decision", dossier.suite.decision)
+      .add("source", dossier.suite.source)
+      .add("sourceHash", origin.sourceHash)
+      .add("changedFiles", listOf(dossier.source.changed, nameOfFile))
+      .add("missingFiles", listOf(dossier.source.missing, nameOfFile))
+      .add("dialect", origin.dialect.name)
+      .add("assumptions", dossier.inventory.assumptions)
+      .add("fixtures", dossier.suite.fixtures.size())
+      .add("totals", membersOf(assessment.totals).take())
+      .add("run", checkValue(dossier.suite, dossier.run, assessment.run))
+      .add("confirm", checkValue(dossier.suite, dossier.confirmation, assessment.confirmation))
+      .add("rules", suite::Value{std::move(rules)})
+      .add("boundaries", toValue(dossier.inventory.boundaries))
+      .add("findings", toValue(dossier.inventory.findings))
+      .add("hazards", toValue(dossier.suite.hazards))
+      .take();
+}
+
+}  // namespace
+
+Object toJson(std::span<const Assessment> decisions) {
+  suite::List list;
+  for (const Assessment& decision : decisions) list.push_back({writeDecision(decision)});
+  return Members()
+      .add("formatVersion", 1)
+      .add("totals", membersOf(totalsOf(decisions)).take())
+      .add("decisions", suite::Value{std::move(list)})
+      .take();
+}
+
+}  // namespace cobeq::report
