@@ -1,0 +1,58 @@
+// Shows that a rule cannot fire. A proof is about one call of the decision from fresh storage, for
+// all values of its inputs. No answer means only that none was found.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "cobeq/base/decimal.hpp"
+#include "cobeq/decision/decision.hpp"
+
+namespace cobeq::prove {
+
+struct Proof {
+  /// In words and in the program's own names, with any proviso: `nothing performs paragraph X`.
+  std::string reason;
+};
+
+/// How a predicate's left operand lies to its right one, or the predicate's outcome.
+enum class Side : uint8_t { Below, At, Above, True, False };
+
+/// Both ends are included. They hold for inputs with valid digits.
+struct Bounds {
+  Decimal low;
+  Decimal high;
+};
+
+/// The decision must outlive it. Threads may share it.
+class Prover {
+ public:
+  /// Interprets the decision abstractly, once.
+  explicit Prover(const decision::Decision& decision);
+  ~Prover();
+  Prover(const Prover&) = delete;
+  Prover& operator=(const Prover&) = delete;
+
+  /// That the arm is never entered, by the control flow and the abstract interpretation alone.
+  std::optional<Proof> quickly(program::ArmId arm) const;
+  /// Also asks Z3. `effort` multiplies limits that count steps, never time.
+  std::optional<Proof> thoroughly(program::ArmId arm, uint32_t effort) const;
+
+  /// That the predicate is never evaluated with its operands so, or with that outcome.
+  std::optional<Proof> quickly(program::PredicateId predicate, Side side) const;
+  std::optional<Proof> thoroughly(program::PredicateId predicate, Side side, uint32_t effort) const;
+
+  /// Of left - right, wherever a numeric relation is evaluated.
+  std::optional<Bounds> differenceAt(program::PredicateId predicate) const;
+  /// Of the value that a Compute or numeric Move offers to its receiver of that index, before it is
+  /// rounded or cut to fit.
+  std::optional<Bounds> offeredAt(program::InstructionId instruction, uint32_t receiver) const;
+
+ private:
+  struct Knowledge;
+  std::unique_ptr<const Knowledge> knowledge_;
+};
+
+}  // namespace cobeq::prove
