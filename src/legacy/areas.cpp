@@ -125,7 +125,7 @@ Areas areasOf(const decision::Decision& decision) {
   const program::Unit& unit = program.mainUnit();
   if (unit.file->programs[unit.indexInFile].container) {
     refuse(program, unit.name + " is nested in another program, so no driver can call it",
-           "Generate and confirm a suite for the program that contains it.");
+           "generate and confirm a suite for the program that contains it");
   }
   Areas areas{.entry = &unit.entries[decision.entry],
               .loadsItself = static_cast<bool>(decision.first)};
@@ -140,7 +140,7 @@ Areas areasOf(const decision::Decision& decision) {
   }
   if (areas.parameters.size() > parameterLimit) {
     refuse(program, unit.name + " has more parameters than GnuCOBOL can pass",
-           "Confirm its paragraphs, with --paragraph.");
+           "confirm its paragraphs, with --paragraph");
   }
   std::map<RegionId, uint32_t> ends = fieldEnds(decision.interface);
   for (const RegionId region : visible) {

@@ -131,9 +131,9 @@ size_t translateExpanded(const BuildRequest& request, const Module& module) {
   }
   errors.back().advice =
       module.probed
-          ? "The source builds, but not with a probe in each rule. Please report this to cobeq."
-          : "confirm needs a source that GnuCOBOL compiles. Change these lines in a copy, and "
-            "generate the suite from that.";
+          ? "the source builds, but not with a probe in each rule; that is a fault in cobeq"
+          : "confirm needs a source that GnuCOBOL compiles; change these lines in a copy, and "
+            "generate the suite from that";
   throw InputError(std::move(errors));
 }
 
@@ -155,7 +155,7 @@ std::string withHooks(std::string code) {
   const size_t include = code.find(library);
   if (include == std::string::npos) {
     throw InputError({}, "this cobc writes C in a form that cobeq does not know",
-                     "Use GnuCOBOL 3.1.2.");
+                     "use GnuCOBOL 3.1.2");
   }
   return code.insert(include + library.size(), hooks);
 }
@@ -167,7 +167,7 @@ void runCCompiler(const BuildRequest& request, std::vector<std::string> argument
   throw InputError(
       {request.decision.program->mainUnit().file->path.string()},
       "cobc could not build the program: " + std::string(trim(result.errors).substr(0, shown)),
-      "Check that `cobc -x` builds a small program. It needs a C compiler and libcob.h.");
+      "check that `cobc -x` builds a small program; it needs a C compiler and libcob.h");
 }
 
 void compileC(const BuildRequest& request, const std::string& name) {

@@ -11,7 +11,7 @@ namespace {
 
 constexpr TimeLimit buildLimit = std::chrono::minutes(30);
 constexpr const char* installAdvice =
-    "Install GnuCOBOL 3.1.2, such as Debian's gnucobol3 package, and put cobc on the PATH.";
+    "install GnuCOBOL 3.1.2, such as Debian's gnucobol3 package, and put cobc on the PATH";
 
 std::string ask(std::vector<std::string> arguments) {
   ProcessResult result = runCobc({}, std::move(arguments));

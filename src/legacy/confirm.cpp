@@ -73,7 +73,7 @@ std::optional<storage::CodePage> codePageOf(const suite::Suite& suite) {
   std::optional<storage::CodePage> codePage = storage::findCodePage(dialect.codePage);
   if (!codePage) {
     throw InputError({}, "the suite names an unknown code page, " + dialect.codePage,
-                     "Generate it again.");
+                     "generate it again");
   }
   return codePage;
 }

@@ -15,7 +15,7 @@ using decision::Assignment;
 /// What a margin holds: neither a space nor a digit, nor a valid byte of a packed number.
 constexpr char marginByte = '\xEE';
 
-enum class Event : uint8_t { DisplayPart, DisplayLine, Record };
+enum class Event : uint8_t { DisplayPart, DisplayLine, Record, NewFile };
 
 class Writer {
  public:
@@ -50,7 +50,7 @@ class Reader {
   std::string_view take(size_t size) {
     if (size > rest_.size()) {
       throw InputError({}, "the legacy program overwrote the driver's record of its run",
-                       "Look for a subscript or pointer that leaves its record.");
+                       "look for a subscript or pointer that leaves its record");
     }
     const std::string_view taken = rest_.substr(0, size);
     rest_.remove_prefix(size);
@@ -158,11 +158,13 @@ void readEvents(Reader events, Observation& seen) {
     const auto event = static_cast<Event>(code.empty() ? 0 : code.front());
     if (event == Event::Record) {
       seen.written[upperCase(name)].emplace_back(bytes);
-      continue;
+    } else if (event == Event::NewFile) {
+      seen.written.erase(upperCase(name));
+    } else {
+      if (!lineIsOpen) seen.displayed.emplace_back();
+      seen.displayed.back() += bytes;
+      lineIsOpen = event == Event::DisplayPart;
     }
-    if (!lineIsOpen) seen.displayed.emplace_back();
-    seen.displayed.back() += bytes;
-    lineIsOpen = event == Event::DisplayPart;
   }
 }
 
@@ -173,8 +175,8 @@ void runDriver(const Batch& batch) {
       {{std::filesystem::absolute(batch.program).string()}, batch.folder}, std::chrono::hours(240));
   if (result.end.succeeded()) return;
   throw InputError({}, "the legacy driver " + describe(result.end) + "\n" + result.errors,
-                   "Check that programs may run in the temporary folder and that it has room, or "
-                   "set TMPDIR to another.");
+                   "check that programs may run in the temporary folder and that it has room, or "
+                   "set TMPDIR to another");
 }
 
 }  // namespace

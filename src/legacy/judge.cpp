@@ -62,21 +62,15 @@ Value writtenOf(const Observation& seen, const Value* expected, const storage::C
   return {std::move(files)};
 }
 
-/// An effect that the fixture does not mention is expected not to happen.
-void addEffects(suite::Object& expect, suite::Object& answer, const Trial& trial,
-                const Observation& seen) {
-  const auto add = [&](const std::string& key, Value actual, Value nothing) {
-    const bool isUnset = std::ranges::count(trial.unset, key) > 0;
-    if (suite::find(expect, key) == nullptr && !isUnset)
-      expect.emplace_back(key, std::move(nothing));
-    answer.emplace_back(key, std::move(actual));
+/// An effect that the fixture does not mention differs if it happened.
+void addEffects(suite::Object& answer, const Trial& trial, const Observation& seen) {
+  const auto add = [&](const std::string& key, Value actual) {
+    if (std::ranges::count(trial.unset, key) == 0) answer.emplace_back(key, std::move(actual));
   };
-  add("$returnCode", suite::number(seen.returnCode), suite::number(0));
-  add("$display",
-      listOf(seen.displayed, suite::find(trial.expect, "$display"), trial.recordCodePage),
-      {suite::List()});
-  add("$written", writtenOf(seen, suite::find(trial.expect, "$written"), trial.recordCodePage),
-      {suite::Object()});
+  const storage::CodePage* codePage = trial.recordCodePage;
+  add("$returnCode", suite::number(seen.returnCode));
+  add("$display", listOf(seen.displayed, suite::find(trial.expect, "$display"), codePage));
+  add("$written", writtenOf(seen, suite::find(trial.expect, "$written"), codePage));
 }
 
 /// The innermost item of the region's first record that holds the byte.
@@ -139,7 +133,11 @@ Judge::Judge(const decision::Decision& decision, const Areas& areas, const Keys&
       areas_(areas),
       keys_(keys),
       processorSeconds_(processorSeconds),
-      scratch_(areas.all.size()) {}
+      scratch_(areas.all.size()) {
+  for (const decision::ByteRange& range : decision.interface.scratch) {
+    allow(scratch_, range.region, range.offset, range.size);
+  }
+}
 
 void Judge::allow(Spans& spans, program::RegionId region, uint32_t offset, uint32_t size) const {
   if (const std::optional<uint32_t> area = areas_.find(region)) {
@@ -252,9 +250,8 @@ Judgement Judge::ofAnswer(const Trial& trial, const Observation& seen) const {
     kinds[key] = isNumber ? suite::FieldKind::Number : suite::FieldKind::Text;
     allow(spans, field->region, field->offset, field->size);
   }
-  suite::Object expect = trial.expect;
-  addEffects(expect, answer, trial, seen);
-  Judgement judgement{.differences = target::compare(expect, answer, kinds)};
+  addEffects(answer, trial, seen);
+  Judgement judgement{.differences = target::compare(trial.expect, answer, kinds)};
   addStrayChanges(judgement, std::move(spans), seen);
   return judgement;
 }

@@ -12,15 +12,18 @@ namespace {
 
 using decision::Field;
 
-/// From `2024-02-29T23:59:58.12`. libcob leaves any part that it is not given running.
+/// From `2024-02-29T23:59:58.12`. What is left off the end is zero, since libcob would leave it
+/// running.
 std::optional<std::string> clockSetting(const suite::Value& value) {
   constexpr std::string_view shape = "0000-00-00T00:00:00.00";
   constexpr std::string_view setting = "0000/00/00 00:00:00.00";
   const auto* text = value.as<std::string>();
-  if (text == nullptr || text->size() != shape.size()) return std::nullopt;
+  if (text == nullptr || text->size() < shape.find('T') || text->size() > shape.size()) {
+    return std::nullopt;
+  }
   std::string result(setting);
-  for (size_t at = 0; at < shape.size(); ++at) {
-    const char written = (*text)[at];
+  for (size_t at = 0; at < text->size(); ++at) {
+    const char written = (*text)[at] == ' ' ? 'T' : (*text)[at];
     const bool isDigit = std::isdigit(static_cast<unsigned char>(written)) != 0;
     if (shape[at] == '0' ? !isDigit : written != shape[at]) return std::nullopt;
     if (isDigit) result[at] = written;
