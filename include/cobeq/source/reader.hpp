@@ -17,7 +17,7 @@ struct CompilerOption {
   std::string name;
   std::string value;
   Location location;
-  uint32_t beforeToken = 0;
+  uint32_t beforeProgram = 0;  ///< How many of the file's programs start before it.
 };
 
 struct MissingCopybook {
@@ -34,13 +34,18 @@ struct Expansion {
 };
 
 /// Expands the file that `start` opened. Passing a limit throws InputError; other faults are
-/// among the diagnostics.
-Expansion expand(Sources& sources, Location start);
+/// among the diagnostics. `format` overrides that of the options.
+Expansion expand(Sources& sources, Location start, std::optional<Format> format = std::nullopt);
+
+/// Our own free-format declaration of SQLCA, SQLDA, DFHEIBLK, DFHAID, DFHBMSCA or DLIDIB. A COPY
+/// takes it when no file has that name.
+std::optional<std::string> builtInCopybook(std::string_view name);
 
 enum class Content : uint8_t { Program, Copybook, Jcl, Other };
 
 /// What a file holds, whatever its name. A program has a PROGRAM-ID or an IDENTIFICATION DIVISION
 /// header outside comments. A file that cannot be read or decoded is Other.
 Content classify(const std::filesystem::path& path, const ReadOptions& options);
+Content classify(const File& file, const ReadOptions& options);
 
 }  // namespace cobeq::source
