@@ -1,1 +1,12 @@
+find_package(CLI11 REQUIRED)
 
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(cobeq ${sources})
+set_target_properties(cobeq PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_options(cobeq PRIVATE ${COBEQ_WARNINGS})
+target_link_libraries(cobeq PRIVATE cobeq_commands CLI11::CLI11)
+# CLI11 is slow to optimise, and runs once.
+set_source_files_properties(parser.cpp PROPERTIES
+  COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS COBEQ_VERSION="${PROJECT_VERSION}")
+
+install(TARGETS cobeq)

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "cobeq/base/diagnostic.hpp"
 #include "cobeq/suite/evidence.hpp"
 #include "cobeq/suite/inventory.hpp"
 #include "cobeq/suite/suite.hpp"
@@ -22,8 +23,13 @@ struct LoadedSuite {
 /// names. Throws an InputError for one that is neither, and for a malformed suite.
 std::vector<LoadedSuite> loadSuites(std::span<const std::filesystem::path> arguments);
 
-/// The inventory that was generated with the suite; nothing if its file is not there.
+/// The inventory that was generated with the suite; nothing if its file is not there. Throws an
+/// InputError if it is malformed, or was generated from other source.
 std::optional<suite::Inventory> loadInventory(const LoadedSuite& loaded);
+
+/// Says that `file`, one of the suite's sources, is not what the suite was generated from.
+Diagnostic sourceHasChanged(const LoadedSuite& loaded, const std::filesystem::path& file,
+                            Severity severity);
 
 /// The failed results, grouped by rule: the rule in words, the inputs, both values, the COBOL
 /// lines and the arithmetic. Empty if none failed.

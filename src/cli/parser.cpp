@@ -1,0 +1,155 @@
+#include "parser.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <charconv>
+
+#include "cobeq/base/overloaded.hpp"
+#include "cobeq/base/text.hpp"
+
+namespace cobeq::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::string overview(std::span<const Command> commands) {
+  std::string text =
+      "cobeq reads COBOL into rules, solves a fixture for each rule and boundary, confirms them\n"
+      "against the compiled program, and holds a new implementation to them.\n\n"
+      "Usage: cobeq COMMAND [OPTIONS]\n\nCommands:\n";
+  for (const Command& command : commands) {
+    text += fmt::format("  {:10}{}\n", command.name, command.summary);
+  }
+  return text +
+         "\n`cobeq COMMAND --help` lists a command's options; `cobeq --version` prints the "
+         "version.\nExit status: 0 all holds; 1 a difference; 2 bad input or usage.\n";
+}
+
+std::string helpAdvice(const Command& command) {
+  return fmt::format("for example `{}`; see `cobeq {} --help`", command.example, command.name);
+}
+
+std::string longName(const Option& option) {
+  return option.names.substr(option.names.rfind(',') + 1);
+}
+
+CLI::Option* declare(CLI::App& app, const Option& option) {
+  if (std::holds_alternative<bool*>(option.field)) {
+    return app.add_flag(option.names)->description(option.help)->disable_flag_override();
+  }
+  CLI::Option* declared = app.add_option(option.names)->description(option.help);
+  declared->required(option.required);
+  declared->type_name(option.choices.empty() ? option.valueName : join(option.choices, "|"));
+  if (std::holds_alternative<Words*>(option.field) ||
+      std::holds_alternative<std::vector<std::filesystem::path>*>(option.field)) {
+    declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    if (!option.names.starts_with('-')) declared->expected(1, -1)->allow_extra_args();
+  }
+  return declared;
+}
+
+std::string checkedWord(const Option& option, const std::string& word) {
+  if (word.empty()) throw InputError({}, longName(option) + " cannot be empty");
+  if (option.choices.empty()) return word;
+  std::string choice = lowerCase(word);
+  if (std::ranges::count(option.choices, choice) != 0) return choice;
+  throw InputError({}, fmt::format("{} cannot be `{}`", longName(option), word),
+                   "use one of " + join(option.choices, ", "));
+}
+
+int checkedNumber(const Option& option, const std::string& word) {
+  const char* end = word.data() + word.size();
+  int value = 0;
+  const auto read = std::from_chars(word.data(), end, value);
+  if (read.ec == std::errc() && read.ptr == end && value >= option.minimum &&
+      value <= option.maximum) {
+    return value;
+  }
+  throw InputError({}, fmt::format("{} cannot be `{}`", longName(option), word),
+                   fmt::format("use a whole number from {} to {}", option.minimum, option.maximum));
+}
+
+void assign(const Option& option, const std::string& word) {
+  std::visit(Overloaded{[](bool* flag) { *flag = true; },
+                        [&](int* number) { *number = checkedNumber(option, word); },
+                        [&](std::optional<int>* number) { *number = checkedNumber(option, word); },
+                        [&]<class T>(std::vector<T>* all) {
+                          all->emplace_back(checkedWord(option, word));
+                        },
+                        [&](auto* one) { *one = checkedWord(option, word); }},
+             option.field);
+}
+
+void refuseUnknown(const Command& command, const Words& unknown) {
+  const auto first = std::ranges::find_if(unknown, [](const auto& word) { return word != "--"; });
+  if (first == unknown.end()) return;
+  Words known{"--json", "--help"};
+  for (const Option& option : command.options) known.push_back(longName(option));
+  const bool isOption = first->starts_with('-');
+  const auto near =
+      isOption ? nearestName(first->substr(0, first->find('=')), known) : std::nullopt;
+  throw InputError({},
+                   fmt::format("`cobeq {}` {} `{}`", command.name,
+                               isOption ? "has no option" : "does not expect", *first),
+                   near ? fmt::format("did you mean `{}`?", *near) : helpAdvice(command));
+}
+
+Invocation parseOptions(const Command& command, std::span<const std::string> arguments) {
+  CLI::App app(command.summary + ".", "cobeq " + command.name);
+  app.allow_extras();
+  app.footer("Example: " + command.example);
+  std::vector<const CLI::Option*> declared;
+  declared.reserve(command.options.size());
+  for (const Option& option : command.options) declared.push_back(declare(app, option));
+  const CLI::Option* json = app.add_flag("--json")->description("Print one JSON summary");
+  try {
+    app.parse(Words(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::CallForHelp&) {
+    return {.text = app.help()};
+  } catch (const CLI::ParseError& error) {
+    refuseUnknown(command, app.remaining());
+    throw InputError({}, error.what(), helpAdvice(command));
+  }
+  refuseUnknown(command, app.remaining());
+  for (size_t i = 0; i < declared.size(); ++i) {
+    for (const std::string& word : declared[i]->results()) assign(command.options[i], word);
+  }
+  return {&command, json->count() != 0};
+}
+
+const Command& findCommand(const std::string& name, std::span<const Command> commands) {
+  Words names;
+  for (const Command& command : commands) {
+    if (command.name == name) return command;
+    names.push_back(command.name);
+  }
+  const auto near = nearestName(name, names);
+  throw InputError({}, fmt::format("`{}` is not a command", name),
+                   near ? fmt::format("did you mean `{}`?", *near)
+                        : "start with one of " + join(names, ", ") + "; see `cobeq --help`");
+}
+
+}  // namespace
+
+Invocation parseArguments(std::span<const std::string> arguments,
+                          std::span<const Command> commands) {
+  if (arguments.empty()) throw InputError({}, "a command is needed", "see `cobeq --help`");
+  const std::string& first = arguments.front();
+  if (first == "--version") return {.text = "cobeq " COBEQ_VERSION "\n"};
+  if (first == "--json" && arguments.size() > 1 && arguments[1] != "--json") {
+    Invocation invocation = parseArguments(arguments.subspan(1), commands);
+    invocation.wantsJson = true;
+    return invocation;
+  }
+  if (first == "--help" || first == "-h" || first == "help") {
+    if (arguments.size() == 1) return {.text = overview(commands)};
+    return parseOptions(findCommand(arguments[1], commands), Words{"--help"});
+  }
+  return parseOptions(findCommand(first, commands), arguments.subspan(1));
+}
+
+}  // namespace cobeq::cli

@@ -1,0 +1,134 @@
+#include "cobeq/commands/suites.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "cobeq/base/files.hpp"
+#include "cobeq/base/text.hpp"
+#include "cobeq/report/failures.hpp"
+#include "cobeq/suite/origin.hpp"
+
+namespace cobeq::commands {
+namespace fs = std::filesystem;
+namespace {
+
+std::vector<fs::path> suitesIn(const fs::path& folder) {
+  const fs::path inner = folder / "fixtures";
+  std::vector<fs::path> files;
+  for (const auto& entry : fs::directory_iterator(fs::is_directory(inner) ? inner : folder)) {
+    const std::string name = entry.path().filename().string();
+    if (name.ends_with(".fixtures.json") && !name.starts_with('.')) {
+      files.push_back(entry.path().lexically_normal());
+    }
+  }
+  if (files.empty()) {
+    throw InputError({folder.string()}, "this folder holds no suite",
+                     "name a .fixtures.json file, or the --out folder of `cobeq generate`");
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+/// The lines of a suite's source files, as far as they are at hand and unchanged.
+class SourceLines {
+ public:
+  explicit SourceLines(const LoadedSuite& loaded) : encoding_(loaded.suite.origin.encoding) {
+    const suite::SourceState state = checkSources(loaded.suite.origin, loaded.path);
+    std::vector<std::string> recorded{loaded.suite.source};
+    for (const suite::SourceFile& file : loaded.suite.origin.files) recorded.push_back(file.path);
+    for (const std::string& one : recorded) {
+      const fs::path path = suite::resolvedPath(one, loaded.path);
+      std::error_code ignored;
+      if (fs::is_regular_file(path, ignored) && std::ranges::count(state.changed, path) == 0) {
+        paths_.emplace(path.filename().string(), path);
+      }
+    }
+  }
+
+  std::string find(const std::string& file, uint32_t line) {
+    const auto path = paths_.find(file);
+    if (path == paths_.end()) return {};
+    const auto [known, isNew] = lines_.try_emplace(file);
+    if (isNew) known->second = read(path->second);
+    return line >= 1 && line <= known->second.size() ? known->second[line - 1] : std::string();
+  }
+
+ private:
+  std::vector<std::string> read(const fs::path& path) const {
+    constexpr size_t longestShown = 160;
+    const std::string bytes = readFile(path);
+    const std::string text = convertEncoding(bytes, encoding_, "UTF-8").value_or(bytes);
+    std::vector<std::string> lines;
+    for (size_t start = 0; start < text.size();) {
+      const size_t stop = std::min(text.find('\n', start), text.size());
+      lines.push_back(text.substr(start, std::min(stop - start, longestShown)));
+      start = stop + 1;
+    }
+    return lines;
+  }
+
+  std::string encoding_;
+  std::map<std::string, fs::path> paths_;
+  std::map<std::string, std::vector<std::string>> lines_;
+};
+
+}  // namespace
+
+std::vector<LoadedSuite> loadSuites(std::span<const fs::path> arguments) {
+  std::vector<LoadedSuite> suites;
+  std::set<fs::path> seen;
+  for (const fs::path& argument : arguments) {
+    if (!fs::exists(argument)) {
+      throw InputError({argument.string()}, "there is no such suite or folder",
+                       "name a .fixtures.json file, or the --out folder of `cobeq generate`");
+    }
+    for (const fs::path& file :
+         fs::is_directory(argument) ? suitesIn(argument) : std::vector{argument}) {
+      if (seen.insert(fs::weakly_canonical(file)).second) {
+        suites.push_back({file, suite::readSuite(file)});
+      }
+    }
+  }
+  return suites;
+}
+
+std::optional<suite::Inventory> loadInventory(const LoadedSuite& loaded) {
+  const fs::path path =
+      suite::inventoryPath(suite::outFolderOf(loaded.path), suite::nameOfSuiteFile(loaded.path))
+          .lexically_normal();
+  if (!fs::exists(path)) return std::nullopt;
+  suite::Inventory inventory = suite::readInventory(path);
+  if (inventory.decision != loaded.suite.decision ||
+      inventory.sourceHash != loaded.suite.origin.sourceHash) {
+    throw InputError({path.string()},
+                     fmt::format("this inventory was not generated with {}", loaded.path.string()),
+                     "write both again with `cobeq generate`");
+  }
+  return inventory;
+}
+
+Diagnostic sourceHasChanged(const LoadedSuite& loaded, const fs::path& file, Severity severity) {
+  return {severity,
+          {file.string()},
+          fmt::format("this file has changed since {} was generated, so the suite's results do not "
+                      "count in a report",
+                      loaded.path.string()),
+          "write the suite again with `cobeq generate`, or restore the file"};
+}
+
+std::string explainFailures(const LoadedSuite& loaded, const suite::Evidence& evidence) {
+  if (std::ranges::count(evidence.results, suite::Status::Failed, &suite::FixtureResult::status) ==
+      0) {
+    return {};
+  }
+  const suite::Inventory inventory = loadInventory(loaded).value_or(suite::Inventory());
+  SourceLines lines(loaded);
+  return report::explainFailures(
+      loaded.suite, inventory.rules, evidence,
+      [&](const std::string& file, uint32_t line) { return lines.find(file, line); });
+}
+
+}  // namespace cobeq::commands
