@@ -2,15 +2,19 @@
 
 namespace cobeq::cli {
 
+Command rulesCommand();
 Command evalCommand();
 Command runCommand();
 Command reportCommand();
+Command dumpCommand();
 
 std::vector<Command> allCommands() {
   std::vector<Command> commands;
+  commands.push_back(rulesCommand());
   commands.push_back(evalCommand());
   commands.push_back(runCommand());
   commands.push_back(reportCommand());
+  commands.push_back(dumpCommand());
   return commands;
 }
 

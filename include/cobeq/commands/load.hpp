@@ -47,6 +47,12 @@ struct Request {
 /// the configuration has decisions for stands for those. Throws an InputError if there is none.
 std::vector<Request> findRequests(const SourceOptions& options);
 
+/// The error for a command whose requests all turned out to stand for nothing.
+InputError nothingFound(const SourceOptions& options);
+
+/// The dialect that the settings name, or the other one with the same options.
+storage::Dialect dialectOf(const suite::Settings& settings, bool other = false);
+
 struct LoadOptions {
   bool twin = false;
   /// An OUT folder. If it has the decision's inventory, the rules keep the ids that they have
@@ -56,7 +62,8 @@ struct LoadOptions {
 
 struct Loaded {
   decision::Decision decision;
-  /// The same decision under the other dialect, with the same rule ids and keys.
+  /// The same decision under the other dialect, with the same rule ids and keys. If that dialect
+  /// refuses the program there is none, and a warning says why.
   std::optional<decision::Decision> twin;
   Request request;
   Diagnostics warnings;
@@ -72,7 +79,8 @@ struct Attempt {
 /// Bad input never throws. Threads may load different requests at once.
 std::vector<Attempt> load(const Request& request, const LoadOptions& options = {});
 
-/// The one decision that `source` means. Throws an InputError if it fails, or if there are several.
+/// The one decision that `source` means; of a file with several programs, the first. Throws an
+/// InputError if it fails, or if there are several.
 Loaded loadOnly(const SourceOptions& source, const LoadOptions& options = {});
 
 /// The decision as the suite's origin records it, with the rule ids of its inventory, and the

@@ -11,7 +11,6 @@ struct RulesOptions {
   int width = 100;  ///< Of the tables, in columns.
 };
 
-/// The tables go to `console.print` as they are ready, in the order of the sources.
 Outcome rules(const RulesOptions& options, const Console& console);
 
 }  // namespace cobeq::commands

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
+#include <utility>
 
 #include "cobeq/base/diagnostic.hpp"
 #include "cobeq/decision/decision.hpp"
@@ -16,6 +18,9 @@ inline constexpr uint32_t keysOfTable = 10'000;
 /// Instructions, each counted once for every performed range that can reach it.
 inline constexpr uint32_t flowNodes = 30'000'000;
 }  // namespace limits
+
+/// The two names of `FIRST THRU LAST` in upper case; without THRU, the one name twice.
+std::pair<std::string, std::string> splitRange(std::string_view text);
 
 /// Takes `name`, `entry`, `paragraph`, `aliases`, `inputs` and `outputs` from `wanted`; with none
 /// of them, the decision is the whole program. It adds the formats that its fields need to

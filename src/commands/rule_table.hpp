@@ -1,0 +1,13 @@
+// A decision's interface and rules as text for a terminal.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "cobeq/commands/load.hpp"
+
+namespace cobeq::commands {
+
+std::string ruleTable(const Loaded& loaded, size_t width);
+
+}  // namespace cobeq::commands

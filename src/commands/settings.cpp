@@ -1,0 +1,60 @@
+// Turns settings into the reader's options and a dialect.
+#include <fmt/core.h>
+
+#include "cobeq/base/text.hpp"
+#include "cobeq/commands/load.hpp"
+#include "read_options.hpp"
+
+namespace cobeq::commands {
+namespace {
+
+bool says(const std::optional<suite::Placed>& setting, std::string_view word) {
+  return setting && setting->text == word;
+}
+
+[[noreturn]] void refuse(const suite::Placed& setting, std::string_view what, std::string advice) {
+  throw InputError({suite::errorAt(setting, fmt::format("unknown {} {}", what, setting.text),
+                                   std::move(advice))});
+}
+
+}  // namespace
+
+source::ReadOptions readOptionsOf(const suite::Settings& settings) {
+  source::ReadOptions read;
+  for (const suite::Placed& folder : settings.copybooks) read.folders.emplace_back(folder.text);
+  if (settings.encoding && upperCase(settings.encoding->text) != "UTF-8") {
+    read.encoding = settings.encoding->text;
+    if (!convertEncoding("", read.encoding, "UTF-8")) {
+      refuse(*settings.encoding, "encoding",
+             "use a name that `iconv --list` has, such as IBM037 or ISO-8859-1");
+    }
+  }
+  if (settings.sourceFormat) {
+    const std::optional<source::Format> format = source::formatNamed(settings.sourceFormat->text);
+    if (!format) refuse(*settings.sourceFormat, "source format", "use fixed, variable or free");
+    read.format = *format;
+  }
+  read.tabWidth = settings.tabWidth.value_or(read.tabWidth);
+  return read;
+}
+
+storage::Dialect dialectOf(const suite::Settings& settings, bool other) {
+  if (settings.dialect && !says(settings.dialect, "ibm") && !says(settings.dialect, "gnucobol")) {
+    refuse(*settings.dialect, "dialect", "use ibm or gnucobol");
+  }
+  const bool isIbm = says(settings.dialect, "gnucobol") == other;
+  storage::Dialect dialect = isIbm ? storage::ibmDialect() : storage::gnuCobolDialect();
+  if (settings.codePage) {
+    const std::optional<storage::CodePage> page = storage::findCodePage(settings.codePage->text);
+    if (!page)
+      refuse(*settings.codePage, "code page", "use an EBCDIC one, such as 037, 500 or 1047");
+    if (isIbm) dialect.codePage = *page;
+  }
+  if (says(settings.trunc, "bin")) dialect.trunc = storage::Trunc::Bin;
+  if (says(settings.trunc, "opt")) dialect.trunc = storage::Trunc::Opt;
+  if (says(settings.arith, "extend")) dialect.arith = storage::Arith::Extend;
+  if (says(settings.numproc, "pfd")) dialect.numproc = storage::Numproc::Pfd;
+  return dialect;
+}
+
+}  // namespace cobeq::commands

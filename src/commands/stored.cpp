@@ -1,0 +1,163 @@
+// What a suite records of where its decision came from, and the way back from that record.
+#include <fmt/core.h>
+
+#include "cobeq/commands/load.hpp"
+#include "cobeq/decision/analyse.hpp"
+#include "cobeq/decision/describe.hpp"
+#include "cobeq/source/sources.hpp"
+#include "cobeq/suite/origin.hpp"
+#include "read_options.hpp"
+
+namespace cobeq::commands {
+namespace fs = std::filesystem;
+namespace {
+
+suite::DialectRecord recordOf(const storage::Dialect& dialect) {
+  suite::DialectRecord record{.name = dialect.isIbm() ? "ibm" : "gnucobol",
+                              .codePage = dialect.codePage.name};
+  if (dialect.trunc == storage::Trunc::Bin) record.trunc = "bin";
+  if (dialect.trunc == storage::Trunc::Opt) record.trunc = "opt";
+  if (dialect.arith == storage::Arith::Extend) record.arith = "extend";
+  if (dialect.numproc == storage::Numproc::Pfd) record.numproc = "pfd";
+  return record;
+}
+
+suite::Origin originOf(const Loaded& loaded, const fs::path& suiteFile) {
+  const Request& request = loaded.request;
+  const suite::DecisionConfiguration& wanted = request.wanted;
+  const program::Program& program = *loaded.decision.program;
+  suite::Origin origin{.program = program.mainUnit().name, .dialect = recordOf(program.dialect())};
+  if (wanted.entry) origin.entry = program.mainUnit().entries[loaded.decision.entry].name;
+  if (wanted.paragraph) {
+    const auto [first, last] = decision::splitRange(wanted.paragraph->text);
+    origin.paragraph = first == last ? first : first + " THRU " + last;
+  }
+  for (const fs::path& folder : request.read.folders) {
+    origin.copybookFolders.push_back(suite::recordedPath(folder, suiteFile));
+  }
+  if (!request.configuration.empty()) {
+    origin.configuration = suite::recordedPath(request.configuration, suiteFile);
+  }
+  if (!request.read.encoding.empty()) origin.encoding = request.read.encoding;
+  if (wanted.settings.sourceFormat) origin.sourceFormat = wanted.settings.sourceFormat->text;
+  origin.tabWidth = static_cast<int>(request.read.tabWidth);
+  std::vector<fs::path> files;
+  for (const source::File& file : program.sources->files()) {
+    if (file.origin == source::FileOrigin::Disk) files.push_back(file.path);
+  }
+  suite::recordSources(origin, files, suiteFile);
+  return origin;
+}
+
+/// What the configuration, if it is still there, says of the suite's decision.
+void addConfiguration(Request& request, const suite::Suite& suite, const fs::path& suiteFile,
+                      Diagnostics& warnings) {
+  if (suite.origin.configuration.empty()) return;
+  const fs::path path = suite::resolvedPath(suite.origin.configuration, suiteFile);
+  if (std::error_code ignored; !fs::exists(path, ignored)) {
+    warnings.push_back(
+        {Severity::Warning,
+         {suiteFile.string()},
+         fmt::format("the suite's configuration, {}, is no longer there", path.string()),
+         "put it back if it corrects the decision's inputs or outputs"});
+    return;
+  }
+  const suite::Configuration configuration = suite::readConfiguration(path);
+  request.configuration = path;
+  request.wanted.settings = configuration.settings;
+  for (const suite::DecisionConfiguration& configured : configuration.decisions) {
+    if (configured.name.text == suite.decision) request.wanted = configured;
+  }
+}
+
+/// The suite's own record wins over the configuration, which may have changed since.
+void addOrigin(Request& request, const suite::Suite& suite, const fs::path& suiteFile) {
+  const suite::Origin& origin = suite.origin;
+  const auto placed = [&](const std::string& text) {
+    return suite::Placed{text, {suiteFile.string()}};
+  };
+  const auto ifAny = [&](const std::string& text) {
+    return text.empty() ? std::nullopt : std::optional(placed(text));
+  };
+  suite::DecisionConfiguration& wanted = request.wanted;
+  wanted.name = placed(suite.decision);
+  wanted.source = placed(suite::resolvedPath(suite.source, suiteFile).string());
+  wanted.program = ifAny(origin.program);
+  wanted.entry = ifAny(origin.entry);
+  wanted.paragraph = ifAny(origin.paragraph);
+  if (!suite.fields.empty()) wanted.aliases.clear();
+  for (const suite::FieldRecord& field : suite.fields) {
+    if (field.key == field.reference) continue;
+    wanted.aliases.push_back({placed(field.reference), placed(field.key)});
+  }
+
+  suite::Settings& settings = wanted.settings;
+  settings.copybooks.clear();
+  for (const std::string& folder : origin.copybookFolders) {
+    settings.copybooks.push_back(placed(suite::resolvedPath(folder, suiteFile).string()));
+  }
+  settings.dialect = placed(origin.dialect.name);
+  if (origin.dialect.name == "ibm") settings.codePage = placed(origin.dialect.codePage);
+  settings.encoding = placed(origin.encoding);
+  settings.sourceFormat = placed(origin.sourceFormat);
+  settings.tabWidth = origin.tabWidth;
+  request.read = readOptionsOf(settings);
+}
+
+Loaded loadOrThrow(const Request& request, bool twin) {
+  std::vector<Attempt> attempts = load(request, {.twin = twin});
+  std::optional<Loaded>& loaded = attempts.front().loaded;
+  if (!loaded) throw InputError(std::move(attempts.front().errors));
+  return *std::move(loaded);
+}
+
+}  // namespace
+
+Loaded loadOfSuite(const suite::Suite& suite, const fs::path& suiteFile, bool twin) {
+  Request request;
+  Diagnostics warnings;
+  addConfiguration(request, suite, suiteFile, warnings);
+  addOrigin(request, suite, suiteFile);
+  Loaded loaded = loadOrThrow(request, twin);
+
+  // The record includes the main program's CBL lines, which must not reach its callees. So it is
+  // used only where the configuration no longer leads to it.
+  const suite::DialectRecord& recorded = suite.origin.dialect;
+  const suite::DialectRecord now = recordOf(loaded.decision.program->dialect());
+  if (now.trunc != recorded.trunc || now.arith != recorded.arith ||
+      now.numproc != recorded.numproc) {
+    request.wanted.settings.trunc = {recorded.trunc};
+    request.wanted.settings.arith = {recorded.arith};
+    request.wanted.settings.numproc = {recorded.numproc};
+    loaded = loadOrThrow(request, twin);
+  }
+
+  const fs::path inventory =
+      suite::inventoryPath(suite::outFolderOf(suiteFile), suite::nameOfSuiteFile(suiteFile));
+  if (std::error_code ignored; fs::exists(inventory, ignored)) {
+    const suite::Inventory earlier = suite::readInventory(inventory);
+    decision::keepRuleIds(loaded.decision, earlier);
+    if (loaded.twin) decision::keepRuleIds(*loaded.twin, earlier);
+  }
+  loaded.warnings.insert(loaded.warnings.begin(), warnings.begin(), warnings.end());
+  return loaded;
+}
+
+Skeleton skeletonOf(const Loaded& loaded, const fs::path& out) {
+  const std::string& name = loaded.decision.name;
+  const fs::path suiteFile = suite::suitePath(out, name);
+  Skeleton skeleton{{.decision = name,
+                     .source = suite::recordedPath(loaded.request.source(), suiteFile),
+                     .origin = originOf(loaded, suiteFile),
+                     .fields = decision::describeFields(loaded.decision)},
+                    decision::inventoryOf(loaded.decision)};
+  suite::Inventory& inventory = skeleton.inventory;
+  inventory.source = suite::recordedPath(loaded.request.source(), suite::inventoryPath(out, name));
+  inventory.sourceHash = skeleton.suite.origin.sourceHash;
+  for (const suite::Placed& assumption : loaded.request.wanted.assume) {
+    inventory.assumptions.push_back(assumption.text);
+  }
+  return skeleton;
+}
+
+}  // namespace cobeq::commands

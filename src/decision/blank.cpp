@@ -1,0 +1,67 @@
+#include <algorithm>
+
+#include "cobeq/storage/numbers.hpp"
+#include "inference.hpp"
+#include "views.hpp"
+
+namespace cobeq::decision {
+namespace {
+
+using namespace program;
+
+/// `INITIALIZE ... WITH FILLER` of all the rows of the item that starts at `offset`.
+void initialize(const Program& program, ItemId id, uint32_t offset, storage::Bytes& bytes) {
+  const Item& item = program.items[id];
+  if (offset + extentOf(item) > bytes.size() || extentOf(item) == 0) return;
+  if (item.children.empty() && item.unmodelled.empty()) {
+    const storage::Bytes value =
+        storage::initializedBytes(program.formats[item.format], program.dialect());
+    value.copy(&bytes[offset], item.size);
+  }
+  for (const ItemId child : item.children) {
+    if (program.items[child].redefines) continue;
+    initialize(program, child, offset + (program.items[child].offset - item.offset), bytes);
+  }
+  for (uint64_t row = item.size; row < extentOf(item); row += item.size) {
+    std::copy_n(&bytes[offset], item.size, &bytes[offset + row]);
+  }
+}
+
+void initialize(const Program& program, const Field& field, RegionImage& image) {
+  const Item& item = program.items[field.item];
+  if (item.occurs && field.size == extentOf(item)) {
+    initialize(program, field.item, field.offset, image.bytes);
+  } else {
+    const storage::Bytes value =
+        storage::initializedBytes(program.formats[field.format], program.dialect());
+    value.copy(&image.bytes[field.offset], field.size);
+  }
+  std::fill_n(image.isSet.begin() + field.offset, field.size, true);
+}
+
+}  // namespace
+
+std::vector<RegionImage> blankOf(const Program& program, const Interface& interface) {
+  std::vector<RegionImage> images;
+  Store<RegionId, size_t> positions(program.regions.size());
+  for (const RegionId id : interface.visible) {
+    const Region& region = program.regions[id];
+    positions[id] = images.size();
+    RegionImage& image = images.emplace_back(RegionImage{id, region.initial, region.isSet});
+    if (region.section != Section::Linkage) continue;
+    image.bytes.assign(region.size, static_cast<char>(program.dialect().codePage.of(' ')));
+    image.isSet.assign(region.size, true);
+    if (!region.records.empty()) initialize(program, region.records.front(), 0, image.bytes);
+  }
+  for (const Field& field : interface.inputs) {
+    initialize(program, field, images[positions[field.region]]);
+  }
+  for (const Field& field : interface.outputs) {
+    if (field.buffer || program.regions[field.region].section != Section::Linkage) {
+      initialize(program, field, images[positions[field.region]]);
+    }
+  }
+  return images;
+}
+
+}  // namespace cobeq::decision

@@ -1,0 +1,20 @@
+// Which bytes a decision reads before it writes them, and which it writes.
+#pragma once
+
+#include "footprints.hpp"
+#include "graph.hpp"
+
+namespace cobeq::decision {
+
+struct DataFlow {
+  Set exposed = 0;  ///< Read on some path that has not surely written them.
+  Set read = 0;
+  Set written = 0;
+  Set readElsewhere = 0;    ///< By an instruction that the decision cannot reach.
+  Set writtenAnywhere = 0;  ///< By any instruction.
+};
+
+DataFlow dataFlowOf(const FlowGraph& graph, const Store<program::InstructionId, bool>& connected,
+                    Footprints& footprints);
+
+}  // namespace cobeq::decision

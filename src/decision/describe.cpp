@@ -1,0 +1,228 @@
+#include "cobeq/decision/describe.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <unordered_map>
+
+#include "cobeq/base/text.hpp"
+#include "cobeq/program/reference.hpp"
+#include "cobeq/source/sources.hpp"
+#include "rules.hpp"
+
+namespace cobeq::decision {
+namespace {
+
+using namespace program;
+
+std::string fileName(const Program& program, source::Location location) {
+  return program.sources->fileOf(location).path.filename().string();
+}
+
+source::Location locationOf(const Program& program, const Statement& statement) {
+  return statement.lines.empty() ? program.paragraphs[statement.paragraph].location
+                                 : statement.lines.front();
+}
+
+/// The first is the one that decides which file the rule is said to be in.
+std::vector<source::Location> locationsOf(const Decision& decision, const Rule& rule) {
+  const Program& program = *decision.program;
+  std::vector<source::Location> locations;
+  const auto add = [&](const std::vector<source::Location>& lines) {
+    locations.insert(locations.end(), lines.begin(), lines.end());
+  };
+  if (!rule.arm) {
+    for (const Statement& statement : program.statements) {
+      if (statement.start && decision.connected[statement.start]) add(statement.lines);
+    }
+    if (locations.empty()) {
+      add({decision.first ? program.paragraphs[decision.first].location
+                          : program.mainUnit().location});
+    }
+    return locations;
+  }
+  const Arm& arm = program.arms[rule.arm];
+  add(arm.lines);
+  for (const StatementId owned : arm.statements) {
+    if (!onlyChooses(program.statements[owned])) add(program.statements[owned].lines);
+  }
+  if (locations.empty()) add({locationOf(program, program.statements[arm.statement])});
+  return locations;
+}
+
+/// A line that a COPY brought counts as the line of that COPY, where that is in the rule's file.
+std::vector<uint32_t> linesIn(const Program& program, source::Location home,
+                              const std::vector<source::Location>& locations) {
+  std::vector<uint32_t> lines;
+  for (source::Location location : locations) {
+    while (location.line != 0 && location.inclusion != home.inclusion) {
+      location = program.sources->copiedAt(location);
+    }
+    if (location.line != 0) lines.push_back(location.line);
+  }
+  std::ranges::sort(lines);
+  lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
+  return lines;
+}
+
+uint32_t numberOf(std::string_view id) {
+  uint32_t number = 0;
+  if (id.starts_with('R')) std::from_chars(id.data() + 1, id.data() + id.size(), number);
+  return number;
+}
+
+std::string literalOf(const Program& program, ItemId id) {
+  constexpr uint32_t longest = 80;
+  const Item& item = program.items[id];
+  uint64_t rows = 0;
+  for (const ItemId table : tablesOf(program, id)) {
+    const std::optional<Occurs>& occurs = program.items[table].occurs;
+    rows = std::max<uint64_t>(rows, 1) * (occurs ? occurs->maximum : 1);
+  }
+  if (rows > 0) return fmt::format("a table of {} row{}", rows, rows == 1 ? "" : "s");
+  if (item.size > 4 * longest) return fmt::format("{} bytes", item.size);
+  const storage::ByteView bytes =
+      storage::ByteView(program.regions[item.region].initial).substr(item.offset, item.size);
+  const suite::Value value = decode(program, {.size = item.size, .format = item.format}, bytes);
+  if (const auto* number = value.as<suite::Number>()) return number->text;
+  const auto* text = value.as<std::string>();
+  if (text == nullptr) return "X'" + upperCase(toHex(bytes)) + "'";
+  const storage::Format& format = program.formats[item.format];
+  if (format.isNumeric() || format.category == storage::Category::Float) return *text;
+  if (text->empty()) return "SPACES";
+  std::string literal = "'";
+  for (const char letter : *text) literal.append(letter == '\'' ? 2 : 1, letter);
+  return literal + "'";
+}
+
+std::string usageName(storage::Usage usage) {
+  switch (usage) {
+    case storage::Usage::Display:
+      return "DISPLAY";
+    case storage::Usage::Packed:
+      return "COMP-3";
+    case storage::Usage::Binary:
+      return "COMP";
+    case storage::Usage::NativeBinary:
+      return "COMP-5";
+    case storage::Usage::ShortFloat:
+      return "COMP-1";
+    case storage::Usage::LongFloat:
+      return "COMP-2";
+    case storage::Usage::National:
+      return "NATIONAL";
+    case storage::Usage::Index:
+      return "INDEX";
+    case storage::Usage::Pointer:
+      break;
+  }
+  return "POINTER";
+}
+
+suite::FieldRecord recordOf(const Program& program, const Field& field) {
+  const storage::Format& format = program.formats[field.format];
+  const bool isNumber = format.isNumeric() || format.category == storage::Category::Float;
+  return {.key = field.key,
+          .reference = field.reference,
+          .picture = format.picture.empty() && !isNumber ? fmt::format("X({})", field.size)
+                                                         : format.picture,
+          .usage = usageName(format.usage),
+          .kind = isNumber ? suite::FieldKind::Number : suite::FieldKind::Text,
+          .scale = format.isNumeric() ? format.scale : 0,
+          .length = field.size};
+}
+
+}  // namespace
+
+void keepRuleIds(Decision& decision, const suite::Inventory& earlier) {
+  std::unordered_map<std::string_view, uint32_t> numbers;
+  std::unordered_map<uint32_t, std::string_view> owners;
+  decision.lastRuleNumber = earlier.lastRuleNumber;
+  for (const suite::InventoryRule& rule : earlier.rules) {
+    const uint32_t number = numberOf(rule.id);
+    decision.lastRuleNumber = std::max(decision.lastRuleNumber, number);
+    if (number > 0 && owners.emplace(number, rule.anchor).second)
+      numbers.emplace(rule.anchor, number);
+  }
+  for (Rule& rule : decision.rules) {
+    const auto known = numbers.find(rule.anchor);
+    rule.id =
+        fmt::format("R{}", known != numbers.end() ? known->second : ++decision.lastRuleNumber);
+  }
+}
+
+suite::InventoryRule describeRule(const Decision& decision, RuleId id) {
+  const Program& program = *decision.program;
+  const Rule& rule = decision.rules[id];
+  const ParagraphId paragraph = rule.arm ? program.arms[rule.arm].paragraph : decision.first;
+  const std::vector<source::Location> locations = locationsOf(decision, rule);
+  suite::InventoryRule described{
+      .id = rule.id,
+      .anchor = rule.anchor,
+      .program = program.units[paragraph ? program.paragraphs[paragraph].unit : UnitId(0)].name,
+      .paragraph = paragraph ? program.paragraphs[paragraph].name : "",
+      .then = rule.then,
+      .file = fileName(program, locations.front()),
+      .lines = linesIn(program, locations.front(), locations)};
+  for (source::Location copy = program.sources->copiedAt(locations.front()); copy.line != 0;
+       copy = program.sources->copiedAt(copy)) {
+    described.copiedBy.push_back({fileName(program, copy), static_cast<uint32_t>(copy.line)});
+  }
+  for (const StatementId performer : rule.via) {
+    const Statement& statement = program.statements[performer];
+    const source::Location location = locationOf(program, statement);
+    described.via.push_back({program.paragraphs[statement.paragraph].name,
+                             fileName(program, location), static_cast<uint32_t>(location.line)});
+  }
+  return described;
+}
+
+std::vector<suite::Constant> describeConstants(const Decision& decision) {
+  const Program& program = *decision.program;
+  std::vector<suite::Constant> constants;
+  constants.reserve(decision.interface.constants.size());
+  for (const ItemId id : decision.interface.constants) {
+    const Item& item = program.items[id];
+    std::string reference = referenceText(program, id);
+    if (item.unit != UnitId(0)) reference += " OF " + program.units[item.unit].name;
+    constants.push_back({std::move(reference), literalOf(program, id)});
+  }
+  return constants;
+}
+
+suite::Inventory inventoryOf(const Decision& decision) {
+  suite::Inventory inventory;
+  inventory.decision = decision.name;
+  inventory.lastRuleNumber = decision.lastRuleNumber;
+  for (const Field& field : decision.interface.inputs) inventory.inputs.push_back(field.key);
+  for (const Field& field : decision.interface.outputs) inventory.outputs.push_back(field.key);
+  inventory.constants = describeConstants(decision);
+  for (const RuleId id : decision.rules.ids()) {
+    inventory.rules.push_back(describeRule(decision, id));
+    inventory.rules.back().when = whenOf(decision, id);
+  }
+  return inventory;
+}
+
+std::vector<suite::FieldRecord> describeFields(const Decision& decision) {
+  const std::vector<Field>& inputs = decision.interface.inputs;
+  const std::vector<Field>& outputs = decision.interface.outputs;
+  const auto place = [](const Field& field) { return std::pair(field.region, field.offset); };
+  std::vector<suite::FieldRecord> records;
+  auto input = inputs.begin();
+  auto output = outputs.begin();
+  while (input != inputs.end() || output != outputs.end()) {
+    const bool isInput =
+        input != inputs.end() && (output == outputs.end() || place(*input) <= place(*output));
+    const bool isOutput = output != outputs.end() && (!isInput || place(*input) == place(*output));
+    records.push_back(recordOf(*decision.program, isInput ? *input : *output));
+    records.back().isInput = isInput;
+    records.back().isOutput = isOutput;
+    if (isInput) ++input;
+    if (isOutput) ++output;
+  }
+  return records;
+}
+
+}  // namespace cobeq::decision

@@ -1,0 +1,259 @@
+#include "inference.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "cobeq/source/sources.hpp"
+#include "corrections.hpp"
+#include "data_flow.hpp"
+#include "views.hpp"
+
+namespace cobeq::decision {
+namespace {
+
+using namespace program;
+
+/// Text formats of the sizes that parts of items have.
+class TextFormats {
+ public:
+  explicit TextFormats(Program& program) : program_(program) {}
+
+  FormatId of(uint32_t size) {
+    FormatId& format = bySize_[size];
+    if (!format) format = program_.formats.add(storage::textFormat(size));
+    return format;
+  }
+
+ private:
+  Program& program_;
+  std::map<uint32_t, FormatId> bySize_;
+};
+
+Span spanOf(const Footprints& footprints, const Field& field) {
+  return footprints.spanOf({field.region, field.offset, field.size});
+}
+
+std::vector<ByteRange> scratchOf(Footprints& footprints, const Interface& interface, Set written) {
+  BitSets& sets = footprints.sets();
+  Set visible = 0;
+  for (const RegionId region : interface.visible) {
+    visible = sets.with(visible, footprints.spanOf(region));
+  }
+  Set scratch = sets.intersect(written, visible);
+  for (const Field& field : interface.outputs) {
+    scratch = sets.subtract(scratch, sets.of(spanOf(footprints, field)));
+  }
+  return footprints.rangesOf(scratch);
+}
+
+class Inference {
+ public:
+  Inference(const Decision& decision, const FlowGraph& graph, Diagnostics& warnings)
+      : decision_(decision),
+        program_(graph.program()),
+        warnings_(warnings),
+        // `connected` also has what only another ENTRY reaches, which this decision does not read.
+        reached_(graph.reachedFrom(std::array{graph.root()})),
+        footprints_(program_, reached_),
+        sets_(footprints_.sets()),
+        flow_(dataFlowOf(graph, reached_, footprints_)) {}
+
+  Interface run(const suite::DecisionConfiguration& wanted, TextFormats& textFormats) {
+    Interface interface;
+    findEffects(program_, reached_, interface);
+    const Corrections corrections(footprints_, wanted);
+    Usage usage(footprints_, reached_);
+    LayoutRequest request = decision_.first ? ofParagraph() : ofProgram();
+    corrections.widen(request, usage);
+    std::vector<LaidField> fields = layOut(footprints_, usage, request, warnings_);
+    if (decision_.first) dropScratch(fields, corrections, interface);
+    corrections.apply(fields, warnings_);
+
+    Store<RegionId, bool> holdsField(program_.regions.size());
+    Set keyed = 0;
+    for (LaidField& laid : fields) {
+      if (!laid.field.format) laid.field.format = textFormats.of(laid.field.size);
+      holdsField[laid.field.region] = true;
+      keyed = sets_.with(keyed, spanOf(footprints_, laid.field));
+      if (laid.isInput) interface.inputs.push_back(laid.field);
+      if (laid.isOutput) interface.outputs.push_back(laid.field);
+    }
+    for (const RegionId region : request.regions) {
+      const bool needsStorage = program_.regions[region].section == Section::Linkage &&
+                                (!decision_.first || isTouched(region));
+      if (holdsField[region] || needsStorage) interface.visible.push_back(region);
+    }
+    interface.scratch = scratchOf(footprints_, interface, flow_.written);
+    findConstants(interface, keyed);
+    return interface;
+  }
+
+ private:
+  bool isTouched(RegionId region) const {
+    const Span span = footprints_.spanOf(region);
+    return sets_.meets(flow_.read, span) || sets_.meets(flow_.written, span);
+  }
+
+  /// Those of the decision's entry point first, then those of each ENTRY that it falls into.
+  std::vector<RegionId> parameters() const {
+    std::vector<RegionId> regions;
+    const auto add = [&](RegionId region) {
+      if (region && std::ranges::count(regions, region) == 0) regions.push_back(region);
+    };
+    const std::vector<Entry>& entries = program_.mainUnit().entries;
+    std::ranges::for_each(entries[decision_.entry].parameters, add);
+    add(entries[decision_.entry].returning);
+    for (const Entry& entry : entries) {
+      if (decision_.first || reached_[entry.start]) std::ranges::for_each(entry.parameters, add);
+    }
+    // CICS passes these two without a USING.
+    for (const RegionId id : program_.regions.ids()) {
+      const Region& region = program_.regions[id];
+      if (region.unit == UnitId(0) && region.section == Section::Linkage &&
+          (region.name == "DFHEIBLK" || region.name == "DFHCOMMAREA")) {
+        add(id);
+      }
+    }
+    return regions;
+  }
+
+  LayoutRequest ofProgram() const { return {parameters(), flow_.exposed, flow_.written}; }
+
+  bool canHoldParagraphFields(RegionId id, const std::vector<RegionId>& passed) const {
+    const Region& region = program_.regions[id];
+    if (region.unit != UnitId(0) && !region.external) return false;
+    if (region.section == Section::Hidden || region.records.empty()) return false;
+    if (region.section == Section::Register) {
+      return program_.formats[program_.items[region.records.front()].format].usage ==
+             storage::Usage::Index;
+    }
+    return !footprints_.isBased(id) || std::ranges::count(passed, id) > 0;
+  }
+
+  LayoutRequest ofParagraph() {
+    LayoutRequest request{.outputs = flow_.written};
+    const std::vector<RegionId> passed = parameters();
+    for (const RegionId id : program_.regions.ids()) {
+      if (!isTouched(id) || !canHoldParagraphFields(id, passed)) continue;
+      request.regions.push_back(id);
+      const Region& region = program_.regions[id];
+      if (isShared(region) || region.section == Section::File) {
+        flow_.writtenAnywhere = sets_.with(flow_.writtenAnywhere, footprints_.spanOf(id));
+      }
+    }
+    request.inputs = sets_.intersect(flow_.exposed, flow_.writtenAnywhere);
+    return request;
+  }
+
+  void dropScratch(std::vector<LaidField>& fields, const Corrections& corrections,
+                   const Interface& interface) const {
+    std::vector<LaidField*> scratch;
+    bool showsSomething =
+        interface.displays || interface.setsReturnCode || !interface.writtenFiles.empty();
+    for (LaidField& laid : fields) {
+      if (!laid.isOutput) continue;
+      const Span span = spanOf(footprints_, laid.field);
+      // An output starts blank, so the part of it that nothing writes has to be given too.
+      laid.isInput = laid.isInput || (laid.field.format && sets_.meets(flow_.exposed, span));
+      if (!laid.isInput && sets_.meets(flow_.read, span) &&
+          !sets_.meets(flow_.readElsewhere, span) &&
+          !isShared(program_.regions[laid.field.region]) && !corrections.addsOutput(span)) {
+        scratch.push_back(&laid);
+      } else {
+        showsSomething = true;
+      }
+    }
+    if (!showsSomething) return;
+    for (LaidField* laid : scratch) laid->isOutput = false;
+  }
+
+  void findConstants(Interface& interface, Set keyed) {
+    Store<ItemId, bool> isRead(program_.items.size());
+    Store<ItemId, bool> varies(program_.items.size());
+    const Set varying = sets_.unite(flow_.writtenAnywhere, keyed);
+    for (const InstructionId id : program_.instructions.ids()) {
+      if (!reached_[id]) continue;
+      for (const PlaceId place : accessesOf(program_, id).reads) {
+        const ItemId item = program_.places[place].item;
+        if (!item || varies[item]) continue;
+        isRead[item] = true;
+        varies[item] = sets_.intersect(footprints_.of(place), varying) != 0;
+      }
+    }
+    for (const ItemId id : program_.items.ids()) {
+      const Item& item = program_.items[id];
+      if (!isRead[id] || varies[id] || !item.unmodelled.empty()) continue;
+      const Region& region = program_.regions[item.region];
+      if (region.external ||
+          (region.section != Section::Working && region.section != Section::Local)) {
+        continue;
+      }
+      const auto first = region.isSet.begin() + item.offset;
+      if (std::find(first, first + item.size, true) != first + item.size) {
+        interface.constants.push_back(id);
+      } else if (decision_.first && item.unit == UnitId(0)) {
+        warnings_.push_back(program_.sources->warning(
+            item.location,
+            fmt::format("{} is read, but has no VALUE, and nothing in the program writes it",
+                        referenceText(program_, id)),
+            "to make it an input, add it to the decision's inputs in the configuration"));
+      }
+    }
+  }
+
+  const Decision& decision_;
+  const Program& program_;
+  Diagnostics& warnings_;
+  Store<InstructionId, bool> reached_;
+  Footprints footprints_;
+  BitSets& sets_;
+  DataFlow flow_;
+};
+
+Field relocated(Field field, const Program& from, Program& to, TextFormats& textFormats) {
+  const Item& was = from.items[field.item];
+  const Item& item = to.items[field.item];
+  field.offset += offsetOf(to, field.item, field.rows) - offsetOf(from, field.item, field.rows);
+  if (field.buffer) field.offset += to.items[field.buffer].offset - from.items[field.buffer].offset;
+  if (field.format == was.format && field.size == was.size) {
+    field.size = item.size;
+    field.format = item.format;
+  } else {
+    if (field.size == extentOf(was)) field.size = extentOf(item);
+    field.format = textFormats.of(field.size);
+  }
+  if (uint64_t{field.offset} + field.size > to.regions[field.region].size) {
+    throw InputError({to.sources->error(
+        item.location,
+        fmt::format("{} lies outside its record under the other dialect, where sizes differ",
+                    field.reference),
+        "remove it from the decision's inputs and outputs in the configuration")});
+  }
+  return field;
+}
+
+}  // namespace
+
+Interface inferInterface(const Decision& decision, Program& program, const FlowGraph& graph,
+                         const suite::DecisionConfiguration& wanted, Diagnostics& warnings) {
+  TextFormats textFormats(program);
+  return Inference(decision, graph, warnings).run(wanted, textFormats);
+}
+
+Interface relocateInterface(const Decision& decision, Program& program, const FlowGraph& graph) {
+  Interface interface = decision.interface;
+  TextFormats textFormats(program);
+  for (std::vector<Field>* fields : {&interface.inputs, &interface.outputs}) {
+    for (Field& field : *fields) field = relocated(field, *decision.program, program, textFormats);
+  }
+  const Store<InstructionId, bool> reached = graph.reachedFrom(std::array{graph.root()});
+  Footprints footprints(program, reached);
+  interface.scratch =
+      scratchOf(footprints, interface, dataFlowOf(graph, reached, footprints).written);
+  return interface;
+}
+
+}  // namespace cobeq::decision

@@ -1,0 +1,18 @@
+// A decision's rules, with their guards, actions and anchors.
+#pragma once
+
+#include "cobeq/decision/decision.hpp"
+#include "graph.hpp"
+
+namespace cobeq::decision {
+
+/// Fills `rules` and `ruleOfArm`, from `connected`.
+void findRules(Decision& decision, const FlowGraph& graph);
+
+/// Fills `guards`, and each rule's `guard`.
+void findGuards(Decision& decision, const FlowGraph& graph);
+
+/// An IF or EVALUATE, which does nothing but choose among its arms.
+bool onlyChooses(const program::Statement& statement);
+
+}  // namespace cobeq::decision
