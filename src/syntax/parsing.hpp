@@ -1,0 +1,58 @@
+// What the parts of the parser share: the tokens, their terminals and the diagnostics.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cobeq/source/sources.hpp"
+#include "cobeq/syntax/tree.hpp"
+#include "terminals.hpp"
+
+namespace cobeq::syntax {
+
+class Engine;
+
+/// A piece does not fit the grammar.
+struct Mismatch {
+  uint32_t token = 0;    ///< The first that does not fit, or the piece's end.
+  std::string expected;  ///< In words; empty if there are many possibilities.
+};
+
+struct Parsing {
+  Parsing(const source::Sources& sources, const std::vector<source::Token>& tokens);
+  ~Parsing();
+  Parsing(const Parsing&) = delete;
+  Parsing& operator=(const Parsing&) = delete;
+
+  const source::Sources& sources;
+  const std::vector<source::Token>& tokens;
+  std::vector<Terminal> terminals;
+  Diagnostics diagnostics;
+  std::unique_ptr<Engine> engine;
+
+  uint32_t size() const { return terminals.size(); }
+  Terminal at(uint32_t token) const { return token < size() ? terminals[token] : Terminal::None; }
+  /// Empty for a literal, and past the end.
+  std::string_view word(uint32_t token) const {
+    return token < size() && !tokens[token].isQuoted() ? tokens[token].text : std::string_view();
+  }
+  /// The token as a message shows it.
+  std::string describe(uint32_t token) const;
+
+  /// Throws InputError once there are too many.
+  void error(uint32_t token, std::string message, std::string advice);
+  void warn(uint32_t token, std::string message, std::string advice);
+  void assumePeriodAfter(uint32_t token);
+  [[noreturn]] void refuse(uint32_t token, std::string message, std::string advice);
+  void report(const Mismatch& mismatch, TokenRange piece);
+
+ private:
+  source::Location locationOf(uint32_t token) const;
+
+  uint32_t errors_ = 0;
+  uint32_t warnings_ = 0;
+};
+
+}  // namespace cobeq::syntax
