@@ -1,0 +1,100 @@
+// CALL, CANCEL and ENTRY.
+#include <algorithm>
+
+#include "lowering.hpp"
+#include "names.hpp"
+#include "operands.hpp"
+
+namespace cobeq::program {
+namespace {
+
+/// An item may also come to hold the name of any program that the caller can see in its file.
+std::vector<Callee> candidatesOf(Lowering& at, const syntax::Expr& operand) {
+  std::vector<std::string> names = at.calledNames.of(operand);
+  if (operand.kind == syntax::ExprKind::Reference) {
+    for (const syntax::Program& program : at.unit.file.programs) {
+      if (&program != &at.unit.source && std::ranges::count(names, program.name) == 0) {
+        names.push_back(program.name);
+      }
+    }
+  }
+  std::vector<Callee> candidates;
+  for (const std::string& name : names) {
+    if (auto callee = calleeNamed(at.unit, name)) candidates.push_back(std::move(*callee));
+  }
+  return candidates;
+}
+
+ExprId nameOf(Lowering& at, const syntax::Expr& operand) {
+  const ExprId name = valueOf(at.unit, operand);
+  if (classOf(at.program, name) == OperandClass::Pointer) {
+    throw NotModelled{"a call through a pointer is not modelled"};
+  }
+  return name;
+}
+
+Argument argumentOf(Lowering& at, const syntax::Argument& argument) {
+  if (!argument.value) return {Passing::Omitted};
+  UnitContext& unit = at.unit;
+  const syntax::Expr& written = *argument.value;
+  const auto passing = static_cast<Passing>(argument.passing);
+  if (passing == Passing::Reference && written.kind == syntax::ExprKind::Reference &&
+      !isLiteral(unit, written)) {
+    return {passing, readOf(unit, placeOf(unit, written), unit.locate(written.tokens))};
+  }
+  if (passing == Passing::Reference && written.kind == syntax::ExprKind::AddressOf) {
+    // The callee can move the record, as a Bind would.
+    const Item& item = at.program.items[resolveItem(unit, written.operands.front())];
+    if (!item.parent && at.program.regions[item.region].section == Section::Linkage) {
+      throw NotModelled{"passing ADDRESS OF " + item.name + " by reference is not modelled"};
+    }
+  }
+  ExprId value = valueOf(unit, written);
+  if (written.kind == syntax::ExprKind::LengthOf) {
+    // The callee sees a binary word.
+    const ItemId length = unit.addLoneItem("LENGTH", Section::Hidden,
+                                           {.picture = "9(9)", .usage = storage::Usage::Binary});
+    at.set(placeOfItem(unit, length), value);
+    value = readOf(unit, placeAt(unit, length, {}, Role::Sending, unit.textOf(written.tokens)));
+  }
+  return {passing == Passing::Reference ? Passing::Content : passing, value};
+}
+
+}  // namespace
+
+void lower(Lowering& at, const syntax::Call& call) {
+  UnitContext& unit = at.unit;
+  Call lowered{.candidates = candidatesOf(at, call.program),
+               .guarded = !at.source->phrases.empty()};
+  const bool modelled = at.attempt(at.source->head, [&] {
+    lowered.name = nameOf(at, call.program);
+    for (const syntax::Argument& argument : call.arguments) {
+      lowered.arguments.push_back(argumentOf(at, argument));
+    }
+    lowered.returning = placeOf(unit, call.returning);
+  });
+  // No run gets past the Unsupported, but the callees can still be reached in the real program.
+  if (!modelled && !lowered.name && !lowered.candidates.empty()) {
+    lowered.name = at.program.exprs.add({.kind = ExprKind::Text,
+                                         .bytes = lowered.candidates.front().name,
+                                         .text = unit.textOf(call.program.tokens)});
+  }
+  if (modelled || !lowered.candidates.empty()) at.emit(std::move(lowered));
+  lowerPhrases(at);
+}
+
+void lower(Lowering& at, const syntax::Cancel& cancel) {
+  at.attempt(at.source->head, [&] {
+    for (const syntax::Expr& program : cancel.programs) {
+      at.emit(Cancel{nameOf(at, program), candidatesOf(at, program)});
+    }
+  });
+}
+
+void lower(Lowering& at, const syntax::Entry& entry) {
+  std::vector<RegionId> parameters = parameterRegions(at, entry.parameters);
+  at.program.units[at.unit.id].entries.push_back(
+      {entry.name, InstructionId(at.program.instructions.size()), std::move(parameters)});
+}
+
+}  // namespace cobeq::program
