@@ -4,6 +4,7 @@ namespace cobeq::cli {
 
 Command rulesCommand();
 Command evalCommand();
+Command confirmCommand();
 Command runCommand();
 Command reportCommand();
 Command dumpCommand();
@@ -12,6 +13,7 @@ std::vector<Command> allCommands() {
   std::vector<Command> commands;
   commands.push_back(rulesCommand());
   commands.push_back(evalCommand());
+  commands.push_back(confirmCommand());
   commands.push_back(runCommand());
   commands.push_back(reportCommand());
   commands.push_back(dumpCommand());
