@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "gnucobol_faults.hpp"
 #include "intrinsics.hpp"
 #include "operations.hpp"
 
@@ -316,7 +317,9 @@ void perform(Run& run, const program::Compute& operation) {
   Calculator calculator(run, precision, operation.guarded);
   if (operation.remainder) return divideWithRemainder(run, operation, calculator);
 
-  const int places = precision.floating ? INT32_MAX : widest + 1;
+  // One further place decides a store. More are needed to tell a tie, and to show the arithmetic.
+  const bool isWatched = run.options.observer != nullptr || run.options.journal != nullptr;
+  const int places = precision.floating ? INT32_MAX : widest + (isWatched ? 8 : 1);
   const bool replaces = std::ranges::all_of(
       operation.receivers,
       [](const program::Receiver& receiver) { return receiver.combine == Combine::Replace; });
@@ -341,6 +344,9 @@ void perform(Run& run, const program::Compute& operation) {
     calculator.failed = 0;
     const Number result =
         calculator.apply(operatorOf(receiver.combine), numberOf(run, operandOf(to)), value, places);
+    if (!run.isIbm && gnucobol::storeUncheckedSum(run, operation, receiver, to, value, result)) {
+      continue;
+    }
     const Tracked sizeError = calculator.failed.isTrue() ? Tracked(0) : store(run, result, to, how);
     if (operation.guarded) raised = either(raised, either(calculator.failed, sizeError));
   }

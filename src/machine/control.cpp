@@ -37,7 +37,6 @@ InstructionId startPerform(Run& run, const program::Perform& operation) {
   for (size_t at = base; run.isIbm && at < run.performs.size(); ++at) {
     if (run.performs[at].perform == run.outcome.at) run.performs[at].spoiled = true;
   }
-  if (run.options.observer != nullptr) run.options.observer->performed(run.outcome.at);
   run.performs.push_back({run.outcome.at, operation.last});
   return run.program.paragraphs[operation.first].start;
 }
@@ -197,10 +196,7 @@ InstructionId step(Run& run, const program::Operation& operation) {
       Overloaded{
           [&](const program::Branch& it) { return branch(run, it); },
           [&](const program::Jump& it) { return it.target; },
-          [&](const program::Enter& it) {
-            if (run.options.observer != nullptr) run.options.observer->entered(it.arm);
-            return next;
-          },
+          [&](const program::Enter&) { return next; },
           [&](const program::Perform& it) { return startPerform(run, it); },
           [&](const program::EndParagraph& it) { return endParagraph(run, it.paragraph); },
           [&](const program::Call& it) { return call(run, it); },
@@ -229,14 +225,17 @@ void execute(Run& run) {
   const decision::Decision& decision = run.decision;
   const program::UnitId unit =
       decision.first ? run.program.paragraphs[decision.first].unit : program::UnitId(0);
-  run.activations.push_back({.unit = unit, .temporary = run.temporaries.address});
+  run.activations.assign(1, {.unit = unit, .temporary = run.temporaries.address});
+  run.performs.clear();
+  run.outcome = {};
   if (decision.last) run.performs.push_back({{}, decision.last});
-  for (InstructionId next = decision.start; next;) {
+  for (InstructionId next = run.options.start ? run.options.start : decision.start; next;) {
     run.outcome.at = next;
     if (++run.outcome.steps > run.options.stepLimit) {
       run.undefined(Hazard::Endless,
                     "it has run for " + std::to_string(run.options.stepLimit) + " steps");
     }
+    if (run.options.path != nullptr) run.options.path->push_back(next);
     run.temporaryTop = run.activations.back().temporary;
     next = step(run, run.program.instructions[next].operation);
     if (run.options.journal != nullptr) run.options.journal->finish(run.outcome.at);

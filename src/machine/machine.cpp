@@ -29,9 +29,6 @@ void Machine::reset(solver::Terms* terms) {
   Run& run = *run_;
   run.memory.reset(terms);
   run.bindings = run.homes;
-  run.outcome = {};
-  run.performs.clear();
-  run.activations.clear();
   run.isOpen = Store<program::FileId, bool>(run.program.files.size());
   run.lineIsOpen = false;
   run.raised = 0;

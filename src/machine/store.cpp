@@ -41,9 +41,8 @@ Tracked storeFloat(Run& run, const Number& value, const Ref& to) {
   return 0;
 }
 
-/// What is left of units that are too many for the item.
-Tracked keepLowPart(const storage::Format& format, const Tracked& units) {
-  if (!format.fillsBytes) return units % Integer::powerOfTen(format.digits);
+/// What is left of units that are too many for a binary item's bytes.
+Tracked keepLowBytes(const storage::Format& format, const Tracked& units) {
   const storage::UnitRange range = storage::storedRange(format);
   const Integer count = range.high - range.low + 1;
   return ((units - range.low) % count + count) % count + range.low;
@@ -67,32 +66,37 @@ Tracked store(Run& run, const Number& value, const Ref& to, const Storing& how) 
   if (run.options.journal != nullptr && !how.isMove) run.options.journal->computed(value.value());
   if (format.category == Category::Float) return storeFloat(run, value, to);
 
-  Tracked units = value.inexact ? scaleFloat(run, value, format.scale, how.rounded || run.isIbm)
-                  : how.rounded ? roundTo(value, format.scale)
-                                : cutTo(value, format.scale);
-  if (run.options.observer != nullptr) {
-    run.options.observer->stored(
-        {run.outcome.at, how.receiver, &format, &value.units, value.scale, &units});
-  }
   const bool isEdited = format.category == Category::NumericEdited;
-  bool negative = units.value < 0 || (how.isMove && (value.units.value < 0 || value.negativeZero));
+  const auto [digits, scale] = isEdited && !how.isMove
+                                   ? storage::placesForArithmetic(format, run.dialect())
+                                   : storage::Places{format.digits, format.scale};
+  Tracked units = value.inexact ? scaleFloat(run, value, scale, how.rounded || run.isIbm)
+                  : how.rounded ? roundTo(value, scale)
+                                : cutTo(value, scale);
+  if (run.options.observer != nullptr) {
+    const int error = run.options.observer->stored(
+        {run.outcome.at, how.receiver, &format, &value.units, value.scale, &units});
+    if (error != 0) units = units + error;
+  }
+  bool negative = units.value < 0 || how.keepsMinus;
   if (!format.isSigned && run.decide(Assumption::Fits, less(units, 0))) {
     run.note(Hazard::SignLost);
     units = -units;
   }
 
-  const Integer largest = Integer::powerOfTen(format.digits) - 1;
+  const Integer largest = Integer::powerOfTen(digits) - 1;
   const Tracked pastPicture = exceeds(units, -largest, largest);
   Tracked tooMany = pastPicture;
   if (format.fillsBytes) {
     const storage::UnitRange range = storage::storedRange(format);
-    tooMany = exceeds(units, range.low, range.high);
+    // GnuCOBOL measures the magnitude, so the least value is a size error.
+    tooMany = exceeds(units, how.guarded && format.isSigned ? -range.high : range.low, range.high);
   }
   Tracked sizeError = run.isIbm && format.usage != storage::Usage::Index ? pastPicture : tooMany;
   if (how.guarded && sizeError.isTrue()) return sizeError;
   if (!how.guarded && run.decide(Assumption::Fits, tooMany)) {
     run.note(Hazard::Overflow);
-    units = keepLowPart(format, units);
+    units = format.fillsBytes ? keepLowBytes(format, units) : units % (largest + 1);
     if (run.isIbm && format.usage == storage::Usage::Binary &&
         run.dialect().trunc == storage::Trunc::Opt && run.doubt(Hazard::TruncOpt)) {
       units = units.value == largest ? Integer() : largest;
@@ -100,19 +104,22 @@ Tracked store(Run& run, const Number& value, const Ref& to, const Storing& how) 
   }
 
   negative = negative && format.isSigned;
-  if (negative && units.value.isZero() && !format.isBinary() && run.doubt(Hazard::NegativeZero)) {
-    negative = false;
+  if (negative && units.value.isZero() && !format.isBinary()) {
+    // By IBM's manual, a zero is edited as positive.
+    negative = run.doubt(Hazard::NegativeZero) == (run.isIbm && isEdited);
   }
   const storage::ByteSpan out = run.memory.overwrite(to.extent);
   if (isEdited) {
     const bool asSent = how.isMove && !run.options.otherReadings && !value.inexact;
-    storage::editNumber(format, run.dialect(),
-                        asSent ? value.value() : Decimal{units.value, format.scale}, negative, out);
+    storage::editNumber(format, run.dialect(), asSent ? value.value() : Decimal{units.value, scale},
+                        negative, out);
   } else {
     storage::encodeNumber(format, run.dialect(), units.value, out,
                           negative && units.value.isZero());
   }
-  if (units.isSymbolic()) run.memory.shadow(to.extent.address, {&format, std::move(units)});
+  if (units.isSymbolic() && scale == format.scale) {
+    run.memory.shadow(to.extent.address, {&format, std::move(units)});
+  }
   return sizeError;
 }
 

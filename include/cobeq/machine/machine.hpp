@@ -22,6 +22,8 @@ inline constexpr uint32_t clockSize = 16;
 struct RunOptions {
   Observer* observer = nullptr;
   Journal* journal = nullptr;
+  std::vector<program::InstructionId>* path = nullptr;  ///< Gets each instruction as it starts.
+  program::InstructionId start;  ///< Of an assumption, which is run before the decision.
   uint64_t stepLimit = defaultStepLimit;
   /// Takes another reading of each working rule, to show whether the answer rests on one.
   bool otherReadings = false;

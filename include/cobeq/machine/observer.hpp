@@ -1,4 +1,5 @@
-// What a run tells whoever watches it: arms, tests, stores, and what its terms take for granted.
+// What a run tells whoever watches it: tests, stores, subscripts, and what its terms take for
+// granted.
 #pragma once
 
 #include <cstdint>
@@ -47,11 +48,10 @@ enum class Assumption : uint8_t {
 class Observer {
  public:
   virtual ~Observer() = default;
-  virtual void entered(program::ArmId /*arm*/) {}
-  virtual void performed(program::InstructionId /*at*/) {}
   /// Returns the way that the branch goes.
   virtual bool tested(const Tested& test) { return test.truth.isTrue(); }
-  virtual void stored(const Stored& /*store*/) {}
+  /// Returns the units by which the store is to be off.
+  virtual int stored(const Stored& /*store*/) { return 0; }
   /// A place's last subscript that is not a literal.
   virtual void indexed(program::InstructionId /*at*/, program::PlaceId /*place*/,
                        const Tracked& /*row*/) {}
