@@ -3,6 +3,7 @@
 #include <bitset>
 
 #include "cobeq/storage/numbers.hpp"
+#include "gnucobol_faults.hpp"
 #include "operations.hpp"
 
 namespace cobeq::machine {
@@ -162,8 +163,14 @@ void relate(Run& run, const program::Predicate& predicate, Tested& tested) {
   const Operand right = fetch(run, predicate.right);
   if ((left.isNumber || left.kind == ExprKind::Zero) &&
       (right.isNumber || right.kind == ExprKind::Zero)) {
-    const Number first = numberOf(run, left);
-    return compareNumbers(run, first, numberOf(run, right), tested);
+    Number first = numberOf(run, left);
+    const Number second = numberOf(run, right);
+    if (!run.isIbm) {
+      first = gnucobol::areNearlyEqual(left, right, first, second)
+                  ? second
+                  : gnucobol::withSpareDigit(run, left, right, std::move(first));
+    }
+    return compareNumbers(run, first, second, tested);
   }
   // Beside a group, an item that is not DISPLAY is its own bytes.
   const auto side = [&](const Operand& operand, const Operand& other) {

@@ -37,10 +37,19 @@ Scan prepare(Run& run, const Text& subject, const program::InspectPhrase& phrase
   Scan scan{.phrase = &phrase, .end = subject.size()};
   if (phrase.pattern) scan.pattern = operand(phrase.pattern);
   if (phrase.replacement) scan.replacement = operand(phrase.replacement);
-  if (phrase.before) scan.end = find(run, subject, operand(phrase.before), width);
   if (phrase.after) {
     const Text mark = operand(phrase.after);
     scan.begin = std::min(find(run, subject, mark, width) + mark.size(), subject.size());
+  }
+  if (phrase.before) {
+    // GnuCOBOL looks for a BEFORE that is written second only in what AFTER has left.
+    const auto place = [&run](program::ExprId id) {
+      const source::Location location = run.program.exprs[id].location;
+      return std::pair<uint64_t, uint64_t>(location.line, location.column);
+    };
+    const bool narrows = !run.isIbm && phrase.after && place(phrase.after) < place(phrase.before);
+    const uint32_t from = narrows ? scan.begin : 0;
+    scan.end = from + find(run, subject.part(from, scan.end - from), operand(phrase.before), width);
   }
   if (phrase.mode == InspectMode::Trailing) {
     uint32_t start = scan.end;
@@ -102,6 +111,37 @@ uint32_t step(Run& run, const Text& subject, uint32_t at, std::vector<Scan>& sca
   return width;
 }
 
+/// GnuCOBOL takes each phrase over the whole item before the next, where the language tries all
+/// phrases at each place. Its LEADING also steps over matches that an earlier phrase took.
+void scanPhraseByPhrase(Run& run, const Text& subject, std::vector<Scan>& scans) {
+  std::vector<Tracked> taken(subject.size());
+  std::vector<Tracked> bytes;
+  for (uint32_t at = 0; at < subject.size(); ++at) bytes.push_back(byteAt(run, subject, at));
+  for (Scan& scan : scans) {
+    const InspectMode mode = scan.phrase->mode;
+    const uint32_t size = mode == InspectMode::Characters ? 1 : scan.pattern.size();
+    for (uint32_t at = scan.begin; at + size <= scan.end; ++at) {
+      Tracked hit = scan.active;
+      if (mode != InspectMode::Characters)
+        hit = both(hit, matchesAt(run, subject, at, scan.pattern));
+      if (mode == InspectMode::Leading) scan.active = hit;
+      for (uint32_t index = 0; index < size; ++index) hit = both(hit, negation(taken[at + index]));
+      if (size > 1) hit = run.decide(Assumption::Chosen, hit);
+      if (mode == InspectMode::First) scan.active = both(scan.active, negation(hit));
+      scan.count = scan.count + choose(hit, 1, 0);
+      for (uint32_t index = 0; index < size; ++index) {
+        taken[at + index] = either(taken[at + index], hit);
+        if (!scan.phrase->replacement) continue;
+        bytes[at + index] = choose(hit, byteAt(run, scan.replacement, index), bytes[at + index]);
+      }
+      if (size > 1 && hit.isTrue()) at += size - 1;
+    }
+  }
+  for (uint32_t at = 0; scans.front().phrase->replacement && at < subject.size(); ++at) {
+    run.memory.setByte(subject.extent.address + at, bytes[at]);
+  }
+}
+
 void scanAll(Run& run, const Text& subject, const program::Inspect& operation) {
   std::vector<Scan> scans;
   scans.reserve(operation.phrases.size());
@@ -110,7 +150,11 @@ void scanAll(Run& run, const Text& subject, const program::Inspect& operation) {
   }
   if (scans.front().phrase->mode == InspectMode::Converting)
     return convert(run, subject, scans.front());
-  for (uint32_t at = 0; at < subject.size();) at += step(run, subject, at, scans);
+  if (!run.isIbm && !subject.national && scans.size() > 1) {
+    scanPhraseByPhrase(run, subject, scans);
+  } else {
+    for (uint32_t at = 0; at < subject.size();) at += step(run, subject, at, scans);
+  }
   for (const Scan& scan : scans) {
     if (!scan.phrase->counter) continue;
     const Ref counter = resolve(run, scan.phrase->counter);
@@ -138,8 +182,8 @@ void perform(Run& run, const program::Inspect& operation) {
     run.unsupported("INSPECT that leaves a signed number without digits is not modelled");
   }
   const Tracked magnitude = run.memory.digitsAt(digits.extent);
-  store(run, {negative ? -magnitude : magnitude, format->scale, 0, false, negative},
-        {subject.text.extent, format}, {.receiver = UINT32_MAX, .isMove = true});
+  store(run, {negative ? -magnitude : magnitude, format->scale}, {subject.text.extent, format},
+        {.receiver = UINT32_MAX, .isMove = true, .keepsMinus = negative});
 }
 
 }  // namespace cobeq::machine

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "cobeq/storage/editing.hpp"
+#include "gnucobol_faults.hpp"
 #include "operations.hpp"
 
 namespace cobeq::machine {
@@ -77,7 +78,7 @@ bool haveOneLayout(const storage::Format& a, const storage::Format& b) {
 
 void moveToNumber(Run& run, const Operand& from, const Ref& to, uint32_t receiver) {
   const storage::Format& format = *to.format;
-  const Storing how{.receiver = receiver, .isMove = true};
+  Storing how{.receiver = receiver, .isMove = true};
   if (from.kind == ExprKind::Repeat) {
     if (!isAllDigits(run, view(run, from.text))) return fill(run, view(run, from.text), to.extent);
     const Text digits = repeated(run, from.text, format.digits);
@@ -86,7 +87,10 @@ void moveToNumber(Run& run, const Operand& from, const Ref& to, uint32_t receive
              haveOneLayout(*from.format, format)) {
     run.memory.copy(to.extent.address, from.text.extent.address, to.extent.size);
   } else {
-    store(run, numberOf(run, from), to, how);
+    const Number number = numberOf(run, from, &format);
+    const bool negative = number.units.value < 0 || number.negativeZero;
+    how.keepsMinus = negative && (run.isIbm || gnucobol::keepsMinusOfZero(from, number, format));
+    store(run, number, to, how);
   }
 }
 

@@ -5,6 +5,7 @@
 #include "cobeq/machine/journal.hpp"
 #include "cobeq/storage/editing.hpp"
 #include "cobeq/storage/numbers.hpp"
+#include "gnucobol_faults.hpp"
 #include "operations.hpp"
 
 namespace cobeq::machine {
@@ -117,29 +118,7 @@ Number readEdited(Run& run, const Ref& ref) {
   return number;
 }
 
-/// GnuCOBOL reads a sign, a point and spaces, and makes zero of anything else.
-Number parseText(const Run& run, ByteView bytes) {
-  const char point = run.unit().decimalComma ? ',' : '.';
-  const char separator = run.unit().decimalComma ? '.' : ',';
-  bytes.remove_prefix(std::min(bytes.size(), bytes.find_first_not_of(" \t\n\v\f\r")));
-  const bool negative = bytes.starts_with('-');
-  if (negative || bytes.starts_with('+')) bytes.remove_prefix(1);
-  Integer units;
-  int scale = 0;
-  bool pastPoint = false;
-  for (const char c : bytes) {
-    if (c >= '0' && c <= '9') {
-      if (scale >= 38) continue;
-      units = (units * 10 + (c - '0')) % Integer::powerOfTen(80);
-      scale += pastPoint ? 1 : 0;
-    } else if (c == point ? std::exchange(pastPoint, true) : c != ' ' && c != separator) {
-      return {};
-    }
-  }
-  return {negative ? -units : units, scale, static_cast<int>(bytes.size())};
-}
-
-Number readDigits(Run& run, Text text) {
+Number readDigits(Run& run, Text text, const storage::Format* receiver) {
   constexpr uint32_t longest = 40;
   if (text.national) run.unsupported("national text as a number is not modelled");
   if (text.size() > longest && isAllDigits(run, view(run, text))) {
@@ -152,7 +131,7 @@ Number readDigits(Run& run, Text text) {
     return {run.memory.digitsAt(text.extent), 0, places};
   }
   if (run.doubt(Hazard::TextAsNumber)) return {Integer::powerOfTen(longest) * 7 / 9, 0, places};
-  if (!run.isIbm) return parseText(run, view(run, text));
+  if (!run.isIbm) return gnucobol::parseText(run, view(run, text), receiver);
   Integer units;
   for (const unsigned char byte : view(run, text)) {
     units = (units * 10 + (byte & 15) % 10) % Integer::powerOfTen(longest);
@@ -253,10 +232,10 @@ Operand fetch(Run& run, program::ExprId id) {
   return operandOf(calculate(run, id, precision));
 }
 
-Number numberOf(Run& run, const Operand& operand) {
+Number numberOf(Run& run, const Operand& operand, const storage::Format* receiver) {
   if (operand.format == nullptr) {
     const bool known = operand.isNumber || operand.kind == ExprKind::Zero;
-    return known ? operand.number : readDigits(run, operand.text);
+    return known ? operand.number : readDigits(run, operand.text, receiver);
   }
   const Ref ref{operand.text.extent, operand.format};
   switch (operand.format->category) {
@@ -273,7 +252,7 @@ Number numberOf(Run& run, const Operand& operand) {
       return {address, 0, 10};
     }
     default:
-      return readDigits(run, operand.text);
+      return readDigits(run, operand.text, receiver);
   }
 }
 

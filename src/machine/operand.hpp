@@ -51,8 +51,8 @@ Operand operandOf(const Ref& ref);
 Operand operandOf(Number number);
 Operand operandOf(const Text& text);
 
-/// Text that is no number is read as its digits.
-Number numberOf(Run& run, const Operand& operand);
+/// Text that is no number is read as its digits, for the `receiver` if there is one.
+Number numberOf(Run& run, const Operand& operand, const storage::Format* receiver = nullptr);
 /// The value of a subscript, length or count, cut to an integer.
 Tracked integerOf(Run& run, program::ExprId expr);
 /// A number is its digits without sign or point.

@@ -18,6 +18,7 @@ struct Storing {
   bool rounded = false;
   bool guarded = false;  ///< A size error leaves the item as it was.
   bool isMove = false;
+  bool keepsMinus = false;  ///< The sender is negative, and stays so if all its digits are cut.
 };
 /// Returns whether there was a size error.
 Tracked store(Run& run, const Number& value, const Ref& to, const Storing& how);

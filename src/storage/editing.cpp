@@ -61,7 +61,6 @@ std::string printByStandard(const Format& format, const Decimal& value, bool neg
   digits.erase(0, digits.size() - format.digits);
   const bool isZero = digits.find_first_not_of('0') == none;
   const char padding = layout.suppressor == '*' ? '*' : ' ';
-  negative &= !isZero;
 
   std::string text;
   size_t next = 0;
@@ -117,6 +116,21 @@ void editNumber(const Format& format, const Dialect& dialect, const Decimal& val
     bytes.insert(0, out.size() - bytes.size(), static_cast<char>(dialect.codePage.of(padding)));
   }
   std::copy_n(bytes.begin(), out.size(), out.begin());
+}
+
+Places placesForArithmetic(const Format& format, const Dialect& dialect) {
+  Places places{format.digits, format.scale};
+  const std::string_view symbols = format.symbols;
+  if (dialect.isIbm()) return places;
+  // Until it has counted one digit, GnuCOBOL takes each run of them to start with the symbol
+  // itself.
+  const size_t firstPair = symbols.find("$$");
+  const size_t end = firstPair == none ? symbols.size() : firstPair + 1;
+  places.digits -= std::max<int>(0, std::ranges::count(symbols.substr(0, end), '$') - 1);
+  if (const size_t point = symbols.find_first_of(".V"); point != none && Layout(format).floats) {
+    places.scale -= static_cast<int>(std::ranges::count(symbols.substr(point), '$'));
+  }
+  return places;
 }
 
 void editText(const Format& format, const Dialect& dialect, ByteView text, ByteSpan out) {

@@ -11,6 +11,15 @@ namespace cobeq::storage {
 void editNumber(const Format& format, const Dialect& dialect, const Decimal& value, bool negative,
                 ByteSpan out);
 
+struct Places {
+  int digits = 0;
+  int scale = 0;
+};
+
+/// The places that arithmetic rounds and cuts a result to before it is edited. They are the
+/// item's own, except that GnuCOBOL miscounts floating currency symbols.
+Places placesForArithmetic(const Format& format, const Dialect& dialect);
+
 /// Moves text to an AlphanumericEdited item.
 void editText(const Format& format, const Dialect& dialect, ByteView text, ByteSpan out);
 

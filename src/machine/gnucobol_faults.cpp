@@ -1,0 +1,141 @@
+#include "gnucobol_faults.hpp"
+
+#include <algorithm>
+
+#include "cobeq/storage/numbers.hpp"
+
+namespace cobeq::machine::gnucobol {
+namespace {
+
+using program::ExprKind;
+using storage::Usage;
+
+bool isDigit(char character) { return character >= '0' && character <= '9'; }
+
+/// Whether the compiler takes the item for one that a C integer of `bytes` bytes holds.
+bool fitsWord(const storage::Format& format, uint32_t bytes) {
+  if (!format.isNumeric() || format.scale > 0) return false;
+  if (format.isBinary()) return format.size <= bytes;
+  return (format.usage == Usage::Packed ? format.digits : format.size) < (bytes == 4 ? 10 : 19);
+}
+
+bool fitsInt(const Decimal& literal) {
+  return literal.scale == 0 && literal.units >= INT32_MIN && literal.units <= INT32_MAX;
+}
+
+bool fitsInt(const program::Program& program, program::ExprId id) {
+  const program::Expr& expr = program.exprs[id];
+  if (expr.kind == ExprKind::Number) return fitsInt(expr.number);
+  return expr.kind == ExprKind::Read && fitsWord(program.formatOf(expr.place), 4);
+}
+
+bool hasSpareDigit(const storage::Format& format) {
+  return format.usage == Usage::Packed && format.scale == 0 && format.digits % 2 == 0;
+}
+
+}  // namespace
+
+bool storeUncheckedSum(Run& run, const program::Compute& operation,
+                       const program::Receiver& receiver, const Ref& to, const Number& addend,
+                       const Number& sum) {
+  if (!to.format->isNumeric() || to.format->usage == Usage::Display) return false;
+  const storage::UnitRange range = storage::storedRange(*to.format);
+  if (sum.units.value >= range.low && sum.units.value <= range.high) return false;
+  storage::Format format = *to.format;
+  const bool adds = receiver.combine == program::Combine::Add;
+  if ((!adds && receiver.combine != program::Combine::Subtract) || receiver.rounded ||
+      operation.guarded || format.scale != 0 || !fitsInt(run.program, operation.value)) {
+    return false;
+  }
+  const bool isStep = operation.verb == program::ArithmeticVerb::Set;
+  const bool wraps = format.usage == Usage::NativeBinary || (format.isBinary() && isStep);
+  const Integer old = sum.units.value - addend.value().cutTo(0).units;
+  const bool spills = hasSpareDigit(format) && format.digits < 10 && adds &&
+                      (old.sign() < 0) == (addend.units.value.sign() < 0);
+  if (!wraps && !spills) return false;
+  run.decide(Assumption::Fits, negation(within(sum.units, range.low, range.high)));
+  run.note(sum.units.value < 0 && !format.isSigned ? Hazard::SignLost : Hazard::Overflow);
+  Integer units = sum.units.value;
+  if (wraps) {
+    format.isSigned = false;
+    units = floorModulo(units, Integer(256).power(format.size));
+  } else {
+    units = units % Integer::powerOfTen(++format.digits);
+  }
+  storage::encodeNumber(format, run.dialect(), units, run.memory.overwrite(to.extent),
+                        sum.units.value < 0);
+  return true;
+}
+
+Number withSpareDigit(const Run& run, const Operand& left, const Operand& right, Number number) {
+  if (left.format == nullptr || !hasSpareDigit(*left.format)) return number;
+  const int spare = static_cast<uint8_t>(view(run, left.text)[0]) >> 4;
+  const bool isInteger = right.format != nullptr
+                             ? fitsWord(*right.format, 8)
+                             : right.kind != ExprKind::Function && right.number.scale == 0;
+  if (spare == 0 || !isInteger || left.format->digits > 18) return number;
+  const bool negative = number.units.value < 0 || number.negativeZero;
+  number.units =
+      number.units.value + Integer::powerOfTen(left.format->digits) * (negative ? -spare : spare);
+  return number;
+}
+
+bool areNearlyEqual(const Operand& left, const Operand& right, const Number& a, const Number& b) {
+  const auto isFloat = [](const Operand& operand) {
+    return operand.format != nullptr && operand.format->category == storage::Category::Float;
+  };
+  if (!isFloat(left) && !isFloat(right)) return false;
+  const Decimal gap = a.value() - b.value();
+  return Decimal{gap.units.abs(), gap.scale - 7} < Decimal{a.units.value.abs(), a.scale};
+}
+
+bool keepsMinusOfZero(const Operand& from, const Number& number, const storage::Format& to) {
+  const auto isCut = [&] { return number.value().cutTo(to.scale).units.isZero(); };
+  if (from.kind == ExprKind::Number) {
+    const bool isPlainZoned =
+        to.usage == Usage::Display && to.isNumeric() && to.sign == storage::SignPosition::Trailing;
+    if (isPlainZoned && to.scale == number.scale) return false;
+    return !number.units.value.isZero();
+  }
+  const bool isFloat = from.format != nullptr && from.format->category == storage::Category::Float;
+  const bool isComputed = from.format != nullptr ? from.format->usage != Usage::Display
+                                                 : from.kind == ExprKind::Function && from.isNumber;
+  return !(isFloat || (isComputed && to.usage == Usage::Packed)) || !isCut();
+}
+
+Number parseText(const Run& run, ByteView text, const storage::Format* receiver) {
+  constexpr int widest = 38;
+  const char point = run.unit().decimalComma ? ',' : '.';
+  const char separator = run.unit().decimalComma ? '.' : ',';
+  constexpr ByteView spaces = " \t\n\v\f\r";
+  const bool isZoned =
+      receiver != nullptr && receiver->isNumeric() && receiver->usage == Usage::Display;
+  const int integers = isZoned ? receiver->digits - receiver->scale : widest;
+  const int decimals = isZoned ? receiver->scale : widest;
+
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(spaces)));
+  const bool negative = text.starts_with('-');
+  if (negative || text.starts_with('+')) text.remove_prefix(1);
+  auto places = std::ranges::count_if(text.substr(0, text.find(point)), isDigit);
+  for (; places > integers && !text.empty(); text.remove_prefix(1)) places -= isDigit(text[0]);
+
+  Number number{.scale = static_cast<int>(-places), .integerPlaces = integers};
+  Integer units;
+  bool pastPoint = false;
+  for (const char character : text) {
+    if (number.scale >= decimals) break;
+    if (isDigit(character)) {
+      units = units * 10 + (character - '0');
+      ++number.scale;
+    } else if (character == point
+                   ? std::exchange(pastPoint, true)
+                   : character != separator && spaces.find(character) == ByteView::npos) {
+      return {};
+    }
+  }
+  number.units = negative ? -units : units;
+  number.negativeZero = negative && units.isZero();
+  return number;
+}
+
+}  // namespace cobeq::machine::gnucobol
