@@ -70,6 +70,7 @@ Object writeDecision(const Assessment& assessment) {
   const Dossier& dossier = assessment.dossier;
   const suite::Origin& origin = dossier.suite.origin;
   suite::List rules;
+  rules.reserve(assessment.rules.size());
   for (size_t i = 0; i < assessment.rules.size(); ++i) {
     rules.push_back({writeRule(dossier.inventory.rules[i], assessment.rules[i])});
   }

@@ -79,6 +79,7 @@ TEST(Json, NamesThePlaceOfAMistake) {
 
 TEST(Json, FillsTheLinesOfAFile) {
   Object given;
+  given.reserve(50);
   for (int i = 0; i < 50; ++i) given.emplace_back("FIELD-" + std::to_string(i), number(i));
   const Value value{Object{{"given", {given}}, {"empty", {List()}}}};
   const std::string file = toJsonFile(value);
