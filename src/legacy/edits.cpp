@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <map>
 #include <set>
 
 #include "cobeq/base/text.hpp"
@@ -27,35 +25,23 @@ void insert(Listing& listing, size_t at, std::string text) {
   listing.insert(listing.begin() + std::min(at, listing.size()), Word{std::move(text)});
 }
 
-/// The numbers that `DFHRESP(NORMAL)` and its kin stand for in the model, by their whole text.
-std::map<std::string, std::string> cicsNumbers(const Program& program,
-                                               const syntax::SourceFile& file) {
-  using Place = std::array<uint64_t, 3>;
-  const auto keyOf = [](source::Location at) { return Place{at.inclusion, at.line, at.column}; };
-  std::map<Place, std::string> uses;
-  for (size_t at = 0; at + 2 < file.tokens.size(); ++at) {
-    const source::Token& token = file.tokens[at];
-    if (token.isWord("DFHRESP") || token.isWord("DFHVALUE")) {
-      uses[keyOf(token.location)] = token.text + " " + file.tokens[at + 2].text;
-    }
-  }
-  std::map<std::string, std::string> numbers;
-  for (const program::Expr& expr : program.exprs) {
-    const auto use = uses.find(keyOf(expr.location));
-    if (use != uses.end() && expr.kind == program::ExprKind::Number) {
-      numbers[use->second] = expr.number.toString();
-    }
-  }
-  return numbers;
+/// One that cobeq does not know is in a statement that the model never gets past.
+std::string cicsNumberAt(const Listing& listing, size_t at) {
+  const syntax::Expr macro{
+      listing[at].is("DFHRESP") ? syntax::ExprKind::CicsResponse : syntax::ExprKind::CicsValue,
+      upperCase(listing[at + 2].text)};
+  return std::to_string(cicsNumber(macro).value_or(0));
 }
 
 std::string stubOfExec(const Listing& listing, size_t at) {
   const bool isSql = listing[at + 1].is("SQL");
-  if (isSql && isAnyAt(listing, at + 2, {"DECLARE", "WHENEVER", "BEGIN", "END"})) return "CONTINUE";
+  const bool declares = isAnyAt(listing, at + 2, {"DECLARE", "WHENEVER", "BEGIN", "END"}) &&
+                        !startsAt(listing, at + 3, {"GLOBAL"});
+  if (isSql && declares) return "CONTINUE";
   return refusal("EXEC " + upperCase(listing[at + 1].text));
 }
 
-Listing translated(Listing listing, const std::map<std::string, std::string>& numbers) {
+Listing translated(Listing listing) {
   Listing result;
   bool inProcedure = false;
   for (size_t at = 0; at < listing.size(); ++at) {
@@ -70,9 +56,7 @@ Listing translated(Listing listing, const std::map<std::string, std::string>& nu
       if (endsNothing && startsAt(listing, at + 1, {"."})) ++at;
     } else if (isAnyAt(listing, at, {"DFHRESP", "DFHVALUE"}) && startsAt(listing, at + 1, {"("}) &&
                startsAt(listing, at + 3, {")"})) {
-      // One that the model lacks is in a statement that it never gets past.
-      const auto number = numbers.find(upperCase(word.text + " " + listing[at + 2].text));
-      result.push_back({number == numbers.end() ? "0" : number->second, word.file, word.line});
+      result.push_back({cicsNumberAt(listing, at), word.file, word.line});
       at += 3;
     } else {
       // A static call is linked straight to any function of the C library.
@@ -118,12 +102,17 @@ void nameUnnamedRecords(Listing& listing, size_t start, const Program& program,
     if (area.item && program.items[area.item].name.empty()) wanted.insert(area.item);
   }
   const size_t procedure = findWords(listing, start, {"PROCEDURE", "DIVISION"});
+  const program::Unit& unit = program.mainUnit();
+  // These come first in the model's LINKAGE, and are not among the listing's own words.
+  auto implicit = std::ranges::count(unit.file->programs[unit.indexInFile].implicitEntries, 1,
+                                     &syntax::DataEntry::level);
   size_t at = start;
   for (const ItemId id : program.items.ids()) {
     const program::Item& item = program.items[id];
     if (item.unit != program::UnitId(0) || item.parent || !item.region) continue;
     const Section section = program.regions[item.region].section;
     if (section == Section::Register || section == Section::Hidden) continue;
+    if (section == Section::Linkage && implicit-- > 0) continue;
     do {
       if (++at + 2 >= procedure) return;
     } while (!listing[at].is(".") || !isAnyAt(listing, at + 1, {"1", "01", "77"}));
@@ -192,7 +181,7 @@ std::string refusal(std::string_view what) {
 void edit(Listing& listing, const decision::Decision& decision, const Areas& areas,
           const syntax::SourceFile& file) {
   const Program& program = *decision.program;
-  listing = translated(std::move(listing), cicsNumbers(program, file));
+  listing = translated(std::move(listing));
   size_t start = findWords(listing, 0, {"PROGRAM-ID"});
   for (const syntax::Program& tree : file.programs) {
     endProgramName(listing, start);

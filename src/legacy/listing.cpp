@@ -6,6 +6,7 @@
 #include <cctype>
 #include <cstdio>
 #include <map>
+#include <set>
 #include <sstream>
 
 #include "cobeq/base/text.hpp"
@@ -105,10 +106,11 @@ Preprocessed print(const Listing& listing) {
 Diagnostics errorsIn(const std::string& messages, const Preprocessed& preprocessed) {
   constexpr std::string_view marker = ": error: ";
   Diagnostics errors;
+  std::set<std::string> seen;
   std::istringstream lines(messages);
   for (std::string text; std::getline(lines, text);) {
     const size_t at = text.find(marker);
-    if (at == std::string::npos) continue;
+    if (at == std::string::npos || !seen.insert(text).second) continue;
     Diagnostic error{
         .message =
             "cobc: " +
