@@ -10,7 +10,6 @@
 #include "cobeq/program/reference.hpp"
 #include "cobeq/source/sources.hpp"
 #include "dominators.hpp"
-#include "handlers.hpp"
 #include "inference.hpp"
 #include "keys.hpp"
 #include "missing.hpp"

@@ -63,7 +63,9 @@ class Analysis {
     if (known) return *known;
     Footprint footprint = footprints_.of(instruction);
     if (const auto* call = std::get_if<Call>(&program_.instructions[instruction].operation)) {
-      for (const Callee& callee : call->candidates) addCall(*call, callee, footprint);
+      const Callees& callees = graph_.calleesOf(instruction);
+      for (const Callee& callee : callees.possible)
+        addCall(*call, callee, callees.isCertain, footprint);
     }
     return known.emplace(footprint);
   }
@@ -79,9 +81,8 @@ class Analysis {
     return {.reads = all, .writes = all};
   }
 
-  void addCall(const Call& call, const Callee& callee, Footprint& footprint) {
+  void addCall(const Call& call, const Callee& callee, bool isCertain, Footprint& footprint) {
     const Footprint inner = summaryOf(callee);
-    const bool isCertain = isResolved(program_, call);
     const auto add = [&](Set& to, Set more) { to = sets_.unite(to, more); };
     // EXTERNAL and GLOBAL records are the same bytes on both sides.
     add(footprint.reads, inner.reads);

@@ -127,8 +127,8 @@ void addControllers(Tables& tables) {
 
 class RangeFinder {
  public:
-  RangeFinder(const Program& program, const Store<InstructionId, bool>& reached, Tables& tables)
-      : footprints_(program, reached), usage_(footprints_, reached), tables_(tables) {
+  RangeFinder(const FlowGraph& graph, const Store<InstructionId, bool>& reached, Tables& tables)
+      : footprints_(graph, reached), usage_(footprints_, reached), tables_(tables) {
     tables.reads = tables.writes = Store<InstructionId, std::vector<RangeId>>(reached.size());
     for (const InstructionId id : reached.ids()) {
       if (!reached[id]) continue;
@@ -214,7 +214,7 @@ Influence::Influence(const Decision& decision) {
   const FlowGraph graph(*decision.program, decision.start, decision.last);
   addControlFlow(graph, *tables);
   addControllers(*tables);
-  RangeFinder(*decision.program, graph.reachedFrom(std::array{graph.root()}), *tables);
+  RangeFinder(graph, graph.reachedFrom(std::array{graph.root()}), *tables);
   tables_ = tables;
 }
 

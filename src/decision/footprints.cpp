@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "cobeq/decision/analyse.hpp"
-#include "graph.hpp"
 
 namespace cobeq::decision {
 namespace {
@@ -51,12 +50,13 @@ Set moved(BitSets& sets, Set set, Span from, Span to) {
   return result;
 }
 
-Footprints::Footprints(const Program& program, const Store<InstructionId, bool>& connected)
-    : program_(program),
-      starts_(startsOf(program)),
+Footprints::Footprints(const FlowGraph& graph, const Store<InstructionId, bool>& connected)
+    : graph_(graph),
+      program_(graph.program()),
+      starts_(startsOf(program_)),
       sets_(starts_.back()),
-      targets_(program.regions.size()),
-      places_(program.places.size(), unknown) {
+      targets_(program_.regions.size()),
+      places_(program_.places.size(), unknown) {
   findTargets(connected);
 }
 
@@ -195,7 +195,7 @@ Accesses Footprints::ownAccesses(InstructionId instruction) const {
     const PlaceId place = program_.exprs[argument.value].place;
     std::erase(accesses.reads, place);
     std::erase(accesses.mayWrite, place);
-    if (isResolved(program_, *call) && passedAt(argument)) continue;
+    if (graph_.calleesOf(instruction).isCertain && passedAt(argument)) continue;
     accesses.reads.push_back(place);
     if (argument.passing == Passing::Reference) accesses.mayWrite.push_back(place);
   }

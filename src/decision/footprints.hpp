@@ -8,6 +8,7 @@
 
 #include "bit_sets.hpp"
 #include "cobeq/decision/interface.hpp"
+#include "graph.hpp"
 
 namespace cobeq::decision {
 
@@ -20,9 +21,10 @@ struct Footprint {
 class Footprints {
  public:
   /// A `SET ADDRESS OF` counts only if it is among `connected`.
-  Footprints(const program::Program& program, const Store<program::InstructionId, bool>& connected);
+  Footprints(const FlowGraph& graph, const Store<program::InstructionId, bool>& connected);
 
   const program::Program& program() const { return program_; }
+  const FlowGraph& graph() const { return graph_; }
   BitSets& sets() { return sets_; }
 
   /// Cut to the region.
@@ -58,6 +60,7 @@ class Footprints {
   void throughPointers(program::RegionId region, Set own, int depth, Set& all);
   Footprint ofFill(const program::Fill& fill);
 
+  const FlowGraph& graph_;
   const program::Program& program_;
   std::vector<uint64_t> starts_;  ///< Of each region, and the end of the last.
   BitSets sets_;

@@ -9,7 +9,6 @@
 
 #include "cobeq/decision/analyse.hpp"
 #include "cobeq/source/sources.hpp"
-#include "handlers.hpp"
 
 namespace cobeq::decision {
 
@@ -70,21 +69,9 @@ class FlowGraph::Builder {
       const Operation& operation = program_.instructions[id].operation;
       if (const auto* perform = std::get_if<Perform>(&operation)) {
         graph_.entered_[id].push_back(contextOf(*perform));
-      } else if (const auto* call = std::get_if<Call>(&operation)) {
-        for (const Callee& callee : call->candidates) {
-          graph_.entered_[id].push_back(graph_.entries_[callee.unit][callee.entry]);
-        }
       }
-    }
-    for (const NamedProcedures& named : namedProceduresOf(program_)) {
-      const StatementId statement = program_.instructions[named.instruction].statement;
-      const std::string& verb = program_.statements[statement].verb;
-      for (const Perform& range : named.ranges) {
-        if (verb == "GO TO" || verb == "ALTER" || verb.starts_with("EXEC")) {
-          graph_.jumps_[named.instruction].push_back(program_.paragraphs[range.first].start);
-        } else {
-          graph_.entered_[named.instruction].push_back(contextOf(range));
-        }
+      for (const Callee& callee : graph_.calleesOf(id).possible) {
+        graph_.entered_[id].push_back(graph_.entries_[callee.unit][callee.entry]);
       }
     }
   }
@@ -227,15 +214,11 @@ FlowGraph::FlowGraph(const Program& program, InstructionId start, ParagraphId la
                      AtMissingCopybook atMissing)
     : program_(program),
       atMissing_(atMissing),
+      callees_(findCallees(program)),
       paragraphSets_(program.paragraphs.size()),
       endsRange_(program.paragraphs.size()),
-      entered_(program.instructions.size()),
-      jumps_(program.instructions.size()) {
+      entered_(program.instructions.size()) {
   Builder(*this).build(start, last);
-}
-
-bool isResolved(const Program& program, const Call& call) {
-  return call.candidates.size() == 1 && program.exprs[call.name].kind == ExprKind::Text;
 }
 
 void FlowGraph::addEdgesThrough(Site site, std::vector<Edge>& edges) const {
@@ -257,7 +240,8 @@ void FlowGraph::edgesOf(Site site, std::vector<Edge>& edges) const {
   edges.clear();
   const Operation& operation = program_.instructions[site.instruction].operation;
   const Context& context = contexts_[site.context];
-  bool goesOn = !std::holds_alternative<Perform>(operation);
+  bool goesOn =
+      !std::holds_alternative<Perform>(operation) && !callees_[site.instruction].isCertain;
   if (const auto* branch = std::get_if<Branch>(&operation)) {
     edges = {{.to = branch->whenTrue}, {.to = branch->whenFalse}};
     return;
@@ -269,8 +253,6 @@ void FlowGraph::edgesOf(Site site, std::vector<Edge>& edges) const {
   if (const auto* end = std::get_if<EndParagraph>(&operation)) {
     if (end->paragraph == context.last) edges.push_back({Edge::Kind::Returns});
     goesOn = edges.empty() && !paragraphSets_.contains(context.active, end->paragraph.index);
-  } else if (const auto* call = std::get_if<Call>(&operation)) {
-    goesOn = !isResolved(program_, *call);
   } else if (const auto* unsupported = std::get_if<Unsupported>(&operation)) {
     if (atMissing_ == AtMissingCopybook::Stop && !unsupported->missingCopybook.empty()) return;
     for (const InstructionId other : unsupported->alternatives) edges.push_back({.to = other});
@@ -281,7 +263,6 @@ void FlowGraph::edgesOf(Site site, std::vector<Edge>& edges) const {
     return;
   }
   if (goesOn) edges.push_back({.to = InstructionId(site.instruction.index + 1)});
-  for (const InstructionId handler : jumps_[site.instruction]) edges.push_back({.to = handler});
   addEdgesThrough(site, edges);
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bit_sets.hpp"
+#include "callees.hpp"
 #include "cobeq/program/program.hpp"
 
 namespace cobeq::decision {
@@ -56,6 +57,7 @@ class FlowGraph {
   std::span<const ContextId> entered(program::InstructionId instruction) const {
     return entered_[instruction];
   }
+  const Callees& calleesOf(program::InstructionId call) const { return callees_[call]; }
   bool endsRange(program::ParagraphId paragraph) const { return endsRange_[paragraph]; }
   /// Replaces `edges` with those that leave the instruction in the context.
   void edgesOf(Site site, std::vector<Edge>& edges) const;
@@ -70,16 +72,13 @@ class FlowGraph {
 
   const program::Program& program_;
   AtMissingCopybook atMissing_;
+  Store<program::InstructionId, Callees> callees_;
   BitSets paragraphSets_;
   Store<ContextId, Context> contexts_;
   Store<program::ParagraphId, bool> endsRange_;
   ContextId root_;
   Store<program::UnitId, std::vector<ContextId>> entries_;
   Store<program::InstructionId, std::vector<ContextId>> entered_;
-  Store<program::InstructionId, std::vector<program::InstructionId>> jumps_;
 };
-
-/// It surely runs a program whose source is at hand.
-bool isResolved(const program::Program& program, const program::Call& call);
 
 }  // namespace cobeq::decision

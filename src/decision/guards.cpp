@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "must_flow.hpp"
@@ -16,8 +17,11 @@ class GuardLists {
 
   Facts append(Facts list, ArmId arm) {
     if (has(list, arm)) return list;
-    links_.push_back({arm, list, sets_.with(links_[list].arms, {arm.index, arm.index + 1})});
-    return links_.size() - 1;
+    const auto [known, isNew] =
+        appended_.try_emplace(uint64_t{list} << 32 | arm.index, links_.size());
+    if (isNew)
+      links_.push_back({arm, list, sets_.with(links_[list].arms, {arm.index, arm.index + 1})});
+    return known->second;
   }
 
   Facts concatenate(Facts first, Facts second) {
@@ -72,6 +76,7 @@ class GuardLists {
 
   BitSets sets_;
   std::vector<Link> links_;
+  std::unordered_map<uint64_t, Facts> appended_;  ///< So that equal lists are one.
 };
 
 /// The guards of an arm that control never reaches: those that it is written in, and itself.

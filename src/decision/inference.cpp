@@ -57,7 +57,7 @@ class Inference {
         warnings_(warnings),
         // `connected` also has what only another ENTRY reaches, which this decision does not read.
         reached_(graph.reachedFrom(std::array{graph.root()})),
-        footprints_(program_, reached_),
+        footprints_(graph, reached_),
         sets_(footprints_.sets()),
         flow_(dataFlowOf(graph, reached_, footprints_)) {}
 
@@ -67,6 +67,11 @@ class Inference {
     const Corrections corrections(footprints_, wanted);
     Usage usage(footprints_, reached_);
     LayoutRequest request = decision_.first ? ofParagraph() : ofProgram();
+    for (const RegionId region : request.regions) {
+      // Only CICS writes it, so what it holds afterwards is a reply and not an answer.
+      if (program_.regions[region].name != "DFHEIBLK") continue;
+      request.outputs = sets_.subtract(request.outputs, sets_.of(footprints_.spanOf(region)));
+    }
     corrections.widen(request, usage);
     std::vector<LaidField> fields = layOut(footprints_, usage, request, warnings_);
     if (decision_.first) dropScratch(fields, corrections, interface);
@@ -108,14 +113,6 @@ class Inference {
     add(entries[decision_.entry].returning);
     for (const Entry& entry : entries) {
       if (decision_.first || reached_[entry.start]) std::ranges::for_each(entry.parameters, add);
-    }
-    // CICS passes these two without a USING.
-    for (const RegionId id : program_.regions.ids()) {
-      const Region& region = program_.regions[id];
-      if (region.unit == UnitId(0) && region.section == Section::Linkage &&
-          (region.name == "DFHEIBLK" || region.name == "DFHCOMMAREA")) {
-        add(id);
-      }
     }
     return regions;
   }
@@ -250,7 +247,7 @@ Interface relocateInterface(const Decision& decision, Program& program, const Fl
     for (Field& field : *fields) field = relocated(field, *decision.program, program, textFormats);
   }
   const Store<InstructionId, bool> reached = graph.reachedFrom(std::array{graph.root()});
-  Footprints footprints(program, reached);
+  Footprints footprints(graph, reached);
   interface.scratch =
       scratchOf(footprints, interface, dataFlowOf(graph, reached, footprints).written);
   return interface;

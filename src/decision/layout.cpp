@@ -204,9 +204,15 @@ class Layout {
     takeWhole(leaf);
   }
 
+  /// FILLER between items, as against FILLER that is all there is to a buffer.
+  bool isGap(const Leaf& leaf) const {
+    return program_.items[leaf.item].name.empty() && !leaf.isWholeTable &&
+           leaf.span != footprints_.spanOf(region_);
+  }
+
   /// How many items the decision names in the window, if that makes it a better view of `host`.
   size_t meritOf(const Window& window, const Leaf& host, bool isOnlyWritten) {
-    const bool isFiller = program_.items[host.item].name.empty();
+    const bool isFiller = isGap(host);
     size_t used = 0;
     bool hasBinary = false;
     forEachLeaf(window, [&](const Leaf& leaf) {
@@ -242,7 +248,7 @@ class Layout {
     std::ranges::stable_sort(windows, std::greater<>(), &std::pair<size_t, Window>::first);
     for (const auto& [merit, window] : windows) {
       forEachLeaf(window, [&](const Leaf& leaf) {
-        const bool isWorthAKey = !item.name.empty() || usage_.isNamed(leaf.item);
+        const bool isWorthAKey = !isGap(host) || usage_.isNamed(leaf.item);
         if (isWorthAKey && !program_.items[leaf.item].name.empty()) takeWhole(leaf, host.item);
       });
     }
@@ -250,8 +256,7 @@ class Layout {
 
   /// What no whole item is left for: FILLER, and what a shorter view leaves of an item.
   void takeParts(const Leaf& leaf) {
-    const Item& item = program_.items[leaf.item];
-    const bool isNamed = !item.name.empty() || leaf.isWholeTable;
+    const bool isNamed = !isGap(leaf);
     if (isPointer(leaf)) return;
     for (const Span span : sets_.runs(open_, leaf.span)) {
       const ByteRange range = rangeOf(span);

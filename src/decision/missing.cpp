@@ -79,6 +79,13 @@ void checkRules(const Decision& decision) {
 
 }  // namespace
 
+bool runsUnknownCode(const Program& program, InstructionId id) {
+  const Instruction& instruction = program.instructions[id];
+  if (missingFor(instruction) == nullptr || !instruction.statement) return false;
+  const std::string& verb = program.statements[instruction.statement].verb;
+  return verb == "COPY" || verb == "PERFORM" || verb == "GO TO";
+}
+
 void refuseIfCopybookIsNeeded(const Decision& decision) {
   if (!decision.first) checkParameters(decision);
   checkRules(decision);

@@ -1,4 +1,4 @@
-// Whether a copybook that was not found leaves a decision anything to do.
+// What a copybook that was not found means for a decision.
 #pragma once
 
 #include "cobeq/decision/decision.hpp"
@@ -8,5 +8,8 @@ namespace cobeq::decision {
 /// Throws an InputError if a record that the caller passes is in such a copybook, or if every rule
 /// needs one.
 void refuseIfCopybookIsNeeded(const Decision& decision);
+
+/// The instruction stands for code that was not found, which may perform any paragraph.
+bool runsUnknownCode(const program::Program& program, program::InstructionId id);
 
 }  // namespace cobeq::decision

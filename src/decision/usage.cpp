@@ -72,6 +72,18 @@ void Usage::noteMove(const Move& move, Accesses& accesses) {
   if (isCopied) std::erase(accesses.reads, from.place);
 }
 
+void Usage::noteCall(const Call& call, const Callees& callees) {
+  for (const Callee& callee : callees.possible) {
+    const std::vector<RegionId>& parameters =
+        program_.units[callee.unit].entries[callee.entry].parameters;
+    for (size_t at = 0; at < std::min(parameters.size(), call.arguments.size()); ++at) {
+      if (const auto argument = footprints_.passedAt(call.arguments[at])) {
+        share(*argument, parameters[at]);
+      }
+    }
+  }
+}
+
 void Usage::note(InstructionId instruction) {
   const Operation& operation = program_.instructions[instruction].operation;
   const Accesses all = accessesOf(program_, instruction);
@@ -93,23 +105,14 @@ void Usage::note(InstructionId instruction) {
       const Place& place = program_.places[pointer.place];
       share({place.region, place.offset, UINT32_MAX}, bind->region);
     }
-  } else if ((call != nullptr && call->candidates.empty()) ||
-             std::holds_alternative<Effect>(operation) || std::holds_alternative<Fill>(operation) ||
+  } else if (call != nullptr || std::holds_alternative<Effect>(operation) ||
+             std::holds_alternative<Fill>(operation) ||
              std::holds_alternative<Unsupported>(operation)) {
     for (std::vector<PlaceId>* places : {&accesses.reads, &accesses.writes, &accesses.mayWrite}) {
       std::erase_if(*places, [&](PlaceId place) { return isWholeGroup(place); });
     }
-  } else if (call != nullptr) {
-    for (const Callee& callee : call->candidates) {
-      const std::vector<RegionId>& parameters =
-          program_.units[callee.unit].entries[callee.entry].parameters;
-      for (size_t at = 0; at < std::min(parameters.size(), call->arguments.size()); ++at) {
-        if (const auto argument = footprints_.passedAt(call->arguments[at])) {
-          share(*argument, parameters[at]);
-        }
-      }
-    }
   }
+  if (call != nullptr) noteCall(*call, footprints_.graph().calleesOf(instruction));
   BitSets& sets = footprints_.sets();
   examined_ = sets.unite(examined_, footprints_.of(accesses.reads));
   filled_ = sets.unite(filled_, footprints_.of(accesses.writes));

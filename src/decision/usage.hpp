@@ -61,6 +61,7 @@ class Usage {
                   const std::vector<program::Subscript>& rows = {});
   void share(const ByteRange& outer, program::RegionId inner);
   void note(program::InstructionId instruction);
+  void noteCall(const program::Call& call, const Callees& callees);
   bool noteCopy(const program::Place& from, const program::Place& to);
   void noteMove(const program::Move& move, program::Accesses& accesses);
   bool isWholeGroup(program::PlaceId place) const;

@@ -1,0 +1,57 @@
+// Decisions from a few lines of free-format COBOL.
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <string>
+#include <vector>
+
+#include "cobeq/decision/analyse.hpp"
+#include "cobeq/program/build.hpp"
+
+namespace cobeq::decision {
+
+using Texts = std::vector<std::string>;
+
+inline std::string programText(const std::string& working, const std::string& linkage,
+                               const std::string& procedure, const std::string& name = "MAIN") {
+  return "IDENTIFICATION DIVISION.\nPROGRAM-ID. " + name +
+         ".\nDATA DIVISION.\nWORKING-STORAGE SECTION.\n" + working + "\nLINKAGE SECTION.\n" +
+         linkage + "\nPROCEDURE DIVISION" + (linkage.empty() ? "" : " USING REC") + ".\n" +
+         procedure + "\nEND PROGRAM " + name + ".\n";
+}
+
+inline program::Program build(const std::string& text,
+                              const storage::Dialect& dialect = storage::ibmDialect()) {
+  return program::buildProgram(
+      program::readBundleText("MAIN.cbl", text, {.format = source::Format::Free}), 0, dialect);
+}
+
+inline suite::DecisionConfiguration paragraph(const std::string& name) {
+  return {.paragraph = suite::Placed{name}};
+}
+
+inline Decision decisionOf(const std::string& text, const suite::DecisionConfiguration& wanted = {},
+                           Diagnostics* warnings = nullptr) {
+  Diagnostics ignored;
+  return analyse(build(text), wanted, warnings != nullptr ? *warnings : ignored);
+}
+
+inline std::string errorOf(const std::string& text,
+                           const suite::DecisionConfiguration& wanted = {}) {
+  try {
+    decisionOf(text, wanted);
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+inline Texts keysOf(const std::vector<Field>& fields) {
+  Texts keys;
+  keys.reserve(fields.size());
+  for (const Field& field : fields) keys.push_back(field.key);
+  return keys;
+}
+
+}  // namespace cobeq::decision
