@@ -25,6 +25,10 @@ struct Stage {
 
 /// A COPY gives a file's name with or without its extension; cobc is told to fold it.
 std::set<std::string> pathsOf(const source::File& copybook) {
+  if (copybook.origin == source::FileOrigin::BuiltIn) {
+    const std::string bracketed = copybook.path.string();
+    return {"copy/" + upperCase(bracketed.substr(1, bracketed.size() - 2))};
+  }
   return {"copy/" + upperCase(copybook.path.filename().string()),
           "copy/" + upperCase(copybook.path.stem().string())};
 }
@@ -79,7 +83,7 @@ void unwrapInclude(std::string& text, std::string_view upper, size_t lineStart) 
 
 std::string stagedText(const source::File& file, const std::set<uint32_t>& optionLines,
                        const std::set<uint32_t>& copyLines) {
-  std::string text;
+  std::string text = file.origin == source::FileOrigin::BuiltIn ? "       >>SOURCE FREE\n" : "";
   std::vector<size_t> copies;
   for (uint32_t line = 1; line <= file.lineCount(); ++line) {
     if (copyLines.contains(line)) copies.push_back(text.size());
