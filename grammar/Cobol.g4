@@ -343,7 +343,11 @@ dataClause
   | kind=(UsageWord | DISPLAY | POINTER | Category)
   | kind=REDEFINES first=name
   | kind=RENAMES first=name (THROUGH last=name)?
-  | kind=OCCURS table=occurs
+  | kind=OCCURS (low=operand (token=TO (high=operand | UNBOUNDED))? | token=UNBOUNDED) TIMES?
+  // These three are parts of OCCURS, but programs put other clauses between.
+  | kind=DEPENDING ON? first=name
+  | kind=Direction KEY? items+=name+
+  | kind=INDEXED BY? items+=name+
   | SIGN? kind=(LEADING | TRAILING) (token=SEPARATE CHARACTERS?)?
   | kind=(JUSTIFIED | SYNCHRONIZED) SIDE?
   | kind=BLANK WHEN? ZERO
@@ -352,13 +356,6 @@ dataClause
   ;
 
 valueRange : low=value (THROUGH high=value)? ;
-
-occurs
-  : (low=operand (to=TO (high=operand | UNBOUNDED))? | to=UNBOUNDED) TIMES?
-    (DEPENDING ON? count=name)? (keys+=tableKey | INDEXED BY? indexes+=name+)*
-  ;
-
-tableKey : direction=Direction KEY? items+=name+ ;
 
 constantEntry
   : Integer declared=Word (GLOBAL? VALUE | CONSTANT GLOBAL? Word) expression=sum EOF

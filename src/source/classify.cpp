@@ -32,6 +32,7 @@ Content classify(const File& file, const ReadOptions& options) {
   Format format = startingFormat(file, options.format, options.tabWidth);
   size_t strayLines = 0;
   size_t cobolLines = 0;
+  bool startsAsCobol = false;
   for (size_t number = 1; number <= file.lineCount() && strayLines < linesExamined; ++number) {
     const std::string line =
         expandTabs(file.line(number).substr(0, limits::lineBytes), options.tabWidth);
@@ -47,10 +48,11 @@ Content classify(const File& file, const ReadOptions& options) {
     if (strayLines == 0 && line.find('\0') != std::string::npos) return Content::Other;
     if ((areas.indicator == ' ' && looksLikeCobol(areas.text)) || looksLikeCobol(line)) {
       ++cobolLines;
+      startsAsCobol = startsAsCobol || strayLines == 0;
     }
     if (!mayPrecedeProgram(areas.text)) ++strayLines;
   }
-  return cobolLines > 0 && cobolLines * 10 >= strayLines ? Content::Copybook : Content::Other;
+  return startsAsCobol || cobolLines * 5 > strayLines ? Content::Copybook : Content::Other;
 }
 
 Content classify(const std::filesystem::path& path, const ReadOptions& options) {

@@ -117,16 +117,17 @@ void LineReader::reportIndicator(const Areas& areas, Location location) {
 }
 
 void LineReader::checkMargin(const Areas& areas, Location location) {
-  if (warnedOfMargin_ || areas.beyond.size() <= identificationWidth) return;
-  if (areas.beyond[0] == ' ' || areas.text.ends_with(' ') ||
-      trimTrailingSpaces(areas.beyond).size() <= identificationWidth ||
-      areas.text.find("*>") != std::string_view::npos) {
-    return;
-  }
+  const std::string_view beyond = trimTrailingSpaces(areas.beyond);
+  if (warnedOfMargin_ || beyond.empty() || areas.text.find("*>") != std::string_view::npos) return;
+  // A tag in columns 73 to 80 is usual, but not on a line that tabs have pushed to the right.
+  const bool cutsWord = beyond[0] != ' ' && !areas.text.ends_with(' ');
+  const bool hasTabs = file_.line(number_).find('\t') != std::string_view::npos;
+  if (!hasTabs && !(cutsWord && beyond.size() > identificationWidth)) return;
   warnedOfMargin_ = true;
   location.column = lastColumn + 1;
   reading_.warn(location, "text runs on past column 72, where it is ignored",
-                "if it is part of the program, set the source format to variable");
+                hasTabs ? "if it is part of the program, set a smaller tab width"
+                        : "if it is part of the program, set the source format to variable");
 }
 
 bool LineReader::holdsProgramText(const Areas& areas, Location location) {

@@ -108,6 +108,7 @@ class Expander {
     const ReadOptions& options = reading_.sources.options();
     const File& file = reading_.sources.fileOf(start_);
     words_.reserve(std::min<size_t>(file.lineCount() * 4, limits::tokens));
+    reading_.betweenPrograms = !format;
     expandFile(start_, format ? *format : startingFormat(file, options.format, options.tabWidth));
     carryOutReplaceStatements();
     tokenize(reading_, words_);

@@ -16,6 +16,7 @@ struct Reading {
   bool betweenPrograms = true;  ///< Only there is a CBL or PROCESS line one.
   bool inIdentification = false;
   uint32_t programsSeen = 0;
+  uint32_t programsEnded = 0;
   std::map<std::string, std::string> compilationVariables;  ///< Of >>DEFINE.
 
   /// Throws InputError once there are too many.

@@ -1,5 +1,7 @@
 #include "scanner.hpp"
 
+#include <charconv>
+
 #include "characters.hpp"
 #include "cobeq/base/text.hpp"
 
@@ -35,6 +37,7 @@ std::optional<TokenKind> literalKind(std::string_view prefix) {
   if (prefix == "N" || prefix == "G") return TokenKind::National;
   if (prefix == "NX") return TokenKind::NationalHex;
   if (prefix == "Z") return TokenKind::Terminated;
+  if (prefix == "H") return TokenKind::Number;  // GnuCOBOL's hexadecimal number.
   return std::nullopt;
 }
 
@@ -71,11 +74,14 @@ bool Scanner::belongsToCommentEntry(const Line& line) {
   std::string_view text = line.text;
   const std::string first = source::takeWord(text);
   const std::string second = source::takeWord(text);
-  inCommentEntry_ =
-      !(isOneOf(first,
-                " PROGRAM-ID COPY REPLACE SOURCE-COMPUTER OBJECT-COMPUTER "
-                "SPECIAL-NAMES FILE-CONTROL ") ||
-        isOneOf(second, " DIVISION SECTION ") || (first == "END" && second == "PROGRAM"));
+  inCommentEntry_ = !(isOneOf(first,
+                              " PROGRAM-ID COPY REPLACE SOURCE-COMPUTER OBJECT-COMPUTER "
+                              "SPECIAL-NAMES FILE-CONTROL ") ||
+                      (isOneOf(second, " DIVISION SECTION ") &&
+                       isOneOf(first,
+                               " ID IDENTIFICATION ENVIRONMENT CONFIGURATION INPUT-OUTPUT DATA "
+                               "FILE WORKING-STORAGE LINKAGE PROCEDURE ")) ||
+                      (first == "END" && second == "PROGRAM"));
   return inCommentEntry_;
 }
 
@@ -184,6 +190,15 @@ size_t Scanner::scanLiteral(size_t at, std::string_view prefix, Token& token) {
       reading_.error(token.location, "the hexadecimal literal does not spell whole characters",
                      "use the digits 0-9 and A-F, two for each byte and four for NX");
     }
+  } else if (token.kind == TokenKind::Number) {
+    uint64_t number = 0;
+    const auto [end, error] =
+        std::from_chars(value.data(), value.data() + value.size(), number, 16);
+    if (error != std::errc() || end != value.data() + value.size()) {
+      reading_.error(token.location, "the H literal is not a number of up to 16 hexadecimal digits",
+                     "for a string of bytes, write X in place of H");
+    }
+    value = std::to_string(number);
   } else if (!isAscii(value) && !convertEncoding(value, "UTF-8", "UTF-8")) {
     reading_.error(token.location, "the literal is not UTF-8",
                    "name the file's encoding with --encoding, such as --encoding ISO-8859-1");
@@ -212,7 +227,7 @@ void Scanner::follow(const Token& token) {
     inExec_ = true;
     inSql_ = word.starts_with("SQL");
   } else if (word == "PROGRAM-ID" || word.starts_with("PROGRAM-ID.")) {
-    ++reading_.programsSeen;
+    if (reading_.programsSeen++ == reading_.programsEnded) reading_.debuggingMode = false;
     reading_.betweenPrograms = false;
     reading_.inIdentification = true;
   } else if (word == "DIVISION") {
@@ -221,6 +236,7 @@ void Scanner::follow(const Token& token) {
   } else if (word == "SECTION") {
     reading_.inIdentification = false;
   } else if (word == "PROGRAM" && last == "END") {
+    ++reading_.programsEnded;
     reading_.betweenPrograms = true;
   } else if (word == "MODE" && last == "DEBUGGING") {
     reading_.debuggingMode = true;

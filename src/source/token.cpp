@@ -55,7 +55,11 @@ std::string_view gapBetween(const Token& before, const Token& token, bool inList
       before.isSymbol(":") || token.isSymbol(",") || token.isSymbol(".") || before.isSymbol(".")) {
     return "";
   }
-  if (token.isSymbol(":")) return token.embedded && token.spaced ? " " : "";
+  if (token.isSymbol(":"))
+    return token.embedded && (token.spaced || before.kind == TokenKind::Symbol) &&
+                   !before.isSymbol(")")
+               ? " "
+               : "";
   if (token.isSymbol("(") && opensList(before, token)) return "";
   return inList && !token.embedded && separatesOperands(before, token) ? ", " : " ";
 }

@@ -79,9 +79,13 @@ class Tokenizer {
     for (; at_ < words_.size(); ++at_) {
       const Token& next = words_[at_];
       const bool isPart = next.kind == TokenKind::Word || next.isSymbol("(") || next.isSymbol(")");
-      if (!isPart || (next.spaced && !open && !next.isSymbol("("))) break;
+      if (!isPart || next.startsLine || (next.spaced && !open && !next.isSymbol("("))) break;
       if (next.kind == TokenKind::Symbol) open = next.text == "(";
       picture.text += next.text;
+    }
+    if (open) {
+      reading_.error(picture.location, "the picture's parenthesis is not closed",
+                     "close it; in fixed format text ends at column 72, so check the tab width");
     }
     put(std::move(picture));
   }

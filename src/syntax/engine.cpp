@@ -37,7 +37,7 @@ std::string describeExpected(const antlr4::misc::IntervalSet& expected) {
   const auto has = [&](Terminal terminal) {
     return expected.contains(static_cast<size_t>(terminal));
   };
-  if (has(ConditionOpen) && has(NOT) && has(Literal)) return "a condition";
+  if (has(ConditionOpen) && has(Equal) && has(Literal)) return "a condition";
   if (has(Word) && has(Literal)) return "a name or a literal";
   if (has(Word)) return "a name";
   if (has(Picture)) return "a picture string";
@@ -136,7 +136,7 @@ Engine::Engine(Parsing& parsing)
 Engine::~Engine() = default;
 
 Cobol& Engine::start(TokenRange piece, bool isEntry) {
-  parser_.getTreeTracker().reset();
+  parser_.reset();
   stream_->load(piece, isEntry);
   return parser_;
 }

@@ -223,16 +223,16 @@ class EntryBuilder : public Builder {
     }
   }
 
-  Occurs occurs(Cobol::OccursContext* c) {
-    Occurs table{.dependingOn = optional(c->count), .indexes = list(c->indexes)};
-    if (c->to) table.minimum = optional(c->low);
-    table.maximum = optional(c->to ? c->high : c->low);
-    for (Cobol::TableKeyContext* key : c->keys) {
-      for (Cobol::NameContext* item : key->items) {
-        table.keys.push_back({text(key->direction) == "ASCENDING", build(item)});
+  void addTablePhrase(Cobol::DataClauseContext* c, DataEntry& entry) {
+    if (!entry.occurs) reject(c->start, "OCCURS");
+    if (c->first) entry.occurs->dependingOn = build(c->first);
+    for (Cobol::NameContext* item : c->items) {
+      if (terminal(c->kind) == T::INDEXED) {
+        entry.occurs->indexes.push_back(build(item));
+      } else {
+        entry.occurs->keys.push_back({text(c->kind) == "ASCENDING", build(item)});
       }
     }
-    return table;
   }
 
   void addClause(Cobol::DataClauseContext* c, DataEntry& entry) {
@@ -270,7 +270,13 @@ class EntryBuilder : public Builder {
         entry.renames = ProcedureRange{build(c->first), optional(c->last)};
         break;
       case T::OCCURS:
-        entry.occurs = occurs(c->table);
+        entry.occurs = c->token ? Occurs{optional(c->low), optional(c->high)}
+                                : Occurs{std::nullopt, optional(c->low)};
+        break;
+      case T::DEPENDING:
+      case T::Direction:
+      case T::INDEXED:
+        addTablePhrase(c, entry);
         break;
       case T::LEADING:
       case T::TRAILING:

@@ -65,6 +65,81 @@ void readSameAreas(const Parsing& parsing, TokenRange piece, Program& program) {
   }
 }
 
+/// Those whose names are not also reserved words.
+constexpr std::string_view intrinsicFunctions[] = {"ABS",
+                                                   "ACOS",
+                                                   "ANNUITY",
+                                                   "ASIN",
+                                                   "ATAN",
+                                                   "BIT-OF",
+                                                   "BIT-TO-CHAR",
+                                                   "BYTE-LENGTH",
+                                                   "CHAR",
+                                                   "CONCATENATE",
+                                                   "COS",
+                                                   "CURRENT-DATE",
+                                                   "DATE-OF-INTEGER",
+                                                   "DATE-TO-YYYYMMDD",
+                                                   "DAY-OF-INTEGER",
+                                                   "DAY-TO-YYYYDDD",
+                                                   "DISPLAY-OF",
+                                                   "EXP",
+                                                   "EXP10",
+                                                   "FACTORIAL",
+                                                   "FRACTION-PART",
+                                                   "HEX-OF",
+                                                   "HEX-TO-CHAR",
+                                                   "INTEGER",
+                                                   "INTEGER-OF-DATE",
+                                                   "INTEGER-OF-DAY",
+                                                   "INTEGER-PART",
+                                                   "LOG",
+                                                   "LOG10",
+                                                   "LOWER-CASE",
+                                                   "MAX",
+                                                   "MEAN",
+                                                   "MEDIAN",
+                                                   "MIDRANGE",
+                                                   "MIN",
+                                                   "MOD",
+                                                   "NATIONAL-OF",
+                                                   "NUMVAL",
+                                                   "NUMVAL-C",
+                                                   "NUMVAL-F",
+                                                   "ORD",
+                                                   "ORD-MAX",
+                                                   "ORD-MIN",
+                                                   "PI",
+                                                   "PRESENT-VALUE",
+                                                   "RANGE",
+                                                   "REM",
+                                                   "REVERSE",
+                                                   "SIN",
+                                                   "SQRT",
+                                                   "STANDARD-DEVIATION",
+                                                   "SUBSTITUTE",
+                                                   "SUM",
+                                                   "TAN",
+                                                   "TEST-DATE-YYYYMMDD",
+                                                   "TEST-DAY-YYYYDDD",
+                                                   "TEST-NUMVAL",
+                                                   "TEST-NUMVAL-C",
+                                                   "TEST-NUMVAL-F",
+                                                   "TRIM",
+                                                   "UPPER-CASE",
+                                                   "VARIANCE",
+                                                   "YEAR-TO-YYYY"};
+
+void readRepository(Parsing& parsing, TokenRange piece) {
+  for (uint32_t at = piece.begin; at < piece.end; ++at) {
+    for (const std::string_view function : intrinsicFunctions) {
+      if (parsing.word(at) == "ALL" || parsing.word(at) == function) {
+        parsing.intrinsicFunctions.emplace(function);
+      }
+    }
+  }
+}
+
 uint32_t readEntry(Parsing& parsing, uint32_t at, std::string_view paragraph, Program& program) {
   const TokenRange piece{at, entryEnd(parsing, at)};
   const uint32_t end = takePeriod(parsing, piece.end);
@@ -78,7 +153,9 @@ uint32_t readEntry(Parsing& parsing, uint32_t at, std::string_view paragraph, Pr
       readSameAreas(parsing, piece, program);
     } else if (paragraph == "FILE-CONTROL") {
       throw Mismatch{at, "SELECT"};
-    } else if (paragraph != "REPOSITORY") {
+    } else if (paragraph == "REPOSITORY") {
+      readRepository(parsing, piece);
+    } else {
       readSpecialNames(parsing, piece, program.configuration);
     }
   } catch (const Mismatch& mismatch) {

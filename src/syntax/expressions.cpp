@@ -144,6 +144,7 @@ Expr Builder::build(Cobol::IdentifierContext* context) {
   Expr expr{.text = std::move(named.word),
             .qualifiers = std::move(named.qualifiers),
             .tokens = range(context)};
+  if (parsing_.intrinsicFunctions.contains(expr.text)) expr.kind = ExprKind::Function;
   addDetails(expr, context->subscripts, context->modifier);
   return expr;
 }

@@ -81,8 +81,8 @@ void Nesting::check(const Statement& statement) {
                    "start its first arm with WHEN");
   }
   if (parsing_.at(verb) == T::InlinePerform && !statement.terminated) {
-    parsing_.error(verb, "this inline PERFORM has no END-PERFORM",
-                   "add one, or remove the period that ends the sentence before it");
+    parsing_.warn(verb, "this inline PERFORM has no END-PERFORM; it ends with what holds it",
+                  "add one where its loop should end");
   }
 }
 
@@ -166,6 +166,11 @@ void Nesting::addWhen(std::optional<Choice> choice, TokenRange piece) {
   }
   auto* evaluate = std::get_if<Evaluate>(&open->statement.action);
   if (!choice) {
+    // Compilers refuse it, or disagree on whether that WHEN shares the statements of OTHER.
+    if (!evaluate->whens.empty() && evaluate->whens.back().block.statements.empty()) {
+      parsing_.error(piece.begin, "the WHEN before this WHEN OTHER has no statement",
+                     "give it one, such as CONTINUE, or remove it");
+    }
     begin(*open, evaluate->other.emplace(), piece);
   } else if (evaluate != nullptr) {
     addChoice(*open, *evaluate, std::move(*choice));
@@ -185,9 +190,19 @@ void Nesting::addWhen(std::optional<Choice> choice, TokenRange piece) {
 
 void Nesting::addPhrase(PhraseKind kind, bool negated, TokenRange piece) {
   const auto verbOf = [&](const Statement& statement) { return parsing_.at(statement.head.begin); };
+  const bool contested = kind == PhraseKind::Exception && !open_.empty() &&
+                         open_.back().block == nullptr &&
+                         isAny(verbOf(open_.back().statement), T::ACCEPT, T::DISPLAY);
   Open* open = unwindTo(piece.begin, [&](const Statement& statement) {
     return verbTakes(verbOf(statement), kind) && hasRoomFor(statement, kind, negated);
   });
+  if (open != nullptr && contested) {
+    parsing_.warn(piece.begin,
+                  fmt::format("this phrase is read as IBM does, as part of the {}; GnuCOBOL gives "
+                              "it to the statement just before it",
+                              open->statement.verb),
+                  "to test it with GnuCOBOL, end that statement with END-DISPLAY or END-ACCEPT");
+  }
   // Only GnuCOBOL gives these two the phrase, so a CALL around them has the first claim to it.
   if (open == nullptr && kind == PhraseKind::Exception) {
     open = unwindTo(piece.begin, [&](const Statement& statement) {

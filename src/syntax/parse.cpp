@@ -17,8 +17,6 @@ using source::Location;
 using source::Sources;
 using T = Terminal;
 
-constexpr uint32_t mostPrograms = 1000;
-
 [[noreturn]] void refuseContent(const source::File& file, Content content) {
   const Position position{file.path.string()};
   const std::string_view text = file.text;
@@ -92,15 +90,23 @@ class FileReader {
   }
 
   void readProgram() {
-    if (file_.programs.size() == mostPrograms) {
-      parsing_.refuse(at_, fmt::format("the file holds over {} programs", mostPrograms),
+    if (file_.programs.size() == limits::programs) {
+      parsing_.refuse(at_, fmt::format("the file holds over {} programs", limits::programs),
                       "split it into several files");
     }
     Program program{.options = optionsOfNext(), .tokens = {at_, at_}};
     if (!open_.empty()) {
       program.container = open_.back();
+      // What it inherits is a copy, which counts toward the tree's size.
+      for (const uint32_t outer : open_) {
+        const TokenRange inherited = file_.programs[outer].environment.tokens;
+        parsing_.count(at_, (inherited.end - inherited.begin) / 10);
+      }
       program.configuration = file_.programs[open_.back()].configuration;
+    } else {
+      parsing_.intrinsicFunctions.clear();
     }
+    parsing_.count(at_, program.options.size());
     at_ = readIdentification(parsing_, at_, program);
     at_ = readEnvironment(parsing_, at_, program);
     at_ = readData(parsing_, at_, program);
@@ -109,6 +115,11 @@ class FileReader {
       parsing_.refuse(at_, fmt::format("{} is out of place here", parsing_.describe(at_)),
                       "the divisions are IDENTIFICATION, ENVIRONMENT, DATA and PROCEDURE, in that "
                       "order; check the header's spelling");
+    }
+    if (!program.procedure.written()) {
+      parsing_.warn(
+          program.nameTokens.begin, "the program has no PROCEDURE DIVISION",
+          "if it should, start its headers in area A; a comment entry runs on until then");
     }
     open_.push_back(file_.programs.size());
     file_.programs.push_back(std::move(program));
@@ -198,6 +209,10 @@ auto parseFragment(Sources& sources, SourceFile& file, const std::string& name, 
   if (hasErrors(expansion.diagnostics)) throw InputError(std::move(expansion.diagnostics));
   if (expansion.tokens.empty())
     throw InputError({name}, "there is no COBOL in the text", "write it");
+  // A period keeps what comes before from being read together with the new text.
+  if (!file.tokens.empty() && file.tokens.back().kind != source::TokenKind::Period) {
+    file.tokens.push_back({".", file.tokens.back().location, source::TokenKind::Period});
+  }
   const auto begin = static_cast<uint32_t>(file.tokens.size());
   appendTokens(file, expansion.tokens);
   Parsing parsing(sources, file.tokens);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/syntax/parse.hpp"
 
 namespace cobeq::syntax {
 namespace {
@@ -103,6 +104,13 @@ void Parsing::refuse(uint32_t token, std::string message, std::string advice) {
   throw InputError(std::move(diagnostics));
 }
 
+void Parsing::count(uint32_t token, size_t pieces) {
+  pieces_ += pieces;
+  if (pieces_ <= limits::pieces) return;
+  refuse(token, fmt::format("the source has over {} statements and entries", limits::pieces),
+         "split it into several programs");
+}
+
 void Parsing::report(const Mismatch& mismatch, TokenRange piece) {
   const bool atEnd = mismatch.token >= piece.end;
   const uint32_t token = atEnd ? piece.end - 1 : mismatch.token;
@@ -113,6 +121,9 @@ void Parsing::report(const Mismatch& mismatch, TokenRange piece) {
           : (atEnd ? fmt::format("expected {} after {}", mismatch.expected, describe(token))
                    : fmt::format("expected {}, but found {}", mismatch.expected, describe(token)));
   std::vector<std::string> advice;
+  if (at(token) == Times && tokens[token].startsLine) {
+    advice.emplace_back("a comment starts with * in column 7, or with *> anywhere");
+  }
   if (const std::string_view form = formOf(at(piece.begin)); !form.empty()) {
     advice.push_back(fmt::format("the form is {}", form));
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,8 @@ struct Parsing {
   std::vector<Terminal> terminals;
   Diagnostics diagnostics;
   std::unique_ptr<Engine> engine;
+  /// Those that the REPOSITORY paragraph lets the program name without FUNCTION.
+  std::set<std::string, std::less<>> intrinsicFunctions;
 
   uint32_t size() const { return terminals.size(); }
   Terminal at(uint32_t token) const { return token < size() ? terminals[token] : Terminal::None; }
@@ -47,10 +50,13 @@ struct Parsing {
   void assumePeriodAfter(uint32_t token);
   [[noreturn]] void refuse(uint32_t token, std::string message, std::string advice);
   void report(const Mismatch& mismatch, TokenRange piece);
+  /// Counts pieces against their limit, which bounds the tree's size.
+  void count(uint32_t token, size_t pieces = 1);
 
  private:
   source::Location locationOf(uint32_t token) const;
 
+  size_t pieces_ = 0;
   uint32_t errors_ = 0;
   uint32_t warnings_ = 0;
 };

@@ -85,6 +85,9 @@ std::optional<std::string> extensionIn(const Parsing& parsing, TokenRange piece,
         return "STOP with a literal";
       }
       break;
+    case T::CALL:
+      if (has(T::SIZE) || parsing.word(piece.begin + 1) == "STATIC") return "this form of CALL";
+      break;
     case T::DELETE:
       if (has(T::FILE)) return "DELETE FILE";
       break;

@@ -93,6 +93,10 @@ constexpr Spellings otherSpellings[] = {
     {ZERO, "ZEROS ZEROES"},
 };
 
+constexpr std::string_view softPrefixes[] = {
+    "BINARY-",         "EQUALS",     "FLOAT-", "INITIALISE", "NATIONAL",
+    "PROGRAM-POINTER", "REPOSITORY", "SIGNED", "UNSIGNED",   "UTF-8"};
+
 struct Keyword {
   Terminal terminal = Word;
   /// Not every compiler reserves it, so a program that declares it uses it as a name.
@@ -105,8 +109,9 @@ std::unordered_map<std::string, Keyword> makeKeywords() {
     std::ranges::replace(word, '_', '-');
     const bool soft = isAny(terminal, OtherClause, ScreenWord, OtherVerb, CONSTANT, DEFAULT,
                             PASSWORD, SHARING, UNBOUNDED, VOLATILE) ||
-                      word == "NATIONAL" || word.ends_with("SIGNED") || word == "EQUALS" ||
-                      word == "INITIALISE" || word == "REPOSITORY";
+                      std::ranges::any_of(softPrefixes, [&](std::string_view prefix) {
+                        return word.starts_with(prefix);
+                      });
     keywords[word] = {terminal, soft};
   };
   for (const auto& [terminal, name] : namedTerminals) {
@@ -153,7 +158,8 @@ bool declaresName(const Parsing& parsing, uint32_t at) {
   }
   if (before == PERFORM) return !parsing.tokens[at].startsLine;
   if (before == TO) return parsing.at(at - 2) == GO;
-  return isAny(before, FD, SD, SELECT, THROUGH);
+  if (before == BY) return parsing.at(at - 2) == INDEXED;
+  return isAny(before, FD, SD, SELECT, THROUGH, INDEXED);
 }
 
 void releaseDeclaredWords(Parsing& parsing, const std::vector<uint32_t>& softWords) {
@@ -297,6 +303,15 @@ void assignTerminals(Parsing& parsing) {
     parsing.terminals.push_back(keyword.terminal);
   }
   releaseDeclaredWords(parsing, softWords);
+  // Counting now refuses an oversized source before any of its tree is built.
+  for (uint32_t at = begin; at < parsing.size(); ++at) {
+    const Terminal terminal = parsing.at(at);
+    const bool startsEntry = parsing.at(at - 1) == Period && terminal != Period;
+    if (startsEntry || isVerb(terminal) || isAny(terminal, WHEN, NEXT, SELECT, FD, SD) ||
+        (terminal == Integer && parsing.tokens[at].startsLine)) {
+      parsing.count(at);
+    }
+  }
   Refiner(parsing).refine(begin, parsing.size());
 }
 

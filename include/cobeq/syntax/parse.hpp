@@ -16,6 +16,8 @@ inline constexpr uint32_t statementDepth = 500;
 inline constexpr uint32_t parentheses = 100;
 inline constexpr uint32_t expressionDepth = 500;  ///< `A + B + C` is three deep.
 inline constexpr uint32_t statementTokens = 100'000;
+inline constexpr uint32_t pieces = 1'000'000;  ///< Statements, WHENs and entries in one source.
+inline constexpr uint32_t programs = 1'000;
 }  // namespace limits
 
 /// The result has at least one program. Several threads may parse at once, each with its Sources.
