@@ -103,6 +103,40 @@ std::optional<Field> fieldAt(const program::Program& program, program::RegionId 
   }
 }
 
+/// Whether one of `items`, or of the items in them, keeps the sign of a zoned number in the byte.
+bool holdsSign(const program::Program& program, const std::vector<program::ItemId>& items,
+               uint32_t offset) {
+  return std::ranges::any_of(items, [&](program::ItemId id) {
+    const program::Item& item = program.items[id];
+    const uint32_t rows = item.occurs ? item.occurs->maximum : 1;
+    if (offset < item.offset || offset - item.offset >= item.size * rows) return false;
+    const uint32_t within = (offset - item.offset) % item.size;
+    if (!item.children.empty()) return holdsSign(program, item.children, item.offset + within);
+    const storage::Format& format = program.formats[item.format];
+    const bool leads = format.sign == storage::SignPosition::Leading ||
+                       format.sign == storage::SignPosition::LeadingSeparate;
+    return format.isNumeric() && format.isSigned && format.usage == storage::Usage::Display &&
+           within == (leads ? 0 : format.size - 1);
+  });
+}
+
+/// When libcob reads a signed zoned number, it puts the sign back in its preferred form: `5`
+/// becomes `E`, and a byte that is no sign becomes that of +0. The program has written nothing.
+bool isRespelledSign(const program::Program& program, program::RegionId region, uint32_t offset,
+                     char before, char after) {
+  constexpr std::string_view digits = "0123456789";
+  constexpr std::string_view plus = "{ABCDEFGHI";
+  constexpr std::string_view minus = "}JKLMNOPQR";
+  const auto isSign = [&] { return holdsSign(program, program.regions[region].records, offset); };
+  if (const size_t digit = digits.find(before); digit != std::string_view::npos) {
+    // A callee may read the bytes through a layout of its own.
+    return after == plus[digit] && (program.units.size() > 1 || isSign());
+  }
+  const bool wasPunched =
+      plus.find(before) != std::string_view::npos || minus.find(before) != std::string_view::npos;
+  return ((after == plus.front() && !wasPunched) || (after == '+' && before != '-')) && isSign();
+}
+
 std::string firesDifference(const Trial& trial, const std::vector<std::string>& fired) {
   const std::vector<std::string> listed =
       trial.fires.empty() && !trial.rule.empty() ? std::vector{trial.rule} : trial.fires;
@@ -172,6 +206,10 @@ uint32_t Judge::addStrayChange(Judgement& judgement, size_t area, uint32_t offse
                                const Observation& seen) const {
   const program::RegionId regionId = areas_.all[area].region;
   const program::Region& region = program_.regions[regionId];
+  if (isRespelledSign(program_, regionId, offset, seen.before[area][offset],
+                      seen.after[area][offset])) {
+    return offset + 1;
+  }
   const std::string note = "`expect` does not list it, so it must not change";
   const std::optional<Field> field = fieldAt(program_, regionId, offset);
   if (field && offset < field->offset + field->size &&

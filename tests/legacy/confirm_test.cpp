@@ -141,6 +141,14 @@ TEST(Storage, IsFreshForEachFixture) {
       IsEmpty());
 }
 
+TEST(Storage, IsUnchangedByReadingASignedNumber) {
+  const Case reads{.data = "01 PAIR VALUE '15'. 05 N PIC S99. 01 M PIC S999 COMP-3.",
+                   .procedure = "MAIN. PERFORM WORK MOVE M TO C GOBACK.\nWORK. MOVE N TO M.",
+                   .rows = {{"{}", R"({"M":15})", "R1"}},
+                   .paragraph = "WORK"};
+  EXPECT_THAT(faultsOf(reads), IsEmpty());
+}
+
 TEST(Storage, ShowsAWritePastTheEndOfARecord) {
   EXPECT_THAT(faultsOf({.procedure = "MOVE 'X' TO AREA-1 (A:1) GOBACK.",
                         .rows = {{R"({"A":6})", R"({"A":6})", "R1"}}}),
