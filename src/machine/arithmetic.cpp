@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "cobeq/storage/editing.hpp"
 #include "gnucobol_faults.hpp"
 #include "intrinsics.hpp"
 #include "operations.hpp"
@@ -81,6 +82,7 @@ class Calculator {
         guarded_(guarded) {}
 
   Tracked failed;
+  bool raisesOnly = false;  ///< GnuCOBOL calls 0 ** 0 a size error, and yet stores the result.
 
   /// No more than `places` decimals of the result are looked at.
   Number evaluate(program::ExprId id, int places = INT32_MAX) {
@@ -89,6 +91,9 @@ class Calculator {
       Number number = evaluate(expr.left, places);
       number.units = -number.units;
       return number;
+    }
+    if (expr.kind == ExprKind::Function) {
+      return numberOf(run_, callFunction(run_, expr, {.dmax = dmax_, .floating = floating_}));
     }
     if (!isOperator(expr.kind)) return numberOf(run_, fetch(run_, id));
     const Number left = evaluate(expr.left);
@@ -149,6 +154,10 @@ class Calculator {
       return fractionalPower(base, exponent);
     }
     const int64_t count = run_.pin(cutTo(exponent, 0));
+    if (count <= 0 && base.units.value.isZero() && !run_.isIbm) {
+      raisesOnly = raisesOnly || count == 0;
+      return {count == 0 ? 1 : 0, 0, 1};
+    }
     if (count <= 0 && base.units.value.isZero() && (count < 0 || guarded_)) {
       refuses(1);
       return {};
@@ -291,8 +300,9 @@ void divideWithRemainder(Run& run, const program::Compute& operation, Calculator
   run.raised = either(run.raised, tooLarge);
   if (run.isIbm && operation.guarded && tooLarge.isTrue()) return;
   // The remainder of the quotient as cut to its item's scale, in one term.
-  const int scale = std::max(dividend.scale, divisor.scale + to.format->scale);
-  const Number step{divisor.units, divisor.scale + to.format->scale};
+  const Number step{divisor.units,
+                    divisor.scale + storage::placesForArithmetic(*to.format, run.dialect()).scale};
+  const int scale = std::max(dividend.scale, step.scale);
   const Number remainder{cutTo(dividend, scale) % cutTo(step, scale), scale};
   run.raised = either(run.raised, store(run, remainder, resolve(run, operation.remainder),
                                         {1, false, operation.guarded}));
@@ -332,6 +342,7 @@ void perform(Run& run, const program::Compute& operation) {
   value.inexact = value.inexact || (run.isIbm && precision.floating);
 
   Tracked raised = operation.keepsRaised ? either(run.raised, failed) : failed;
+  if (calculator.raisesOnly) raised = 1;
   for (uint32_t at = 0; at < operation.receivers.size() && !failed.isTrue(); ++at) {
     const program::Receiver& receiver = operation.receivers[at];
     const Ref to = resolve(run, receiver.place);

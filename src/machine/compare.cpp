@@ -164,18 +164,15 @@ void relate(Run& run, const program::Predicate& predicate, Tested& tested) {
   if ((left.isNumber || left.kind == ExprKind::Zero) &&
       (right.isNumber || right.kind == ExprKind::Zero)) {
     Number first = numberOf(run, left);
-    const Number second = numberOf(run, right);
-    if (!run.isIbm) {
-      first = gnucobol::areNearlyEqual(left, right, first, second)
-                  ? second
-                  : gnucobol::withSpareDigit(run, left, right, std::move(first));
-    }
+    Number second = numberOf(run, right);
+    if (!run.isIbm) gnucobol::adjustRelation(run, left, right, first, second);
     return compareNumbers(run, first, second, tested);
   }
   // Beside a group, an item that is not DISPLAY is its own bytes.
   const auto side = [&](const Operand& operand, const Operand& other) {
-    const bool raw = other.isGroup() && operand.format != nullptr &&
-                     operand.format->usage != storage::Usage::Display;
+    const bool raw = run.isIbm ? other.isGroup() && operand.format != nullptr &&
+                                     operand.format->usage != storage::Usage::Display
+                               : gnucobol::comparesOwnBytes(operand);
     return raw ? operand.text : textOf(run, operand);
   };
   const Text first = side(left, right);

@@ -14,11 +14,42 @@ struct Argument {
   Text text;
 };
 
+/// IBM's manual does not settle how many decimals a quotient in a fixed-point argument keeps. The
+/// working rule is the most that the statement or any argument has; the other reading is all.
+Operand fetchArgument(Run& run, program::ExprId id, const Precision& precision) {
+  const program::Expr& expr = run.program.exprs[id];
+  if (expr.kind == program::ExprKind::Function) return callFunction(run, expr, precision);
+  if (!expr.left) return fetch(run, id);
+  Number number = calculate(run, id, precision);
+  if (run.isIbm && !precision.floating && !run.isModern()) {
+    const RunOptions watched = std::exchange(run.options, {.modernAt = run.outcome.at});
+    Number exact = calculate(run, id, precision);
+    run.options = watched;
+    if (exact.value() != number.value() && run.doubt(Hazard::UnverifiedRule))
+      number = std::move(exact);
+  }
+  return operandOf(std::move(number));
+}
+
+/// Floating-point arithmetic that should give a whole number can fall just short of it.
+void checkWholeEdge(Run& run, Number& number) {
+  if (!number.inexact) return;
+  const Decimal value = number.value();
+  for (const int error : {-1, 1}) {
+    const Decimal moved = value * Decimal{Integer::powerOfTen(13) + error, 13};
+    if (moved.cutTo(0) != value.cutTo(0) && run.doubt(Hazard::FloatEdge)) {
+      number = {moved.units, moved.scale, number.integerPlaces, true};
+    }
+  }
+}
+
 std::vector<Argument> evaluateArguments(Run& run, const program::Expr& expr,
-                                        const Intrinsic& function) {
+                                        const Intrinsic& function, Precision precision) {
+  precision.floating = precision.floating || function.result == ResultKind::Float;
+  for (const program::ExprId id : expr.arguments) addPrecision(run, id, precision);
   std::vector<Argument> arguments;
   for (const program::ExprId id : expr.arguments) {
-    const Operand operand = fetch(run, id);
+    const Operand operand = fetchArgument(run, id, precision);
     const size_t index = std::min(arguments.size(), function.arguments.size() - 1);
     const bool wantsBytes = !function.arguments.empty() && function.arguments[index] == 'T';
     Argument& argument = arguments.emplace_back();
@@ -26,6 +57,9 @@ std::vector<Argument> evaluateArguments(Run& run, const program::Expr& expr,
         !wantsBytes && (operand.isNumber || operand.kind == program::ExprKind::Zero);
     if (argument.value.isNumber) {
       argument.number = numberOf(run, operand);
+      if (function.name.starts_with("INTEGER") && run.program.exprs[id].left) {
+        checkWholeEdge(run, argument.number);
+      }
       argument.value.number = argument.number.value();
       argument.value.inexact = argument.number.inexact;
       continue;
@@ -227,7 +261,7 @@ bool isFloatingFunction(const program::Expr& expr) {
   return function != nullptr && function->result == ResultKind::Float;
 }
 
-Operand callFunction(Run& run, const program::Expr& expr) {
+Operand callFunction(Run& run, const program::Expr& expr, const Precision& outer) {
   if (expr.function == "CURRENT-DATE") return currentDate(run);
   if ((expr.function == "LENGTH" || expr.function == "BYTE-LENGTH") && expr.arguments.size() == 1) {
     const Text text = fetch(run, expr.arguments[0]).text;
@@ -237,7 +271,7 @@ Operand callFunction(Run& run, const program::Expr& expr) {
   const Intrinsic* function = findIntrinsic(expr.function);
   if (function == nullptr) run.unsupported("FUNCTION " + expr.function + " is not modelled");
 
-  const std::vector<Argument> arguments = evaluateArguments(run, expr, *function);
+  const std::vector<Argument> arguments = evaluateArguments(run, expr, *function, outer);
   const program::Unit& unit = run.unit();
   IntrinsicContext context{&unit.dialect, unit.collation ? &*unit.collation : nullptr,
                            unit.decimalComma};

@@ -33,6 +33,27 @@ bool hasSpareDigit(const storage::Format& format) {
   return format.usage == Usage::Packed && format.scale == 0 && format.digits % 2 == 0;
 }
 
+bool isFloat(const Operand& operand) {
+  return operand.format != nullptr && operand.format->category == storage::Category::Float;
+}
+
+bool isUnsignedZoned(const Operand& operand) {
+  const storage::Format* format = operand.format;
+  return format != nullptr && format->isNumeric() && format->usage == Usage::Display &&
+         !format->isSigned;
+}
+
+bool hasBadDigits(const Run& run, const Operand& operand) {
+  return isUnsignedZoned(operand) && !isAllDigits(run, view(run, operand.text));
+}
+
+/// Each byte less '0' as a digit, so that a space is -16.
+uint64_t weigh(ByteView digits) {
+  uint64_t word = 0;
+  for (const unsigned char byte : digits) word = word * 10 + byte - '0';
+  return word;
+}
+
 }  // namespace
 
 bool storeUncheckedSum(Run& run, const program::Compute& operation,
@@ -67,26 +88,74 @@ bool storeUncheckedSum(Run& run, const program::Compute& operation,
   return true;
 }
 
-Number withSpareDigit(const Run& run, const Operand& left, const Operand& right, Number number) {
-  if (left.format == nullptr || !hasSpareDigit(*left.format)) return number;
-  const int spare = static_cast<uint8_t>(view(run, left.text)[0]) >> 4;
-  const bool isInteger = right.format != nullptr
-                             ? fitsWord(*right.format, 8)
-                             : right.kind != ExprKind::Function && right.number.scale == 0;
-  if (spare == 0 || !isInteger || left.format->digits > 18) return number;
-  const bool negative = number.units.value < 0 || number.negativeZero;
-  number.units =
-      number.units.value + Integer::powerOfTen(left.format->digits) * (negative ? -spare : spare);
-  return number;
+void adjustRelation(const Run& run, const Operand& left, const Operand& right, Number& a,
+                    Number& b) {
+  if (isFloat(left) || isFloat(right)) {
+    // Whatever is within one part in ten million counts as equal.
+    const Decimal gap = a.value() - b.value();
+    if (Decimal{gap.units.abs(), gap.scale - 7} < Decimal{a.units.value.abs(), a.scale}) a = b;
+    return;
+  }
+  const bool leftIsBad = !run.options.otherReadings && hasBadDigits(run, left);
+  const bool rightIsBad = !run.options.otherReadings && hasBadDigits(run, right);
+  const storage::Format* format = left.format;
+  if (!leftIsBad && !rightIsBad && (format == nullptr || !hasSpareDigit(*format))) return;
+  if (isUnsignedZoned(left) && isUnsignedZoned(right) && format->size == right.format->size &&
+      format->scale == right.format->scale) {
+    a = {view(run, left.text).compare(view(run, right.text))};
+    b = {};
+    return;
+  }
+  const bool withInteger = right.format != nullptr
+                               ? fitsWord(*right.format, 8)
+                               : right.kind != ExprKind::Function && right.number.scale == 0;
+  if (!withInteger) return;
+  if (rightIsBad) b.units = static_cast<int64_t>(weigh(view(run, right.text)));
+  if (format == nullptr || format->scale != 0 || !fitsWord(*format, 8)) return;
+  if (leftIsBad) a.units = static_cast<int64_t>(weigh(view(run, left.text)));
+  if (leftIsBad && b.units.value < 0) a.units = 0;
+  const int spare = hasSpareDigit(*format) ? static_cast<uint8_t>(view(run, left.text)[0]) >> 4 : 0;
+  if (spare == 0) return;
+  const bool negative = a.units.value < 0 || a.negativeZero;
+  a.units = a.units.value + Integer::powerOfTen(format->digits) * (negative ? -spare : spare);
 }
 
-bool areNearlyEqual(const Operand& left, const Operand& right, const Number& a, const Number& b) {
-  const auto isFloat = [](const Operand& operand) {
-    return operand.format != nullptr && operand.format->category == storage::Category::Float;
-  };
-  if (!isFloat(left) && !isFloat(right)) return false;
-  const Decimal gap = a.value() - b.value();
-  return Decimal{gap.units.abs(), gap.scale - 7} < Decimal{a.units.value.abs(), a.scale};
+void adjustMove(const Run& run, const Operand& from, const storage::Format& to, Number& number) {
+  if (!to.isNumeric() || run.options.otherReadings) return;
+  if (hasBadDigits(run, from)) {
+    storage::Bytes digits(view(run, from.text));
+    if (to.isBinary()) {
+      digits.resize(std::max<int>(digits.size() - number.scale + to.scale, 0), '0');
+      number = {weigh(digits), to.scale};
+      return;
+    }
+    std::ranges::replace_if(
+        digits, [](char byte) { return byte == ' ' || byte == '\0'; }, '0');
+    number.units = Integer::parse(digits).value_or(number.units.value);
+  }
+  // Digits are gathered in a 64-bit word before the high ones are dropped.
+  const bool hasDigits = from.format != nullptr ? from.format->usage == Usage::Display
+                                                : from.kind != ExprKind::Function;
+  if (to.usage != Usage::Binary || !hasDigits) return;
+  const Integer units = number.value().cutTo(to.scale).units;
+  if (!units.fitsInt64()) number = {units % (Integer(UINT64_MAX) + 1), to.scale};
+}
+
+bool comparesOwnBytes(const Operand& operand) {
+  const storage::Format* format = operand.format;
+  return format != nullptr && format->isNumeric() && format->usage == Usage::Display &&
+         (static_cast<int>(format->size) > format->digits || format->scale < 0);
+}
+
+bool copiesPlainly(const Run& run, const Operand& from, const Ref& to) {
+  if (from.kind == ExprKind::Repeat) {
+    const ByteView pattern = view(run, from.text);
+    const bool isFigurative =
+        pattern.size() == 1 && ByteView(" \"\0\xFF", 4).find(pattern[0]) != ByteView::npos;
+    return !isFigurative;
+  }
+  return isUnsignedZoned(from) && from.text.size() >= to.extent.size &&
+         to.format->category == storage::Category::Alphanumeric;
 }
 
 bool keepsMinusOfZero(const Operand& from, const Number& number, const storage::Format& to) {
@@ -97,10 +166,9 @@ bool keepsMinusOfZero(const Operand& from, const Number& number, const storage::
     if (isPlainZoned && to.scale == number.scale) return false;
     return !number.units.value.isZero();
   }
-  const bool isFloat = from.format != nullptr && from.format->category == storage::Category::Float;
   const bool isComputed = from.format != nullptr ? from.format->usage != Usage::Display
                                                  : from.kind == ExprKind::Function && from.isNumber;
-  return !(isFloat || (isComputed && to.usage == Usage::Packed)) || !isCut();
+  return !(isFloat(from) || (isComputed && to.usage == Usage::Packed)) || !isCut();
 }
 
 Number parseText(const Run& run, ByteView text, const storage::Format* receiver) {

@@ -12,12 +12,19 @@ bool storeUncheckedSum(Run& run, const program::Compute& operation,
                        const program::Receiver& receiver, const Ref& to, const Number& addend,
                        const Number& sum);
 
-/// The left side of a relation with `right`: the test against an integer counts a digit that
-/// `storeUncheckedSum` left in a packed item's spare half-byte.
-Number withSpareDigit(const Run& run, const Operand& left, const Operand& right, Number number);
+/// Makes `a` and `b`, the values of two sides of a relation, what the compiled test sees.
+void adjustRelation(const Run& run, const Operand& left, const Operand& right, Number& a,
+                    Number& b);
 
-/// A floating-point item equals whatever is within one part in ten million of it.
-bool areNearlyEqual(const Operand& left, const Operand& right, const Number& a, const Number& b);
+/// Makes `number`, the value of `from`, what MOVE sends to the receiver.
+void adjustMove(const Run& run, const Operand& from, const storage::Format& to, Number& number);
+
+/// Whether a number is compared with text as it is stored: with a separate sign, and without the
+/// zeros of P.
+bool comparesOwnBytes(const Operand& operand);
+
+/// Whether MOVE copies from the left into a text item, heedless of JUSTIFIED and of editing.
+bool copiesPlainly(const Run& run, const Operand& from, const Ref& to);
 
 /// Whether MOVE keeps the minus sign of a number whose digits in the receiver are all zeros.
 bool keepsMinusOfZero(const Operand& from, const Number& number, const storage::Format& to);

@@ -87,7 +87,8 @@ void moveToNumber(Run& run, const Operand& from, const Ref& to, uint32_t receive
              haveOneLayout(*from.format, format)) {
     run.memory.copy(to.extent.address, from.text.extent.address, to.extent.size);
   } else {
-    const Number number = numberOf(run, from, &format);
+    Number number = numberOf(run, from, &format);
+    if (!run.isIbm) gnucobol::adjustMove(run, from, format, number);
     const bool negative = number.units.value < 0 || number.negativeZero;
     how.keepsMinus = negative && (run.isIbm || gnucobol::keepsMinusOfZero(from, number, format));
     store(run, number, to, how);
@@ -131,6 +132,9 @@ void move(Run& run, const Operand& from, const Ref& to, uint32_t receiver) {
       return moveText(run, nationalOf(run, textOf(run, from)), to);
     default:
       break;
+  }
+  if (!run.isIbm && gnucobol::copiesPlainly(run, from, to)) {
+    return copyText(run, from.text, to.extent);
   }
   const Text text = textOf(run, from);
   if (text.national)

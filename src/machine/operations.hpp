@@ -45,7 +45,8 @@ Tested test(Run& run, program::PredicateId predicate);
 Tracked matchesAt(Run& run, const Text& text, uint32_t index, const Text& pattern);
 
 // functions.cpp
-Operand callFunction(Run& run, const program::Expr& expr);
+/// `outer` is the precision of the statement that the call stands in.
+Operand callFunction(Run& run, const program::Expr& expr, const Precision& outer = {});
 bool isFloatingFunction(const program::Expr& expr);
 
 // strings.cpp, inspect.cpp

@@ -121,7 +121,7 @@ void editNumber(const Format& format, const Dialect& dialect, const Decimal& val
 Places placesForArithmetic(const Format& format, const Dialect& dialect) {
   Places places{format.digits, format.scale};
   const std::string_view symbols = format.symbols;
-  if (dialect.isIbm()) return places;
+  if (dialect.isIbm() || symbols.empty()) return places;
   // Until it has counted one digit, GnuCOBOL takes each run of them to start with the symbol
   // itself.
   const size_t firstPair = symbols.find("$$");
