@@ -42,6 +42,15 @@ Diagnostics checkFolders(const Request& request) {
   return warnings;
 }
 
+std::vector<program::WrittenAssumption> assumptionsOf(const Request& request) {
+  std::vector<program::WrittenAssumption> assumptions;
+  assumptions.reserve(request.wanted.assume.size());
+  for (const suite::Placed& written : request.wanted.assume) {
+    assumptions.push_back({written.text, written.position, written.sourceLine});
+  }
+  return assumptions;
+}
+
 std::vector<program::OutermostProgram> choosePrograms(const Request& request,
                                                       const program::Bundle& bundle) {
   std::vector<program::OutermostProgram> programs = program::outermostPrograms(bundle);
@@ -112,7 +121,8 @@ std::vector<Attempt> load(const Request& request, const LoadOptions& options) {
   Diagnostics warnings = checkFolders(request);
   std::vector<Attempt> attempts;
   try {
-    const program::Bundle bundle = program::readBundle(request.source(), request.read);
+    const program::Bundle bundle =
+        program::readBundle(request.source(), request.read, assumptionsOf(request));
     append(warnings, bundle.warnings);
     const std::vector<program::OutermostProgram> programs = choosePrograms(request, bundle);
     for (const program::OutermostProgram& one : programs) {

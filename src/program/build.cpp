@@ -2,6 +2,7 @@
 
 #include <cassert>
 
+#include "assumptions.hpp"
 #include "cobeq/source/sources.hpp"
 #include "declare.hpp"
 #include "linking.hpp"
@@ -66,6 +67,7 @@ Program buildProgram(const Bundle& bundle, uint32_t indexInFile, const storage::
       absences.push_back(absenceWarning(bundle.files[file]->programs.front().name, errors));
     }
     if (absentFiles.size() == context.absentFiles.size()) {
+      lowerAssumptions(*context.units.front());
       resolveLabels(context);
       return std::move(context.program);
     }

@@ -1,4 +1,5 @@
 // Reading a source file and those of the programs that it calls.
+#include "assumptions.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/syntax/parse.hpp"
 #include "linking.hpp"
@@ -14,7 +15,9 @@ class BundleReader {
 
   source::Sources& sources() const { return *bundle_.sources; }
 
-  Bundle read(syntax::SourceFile first) {
+  Bundle read(syntax::SourceFile first, std::vector<WrittenAssumption> assumptions) {
+    for (WrittenAssumption& assumption : assumptions) parseAssumption(sources(), first, assumption);
+    bundle_.assumptions = std::move(assumptions);
     add(std::move(first));
     for (size_t at = 0; at < bundle_.files.size(); ++at) {
       const std::shared_ptr<const syntax::SourceFile> file = bundle_.files[at];
@@ -86,15 +89,17 @@ Diagnostic absenceWarning(const std::string& callee, const Diagnostics& diagnost
   return warning;
 }
 
-Bundle readBundle(const std::filesystem::path& path, const source::ReadOptions& options) {
+Bundle readBundle(const std::filesystem::path& path, const source::ReadOptions& options,
+                  std::vector<WrittenAssumption> assumptions) {
   BundleReader reader(options);
-  return reader.read(syntax::parseFile(reader.sources(), path));
+  return reader.read(syntax::parseFile(reader.sources(), path), std::move(assumptions));
 }
 
-Bundle readBundleText(const std::string& name, std::string text,
-                      const source::ReadOptions& options) {
+Bundle readBundleText(const std::string& name, std::string text, const source::ReadOptions& options,
+                      std::vector<WrittenAssumption> assumptions) {
   BundleReader reader(options);
-  return reader.read(syntax::parseText(reader.sources(), name, std::move(text)));
+  return reader.read(syntax::parseText(reader.sources(), name, std::move(text)),
+                     std::move(assumptions));
 }
 
 std::vector<OutermostProgram> outermostPrograms(const Bundle& bundle) {

@@ -57,6 +57,7 @@ std::string withConstants(UnitContext& unit, const syntax::DataEntry& entry) {
        open = picture.find('(', open + 1)) {
     const std::string name = picture.substr(open + 1, picture.find(')', open) - open - 1);
     if (std::ranges::none_of(name, [](unsigned char c) { return std::isalpha(c) != 0; })) continue;
+    if (lookUp(unit, name).empty() && unit.file.missingCopybooks.empty()) continue;
     const syntax::Expr reference{.text = name, .tokens = entry.tokens};
     resolve(unit, name, {}, entry.tokens);
     if (const auto count = integerConstant(unit, reference, true)) {

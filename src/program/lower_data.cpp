@@ -185,7 +185,16 @@ void setConditionName(Lowering& at, const syntax::Expr& name, bool truth) {
   if (truth) value = entry.values.empty() ? nullptr : &entry.values.front().low;
   if (value == nullptr) unit.refuse(name.tokens, name.text + " has no value to be set to");
   const ExprId from = at.program.exprs.add(conditionValue(unit, symbol.item, *value));
-  emitMove(at, from, {conditionVariable(unit, symbol.item, name, Role::Receiving)});
+  const PlaceId to = conditionVariable(unit, symbol.item, name, Role::Receiving);
+  // IBM places text as a VALUE clause does, without editing or JUSTIFIED. GnuCOBOL moves it.
+  const storage::Format& format = at.program.formatOf(to);
+  const bool reshapes = format.category == Category::AlphanumericEdited ||
+                        format.category == Category::NumericEdited ||
+                        (format.justified && format.category != Category::National);
+  if (reshapes && unit.dialect.isIbm() && at.program.exprs[from].kind != ExprKind::Number) {
+    at.program.places[to].format = unit.textFormat(at.program.places[to].size);
+  }
+  emitMove(at, from, {to});
 }
 
 void setSwitch(Lowering& at, const syntax::Expr& name, bool on) {

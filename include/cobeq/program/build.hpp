@@ -12,6 +12,10 @@
 #include "cobeq/program/program.hpp"
 #include "cobeq/source/options.hpp"
 
+namespace cobeq::syntax {
+struct Condition;
+}
+
 namespace cobeq::program {
 
 namespace limits {
@@ -22,6 +26,14 @@ inline constexpr uint32_t spelledOutRows = 100'000;  ///< That ALL subscripts st
 inline constexpr uint32_t calledFiles = 1000;
 }  // namespace limits
 
+/// A COBOL condition from the configuration, with its place there.
+struct WrittenAssumption {
+  std::string text;
+  Position position;
+  std::string sourceLine;
+  std::shared_ptr<const syntax::Condition> condition;  ///< Set by reading.
+};
+
 /// A parsed source file, with those of the programs that it calls, directly or not.
 struct Bundle {
   std::shared_ptr<source::Sources> sources;
@@ -31,13 +43,16 @@ struct Bundle {
   std::map<std::string, uint32_t> fileOfName;
   /// The reader's and the parser's, and one for each callee that was found but cannot be read.
   Diagnostics warnings;
+  std::vector<WrittenAssumption> assumptions;  ///< They name the data of the program that is built.
 };
 
-/// Throws InputError if the file itself cannot be read or parsed.
-Bundle readBundle(const std::filesystem::path& path, const source::ReadOptions& options);
+/// Throws InputError if the file itself or an assumption cannot be read or parsed.
+Bundle readBundle(const std::filesystem::path& path, const source::ReadOptions& options,
+                  std::vector<WrittenAssumption> assumptions = {});
 /// As if `text` were the content of a file called `name`.
 Bundle readBundleText(const std::string& name, std::string text,
-                      const source::ReadOptions& options = {});
+                      const source::ReadOptions& options = {},
+                      std::vector<WrittenAssumption> assumptions = {});
 
 struct OutermostProgram {
   std::string name;

@@ -110,6 +110,14 @@ struct Unit {
   source::Location location;
 };
 
+/// A condition on the inputs, as code that no unit leads to: Internal branches, of no statement,
+/// that end at one of two Stops.
+struct Assumption {
+  std::string text;
+  InstructionId start;
+  InstructionId holds;  ///< The Stop at which it is true.
+};
+
 struct Program {
   std::shared_ptr<const source::Sources> sources;  ///< Turns a Location into a Position.
   Store<UnitId, Unit> units;                       ///< The first is the one asked for.
@@ -126,6 +134,7 @@ struct Program {
   Store<ParagraphId, Paragraph> paragraphs;
   /// The items of all units, in source order, without hidden ones. See reference.hpp.
   std::unordered_map<std::string, std::vector<ItemId>> itemsByName;
+  std::vector<Assumption> assumptions;  ///< Their instructions follow those of all units.
   Diagnostics warnings;  ///< Of layout and lowering. The Bundle has those of reading.
 
   const Unit& mainUnit() const { return units[UnitId(0)]; }
