@@ -157,7 +157,13 @@ Decision analyse(Program source, const suite::DecisionConfiguration& wanted,
   decision.dominator = dominatorsOf(forwardGraph(graph), decision.start);
   findRules(decision, graph);
   refuseIfCopybookIsNeeded(decision);
-  findGuards(decision, graph);
+  if (!findGuards(decision, graph) || graph.isCoarse()) {
+    warnings.push_back(program->sources->warning(
+        program->mainUnit().location,
+        "the PERFORMs are too tangled to follow in full, so path conditions may be shorter, and "
+        "inputs more, than they could be",
+        "look for a GO TO that leaves a performed range, or take one paragraph at a time"));
+  }
   decision.interface = inferInterface(decision, *program, graph, wanted, warnings);
   finish(decision);
   return decision;

@@ -6,10 +6,13 @@
 namespace cobeq::decision {
 namespace {
 
+constexpr size_t recalledOperations = 4096;
+
 uint64_t pairOf(Set lower, Set upper) { return lower | uint64_t{upper} << 32; }
 
-/// The bits of a leaf that starts at `start` which lie in `span`. Some do.
+/// The bits of a leaf that starts at `start` which lie in `span`.
 uint64_t maskOf(Span span, uint64_t start) {
+  if (std::max(span.from, start) >= std::min(span.to, start + 64)) return 0;
   const uint64_t below = std::max(span.from, start) - start;
   const uint64_t above = start + 64 - std::min(span.to, start + 64);
   return (~uint64_t{0} << below) & (~uint64_t{0} >> above);
@@ -19,6 +22,7 @@ uint64_t maskOf(Span span, uint64_t start) {
 
 BitSets::BitSets(uint64_t universe) : nodes_{0, pairOf(full, full)} {
   while (widthAt(height_) < universe) ++height_;
+  if (height_ >= 2) recalled_.resize(recalledOperations);
 }
 
 Set BitSets::make(uint64_t node, int height) {
@@ -28,13 +32,21 @@ Set BitSets::make(uint64_t node, int height) {
   return static_cast<Set>(nodes_.size() - 1);
 }
 
-Set BitSets::build(Span span, uint64_t start, int height) {
+Set BitSets::build(std::span<const Span> spans, uint64_t start, int height) {
   const uint64_t end = start + widthAt(height);
-  if (std::max(span.from, start) >= std::min(span.to, end)) return 0;
-  if (span.from <= start && span.to >= end) return full;
-  if (height == 0) return make(maskOf(span, start), 0);
-  const Set low = build(span, start, height - 1);
-  return make(pairOf(low, build(span, start + widthAt(height - 1), height - 1)), height);
+  while (!spans.empty() && spans.front().to <= start) spans = spans.subspan(1);
+  if (spans.empty() || spans.front().from >= end) return 0;
+  if (spans.front().from <= start && spans.front().to >= end) return full;
+  if (height == 0) {
+    uint64_t members = 0;
+    for (const Span span : spans) members |= maskOf(span, start);
+    return make(members, 0);
+  }
+  const uint64_t middle = start + widthAt(height - 1);
+  const size_t inLower = std::ranges::lower_bound(spans, middle, {}, &Span::from) - spans.begin();
+  const Set low = build(spans.first(inLower), start, height - 1);
+  const Set high = build(spans.subspan(std::max<size_t>(inLower, 1) - 1), middle, height - 1);
+  return make(pairOf(low, high), height);
 }
 
 Set BitSets::combine(Operator how, Set a, Set b, int height) {
@@ -46,6 +58,15 @@ Set BitSets::combine(Operator how, Set a, Set b, int height) {
     if (a == b || b == neutral || a == full - neutral) return a;
     if (a == neutral || b == full - neutral) return b;
   }
+  if (height < 2) return combineParts(how, a, b, height);
+  const size_t slot = (pairOf(a, b) * 0x9E3779B97F4A7C15 >> 32) % recalledOperations;
+  const Recalled& last = recalled_[slot];
+  if (last.a == a && last.b == b && last.how == how) return last.result;
+  recalled_[slot] = {how, a, b, combineParts(how, a, b, height)};
+  return recalled_[slot].result;
+}
+
+Set BitSets::combineParts(Operator how, Set a, Set b, int height) {
   uint64_t node = 0;
   if (height > 0) {
     const Set low = combine(how, lower(a), lower(b), height - 1);

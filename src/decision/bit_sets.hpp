@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -25,7 +26,9 @@ class BitSets {
  public:
   explicit BitSets(uint64_t universe);
 
-  Set of(Span span) { return build(span, 0, height_); }
+  Set of(Span span) { return build({&span, 1}, 0, height_); }
+  /// They are in order, and do not overlap.
+  Set ofAll(std::span<const Span> spans) { return build(spans, 0, height_); }
   Set with(Set set, Span span) { return unite(set, of(span)); }
   Set unite(Set a, Set b) { return combine(Operator::Unite, a, b, height_); }
   Set intersect(Set a, Set b) { return combine(Operator::Intersect, a, b, height_); }
@@ -49,12 +52,22 @@ class BitSets {
   uint64_t bits(Set set) const { return set == full ? ~uint64_t{0} : nodes_[set]; }
 
   Set make(uint64_t node, int height);
-  Set build(Span span, uint64_t start, int height);
+  Set build(std::span<const Span> spans, uint64_t start, int height);
   Set combine(Operator how, Set a, Set b, int height);
+  Set combineParts(Operator how, Set a, Set b, int height);
   bool isSubset(Set a, Set b, int height) const;
   uint64_t find(Set set, bool member, Span span, uint64_t start, int height) const;
 
+  /// One recent operation. A program does the same to the same long table again and again.
+  struct Recalled {
+    Operator how = Operator::Unite;
+    Set a = 0;
+    Set b = 0;
+    Set result = 0;
+  };
+
   int height_ = 0;
+  std::vector<Recalled> recalled_;
   std::vector<uint64_t> nodes_;  ///< Two handles, or at height 0 the members themselves.
 };
 

@@ -31,8 +31,10 @@ class Analysis {
       entries.insert(entries.end(), ofUnit.begin(), ofUnit.end());
     }
     for (const ContextId context : graph_.postorder(entries, true)) {
-      const bool isCalled = !graph_.contexts()[context].sites.empty();
-      if (isCalled && !graph_.contexts()[context].last) summaries_[context] = summarise(context);
+      const Context& entry = graph_.contexts()[context];
+      if (entry.last || entry.order.empty() || (context == graph_.root() && entry.sites.empty()))
+        continue;
+      summaries_[context] = summarise(context);
     }
     const Footprint whole = summarise(graph_.root());
     DataFlow result{.exposed = whole.reads, .written = whole.writes};

@@ -96,6 +96,10 @@ void addControlFlow(const FlowGraph& graph, Tables& tables) {
         link(tables.successors, id, graph.contexts()[callee].start);
       }
       linkReturns(graph, isLive, {context, id}, tables.successors);
+      const auto* perform = std::get_if<Perform>(&graph.program().instructions[id].operation);
+      if (perform == nullptr || !graph.isCoarse()) continue;
+      link(tables.successors, graph.program().paragraphs[perform->last].end,
+           InstructionId(id.index + 1));
     }
   }
   for (Neighbours* neighbours : {&tables.next, &tables.enters, &tables.successors}) {

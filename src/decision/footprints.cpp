@@ -43,11 +43,9 @@ bool copiesBytes(const Program& program, const Place& from, const Place& to) {
 }
 
 Set moved(BitSets& sets, Set set, Span from, Span to) {
-  Set result = 0;
-  for (const Span run : sets.runs(set, {from.from, std::min(from.to, from.from + to.size())})) {
-    result = sets.with(result, {run.from - from.from + to.from, run.to - from.from + to.from});
-  }
-  return result;
+  std::vector<Span> runs = sets.runs(set, {from.from, std::min(from.to, from.from + to.size())});
+  for (Span& run : runs) run = {run.from - from.from + to.from, run.to - from.from + to.from};
+  return sets.ofAll(runs);
 }
 
 Footprints::Footprints(const FlowGraph& graph, const Store<InstructionId, bool>& connected)
@@ -134,10 +132,14 @@ Set Footprints::rowsOf(const Place& place, uint32_t size) {
       shifts.push_back(shifts[at] + subscript.stride);
     }
   }
+  std::ranges::sort(shifts);
+  std::vector<Span> rows;
   for (const uint64_t shift : shifts) {
-    known->second =
-        sets_.with(known->second, {first.from + shift, std::min(region.to, first.to + shift)});
+    const uint64_t from = std::max(first.from + shift, rows.empty() ? 0 : rows.back().to);
+    const uint64_t to = std::min(region.to, first.to + shift);
+    if (from < to) rows.push_back({from, to});
   }
+  known->second = sets_.ofAll(rows);
   return known->second;
 }
 

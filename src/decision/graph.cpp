@@ -1,14 +1,11 @@
 #include "graph.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "cobeq/decision/analyse.hpp"
-#include "cobeq/source/sources.hpp"
 
 namespace cobeq::decision {
 
@@ -24,7 +21,12 @@ class FlowGraph::Builder {
         contexts_(graph.contexts_),
         sets_(graph.paragraphSets_) {}
 
-  void build(InstructionId start, ParagraphId last) {
+  /// False if it gave up.
+  bool build(InstructionId start, ParagraphId last) {
+    contexts_.clear();
+    graph_.entries_.clear();
+    graph_.endsRange_ = Store<ParagraphId, bool>(program_.paragraphs.size());
+    graph_.entered_ = Store<InstructionId, std::vector<ContextId>>(program_.instructions.size());
     graph_.root_ = contextOf(start, last);
     for (const Unit& unit : program_.units) {
       std::vector<ContextId> entries;
@@ -35,14 +37,17 @@ class FlowGraph::Builder {
     findEntered();
     states_.resize(contexts_.size());
     open(graph_.root_, 0);
-    for (const std::vector<ContextId>& entries : graph_.entries_) {
-      for (const ContextId entry : entries) open(entry, 0);
+    for (const UnitId unit : program_.units.ids()) {
+      if (last && unit == UnitId(0)) continue;
+      for (const ContextId entry : graph_.entries_[unit]) open(entry, 0);
     }
     settle();
+    if (isOverLimit()) return false;
     Store<InstructionId, ContextId> seenIn(program_.instructions.size());
     for (const ContextId context : contexts_.ids()) {
       if (states_[context.index].isOpen) putInOrder(context, seenIn);
     }
+    return true;
   }
 
  private:
@@ -67,9 +72,9 @@ class FlowGraph::Builder {
   void findEntered() {
     for (const InstructionId id : program_.instructions.ids()) {
       const Operation& operation = program_.instructions[id].operation;
-      if (const auto* perform = std::get_if<Perform>(&operation)) {
+      const auto* perform = std::get_if<Perform>(&operation);
+      if (perform != nullptr && !graph_.isCoarse_)
         graph_.entered_[id].push_back(contextOf(*perform));
-      }
       for (const Callee& callee : graph_.calleesOf(id).possible) {
         graph_.entered_[id].push_back(graph_.entries_[callee.unit][callee.entry]);
       }
@@ -93,8 +98,8 @@ class FlowGraph::Builder {
   }
 
   void openFrom(ContextId caller, ContextId callee) {
-    if (!contexts_[callee].last) return;
-    open(callee, withEnd(contexts_[caller].active, contexts_[caller].last));
+    const Context& outer = contexts_[caller];
+    open(callee, contexts_[callee].last ? withEnd(outer.active, outer.last) : 0);
   }
 
   void reach(Site site) {
@@ -102,16 +107,12 @@ class FlowGraph::Builder {
     const uint64_t bit = uint64_t{1} << site.instruction.index % 64;
     if ((seen & bit) != 0) return;
     seen |= bit;
-    if (++nodes_ > limits::flowNodes) refuse();
+    ++nodes_;
     fresh_.push_back(site);
   }
 
-  [[noreturn]] void refuse() const {
-    throw InputError({program_.sources->error(
-        program_.mainUnit().location,
-        fmt::format("the program's performed ranges together reach more than {} instructions",
-                    limits::flowNodes),
-        "look for a GO TO that leaves a performed range and falls through the whole program")});
+  bool isOverLimit() const {
+    return !graph_.isCoarse_ && nodes_ > limits::flowNodes + 10 * program_.instructions.size();
   }
 
   void grow(ContextId id) {
@@ -164,6 +165,7 @@ class FlowGraph::Builder {
         const Site site = fresh_.back();
         fresh_.pop_back();
         meet(site);
+        if (isOverLimit()) return;
       }
       for (const ContextId id : std::exchange(narrowed_, {})) {
         states_[id.index].hasFewerActive = false;
@@ -203,7 +205,7 @@ class FlowGraph::Builder {
   std::map<std::pair<InstructionId, ParagraphId>, ContextId> contextIds_;
   std::vector<State> states_;
   std::unordered_map<uint64_t, uint64_t> seen_;
-  uint32_t nodes_ = 0;
+  size_t nodes_ = 0;
   std::vector<Site> fresh_;
   std::vector<ContextId> narrowed_;
   std::vector<ContextId> grown_;
@@ -215,9 +217,9 @@ FlowGraph::FlowGraph(const Program& program, InstructionId start, ParagraphId la
     : program_(program),
       atMissing_(atMissing),
       callees_(findCallees(program)),
-      paragraphSets_(program.paragraphs.size()),
-      endsRange_(program.paragraphs.size()),
-      entered_(program.instructions.size()) {
+      paragraphSets_(program.paragraphs.size()) {
+  if (Builder(*this).build(start, last)) return;
+  isCoarse_ = true;
   Builder(*this).build(start, last);
 }
 
@@ -253,6 +255,10 @@ void FlowGraph::edgesOf(Site site, std::vector<Edge>& edges) const {
   if (const auto* end = std::get_if<EndParagraph>(&operation)) {
     if (end->paragraph == context.last) edges.push_back({Edge::Kind::Returns});
     goesOn = edges.empty() && !paragraphSets_.contains(context.active, end->paragraph.index);
+  } else if (const auto* perform = std::get_if<Perform>(&operation);
+             perform != nullptr && isCoarse_) {
+    edges.push_back({.to = program_.paragraphs[perform->first].start});
+    goesOn = true;
   } else if (const auto* unsupported = std::get_if<Unsupported>(&operation)) {
     if (atMissing_ == AtMissingCopybook::Stop && !unsupported->missingCopybook.empty()) return;
     for (const InstructionId other : unsupported->alternatives) edges.push_back({.to = other});

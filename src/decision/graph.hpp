@@ -44,11 +44,15 @@ class FlowGraph {
  public:
   enum class AtMissingCopybook : uint8_t { GoOn, Stop };
 
-  /// Covers the range or entry point at `start`, and every entry point of every unit.
+  /// Covers the range or entry point at `start` and the entry points of all units, but for those
+  /// of the main unit if it is a range.
   FlowGraph(const program::Program& program, program::InstructionId start,
             program::ParagraphId last, AtMissingCopybook atMissing = AtMissingCopybook::GoOn);
 
   const program::Program& program() const { return program_; }
+  /// The program is too tangled to tell its ranges apart, so a Perform is taken as a jump that may
+  /// also be passed over, and every paragraph may fall through. That loses precision, not paths.
+  bool isCoarse() const { return isCoarse_; }
   ContextId root() const { return root_; }
   const Store<ContextId, Context>& contexts() const { return contexts_; }
   /// The contexts of each unit's entry points.
@@ -73,6 +77,7 @@ class FlowGraph {
   const program::Program& program_;
   AtMissingCopybook atMissing_;
   Store<program::InstructionId, Callees> callees_;
+  bool isCoarse_ = false;
   BitSets paragraphSets_;
   Store<ContextId, Context> contexts_;
   Store<program::ParagraphId, bool> endsRange_;

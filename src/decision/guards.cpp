@@ -2,6 +2,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "cobeq/decision/analyse.hpp"
 #include "must_flow.hpp"
 #include "rules.hpp"
 
@@ -13,7 +14,12 @@ using namespace program;
 /// Lists of arms as Facts. Each also has its arms as a set, to compare lists without walking them.
 class GuardLists {
  public:
-  explicit GuardLists(const Program& program) : sets_(program.arms.size()), links_(1) {}
+  explicit GuardLists(const Program& program)
+      : sets_(program.arms.size()),
+        links_(1),
+        copiesLeft_(limits::copiedGuards + 10 * program.instructions.size()) {}
+
+  bool isComplete() const { return copiesLeft_ > 0; }
 
   Facts append(Facts list, ArmId arm) {
     if (has(list, arm)) return list;
@@ -26,10 +32,12 @@ class GuardLists {
 
   Facts concatenate(Facts first, Facts second) {
     if (first == 0) return second;
+    if (!isComplete()) return first;
     std::vector<ArmId> arms;
     for (; !isWithin(second, first); second = links_[second].before) {
       arms.push_back(links_[second].arm);
     }
+    copiesLeft_ -= std::min(copiesLeft_, arms.size());
     return appendReversed(first, arms);
   }
 
@@ -76,6 +84,7 @@ class GuardLists {
 
   BitSets sets_;
   std::vector<Link> links_;
+  size_t copiesLeft_;
   std::unordered_map<uint64_t, Facts> appended_;  ///< So that equal lists are one.
 };
 
@@ -91,7 +100,7 @@ Facts enclosing(const Program& program, GuardLists& lists, Store<ArmId, Facts>& 
 
 }  // namespace
 
-void findGuards(Decision& decision, const FlowGraph& graph) {
+bool findGuards(Decision& decision, const FlowGraph& graph) {
   const Program& program = *decision.program;
   GuardLists lists(program);
   const auto armOf = [&](InstructionId instruction) {
@@ -124,6 +133,7 @@ void findGuards(Decision& decision, const FlowGraph& graph) {
                            : enclosing(program, lists, written, rule.arm);
     rule.guard = lists.keep(lists.append(list, rule.arm), decision.guards);
   }
+  return lists.isComplete();
 }
 
 std::vector<ArmId> guardsOf(const Decision& decision, RuleId rule) {

@@ -70,8 +70,11 @@ void MustFlow::solve(ContextId root, const Visitor& visit) {
 
   std::vector<Facts> atStart(order.size(), unreached);
   atStart.back() = 0;
-  for (std::set<size_t, std::greater<>> waiting{order.size() - 1}; !waiting.empty();) {
-    const size_t position = waiting.extract(waiting.begin()).value();
+  // In whole sweeps from the root down, so that a recursion is not started again for each change.
+  std::set<size_t, std::greater<>> waiting{order.size() - 1};
+  for (size_t position = order.size(); !waiting.empty();) {
+    const auto next = waiting.upper_bound(position);
+    position = waiting.extract(next != waiting.end() ? next : waiting.begin()).value();
     run(order[position], atStart[position]);
     for (const InstructionId instruction : graph_.contexts()[order[position]].order) {
       visit(instruction, before_[instruction]);

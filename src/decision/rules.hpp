@@ -9,8 +9,8 @@ namespace cobeq::decision {
 /// Fills `rules` and `ruleOfArm`, from `connected`.
 void findRules(Decision& decision, const FlowGraph& graph);
 
-/// Fills `guards`, and each rule's `guard`.
-void findGuards(Decision& decision, const FlowGraph& graph);
+/// Fills `guards`, and each rule's `guard`. False if a limit left some guards out.
+bool findGuards(Decision& decision, const FlowGraph& graph);
 
 /// An IF or EVALUATE, which does nothing but choose among its arms.
 bool onlyChooses(const program::Statement& statement);

@@ -58,6 +58,8 @@ TEST(Interface, FollowsCallsAndPointers) {
       {"", plain, "CALL 'SUB' USING REC MOVE B TO S.", "A", "B; S", callee},
       {"", plain, "MOVE 1 TO A CALL 'SUB' USING REC.", "", "A; B", callee},
       {"", plain, "CALL 'SUB' USING BY CONTENT REC MOVE B TO S.", "A; B", "S", callee},
+      {"01 N PIC X(8) VALUE 'SUB'.", plain, "CALL N USING REC.", "A", "B", callee},
+      {"01 N PIC X(8) VALUE 'SUB'.", plain, "CALL N USING A MOVE S TO N.", "A; S", "A; B", callee},
       {"", plain, "CALL 'SUB' USING T(1).", "T(1)", "T(2)", callee},
       {"", plain + " 01 V PIC X.", "SET ADDRESS OF V TO ADDRESS OF B MOVE '1' TO V.", "", "B"},
       {"", "01 REC. 05 P POINTER. 05 B PIC 9.", "IF P = NULL MOVE 1 TO B.", "", "B"},

@@ -164,6 +164,23 @@ TEST(Rules, AChainOfEarlyExitsSharesItsGuards) {
   EXPECT_LE(decision.guards.size(), 2 * exits);
 }
 
+TEST(Rules, AProgramThatIsTooTangledLosesNoPath) {
+  std::string performs = "MAIN-LINE.\n";
+  std::string paragraphs;
+  for (int at = 0; at < 1000; ++at) {
+    performs += "PERFORM P" + std::to_string(at) + ".\n";
+    paragraphs += "P" + std::to_string(at) + ". IF A = 1 GO TO MAIN-LINE.\n";
+  }
+  Diagnostics warnings;
+  const Decision decision =
+      decisionOf(withFields(performs + target + " GOBACK.\n" + paragraphs), {}, &warnings);
+  ASSERT_EQ(warnings.size(), 1);
+  EXPECT_THAT(warnings[0].message, HasSubstr("too tangled"));
+  EXPECT_TRUE(isConnected(decision));
+  EXPECT_THAT(guardsOfMove(decision), ElementsAre("+C = 1"));
+  EXPECT_THAT(keysOf(decision.interface.inputs), ElementsAre("A", "C"));
+}
+
 TEST(Rules, AMissingCopybookIsAnErrorOnlyIfNothingCanRun) {
   const auto withCopy = [](const std::string& procedure) {
     return programText("COPY ABSENT.", "01 REC PIC 9.", procedure);

@@ -15,8 +15,12 @@ namespace cobeq::decision {
 namespace limits {
 /// A table that would give more keys than this gets one key for all of its bytes.
 inline constexpr uint32_t keysOfTable = 10'000;
-/// Instructions, each counted once for every performed range that can reach it.
-inline constexpr uint32_t flowNodes = 30'000'000;
+/// Code is analysed once for each performed range that can reach it. Past this many instructions so
+/// counted, and ten times the program's own, it is analysed once for all.
+inline constexpr uint32_t flowNodes = 500'000;
+/// The early exits of a performed range are copied into the path conditions behind each PERFORM of
+/// it, up to this many in all, and ten for each instruction.
+inline constexpr uint32_t copiedGuards = 200'000;
 }  // namespace limits
 
 /// The two names of `FIRST THRU LAST` in upper case; without THRU, the one name twice.
