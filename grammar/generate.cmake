@@ -12,6 +12,16 @@ if(predictions)
                       "Look for adaptivePredict in ${fresh}/Cobol.cpp.")
 endif()
 
+# The runtime's umbrella header is slow to compile, and clang refuses a part that we do not use.
+set(headers ANTLRErrorStrategy NoViableAltException Parser ParserRuleContext Token TokenStream
+    Vocabulary atn/ATN atn/ATNDeserializer atn/DecisionState atn/ParserATNSimulator dfa/DFA
+    misc/Interval misc/IntervalSet support/CPPUtils tree/TerminalNode)
+list(TRANSFORM headers REPLACE "(.+)" "#include <\\1.h>")
+list(JOIN headers "\n" includes)
+file(READ ${fresh}/Cobol.h header)
+string(REPLACE "#include \"antlr4-runtime.h\"" "${includes}" header "${header}")
+file(WRITE ${fresh}/Cobol.h "${header}")
+
 file(STRINGS ${fresh}/Cobol.tokens terminals)
 list(TRANSFORM terminals REPLACE "(.+)=(.+)" "COBEQ_TERMINAL(\\1, \\2)\n")
 file(WRITE ${fresh}/terminals.inc ${terminals})

@@ -6,13 +6,13 @@
 namespace cobeq::source {
 namespace {
 
-/// A program may have a few stray lines above its header; a manual that quotes one has more.
-constexpr size_t mostStrayLines = 3;
+/// A program may have stray lines above its header; a manual or listing that quotes one has more.
+constexpr size_t mostStrayLines = 20;
 constexpr size_t linesExamined = 200;
 
 bool mayPrecedeProgram(std::string_view text) {
-  return isListingControl(text) || text.find("==") != std::string_view::npos ||
-         isOneOf(takeWord(text), " COPY REPLACE ");
+  return skipSpaces(text).starts_with('*') || isListingControl(text) ||
+         text.find("==") != std::string_view::npos || isOneOf(takeWord(text), " COPY REPLACE ");
 }
 
 bool looksLikeCobol(std::string_view text) {
@@ -37,6 +37,7 @@ Content classify(const File& file, const ReadOptions& options) {
     const std::string line =
         expandTabs(file.line(number).substr(0, limits::lineBytes), options.tabWidth);
     if (strayLines == 0 && line.starts_with("//")) return Content::Jcl;
+    if (line.starts_with("```")) return Content::Other;
     const Areas areas = areasOf(line, format, true);
     if (!areas.directive.empty()) format = formatSetBy(areas.directive).value_or(format);
     if (areas.options || !areas.directive.empty() || skipSpaces(line).starts_with("*>")) continue;

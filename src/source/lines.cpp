@@ -107,12 +107,12 @@ void LineReader::reportIndicator(const Areas& areas, Location location) {
       "SUBTRACT UNSTRING WHEN WRITE ");
   if (isStatement || isDigit(areas.indicator)) {
     reading_.error(location, "program text starts in column 7, which is the indicator area",
-                   "start it in column 8 or later, or set the source format or the tab width");
+                   "start it in column 8 or later, or give --source-format or --tab-width");
   } else if (!warnedOfIndicator_) {
     warnedOfIndicator_ = true;
-    reading_.warn(location,
-                  "column 7 holds no known indicator; such lines of this file are read as comments",
-                  "put a space there if the line is part of the program");
+    reading_.warn(
+        location, "column 7 holds no known indicator; such lines of this file are read as comments",
+        "if the line is part of the program, put a space there, or give --source-format free");
   }
 }
 
@@ -126,8 +126,8 @@ void LineReader::checkMargin(const Areas& areas, Location location) {
   warnedOfMargin_ = true;
   location.column = lastColumn + 1;
   reading_.warn(location, "text runs on past column 72, where it is ignored",
-                hasTabs ? "if it is part of the program, set a smaller tab width"
-                        : "if it is part of the program, set the source format to variable");
+                hasTabs ? "if it is part of the program, give a smaller --tab-width"
+                        : "if it is part of the program, give --source-format variable");
 }
 
 bool LineReader::holdsProgramText(const Areas& areas, Location location) {

@@ -85,7 +85,8 @@ class Tokenizer {
     }
     if (open) {
       reading_.error(picture.location, "the picture's parenthesis is not closed",
-                     "close it; in fixed format text ends at column 72, so check the tab width");
+                     "close it; in fixed format text ends at column 72, so tabs may need a smaller "
+                     "--tab-width");
     }
     put(std::move(picture));
   }

@@ -113,7 +113,7 @@ void Nesting::addStatement(Statement statement) {
                     fmt::format("statements are nested over {} deep", limits::statementDepth),
                     "move the inner ones to a paragraph, or turn a chain of ELSE IF into EVALUATE");
   }
-  Open& open = open_.emplace_back(std::move(statement));
+  Open& open = open_.emplace_back(Open{std::move(statement)});
   if (auto* branch = std::get_if<If>(&open.statement.action)) begin(open, branch->then, head);
   if (auto* perform = std::get_if<Perform>(&open.statement.action);
       perform && parsing_.at(head.begin) == T::InlinePerform) {

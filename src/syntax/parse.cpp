@@ -83,10 +83,12 @@ class FileReader {
  private:
   /// A program without CBL lines of its own has the options of the one before it.
   std::vector<source::CompilerOption> optionsOfNext() const {
-    const auto own = std::ranges::equal_range(options_, file_.programs.size(), {},
-                                              &source::CompilerOption::beforeProgram);
+    std::vector<source::CompilerOption> own;
+    for (const source::CompilerOption& option : options_) {
+      if (option.beforeProgram == file_.programs.size()) own.push_back(option);
+    }
     if (own.empty() && !file_.programs.empty()) return file_.programs.back().options;
-    return {own.begin(), own.end()};
+    return own;
   }
 
   void readProgram() {

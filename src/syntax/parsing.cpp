@@ -130,7 +130,9 @@ void Parsing::report(const Mismatch& mismatch, TokenRange piece) {
   if (!atEnd && isReservedWord(*this, token)) {
     advice.push_back(fmt::format("{} is a reserved word, so it names nothing", describe(token)));
   }
-  if (runsPastMargin(*this, token)) advice.emplace_back("in fixed format, text ends at column 72");
+  if (runsPastMargin(*this, token))
+    advice.emplace_back(
+        "text ends at column 72, unless --source-format or --tab-width says otherwise");
   if (advice.empty()) advice.emplace_back("look for a misspelt word or a missing period near it");
   error(token, message, join(advice, "; "));
 }
