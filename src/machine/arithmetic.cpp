@@ -353,9 +353,11 @@ void perform(Run& run, const program::Compute& operation) {
       continue;
     }
     calculator.failed = 0;
-    const Number result =
-        calculator.apply(operatorOf(receiver.combine), numberOf(run, operandOf(to)), value, places);
-    if (!run.isIbm && gnucobol::storeUncheckedSum(run, operation, receiver, to, value, result)) {
+    const Number operand =
+        run.isIbm ? value : gnucobol::badAddend(run, operation, receiver).value_or(value);
+    const Number result = calculator.apply(operatorOf(receiver.combine),
+                                           numberOf(run, operandOf(to)), operand, places);
+    if (!run.isIbm && gnucobol::storeUncheckedSum(run, operation, receiver, to, operand, result)) {
       continue;
     }
     const Tracked sizeError = calculator.failed.isTrue() ? Tracked(0) : store(run, result, to, how);

@@ -29,6 +29,13 @@ bool fitsInt(const program::Program& program, program::ExprId id) {
   return expr.kind == ExprKind::Read && fitsWord(program.formatOf(expr.place), 4);
 }
 
+bool isPlainSum(const Run& run, const program::Compute& operation,
+                const program::Receiver& receiver) {
+  return (receiver.combine == program::Combine::Add ||
+          receiver.combine == program::Combine::Subtract) &&
+         !receiver.rounded && !operation.guarded && fitsInt(run.program, operation.value);
+}
+
 bool hasSpareDigit(const storage::Format& format) {
   return format.usage == Usage::Packed && format.scale == 0 && format.digits % 2 == 0;
 }
@@ -56,18 +63,32 @@ uint64_t weigh(ByteView digits) {
 
 }  // namespace
 
+std::optional<Number> badAddend(Run& run, const program::Compute& operation,
+                                const program::Receiver& receiver) {
+  if (!run.doubted || run.options.otherReadings || !isPlainSum(run, operation, receiver) ||
+      run.program.formatOf(receiver.place).usage == Usage::Binary) {
+    return std::nullopt;
+  }
+  const Operand operand = fetch(run, operation.value);
+  if (!hasBadDigits(run, operand)) return std::nullopt;
+  return Number{static_cast<int32_t>(weigh(view(run, operand.text))), operand.format->scale};
+}
+
 bool storeUncheckedSum(Run& run, const program::Compute& operation,
                        const program::Receiver& receiver, const Ref& to, const Number& addend,
                        const Number& sum) {
-  if (!to.format->isNumeric() || to.format->usage == Usage::Display) return false;
+  if (!to.format->isNumeric()) return false;
+  // Adding zero writes nothing, so a negative zero or a bad digit stays.
+  if (addend.units.value.isZero() && isPlainSum(run, operation, receiver)) {
+    const auto old = storage::decodeNumber(*to.format, run.dialect(), run.memory.view(to.extent));
+    if (!old.valid || (old.negative && old.units.isZero())) return true;
+  }
+  if (to.format->usage == Usage::Display) return false;
   const storage::UnitRange range = storage::storedRange(*to.format);
   if (sum.units.value >= range.low && sum.units.value <= range.high) return false;
   storage::Format format = *to.format;
+  if (format.scale != 0 || !isPlainSum(run, operation, receiver)) return false;
   const bool adds = receiver.combine == program::Combine::Add;
-  if ((!adds && receiver.combine != program::Combine::Subtract) || receiver.rounded ||
-      operation.guarded || format.scale != 0 || !fitsInt(run.program, operation.value)) {
-    return false;
-  }
   const bool isStep = operation.verb == program::ArithmeticVerb::Set;
   const bool wraps = format.usage == Usage::NativeBinary || (format.isBinary() && isStep);
   const Integer old = sum.units.value - addend.value().cutTo(0).units;
@@ -121,7 +142,7 @@ void adjustRelation(const Run& run, const Operand& left, const Operand& right, N
 }
 
 void adjustMove(const Run& run, const Operand& from, const storage::Format& to, Number& number) {
-  if (!to.isNumeric() || run.options.otherReadings) return;
+  if (to.category == storage::Category::Float || run.options.otherReadings) return;
   if (hasBadDigits(run, from)) {
     storage::Bytes digits(view(run, from.text));
     if (to.isBinary()) {

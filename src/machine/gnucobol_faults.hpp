@@ -6,8 +6,12 @@
 
 namespace cobeq::machine::gnucobol {
 
+/// What a plain ADD or SUBTRACT takes its value for, if it comes from an item with bad digits.
+std::optional<Number> badAddend(Run& run, const program::Compute& operation,
+                                const program::Receiver& receiver);
+
 /// A plain ADD or SUBTRACT of a small integer works on the item's bytes, and can leave a sum that
-/// no other store would. Returns whether it wrote such a sum.
+/// no other store would. Returns whether it has dealt with the item.
 bool storeUncheckedSum(Run& run, const program::Compute& operation,
                        const program::Receiver& receiver, const Ref& to, const Number& addend,
                        const Number& sum);
