@@ -75,10 +75,12 @@ class Finder {
       if (std::error_code ignored; fs::is_directory(source, ignored)) {
         addFolder(source);
       } else {
-        addFile(source, options_.sources.size() > 1);
+        addFile(source);
       }
     }
     if (requests_.empty()) throw nothingFound(options_);
+    // A lone file gets the more exact message, with the nearest name.
+    if (requests_.size() == 1) requests_.front().isOptional = false;
     return std::move(requests_);
   }
 
@@ -116,7 +118,7 @@ class Finder {
     }
     if (!requests_.empty()) return;
     for (const suite::DecisionConfiguration& configured : configuration_.decisions) {
-      addFile(configured.source.text, true);
+      addFile(configured.source.text);
     }
   }
 
@@ -129,11 +131,11 @@ class Finder {
     });
     for (size_t at = 0; at < files.size(); ++at) {
       const bool isConfigured = !configured_.empty() && configured_.contains(identityOf(files[at]));
-      if (isProgram[at] != 0 || isConfigured) addFile(files[at], true);
+      if (isProgram[at] != 0 || isConfigured) addFile(files[at]);
     }
   }
 
-  void addFile(const fs::path& path, bool isOneOfMany) {
+  void addFile(const fs::path& path) {
     const fs::path identity = identityOf(path);
     if (!added_.insert(identity).second) return;
     suite::DecisionConfiguration wanted{.source = {path.string()},
@@ -151,7 +153,7 @@ class Finder {
     if (options_.paragraph) wanted.paragraph = {*options_.paragraph};
     if (options_.decision) wanted.program = {*options_.decision};
     requests_.push_back(requestFor(std::move(wanted)));
-    requests_.back().isOptional = isOneOfMany;
+    requests_.back().isOptional = true;
   }
 
   const SourceOptions& options_;

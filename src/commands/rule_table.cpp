@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/decision/describe.hpp"
@@ -29,14 +28,23 @@ size_t columnsOf(std::string_view text) {
   return text.size() - std::ranges::count_if(text, continuesCharacter);
 }
 
-/// Breaks at spaces, and indents what follows a break. A word is never cut.
+/// The last space within `room` columns, or better, the last before an AND or OR. A word is never
+/// cut.
+size_t breakIn(std::string_view text, size_t room) {
+  size_t end = 0;
+  for (const std::string_view joint : {" AND ", " OR "}) {
+    if (const size_t at = text.rfind(joint, room); at != std::string_view::npos)
+      end = std::max(end, at);
+  }
+  if (end == 0) end = text.rfind(' ', room);
+  return end != std::string_view::npos && end > 0 ? end : std::min(text.find(' ', 1), text.size());
+}
+
+/// Indents what follows a break.
 void addWrapped(Lines& lines, std::string_view text, size_t width, std::string_view indent = "  ") {
   for (std::string_view lead; !text.empty(); lead = indent) {
-    size_t end = text.size();
-    if (lead.size() + text.size() > width) {
-      end = text.rfind(' ', width - std::min(width, lead.size()));
-      if (end == std::string_view::npos || end == 0) end = std::min(text.find(' ', 1), text.size());
-    }
+    const size_t room = width - std::min(width, lead.size());
+    const size_t end = text.size() > room ? breakIn(text, room) : text.size();
     std::string& line = lines.emplace_back(lead).append(text.substr(0, end));
     // A literal can hold anything, and the terminal must not obey it.
     std::ranges::replace_if(
@@ -115,7 +123,6 @@ class Conditions {
     Said shared;
     Lines parts;
     size_t count = 0;
-    std::unordered_set<std::string_view> seen;
   };
 
   /// The latest arm of an EVALUATE that was said, whose negated WHENs the next one repeats.
@@ -142,7 +149,7 @@ class Conditions {
       }
     }
     for (; first != arm.outcome.end(); ++first) {
-      if (!draft.seen.insert(*first).second && !isLong) continue;
+      if (!isLong && !draft.parts.empty() && draft.parts.back() == *first) continue;
       draft.parts.push_back(*first);
       ++draft.count;
     }

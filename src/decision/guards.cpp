@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "cobeq/decision/analyse.hpp"
 #include "must_flow.hpp"
@@ -147,10 +146,10 @@ std::vector<ArmId> guardsOf(const Decision& decision, RuleId rule) {
 
 std::vector<std::string> whenOf(const Decision& decision, RuleId rule) {
   std::vector<std::string> when;
-  std::unordered_set<std::string_view> seen;
   for (const ArmId arm : guardsOf(decision, rule)) {
     for (const std::string& outcome : decision.program->arms[arm].outcome) {
-      if (seen.insert(outcome).second) when.push_back(outcome);
+      // Only a direct repeat says nothing: a field can change, and change back.
+      if (when.empty() || when.back() != outcome) when.push_back(outcome);
     }
   }
   return when;

@@ -113,6 +113,7 @@ TEST_F(Rules, AFolderGoesOnPastAProgramThatFails) {
   EXPECT_THAT(said, HasSubstr("BAD:7:6: error"));
   EXPECT_EQ(totals(list({.sources = {folder.path() / "sub"}, .paragraph = "P"})), "1 0 2 ");
   EXPECT_EQ(totals(list({.sources = {folder.path() / "sub"}, .decision = "b"})), "1 0 1 ");
+  write("sub/C.cbl", programText("C", "GOBACK."));
   EXPECT_THAT(refusal({.sources = {folder.path() / "sub"}, .paragraph = "Q"}),
               HasSubstr("with the paragraph Q"));
 }

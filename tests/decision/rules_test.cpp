@@ -68,6 +68,13 @@ TEST(Rules, GuardsAreTheArmsOnEveryPath) {
   }
 }
 
+TEST(Rules, AConditionThatHoldsAgainIsListedAgain) {
+  const Decision decision = decisionOf(
+      withFields("IF A = 1 IF A = 1 MOVE B TO A IF A NOT = 1 MOVE C TO A IF A = 1 MOVE 77 TO X."));
+  EXPECT_THAT(whenOf(decision, ruleThat(decision, "MOVE 77 TO X")),
+              ElementsAre("A = 1", "A NOT = 1", "A = 1"));
+}
+
 TEST(Rules, ACalleeIsGuardedByItsCaller) {
   const std::string callee = programText("", "01 REC. 05 FILLER PIC XX. 05 C PIC 9. 05 X PIC 99.",
                                          target + " GOBACK.", "SUB");

@@ -69,7 +69,7 @@ struct Decision {
 
 /// The arms of branching statements that lie on every path to the rule, in order, then its own.
 std::vector<program::ArmId> guardsOf(const Decision& decision, RuleId rule);
-/// Their outcomes, each once: the rule's path condition.
+/// Their outcomes: the rule's path condition.
 std::vector<std::string> whenOf(const Decision& decision, RuleId rule);
 
 /// Bytes that `given` puts into a region.
