@@ -3,7 +3,9 @@
 namespace cobeq::cli {
 
 Command rulesCommand();
+Command generateCommand();
 Command evalCommand();
+Command mutateCommand();
 Command confirmCommand();
 Command runCommand();
 Command reportCommand();
@@ -12,9 +14,11 @@ Command dumpCommand();
 std::vector<Command> allCommands() {
   std::vector<Command> commands;
   commands.push_back(rulesCommand());
+  commands.push_back(generateCommand());
   commands.push_back(evalCommand());
   commands.push_back(confirmCommand());
   commands.push_back(runCommand());
+  commands.push_back(mutateCommand());
   commands.push_back(reportCommand());
   commands.push_back(dumpCommand());
   return commands;

@@ -1,0 +1,42 @@
+// From a decision to its fixtures, and from fixtures to the faults that they catch.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cobeq/decision/decision.hpp"
+#include "cobeq/suite/configuration.hpp"
+#include "cobeq/suite/inventory.hpp"
+#include "cobeq/suite/suite.hpp"
+
+namespace cobeq::generate {
+
+struct Job {
+  const decision::Decision& decision;
+  const decision::Decision* twin = nullptr;  ///< The same under the other dialect.
+  const suite::DecisionConfiguration& configuration;
+  size_t threads = 1;  ///< The result does not depend on it.
+  std::function<void(std::string_view)> progress = [](std::string_view) {};
+};
+
+/// Adds fixtures and hazards to `suite`, and statuses, boundaries and findings to `inventory`,
+/// whose rules are the decision's, in its order.
+void generate(const Job& job, suite::Suite& suite, suite::Inventory& inventory);
+
+enum class MutantStatus : uint8_t { Caught, Equivalent, Missed };
+
+struct Mutant {
+  decision::RuleId rule;
+  std::string kind;
+  std::string text;
+  suite::SourceLine place;
+  MutantStatus status = MutantStatus::Missed;
+  std::string evidence;  ///< The fixture that catches it, or the proof that none can.
+};
+
+/// Throws an InputError if the model does not give a fixture's `expect`.
+std::vector<Mutant> mutate(const Job& job, const suite::Suite& suite);
+
+}  // namespace cobeq::generate

@@ -1,0 +1,106 @@
+#include "cobeq/commands/mutate.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "cobeq/base/parallel.hpp"
+#include "cobeq/commands/load.hpp"
+#include "cobeq/commands/suites.hpp"
+#include "cobeq/generate/generate.hpp"
+#include "cobeq/suite/origin.hpp"
+
+namespace cobeq::commands {
+namespace {
+
+using generate::MutantStatus;
+
+struct Score {
+  int64_t caught = 0;
+  int64_t equivalent = 0;
+  int64_t missed = 0;
+
+  void add(MutantStatus status) {
+    ++(status == MutantStatus::Caught       ? caught
+       : status == MutantStatus::Equivalent ? equivalent
+                                            : missed);
+  }
+  suite::Object summary() const {
+    return {{"mutants", suite::number(caught + equivalent + missed)},
+            {"caught", suite::number(caught)},
+            {"equivalent", suite::number(equivalent)},
+            {"missed", suite::number(missed)}};
+  }
+  /// The percentage is cut, so that one miss never reads as 100.
+  std::string text() const {
+    const Decimal percent{caught + missed == 0 ? 0 : 1000 * caught / (caught + missed), 1};
+    return fmt::format("{} of {} mutants caught ({}%), and {} more proved equivalent", caught,
+                       caught + missed, percent.toString(), equivalent);
+  }
+};
+
+struct RuleScore {
+  Score score;
+  suite::List misses;
+  std::string text;
+};
+
+suite::Value scoreSuite(const LoadedSuite& stored, const MutateOptions& options,
+                        const Console& console, Score& total, std::string& text) {
+  if (const auto state = suite::checkSources(stored.suite.origin, stored.path);
+      !state.changed.empty()) {
+    throw InputError({sourceHasChanged(stored, state.changed.front(), Severity::Error)});
+  }
+  const Loaded loaded = loadOfSuite(stored.suite, stored.path);
+  const decision::Decision& decision = loaded.decision;
+  Score score;
+  std::map<decision::RuleId, RuleScore> byRule;
+  for (const generate::Mutant& mutant : generate::mutate(
+           {decision, nullptr, loaded.request.wanted, threadCount(options.jobs), console.progress},
+           stored.suite)) {
+    RuleScore& rule = byRule[mutant.rule];
+    for (Score* each : {&total, &score, &rule.score}) each->add(mutant.status);
+    if (mutant.status != MutantStatus::Missed) continue;
+    rule.misses.push_back({suite::Object{{"kind", suite::text(mutant.kind)},
+                                         {"text", suite::text(mutant.text)},
+                                         {"file", suite::text(mutant.place.file)},
+                                         {"line", suite::number(mutant.place.line)}}});
+    rule.text += fmt::format("    missed {}:{}: {}: {}\n", mutant.place.file, mutant.place.line,
+                             mutant.kind, mutant.text);
+  }
+  suite::List rules;
+  for (auto& [id, rule] : byRule) {
+    suite::Object summary = rule.score.summary();
+    summary.insert(summary.begin(), {"id", suite::text(decision.rules[id].id)});
+    summary.emplace_back("misses", suite::Value{std::move(rule.misses)});
+    rules.push_back({std::move(summary)});
+    text += fmt::format("  {}: {} of {}\n{}", decision.rules[id].id, rule.score.caught,
+                        rule.score.caught + rule.score.missed, rule.text);
+  }
+  text += fmt::format("{}: {}\n", stored.suite.decision, score.text());
+  suite::Object summary = score.summary();
+  summary.insert(summary.begin(), {"decision", suite::text(stored.suite.decision)});
+  summary.emplace_back("rules", suite::Value{std::move(rules)});
+  return {std::move(summary)};
+}
+
+}  // namespace
+
+Outcome mutate(const MutateOptions& options, const Console& console) {
+  Outcome outcome;
+  Score total;
+  suite::List decisions;
+  size_t fixtures = 0;
+  for (const LoadedSuite& stored : loadSuites(options.suites)) {
+    decisions.push_back(scoreSuite(stored, options, console, total, outcome.text));
+    fixtures += stored.suite.fixtures.size();
+  }
+  if (decisions.size() > 1) outcome.text += fmt::format("In all: {}\n", total.text());
+  if (fixtures == 0 || 100 * total.caught < options.minimumScore * (total.caught + total.missed))
+    outcome.status = ExitStatus::Differs;
+  outcome.summary = total.summary();
+  outcome.summary.emplace_back("decisions", suite::Value{std::move(decisions)});
+  return outcome;
+}
+
+}  // namespace cobeq::commands

@@ -1,0 +1,40 @@
+// What every part of the search reads, and none changes while threads run.
+#pragma once
+
+#include "cobeq/decision/flow.hpp"
+#include "plan.hpp"
+#include "route.hpp"
+
+namespace cobeq::generate {
+
+struct Context {
+  Context(const decision::Decision& decision, const decision::Decision* twin,
+          const suite::DecisionConfiguration& configuration)
+      : decision(decision),
+        program(*decision.program),
+        twin(program.dialect().isIbm() ? twin : nullptr),
+        effort(configuration.settings.effort.value_or(1)),
+        usage(findUsage(decision)),
+        space(decision, usage, configuration),
+        prover(decision),
+        influence(decision),
+        roads(decision, influence),
+        plan(makePlan(decision, usage, space, prover,
+                      configuration.settings.tableRows.value_or(defaultTableRows))) {}
+
+  static constexpr int defaultTableRows = 12;
+
+  const decision::Decision& decision;
+  const program::Program& program;
+  /// Under GnuCOBOL, which has to confirm what it can of an `ibm` suite.
+  const decision::Decision* twin;
+  uint32_t effort;
+  Usage usage;
+  Space space;
+  prove::Prover prover;
+  decision::Influence influence;
+  Roads roads;
+  Plan plan;
+};
+
+}  // namespace cobeq::generate

@@ -1,0 +1,44 @@
+#include "edit.hpp"
+
+namespace cobeq::generate {
+
+program::RegionId spareRegion(const program::Program& original) {
+  return program::RegionId(original.regions.size());
+}
+
+program::FormatId spareFormat(const program::Program& original) {
+  return program::FormatId(original.formats.size());
+}
+
+program::Program editableCopy(const program::Program& original) {
+  program::Program copy = original;
+  copy.regions.add({.section = program::Section::Hidden,
+                    .size = spareSize,
+                    .initial = storage::Bytes(spareSize, '\0')});
+  copy.formats.add({});
+  return copy;
+}
+
+Edit dropping(program::InstructionId instruction) {
+  return {
+      .operations = {{instruction, program::Jump{program::InstructionId(instruction.index + 1)}}}};
+}
+
+AppliedEdit::AppliedEdit(program::Program& program, const Edit& edit)
+    : program_(program), other_(edit) {
+  exchange();
+}
+
+void AppliedEdit::exchange() noexcept {
+  for (auto& [id, operation] : other_.operations)
+    program_.instructions[id].operation.swap(operation);
+  for (auto& [id, expr] : other_.exprs) std::swap(program_.exprs[id], expr);
+  for (auto& [id, predicate] : other_.predicates) std::swap(program_.predicates[id], predicate);
+  for (auto& [id, place] : other_.places) std::swap(program_.places[id], place);
+  if (other_.spareFormat) {
+    std::swap(program_.formats[program::FormatId(program_.formats.size() - 1)],
+              *other_.spareFormat);
+  }
+}
+
+}  // namespace cobeq::generate

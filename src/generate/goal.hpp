@@ -1,0 +1,126 @@
+// What the search looks for. A goal is an aim at one instruction, and a fault that an input which
+// meets the aim should expose.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "cobeq/machine/observer.hpp"
+#include "cobeq/prove/prove.hpp"
+#include "cobeq/solver/plain_values.hpp"
+#include "edit.hpp"
+
+namespace cobeq::generate {
+
+using GoalId = Id<struct GoalTag>;
+using BoundaryId = Id<struct BoundaryTag>;
+
+/// The instruction runs.
+struct AtSite {};
+
+enum class Want : uint8_t { True, False, Below, At, Above, Beside };
+
+struct AtTest {
+  Want want = Want::True;
+  int stepScale = 0;   ///< One step is 10^-stepScale.
+  bool dated = false;  ///< Between two dates, a step is a day.
+  int64_t row = 0;     ///< Only while its subscript has this value.
+};
+
+/// When the test is made, its subject is in one of the ranges, or in none.
+struct AtValue {
+  decision::Field subject;
+  std::vector<solver::Range> ranges;
+  bool inside = true;
+  std::string declaredBy;
+};
+
+enum class Edge : uint8_t { UnderTie, Tie, Cut, LastFit, FirstOver, Negative };
+
+struct AtStore {
+  uint32_t receiver = 0;
+  Edge edge = Edge::Tie;
+};
+
+struct AtRow {
+  program::PlaceId place;
+  int64_t row = 0;
+};
+
+/// The instruction runs, and one variable is in a range, of which `near` is the best.
+struct AtInput {
+  uint32_t variable = 0;
+  solver::Range range;
+  int64_t monthAndDay = 0;  ///< Of a date in any year, in place of the range.
+};
+
+/// The instruction runs exactly so often.
+struct AtCount {
+  uint32_t times = 0;
+};
+
+/// The instruction divides by zero, or leaves its table or its function's domain.
+struct AtHazard {};
+
+using Aim = std::variant<AtSite, AtTest, AtValue, AtStore, AtRow, AtInput, AtCount, AtHazard>;
+
+enum class Fault : uint8_t {
+  None,
+  Invert,      ///< The test goes the other way wherever the aim is met.
+  OtherArm,    ///< Each test that leads into the site goes the other way.
+  OffByOne,    ///< The store is one unit off wherever the aim is met.
+  PlainInput,  ///< The variable has its plain value.
+  Edited,
+};
+
+enum class Purpose : uint8_t {
+  Rule,
+  Boundary,
+  Mutant,
+  Extra,  ///< Worth a fixture if it can be had. Often it cannot, and then nothing is said.
+};
+
+struct Goal {
+  Purpose purpose = Purpose::Boundary;
+  program::InstructionId site;
+  Aim aim;
+  Fault fault = Fault::None;
+  std::shared_ptr<const Edit> edit;
+  decision::RuleId rule;  ///< The one that it belongs to.
+  std::string name;       ///< Of a side, or a mutant's kind.
+  std::string text;       ///< What it is, in words.
+  BoundaryId boundary;
+  /// The side across the threshold from this one, which it should differ from in one input alone.
+  GoalId sibling;
+  /// It can be met only where the predicate at its site is on one of these sides.
+  std::vector<prove::Side> needs;
+  std::string impossible;  ///< Why no input can meet it, if that is proved.
+  /// How many steps from its threshold still count, once no nearer value has been found.
+  double tolerance = 1;
+};
+
+struct Boundary {
+  std::string kind;
+  std::string text;
+  source::Location location;
+  decision::RuleId rule;
+  bool isRulesOwn = false;  ///< It is in the condition of the rule's own arm.
+  std::vector<GoalId> sides;
+};
+
+/// How an event stands to an aim.
+struct Match {
+  machine::Tracked truth;
+  machine::Tracked closer;  ///< Easier to make true than `truth`, and a step toward it.
+  double distance = 0;
+  double steps = 0;  ///< From a threshold, if it is on the wanted side of one.
+};
+
+Match matchTest(const Goal& goal, const AtTest& aim, const machine::Tested& test);
+Match matchValue(const AtValue& aim, const machine::Tracked& subject);
+Match matchStore(const Goal& goal, const AtStore& aim, const machine::Stored& store);
+Match matchInput(const AtInput& aim, const machine::Tracked& value);
+
+}  // namespace cobeq::generate

@@ -1,0 +1,415 @@
+#include "moves.hpp"
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+
+namespace cobeq::generate {
+namespace {
+
+using machine::Assumption;
+using machine::Tracked;
+using program::InstructionId;
+using solver::Verdict;
+
+/// The standard's own shuffle differs between libraries.
+template <class Iterator>
+void shuffle(Iterator first, Iterator last, std::minstd_rand& random) {
+  for (auto size = last - first; size > 1; --size)
+    std::iter_swap(first + (size - 1), first + random() % size);
+}
+
+/// Of the events of each instruction, keeps the first, the last and a few between. The decisions
+/// of a string operation are all different, so more of those are kept.
+std::vector<uint32_t> thinned(const Trace& trace, const std::vector<uint32_t>& events, int64_t row,
+                              std::minstd_rand& random) {
+  std::unordered_map<uint32_t, std::pair<uint32_t, uint32_t>> counts;
+  for (const uint32_t event : events) ++counts[trace.events[event].at.index].first;
+  std::vector<uint32_t> kept;
+  for (const uint32_t index : events) {
+    const Event& event = trace.events[index];
+    auto& [count, seen] = counts[event.at.index];
+    const uint32_t between = event.kind == EventKind::Assumed ? 32 : count <= 12 ? 12 : 1;
+    ++seen;
+    if (seen == 1 || seen == count || (row != 0 && event.row == row) || random() % count < between)
+      kept.push_back(index);
+  }
+  return kept;
+}
+
+bool canTurn(const Event& event) {
+  return event.truth && (event.kind == EventKind::Test || event.assumption == Assumption::Chosen ||
+                         event.assumption == Assumption::Pinned);
+}
+
+int64_t rowOf(const Goal& goal) {
+  if (const auto* test = std::get_if<AtTest>(&goal.aim)) return test->row;
+  const auto* row = std::get_if<AtRow>(&goal.aim);
+  return row != nullptr ? row->row : 0;
+}
+
+}  // namespace
+
+std::vector<uint32_t> align(const Trace& original, const Trace& faulty) {
+  std::vector<uint32_t> matches(faulty.events.size(), unmatched);
+  const auto isSame = [](const Event& a, const Event& b) {
+    return a.at == b.at && a.kind == b.kind;
+  };
+  uint32_t common = 0;
+  for (; common < std::min(original.events.size(), faulty.events.size()) &&
+         isSame(original.events[common], faulty.events[common]);
+       ++common) {
+    matches[common] = common;
+  }
+  if (common == faulty.events.size()) return matches;
+  const auto keyOf = [](const Event& event) {
+    return uint64_t{event.at.index} * 4 + static_cast<uint64_t>(event.kind);
+  };
+  // Each event's next occurrence, chained from the first.
+  std::vector<uint32_t> following(original.events.size(), unmatched);
+  std::unordered_map<uint64_t, uint32_t> next;
+  for (uint32_t at = original.events.size(); at-- > common;) {
+    const auto [place, isNew] = next.try_emplace(keyOf(original.events[at]), at);
+    if (!isNew) following[at] = std::exchange(place->second, at);
+  }
+  for (uint32_t at = common; at < faulty.events.size(); ++at) {
+    const auto place = next.find(keyOf(faulty.events[at]));
+    if (place == next.end() || place->second == unmatched) continue;
+    matches[at] = place->second;
+    place->second = following[place->second];
+  }
+  return matches;
+}
+
+std::vector<uint32_t> turningPoints(const Trace& trace, const Route& route) {
+  std::vector<uint32_t> points;
+  for (uint32_t at = trace.events.size(); at-- > 0;) {
+    const Event& event = trace.events[at];
+    if (event.kind == EventKind::Test &&
+        route.after(event.at, !event.outcome) < route.after(event.at, event.outcome))
+      points.push_back(at);
+  }
+  std::ranges::stable_sort(points, {}, [&](uint32_t at) {
+    return std::pair(route.after(trace.events[at].at, !trace.events[at].outcome),
+                     trace.events[at].gap);
+  });
+  return points;
+}
+
+Moves::Moves(Runner& runner, GoalId goal, const Route& route, uint32_t level)
+    : runner_(runner),
+      context_(runner.context()),
+      goalId_(goal),
+      goal_(context_.plan.goals[goal]),
+      route_(route),
+      level_(level),
+      solver_(symbols_.terms) {}
+
+void Moves::begin(const Input& input) {
+  input_ = input;
+  symbols_.terms.clear();
+  symbols_.variables = context_.space.declare(symbols_.terms, input);
+  runner_.charge(2 * input.size());
+  runner_.trace(input, goalId_, original_, &symbols_);
+  hit_ = original_.firstHit();
+  moves_.clear();
+}
+
+void Moves::start(const Input& input, Stage stage, uint32_t variant) {
+  variant_ = variant;
+  random_.seed(goalId_.index * 977 + variant + 1);
+  begin(input);
+  firstClimb_ = SIZE_MAX;
+  if (!original_.outcome.hasAnswer() || stage == Stage::Cleanliness ||
+      !context_.program.assumptions.empty())
+    clean();
+  if (stage == Stage::Site) approachSite();
+  if (stage == Stage::Aim) approachAim();
+  if (stage == Stage::Showing && hit_ != nullptr) expose();
+  if (stage == Stage::Cleanliness && hit_ != nullptr) {
+    wander();
+    if (level_ > 0) climb(original_.events.size());
+  }
+}
+
+void Moves::flip(uint32_t event, uint32_t focus, bool isDirect, bool inFaulty) {
+  const solver::TermId truth = (inFaulty ? faulty_ : original_).events[event].truth;
+  if (truth)
+    moves_.push_back({negation(tracked(truth)).term, event, focus, isDirect, inFaulty, true});
+}
+
+void Moves::want(const Tracked& truth, uint32_t event, bool isDirect) {
+  if (truth.isSymbolic() && !truth.isTrue()) moves_.push_back({truth.term, event, event, isDirect});
+}
+
+void Moves::approachSite() {
+  std::vector<uint32_t> points = thinned(original_, turningPoints(original_, route_), 0, random_);
+  points.resize(std::min<size_t>(points.size(), 4));
+  if (!points.empty()) flip(points.front(), points.front(), true);
+  if (!points.empty() && !original_.events[points.front()].truth) climb(points.front());
+  for (size_t at = 1; at < points.size(); ++at) flip(points[at], points[at], true);
+  // A run that ends early may do so in a paragraph that knows nothing of the site.
+  if (points.empty() || original_.events[points.front()].truth)
+    climb(points.empty() ? original_.events.size() : points.front());
+}
+
+void Moves::approachAim() {
+  std::vector<const Chance*> chances;
+  for (const Chance& chance : original_.chances) chances.push_back(&chance);
+  if (chances.empty()) return approachSite();
+  if (variant_ % 2 == 1) std::ranges::reverse(chances);
+  std::ranges::stable_sort(chances, {}, [](const Chance* chance) {
+    return std::pair(!chance->match.truth.isSymbolic(), chance->match.distance);
+  });
+  const uint32_t focus = chances.front()->event;
+  chances.resize(std::min<size_t>(chances.size(), 3));
+  for (const Chance* chance : chances) want(chance->match.truth, chance->event, true);
+  want(chances.front()->match.closer, focus, true);
+  if (!std::holds_alternative<AtInput>(goal_.aim)) climb(focus);
+}
+
+/// Turns the earlier tests that can change what is tested or stored at `focus`.
+void Moves::climb(uint32_t focus) {
+  const std::vector<Event>& events = original_.events;
+  const program::Branch* branch = nullptr;
+  if (focus < events.size() && events[focus].kind == EventKind::Test) {
+    branch =
+        std::get_if<program::Branch>(&context_.program.instructions[events[focus].at].operation);
+  }
+  const std::map<InstructionId, uint32_t>* ranks = nullptr;
+  if (branch != nullptr && rowOf(goal_) == 0) {
+    const auto [known, isNew] = ranks_.try_emplace(branch->predicate);
+    if (isNew) {
+      for (const program::PredicateId predicate :
+           decision::influencersOf(context_.influence, branch->predicate)) {
+        known->second.emplace(context_.program.predicates[predicate].branch, known->second.size());
+      }
+    }
+    ranks = &known->second;
+  }
+  std::vector<uint32_t> candidates;
+  for (uint32_t at = std::min<size_t>(focus, events.size()); at-- > 0;) {
+    const Event& event = events[at];
+    if (!canTurn(event)) continue;
+    if (ranks == nullptr || event.kind != EventKind::Test || ranks->contains(event.at))
+      candidates.push_back(at);
+  }
+  candidates = thinned(original_, candidates, rowOf(goal_), random_);
+  std::ranges::stable_sort(candidates, {}, [&](uint32_t at) -> uint32_t {
+    const Event& event = events[at];
+    if (event.kind == EventKind::Test && route_.guards(event.at, event.outcome)) return UINT32_MAX;
+    if (ranks == nullptr) return event.row == rowOf(goal_) ? 0 : 1;
+    return event.kind == EventKind::Test ? ranks->at(event.at) : 8;
+  });
+  firstClimb_ = std::min(firstClimb_, moves_.size());
+  for (const uint32_t at : candidates) flip(at, focus, false);
+}
+
+std::vector<Tracked> Moves::outputs() {
+  std::vector<Tracked> values;
+  for (const decision::Field& field : context_.decision.interface.outputs) {
+    for (Tracked& value : runner_.machine().valuesOf(field)) values.push_back(std::move(value));
+  }
+  return values;
+}
+
+/// Where the two runs have other terms but the same values, asks for other values.
+void Moves::exposeDifferences(const std::vector<Tracked>& before, std::vector<uint32_t>& stuck) {
+  const std::vector<Tracked> after = outputs();
+  const std::vector<uint32_t> matches = align(original_, faulty_);
+  const auto term = [&](solver::TermId id) { return id ? tracked(id) : Tracked(1); };
+  size_t stores = 0;
+  size_t tests = 0;
+  size_t own = 0;
+  for (uint32_t at = 0; at < faulty_.events.size(); ++at) {
+    const Event& event = faulty_.events[at];
+    if (matches[at] == unmatched || event.kind == EventKind::Assumed) {
+      const bool isNew =
+          matches[at] == unmatched || original_.events[matches[at]].truth != event.truth;
+      if (isNew && canTurn(event) && own++ < 16) flip(at, hit_->event, false, true);
+      continue;
+    }
+    const Event& twin = original_.events[matches[at]];
+    if (event.kind == EventKind::Store && event.value && twin.value && event.value != twin.value &&
+        stores < 2) {
+      const size_t known = moves_.size();
+      want(negation(equal(tracked(event.value), tracked(twin.value))), matches[at], true);
+      stores += moves_.size() - known;
+    }
+    if (event.kind != EventKind::Test || event.outcome != twin.outcome) continue;
+    if (event.truth != twin.truth && tests++ < 8) {
+      want(both(term(twin.truth), negation(term(event.truth))), matches[at], true);
+      want(both(negation(term(twin.truth)), term(event.truth)), matches[at], true);
+    }
+    if (event.hash != twin.hash) stuck.push_back(matches[at]);
+  }
+  size_t differing = 0;
+  for (size_t at = 0; at < std::min(before.size(), after.size()) && differing < 3; ++at) {
+    if (before[at].term == after[at].term) continue;
+    want(negation(equal(before[at], after[at])), original_.events.size(), true);
+    ++differing;
+  }
+}
+
+void Moves::expose() {
+  const std::vector<Event>& events = original_.events;
+  if (!original_.outcome.hasAnswer()) return climb(events.size());
+  const std::vector<Tracked> before = outputs();
+  runner_.trace(input_, goalId_, faulty_, &symbols_, &original_);
+
+  const bool isUnaimed = std::holds_alternative<AtSite>(goal_.aim);
+  const program::StatementId statement = context_.program.instructions[goal_.site].statement;
+  std::vector<uint32_t> near;
+  std::vector<uint32_t> others;
+  for (uint32_t at = 0; at < events.size(); ++at) {
+    if (!canTurn(events[at])) continue;
+    const bool isOwn = context_.program.instructions[events[at].at].statement == statement;
+    (isOwn && at + (isUnaimed ? 1 : 0) > hit_->event ? near : others).push_back(at);
+  }
+  std::vector<uint32_t> stuck;
+  exposeDifferences(before, stuck);
+  for (const uint32_t at : thinned(original_, near, 0, random_))
+    flip(at, hit_->event, events[at].at == goal_.site);
+  // A test that sees the difference, or a mutated one, but that no term reaches.
+  if (isUnaimed && hit_->event < events.size() && events[hit_->event].at == goal_.site)
+    stuck.insert(stuck.begin(), hit_->event);
+  std::erase_if(
+      stuck, [&](uint32_t at) { return events[at].truth || events[at].kind != EventKind::Test; });
+  std::ranges::stable_sort(stuck, {}, [&](uint32_t at) { return events[at].gap; });
+  const size_t fixed = moves_.size();
+  if (!stuck.empty()) climb(stuck[variant_ % std::min<size_t>(stuck.size(), 3)]);
+  const size_t climbs = moves_.size() - fixed;
+
+  others = thinned(original_, others, 0, random_);
+  std::erase_if(others, [&](uint32_t at) {
+    return at <= hit_->event && events[at].kind == EventKind::Test &&
+           (at == hit_->event || route_.guards(events[at].at, events[at].outcome));
+  });
+  const auto later = std::ranges::lower_bound(others, hit_->event);
+  std::rotate(others.begin(), later, others.end());
+  shuffle(others.begin() + std::min<size_t>(others.size(), 2), others.end(), random_);
+  for (const uint32_t at : others) flip(at, hit_->event, false);
+  const size_t flips = moves_.size();
+  wander();
+  if (climbs == 0 && flips > fixed + 4)
+    std::rotate(moves_.begin() + fixed + 4, moves_.begin() + flips, moves_.end());
+}
+
+/// Undoes the hazards that the run met, but for the one that is the goal.
+void Moves::clean() {
+  const std::vector<machine::Note>& notes = original_.outcome.notes;
+  const bool wantsHazard =
+      std::holds_alternative<AtHazard>(goal_.aim) || std::holds_alternative<AtStore>(goal_.aim);
+  const uint32_t focus = hit_ != nullptr ? hit_->event : 0;
+  size_t found = 0;
+  for (uint32_t at = 0; at < original_.events.size() && found < 6; ++at) {
+    const Event& event = original_.events[at];
+    // Assumptions of the configuration run first, and lie behind all of the program.
+    const bool isAssumed = !context_.program.instructions[event.at].statement &&
+                           !context_.decision.connected[event.at];
+    if (isAssumed && runner_.brokenAssumption(input_)) flip(at, std::max(focus, at), true);
+    if (event.kind != EventKind::Assumed || event.assumption < Assumption::Fits ||
+        (wantsHazard && event.at == goal_.site && hit_ != nullptr && original_.outcome.hasAnswer()))
+      continue;
+    if (std::ranges::find(notes, event.at, &machine::Note::at) == notes.end()) continue;
+    flip(at, std::max(focus, at), false);
+    ++found;
+  }
+}
+
+/// Gives a number some other value, since a zero or a coincidence may be all that is wrong.
+void Moves::wander() {
+  solver::Groups used;
+  for (const Event& event : original_.events) {
+    if (event.value) used |= symbols_.terms[event.value].groups;
+  }
+  std::vector<uint32_t> numbers;
+  for (const Slot& slot : context_.space.slots()) {
+    const solver::Variable& variable = context_.space.variable(slot.first);
+    if (slot.kind == SlotKind::Number && used[variable.group % used.size()])
+      numbers.push_back(slot.first);
+  }
+  shuffle(numbers.begin(), numbers.end(), random_);
+  std::ranges::stable_sort(numbers, {}, [&](uint32_t variable) { return input_[variable] != 0; });
+  numbers.resize(std::min<size_t>(numbers.size(), 4));
+  for (const uint32_t variable : numbers) {
+    const Tracked& value = symbols_.variables[variable];
+    const Integer by = 1 + value.value.abs() * static_cast<int>(random_() % 64) / 256;
+    const Integer wanted = value.value.isZero() ? context_.space.plainInputs().front()[variable]
+                                                : value.value + (random_() % 2 == 0 ? by : -by);
+    want(equal(value, wanted), hit_->event, false);
+  }
+}
+
+solver::Query Moves::queryOf(const Move& move, bool strict) const {
+  solver::Query query{.goals = {move.wanted}, .variant = variant_, .effort = 1 + level_};
+  const std::vector<Event>& events = (move.inFaulty ? faulty_ : original_).events;
+  for (uint32_t at = 0; at < events.size(); ++at) {
+    const Event& event = events[at];
+    if (!event.truth || (at == move.event && move.isFlip)) continue;
+    const bool isAssumed = !context_.decision.connected[event.at];
+    const bool guards =
+        at < move.focus && (event.kind == EventKind::Test ? route_.guards(event.at, event.outcome)
+                                                          : event.assumption == Assumption::Safe);
+    const bool stays = guards || (at < move.event && (strict || isAssumed));
+    // The test that a direct move aims at is going to change, and all that hangs on it.
+    if (stays || at != move.event) (stays ? query.kept : query.preferred).push_back(event.truth);
+  }
+  if (hit_ != nullptr && hit_->match.truth.isSymbolic())
+    query.kept.push_back(hit_->match.truth.term);
+  return query;
+}
+
+solver::Solution Moves::ask(solver::Query& query, bool isHard) {
+  constexpr uint64_t z3Work = 60'000;
+  runner_.charge(300 + (query.kept.size() + query.preferred.size()));
+  solver::Solution solution = solver_.nudge(query);
+  if (solution.verdict != Verdict::Unknown || !isHard) return solution;
+  runner_.charge(uint64_t{20'000} * query.effort);
+  solution = solver_.shake(query);
+  if (solution.verdict != Verdict::Unknown || (level_ == 0 && goal_.purpose >= Purpose::Mutant))
+    return solution;
+  runner_.charge(z3Work * query.effort);
+  return solver_.solve(query);
+}
+
+std::optional<Input> Moves::solve(const Move& move) {
+  solver::Query query = queryOf(move, true);
+  const size_t strictCount = query.kept.size();
+  const bool isHard = move.isDirect && (level_ > 0 || goal_.purpose != Purpose::Extra);
+  solver::Solution solution = ask(query, isHard && level_ > 0 && variant_ % 2 == 0);
+  if (solution.verdict != Verdict::Sat) {
+    query = queryOf(move, false);
+    const bool isNew = query.kept.size() < strictCount;
+    if (isNew || (isHard && solution.verdict == Verdict::Unknown)) solution = ask(query, isHard);
+  }
+  if (solution.verdict != Verdict::Sat && move.isDirect && goal_.purpose <= Purpose::Boundary) {
+    query.validDates = false;
+    solution = ask(query, false);
+  }
+  if (solution.verdict != Verdict::Sat) return std::nullopt;
+  Input changed = input_;
+  for (const solver::Change& change : solution.changes)
+    changed[change.variable.index] = change.value.toInt64();
+  return changed;
+}
+
+std::optional<Input> Moves::turnAgain(const Input& input, uint32_t step,
+                                      std::vector<InstructionId>& turned) {
+  begin(input);
+  const program::StatementId statement = context_.program.instructions[turned.front()].statement;
+  const std::vector<Event>& events = original_.events;
+  auto end = std::ranges::lower_bound(events, step, {}, &Event::step);
+  const auto first = end;
+  while (end != events.end() && context_.program.instructions[end->at].statement == statement &&
+         end - first < 16)
+    ++end;
+  while (end != first && (!canTurn(end[-1]) || std::ranges::count(turned, end[-1].at) > 0)) --end;
+  if (end == first) return std::nullopt;
+  turned.push_back(end[-1].at);
+  const uint32_t event = end - 1 - events.begin();
+  flip(event, hit_ != nullptr ? hit_->event : events.size(), false);
+  return solve(moves_.back());
+}
+
+}  // namespace cobeq::generate

@@ -1,0 +1,91 @@
+// The inputs that the search has kept, and what each goal and instruction knows of them.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "runner.hpp"
+
+namespace cobeq::generate {
+
+using SampleId = Id<struct SampleTag>;
+
+struct Sample {
+  Input input;
+  Grade grade = Grade::Clean;
+  uint64_t pathHash = 0;
+};
+
+/// The best few samples for a purpose and the latest few, no two of which take the same path.
+class Shortlist {
+ public:
+  /// A lower rank is better.
+  void offer(SampleId sample, uint64_t pathHash, double rank);
+  bool isEmpty() const { return best_.empty(); }
+  /// The best and the latest in turn.
+  std::vector<SampleId> samples() const;
+  /// Grows whenever the best change.
+  uint32_t version() const { return version_; }
+
+ private:
+  struct Entry {
+    SampleId sample;
+    uint64_t pathHash = 0;
+    double rank = 0;
+  };
+  std::vector<Entry> best_;
+  std::vector<SampleId> latest_;
+  uint32_t version_ = 0;
+};
+
+/// How well an input serves a goal that it meets.
+struct Merit {
+  bool shows = false;
+  Grade grade = Grade::NoAnswer;
+
+  bool isUsable() const { return grade <= Grade::Unconfirmable; }
+  bool isFinal() const { return shows && grade <= Grade::Doubtful; }
+  /// Lower is better.
+  int rank() const { return static_cast<int>(grade) + (isUsable() ? (shows ? 0 : 4) : 8); }
+};
+
+struct Progress {
+  Shortlist meeting;
+  Shortlist nearest;
+  SampleId witness;
+  Merit merit;
+  double fewestSteps = 0;  ///< From its threshold, on the wanted side; 0 if no run was there.
+};
+
+/// Changed only between rounds, and in the order of the goals, so that threads decide nothing.
+struct Pool {
+  Pool(size_t instructions, size_t goals)
+      : visitors(instructions), witnessesAt(instructions), progress(goals) {}
+
+  SampleId add(Survey survey);
+  SampleId find(const Input& input) const;
+  void credit(GoalId goal, program::InstructionId site, SampleId sample, Merit merit);
+
+  Store<SampleId, Sample> samples;
+  Store<program::InstructionId, Shortlist> visitors;
+  Store<program::InstructionId, std::vector<SampleId>> witnessesAt;
+  Store<GoalId, Progress> progress;
+  size_t visitedCount = 0;
+  /// For each hazard at each instruction, the sample that meets it and the fewest others.
+  struct Met {
+    SampleId sample;
+    size_t others = 0;
+  };
+  std::map<std::pair<program::InstructionId, machine::Hazard>, Met> hazards;
+  /// Why runs have ended at an instruction without an answer.
+  std::map<program::InstructionId, machine::Outcome> stops;
+
+ private:
+  std::unordered_multimap<uint64_t, SampleId> byHash_;
+};
+
+uint64_t hashOf(const Input& input);
+
+}  // namespace cobeq::generate

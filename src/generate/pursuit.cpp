@@ -1,0 +1,303 @@
+#include "pursuit.hpp"
+
+#include <algorithm>
+#include <set>
+#include <unordered_set>
+
+#include "moves.hpp"
+
+namespace cobeq::generate {
+namespace {
+
+using program::InstructionId;
+
+/// Lower is better.
+struct Fitness {
+  Stage stage = Stage::Site;
+  double first = 0;
+  double second = 0;
+
+  auto operator<=>(const Fitness&) const = default;
+};
+
+struct Node {
+  Input input;
+  Fitness fitness;
+  uint32_t variant = 0;
+  size_t done = 0;  ///< The moves that have been tried.
+  size_t skew = 0;  ///< Where among its climbing moves it starts: after the one that made it.
+  uint32_t turns = 0;
+  bool isSpent = false;
+};
+
+/// How far a fault has spread, and how near it is to turning a test.
+Fitness spreadOf(const Trace& original, const Trace& faulty) {
+  const std::vector<uint32_t> matches = align(original, faulty);
+  std::set<InstructionId> touched;
+  double gap = 1e30;
+  bool diverges = original.path != faulty.path;
+  for (size_t at = 0; at < matches.size(); ++at) {
+    const Event& event = faulty.events[at];
+    if (matches[at] == unmatched || original.events[matches[at]].hash == event.hash) continue;
+    touched.insert(event.at);
+    const Event& twin = original.events[matches[at]];
+    if (event.kind == EventKind::Test && event.outcome == twin.outcome)
+      gap = std::min({gap, event.gap, twin.gap});
+  }
+  return {Stage::Showing, -static_cast<double>(touched.size() + (diverges ? 1 : 0)), gap};
+}
+
+InstructionId armAfter(const program::Program& program, const Trace& trace, size_t step) {
+  while (step < trace.path.size() &&
+         std::holds_alternative<program::Branch>(program.instructions[trace.path[step]].operation))
+    ++step;
+  return step < trace.path.size() ? trace.path[step] : InstructionId();
+}
+
+class Pursuit {
+ public:
+  Pursuit(Runner& runner, const Pool& pool, GoalId goal, const Allowance& allowance)
+      : runner_(runner),
+        context_(runner.context()),
+        pool_(pool),
+        id_(goal),
+        goal_(context_.plan.goals[goal]),
+        allowance_(allowance),
+        endOfWork_(runner.work() + allowance.work) {
+    if (pool.progress[goal].witness) caught_.merit = pool.progress[goal].merit;
+  }
+
+  Catch run() {
+    for (const SampleId seed : seeds()) {
+      if (isOver()) break;
+      add(pool_.samples[seed].input, pool_.samples[seed].grade);
+    }
+    const size_t seeded = nodes_.size();
+    for (uint32_t turn = 0; !isOver() || (turn == 0 && !isSettled()); ++turn) {
+      const auto next = choose(turn, seeded);
+      if (!next) break;
+      expand(*next);
+    }
+    const auto best = std::ranges::min_element(nodes_, {}, &Node::fitness);
+    if (best - nodes_.begin() >= static_cast<int>(seeded) && best != nodes_.end() &&
+        best->fitness.stage > Stage::Cleanliness) {
+      caught_.others.push_back(best->input);
+    }
+    return std::move(caught_);
+  }
+
+ private:
+  /// An input that is only odd gets a few tries at cleaning, and is then good enough.
+  bool isSettled() const {
+    return caught_.merit.isFinal() && (caught_.merit.grade == Grade::Clean || tries_ >= settleAt_);
+  }
+  bool isOver() const {
+    return isSettled() || (!caught_.merit.isFinal() &&
+                           (tries_ >= allowance_.tries || runner_.work() >= endOfWork_));
+  }
+
+  const Route& route() {
+    if (!route_) route_.emplace(context_.decision, context_.roads, goal_.site);
+    return *route_;
+  }
+
+  std::vector<SampleId> seeds() const {
+    const Progress& progress = pool_.progress[id_];
+    InstructionId site = goal_.site;
+    while (pool_.visitors[site].isEmpty() && context_.decision.dominator[site])
+      site = context_.decision.dominator[site];
+    const bool isUnaimed = std::holds_alternative<AtSite>(goal_.aim);
+    std::vector<std::vector<SampleId>> lists{
+        isUnaimed ? pool_.witnessesAt[site] : progress.meeting.samples(),
+        isUnaimed ? std::vector<SampleId>() : progress.nearest.samples(),
+        pool_.visitors[site].samples()};
+    const size_t most = std::max<size_t>(2, allowance_.tries / 4);
+    std::vector<SampleId> seeds;
+    const auto take = [&](const std::vector<SampleId>& list, size_t count) {
+      for (size_t at = 0; at < std::min(count, list.size()); ++at) {
+        const SampleId sample = list[at == 0 ? 0 : (at + allowance_.variant) % list.size()];
+        if (std::ranges::count(seeds, sample) == 0) seeds.push_back(sample);
+      }
+    };
+    // A mutant is usually exposed by a witness of the boundary that it moves.
+    take(lists[0], isUnaimed && goal_.purpose != Purpose::Rule ? SIZE_MAX : most);
+    take(lists[1], (most + 1) / 2);
+    take(lists[2], (most + 1) / 2);
+    return seeds;
+  }
+
+  void noteNovelty(const Input& input) {
+    bool isNew = false;
+    for (const InstructionId id : original_.path) {
+      if (pool_.visitors[id].isEmpty()) isNew = visited_.insert(id.index).second || isNew;
+    }
+    if (isNew) caught_.others.push_back(input);
+  }
+
+  void credit(const Input& input, bool shows, std::optional<Grade> known) {
+    const bool counts = shows || goal_.purpose <= Purpose::Boundary;
+    if (!counts || Merit{shows, Grade::Clean}.rank() >= caught_.merit.rank()) return;
+    grade_ = known ? *known : runner_.gradeOf(input);
+    const Merit merit{shows, grade_};
+    if (merit.rank() >= caught_.merit.rank()) return;
+    if (merit.isFinal() && !caught_.merit.isFinal())
+      settleAt_ = tries_ + (goal_.purpose == Purpose::Rule       ? 8
+                            : goal_.purpose == Purpose::Boundary ? 3
+                                                                 : 1);
+    caught_.witness = input;
+    caught_.merit = merit;
+  }
+
+  Fitness evaluate(const Input& input, std::optional<Grade> grade) {
+    runner_.trace(input, id_, original_);
+    if (!grade) noteNovelty(input);
+    if (original_.chances.empty()) {
+      const std::vector<uint32_t> points = turningPoints(original_, route());
+      if (points.empty()) return {Stage::Site, 1e30, 0};
+      const Event& nearest = original_.events[points.front()];
+      return {Stage::Site, static_cast<double>(route().after(nearest.at, !nearest.outcome)),
+              nearest.gap};
+    }
+    if (original_.firstHit() == nullptr) {
+      const auto nearest = std::ranges::min_element(
+          original_.chances, {}, [](const Chance& chance) { return chance.match.distance; });
+      return {Stage::Aim, nearest->match.distance,
+              static_cast<double>(original_.outcome.notes.size())};
+    }
+    if (!original_.outcome.hasAnswer() && std::holds_alternative<AtHazard>(goal_.aim)) {
+      caught_.others.push_back(input);
+      tries_ = allowance_.tries;
+    }
+    if (!original_.outcome.hasAnswer()) return {Stage::Showing, 1, 0};
+    if (goal_.fault != Fault::None) runner_.trace(input, id_, faulty_, nullptr, &original_);
+    const bool shows = goal_.fault == Fault::None || Runner::differ(original_, faulty_);
+    const size_t notes = original_.outcome.notes.size();
+    const Fitness spread = shows ? Fitness() : spreadOf(original_, faulty_);
+    grade_ = Grade::NoAnswer;
+    credit(input, shows, grade);
+    if (!shows) return spread;
+    return {grade_ == Grade::Clean ? Stage::Done : Stage::Cleanliness, static_cast<double>(grade_),
+            static_cast<double>(notes)};
+  }
+
+  /// Returns whether the input was new.
+  bool add(const Input& input, std::optional<Grade> grade = {}) {
+    if (!tried_.insert(hashOf(input)).second) return false;
+    tries_ += grade && goal_.purpose >= Purpose::Mutant ? 0 : 1;
+    const Fitness fitness = evaluate(input, grade);
+    nodes_.push_back(
+        {input, fitness,
+         static_cast<uint32_t>(allowance_.variant + nodes_.size() * allowance_.level)});
+    return true;
+  }
+
+  /// Mostly the best that has moves left; now and then a seed, since the best may be a dead end.
+  std::optional<size_t> choose(uint32_t turn, size_t seeded) const {
+    const bool explores = turn % 3 == 2 && !caught_.merit.isFinal();
+    std::optional<size_t> chosen;
+    for (size_t at = 0; at < nodes_.size(); ++at) {
+      const Node& node = nodes_[at];
+      if (node.isSpent) continue;
+      const auto isBetter = [&](const Node& other) {
+        if (explores && at < seeded && node.turns != other.turns) return node.turns < other.turns;
+        return (!explores || *chosen >= seeded || at < seeded) && node.fitness < other.fitness;
+      };
+      if (!chosen || isBetter(nodes_[*chosen])) chosen = at;
+    }
+    return chosen;
+  }
+
+  /// One test of a condition often decides nothing alone, so the next ones are turned as well.
+  void completeTurn(const Move& move) {
+    const Event& event = moves_->trace().events[move.event];
+    const InstructionId arm = armAfter(context_.program, moves_->trace(), event.step);
+    const size_t step = event.step;
+    std::vector<InstructionId> turned{event.at};
+    while (turned.size() < 4 && !isSettled() && step < original_.path.size() &&
+           original_.path[step] == event.at && armAfter(context_.program, original_, step) == arm) {
+      if (!followUp_) followUp_.emplace(runner_, id_, route(), allowance_.level);
+      const auto next = followUp_->turnAgain(nodes_.back().input, step, turned);
+      if (!next || !add(*next)) return;
+    }
+  }
+
+  void expand(size_t index) {
+    constexpr size_t quota = 16;
+    if (!moves_) moves_.emplace(runner_, id_, route(), allowance_.level);
+    if (std::exchange(started_, index) != index)
+      moves_->start(nodes_[index].input, nodes_[index].fitness.stage, nodes_[index].variant);
+    ++nodes_[index].turns;
+    const std::vector<Move>& moves = moves_->list();
+    const size_t first = std::min(moves_->firstClimb(), moves.size());
+    for (size_t count = 0; count < quota && (count == 0 || !isOver()); ++count) {
+      size_t at = nodes_[index].done++;
+      if (at >= moves.size()) {
+        nodes_[index].isSpent = true;
+        return;
+      }
+      if (at >= first) at = first + (at - first + nodes_[index].skew) % (moves.size() - first);
+      const Move& move = moves[at];
+      const std::optional<Input> input = moves_->solve(move);
+      const size_t known = nodes_.size();
+      if (!input || !add(*input)) {
+        tries_ += caught_.merit.isFinal() || count % 4 == 3 ? 1 : 0;
+        continue;
+      }
+      const bool turnsTest = move.isFlip && !move.inFaulty &&
+                             moves_->trace().events[move.event].kind == EventKind::Test;
+      if (turnsTest && nodes_.back().fitness >= nodes_[index].fitness) completeTurn(move);
+      bool improves = false;
+      for (size_t child = known; child < nodes_.size(); ++child) {
+        const Fitness& fitness = nodes_[child].fitness;
+        const bool climbs =
+            at >= first && fitness.stage == nodes_[index].fitness.stage &&
+            (fitness.stage == Stage::Aim || fitness.first == nodes_[index].fitness.first);
+        if (climbs) nodes_[child].skew = at - first + 1;
+        improves = improves || fitness < nodes_[index].fitness;
+      }
+      if (improves) return;
+    }
+  }
+
+  Runner& runner_;
+  const Context& context_;
+  const Pool& pool_;
+  GoalId id_;
+  const Goal& goal_;
+  Allowance allowance_;
+  uint64_t endOfWork_;
+  std::optional<Route> route_;
+  std::optional<Moves> moves_;
+  std::optional<Moves> followUp_;
+  size_t started_ = SIZE_MAX;
+  Trace original_;
+  Trace faulty_;
+  Grade grade_ = Grade::NoAnswer;
+  std::vector<Node> nodes_;
+  std::unordered_set<uint64_t> tried_;
+  std::unordered_set<uint32_t> visited_;
+  uint32_t tries_ = 0;
+  uint32_t settleAt_ = 0;
+  Catch caught_;
+};
+
+}  // namespace
+
+Catch pursue(Runner& runner, const Pool& pool, GoalId goal, const Allowance& allowance) {
+  return Pursuit(runner, pool, goal, allowance).run();
+}
+
+std::vector<Input> neighbours(Runner& runner, GoalId goal, const Input& start) {
+  const Context& context = runner.context();
+  const Route route(context.decision, context.roads, context.plan.goals[goal].site);
+  Moves moves(runner, goal, route, 0);
+  moves.start(start, Stage::Aim, 0);
+  std::vector<Input> found;
+  for (const Move& move : moves.list()) {
+    if (!move.isDirect || move.isFlip || found.size() == 2) continue;
+    if (auto input = moves.solve(move)) found.push_back(std::move(*input));
+  }
+  return found;
+}
+
+}  // namespace cobeq::generate

@@ -1,0 +1,95 @@
+// One thread's machines, and the kinds of run that the search makes on them.
+#pragma once
+
+#include <optional>
+
+#include "cobeq/machine/answer.hpp"
+#include "twin.hpp"
+#include "watcher.hpp"
+
+namespace cobeq::generate {
+
+/// How good a fixture an input would make.
+enum class Grade : uint8_t {
+  Clean,
+  Odd,            ///< It overflows, loses a sign, or has an invalid date or number.
+  Doubtful,       ///< It meets a working rule, which does not change the answer.
+  Unconfirmable,  ///< Only a mainframe can confirm it.
+  Excluded,       ///< It breaks an assumption of the configuration.
+  NoAnswer,
+};
+
+struct Reading {
+  GoalId goal;
+  bool met = false;
+  double distance = 0;
+  double steps = 0;  ///< The fewest from its threshold on the wanted side; 0 if never there.
+};
+
+/// All that the pool learns from one input.
+struct Survey {
+  Input input;
+  Grade grade = Grade::Clean;
+  machine::Outcome outcome;
+  std::vector<program::InstructionId> visited;  ///< Each once, in order.
+  std::vector<Reading> readings;
+  uint64_t pathHash = 0;
+};
+
+/// Terms, and the variables of the input that they are over.
+struct Symbols {
+  solver::Terms terms;
+  std::vector<machine::Tracked> variables;
+};
+
+/// A faulty run that takes longer than this is taken not to end.
+inline uint64_t faultyStepLimit(uint64_t originalSteps) { return 4 * originalSteps + 2000; }
+
+class Runner {
+ public:
+  explicit Runner(const Context& context);
+
+  const Context& context() const { return context_; }
+  machine::Machine& machine() { return machine_; }
+  /// Work done so far, in units of about one instruction.
+  uint64_t work() const { return work_; }
+  void charge(uint64_t work) { work_ += work; }
+
+  /// Symbolic if there are `symbols`, in which `input` is declared already. With `original`, the
+  /// goal's fault is put in.
+  void trace(const Input& input, GoalId goal, Trace& trace, Symbols* symbols = nullptr,
+             const Trace* original = nullptr);
+  /// The answer changes, or there is none any more, under the goal's fault.
+  static bool differ(const Trace& original, const Trace& faulty);
+  /// The input meets the goal, and if asked exposes its fault too.
+  bool meets(const Input& input, GoalId goal, bool shows);
+
+  Survey survey(const Input& input, const std::vector<bool>& wanted);
+  Grade gradeOf(const Input& input);
+  /// The first of the configuration's assumptions that the input breaks.
+  std::optional<size_t> brokenAssumption(const Input& input);
+  /// Whether another reading of the working rules that the run met gives another answer.
+  bool restsOnRules(const Input& input, const machine::Outcome& outcome, uint64_t digest);
+
+  /// Runs the input plainly, and leaves its answer in `machine()`.
+  const machine::Outcome& run(const Input& input, machine::RunOptions options = {});
+  /// Runs whatever has been loaded into `machine()`, with an edit in the program.
+  const machine::Outcome& runEdited(const Edit& edit, machine::RunOptions options);
+  bool isPlatformSensitive(const Input& input);
+  /// Of an input that `isPlatformSensitive`.
+  suite::PlatformDifference platformDifference(const Input& input) {
+    return twin_->describe(machine_, input);
+  }
+
+ private:
+  const Context& context_;
+  program::Program program_;
+  machine::Machine machine_;
+  std::optional<Twin> twin_;
+  uint64_t stepLimit_;
+  uint64_t work_ = 0;
+  Trace original_;
+  Trace faulty_;
+};
+
+}  // namespace cobeq::generate

@@ -1,0 +1,176 @@
+#include "twin.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cobeq/base/text.hpp"
+#include "cobeq/machine/answer.hpp"
+#include "cobeq/storage/latin1.hpp"
+#include "cobeq/storage/numbers.hpp"
+
+namespace cobeq::generate {
+namespace {
+
+using program::InstructionId;
+
+/// A field's bytes as the other dialect holds the same value.
+storage::Bytes carried(const machine::Machine& from, const decision::Field& field,
+                       const decision::Decision& to, const decision::Field& its) {
+  const program::Program& program = *from.decision().program;
+  const storage::Format& format = program.formats[field.format];
+  storage::Bytes bytes(from.bytesOf(field));
+  const bool isNumber =
+      format.isNumeric() && storage::decodeNumber(format, program.dialect(), bytes).valid;
+  if (isNumber || format.category == storage::Category::Float) {
+    auto encoded = decision::encode(*to.program, its, decision::decode(program, field, bytes));
+    if (auto* same = std::get_if<storage::Bytes>(&encoded)) return std::move(*same);
+  } else if (format.usage == storage::Usage::Display) {
+    bytes = storage::toLatin1(program.dialect().codePage, bytes);
+  }
+  bytes.resize(its.size);
+  return bytes;
+}
+
+/// What each test and store came to, to find where two runs part.
+struct Results : machine::Observer {
+  struct Result {
+    InstructionId at;
+    Decimal value;
+    bool comparesText = false;
+  };
+  explicit Results(const std::vector<InstructionId>& path) : path(path) {}
+
+  bool tested(const machine::Tested& test) override {
+    all.push_back({path.back(), {test.truth.value}, test.compared >= machine::Compared::Digits});
+    return test.truth.isTrue();
+  }
+  int stored(const machine::Stored& store) override {
+    all.push_back({store.at, {store.scaled->value, store.format->scale}});
+    return 0;
+  }
+
+  const std::vector<InstructionId>& path;
+  std::vector<Result> all;
+};
+
+std::string whyTheyPart(const program::Program& program, const Results& own, const Results& other) {
+  const auto [mine, theirs] = std::ranges::mismatch(
+      own.all, other.all,
+      [](const auto& a, const auto& b) { return a.at == b.at && a.value == b.value; });
+  if (mine == own.all.end() || theirs == other.all.end() || mine->at != theirs->at) return {};
+  const std::string place = machine::placeOf(program, mine->at);
+  if (const auto* branch =
+          std::get_if<program::Branch>(&program.instructions[mine->at].operation)) {
+    return fmt::format("{} at {} is {} on IBM and {} in GnuCOBOL, {}",
+                       program.predicates[branch->predicate].text, place,
+                       !mine->value.units.isZero(), mine->value.units.isZero(),
+                       mine->comparesText ? "since EBCDIC and ASCII differ in their bytes and order"
+                                          : "whose intermediate results or bytes differ");
+  }
+  const bool computes =
+      std::holds_alternative<program::Compute>(program.instructions[mine->at].operation);
+  return fmt::format("{} at {} gives {} on IBM and {} in GnuCOBOL{}",
+                     program.statements[program.instructions[mine->at].statement].verb, place,
+                     mine->value.toString(), theirs->value.toString(),
+                     computes ? ", which keeps intermediate results to another precision" : "");
+}
+
+}  // namespace
+
+std::vector<decision::RuleId> firesOf(const decision::Decision& decision,
+                                      const std::vector<InstructionId>& path) {
+  if (!decision.rules[decision::RuleId(0)].arm) return {decision::RuleId(0)};
+  std::vector<decision::RuleId> fires;
+  for (const InstructionId id : path) {
+    const auto* enter = std::get_if<program::Enter>(&decision.program->instructions[id].operation);
+    if (enter != nullptr && decision.ruleOfArm[enter->arm])
+      fires.push_back(decision.ruleOfArm[enter->arm]);
+  }
+  std::ranges::sort(fires);
+  fires.erase(std::unique(fires.begin(), fires.end()), fires.end());
+  return fires;
+}
+
+std::vector<std::string> idsOf(const decision::Decision& decision,
+                               const std::vector<decision::RuleId>& rules) {
+  std::vector<std::string> ids;
+  ids.reserve(rules.size());
+  for (const decision::RuleId rule : rules) ids.push_back(decision.rules[rule].id);
+  return ids;
+}
+
+void Twin::runBoth(machine::Machine& own, const Input& input, machine::Observer* ownObserver,
+                   machine::Observer* observer) {
+  const std::vector<decision::Field>& fields = context_.decision.interface.inputs;
+  context_.space.load(own, input);
+  machine_.reset();
+  for (size_t at = 0; at < fields.size(); ++at) {
+    const decision::Field& its = context_.twin->interface.inputs[at];
+    machine_.put(its.region, its.offset, carried(own, fields[at], *context_.twin, its));
+  }
+  const storage::ByteView clock =
+      own.bytesOf({.region = machine::clockRegion, .size = machine::clockSize});
+  machine_.put(machine::clockRegion, 0,
+               storage::toLatin1(context_.program.dialect().codePage, clock));
+  ownPath_.clear();
+  path_.clear();
+  own.run({.observer = ownObserver, .path = &ownPath_, .stepLimit = stepLimit_});
+  machine_.run({.observer = observer, .path = &path_, .stepLimit = stepLimit_});
+}
+
+bool Twin::answersAgree(const machine::Machine& own) const {
+  const decision::Interface& interface = context_.decision.interface;
+  for (size_t at = 0; at < interface.outputs.size(); ++at) {
+    const decision::Field& its = context_.twin->interface.outputs[at];
+    if (!own.isSet(interface.outputs[at])) continue;
+    const storage::Bytes bytes = carried(own, interface.outputs[at], *context_.twin, its);
+    const auto valueOf = [&](storage::ByteView view) {
+      return decision::decode(*context_.twin->program, its, view);
+    };
+    if (bytes != machine_.bytesOf(its) && !(valueOf(bytes) == valueOf(machine_.bytesOf(its))))
+      return false;
+  }
+  const auto areSame = [&](const machine::Request& mine, const machine::Request& theirs) {
+    return mine.file == theirs.file &&
+           storage::toLatin1(context_.program.dialect().codePage, mine.bytes) == theirs.bytes;
+  };
+  return std::ranges::equal(own.outcome().requests, machine_.outcome().requests, areSame) &&
+         (!interface.setsReturnCode || own.returnCode() == machine_.returnCode());
+}
+
+bool Twin::differs(machine::Machine& own, const Input& input) {
+  runBoth(own, input, nullptr, nullptr);
+  return own.outcome().ending != machine_.outcome().ending || !answersAgree(own) ||
+         (ownPath_ != path_ &&
+          firesOf(context_.decision, ownPath_) != firesOf(*context_.twin, path_));
+}
+
+suite::PlatformDifference Twin::describe(machine::Machine& own, const Input& input) {
+  Results mine(ownPath_);
+  Results theirs(path_);
+  runBoth(own, input, &mine, &theirs);
+  suite::PlatformDifference difference{
+      .dialect = "gnucobol", .fires = idsOf(context_.decision, firesOf(*context_.twin, path_))};
+  if (std::string reason = whyTheyPart(context_.program, mine, theirs); !reason.empty())
+    difference.reasons.push_back(std::move(reason));
+  if (own.outcome().ending == machine::Ending::Abend) {
+    const machine::Note last =
+        *std::ranges::find(own.outcome().notes.rbegin(), own.outcome().notes.rend(),
+                           own.outcome().at, &machine::Note::at);
+    difference.reasons.push_back(fmt::format("{}, which abends on IBM and not in GnuCOBOL",
+                                             machine::describe(context_.program, last)));
+  }
+  if (machine_.outcome().hasAnswer()) {
+    difference.expect = machine::answerOf(machine_).expect;
+  } else {
+    difference.reasons.push_back("in GnuCOBOL, " +
+                                 machine::whyNoAnswer(*context_.twin->program, machine_.outcome()));
+  }
+  if (difference.reasons.empty())
+    difference.reasons.emplace_back(
+        "an output shows bytes or a number in a form that differs between IBM and GnuCOBOL");
+  return difference;
+}
+
+}  // namespace cobeq::generate

@@ -1,0 +1,36 @@
+// The same input under the other dialect: whether the answer is the same, and if not, why.
+#pragma once
+
+#include "cobeq/suite/suite.hpp"
+#include "context.hpp"
+
+namespace cobeq::generate {
+
+/// The rules that a run fired, in source order.
+std::vector<decision::RuleId> firesOf(const decision::Decision& decision,
+                                      const std::vector<program::InstructionId>& path);
+std::vector<std::string> idsOf(const decision::Decision& decision,
+                               const std::vector<decision::RuleId>& rules);
+
+class Twin {
+ public:
+  Twin(const Context& context, uint64_t stepLimit)
+      : context_(context), machine_(*context.twin), stepLimit_(stepLimit) {}
+
+  /// In its answer or in the rules that it fires. `own` is a machine of the suite's dialect.
+  bool differs(machine::Machine& own, const Input& input);
+  suite::PlatformDifference describe(machine::Machine& own, const Input& input);
+
+ private:
+  void runBoth(machine::Machine& own, const Input& input, machine::Observer* ownObserver,
+               machine::Observer* observer);
+  bool answersAgree(const machine::Machine& own) const;
+
+  const Context& context_;
+  machine::Machine machine_;
+  uint64_t stepLimit_;
+  std::vector<program::InstructionId> ownPath_;
+  std::vector<program::InstructionId> path_;
+};
+
+}  // namespace cobeq::generate

@@ -1,0 +1,139 @@
+#include "usage.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "cobeq/base/calendar.hpp"
+
+namespace cobeq::generate {
+namespace {
+
+using program::ExprKind;
+using Links = std::multimap<Span, Span>;
+
+Span spanOf(const program::Place& place) { return {place.region, place.offset, place.size}; }
+
+bool canHoldDate(const storage::Format& format) {
+  if (format.isNumeric()) return format.scale == 0 && format.digits == 8;
+  return format.size == 8 && (format.category == storage::Category::Group ||
+                              format.category == storage::Category::Alphanumeric);
+}
+
+bool isDateLiteral(const program::Program& program, const program::Expr& expr) {
+  if (expr.kind != ExprKind::Number && expr.kind != ExprKind::Text) return false;
+  const auto digits = Integer::parse(program.dialect().codePage.decode(expr.bytes));
+  return expr.bytes.size() == 8 && expr.number.scale == 0 && digits && *digits >= 19000101 &&
+         *digits <= 21991231 && dayNumberOfDate(digits->toInt64());
+}
+
+bool isNamedAsDate(const std::string& name) {
+  const std::string words = "-" + name + "-";
+  const auto has = [&](const char* word) { return words.find(word) != std::string::npos; };
+  return (has("-DATE-") || has("-DT-") || has("-DOB-") || has("YYYYMMDD") || has("CCYYMMDD")) &&
+         !has("INT") && !has("MMDDYY") && !has("MMDDCC") && !has("DDMM");
+}
+
+std::optional<Span> dateSpan(const program::Program& program, program::ExprId id) {
+  const program::Expr& expr = program.exprs[id];
+  if (expr.kind != ExprKind::Read || !canHoldDate(program.formatOf(expr.place)))
+    return std::nullopt;
+  return spanOf(program.places[expr.place]);
+}
+
+void spread(std::set<Span>& marked, const Links& links) {
+  std::vector<Span> open(marked.begin(), marked.end());
+  while (!open.empty()) {
+    const auto [first, last] = links.equal_range(open.back());
+    open.pop_back();
+    for (auto link = first; link != last; ++link) {
+      if (marked.insert(link->second).second) open.push_back(link->second);
+    }
+  }
+}
+
+void markDateArguments(const program::Program& program, Usage& usage) {
+  for (const program::Expr& expr : program.exprs) {
+    if (expr.function != "INTEGER-OF-DATE" && expr.function != "TEST-DATE-YYYYMMDD") continue;
+    for (const program::ExprId argument : expr.arguments) {
+      if (const auto span = dateSpan(program, argument)) usage.dates.insert(*span);
+    }
+  }
+  for (const program::Item& item : program.items) {
+    if (item.format && canHoldDate(program.formats[item.format]) && isNamedAsDate(item.name)) {
+      usage.dates.insert({item.region, item.offset, item.size});
+    }
+  }
+}
+
+void markTests(const program::Program& program, Usage& usage, Links& dateLinks) {
+  for (const program::Predicate& predicate : program.predicates) {
+    if (!predicate.left) continue;
+    const program::Expr& left = program.exprs[predicate.left];
+    if (predicate.test == program::Test::Numeric && left.kind == ExprKind::Read) {
+      usage.testedNumeric.insert(reachOf(program.places[left.place]));
+    }
+    if (!predicate.right) continue;
+    const auto a = dateSpan(program, predicate.left);
+    const auto b = dateSpan(program, predicate.right);
+    if (a && isDateLiteral(program, program.exprs[predicate.right])) usage.dates.insert(*a);
+    if (b && isDateLiteral(program, left)) usage.dates.insert(*b);
+    if (a && b) dateLinks.insert({{*a, *b}, {*b, *a}});
+  }
+}
+
+/// A group's MOVE carries each tested part of the receiver back to the same part of the sender.
+void markSenders(const std::vector<std::pair<Span, Span>>& moves, std::set<Span>& tested) {
+  for (int hops = 0; hops < 3; ++hops) {
+    std::vector<Span> found;
+    for (const auto& [to, from] : moves) {
+      for (auto it = tested.lower_bound({to.region, to.offset, 0});
+           it != tested.end() && to.overlaps(*it); ++it) {
+        const uint32_t skipped = it->offset - to.offset;
+        if (skipped < from.size) {
+          found.push_back(
+              {from.region, from.offset + skipped, std::min(it->size, from.size - skipped)});
+        }
+      }
+    }
+    tested.insert(found.begin(), found.end());
+  }
+}
+
+}  // namespace
+
+Span reachOf(const program::Place& place) {
+  Span span = spanOf(place);
+  for (const program::Subscript& subscript : place.subscripts) {
+    span.size += (std::max(subscript.count, 1U) - 1) * subscript.stride;
+  }
+  return span;
+}
+
+bool Usage::isDate(const program::Program& program, program::ExprId expr) const {
+  const auto span = dateSpan(program, expr);
+  return span && dates.contains(*span);
+}
+
+Usage findUsage(const decision::Decision& decision) {
+  const program::Program& program = *decision.program;
+  Usage usage;
+  Links dateLinks;
+  std::vector<std::pair<Span, Span>> moves;
+  markDateArguments(program, usage);
+  markTests(program, usage, dateLinks);
+  for (const program::Instruction& instruction : program.instructions) {
+    const auto* move = std::get_if<program::Move>(&instruction.operation);
+    if (move == nullptr || program.exprs[move->from].kind != ExprKind::Read) continue;
+    const program::Place& from = program.places[program.exprs[move->from].place];
+    for (const program::PlaceId to : move->to) {
+      moves.emplace_back(reachOf(program.places[to]), reachOf(from));
+      if (dateSpan(program, move->from))
+        dateLinks.emplace(spanOf(program.places[to]), spanOf(from));
+    }
+  }
+  spread(usage.dates, dateLinks);
+  markSenders(moves, usage.testedNumeric);
+  return usage;
+}
+
+}  // namespace cobeq::generate

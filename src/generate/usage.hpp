@@ -1,0 +1,41 @@
+// What the program takes its inputs for: dates, and numbers that may hold something else.
+#pragma once
+
+#include <compare>
+#include <set>
+
+#include "cobeq/decision/decision.hpp"
+
+namespace cobeq::generate {
+
+struct Span {
+  program::RegionId region;
+  uint32_t offset = 0;
+  uint32_t size = 0;
+
+  bool overlaps(const Span& other) const {
+    return region == other.region && offset < other.offset + other.size &&
+           other.offset < offset + size;
+  }
+  bool contains(const Span& other) const {
+    return region == other.region && offset <= other.offset &&
+           other.offset + other.size <= offset + size;
+  }
+  auto operator<=>(const Span&) const = default;
+};
+
+/// All that a place can reach: every row, if it has a subscript.
+Span reachOf(const program::Place& place);
+
+struct Usage {
+  /// Eight digits that reach a date function, meet a date, or are named as one; in their first row.
+  std::set<Span> dates;
+  /// What the program tests for NUMERIC, and what it moves there.
+  std::set<Span> testedNumeric;
+
+  bool isDate(const program::Program& program, program::ExprId expr) const;
+};
+
+Usage findUsage(const decision::Decision& decision);
+
+}  // namespace cobeq::generate

@@ -1,0 +1,83 @@
+// Watches one run for the search: what happened in it, and how near it came to goals.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "context.hpp"
+
+namespace cobeq::generate {
+
+enum class EventKind : uint8_t { Test, Store, Assumed };
+
+struct Event {
+  program::InstructionId at;
+  uint32_t step = 0;  ///< Its place in the path.
+  EventKind kind = EventKind::Test;
+  machine::Assumption assumption = machine::Assumption::Pinned;
+  bool outcome = false;  ///< The way that a test went.
+  solver::TermId truth;  ///< What holds there, if that is symbolic.
+  solver::TermId value;  ///< What a store stores, if that is symbolic.
+  uint64_t hash = 0;     ///< Of the values that it compared or stored.
+  double gap = 0;        ///< Between the sides of a relation.
+  int64_t row = 0;
+};
+
+/// A moment at which a goal's aim was met, or could have been.
+struct Chance {
+  uint32_t event = 0;  ///< The number of events before it.
+  Match match;
+};
+
+struct Trace {
+  std::vector<program::InstructionId> path;
+  std::vector<Event> events;
+  std::vector<Chance> chances;
+  machine::Outcome outcome;
+  uint64_t digest = 0;
+
+  const Chance* firstHit() const;
+};
+
+class Watcher : public machine::Observer {
+ public:
+  /// Gets each match of a goal at its site.
+  using Listener = std::function<void(GoalId, Match&&)>;
+
+  /// Watches one goal, and records events. With `deviates`, puts in the goal's fault.
+  Watcher(const Context& context, machine::Machine& machine, Trace& trace, GoalId goal,
+          bool deviates);
+  /// Watches the goals that `wanted` selects, and records only the path.
+  Watcher(const Context& context, machine::Machine& machine, Trace& trace,
+          const std::vector<bool>& wanted, Listener listener);
+
+  bool tested(const machine::Tested& test) override;
+  int stored(const machine::Stored& store) override;
+  void indexed(program::InstructionId at, program::PlaceId place,
+               const machine::Tracked& row) override;
+  void assumed(program::InstructionId at, machine::Assumption kind,
+               const machine::Tracked& truth) override;
+  /// Matches the aims that only a whole run can meet. `valueOf` gives a variable of the input.
+  void finish(const std::function<machine::Tracked(uint32_t)>& valueOf);
+
+ private:
+  template <class Matcher>
+  void offer(program::InstructionId at, const Matcher& matcher);
+  bool isFaulty(Fault fault) const;
+  bool leadsToSite(program::InstructionId at, bool outcome) const;
+  uint32_t step() const { return trace_.path.size() - 1; }
+
+  const Context& context_;
+  machine::Machine& machine_;
+  Trace& trace_;
+  const Goal* goal_ = nullptr;
+  bool deviates_ = false;
+  const std::vector<bool>* wanted_ = nullptr;
+  Listener listener_;
+  uint32_t metAt_ = UINT32_MAX;  ///< The step in which the aim was last met.
+  uint32_t rowAt_ = UINT32_MAX;
+  int64_t row_ = 0;
+};
+
+}  // namespace cobeq::generate

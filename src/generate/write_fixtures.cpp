@@ -1,0 +1,191 @@
+// A choice as a fixture: its values, where each comes from, its name and why it exists.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "cobeq/base/text.hpp"
+#include "cobeq/machine/journal.hpp"
+#include "cobeq/source/sources.hpp"
+#include "write_up.hpp"
+
+namespace cobeq::generate {
+namespace {
+
+using decision::RuleId;
+using program::InstructionId;
+
+/// A rule's own threshold names a fixture before the rule itself does, and mutants come last.
+int precedenceOf(const Plan& plan, const Goal& goal) {
+  const bool isTest = goal.purpose == Purpose::Boundary && std::holds_alternative<AtTest>(goal.aim);
+  if (isTest) return plan.boundaries[goal.boundary].isRulesOwn ? 0 : 1;
+  return goal.boundary ? 2 : goal.purpose == Purpose::Rule ? 3 : 4;
+}
+
+/// The rule that fires where the goal is met: the next one after a test, else the last one before.
+RuleId ruleFiredFor(const Context& context, const Goal& goal, const Trace& trace,
+                    const std::vector<RuleId>& fires) {
+  const bool isTest =
+      std::holds_alternative<program::Branch>(context.program.instructions[goal.site].operation);
+  const bool firesOwn = std::ranges::binary_search(fires, goal.rule);
+  if (firesOwn && !isTest) return goal.rule;
+  const Chance* hit = trace.firstHit();
+  const size_t step =
+      hit != nullptr && hit->event < trace.events.size() ? trace.events[hit->event].step : 0;
+  for (size_t at = step; at < trace.path.size(); ++at) {
+    const auto* enter =
+        std::get_if<program::Enter>(&context.program.instructions[trace.path[at]].operation);
+    if (enter != nullptr && context.decision.ruleOfArm[enter->arm])
+      return context.decision.ruleOfArm[enter->arm];
+  }
+  return firesOwn || fires.empty() ? goal.rule : fires.back();
+}
+
+std::vector<suite::Provenance> provenanceOf(const Context& context, const machine::Machine& machine,
+                                            const machine::Journal& journal) {
+  const program::Program& program = context.program;
+  std::vector<suite::Provenance> all;
+  for (const decision::Field& field : context.decision.interface.outputs) {
+    machine::Derivation derivation =
+        machine.isSet(field) ? journal.derivationOf(field) : machine::Derivation();
+    if (derivation.statements.empty()) continue;
+    suite::Provenance provenance{.key = field.key, .steps = std::move(derivation.steps)};
+    std::set<uint32_t> lines;
+    for (auto id = derivation.statements.rbegin(); id != derivation.statements.rend(); ++id) {
+      const program::Statement& statement = program.statements[*id];
+      const RuleId rule = statement.arm ? context.decision.ruleOfArm[statement.arm] : RuleId();
+      if (provenance.rule.empty() && rule) provenance.rule = context.decision.rules[rule].id;
+      for (const source::Location location : statement.lines) {
+        const suite::SourceLine line = lineOf(program, location);
+        if (provenance.file.empty()) provenance.file = line.file;
+        if (line.file == provenance.file) lines.insert(line.line);
+      }
+    }
+    if (!context.decision.rules[RuleId(0)].arm)
+      provenance.rule = context.decision.rules[RuleId(0)].id;
+    provenance.lines.assign(lines.begin(), lines.end());
+    all.push_back(std::move(provenance));
+  }
+  return all;
+}
+
+std::string whyOf(const Context& context, const std::vector<Duty>& duties) {
+  constexpr size_t most = 6;
+  std::vector<std::string> reasons;
+  for (const Duty& duty : duties) {
+    const Goal& goal = context.plan.goals[duty.goal];
+    const bool isMistake = !goal.boundary && goal.purpose != Purpose::Rule;
+    if (reasons.size() == most ||
+        (!goal.boundary && !reasons.empty() && (isMistake || reasons.size() > 1)))
+      break;
+    std::string text = goal.text;
+    if (std::holds_alternative<AtHazard>(goal.aim)) {
+      text = "meets a hazard at " + machine::placeOf(context.program, goal.site);
+    } else if (isMistake) {
+      text = fmt::format("fails if {} ({})", text, machine::placeOf(context.program, goal.site));
+    }
+    if (std::ranges::count(reasons, text) == 0) reasons.push_back(std::move(text));
+  }
+  return join(reasons, "; ");
+}
+
+Written write(Runner& runner, const Choice& choice) {
+  const Context& context = runner.context();
+  const decision::Decision& decision = context.decision;
+  Written written{.duties = choice.duties};
+  std::ranges::sort(written.duties, {}, [&](const Duty& duty) {
+    return std::pair(precedenceOf(context.plan, context.plan.goals[duty.goal]), duty.goal);
+  });
+  suite::Fixture& fixture = written.fixture;
+  fixture.given = context.space.givenOf(runner.machine(), choice.input);
+
+  // The answer is that of `given` itself, read as any user's would be.
+  machine::Machine& model = runner.machine();
+  std::vector<InstructionId> path;
+  machine::Journal journal(model);
+  if (const auto problem = machine::loadGiven(model, fixture.given))
+    throw std::logic_error("a generated input is refused: " + *problem);
+  const machine::Outcome outcome = model.run({.journal = &journal, .path = &path});
+  if (!outcome.hasAnswer())
+    throw std::logic_error("a generated input has no answer: " +
+                           machine::whyNoAnswer(context.program, outcome));
+  machine::Answer answer = machine::answerOf(model);
+  fixture.expect = std::move(answer.expect);
+  fixture.unset = std::move(answer.unset);
+  if (outcome.ending == machine::Ending::Finished)
+    fixture.provenance = provenanceOf(context, model, journal);
+  const std::vector<RuleId> fires = firesOf(decision, path);
+  fixture.fires = idsOf(decision, fires);
+  if (runner.restsOnRules(choice.input, outcome, model.digest())) {
+    for (const machine::Note& note : outcome.notes) {
+      if (machine::isWorkingRule(note.hazard))
+        fixture.restsOn.push_back(machine::describe(context.program, note));
+    }
+  }
+  if (runner.isPlatformSensitive(choice.input))
+    fixture.platform = runner.platformDifference(choice.input);
+
+  Trace trace;
+  std::set<RuleId> keptFor;
+  for (const Duty& duty : written.duties) {
+    const Goal& goal = context.plan.goals[duty.goal];
+    const bool isTest =
+        std::holds_alternative<program::Branch>(context.program.instructions[goal.site].operation);
+    if (written.rules.empty() || (isTest && goal.boundary))
+      runner.trace(choice.input, duty.goal, trace);
+    written.rules.push_back(written.rules.empty() || (isTest && goal.boundary)
+                                ? ruleFiredFor(context, goal, trace, fires)
+                                : goal.rule);
+    if (!std::holds_alternative<AtInput>(goal.aim) || std::ranges::binary_search(fires, goal.rule))
+      keptFor.insert(goal.rule);
+  }
+  keptFor.insert(written.rules.front());
+  fixture.rule = decision.rules[written.rules.front()].id;
+  fixture.keptFor = idsOf(decision, {keptFor.begin(), keptFor.end()});
+  fixture.why = whyOf(context, written.duties);
+  return written;
+}
+
+/// `R4-in` and `R4-out` lie on either side of a test that leads to R4.
+std::string stemOf(const Context& context, const Written& written) {
+  const Goal& goal = context.plan.goals[written.duties.front().goal];
+  if (precedenceOf(context.plan, goal) <= 1) {
+    const bool isIn = written.rules.front() == goal.rule;
+    return context.decision.rules[goal.rule].id + (isIn ? "-in" : "-out");
+  }
+  if (goal.purpose == Purpose::Rule) return written.fixture.rule;
+  std::string word = goal.boundary ? context.plan.boundaries[goal.boundary].kind
+                     : goal.name == "hazard" || goal.name == "platform" ? goal.name
+                                                                        : "check";
+  return written.fixture.rule + "-" + word;
+}
+
+}  // namespace
+
+suite::SourceLine lineOf(const program::Program& program, source::Location location) {
+  return {program.sources->fileOf(location).path.filename().string(),
+          static_cast<uint32_t>(location.line)};
+}
+
+std::vector<Written> writeFixtures(const Context& context, Crew& crew,
+                                   const std::vector<Choice>& choices) {
+  std::vector<Written> all(choices.size());
+  crew.forEach(choices.size(),
+               [&](size_t at, Runner& runner) { all[at] = write(runner, choices[at]); });
+  std::ranges::sort(all, {}, [&](const Written& written) {
+    const GoalId id = written.duties.front().goal;
+    const Goal& goal = context.plan.goals[id];
+    const int precedence = precedenceOf(context.plan, goal);
+    return std::tuple(precedence <= 1 ? goal.rule : written.rules.front(), precedence, id);
+  });
+  std::map<std::string, int> uses;
+  for (Written& written : all) {
+    const std::string stem = stemOf(context, written);
+    const int use = ++uses[stem];
+    written.fixture.id = use == 1 ? stem : fmt::format("{}-{}", stem, use);
+  }
+  return all;
+}
+
+}  // namespace cobeq::generate
