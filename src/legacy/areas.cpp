@@ -114,10 +114,21 @@ std::optional<Area> areaOf(const Program& program, RegionId id, uint32_t fieldEn
 
 }  // namespace
 
+void Areas::add(const Area& area) {
+  numbers.emplace(area.region, all.size());
+  all.push_back(area);
+}
+
 std::optional<uint32_t> Areas::find(RegionId region) const {
-  const auto area = std::ranges::find(all, region, &Area::region);
-  if (area == all.end()) return std::nullopt;
-  return area - all.begin();
+  const auto number = numbers.find(region);
+  if (number == numbers.end()) return std::nullopt;
+  return number->second;
+}
+
+std::optional<uint32_t> Areas::holding(const decision::Assignment& assignment) const {
+  const std::optional<uint32_t> area = find(assignment.region);
+  return area && assignment.offset + assignment.bytes.size() <= all[*area].size ? area
+                                                                                : std::nullopt;
 }
 
 Areas areasOf(const decision::Decision& decision) {
@@ -132,9 +143,9 @@ Areas areasOf(const decision::Decision& decision) {
   const std::vector<RegionId>& visible = decision.interface.visible;
   for (const RegionId region : writtenParameters(unit, *areas.entry)) {
     if (!areas.find(region)) {
-      areas.all.push_back({.region = region,
-                           .size = program.regions[region].size + margin,
-                           .isVisible = std::ranges::count(visible, region) > 0});
+      areas.add({.region = region,
+                 .size = program.regions[region].size + margin,
+                 .isVisible = std::ranges::count(visible, region) > 0});
     }
     areas.parameters.push_back(areas.find(region).value_or(0));
   }
@@ -147,7 +158,7 @@ Areas areasOf(const decision::Decision& decision) {
     if (areas.find(region)) continue;
     const std::optional<Area> area = areaOf(program, region, ends[region]);
     if (!area) continue;
-    areas.all.push_back(*area);
+    areas.add(*area);
     areas.loadsItself = areas.loadsItself || area->kind != AreaKind::External;
   }
   return areas;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,8 +34,12 @@ struct Areas {
   std::vector<uint32_t> parameters;  ///< In `all`.
   /// The program is edited to ask for its inputs, once its own storage exists.
   bool loadsItself = false;
+  std::map<program::RegionId, uint32_t> numbers;  ///< In `all`.
 
+  void add(const Area& area);
   std::optional<uint32_t> find(program::RegionId region) const;
+  /// The area that has all the bytes of the assignment.
+  std::optional<uint32_t> holding(const decision::Assignment& assignment) const;
 };
 
 /// Throws an InputError for a decision that no driver can call.

@@ -84,14 +84,19 @@ suite::Evidence confirm(const Compiler& compiler, const suite::Suite& suite,
                         const decision::Decision& decision, const ConfirmSettings& settings) {
   const std::optional<storage::CodePage> codePage = codePageOf(suite);
   const Keys keys(suite, decision);
+  const Areas areas = areasOf(decision);
   std::vector<Trial> trials;
   trials.reserve(suite.fixtures.size());
   for (const suite::Fixture& fixture : suite.fixtures) {
     trials.push_back(trialOf(fixture, decision, keys, codePage ? &*codePage : nullptr));
+    for (const decision::Assignment& assignment : trials.back().input.assignments) {
+      if (areas.holding(assignment)) continue;
+      trials.back().fault = "the driver cannot put its input into " +
+                            decision.program->regions[assignment.region].name;
+    }
   }
 
   settings.progress("building " + suite.decision);
-  const Areas areas = areasOf(decision);
   const ScratchFolder scratch;
   const Build built =
       build({compiler, decision, areas, scratch.path(), settings.threads, settings.checksRules});

@@ -132,7 +132,9 @@ std::string referenceTo(const Program& program, ItemId id) {
 
 std::string referenceTo(const Program& program, program::ParagraphId id) {
   const program::Paragraph& paragraph = program.paragraphs[id];
-  if (paragraph.isSection || !paragraph.section) return toLatin1(paragraph.name);
+  // cobc cannot qualify a name that is all digits, so only one that needs it is qualified.
+  const bool isUnique = findParagraphs(program, paragraph.name).size() == 1;
+  if (isUnique || paragraph.isSection || !paragraph.section) return toLatin1(paragraph.name);
   return toLatin1(paragraph.name + " OF " + program.paragraphs[paragraph.section].name);
 }
 

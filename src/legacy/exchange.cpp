@@ -64,8 +64,8 @@ std::string encoded(const Areas& areas, std::span<const Assignment> assignments)
   Writer list;
   size_t count = 0;
   for (const Assignment& assignment : assignments) {
-    const std::optional<uint32_t> area = areas.find(assignment.region);
-    if (!area || assignment.offset + assignment.bytes.size() > areas.all[*area].size) continue;
+    const std::optional<uint32_t> area = areas.holding(assignment);
+    if (!area) continue;
     ++count;
     list.number(*area);
     list.number(assignment.offset);
@@ -76,8 +76,8 @@ std::string encoded(const Areas& areas, std::span<const Assignment> assignments)
   return head.bytes() + list.bytes();
 }
 
-/// What every fixture starts with. In the program's own storage, only inputs are touched, so that
-/// each VALUE is the compiler's.
+/// What every fixture starts with. In the program's own storage, only the interface is touched, so
+/// that each VALUE is the compiler's.
 std::vector<Assignment> commonAssignments(const decision::Decision& decision, const Areas& areas) {
   std::map<program::RegionId, storage::ByteView> blank;
   for (const decision::RegionImage& image : decision.blank) blank[image.region] = image.bytes;
@@ -89,11 +89,13 @@ std::vector<Assignment> commonAssignments(const decision::Decision& decision, co
     bytes.resize(area.size, marginByte);
     assignments.push_back({area.region, 0, std::move(bytes)});
   }
-  for (const decision::Field& input : decision.interface.inputs) {
-    const storage::ByteView image = blank[input.region];
-    if (input.offset + input.size > image.size()) continue;
-    assignments.push_back(
-        {input.region, input.offset, storage::Bytes(image.substr(input.offset, input.size))});
+  for (const auto* fields : {&decision.interface.inputs, &decision.interface.outputs}) {
+    for (const decision::Field& field : *fields) {
+      const storage::ByteView image = blank[field.region];
+      if (field.offset + field.size > image.size()) continue;
+      assignments.push_back(
+          {field.region, field.offset, storage::Bytes(image.substr(field.offset, field.size))});
+    }
   }
   return assignments;
 }

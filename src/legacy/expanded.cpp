@@ -1,6 +1,7 @@
 #include "expanded.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -24,6 +25,24 @@ int depthAfter(const Token& token, int depth) {
   return token.isSymbol(")") ? depth - 1 : depth;
 }
 
+/// The tree keeps no headers of the ENVIRONMENT DIVISION. Each of these ends before or after one.
+std::vector<source::TokenRange> environmentParts(const syntax::SourceFile& file,
+                                                 const syntax::Program& program) {
+  constexpr std::array paragraphs{"SOURCE-COMPUTER", "OBJECT-COMPUTER", "SPECIAL-NAMES",
+                                  "FILE-CONTROL", "I-O-CONTROL"};
+  const source::TokenRange all = program.environment.tokens;
+  std::vector<source::TokenRange> parts = {all};
+  for (uint32_t at = all.begin + 1; at < all.end; ++at) {
+    const Token& token = file.tokens[at];
+    const bool isSection = token.isWord("SECTION");
+    const auto isHeader = [&](const char* name) { return token.isWord(name); };
+    if (!isSection && std::ranges::none_of(paragraphs, isHeader)) continue;
+    parts.push_back({all.begin, isSection ? at - 1 : at});
+    parts.push_back({all.begin, at + 1});
+  }
+  return parts;
+}
+
 /// The places where an entry, header or sentence ends without its period.
 std::set<uint32_t> missingPeriods(const syntax::SourceFile& file) {
   std::set<uint32_t> places;
@@ -45,7 +64,7 @@ std::set<uint32_t> missingPeriods(const syntax::SourceFile& file) {
           &program.procedure}) {
       check(division->header);
     }
-    check(program.environment.tokens);
+    for (const source::TokenRange range : environmentParts(file, program)) check(range);
     check(program.endMarker);
     for (const syntax::FileControl& control : program.fileControls) check(control.tokens);
     for (const syntax::FileDescription& description : program.files) {

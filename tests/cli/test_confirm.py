@@ -190,6 +190,11 @@ class SourceTest(ConfirmCase):
                    dialect="ibm", source="DDAFEE01.cbl", paragraph="2000-MONTHLY-FEE")
         self.assertEqual(self.summary("confirm", "out")["passed"], 2)
 
+    def test_an_entry_point(self):
+        source = program("MOVE 7 TO KIND GOBACK.\nENTRY 'second' USING AREA-1.\n"
+                         "MOVE 1.50 TO AMOUNT\nGOBACK.")
+        self.confirm(source, kind(1), entry="second")
+
     def test_text_as_it_comes_from_a_mainframe_is_what_cobc_reads(self):
         self.write("rates.CPY", cobol("01  RATE PIC 9V99 VALUE 1.50.") + "\x1a")
         self.write("names.cpy", cobol("01  CITY PIC X(4) VALUE 'KÖLN'."))

@@ -133,6 +133,15 @@ TEST(Paragraphs, ReachUnnamedAndLocalRecordsAfterAnEarlyExit) {
       IsEmpty());
 }
 
+TEST(Paragraphs, StartWithTheirOutputsInitialized) {
+  EXPECT_THAT(faultsOf({.data = "01 MARK PIC X VALUE 'V'.",
+                        .procedure = "MAIN. PERFORM WORK DISPLAY MARK GOBACK.\n"
+                                     "WORK. IF A = 1 MOVE 'M' TO MARK.",
+                        .rows = {{R"({"A":0})", R"({"MARK":""})", "R2"}},
+                        .paragraph = "WORK"}),
+              IsEmpty());
+}
+
 TEST(Storage, IsFreshForEachFixture) {
   EXPECT_THAT(
       faultsOf({.data = "01 CALLS PIC 9 VALUE 0.",

@@ -239,7 +239,8 @@ void cobeq_open(cob_file* file, int mode, int sharing, cob_field* status) {
   file->assign = &name->field;
   file->flag_select_features &= ~(COB_SELECT_STDIN | COB_SELECT_STDOUT);
   cob_open(file, mode, sharing, status);
-  if (mode == COB_OPEN_OUTPUT && file->file_status[0] == '0') addEvent(NewFile, file->select_name, "", 0);
+  if (mode == COB_OPEN_OUTPUT && file->file_status[0] == '0')
+    addEvent(NewFile, file->select_name, "", 0);
 }
 
 void cobeq_write(cob_file* file, cob_field* record, int options, cob_field* status,
