@@ -1,42 +1,177 @@
 #include "cobeq/prove/prove.hpp"
 
+#include <algorithm>
+#include <mutex>
+
+#include "reasons.hpp"
+
 namespace cobeq::prove {
+namespace {
 
-struct Prover::Knowledge {
-  const decision::Decision& decision;
+using program::InstructionId;
 
-  std::optional<Proof> unconnected(program::InstructionId instruction) const {
-    if (decision.connected[instruction]) return std::nullopt;
-    const program::Program& program = *decision.program;
-    const program::Paragraph& paragraph =
-        program.paragraphs[program.instructions[instruction].paragraph];
-    if (decision.connected[paragraph.start]) return Proof{"control never gets to this statement"};
-    return Proof{"nothing performs paragraph " + paragraph.name};
+/// From the one that takes least for granted to the one that takes most.
+constexpr std::array<Premises, 4> allPremises{
+    {{false, false}, {false, true}, {true, false}, {true, true}}};
+constexpr size_t mostPremises = 3;
+
+/// An arm, or a side of a predicate.
+struct Goal {
+  InstructionId instruction;
+  program::ArmId arm;
+  program::PredicateId predicate;
+  Side side = Side::True;
+};
+
+std::vector<Claim> claimsOf(const Findings& findings, const Goal& goal) {
+  std::vector<Claim> claims;
+  if (goal.arm) {
+    for (const Visit& visit : findings.visits[goal.arm]) claims.push_back({visit});
+    return claims;
   }
+  for (const Evaluation& it : findings.evaluations[goal.predicate]) {
+    const size_t side = indexOf(goal.side);
+    if (it.isPossible[side]) claims.push_back({it.visit, it.sides[side]});
+  }
+  return claims;
+}
+
+Proof withProvisos(std::string reason, Premises premises) {
+  if (premises.firstCall) reason += " (on a first call; state kept between calls is not considered";
+  if (premises.validDigits) {
+    reason +=
+        (premises.firstCall ? "; " : " (") + std::string("provided that numbers hold valid digits");
+  }
+  if (premises.firstCall || premises.validDigits) reason += ")";
+  return {std::move(reason), premises.validDigits};
+}
+
+}  // namespace
+
+/// The analysis that takes most for granted finds the proofs. The others are made once one is
+/// found, to tell which provisos it needs.
+class Prover::Knowledge {
+ public:
+  explicit Knowledge(const decision::Decision& decision)
+      : program(*decision.program), decision_(decision) {
+    for (const auto build : {unfold, localGraph}) {
+      try {
+        layout_ = layOut(decision);
+        graph_ = build(decision, layout_);
+        analyses_[mostPremises].findings = interpret(decision, layout_, graph_, Premises());
+      } catch (const GaveUp&) {
+        continue;
+      }
+      if (findings() == nullptr) continue;
+      reasons_ = std::make_unique<Reasons>(program, graph_);
+      break;
+    }
+  }
+
+  const program::Program& program;
+
+  /// Null if the program is too large for any analysis.
+  const Findings* findings() const { return analyses_[mostPremises].findings.get(); }
+
+  /// Without an effort, Z3 is not asked.
+  std::optional<Proof> prove(const Goal& goal, std::optional<uint32_t> effort) const {
+    if (!decision_.connected[goal.instruction]) {
+      return Proof{whyUnconnected(decision_, goal.instruction)};
+    }
+    if (findings() == nullptr) return std::nullopt;
+    // A proof that needs no solver is worded the same, however it was asked for.
+    if (claimsOf(*findings(), goal).empty()) effort.reset();
+    if (!reasonIn(*findings(), goal, effort, false)) return std::nullopt;
+    for (size_t at = 0; at < allPremises.size(); ++at) {
+      const Findings* found = findingsUnder(at);
+      auto reason = found != nullptr ? reasonIn(*found, goal, effort, true) : std::nullopt;
+      if (reason) return withProvisos(std::move(*reason), allPremises[at]);
+    }
+    return std::nullopt;
+  }
+
+ private:
+  struct Analysis {
+    std::once_flag once;
+    std::unique_ptr<Findings> findings;
+  };
+
+  const Findings* findingsUnder(size_t premises) const {
+    Analysis& analysis = analyses_[premises];
+    if (premises != mostPremises) {
+      std::call_once(analysis.once, [&] {
+        analysis.findings = interpret(decision_, layout_, graph_, allPremises[premises]);
+      });
+    }
+    return analysis.findings.get();
+  }
+
+  std::optional<std::string> reasonIn(const Findings& found, const Goal& goal,
+                                      std::optional<uint32_t> effort, bool inWords) const {
+    const std::vector<Claim> claims = claimsOf(found, goal);
+    if (claims.empty()) {
+      if (!inWords) return "";
+      if (goal.arm || found.evaluations[goal.predicate].empty()) {
+        return reasons_->whyUnreached(found, goal.instruction);
+      }
+      return reasons_->whyNever(found, found.evaluations[goal.predicate], goal.side);
+    }
+    if (!effort) return std::nullopt;
+    const auto refutation = refute(found, program.dialect().codePage, {claims, *effort, inWords});
+    if (!refutation) return std::nullopt;
+    return reasons_->whyRefuted(found, claims.front(), *refutation,
+                                goal.arm ? "" : reasons_->describe(goal.predicate, goal.side));
+  }
+
+  const decision::Decision& decision_;
+  Layout layout_;
+  Graph graph_;
+  std::unique_ptr<Reasons> reasons_;
+  mutable std::array<Analysis, allPremises.size()> analyses_;
 };
 
 Prover::Prover(const decision::Decision& decision)
-    : knowledge_(std::make_unique<Knowledge>(Knowledge{decision})) {}
+    : knowledge_(std::make_unique<Knowledge>(decision)) {}
 Prover::~Prover() = default;
 
 std::optional<Proof> Prover::quickly(program::ArmId arm) const {
-  return knowledge_->unconnected(knowledge_->decision.program->arms[arm].enter);
+  return knowledge_->prove({knowledge_->program.arms[arm].enter, arm}, std::nullopt);
 }
 
-std::optional<Proof> Prover::thoroughly(program::ArmId arm, uint32_t) const { return quickly(arm); }
-
-std::optional<Proof> Prover::quickly(program::PredicateId predicate, Side) const {
-  return knowledge_->unconnected(knowledge_->decision.program->predicates[predicate].branch);
+std::optional<Proof> Prover::thoroughly(program::ArmId arm, uint32_t effort) const {
+  return knowledge_->prove({knowledge_->program.arms[arm].enter, arm}, effort);
 }
 
-std::optional<Proof> Prover::thoroughly(program::PredicateId predicate, Side side, uint32_t) const {
-  return quickly(predicate, side);
+std::optional<Proof> Prover::quickly(program::PredicateId predicate, Side side) const {
+  return knowledge_->prove({knowledge_->program.predicates[predicate].branch, {}, predicate, side},
+                           std::nullopt);
 }
 
-std::optional<Bounds> Prover::differenceAt(program::PredicateId) const { return std::nullopt; }
+std::optional<Proof> Prover::thoroughly(program::PredicateId predicate, Side side,
+                                        uint32_t effort) const {
+  return knowledge_->prove({knowledge_->program.predicates[predicate].branch, {}, predicate, side},
+                           effort);
+}
 
-std::optional<Bounds> Prover::offeredAt(program::InstructionId, uint32_t) const {
-  return std::nullopt;
+std::optional<Bounds> Prover::differenceAt(program::PredicateId predicate) const {
+  const Findings* findings = knowledge_->findings();
+  if (findings == nullptr) return std::nullopt;
+  std::optional<Bounds> all;
+  for (const Evaluation& it : findings->evaluations[predicate]) {
+    if (it.operands != Operands::Numbers) return std::nullopt;
+    const ValueSet& left = findings->facts.valuesOf(it.visit.facts, it.left);
+    const ValueSet& right = findings->facts.valuesOf(it.visit.facts, it.right);
+    const Bounds one{{left.low() - right.high(), it.scale}, {left.high() - right.low(), it.scale}};
+    all = all ? Bounds{std::min(all->low, one.low), std::max(all->high, one.high)} : one;
+  }
+  return all;
+}
+
+std::optional<Bounds> Prover::offeredAt(InstructionId instruction, uint32_t receiver) const {
+  const Findings* findings = knowledge_->findings();
+  if (findings == nullptr) return std::nullopt;
+  const auto found = findings->offers.find({instruction, receiver});
+  return found == findings->offers.end() ? std::nullopt : found->second;
 }
 
 }  // namespace cobeq::prove

@@ -15,12 +15,14 @@ namespace cobeq::prove {
 struct Proof {
   /// In words and in the program's own names, with any proviso: `nothing performs paragraph X`.
   std::string reason;
+  /// It says nothing of a run that uses invalid digits, or unset storage, as a number.
+  bool needsValidDigits = false;
 };
 
 /// How a predicate's left operand lies to its right one, or the predicate's outcome.
 enum class Side : uint8_t { Below, At, Above, True, False };
 
-/// Both ends are included. They hold for inputs with valid digits.
+/// Both ends are included. They hold for a first call in which numbers have valid digits.
 struct Bounds {
   Decimal low;
   Decimal high;
@@ -51,7 +53,7 @@ class Prover {
   std::optional<Bounds> offeredAt(program::InstructionId instruction, uint32_t receiver) const;
 
  private:
-  struct Knowledge;
+  class Knowledge;
   std::unique_ptr<const Knowledge> knowledge_;
 };
 

@@ -1,0 +1,222 @@
+// Atomic predicates: relations between numbers or texts, and class tests.
+#include <algorithm>
+#include <bitset>
+
+#include "scope.hpp"
+
+namespace cobeq::prove {
+namespace {
+
+using program::Expr;
+using program::ExprKind;
+using program::Predicate;
+using program::Test;
+using storage::Category;
+
+constexpr std::array orders{Side::Below, Side::At, Side::Above};
+
+bool holds(Test test, Side side) {
+  switch (test) {
+    case Test::Equal:
+      return side == Side::At;
+    case Test::NotEqual:
+      return side != Side::At;
+    case Test::Less:
+      return side == Side::Below;
+    case Test::LessOrEqual:
+      return side != Side::Above;
+    case Test::Greater:
+      return side == Side::Above;
+    default:
+      return side != Side::Below;
+  }
+}
+
+bool isRelation(Test test) { return test <= Test::GreaterOrEqual; }
+
+const storage::Format* formatOf(const Scope& scope, const Expr& expr) {
+  return expr.kind == ExprKind::Read ? &scope.program.formatOf(expr.place) : nullptr;
+}
+
+bool isArithmetic(const Expr& expr) {
+  return expr.kind >= ExprKind::Negate && expr.kind <= ExprKind::Power;
+}
+
+/// A function that gives text has no number, so nothing will be known of it either way.
+bool mayBeNumber(const Scope& scope, const Expr& expr) {
+  const storage::Format* format = formatOf(scope, expr);
+  if (format != nullptr) return format->isNumeric();
+  return expr.kind != ExprKind::Text && expr.kind != ExprKind::Repeat;
+}
+
+Text sideOf(Scope& scope, const Expr& expr, const Expr& other) {
+  const storage::Format* format = formatOf(scope, expr);
+  if (format == nullptr) return textOf(scope, expr, {}, false);
+  const storage::Format* otherFormat = formatOf(scope, other);
+  const bool raw = otherFormat != nullptr && otherFormat->category == Category::Group &&
+                   format->usage != storage::Usage::Display;
+  return textOf(scope, expr, locate(scope, expr.place), raw);
+}
+
+bool hasOwnCollation(const Scope& scope) {
+  return std::ranges::any_of(scope.program.units, [&](const program::Unit& unit) {
+    return unit.collation && unit.instructions.contains(scope.at);
+  });
+}
+
+void relateTexts(Scope& scope, const Expr& leftExpr, const Expr& rightExpr, Evaluation& result) {
+  const Text left = sideOf(scope, leftExpr, rightExpr);
+  const Text right = sideOf(scope, rightExpr, leftExpr);
+  const uint32_t size = std::max(sizeOf(left.pieces), sizeOf(right.pieces));
+  if (!left.isKnown() || !right.isKnown() || size == 0 || size > longestText ||
+      hasOwnCollation(scope)) {
+    return;
+  }
+  const Pieces a = fitted(scope, left, size);
+  const Pieces b = fitted(scope, right, size);
+  const auto areDigits = [&](const Pieces& pieces) {
+    return scope.valuesOf(scope.look(pieces, {Aspect::Validity})).is(1);
+  };
+  // Digits are in the order of their numbers, which are far easier to reason about.
+  const bool asNumbers = size <= longestDigits &&
+                         (scope.memory.areStoredDigits(a) || scope.memory.areStoredDigits(b)) &&
+                         areDigits(a) && areDigits(b);
+  const View view{asNumbers ? Aspect::Units : Aspect::Text};
+  result.left = scope.look(a, view);
+  result.right = scope.look(b, view);
+  result.operands = asNumbers ? Operands::Digits : Operands::Text;
+  result.size = size;
+}
+
+void relate(Scope& scope, const Predicate& predicate, Evaluation& result) {
+  const Expr& left = scope.program.exprs[predicate.left];
+  const Expr& right = scope.program.exprs[predicate.right];
+  if (isArithmetic(left) || isArithmetic(right) ||
+      (mayBeNumber(scope, left) && mayBeNumber(scope, right))) {
+    const auto [a, b] = relatedNumbers(scope, predicate.left, predicate.right);
+    result.left = a.units;
+    result.right = b.units;
+    result.scale = a.scale;
+    if (a.units) result.operands = Operands::Numbers;
+  } else {
+    relateTexts(scope, left, right, result);
+  }
+  if (result.operands == Operands::Unknown) {
+    result.left = scope.nodes.unknown({-1, 1});
+    result.right = scope.constant(0);
+  }
+}
+
+void compare(Scope& scope, Test test, Evaluation& result) {
+  const std::array<std::tuple<Operator, NodeId, NodeId>, 3> relations{
+      {{Operator::Less, result.left, result.right},
+       {Operator::Equal, result.left, result.right},
+       {Operator::Less, result.right, result.left}}};
+  int holding = 0;
+  for (const Side side : orders) holding += holds(test, side) ? 1 : 0;
+  for (const Side side : orders) {
+    const auto& [op, a, b] = relations[indexOf(side)];
+    const NodeId truth = scope.nodes.make(op, a, b);
+    const ValueSet& left = scope.valuesOf(a);
+    result.sides[indexOf(side)] = truth;
+    result.isPossible[indexOf(side)] =
+        !scope.valuesOf(truth).is(0) && !apply(op, left, scope.valuesOf(b), left).is(0);
+    if (result.isPossible[indexOf(side)]) {
+      result.isPossible[indexOf(holds(test, side) ? Side::True : Side::False)] = true;
+    }
+    // Each relation is one of the three, or all but one.
+    if (holds(test, side) == (holding == 1)) {
+      result.sides[indexOf(Side::True)] = holding == 1 ? truth : scope.nodes.negation(truth);
+    }
+  }
+}
+
+NodeId isNumeric(Scope& scope, const Expr& expr) {
+  constexpr uint32_t longest = 256;
+  const storage::Format* format = formatOf(scope, expr);
+  if (format == nullptr || format->category == Category::Float ||
+      format->category == Category::Pointer || format->category == Category::National) {
+    return {};
+  }
+  const Location from = locate(scope, expr.place);
+  if (!from.hasSize() || from.size > longest) return {};
+  return scope.look(read(scope, from),
+                    (format->isNumeric() ? viewOf(*format) : View()).as(Aspect::Validity));
+}
+
+NodeId isInClass(Scope& scope, const Expr& expr, storage::ByteView members) {
+  constexpr uint32_t longest = 8;
+  if (expr.kind != ExprKind::Read) return {};
+  const Pieces pieces = textOf(scope, expr, locate(scope, expr.place), true).pieces;
+  if (pieces.empty() || sizeOf(pieces) > longest) return {};
+  std::bitset<257> isMember;
+  for (const unsigned char member : members) isMember.set(member);
+  NodeId all = scope.constant(1);
+  for (uint32_t at = 0; at < sizeOf(pieces); ++at) {
+    const NodeId byte = scope.look(partOf(pieces, at, 1), {});
+    NodeId found = scope.constant(0);
+    for (int low = 0; low < 256; ++low) {
+      int end = low;
+      while (isMember[end]) ++end;
+      if (end > low) found = scope.either(found, scope.isWithin(byte, low, end - 1));
+      low = end;
+    }
+    all = scope.make(Operator::And, all, found);
+  }
+  return all;
+}
+
+void classify(Scope& scope, const Predicate& predicate, Evaluation& result) {
+  NodeId truth = scope.state.raised;
+  if (predicate.test != Test::Raised) {
+    const Expr& expr = scope.program.exprs[predicate.left];
+    truth = predicate.test == Test::Numeric ? isNumeric(scope, expr)
+                                            : isInClass(scope, expr, predicate.members);
+  }
+  if (!truth) truth = scope.nodes.unknownTruth();
+  if (predicate.test == Test::Raised) scope.state.raised = truth;
+  result.sides.fill(scope.constant(1));
+  result.isPossible.fill(true);
+  result.sides[indexOf(Side::True)] = truth;
+}
+
+}  // namespace
+
+Evaluation evaluate(Scope& scope, program::PredicateId id) {
+  const Predicate& predicate = scope.program.predicates[id];
+  Evaluation result{.predicate = id};
+  if (isRelation(predicate.test)) {
+    relate(scope, predicate, result);
+    compare(scope, predicate.test, result);
+  } else {
+    classify(scope, predicate, result);
+  }
+  result.sides[indexOf(Side::False)] = scope.nodes.negation(result.sides[indexOf(Side::True)]);
+  result.visit = {scope.state.path, scope.state.facts};
+  return result;
+}
+
+std::optional<Tree> factsAfter(Scope& scope, const Evaluation& evaluation, bool outcome) {
+  const size_t taken = indexOf(outcome ? Side::True : Side::False);
+  const program::PredicateId id = evaluation.predicate;
+  Tree known = evaluation.visit.facts;
+  if (!evaluation.isPossible[taken] ||
+      !scope.facts.assume(known, evaluation.sides[taken], ValueSet(1), id)) {
+    return std::nullopt;
+  }
+  const Test test = scope.program.predicates[id].test;
+  if (!isRelation(test) || scope.nodes.isConstant(evaluation.left) ||
+      scope.nodes.isConstant(evaluation.right)) {
+    return known;
+  }
+  // The bounds of two unknowns do not say how they lie to each other.
+  for (const Side side : orders) {
+    if (holds(test, side) != outcome &&
+        !scope.facts.assume(known, evaluation.sides[indexOf(side)], ValueSet(0), id)) {
+      return std::nullopt;
+    }
+  }
+  return known;
+}
+
+}  // namespace cobeq::prove

@@ -1,0 +1,66 @@
+// What one abstract interpretation found: where control can get, and what is known there.
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "cobeq/prove/prove.hpp"
+#include "graph.hpp"
+#include "memory.hpp"
+#include "paths.hpp"
+
+namespace cobeq::prove {
+
+inline constexpr size_t sideCount = 5;
+inline size_t indexOf(Side side) { return static_cast<size_t>(side); }
+
+/// Control gets to a point, in one copy of its block and one turn of the loops around it.
+struct Visit {
+  PathId path;
+  Tree facts;
+};
+
+enum class Operands : uint8_t { Unknown, Numbers, Digits, Text };
+
+/// A predicate's value at one visit.
+struct Evaluation {
+  program::PredicateId predicate;
+  BlockId block;
+  Visit visit;
+  std::array<NodeId, sideCount> sides;  ///< The truth of each Side.
+  std::array<bool, sideCount> isPossible{};
+  Operands operands = Operands::Unknown;
+  NodeId left;
+  NodeId right;
+  int scale = 0;      ///< Of Numbers.
+  uint32_t size = 0;  ///< Of Text.
+};
+
+using Receiver = std::pair<program::InstructionId, uint32_t>;
+
+struct Findings {
+  Findings(const program::Program& program, uint64_t steps)
+      : budget(steps),
+        nodes(budget),
+        facts(nodes, budget),
+        paths(nodes, budget),
+        visits(program.arms.size()),
+        evaluations(program.predicates.size()) {}
+
+  Budget budget;
+  Nodes nodes;
+  Facts facts;
+  Paths paths;
+  Store<program::ArmId, std::vector<Visit>> visits;
+  Store<program::PredicateId, std::vector<Evaluation>> evaluations;
+  std::map<Receiver, std::optional<Bounds>> offers;
+  Store<BlockId, bool> isReached;
+};
+
+/// Null if it takes too many steps.
+std::unique_ptr<Findings> interpret(const decision::Decision& decision, const Layout& layout,
+                                    const Graph& graph, Premises premises);
+
+}  // namespace cobeq::prove

@@ -1,0 +1,64 @@
+// The decision's control flow, with each paragraph and callee copied for every way of getting
+// there.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "budget.hpp"
+#include "layout.hpp"
+
+namespace cobeq::prove {
+
+using ActivationId = Id<struct ActivationTag>;
+using BlockId = Id<struct BlockTag>;
+
+/// Where a LINKAGE record lies: from its start to the end of the record that holds it.
+struct Binding {
+  program::RegionId region;
+  std::optional<Extent> extent;  ///< Nothing if that is not known.
+};
+
+/// One call of a program.
+struct Activation {
+  ActivationId caller;
+  program::InstructionId call;
+  program::UnitId unit;
+  uint32_t entry = 0;
+  std::vector<Binding> bindings;
+};
+
+/// Instructions that run one after the other.
+struct Block {
+  ActivationId activation;
+  program::InstructionId first;
+  program::InstructionId last;
+  /// After a Branch: where it goes if true and if false. Else any of them. One may be none.
+  std::vector<BlockId> next;
+  uint32_t loopEnd = 0;  ///< If it heads a loop, the loop is the blocks from it up to this index.
+};
+
+struct Graph {
+  /// Each edge leads to a later block, or to the head of a loop that it is in.
+  Store<BlockId, Block> blocks;
+  Store<ActivationId, Activation> activations;
+  std::vector<BlockId> starts;
+  /// Each paragraph starts with nothing known, and a PERFORM or CALL is a step that can change
+  /// anything.
+  bool isLocal = false;
+};
+
+/// Throws GaveUp if there are too many copies, or if a PERFORM or CALL is recursive.
+Graph unfold(const decision::Decision& decision, const Layout& layout);
+/// Each instruction once.
+Graph localGraph(const decision::Decision& decision, const Layout& layout);
+
+/// Puts the blocks in order, and finds the loops.
+void order(Graph& graph, Budget& budget);
+
+/// The addresses that the region has in the activation, if they are known.
+std::optional<Extent> extentOf(const Graph& graph, const Layout& layout,
+                               const program::Program& program, ActivationId activation,
+                               program::RegionId region);
+
+}  // namespace cobeq::prove

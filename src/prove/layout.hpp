@@ -1,0 +1,49 @@
+// Gives each region addresses in one space, and finds the bytes that nothing can change.
+#pragma once
+
+#include <vector>
+
+#include "cobeq/decision/decision.hpp"
+
+namespace cobeq::prove {
+
+/// Addresses from `begin` to `end - 1`.
+struct Extent {
+  uint32_t begin = 0;
+  uint32_t end = 0;
+
+  uint32_t size() const { return end - begin; }
+  bool overlaps(const Extent& other) const { return begin < other.end && other.begin < end; }
+};
+
+enum class Start : uint8_t {
+  Constant,  ///< Nothing writes it.
+  Fresh,     ///< Every call starts with it.
+  Kept,      ///< A later call starts with what the earlier one left.
+};
+
+/// Bytes that a VALUE clause gives.
+struct ValueRun {
+  Extent extent;
+  Start start = Start::Constant;
+};
+
+struct Home {
+  Extent extent;
+  std::vector<ValueRun> values;  ///< Without those that the decision's caller can replace.
+  bool isVisible = false;
+  bool isRebound = false;  ///< By SET ADDRESS OF, so that it can lie anywhere.
+};
+
+struct Layout {
+  Store<program::RegionId, Home> homes;
+  uint32_t size = 1;  ///< A power of two.
+  /// The program takes an address, through which code that is not at hand can write.
+  bool usesPointers = false;
+  std::vector<Extent> externals;
+};
+
+/// Throws GaveUp if the regions are too large.
+Layout layOut(const decision::Decision& decision);
+
+}  // namespace cobeq::prove

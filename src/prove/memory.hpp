@@ -1,0 +1,167 @@
+// Storage in all runs at once. Each address holds a byte of some content, and the value of a range
+// is worked out only when it is read, for the way in which it is read.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <variant>
+
+#include "facts.hpp"
+#include "layout.hpp"
+
+namespace cobeq::prove {
+
+/// What an analysis takes for granted.
+struct Premises {
+  bool validDigits = true;  ///< What is used as a number is within its PICTURE.
+  bool firstCall = true;    ///< WORKING-STORAGE starts at its VALUE.
+};
+
+using Pieces = std::vector<Piece>;
+
+/// A way to read bytes. The default layout is unsigned digits, one to a byte.
+struct View {
+  Aspect aspect = Aspect::Text;
+  storage::Usage usage = storage::Usage::Display;
+  uint8_t digits = 0;  ///< 0 where the size says it all.
+  bool isSigned = false;
+  storage::SignPosition sign = storage::SignPosition::Trailing;
+  bool littleEndian = false;
+
+  View as(Aspect other) const { return {other, usage, digits, isSigned, sign, littleEndian}; }
+  bool isPlain() const { return usage == storage::Usage::Display && digits == 0; }
+  uint32_t code() const;
+  bool operator==(const View&) const = default;
+};
+
+/// The units of a Numeric format.
+View viewOf(const storage::Format& format);
+/// All that `size` bytes can be, if they are valid.
+ValueSet validValues(View view, uint32_t size);
+
+inline constexpr uint32_t longestText = 64;    ///< That is read as one value.
+inline constexpr uint32_t longestDigits = 38;  ///< Likewise.
+
+/// A subscript, count or start that is not known: it adds index * stride to an address.
+struct Dimension {
+  NodeId index;
+  int64_t low = 0;  ///< The rows that it can select in its table.
+  int64_t high = 0;
+  uint32_t stride = 0;
+  bool mayLeave = false;  ///< It can also be outside the table.
+};
+
+/// Storage with what is known there.
+struct Snapshot {
+  Tree memory;
+  Tree facts;
+};
+
+class Memory {
+ public:
+  Memory(const program::Program& program, const Layout& layout, Premises premises, Nodes& nodes,
+         Facts& facts, Budget& budget);
+
+  /// When the decision starts.
+  Tree initial();
+  /// Nothing is known but the constants.
+  Tree unknown();
+  /// Gives a region its VALUEs again.
+  void restore(Tree& memory, program::RegionId region);
+  void forget(Tree& memory, Extent extent);
+  void write(Tree& memory, uint32_t address, const Pieces& pieces);
+  Pieces read(Tree memory, uint32_t address, uint32_t size);
+  /// `a` where `selector` is true, else `b`.
+  Tree merge(NodeId selector, Snapshot a, Snapshot b);
+
+  /// `bytes` outlive the analysis, and repeat to fill the size.
+  Piece literal(storage::ByteView bytes, uint32_t size);
+  Piece unknownBytes(uint32_t size);
+  /// Holds `units` if `valid`, and else any bytes.
+  Piece number(View view, uint32_t size, NodeId units, NodeId valid);
+  /// The row that the dimensions select, where `address` is that of index 0 in each.
+  Piece row(Tree memory, int64_t address, uint32_t size, const std::vector<Dimension>& dimensions);
+
+  NodeId look(const Pieces& pieces, View view);
+  /// Whether they are surely the digits of numbers that were stored as such.
+  bool areStoredDigits(const Pieces& pieces) const;
+
+  /// Unknown bytes that stand for what a loop changes, each at its own address.
+  struct Havoc {
+    ContentId content;
+    uint32_t source = 0;
+  };
+  Havoc havoc();
+  void apply(Tree& memory, Havoc havoc, Extent extent);
+  /// Says what one view of the havoc's bytes is, before anything has read it.
+  void define(Havoc havoc, Extent extent, View view, NodeId node);
+  /// Where `after` differs from `before`, but for where `before` has the havoc.
+  std::vector<Extent> changes(Tree before, Tree after, Havoc havoc);
+
+ private:
+  struct Unknown {};
+  struct Literal {
+    storage::ByteView bytes;
+  };
+  struct Stored {
+    View view;
+    uint32_t size = 0;
+    NodeId units;
+    NodeId valid;
+  };
+  struct Joined {
+    Pieces pieces;
+  };
+  struct Merged {
+    NodeId selector;
+    Snapshot a;
+    Snapshot b;
+  };
+  struct Row {
+    Tree memory;
+    int64_t address = 0;
+    std::vector<Dimension> dimensions;
+  };
+  using Content = std::variant<Unknown, Literal, Stored, Joined, Merged, Row>;
+
+  /// An address holds the content's byte at that address plus `shift`, modulo 2^32.
+  struct Source {
+    ContentId content;
+    uint32_t shift = 0;
+  };
+
+  ContentId add(Content content);
+  uint32_t sourceOf(ContentId content, uint32_t shift);
+  void putValues(Tree& memory, program::RegionId region, bool constants, bool kept);
+
+  NodeId look(Piece piece, View view);
+  NodeId lookAtUnknown(Piece piece, View view);
+  NodeId lookAtBytes(Piece piece, storage::ByteView bytes, View view);
+  NodeId lookAtStored(Piece piece, const Stored& stored, View view);
+  NodeId lookAtJoined(Piece piece, const Pieces& pieces, View view);
+  NodeId lookAtMerged(Piece piece, const Merged& merged, View view);
+  NodeId lookAtRow(Piece piece, const Row& row, View view, size_t dimension, int64_t address);
+  NodeId textOfDigits(NodeId units, uint32_t size);
+  NodeId invalidUnits(View view, uint32_t size, bool isSure);
+  bool appendLiteral(Piece piece, storage::Bytes& bytes) const;
+
+  const program::Program& program_;
+  const Layout& layout_;
+  Premises premises_;
+  Nodes& nodes_;
+  Facts& facts_;
+  Budget& budget_;
+  RangeTrees trees_;
+  Tree constants_;
+  std::deque<Content> contents_;
+  std::vector<Source> sources_;  ///< The first stands for none.
+  std::map<std::vector<int64_t>, ContentId> composites_;
+  std::unordered_map<std::array<uint32_t, 4>, NodeId, WordsHash> seen_;
+  int depth_ = 0;
+};
+
+/// The bytes from `offset`, `size` of them.
+Pieces partOf(const Pieces& pieces, uint32_t offset, uint32_t size);
+uint32_t sizeOf(const Pieces& pieces);
+
+}  // namespace cobeq::prove

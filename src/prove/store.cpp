@@ -1,0 +1,86 @@
+// Storing a number: align the point, cut or round, drop the sign and the high digits.
+#include "scope.hpp"
+
+namespace cobeq::prove {
+namespace {
+
+/// Widened to the item's scale, as IBM's compiler may cut further decimals first.
+std::optional<Bounds> boundsOf(const Scope& scope, const Number& value, int scale) {
+  if (!value.units) return std::nullopt;
+  const ValueSet& values = scope.valuesOf(value.units);
+  const Integer low = values.low() - value.spillBelow;
+  const Integer high = values.high() + value.spillAbove;
+  if (value.scale <= scale) return Bounds{{low, value.scale}, {high, value.scale}};
+  const Integer& step = Integer::powerOfTen(value.scale - scale);
+  return Bounds{{floorDivide(low, step), scale}, {-floorDivide(-high, step), scale}};
+}
+
+NodeId roundTo(Scope& scope, const Number& value, int scale) {
+  if (value.isExact && value.scale <= scale) return cutTo(scope, value, scale).units;
+  const NodeId units = cutTo(scope, value, scale + 1).units;
+  const NodeId isNegative = scope.make(Operator::Less, units, 0);
+  const NodeId down = scope.constant(-5);
+  const NodeId half = scope.make(Operator::Choose, isNegative, down, scope.constant(5));
+  return scope.make(Operator::Divide, scope.make(Operator::Add, units, half), 10);
+}
+
+NodeId magnitudeOf(Scope& scope, NodeId units) {
+  const ValueSet values = scope.valuesOf(units);
+  if (values.low() >= 0) return units;
+  const NodeId negated = scope.make(Operator::Subtract, scope.constant(0), units);
+  const NodeId isNegative = scope.make(Operator::Less, units, 0);
+  const NodeId either = scope.make(Operator::Choose, isNegative, negated, units);
+  return scope.nodes.restricted(either, scope.valuesOf(either) & ValueSet(0, values.magnitude()));
+}
+
+void put(Scope& scope, NodeId units, NodeId valid, const Location& to,
+         const storage::Format& format) {
+  if (!format.isNumeric() || !to.hasSize() || to.size != format.size) return forget(scope, to);
+  const View view = viewOf(format);
+  write(scope, to, {scope.memory.number(view, to.size, units, valid)}, view);
+}
+
+/// Compilers differ in what they leave in a binary item that overflows, and so do their options.
+void putAnything(Scope& scope, NodeId valid, const Location& to, const storage::Format& format) {
+  if (!format.isNumeric()) return forget(scope, to);
+  put(scope, scope.nodes.unknown(validValues(viewOf(format), format.size)), valid, to, format);
+}
+
+}  // namespace
+
+NodeId store(Scope& scope, const Number& value, const Location& to, const storage::Format& format,
+             const Storing& how) {
+  if (how.receiver != UINT32_MAX) {
+    scope.offers.push_back({{scope.at, how.receiver}, boundsOf(scope, value, format.scale)});
+  }
+  const NodeId never = scope.constant(0);
+  const NodeId valid = value.valid ? value.valid : scope.constant(1);
+  if (!value.units || format.category == storage::Category::Float) {
+    const NodeId sizeError = how.guarded ? scope.nodes.unknownTruth() : never;
+    scope.when(scope.nodes.negation(sizeError), [&] { putAnything(scope, valid, to, format); });
+    return sizeError;
+  }
+  NodeId units =
+      how.rounded ? roundTo(scope, value, format.scale) : cutTo(scope, value, format.scale).units;
+  // GnuCOBOL's SUBTRACT wraps an unsigned COMP-5 item around.
+  if (!format.isSigned && (how.guarded || !format.fillsBytes)) units = magnitudeOf(scope, units);
+  const storage::UnitRange stored = storage::storedRange(format);
+  if (how.guarded) {
+    const bool byPicture = scope.isIbm() && format.usage != storage::Usage::Index;
+    const storage::UnitRange range = byPicture ? storage::pictureRange(format) : stored;
+    const NodeId fits = scope.isWithin(units, range.low, range.high);
+    scope.when(fits, [&] { put(scope, units, valid, to, format); });
+    return scope.make(Operator::Not, fits);
+  }
+  if (format.isBinary()) {
+    scope.when(
+        scope.isWithin(units, stored.low, stored.high),
+        [&] { put(scope, units, valid, to, format); },
+        [&] { putAnything(scope, valid, to, format); });
+  } else {
+    put(scope, scope.make(Operator::Remainder, units, stored.high + 1), valid, to, format);
+  }
+  return never;
+}
+
+}  // namespace cobeq::prove
