@@ -7,6 +7,7 @@
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/program/reference.hpp"
+#include "cobeq/storage/latin1.hpp"
 
 namespace cobeq::legacy {
 namespace {
@@ -23,9 +24,12 @@ std::string utf8Of(storage::ByteView latin1) {
 /// A record mixes text, whose bytes depend on the code page, with numbers, whose bytes do not.
 bool isSameRecord(storage::ByteView expected, storage::ByteView actual,
                   const storage::CodePage& codePage) {
-  return std::ranges::equal(expected, actual, [&](char wanted, char found) {
-    return found == wanted || found == transcoded(codePage, wanted);
-  });
+  if (expected.size() != actual.size()) return false;
+  const storage::Bytes text = storage::toLatin1(codePage, expected);
+  for (size_t at = 0; at < actual.size(); ++at) {
+    if (actual[at] != expected[at] && actual[at] != text[at]) return false;
+  }
+  return true;
 }
 
 /// Each line or record in the form that the fixture has for it: trimmed text, or all its bytes.

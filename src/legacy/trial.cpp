@@ -6,6 +6,7 @@
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/program/reference.hpp"
+#include "cobeq/storage/latin1.hpp"
 
 namespace cobeq::legacy {
 namespace {
@@ -33,13 +34,12 @@ std::optional<std::string> clockSetting(const suite::Value& value) {
 
 suite::Value inLatin1(const program::Program& program, const std::optional<Field>& field,
                       const suite::Value& value, const storage::CodePage* codePage) {
-  std::optional<storage::Bytes> bytes = bytesOf(value);
+  const std::optional<storage::Bytes> bytes = bytesOf(value);
   if (!bytes || !field || codePage == nullptr ||
       program.formats[field->format].usage != storage::Usage::Display) {
     return value;
   }
-  for (char& byte : *bytes) byte = transcoded(*codePage, byte);
-  return suite::hex(*bytes);
+  return suite::hex(storage::toLatin1(*codePage, *bytes));
 }
 
 void stage(Trial& trial, const suite::Object& given, const decision::Decision& decision,
@@ -154,17 +154,6 @@ std::optional<storage::Bytes> bytesOf(const suite::Value& value) {
   const suite::Value* digits = object != nullptr ? suite::find(*object, "hex") : nullptr;
   if (digits == nullptr || digits->as<std::string>() == nullptr) return std::nullopt;
   return fromHex(*digits->as<std::string>());
-}
-
-char transcoded(const storage::CodePage& codePage, char byte) {
-  // HIGH-VALUE is the same byte everywhere, and trades places with the character that Latin-1 has
-  // there.
-  constexpr uint8_t highValue = 0xFF;
-  const auto index = static_cast<uint8_t>(byte);
-  if (index == highValue) return byte;
-  const char32_t character = codePage.toUnicode[index];
-  if (character == highValue) return static_cast<char>(codePage.toUnicode[highValue]);
-  return character < highValue ? static_cast<char>(character) : byte;
 }
 
 }  // namespace cobeq::legacy

@@ -48,7 +48,4 @@ Trial trialOf(const suite::Fixture& fixture, const decision::Decision& decision,
 /// The bytes of a `{"hex"}` value.
 std::optional<storage::Bytes> bytesOf(const suite::Value& value);
 
-/// The Latin-1 byte that a program gets where it gets `byte` on the mainframe.
-char transcoded(const storage::CodePage& codePage, char byte);
-
 }  // namespace cobeq::legacy
