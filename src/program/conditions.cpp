@@ -204,7 +204,7 @@ class Brancher {
 
   void fillClassTest(const Logic& logic, Predicate& predicate) {
     if (logic.word == "OMITTED") {
-      const PlaceId place = placeOf(unit_, *logic.left);
+      const PlaceId place = placeOf(unit_, *logic.left, Role::Address);
       predicate.left = at_.program.exprs.add({.kind = ExprKind::Address, .place = place});
       predicate.right = at_.program.exprs.add({.kind = ExprKind::Address});
       return;

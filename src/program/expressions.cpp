@@ -138,8 +138,10 @@ ExprId valueOf(UnitContext& unit, const syntax::Expr& expr) {
                   .arguments = {valueOf(unit, expr.operands.front())}},
                  expr);
     case Kind::AddressOf:
-      return add(unit, {.kind = ExprKind::Address, .place = placeOf(unit, expr.operands.front())},
-                 expr);
+      return add(
+          unit,
+          {.kind = ExprKind::Address, .place = placeOf(unit, expr.operands.front(), Role::Address)},
+          expr);
     case Kind::Negate:
       return arithmeticOf(unit, expr, ExprKind::Negate);
     case Kind::Add:

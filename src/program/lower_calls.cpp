@@ -40,7 +40,8 @@ Argument argumentOf(Lowering& at, const syntax::Argument& argument) {
   const auto passing = static_cast<Passing>(argument.passing);
   if (passing == Passing::Reference && written.kind == syntax::ExprKind::Reference &&
       !isLiteral(unit, written)) {
-    return {passing, readOf(unit, placeOf(unit, written), unit.locate(written.tokens))};
+    return {passing,
+            readOf(unit, placeOf(unit, written, Role::Address), unit.locate(written.tokens))};
   }
   if (passing == Passing::Reference && written.kind == syntax::ExprKind::AddressOf) {
     // The callee can move the record, as a Bind would.

@@ -249,10 +249,6 @@ void lower(Lowering& at, const syntax::GoTo& goTo) {
     }
   }
   if (goTo.targets.empty()) return at.stop({"a GO TO without a name runs before any ALTER"}, {});
-  if (goTo.targets.size() > 1) {
-    at.unit.error(at.source->head, "a GO TO of several names has no DEPENDING ON",
-                  "Look for a missing period or a misspelled verb after the first name.");
-  }
   jumpTo(at, goTo.targets.front());
 }
 

@@ -25,7 +25,7 @@ PlaceId hostPlace(UnitContext& unit, const syntax::Expr& reference) {
   const ItemId item = resolveItem(unit, reference);
   if (!reference.operands.empty() || !unit.program.items[item].unmodelled.empty() ||
       tablesOf(unit.program, item).empty()) {
-    return placeAs(unit, item, reference, Role::Receiving);
+    return placeAs(unit, item, reference, Role::Address);
   }
   return extentPlace(unit, item);
 }

@@ -48,7 +48,7 @@ class Initializer {
     const PlaceId id = placeAs(unit_, item, reference, Role::Receiving);
     if (!reference.slice.empty()) return initializeSlice(id);
     const Place& place = at_.program.places[id];
-    checkShape(place);
+    const ItemId variableTable = variableTableOf(item);
     unit_.context.imageBytes += place.size;
     if (unit_.context.imageBytes > limits::storageBytes) {
       throw NotModelled{"the program's INITIALIZE statements cover more than " +
@@ -58,22 +58,47 @@ class Initializer {
     base_ = at_.program.items[item].offset;
     moved_.clear();
     paint(item);
+    if (variableTable && !unit_.dialect.isIbm()) limitAsGnuCobol(item, variableTable);
     if (moved_.empty() || !at_.program.items[item].children.empty()) at_.emit(std::move(fill_));
+    if (moved_.empty()) return;
     std::vector<Row> rows = rowsOf(unit_, item, reference);
-    if (!moved_.empty()) move(item, rows);
+    move(item, rows);
   }
 
  private:
   /// The image is laid out for full tables, so only a table at its very end may be shorter.
-  void checkShape(const Place& place) const {
-    if (place.shortenedBy.empty()) return;
-    const Item& whole = at_.program.items[place.item];
-    for (const ItemId id : unit_.facts(unit_.facts(place.item).record).variableTables) {
-      const Item& table = at_.program.items[id];
-      if (id > place.item && table.offset + extentOf(table) < whole.offset + whole.size) {
-        throw NotModelled{"INITIALIZE of items behind a table of variable length is not modelled"};
-      }
+  ItemId variableTableOf(ItemId group) const {
+    const std::vector<ItemId> tables = variableTablesIn(unit_, group);
+    if (tables.empty()) return {};
+    const Item& whole = at_.program.items[group];
+    const Item& table = at_.program.items[tables.front()];
+    if (table.offset + extentOf(table) < whole.offset + whole.size) {
+      throw NotModelled{"INITIALIZE of items behind a table of variable length is not modelled"};
     }
+    return tables.front();
+  }
+
+  /// GnuCOBOL clears all rows at once if they are one repeated byte and follow other items. Else it
+  /// goes by the count, which it may just have cleared, and takes at least one row.
+  void limitAsGnuCobol(ItemId group, ItemId id) {
+    const Item& table = at_.program.items[id];
+    const uint32_t offset = table.offset - base_;
+    const auto mask = fill_.mask.begin() + offset;
+    const bool isUniform =
+        statement_.replacing.empty() && statement_.toValue.empty() &&
+        fill_.image.find_first_not_of(fill_.image[offset], offset) == std::string::npos &&
+        std::find(mask, fill_.mask.end(), false) == fill_.mask.end();
+    const ItemId count = table.occurs ? table.occurs->dependingOn : ItemId();
+    const bool setsCount =
+        count > group && count < id && fill_.mask[at_.program.items[count].offset - base_];
+    if (setsCount || (isUniform && offset != 0)) at_.program.places[fill_.to].shortenedBy.clear();
+    if (!setsCount || isUniform) return;
+    const Item& counter = at_.program.items[count];
+    const storage::Bytes bytes = fill_.image.substr(counter.offset - base_, counter.size);
+    const Integer rows = storage::decodeNumber(unit_.formatOf(count), unit_.dialect, bytes).units;
+    const auto maximum = static_cast<int64_t>(extentOf(table) / table.size);
+    std::fill(mask + std::clamp<int64_t>(rows.toInt64(), 1, maximum) * table.size, fill_.mask.end(),
+              false);
   }
 
   bool takesDefault() const {

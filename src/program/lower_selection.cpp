@@ -72,15 +72,9 @@ Logic logicOfWhen(UnitContext& unit, const syntax::Evaluate& evaluate, const syn
   std::vector<Logic> choices;
   for (const syntax::Choice& choice : when.choices) {
     std::vector<Logic> matches;
-    if (choice.objects.size() != evaluate.subjects.size()) {
-      matches.push_back({.kind = LogicKind::Invalid,
-                         .word = "a WHEN needs as many objects as its EVALUATE has subjects",
-                         .tokens = choice.tokens});
-    } else {
-      for (size_t at = 0; at < choice.objects.size(); ++at) {
-        if (choice.objects[at].kind == SelectionKind::Any) continue;
-        matches.push_back(match(unit, evaluate.subjects[at], choice.objects[at]));
-      }
+    for (size_t at = 0; at < choice.objects.size(); ++at) {
+      if (choice.objects[at].kind == SelectionKind::Any) continue;
+      matches.push_back(match(unit, evaluate.subjects[at], choice.objects[at]));
     }
     choices.push_back(joined(LogicKind::And, std::move(matches)));
   }

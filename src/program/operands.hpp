@@ -41,8 +41,11 @@ void copyRows(storage::Bytes& image, std::vector<bool>& mask, uint64_t offset, c
 
 // Places.
 
-/// A group that holds the count of its own OCCURS DEPENDING table receives at its full size.
-enum class Role : uint8_t { Sending, Receiving };
+/// It decides the size of a group with an OCCURS DEPENDING table. An Address has the full size.
+enum class Role : uint8_t { Sending, Receiving, Address };
+
+/// The OCCURS DEPENDING tables under a group.
+std::vector<ItemId> variableTablesIn(const UnitContext& unit, ItemId group);
 
 /// One subscript: `written` [+ `step`], else `counter`'s value, else `number`.
 struct Row {

@@ -36,6 +36,14 @@ Shrink shrinkOf(UnitContext& unit, ItemId table, const Occurs& occurs) {
   return {readOf(unit, occurs.dependingOn), unit.program.items[table].size, occurs.maximum};
 }
 
+/// Under IBM, a group that holds its table's count and ends its record receives at its full size.
+/// GnuCOBOL with -fodoslide always goes by the count.
+bool receivesInFull(const UnitContext& unit, ItemId id, ItemId count) {
+  const Item& group = unit.program.items[id];
+  return unit.dialect.isIbm() && contains(unit, id, count) &&
+         group.offset + group.size == unit.program.items[unit.facts(id).record].size;
+}
+
 void addShrinks(UnitContext& unit, Place& place, Role role) {
   const ItemId id = place.item;
   const std::vector<ItemId> tables = unit.facts(unit.facts(id).record).variableTables;
@@ -51,8 +59,11 @@ void addShrinks(UnitContext& unit, Place& place, Role role) {
       throw NotModelled{"OCCURS DEPENDING inside another table is not modelled"};
     }
     if (follows) place.movedBy.push_back(shrinkOf(unit, table, occurs));
-    if (holdsIt && !(role == Role::Receiving && contains(unit, id, occurs.dependingOn))) {
-      place.shortenedBy.push_back(shrinkOf(unit, table, occurs));
+    if (!holdsIt || role == Role::Address) continue;
+    // It is made even if it is not used, so that both dialects have the same ids.
+    const Shrink shrink = shrinkOf(unit, table, occurs);
+    if (role == Role::Sending || !receivesInFull(unit, id, occurs.dependingOn)) {
+      place.shortenedBy.push_back(shrink);
     }
   }
 }
@@ -101,7 +112,8 @@ void modify(UnitContext& unit, Place& place, const std::vector<syntax::Expr>& sl
   std::optional<Integer> length;
   if (start) length = toTheEnd ? characters - *start + 1 : integerConstant(unit, slice.back());
   // Whether a range fits an item whose size varies must not decide the shape of the place.
-  const bool folds = start && length && place.shortenedBy.empty() &&
+  const bool isVariable = toTheEnd && !variableTablesIn(unit, place.item).empty();
+  const bool folds = start && length && !isVariable &&
                      !unit.facts(place.item).sizeVariesByDialect && *start >= 1 && *length >= 1 &&
                      *start + *length - 1 <= characters;
   if (folds) {
@@ -134,6 +146,13 @@ void joinSteps(std::vector<Row>& rows, size_t dimensions) {
 }
 
 }  // namespace
+
+std::vector<ItemId> variableTablesIn(const UnitContext& unit, ItemId group) {
+  std::vector<ItemId> tables = unit.facts(unit.facts(group).record).variableTables;
+  std::erase_if(tables,
+                [&](ItemId table) { return table == group || !contains(unit, group, table); });
+  return tables;
+}
 
 std::vector<Row> rowsOf(UnitContext& unit, ItemId item, const syntax::Expr& reference) {
   checkIsModelled(unit, item);
@@ -180,8 +199,14 @@ PlaceId placeOf(UnitContext& unit, const std::optional<syntax::Expr>& reference)
 
 PlaceId conditionVariable(UnitContext& unit, ItemId item, const syntax::Expr& name, Role role) {
   const PlaceId id = placeAs(unit, item, name, role);
+  const std::string& own = unit.program.items[item].name;
+  std::string variable =
+      name.qualifiers.empty() || own.empty() ? referenceText(unit.program, item) : own;
+  for (const std::string& qualifier : name.qualifiers) {
+    if (qualifier != own && !own.empty()) variable += " OF " + qualifier;
+  }
   std::string& text = unit.program.places[id].text;
-  text = referenceText(unit.program, item) + text.substr(std::min(text.find('('), text.size()));
+  text = variable + text.substr(std::min(text.find('('), text.size()));
   return id;
 }
 
