@@ -35,6 +35,8 @@ Number inexact(Scope& scope, Number number, const ValueSet& bounds) {
 
 Number integer(NodeId units, int places) { return {.units = units, .places = places}; }
 
+Number operandOf(Scope& scope, ExprId expr, int mostDecimals);
+
 class Calculator {
  public:
   /// IBM's dmax, the decimals that every intermediate result keeps, is from `least` to `most`.
@@ -171,7 +173,7 @@ class Calculator {
     int scale = 0;
     int places = 1;
     for (const ExprId argument : expr.arguments) {
-      arguments.push_back(numberOf(scope_, argument));
+      arguments.push_back(operandOf(scope_, argument, most_));
       if (!arguments.back().units || !arguments.back().isExact) return {};
       scale = std::max(scale, arguments.back().scale);
       places = std::max(places, arguments.back().places);
@@ -261,7 +263,7 @@ NodeId divideWithRemainder(Scope& scope, const program::Compute& operation,
   const Number divisor = calculator.evaluate(division.right);
   const Number quotient = calculator.apply(ExprKind::Divide, dividend, divisor, true);
   Number rest;
-  if (quotient.units && quotient.isExact && format.category != storage::Category::Float) {
+  if (quotient.units && quotient.isExact && format.isNumeric()) {
     Number step = divisor;
     step.scale += format.scale;
     rest.scale = std::max(dividend.scale, step.scale);
@@ -288,12 +290,15 @@ NodeId storeInReceivers(Scope& scope, const program::Compute& operation, const N
     const storage::Format& format = scope.program.formatOf(receiver.place);
     const Location to = locate(scope, receiver.place);
     calculator.failed = scope.constant(0);
-    const Number result = receiver.combine == Combine::Replace
-                              ? value
-                              : calculator.apply(operatorOf(receiver.combine),
-                                                 readNumber(scope, to, format), value, true);
+    Number result = receiver.combine == Combine::Replace
+                        ? value
+                        : calculator.apply(operatorOf(receiver.combine),
+                                           readNumber(scope, to, format), value, true);
+    const bool adds = receiver.combine == Combine::Add || receiver.combine == Combine::Subtract;
+    // GnuCOBOL writes nothing when it adds zero.
+    if (adds && !scope.isIbm()) result.valid = validityAfter(scope, to, format);
     const NodeId error = storeUnless(scope, calculator.failed, [&] {
-      return store(scope, result, to, format, {at, receiver.rounded, operation.guarded});
+      return store(scope, result, to, format, {at, receiver.rounded, operation.guarded, adds});
     });
     raised = scope.nodes.either(raised, error);
   }
@@ -301,17 +306,6 @@ NodeId storeInReceivers(Scope& scope, const program::Compute& operation, const N
 }
 
 }  // namespace
-
-Number readNumber(Scope& scope, const Location& from, const storage::Format& format) {
-  if (!format.isNumeric() || !from.hasSize() || from.size != format.size) return {};
-  const Pieces pieces = read(scope, from);
-  const NodeId units = scope.look(pieces, viewOf(format));
-  return {.units = units,
-          .scale = format.scale,
-          .places = std::max(format.digits - format.scale, 0),
-          .decimals = std::max(format.scale, 0),
-          .exceedsPlaces = scope.valuesOf(units).magnitude() >= Integer::powerOfTen(format.digits)};
-}
 
 Number numberOf(Scope& scope, ExprId expr) {
   return operandOf(scope, expr, mostDecimalsIn(scope.program, expr));
@@ -355,6 +349,8 @@ void perform(Scope& scope, const program::Compute& operation) {
     if (isFloating) value = {};
     raised = storeUnless(scope, calculator.failed,
                          [&] { return storeInReceivers(scope, operation, value, calculator); });
+    // GnuCOBOL calls 0 ** 0 a size error, and yet stores the result.
+    if (!value.units) raised = scope.nodes.unknownTruth();
   }
   const NodeId earlier = scope.state.raised;
   if (!operation.guarded || (operation.keepsRaised && !earlier)) {

@@ -52,6 +52,8 @@ bool mayBeNumber(const Scope& scope, const Expr& expr) {
 Text sideOf(Scope& scope, const Expr& expr, const Expr& other) {
   const storage::Format* format = formatOf(scope, expr);
   if (format == nullptr) return textOf(scope, expr, {}, false);
+  // GnuCOBOL has rules of its own for the text of other numbers.
+  if (!scope.isIbm() && format->isNumeric() && !viewOf(*format).isPlain()) return {};
   const storage::Format* otherFormat = formatOf(scope, other);
   const bool raw = otherFormat != nullptr && otherFormat->category == Category::Group &&
                    format->usage != storage::Usage::Display;
@@ -88,6 +90,12 @@ void relateTexts(Scope& scope, const Expr& leftExpr, const Expr& rightExpr, Eval
   result.size = size;
 }
 
+bool mayHaveSpilled(Scope& scope, const Expr& expr) {
+  const storage::Format* format = formatOf(scope, expr);
+  return format != nullptr && hasSpareDigit(scope, *format) &&
+         !scope.valuesOf(validityOf(scope, locate(scope, expr.place), *format)).is(1);
+}
+
 void relate(Scope& scope, const Predicate& predicate, Evaluation& result) {
   const Expr& left = scope.program.exprs[predicate.left];
   const Expr& right = scope.program.exprs[predicate.right];
@@ -97,7 +105,7 @@ void relate(Scope& scope, const Predicate& predicate, Evaluation& result) {
     result.left = a.units;
     result.right = b.units;
     result.scale = a.scale;
-    if (a.units) result.operands = Operands::Numbers;
+    if (a.units && !mayHaveSpilled(scope, left)) result.operands = Operands::Numbers;
   } else {
     relateTexts(scope, left, right, result);
   }

@@ -13,6 +13,12 @@
 
 namespace cobeq::prove {
 
+/// What an analysis takes for granted.
+struct Premises {
+  bool validDigits = true;  ///< What is used as a number has one value, within its PICTURE.
+  bool firstCall = true;    ///< WORKING-STORAGE starts at its VALUE.
+};
+
 inline constexpr size_t sideCount = 5;
 inline size_t indexOf(Side side) { return static_cast<size_t>(side); }
 

@@ -62,6 +62,11 @@ class Builder {
     const ContextId context = contextOf(start);
     graph_.starts.push_back(blockAt(context, decision_.start));
     if (graph_.isLocal) addLocalStarts(context);
+    // A whole program can also be called at its other entry points.
+    for (const program::Entry& entry : program_.mainUnit().entries) {
+      if (graph_.isLocal || decision_.first || entry.start == decision_.start) continue;
+      graph_.starts.push_back(blockAt(context, entry.start));
+    }
     for (uint32_t at = 0; at < graph_.blocks.size(); ++at) fill(BlockId(at));
     for (const ParagraphId id : program_.paragraphs.ids()) {
       if (isAbandoned_[id] && isPassed_[id]) throw GaveUp{};
@@ -165,6 +170,7 @@ class Builder {
             [&](const program::Stop&) { return Blocks(); },
             [&](const program::Unsupported& it) {
               Blocks blocks = onward();
+              if (performsNext(at)) blocks.push_back(blockAt(context, after(after(at))));
               for (const InstructionId other : it.alternatives) {
                 blocks.push_back(blockAt(context, other));
               }
@@ -173,6 +179,13 @@ class Builder {
             [&](const auto&) { return onward(); },
         },
         program_.instructions[at].operation);
+  }
+
+  /// A statement that is not modelled may or may not perform the paragraphs that it names.
+  bool performsNext(InstructionId at) const {
+    const program::Instruction& next = program_.instructions[after(at)];
+    return std::holds_alternative<program::Perform>(next.operation) &&
+           next.statement == program_.instructions[at].statement;
   }
 
   /// Leaves out a PERFORM that GO TO has left. That is exact as long as control never comes to its
@@ -280,6 +293,7 @@ class Builder {
 }  // namespace
 
 Graph unfold(const decision::Decision& decision, const Layout& layout) {
+  if (layout.hasUnknownCode) throw GaveUp{};
   return Builder(decision, layout, false).build();
 }
 

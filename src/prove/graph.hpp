@@ -48,7 +48,8 @@ struct Graph {
   bool isLocal = false;
 };
 
-/// Throws GaveUp if there are too many copies, or if a PERFORM or CALL is recursive.
+/// Throws GaveUp if there are too many copies, if a PERFORM or CALL is recursive, or if code is
+/// missing.
 Graph unfold(const decision::Decision& decision, const Layout& layout);
 /// Each instruction once.
 Graph localGraph(const decision::Decision& decision, const Layout& layout);

@@ -13,9 +13,8 @@ using program::InstructionId;
 constexpr uint64_t stepLimit = 24'000'000;
 constexpr uint64_t stepsOfInstruction = 10;
 constexpr uint64_t instructionsUnrolled = 2500;
+constexpr uint64_t forksUnrolled = 32;
 constexpr int turnsUnrolled = 128;
-/// Of a loop that some runs have left already, such as a search.
-constexpr int searchTurnsUnrolled = 12;
 
 class Interpreter {
  public:
@@ -26,17 +25,20 @@ class Interpreter {
         scope_{program,
                layout,
                graph,
+               premises,
                findings.budget,
                findings.nodes,
                findings.facts,
-               Memory(program, layout, premises, findings.nodes, findings.facts, findings.budget)},
+               Memory(program, layout, findings.nodes, findings.facts, findings.budget)},
         waiting_(graph.blocks.size()) {
     findings.isReached = Store<BlockId, bool>(graph.blocks.size());
   }
 
   void run() {
     scope_.state = {
-        graph_.isLocal ? scope_.memory.unknown() : scope_.memory.initial(), {}, Paths::root};
+        graph_.isLocal ? scope_.memory.unknown() : scope_.memory.initial(scope_.premises.firstCall),
+        {},
+        Paths::root};
     fork(graph_.starts, [](BlockId) {});
     runBlocks(0, graph_.blocks.size());
     for (const auto& [arm, visit] : visits_) findings_.visits[arm].push_back(visit);
@@ -166,15 +168,14 @@ class Interpreter {
   void runLoop(BlockId head) {
     const Loop outer = std::exchange(loop_, {head.index, graph_.blocks[head].loopEnd});
     const uint64_t instructionsBefore = instructions_;
+    const uint64_t forksBefore = forks_;
     std::optional<State> state;
     if (!waiting_[head].empty()) state = take(head);
     for (int turns = 1;; ++turns) {
       const Mark before = mark();
       const std::optional<State> back = turn(head, state);
       if (!back) break;
-      const bool hasLeft = std::any_of(sent_.begin() + before.sent, sent_.end(),
-                                       [&](BlockId to) { return !loop_.contains(to); });
-      if (!loop_.isCounting || turns >= (hasLeft ? searchTurnsUnrolled : turnsUnrolled) ||
+      if (!loop_.isCounting || turns >= turnsUnrolled || forks_ - forksBefore > forksUnrolled ||
           instructions_ - instructionsBefore > instructionsUnrolled || scope_.budget.isTight()) {
         invariants_[head].start(scope_, state.value_or(*back), *back, writtenSince(before));
         summarise(head, *back);
@@ -273,6 +274,7 @@ class Interpreter {
       }
       send(next, state);
     }
+    forks_ += known[0] && known[1] ? 1 : 0;
     evaluations_.push_back(evaluation);
   }
 
@@ -286,6 +288,7 @@ class Interpreter {
   std::map<BlockId, Invariant> invariants_;
   Loop loop_;
   uint64_t instructions_ = 0;
+  uint64_t forks_ = 0;
 };
 
 }  // namespace

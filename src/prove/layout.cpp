@@ -39,13 +39,8 @@ class Writes {
       for (const program::Argument& argument : call->arguments) add(argument);
     } else if (const auto* unsupported = std::get_if<program::Unsupported>(&operation)) {
       for (const PlaceId place : unsupported->touches) addRegion(program_.places[place].region);
-      // The statements of a missing copybook can name anything.
-      everything =
-          everything || (!unsupported->missingCopybook.empty() && unsupported->touches.empty());
     }
   }
-
-  bool everything = false;
 
  private:
   /// A callee's record can be longer than its argument.
@@ -61,7 +56,13 @@ class Writes {
   const program::Program& program_;
 };
 
-Marks writtenBytes(const program::Program& program) {
+bool runsUnknownCode(const program::Instruction& instruction) {
+  const auto* unsupported = std::get_if<program::Unsupported>(&instruction.operation);
+  return unsupported != nullptr && !unsupported->missingCopybook.empty() &&
+         !unsupported->alternatives.empty();
+}
+
+Marks writtenBytes(const program::Program& program, bool everything) {
   Writes writes(program);
   for (const program::InstructionId id : program.instructions.ids()) writes.add(id);
   for (const program::Expr& expr : program.exprs) {
@@ -71,7 +72,7 @@ Marks writtenBytes(const program::Program& program) {
   }
   for (const RegionId id : program.regions.ids()) {
     const Section section = program.regions[id].section;
-    if (writes.everything || (section != Section::Working && section != Section::Local)) {
+    if (everything || (section != Section::Working && section != Section::Local)) {
       writes.addRegion(id);
     }
   }
@@ -127,7 +128,8 @@ Layout layOut(const decision::Decision& decision) {
   for (const decision::Field& field : decision.interface.inputs) {
     inputs[field.region].push_back({field.offset, field.offset + field.size});
   }
-  const Marks writes = writtenBytes(program);
+  layout.hasUnknownCode = std::ranges::any_of(program.instructions, runsUnknownCode);
+  const Marks writes = writtenBytes(program, layout.hasUnknownCode);
   uint32_t address = 0;
   for (const RegionId id : program.regions.ids()) {
     Home& home = layout.homes[id];

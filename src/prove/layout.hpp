@@ -40,6 +40,8 @@ struct Layout {
   uint32_t size = 1;  ///< A power of two.
   /// The program takes an address, through which code that is not at hand can write.
   bool usesPointers = false;
+  /// Statements are in a copybook that was not found. They may write or perform anything.
+  bool hasUnknownCode = false;
   std::vector<Extent> externals;
 };
 

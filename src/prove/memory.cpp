@@ -23,11 +23,11 @@ uint32_t sizeOf(const Pieces& pieces) {
   return size;
 }
 
-Memory::Memory(const program::Program& program, const Layout& layout, Premises premises,
-               Nodes& nodes, Facts& facts, Budget& budget)
+Memory::Memory(const program::Program& program, const Layout& layout, Nodes& nodes, Facts& facts,
+               Budget& budget)
     : program_(program),
       layout_(layout),
-      premises_(premises),
+
       nodes_(nodes),
       facts_(facts),
       budget_(budget),
@@ -59,10 +59,10 @@ void Memory::putValues(Tree& memory, program::RegionId region, bool constants, b
   }
 }
 
-Tree Memory::initial() {
+Tree Memory::initial(bool isFirstCall) {
   Tree memory = unknown();
   for (const program::RegionId id : program_.regions.ids()) {
-    putValues(memory, id, false, premises_.firstCall);
+    putValues(memory, id, false, isFirstCall);
   }
   return memory;
 }

@@ -11,12 +11,6 @@
 
 namespace cobeq::prove {
 
-/// What an analysis takes for granted.
-struct Premises {
-  bool validDigits = true;  ///< What is used as a number is within its PICTURE.
-  bool firstCall = true;    ///< WORKING-STORAGE starts at its VALUE.
-};
-
 using Pieces = std::vector<Piece>;
 
 /// A way to read bytes. The default layout is unsigned digits, one to a byte.
@@ -38,6 +32,8 @@ struct View {
 View viewOf(const storage::Format& format);
 /// All that `size` bytes can be, if they are valid.
 ValueSet validValues(View view, uint32_t size);
+/// What a compiler makes of invalid digits is not known, and can be far outside the PICTURE.
+ValueSet invalidValues(View view, uint32_t size);
 
 inline constexpr uint32_t longestText = 64;    ///< That is read as one value.
 inline constexpr uint32_t longestDigits = 38;  ///< Likewise.
@@ -59,11 +55,11 @@ struct Snapshot {
 
 class Memory {
  public:
-  Memory(const program::Program& program, const Layout& layout, Premises premises, Nodes& nodes,
-         Facts& facts, Budget& budget);
+  Memory(const program::Program& program, const Layout& layout, Nodes& nodes, Facts& facts,
+         Budget& budget);
 
   /// When the decision starts.
-  Tree initial();
+  Tree initial(bool isFirstCall);
   /// Nothing is known but the constants.
   Tree unknown();
   /// Gives a region its VALUEs again.
@@ -82,6 +78,7 @@ class Memory {
   /// The row that the dimensions select, where `address` is that of index 0 in each.
   Piece row(Tree memory, int64_t address, uint32_t size, const std::vector<Dimension>& dimensions);
 
+  /// Units are those that the bytes hold if they are valid.
   NodeId look(const Pieces& pieces, View view);
   /// Whether they are surely the digits of numbers that were stored as such.
   bool areStoredDigits(const Pieces& pieces) const;
@@ -142,12 +139,12 @@ class Memory {
   NodeId lookAtMerged(Piece piece, const Merged& merged, View view);
   NodeId lookAtRow(Piece piece, const Row& row, View view, size_t dimension, int64_t address);
   NodeId textOfDigits(NodeId units, uint32_t size);
-  NodeId invalidUnits(View view, uint32_t size, bool isSure);
+
   bool appendLiteral(Piece piece, storage::Bytes& bytes) const;
 
   const program::Program& program_;
   const Layout& layout_;
-  Premises premises_;
+
   Nodes& nodes_;
   Facts& facts_;
   Budget& budget_;

@@ -17,14 +17,6 @@ bool haveOneLayout(const Format& a, const Format& b) {
          a.sign == b.sign && a.fillsBytes == b.fillsBytes;
 }
 
-/// Compiled code can pass invalid digits on, or mend them.
-NodeId validityAfterMove(Scope& scope, const Location& from, const Format& format) {
-  if (!format.isNumeric() || !from.hasSize()) return scope.nodes.unknownTruth();
-  const NodeId valid = scope.look(read(scope, from), viewOf(format).as(Aspect::Validity));
-  return scope.valuesOf(valid).is(1) ? scope.constant(1)
-                                     : scope.either(valid, scope.nodes.unknownTruth());
-}
-
 class Mover {
  public:
   Mover(Scope& scope, program::ExprId from) : scope_(scope), expr_(scope.program.exprs[from]) {
@@ -45,7 +37,8 @@ class Mover {
                        (format_ != nullptr && format_->category == Category::Group);
     if (isNumber && !isRaw) {
       if (moveToNumber(to, format, receiver)) return;
-    } else if ((isRaw || isText) && to.hasSize() && !overlaps(to)) {
+    } else if ((isRaw || isText) && to.hasSize() && !overlaps(to) &&
+               (scope_.isIbm() || !format.justified)) {
       const Text text = textOf(scope_, expr_, from_, isRaw);
       if (isNumber) offerNothing(receiver);
       return write(scope_, to, fitted(scope_, text, to.size, format.justified),
@@ -76,7 +69,7 @@ class Mover {
         return true;
       }
       Number number = readNumber(scope_, from_, *format_);
-      number.valid = validityAfterMove(scope_, from_, *format_);
+      number.valid = validityAfter(scope_, from_, *format_);
       store(scope_, number, to, format, {receiver});
       return true;
     }
@@ -101,7 +94,8 @@ class Mover {
     }
     const Pieces digits{scope_.memory.literal(expr_.bytes, format.digits)};
     const Pieces period{scope_.memory.literal(expr_.bytes, expr_.bytes.size())};
-    if (scope_.valuesOf(scope_.look(period, {Aspect::Validity})).is(1)) {
+    // GnuCOBOL fills the bytes with digits too.
+    if (scope_.isIbm() && scope_.valuesOf(scope_.look(period, {Aspect::Validity})).is(1)) {
       store(scope_, {scope_.look(digits, {Aspect::Units}), format.scale}, to, format, {receiver});
     } else {
       offerNothing(receiver);
@@ -137,7 +131,7 @@ Pieces digitsOf(Scope& scope, const Location& from, const Format& format) {
   const Number number = readNumber(scope, from, format);
   if (!number.units || format.scale < 0) return {};
   const View plain{Aspect::Units};
-  const NodeId valid = scope.look(read(scope, from), viewOf(format).as(Aspect::Validity));
+  const NodeId valid = validityOf(scope, from, format);
   const NodeId negated = scope.make(Operator::Subtract, scope.constant(0), number.units);
   const NodeId isNegative = scope.make(Operator::Less, number.units, 0);
   const NodeId magnitude = scope.make(Operator::Choose, isNegative, negated, number.units);

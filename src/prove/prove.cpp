@@ -153,6 +153,10 @@ std::optional<Proof> Prover::thoroughly(program::PredicateId predicate, Side sid
                            effort);
 }
 
+std::optional<Proof> Prover::equivalent(InstructionId, const decision::Edit&, uint32_t) const {
+  return std::nullopt;
+}
+
 std::optional<Bounds> Prover::differenceAt(program::PredicateId predicate) const {
   const Findings* findings = knowledge_->findings();
   if (findings == nullptr) return std::nullopt;

@@ -1,6 +1,7 @@
 #include "reasons.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "cobeq/source/sources.hpp"
@@ -164,36 +165,43 @@ std::string Reasons::never(PredicateId id, Side side) const {
          program::toText(program_, predicate.right);
 }
 
-std::string Reasons::whyNever(const Findings& findings, std::span<const Evaluation> evaluations,
-                              Side side) const {
+Reasons::Cause Reasons::causeOf(const Findings& findings, std::span<const Evaluation> evaluations,
+                                Side side) const {
   const PredicateId id = evaluations.front().predicate;
-  const program::Predicate& predicate = program_.predicates[id];
-  const std::string conclusion = never(id, side);
   const PredicateId earlier = earlierTest(findings, evaluations, side);
   const std::string operands = operandsOf(program_, findings, evaluations);
+  if (!operands.empty()) return {operands + " here, so ", never(id, side)};
   if (earlier && earlier != id) {
-    const std::string after =
-        "after the test " + program_.predicates[earlier].text + " at " + lineOf(earlier, id) + ", ";
-    return after + (operands.empty() ? conclusion + " here" : operands + " here, so " + conclusion);
+    return {
+        "after the test " + program_.predicates[earlier].text + " at " + lineOf(earlier, id) + ", ",
+        never(id, side)};
   }
-  if (!operands.empty()) return operands + " here, so " + conclusion;
-  if (predicate.test == Test::Raised) {
-    return conclusion +
-           (side == Side::True ? ": the result always fits, and no divisor is zero" : "");
+  const Test test = program_.predicates[id].test;
+  if (test == Test::Raised && side == Side::True) {
+    return {"the result always fits and no divisor is zero, so ", never(id, side)};
   }
-  return conclusion + " for the values that can get here";
+  if (test == Test::Numeric && side == Side::False) {
+    return {"the item has been given or tested for valid digits, so ", never(id, side)};
+  }
+  return {"for the values that can get here, ", never(id, side)};
 }
 
-std::string Reasons::whyUnreached(const Findings& findings, InstructionId instruction) const {
+std::string Reasons::whyNever(const Findings& findings, std::span<const Evaluation> evaluations,
+                              Side side) const {
+  const Cause cause = causeOf(findings, evaluations, side);
+  return cause.premise + cause.conclusion;
+}
+
+Reasons::ClosedEdges Reasons::closedEdgesBefore(const Findings& findings,
+                                                InstructionId instruction) const {
   constexpr size_t mostBlocks = 2000;
-  constexpr size_t mostCauses = 3;
   std::vector<BlockId> queue;
   auto entry = std::ranges::upper_bound(byFirst_, std::pair(instruction, BlockId()));
   while (entry != byFirst_.begin() && graph_.blocks[(--entry)->second].last >= instruction) {
     queue.push_back(entry->second);
   }
   std::set<BlockId> seen(queue.begin(), queue.end());
-  std::map<std::pair<PredicateId, Side>, std::set<BlockId>> closed;
+  ClosedEdges closed;
   for (size_t at = 0; at < std::min(queue.size(), mostBlocks); ++at) {
     for (const BlockId before : predecessors_[queue[at]]) {
       const Block& block = graph_.blocks[before];
@@ -207,20 +215,43 @@ std::string Reasons::whyUnreached(const Findings& findings, InstructionId instru
       }
     }
   }
-  std::string text;
-  size_t causes = 0;
-  for (const auto& [edge, blocks] : closed) {
-    std::vector<Evaluation> evaluations;
-    for (const Evaluation& it : findings.evaluations[edge.first]) {
-      if (blocks.contains(it.block)) evaluations.push_back(it);
-    }
+  return closed;
+}
+
+std::string Reasons::whyUnreached(const Findings& findings, InstructionId instruction) const {
+  constexpr size_t mostCauses = 6;
+  ClosedEdges closed = closedEdgesBefore(findings, instruction);
+  const auto isOwn = [&](const auto& entry) {
+    const InstructionId branch = program_.predicates[entry.first.first].branch;
+    return program_.instructions[branch].statement == program_.instructions[instruction].statement;
+  };
+  // If its statement is reached at all, the ways that end earlier do not matter.
+  const bool isStatementReached = std::ranges::any_of(closed, isOwn);
+  if (isStatementReached) std::erase_if(closed, std::not_fn(isOwn));
+  std::vector<Cause> causes;
+  for (const auto& entry : closed) {
+    const auto [predicate, side] = entry.first;
+    std::vector<Evaluation> evaluations = findings.evaluations[predicate];
+    const bool isOpenElsewhere = std::ranges::any_of(
+        evaluations, [at = indexOf(side)](const Evaluation& it) { return it.isPossible[at]; });
+    std::erase_if(evaluations,
+                  [&](const Evaluation& it) { return !entry.second.contains(it.block); });
     if (evaluations.empty()) continue;
-    if (causes++ == mostCauses) return text + "; and so on for the other ways here";
-    const InstructionId branch = program_.predicates[edge.first].branch;
-    const bool isOwn =
-        program_.instructions[branch].statement == program_.instructions[instruction].statement;
-    text += (text.empty() ? "" : "; ") + (isOwn ? "" : "at " + lineOf(edge.first, {}) + ", ") +
-            whyNever(findings, evaluations, edge.second);
+    const std::string line = lineOf(predicate, {});
+    if (isOpenElsewhere && !isStatementReached) {
+      causes.push_back({"some ways here end at " + line + ", where ",
+                        describe(predicate, side == Side::True ? Side::False : Side::True)});
+      continue;
+    }
+    causes.push_back(causeOf(findings, evaluations, side));
+    if (!isStatementReached) causes.back().premise.insert(0, "at " + line + ", ");
+  }
+  std::string text;
+  for (size_t at = 0; at < causes.size(); ++at) {
+    const bool goesOn = at > 0 && causes[at].premise == causes[at - 1].premise;
+    if (at == mostCauses) return text + "; and so on for the other ways here";
+    text += goesOn ? " and " : (at > 0 ? "; " : "") + causes[at].premise;
+    text += causes[at].conclusion;
   }
   return text.empty() ? noWay : text;
 }

@@ -1,6 +1,7 @@
 // Puts a proof in words, in the program's own names.
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "slice.hpp"
@@ -26,6 +27,15 @@ class Reasons {
   std::string describe(program::PredicateId predicate, Side side) const;
 
  private:
+  struct Cause {
+    std::string premise;
+    std::string conclusion;
+  };
+  /// Branches that are reached in these blocks, but do not go that way there.
+  using ClosedEdges = std::map<std::pair<program::PredicateId, Side>, std::set<BlockId>>;
+
+  Cause causeOf(const Findings& findings, std::span<const Evaluation> evaluations, Side side) const;
+  ClosedEdges closedEdgesBefore(const Findings& findings, program::InstructionId instruction) const;
   std::string lineOf(program::PredicateId predicate, program::PredicateId from) const;
   std::string describe(const Path& path, program::PredicateId from) const;
   std::string never(program::PredicateId predicate, Side side) const;

@@ -29,6 +29,7 @@ struct Scope {
   const program::Program& program;
   const Layout& layout;
   const Graph& graph;
+  Premises premises;
   Budget& budget;
   Nodes& nodes;
   Facts& facts;
@@ -96,6 +97,12 @@ struct Number {
 };
 
 Number readNumber(Scope& scope, const Location& from, const storage::Format& format);
+/// 1 if the item is NUMERIC.
+NodeId validityOf(Scope& scope, const Location& from, const storage::Format& format);
+/// Of what is made from the item: compiled code can pass invalid digits on, or mend them.
+NodeId validityAfter(Scope& scope, const Location& from, const storage::Format& format);
+/// GnuCOBOL's ADD can carry into the unused first half-byte, which some of its tests then see.
+bool hasSpareDigit(const Scope& scope, const storage::Format& format);
 /// The value of an operand or expression outside an arithmetic statement.
 Number numberOf(Scope& scope, program::ExprId expr);
 /// Both sides of a relation, at one scale.
@@ -107,6 +114,7 @@ struct Storing {
   uint32_t receiver = UINT32_MAX;
   bool rounded = false;
   bool guarded = false;
+  bool adds = false;
 };
 
 /// Returns whether a guarded store meets a size error.

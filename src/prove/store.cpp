@@ -1,4 +1,6 @@
-// Storing a number: align the point, cut or round, drop the sign and the high digits.
+// Reading a number, and storing one: align the point, cut or round, drop the sign and high digits.
+#include <algorithm>
+
 #include "scope.hpp"
 
 namespace cobeq::prove {
@@ -48,14 +50,47 @@ void putAnything(Scope& scope, NodeId valid, const Location& to, const storage::
 
 }  // namespace
 
+NodeId validityOf(Scope& scope, const Location& from, const storage::Format& format) {
+  if (!format.isNumeric() || !from.hasSize()) return scope.nodes.unknownTruth();
+  return scope.look(read(scope, from), viewOf(format).as(Aspect::Validity));
+}
+
+NodeId validityAfter(Scope& scope, const Location& from, const storage::Format& format) {
+  const NodeId valid = validityOf(scope, from, format);
+  return scope.valuesOf(valid).is(1) ? scope.constant(1)
+                                     : scope.either(valid, scope.nodes.unknownTruth());
+}
+
+bool hasSpareDigit(const Scope& scope, const storage::Format& format) {
+  return !scope.isIbm() && format.usage == storage::Usage::Packed && format.digits % 2 == 0;
+}
+
+Number readNumber(Scope& scope, const Location& from, const storage::Format& format) {
+  if (!format.isNumeric() || !from.hasSize() || from.size != format.size) return {};
+  const View view = viewOf(format);
+  NodeId units = scope.look(read(scope, from), view);
+  // Compiled code can take the same invalid digits for another number at each use.
+  const NodeId valid = scope.premises.validDigits ? NodeId() : validityOf(scope, from, format);
+  if (valid && !scope.valuesOf(valid).is(1)) {
+    units = scope.make(Operator::Choose, valid, units,
+                       scope.nodes.unknown(invalidValues(view, from.size)));
+  }
+  return {.units = units,
+          .scale = format.scale,
+          .places = std::max(format.digits - format.scale, 0),
+          .decimals = std::max(format.scale, 0),
+          .exceedsPlaces = scope.valuesOf(units).magnitude() >= Integer::powerOfTen(format.digits)};
+}
+
 NodeId store(Scope& scope, const Number& value, const Location& to, const storage::Format& format,
              const Storing& how) {
   if (how.receiver != UINT32_MAX) {
     scope.offers.push_back({{scope.at, how.receiver}, boundsOf(scope, value, format.scale)});
   }
   const NodeId never = scope.constant(0);
-  const NodeId valid = value.valid ? value.valid : scope.constant(1);
-  if (!value.units || format.category == storage::Category::Float) {
+  NodeId valid = value.valid ? value.valid : scope.constant(1);
+  if (!value.units || !format.isNumeric()) {
+    if (how.adds && hasSpareDigit(scope, format)) valid = scope.nodes.unknownTruth();
     const NodeId sizeError = how.guarded ? scope.nodes.unknownTruth() : never;
     scope.when(scope.nodes.negation(sizeError), [&] { putAnything(scope, valid, to, format); });
     return sizeError;
@@ -68,7 +103,8 @@ NodeId store(Scope& scope, const Number& value, const Location& to, const storag
   if (how.guarded) {
     const bool byPicture = scope.isIbm() && format.usage != storage::Usage::Index;
     const storage::UnitRange range = byPicture ? storage::pictureRange(format) : stored;
-    const NodeId fits = scope.isWithin(units, range.low, range.high);
+    // GnuCOBOL measures the magnitude, so the least value of a binary item is a size error.
+    const NodeId fits = scope.isWithin(units, std::max(range.low, -range.high), range.high);
     scope.when(fits, [&] { put(scope, units, valid, to, format); });
     return scope.make(Operator::Not, fits);
   }
@@ -78,6 +114,10 @@ NodeId store(Scope& scope, const Number& value, const Location& to, const storag
         [&] { put(scope, units, valid, to, format); },
         [&] { putAnything(scope, valid, to, format); });
   } else {
+    if (how.adds && hasSpareDigit(scope, format) &&
+        scope.valuesOf(units).magnitude() > stored.high) {
+      valid = scope.nodes.unknownTruth();
+    }
     put(scope, scope.make(Operator::Remainder, units, stored.high + 1), valid, to, format);
   }
   return never;

@@ -62,6 +62,11 @@ ValueSet validValues(View view, uint32_t size) {
   return {view.isSigned ? -largest : 0, largest};
 }
 
+ValueSet invalidValues(View view, uint32_t size) {
+  const Integer& largest = Integer::powerOfTen(std::max(digitsOf(view, size) + 1, 20));
+  return {-largest, largest};
+}
+
 void Memory::define(Havoc havoc, Extent extent, View view, NodeId node) {
   seen_[keyOf({havoc.content, extent.begin, extent.size()}, view)] = node;
 }
@@ -100,22 +105,10 @@ NodeId Memory::look(Piece piece, View view) {
   return node;
 }
 
-/// What a compiler makes of invalid digits is not known, and can be far outside the PICTURE.
-NodeId Memory::invalidUnits(View view, uint32_t size, bool isSure) {
-  if (premises_.validDigits && !isSure) return nodes_.unknown(validValues(view, size));
-  const Integer& largest = Integer::powerOfTen(std::max(digitsOf(view, size) + 1, 20));
-  return nodes_.unknown({-largest, largest});
-}
-
 NodeId Memory::lookAtUnknown(Piece piece, View view) {
   const bool isLinked = view.aspect == Aspect::Text || view.isPlain();
-  const NodeId node = nodes_.unknown(validValues(view, piece.size),
-                                     isLinked ? Origin{piece, view.aspect} : Origin{});
-  if (view.aspect != Aspect::Units || view.usage == Usage::Binary || premises_.validDigits) {
-    return node;
-  }
-  const NodeId valid = look(piece, view.as(Aspect::Validity));
-  return nodes_.make(Operator::Choose, valid, node, invalidUnits(view, piece.size, false));
+  return nodes_.unknown(validValues(view, piece.size),
+                        isLinked ? Origin{piece, view.aspect} : Origin{});
 }
 
 bool Memory::appendLiteral(Piece piece, storage::Bytes& bytes) const {
@@ -135,7 +128,8 @@ NodeId Memory::lookAtBytes(Piece piece, storage::ByteView bytes, View view) {
   const storage::Format format = formatOf(view, piece.size);
   const storage::DecodedNumber number = storage::decodeNumber(format, program_.dialect(), bytes);
   if (view.aspect == Aspect::Units) {
-    return number.valid ? nodes_.constant(number.units) : invalidUnits(view, piece.size, true);
+    return number.valid ? nodes_.constant(number.units)
+                        : nodes_.unknown(invalidValues(view, piece.size));
   }
   // Which signs are valid depends on the options of the program that asks.
   const bool isAgreed = std::ranges::all_of(program_.units, [&](const program::Unit& unit) {
@@ -162,23 +156,19 @@ NodeId Memory::textOfDigits(NodeId units, uint32_t size) {
 NodeId Memory::lookAtStored(Piece piece, const Stored& stored, View view) {
   const bool isAsStored = view.aspect != Aspect::Text && piece.size == stored.size &&
                           view.as(Aspect::Units) == stored.view;
-  if (isAsStored && view.aspect == Aspect::Validity) return stored.valid;
-  if (isAsStored && premises_.validDigits) return stored.units;
-  NodeId ifValid = stored.units;
-  if (!isAsStored) {
-    if (!stored.view.isPlain() || (view.aspect != Aspect::Text && !view.isPlain())) {
-      return lookAtUnknown(piece, view);
-    }
-    const NodeId units = nodes_.restricted(stored.units, validValues(stored.view, stored.size));
-    const NodeId below =
-        nodes_.constant(Integer::powerOfTen(stored.size - piece.offset - piece.size));
-    const NodeId high = nodes_.make(Operator::Divide, units, below);
-    const NodeId part =
-        nodes_.make(Operator::Remainder, high, nodes_.constant(Integer::powerOfTen(piece.size)));
-    ifValid = view.aspect == Aspect::Units  ? part
-              : view.aspect == Aspect::Text ? textOfDigits(part, piece.size)
-                                            : nodes_.constant(1);
+  if (isAsStored) return view.aspect == Aspect::Validity ? stored.valid : stored.units;
+  if (!stored.view.isPlain() || (view.aspect != Aspect::Text && !view.isPlain())) {
+    return lookAtUnknown(piece, view);
   }
+  const NodeId units = nodes_.restricted(stored.units, validValues(stored.view, stored.size));
+  const NodeId below =
+      nodes_.constant(Integer::powerOfTen(stored.size - piece.offset - piece.size));
+  const NodeId high = nodes_.make(Operator::Divide, units, below);
+  const NodeId part =
+      nodes_.make(Operator::Remainder, high, nodes_.constant(Integer::powerOfTen(piece.size)));
+  const NodeId ifValid = view.aspect == Aspect::Units  ? part
+                         : view.aspect == Aspect::Text ? textOfDigits(part, piece.size)
+                                                       : nodes_.constant(1);
   if (nodes_[stored.valid].values.is(1)) return ifValid;
   return nodes_.make(Operator::Choose, stored.valid, ifValid, lookAtUnknown(piece, view));
 }
@@ -204,8 +194,9 @@ NodeId Memory::lookAtJoined(Piece piece, const Pieces& pieces, View view) {
   }
   if (view.aspect != Aspect::Units) return whole;
   const NodeId valid = look(piece, view.as(Aspect::Validity));
-  return nodes_.make(Operator::Choose, valid, whole,
-                     invalidUnits(view, piece.size, nodes_[valid].values.is(0)));
+  const ValueSet otherwise =
+      nodes_[valid].values.is(0) ? invalidValues(view, piece.size) : validValues(view, piece.size);
+  return nodes_.make(Operator::Choose, valid, whole, nodes_.unknown(otherwise));
 }
 
 NodeId Memory::lookAtMerged(Piece piece, const Merged& merged, View view) {

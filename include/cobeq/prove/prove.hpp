@@ -9,6 +9,7 @@
 
 #include "cobeq/base/decimal.hpp"
 #include "cobeq/decision/decision.hpp"
+#include "cobeq/decision/edit.hpp"
 
 namespace cobeq::prove {
 
@@ -45,6 +46,11 @@ class Prover {
   /// That the predicate is never evaluated with its operands so, or with that outcome.
   std::optional<Proof> quickly(program::PredicateId predicate, Side side) const;
   std::optional<Proof> thoroughly(program::PredicateId predicate, Side side, uint32_t effort) const;
+
+  /// That the edit, which is made at `site`, changes no output, request or return code for any
+  /// input with valid digits. With an effort of 0, Z3 is not asked.
+  std::optional<Proof> equivalent(program::InstructionId site, const decision::Edit& edit,
+                                  uint32_t effort) const;
 
   /// Of left - right, wherever a numeric relation is evaluated.
   std::optional<Bounds> differenceAt(program::PredicateId predicate) const;
