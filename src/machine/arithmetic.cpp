@@ -127,7 +127,8 @@ class Calculator {
   }
 
   Number divide(const Number& a, const Number& b, int places) {
-    const int natural = std::max(a.scale, 0) - std::max(b.scale, 0);
+    const int natural =
+        run_.isIbm ? std::max(a.scale, 0) - std::max(b.scale, 0) : a.scale - b.scale;
     const bool isExact = !a.inexact && !b.inexact && !floating_;
     int scale = limited_ ? std::max(natural, dmax_) : std::max(natural, 0) + quotientPlaces;
     if (isExact) scale = std::min(scale, places);

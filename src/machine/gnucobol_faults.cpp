@@ -40,6 +40,26 @@ bool hasSpareDigit(const storage::Format& format) {
   return format.usage == Usage::Packed && format.scale == 0 && format.digits % 2 == 0;
 }
 
+/// Counts a digit that `storeUncheckedSum` left in a packed item's spare half-byte.
+void countSpareDigit(const storage::Format& format, ByteView bytes, Number& number) {
+  const int spare = static_cast<uint8_t>(bytes[0]) >> 4;
+  if (spare == 0) return;
+  const bool negative = number.units.value < 0 || number.negativeZero;
+  number.units =
+      number.units.value + Integer::powerOfTen(format.digits) * (negative ? -spare : spare);
+}
+
+bool isInteger(const Operand& operand) {
+  if (operand.format != nullptr) return fitsWord(*operand.format, 8);
+  return operand.kind != ExprKind::Function && operand.number.scale == 0;
+}
+
+/// The compiler writes the bytes of such a MOVE itself.
+bool isLiteralToPlainZoned(const Operand& from, const storage::Format& to) {
+  return from.kind == ExprKind::Number && to.isNumeric() && to.usage == Usage::Display &&
+         to.sign == storage::SignPosition::Trailing && to.scale == from.number.scale;
+}
+
 bool isFloat(const Operand& operand) {
   return operand.format != nullptr && operand.format->category == storage::Category::Float;
 }
@@ -119,30 +139,34 @@ void adjustRelation(const Run& run, const Operand& left, const Operand& right, N
   }
   const bool leftIsBad = !run.options.otherReadings && hasBadDigits(run, left);
   const bool rightIsBad = !run.options.otherReadings && hasBadDigits(run, right);
-  const storage::Format* format = left.format;
-  if (!leftIsBad && !rightIsBad && (format == nullptr || !hasSpareDigit(*format))) return;
-  if (isUnsignedZoned(left) && isUnsignedZoned(right) && format->size == right.format->size &&
-      format->scale == right.format->scale) {
+  if ((leftIsBad || rightIsBad) && isUnsignedZoned(left) && isUnsignedZoned(right) &&
+      left.format->size == right.format->size && left.format->scale == right.format->scale) {
+    // Two items of one layout are compared as bytes.
     a = {view(run, left.text).compare(view(run, right.text))};
     b = {};
     return;
   }
-  const bool withInteger = right.format != nullptr
-                               ? fitsWord(*right.format, 8)
-                               : right.kind != ExprKind::Function && right.number.scale == 0;
-  if (!withInteger) return;
+  if (!isInteger(right)) return;
   if (rightIsBad) b.units = static_cast<int64_t>(weigh(view(run, right.text)));
-  if (format == nullptr || format->scale != 0 || !fitsWord(*format, 8)) return;
-  if (leftIsBad) a.units = static_cast<int64_t>(weigh(view(run, left.text)));
-  if (leftIsBad && b.units.value < 0) a.units = 0;
-  const int spare = hasSpareDigit(*format) ? static_cast<uint8_t>(view(run, left.text)[0]) >> 4 : 0;
-  if (spare == 0) return;
-  const bool negative = a.units.value < 0 || a.negativeZero;
-  a.units = a.units.value + Integer::powerOfTen(format->digits) * (negative ? -spare : spare);
+  if (left.format == nullptr || left.format->scale != 0 || !fitsWord(*left.format, 8)) return;
+  const storage::Format& format = *left.format;
+  if (leftIsBad) {
+    // An unsigned item is greater than a negative integer without being read.
+    a.units = b.units.value < 0 ? 0 : static_cast<int64_t>(weigh(view(run, left.text)));
+  } else if (format.usage == Usage::NativeBinary && format.size == 8 && !format.isSigned) {
+    // Here the integer is made unsigned too.
+    if (b.units.value < 0) b.units = b.units + Integer(UINT64_MAX) + 1;
+  } else if (hasSpareDigit(format)) {
+    countSpareDigit(format, view(run, left.text), a);
+  }
 }
 
 void adjustMove(const Run& run, const Operand& from, const storage::Format& to, Number& number) {
   if (to.category == storage::Category::Float || run.options.otherReadings) return;
+  if (isLiteralToPlainZoned(from, to) &&
+      (number.units.value % Integer::powerOfTen(to.digits)).isZero()) {
+    number.units = number.units.value.abs();
+  }
   if (hasBadDigits(run, from)) {
     storage::Bytes digits(view(run, from.text));
     if (to.isBinary()) {
@@ -181,12 +205,7 @@ bool copiesPlainly(const Run& run, const Operand& from, const Ref& to) {
 
 bool keepsMinusOfZero(const Operand& from, const Number& number, const storage::Format& to) {
   const auto isCut = [&] { return number.value().cutTo(to.scale).units.isZero(); };
-  if (from.kind == ExprKind::Number) {
-    const bool isPlainZoned =
-        to.usage == Usage::Display && to.isNumeric() && to.sign == storage::SignPosition::Trailing;
-    if (isPlainZoned && to.scale == number.scale) return false;
-    return !number.units.value.isZero();
-  }
+  if (from.kind == ExprKind::Number) return !number.units.value.isZero();
   const bool isComputed = from.format != nullptr ? from.format->usage != Usage::Display
                                                  : from.kind == ExprKind::Function && from.isNumber;
   return !(isFloat(from) || (isComputed && to.usage == Usage::Packed)) || !isCut();
