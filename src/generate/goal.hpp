@@ -7,13 +7,14 @@
 #include <variant>
 #include <vector>
 
+#include "cobeq/decision/edit.hpp"
 #include "cobeq/machine/observer.hpp"
 #include "cobeq/prove/prove.hpp"
 #include "cobeq/solver/plain_values.hpp"
-#include "edit.hpp"
 
 namespace cobeq::generate {
 
+using decision::Edit;
 using GoalId = Id<struct GoalTag>;
 using BoundaryId = Id<struct BoundaryTag>;
 

@@ -103,6 +103,12 @@ Moves::Moves(Runner& runner, GoalId goal, const Route& route, uint32_t level)
       goal_(context_.plan.goals[goal]),
       route_(route),
       level_(level),
+      shakes_(1 + 2 * level * level * context_.effort),
+      questions_((level +
+                  (goal_.purpose <= Purpose::Boundary && !std::holds_alternative<AtStore>(goal_.aim)
+                       ? 1
+                       : 0)) *
+                 level / 2 * context_.effort),
       solver_(symbols_.terms) {}
 
 void Moves::begin(const Input& input) {
@@ -341,17 +347,22 @@ void Moves::wander() {
   }
 }
 
-solver::Query Moves::queryOf(const Move& move, bool strict) const {
+solver::Query Moves::queryOf(const Move& move, Holding holding) const {
   solver::Query query{.goals = {move.wanted}, .variant = variant_, .effort = 1 + level_};
   const std::vector<Event>& events = (move.inFaulty ? faulty_ : original_).events;
+  // The tests that come just before the focus are of its own condition.
+  uint32_t condition = std::min<size_t>(move.focus, events.size() - 1);
+  while (condition > 0 && events[condition].step <= events[condition - 1].step + 1) --condition;
   for (uint32_t at = 0; at < events.size(); ++at) {
     const Event& event = events[at];
     if (!event.truth || (at == move.event && move.isFlip)) continue;
     const bool isAssumed = !context_.decision.connected[event.at];
     const bool guards =
-        at < move.focus && (event.kind == EventKind::Test ? route_.guards(event.at, event.outcome)
-                                                          : event.assumption == Assumption::Safe);
-    const bool stays = guards || (at < move.event && (strict || isAssumed));
+        at < move.focus &&
+        (event.kind == EventKind::Test ? route_.guards(event.at, event.outcome, at >= condition)
+                                       : event.assumption == Assumption::Safe);
+    const bool stays = at < move.event ? guards || isAssumed || holding == Holding::Path
+                                       : guards && holding != Holding::EarlierGuards;
     // The test that a direct move aims at is going to change, and all that hangs on it.
     if (stays || at != move.event) (stays ? query.kept : query.preferred).push_back(event.truth);
   }
@@ -360,28 +371,28 @@ solver::Query Moves::queryOf(const Move& move, bool strict) const {
   return query;
 }
 
-solver::Solution Moves::ask(solver::Query& query, bool isHard) {
-  constexpr uint64_t z3Work = 60'000;
-  runner_.charge(300 + (query.kept.size() + query.preferred.size()));
+/// Shaking costs a hundred nudges and Z3 a thousand, so that each pursuit has only a few of them.
+solver::Solution Moves::ask(const solver::Query& query, bool isHard) {
+  const uint64_t before = solver_.work();
   solver::Solution solution = solver_.nudge(query);
-  if (solution.verdict != Verdict::Unknown || !isHard) return solution;
-  runner_.charge(uint64_t{20'000} * query.effort);
-  solution = solver_.shake(query);
-  if (solution.verdict != Verdict::Unknown || (level_ == 0 && goal_.purpose >= Purpose::Mutant))
-    return solution;
-  runner_.charge(z3Work * query.effort);
-  return solver_.solve(query);
+  if (solution.verdict == Verdict::Unknown && isHard && shakes_-- > 0)
+    solution = solver_.shake(query);
+  if (solution.verdict == Verdict::Unknown && isHard && questions_-- > 0)
+    solution = solver_.solve(query);
+  runner_.charge(solver_.work() - before);
+  return solution;
 }
 
 std::optional<Input> Moves::solve(const Move& move) {
-  solver::Query query = queryOf(move, true);
-  const size_t strictCount = query.kept.size();
-  const bool isHard = move.isDirect && (level_ > 0 || goal_.purpose != Purpose::Extra);
-  solver::Solution solution = ask(query, isHard && level_ > 0 && variant_ % 2 == 0);
-  if (solution.verdict != Verdict::Sat) {
-    query = queryOf(move, false);
-    const bool isNew = query.kept.size() < strictCount;
-    if (isNew || (isHard && solution.verdict == Verdict::Unknown)) solution = ask(query, isHard);
+  solver::Query query = queryOf(move, Holding::Path);
+  solver::Solution solution = ask(query, move.isDirect && variant_ % 2 == 1);
+  for (const Holding holding : {Holding::Guards, Holding::EarlierGuards}) {
+    if (solution.verdict == Verdict::Sat) break;
+    const size_t held = query.kept.size();
+    query = queryOf(move, holding);
+    const bool isHard = move.isDirect && holding == Holding::Guards;
+    if (query.kept.size() < held || (isHard && solution.verdict == Verdict::Unknown))
+      solution = ask(query, isHard);
   }
   if (solution.verdict != Verdict::Sat && move.isDirect && goal_.purpose <= Purpose::Boundary) {
     query.validDates = false;

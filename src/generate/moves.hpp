@@ -58,8 +58,10 @@ class Moves {
   void clean();
   void wander();
   std::vector<machine::Tracked> outputs();
-  solver::Query queryOf(const Move& move, bool strict) const;
-  solver::Solution ask(solver::Query& query, bool isHard);
+  /// What a query keeps of the run: all before the move, or only the tests that lead to the site.
+  enum class Holding : uint8_t { Path, Guards, EarlierGuards };
+  solver::Query queryOf(const Move& move, Holding holding) const;
+  solver::Solution ask(const solver::Query& query, bool isHard);
 
   Runner& runner_;
   const Context& context_;
@@ -67,6 +69,8 @@ class Moves {
   const Goal& goal_;
   const Route& route_;
   uint32_t level_;
+  int shakes_;
+  int questions_;
   Symbols symbols_;
   solver::Solver solver_;
   Input input_;

@@ -34,7 +34,7 @@ Edit droppingAction(const Planning& planning, program::ArmId arm) {
   for (const InstructionId id : range) {
     if (!planning.isLive(id) || !calculates(program.instructions[id].operation)) continue;
     if (program.statements[program.instructions[id].statement].arm != arm) continue;
-    edit.operations.push_back(dropping(id).operations.front());
+    edit.operations.push_back(decision::dropping(id).operations.front());
   }
   return edit;
 }
@@ -73,7 +73,7 @@ void planPerforms(Planning& planning) {
           planning.addBoundary(site, "perform", "PERFORM " + name),
           {.site = site,
            .fault = Fault::Edited,
-           .edit = std::make_shared<Edit>(dropping(site)),
+           .edit = std::make_shared<Edit>(decision::dropping(site)),
            .name = "performed",
            .text = fmt::format("performs {} from {}", name, from.empty() ? "the start" : from)});
     }
@@ -120,7 +120,17 @@ int scaleOf(const program::Program& program, program::ExprId id) {
       return std::max(scaleOf(program, expr.left), scaleOf(program, expr.right));
     case ExprKind::Multiply:
       return scaleOf(program, expr.left) + scaleOf(program, expr.right);
-    case ExprKind::Divide:
+    case ExprKind::Divide: {
+      // A divisor of twos and fives leaves a quotient that ends.
+      const program::Expr& divisor = program.exprs[expr.right];
+      for (int places = 0;
+           places < 10 && divisor.kind == ExprKind::Number && !divisor.number.units.isZero();
+           ++places) {
+        if ((Integer::powerOfTen(places) % divisor.number.units).isZero())
+          return std::max(scaleOf(program, expr.left) + places - divisor.number.scale, 0);
+      }
+      return endless;
+    }
     case ExprKind::Power:
       return endless;
     case ExprKind::Function: {

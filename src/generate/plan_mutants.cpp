@@ -22,6 +22,13 @@ const char* symbolOf(Test test) {
   return symbols[static_cast<size_t>(test)];
 }
 
+bool divides(const program::Program& program, ExprId id) {
+  if (!id) return false;
+  const Expr& expr = program.exprs[id];
+  return expr.kind == ExprKind::Divide || expr.kind == ExprKind::Power ||
+         divides(program, expr.left) || divides(program, expr.right);
+}
+
 /// The mutants of one instruction.
 class Mutator {
  public:
@@ -58,8 +65,8 @@ class Mutator {
         mutate(side, false);
     }
     if (predicate.right && program_.dialect().isIbm() &&
-        (dependsOnOrder(predicate) ||
-         scaleOf(program_, predicate.left) + scaleOf(program_, predicate.right) > 30)) {
+        (dependsOnOrder(predicate) || divides(program_, predicate.left) ||
+         divides(program_, predicate.right))) {
       add("platform", predicate.text + " is decided in ASCII order and exact arithmetic",
           {.modernAt = site_}, {}, Purpose::Extra);
     }
@@ -100,8 +107,9 @@ class Mutator {
           replacing(changed));
     }
     const Expr& root = program_.exprs[compute.value];
-    const auto isInexact = [&](ExprId id) { return id && scaleOf(program_, id) > 30; };
-    if (program_.dialect().isIbm() && (isInexact(root.left) || isInexact(root.right))) {
+
+    if (program_.dialect().isIbm() &&
+        (divides(program_, root.left) || divides(program_, root.right))) {
       add("platform", "intermediate results are kept exact", {.modernAt = site_}, {},
           Purpose::Extra);
     }
@@ -179,7 +187,7 @@ class Mutator {
   }
   void drop() {
     add("dropped statement", program_.statements[instruction_.statement].text + " is left out",
-        dropping(site_));
+        decision::dropping(site_));
   }
 
   bool dependsOnOrder(const program::Predicate& predicate) const {

@@ -35,14 +35,15 @@ void addResized(Planning& planning, const Uses& uses, int whole, int decimals, c
   const program::Place& first = program.places[uses.places.front()];
   const storage::Format& old = program.formats[first.format];
   const auto format = resized(program, old, whole, decimals);
-  if (!format || format->size > spareSize) return;
+  if (!format || format->size > decision::spareSize) return;
   storage::Bytes start = storage::initializedBytes(*format, program.dialect());
-  Edit edit{.spareFormat = format, .patches = {{spareRegion(program), 0, std::move(start)}}};
+  Edit edit{.spareFormat = format,
+            .patches = {{decision::spareRegion(program), 0, std::move(start)}}};
   for (const program::PlaceId id : uses.places) {
     edit.places.emplace_back(id, program::Place{.item = first.item,
-                                                .region = spareRegion(program),
+                                                .region = decision::spareRegion(program),
                                                 .size = format->size,
-                                                .format = spareFormat(program),
+                                                .format = decision::spareFormat(program),
                                                 .text = first.text});
   }
   // Most items are wider than any value that they get, so that a change of width is no fault.

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "moves.hpp"
+#include "shuffler.hpp"
 
 namespace cobeq::generate {
 namespace {
@@ -68,16 +69,21 @@ class Pursuit {
   }
 
   Catch run() {
-    for (const SampleId seed : seeds()) {
-      if (isOver()) break;
+    const std::vector<SampleId> starts = seeds();
+    for (const SampleId seed : starts) {
+      if (caught_.merit.isFinal() && caught_.merit.grade == Grade::Clean) break;
       add(pool_.samples[seed].input, pool_.samples[seed].grade);
     }
     const size_t seeded = nodes_.size();
+    Shuffler shuffler(context_, pool_, starts, id_.index * 64 + allowance_.variant);
     for (uint32_t turn = 0; !isOver() || (turn == 0 && !isSettled()); ++turn) {
-      const auto next = choose(turn, seeded);
-      if (!next) break;
-      expand(*next);
+      const uint64_t before = runner_.work();
+      const auto next = choose(turn);
+      if (next) expand(*next);
+      if (allowance_.level == 0 && !next) break;
+      if (allowance_.level > 0) shuffle(shuffler, turn, runner_.work() - before);
     }
+
     const auto best = std::ranges::min_element(nodes_, {}, &Node::fitness);
     if (best - nodes_.begin() >= static_cast<int>(seeded) && best != nodes_.end() &&
         best->fitness.stage > Stage::Cleanliness) {
@@ -111,7 +117,7 @@ class Pursuit {
         isUnaimed ? pool_.witnessesAt[site] : progress.meeting.samples(),
         isUnaimed ? std::vector<SampleId>() : progress.nearest.samples(),
         pool_.visitors[site].samples()};
-    const size_t most = std::max<size_t>(2, allowance_.tries / 4);
+    const size_t most = 2 + 3 * allowance_.level;
     std::vector<SampleId> seeds;
     const auto take = [&](const std::vector<SampleId>& list, size_t count) {
       for (size_t at = 0; at < std::min(count, list.size()); ++at) {
@@ -191,20 +197,60 @@ class Pursuit {
     return true;
   }
 
-  /// Mostly the best that has moves left; now and then a seed, since the best may be a dead end.
-  std::optional<size_t> choose(uint32_t turn, size_t seeded) const {
-    const bool explores = turn % 3 == 2 && !caught_.merit.isFinal();
+  /// The best that has moves left. Every other turn takes one that has had fewest turns, since a
+  /// run that is far from its aim may be the one with an input to steer by.
+  std::optional<size_t> choose(uint32_t turn) const {
+    const bool explores = turn % 2 == 1 && !caught_.merit.isFinal();
+    const auto rankOf = [&](const Node& node) {
+      const bool isTried = node.turns > 0 || node.fitness.stage == Stage::Site;
+      return std::tuple(explores && isTried,
+                        explores && turn % 4 == 3 ? Fitness{node.fitness.stage} : node.fitness);
+    };
     std::optional<size_t> chosen;
     for (size_t at = 0; at < nodes_.size(); ++at) {
-      const Node& node = nodes_[at];
-      if (node.isSpent) continue;
-      const auto isBetter = [&](const Node& other) {
-        if (explores && at < seeded && node.turns != other.turns) return node.turns < other.turns;
-        return (!explores || *chosen >= seeded || at < seeded) && node.fitness < other.fitness;
-      };
-      if (!chosen || isBetter(nodes_[*chosen])) chosen = at;
+      if (!nodes_[at].isSpent && (!chosen || rankOf(nodes_[at]) < rankOf(nodes_[*chosen])))
+        chosen = at;
     }
     return chosen;
+  }
+
+  /// A walk that takes each change that is no worse, for about as much work as the solver has had.
+  void shuffle(Shuffler& shuffler, uint32_t turn, uint64_t work) {
+    const size_t start = turn % 2 == 0
+                             ? std::ranges::min_element(nodes_, {}, &Node::fitness) - nodes_.begin()
+                             : (turn / 2 * 7) % nodes_.size();
+    Node walker{nodes_[start].input, nodes_[start].fitness, turn};
+    const uint64_t end = runner_.work() + work;
+    for (uint32_t count = 0; !isOver() && (count < 8 || runner_.work() < end); ++count) {
+      Input input = shuffler.shuffled(walker.input);
+      runner_.charge(input.size() / 8 + 10);
+      ++tries_;
+      if (!tried_.insert(hashOf(input)).second) continue;
+      const Fitness fitness = evaluate(input, {});
+      if (fitness <= walker.fitness) walker = {std::move(input), fitness, turn};
+    }
+    if (walker.input != nodes_[start].input) nodes_.push_back(std::move(walker));
+  }
+
+  Moves& followUp() {
+    if (!followUp_) followUp_.emplace(runner_, id_, route(), 0);
+    return *followUp_;
+  }
+
+  /// A change that has done its part but lost the site or the aim on the way is led back.
+  void leadBack(Stage wanted) {
+    for (uint32_t steps = 0; steps < 3 && nodes_.back().fitness.stage > wanted && !isOver();
+         ++steps) {
+      followUp().start(nodes_.back().input, nodes_.back().fitness.stage, steps);
+      const Fitness lost = nodes_.back().fitness;
+      const std::vector<Move>& moves = followUp().list();
+      const bool improves = std::any_of(
+          moves.begin(), moves.begin() + std::min<size_t>(moves.size(), 4), [&](const Move& move) {
+            const auto input = followUp().solve(move);
+            return input && add(*input) && nodes_.back().fitness < lost;
+          });
+      if (!improves) return;
+    }
   }
 
   /// One test of a condition often decides nothing alone, so the next ones are turned as well.
@@ -215,14 +261,13 @@ class Pursuit {
     std::vector<InstructionId> turned{event.at};
     while (turned.size() < 4 && !isSettled() && step < original_.path.size() &&
            original_.path[step] == event.at && armAfter(context_.program, original_, step) == arm) {
-      if (!followUp_) followUp_.emplace(runner_, id_, route(), allowance_.level);
-      const auto next = followUp_->turnAgain(nodes_.back().input, step, turned);
+      const auto next = followUp().turnAgain(nodes_.back().input, step, turned);
       if (!next || !add(*next)) return;
     }
   }
 
   void expand(size_t index) {
-    constexpr size_t quota = 16;
+    const size_t quota = nodes_[index].turns == 0 && allowance_.level > 0 ? 4 : 16;
     if (!moves_) moves_.emplace(runner_, id_, route(), allowance_.level);
     if (std::exchange(started_, index) != index)
       moves_->start(nodes_[index].input, nodes_[index].fitness.stage, nodes_[index].variant);
@@ -246,6 +291,8 @@ class Pursuit {
       const bool turnsTest = move.isFlip && !move.inFaulty &&
                              moves_->trace().events[move.event].kind == EventKind::Test;
       if (turnsTest && nodes_.back().fitness >= nodes_[index].fitness) completeTurn(move);
+      if (allowance_.level > 0 && (move.isDirect || at < 6))
+        leadBack(std::max(nodes_[index].fitness.stage, Stage::Showing));
       bool improves = false;
       for (size_t child = known; child < nodes_.size(); ++child) {
         const Fitness& fitness = nodes_[child].fitness;

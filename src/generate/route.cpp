@@ -53,13 +53,12 @@ uint32_t Route::after(InstructionId at, bool outcome) const {
   return distances_[outcome ? branch.whenTrue : branch.whenFalse];
 }
 
-bool Route::guards(InstructionId at, bool outcome) const {
+bool Route::guards(InstructionId at, bool outcome, bool leadsUp) const {
   const auto& branch = std::get<program::Branch>(program_.instructions[at].operation);
   if (after(at, outcome) == noWay) return false;
   if (at == site_) return false;
   return after(at, !outcome) == noWay || dominates_[outcome ? branch.whenTrue : branch.whenFalse] ||
-         (program_.instructions[at].statement == program_.instructions[site_].statement &&
-          after(at, outcome) < after(at, !outcome));
+         (leadsUp && after(at, outcome) < after(at, !outcome));
 }
 
 }  // namespace cobeq::generate

@@ -29,7 +29,8 @@ class Route {
   /// The fewest branches to the site after the Branch at `at` has gone this way.
   uint32_t after(program::InstructionId at, bool outcome) const;
   /// Whether going the other way there would lose the site.
-  bool guards(program::InstructionId at, bool outcome) const;
+  /// `leadsUp` says that nothing but tests ran between it and the site.
+  bool guards(program::InstructionId at, bool outcome, bool leadsUp = false) const;
 
  private:
   const program::Program& program_;

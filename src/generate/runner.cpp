@@ -20,7 +20,7 @@ void clear(Trace& trace) {
 
 Runner::Runner(const Context& context)
     : context_(context),
-      program_(editableCopy(context.program)),
+      program_(decision::editableCopy(context.program)),
       machine_(context.decision, program_),
       stepLimit_(uint64_t{300'000} * context.effort) {
   if (context.twin != nullptr) twin_.emplace(context, stepLimit_);
@@ -35,7 +35,7 @@ const machine::Outcome& Runner::run(const Input& input, machine::RunOptions opti
 }
 
 const machine::Outcome& Runner::runEdited(const Edit& edit, machine::RunOptions options) {
-  const AppliedEdit applied(program_, edit);
+  const decision::AppliedEdit applied(program_, edit);
   options.modernAt = edit.modernAt;
   for (const decision::Assignment& patch : edit.patches)
     machine_.put(patch.region, patch.offset, patch.bytes);

@@ -18,8 +18,7 @@ struct Level {
   uint32_t tries = 0;  ///< For a boundary; a rule gets more.
   uint64_t work = 0;   ///< For each instruction of the decision, shared among the open goals.
 };
-constexpr std::array<Level, 5> levels{
-    {{6, 0}, {24, 15'000}, {100, 15'000}, {400, 15'000}, {1500, 15'000}}};
+constexpr std::array<Level, 4> levels{{{6, 0}, {150, 10'000}, {1000, 15'000}, {6000, 20'000}}};
 /// A small decision gets the work of one of this many instructions.
 constexpr uint64_t leastInstructions = 3000;
 /// Goals that run against one state of the pool. It does not depend on the number of threads.
@@ -53,9 +52,9 @@ class Search {
     for (uint32_t level = 1; level < levels.size(); ++level) {
       if (level == 2)
         proveImpossible(context_, crew_, openGoals([&](GoalId id) {
-                          return !pool_.progress[id].witness &&
-                                 pool_.progress[id].meeting.isEmpty() &&
-                                 goals_[id].purpose <= Purpose::Boundary;
+                          const Progress& progress = pool_.progress[id];
+                          return !progress.witness &&
+                                 (progress.meeting.isEmpty() || goals_[id].edit);
                         }));
       widenTolerances(level);
       const size_t visited = pool_.visitedCount;
@@ -231,7 +230,8 @@ std::optional<prove::Proof> proveGoal(const Context& context, const Goal& goal, 
                  : prover.quickly(branch->predicate, side);
     if (!proof) break;
   }
-  return proof;
+  if (proof || !goal.edit || goal.boundary) return proof;
+  return prover.equivalent(goal.site, *goal.edit, hard ? context.effort : 0);
 }
 
 }  // namespace

@@ -27,6 +27,15 @@ class Selection {
         visiting_(context.program.instructions.size()),
         wanted_(goals_.size()) {
     for (const GoalId id : goals_.ids()) wanted_[id.index] = pool.progress[id].merit.isUsable();
+    // Of two goals for one side, the second is only in case the first cannot be met.
+    for (const Boundary& boundary : context.plan.boundaries) {
+      for (size_t at = 1; at < boundary.sides.size(); ++at) {
+        const GoalId before = boundary.sides[at - 1];
+        if (goals_[before].name == goals_[boundary.sides[at]].name &&
+            pool.progress[before].merit.isFinal())
+          wanted_[boundary.sides[at].index] = false;
+      }
+    }
     packs_ = std::ranges::count_if(goals_, [](const Goal& goal) {
                return goal.purpose <= Purpose::Boundary;
              }) > static_cast<int>(comfortableSize);
@@ -48,7 +57,7 @@ class Selection {
       return goal.purpose == Purpose::Boundary && isTest(goal) && !isFollower(goal);
     });
     lap("tests");
-    cover([&](const Goal& goal) { return goal.purpose == Purpose::Boundary && !isTest(goal); });
+    cover([&](const Goal& goal) { return goal.boundary && !isTest(goal); });
     lap("edges");
     tidy();
     lap("tidy");

@@ -8,6 +8,7 @@
 #include "cobeq/base/calendar.hpp"
 #include "cobeq/machine/answer.hpp"
 #include "cobeq/program/reference.hpp"
+#include "cobeq/solver/plain_values.hpp"
 #include "cobeq/storage/numbers.hpp"
 
 namespace cobeq::generate {
@@ -26,6 +27,29 @@ storage::Format digitsFormat(int digits) {
           .size = static_cast<uint32_t>(digits),
           .digits = digits,
           .picture = fmt::format("9({})", digits)};
+}
+
+/// What a name says of a whole number, if it has one of a few words.
+std::optional<int64_t> typicalOfName(const std::string& name, int digits, uint32_t ordinal) {
+  const std::string words = "-" + name + "-";
+  const auto has = [&](const char* word) { return words.find(word) != std::string::npos; };
+  if (digits == 4 && (has("-YEAR-") || has("YYYY-") || has("CCYY-"))) return 2015 + ordinal % 5;
+  if (digits >= 2 && has("-AGE-")) return 40 + ordinal % 9;
+  if (digits == 2 && (has("-MM-") || has("-MONTH-"))) return 3 + ordinal % 8;
+  return std::nullopt;
+}
+
+/// A round value between the middle two thresholds, or a little under the only one.
+std::optional<int64_t> typicalOfThresholds(const std::set<Decimal>& thresholds,
+                                           const storage::Format& format) {
+  const auto upper = std::next(thresholds.begin(), thresholds.size() / 2);
+  const Integer high =
+      std::min(upper->cutTo(format.scale).units, storage::pictureRange(format).high);
+  const Integer low =
+      upper == thresholds.begin() ? high / 8 : std::prev(upper)->cutTo(format.scale).units;
+  const Integer top = std::min(high - 2, low * 8);
+  if (low + 2 > top) return std::nullopt;
+  return solver::roundest({low + 2, top}, (low + top) / 2).toInt64();
 }
 
 /// A count is a few, a rate is near one, and an amount is some hundreds; no two are alike.
@@ -137,6 +161,7 @@ size_t fieldsOfDate(const decision::Decision& decision, size_t first, const Span
 Space::Space(const decision::Decision& decision, const Usage& usage,
              const suite::DecisionConfiguration& configuration)
     : decision_(decision),
+      usage_(usage),
       alphabet_(decision.program->dialect()
                     .codePage
                     .encode("ABCDEFGHIJKLMNOPQRSTUVWXYZ1234567890 "
@@ -189,7 +214,10 @@ void Space::addVariable(Sort sort, const Integer& low, const Integer& high, int6
 void Space::addSlot(Slot slot, bool mayHoldSpaces) {
   constexpr uint32_t longestPlainText = 40;
   const auto ordinal = static_cast<uint32_t>(slots_.size());
-  const int64_t day = dayNumberOfDate(20200615).value_or(1) + int64_t{3} * (ordinal % 60);
+  const bool isBirth =
+      slot.name.find("BIRTH") != std::string::npos || slot.name.find("DOB") != std::string::npos;
+  const int64_t day =
+      dayNumberOfDate(isBirth ? 19800305 : 20200615).value_or(1) + int64_t{3} * (ordinal % 60);
   slot.first = variables_.size();
   if (slot.kind == SlotKind::Text) {
     for (uint32_t at = 0; at < slot.span.size; ++at) {
@@ -198,7 +226,15 @@ void Space::addSlot(Slot slot, bool mayHoldSpaces) {
     }
   } else if (slot.kind == SlotKind::Number) {
     const storage::UnitRange range = storage::pictureRange(slot.format);
-    addVariable(Sort::Number, range.low, range.high, plainUnits(slot.format, ordinal));
+    const program::Item& item =
+        decision_.program->items[decision_.interface.inputs[slot.field].item];
+    const auto thresholds = usage_.thresholds.find({item.region, item.offset, item.size});
+    auto typical = slot.format.scale == 0 ? typicalOfName(item.name, slot.format.digits, ordinal)
+                                          : std::nullopt;
+    if (!typical && thresholds != usage_.thresholds.end())
+      typical = typicalOfThresholds(thresholds->second, slot.format);
+    addVariable(Sort::Number, range.low, range.high,
+                std::min(typical.value_or(plainUnits(slot.format, ordinal)), largestUnits));
   } else {
     const bool mustBeValid = slot.kind == SlotKind::Clock;
     addVariable(Sort::Date, mustBeValid ? 19700101 : 0, mustBeValid ? 20991231 : 99999999,

@@ -64,6 +64,7 @@ class Space {
   void put(machine::Machine& machine, const Variables& variables) const;
 
   const decision::Decision& decision_;
+  const Usage& usage_;
   std::string alphabet_;
   std::vector<Slot> slots_;
   std::vector<solver::Variable> variables_;

@@ -73,6 +73,11 @@ void markTests(const program::Program& program, Usage& usage, Links& dateLinks) 
       usage.testedNumeric.insert(reachOf(program.places[left.place]));
     }
     if (!predicate.right) continue;
+    const program::Expr& right = program.exprs[predicate.right];
+    if (predicate.test > program::Test::NotEqual && left.kind == ExprKind::Read &&
+        right.kind == ExprKind::Number && right.number > Decimal()) {
+      usage.thresholds[spanOf(program.places[left.place])].insert(right.number);
+    }
     const auto a = dateSpan(program, predicate.left);
     const auto b = dateSpan(program, predicate.right);
     if (a && isDateLiteral(program, program.exprs[predicate.right])) usage.dates.insert(*a);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <compare>
+#include <map>
 #include <set>
 
 #include "cobeq/decision/decision.hpp"
@@ -32,6 +33,9 @@ struct Usage {
   std::set<Span> dates;
   /// What the program tests for NUMERIC, and what it moves there.
   std::set<Span> testedNumeric;
+
+  /// The literals that each number is ordered against, in its first row.
+  std::map<Span, std::set<Decimal>> thresholds;
 
   bool isDate(const program::Program& program, program::ExprId expr) const;
 };

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "moves.hpp"
 #include "write_up.hpp"
@@ -135,8 +136,7 @@ class Account {
     return side;
   }
 
-  void noteFallThrough(GoalId id, const suite::SourceLine& line,
-                       suite::Inventory& inventory) const {
+  void noteFallThrough(GoalId id, const suite::SourceLine& line, suite::Inventory& inventory) {
     const Goal& goal = goals_[id];
     const auto* value = std::get_if<AtValue>(&goal.aim);
     if (value == nullptr || !value->inside) return;
@@ -151,7 +151,9 @@ class Account {
       return predicate.conditionName == value->declaredBy &&
              program_.instructions[predicate.branch].statement == arm.statement;
     };
-    if (std::ranges::any_of(program_.predicates, names)) return;
+    if (std::ranges::any_of(program_.predicates, names) ||
+        !fallingThrough_.emplace(rule.id, goal.text).second)
+      return;
     inventory.findings.push_back(
         {"declared value",
          fmt::format("{}, and no WHEN names it: it falls into WHEN OTHER", goal.text), rule.id,
@@ -227,6 +229,7 @@ class Account {
   std::vector<Written>& fixtures_;
   Store<GoalId, Owner> owners_;
   std::map<InstructionId, std::string> unvisited_;
+  std::set<std::pair<std::string, std::string>> fallingThrough_;
 };
 
 }  // namespace

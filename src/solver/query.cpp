@@ -15,6 +15,7 @@ class Problem {
   Problem(Valuation& values, const Query& query)
       : values_(values), query_(query), bounds_(values.terms()), steering_(values, bounds_, query) {
     values.reset();
+    values.count(40 + query.kept.size() + query.preferred.size() / 4);
     Groups groups;
     for (const TermId goal : query.goals) groups |= values.terms()[goal].groups;
     required_ = query.goals;
@@ -122,6 +123,8 @@ class Problem {
 Solver::Solver(const Terms& terms) : valuation_(std::make_unique<Valuation>(terms)) {}
 Solver::~Solver() = default;
 
+uint64_t Solver::work() const { return valuation_->work(); }
+
 Solution Solver::nudge(const Query& query) {
   Problem problem(*valuation_, query);
   if (problem.isContradictory()) return {Verdict::Unsat, {}};
@@ -139,14 +142,15 @@ Solution Solver::shake(const Query& query) {
   std::erase_if(variables, [&](TermId id) { return terms.variableOf(id).sort != Sort::Number; });
   if (variables.empty()) return {};
   std::minstd_rand random(query.variant + 1);
-  const uint32_t attempts = 400 * query.effort;
+  const uint32_t attempts = 60 * query.effort * query.effort;
   for (uint32_t attempt = 0; attempt < attempts; ++attempt) {
     values.undoTo(0);
     // Starts close, and widens to the whole of a value's magnitude.
     for (uint32_t moved = 0; moved < std::min<size_t>(1 + attempt % 3, variables.size()); ++moved) {
       const TermId id = variables[random() % variables.size()];
       const Term& term = terms[id];
-      const Integer reach = 2 + attempt / 8 + term.value.abs() * attempt / attempts;
+      const Integer reach =
+          2 + attempt + term.value.abs() * attempt / attempts * (attempt % 4 == 3 ? 16 : 1);
       const Integer offset = reach * (static_cast<int>(random() % 20001) - 10000) / 10000;
       values.set(id, std::clamp(term.value + offset, term.low, term.high));
     }
@@ -159,9 +163,10 @@ Solution Solver::solve(const Query& query) {
   Valuation& values = *valuation_;
   Problem problem(values, query);
   if (problem.isContradictory()) return {Verdict::Unsat, {}};
-  const Solution answer = askZ3(
-      values.terms(),
-      {problem.required(), Products::Held, query.validDates, query.variant, 60000 * query.effort});
+  const uint32_t resourceLimit = 30000 * query.effort;
+  const Solution answer = askZ3(values.terms(), {problem.required(), Products::Held,
+                                                 query.validDates, query.variant, resourceLimit});
+  values.count(answer.verdict == Verdict::Unknown ? 60000 + resourceLimit : 80000);
   if (answer.verdict != Verdict::Sat) return answer;
   std::vector<Change> changes;
   for (const Change& change : answer.changes) {

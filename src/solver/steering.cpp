@@ -1,6 +1,7 @@
 #include "steering.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "cobeq/base/calendar.hpp"
 
@@ -22,6 +23,18 @@ Range dividends(const Range& range, const Integer& divisor) {
   if (divisor < 0) return dividends(negated(range), -divisor);
   return {range.low > 0 ? range.low * divisor : (range.low - 1) * divisor + 1,
           range.high < 0 ? range.high * divisor : (range.high + 1) * divisor - 1};
+}
+
+/// The greatest common factor g of the two, and an x with value * x = g modulo `modulus`.
+std::pair<Integer, Integer> commonFactorAndInverse(Integer value, Integer modulus) {
+  Integer inverse = 1;
+  Integer other = 0;
+  while (!modulus.isZero()) {
+    const Integer quotient = value / modulus;
+    value = std::exchange(modulus, value - quotient * modulus);
+    inverse = std::exchange(other, inverse - quotient * other);
+  }
+  return {value, inverse};
 }
 
 /// Walks from `start` in doubling steps until `function` reaches or passes `wanted`, then bisects.
@@ -64,6 +77,7 @@ bool Steering::steer(TermId term, const Range& wanted, const Next& next) {
   if (wanted.contains(current)) return next();
   if (terms_[term].op == Operator::Constant || depth_ > depthLimit || --steps_ < 0) return false;
   ++depth_;
+  values_.count(4);
   const bool reached =
       std::ranges::any_of(bounds_.allowed(term, wanted, current),
                           [&](const Range& part) { return steerInto(term, part, next); });
@@ -207,9 +221,40 @@ bool Steering::steerRemainder(const Term& term, const Range& range, const Next& 
   const Integer modulus = values_[term.b].abs();
   if (modulus.isZero()) return false;
   const Integer base = values_[term.a] / modulus * modulus;
-  return std::ranges::any_of(std::initializer_list<int>{0, 1, -1, 2}, [&](int periods) {
-    return steer(term.a, shifted(range, base + modulus * periods), next);
-  });
+  return std::ranges::any_of(std::initializer_list<int>{0, 1, -1},
+                             [&](int periods) {
+                               return steer(term.a, shifted(range, base + modulus * periods), next);
+                             }) ||
+         steerResidue(term.a, modulus, range, next);
+}
+
+/// A rounding tie is one residue in thousands, so it is solved for, not looked for.
+bool Steering::steerResidue(TermId id, const Integer& modulus, const Range& residues,
+                            const Next& next) {
+  const Term& term = terms_[id];
+  if (term.op == Operator::Constant || --steps_ < 0) return false;
+  const auto addend = [&](TermId moved, TermId held) {
+    return steerResidue(moved, modulus, shifted(residues, -values_[held]), next);
+  };
+  const auto factor = [&](TermId moved, TermId held) {
+    const auto [common, inverse] =
+        commonFactorAndInverse(floorModulo(values_[held], modulus), modulus);
+    const Range multiples = dividedBy(residues, common);
+    const Integer residue = floorModulo(multiples.low * inverse, modulus / common);
+    return !multiples.isEmpty() && steerResidue(moved, modulus / common, {residue, residue}, next);
+  };
+  if (term.op == Operator::Add) return addend(term.a, term.b) || addend(term.b, term.a);
+  if (term.op == Operator::Multiply) return factor(term.a, term.b) || factor(term.b, term.a);
+  if (term.op == Operator::Choose) {
+    return steerResidue(values_[term.a].isZero() ? term.c : term.b, modulus, residues, next);
+  }
+  if (term.op == Operator::Divide && values_[term.b] > 0) {
+    const Integer divisor = values_[term.b];
+    return steerResidue(term.a, modulus * divisor,
+                        {residues.low * divisor, (residues.high + 1) * divisor - 1}, next);
+  }
+  const Range below = shifted(residues, floorDivide(values_[id] - residues.low, modulus) * modulus);
+  return steer(id, shifted(below, modulus), next) || steer(id, below, next);
 }
 
 bool Steering::steerDigits(TermId id, const Range& range, const Next& next) {

@@ -31,6 +31,7 @@ class Steering {
   bool steerProduct(TermId id, const Range& range, const Next& next);
   bool steerQuotient(const Term& term, const Range& range, const Next& next);
   bool steerRemainder(const Term& term, const Range& range, const Next& next);
+  bool steerResidue(TermId id, const Integer& modulus, const Range& residues, const Next& next);
   bool steerDigits(TermId id, const Range& range, const Next& next);
   bool steerOpaque(TermId id, const Range& range, const Next& next);
   bool compare(TermId left, TermId right, const Range& difference, const Next& next);

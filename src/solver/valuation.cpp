@@ -35,6 +35,7 @@ bool Valuation::isChanged(TermId variable) const {
 const Integer& Valuation::operator[](TermId term) {
   if (!touches(term)) return terms_[term].value;
   if (stamps_[term.index] != version_) {
+    ++work_;
     memo_[term.index] = compute(term);
     stamps_[term.index] = version_;
   }
@@ -50,6 +51,7 @@ Integer Valuation::compute(TermId id) {
       return last == log_.rend() ? term.value : last->value;
     }
     case Operator::Opaque: {
+      work_ += 60;
       std::vector<Integer> arguments;
       for (const TermId argument : terms_.callOf(id).arguments)
         arguments.push_back(value[argument]);
@@ -66,6 +68,7 @@ Integer Valuation::compute(TermId id) {
 }
 
 TermId Valuation::firstFalse(std::span<const TermId> truths) {
+  work_ += truths.size() / 8;
   for (const TermId truth : truths) {
     if ((*this)[truth].isZero()) return truth;
   }

@@ -18,6 +18,9 @@ class Valuation {
   /// `variable` is a Variable term.
   void set(TermId variable, const Integer& value);
   void undo();
+  /// Terms computed or looked at so far: a measure of time that is the same on every machine.
+  uint64_t work() const { return work_; }
+  void count(uint64_t work) { work_ += work; }
   size_t depth() const { return log_.size(); }
   void undoTo(size_t depth);
   bool isChanged(TermId variable) const;
@@ -44,6 +47,7 @@ class Valuation {
   std::vector<Integer> memo_;
   std::vector<uint64_t> stamps_;
   uint64_t version_ = 1;
+  uint64_t work_ = 0;
 };
 
 /// Those of `truths` that share a variable with `groups`, directly or through one another, without

@@ -48,6 +48,8 @@ class Solver {
   Solution shake(const Query& query);
   /// Asks Z3, with all but one factor of each product held. `preferred` is not looked at.
   Solution solve(const Query& query);
+  /// Done so far, in units of roughly a twentieth of a microsecond, the same on every machine.
+  uint64_t work() const;
 
  private:
   std::unique_ptr<Valuation> valuation_;

@@ -1,6 +1,6 @@
-#include "edit.hpp"
+#include "cobeq/decision/edit.hpp"
 
-namespace cobeq::generate {
+namespace cobeq::decision {
 
 program::RegionId spareRegion(const program::Program& original) {
   return program::RegionId(original.regions.size());
@@ -41,4 +41,4 @@ void AppliedEdit::exchange() noexcept {
   }
 }
 
-}  // namespace cobeq::generate
+}  // namespace cobeq::decision

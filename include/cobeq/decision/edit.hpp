@@ -7,7 +7,7 @@
 
 #include "cobeq/decision/decision.hpp"
 
-namespace cobeq::generate {
+namespace cobeq::decision {
 
 struct Edit {
   std::vector<std::pair<program::InstructionId, program::Operation>> operations;
@@ -15,8 +15,8 @@ struct Edit {
   std::vector<std::pair<program::PredicateId, program::Predicate>> predicates;
   std::vector<std::pair<program::PlaceId, program::Place>> places;
   std::optional<storage::Format> spareFormat;
-  std::vector<decision::Assignment> patches;  ///< Bytes that differ when the run starts.
-  program::InstructionId modernAt;            ///< See machine::RunOptions.
+  std::vector<Assignment> patches;  ///< Bytes that differ when the run starts.
+  program::InstructionId modernAt;  ///< See machine::RunOptions.
 };
 
 /// An item that an edit widens moves to a spare region, with a spare format.
@@ -44,4 +44,4 @@ class AppliedEdit {
   Edit other_;
 };
 
-}  // namespace cobeq::generate
+}  // namespace cobeq::decision

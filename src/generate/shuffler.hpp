@@ -1,0 +1,37 @@
+// Changes to an input that need no solver: values borrowed from other inputs, and small steps.
+// They cost a concrete run each, and find what no term reaches, such as a total of many IFs.
+#pragma once
+
+#include <random>
+
+#include "pool.hpp"
+
+namespace cobeq::generate {
+
+class Shuffler {
+ public:
+  /// `donors` are the samples nearest to the goal. The rest of the pool gives values too.
+  Shuffler(const Context& context, const Pool& pool, std::vector<SampleId> donors, uint32_t seed)
+      : context_(context),
+        slots_(context.space.slots()),
+        pool_(pool),
+        donors_(std::move(donors)),
+        random_(seed + 1) {}
+
+  Input shuffled(Input input);
+
+ private:
+  size_t below(size_t count) { return random_() % count; }
+  void borrow(Input& input, const Input& donor, size_t most);
+  void borrowRow(Input& input);
+  void step(Input& input);
+
+  const Context& context_;
+  const std::vector<Slot>& slots_;
+  const Pool& pool_;
+  std::vector<SampleId> donors_;
+  std::mt19937 random_;
+  std::vector<const Slot*> differing_;
+};
+
+}  // namespace cobeq::generate
