@@ -115,6 +115,31 @@ ExprId arithmeticOf(UnitContext& unit, const syntax::Expr& written, ExprKind kin
   return add(unit, std::move(expr), written);
 }
 
+/// `A ** B ** C` groups from the left under IBM, and from the right under GnuCOBOL.
+ExprId powerOf(UnitContext& unit, const syntax::Expr& written) {
+  std::vector<const syntax::Expr*> terms;
+  const syntax::Expr* base = &written;
+  do {
+    terms.push_back(&base->operands.back());
+    base = &base->operands.front();
+  } while (base->kind == Kind::Power && base->tokens.end == base->operands.back().tokens.end);
+  terms.push_back(base);
+  std::vector<ExprId> values;
+  values.reserve(terms.size());
+  for (size_t at = terms.size(); at-- > 0;) values.push_back(numberOf(unit, *terms[at]));
+  const bool fromTheLeft = unit.dialect.isIbm();
+  if (!fromTheLeft) std::ranges::reverse(values);
+  ExprId power = values.front();
+  for (const ExprId value : std::span(values).subspan(1)) {
+    power = add(unit,
+                {.kind = ExprKind::Power,
+                 .left = fromTheLeft ? power : value,
+                 .right = fromTheLeft ? value : power},
+                written);
+  }
+  return power;
+}
+
 }  // namespace
 
 ExprId valueOf(UnitContext& unit, const syntax::Expr& expr) {
@@ -153,7 +178,7 @@ ExprId valueOf(UnitContext& unit, const syntax::Expr& expr) {
     case Kind::Divide:
       return arithmeticOf(unit, expr, ExprKind::Divide);
     case Kind::Power:
-      return arithmeticOf(unit, expr, ExprKind::Power);
+      return powerOf(unit, expr);
     case Kind::EveryRow:
       unit.refuse(expr.tokens, "the subscript ALL is outside a function's arguments");
     default:

@@ -56,8 +56,9 @@ class Records:
             rows = self.random.choice([0, 0, 0, 1, 2, 3])
             is_group = level < 5 and self.random.random() < 0.35
             clause = "" if is_group else self.random.choice(CLAUSES)
-            self.entries.append(f"{level:02} {name}" + (f" REDEFINES {previous}" if redefines else "")
-                                + (f" OCCURS {rows}" if rows else "") + f" {clause}.")
+            clause = (f"OCCURS {rows} " if rows else "") + clause
+            clause = (f"REDEFINES {previous} " if redefines else "") + clause
+            self.entries.append(f"{level:02} {name} {clause}.")
             depth = tables + bool(rows)
             self.items.append((record, name, f"({' '.join('1' * depth)})" if depth else ""))
             if is_group:

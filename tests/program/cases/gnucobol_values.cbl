@@ -29,6 +29,7 @@
            05  ROW PIC X OCCURS 5 INDEXED BY X.
        01  EDITED PIC XBX.
            88  PAIR VALUE 'AB'.
+       01  POWER-1 PIC 9(4).
        01  V PIC 99 VALUE 10.
        01  BAR PIC X VALUE '|'.
        01  T PIC X(10).
@@ -47,6 +48,8 @@
            MOVE 3 TO PLAIN-COUNT MIXED-COUNT
            DISPLAY PLAIN MIXED
            DISPLAY VALUES-1
+           COMPUTE POWER-1 = 2 ** 3 ** 2 + (2 ** 3) ** 2
+           DISPLAY POWER-1
            INITIALIZE SIGNED-1 DISPLAY SIGNED-1
            INITIALIZE SIGNED-1 REPLACING NUMERIC BY ZERO
            DISPLAY SIGNED-1
