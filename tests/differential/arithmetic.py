@@ -40,6 +40,8 @@ def size_error(r: Record) -> str:
 def power(r: Record) -> str:
     # GnuCOBOL's fault: a negative literal exponent spoils that literal for later statements.
     exponent = r.pick(lambda: r.one_of([-2, -1, 0, 1, 2, 3, 7]), lambda: r.rng.choice("01235"))
+    if r.rng.random() < 0.05:
+        exponent = f"{r.one_of([1, 2, 3])} ** {r.one_of([0, 1, 2])}"
     return f"{r.number(most=5)} ** {exponent}"
 
 
