@@ -42,6 +42,29 @@ bool canTurn(const Event& event) {
                          event.assumption == Assumption::Pinned);
 }
 
+/// What makes two terms of one shape differ where they part, which is far easier to meet than that
+/// they differ at the top.
+Tracked parting(solver::Terms& terms, solver::TermId a, solver::TermId b, uint32_t variant) {
+  using solver::Operator;
+  while (terms[a].op == terms[b].op && terms[a].a && terms[a].op != Operator::Divide) {
+    const solver::Term& x = terms[a];
+    const solver::Term& y = terms[b];
+    const bool takesLast =
+        x.a == y.a || (x.b != y.b && x.op == Operator::Concatenate && variant++ % 4 == 3);
+    if (x.op >= Operator::Equal || (takesLast && x.b == y.b)) break;
+    std::tie(a, b) = takesLast ? std::pair(x.b, y.b) : std::pair(x.a, y.a);
+  }
+  const Tracked left(terms, a);
+  const Tracked right(terms, b);
+  if (terms[a].isTruth()) return either(both(left, negation(right)), both(right, negation(left)));
+  for (const solver::TermId id : {a, b}) {
+    if (terms[id].op != Operator::Choose) continue;
+    const Tracked condition(terms, terms[id].a);
+    return condition.isTrue() ? negation(condition) : condition;
+  }
+  return negation(equal(left, right));
+}
+
 int64_t rowOf(const Goal& goal) {
   if (const auto* test = std::get_if<AtTest>(&goal.aim)) return test->row;
   const auto* row = std::get_if<AtRow>(&goal.aim);
@@ -103,7 +126,7 @@ Moves::Moves(Runner& runner, GoalId goal, const Route& route, uint32_t level)
       goal_(context_.plan.goals[goal]),
       route_(route),
       level_(level),
-      shakes_(1 + 2 * level * level * context_.effort),
+      firstWork_(runner.work()),
       questions_((level +
                   (goal_.purpose <= Purpose::Boundary && !std::holds_alternative<AtStore>(goal_.aim)
                        ? 1
@@ -244,14 +267,25 @@ void Moves::exposeDifferences(const std::vector<Tracked>& before, std::vector<ui
     }
     if (event.kind != EventKind::Test || event.outcome != twin.outcome) continue;
     if (event.truth != twin.truth && tests++ < 8) {
+      const size_t known = moves_.size();
+      // Values that are a unit apart part at the threshold itself.
+      for (const int offset : {0, 1, -1}) {
+        if (!event.value || !twin.value || event.value == twin.value) break;
+        const Tracked apart = negation(equal(tracked(event.value), tracked(twin.value)));
+        want(both(equal(tracked(twin.value), offset), apart), matches[at], true);
+      }
       want(both(term(twin.truth), negation(term(event.truth))), matches[at], true);
       want(both(negation(term(twin.truth)), term(event.truth)), matches[at], true);
+      if (variant_ % 2 == 0) std::reverse(moves_.begin() + known, moves_.end());
     }
     if (event.hash != twin.hash) stuck.push_back(matches[at]);
   }
   size_t differing = 0;
   for (size_t at = 0; at < std::min(before.size(), after.size()) && differing < 3; ++at) {
     if (before[at].term == after[at].term) continue;
+    solver::Terms& terms = symbols_.terms;
+    const solver::TermId first = before[at].termIn(terms);
+    want(parting(terms, first, after[at].termIn(terms), variant_), original_.events.size(), false);
     want(negation(equal(before[at], after[at])), original_.events.size(), true);
     ++differing;
   }
@@ -284,6 +318,8 @@ void Moves::expose() {
   std::ranges::stable_sort(stuck, {}, [&](uint32_t at) { return events[at].gap; });
   const size_t fixed = moves_.size();
   if (!stuck.empty()) climb(stuck[variant_ % std::min<size_t>(stuck.size(), 3)]);
+  // Any of the tests that see the difference may be the one to turn.
+  shuffle(moves_.begin() + std::min<size_t>(fixed, 2), moves_.begin() + fixed, random_);
   const size_t climbs = moves_.size() - fixed;
 
   others = thinned(original_, others, 0, random_);
@@ -327,7 +363,7 @@ void Moves::clean() {
 void Moves::wander() {
   solver::Groups used;
   for (const Event& event : original_.events) {
-    if (event.value) used |= symbols_.terms[event.value].groups;
+    if (event.value && event.kind == EventKind::Store) used |= symbols_.terms[event.value].groups;
   }
   std::vector<uint32_t> numbers;
   for (const Slot& slot : context_.space.slots()) {
@@ -371,12 +407,16 @@ solver::Query Moves::queryOf(const Move& move, Holding holding) const {
   return query;
 }
 
-/// Shaking costs a hundred nudges and Z3 a thousand, so that each pursuit has only a few of them.
+/// Shaking costs a hundred nudges, and gets half of the work; Z3 costs a thousand, and is rationed.
 solver::Solution Moves::ask(const solver::Query& query, bool isHard) {
   const uint64_t before = solver_.work();
   solver::Solution solution = solver_.nudge(query);
-  if (solution.verdict == Verdict::Unknown && isHard && shakes_-- > 0)
+  if (solution.verdict == Verdict::Unknown && isHard &&
+      shaken_ <= (runner_.work() - firstWork_) / 2) {
+    const uint64_t unshaken = solver_.work();
     solution = solver_.shake(query);
+    shaken_ += solver_.work() - unshaken;
+  }
   if (solution.verdict == Verdict::Unknown && isHard && questions_-- > 0)
     solution = solver_.solve(query);
   runner_.charge(solver_.work() - before);

@@ -69,7 +69,8 @@ class Moves {
   const Goal& goal_;
   const Route& route_;
   uint32_t level_;
-  int shakes_;
+  uint64_t firstWork_;
+  uint64_t shaken_ = 0;
   int questions_;
   Symbols symbols_;
   solver::Solver solver_;

@@ -81,8 +81,9 @@ void Pool::credit(GoalId goal, program::InstructionId site, SampleId sample, Mer
   its.witness = sample;
   its.merit = merit;
   std::vector<SampleId>& known = witnessesAt[site];
-  if (merit.isUsable() && known.size() < 10 && std::ranges::count(known, sample) == 0)
-    known.push_back(sample);
+  if (!merit.isUsable() || std::ranges::count(known, sample) > 0) return;
+  known.insert(known.begin(), sample);
+  known.resize(std::min<size_t>(known.size(), 10));
 }
 
 }  // namespace cobeq::generate

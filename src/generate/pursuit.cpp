@@ -1,6 +1,7 @@
 #include "pursuit.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <unordered_set>
 
@@ -36,16 +37,22 @@ Fitness spreadOf(const Trace& original, const Trace& faulty) {
   const std::vector<uint32_t> matches = align(original, faulty);
   std::set<InstructionId> touched;
   double gap = 1e30;
-  bool diverges = original.path != faulty.path;
+  double blocked = 0;
+  int blockers = 0;
+  const bool diverges = original.path != faulty.path;
   for (size_t at = 0; at < matches.size(); ++at) {
     const Event& event = faulty.events[at];
+    // A test that only the faulty run makes may be all that hides the fault.
+    if (matches[at] == unmatched && event.kind == EventKind::Test && blockers++ < 4)
+      blocked += std::log1p(event.gap);
     if (matches[at] == unmatched || original.events[matches[at]].hash == event.hash) continue;
     touched.insert(event.at);
     const Event& twin = original.events[matches[at]];
     if (event.kind == EventKind::Test && event.outcome == twin.outcome)
       gap = std::min({gap, event.gap, twin.gap});
   }
-  return {Stage::Showing, -static_cast<double>(touched.size() + (diverges ? 1 : 0)), gap};
+  return {Stage::Showing, -static_cast<double>(touched.size() + (diverges ? 1 : 0)),
+          (gap < 1e30 ? std::log1p(gap) : 0) + blocked};
 }
 
 InstructionId armAfter(const program::Program& program, const Trace& trace, size_t step) {
@@ -81,9 +88,11 @@ class Pursuit {
       const auto next = choose(turn);
       if (next) expand(*next);
       if (allowance_.level == 0 && !next) break;
-      if (allowance_.level > 0) shuffle(shuffler, turn, runner_.work() - before);
+      if (allowance_.level == 0) continue;
+      const uint64_t share = std::max<uint64_t>(runner_.work() - before, 1);
+      restart(shuffler, runner_.work() + share);
+      shuffle(shuffler, turn, share);
     }
-
     const auto best = std::ranges::min_element(nodes_, {}, &Node::fitness);
     if (best - nodes_.begin() >= static_cast<int>(seeded) && best != nodes_.end() &&
         best->fitness.stage > Stage::Cleanliness) {
@@ -232,8 +241,25 @@ class Pursuit {
     if (walker.input != nodes_[start].input) nodes_.push_back(std::move(walker));
   }
 
+  /// Aims afresh from anywhere in the pool, or from a shuffled node: what hides a fault in one
+  /// setting is often absent in another.
+  void restart(Shuffler& shuffler, uint64_t endOfWork) {
+    while (!isOver() && runner_.work() < endOfWork) {
+      Input input = ++restarts_ % 2 == 0
+                        ? shuffler.anySample()
+                        : shuffler.shuffled(nodes_[restarts_ / 2 % nodes_.size()].input);
+      runner_.charge(input.size() / 8 + 10);
+      if (!add(input)) {
+        ++tries_;
+      } else if (nodes_.back().fitness.stage != Stage::Site || restarts_ % 8 < 2) {
+        leadBack(Stage::Showing);
+        if (nodes_.back().fitness.stage == Stage::Showing && !isOver()) expand(nodes_.size() - 1);
+      }
+    }
+  }
+
   Moves& followUp() {
-    if (!followUp_) followUp_.emplace(runner_, id_, route(), 0);
+    if (!followUp_) followUp_.emplace(runner_, id_, route(), allowance_.level);
     return *followUp_;
   }
 
@@ -241,7 +267,7 @@ class Pursuit {
   void leadBack(Stage wanted) {
     for (uint32_t steps = 0; steps < 3 && nodes_.back().fitness.stage > wanted && !isOver();
          ++steps) {
-      followUp().start(nodes_.back().input, nodes_.back().fitness.stage, steps);
+      followUp().start(nodes_.back().input, nodes_.back().fitness.stage, 2 * tries_);
       const Fitness lost = nodes_.back().fitness;
       const std::vector<Move>& moves = followUp().list();
       const bool improves = std::any_of(
@@ -324,6 +350,7 @@ class Pursuit {
   std::unordered_set<uint64_t> tried_;
   std::unordered_set<uint32_t> visited_;
   uint32_t tries_ = 0;
+  uint32_t restarts_ = 0;
   uint32_t settleAt_ = 0;
   Catch caught_;
 };

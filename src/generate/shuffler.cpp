@@ -53,10 +53,7 @@ void Shuffler::step(Input& input) {
 Input Shuffler::shuffled(Input input) {
   for (size_t changes = slots_.empty() ? 0 : 1 + below(4) / 2; changes > 0; --changes) {
     const bool isNear = !donors_.empty() && below(2) == 0;
-    const Input& donor = pool_
-                             .samples[isNear ? donors_[below(donors_.size())]
-                                             : SampleId(below(pool_.samples.size()))]
-                             .input;
+    const Input& donor = isNear ? pool_.samples[donors_[below(donors_.size())]].input : anySample();
     const size_t kind = below(10);
     if (kind < 4) {
       borrow(input, donor, 1);

@@ -19,6 +19,7 @@ class Shuffler {
         random_(seed + 1) {}
 
   Input shuffled(Input input);
+  const Input& anySample() { return pool_.samples[SampleId(below(pool_.samples.size()))].input; }
 
  private:
   size_t below(size_t count) { return random_() % count; }

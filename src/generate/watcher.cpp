@@ -91,6 +91,7 @@ bool Watcher::tested(const machine::Tested& test) {
   const bool hasGap =
       test.compared == machine::Compared::Numbers || test.compared == machine::Compared::Digits;
   const Integer difference = test.left.value - test.right.value;
+  if (hasGap && test.truth.isSymbolic()) event.value = (test.left - test.right).term;
   event.hash = hasGap ? difference.hash() : static_cast<uint64_t>(holds);
   event.gap = hasGap ? std::abs(difference.toDouble()) : 1;
   trace_.events.push_back(event);

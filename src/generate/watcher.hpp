@@ -18,7 +18,7 @@ struct Event {
   machine::Assumption assumption = machine::Assumption::Pinned;
   bool outcome = false;  ///< The way that a test went.
   solver::TermId truth;  ///< What holds there, if that is symbolic.
-  solver::TermId value;  ///< What a store stores, if that is symbolic.
+  solver::TermId value;  ///< What is stored, or left - right, if that is symbolic.
   uint64_t hash = 0;     ///< Of the values that it compared or stored.
   double gap = 0;        ///< Between the sides of a relation.
   int64_t row = 0;
