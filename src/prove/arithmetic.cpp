@@ -16,13 +16,14 @@ using program::ExprKind;
 constexpr int mostDigits = 100;
 constexpr int ibmDigits = 30;
 
-int mostDecimalsIn(const program::Program& program, ExprId id) {
+int mostDecimalsIn(const Scope& scope, ExprId id) {
   if (!id) return 0;
-  const Expr& expr = program.exprs[id];
-  int most = expr.kind == ExprKind::Read ? program.formatOf(expr.place).scale : expr.number.scale;
-  most = std::max({most, mostDecimalsIn(program, expr.left), mostDecimalsIn(program, expr.right)});
+  const Expr& expr = scope.expr(id);
+  int most =
+      expr.kind == ExprKind::Read ? scope.program.formatOf(expr.place).scale : expr.number.scale;
+  most = std::max({most, mostDecimalsIn(scope, expr.left), mostDecimalsIn(scope, expr.right)});
   for (const ExprId argument : expr.arguments) {
-    most = std::max(most, mostDecimalsIn(program, argument));
+    most = std::max(most, mostDecimalsIn(scope, argument));
   }
   return most;
 }
@@ -47,7 +48,7 @@ class Calculator {
 
   /// If `isLast`, the result is only stored, at no more than `least` decimals.
   Number evaluate(ExprId id, bool isLast = false) {
-    const Expr& expr = scope_.program.exprs[id];
+    const Expr& expr = scope_.expr(id);
     switch (expr.kind) {
       case ExprKind::Number:
         return literal(expr);
@@ -55,8 +56,14 @@ class Calculator {
         return integer(scope_.constant(0), 1);
       case ExprKind::Read:
         return readNumber(scope_, locate(scope_, expr.place), scope_.program.formatOf(expr.place));
-      case ExprKind::Function:
-        return function(expr);
+      case ExprKind::Text:
+      case ExprKind::Repeat:
+        return {};
+      case ExprKind::Function: {
+        const Number number = function(expr);
+        scope_.mayHalt = scope_.mayHalt || !number.units || expr.function == "INTEGER-OF-DATE";
+        return number;
+      }
       case ExprKind::Negate: {
         Number number = evaluate(expr.left);
         if (!number.units) return number;
@@ -71,6 +78,7 @@ class Calculator {
         return apply(expr.kind, left, evaluate(expr.right), isLast);
       }
       default:
+        scope_.mayHalt = true;
         mayFail();
         return {};
     }
@@ -243,7 +251,9 @@ ExprKind operatorOf(Combine combine) {
 Number operandOf(Scope& scope, ExprId expr, int mostDecimals) {
   Calculator calculator(scope, 0, mostDecimals);
   const Number number = calculator.evaluate(expr);
-  return scope.valuesOf(calculator.failed).is(0) ? number : Number();
+  if (scope.valuesOf(calculator.failed).is(0)) return number;
+  scope.mayHalt = true;
+  return {};
 }
 
 /// Stores unless `failed`, and returns whether either that or a size error happens.
@@ -253,15 +263,21 @@ NodeId storeUnless(Scope& scope, NodeId failed, const std::function<NodeId()>& s
   return scope.nodes.either(failed, sizeError);
 }
 
+void noteAbend(Scope& scope, const program::Compute& operation, NodeId failed) {
+  scope.mayHalt =
+      scope.mayHalt || (scope.isIbm() && !operation.guarded && !scope.valuesOf(failed).is(0));
+}
+
 NodeId divideWithRemainder(Scope& scope, const program::Compute& operation,
                            Calculator& calculator) {
-  const Expr& division = scope.program.exprs[operation.value];
+  const Expr& division = scope.expr(operation.value);
   const program::Receiver& receiver = operation.receivers.front();
   const storage::Format& format = scope.program.formatOf(receiver.place);
   const storage::Format& restFormat = scope.program.formatOf(operation.remainder);
   const Number dividend = calculator.evaluate(division.left);
   const Number divisor = calculator.evaluate(division.right);
   const Number quotient = calculator.apply(ExprKind::Divide, dividend, divisor, true);
+  noteAbend(scope, operation, calculator.failed);
   Number rest;
   if (quotient.units && quotient.isExact && format.isNumeric()) {
     Number step = divisor;
@@ -294,9 +310,13 @@ NodeId storeInReceivers(Scope& scope, const program::Compute& operation, const N
                         ? value
                         : calculator.apply(operatorOf(receiver.combine),
                                            readNumber(scope, to, format), value, true);
+    noteAbend(scope, operation, calculator.failed);
     const bool adds = receiver.combine == Combine::Add || receiver.combine == Combine::Subtract;
     // GnuCOBOL writes nothing when it adds zero.
-    if (adds && !scope.isIbm()) result.valid = validityAfter(scope, to, format);
+    if (adds && !scope.isIbm()) {
+      result.valid = validityAfter(scope, to, format);
+      result.mayBeMinusZero = true;
+    }
     const NodeId error = storeUnless(scope, calculator.failed, [&] {
       return store(scope, result, to, format, {at, receiver.rounded, operation.guarded, adds});
     });
@@ -308,12 +328,11 @@ NodeId storeInReceivers(Scope& scope, const program::Compute& operation, const N
 }  // namespace
 
 Number numberOf(Scope& scope, ExprId expr) {
-  return operandOf(scope, expr, mostDecimalsIn(scope.program, expr));
+  return operandOf(scope, expr, mostDecimalsIn(scope, expr));
 }
 
 std::pair<Number, Number> relatedNumbers(Scope& scope, ExprId left, ExprId right) {
-  const int most =
-      std::max(mostDecimalsIn(scope.program, left), mostDecimalsIn(scope.program, right));
+  const int most = std::max(mostDecimalsIn(scope, left), mostDecimalsIn(scope, right));
   const Number a = operandOf(scope, left, most);
   const Number b = operandOf(scope, right, most);
   if (!a.units || !b.units) return {};
@@ -340,12 +359,13 @@ void perform(Scope& scope, const program::Compute& operation) {
     isFloating = isFloating || format.category == storage::Category::Float;
     replaces = replaces && receiver.combine == Combine::Replace;
   }
-  Calculator calculator(scope, widest, mostDecimalsIn(scope.program, operation.value));
+  Calculator calculator(scope, widest, mostDecimalsIn(scope, operation.value));
   NodeId raised;
   if (operation.remainder) {
     raised = divideWithRemainder(scope, operation, calculator);
   } else {
     Number value = calculator.evaluate(operation.value, replaces);
+    noteAbend(scope, operation, calculator.failed);
     if (isFloating) value = {};
     raised = storeUnless(scope, calculator.failed,
                          [&] { return storeInReceivers(scope, operation, value, calculator); });

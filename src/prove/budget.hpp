@@ -18,7 +18,7 @@ class Budget {
     if (spent_ > limit_) throw GaveUp{};
   }
   uint64_t spent() const { return spent_; }
-  bool isTight() const { return spent_ > limit_ / 4; }
+  bool isTight() const { return spent_ > limit_ / 2; }
 
  private:
   uint64_t limit_;

@@ -97,8 +97,8 @@ bool mayHaveSpilled(Scope& scope, const Expr& expr) {
 }
 
 void relate(Scope& scope, const Predicate& predicate, Evaluation& result) {
-  const Expr& left = scope.program.exprs[predicate.left];
-  const Expr& right = scope.program.exprs[predicate.right];
+  const Expr& left = scope.expr(predicate.left);
+  const Expr& right = scope.expr(predicate.right);
   if (isArithmetic(left) || isArithmetic(right) ||
       (mayBeNumber(scope, left) && mayBeNumber(scope, right))) {
     const auto [a, b] = relatedNumbers(scope, predicate.left, predicate.right);
@@ -110,6 +110,7 @@ void relate(Scope& scope, const Predicate& predicate, Evaluation& result) {
     relateTexts(scope, left, right, result);
   }
   if (result.operands == Operands::Unknown) {
+    scope.mayHalt = true;
     result.left = scope.nodes.unknown({-1, 1});
     result.right = scope.constant(0);
   }
@@ -177,10 +178,11 @@ NodeId isInClass(Scope& scope, const Expr& expr, storage::ByteView members) {
 void classify(Scope& scope, const Predicate& predicate, Evaluation& result) {
   NodeId truth = scope.state.raised;
   if (predicate.test != Test::Raised) {
-    const Expr& expr = scope.program.exprs[predicate.left];
+    const Expr& expr = scope.expr(predicate.left);
     truth = predicate.test == Test::Numeric ? isNumeric(scope, expr)
                                             : isInClass(scope, expr, predicate.members);
   }
+  scope.mayHalt = scope.mayHalt || (!truth && predicate.test != Test::Raised);
   if (!truth) truth = scope.nodes.unknownTruth();
   if (predicate.test == Test::Raised) scope.state.raised = truth;
   result.sides.fill(scope.constant(1));
@@ -191,7 +193,7 @@ void classify(Scope& scope, const Predicate& predicate, Evaluation& result) {
 }  // namespace
 
 Evaluation evaluate(Scope& scope, program::PredicateId id) {
-  const Predicate& predicate = scope.program.predicates[id];
+  const Predicate& predicate = scope.predicate(id);
   Evaluation result{.predicate = id};
   if (isRelation(predicate.test)) {
     relate(scope, predicate, result);
@@ -212,7 +214,7 @@ std::optional<Tree> factsAfter(Scope& scope, const Evaluation& evaluation, bool 
       !scope.facts.assume(known, evaluation.sides[taken], ValueSet(1), id)) {
     return std::nullopt;
   }
-  const Test test = scope.program.predicates[id].test;
+  const Test test = scope.predicate(id).test;
   if (!isRelation(test) || scope.nodes.isConstant(evaluation.left) ||
       scope.nodes.isConstant(evaluation.right)) {
     return known;

@@ -56,7 +56,7 @@ bool isWithin(const program::Program& program, program::UnitId unit, program::Un
 }
 
 void passCopy(Scope& scope, const program::Argument& argument, Extent home) {
-  const program::Expr& expr = scope.program.exprs[argument.value];
+  const program::Expr& expr = scope.expr(argument.value);
   const bool isRead = expr.kind == program::ExprKind::Read;
   if (isRead && argument.passing == program::Passing::Reference) return;
   Pieces pieces;
@@ -77,7 +77,7 @@ void forgetWrites(Scope& scope) {
 }
 
 void perform(Scope& scope, const program::Inspect& operation) {
-  const program::Expr& subject = scope.program.exprs[operation.subject];
+  const program::Expr& subject = scope.expr(operation.subject);
   const bool tallies =
       std::ranges::all_of(operation.phrases, [&](const program::InspectPhrase& it) {
         return it.counter && scope.program.places[it.counter].isFixed();
@@ -149,7 +149,7 @@ void callAbsent(Scope& scope, const program::Call& operation) {
   forgetShared(scope);
   for (const program::Argument& argument : operation.arguments) {
     if (argument.passing != program::Passing::Reference) continue;
-    const program::Expr& expr = scope.program.exprs[argument.value];
+    const program::Expr& expr = scope.expr(argument.value);
     if (expr.kind == program::ExprKind::Read) forgetRest(scope, expr.place);
   }
   forgetResult(scope, operation);

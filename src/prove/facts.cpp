@@ -87,8 +87,7 @@ bool Facts::assume(Tree& known, NodeId node, const ValueSet& allowed, program::P
 
 uint32_t Facts::add(Fact fact) {
   budget_.spend(8 * fact.values.parts().size() + 4);
-  facts_.push_back(std::move(fact));
-  return facts_.size() - 1;
+  return facts_.add(std::move(fact));
 }
 
 void Facts::record(Tree& known, NodeId node, ValueSet values, program::PredicateId test) {

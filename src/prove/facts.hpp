@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <deque>
 
 #include "cobeq/program/ids.hpp"
 #include "nodes.hpp"
@@ -13,7 +12,11 @@ namespace cobeq::prove {
 class Facts {
  public:
   Facts(const Nodes& nodes, Budget& budget)
-      : nodes_(nodes), budget_(budget), trees_(Nodes::limit, budget), facts_(1) {}
+      : nodes_(nodes), budget_(budget), trees_(Nodes::limit, budget) {
+    facts_.add({});
+  }
+  Facts(const Facts& base, const Nodes& nodes, Budget& budget)
+      : nodes_(nodes), budget_(budget), trees_(base.trees_, budget), facts_(&base.facts_) {}
 
   /// The reference stays good while facts are added.
   const ValueSet& valuesOf(Tree known, NodeId node) const;
@@ -39,7 +42,7 @@ class Facts {
   const Nodes& nodes_;
   Budget& budget_;
   RangeTrees trees_;
-  std::deque<Fact> facts_;  ///< The first stands for none.
+  Layered<Fact> facts_;  ///< The first stands for none.
 };
 
 }  // namespace cobeq::prove

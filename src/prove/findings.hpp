@@ -15,8 +15,10 @@ namespace cobeq::prove {
 
 /// What an analysis takes for granted.
 struct Premises {
-  bool validDigits = true;  ///< What is used as a number has one value, within its PICTURE.
-  bool firstCall = true;    ///< WORKING-STORAGE starts at its VALUE.
+  bool validDigits = true;     ///< What is used as a number has one value, within its PICTURE.
+  bool firstCall = true;       ///< WORKING-STORAGE starts at its VALUE.
+  bool validInputs = false;    ///< Numeric inputs that no NUMERIC test names are NUMERIC.
+  bool keepsArrivals = false;  ///< Not a premise: it asks for Findings::arrivals.
 };
 
 inline constexpr size_t sideCount = 5;
@@ -46,21 +48,52 @@ struct Evaluation {
 
 using Receiver = std::pair<program::InstructionId, uint32_t>;
 
-struct Findings {
-  Findings(const program::Program& program, uint64_t steps)
+struct State {
+  Tree memory;
+  Tree facts;
+  PathId path;
+  NodeId raised;  ///< None if it is not known.
+};
+
+/// The state before an instruction, at one visit.
+struct Arrival {
+  BlockId block;
+  State state;
+};
+
+/// All that states refer to.
+struct Model {
+  Model(const program::Program& program, const Layout& layout, uint64_t steps)
       : budget(steps),
         nodes(budget),
         facts(nodes, budget),
         paths(nodes, budget),
-        visits(program.arms.size()),
-        evaluations(program.predicates.size()) {}
+        memory(program, layout, nodes, facts, budget) {}
+  /// Goes on from `base`, which it leaves as it is.
+  Model(const Model& base, uint64_t steps)
+      : budget(steps),
+        nodes(base.nodes, budget),
+        facts(base.facts, nodes, budget),
+        paths(base.paths, nodes, budget),
+        memory(base.memory, nodes, facts, budget) {}
 
   Budget budget;
   Nodes nodes;
   Facts facts;
   Paths paths;
+  Memory memory;
+};
+
+struct Findings : Model {
+  Findings(const program::Program& program, const Layout& layout, uint64_t steps)
+      : Model(program, layout, steps),
+        visits(program.arms.size()),
+        evaluations(program.predicates.size()),
+        arrivals(program.instructions.size()) {}
+
   Store<program::ArmId, std::vector<Visit>> visits;
   Store<program::PredicateId, std::vector<Evaluation>> evaluations;
+  Store<program::InstructionId, std::vector<Arrival>> arrivals;
   std::map<Receiver, std::optional<Bounds>> offers;
   Store<BlockId, bool> isReached;
 };

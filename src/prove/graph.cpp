@@ -126,8 +126,8 @@ class Builder {
     if (first.index >= program_.instructions.size() || isStart_[first]) return {};
     BlockId& id = blockIds_[uint64_t{context.index} << 32 | first.index];
     if (!id) {
-      id = graph_.blocks.add({contexts_[context].activation, first});
-      contextOfBlock_.add(context);
+      id = graph_.blocks.add(
+          {.activation = contexts_[context].activation, .first = first, .context = context.index});
     }
     return id;
   }
@@ -139,7 +139,7 @@ class Builder {
       last = after(last);
     }
     budget_.spend(last.index - graph_.blocks[id].first.index + 1);
-    std::vector<BlockId> next = successors(contextOfBlock_[id], last);
+    std::vector<BlockId> next = successors(ContextId(graph_.blocks[id].context), last);
     graph_.blocks[id].last = last;
     graph_.blocks[id].next = std::move(next);
   }
@@ -285,7 +285,7 @@ class Builder {
   Store<ParagraphId, bool> isAbandoned_;
   Store<ParagraphId, bool> isPassed_;
   Store<ContextId, Context> contexts_;
-  Store<BlockId, ContextId> contextOfBlock_;
+
   std::map<std::vector<uint32_t>, ContextId> contextIds_;
   std::unordered_map<uint64_t, BlockId> blockIds_;
 };

@@ -35,6 +35,7 @@ struct Block {
   program::InstructionId last;
   /// After a Branch: where it goes if true and if false. Else any of them. One may be none.
   std::vector<BlockId> next;
+  uint32_t context = 0;  ///< The same for blocks that are under the same PERFORMs and CALLs.
   uint32_t loopEnd = 0;  ///< If it heads a loop, the loop is the blocks from it up to this index.
 };
 

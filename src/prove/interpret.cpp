@@ -2,7 +2,6 @@
 // counted loops are run turn by turn, and others once more from an invariant.
 #include <algorithm>
 
-#include "cobeq/base/overloaded.hpp"
 #include "invariant.hpp"
 
 namespace cobeq::prove {
@@ -10,26 +9,20 @@ namespace {
 
 using program::InstructionId;
 
-constexpr uint64_t stepLimit = 24'000'000;
-constexpr uint64_t stepsOfInstruction = 10;
+constexpr uint64_t leastSteps = 12'000'000;
+constexpr uint64_t stepsPerInstruction = 200;
 constexpr uint64_t instructionsUnrolled = 2500;
 constexpr uint64_t forksUnrolled = 32;
 constexpr int turnsUnrolled = 128;
 
 class Interpreter {
  public:
-  Interpreter(const program::Program& program, const Layout& layout, const Graph& graph,
+  Interpreter(const decision::Decision& decision, const Layout& layout, const Graph& graph,
               Premises premises, Findings& findings)
-      : graph_(graph),
+      : decision_(decision),
+        graph_(graph),
         findings_(findings),
-        scope_{program,
-               layout,
-               graph,
-               premises,
-               findings.budget,
-               findings.nodes,
-               findings.facts,
-               Memory(program, layout, findings.nodes, findings.facts, findings.budget)},
+        scope_(*decision.program, layout, graph, premises, findings),
         waiting_(graph.blocks.size()) {
     findings.isReached = Store<BlockId, bool>(graph.blocks.size());
   }
@@ -39,10 +32,12 @@ class Interpreter {
         graph_.isLocal ? scope_.memory.unknown() : scope_.memory.initial(scope_.premises.firstCall),
         {},
         Paths::root};
+    if (scope_.premises.validInputs) putValidInputs();
     fork(graph_.starts, [](BlockId) {});
     runBlocks(0, graph_.blocks.size());
     for (const auto& [arm, visit] : visits_) findings_.visits[arm].push_back(visit);
     for (const Evaluation& it : evaluations_) findings_.evaluations[it.predicate].push_back(it);
+    for (const auto& [at, arrival] : arrivals_) findings_.arrivals[at].push_back(arrival);
     for (const Offer& offer : scope_.offers) addOffer(offer);
   }
 
@@ -54,6 +49,7 @@ class Interpreter {
     size_t offers;
     size_t sent;
     size_t written;
+    size_t arrivals;
   };
 
   struct Loop {
@@ -63,6 +59,32 @@ class Interpreter {
 
     bool contains(BlockId block) const { return block.index >= begin && block.index < end; }
   };
+
+  void putValidInputs() {
+    const program::Program& program = scope_.program;
+    Store<program::RegionId, std::vector<Extent>> tested(program.regions.size());
+    for (const program::Predicate& predicate : program.predicates) {
+      if (predicate.test != program::Test::Numeric || !program.exprs[predicate.left].place)
+        continue;
+      const program::Place& place = program.places[program.exprs[predicate.left].place];
+      tested[place.region].push_back(place.isFixed()
+                                         ? Extent{place.offset, place.offset + place.size}
+                                         : Extent{0, UINT32_MAX});
+    }
+    for (const decision::Field& field : decision_.interface.inputs) {
+      const storage::Format& format = program.formats[field.format];
+      const Extent own{field.offset, field.offset + field.size};
+      scope_.budget.spend(tested[field.region].size());
+      if (!format.isNumeric() || format.isBinary() || format.size != field.size ||
+          std::ranges::any_of(tested[field.region], [&](Extent it) { return it.overlaps(own); })) {
+        continue;
+      }
+      const NodeId units = scope_.nodes.unknown(validValues(viewOf(format), field.size));
+      scope_.memory.write(
+          scope_.state.memory, scope_.layout.homes[field.region].extent.begin + field.offset,
+          {scope_.memory.number(viewOf(format), field.size, units, scope_.constant(1))});
+    }
+  }
 
   void addOffer(const Offer& offer) {
     const auto [entry, isNew] = findings_.offers.try_emplace(offer.receiver, offer.bounds);
@@ -94,35 +116,7 @@ class Interpreter {
     }
   }
 
-  State merge(const State& a, const State& b) {
-    const auto [path, cameByFirst] = findings_.paths.merge(a.path, b.path);
-    return {scope_.memory.merge(cameByFirst, {a.memory, a.facts}, {b.memory, b.facts}),
-            scope_.facts.merge(a.facts, b.facts), path, a.raised == b.raised ? a.raised : NodeId()};
-  }
-
-  /// Those that parted last merge first, so that the two sides of an IF give back its own path.
-  State take(BlockId block) {
-    const std::vector<State> states = std::exchange(waiting_[block], {});
-    Paths& paths = findings_.paths;
-    const auto kinship = [&](const State& a, const State& b) {
-      return paths[paths.commonAncestor(a.path, b.path)].depth;
-    };
-    std::vector<State> stack;
-    const auto mergeLastTwo = [&] {
-      const State last = stack.back();
-      stack.pop_back();
-      stack.back() = merge(stack.back(), last);
-    };
-    for (const State& state : states) {
-      while (stack.size() > 1 &&
-             kinship(stack[stack.size() - 2], stack.back()) >= kinship(stack.back(), state)) {
-        mergeLastTwo();
-      }
-      stack.push_back(state);
-    }
-    while (stack.size() > 1) mergeLastTwo();
-    return stack.back();
-  }
+  State take(BlockId block) { return mergeAll(scope_, std::exchange(waiting_[block], {})); }
 
   void runBlocks(uint32_t begin, uint32_t end) {
     scope_.budget.spend((end - begin) / 4);
@@ -139,8 +133,8 @@ class Interpreter {
   }
 
   Mark mark() const {
-    return {visits_.size(), evaluations_.size(), scope_.offers.size(), sent_.size(),
-            scope_.written.size()};
+    return {visits_.size(), evaluations_.size(),   scope_.offers.size(),
+            sent_.size(),   scope_.written.size(), arrivals_.size()};
   }
 
   std::span<const Slot> writtenSince(const Mark& mark) {
@@ -150,6 +144,7 @@ class Interpreter {
 
   void takeBack(const Mark& mark) {
     visits_.resize(mark.visits);
+    arrivals_.resize(mark.arrivals);
     evaluations_.resize(mark.evaluations);
     scope_.offers.resize(mark.offers);
     for (; sent_.size() > mark.sent; sent_.pop_back()) {
@@ -205,35 +200,16 @@ class Interpreter {
     scope_.activation = block.activation;
     for (uint32_t at = block.first.index; at <= block.last.index; ++at) {
       ++instructions_;
-      scope_.budget.spend(stepsOfInstruction);
       scope_.at = InstructionId(at);
-      step(scope_.program.instructions[scope_.at].operation);
+      if (scope_.premises.keepsArrivals)
+        arrivals_.emplace_back(scope_.at, Arrival{id, scope_.state});
+      const program::Operation& operation = scope_.program.instructions[scope_.at].operation;
+      if (const auto* enter = std::get_if<program::Enter>(&operation)) {
+        visits_.emplace_back(enter->arm, Visit{scope_.state.path, scope_.state.facts});
+      }
+      execute(scope_, operation);
     }
     leave(id);
-  }
-
-  void step(const program::Operation& operation) {
-    const auto forgetEverything = [&] {
-      forget(scope_, {});
-      scope_.state.raised = {};
-    };
-    std::visit(Overloaded{
-                   [&](const program::Enter& it) {
-                     visits_.emplace_back(it.arm, Visit{scope_.state.path, scope_.state.facts});
-                   },
-                   [&](const program::String&) { forgetWrites(scope_); },
-                   [&](const program::Unstring&) { forgetWrites(scope_); },
-                   [&](const program::Unsupported&) { forgetEverything(); },
-                   [&]<class T>(const T& it) {
-                     if constexpr (requires { perform(scope_, it); }) {
-                       perform(scope_, it);
-                     } else if (graph_.isLocal && (std::is_same_v<T, program::Perform> ||
-                                                   std::is_same_v<T, program::Call>)) {
-                       forgetEverything();
-                     }
-                   },
-               },
-               operation);
   }
 
   void leave(BlockId id) {
@@ -256,28 +232,19 @@ class Interpreter {
   void branch(BlockId id, const program::Branch& operation) {
     Evaluation evaluation = evaluate(scope_, operation.predicate);
     evaluation.block = id;
-    const std::array known{factsAfter(scope_, evaluation, true),
-                           factsAfter(scope_, evaluation, false)};
-    for (const bool outcome : {true, false}) {
-      const std::optional<Tree>& facts = known[outcome ? 0 : 1];
-      const BlockId next = graph_.blocks[id].next[outcome ? 0 : 1];
-      evaluation.isPossible[indexOf(outcome ? Side::True : Side::False)] = facts.has_value();
-      if (!facts) {
-        loop_.isCounting = loop_.isCounting || !loop_.contains(next);
-        continue;
-      }
-      State state = scope_.state;
-      if (known[0] && known[1]) {
-        state.facts = *facts;
-        state.path = findings_.paths.side(state.path, evaluation.sides[indexOf(Side::True)],
-                                          outcome, operation.predicate);
-      }
-      send(next, state);
+    const auto sides = sidesOf(scope_, evaluation);
+    for (size_t at = 0; at < sides.size(); ++at) {
+      const std::optional<State>& state = sides[at];
+      const BlockId next = graph_.blocks[id].next[at];
+      evaluation.isPossible[indexOf(at == 0 ? Side::True : Side::False)] = state.has_value();
+      if (state) send(next, *state);
+      loop_.isCounting = loop_.isCounting || (!state && !loop_.contains(next));
     }
-    forks_ += known[0] && known[1] ? 1 : 0;
+    forks_ += sides[0] && sides[1] ? 1 : 0;
     evaluations_.push_back(evaluation);
   }
 
+  const decision::Decision& decision_;
   const Graph& graph_;
   Findings& findings_;
   Scope scope_;
@@ -285,6 +252,7 @@ class Interpreter {
   std::vector<BlockId> sent_;
   std::vector<std::pair<program::ArmId, Visit>> visits_;
   std::vector<Evaluation> evaluations_;
+  std::vector<std::pair<InstructionId, Arrival>> arrivals_;
   std::map<BlockId, Invariant> invariants_;
   Loop loop_;
   uint64_t instructions_ = 0;
@@ -295,13 +263,15 @@ class Interpreter {
 
 std::unique_ptr<Findings> interpret(const decision::Decision& decision, const Layout& layout,
                                     const Graph& graph, Premises premises) {
-  auto findings = std::make_unique<Findings>(*decision.program, stepLimit);
+  const program::Program& program = *decision.program;
   try {
-    Interpreter(*decision.program, layout, graph, premises, *findings).run();
+    auto findings = std::make_unique<Findings>(
+        program, layout, std::max(leastSteps, stepsPerInstruction * program.instructions.size()));
+    Interpreter(decision, layout, graph, premises, *findings).run();
+    return findings;
   } catch (const GaveUp&) {
     return nullptr;
   }
-  return findings;
 }
 
 }  // namespace cobeq::prove

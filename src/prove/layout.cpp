@@ -118,7 +118,7 @@ std::vector<ValueRun> valuesOf(const decision::Decision& decision, RegionId id, 
 }  // namespace
 
 Layout layOut(const decision::Decision& decision) {
-  constexpr uint32_t largestSpace = 1U << 30;
+  constexpr uint32_t largestSpace = 1U << 29;
   const program::Program& program = *decision.program;
   Layout layout{.homes = Store<RegionId, Home>(program.regions.size())};
   for (const decision::RegionImage& image : decision.blank) {

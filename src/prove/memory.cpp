@@ -31,20 +31,31 @@ Memory::Memory(const program::Program& program, const Layout& layout, Nodes& nod
       nodes_(nodes),
       facts_(facts),
       budget_(budget),
-      trees_(layout.size, budget),
-      sources_(1) {
+      trees_(layout.size, budget) {
+  sources_.add({});
   for (const program::RegionId id : program.regions.ids()) putValues(constants_, id, true, false);
 }
 
+Memory::Memory(const Memory& base, Nodes& nodes, Facts& facts, Budget& budget)
+    : program_(base.program_),
+      layout_(base.layout_),
+      nodes_(nodes),
+      facts_(facts),
+      budget_(budget),
+      trees_(base.trees_, budget),
+      constants_(base.constants_),
+      contents_(&base.contents_),
+      sources_(&base.sources_),
+      composites_(&base.composites_),
+      seen_(&base.seen_) {}
+
 ContentId Memory::add(Content content) {
   budget_.spend(8);
-  contents_.push_back(std::move(content));
-  return ContentId(contents_.size() - 1);
+  return ContentId(contents_.add(std::move(content)));
 }
 
 uint32_t Memory::sourceOf(ContentId content, uint32_t shift) {
-  sources_.push_back({content, shift});
-  return sources_.size() - 1;
+  return sources_.add({content, shift});
 }
 
 void Memory::putValues(Tree& memory, program::RegionId region, bool constants, bool kept) {
@@ -117,8 +128,8 @@ Piece Memory::literal(storage::ByteView bytes, uint32_t size) {
 
 Piece Memory::unknownBytes(uint32_t size) { return {add(Unknown{}), 0, size}; }
 
-Piece Memory::number(View view, uint32_t size, NodeId units, NodeId valid) {
-  return {add(Stored{view, size, units, valid}), 0, size};
+Piece Memory::number(View view, uint32_t size, NodeId units, NodeId valid, bool mayBeMinusZero) {
+  return {add(Stored{view, size, units, valid, mayBeMinusZero}), 0, size};
 }
 
 Piece Memory::row(Tree memory, int64_t address, uint32_t size,

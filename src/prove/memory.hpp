@@ -2,7 +2,6 @@
 // is worked out only when it is read, for the way in which it is read.
 #pragma once
 
-#include <deque>
 #include <map>
 #include <variant>
 
@@ -58,6 +57,8 @@ class Memory {
   Memory(const program::Program& program, const Layout& layout, Nodes& nodes, Facts& facts,
          Budget& budget);
 
+  Memory(const Memory& base, Nodes& nodes, Facts& facts, Budget& budget);
+
   /// When the decision starts.
   Tree initial(bool isFirstCall);
   /// Nothing is known but the constants.
@@ -74,7 +75,7 @@ class Memory {
   Piece literal(storage::ByteView bytes, uint32_t size);
   Piece unknownBytes(uint32_t size);
   /// Holds `units` if `valid`, and else any bytes.
-  Piece number(View view, uint32_t size, NodeId units, NodeId valid);
+  Piece number(View view, uint32_t size, NodeId units, NodeId valid, bool mayBeMinusZero = false);
   /// The row that the dimensions select, where `address` is that of index 0 in each.
   Piece row(Tree memory, int64_t address, uint32_t size, const std::vector<Dimension>& dimensions);
 
@@ -82,6 +83,9 @@ class Memory {
   NodeId look(const Pieces& pieces, View view);
   /// Whether they are surely the digits of numbers that were stored as such.
   bool areStoredDigits(const Pieces& pieces) const;
+
+  /// A truth that implies that the two hold the same bytes there.
+  NodeId areSame(Snapshot a, Snapshot b, Extent extent);
 
   /// Unknown bytes that stand for what a loop changes, each at its own address.
   struct Havoc {
@@ -105,6 +109,7 @@ class Memory {
     uint32_t size = 0;
     NodeId units;
     NodeId valid;
+    bool mayBeMinusZero = false;
   };
   struct Joined {
     Pieces pieces;
@@ -142,6 +147,15 @@ class Memory {
 
   bool appendLiteral(Piece piece, storage::Bytes& bytes) const;
 
+  struct Operand {
+    Pieces pieces;
+    Tree facts;
+  };
+  NodeId areSame(const Pieces& a, Tree factsOfA, const Pieces& b, Tree factsOfB);
+  NodeId arePartsSame(const Operand& a, const Operand& b, View view);
+  const Stored* wholeNumber(Piece piece) const;
+  const Merged* recentMerge(Piece piece) const;
+
   const program::Program& program_;
   const Layout& layout_;
 
@@ -150,10 +164,10 @@ class Memory {
   Budget& budget_;
   RangeTrees trees_;
   Tree constants_;
-  std::deque<Content> contents_;
-  std::vector<Source> sources_;  ///< The first stands for none.
-  std::map<std::vector<int64_t>, ContentId> composites_;
-  std::unordered_map<std::array<uint32_t, 4>, NodeId, WordsHash> seen_;
+  Layered<Content> contents_;
+  Layered<Source> sources_;  ///< The first stands for none.
+  LayeredMap<std::map<std::vector<int64_t>, ContentId>> composites_;
+  LayeredMap<std::unordered_map<std::array<uint32_t, 4>, NodeId, WordsHash>> seen_;
   int depth_ = 0;
 };
 

@@ -19,12 +19,13 @@ bool haveOneLayout(const Format& a, const Format& b) {
 
 class Mover {
  public:
-  Mover(Scope& scope, program::ExprId from) : scope_(scope), expr_(scope.program.exprs[from]) {
+  Mover(Scope& scope, program::ExprId from) : scope_(scope), expr_(scope.expr(from)) {
     if (expr_.kind == ExprKind::Read) {
       format_ = &scope.program.formatOf(expr_.place);
       from_ = locate(scope, expr_.place);
     } else {
       number_ = numberOf(scope, from);
+      number_.mayBeMinusZero = expr_.kind == ExprKind::Function || expr_.text.starts_with('-');
     }
   }
 
@@ -35,6 +36,7 @@ class Mover {
         format.category == Category::Alphanumeric || format.category == Category::Alphabetic;
     const bool isRaw = format.category == Category::Group ||
                        (format_ != nullptr && format_->category == Category::Group);
+    scope_.mayHalt = scope_.mayHalt || expr_.national;
     if (isNumber && !isRaw) {
       if (moveToNumber(to, format, receiver)) return;
     } else if ((isRaw || isText) && to.hasSize() && !overlaps(to) &&
@@ -70,6 +72,7 @@ class Mover {
       }
       Number number = readNumber(scope_, from_, *format_);
       number.valid = validityAfter(scope_, from_, *format_);
+      number.mayBeMinusZero = format_->isSigned;
       store(scope_, number, to, format, {receiver});
       return true;
     }
@@ -143,6 +146,7 @@ Pieces digitsOf(Scope& scope, const Location& from, const Format& format) {
 }  // namespace
 
 Text textOf(Scope& scope, const Expr& expr, const Location& from, bool raw) {
+  scope.mayHalt = scope.mayHalt || expr.national || expr.kind > ExprKind::Read;
   if (expr.national) return {};
   switch (expr.kind) {
     case ExprKind::Repeat:

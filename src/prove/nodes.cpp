@@ -6,8 +6,7 @@ NodeId Nodes::add(Node node) {
   constexpr uint64_t cost = 24;
   budget_.spend(cost);
   if (nodes_.size() == limit) throw GaveUp{};
-  nodes_.push_back(std::move(node));
-  return NodeId(nodes_.size() - 1);
+  return NodeId(nodes_.add(std::move(node)));
 }
 
 NodeId Nodes::constant(const Integer& value) {

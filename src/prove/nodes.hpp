@@ -2,11 +2,12 @@
 #pragma once
 
 #include <array>
-#include <deque>
+
 #include <unordered_map>
 
 #include "budget.hpp"
 #include "cobeq/base/id.hpp"
+#include "layered.hpp"
 #include "value_set.hpp"
 
 namespace cobeq::prove {
@@ -24,9 +25,10 @@ struct Piece {
 };
 
 enum class Aspect : uint8_t {
-  Text,      ///< The bytes as one number, the first byte highest.
-  Units,     ///< The number that they hold.
-  Validity,  ///< 1 if they are NUMERIC.
+  Text,       ///< The bytes as one number, the first byte highest.
+  Units,      ///< The number that they hold.
+  Validity,   ///< 1 if they are NUMERIC.
+  Preferred,  ///< 1 if they are just what storing their number leaves, sign and all.
 };
 
 /// An unknown that is an aspect of bytes, as text or as unsigned digits. Two that overlap agree.
@@ -59,6 +61,8 @@ class Nodes {
   static constexpr uint32_t limit = 1U << 20;
 
   explicit Nodes(Budget& budget) : budget_(budget) {}
+  Nodes(const Nodes& base, Budget& budget)
+      : budget_(budget), nodes_(&base.nodes_), constants_(&base.constants_), made_(&base.made_) {}
 
   /// The reference stays good while nodes are added.
   const Node& operator[](NodeId id) const { return nodes_[id.index]; }
@@ -86,9 +90,9 @@ class Nodes {
   NodeId simplify(Operator op, NodeId a, NodeId b, NodeId c);
 
   Budget& budget_;
-  std::deque<Node> nodes_;
-  std::unordered_map<Integer, NodeId, IntegerHash> constants_;
-  std::unordered_map<std::array<uint32_t, 4>, NodeId, WordsHash> made_;
+  Layered<Node> nodes_;
+  LayeredMap<std::unordered_map<Integer, NodeId, IntegerHash>> constants_;
+  LayeredMap<std::unordered_map<std::array<uint32_t, 4>, NodeId, WordsHash>> made_;
 };
 
 }  // namespace cobeq::prove

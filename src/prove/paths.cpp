@@ -29,27 +29,27 @@ struct Paths::Descent {
 
 PathId Paths::side(PathId parent, NodeId truth, bool outcome, program::PredicateId test) {
   const NodeId condition = outcome ? truth : nodes_.negation(truth);
-  return paths_.add({parent, paths_[parent].depth + 1, condition, {1, 1}, test, outcome});
+  return add({parent, (*this)[parent].depth + 1, condition, {1, 1}, test, outcome});
 }
 
 PathId Paths::alternative(PathId parent, NodeId condition) {
-  return paths_.add({parent, paths_[parent].depth + 1, condition});
+  return add({parent, (*this)[parent].depth + 1, condition});
 }
 
 PathId Paths::commonAncestor(PathId a, PathId b) {
   while (a != b) {
     budget_.spend(1);
-    PathId& deeper = paths_[a].depth >= paths_[b].depth ? a : b;
-    deeper = paths_[deeper].parent;
+    PathId& deeper = (*this)[a].depth >= (*this)[b].depth ? a : b;
+    deeper = (*this)[deeper].parent;
   }
   return a;
 }
 
 Paths::Descent Paths::descend(PathId ancestor, PathId path) const {
   Descent descent;
-  for (; path != ancestor; path = paths_[path].parent) {
+  for (; path != ancestor; path = (*this)[path].parent) {
     descent.steps.push_back(path);
-    descent.share = descent.share * paths_[path].share;
+    descent.share = descent.share * (*this)[path].share;
   }
   std::ranges::reverse(descent.steps);
   return descent;
@@ -59,7 +59,7 @@ NodeId Paths::conjunction(const Descent& descent, size_t skipped) {
   budget_.spend(4 * descent.steps.size());
   NodeId all = nodes_.constant(1);
   for (size_t at = skipped; at < descent.steps.size(); ++at) {
-    all = nodes_.both(all, paths_[descent.steps[at]].condition);
+    all = nodes_.both(all, (*this)[descent.steps[at]].condition);
   }
   return all;
 }
@@ -69,8 +69,8 @@ Paths::Merged Paths::merge(PathId a, PathId b) {
   const Descent first = descend(ancestor, a);
   const Descent second = descend(ancestor, b);
   assert(!first.steps.empty() && !second.steps.empty());
-  const Path top = paths_[first.steps.front()];
-  const NodeId otherCondition = paths_[second.steps.front()].condition;
+  const Path top = (*this)[first.steps.front()];
+  const NodeId otherCondition = (*this)[second.steps.front()].condition;
   const bool isOneBranch = nodes_.negation(top.condition) == otherCondition;
   const NodeId selector = isOneBranch ? top.condition : conjunction(first, 0);
   const Share share = first.share + second.share;
@@ -80,7 +80,7 @@ Paths::Merged Paths::merge(PathId a, PathId b) {
   const NodeId other = conjunction(second, isOneBranch ? 1 : 0);
   const NodeId condition =
       isOneBranch ? nodes_.make(Operator::Choose, selector, one, other) : nodes_.either(one, other);
-  return {paths_.add({ancestor, top.depth, condition, share, top.test, false, true}), selector};
+  return {add({ancestor, top.depth, condition, share, top.test, false, true}), selector};
 }
 
 }  // namespace cobeq::prove

@@ -32,9 +32,11 @@ class Paths {
  public:
   static constexpr PathId root{0};
 
-  Paths(Nodes& nodes, Budget& budget) : nodes_(nodes), budget_(budget), paths_(1) {}
+  Paths(Nodes& nodes, Budget& budget) : nodes_(nodes), budget_(budget) { paths_.add({}); }
+  Paths(const Paths& base, Nodes& nodes, Budget& budget)
+      : nodes_(nodes), budget_(budget), paths_(&base.paths_) {}
 
-  const Path& operator[](PathId id) const { return paths_[id]; }
+  const Path& operator[](PathId id) const { return paths_[id.index]; }
   /// One of the two sides of a branch on `truth`.
   PathId side(PathId parent, NodeId truth, bool outcome, program::PredicateId test);
   /// One of several ways on, of which `condition` holds for no other.
@@ -49,12 +51,13 @@ class Paths {
 
  private:
   struct Descent;
+  PathId add(Path path) { return PathId(paths_.add(std::move(path))); }
   Descent descend(PathId ancestor, PathId path) const;
   NodeId conjunction(const Descent& descent, size_t skipped);
 
   Nodes& nodes_;
   Budget& budget_;
-  Store<PathId, Path> paths_;
+  Layered<Path> paths_;
 };
 
 }  // namespace cobeq::prove

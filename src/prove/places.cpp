@@ -133,7 +133,12 @@ Location locate(Scope& scope, program::PlaceId id) {
   const program::Place& place = scope.program.places[id];
   const auto record =
       extentOf(scope.graph, scope.layout, scope.program, scope.activation, place.region);
-  return record ? Locator(scope, place, *record).locate() : Location();
+  Location location = record ? Locator(scope, place, *record).locate() : Location();
+  const storage::Category category = scope.program.formats[place.format].category;
+  scope.mayHalt = scope.mayHalt || !location.hasSize() || category == storage::Category::National ||
+                  category >= storage::Category::Float ||
+                  std::ranges::any_of(location.dimensions, &Dimension::mayLeave);
+  return location;
 }
 
 Pieces read(Scope& scope, const Location& from) {

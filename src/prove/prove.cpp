@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "equivalence.hpp"
 #include "reasons.hpp"
 
 namespace cobeq::prove {
@@ -90,6 +91,19 @@ class Prover::Knowledge {
     return std::nullopt;
   }
 
+  /// Null if the program is too large for it.
+  const Equivalence* equivalence() const {
+    std::call_once(equivalenceOnce_, [&] {
+      try {
+        if (findings() == nullptr || graph_.isLocal) return;
+        equivalence_ = std::make_unique<Equivalence>(decision_, layout_, graph_, *findings());
+      } catch (const GaveUp&) {
+        return;
+      }
+    });
+    return equivalence_.get();
+  }
+
  private:
   struct Analysis {
     std::once_flag once;
@@ -128,6 +142,8 @@ class Prover::Knowledge {
   Graph graph_;
   std::unique_ptr<Reasons> reasons_;
   mutable std::array<Analysis, allPremises.size()> analyses_;
+  mutable std::once_flag equivalenceOnce_;
+  mutable std::unique_ptr<Equivalence> equivalence_;
 };
 
 Prover::Prover(const decision::Decision& decision)
@@ -153,8 +169,12 @@ std::optional<Proof> Prover::thoroughly(program::PredicateId predicate, Side sid
                            effort);
 }
 
-std::optional<Proof> Prover::equivalent(InstructionId, const decision::Edit&, uint32_t) const {
-  return std::nullopt;
+std::optional<Proof> Prover::equivalent(InstructionId site, const decision::Edit& edit,
+                                        uint32_t effort) const {
+  const Equivalence* equivalence = knowledge_->equivalence();
+  auto reason = equivalence != nullptr ? equivalence->prove(site, edit, effort) : std::nullopt;
+  if (!reason) return std::nullopt;
+  return withProvisos(std::move(*reason), Premises());
 }
 
 std::optional<Bounds> Prover::differenceAt(program::PredicateId predicate) const {

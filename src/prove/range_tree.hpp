@@ -2,11 +2,13 @@
 // old one, so copying is free, and comparing two versions costs only what differs.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
 
 #include "budget.hpp"
+#include "layered.hpp"
 
 namespace cobeq::prove {
 
@@ -23,6 +25,9 @@ class RangeTrees {
  public:
   /// Keys are below `size`, which is a power of two.
   RangeTrees(uint32_t size, Budget& budget) : size_(size), budget_(budget) {}
+
+  RangeTrees(const RangeTrees& base, Budget& budget)
+      : size_(base.size_), budget_(budget), splits_(&base.splits_) {}
 
   uint32_t at(Tree tree, uint32_t key) const {
     for (uint32_t half = size_ / 2; !tree.isUniform(); half /= 2) {
@@ -75,8 +80,7 @@ class RangeTrees {
     budget_.spend(1);
     if (lower == upper && lower.isUniform()) return lower;
     if (lower == halfOf(like, false) && upper == halfOf(like, true)) return like;
-    splits_.push_back({lower, upper});
-    return {static_cast<uint32_t>(splits_.size() - 1) + Tree::splitBit};
+    return {splits_.add({lower, upper}) + Tree::splitBit};
   }
 
   Tree assign(Tree tree, Span span, Span wanted, uint32_t number) {
@@ -107,7 +111,7 @@ class RangeTrees {
 
   uint32_t size_;
   Budget& budget_;
-  std::vector<std::array<Tree, 2>> splits_;
+  Layered<std::array<Tree, 2>, std::vector<std::array<Tree, 2>>> splits_;
 };
 
 }  // namespace cobeq::prove

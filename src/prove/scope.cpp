@@ -2,6 +2,20 @@
 
 namespace cobeq::prove {
 
+const program::Expr& Scope::expr(program::ExprId id) const {
+  for (size_t at = 0; edit != nullptr && at < edit->exprs.size(); ++at) {
+    if (edit->exprs[at].first == id) return edit->exprs[at].second;
+  }
+  return program.exprs[id];
+}
+
+const program::Predicate& Scope::predicate(program::PredicateId id) const {
+  for (size_t at = 0; edit != nullptr && at < edit->predicates.size(); ++at) {
+    if (edit->predicates[at].first == id) return edit->predicates[at].second;
+  }
+  return program.predicates[id];
+}
+
 NodeId Scope::make(Operator op, NodeId a, NodeId b, NodeId c) {
   if (op == Operator::Choose && valuesOf(a).isSingle()) return valuesOf(a).is(0) ? c : b;
   if (op == Operator::Remainder && valuesOf(a).magnitude() < valuesOf(b).low()) return a;

@@ -3,16 +3,10 @@
 
 #include <functional>
 
+#include "cobeq/decision/edit.hpp"
 #include "findings.hpp"
 
 namespace cobeq::prove {
-
-struct State {
-  Tree memory;
-  Tree facts;
-  PathId path;
-  NodeId raised;  ///< None if it is not known.
-};
 
 /// A view of storage that has been written, and that a loop may have an invariant for.
 struct Slot {
@@ -26,6 +20,18 @@ struct Offer {
 };
 
 struct Scope {
+  Scope(const program::Program& program, const Layout& layout, const Graph& graph,
+        Premises premises, Model& model)
+      : program(program),
+        layout(layout),
+        graph(graph),
+        premises(premises),
+        budget(model.budget),
+        nodes(model.nodes),
+        facts(model.facts),
+        paths(model.paths),
+        memory(model.memory) {}
+
   const program::Program& program;
   const Layout& layout;
   const Graph& graph;
@@ -33,13 +39,22 @@ struct Scope {
   Budget& budget;
   Nodes& nodes;
   Facts& facts;
-  Memory memory;
+  Paths& paths;
+  Memory& memory;
 
   State state;
   ActivationId activation;
   program::InstructionId at;
   std::vector<Slot> written;
   std::vector<Offer> offers;
+  const decision::Edit* edit =
+      nullptr;  ///< Its expressions and predicates stand for the program's.
+  /// Set by whatever can abend, or leave defined behaviour. The interpretation goes on all the
+  /// same.
+  bool mayHalt = false;
+
+  const program::Expr& expr(program::ExprId id) const;
+  const program::Predicate& predicate(program::PredicateId id) const;
 
   bool isIbm() const { return program.dialect().isIbm(); }
   const ValueSet& valuesOf(NodeId node) const { return facts.valuesOf(state.facts, node); }
@@ -94,6 +109,7 @@ struct Number {
   int places = 0;
   int decimals = 0;
   bool exceedsPlaces = false;
+  bool mayBeMinusZero = false;
 };
 
 Number readNumber(Scope& scope, const Location& from, const storage::Format& format);
@@ -151,5 +167,12 @@ void callAbsent(Scope& scope, const program::Call& operation);
 Evaluation evaluate(Scope& scope, program::PredicateId predicate);
 /// What is known after the outcome; nothing if it cannot occur.
 std::optional<Tree> factsAfter(Scope& scope, const Evaluation& evaluation, bool outcome);
+
+/// What an instruction does to storage.
+void execute(Scope& scope, const program::Operation& operation);
+/// The states after the true and the false outcome of the predicate that was just evaluated.
+std::array<std::optional<State>, 2> sidesOf(Scope& scope, const Evaluation& evaluation);
+/// Their paths exclude each other.
+State mergeAll(Scope& scope, const std::vector<State>& states);
 
 }  // namespace cobeq::prove

@@ -26,11 +26,11 @@ struct Attempt {
 /// The nodes nearest to the claims, as the solver's terms.
 class Slice {
  public:
-  Slice(const Findings& findings, const storage::CodePage& codePage, std::span<const Claim> claims,
+  Slice(const Model& model, const storage::CodePage& codePage, std::span<const Claim> claims,
         const Attempt& attempt)
-      : findings_(findings), zero_(codePage.of('0')), claims_(claims), attempt_(attempt) {
+      : model_(model), zero_(codePage.of('0')), claims_(claims), attempt_(attempt) {
     gather();
-    for (auto& [id, member] : members_) member.term = translate(findings.nodes[id], member);
+    for (auto& [id, member] : members_) member.term = translate(model.nodes[id], member);
     linkViews();
   }
 
@@ -54,8 +54,8 @@ class Slice {
   std::vector<NodeId> conditionsOf(const Claim& claim) const {
     std::vector<NodeId> conditions;
     for (PathId id = claim.visit.path; id != Paths::root && conditions.size() < attempt_.conditions;
-         id = findings_.paths[id].parent) {
-      conditions.push_back(findings_.paths[id].condition);
+         id = model_.paths[id].parent) {
+      conditions.push_back(model_.paths[id].condition);
     }
     if (claim.truth) conditions.insert(conditions.begin(), claim.truth);
     return conditions;
@@ -73,7 +73,7 @@ class Slice {
     }
     for (size_t expanded = 0; !queue.empty() && expanded < attempt_.nodes;) {
       const auto [distance, id] = queue.extract(queue.begin()).value();
-      const Node& node = findings_.nodes[id];
+      const Node& node = model_.nodes[id];
       if (std::exchange(members_[id].isExpanded, true) || !node.a) continue;
       ++expanded;
       for (const NodeId operand : {node.a, node.b, node.c}) {
@@ -147,8 +147,8 @@ class Slice {
     if (attempt_.nonlinear) return;
     std::vector<TermId> truths;
     if (node.op == Operator::Multiply) {
-      describeProduct(result, a, b, findings_.nodes[node.b].values, truths);
-      describeProduct(result, b, a, findings_.nodes[node.a].values, truths);
+      describeProduct(result, a, b, model_.nodes[node.b].values, truths);
+      describeProduct(result, b, a, model_.nodes[node.a].values, truths);
     } else if (node.op == Operator::Remainder) {
       truths.push_back(terms_.make(Operator::Less, result, b));
     } else {
@@ -179,7 +179,7 @@ class Slice {
   void linkViews() {
     std::vector<std::pair<Origin, TermId>> views;
     for (const auto& [id, member] : members_) {
-      const Origin& origin = findings_.nodes[id].origin;
+      const Origin& origin = model_.nodes[id].origin;
       if (origin.bytes.content) views.emplace_back(origin, member.term);
     }
     for (const auto& view : views) {
@@ -218,15 +218,15 @@ class Slice {
     std::vector<TermId> truths;
     for (const NodeId condition : conditionsOf(claim)) truths.push_back(members_[condition].term);
     for (const auto& [id, member] : members_) {
-      const ValueSet& known = findings_.facts.valuesOf(claim.visit.facts, id);
-      if (attempt_.conditions == mostConditions && known != findings_.nodes[id].values) {
+      const ValueSet& known = model_.facts.valuesOf(claim.visit.facts, id);
+      if (attempt_.conditions == mostConditions && known != model_.nodes[id].values) {
         truths.push_back(isIn(member.term, known));
       }
     }
     return all(truths);
   }
 
-  const Findings& findings_;
+  const Model& model_;
   int zero_;
   std::span<const Claim> claims_;
   Attempt attempt_;
@@ -237,15 +237,15 @@ class Slice {
 };
 
 /// The fewest of the last conditions that are enough, or all if only the facts make them so.
-uint32_t fewestConditions(const Findings& findings, const storage::CodePage& codePage,
+uint32_t fewestConditions(const Model& model, const storage::CodePage& codePage,
                           std::span<const Claim> claims, Attempt attempt) {
   uint32_t high = 0;
-  for (const Claim& claim : claims) high = std::max(high, findings.paths[claim.visit.path].depth);
+  for (const Claim& claim : claims) high = std::max(high, model.paths[claim.visit.path].depth);
   high = std::min(high, mostConditions - 1);
   uint32_t low = 0;
   while (low < high) {
     attempt.conditions = (low + high) / 2;
-    if (Slice(findings, codePage, claims, attempt).check() == Verdict::Unsat) {
+    if (Slice(model, codePage, claims, attempt).check() == Verdict::Unsat) {
       high = attempt.conditions;
     } else {
       low = attempt.conditions + 1;
@@ -256,7 +256,7 @@ uint32_t fewestConditions(const Findings& findings, const storage::CodePage& cod
 
 }  // namespace
 
-std::optional<Refutation> refute(const Findings& findings, const storage::CodePage& codePage,
+std::optional<Refutation> refute(const Model& model, const storage::CodePage& codePage,
                                  const Question& question) {
   if (question.claims.size() > mostClaims) return std::nullopt;
   const uint32_t effort = std::clamp(question.effort, 1U, 1000U);
@@ -267,12 +267,13 @@ std::optional<Refutation> refute(const Findings& findings, const storage::CodePa
   bool isNonlinear = false;
   for (const Attempt& attempt : attempts) {
     if (attempt.nonlinear ? !isNonlinear : isSettled) continue;
-    Slice slice(findings, codePage, question.claims, attempt);
+    Slice slice(model, codePage, question.claims, attempt);
     if (attempt.nonlinear && !slice.isNonlinear) continue;
     if (slice.check() == Verdict::Unsat) {
       if (!question.wantsFewestConditions) return Refutation{mostConditions};
-      return Refutation{fewestConditions(findings, codePage, question.claims, attempt)};
+      return Refutation{fewestConditions(model, codePage, question.claims, attempt)};
     }
+    if (question.isBrief) break;
     isSettled = slice.isWhole;
     isNonlinear = slice.isNonlinear;
   }

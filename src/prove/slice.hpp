@@ -23,10 +23,11 @@ struct Question {
   uint32_t effort = 1;
   /// Worth a few more queries, where the proof is to be put in words.
   bool wantsFewestConditions = false;
+  bool isBrief = false;  ///< One small linear query is all that it is worth.
 };
 
 /// Shows that none of the claims can hold.
-std::optional<Refutation> refute(const Findings& findings, const storage::CodePage& codePage,
+std::optional<Refutation> refute(const Model& model, const storage::CodePage& codePage,
                                  const Question& question);
 
 }  // namespace cobeq::prove

@@ -36,16 +36,19 @@ NodeId magnitudeOf(Scope& scope, NodeId units) {
 }
 
 void put(Scope& scope, NodeId units, NodeId valid, const Location& to,
-         const storage::Format& format) {
+         const storage::Format& format, bool mayBeMinusZero) {
   if (!format.isNumeric() || !to.hasSize() || to.size != format.size) return forget(scope, to);
   const View view = viewOf(format);
-  write(scope, to, {scope.memory.number(view, to.size, units, valid)}, view);
+  write(scope, to,
+        {scope.memory.number(view, to.size, units, valid, mayBeMinusZero && format.isSigned)},
+        view);
 }
 
 /// Compilers differ in what they leave in a binary item that overflows, and so do their options.
 void putAnything(Scope& scope, NodeId valid, const Location& to, const storage::Format& format) {
   if (!format.isNumeric()) return forget(scope, to);
-  put(scope, scope.nodes.unknown(validValues(viewOf(format), format.size)), valid, to, format);
+  put(scope, scope.nodes.unknown(validValues(viewOf(format), format.size)), valid, to, format,
+      true);
 }
 
 }  // namespace
@@ -69,6 +72,10 @@ Number readNumber(Scope& scope, const Location& from, const storage::Format& for
   if (!format.isNumeric() || !from.hasSize() || from.size != format.size) return {};
   const View view = viewOf(format);
   NodeId units = scope.look(read(scope, from), view);
+  if (scope.isIbm() && format.usage == storage::Usage::Packed &&
+      !scope.valuesOf(validityOf(scope, from, format)).is(1)) {
+    scope.mayHalt = true;
+  }
   // Compiled code can take the same invalid digits for another number at each use.
   const NodeId valid = scope.premises.validDigits ? NodeId() : validityOf(scope, from, format);
   if (valid && !scope.valuesOf(valid).is(1)) {
@@ -95,6 +102,8 @@ NodeId store(Scope& scope, const Number& value, const Location& to, const storag
     scope.when(scope.nodes.negation(sizeError), [&] { putAnything(scope, valid, to, format); });
     return sizeError;
   }
+  const bool minus =
+      value.mayBeMinusZero || value.spillBelow > 0 || scope.valuesOf(value.units).low() < 0;
   NodeId units =
       how.rounded ? roundTo(scope, value, format.scale) : cutTo(scope, value, format.scale).units;
   // GnuCOBOL's SUBTRACT wraps an unsigned COMP-5 item around.
@@ -105,20 +114,20 @@ NodeId store(Scope& scope, const Number& value, const Location& to, const storag
     const storage::UnitRange range = byPicture ? storage::pictureRange(format) : stored;
     // GnuCOBOL measures the magnitude, so the least value of a binary item is a size error.
     const NodeId fits = scope.isWithin(units, std::max(range.low, -range.high), range.high);
-    scope.when(fits, [&] { put(scope, units, valid, to, format); });
+    scope.when(fits, [&] { put(scope, units, valid, to, format, minus); });
     return scope.make(Operator::Not, fits);
   }
   if (format.isBinary()) {
     scope.when(
         scope.isWithin(units, stored.low, stored.high),
-        [&] { put(scope, units, valid, to, format); },
+        [&] { put(scope, units, valid, to, format, minus); },
         [&] { putAnything(scope, valid, to, format); });
   } else {
     if (how.adds && hasSpareDigit(scope, format) &&
         scope.valuesOf(units).magnitude() > stored.high) {
       valid = scope.nodes.unknownTruth();
     }
-    put(scope, scope.make(Operator::Remainder, units, stored.high + 1), valid, to, format);
+    put(scope, scope.make(Operator::Remainder, units, stored.high + 1), valid, to, format, minus);
   }
   return never;
 }

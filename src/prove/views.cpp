@@ -52,7 +52,7 @@ View viewOf(const storage::Format& format) {
 }
 
 ValueSet validValues(View view, uint32_t size) {
-  if (view.aspect == Aspect::Validity) return {view.usage == Usage::Binary, 1};
+  if (view.aspect >= Aspect::Validity) return {view.usage == Usage::Binary, 1};
   if (view.aspect == Aspect::Text || view.usage == Usage::Binary) {
     const Integer count = Integer(256).power(size);
     if (view.aspect == Aspect::Text || !view.isSigned) return {0, count - 1};
@@ -81,7 +81,8 @@ NodeId Memory::look(const Pieces& pieces, View view) {
 }
 
 NodeId Memory::look(Piece piece, View view) {
-  if (view.aspect == Aspect::Validity && view.usage == Usage::Binary) return nodes_.constant(1);
+  if (view.aspect >= Aspect::Validity && view.usage == Usage::Binary) return nodes_.constant(1);
+  if (view.aspect == Aspect::Preferred && view.isPlain()) view.aspect = Aspect::Validity;
   NodeId& node = seen_[keyOf(piece, view)];
   if (node) return node;
   budget_.spend(10);
@@ -131,6 +132,11 @@ NodeId Memory::lookAtBytes(Piece piece, storage::ByteView bytes, View view) {
     return number.valid ? nodes_.constant(number.units)
                         : nodes_.unknown(invalidValues(view, piece.size));
   }
+  if (view.aspect == Aspect::Preferred) {
+    storage::Bytes preferred(bytes.size(), '\0');
+    if (number.valid) storage::encodeNumber(format, program_.dialect(), number.units, preferred);
+    return nodes_.constant(number.valid && preferred == bytes);
+  }
   // Which signs are valid depends on the options of the program that asks.
   const bool isAgreed = std::ranges::all_of(program_.units, [&](const program::Unit& unit) {
     return unit.dialect.numproc == program_.dialect().numproc;
@@ -156,7 +162,11 @@ NodeId Memory::textOfDigits(NodeId units, uint32_t size) {
 NodeId Memory::lookAtStored(Piece piece, const Stored& stored, View view) {
   const bool isAsStored = view.aspect != Aspect::Text && piece.size == stored.size &&
                           view.as(Aspect::Units) == stored.view;
-  if (isAsStored) return view.aspect == Aspect::Validity ? stored.valid : stored.units;
+  if (isAsStored && view.aspect == Aspect::Preferred && stored.mayBeMinusZero) {
+    const NodeId isZero = nodes_.make(Operator::Equal, stored.units, nodes_.constant(0));
+    return nodes_.both(stored.valid, nodes_.negation(isZero));
+  }
+  if (isAsStored) return view.aspect == Aspect::Units ? stored.units : stored.valid;
   if (!stored.view.isPlain() || (view.aspect != Aspect::Text && !view.isPlain())) {
     return lookAtUnknown(piece, view);
   }
