@@ -6,6 +6,7 @@
 #include "gnucobol_faults.hpp"
 #include "intrinsics.hpp"
 #include "operations.hpp"
+#include "words.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -95,7 +96,7 @@ class Calculator {
     if (expr.kind == ExprKind::Function) {
       return numberOf(run_, callFunction(run_, expr, {.dmax = dmax_, .floating = floating_}));
     }
-    if (!isOperator(expr.kind)) return numberOf(run_, fetch(run_, id));
+    if (!isOperator(expr.kind)) return numberOf(run_, id);
     const Number left = evaluate(expr.left);
     return apply(expr.kind, left, evaluate(expr.right), places);
   }
@@ -232,19 +233,6 @@ class Calculator {
   bool guarded_;
 };
 
-ExprKind operatorOf(Combine combine) {
-  switch (combine) {
-    case Combine::Add:
-      return ExprKind::Add;
-    case Combine::Subtract:
-      return ExprKind::Subtract;
-    case Combine::Multiply:
-      return ExprKind::Multiply;
-    default:
-      return ExprKind::Divide;
-  }
-}
-
 /// Sets `widest` to the decimals that the receivers need, with one more for ROUNDED.
 Precision precisionOf(const Run& run, const program::Compute& operation, int& widest) {
   Precision precision;
@@ -315,6 +303,19 @@ void addPrecision(const Run& run, program::ExprId expr, Precision& precision) {
   walk(run.program, expr, Role::Operand, false, precision);
 }
 
+ExprKind operatorOf(Combine combine) {
+  switch (combine) {
+    case Combine::Add:
+      return ExprKind::Add;
+    case Combine::Subtract:
+      return ExprKind::Subtract;
+    case Combine::Multiply:
+      return ExprKind::Multiply;
+    default:
+      return ExprKind::Divide;
+  }
+}
+
 Number calculate(Run& run, program::ExprId expr, const Precision& precision) {
   Calculator calculator(run, precision, false);
   Number number = calculator.evaluate(expr);
@@ -323,6 +324,7 @@ Number calculate(Run& run, program::ExprId expr, const Precision& precision) {
 }
 
 void perform(Run& run, const program::Compute& operation) {
+  if (run.options.journal == nullptr && performOnWords(run, operation)) return;
   int widest = 0;
   const Precision precision = precisionOf(run, operation, widest);
   Calculator calculator(run, precision, operation.guarded);

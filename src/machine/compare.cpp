@@ -5,6 +5,7 @@
 #include "cobeq/storage/numbers.hpp"
 #include "gnucobol_faults.hpp"
 #include "operations.hpp"
+#include "words.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -29,6 +30,23 @@ Tracked holds(Test test, const Tracked& left, const Tracked& right) {
   }
 }
 
+bool holds(Test test, int order) {
+  switch (test) {
+    case Test::Equal:
+      return order == 0;
+    case Test::NotEqual:
+      return order != 0;
+    case Test::Less:
+      return order < 0;
+    case Test::LessOrEqual:
+      return order <= 0;
+    case Test::Greater:
+      return order > 0;
+    default:
+      return order >= 0;
+  }
+}
+
 void compareNumbers(Run& run, const Number& left, const Number& right, Tested& tested) {
   tested.compared = Compared::Numbers;
   tested.scale = std::max(left.scale, right.scale);
@@ -48,16 +66,19 @@ Text padded(Run& run, const Text& text, uint32_t size) {
 }
 
 Tracked packed(Run& run, const Text& text) {
-  if (isSymbolic(run, text)) return run.memory.packedAt(text.extent);
-  Integer value;
-  for (const unsigned char byte : view(run, text)) value = value * 256 + byte;
-  return value;
+  return text.literal != nullptr ? packedValue(view(run, text)) : run.memory.packedAt(text.extent);
 }
 
 Tracked digitsOf(Run& run, const Text& text) {
   if (isSymbolic(run, text)) return run.memory.digitsAt(text.extent);
+  constexpr uint32_t wordDigits = 18;
   Integer value;
-  for (const unsigned char byte : view(run, text)) value = value * 10 + (byte & 15);
+  for (uint32_t at = 0; at < text.size(); at += wordDigits) {
+    const ByteView part = view(run, text).substr(at, wordDigits);
+    int64_t word = 0;
+    for (const unsigned char byte : part) word = word * 10 + (byte & 15);
+    value = at == 0 ? word : value * Integer::powerOfTen(part.size()) + word;
+  }
   return value;
 }
 
@@ -84,7 +105,9 @@ int concreteOrder(const Run& run, const Text& left, const Text& right) {
     if (text.repeats) return bytes[index % bytes.size()];
     return !text.national ? run.codePage.of(' ') : index % 2 == 0 ? 0 : ' ';
   };
-  for (size_t index = 0; index < std::max<size_t>(size, 1); ++index) {
+  size_t index = 0;
+  while (index < a.size() && index < b.size() && a[index] == b[index]) ++index;
+  for (; index < std::max<size_t>(size, 1); ++index) {
     const uint8_t x = at(left, a, index);
     const uint8_t y = at(right, b, index);
     if (x == y) continue;
@@ -214,8 +237,6 @@ Tracked isInClass(Run& run, const Text& text, ByteView members) {
   return all;
 }
 
-}  // namespace
-
 Tested test(Run& run, program::PredicateId id) {
   const program::Predicate& predicate = run.program.predicates[id];
   Tested tested{.predicate = id};
@@ -230,6 +251,76 @@ Tested test(Run& run, program::PredicateId id) {
     tested.truth = holds(predicate.test, tested.left, tested.right);
   }
   return tested;
+}
+
+bool judge(Run& run, const Tested& tested) {
+  return run.options.observer != nullptr ? run.options.observer->tested(tested)
+                                         : tested.truth.isTrue();
+}
+
+std::optional<bool> relateWords(Run& run, program::PredicateId id) {
+  const program::Predicate& predicate = run.program.predicates[id];
+  WordReader reader(run);
+  Word left;
+  Word right;
+  if (!reader.evaluate(predicate.left, left) || !reader.evaluate(predicate.right, right) ||
+      !align(left, right)) {
+    return std::nullopt;
+  }
+  const bool truth =
+      holds(predicate.test, left.units < right.units ? -1 : left.units > right.units);
+  if (run.options.observer == nullptr) return truth;
+  reader.report();
+  return run.options.observer->tested(
+      {id, truth, Compared::Numbers, left.units, right.units, left.scale});
+}
+
+/// A literal, or an item that is compared as the bytes that it holds.
+bool findText(WordReader& reader, const program::Expr& expr, Text& text) {
+  if (expr.kind != ExprKind::Read) {
+    text = literalText(expr);
+    return expr.kind <= ExprKind::Zero && !expr.national;
+  }
+  Ref ref;
+  if (!reader.locate(expr.place, ref)) return false;
+  text = {nullptr, ref.extent};
+  return ref.format->category <= storage::Category::AlphanumericEdited;
+}
+
+/// The left side is a text item.
+std::optional<bool> relateTexts(Run& run, program::PredicateId id) {
+  const program::Predicate& predicate = run.program.predicates[id];
+  WordReader reader(run);
+  Text left;
+  Text right;
+  if (!findText(reader, run.program.exprs[predicate.left], left) ||
+      !findText(reader, run.program.exprs[predicate.right], right) || !isSet(run, left) ||
+      !isSet(run, right)) {
+    return std::nullopt;
+  }
+  if (run.options.observer == nullptr)
+    return holds(predicate.test, concreteOrder(run, left, right));
+  reader.report();
+  Tested tested{.predicate = id};
+  compareTexts(run, predicate.test, left, right, tested);
+  tested.truth = holds(predicate.test, tested.left, tested.right);
+  return run.options.observer->tested(tested);
+}
+
+}  // namespace
+
+bool decideBranch(Run& run, program::PredicateId id) {
+  run.doubted = false;
+  const program::Predicate& predicate = run.program.predicates[id];
+  if (run.options.journal == nullptr && predicate.test <= Test::GreaterOrEqual) {
+    const program::Expr& left = run.program.exprs[predicate.left];
+    const bool isText =
+        left.kind == ExprKind::Read && !run.program.formatOf(left.place).isNumeric();
+    if (const auto taken = isText ? relateTexts(run, id) : relateWords(run, id)) return *taken;
+  }
+  const bool taken = judge(run, test(run, id));
+  if (run.doubted) run.outcome.restsOnRule = true;
+  return taken;
 }
 
 Tracked matchesAt(Run& run, const Text& text, uint32_t index, const Text& pattern) {

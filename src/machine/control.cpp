@@ -20,12 +20,7 @@ constexpr size_t performLimit = 250;
 InstructionId after(InstructionId id) { return InstructionId(id.index + 1); }
 
 InstructionId branch(Run& run, const program::Branch& operation) {
-  run.doubted = false;
-  const Tested tested = test(run, operation.predicate);
-  const bool taken = run.options.observer != nullptr ? run.options.observer->tested(tested)
-                                                     : tested.truth.isTrue();
-  if (run.doubted) run.outcome.restsOnRule = true;
-  return taken ? operation.whenTrue : operation.whenFalse;
+  return decideBranch(run, operation.predicate) ? operation.whenTrue : operation.whenFalse;
 }
 
 InstructionId startPerform(Run& run, const program::Perform& operation) {
@@ -192,6 +187,10 @@ InstructionId stop(Run& run) {
 
 InstructionId step(Run& run, const program::Operation& operation) {
   const InstructionId next = after(run.outcome.at);
+  // The commonest go first, since a visit costs a call through a pointer.
+  if (const auto* it = std::get_if<program::Branch>(&operation)) return branch(run, *it);
+  if (std::holds_alternative<program::Enter>(operation)) return next;
+  if (const auto* it = std::get_if<program::Jump>(&operation)) return it->target;
   return std::visit(
       Overloaded{
           [&](const program::Branch& it) { return branch(run, it); },

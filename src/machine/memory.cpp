@@ -9,7 +9,6 @@
 namespace cobeq::machine {
 namespace {
 
-constexpr uint32_t pageSize = 256;
 // A shadow is 0, or `ownTerm` with a term, or a cell's number from 1 with the byte's place in it.
 constexpr uint32_t ownTerm = 1U << 31;
 constexpr uint32_t cellSpan = 64;
@@ -23,10 +22,13 @@ bool isPlainDigits(const storage::Format& format) {
 uint32_t Memory::allocate(ByteView bytes, const std::vector<bool>& isSet) {
   const uint32_t address = size();
   bytes_ += bytes;
-  for (size_t at = 0; at < bytes.size(); ++at)
-    unset_ += at < isSet.size() && isSet[at] ? '\0' : '\1';
   firstBytes_ += bytes;
-  firstUnset_.append(unset_, address);
+  firstFlags_.resize(size(), unset);
+  for (size_t at = 0; at < std::min(bytes.size(), isSet.size()); ++at) {
+    if (isSet[at]) firstFlags_[address + at] = 0;
+  }
+  flags_.resize(address);
+  flags_.append(firstFlags_, address).append(8, '\0');
   isDirty_.resize(bytes_.size() / pageSize + 1);
   return address;
 }
@@ -38,53 +40,37 @@ void Memory::reset(solver::Terms* terms) {
   }
   dirtyPages_.clear();
   cells_.clear();
-  lastPacked_.shadows.clear();
+  lastPacked_.size = 0;
   terms_ = terms;
   if (terms != nullptr) shadows_.resize(bytes_.size());
 }
 
 void Memory::restore(Extent extent) {
   std::memcpy(bytes_.data() + extent.address, firstBytes_.data() + extent.address, extent.size);
-  std::memcpy(unset_.data() + extent.address, firstUnset_.data() + extent.address, extent.size);
-  if (terms_ != nullptr) std::fill_n(shadows_.begin() + extent.address, extent.size, 0);
+  std::memcpy(flags_.data() + extent.address, firstFlags_.data() + extent.address, extent.size);
 }
 
-void Memory::touch(Extent extent) {
+void Memory::touchPages(Extent extent) {
   const uint32_t last = (extent.address + extent.size) / pageSize;
   for (uint32_t page = extent.address / pageSize; page <= last; ++page) {
     if (std::exchange(isDirty_[page], 1) == 0) dirtyPages_.push_back(page);
   }
 }
 
-bool Memory::isSet(Extent extent) const {
-  const char* flags = unset_.data() + extent.address;
-  return std::all_of(flags, flags + extent.size, [](char flag) { return flag == 0; });
-}
-
-bool Memory::hasShadow(Extent extent) const {
-  const uint32_t* first = shadows_.data() + extent.address;
-  return std::any_of(first, first + extent.size, [](uint32_t shadow) { return shadow != 0; });
-}
-
-storage::ByteSpan Memory::overwrite(Extent extent) {
-  touch(extent);
-  std::memset(unset_.data() + extent.address, 0, extent.size);
-  if (terms_ != nullptr) std::fill_n(shadows_.begin() + extent.address, extent.size, 0);
-  return {bytes_.data() + extent.address, extent.size};
-}
-
 void Memory::copy(uint32_t to, uint32_t from, uint32_t size) {
   touch({to, size});
   std::memmove(bytes_.data() + to, bytes_.data() + from, size);
-  std::memmove(unset_.data() + to, unset_.data() + from, size);
-  if (terms_ != nullptr) {
+  if (isSymbolic({from, size})) {
     std::memmove(shadows_.data() + to, shadows_.data() + from, size * sizeof(uint32_t));
   }
+  std::memmove(flags_.data() + to, flags_.data() + from, size);
 }
 
 void Memory::setByte(uint32_t address, const Tracked& byte) {
   overwrite({address, 1})[0] = static_cast<char>(byte.value.toInt64());
-  if (byte.isSymbolic()) shadows_[address] = ownTerm | byte.term.index;
+  if (!byte.isSymbolic()) return;
+  shadows_[address] = ownTerm | byte.term.index;
+  flags_[address] = shadowed;
 }
 
 void Memory::shadow(uint32_t address, Cell cell) {
@@ -92,11 +78,14 @@ void Memory::shadow(uint32_t address, Cell cell) {
   if (areConcrete(cell.units, cell.valid) || size > cellSpan) return;
   if ((cells_.size() + 2) * cellSpan >= ownTerm) return;
   cells_.push_back(std::move(cell));
-  for (uint32_t at = 0; at < size; ++at) shadows_[address + at] = cells_.size() * cellSpan + at;
+  for (uint32_t at = 0; at < size; ++at) {
+    shadows_[address + at] = cells_.size() * cellSpan + at;
+    flags_[address + at] = shadowed;
+  }
 }
 
 const Cell* Memory::cellOf(uint32_t address) const {
-  const uint32_t shadow = terms_ != nullptr ? shadows_[address] : 0;
+  const uint32_t shadow = shadowAt(address);
   return shadow == 0 || shadow >= ownTerm ? nullptr : &cells_[shadow / cellSpan - 1];
 }
 
@@ -105,7 +94,7 @@ const Cell* Memory::cellAt(Extent extent) const {
   if (cell == nullptr || cell->format->size != extent.size) return nullptr;
   const uint32_t first = shadows_[extent.address] / cellSpan * cellSpan;
   for (uint32_t at = 0; at < extent.size; ++at) {
-    if (shadows_[extent.address + at] != first + at) return nullptr;
+    if (shadowAt(extent.address + at) != first + at) return nullptr;
   }
   return cell;
 }
@@ -119,7 +108,7 @@ bool Memory::holdsCell(Extent extent) const {
 
 Tracked Memory::byteAt(uint32_t address) {
   const auto byte = static_cast<uint8_t>(bytes_[address]);
-  if (terms_ == nullptr || shadows_[address] == 0) return byte;
+  if (shadowAt(address) == 0) return byte;
   const Cell* cell = cellOf(address);
   if (cell == nullptr) return {*terms_, solver::TermId(shadows_[address] - ownTerm)};
   return choose(cell->valid, byteOfCell(*cell, shadows_[address] % cellSpan, byte),
@@ -161,7 +150,7 @@ Tracked Memory::digitsAt(Extent extent) {
         cell->format->usage == storage::Usage::Display &&
         cell->format->size == static_cast<uint32_t>(cell->format->digits)) {
       const uint32_t first = shadows_[address];
-      while (address + length < end && shadows_[address + length] == first + length) ++length;
+      while (address + length < end && shadowAt(address + length) == first + length) ++length;
       const uint32_t after = cell->format->size - first % cellSpan - length;
       part = absolute(cell->units) / Integer::powerOfTen(after) % Integer::powerOfTen(length);
     } else {
@@ -190,23 +179,34 @@ Tracked Memory::areDigits(Extent extent) {
 }
 
 Tracked Memory::packedAt(Extent extent) {
-  const bool symbolic = isSymbolic(extent);
-  const std::span shadows =
-      symbolic ? std::span(shadows_).subspan(extent.address, extent.size) : std::span<uint32_t>();
-  if (symbolic && view(extent) == lastPacked_.bytes &&
-      std::ranges::equal(shadows, lastPacked_.shadows)) {
-    return lastPacked_.value;
+  if (!isSymbolic(extent)) return packedValue(view(extent));
+  bool isKnown = extent.size == lastPacked_.size;
+  for (uint32_t at = 0; at < extent.size; ++at) {
+    const uint32_t shadow = shadowAt(extent.address + at);
+    const char byte = bytes_[extent.address + at];
+    isKnown &= std::exchange(lastPacked_.shadows[at], shadow) == shadow;
+    isKnown &= std::exchange(lastPacked_.bytes[at], byte) == byte;
   }
+  if (isKnown) return lastPacked_.value;
   Tracked packed;
   for (uint32_t at = 0; at < extent.size; ++at) {
     packed = concatenate(packed, byteAt(extent.address + at), 256);
   }
-  if (symbolic) {
-    lastPacked_.bytes = view(extent);
-    lastPacked_.shadows.assign(shadows.begin(), shadows.end());
-    lastPacked_.value = packed;
-  }
+  lastPacked_.size = extent.size;
+  lastPacked_.value = packed;
   return packed;
+}
+
+Integer packedValue(ByteView bytes) {
+  constexpr size_t wordSize = 7;
+  Integer value;
+  for (size_t at = 0; at < bytes.size(); at += wordSize) {
+    const ByteView part = bytes.substr(at, wordSize);
+    int64_t word = 0;
+    for (const uint8_t byte : part) word = word << 8 | byte;
+    value = at == 0 ? word : value * (int64_t{1} << 8 * part.size()) + word;
+  }
+  return value;
 }
 
 }  // namespace cobeq::machine

@@ -2,7 +2,11 @@
 // a term: its own, or that of the number that it is a part of.
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <vector>
 
@@ -26,6 +30,9 @@ struct Cell {
   Tracked valid = 1;  ///< If false, the item holds spaces.
 };
 
+/// Bytes as one number in base 256.
+Integer packedValue(ByteView bytes);
+
 class Memory {
  public:
   explicit Memory(const storage::Dialect& dialect) : dialect_(dialect) {}
@@ -37,11 +44,16 @@ class Memory {
   void restore(Extent extent);
 
   ByteView view(Extent extent) const { return {bytes_.data() + extent.address, extent.size}; }
-  bool isSet(Extent extent) const;
-  bool isSymbolic(Extent extent) const { return terms_ != nullptr && hasShadow(extent); }
+  bool isSet(Extent extent) const { return !hasFlag(extent, unset); }
+  bool isSymbolic(Extent extent) const { return terms_ != nullptr && hasFlag(extent, shadowed); }
+  bool isSetAndConcrete(Extent extent) const { return !hasFlag(extent, unset | shadowed); }
 
   /// Bytes to be written in full: they become set and concrete.
-  storage::ByteSpan overwrite(Extent extent);
+  storage::ByteSpan overwrite(Extent extent) {
+    touch(extent);
+    if (!isSetAndConcrete(extent)) std::memset(flags_.data() + extent.address, 0, extent.size);
+    return {bytes_.data() + extent.address, extent.size};
+  }
   /// Copies bytes with their shadows, as if through a buffer.
   void copy(uint32_t to, uint32_t from, uint32_t size);
   void setByte(uint32_t address, const Tracked& byte);
@@ -61,17 +73,44 @@ class Memory {
   static constexpr uint32_t packLimit = 15;
 
  private:
-  bool hasShadow(Extent extent) const;
-  void touch(Extent extent);
+  static constexpr uint32_t pageSize = 256;
+  static constexpr uint8_t unset = 1;
+  static constexpr uint8_t shadowed = 2;
+
+  /// Looks at eight bytes at a time, for which `flags_` has room at its end.
+  bool hasFlag(Extent extent, uint8_t flags) const {
+    const uint64_t wanted = flags * uint64_t{0x0101010101010101};
+    const char* at = flags_.data() + extent.address;
+    for (uint32_t left = extent.size;; left -= 8, at += 8) {
+      uint64_t word = 0;
+      std::memcpy(&word, at, 8);
+      word &= wanted;
+      if (word != 0) {
+        const int before = std::endian::native == std::endian::little ? std::countr_zero(word)
+                                                                      : std::countl_zero(word);
+        return static_cast<uint32_t>(before / 8) < left;
+      }
+      if (left <= 8) return false;
+    }
+  }
+  void touch(Extent extent) {
+    const uint32_t page = extent.address / pageSize;
+    if (isDirty_[page] == 0 || (extent.address + extent.size) / pageSize != page)
+      touchPages(extent);
+  }
+  void touchPages(Extent extent);
+  uint32_t shadowAt(uint32_t address) const {
+    return (flags_[address] & shadowed) != 0 ? shadows_[address] : 0;
+  }
   const Cell* cellOf(uint32_t address) const;
   Tracked byteOfCell(const Cell& cell, uint32_t index, uint8_t byte) const;
 
   const storage::Dialect& dialect_;
   storage::Bytes bytes_;
-  std::string unset_;
+  std::string flags_;
   storage::Bytes firstBytes_;
-  std::string firstUnset_;
-  std::vector<uint32_t> shadows_;
+  std::string firstFlags_;
+  std::vector<uint32_t> shadows_;  ///< Only those of `shadowed` bytes mean anything.
   std::vector<Cell> cells_;
   solver::Terms* terms_ = nullptr;
   /// Only the pages that a run wrote are reset, so that a big table costs nothing.
@@ -79,8 +118,9 @@ class Memory {
   std::vector<uint32_t> dirtyPages_;
   /// A lookup or an 88-level compares one item hundreds of times in a row.
   struct {
-    storage::Bytes bytes;
-    std::vector<uint32_t> shadows;
+    uint32_t size = 0;
+    std::array<uint32_t, packLimit> shadows{};
+    std::array<char, packLimit> bytes{};
     Tracked value;
   } lastPacked_;
 };

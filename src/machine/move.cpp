@@ -4,6 +4,7 @@
 #include "cobeq/storage/editing.hpp"
 #include "gnucobol_faults.hpp"
 #include "operations.hpp"
+#include "words.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -70,12 +71,6 @@ void moveToEditedText(Run& run, Text from, const Ref& to) {
   }
 }
 
-bool haveOneLayout(const storage::Format& a, const storage::Format& b) {
-  return &a == &b || (a.category == b.category && a.usage == b.usage && a.size == b.size &&
-                      a.digits == b.digits && a.scale == b.scale && a.isSigned == b.isSigned &&
-                      a.sign == b.sign && a.fillsBytes == b.fillsBytes);
-}
-
 void moveToNumber(Run& run, const Operand& from, const Ref& to, uint32_t receiver) {
   const storage::Format& format = *to.format;
   Storing how{.receiver = receiver, .isMove = true};
@@ -105,6 +100,12 @@ void moveToPointer(Run& run, const Operand& from, const Ref& to) {
 }
 
 }  // namespace
+
+bool haveOneLayout(const storage::Format& a, const storage::Format& b) {
+  return &a == &b || (a.category == b.category && a.usage == b.usage && a.size == b.size &&
+                      a.digits == b.digits && a.scale == b.scale && a.isSigned == b.isSigned &&
+                      a.sign == b.sign && a.fillsBytes == b.fillsBytes);
+}
 
 void copyText(Run& run, const Text& from, Extent to) {
   if (from.repeats) return fill(run, view(run, from), to);
@@ -144,6 +145,7 @@ void move(Run& run, const Operand& from, const Ref& to, uint32_t receiver) {
 }
 
 void perform(Run& run, const program::Move& operation) {
+  if (run.options.journal == nullptr && moveOnWords(run, operation)) return;
   const Operand from = fetch(run, operation.from);
   for (uint32_t at = 0; at < operation.to.size(); ++at) {
     move(run, from, resolve(run, operation.to[at]), at);

@@ -7,6 +7,7 @@
 #include "cobeq/storage/numbers.hpp"
 #include "gnucobol_faults.hpp"
 #include "operations.hpp"
+#include "words.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -70,6 +71,9 @@ Tracked unitsThroughView(Run& run, const Ref& ref, const Integer& units) {
 }
 
 Number readFixedPoint(Run& run, const Ref& ref) {
+  if (Word word; run.options.journal == nullptr && WordReader(run).read(ref, word)) {
+    return {word.units, word.scale, word.integerPlaces};
+  }
   const storage::Format& format = *ref.format;
   storage::DecodedNumber decoded =
       storage::decodeNumber(format, run.dialect(), run.memory.view(ref.extent));
@@ -160,14 +164,12 @@ Operand addressOf(Run& run, program::PlaceId place) {
 
 }  // namespace
 
-Text Text::part(uint32_t start, uint32_t size) const {
-  return {literal != nullptr ? literal + start : nullptr,
-          {extent.address + start, size},
-          false,
-          national};
-}
-
 Ref resolve(Run& run, program::PlaceId id) {
+  WordReader reader(run);
+  if (Ref ref; run.options.journal == nullptr && reader.locate(id, ref)) {
+    reader.report();
+    return ref;
+  }
   const program::Place& place = run.program.places[id];
   int64_t offset = place.offset;
   int64_t size = place.size;
@@ -199,9 +201,7 @@ Operand operandOf(const Text& text) { return {.kind = ExprKind::Function, .text 
 
 Operand fetch(Run& run, program::ExprId id) {
   const program::Expr& expr = run.program.exprs[id];
-  const bool repeats = expr.kind == ExprKind::Repeat || expr.kind == ExprKind::Zero;
-  const Text literal{
-      expr.bytes.data(), {0, static_cast<uint32_t>(expr.bytes.size())}, repeats, expr.national};
+  const Text literal = literalText(expr);
   switch (expr.kind) {
     case ExprKind::Read:
       return operandOf(resolve(run, expr.place));
@@ -256,13 +256,16 @@ Number numberOf(Run& run, const Operand& operand, const storage::Format* receive
   }
 }
 
-Tracked integerOf(Run& run, program::ExprId id) {
+Number numberOf(Run& run, program::ExprId id) {
   const program::Expr& expr = run.program.exprs[id];
   if (expr.kind == ExprKind::Read && run.program.formatOf(expr.place).isNumeric()) {
-    return cutTo(readFixedPoint(run, resolve(run, expr.place)), 0);
+    return readFixedPoint(run, resolve(run, expr.place));
   }
-  return cutTo(numberOf(run, fetch(run, id)), 0);
+  if (Word word; literalWord(expr, word)) return {word.units, word.scale, word.integerPlaces};
+  return numberOf(run, fetch(run, id));
 }
+
+Tracked integerOf(Run& run, program::ExprId id) { return cutTo(numberOf(run, id), 0); }
 
 Text textOf(Run& run, const Operand& operand) {
   const storage::Format* format = operand.format;

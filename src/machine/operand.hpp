@@ -30,8 +30,19 @@ struct Text {
   bool national = false;
 
   uint32_t size() const { return extent.size; }
-  Text part(uint32_t start, uint32_t size) const;
+  Text part(uint32_t start, uint32_t size) const {
+    return {literal != nullptr ? literal + start : nullptr,
+            {extent.address + start, size},
+            false,
+            national};
+  }
 };
+
+inline Text literalText(const program::Expr& expr) {
+  const bool repeats =
+      expr.kind == program::ExprKind::Repeat || expr.kind == program::ExprKind::Zero;
+  return {expr.bytes.data(), {0, static_cast<uint32_t>(expr.bytes.size())}, repeats, expr.national};
+}
 
 /// An expression, evaluated as far as can be without knowing what it is wanted for.
 struct Operand {
@@ -53,6 +64,7 @@ Operand operandOf(const Text& text);
 
 /// Text that is no number is read as its digits, for the `receiver` if there is one.
 Number numberOf(Run& run, const Operand& operand, const storage::Format* receiver = nullptr);
+Number numberOf(Run& run, program::ExprId expr);
 /// The value of a subscript, length or count, cut to an integer.
 Tracked integerOf(Run& run, program::ExprId expr);
 /// A number is its digits without sign or point.

@@ -9,6 +9,7 @@ namespace cobeq::machine {
 void move(Run& run, const Operand& from, const Ref& to, uint32_t receiver = 0);
 /// Left-aligned, padded with spaces or cut.
 void copyText(Run& run, const Text& from, Extent to);
+bool haveOneLayout(const storage::Format& a, const storage::Format& b);
 void perform(Run& run, const program::Move& operation);
 void perform(Run& run, const program::Fill& operation);
 
@@ -37,10 +38,12 @@ struct Precision {
 void addPrecision(const Run& run, program::ExprId expr, Precision& precision);
 /// Halts at a zero divisor.
 Number calculate(Run& run, program::ExprId expr, const Precision& precision);
+program::ExprKind operatorOf(program::Combine combine);
 void perform(Run& run, const program::Compute& operation);
 
 // compare.cpp
-Tested test(Run& run, program::PredicateId predicate);
+/// The way that the branch goes, which is the observer's to say if there is one.
+bool decideBranch(Run& run, program::PredicateId predicate);
 /// Whether `pattern` stands in `text` at `index`, where there is room for it.
 Tracked matchesAt(Run& run, const Text& text, uint32_t index, const Text& pattern);
 

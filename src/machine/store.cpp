@@ -5,6 +5,7 @@
 #include "cobeq/storage/editing.hpp"
 #include "cobeq/storage/numbers.hpp"
 #include "operations.hpp"
+#include "words.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -77,6 +78,10 @@ Tracked store(Run& run, const Number& value, const Ref& to, const Storing& how) 
     const int error = run.options.observer->stored(
         {run.outcome.at, how.receiver, &format, &value.units, value.scale, &units});
     if (error != 0) units = units + error;
+  }
+  if (run.options.journal == nullptr && !units.isSymbolic() && !how.keepsMinus &&
+      writeWord(run, to, units.value.toInt64())) {
+    return 0;
   }
   bool negative = units.value < 0 || how.keepsMinus;
   if (!format.isSigned && run.decide(Assumption::Fits, less(units, 0))) {
