@@ -120,8 +120,8 @@ class Equivalence::Comparison {
 
   /// A difference at one meeting may be gone at a later one.
   bool meet(Walk& a, Walk& b, const Visit& start) {
-    const uint32_t mostSteps = effort_ == 0 ? 80 : 400 * effort_;
-    const uint32_t stepsAfterMeeting = effort_ == 0 ? 0 : 60 * effort_;
+    const uint32_t mostSteps = effort_ == 0 ? 80 : 500 * effort_;
+    const uint32_t stepsAfterMeeting = 300 * effort_;
     uint32_t questions = 2 * effort_;
     std::optional<uint32_t> metAt;
     std::pair<Tree, Tree> compared;

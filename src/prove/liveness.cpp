@@ -27,14 +27,22 @@ bool isSafe(const program::Program& program, program::ExprId id) {
   return isSafe(program, expr.left) && isSafe(program, expr.right);
 }
 
-/// It writes all of its receivers whatever it reads, and no value can make its arithmetic fail.
-bool alwaysStores(const program::Program& program, const program::Operation& operation) {
+/// A Move, or a Compute that no value can make fail.
+bool cannotFail(const program::Program& program, const program::Operation& operation) {
   if (const auto* move = std::get_if<program::Move>(&operation)) return isSafe(program, move->from);
   const auto* compute = std::get_if<program::Compute>(&operation);
   return compute != nullptr && !compute->guarded && isSafe(program, compute->value) &&
          std::ranges::none_of(compute->receivers, [](const program::Receiver& receiver) {
            return receiver.combine == program::Combine::Divide;
          });
+}
+
+/// If the run goes on. GnuCOBOL goes on after a zero divisor, and leaves the receivers as they
+/// were.
+bool alwaysStores(const program::Program& program, const program::Operation& operation) {
+  const auto* compute = std::get_if<program::Compute>(&operation);
+  if (compute == nullptr) return std::holds_alternative<program::Move>(operation);
+  return program.dialect().isIbm() ? !compute->guarded : cannotFail(program, operation);
 }
 
 }  // namespace
@@ -165,19 +173,19 @@ Tree Liveness::before(const Block& block, InstructionId id, Tree live) {
   const program::Operation& operation = program_.instructions[id].operation;
   const program::Accesses accesses = program::accessesOf(program_, id);
   // What goes only to dead bytes is not needed, unless it can end the run.
-  bool isIdle = alwaysStores(program_, operation);
-  if (isIdle) {
-    const auto isRisky = [&](PlaceId place) {
-      return !program_.places[place].isFixed() ||
-             program_.formatOf(place).category >= Category::Float;
-    };
-    isIdle = accesses.mayWrite.empty() && std::ranges::none_of(accesses.reads, isRisky) &&
-             std::ranges::none_of(accesses.writes, [&](PlaceId place) {
-               return isRisky(place) || isLive(live, extentOf(block, place));
-             });
+  const auto isRisky = [&](PlaceId place) {
+    return !program_.places[place].isFixed() ||
+           program_.formatOf(place).category >= Category::Float;
+  };
+  const bool isIdle = cannotFail(program_, operation) && accesses.mayWrite.empty() &&
+                      std::ranges::none_of(accesses.reads, isRisky) &&
+                      std::ranges::none_of(accesses.writes, [&](PlaceId place) {
+                        return isRisky(place) || isLive(live, extentOf(block, place));
+                      });
+  if (!isIdle && alwaysStores(program_, operation)) {
     for (const PlaceId place : accesses.writes) {
       const auto extent = extentOf(block, place);
-      if (extent && !isIdle) live = trees_.assign(live, extent->begin, extent->end, isDeadCode);
+      if (extent) live = trees_.assign(live, extent->begin, extent->end, isDeadCode);
     }
   }
   removeWrites(block, operation, live);
