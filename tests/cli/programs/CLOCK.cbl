@@ -1,0 +1,13 @@
+       IDENTIFICATION DIVISION.
+       PROGRAM-ID. CLOCK.
+       DATA DIVISION.
+       WORKING-STORAGE SECTION.
+       01  TODAY           PIC 9(7).
+       01  NOW             PIC 9(8).
+       PROCEDURE DIVISION.
+           ACCEPT TODAY FROM DAY YYYYDDD
+           ACCEPT NOW FROM TIME
+           DISPLAY 'DAY ' TODAY
+           DISPLAY 'TIME ' NOW
+           MOVE 4 TO RETURN-CODE
+           GOBACK.
