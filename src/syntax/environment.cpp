@@ -35,7 +35,7 @@ uint32_t readProgramId(Parsing& parsing, uint32_t at, Program& program) {
   return takePeriod(parsing, at);
 }
 
-uint32_t entryEnd(const Parsing& parsing, uint32_t at) {
+uint32_t environmentEntryEnd(const Parsing& parsing, uint32_t at) {
   for (++at; !isAny(parsing.at(at), T::Period, T::Missing, T::SELECT); ++at) {
     if (startsHeader(parsing, at)) break;
   }
@@ -141,7 +141,7 @@ void readRepository(Parsing& parsing, TokenRange piece) {
 }
 
 uint32_t readEntry(Parsing& parsing, uint32_t at, std::string_view paragraph, Program& program) {
-  const TokenRange piece{at, entryEnd(parsing, at)};
+  const TokenRange piece{at, environmentEntryEnd(parsing, at)};
   const uint32_t end = takePeriod(parsing, piece.end);
   try {
     if (parsing.at(at) == T::SELECT) {
@@ -162,6 +162,28 @@ uint32_t readEntry(Parsing& parsing, uint32_t at, std::string_view paragraph, Pr
     parsing.report(mismatch, piece);
   }
   return end;
+}
+
+/// A copybook that could hold the CONFIGURATION SECTION, or a part of it, could change the decimal
+/// point and the collating sequence, and with them any value. `begin` follows PROGRAM-ID.
+void requireConfiguration(Parsing& parsing, uint32_t begin, uint32_t end) {
+  std::optional<uint32_t> missing;
+  for (uint32_t at = begin; at < end; ++at) {
+    const std::string_view word = parsing.word(at);
+    if (parsing.at(at) == T::Missing) {
+      if (!missing) missing = at;
+    } else if (word == "ENVIRONMENT" || word == "CONFIGURATION") {
+      missing.reset();
+    } else if (word == "INPUT-OUTPUT" || word == "FILE-CONTROL" || word == "SELECT") {
+      break;
+    }
+  }
+  if (!missing) return;
+  parsing.error(*missing,
+                fmt::format("copybook {} was not found, and here it could set the decimal point or "
+                            "the collating sequence",
+                            parsing.tokens[*missing].text),
+                "name its folder with -I; if it sets neither, an empty file of that name will do");
 }
 
 }  // namespace
@@ -216,6 +238,7 @@ uint32_t readEnvironment(Parsing& parsing, uint32_t at, Program& program) {
     }
   }
   program.environment.tokens = {begin, at};
+  if (!program.container) requireConfiguration(parsing, program.nameTokens.end, at);
   return at;
 }
 

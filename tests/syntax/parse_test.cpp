@@ -300,6 +300,21 @@ TEST(Parse, AssumesPeriodsWhereAreaAShowsThem) {
   EXPECT_EQ(parsed.file.textOf(parsed.program().paragraphs[1].tokens), "TWO. MOVE 2 TO A B.");
 }
 
+TEST(Parse, NeedsACopybookThatCouldHoldSpecialNames) {
+  const std::pair<std::string, bool> cases[] = {
+      {"COPY LOST.", true},
+      {"ENVIRONMENT DIVISION. COPY LOST. INPUT-OUTPUT SECTION.", true},
+      {"ENVIRONMENT DIVISION. CONFIGURATION SECTION. SPECIAL-NAMES. COPY LOST.", true},
+      {"COPY LOST. ENVIRONMENT DIVISION.", false},
+      {"ENVIRONMENT DIVISION. INPUT-OUTPUT SECTION. FILE-CONTROL. COPY LOST.", false},
+  };
+  for (const auto& [text, isNeeded] : cases) {
+    const Parsed parsed(start + text + "\nDATA DIVISION.\nPROCEDURE DIVISION.");
+    EXPECT_EQ(parsed.messages.find("error: copybook LOST") != std::string::npos, isNeeded)
+        << text << parsed.messages;
+  }
+}
+
 TEST(Parse, ReportsEachFault) {
   const std::string head = start;
   const Case cases[] = {
