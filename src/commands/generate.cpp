@@ -132,6 +132,15 @@ class Generation {
     suite::writeSuite(suite::suitePath(out, name), made.suite);
     suite::writeInventory(suite::inventoryPath(out, name), made.inventory);
 
+    if (made.suite.fixtures.empty()) {
+      const auto unreached = std::ranges::find(made.inventory.rules, RuleStatus::Unreached,
+                                               &suite::InventoryRule::status);
+      console_.diagnose(
+          {Severity::Warning,
+           {loaded.request.source().string()},
+           name + " has no fixture" +
+               (unreached == made.inventory.rules.end() ? "" : ": " + unreached->reason)});
+    }
     const Counts counts = countsOf(made);
     for (size_t at = 0; at < counts.size(); ++at) totals_[at].second += counts[at].second;
     suite::Object summary = summaryOf(counts);

@@ -57,7 +57,7 @@ struct AtInput {
   int64_t monthAndDay = 0;  ///< Of a date in any year, in place of the range.
 };
 
-/// The instruction runs exactly so often.
+/// A loop's test runs exactly so often. Its fault ends the loop a pass early.
 struct AtCount {
   uint32_t times = 0;
 };
@@ -98,6 +98,7 @@ struct Goal {
   /// It can be met only where the predicate at its site is on one of these sides.
   std::vector<prove::Side> needs;
   std::string impossible;  ///< Why no input can meet it, if that is proved.
+  std::string hidden;      ///< Why its fault can change no output, if that is proved.
   /// How many steps from its threshold still count, once no nearer value has been found.
   double tolerance = 1;
 };

@@ -384,7 +384,8 @@ void Moves::wander() {
 }
 
 solver::Query Moves::queryOf(const Move& move, Holding holding) const {
-  solver::Query query{.goals = {move.wanted}, .variant = variant_, .effort = 1 + level_};
+  solver::Query query{
+      .goals = {move.wanted}, .oddCharacters = false, .variant = variant_, .effort = 1 + level_};
   const std::vector<Event>& events = (move.inFaulty ? faulty_ : original_).events;
   // The tests that come just before the focus are of its own condition.
   uint32_t condition = std::min<size_t>(move.focus, events.size() - 1);
@@ -434,8 +435,12 @@ std::optional<Input> Moves::solve(const Move& move) {
     if (query.kept.size() < held || (isHard && solution.verdict == Verdict::Unknown))
       solution = ask(query, isHard);
   }
-  if (solution.verdict != Verdict::Sat && move.isDirect && goal_.purpose <= Purpose::Boundary) {
-    query.validDates = false;
+  if (solution.verdict == Verdict::Unknown && (move.isDirect || move.isFlip)) {
+    // LOW-VALUE may be just what a test wants, but the neighbour of a letter is never worth it.
+    const auto* aim = std::get_if<AtTest>(&goal_.aim);
+    query.oddCharacters =
+        move.isFlip || aim == nullptr || aim->want <= Want::False || aim->want == Want::At;
+    query.validDates = !move.isDirect || goal_.purpose > Purpose::Boundary;
     solution = ask(query, false);
   }
   if (solution.verdict != Verdict::Sat) return std::nullopt;

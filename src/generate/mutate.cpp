@@ -86,7 +86,6 @@ std::vector<Mutant> mutate(const Job& job, const suite::Suite& suite) {
     crew.report(fmt::format("{}: mutant {} of {}", job.decision.name, at + 1, ids.size()));
   });
 
-  proveImpossible(context, crew);
   std::vector<GoalId> hard;
   for (const decision::RuleId rule : job.decision.rules.ids()) {
     const auto reaches = [&](const Baseline& baseline) {
@@ -94,10 +93,12 @@ std::vector<Mutant> mutate(const Job& job, const suite::Suite& suite) {
     };
     if (std::ranges::none_of(baselines, reaches)) hard.emplace_back(rule.index);
   }
+  proveImpossible(context, crew, hard, true);
+  hard.clear();
   for (size_t at = 0; at < ids.size(); ++at) {
     if (mutants[at].status == MutantStatus::Missed) hard.push_back(ids[at]);
   }
-  proveImpossible(context, crew, hard);
+  proveImpossible(context, crew, hard, true);
   for (size_t at = 0; at < ids.size(); ++at) {
     if (mutants[at].status == MutantStatus::Caught || goals[ids[at]].impossible.empty()) continue;
     mutants[at].status = MutantStatus::Equivalent;

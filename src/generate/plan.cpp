@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "cobeq/decision/describe.hpp"
 
@@ -83,20 +84,28 @@ void planPerforms(Planning& planning) {
 void planLoops(Planning& planning) {
   program::StatementId last;
   for (const program::Predicate& predicate : planning.program.predicates) {
-    if (!predicate.inLoop || !planning.isLive(predicate.branch)) continue;
+    if (!predicate.inLoop || !predicate.left || !planning.isLive(predicate.branch)) continue;
     const program::StatementId id = planning.program.instructions[predicate.branch].statement;
     const program::Statement& statement = planning.program.statements[id];
     if (std::exchange(last, id) == id || statement.verb != "PERFORM") continue;
     const bool testsAfter = statement.text.find("TEST AFTER") != std::string::npos;
     const BoundaryId boundary = planning.addBoundary(predicate.branch, "loop", statement.text);
-    for (uint32_t passes = testsAfter ? 1 : 0; passes <= 2; ++passes) {
-      const char* name = passes == 0 ? "never" : passes == 1 ? "once" : "twice";
-      planning.addSide(boundary, {.purpose = Purpose::Extra,
+    std::set<uint32_t> counts{testsAfter ? 1U : 0U, 1, 2};
+    const program::Expr& counter = planning.program.exprs[predicate.left];
+    if (counter.kind == ExprKind::Read && predicate.right &&
+        planning.program.exprs[predicate.right].kind != ExprKind::Number) {
+      const auto rows = planning.usage.rows.find(reachOf(planning.program.places[counter.place]));
+      if (rows != planning.usage.rows.end()) counts.insert(rows->second);
+    }
+    for (const uint32_t passes : counts) {
+      const std::string name = fmt::format("{} {}", passes, passes == 1 ? "pass" : "passes");
+      const uint32_t tests = passes + (testsAfter ? 0 : 1);
+      planning.addSide(boundary, {.purpose = passes > 2 ? Purpose::Boundary : Purpose::Extra,
                                   .site = predicate.branch,
-                                  .aim = AtCount{passes + (testsAfter ? 0 : 1)},
+                                  .aim = AtCount{tests},
+                                  .fault = tests > 1 ? Fault::Invert : Fault::None,
                                   .name = name,
-                                  .text = fmt::format("the body of {} runs {}", statement.text,
-                                                      passes == 0 ? "not at all" : name)});
+                                  .text = fmt::format("{} makes {}", statement.text, name)});
     }
   }
 }

@@ -36,9 +36,8 @@ void planRange(Planning& planning, InstructionId site, uint32_t receiver,
   if (overflows && !format.fillsBytes) {
     const BoundaryId boundary =
         planning.addBoundary(site, "size", fmt::format("{} PIC {}", place.text, format.picture));
-    add(boundary, Edge::FirstOver, "overflows",
-        " is given the first value found that does not fit");
-    add(boundary, Edge::LastFit, "fits", " is given the last value found that fits");
+    add(boundary, Edge::FirstOver, "overflows", " is given a value just too large for it");
+    add(boundary, Edge::LastFit, "fits", " is given a value that just fits");
   }
   if (losesSign) {
     add(planning.addBoundary(site, "sign", fmt::format("{} PIC {}", place.text, format.picture)),
@@ -251,7 +250,11 @@ void planInputs(Planning& planning) {
     };
     const solver::Variable& variable = planning.space.variable(slot.first);
     if (slot.kind == SlotKind::Number) {
-      add("largest", "at its largest", {slot.first, {variable.high, variable.high}});
+      const auto rows = planning.usage.rows.find(slot.span);
+      const Integer largest = rows == planning.usage.rows.end()
+                                  ? variable.high
+                                  : std::min<Integer>(variable.high, rows->second);
+      add("largest", "at its largest", {slot.first, {largest, largest}});
       add("zero", "zero", {slot.first, {0, 0}});
       if (variable.low == 0) continue;
       add("negative", "negative", {slot.first, {variable.low + 1, -1}});

@@ -110,8 +110,7 @@ class Mutator {
 
     if (program_.dialect().isIbm() &&
         (divides(program_, root.left) || divides(program_, root.right))) {
-      add("platform", "intermediate results are kept exact", {.modernAt = site_}, {},
-          Purpose::Extra);
+      add("intermediate", "intermediate results are kept exact", {.modernAt = site_});
     }
   }
 

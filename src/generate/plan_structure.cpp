@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "cobeq/program/reference.hpp"
 #include "cobeq/storage/numbers.hpp"
 #include "plan.hpp"
 
@@ -15,6 +16,8 @@ using program::InstructionId;
 struct Uses {
   std::vector<program::PlaceId> places;
   InstructionId writer;  ///< The first that gives it something other than a literal.
+  std::optional<Decimal> largest =
+      Decimal();  ///< The magnitude that it is given, if that is known.
 };
 
 std::optional<storage::Format> resized(const program::Program& program,
@@ -32,31 +35,55 @@ std::optional<storage::Format> resized(const program::Program& program,
 
 void addResized(Planning& planning, const Uses& uses, int whole, int decimals, const char* text) {
   const program::Program& program = planning.program;
-  const program::Place& first = program.places[uses.places.front()];
-  const storage::Format& old = program.formats[first.format];
+  const program::Item& item = program.items[program.places[uses.places.front()].item];
+  const storage::Format& old = program.formats[item.format];
   const auto format = resized(program, old, whole, decimals);
   if (!format || format->size > decision::spareSize) return;
   storage::Bytes start = storage::initializedBytes(*format, program.dialect());
   Edit edit{.spareFormat = format,
             .patches = {{decision::spareRegion(program), 0, std::move(start)}}};
   for (const program::PlaceId id : uses.places) {
-    edit.places.emplace_back(id, program::Place{.item = first.item,
-                                                .region = decision::spareRegion(program),
-                                                .size = format->size,
-                                                .format = decision::spareFormat(program),
-                                                .text = first.text});
+    program::Place place = program.places[id];
+    place.region = decision::spareRegion(program);
+    place.offset -= item.offset;
+    if (place.format == item.format) {
+      place.size = format->size;
+      place.format = decision::spareFormat(program);
+    }
+    edit.places.emplace_back(id, std::move(place));
   }
-  // Most items are wider than any value that they get, so that a change of width is no fault.
-  planning.add({.purpose = decimals < 0 ? Purpose::Mutant : Purpose::Extra,
-                .site = uses.writer,
-                .fault = Fault::Edited,
-                .edit = std::make_shared<Edit>(std::move(edit)),
-                .name = decimals == 0 ? "width" : "scale",
-                .text = first.text + text});
+  const bool isScored = decimals < 0 || (decimals == 0 && old.isNumeric());
+  Goal goal{.purpose = isScored ? Purpose::Mutant : Purpose::Extra,
+            .site = uses.writer,
+            .fault = Fault::Edited,
+            .edit = std::make_shared<Edit>(std::move(edit)),
+            .name = decimals == 0 ? "width" : "scale",
+            .text = item.name + text};
+  const Decimal fitsBoth{Integer::powerOfTen(std::min(old.digits, format->digits)) - 1, old.scale};
+  if (decimals == 0 && old.isNumeric() && uses.largest && *uses.largest <= fitsBoth) {
+    goal.impossible = fmt::format("{} is never given more than {}", item.name,
+                                  uses.largest->trimmed().toString());
+  }
+  planning.add(std::move(goal));
 }
 
+std::optional<Decimal> largestOffered(const Planning& planning, InstructionId id,
+                                      program::PlaceId place) {
+  const program::Operation& operation = planning.program.instructions[id].operation;
+  std::optional<prove::Bounds> bounds;
+  if (const auto* move = std::get_if<program::Move>(&operation)) {
+    bounds = planning.prover.offeredAt(id, std::ranges::find(move->to, place) - move->to.begin());
+  } else if (const auto* compute = std::get_if<program::Compute>(&operation);
+             compute != nullptr && compute->remainder != place) {
+    bounds = planning.prover.offeredAt(
+        id, std::ranges::find(compute->receivers, place, &program::Receiver::place) -
+                compute->receivers.begin());
+  }
+  return bounds ? std::optional(std::max(bounds->high, Decimal() - bounds->low)) : std::nullopt;
+}
 /// It starts as INITIALIZE leaves it, and nothing but INITIALIZE reaches it through another name.
-bool canMove(const Planning& planning, const program::Item& item, const std::vector<Span>& views) {
+bool canMove(const Planning& planning, const program::Item& item,
+             const std::vector<std::pair<Span, program::ItemId>>& views, program::ItemId id) {
   const program::Program& program = planning.program;
   const storage::Format& format = program.formats[item.format];
   const Span span{item.region, item.offset, item.size};
@@ -71,10 +98,13 @@ bool canMove(const Planning& planning, const program::Item& item, const std::vec
                                    region.initial.substr(item.offset, item.size))
                  .units.isZero()
            : format.category == storage::Category::Alphanumeric && !item.hasValue && item.size > 2);
-  return startsBlank && std::ranges::none_of(planning.decision.interface.inputs, isField) &&
+  return startsBlank && program::tablesOf(program, id).empty() &&
+         std::ranges::none_of(planning.decision.interface.inputs, isField) &&
          std::ranges::none_of(planning.decision.interface.outputs, isField) &&
-         std::ranges::all_of(
-             views, [&](const Span& view) { return view == span || !view.overlaps(span); });
+         std::ranges::all_of(views, [&](const auto& view) {
+           return !view.first.overlaps(span) ||
+                  (view.second == id && (view.first == span || !format.isNumeric()));
+         });
 }
 
 /// The Branches from `first` to the next arm.
@@ -101,7 +131,7 @@ InstructionId failureOf(const program::Program& program, const std::vector<Instr
 void planWidthMutants(Planning& planning) {
   const program::Program& program = planning.program;
   std::map<program::ItemId, Uses> uses;
-  std::map<program::RegionId, std::vector<Span>> views;
+  std::map<program::RegionId, std::vector<std::pair<Span, program::ItemId>>> views;
   for (const InstructionId id : program.instructions.ids()) {
     const program::Operation& operation = program.instructions[id].operation;
     if (!planning.isLive(id) || std::holds_alternative<program::Fill>(operation)) continue;
@@ -112,20 +142,25 @@ void planWidthMutants(Planning& planning) {
     for (const auto* places : {&accesses.reads, &accesses.writes, &accesses.mayWrite}) {
       for (const program::PlaceId placeId : *places) {
         const program::Place& place = program.places[placeId];
-        views[place.region].push_back(reachOf(place));
-        if (!place.item || !place.isFixed() || place.size != program.items[place.item].size)
-          continue;
+        views[place.region].emplace_back(reachOf(place),
+                                         place.isFixed() ? place.item : program::ItemId());
+        if (!place.item || !place.isFixed()) continue;
         Uses& its = uses[place.item];
         if (std::ranges::count(its.places, placeId) == 0) its.places.push_back(placeId);
-        if (places != &accesses.reads && !its.writer && !movesLiteral) its.writer = id;
+        if (places == &accesses.reads) continue;
+        if (!its.writer && !movesLiteral) its.writer = id;
+        const auto largest = largestOffered(planning, id, placeId);
+        its.largest =
+            largest && its.largest ? std::optional(std::max(*largest, *its.largest)) : std::nullopt;
       }
     }
   }
   for (const auto& [id, its] : uses) {
     const program::Item& item = program.items[id];
-    if (!its.writer || !canMove(planning, item, views[item.region])) continue;
+    if (!its.writer || !canMove(planning, item, views[item.region], id)) continue;
     addResized(planning, its, 1, 0, " is one position wider");
-    addResized(planning, its, -1, 0, " is one position narrower");
+    if (program.formats[item.format].isNumeric())
+      addResized(planning, its, -1, 0, " is one position narrower");
     if (program.formats[item.format].scale <= 0) continue;
     addResized(planning, its, 0, -1, " has one decimal less");
     addResized(planning, its, 0, 1, " has one decimal more");

@@ -17,7 +17,7 @@ void Shortlist::offer(SampleId sample, uint64_t pathHash, double rank) {
   if (twin != best_.end() && twin->rank <= rank) return;
   if (twin != best_.end()) best_.erase(twin);
   const auto place = std::ranges::upper_bound(best_, rank, {}, &Entry::rank);
-  if (place == best_.begin()) ++version_;
+
   if (place - best_.begin() < static_cast<int>(most)) {
     best_.insert(place, {sample, pathHash, rank});
     best_.resize(std::min(best_.size(), most));
@@ -50,8 +50,10 @@ SampleId Pool::add(Survey survey) {
   byHash_.emplace(hashOf(survey.input), id);
   samples.add({std::move(survey.input), survey.grade, survey.pathHash});
   // A long run that meets no hazard is the most likely to carry a difference to an output.
-  const double rank =
-      1e6 * static_cast<int>(survey.grade) - static_cast<double>(survey.visited.size());
+  const double rank = 1e6 * static_cast<int>(survey.grade) -
+                      static_cast<double>(survey.visited.size()) +
+                      static_cast<double>(survey.outcome.steps) / 200;
+  steps += survey.outcome.steps;
   for (const program::InstructionId instruction : survey.visited) {
     visitedCount += visitors[instruction].isEmpty() ? 1 : 0;
     visitors[instruction].offer(id, survey.pathHash, rank);
@@ -81,7 +83,7 @@ void Pool::credit(GoalId goal, program::InstructionId site, SampleId sample, Mer
   its.witness = sample;
   its.merit = merit;
   std::vector<SampleId>& known = witnessesAt[site];
-  if (!merit.isUsable() || std::ranges::count(known, sample) > 0) return;
+  if (!merit.isUsable() || !merit.shows || std::ranges::count(known, sample) > 0) return;
   known.insert(known.begin(), sample);
   known.resize(std::min<size_t>(known.size(), 10));
 }

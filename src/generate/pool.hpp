@@ -26,8 +26,6 @@ class Shortlist {
   bool isEmpty() const { return best_.empty(); }
   /// The best and the latest in turn.
   std::vector<SampleId> samples() const;
-  /// Grows whenever the best change.
-  uint32_t version() const { return version_; }
 
  private:
   struct Entry {
@@ -37,7 +35,6 @@ class Shortlist {
   };
   std::vector<Entry> best_;
   std::vector<SampleId> latest_;
-  uint32_t version_ = 0;
 };
 
 /// How well an input serves a goal that it meets.
@@ -45,8 +42,12 @@ struct Merit {
   bool shows = false;
   Grade grade = Grade::NoAnswer;
 
+  bool isAboutPlatform = false;  ///< Its goal is an input that GnuCOBOL cannot confirm.
+
   bool isUsable() const { return grade <= Grade::Unconfirmable; }
-  bool isFinal() const { return shows && grade <= Grade::Doubtful; }
+  bool isFinal() const {
+    return shows && (isAboutPlatform ? isUsable() : grade <= Grade::Doubtful);
+  }
   /// Lower is better.
   int rank() const { return static_cast<int>(grade) + (isUsable() ? (shows ? 0 : 4) : 8); }
 };
@@ -66,13 +67,16 @@ struct Pool {
 
   SampleId add(Survey survey);
   SampleId find(const Input& input) const;
+  uint64_t meanSteps() const { return 1 + steps / samples.size(); }
   void credit(GoalId goal, program::InstructionId site, SampleId sample, Merit merit);
 
   Store<SampleId, Sample> samples;
   Store<program::InstructionId, Shortlist> visitors;
+  /// The latest that showed a fault there.
   Store<program::InstructionId, std::vector<SampleId>> witnessesAt;
   Store<GoalId, Progress> progress;
   size_t visitedCount = 0;
+  uint64_t steps = 0;  ///< Of all the samples' runs.
   /// For each hazard at each instruction, the sample that meets it and the fewest others.
   struct Met {
     SampleId sample;

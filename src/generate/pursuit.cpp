@@ -83,7 +83,8 @@ class Pursuit {
     }
     const size_t seeded = nodes_.size();
     Shuffler shuffler(context_, pool_, starts, id_.index * 64 + allowance_.variant);
-    for (uint32_t turn = 0; !isOver() || (turn == 0 && !isSettled()); ++turn) {
+    for (uint32_t turn = 0; !isOver() || (turn == 0 && allowance_.tries > 0 && !isSettled());
+         ++turn) {
       const uint64_t before = runner_.work();
       const auto next = choose(turn);
       if (next) expand(*next);
@@ -116,6 +117,19 @@ class Pursuit {
     return *route_;
   }
 
+  /// What carried a fault of the statements around the site to an output may carry this one too.
+  std::vector<SampleId> witnessesNear(InstructionId site) const {
+    constexpr uint32_t reach = 40;
+    std::vector<SampleId> found;
+    for (uint32_t step = 0; step < 2 * reach && found.size() < 8; ++step) {
+      const InstructionId near(site.index + (step % 2 == 0 ? step / 2 : -(step / 2 + 1)));
+      if (near.index >= pool_.witnessesAt.size() || pool_.witnessesAt[near].empty()) continue;
+      if (std::ranges::count(found, pool_.witnessesAt[near].front()) == 0)
+        found.push_back(pool_.witnessesAt[near].front());
+    }
+    return found;
+  }
+
   std::vector<SampleId> seeds() const {
     const Progress& progress = pool_.progress[id_];
     InstructionId site = goal_.site;
@@ -126,7 +140,7 @@ class Pursuit {
         isUnaimed ? pool_.witnessesAt[site] : progress.meeting.samples(),
         isUnaimed ? std::vector<SampleId>() : progress.nearest.samples(),
         pool_.visitors[site].samples()};
-    const size_t most = 2 + 3 * allowance_.level;
+    const size_t most = allowance_.tries == 0 ? 4 : 2 + 3 * allowance_.level;
     std::vector<SampleId> seeds;
     const auto take = [&](const std::vector<SampleId>& list, size_t count) {
       for (size_t at = 0; at < std::min(count, list.size()); ++at) {
@@ -136,6 +150,7 @@ class Pursuit {
     };
     // A mutant is usually exposed by a witness of the boundary that it moves.
     take(lists[0], isUnaimed && goal_.purpose != Purpose::Rule ? SIZE_MAX : most);
+    take(witnessesNear(site), (most + 1) / 2);
     take(lists[1], (most + 1) / 2);
     take(lists[2], (most + 1) / 2);
     return seeds;
@@ -153,7 +168,9 @@ class Pursuit {
     const bool counts = shows || goal_.purpose <= Purpose::Boundary;
     if (!counts || Merit{shows, Grade::Clean}.rank() >= caught_.merit.rank()) return;
     grade_ = known ? *known : runner_.gradeOf(input);
-    const Merit merit{shows, grade_};
+    const Merit merit{
+        shows, grade_,
+        (goal_.edit && goal_.edit->modernAt) || std::holds_alternative<AtHazard>(goal_.aim)};
     if (merit.rank() >= caught_.merit.rank()) return;
     if (merit.isFinal() && !caught_.merit.isFinal())
       settleAt_ = tries_ + (goal_.purpose == Purpose::Rule       ? 8

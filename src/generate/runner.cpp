@@ -143,7 +143,9 @@ Grade Runner::gradeOf(const Input& input) {
   if (!outcome.hasAnswer() || !saysSomething) return Grade::NoAnswer;
   const uint64_t digest = machine_.digest();
   if (brokenAssumption(input)) return Grade::Excluded;
-  if (outcome.ending == Ending::Abend || restsOnRules(input, outcome, digest) ||
+  const bool strays =
+      std::ranges::count(outcome.notes, machine::Hazard::PastTable, &machine::Note::hazard) > 0;
+  if (strays || outcome.ending == Ending::Abend || restsOnRules(input, outcome, digest) ||
       isPlatformSensitive(input))
     return Grade::Unconfirmable;
   if (std::ranges::any_of(outcome.notes, machine::isWorkingRule, &machine::Note::hazard))

@@ -14,7 +14,7 @@ enum class Grade : uint8_t {
   Clean,
   Odd,            ///< It overflows, loses a sign, or has an invalid date or number.
   Doubtful,       ///< It meets a working rule, which does not change the answer.
-  Unconfirmable,  ///< Only a mainframe can confirm it.
+  Unconfirmable,  ///< Only a mainframe can confirm it, or it leaves a table.
   Excluded,       ///< It breaks an assumption of the configuration.
   NoAnswer,
 };

@@ -16,19 +16,24 @@ using program::InstructionId;
 
 struct Level {
   uint32_t tries = 0;  ///< For a boundary; a rule gets more.
-  uint64_t work = 0;   ///< For each instruction of the decision, shared among the open goals.
+  uint64_t work = 0;   ///< Times the scale, and shared among the open goals.
 };
 constexpr std::array<Level, 4> levels{{{6, 0}, {150, 10'000}, {1000, 15'000}, {6000, 20'000}}};
-/// A small decision gets the work of one of this many instructions.
-constexpr uint64_t leastInstructions = 3000;
+/// The work grows with the length of a run, between these.
+constexpr uint64_t leastScale = 3000;
+constexpr uint64_t mostMeanSteps = 8000;
 /// Goals that run against one state of the pool. It does not depend on the number of threads.
 constexpr size_t roundSize = 48;
 
+/// Of the goals that stay open, rules and thresholds can usually be met, and the others usually
+/// not.
 uint32_t weightOf(const Goal& goal, const Progress& progress) {
-  if (goal.purpose == Purpose::Rule) return progress.merit.isUsable() ? 4 : 16;
-  return goal.purpose == Purpose::Extra ? 1 : 2;
+  const bool isMet = progress.merit.isUsable();
+  if (goal.purpose == Purpose::Rule) return isMet ? 3 : 16;
+  if (goal.purpose == Purpose::Boundary && !std::holds_alternative<AtStore>(goal.aim))
+    return isMet ? 4 : 16;
+  return goal.purpose == Purpose::Mutant ? 2 : 1;
 }
-
 class Search {
  public:
   Search(Context& context, Crew& crew)
@@ -37,32 +42,35 @@ class Search {
         crew_(crew),
         pool_(context.program.instructions.size(), goals_.size()),
         attempts_(goals_.size()),
-        wanted_(goals_.size()) {
-    const auto connected =
-        std::count(context.decision.connected.begin(), context.decision.connected.end(), true);
-    size_ = std::max<uint64_t>(connected, leastInstructions) * context.effort;
-  }
+        wanted_(goals_.size()) {}
 
   Pool run() {
-    proveImpossible(context_, crew_);
+    proveImpossible(context_, crew_, openGoals([](GoalId) { return true; }), false);
     refreshWanted();
-    for (const Input& input : context_.space.plainInputs())
-      pool_.add(crew_.first().survey(input, wanted_));
+    for (const auto& inputs : {context_.space.plainInputs(), context_.space.unusualInputs()}) {
+      for (const Input& input : inputs) pool_.add(crew_.first().survey(input, wanted_));
+    }
+    // Most mutants fall to the witnesses of rules and boundaries, so those have a start.
     sweep();
-    for (uint32_t level = 1; level < levels.size(); ++level) {
-      if (level == 2)
-        proveImpossible(context_, crew_, openGoals([&](GoalId id) {
-                          const Progress& progress = pool_.progress[id];
-                          return !progress.witness &&
-                                 (progress.meeting.isEmpty() || goals_[id].edit);
-                        }));
+    pursueAll(openGoals([&](GoalId id) { return isDue(id); }), 1);
+    sweep();
+    mutantsAreDue_ = true;
+    pursueAll(openGoals([&](GoalId id) {
+                return isReached(id) && !goals_[id].boundary && goals_[id].edit;
+              }),
+              0, true);
+    sweep();
+    proveImpossible(context_, crew_, openGoals([&](GoalId id) {
+                      const Progress& progress = pool_.progress[id];
+                      return !progress.witness && (progress.meeting.isEmpty() || goals_[id].edit);
+                    }),
+                    true);
+    for (uint32_t level = 1;
+         level < (getenv("COBEQ_LEVELS") ? (size_t)atoi(getenv("COBEQ_LEVELS")) : levels.size());
+         ++level) {
       widenTolerances(level);
-      const size_t visited = pool_.visitedCount;
-      pursueAll(openGoals([&](GoalId id) {
-                  return isReached(id) || goals_[id].purpose == Purpose::Rule;
-                }),
-                level);
-      if (pool_.visitedCount > visited) sweep();
+      pursueAll(openGoals([&](GoalId id) { return isDue(id); }), level);
+      sweep();
     }
     widenTolerances(levels.size());
     sweep();
@@ -72,23 +80,26 @@ class Search {
  private:
   struct Attempts {
     uint32_t count = 0;
-    uint32_t quick = 0;    ///< At level 0.
-    uint32_t version = 0;  ///< Of the pool's lists for it, at the last attempt.
+    uint32_t quick = 0;  ///< At level 0.
   };
 
   bool isOpen(GoalId id) const {
     const Goal& goal = goals_[id];
+    static const bool COBEQ_few = getenv("COBEQ_FEW");
+    if (COBEQ_few && goal.purpose > Purpose::Boundary) return false;
     const Progress& progress = pool_.progress[id];
     if (std::holds_alternative<AtHazard>(goal.aim) && !progress.meeting.isEmpty() &&
         attempts_[id].count > 1)
       return false;
-    return goal.impossible.empty() && !progress.merit.isFinal();
+    const bool isAllItCanBe = !goal.hidden.empty() && progress.merit.grade <= Grade::Doubtful;
+    return goal.impossible.empty() && !progress.merit.isFinal() && !isAllItCanBe;
   }
   bool isReached(GoalId id) const { return !pool_.visitors[goals_[id].site].isEmpty(); }
-  uint32_t versionOf(GoalId id) const {
-    return pool_.visitors[goals_[id].site].version() + pool_.progress[id].meeting.version();
+  bool isDue(GoalId id) const {
+    const Purpose purpose = goals_[id].purpose;
+    return purpose == Purpose::Rule ||
+           (isReached(id) && (mutantsAreDue_ || purpose == Purpose::Boundary));
   }
-
   std::vector<GoalId> openGoals(const std::function<bool(GoalId)>& filter) const {
     std::vector<GoalId> open;
     for (const GoalId id : goals_.ids()) {
@@ -103,23 +114,16 @@ class Search {
 
   /// Quick pursuits spread through the program in waves, tests first, as far as they can.
   void sweep() {
-    const auto isDue = [&](GoalId id) {
-      const Attempts& attempts = attempts_[id];
-      return isReached(id) &&
-             (attempts.quick == 0 || (attempts.quick < 2 && attempts.version != versionOf(id)));
+    const auto isFresh = [&](GoalId id) {
+      return isDue(id) && isReached(id) && attempts_[id].quick == 0;
     };
     const auto isTest = [&](GoalId id) {
       return goals_[id].purpose == Purpose::Boundary &&
              std::holds_alternative<AtTest>(goals_[id].aim);
     };
     for (std::vector<GoalId> due{GoalId()}; !due.empty();) {
-      due =
-          openGoals([&](GoalId id) { return isTest(id) && isDue(id) && attempts_[id].quick == 0; });
-      if (due.empty())
-        due = openGoals(
-            [&](GoalId id) { return goals_[id].purpose <= Purpose::Boundary && isDue(id); });
-      if (due.empty())
-        due = openGoals([&](GoalId id) { return isDue(id) && attempts_[id].quick == 0; });
+      due = openGoals([&](GoalId id) { return isTest(id) && isFresh(id); });
+      if (due.empty()) due = openGoals(isFresh);
       pursueAll(due, 0);
     }
   }
@@ -141,8 +145,11 @@ class Search {
     }
   }
 
-  void pursueAll(const std::vector<GoalId>& due, uint32_t level) {
+  /// With `looksOnly`, the inputs of the pool are tried as they are.
+  void pursueAll(const std::vector<GoalId>& due, uint32_t level, bool looksOnly = false) {
     const auto t0 = std::chrono::steady_clock::now();
+    const uint64_t scale =
+        std::max(leastScale, 4 * std::min(pool_.meanSteps(), mostMeanSteps)) * context_.effort;
     uint64_t weights = 0;
     for (const GoalId id : due) weights += weightOf(goals_[id], pool_.progress[id]);
     // Neighbours in the plan learn from each other, so a round takes goals that are far apart.
@@ -152,14 +159,16 @@ class Search {
       for (size_t at = round; at < due.size(); at += rounds) {
         const GoalId id = due[at];
         const uint32_t weight = weightOf(goals_[id], pool_.progress[id]);
-        const uint64_t work = level == 0 ? 400'000 : levels[level].work * size_ * weight / weights;
-        tasks.push_back({id,
-                         {level,
-                          std::max(levels[level].tries * std::min(weight, 8U) / 2, 3U) *
-                              (level == 0 ? 1 : context_.effort),
-                          work, attempts_[id].count}});
-        attempts_[id] = {attempts_[id].count + 1, attempts_[id].quick + (level == 0 ? 1 : 0),
-                         versionOf(id)};
+        Allowance allowance{level, std::max(levels[level].tries * std::min(weight, 8U) / 2, 3U),
+                            150'000, attempts_[id].count};
+        if (level > 0) {
+          allowance.tries *= context_.effort;
+          allowance.work = levels[level].work * scale * weight / weights;
+        }
+        if (looksOnly) allowance.tries = 0;
+        tasks.emplace_back(id, allowance);
+        ++attempts_[id].count;
+        attempts_[id].quick += level == 0 && !looksOnly ? 1 : 0;
       }
       runRound(tasks);
       crew_.report(fmt::format("{}: pass {}, {} of {} goals", context_.decision.name, level + 1,
@@ -172,11 +181,12 @@ class Search {
         open[(int)goals_[id].purpose] += isOpen(id);
         all[(int)goals_[id].purpose]++;
       }
-      fmt::print(stderr,
-                 "level {} due {} samples {} visited {} open {}/{} {}/{} {}/{} {}/{} {:.2f}s\n",
-                 level, due.size(), pool_.samples.size(), pool_.visitedCount, open[0], all[0],
-                 open[1], all[1], open[2], all[2], open[3], all[3],
-                 std::chrono::duration<double>(std::chrono::steady_clock::now() - t0).count());
+      fmt::print(
+          stderr,
+          "mean {} level {} due {} samples {} visited {} open {}/{} {}/{} {}/{} {}/{} {:.2f}s\n",
+          pool_.meanSteps(), level, due.size(), pool_.samples.size(), pool_.visitedCount, open[0],
+          all[0], open[1], all[1], open[2], all[2], open[3], all[3],
+          std::chrono::duration<double>(std::chrono::steady_clock::now() - t0).count());
     }
   }
 
@@ -212,27 +222,8 @@ class Search {
   Pool pool_;
   Store<GoalId, Attempts> attempts_;
   std::vector<bool> wanted_;
-  uint64_t size_ = 0;
+  bool mutantsAreDue_ = false;
 };
-
-std::optional<prove::Proof> proveGoal(const Context& context, const Goal& goal, bool hard) {
-  const prove::Prover& prover = context.prover;
-  const program::Instruction& instruction = context.program.instructions[goal.site];
-  if (goal.purpose == Purpose::Rule) {
-    const program::ArmId arm = context.decision.rules[goal.rule].arm;
-    if (!arm) return std::nullopt;
-    return hard ? prover.thoroughly(arm, context.effort) : prover.quickly(arm);
-  }
-  const auto* branch = std::get_if<program::Branch>(&instruction.operation);
-  std::optional<prove::Proof> proof;
-  for (const prove::Side side : goal.needs) {
-    proof = hard ? prover.thoroughly(branch->predicate, side, context.effort)
-                 : prover.quickly(branch->predicate, side);
-    if (!proof) break;
-  }
-  if (proof || !goal.edit || goal.boundary) return proof;
-  return prover.equivalent(goal.site, *goal.edit, hard ? context.effort : 0);
-}
 
 }  // namespace
 
@@ -244,39 +235,6 @@ Crew::Crew(const Context& context, size_t threads, std::function<void(std::strin
 void Crew::forEach(size_t count, const std::function<void(size_t, Runner&)>& work) {
   parallelFor(count, runners_.size(),
               [&](size_t index, size_t worker) { work(index, *runners_[worker]); });
-}
-
-void proveImpossible(Context& context, Crew& crew, const std::vector<GoalId>& hard) {
-  Store<GoalId, Goal>& goals = context.plan.goals;
-  const program::Program& program = context.program;
-  crew.forEach(hard.empty() ? goals.size() : hard.size(), [&](size_t at, Runner&) {
-    Goal& goal = goals[hard.empty() ? GoalId(at) : hard[at]];
-    if (!goal.impossible.empty()) return;
-    if (const auto proof = proveGoal(context, goal, !hard.empty())) goal.impossible = proof->reason;
-  });
-  // What is proved of an arm holds for all in it, and what is proved of a side for all that need
-  // it.
-  Store<program::ArmId, const std::string*> deadArms(program.arms.size());
-  std::map<std::pair<InstructionId, std::vector<prove::Side>>, const std::string*> deadSides;
-  for (const Goal& goal : goals) {
-    if (goal.impossible.empty()) continue;
-    const program::ArmId arm = context.decision.rules[goal.rule].arm;
-    if (goal.purpose == Purpose::Rule && arm) deadArms[arm] = &goal.impossible;
-    if (!goal.needs.empty()) deadSides.emplace(std::pair(goal.site, goal.needs), &goal.impossible);
-  }
-  for (Goal& goal : goals) {
-    if (!goal.impossible.empty() || goal.purpose == Purpose::Rule) continue;
-    if (const auto side = deadSides.find({goal.site, goal.needs}); side != deadSides.end())
-      goal.impossible = *side->second;
-    const program::StatementId statement = program.instructions[goal.site].statement;
-    const program::ArmId arm = statement ? program.statements[statement].arm : program::ArmId();
-    if (!arm || program.arms[arm].kind == program::ArmKind::Calculation) continue;
-    if (deadArms[arm] != nullptr) {
-      goal.impossible = *deadArms[arm];
-    } else if (const auto proof = context.prover.quickly(arm)) {
-      goal.impossible = proof->reason;
-    }
-  }
 }
 
 Pool search(Context& context, Crew& crew) { return Search(context, crew).run(); }

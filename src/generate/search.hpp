@@ -23,10 +23,9 @@ class Crew {
   std::function<void(std::string_view)> progress_;
 };
 
-/// Marks the goals of the plan that the prover shows cannot be met: by what it knows at once, or
-/// for the goals of `hard` with Z3 too.
-void proveImpossible(Context& context, Crew& crew, const std::vector<GoalId>& hard = {});
-
+/// Marks the goals that the prover shows cannot be met: by what it knows at once, or if `hard`
+/// with Z3 too.
+void proveImpossible(Context& context, Crew& crew, const std::vector<GoalId>& goals, bool hard);
 /// Also marks impossible goals, and widens the tolerance of those that cannot be met exactly.
 Pool search(Context& context, Crew& crew);
 

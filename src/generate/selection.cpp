@@ -83,6 +83,11 @@ class Selection {
     bool isExact = false;  ///< No other input will do.
   };
 
+  /// How many runs one choice is worth: fewer where runs are long, or the suite is large already.
+  size_t patience() const {
+    return std::clamp<size_t>(50'000 / pool_.meanSteps(), 6, choices_.size() < 400 ? 240 : 32);
+  }
+
   Duty dutyOf(GoalId id) const { return {id, pool_.progress[id].merit.shows}; }
 
   /// An odd or unconfirmable input serves only the goals that cannot do without.
@@ -107,15 +112,14 @@ class Selection {
 
   /// Looks first at the choices that are kept for the same instruction, then at the latest.
   size_t findServer(Runner& runner, GoalId id, size_t from) const {
-    constexpr size_t mostTried = 12;
     std::vector<size_t> order;
     for (const GoalId other : context_.plan.aimedAt[goals_[id].site]) {
-      if (owners_[other] != none && order.size() < mostTried) order.push_back(owners_[other]);
+      if (owners_[other] != none && order.size() < patience()) order.push_back(owners_[other]);
     }
     const std::vector<size_t>& candidates = candidatesOf(id);
     std::erase_if(order,
                   [&](size_t choice) { return std::ranges::count(candidates, choice) == 0; });
-    const size_t most = packs_ ? mostTried * (choices_.size() < 400 ? 20 : 1) : SIZE_MAX;
+    const size_t most = patience();
     order.insert(order.end(), candidates.rbegin(),
                  candidates.rbegin() + std::min(candidates.size(), most));
     const Duty duty = dutyOf(id);
@@ -131,7 +135,7 @@ class Selection {
     constexpr size_t mostDuties = 8;
     const Input& witness = pool_.samples[pool_.progress[id].witness].input;
     const std::vector<size_t>& visitors = visiting_[goals_[id].site];
-    size_t tries = choices_.size() < 400 ? 24 : 4;
+    size_t tries = patience() / 8;
     for (auto at = visitors.rbegin(); at != visitors.rend() && tries > 0; ++at) {
       const Choice& choice = choices_[*at];
       const auto isRival = [&](const Duty& duty) {
@@ -165,7 +169,7 @@ class Selection {
     const Sample& witness = pool_.samples[pool_.progress[id].witness];
     const Choice choice{witness.input, witness.grade, {dutyOf(id)}};
     return {none, 0,
-            runner.survey(choices_.size() < 400 ? tidied(runner, choice) : choice.input, wanted_)};
+            runner.survey(patience() > 100 ? tidied(runner, choice) : choice.input, wanted_)};
   }
 
   void record(size_t choice, const Survey& survey) {
@@ -288,7 +292,7 @@ class Selection {
       if (context_.space.differ(slot, choice.input, context_.space.plainInputs().front()))
         changed.push_back(&slot);
     }
-    int tries = choices_.size() < 400 ? 80 : 24;
+    int tries = std::min<int>(8 + patience(), 80);
     restore(runner, choice, changed, tries);
     return std::move(choice.input);
   }

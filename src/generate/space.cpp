@@ -18,6 +18,7 @@ using machine::Tracked;
 using solver::Sort;
 using storage::Category;
 
+constexpr int withLetter = -1;
 constexpr int64_t largestUnits = 999'999'999'999'999'999;
 
 Span spanOf(const decision::Field& field) { return {field.region, field.offset, field.size}; }
@@ -64,6 +65,15 @@ int64_t plainUnits(const storage::Format& format, uint32_t ordinal) {
   if (format.scale <= 0 && whole == 1) value = {few, 0};
   const Integer units = format.scale < 0 ? Integer(few) : value.cutTo(format.scale).units;
   return std::min(units.toInt64(), largestUnits);
+}
+
+void putWithLetter(machine::Machine& machine, const Slot& slot, const Integer& units) {
+  const storage::Dialect& dialect = machine.decision().program->dialect();
+  storage::Bytes bytes(slot.span.size, '\0');
+  storage::encodeNumber(slot.format, dialect, units, bytes);
+  const bool isZoned = slot.format.usage == storage::Usage::Display;
+  bytes[(bytes.size() - 1) / 2] = static_cast<char>(isZoned ? dialect.codePage.of('X') : 0xAA);
+  machine.put(slot.span.region, slot.span.offset, bytes);
 }
 
 /// Puts a date's digits where the pattern has letters.
@@ -167,6 +177,7 @@ Space::Space(const decision::Decision& decision, const Usage& usage,
                     .encode("ABCDEFGHIJKLMNOPQRSTUVWXYZ1234567890 "
                             "-.,/+*$#@&()':;=<>?%_abcdefghijklmnopqrstuvwxyz")
                     .value_or("")) {
+  for (const uint8_t byte : alphabet_) isInAlphabet_.set(byte);
   const std::vector<decision::Field>& fields = decision.interface.inputs;
   const std::map<Span, std::string> dates = datesOf(decision, usage, configuration);
   for (size_t at = 0; at < fields.size();) {
@@ -211,8 +222,46 @@ void Space::addVariable(Sort sort, const Integer& low, const Integer& high, int6
   plain_.front().push_back(plain);
 }
 
+/// Letters, but digits or an amount where the program reads a number.
+storage::Bytes Space::plainText(const Slot& slot, uint32_t ordinal) const {
+  constexpr uint32_t longest = 40;
+  const program::Program& program = *decision_.program;
+  const auto isIn = [](const std::set<Span>& spans, const Span& span) {
+    return std::ranges::any_of(spans, [&](const Span& other) { return other.overlaps(span); });
+  };
+  std::string text(slot.span.size, ' ');
+  if (isIn(usage_.amounts, slot.span)) {
+    const std::string amount =
+        fmt::format("{}25{}50", 1 + ordinal % 9, program.mainUnit().decimalComma ? ',' : '.');
+    const size_t size =
+        text.size() < amount.size() ? std::min<size_t>(text.size(), 3) : amount.size();
+    return program.dialect().codePage.encode(text.replace(0, size, amount, 0, size)).value_or("");
+  }
+  for (uint32_t at = 0; at < std::min(slot.span.size, longest); ++at) {
+    const Span byte{slot.span.region, slot.span.offset + at, 1};
+    const bool isDigit = isIn(usage_.testedNumeric, byte) || isIn(usage_.digits, byte);
+    text[at] = static_cast<char>(isDigit ? '1' + (ordinal + at) % 9 : 'A' + (ordinal + at) % 26);
+  }
+  return program.dialect().codePage.encode(text).value_or("");
+}
+
+std::vector<Input> Space::unusualInputs() const {
+  const storage::CodePage& codePage = decision_.program->dialect().codePage;
+  std::vector<Input> inputs(4, plain_.front());
+  for (const Slot& slot : slots_) {
+    for (uint32_t at = 0; at < slot.count && slot.kind == SlotKind::Text; ++at) {
+      inputs[0][slot.first + at] = codePage.of(static_cast<char>('1' + (slot.field + at) % 9));
+      inputs[1][slot.first + at] = codePage.of(' ');
+    }
+    if (slot.kind == SlotKind::Number) inputs[2][slot.first] = 1;
+    if (slot.kind == SlotKind::Number || slot.kind == SlotKind::Date) {
+      inputs[3][slot.first + 1] = variables_[slot.first + 1].low.toInt64();
+    }
+  }
+  return inputs;
+}
+
 void Space::addSlot(Slot slot, bool mayHoldSpaces) {
-  constexpr uint32_t longestPlainText = 40;
   const auto ordinal = static_cast<uint32_t>(slots_.size());
   const bool isBirth =
       slot.name.find("BIRTH") != std::string::npos || slot.name.find("DOB") != std::string::npos;
@@ -220,10 +269,7 @@ void Space::addSlot(Slot slot, bool mayHoldSpaces) {
       dayNumberOfDate(isBirth ? 19800305 : 20200615).value_or(1) + int64_t{3} * (ordinal % 60);
   slot.first = variables_.size();
   if (slot.kind == SlotKind::Text) {
-    for (uint32_t at = 0; at < slot.span.size; ++at) {
-      const size_t letter = at < longestPlainText ? (ordinal + at) % 26 : 36;
-      addVariable(Sort::Character, 0, 255, static_cast<uint8_t>(alphabet_[letter]));
-    }
+    for (const uint8_t byte : plainText(slot, ordinal)) addVariable(Sort::Character, 0, 255, byte);
   } else if (slot.kind == SlotKind::Number) {
     const storage::UnitRange range = storage::pictureRange(slot.format);
     const program::Item& item =
@@ -233,6 +279,9 @@ void Space::addSlot(Slot slot, bool mayHoldSpaces) {
                                           : std::nullopt;
     if (!typical && thresholds != usage_.thresholds.end())
       typical = typicalOfThresholds(thresholds->second, slot.format);
+    if (const auto rows = usage_.rows.find(slot.span); rows != usage_.rows.end()) {
+      typical = std::min<int64_t>({2, rows->second, range.high.toInt64()});
+    }
     addVariable(Sort::Number, range.low, range.high,
                 std::min(typical.value_or(plainUnits(slot.format, ordinal)), largestUnits));
   } else {
@@ -244,7 +293,7 @@ void Space::addSlot(Slot slot, bool mayHoldSpaces) {
     addVariable(Sort::Number, 0, 86399, 37815);
     addVariable(Sort::Number, 0, 99, 25);
   } else if (slot.kind != SlotKind::Text) {
-    addVariable(Sort::Number, mayHoldSpaces && slot.pattern.empty() ? 0 : 1, 1, 1);
+    addVariable(Sort::Number, mayHoldSpaces && slot.pattern.empty() ? withLetter : 1, 1, 1);
   }
   slot.count = variables_.size() - slot.first;
   slots_.push_back(std::move(slot));
@@ -312,7 +361,13 @@ void Space::put(machine::Machine& machine, const Variables& variables) const {
     } else if (!slot.pattern.empty()) {
       putPattern(machine, slot, own[0]);
     } else if (slot.kind != SlotKind::Text) {
-      machine.putNumber(slot.span.region, slot.span.offset, slot.format, own[0], own[1]);
+      const Tracked content = own[1];
+      if (content.value == withLetter) {
+        putWithLetter(machine, slot, Tracked(own[0]).value);
+      } else {
+        machine.putNumber(slot.span.region, slot.span.offset, slot.format, own[0],
+                          less(0, content));
+      }
     } else if constexpr (std::is_same_v<Variables, Input>) {
       bytes.assign(own, own + slot.count);
       machine.put(slot.span.region, slot.span.offset, bytes);
@@ -353,8 +408,11 @@ suite::Object Space::givenOf(machine::Machine& machine, const Input& input) cons
 
 bool Space::isOdd(const Input& input) const {
   return std::ranges::any_of(slots_, [&](const Slot& slot) {
-    if (slot.kind == SlotKind::Text) return false;
-    return (slot.kind != SlotKind::Clock && input[slot.first + 1] == 0) ||
+    if (slot.kind == SlotKind::Text) {
+      return std::any_of(input.begin() + slot.first, input.begin() + slot.first + slot.count,
+                         [&](int64_t byte) { return !isInAlphabet_[byte]; });
+    }
+    return (slot.kind != SlotKind::Clock && input[slot.first + 1] != 1) ||
            (slot.kind != SlotKind::Number && !dayNumberOfDate(input[slot.first]));
   });
 }

@@ -15,7 +15,7 @@ namespace cobeq::generate {
 using Input = std::vector<int64_t>;
 
 enum class SlotKind : uint8_t {
-  Number,  ///< Its units, then whether it holds digits at all.
+  Number,  ///< Its units, then 1 if it holds them, 0 for spaces, or -1 if it has a letter.
   Date,    ///< YYYYMMDD, then the same. It can span several fields.
   Text,    ///< A variable for each byte.
   Clock,   ///< The date, the second of the day and the hundredths.
@@ -44,6 +44,9 @@ class Space {
   /// Distinct, round and not zero; then the same with each further example of the configuration.
   const std::vector<Input>& plainInputs() const { return plain_; }
 
+  /// Further starts: text of digits, blank text, ones, and a letter in each number that is tested.
+  std::vector<Input> unusualInputs() const;
+
   /// Makes the variables, in order, in terms that have none yet.
   std::vector<machine::Tracked> declare(solver::Terms& terms, const Input& input) const;
   void load(machine::Machine& machine, const Input& input) const;
@@ -52,11 +55,12 @@ class Space {
   /// Leaves the machine loaded with `input`.
   suite::Object givenOf(machine::Machine& machine, const Input& input) const;
 
-  /// It has a date that is none, or a number without digits.
+  /// It has a date that is none, a number that is not digits, or a character that few would type.
   bool isOdd(const Input& input) const;
   bool differ(const Slot& slot, const Input& a, const Input& b) const;
 
  private:
+  storage::Bytes plainText(const Slot& slot, uint32_t ordinal) const;
   void addSlot(Slot slot, bool mayHoldSpaces);
   void addVariable(solver::Sort sort, const Integer& low, const Integer& high, int64_t plain);
   void addExamples(const suite::Examples& examples);
@@ -66,6 +70,7 @@ class Space {
   const decision::Decision& decision_;
   const Usage& usage_;
   std::string alphabet_;
+  std::bitset<256> isInAlphabet_;
   std::vector<Slot> slots_;
   std::vector<solver::Variable> variables_;
   std::vector<Input> plain_{1};

@@ -54,26 +54,39 @@ struct Results : machine::Observer {
   std::vector<Result> all;
 };
 
-std::string whyTheyPart(const program::Program& program, const Results& own, const Results& other) {
-  const auto [mine, theirs] = std::ranges::mismatch(
-      own.all, other.all,
-      [](const auto& a, const auto& b) { return a.at == b.at && a.value == b.value; });
-  if (mine == own.all.end() || theirs == other.all.end() || mine->at != theirs->at) return {};
-  const std::string place = machine::placeOf(program, mine->at);
-  if (const auto* branch =
-          std::get_if<program::Branch>(&program.instructions[mine->at].operation)) {
+std::string describeParting(const program::Program& program, const Results::Result& mine,
+                            const Results::Result& theirs) {
+  const std::string place = machine::placeOf(program, mine.at);
+  if (const auto* branch = std::get_if<program::Branch>(&program.instructions[mine.at].operation)) {
     return fmt::format("{} at {} is {} on IBM and {} in GnuCOBOL, {}",
                        program.predicates[branch->predicate].text, place,
-                       !mine->value.units.isZero(), mine->value.units.isZero(),
-                       mine->comparesText ? "since EBCDIC and ASCII differ in their bytes and order"
-                                          : "whose intermediate results or bytes differ");
+                       !mine.value.units.isZero(), mine.value.units.isZero(),
+                       mine.comparesText ? "since EBCDIC and ASCII differ in their bytes and order"
+                                         : "whose intermediate results or bytes differ");
   }
   const bool computes =
-      std::holds_alternative<program::Compute>(program.instructions[mine->at].operation);
+      std::holds_alternative<program::Compute>(program.instructions[mine.at].operation);
   return fmt::format("{} at {} gives {} on IBM and {} in GnuCOBOL{}",
-                     program.statements[program.instructions[mine->at].statement].verb, place,
-                     mine->value.toString(), theirs->value.toString(),
+                     program.statements[program.instructions[mine.at].statement].verb, place,
+                     mine.value.toString(), theirs.value.toString(),
                      computes ? ", which keeps intermediate results to another precision" : "");
+}
+
+/// The first store that differs, and the test at which the runs part.
+std::vector<std::string> whyTheyPart(const program::Program& program, const Results& own,
+                                     const Results& other) {
+  std::vector<std::string> reasons;
+  for (size_t at = 0;
+       at < std::min(own.all.size(), other.all.size()) && own.all[at].at == other.all[at].at;
+       ++at) {
+    if (own.all[at].value == other.all[at].value) continue;
+    const bool isTest =
+        std::holds_alternative<program::Branch>(program.instructions[own.all[at].at].operation);
+    if (isTest || reasons.empty())
+      reasons.push_back(describeParting(program, own.all[at], other.all[at]));
+    if (isTest) break;
+  }
+  return reasons;
 }
 
 }  // namespace
@@ -152,8 +165,7 @@ suite::PlatformDifference Twin::describe(machine::Machine& own, const Input& inp
   runBoth(own, input, &mine, &theirs);
   suite::PlatformDifference difference{
       .dialect = "gnucobol", .fires = idsOf(context_.decision, firesOf(*context_.twin, path_))};
-  if (std::string reason = whyTheyPart(context_.program, mine, theirs); !reason.empty())
-    difference.reasons.push_back(std::move(reason));
+  difference.reasons = whyTheyPart(context_.program, mine, theirs);
   if (own.outcome().ending == machine::Ending::Abend) {
     const machine::Note last =
         *std::ranges::find(own.outcome().notes.rbegin(), own.outcome().notes.rend(),

@@ -65,6 +65,33 @@ void markDateArguments(const program::Program& program, Usage& usage) {
   }
 }
 
+void markNumberTexts(const program::Program& program, Usage& usage) {
+  for (const program::Expr& expr : program.exprs) {
+    if (expr.function.find("NUMVAL") == std::string::npos || expr.arguments.empty()) continue;
+    const program::Expr* text = &program.exprs[expr.arguments.front()];
+    while (!text->arguments.empty()) text = &program.exprs[text->arguments.front()];
+    if (text->kind == ExprKind::Read) usage.amounts.insert(reachOf(program.places[text->place]));
+  }
+}
+
+void markRows(const program::Program& program, Usage& usage) {
+  const auto mark = [&](const Span& span, uint32_t count) {
+    uint32_t& rows = usage.rows.try_emplace(span, count).first->second;
+    rows = std::min(rows, count);
+  };
+  for (const program::Place& place : program.places) {
+    for (const program::Subscript& subscript : place.subscripts) {
+      const program::Expr& value = program.exprs[subscript.value];
+      if (value.kind == ExprKind::Read) mark(spanOf(program.places[value.place]), subscript.count);
+    }
+  }
+  for (const program::Item& table : program.items) {
+    if (!table.occurs || !table.occurs->dependingOn) continue;
+    const program::Item& count = program.items[table.occurs->dependingOn];
+    mark({count.region, count.offset, count.size}, table.occurs->maximum);
+  }
+}
+
 void markTests(const program::Program& program, Usage& usage, Links& dateLinks) {
   for (const program::Predicate& predicate : program.predicates) {
     if (!predicate.left) continue;
@@ -125,6 +152,8 @@ Usage findUsage(const decision::Decision& decision) {
   Links dateLinks;
   std::vector<std::pair<Span, Span>> moves;
   markDateArguments(program, usage);
+  markNumberTexts(program, usage);
+  markRows(program, usage);
   markTests(program, usage, dateLinks);
   for (const program::Instruction& instruction : program.instructions) {
     const auto* move = std::get_if<program::Move>(&instruction.operation);
@@ -132,12 +161,15 @@ Usage findUsage(const decision::Decision& decision) {
     const program::Place& from = program.places[program.exprs[move->from].place];
     for (const program::PlaceId to : move->to) {
       moves.emplace_back(reachOf(program.places[to]), reachOf(from));
+      if (program.formatOf(to).digits > 0 && program.formats[from.format].digits == 0)
+        usage.digits.insert(reachOf(from));
       if (dateSpan(program, move->from))
         dateLinks.emplace(spanOf(program.places[to]), spanOf(from));
     }
   }
   spread(usage.dates, dateLinks);
-  markSenders(moves, usage.testedNumeric);
+  for (auto* marked : {&usage.testedNumeric, &usage.digits, &usage.amounts})
+    markSenders(moves, *marked);
   return usage;
 }
 

@@ -34,6 +34,11 @@ struct Usage {
   /// What the program tests for NUMERIC, and what it moves there.
   std::set<Span> testedNumeric;
 
+  /// Text that is moved to a number, and text that NUMVAL reads.
+  std::set<Span> digits;
+  std::set<Span> amounts;
+  /// For each subscript and DEPENDING ON item, the rows of its smallest table.
+  std::map<Span, uint32_t> rows;
   /// The literals that each number is ordered against, in its first row.
   std::map<Span, std::set<Decimal>> thresholds;
 

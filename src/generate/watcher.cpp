@@ -84,6 +84,8 @@ bool Watcher::tested(const machine::Tested& test) {
   });
   const bool holds = test.truth.isTrue();
   if (goal_ == nullptr) return holds;
+  const auto* count = std::get_if<AtCount>(&goal_->aim);
+  if (count != nullptr && at == goal_->site && ++visits_ + 1 == count->times) metAt_ = step();
   const bool inverts = isFaulty(Fault::Invert) ||
                        (deviates_ && goal_->fault == Fault::OtherArm && leadsToSite(at, holds));
   Event event{.at = at, .step = step(), .outcome = holds != inverts, .row = row};

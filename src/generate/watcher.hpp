@@ -78,6 +78,7 @@ class Watcher : public machine::Observer {
   uint32_t metAt_ = UINT32_MAX;  ///< The step in which the aim was last met.
   uint32_t rowAt_ = UINT32_MAX;
   int64_t row_ = 0;
+  uint32_t visits_ = 0;
 };
 
 }  // namespace cobeq::generate

@@ -87,13 +87,20 @@ class Account {
   void writeHazards(suite::Suite& suite, suite::Inventory& inventory) {
     for (const auto& [what, met] : pool_.hazards) {
       const auto [at, hazard] = what;
+      const auto outside = pool_.hazards.find({at, machine::Hazard::OutsideRecord});
+      if (hazard == machine::Hazard::PastTable && outside != pool_.hazards.end() &&
+          pool_.samples[met.sample].grade == Grade::NoAnswer)
+        continue;
       const program::StatementId statement = program_.instructions[at].statement;
       const suite::SourceLine line = lineOf(program_, locationOf(program_, at));
       const std::string text = fmt::format(
           "{} {}", statement ? program_.statements[statement].text : "The end of a paragraph",
           machine::describe(hazard));
       const program::ArmId arm = statement ? program_.statements[statement].arm : program::ArmId();
-      const decision::RuleId rule = arm ? context_.decision.ruleOfArm[arm] : decision::RuleId();
+      const bool hasOneRule = context_.decision.rules.size() == 1;
+      const decision::RuleId rule = hasOneRule ? decision::RuleId(0)
+                                    : arm      ? context_.decision.ruleOfArm[arm]
+                                               : decision::RuleId();
       const suite::Object given =
           context_.space.givenOf(runner_.machine(), pool_.samples[met.sample].input);
       inventory.findings.push_back({"hazard", text, rule ? context_.decision.rules[rule].id : "",
@@ -132,7 +139,10 @@ class Account {
       side.reason = fmt::format("the nearest value found is up to {:.0f} steps from the threshold",
                                 goal.tolerance);
     }
-    if (!side.shows) side.reason = "no input was found for which a mistake here changes an output";
+    if (!side.shows)
+      side.reason = goal.hidden.empty()
+                        ? "no input was found for which a mistake here changes an output"
+                        : "a mistake here changes no output: " + goal.hidden;
     return side;
   }
 
@@ -218,7 +228,8 @@ class Account {
         std::holds_alternative<AtSite>(goal.aim) ? visitors : pool_.progress[id].meeting;
     const Sample& best = pool_.samples[(meeting.isEmpty() ? visitors : meeting).samples().front()];
     if (best.grade >= Grade::Excluded) return whyNoFixture(best.input);
-    return fmt::format("no input was found for which {}", goal.text);
+    return fmt::format("no input was found for this, and no proof that there is none: {}",
+                       goal.text);
   }
 
   const Context& context_;

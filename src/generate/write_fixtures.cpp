@@ -144,6 +144,10 @@ Written write(Runner& runner, const Choice& choice) {
   fixture.rule = decision.rules[written.rules.front()].id;
   fixture.keptFor = idsOf(decision, {keptFor.begin(), keptFor.end()});
   fixture.why = whyOf(context, written.duties);
+  for (const machine::Note& note : outcome.notes) {
+    if (note.hazard == machine::Hazard::PastTable)
+      fixture.why += "; " + machine::describe(context.program, note);
+  }
   return written;
 }
 
@@ -155,9 +159,10 @@ std::string stemOf(const Context& context, const Written& written) {
     return context.decision.rules[goal.rule].id + (isIn ? "-in" : "-out");
   }
   if (goal.purpose == Purpose::Rule) return written.fixture.rule;
-  std::string word = goal.boundary ? context.plan.boundaries[goal.boundary].kind
-                     : goal.name == "hazard" || goal.name == "platform" ? goal.name
-                                                                        : "check";
+  std::string word = goal.boundary              ? context.plan.boundaries[goal.boundary].kind
+                     : goal.name == "hazard"    ? goal.name
+                     : written.fixture.platform ? "platform"
+                                                : "check";
   return written.fixture.rule + "-" + word;
 }
 

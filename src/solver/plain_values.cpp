@@ -64,6 +64,11 @@ std::optional<Integer> nearestDate(const Range& range, const Integer& near) {
   return std::nullopt;
 }
 
+bool isOddCharacter(const Variable& variable, const Integer& value) {
+  return variable.sort == Sort::Character &&
+         variable.alphabet.find(static_cast<char>(value.toInt64())) == std::string_view::npos;
+}
+
 std::vector<Integer> plainValues(const Variable& variable, const Range& range,
                                  const Integer& current, bool validDates) {
   const Integer edge = std::clamp(current, range.low, range.high);

@@ -177,7 +177,12 @@ Solution Solver::solve(const Query& query) {
   }
   if (!problem.holds()) return {};
   problem.simplify(changes);
-  return problem.solution();
+  const Solution solution = problem.solution();
+  const auto isOdd = [&](const Change& change) {
+    return isOddCharacter(values.terms().variables()[change.variable], change.value);
+  };
+  return query.oddCharacters || std::ranges::none_of(solution.changes, isOdd) ? solution
+                                                                              : Solution();
 }
 
 Verdict check(const Terms& terms, std::span<const TermId> truths, uint32_t resourceLimit,

@@ -163,6 +163,7 @@ bool Steering::steerVariable(TermId id, const Range& range, const Next& next) {
   const size_t depth = values_.depth();
   for (const Integer& value :
        plainValues(terms_.variableOf(id), range, values_[id], query_.validDates)) {
+    if (!query_.oddCharacters && isOddCharacter(terms_.variableOf(id), value)) continue;
     values_.set(id, value);
     if (next()) return true;
     values_.undoTo(depth);

@@ -1,0 +1,120 @@
+// Puts the prover's answers on the goals, and passes each on to the goals that it settles too.
+#include <algorithm>
+#include <map>
+
+#include "search.hpp"
+
+namespace cobeq::generate {
+namespace {
+
+using program::InstructionId;
+using program::Test;
+using prove::Side;
+
+std::optional<prove::Proof> proveGoal(const Context& context, const Goal& goal, bool hard) {
+  const prove::Prover& prover = context.prover;
+  if (goal.purpose == Purpose::Rule) {
+    const program::ArmId arm = context.decision.rules[goal.rule].arm;
+    if (!arm) return std::nullopt;
+    return hard ? prover.thoroughly(arm, context.effort) : prover.quickly(arm);
+  }
+  std::optional<prove::Proof> proof;
+  for (const Side side : goal.needs) {
+    const auto& branch =
+        std::get<program::Branch>(context.program.instructions[goal.site].operation);
+    proof = hard ? prover.thoroughly(branch.predicate, side, context.effort)
+                 : prover.quickly(branch.predicate, side);
+    if (!proof) break;
+  }
+  if (proof || !goal.edit || goal.boundary) return proof;
+  return prover.equivalent(goal.site, *goal.edit, hard ? context.effort : 0);
+}
+
+/// The predicate's outcome on one of its sides.
+Side outcomeOn(Test test, Side side) {
+  if (side == Side::True || side == Side::False) return side;
+  const bool holds =
+      side == Side::At
+          ? test == Test::Equal || test == Test::LessOrEqual || test == Test::GreaterOrEqual
+      : side == Side::Below
+          ? test == Test::NotEqual || test == Test::Less || test == Test::LessOrEqual
+          : test == Test::NotEqual || test == Test::Greater || test == Test::GreaterOrEqual;
+  return holds ? Side::True : Side::False;
+}
+
+using BySide = std::map<std::pair<InstructionId, std::vector<Side>>, std::string>;
+
+/// A mutant that differs on a whole side of its test, and is no fault, shows that nothing on that
+/// side can show. It does not show that the side cannot occur.
+void passOnToSide(const Context& context, const BySide& impossible, const BySide& harmless,
+                  Goal& goal) {
+  if (const auto found = impossible.find({goal.site, goal.needs}); found != impossible.end()) {
+    goal.impossible = found->second;
+  }
+  if (!goal.boundary) return;
+  const auto& branch = std::get<program::Branch>(context.program.instructions[goal.site].operation);
+  const Side outcome =
+      outcomeOn(context.program.predicates[branch.predicate].test, goal.needs.front());
+  for (const std::vector<Side>& sides : {goal.needs, std::vector{outcome}}) {
+    if (const auto found = harmless.find({goal.site, sides}); found != harmless.end())
+      goal.hidden = found->second;
+  }
+}
+
+/// Another arm changes nothing if reversing each test that leads into this one changes nothing.
+void passOnToRule(const Context& context, const BySide& harmless, Goal& goal) {
+  std::string reason;
+  for (const InstructionId source : context.roads.into(goal.site)) {
+    const auto* branch =
+        std::get_if<program::Branch>(&context.program.instructions[source].operation);
+    if (branch == nullptr) return;
+    const auto found =
+        harmless.find({source, {branch->whenTrue == goal.site ? Side::True : Side::False}});
+    if (found == harmless.end()) return;
+    reason = found->second;
+  }
+  goal.hidden = reason;
+}
+
+}  // namespace
+
+void proveImpossible(Context& context, Crew& crew, const std::vector<GoalId>& goalIds, bool hard) {
+  Store<GoalId, Goal>& goals = context.plan.goals;
+  const program::Program& program = context.program;
+  crew.forEach(goalIds.size(), [&](size_t at, Runner&) {
+    Goal& goal = goals[goalIds[at]];
+    if (!goal.impossible.empty()) return;
+    if (const auto proof = proveGoal(context, goal, hard)) goal.impossible = proof->reason;
+  });
+  Store<program::ArmId, std::string> deadArms(program.arms.size());
+  for (const program::ArmId arm : program.arms.ids()) {
+    const decision::RuleId rule = context.decision.ruleOfArm[arm];
+    if (program.arms[arm].kind == program::ArmKind::Calculation) continue;
+    deadArms[arm] = rule ? goals[GoalId(rule.index)].impossible
+                         : context.prover.quickly(arm).value_or(prove::Proof()).reason;
+  }
+  BySide impossible;
+  BySide harmless;
+  for (const Goal& goal : goals) {
+    const bool movesThreshold = goal.edit && !goal.edit->exprs.empty();
+    if (goal.impossible.empty() || goal.needs.empty() || movesThreshold) continue;
+    (goal.edit ? harmless : impossible).emplace(std::pair(goal.site, goal.needs), goal.impossible);
+  }
+  for (Goal& goal : goals) {
+    if (!goal.impossible.empty()) continue;
+    if (goal.purpose == Purpose::Rule) {
+      if (goal.fault == Fault::OtherArm) passOnToRule(context, harmless, goal);
+      continue;
+    }
+    if (!goal.needs.empty()) passOnToSide(context, impossible, harmless, goal);
+    // These faults lie in storage or in a whole statement, and the site is only one of their
+    // places.
+    const bool isElsewhereToo =
+        goal.edit && (!goal.edit->patches.empty() || goal.edit->operations.size() > 1);
+    const program::StatementId statement = program.instructions[goal.site].statement;
+    const program::ArmId arm = statement ? program.statements[statement].arm : program::ArmId();
+    if (arm && !isElsewhereToo && !deadArms[arm].empty()) goal.impossible = deadArms[arm];
+  }
+}
+
+}  // namespace cobeq::generate
