@@ -132,7 +132,8 @@ class Calculator {
         run_.isIbm ? std::max(a.scale, 0) - std::max(b.scale, 0) : a.scale - b.scale;
     const bool isExact = !a.inexact && !b.inexact && !floating_;
     int scale = limited_ ? std::max(natural, dmax_) : std::max(natural, 0) + quotientPlaces;
-    if (isExact) scale = std::min(scale, places);
+    // A last quotient is stored the same with any further places, and they show what is dropped.
+    if (isExact && places != INT32_MAX) scale = limited_ ? places : std::min(scale, places);
     const int integerPlaces = a.integerPlaces + std::max(b.scale, 0);
     if (refuses(equal(b.units, 0))) return {0, scale, integerPlaces};
     const int shift = scale + b.scale - a.scale;

@@ -1,5 +1,6 @@
 // Atomic predicates: relations between numbers or texts, and class tests.
 #include <algorithm>
+#include <array>
 #include <bitset>
 
 #include "cobeq/storage/numbers.hpp"
@@ -57,9 +58,16 @@ void compareNumbers(Run& run, const Number& left, const Number& right, Tested& t
   if (gap * Integer::powerOfTen(13) < tested.left.value.abs()) run.doubt(Hazard::FloatEdge);
 }
 
-/// The text at the length of the comparison.
-Text padded(Run& run, const Text& text, uint32_t size) {
+using ShortText = std::array<char, Memory::packLimit>;
+
+/// The text at the length of the comparison. A short literal is padded in `buffer`.
+Text padded(Run& run, const Text& text, uint32_t size, ShortText& buffer) {
   if (text.size() == size) return text.part(0, size);
+  if (text.literal != nullptr && !text.repeats && !text.national && size <= buffer.size()) {
+    buffer.fill(static_cast<char>(run.codePage.of(' ')));
+    std::ranges::copy(view(run, text), buffer.begin());
+    return {buffer.data(), {0, size}};
+  }
   const Extent extent = run.temporary(size);
   copyText(run, text, extent);
   return {nullptr, extent, false, text.national};
@@ -96,7 +104,7 @@ Tracked orderOfLong(Run& run, const Text& left, const Text& right) {
   return order;
 }
 
-int concreteOrder(const Run& run, const Text& left, const Text& right) {
+int collatedOrder(const Run& run, const Text& left, const Text& right) {
   const ByteView a = view(run, left);
   const ByteView b = view(run, right);
   const size_t size = std::max(left.repeats ? 0 : a.size(), right.repeats ? 0 : b.size());
@@ -105,9 +113,7 @@ int concreteOrder(const Run& run, const Text& left, const Text& right) {
     if (text.repeats) return bytes[index % bytes.size()];
     return !text.national ? run.codePage.of(' ') : index % 2 == 0 ? 0 : ' ';
   };
-  size_t index = 0;
-  while (index < a.size() && index < b.size() && a[index] == b[index]) ++index;
-  for (; index < std::max<size_t>(size, 1); ++index) {
+  for (size_t index = 0; index < std::max<size_t>(size, 1); ++index) {
     const uint8_t x = at(left, a, index);
     const uint8_t y = at(right, b, index);
     if (x == y) continue;
@@ -119,6 +125,16 @@ int concreteOrder(const Run& run, const Text& left, const Text& right) {
     if ((*ranks)[x] != (*ranks)[y]) return (*ranks)[x] < (*ranks)[y] ? -1 : 1;
   }
   return 0;
+}
+
+inline int concreteOrder(const Run& run, const Text& left, const Text& right) {
+  const ByteView a = view(run, left);
+  const ByteView b = view(run, right);
+  if (run.isModern() || run.unit().collation) return collatedOrder(run, left, right);
+  for (size_t at = 0; at < std::min(a.size(), b.size()); ++at) {
+    if (a[at] != b[at]) return static_cast<uint8_t>(a[at]) < static_cast<uint8_t>(b[at]) ? -1 : 1;
+  }
+  return a.size() == b.size() ? 0 : collatedOrder(run, left, right);
 }
 
 void compareTexts(Run& run, Test test, Text left, Text right, Tested& tested) {
@@ -138,8 +154,9 @@ void compareTexts(Run& run, Test test, Text left, Text right, Tested& tested) {
   const bool symbolic = isSymbolic(run, left) || isSymbolic(run, right);
   const uint32_t size = std::max(left.repeats ? 1 : left.size(), right.repeats ? 1 : right.size());
   if ((isEquality && !symbolic) || size > longestSymbolic) return;
-  left = padded(run, left, size);
-  right = padded(run, right, size);
+  std::array<ShortText, 2> buffers;
+  left = padded(run, left, size, buffers[0]);
+  right = padded(run, right, size, buffers[1]);
   const auto holdsNumber = [&](const Text& text) {
     return text.literal == nullptr && run.memory.holdsCell(text.extent);
   };
@@ -276,7 +293,7 @@ std::optional<bool> relateWords(Run& run, program::PredicateId id) {
 }
 
 /// A literal, or an item that is compared as the bytes that it holds.
-bool findText(WordReader& reader, const program::Expr& expr, Text& text) {
+inline bool findText(WordReader& reader, const program::Expr& expr, Text& text) {
   if (expr.kind != ExprKind::Read) {
     text = literalText(expr);
     return expr.kind <= ExprKind::Zero && !expr.national;
@@ -301,6 +318,10 @@ std::optional<bool> relateTexts(Run& run, program::PredicateId id) {
   if (run.options.observer == nullptr)
     return holds(predicate.test, concreteOrder(run, left, right));
   reader.report();
+  if (predicate.test <= Test::NotEqual && !isSymbolic(run, left) && !isSymbolic(run, right)) {
+    const int order = concreteOrder(run, left, right);
+    return run.options.observer->tested({id, holds(predicate.test, order), Compared::Text, order});
+  }
   Tested tested{.predicate = id};
   compareTexts(run, predicate.test, left, right, tested);
   tested.truth = holds(predicate.test, tested.left, tested.right);

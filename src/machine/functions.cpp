@@ -85,10 +85,17 @@ std::optional<Number> exactTerm(std::string_view name, const std::vector<Argumen
   const Tracked last = cutTo(arguments.back().number, scale);
   if (name == "INTEGER-OF-DATE") return Number{dayNumber(first), scale};
   if (name == "ABS") return Number{absolute(first), scale};
-  if (name == "INTEGER-PART" || (name == "INTEGER" && first.value >= 0)) {
-    return Number{cutTo(arguments.front().number, 0), 0};
+  if (name == "INTEGER-PART") return Number{cutTo(arguments.front().number, 0), 0};
+  if (name == "INTEGER") {
+    const Tracked whole = cutTo(arguments.front().number, 0);
+    return Number{choose(less(first % Integer::powerOfTen(scale), 0), whole - 1, whole), 0};
   }
-  if ((name == "MOD" || name == "REM") && !last.value.isZero()) return Number{first % last, scale};
+  if ((name == "MOD" || name == "REM") && !last.value.isZero()) {
+    const Tracked rest = first % last;
+    if (name == "REM") return Number{rest, scale};
+    const Tracked hasOtherSign = choose(less(last, 0), less(0, rest), less(rest, 0));
+    return Number{choose(hasOtherSign, rest + last, rest), scale};
+  }
   if (name != "MAX" && name != "MIN" && name != "SUM") return std::nullopt;
   Tracked result = first;
   for (size_t at = 1; at < arguments.size(); ++at) {
@@ -147,6 +154,7 @@ Number digitsTerm(Run& run, const Text& text, const Decimal& value) {
   Tracked units;
   int decimals = 0;
   bool pastPoint = false;
+  bool hasMinus = false;
   const int zero = run.codePage.of('0');
   for (uint32_t at = 0; at < text.size(); ++at) {
     const Tracked byte = byteAt(run, text, at);
@@ -154,11 +162,14 @@ Number digitsTerm(Run& run, const Text& text, const Decimal& value) {
       units = concatenate(units, byte - zero, 10);
       decimals += pastPoint ? 1 : 0;
     } else {
-      pastPoint =
-          pastPoint || run.pin(byte) == run.codePage.of(run.unit().decimalComma ? ',' : '.');
+      const char32_t character = run.codePage.toUnicode[run.pin(byte)];
+      pastPoint = pastPoint || character == (run.unit().decimalComma ? U',' : U'.');
+      hasMinus =
+          hasMinus || std::u32string_view(U"-RBrb").find(character) != std::u32string_view::npos;
     }
   }
-  return {value.units < 0 ? -units : units, decimals};
+  // A zero does not show its sign, which is a minus, CR or DB.
+  return {(value.units.isZero() ? hasMinus : value.units < 0) ? -units : units, decimals};
 }
 
 Text trimmed(Run& run, std::string_view name, const Text& text, size_t size) {

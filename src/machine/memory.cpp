@@ -41,6 +41,7 @@ void Memory::reset(solver::Terms* terms) {
   dirtyPages_.clear();
   cells_.clear();
   lastPacked_.size = 0;
+  lastDigits_.size = 0;
   terms_ = terms;
   if (terms != nullptr) shadows_.resize(bytes_.size());
 }
@@ -100,6 +101,7 @@ const Cell* Memory::cellAt(Extent extent) const {
 }
 
 bool Memory::holdsCell(Extent extent) const {
+  if (!isSymbolic(extent)) return false;
   for (uint32_t at = 0; at < extent.size; ++at) {
     if (cellOf(extent.address + at) != nullptr) return true;
   }
@@ -139,7 +141,24 @@ Tracked Memory::byteOfCell(const Cell& cell, uint32_t index, uint8_t byte) const
   return solver::opaque(encoded, {&cell.units, 1}, identity, encode) % 256;
 }
 
+bool Memory::recalls(Reading& last, Extent extent) const {
+  bool isKnown = std::exchange(last.size, extent.size) == extent.size;
+  for (uint32_t at = 0; at < extent.size; ++at) {
+    const uint32_t shadow = shadowAt(extent.address + at);
+    const char byte = bytes_[extent.address + at];
+    isKnown &= std::exchange(last.shadows[at], shadow) == shadow;
+    isKnown &= std::exchange(last.bytes[at], byte) == byte;
+  }
+  return isKnown;
+}
+
 Tracked Memory::digitsAt(Extent extent) {
+  if (extent.size > packLimit || !isSymbolic(extent)) return gatherDigits(extent);
+  if (!recalls(lastDigits_, extent)) lastDigits_.value = gatherDigits(extent);
+  return lastDigits_.value;
+}
+
+Tracked Memory::gatherDigits(Extent extent) {
   Tracked number;
   const uint32_t end = extent.address + extent.size;
   for (uint32_t address = extent.address; address < end;) {
@@ -180,19 +199,11 @@ Tracked Memory::areDigits(Extent extent) {
 
 Tracked Memory::packedAt(Extent extent) {
   if (!isSymbolic(extent)) return packedValue(view(extent));
-  bool isKnown = extent.size == lastPacked_.size;
-  for (uint32_t at = 0; at < extent.size; ++at) {
-    const uint32_t shadow = shadowAt(extent.address + at);
-    const char byte = bytes_[extent.address + at];
-    isKnown &= std::exchange(lastPacked_.shadows[at], shadow) == shadow;
-    isKnown &= std::exchange(lastPacked_.bytes[at], byte) == byte;
-  }
-  if (isKnown) return lastPacked_.value;
+  if (recalls(lastPacked_, extent)) return lastPacked_.value;
   Tracked packed;
   for (uint32_t at = 0; at < extent.size; ++at) {
     packed = concatenate(packed, byteAt(extent.address + at), 256);
   }
-  lastPacked_.size = extent.size;
   lastPacked_.value = packed;
   return packed;
 }

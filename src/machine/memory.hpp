@@ -77,6 +77,17 @@ class Memory {
   static constexpr uint8_t unset = 1;
   static constexpr uint8_t shadowed = 2;
 
+  /// A lookup or an 88-level compares one item hundreds of times in a row.
+  struct Reading {
+    uint32_t size = 0;
+    std::array<uint32_t, packLimit> shadows{};
+    std::array<char, packLimit> bytes{};
+    Tracked value;
+  };
+  /// Whether `last` is a reading of these contents. If not, it awaits their value.
+  bool recalls(Reading& last, Extent extent) const;
+  Tracked gatherDigits(Extent extent);
+
   /// Looks at eight bytes at a time, for which `flags_` has room at its end.
   bool hasFlag(Extent extent, uint8_t flags) const {
     const uint64_t wanted = flags * uint64_t{0x0101010101010101};
@@ -116,13 +127,8 @@ class Memory {
   /// Only the pages that a run wrote are reset, so that a big table costs nothing.
   std::vector<uint8_t> isDirty_;
   std::vector<uint32_t> dirtyPages_;
-  /// A lookup or an 88-level compares one item hundreds of times in a row.
-  struct {
-    uint32_t size = 0;
-    std::array<uint32_t, packLimit> shadows{};
-    std::array<char, packLimit> bytes{};
-    Tracked value;
-  } lastPacked_;
+  Reading lastPacked_;
+  Reading lastDigits_;
 };
 
 }  // namespace cobeq::machine

@@ -13,6 +13,10 @@ using Interval = std::pair<Integer, Integer>;
 
 Integer magnitude(const Term& term) { return std::max(term.low.abs(), term.high.abs()); }
 
+bool isHuge(const Integer& bound) {
+  return !bound.fitsInt64() && bound.abs() > Integer::powerOfTen(400);
+}
+
 Interval corners(Operator op, const Term& a, const Term& b) {
   const Integer none;
   const std::array<Integer, 4> all{apply(op, a.low, b.low, none), apply(op, a.low, b.high, none),
@@ -51,12 +55,39 @@ Interval intervalOf(Operator op, const Term& a, const Term& b, const Term& c) {
   }
 }
 
-size_t hashOf(const Term& term) {
-  size_t hash = term.op == Operator::Constant ? term.value.hash() : static_cast<size_t>(term.op);
-  for (const uint32_t part : {term.a.index, term.b.index, term.c.index, term.index}) {
-    hash = (hash ^ part) * 0x9E3779B97F4A7C15U;
+/// The low bits, which choose the slot, depend on all of the word.
+size_t scramble(uint64_t word) {
+  word = (word ^ word >> 32) * 0x9E3779B97F4A7C15U;
+  return word ^ word >> 32;
+}
+
+size_t hashOf(Operator op, TermId a, TermId b, TermId c, uint32_t index) {
+  return scramble(scramble(uint64_t{a.index} << 32 | b.index) +
+                  (uint64_t{c.index ^ index} << 8 | static_cast<uint8_t>(op)));
+}
+
+/// The slot that holds the term that `matches`, or the empty one where it belongs.
+template <class Matches>
+TermId& probe(std::vector<TermId>& table, size_t hash, const Matches& matches) {
+  for (;; ++hash) {
+    TermId& slot = table[hash & (table.size() - 1)];
+    if (!slot || matches(slot)) return slot;
   }
-  return hash >> 24;
+}
+
+TermId& slotOfConstant(std::vector<TermId>& table, const Store<TermId, Term>& terms,
+                       const Integer& value) {
+  return probe(table, scramble(value.hash()), [&](TermId id) {
+    return terms[id].op == Operator::Constant && terms[id].value == value;
+  });
+}
+
+TermId& slotOfShape(std::vector<TermId>& table, const Store<TermId, Term>& terms, Operator op,
+                    TermId a, TermId b, TermId c, uint32_t index) {
+  return probe(table, hashOf(op, a, b, c, index), [&](TermId id) {
+    const Term& known = terms[id];
+    return known.op == op && known.a == a && known.b == b && known.c == c && known.index == index;
+  });
 }
 
 }  // namespace
@@ -105,15 +136,9 @@ void Terms::clear() {
 }
 
 TermId& Terms::slotOf(const Term& term) {
-  for (size_t at = hashOf(term);; ++at) {
-    TermId& slot = table_[at & (table_.size() - 1)];
-    if (!slot) return slot;
-    const Term& known = terms_[slot];
-    if (known.op == term.op && known.a == term.a && known.b == term.b && known.c == term.c &&
-        known.index == term.index && (term.op != Operator::Constant || known.value == term.value)) {
-      return slot;
-    }
-  }
+  return term.op == Operator::Constant
+             ? slotOfConstant(table_, terms_, term.value)
+             : slotOfShape(table_, terms_, term.op, term.a, term.b, term.c, term.index);
 }
 
 TermId Terms::add(Term term) {
@@ -127,11 +152,8 @@ TermId Terms::add(Term term) {
 }
 
 TermId Terms::constant(const Integer& value) {
-  Term term{.value = value};
-  if (const TermId known = slotOf(term)) return known;
-  term.low = value;
-  term.high = value;
-  return add(std::move(term));
+  if (const TermId known = slotOfConstant(table_, terms_, value)) return known;
+  return add({.value = value, .low = value, .high = value});
 }
 
 TermId Terms::variable(const Variable& variable, const Integer& value) {
@@ -173,21 +195,24 @@ TermId Terms::make(Operator op, TermId a, TermId b, TermId c) {
   const bool commutes = op == Operator::Add || op == Operator::Multiply || op == Operator::Equal ||
                         op == Operator::And;
   if (commutes && isConstant(a)) std::swap(a, b);
-  Term term{.op = op, .a = a, .b = b, .c = c};
-  if (const TermId known = slotOf(term)) return known;
+  if (const TermId known = slotOfShape(table_, terms_, op, a, b, c, 0)) return known;
   if (const TermId simpler = simplify(op, a, b, c)) return simpler;
 
   const Term& first = terms_[a];
   const Term& second = terms_[b ? b : a];
   const Term& third = terms_[c ? c : a];
-  term.value = apply(op, first.value, second.value, third.value);
-  term.groups = first.groups | second.groups | third.groups;
-  if (term.groups.none()) return constant(term.value);
-  std::tie(term.low, term.high) = intervalOf(op, first, second, third);
-  if (term.low == term.high) return constant(term.value);
-  term.depth = std::max({first.depth, second.depth, third.depth}) + 1;
-  const Integer& widest = Integer::powerOfTen(400);
-  if (term.depth > depthLimit || term.high > widest || -term.low > widest) {
+  auto [low, high] = intervalOf(op, first, second, third);
+  Term term{.op = op,
+            .depth = static_cast<uint16_t>(std::max({first.depth, second.depth, third.depth}) + 1),
+            .a = a,
+            .b = b,
+            .c = c,
+            .value = apply(op, first.value, second.value, third.value),
+            .low = std::move(low),
+            .high = std::move(high),
+            .groups = first.groups | second.groups | third.groups};
+  if (term.groups.none() || term.low == term.high) return constant(term.value);
+  if (term.depth > depthLimit || isHuge(term.low) || isHuge(term.high)) {
     approximate_ = true;
     return constant(term.value);
   }
@@ -239,11 +264,10 @@ TermId Terms::simplify(Operator op, TermId a, TermId b, TermId c) {
 
 TermId Terms::simplifyDivision(Operator op, TermId a, TermId b) {
   if (!isConstant(b) || terms_[b].value <= 0) return {};
-  const Term left = terms_[a];
   const Integer divisor = terms_[b].value;
   const bool quotient = op == Operator::Divide;
-  if (!quotient && magnitude(left) < divisor) return a;
-  if (quotient && divisor == 1) return a;
+  if (quotient ? divisor == 1 : magnitude(terms_[a]) < divisor) return a;
+  const Term left = terms_[a];
   if (splitsExactly(*this, left)) {
     const Integer radix = terms_[left.c].value;
     if (divisor == radix) return quotient ? left.a : left.b;
