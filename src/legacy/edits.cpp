@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "cobeq/base/text.hpp"
@@ -68,6 +69,48 @@ Listing translated(Listing listing) {
   return result;
 }
 
+/// What each paragraph and section is called in the build. Only cobc refuses one that has a data
+/// item's name, so that gets another.
+using Labels = std::map<std::string, std::string>;
+
+Labels labelsOf(const syntax::SourceFile& file) {
+  std::set<std::string> items;
+  const auto add = [&](const std::vector<syntax::DataEntry>& entries) {
+    for (const syntax::DataEntry& entry : entries) items.insert(entry.name);
+  };
+  for (const syntax::Program& tree : file.programs) {
+    for (const syntax::FileDescription& description : tree.files) add(description.records);
+    add(tree.workingStorage.entries);
+    add(tree.localStorage.entries);
+    add(tree.linkage.entries);
+  }
+  Labels labels;
+  for (const syntax::Program& tree : file.programs) {
+    for (const syntax::Paragraph& paragraph : tree.paragraphs) {
+      const std::string& name = paragraph.name;
+      const bool clashes = !name.empty() && items.contains(name);
+      labels.emplace(name, clashes ? fmt::format("COBEQ-LABEL-{}", labels.size()) : name);
+    }
+  }
+  return labels;
+}
+
+/// A name that is taken for the wrong kind does not compile, so it cannot change an answer.
+void relabel(Listing& listing, const Labels& labels) {
+  bool canBeLabel = false;
+  for (size_t at = 0; at < listing.size(); ++at) {
+    Word& word = listing[at];
+    const auto label = canBeLabel ? labels.find(upperCase(word.text)) : labels.end();
+    if (label != labels.end()) {
+      const bool isCount = isAnyAt(listing, at + 1, {"TIMES", "("});
+      if (label->first != label->second && !isCount) word.text = label->second;
+    } else if (!isAnyAt(listing, at, {"TO", "PROCEED", "THRU", "THROUGH", "OF", "IN", "IS"})) {
+      canBeLabel =
+          word.text.ends_with('.') || isAnyAt(listing, at, {"PERFORM", "GO", "ALTER", "PROCEDURE"});
+    }
+  }
+}
+
 size_t startOfProgram(const Listing& listing, uint32_t indexInFile) {
   size_t at = findWords(listing, 0, {"PROGRAM-ID"});
   for (; indexInFile > 0; --indexInFile) at = findWords(listing, at + 1, {"PROGRAM-ID"});
@@ -130,12 +173,13 @@ std::string referenceTo(const Program& program, ItemId id) {
   return toLatin1(tables > 0 ? text + ")" : text);
 }
 
-std::string referenceTo(const Program& program, program::ParagraphId id) {
+std::string referenceTo(const Program& program, program::ParagraphId id, const Labels& labels) {
   const program::Paragraph& paragraph = program.paragraphs[id];
   // cobc cannot qualify a name that is all digits, so only one that needs it is qualified.
   const bool isUnique = findParagraphs(program, paragraph.name).size() == 1;
-  if (isUnique || paragraph.isSection || !paragraph.section) return toLatin1(paragraph.name);
-  return toLatin1(paragraph.name + " OF " + program.paragraphs[paragraph.section].name);
+  const std::string& name = labels.at(paragraph.name);
+  if (isUnique || paragraph.isSection || !paragraph.section) return toLatin1(name);
+  return toLatin1(name + " OF " + labels.at(program.paragraphs[paragraph.section].name));
 }
 
 std::string announcement(const Program& program, const Area& area, size_t number) {
@@ -152,7 +196,8 @@ std::string announcement(const Program& program, const Area& area, size_t number
       area.checksSize ? "LENGTH OF " + name : std::to_string(item.size), name);
 }
 
-std::string firstSentence(const decision::Decision& decision, const Areas& areas) {
+std::string firstSentence(const decision::Decision& decision, const Areas& areas,
+                          const Labels& labels) {
   const Program& program = *decision.program;
   std::string text;
   for (size_t number = 0; number < areas.all.size(); ++number) {
@@ -160,9 +205,9 @@ std::string firstSentence(const decision::Decision& decision, const Areas& areas
   }
   text += "CALL STATIC \"COBEQ_LOAD\" RETURNING OMITTED";
   if (!decision.first) return text + ".";
-  text += " PERFORM " + referenceTo(program, decision.first);
+  text += " PERFORM " + referenceTo(program, decision.first, labels);
   if (decision.last != program.paragraphs[decision.first].last) {
-    text += " THRU " + referenceTo(program, decision.last);
+    text += " THRU " + referenceTo(program, decision.last, labels);
   }
   return text + " GOBACK.";
 }
@@ -184,6 +229,8 @@ void edit(Listing& listing, const decision::Decision& decision, const Areas& are
           const syntax::SourceFile& file) {
   const Program& program = *decision.program;
   listing = translated(std::move(listing));
+  const Labels labels = labelsOf(file);
+  relabel(listing, labels);
   size_t start = findWords(listing, 0, {"PROGRAM-ID"});
   for (const syntax::Program& tree : file.programs) {
     endProgramName(listing, start);
@@ -193,7 +240,7 @@ void edit(Listing& listing, const decision::Decision& decision, const Areas& are
   if (!areas.loadsItself || program.mainUnit().file.get() != &file) return;
   start = startOfProgram(listing, program.mainUnit().indexInFile);
   nameUnnamedRecords(listing, start, program, areas);
-  addFirstSentence(listing, start, firstSentence(decision, areas));
+  addFirstSentence(listing, start, firstSentence(decision, areas, labels));
 }
 
 }  // namespace cobeq::legacy

@@ -142,6 +142,17 @@ TEST(Paragraphs, StartWithTheirOutputsInitialized) {
               IsEmpty());
 }
 
+TEST(Paragraphs, MayHaveTheNameOfADataItem) {
+  const Case shared{.data = "01 WORK PIC 9 VALUE 2. 01 DONE PIC 9 VALUE 4.",
+                    .procedure =
+                        "MAIN. PERFORM WORK THRU DONE GOBACK.\n"
+                        "WORK. PERFORM WORK TIMES ADD DONE TO C END-PERFORM GO TO DONE.\n"
+                        "DONE. EXIT.",
+                    .rows = {{R"({"C":1})", R"({"C":9})", "R1"}},
+                    .paragraph = "WORK THRU DONE"};
+  EXPECT_THAT(faultsOf(shared), IsEmpty());
+}
+
 TEST(Storage, IsFreshForEachFixture) {
   EXPECT_THAT(
       faultsOf({.data = "01 CALLS PIC 9 VALUE 0.",
