@@ -49,6 +49,7 @@ Views::Score Views::scoreOf(ItemId id) {
   } else if (usage_.isNamed(id) ||
              (!item.name.empty() && usage_.isSeenAsItem({item.region, item.offset, item.size}))) {
     score.used = 1;
+    score.usedByName = usage_.isNamed(id) ? 1 : 0;
     score.usedNumbers = format.isNumeric() ? 1 : 0;
     score.usedBinary = format.usage != storage::Usage::Display ? 1 : 0;
     score.usedBytes = item.size;
@@ -65,6 +66,7 @@ Views::Score Views::scoreOf(ItemId id) {
     const Score inner = scoreOf(child);
     score.preferred += inner.preferred;
     score.used += inner.used;
+    score.usedByName += inner.usedByName;
     score.usedNumbers += inner.usedNumbers;
     score.usedBinary += inner.usedBinary;
     score.mentions += inner.mentions;
@@ -91,7 +93,8 @@ void Views::sortViews(std::vector<ItemId>::iterator first, std::vector<ItemId>::
     // A view that picks one part out of FILLER would leave the rest without good keys.
     const bool namesAll = isUsed && score.namedBytes >= mostUsed;
     return std::tuple(score.preferred, isUsed, score.usedBinary > 0, namesAll, score.used,
-                      isUsed ? score.named : 0, score.usedNumbers, score.mentions > 0);
+                      score.usedByName > 0, isUsed ? score.named : 0, score.usedNumbers,
+                      score.mentions > 0);
   };
   std::stable_sort(first, last, [&](ItemId a, ItemId b) { return rank(a) > rank(b); });
 }

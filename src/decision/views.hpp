@@ -25,7 +25,8 @@ class Views {
  private:
   struct Score {
     uint32_t preferred = 0;
-    uint32_t used = 0;  ///< Elementary items that the decision reads or writes through.
+    uint32_t used = 0;        ///< Elementary items that the decision reads or writes through.
+    uint32_t usedByName = 0;  ///< Those that it names, as against those that only match a use.
     uint32_t usedNumbers = 0;
     uint32_t usedBinary = 0;  ///< Those that would not be text in another view.
     uint32_t mentions = 0;    ///< Groups and buffers that it names.

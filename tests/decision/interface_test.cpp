@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -81,6 +83,10 @@ TEST(Interface, KeysRedefinedStorageByTheViewThatIsUsed) {
        "ADD 1 TO N MOVE SPACES TO REC.", "N", "N; X(3:4)"},
       {"", "01 REC. 05 I. 10 AMT PIC 9. 05 O. 10 AMT PIC 9.", "MOVE CORRESPONDING I TO O.",
        "AMT OF I", "AMT OF O"},
+      {"01 W PIC XX.",
+       "01 REC. 05 MAP-I. 10 FILLER PIC X. 10 ACCT-I PIC XX. "
+       "05 MAP-O REDEFINES MAP-I. 10 ACCT-C PIC X. 10 ACCT-O PIC XX. 05 B PIC X.",
+       "MOVE ACCT-I TO W IF W = SPACES MOVE 'Y' TO B.", "ACCT-I", "B"},
   });
 }
 
@@ -218,7 +224,7 @@ TEST_F(Values, GoBothWays) {
       {"HUNDREDS", "300", "f3"},
   };
   for (const auto& [key, value, hex] : cases) {
-    EXPECT_EQ(assigned("{\"" + key + "\":" + value + "}"), hex);
+    EXPECT_EQ(assigned(fmt::format(R"({{"{}":{}}})", key, value)), hex);
     EXPECT_EQ(suite::parseJson(decoded(key, hex), ""), suite::parseJson(value, ""));
   }
   EXPECT_EQ(decoded("AMOUNT", "00000d"), R"("0.00")");
