@@ -33,7 +33,7 @@ bool startsEntry(const Parsing& parsing, uint32_t at) {
                 T::FROM, T::AT, T::LINAGE);
 }
 
-uint32_t entryEnd(const Parsing& parsing, uint32_t at) {
+uint32_t dataEntryEnd(const Parsing& parsing, uint32_t at) {
   for (++at; !isAny(parsing.at(at), T::Period, T::Missing, T::FD, T::SD, T::EXEC); ++at) {
     if (startsHeader(parsing, at) || startsEntry(parsing, at)) break;
   }
@@ -49,7 +49,7 @@ uint32_t readFiles(Parsing& parsing, uint32_t at, Program& program) {
     parsing.error(first, "this record belongs to no file", "put an FD or SD entry before it");
   }
   while (isAny(parsing.at(at), T::FD, T::SD)) {
-    const TokenRange piece{at, entryEnd(parsing, at)};
+    const TokenRange piece{at, dataEntryEnd(parsing, at)};
     FileDescription file;
     try {
       file = fileDescriptionIn(parsing, piece);
@@ -64,9 +64,11 @@ uint32_t readFiles(Parsing& parsing, uint32_t at, Program& program) {
 }
 
 uint32_t skipOpaqueSection(const Parsing& parsing, uint32_t at, Program& program) {
+  bool declaresOperands = false;  // The clauses of a CD entry declare the names that they hold.
   for (; !startsHeader(parsing, at); ++at) {
     const bool startsEntry = parsing.at(at - 1) == T::Period;
-    if (startsEntry && parsing.at(at + 1) == T::Word) {
+    if (startsEntry) declaresOperands = parsing.word(at) == "CD";
+    if ((startsEntry || declaresOperands) && parsing.at(at + 1) == T::Word) {
       program.opaqueNames.emplace_back(parsing.word(at + 1));
     }
   }
@@ -139,7 +141,7 @@ uint32_t readEntries(Parsing& parsing, uint32_t at, Program& program,
       at = execEnd(parsing, at);
       program.declarations.push_back(execIn(parsing, {begin, at}, program));
     } else {
-      const TokenRange piece{at, entryEnd(parsing, at)};
+      const TokenRange piece{at, dataEntryEnd(parsing, at)};
       try {
         if (parsing.at(at) != T::Integer) throw Mismatch{at, "a level number"};
         entries.push_back(dataEntryIn(parsing, piece));

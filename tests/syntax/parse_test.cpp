@@ -315,6 +315,13 @@ TEST(Parse, NeedsACopybookThatCouldHoldSpecialNames) {
   }
 }
 
+TEST(Parse, KeepsTheNamesThatACommunicationEntryDeclares) {
+  const Parsed parsed(start + std::string("DATA DIVISION. COMMUNICATION SECTION.\n"
+                                          "CD SENT FOR OUTPUT TEXT LENGTH SENT-SIZE.\n"
+                                          "PROCEDURE DIVISION."));
+  EXPECT_THAT(parsed.program().opaqueNames, testing::IsSupersetOf({"SENT", "SENT-SIZE"}));
+}
+
 TEST(Parse, ReportsEachFault) {
   const std::string head = start;
   const Case cases[] = {
