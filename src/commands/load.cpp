@@ -7,6 +7,7 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/decision/analyse.hpp"
 #include "cobeq/decision/describe.hpp"
+#include "cobeq/program/arith.hpp"
 #include "cobeq/program/build.hpp"
 #include "cobeq/program/reference.hpp"
 #include "cobeq/suite/origin.hpp"
@@ -75,11 +76,18 @@ bool hasParagraph(const program::Program& program, const Request& request) {
               .empty();
 }
 
+program::Program build(const program::Bundle& bundle, uint32_t indexInFile,
+                       const suite::Settings& settings, const storage::Dialect& dialect) {
+  program::Program program = program::buildProgram(bundle, indexInFile, dialect);
+  if (!settings.arith) program::implyExtendedArithmetic(program);
+  return program;
+}
+
 void addTwin(Loaded& loaded, const program::Bundle& bundle, uint32_t indexInFile) {
   const storage::Dialect other = dialectOf(loaded.request.wanted.settings, true);
   try {
-    loaded.twin =
-        decision::twinOf(loaded.decision, program::buildProgram(bundle, indexInFile, other));
+    loaded.twin = decision::twinOf(
+        loaded.decision, build(bundle, indexInFile, loaded.request.wanted.settings, other));
   } catch (const InputError& error) {
     Diagnostic warning = error.diagnostics().front();
     warning.severity = Severity::Warning;
@@ -101,7 +109,7 @@ std::optional<Attempt> loadProgram(const Request& request, const LoadOptions& op
                                    Diagnostics warnings, bool mayLackIt) {
   try {
     program::Program program =
-        program::buildProgram(bundle, indexInFile, dialectOf(request.wanted.settings));
+        build(bundle, indexInFile, request.wanted.settings, dialectOf(request.wanted.settings));
     if (mayLackIt && !hasParagraph(program, request)) return std::nullopt;
     append(warnings, program.warnings);
     decision::Decision decision = decision::analyse(std::move(program), request.wanted, warnings);

@@ -4,6 +4,7 @@
 
 #include "cobeq/storage/editing.hpp"
 #include "gnucobol_faults.hpp"
+#include "gnucobol_refusals.hpp"
 #include "intrinsics.hpp"
 #include "operations.hpp"
 #include "words.hpp"
@@ -96,9 +97,10 @@ class Calculator {
     if (expr.kind == ExprKind::Function) {
       return numberOf(run_, callFunction(run_, expr, {.dmax = dmax_, .floating = floating_}));
     }
-    if (!isOperator(expr.kind)) return numberOf(run_, id);
-    const Number left = evaluate(expr.left);
-    return apply(expr.kind, left, evaluate(expr.right), places);
+    Number number = isOperator(expr.kind) ? evaluate(expr.left) : numberOf(run_, id);
+    if (isOperator(expr.kind)) number = apply(expr.kind, number, evaluate(expr.right), places);
+    if (!run_.isIbm) gnucobol::checkResult(run_, expr, number);
+    return number;
   }
 
   Number apply(ExprKind kind, const Number& a, const Number& b, int places = INT32_MAX) {
@@ -359,8 +361,10 @@ void perform(Run& run, const program::Compute& operation) {
     calculator.failed = 0;
     const Number operand =
         run.isIbm ? value : gnucobol::badAddend(run, operation, receiver).value_or(value);
-    const Number result = calculator.apply(operatorOf(receiver.combine),
-                                           numberOf(run, operandOf(to)), operand, places);
+    Operand old = operandOf(to);
+    old.keepsSign = !run.isIbm && gnucobol::isPlainSum(run, operation, receiver);
+    const Number result =
+        calculator.apply(operatorOf(receiver.combine), numberOf(run, old), operand, places);
     if (!run.isIbm && gnucobol::storeUncheckedSum(run, operation, receiver, to, operand, result)) {
       continue;
     }

@@ -5,6 +5,7 @@
 
 #include "cobeq/storage/numbers.hpp"
 #include "gnucobol_faults.hpp"
+#include "gnucobol_refusals.hpp"
 #include "operations.hpp"
 #include "words.hpp"
 
@@ -199,10 +200,12 @@ void relate(Run& run, const program::Predicate& predicate, Tested& tested) {
       isArithmetic(run.program.exprs[predicate.right].kind)) {
     return compareExpressions(run, predicate, tested);
   }
-  const Operand left = fetch(run, predicate.left);
+  Operand left = fetch(run, predicate.left);
   const Operand right = fetch(run, predicate.right);
   if ((left.isNumber || left.kind == ExprKind::Zero) &&
       (right.isNumber || right.kind == ExprKind::Zero)) {
+    if (!run.isIbm) gnucobol::checkRelation(run, predicate);
+    left.keepsSign = !run.isIbm && gnucobol::keepsSign(predicate, left, right);
     Number first = numberOf(run, left);
     Number second = numberOf(run, right);
     if (!run.isIbm) gnucobol::adjustRelation(run, left, right, first, second);
@@ -254,9 +257,16 @@ Tracked isInClass(Run& run, const Text& text, ByteView members) {
   return all;
 }
 
+/// Braces would clear all its bytes with a string instruction, which costs more than most tests.
+inline Tested untested(program::PredicateId id) {
+  Tested tested;
+  tested.predicate = id;
+  return tested;
+}
+
 Tested test(Run& run, program::PredicateId id) {
   const program::Predicate& predicate = run.program.predicates[id];
-  Tested tested{.predicate = id};
+  Tested tested = untested(id);
   if (predicate.test == Test::Raised) {
     tested.truth = run.raised;
   } else if (predicate.test == Test::Numeric) {
@@ -292,19 +302,31 @@ std::optional<bool> relateWords(Run& run, program::PredicateId id) {
       {id, truth, Compared::Numbers, left.units, right.units, left.scale});
 }
 
-/// A literal, or an item that is compared as the bytes that it holds.
+/// A literal, or an item that is compared with text as the bytes that it holds.
 inline bool findText(WordReader& reader, const program::Expr& expr, Text& text) {
   if (expr.kind != ExprKind::Read) {
-    text = literalText(expr);
+    text.literal = expr.bytes.data();
+    text.extent.size = expr.bytes.size();
+    text.repeats = isRepeated(expr);
     return expr.kind <= ExprKind::Zero && !expr.national;
   }
   Ref ref;
   if (!reader.locate(expr.place, ref)) return false;
-  text = {nullptr, ref.extent};
-  return ref.format->category <= storage::Category::AlphanumericEdited;
+  text.extent.address = ref.extent.address;
+  text.extent.size = ref.extent.size;
+  const storage::Format& format = *ref.format;
+  return format.category <= storage::Category::AlphanumericEdited ||
+         (format.isNumeric() && format.usage == storage::Usage::Display && !format.isSigned &&
+          format.scale >= 0);
 }
 
-/// The left side is a text item.
+inline bool isText(const program::Program& program, program::ExprId id) {
+  const program::Expr& expr = program.exprs[id];
+  return expr.kind == ExprKind::Read ? !program.formatOf(expr.place).isNumeric()
+                                     : expr.kind == ExprKind::Text || expr.kind == ExprKind::Repeat;
+}
+
+/// At least one side `isText`.
 std::optional<bool> relateTexts(Run& run, program::PredicateId id) {
   const program::Predicate& predicate = run.program.predicates[id];
   WordReader reader(run);
@@ -318,11 +340,14 @@ std::optional<bool> relateTexts(Run& run, program::PredicateId id) {
   if (run.options.observer == nullptr)
     return holds(predicate.test, concreteOrder(run, left, right));
   reader.report();
+  Tested tested = untested(id);
   if (predicate.test <= Test::NotEqual && !isSymbolic(run, left) && !isSymbolic(run, right)) {
     const int order = concreteOrder(run, left, right);
-    return run.options.observer->tested({id, holds(predicate.test, order), Compared::Text, order});
+    tested.truth.value = holds(predicate.test, order);
+    tested.compared = Compared::Text;
+    tested.left.value = order;
+    return run.options.observer->tested(tested);
   }
-  Tested tested{.predicate = id};
   compareTexts(run, predicate.test, left, right, tested);
   tested.truth = holds(predicate.test, tested.left, tested.right);
   return run.options.observer->tested(tested);
@@ -334,10 +359,9 @@ bool decideBranch(Run& run, program::PredicateId id) {
   run.doubted = false;
   const program::Predicate& predicate = run.program.predicates[id];
   if (run.options.journal == nullptr && predicate.test <= Test::GreaterOrEqual) {
-    const program::Expr& left = run.program.exprs[predicate.left];
-    const bool isText =
-        left.kind == ExprKind::Read && !run.program.formatOf(left.place).isNumeric();
-    if (const auto taken = isText ? relateTexts(run, id) : relateWords(run, id)) return *taken;
+    const bool hasText =
+        isText(run.program, predicate.left) || isText(run.program, predicate.right);
+    if (const auto taken = hasText ? relateTexts(run, id) : relateWords(run, id)) return *taken;
   }
   const bool taken = judge(run, test(run, id));
   if (run.doubted) run.outcome.restsOnRule = true;

@@ -2,6 +2,8 @@
 #include <algorithm>
 
 #include "cobeq/storage/numbers.hpp"
+#include "gnucobol_faults.hpp"
+#include "gnucobol_refusals.hpp"
 #include "operations.hpp"
 
 namespace cobeq::machine {
@@ -26,6 +28,9 @@ void display(Run& run, const Effect& effect) {
       run.unsupported("DISPLAY of a pointer or of a numeric function is not modelled");
     } else {
       line += storage::displayNumber(*operand.format, run.dialect(), view(run, operand.text));
+      if (run.isIbm) continue;
+      gnucobol::checkItem(run, *operand.format);
+      gnucobol::punchSign(run, {operand.text.extent, operand.format});
     }
   }
   std::vector<Request>& requests = run.outcome.requests;

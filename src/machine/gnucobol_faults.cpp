@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cobeq/storage/numbers.hpp"
+#include "gnucobol_refusals.hpp"
 
 namespace cobeq::machine::gnucobol {
 namespace {
@@ -29,11 +30,19 @@ bool fitsInt(const program::Program& program, program::ExprId id) {
   return expr.kind == ExprKind::Read && fitsWord(program.formatOf(expr.place), 4);
 }
 
-bool isPlainSum(const Run& run, const program::Compute& operation,
-                const program::Receiver& receiver) {
-  return (receiver.combine == program::Combine::Add ||
-          receiver.combine == program::Combine::Subtract) &&
-         !receiver.rounded && !operation.guarded && fitsInt(run.program, operation.value);
+/// The address of the byte that should have an overpunched sign, if it has none.
+std::optional<uint32_t> unpunchedByte(const Run& run, const Ref& item) {
+  const storage::Format& format = *item.format;
+  if (!format.isNumeric() || format.usage != Usage::Display || !format.isSigned ||
+      format.sign > storage::SignPosition::Leading) {
+    return std::nullopt;
+  }
+  const uint32_t at = format.sign == storage::SignPosition::Leading ? 0 : item.extent.size - 1;
+  const ByteView bytes = run.memory.view(item.extent);
+  const bool isPunched =
+      (bytes[at] >= 'A' && bytes[at] <= 'R') || bytes[at] == '{' || bytes[at] == '}';
+  const bool isFigurative = bytes[0] == '\0' || bytes[0] == '\xFF';
+  return isPunched || isFigurative ? std::nullopt : std::optional(item.extent.address + at);
 }
 
 bool hasSpareDigit(const storage::Format& format) {
@@ -83,6 +92,35 @@ uint64_t weigh(ByteView digits) {
 
 }  // namespace
 
+bool isPlainSum(const Run& run, const program::Compute& operation,
+                const program::Receiver& receiver) {
+  return (receiver.combine == program::Combine::Add ||
+          receiver.combine == program::Combine::Subtract) &&
+         !receiver.rounded && !operation.guarded && fitsInt(run.program, operation.value);
+}
+
+void punchSign(Run& run, const Ref& item) {
+  const std::optional<uint32_t> address = unpunchedByte(run, item);
+  if (!address) return;
+  const char old = run.memory.view({*address, 1})[0];
+  const uint8_t punched = storage::overpunch(run.dialect(), (old & 0xF) > 9 ? 0 : old & 0xF, false);
+  const Cell* cell = run.memory.cellAt(item.extent);
+  if (!run.memory.isSymbolic({*address, 1}) ||
+      (cell != nullptr && cell->format->isSigned && isDigit(old))) {
+    return run.memory.respell(*address, punched);
+  }
+  const Tracked byte = run.memory.byteAt(*address);
+  run.memory.setByte(*address, isDigit(old) ? choose(equal(byte, '0'), '{', byte + ('A' - '1'))
+                                            : Tracked(punched));
+}
+
+bool keepsSign(const program::Predicate& predicate, const Operand& left, const Operand& right) {
+  // The low end of a WHEN's range is compiled with its sides the other way round.
+  if (predicate.separatePrecision && predicate.test == program::Test::GreaterOrEqual) return false;
+  return left.format != nullptr && left.format->scale == 0 && fitsWord(*left.format, 8) &&
+         left.format->sign == storage::SignPosition::Trailing && isInteger(right);
+}
+
 std::optional<Number> badAddend(Run& run, const program::Compute& operation,
                                 const program::Receiver& receiver) {
   if (!run.doubted || run.options.otherReadings || !isPlainSum(run, operation, receiver) ||
@@ -98,10 +136,17 @@ bool storeUncheckedSum(Run& run, const program::Compute& operation,
                        const program::Receiver& receiver, const Ref& to, const Number& addend,
                        const Number& sum) {
   if (!to.format->isNumeric()) return false;
+  if (isPlainSum(run, operation, receiver)) checkSum(run, operation, *to.format, addend);
   // Adding zero writes nothing, so a negative zero or a bad digit stays.
   if (addend.units.value.isZero() && isPlainSum(run, operation, receiver)) {
     const auto old = storage::decodeNumber(*to.format, run.dialect(), run.memory.view(to.extent));
     if (!old.valid || (old.negative && old.units.isZero())) return true;
+    if (unpunchedByte(run, to)) {
+      run.memory.overwrite(to.extent);
+      if (sum.scale == to.format->scale)
+        run.memory.shadow(to.extent.address, {to.format, sum.units});
+      return true;
+    }
   }
   if (to.format->usage == Usage::Display) return false;
   const storage::UnitRange range = storage::storedRange(*to.format);

@@ -6,6 +6,16 @@
 
 namespace cobeq::machine::gnucobol {
 
+/// Reading a signed zoned item as a number punches a sign into a plain digit or a space.
+void punchSign(Run& run, const Ref& item);
+
+/// Whether the left side of a numeric relation is read without that.
+bool keepsSign(const program::Predicate& predicate, const Operand& left, const Operand& right);
+
+/// An ADD or SUBTRACT of a small integer, without ROUNDED or a SIZE ERROR phrase.
+bool isPlainSum(const Run& run, const program::Compute& operation,
+                const program::Receiver& receiver);
+
 /// What a plain ADD or SUBTRACT takes its value for, if it comes from an item with bad digits.
 std::optional<Number> badAddend(Run& run, const program::Compute& operation,
                                 const program::Receiver& receiver);

@@ -32,7 +32,6 @@ struct IntrinsicContext {
   const std::array<uint8_t, 256>* collation = nullptr;
   bool decimalComma = false;
   int currentYear = 0;
-  std::string_view currency = "$";  ///< The program's currency sign, in UTF-8.
 };
 
 struct IntrinsicResult {

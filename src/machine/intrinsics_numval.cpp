@@ -20,8 +20,7 @@ class Scanner {
         point_(context.decimalComma ? ',' : '.'),
         text_(charactersOf(arguments[0], context)) {
     if (form != Form::Currency) return;
-    const IntrinsicValue usual{.bytes =
-                                   context.dialect->codePage.encode(context.currency).value_or("")};
+    const IntrinsicValue usual{.bytes = context.dialect->codePage.encode("$").value_or("")};
     currency_ = charactersOf(arguments.size() > 1 ? arguments[1] : usual, context);
     currency_.erase(currency_.find_last_not_of(' ') + 1);
     currency_.erase(0, currency_.find_first_not_of(' '));

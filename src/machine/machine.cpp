@@ -32,6 +32,7 @@ void Machine::reset(solver::Terms* terms) {
   run.isOpen = Store<program::FileId, bool>(run.program.files.size());
   run.lineIsOpen = false;
   run.raised = 0;
+  run.spoiledLiterals.clear();
 }
 
 void Machine::put(program::RegionId region, uint32_t offset, storage::ByteView bytes) {

@@ -57,6 +57,11 @@ class Memory {
   /// Copies bytes with their shadows, as if through a buffer.
   void copy(uint32_t to, uint32_t from, uint32_t size);
   void setByte(uint32_t address, const Tracked& byte);
+  /// Changes how a byte is spelled, and not whether it is set or what number it is a part of.
+  void respell(uint32_t address, uint8_t byte) {
+    touch({address, 1});
+    bytes_[address] = static_cast<char>(byte);
+  }
   /// Shadows bytes that already hold the cell's value.
   void shadow(uint32_t address, Cell cell);
 

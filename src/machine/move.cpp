@@ -3,6 +3,7 @@
 
 #include "cobeq/storage/editing.hpp"
 #include "gnucobol_faults.hpp"
+#include "gnucobol_refusals.hpp"
 #include "operations.hpp"
 #include "words.hpp"
 
@@ -116,6 +117,7 @@ void copyText(Run& run, const Text& from, Extent to) {
 
 void move(Run& run, const Operand& from, const Ref& to, uint32_t receiver) {
   const Category category = to.format->category;
+  if (!run.isIbm) gnucobol::checkMove(run, from, *to.format);
   if (from.isGroup() || category == Category::Group) {
     const bool hasBytes = from.format != nullptr || !from.isNumber;
     Text bytes = hasBytes ? from.text : textOf(run, from);
@@ -155,9 +157,11 @@ void perform(Run& run, const program::Move& operation) {
 void perform(Run& run, const program::Fill& operation) {
   const Ref to = resolve(run, operation.to);
   const uint32_t size = std::min<size_t>(to.extent.size, operation.image.size());
+  const auto mask = operation.mask.begin();
   for (uint32_t start = 0; start < size;) {
-    uint32_t end = start;
-    while (end < size && operation.mask[end]) ++end;
+    const uint32_t end = std::find(mask + start, mask + size, false) - mask;
+    if (!run.isIbm && start == 0 && end < size)
+      gnucobol::checkFill(run, operation, {to.extent.address, size});
     std::copy(operation.image.begin() + start, operation.image.begin() + end,
               run.memory.overwrite({to.extent.address + start, end - start}).begin());
     start = end + 1;

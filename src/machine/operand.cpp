@@ -6,6 +6,7 @@
 #include "cobeq/storage/editing.hpp"
 #include "cobeq/storage/numbers.hpp"
 #include "gnucobol_faults.hpp"
+#include "gnucobol_refusals.hpp"
 #include "operations.hpp"
 #include "words.hpp"
 
@@ -70,7 +71,7 @@ Tracked unitsThroughView(Run& run, const Ref& ref, const Integer& units) {
   return opaque(units, bytes, std::hash<std::string>()(format.picture) + format.size, decode);
 }
 
-Number readFixedPoint(Run& run, const Ref& ref) {
+Number readFixedPoint(Run& run, const Ref& ref, bool keepsSign = false) {
   if (Word word; run.options.journal == nullptr && WordReader(run).read(ref, word)) {
     return {word.units, word.scale, word.integerPlaces};
   }
@@ -93,6 +94,8 @@ Number readFixedPoint(Run& run, const Ref& ref) {
     }
     if (units.value == number.units.value) number.units = std::move(units);
   }
+  if (!run.isIbm) gnucobol::checkItem(run, format);
+  if (!run.isIbm && !keepsSign) gnucobol::punchSign(run, ref);
   if (isSet && decoded.valid) return number;
   if (isSet && run.isIbm && decoded.dataException && format.usage == storage::Usage::Packed) {
     run.abend(Hazard::DataException, "S0C7");
@@ -186,11 +189,14 @@ Ref resolve(Run& run, program::PlaceId id) {
 
 Operand operandOf(const Ref& ref) {
   const Category category = ref.format->category;
-  return {.kind = ExprKind::Read,
-          .format = ref.format,
-          .isNumber = category == Category::Numeric || category == Category::Float ||
-                      category == Category::Pointer,
-          .text = {nullptr, ref.extent, false, category == Category::National}};
+  Operand operand;
+  operand.kind = ExprKind::Read;
+  operand.format = ref.format;
+  operand.isNumber =
+      category == Category::Numeric || category == Category::Float || category == Category::Pointer;
+  operand.text.extent = ref.extent;
+  operand.text.national = category == Category::National;
+  return operand;
 }
 
 Operand operandOf(Number number) {
@@ -240,7 +246,7 @@ Number numberOf(Run& run, const Operand& operand, const storage::Format* receive
   const Ref ref{operand.text.extent, operand.format};
   switch (operand.format->category) {
     case Category::Numeric:
-      return readFixedPoint(run, ref);
+      return readFixedPoint(run, ref, operand.keepsSign);
     case Category::Float:
       return readFloat(run, ref);
     case Category::NumericEdited:

@@ -38,10 +38,15 @@ struct Text {
   }
 };
 
+inline bool isRepeated(const program::Expr& expr) {
+  return expr.kind == program::ExprKind::Repeat || expr.kind == program::ExprKind::Zero;
+}
+
 inline Text literalText(const program::Expr& expr) {
-  const bool repeats =
-      expr.kind == program::ExprKind::Repeat || expr.kind == program::ExprKind::Zero;
-  return {expr.bytes.data(), {0, static_cast<uint32_t>(expr.bytes.size())}, repeats, expr.national};
+  return {expr.bytes.data(),
+          {0, static_cast<uint32_t>(expr.bytes.size())},
+          isRepeated(expr),
+          expr.national};
 }
 
 /// An expression, evaluated as far as can be without knowing what it is wanted for.
@@ -49,8 +54,9 @@ struct Operand {
   program::ExprKind kind = program::ExprKind::Text;
   const storage::Format* format = nullptr;  ///< Of an item.
   bool isNumber = false;
-  Text text;      ///< An item's own bytes, a literal's, or a function's.
-  Number number;  ///< Of a number that is no item.
+  bool keepsSign = false;  ///< GnuCOBOL reads it in a way that does not punch its sign.
+  Text text;               ///< An item's own bytes, a literal's, or a function's.
+  Number number;           ///< Of a number that is no item.
 
   bool isGroup() const { return format != nullptr && format->category == storage::Category::Group; }
 };

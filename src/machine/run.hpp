@@ -57,6 +57,7 @@ struct Run {
   bool lineIsOpen = false;  ///< The last DISPLAY had NO ADVANCING.
   Tracked raised;           ///< SIZE ERROR, OVERFLOW or their kin, of the last operation.
   bool doubted = false;     ///< This instruction has used a working rule.
+  std::vector<Decimal> spoiledLiterals;  ///< Those that GnuCOBOL has changed as exponents.
 
   const program::Unit& unit() const { return program.units[activations.back().unit]; }
   const storage::Dialect& dialect() const { return unit().dialect; }

@@ -4,6 +4,7 @@
 #include "cobeq/machine/journal.hpp"
 #include "cobeq/storage/editing.hpp"
 #include "cobeq/storage/numbers.hpp"
+#include "gnucobol_refusals.hpp"
 #include "operations.hpp"
 #include "words.hpp"
 
@@ -66,6 +67,7 @@ Tracked store(Run& run, const Number& value, const Ref& to, const Storing& how) 
   const storage::Format& format = *to.format;
   if (run.options.journal != nullptr && !how.isMove) run.options.journal->computed(value.value());
   if (format.category == Category::Float) return storeFloat(run, value, to);
+  if (!run.isIbm) gnucobol::checkItem(run, format);
 
   const bool isEdited = format.category == Category::NumericEdited;
   const auto [digits, scale] = isEdited && !how.isMove
@@ -98,6 +100,7 @@ Tracked store(Run& run, const Number& value, const Ref& to, const Storing& how) 
     tooMany = exceeds(units, how.guarded && format.isSigned ? -range.high : range.low, range.high);
   }
   Tracked sizeError = run.isIbm && format.usage != storage::Usage::Index ? pastPicture : tooMany;
+  if (!run.isIbm && tooMany.isTrue()) gnucobol::checkOverflow(run, format, how.guarded);
   if (how.guarded && sizeError.isTrue()) return sizeError;
   if (!how.guarded && run.decide(Assumption::Fits, tooMany)) {
     run.note(Hazard::Overflow);

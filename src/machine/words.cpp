@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cobeq/storage/numbers.hpp"
+#include "gnucobol_refusals.hpp"
 #include "operations.hpp"
 
 namespace cobeq::machine {
@@ -28,10 +29,10 @@ bool isShort(int64_t units, int digits = wordDigits) {
   return units < tenTo[digits] && units > -tenTo[digits];
 }
 
-bool isWordItem(const Ref& ref) {
+inline bool isWordItem(const Ref& ref) {
   const Format& format = *ref.format;
   return format.isNumeric() && format.digits <= wordDigits && ref.extent.size == format.size &&
-         format.sign == storage::SignPosition::Trailing;
+         format.sign == storage::SignPosition::Trailing && !gnucobol::hasP(format);
 }
 
 /// The digit in the last byte of a signed zoned item, which is above 9 if the byte is unusual.
@@ -45,7 +46,7 @@ unsigned punchedDigit(const Run& run, uint8_t byte, bool& negative) {
   }
   negative = byte == '}' || (byte >= 'J' && byte <= 'R');
   if (byte >= 'A' && byte <= 'R') return (byte - 'A') % 9 + 1;
-  return byte == '{' || byte == '}' ? 0 : byte - '0';
+  return byte == '{' || byte == '}' ? 0 : 10;
 }
 
 bool readZoned(const Run& run, const Format& format, ByteView bytes, int64_t& units) {
@@ -146,7 +147,7 @@ bool moveNumber(Run& run, WordReader& reader, const program::Expr& expr, const R
     return false;
   }
   Word scaled = value;
-  if (value.units < 0 || !rescale(scaled, to.format->scale)) return false;
+  if (value.units < 0 || !isWordItem(to) || !rescale(scaled, to.format->scale)) return false;
   reader.report();
   if (run.options.observer != nullptr || !writeWord(run, to, scaled.units)) {
     store(run, numberOf(value), to, {.isMove = true});
@@ -163,7 +164,8 @@ bool literalWord(const program::Expr& expr, Word& word) {
   }
   word = {expr.number.units.toInt64(), expr.number.scale,
           std::max(expr.digits - expr.number.scale, 0)};
-  return expr.kind == ExprKind::Number && !expr.floating && isShort(word.units);
+  // GnuCOBOL has faults with negative literals.
+  return expr.kind == ExprKind::Number && !expr.floating && word.units >= 0 && isShort(word.units);
 }
 
 bool WordReader::read(const Ref& ref, Word& word) const {

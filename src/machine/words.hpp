@@ -23,7 +23,9 @@ class WordReader {
 
   bool locate(program::PlaceId id, Ref& ref) {
     const program::Place& place = run_.program.places[id];
-    ref = {{place.offset, place.size}, &run_.program.formats[place.format]};
+    ref.extent.address = place.offset;
+    ref.extent.size = place.size;
+    ref.format = &run_.program.formats[place.format];
     if (!place.isFixed() && !applyVariableParts(id, ref)) return false;
     const Binding& binding = run_.bindings[place.region];
     if (uint64_t{binding.address} + ref.extent.address + ref.extent.size > binding.end)

@@ -81,6 +81,22 @@ void spellOut(UnitContext& unit, const syntax::Expr& argument, ItemId item, std:
   *every = written;
 }
 
+/// What NUMVAL-C takes for its second argument: none for `$`. GnuCOBOL takes the PICTURE SYMBOL.
+ExprId currencyOf(UnitContext& unit) {
+  const std::vector<syntax::Currency>& currencies = unit.source.configuration.currencies;
+  if (currencies.empty()) return {};
+  if (currencies.size() > 1) {
+    throw NotModelled{
+        "NUMVAL-C of one argument beside several CURRENCY SIGN clauses is not modelled"};
+  }
+  syntax::Expr sign = currencies.front().sign;
+  if (!unit.dialect.isIbm() && !currencies.front().pictureSymbol.empty()) {
+    sign.kind = Kind::Text;
+    sign.text = currencies.front().pictureSymbol;
+  }
+  return valueOf(unit, sign);
+}
+
 ExprId functionOf(UnitContext& unit, const syntax::Expr& written) {
   const std::string& name = written.text;
   if ((name == "LENGTH" || name == "BYTE-LENGTH") && written.operands.size() == 1) {
@@ -99,6 +115,9 @@ ExprId functionOf(UnitContext& unit, const syntax::Expr& written) {
     } else {
       arguments.push_back(valueOf(unit, argument));
     }
+  }
+  if (name.ends_with("NUMVAL-C") && arguments.size() == 1) {
+    if (const ExprId currency = currencyOf(unit)) arguments.push_back(currency);
   }
   const ExprId function =
       add(unit, {.kind = ExprKind::Function, .function = name, .arguments = std::move(arguments)},

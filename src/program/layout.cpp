@@ -203,6 +203,11 @@ class Layout {
     const storage::Format& made = unit_.program.formats[format];
     items_[id].format = format;
     items_[id].size = made.size;
+    if (ibm_ && entry != nullptr && made.digits > 31) {
+      unit_.warn(entry->tokens,
+                 nameOf(id) + " has more than the 31 digits that Enterprise COBOL allows",
+                 "If this program is compiled by GnuCOBOL, pass --dialect gnucobol.");
+    }
     // GnuCOBOL ignores a group's SYNCHRONIZED.
     if (ibm_ ? inherited.synchronized : entry != nullptr && entry->synchronized) {
       alignments_[id] = storage::alignmentOf(made, unit_.dialect);

@@ -8,6 +8,7 @@ from random import Random
 Sampler = Callable[[Random], bytes]
 
 USAGES = ["", "", "", "COMP-3", "COMP-3", "COMP", "COMP-5"]
+UNPUNCHED = bytes.maketrans(b"{ABCDEFGHI", b"0123456789")
 LETTERS = "AAABBC  ab,-019"
 
 
@@ -132,7 +133,9 @@ class Record:
             size += "SEPARATE" in sign
 
         def sample(rng: Random) -> bytes:
-            return encode(item, random_units(rng, digits, signed), rng.random() < 0.1)
+            stored = encode(item, random_units(rng, digits, signed), rng.random() < 0.1)
+            # INITIALIZE and group moves leave a sign unpunched, until the item is read.
+            return stored.translate(UNPUNCHED) if not usage and rng.random() < 0.15 else stored
 
         item = self._add(clauses, size, sample)
         item.digits, item.scale, item.signed, item.usage = digits, scale, signed, usage

@@ -1,0 +1,137 @@
+#include "gnucobol_refusals.hpp"
+
+#include <algorithm>
+
+namespace cobeq::machine::gnucobol {
+namespace {
+
+using program::Expr;
+using program::ExprKind;
+using storage::Usage;
+
+[[noreturn]] void refuse(Run& run, const std::string& fault) {
+  run.unsupported("GnuCOBOL's fault with " + fault + " is not modelled");
+}
+
+bool isNegativeLiteral(const Expr& expr) {
+  return expr.kind == ExprKind::Number && expr.number.units.sign() < 0;
+}
+
+bool isBelowZonedItem(const program::Program& program, const Expr& literal, const Expr& item) {
+  if (!isNegativeLiteral(literal) || item.kind != ExprKind::Read) return false;
+  const storage::Format& format = program.formatOf(item.place);
+  const int places = static_cast<int>(format.size) - format.scale;
+  return format.isNumeric() && format.usage == Usage::Display && format.scale >= 0 && places >= 0 &&
+         literal.number.cutTo(0).units.digitCount() > places;
+}
+
+bool isMadeOfLiterals(const program::Program& program, const Expr& expr) {
+  if (!expr.left) return expr.kind == ExprKind::Number;
+  return isMadeOfLiterals(program, program.exprs[expr.left]) &&
+         (!expr.right || isMadeOfLiterals(program, program.exprs[expr.right]));
+}
+
+bool hasSizeErrorPhrase(const Run& run) {
+  const program::Program& program = run.program;
+  const program::StatementId statement = program.instructions[run.outcome.at].statement;
+  return std::ranges::any_of(program.arms, [&](const program::Arm& arm) {
+    return arm.statement == statement && arm.kind == program::ArmKind::Raised && arm.written;
+  });
+}
+
+/// `offset` is that of the item's first row in `bytes`, which are what the Fill is about to cover.
+void checkFilledItem(Run& run, const program::Fill& fill, ByteView bytes,
+                     const program::Item& group, uint32_t offset) {
+  for (const program::ItemId id : group.children) {
+    const program::Item& item = run.program.items[id];
+    const uint32_t start = offset + item.offset - group.offset;
+    if (item.redefines || start + item.size > bytes.size()) continue;
+    const bool hasSeparateSign =
+        run.program.formats[item.format].sign >= storage::SignPosition::TrailingSeparate;
+    if (item.name.empty() && hasSeparateSign && !fill.mask[start]) {
+      refuse(run, "INITIALIZE of a FILLER that has a separate sign");
+    }
+    checkFilledItem(run, fill, bytes, item, start);
+    const auto row = fill.mask.begin() + start;
+    if (!item.occurs || std::find(row, row + item.size, true) == row + item.size) continue;
+    const size_t end = std::min(bytes.size(), start + size_t{item.size} * item.occurs->maximum);
+    for (size_t at = start + item.size; at < end; ++at) {
+      if (!fill.mask[at] && bytes[at] != bytes[at - item.size]) {
+        refuse(run, "INITIALIZE of a table whose rows differ in what it should leave alone");
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void checkItem(Run& run, const storage::Format& format) {
+  if (hasP(format) && format.usage == Usage::Packed) refuse(run, "P in a packed item");
+}
+
+void checkOverflow(Run& run, const storage::Format& format, bool guarded) {
+  if (hasP(format) && format.isBinary()) refuse(run, "a result too large for a binary item with P");
+  if (guarded && format.fillsBytes && !hasSizeErrorPhrase(run)) {
+    refuse(run, "NOT ON SIZE ERROR alone on a COMP-5 item");
+  }
+}
+
+void checkRelation(Run& run, const program::Predicate& predicate) {
+  if (predicate.test == program::Test::Equal || predicate.test == program::Test::NotEqual) return;
+  const Expr& left = run.program.exprs[predicate.left];
+  const Expr& right = run.program.exprs[predicate.right];
+  if (isBelowZonedItem(run.program, left, right) || isBelowZonedItem(run.program, right, left)) {
+    refuse(run, "a zoned item against a negative literal that is too long for it");
+  }
+}
+
+void checkMove(Run& run, const Operand& from, const storage::Format& to) {
+  const bool isLiteral = from.kind == ExprKind::Number;
+  if (isLiteral && from.number.units.value.sign() < 0 && to.category == storage::Category::Group) {
+    refuse(run, "MOVE of a negative literal to a group");
+  }
+  if (!to.isNumeric() || (!isLiteral && (from.format == nullptr || !from.isNumber))) return;
+  if (!isLiteral && hasP(*from.format) && to.usage == Usage::Packed) {
+    refuse(run, "MOVE of an item with P to a packed one");
+  }
+  const int places =
+      isLiteral ? from.number.integerPlaces : from.format->digits - from.format->scale;
+  if (to.isBinary() && places + to.scale < 0) {
+    refuse(run, "MOVE to a binary item for which P leaves no digit");
+  }
+}
+
+void checkSum(Run& run, const program::Compute& operation, const storage::Format& to,
+              const Number& addend) {
+  const Expr& expr = run.program.exprs[operation.value];
+  if (expr.kind == ExprKind::Read && hasP(run.program.formatOf(expr.place)) &&
+      addend.value().cutTo(0).units.abs() > INT32_MAX) {
+    refuse(run, "ADD or SUBTRACT of a large item with P");
+  }
+  if (to.scale < 0 && to.usage == Usage::Display &&
+      addend.value().cutTo(to.scale) != addend.value()) {
+    refuse(run, "ADD or SUBTRACT of an integer that is finer than an item with P");
+  }
+}
+
+void checkResult(Run& run, const Expr& expr, const Number& value) {
+  if (isNegativeLiteral(expr) && std::ranges::count(run.spoiledLiterals, expr.number) != 0) {
+    refuse(run, "a negative literal that has been an exponent");
+  }
+  if (!expr.right) return;
+  const bool isLarge = value.scale == 0 && !value.units.value.fitsInt64();
+  if (isLarge && isMadeOfLiterals(run.program, expr)) {
+    refuse(run, "arithmetic between literals that needs more than 64 bits");
+  }
+  const Expr& right = run.program.exprs[expr.right];
+  if (expr.kind == ExprKind::Power && isNegativeLiteral(right)) {
+    run.spoiledLiterals.push_back(right.number);
+  }
+}
+
+void checkFill(Run& run, const program::Fill& operation, Extent to) {
+  const program::ItemId item = run.program.places[operation.to].item;
+  if (item) checkFilledItem(run, operation, run.memory.view(to), run.program.items[item], 0);
+}
+
+}  // namespace cobeq::machine::gnucobol
