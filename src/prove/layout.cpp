@@ -62,9 +62,23 @@ bool runsUnknownCode(const program::Instruction& instruction) {
          !unsupported->alternatives.empty();
 }
 
-Marks writtenBytes(const program::Program& program, bool everything) {
+/// A statement that is not modelled may write more than it is seen to name: a name from a missing
+/// copybook can be a condition name of any item, or redefine it.
+bool mayWriteAnything(const decision::Decision& decision, program::InstructionId id) {
+  const auto* unsupported =
+      std::get_if<program::Unsupported>(&decision.program->instructions[id].operation);
+  return unsupported != nullptr &&
+         (decision.connected[id] || !unsupported->missingCopybook.empty());
+}
+
+Marks writtenBytes(const decision::Decision& decision) {
+  const program::Program& program = *decision.program;
+  bool everything = false;
   Writes writes(program);
-  for (const program::InstructionId id : program.instructions.ids()) writes.add(id);
+  for (const program::InstructionId id : program.instructions.ids()) {
+    writes.add(id);
+    everything = everything || mayWriteAnything(decision, id);
+  }
   for (const program::Expr& expr : program.exprs) {
     if (expr.kind == program::ExprKind::Address && expr.place) {
       writes.addRegion(program.places[expr.place].region);
@@ -129,7 +143,7 @@ Layout layOut(const decision::Decision& decision) {
     inputs[field.region].push_back({field.offset, field.offset + field.size});
   }
   layout.hasUnknownCode = std::ranges::any_of(program.instructions, runsUnknownCode);
-  const Marks writes = writtenBytes(program, layout.hasUnknownCode);
+  const Marks writes = writtenBytes(decision);
   uint32_t address = 0;
   for (const RegionId id : program.regions.ids()) {
     Home& home = layout.homes[id];

@@ -54,6 +54,12 @@ std::string wordsFor(const program::Program& program, const Evaluation& like,
   return {};
 }
 
+bool isEndOfSearch(const program::Program& program, InstructionId instruction) {
+  const auto* enter = std::get_if<program::Enter>(&program.instructions[instruction].operation);
+  if (enter == nullptr || program.arms[enter->arm].kind != program::ArmKind::Raised) return false;
+  return program.statements[program.arms[enter->arm].statement].verb.starts_with("SEARCH");
+}
+
 bool isLiteral(const program::Expr& expr) { return expr.kind <= program::ExprKind::Zero; }
 
 /// What is known of the operands that are no literals: `W-SCORE is at most 410`.
@@ -168,6 +174,7 @@ std::string Reasons::never(PredicateId id, Side side) const {
 Reasons::Cause Reasons::causeOf(const Findings& findings, std::span<const Evaluation> evaluations,
                                 Side side) const {
   const PredicateId id = evaluations.front().predicate;
+  const program::Predicate& predicate = program_.predicates[id];
   const PredicateId earlier = earlierTest(findings, evaluations, side);
   const std::string operands = operandsOf(program_, findings, evaluations);
   if (!operands.empty()) return {operands + " here, so ", never(id, side)};
@@ -176,7 +183,7 @@ Reasons::Cause Reasons::causeOf(const Findings& findings, std::span<const Evalua
         "after the test " + program_.predicates[earlier].text + " at " + lineOf(earlier, id) + ", ",
         never(id, side)};
   }
-  const Test test = program_.predicates[id].test;
+  const Test test = predicate.test;
   if (test == Test::Raised && side == Side::True) {
     return {"the result always fits and no divisor is zero, so ", never(id, side)};
   }
@@ -227,6 +234,9 @@ std::string Reasons::whyUnreached(const Findings& findings, InstructionId instru
   };
   // If its statement is reached at all, the ways that end earlier do not matter.
   const bool isStatementReached = std::ranges::any_of(closed, isOwn);
+  if (isStatementReached && isEndOfSearch(program_, instruction)) {
+    return "the SEARCH always finds a row that matches";
+  }
   if (isStatementReached) std::erase_if(closed, std::not_fn(isOwn));
   std::vector<Cause> causes;
   for (const auto& entry : closed) {
@@ -257,8 +267,9 @@ std::string Reasons::whyUnreached(const Findings& findings, InstructionId instru
 }
 
 std::string Reasons::describe(const Path& path, PredicateId from) const {
-  if (!path.test) return {};
-  if (path.isMerged) return "the tests from " + lineOf(path.test, from) + " on lead here";
+  // That a loop has ended says nothing to a reader.
+  if (!path.test || (program_.predicates[path.test].inLoop && path.outcome)) return {};
+  if (path.isMerged) return "the tests that start at " + lineOf(path.test, from) + " lead here";
   return describe(path.test, path.outcome ? Side::True : Side::False) + " (" +
          lineOf(path.test, from) + ")";
 }

@@ -1,0 +1,208 @@
+// Each case marks one arm with `DISPLAY 'HERE'`, or one statement to leave out with the name
+// EDITED.
+#include "cobeq/prove/prove.hpp"
+
+#include <algorithm>
+
+#include "decision/support.hpp"
+
+namespace cobeq::prove {
+namespace {
+
+using program::InstructionId;
+using ::testing::HasSubstr;
+
+const std::string working = R"(
+01 FLAG PIC X VALUE 'N'.
+01 TOTAL PIC 999 VALUE 0.
+01 SMALL PIC 9.
+01 SMALL-TEXT REDEFINES SMALL PIC X.
+01 EDITED PIC 99.
+01 I PIC 9(4).
+01 CAP PIC 99 VALUE 50.
+01 RATES VALUE '051015'. 05 RATE PIC 99 OCCURS 3 INDEXED BY IX.
+01 LIST. 05 CELL PIC X OCCURS 3. 05 NEIGHBOUR PIC X.)";
+const std::string linkage =
+    "01 REC. 05 A PIC 99. 05 B PIC 99. 05 S PIC S9. 05 T PIC XX. 05 RESULT PIC 999.";
+
+decision::Decision decisionOf(const std::string& procedure, const std::string& rest = "") {
+  return decision::decisionOf(decision::programText(working, linkage, procedure + "\n. GOBACK.") +
+                              rest);
+}
+
+InstructionId statementWith(const program::Program& program, const std::string& text) {
+  const auto found = std::ranges::find_if(program.statements, [&](const program::Statement& it) {
+    return it.text.find(text) != std::string::npos;
+  });
+  return found == program.statements.end() ? InstructionId() : found->start;
+}
+
+program::ArmId markedArm(const program::Program& program) {
+  return program.statements[program.instructions[statementWith(program, "'HERE'")].statement].arm;
+}
+
+struct Case {
+  std::string procedure;
+  std::string reason;  ///< A part of it; empty if there must be no proof.
+};
+
+TEST(Prove, GivesTheReasonWithoutTheSolver) {
+  const std::vector<Case> cases{
+      {"GOBACK. UNUSED. IF A > 1 DISPLAY 'HERE' END-IF", "nothing performs paragraph UNUSED"},
+      {"MOVE 200 TO TOTAL IF A > 1 ADD 10 TO TOTAL END-IF IF B > 1 ADD A TO TOTAL END-IF "
+       "IF TOTAL > 309 DISPLAY 'HERE' END-IF",
+       "TOTAL is at most 309 here, so TOTAL > 309 never holds"},
+      {"IF T = 'X' GOBACK END-IF IF T = 'X' DISPLAY 'HERE' END-IF",
+       "after the test T = 'X' at line"},
+      {"IF A > B GOBACK END-IF IF B < A DISPLAY 'HERE' END-IF", "after the test A > B"},
+      {"PERFORM P IF FLAG = 'Q' DISPLAY 'HERE' END-IF GOBACK. "
+       "P. IF A > 1 MOVE 'Y' TO FLAG ELSE MOVE 'Z' TO FLAG END-IF. Q. EXIT",
+       "FLAG is 'Y' or 'Z' here"},
+      {"PERFORM VARYING I FROM 1 BY 1 UNTIL I > 5000 IF I > 5000 DISPLAY 'HERE' END-IF END-PERFORM",
+       "I is at most 5000"},
+      {"MOVE 0 TO TOTAL PERFORM 10 TIMES ADD A TO TOTAL END-PERFORM "
+       "IF TOTAL > 990 DISPLAY 'HERE' END-IF",
+       "TOTAL is at most 990"},
+      {"IF A > 0 AND < 4 IF RATE(A) = 12 DISPLAY 'HERE' END-IF END-IF", "RATE(A) is 5, 10 or 15"},
+      {"SET IX TO 1 SEARCH RATE AT END DISPLAY 'HERE' WHEN RATE(IX) > S CONTINUE END-SEARCH",
+       "the SEARCH always finds a row"},
+      {"COMPUTE RESULT = A * 10 ON SIZE ERROR DISPLAY 'HERE' END-COMPUTE", "always fits"},
+      {"MOVE '7' TO SMALL-TEXT IF SMALL = 8 DISPLAY 'HERE' END-IF", "SMALL is always 7"},
+  };
+  for (const Case& it : cases) {
+    const decision::Decision decision = decisionOf(it.procedure);
+    const auto proof = Prover(decision).quickly(markedArm(*decision.program));
+    EXPECT_THAT(proof.value_or(Proof()).reason, HasSubstr(it.reason)) << it.procedure;
+  }
+}
+
+TEST(Prove, RelatesValuesThroughTheSolver) {
+  for (const std::string procedure :
+       {"COMPUTE TOTAL = A + B IF TOTAL < A DISPLAY 'HERE' END-IF",
+        "COMPUTE TOTAL ROUNDED = A * 100 / B ON SIZE ERROR MOVE 999 TO TOTAL END-COMPUTE "
+        "IF TOTAL < 10 AND A > B DISPLAY 'HERE' END-IF",
+        "MOVE A TO TOTAL IF B > 5 ADD B TO TOTAL END-IF "
+        "IF TOTAL = A + 3 DISPLAY 'HERE' END-IF",
+        "IF T = 'AB' AND T(2:1) = 'C' DISPLAY 'HERE' END-IF"}) {
+    const decision::Decision decision = decisionOf(procedure);
+    const auto proof = Prover(decision).thoroughly(markedArm(*decision.program), 1);
+    EXPECT_THAT(proof.value_or(Proof()).reason, HasSubstr("there is no input for which"))
+        << procedure;
+  }
+}
+
+TEST(Prove, ProvesNothingOfWhatCanFire) {
+  for (const std::string procedure : {
+           "IF A NOT NUMERIC DISPLAY 'HERE' END-IF",
+           "MOVE A TO TOTAL IF TOTAL NOT NUMERIC DISPLAY 'HERE' END-IF",
+           "IF SMALL = 3 DISPLAY 'HERE' END-IF",
+           "IF A > 50 COMPUTE SMALL = A IF SMALL = 0 DISPLAY 'HERE' END-IF END-IF",
+           "IF S < 0 MOVE S TO SMALL IF SMALL > 0 DISPLAY 'HERE' END-IF END-IF",
+           "MOVE 'N' TO NEIGHBOUR MOVE 'Y' TO CELL(A) IF NEIGHBOUR = 'Y' DISPLAY 'HERE' END-IF",
+           "MOVE 'N' TO NEIGHBOUR CALL 'ABSENT' USING CELL(1) IF NEIGHBOUR = 'Y' DISPLAY 'HERE' "
+           "END-IF",
+           "MOVE 'N' TO FLAG ACCEPT FLAG IF FLAG = 'Y' DISPLAY 'HERE' END-IF",
+           "XML GENERATE T FROM A IF CAP = 1 DISPLAY 'HERE' END-IF",
+           "PERFORM VARYING I FROM 1 BY 1 UNTIL I > 5000 IF I = 4999 DISPLAY 'HERE' END-IF "
+           "END-PERFORM",
+           "COMPUTE TOTAL = A / 4 * 4 IF TOTAL NOT = A DISPLAY 'HERE' END-IF",
+           "MOVE 0 TO TOTAL PERFORM P GOBACK. P. ADD 1 TO TOTAL IF TOTAL < 3 PERFORM P END-IF "
+           "IF TOTAL = 3 DISPLAY 'HERE' END-IF",
+           "GOBACK. ENTRY 'OTHER' USING REC. IF A > 1 DISPLAY 'HERE' END-IF",
+       }) {
+    const decision::Decision decision = decisionOf(procedure);
+    const auto proof = Prover(decision).thoroughly(markedArm(*decision.program), 1);
+    EXPECT_EQ(proof.value_or(Proof()).reason, "") << procedure;
+  }
+}
+
+TEST(Prove, TakesAMissingCopybookToNameAnyItem) {
+  const decision::Decision decision = decision::decisionOf(decision::programText(
+      "01 FLAG PIC X VALUE 'N'.\nCOPY ABSENT.", linkage,
+      "IF A > 90 SET IS-BIG TO TRUE END-IF IF FLAG = 'Y' DISPLAY 'HERE' END-IF."));
+  EXPECT_FALSE(Prover(decision).thoroughly(markedArm(*decision.program), 1));
+}
+
+TEST(Prove, FollowsACallAndItsArguments) {
+  const decision::Decision decision =
+      decisionOf("CALL 'SUB' USING TOTAL IF TOTAL = 8 DISPLAY 'HERE' END-IF",
+                 decision::programText("", "01 REC PIC 999.", "MOVE 7 TO REC. GOBACK.", "SUB"));
+  const auto proof = Prover(decision).quickly(markedArm(*decision.program));
+  EXPECT_EQ(proof.value_or(Proof()).reason, "TOTAL is always 7 here, so TOTAL = 8 never holds");
+}
+
+TEST(Prove, StatesOnlyTheProvisosThatItNeeds) {
+  const std::vector<Case> cases{
+      {"IF CAP > 50 DISPLAY 'HERE' END-IF", "never holds"},
+      {"IF TOTAL > 0 DISPLAY 'HERE' END-IF ADD 1 TO TOTAL",
+       "(on a first call; state kept between calls is not considered)"},
+      {"IF A > 99 DISPLAY 'HERE' END-IF", "(provided that numbers hold valid digits)"},
+      {"IF A NUMERIC IF A > 99 DISPLAY 'HERE' END-IF END-IF", "never holds"},
+  };
+  for (const Case& it : cases) {
+    const decision::Decision decision = decisionOf(it.procedure);
+    const Proof proof = Prover(decision).quickly(markedArm(*decision.program)).value_or(Proof());
+    EXPECT_THAT(proof.reason, ::testing::EndsWith(it.reason)) << it.procedure;
+    EXPECT_EQ(proof.needsValidDigits, it.reason.ends_with("digits)")) << it.procedure;
+  }
+}
+
+TEST(Prove, KnowsTheSidesAndBoundsOfATest) {
+  const decision::Decision decision =
+      decisionOf("COMPUTE RESULT = A * 2 - 8 IF A * 2 > 7 CONTINUE END-IF");
+  const Prover prover(decision);
+  const program::PredicateId test(0);
+  EXPECT_TRUE(prover.thoroughly(test, Side::At, 1));
+  for (const Side side : {Side::Below, Side::Above, Side::True, Side::False}) {
+    EXPECT_FALSE(prover.thoroughly(test, side, 1));
+  }
+  const auto textOf = [](const std::optional<Bounds>& bounds) {
+    return bounds ? bounds->low.toString() + " to " + bounds->high.toString() : "none";
+  };
+  EXPECT_EQ(textOf(prover.differenceAt(test)), "-7 to 191");
+  InstructionId compute = statementWith(*decision.program, "COMPUTE");
+  while (
+      !std::holds_alternative<program::Compute>(decision.program->instructions[compute].operation))
+    ++compute.index;
+  EXPECT_EQ(textOf(prover.offeredAt(compute, 0)), "-8 to 190");
+}
+
+TEST(Prove, TellsWhetherAStatementCanBeLeftOut) {
+  const std::vector<Case> cases{
+      {"MOVE A TO RESULT MOVE 0 TO EDITED", "neither an output nor read"},
+      {"MOVE 1 TO EDITED MOVE A TO EDITED MOVE EDITED TO RESULT", "neither an output nor read"},
+      {"MOVE 5 TO RESULT IF A > 1 GO TO EDITED-EXIT END-IF IF A < 2 MOVE 6 TO RESULT END-IF. "
+       "EDITED-EXIT. EXIT",
+       "the same values"},
+      {"MOVE 1 TO EDITED MOVE EDITED TO RESULT", ""},
+      {"MOVE 1 TO EDITED DISPLAY EDITED", ""},
+      {"MOVE 1 TO RESULT DIVIDE A BY B GIVING EDITED", ""},
+      {"MOVE 0 TO RESULT PERFORM A TIMES ADD 1 TO EDITED END-PERFORM MOVE EDITED TO RESULT", ""},
+  };
+  for (const Case& it : cases) {
+    const decision::Decision decision = decisionOf(it.procedure);
+    InstructionId site = statementWith(*decision.program, "EDITED");
+    if (std::holds_alternative<program::Enter>(decision.program->instructions[site].operation))
+      ++site.index;
+    const auto proof = Prover(decision).equivalent(site, decision::dropping(site), 1);
+    EXPECT_EQ(proof.has_value(), !it.reason.empty()) << it.procedure;
+    EXPECT_THAT(proof.value_or(Proof()).reason, HasSubstr(it.reason)) << it.procedure;
+  }
+}
+
+TEST(Prove, SeesThatAClampHasNoBoundary) {
+  for (const auto& [floor, isEquivalent] : {std::pair("B", true), std::pair("0", false)}) {
+    const decision::Decision decision = decisionOf(
+        std::string("MOVE A TO RESULT IF RESULT < B MOVE ") + floor + " TO RESULT END-IF");
+    const program::PredicateId test(0);
+    program::Predicate changed = decision.program->predicates[test];
+    changed.test = program::Test::LessOrEqual;
+    EXPECT_EQ(Prover(decision)
+                  .equivalent(changed.branch, {.predicates = {{test, changed}}}, 1)
+                  .has_value(),
+              isEquivalent);
+  }
+}
+
+}  // namespace
+}  // namespace cobeq::prove
