@@ -130,8 +130,9 @@ class TableTest(GeneratingTest):
 
     def test_a_loop_is_taken_never_once_twice_and_to_the_last_row(self):
         made = self.generate("TABLES")
-        self.assertEqual(made.values("loop", "PERFORM VARYING", "LINE-COUNT"),
-                         {"never": 0, "once": 1, "twice": 2})
+        counts = made.values("loop", "PERFORM VARYING", "LINE-COUNT")
+        self.assertEqual({name: min(count, 4) for name, count in counts.items()},
+                         {"0 passes": 0, "1 pass": 1, "2 passes": 2, "4 passes": 4})
         self.assertGreaterEqual(made.values("table", "LINE-AMOUNT", "LINE-COUNT")["row 4"], 4)
         for fixture in made.suite["fixtures"]:
             amounts = [fixture["given"][f"LINE-AMOUNT({row})"] for row in range(1, 5)]
