@@ -65,10 +65,10 @@ std::string listFew(const std::vector<std::pair<std::string, std::string>>& line
 std::string describe(const Skeleton& made, const Counts& list, const std::filesystem::path& out) {
   const std::map<std::string, int64_t> counts(list.begin(), list.end());
   std::string text = fmt::format(
-      "{}: {} rules, {} covered, {} unreachable, {} unreached; {} of {} boundaries; {} fixtures",
-      made.suite.decision, counts.at("rules"), counts.at("covered"), counts.at("unreachable"),
-      counts.at("unreached"), counts.at("boundariesExercised"), counts.at("boundaries"),
-      counts.at("fixtures"));
+      "{}: {} {}, {} covered, {} unreachable, {} unreached; {} of {} boundaries; {} fixtures",
+      made.suite.decision, counts.at("rules"), counts.at("rules") == 1 ? "rule" : "rules",
+      counts.at("covered"), counts.at("unreachable"), counts.at("unreached"),
+      counts.at("boundariesExercised"), counts.at("boundaries"), counts.at("fixtures"));
   if (const int64_t sensitive = counts.at("platformSensitive"); sensitive > 0)
     text += fmt::format(", {} platform-sensitive", sensitive);
   std::vector<std::pair<std::string, std::string>> lines;

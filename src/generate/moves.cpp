@@ -1,7 +1,6 @@
 #include "moves.hpp"
 
 #include <algorithm>
-#include <set>
 #include <unordered_map>
 
 namespace cobeq::generate {
@@ -10,7 +9,6 @@ namespace {
 using machine::Assumption;
 using machine::Tracked;
 using program::InstructionId;
-using solver::Verdict;
 
 /// The standard's own shuffle differs between libraries.
 template <class Iterator>
@@ -72,52 +70,6 @@ int64_t rowOf(const Goal& goal) {
 }
 
 }  // namespace
-
-std::vector<uint32_t> align(const Trace& original, const Trace& faulty) {
-  std::vector<uint32_t> matches(faulty.events.size(), unmatched);
-  const auto isSame = [](const Event& a, const Event& b) {
-    return a.at == b.at && a.kind == b.kind;
-  };
-  uint32_t common = 0;
-  for (; common < std::min(original.events.size(), faulty.events.size()) &&
-         isSame(original.events[common], faulty.events[common]);
-       ++common) {
-    matches[common] = common;
-  }
-  if (common == faulty.events.size()) return matches;
-  const auto keyOf = [](const Event& event) {
-    return uint64_t{event.at.index} * 4 + static_cast<uint64_t>(event.kind);
-  };
-  // Each event's next occurrence, chained from the first.
-  std::vector<uint32_t> following(original.events.size(), unmatched);
-  std::unordered_map<uint64_t, uint32_t> next;
-  for (uint32_t at = original.events.size(); at-- > common;) {
-    const auto [place, isNew] = next.try_emplace(keyOf(original.events[at]), at);
-    if (!isNew) following[at] = std::exchange(place->second, at);
-  }
-  for (uint32_t at = common; at < faulty.events.size(); ++at) {
-    const auto place = next.find(keyOf(faulty.events[at]));
-    if (place == next.end() || place->second == unmatched) continue;
-    matches[at] = place->second;
-    place->second = following[place->second];
-  }
-  return matches;
-}
-
-std::vector<uint32_t> turningPoints(const Trace& trace, const Route& route) {
-  std::vector<uint32_t> points;
-  for (uint32_t at = trace.events.size(); at-- > 0;) {
-    const Event& event = trace.events[at];
-    if (event.kind == EventKind::Test &&
-        route.after(event.at, !event.outcome) < route.after(event.at, event.outcome))
-      points.push_back(at);
-  }
-  std::ranges::stable_sort(points, {}, [&](uint32_t at) {
-    return std::pair(route.after(trace.events[at].at, !trace.events[at].outcome),
-                     trace.events[at].gap);
-  });
-  return points;
-}
 
 Moves::Moves(Runner& runner, GoalId goal, const Route& route, uint32_t level)
     : runner_(runner),
@@ -381,73 +333,6 @@ void Moves::wander() {
                                                 : value.value + (random_() % 2 == 0 ? by : -by);
     want(equal(value, wanted), hit_->event, false);
   }
-}
-
-solver::Query Moves::queryOf(const Move& move, Holding holding) const {
-  solver::Query query{
-      .goals = {move.wanted}, .oddCharacters = false, .variant = variant_, .effort = 1 + level_};
-  const std::vector<Event>& events = (move.inFaulty ? faulty_ : original_).events;
-  // The tests that come just before the focus are of its own condition.
-  uint32_t condition = std::min<size_t>(move.focus, events.size() - 1);
-  while (condition > 0 && events[condition].step <= events[condition - 1].step + 1) --condition;
-  for (uint32_t at = 0; at < events.size(); ++at) {
-    const Event& event = events[at];
-    if (!event.truth || (at == move.event && move.isFlip)) continue;
-    const bool isAssumed = !context_.decision.connected[event.at];
-    const bool guards =
-        at < move.focus &&
-        (event.kind == EventKind::Test ? route_.guards(event.at, event.outcome, at >= condition)
-                                       : event.assumption == Assumption::Safe);
-    const bool stays = at < move.event ? guards || isAssumed || holding == Holding::Path
-                                       : guards && holding != Holding::EarlierGuards;
-    // The test that a direct move aims at is going to change, and all that hangs on it.
-    if (stays || at != move.event) (stays ? query.kept : query.preferred).push_back(event.truth);
-  }
-  if (hit_ != nullptr && hit_->match.truth.isSymbolic())
-    query.kept.push_back(hit_->match.truth.term);
-  return query;
-}
-
-/// Shaking costs a hundred nudges, and gets half of the work; Z3 costs a thousand, and is rationed.
-solver::Solution Moves::ask(const solver::Query& query, bool isHard) {
-  const uint64_t before = solver_.work();
-  solver::Solution solution = solver_.nudge(query);
-  if (solution.verdict == Verdict::Unknown && isHard &&
-      shaken_ <= (runner_.work() - firstWork_) / 2) {
-    const uint64_t unshaken = solver_.work();
-    solution = solver_.shake(query);
-    shaken_ += solver_.work() - unshaken;
-  }
-  if (solution.verdict == Verdict::Unknown && isHard && questions_-- > 0)
-    solution = solver_.solve(query);
-  runner_.charge(solver_.work() - before);
-  return solution;
-}
-
-std::optional<Input> Moves::solve(const Move& move) {
-  solver::Query query = queryOf(move, Holding::Path);
-  solver::Solution solution = ask(query, move.isDirect && variant_ % 2 == 1);
-  for (const Holding holding : {Holding::Guards, Holding::EarlierGuards}) {
-    if (solution.verdict == Verdict::Sat) break;
-    const size_t held = query.kept.size();
-    query = queryOf(move, holding);
-    const bool isHard = move.isDirect && holding == Holding::Guards;
-    if (query.kept.size() < held || (isHard && solution.verdict == Verdict::Unknown))
-      solution = ask(query, isHard);
-  }
-  if (solution.verdict == Verdict::Unknown && (move.isDirect || move.isFlip)) {
-    // LOW-VALUE may be just what a test wants, but the neighbour of a letter is never worth it.
-    const auto* aim = std::get_if<AtTest>(&goal_.aim);
-    query.oddCharacters =
-        move.isFlip || aim == nullptr || aim->want <= Want::False || aim->want == Want::At;
-    query.validDates = !move.isDirect || goal_.purpose > Purpose::Boundary;
-    solution = ask(query, false);
-  }
-  if (solution.verdict != Verdict::Sat) return std::nullopt;
-  Input changed = input_;
-  for (const solver::Change& change : solution.changes)
-    changed[change.variable.index] = change.value.toInt64();
-  return changed;
 }
 
 std::optional<Input> Moves::turnAgain(const Input& input, uint32_t step,

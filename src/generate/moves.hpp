@@ -9,13 +9,6 @@
 
 namespace cobeq::generate {
 
-/// For each event of `faulty`, the same occurrence of the same event in `original`, or none.
-inline constexpr uint32_t unmatched = UINT32_MAX;
-std::vector<uint32_t> align(const Trace& original, const Trace& faulty);
-
-/// The tests of a run that turned away from the route's site, the nearest to it first.
-std::vector<uint32_t> turningPoints(const Trace& trace, const Route& route);
-
 struct Move {
   solver::TermId wanted;
   uint32_t event = 0;     ///< What happened before this event is to stay as it is, if it can.

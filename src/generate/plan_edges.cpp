@@ -274,9 +274,11 @@ void planInputs(Planning& planning) {
                                             {"31 December", 1231}}) {
       add(name, name, {.variable = slot.first, .monthAndDay = monthAndDay});
     }
-    add("2000", "29 February 2000", {slot.first, {20000229, 20000229}});
-    if (variable.high > 21000301)
-      add("2100", "1 March 2100, which follows 28 February", {slot.first, {21000301, 21000301}});
+    add("29 February 2000", "29 February 2000", {slot.first, {20000229, 20000229}});
+    if (variable.high < 21000301) continue;
+    add("28 February 2100", "28 February 2100, the last of its month",
+        {slot.first, {21000228, 21000228}});
+    add("1 March 2100", "1 March 2100", {slot.first, {21000301, 21000301}});
   }
 }
 

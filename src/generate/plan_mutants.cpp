@@ -298,6 +298,16 @@ class Mutator {
       --part.size;
       add("operand", place.text + " is one character short", {.places = {{expr.place, part}}}, {},
           Purpose::Extra);
+      const program::Item& item = program_.items[place.item];
+      for (const uint32_t offset : {place.offset - 1, place.offset + 1}) {
+        if (offset < item.offset || offset == UINT32_MAX ||
+            offset + place.size > item.offset + item.size)
+          continue;
+        part = place;
+        part.offset = offset;
+        add("operand", place.text + " starts one character off", {.places = {{expr.place, part}}},
+            {}, Purpose::Extra);
+      }
     }
     if (!planning_.isConstant(place.item)) return replaceOperand(id);
     const storage::Bytes& initial = program_.regions[place.region].initial;

@@ -174,8 +174,8 @@ void planOrderMutants(Planning& planning) {
         program.statements[arm.statement].verb != "EVALUATE")
       continue;
     InstructionId start = arm.enter;
-    while (std::holds_alternative<program::Branch>(
-        program.instructions[InstructionId(start.index - 1)].operation))
+    while (start.index > 0 && std::holds_alternative<program::Branch>(
+                                  program.instructions[InstructionId(start.index - 1)].operation))
       --start.index;
     const std::vector<InstructionId> first = testsFrom(program, start);
     if (first.empty() || program.instructions[start].statement != arm.statement) continue;

@@ -22,6 +22,8 @@ constexpr std::array<Level, 4> levels{{{6, 0}, {150, 10'000}, {1000, 15'000}, {6
 /// The work grows with the length of a run, between these.
 constexpr uint64_t leastScale = 3000;
 constexpr uint64_t mostMeanSteps = 8000;
+/// A few hopeless goals do not get the work of many.
+constexpr uint64_t leastWeights = 120;
 /// Goals that run against one state of the pool. It does not depend on the number of threads.
 constexpr size_t roundSize = 48;
 
@@ -68,12 +70,13 @@ class Search {
     for (uint32_t level = 1;
          level < (getenv("COBEQ_LEVELS") ? (size_t)atoi(getenv("COBEQ_LEVELS")) : levels.size());
          ++level) {
-      widenTolerances(level);
+      if (level == 1) widenTolerances(false);
       pursueAll(openGoals([&](GoalId id) { return isDue(id); }), level);
       sweep();
     }
-    widenTolerances(levels.size());
+    const std::vector<GoalId> widened = widenTolerances(true);
     sweep();
+    pursueAll(openGoals([&](GoalId id) { return std::ranges::binary_search(widened, id); }), 1);
     return std::move(pool_);
   }
 
@@ -129,29 +132,32 @@ class Search {
   }
 
   /// A value that no input has given after a real try is taken not to occur: the nearest will do.
-  void widenTolerances(uint32_t level) {
+  /// Thresholds wait for the last try, since only the exact value catches one that is a step off.
+  std::vector<GoalId> widenTolerances(bool thresholdsToo) {
+    std::vector<GoalId> widened;
     for (const GoalId id : goals_.ids()) {
       Goal& goal = goals_[id];
       const Progress& progress = pool_.progress[id];
       const auto* test = std::get_if<AtTest>(&goal.aim);
       const bool isThreshold = test != nullptr && test->want != Want::Beside;
-      if (!isOpen(id) || progress.fewestSteps == 0 || level < (isThreshold ? 3 : 1)) continue;
-      // A side that is met but does not show keeps its witness until the end.
-      const bool isStuck = progress.witness && (!isThreshold || level > 3);
-      const double tolerance = isStuck && !isThreshold ? 1e30 : progress.fewestSteps;
-      if (tolerance <= goal.tolerance || (progress.witness && !isStuck)) continue;
+      if (!isOpen(id) || progress.fewestSteps == 0 || (isThreshold && !thresholdsToo)) continue;
+      // Any other value will do for one that is met, but does not show.
+      const double tolerance = progress.witness && !isThreshold ? 1e30 : progress.fewestSteps;
+      if (tolerance <= goal.tolerance) continue;
       goal.tolerance = tolerance;
       attempts_[id].quick = 0;
+      widened.push_back(id);
     }
+    return widened;
   }
-
   /// With `looksOnly`, the inputs of the pool are tried as they are.
   void pursueAll(const std::vector<GoalId>& due, uint32_t level, bool looksOnly = false) {
     const auto t0 = std::chrono::steady_clock::now();
     const uint64_t scale =
-        std::max(leastScale, 4 * std::min(pool_.meanSteps(), mostMeanSteps)) * context_.effort;
+        std::max(leastScale, 3 * std::min(pool_.meanSteps(), mostMeanSteps)) * context_.effort;
     uint64_t weights = 0;
     for (const GoalId id : due) weights += weightOf(goals_[id], pool_.progress[id]);
+    weights = std::max(weights, leastWeights * scale / leastScale / context_.effort);
     // Neighbours in the plan learn from each other, so a round takes goals that are far apart.
     const size_t rounds = (due.size() + roundSize - 1) / roundSize;
     for (size_t round = 0; round < rounds; ++round) {

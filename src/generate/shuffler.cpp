@@ -37,7 +37,7 @@ void Shuffler::step(Input& input) {
   int64_t& value = input[slot.first + (slot.kind == SlotKind::Text ? below(slot.count) : 0)];
   const int64_t sign = below(2) == 0 ? 1 : -1;
   if (slot.kind == SlotKind::Text) {
-    value = static_cast<uint8_t>(variable.alphabet[below(37)]);
+    value = static_cast<uint8_t>(variable.alphabet[below(42)]);
     return;
   }
   Integer moved =

@@ -131,13 +131,16 @@ std::map<Span, std::string> datesOf(const decision::Decision& decision, const Us
         [&, span = span](const auto& field) { return span.overlaps(spanOf(field)); });
     if (!isInput)
       throw InputError(
-          {suite::errorAt(date.field, date.field.text + " is not an input of the decision")});
+          {suite::errorAt(date.field, date.field.text + " is not an input of the decision",
+                          "`cobeq rules` lists the inputs")});
     const bool hasMarks = date.format.text.find_first_not_of("YMD") != std::string::npos;
     if (format.isNumeric() ? hasMarks || std::cmp_greater(date.format.text.size(), format.digits)
                            : date.format.text.size() != span.size) {
-      throw InputError(
-          {suite::errorAt(date.format, fmt::format("{} cannot hold a date as {}", date.field.text,
-                                                   date.format.text))});
+      throw InputError({suite::errorAt(
+          date.format,
+          fmt::format("{} cannot hold a date as {}", date.field.text, date.format.text),
+          "the format needs a character for each of the field's, and a number holds no "
+          "separators")});
     }
     patterns[span] = date.format.text;
   }
@@ -254,6 +257,8 @@ std::vector<Input> Space::unusualInputs() const {
       inputs[1][slot.first + at] = codePage.of(' ');
     }
     if (slot.kind == SlotKind::Number) inputs[2][slot.first] = 1;
+    if (slot.kind == SlotKind::Text && usage_.amounts.contains(slot.span))
+      inputs[2][slot.first] = codePage.of('-');
     if (slot.kind == SlotKind::Number || slot.kind == SlotKind::Date) {
       inputs[3][slot.first + 1] = variables_[slot.first + 1].low.toInt64();
     }
@@ -322,7 +327,8 @@ void Space::addExamples(const suite::Examples& examples) {
     const auto encoded =
         decision::encode(program, field, examples.values[at % examples.values.size()]);
     if (const auto* error = std::get_if<decision::FieldError>(&encoded)) {
-      throw InputError({suite::errorAt(examples.field, error->message)});
+      throw InputError({suite::errorAt(examples.field, error->message,
+                                       "give examples that fit the field's PICTURE")});
     }
     const auto& bytes = std::get<storage::Bytes>(encoded);
     if (slot->kind == SlotKind::Text) {

@@ -44,7 +44,8 @@ class Space {
   /// Distinct, round and not zero; then the same with each further example of the configuration.
   const std::vector<Input>& plainInputs() const { return plain_; }
 
-  /// Further starts: text of digits, blank text, ones, and a letter in each number that is tested.
+  /// Further starts: text of digits, blank text, ones and negative amounts, and a letter in each
+  /// number that is tested.
   std::vector<Input> unusualInputs() const;
 
   /// Makes the variables, in order, in terms that have none yet.

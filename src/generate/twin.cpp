@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/machine/answer.hpp"
@@ -72,9 +73,11 @@ std::string describeParting(const program::Program& program, const Results::Resu
                      computes ? ", which keeps intermediate results to another precision" : "");
 }
 
-/// The first store that differs, and the test at which the runs part.
+/// The first stores that differ, and the test at which the runs part.
 std::vector<std::string> whyTheyPart(const program::Program& program, const Results& own,
                                      const Results& other) {
+  constexpr size_t mostStores = 3;
+  std::set<InstructionId> named;
   std::vector<std::string> reasons;
   for (size_t at = 0;
        at < std::min(own.all.size(), other.all.size()) && own.all[at].at == other.all[at].at;
@@ -82,8 +85,11 @@ std::vector<std::string> whyTheyPart(const program::Program& program, const Resu
     if (own.all[at].value == other.all[at].value) continue;
     const bool isTest =
         std::holds_alternative<program::Branch>(program.instructions[own.all[at].at].operation);
-    if (isTest || reasons.empty())
-      reasons.push_back(describeParting(program, own.all[at], other.all[at]));
+    const bool computes =
+        std::holds_alternative<program::Compute>(program.instructions[own.all[at].at].operation);
+    const bool isNew = named.size() < mostStores && (computes || named.empty()) &&
+                       named.insert(own.all[at].at).second;
+    if (isTest || isNew) reasons.push_back(describeParting(program, own.all[at], other.all[at]));
     if (isTest) break;
   }
   return reasons;

@@ -19,12 +19,6 @@ bool isSought(Hazard hazard) {
 
 }  // namespace
 
-const Chance* Trace::firstHit() const {
-  const auto hit = std::ranges::find_if(
-      chances, [](const Chance& chance) { return chance.match.truth.isTrue(); });
-  return hit == chances.end() ? nullptr : &*hit;
-}
-
 Watcher::Watcher(const Context& context, machine::Machine& machine, Trace& trace, GoalId goal,
                  bool deviates)
     : context_(context),

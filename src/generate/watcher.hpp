@@ -6,39 +6,9 @@
 #include <vector>
 
 #include "context.hpp"
+#include "trace.hpp"
 
 namespace cobeq::generate {
-
-enum class EventKind : uint8_t { Test, Store, Assumed };
-
-struct Event {
-  program::InstructionId at;
-  uint32_t step = 0;  ///< Its place in the path.
-  EventKind kind = EventKind::Test;
-  machine::Assumption assumption = machine::Assumption::Pinned;
-  bool outcome = false;  ///< The way that a test went.
-  solver::TermId truth;  ///< What holds there, if that is symbolic.
-  solver::TermId value;  ///< What is stored, or left - right, if that is symbolic.
-  uint64_t hash = 0;     ///< Of the values that it compared or stored.
-  double gap = 0;        ///< Between the sides of a relation.
-  int64_t row = 0;
-};
-
-/// A moment at which a goal's aim was met, or could have been.
-struct Chance {
-  uint32_t event = 0;  ///< The number of events before it.
-  Match match;
-};
-
-struct Trace {
-  std::vector<program::InstructionId> path;
-  std::vector<Event> events;
-  std::vector<Chance> chances;
-  machine::Outcome outcome;
-  uint64_t digest = 0;
-
-  const Chance* firstHit() const;
-};
 
 class Watcher : public machine::Observer {
  public:

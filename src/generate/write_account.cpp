@@ -5,7 +5,6 @@
 #include <map>
 #include <set>
 
-#include "moves.hpp"
 #include "write_up.hpp"
 
 namespace cobeq::generate {
@@ -191,7 +190,8 @@ class Account {
       return "it lies behind a statement at which runs stop: " +
              machine::whyNoAnswer(program_, stop->second);
     }
-    if (pool_.visitors[last].isEmpty()) return "no run came near it";
+    if (pool_.visitors[last].isEmpty())
+      return "only another ENTRY, or a copybook that is missing, leads to it";
     Trace trace;
     runner_.trace(pool_.samples[pool_.visitors[last].samples().front()].input, id, trace);
     const std::vector<uint32_t> points =

@@ -45,11 +45,18 @@ RuleId ruleFiredFor(const Context& context, const Goal& goal, const Trace& trace
 std::vector<suite::Provenance> provenanceOf(const Context& context, const machine::Machine& machine,
                                             const machine::Journal& journal) {
   const program::Program& program = context.program;
+  // Hundreds of outputs share their early steps, which would make up most of the file.
+  const size_t mostSteps =
+      std::max<size_t>(2, 400 / (1 + context.decision.interface.outputs.size()));
   std::vector<suite::Provenance> all;
   for (const decision::Field& field : context.decision.interface.outputs) {
     machine::Derivation derivation =
         machine.isSet(field) ? journal.derivationOf(field) : machine::Derivation();
     if (derivation.statements.empty()) continue;
+    const size_t dropped = derivation.steps.size() - std::min(derivation.steps.size(), mostSteps);
+    derivation.steps.erase(derivation.steps.begin(), derivation.steps.begin() + dropped);
+    derivation.statements.erase(derivation.statements.begin(),
+                                derivation.statements.begin() + dropped);
     suite::Provenance provenance{.key = field.key, .steps = std::move(derivation.steps)};
     std::set<uint32_t> lines;
     for (auto id = derivation.statements.rbegin(); id != derivation.statements.rend(); ++id) {
@@ -60,6 +67,10 @@ std::vector<suite::Provenance> provenanceOf(const Context& context, const machin
         const suite::SourceLine line = lineOf(program, location);
         if (provenance.file.empty()) provenance.file = line.file;
         if (line.file == provenance.file) lines.insert(line.line);
+        // The other lines of a MOVE or INITIALIZE name other receivers.
+        if (statement.lines.size() > 3 &&
+            (statement.verb == "MOVE" || statement.verb == "INITIALIZE"))
+          break;
       }
     }
     if (!context.decision.rules[RuleId(0)].arm)

@@ -139,7 +139,7 @@ Solution Solver::shake(const Query& query) {
   Problem problem(values, query);
   if (problem.isContradictory()) return {Verdict::Unsat, {}};
   std::vector<TermId> variables = values.variablesOf(query.goals);
-  std::erase_if(variables, [&](TermId id) { return terms.variableOf(id).sort != Sort::Number; });
+  std::erase_if(variables, [&](TermId id) { return terms.variableOf(id).sort == Sort::Character; });
   if (variables.empty()) return {};
   std::minstd_rand random(query.variant + 1);
   const uint32_t attempts = 60 * query.effort * query.effort;
@@ -152,7 +152,12 @@ Solution Solver::shake(const Query& query) {
       const Integer reach =
           2 + attempt + term.value.abs() * attempt / attempts * (attempt % 4 == 3 ? 16 : 1);
       const Integer offset = reach * (static_cast<int>(random() % 20001) - 10000) / 10000;
-      values.set(id, std::clamp(term.value + offset, term.low, term.high));
+      Integer value = term.value + offset;
+      if (terms.variableOf(id).sort == Sort::Date) {
+        const Integer days = static_cast<int>(random() % 61) - 30;
+        value = nearestDate({term.low, term.high}, term.value + days).value_or(term.value);
+      }
+      values.set(id, std::clamp(value, term.low, term.high));
     }
     if (problem.nudgeOnce(40)) return problem.solution();
   }

@@ -159,7 +159,9 @@ bool Steering::compare(TermId left, TermId right, const Range& difference, const
 }
 
 bool Steering::steerVariable(TermId id, const Range& range, const Next& next) {
-  if (values_.isChanged(id)) return false;
+  // A second change mends what the first broke, as with a year that must be a century but no leap
+  // year.
+  if (values_.timesChanged(id) > 1) return false;
   const size_t depth = values_.depth();
   for (const Integer& value :
        plainValues(terms_.variableOf(id), range, values_[id], query_.validDates)) {
@@ -317,7 +319,8 @@ bool Steering::bisect(TermId comparison, const Next& next) {
                                                   : Range{0, infinity()};
   for (const TermId variable : values_.variablesOf({&comparison, 1})) {
     if (steps_ < 0) break;
-    if (terms_.variableOf(variable).sort != Sort::Number || values_.isChanged(variable)) continue;
+    if (terms_.variableOf(variable).sort != Sort::Number || values_.timesChanged(variable) > 0)
+      continue;
     const auto difference = [&](const Integer& x) {
       --steps_;
       values_.set(variable, x);

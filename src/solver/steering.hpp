@@ -8,7 +8,7 @@
 
 namespace cobeq::solver {
 
-/// Each step changes one operand and holds the others, and a variable is changed at most once.
+/// Each step changes one operand and holds the others, and a variable is changed at most twice.
 /// That is exact only for a tree, so `next` must judge the result.
 class Steering {
  public:

@@ -28,10 +28,9 @@ void Valuation::undoTo(size_t depth) {
   while (log_.size() > depth) undo();
 }
 
-bool Valuation::isChanged(TermId variable) const {
-  return std::ranges::find(log_, variable, &Step::variable) != log_.end();
+size_t Valuation::timesChanged(TermId variable) const {
+  return std::ranges::count(log_, variable, &Step::variable);
 }
-
 const Integer& Valuation::operator[](TermId term) {
   if (!touches(term)) return terms_[term].value;
   if (stamps_[term.index] != version_) {

@@ -23,7 +23,7 @@ class Valuation {
   void count(uint64_t work) { work_ += work; }
   size_t depth() const { return log_.size(); }
   void undoTo(size_t depth);
-  bool isChanged(TermId variable) const;
+  size_t timesChanged(TermId variable) const;
   bool touches(TermId term) const { return (terms_[term].groups & changed_).any(); }
 
   const Integer& operator[](TermId term);
