@@ -55,7 +55,7 @@ Confirmation confirmSuite(const LoadedSuite& loaded, const legacy::Compiler& com
           hasChanged};
 }
 
-std::string describe(const std::string& name, const suite::Tally& tally) {
+std::string describeConfirmation(const std::string& name, const suite::Tally& tally) {
   std::string line =
       fmt::format("{}: {} of {} fixtures confirmed", name, tally.passed, tally.fixtures());
   if (tally.failed != 0) line += fmt::format(", {} failed", tally.failed);
@@ -78,7 +78,7 @@ std::string conclude(const LoadedSuite& loaded, const Confirmation& confirmation
   }
   const std::filesystem::path path = evidencePath(loaded.path, evidence.kind);
   writeEvidence(path, evidence);
-  std::string text = describe(loaded.suite.decision, tally);
+  std::string text = describeConfirmation(loaded.suite.decision, tally);
   for (const std::string& note : evidence.notes) text += fmt::format("  {}\n", note);
   for (const suite::FixtureResult& result : evidence.results) {
     if (strict && result.status == suite::Status::Skipped) {
@@ -120,7 +120,7 @@ Outcome confirm(const ConfirmOptions& options, const Console& console) {
       raise(ExitStatus::BadInput);
     }
   }
-  outcome.text += totals + (suites.size() > 1 ? describe("In all", all) : "");
+  outcome.text += totals + (suites.size() > 1 ? describeConfirmation("In all", all) : "");
   outcome.summary = toSummary(all);
   if (all.fixtures() == 0 && outcome.status == ExitStatus::Holds) {
     console.diagnose({Severity::Error,

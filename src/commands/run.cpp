@@ -31,7 +31,7 @@ suite::Evidence judge(const suite::Suite& suite, const std::string& command,
   return evidence;
 }
 
-std::string describe(const std::string& name, const suite::Tally& tally) {
+std::string describeRun(const std::string& name, const suite::Tally& tally) {
   std::string line =
       fmt::format("{}: {} of {} fixtures passed", name, tally.passed, tally.fixtures());
   if (tally.failed != 0) line += fmt::format(", {} failed", tally.failed);
@@ -74,10 +74,10 @@ Outcome run(const RunOptions& options, const Console& console) {
     tally.add(evidence);
     all.add(evidence);
     outcome.text += explainFailures(loaded, evidence);
-    totals += describe(loaded.suite.decision, tally);
+    totals += describeRun(loaded.suite.decision, tally);
     if (tally.failed != 0) totals += fmt::format("  every difference is in {}\n", path.string());
   }
-  outcome.text += totals + (suites.size() > 1 ? describe("In all", all) : "");
+  outcome.text += totals + (suites.size() > 1 ? describeRun("In all", all) : "");
   outcome.summary = toSummary(all);
   if (all.fixtures() == 0) {
     console.diagnose({Severity::Error,

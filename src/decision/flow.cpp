@@ -132,14 +132,16 @@ void addControllers(Tables& tables) {
 class RangeFinder {
  public:
   RangeFinder(const FlowGraph& graph, const Store<InstructionId, bool>& reached, Tables& tables)
-      : footprints_(graph, reached), usage_(footprints_, reached), tables_(tables) {
-    tables.reads = tables.writes = Store<InstructionId, std::vector<RangeId>>(reached.size());
+      : footprints_(graph, reached), usage_(footprints_, reached), tables_(tables) {}
+
+  void addRanges(const Store<InstructionId, bool>& reached) {
+    tables_.reads = tables_.writes = Store<InstructionId, std::vector<RangeId>>(reached.size());
     for (const InstructionId id : reached.ids()) {
       if (!reached[id]) continue;
       const Footprint footprint = footprints_.of(id);
-      tables.reads[id] = rangesOf(footprint.reads);
-      tables.writes[id] = rangesOf(footprint.writes);
-      for (const RangeId range : tables.writes[id]) tables.ranges[range].writers.push_back(id);
+      tables_.reads[id] = rangesOf(footprint.reads);
+      tables_.writes[id] = rangesOf(footprint.writes);
+      for (const RangeId range : tables_.writes[id]) tables_.ranges[range].writers.push_back(id);
     }
     findOverlaps();
   }
@@ -218,7 +220,8 @@ Influence::Influence(const Decision& decision) {
   const FlowGraph graph(*decision.program, decision.start, decision.last);
   addControlFlow(graph, *tables);
   addControllers(*tables);
-  RangeFinder(graph, graph.reachedFrom(std::array{graph.root()}), *tables);
+  const Store<InstructionId, bool> reached = graph.reachedFrom(std::array{graph.root()});
+  RangeFinder(graph, reached, *tables).addRanges(reached);
   tables_ = tables;
 }
 

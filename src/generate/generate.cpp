@@ -36,16 +36,6 @@ void generate(const Job& job, suite::Suite& suite, suite::Inventory& inventory) 
   std::vector<Written> fixtures = writeFixtures(context, crew, select(context, crew, pool));
   writeAccount(context, crew.first(), pool, fixtures, suite, inventory);
   for (Written& written : fixtures) suite.fixtures.push_back(std::move(written.fixture));
-  if (getenv("COBEQ_DEBUG"))
-    for (const GoalId id : context.plan.goals.ids()) {
-      const Goal& goal = context.plan.goals[id];
-      if (goal.impossible.empty() && !pool.progress[id].merit.isFinal())
-        fmt::print(stderr, "OPEN {} {} {} [{}] {} met={} grade={} shows={}\n", (int)goal.purpose,
-                   machine::placeOf(context.program, goal.site),
-                   pool.visitors[goal.site].isEmpty() ? "unvisited" : "", goal.name,
-                   goal.text.substr(0, 110), !pool.progress[id].meeting.isEmpty(),
-                   (int)pool.progress[id].merit.grade, pool.progress[id].merit.shows);
-    }
 }
 
 }  // namespace cobeq::generate

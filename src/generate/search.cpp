@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 
 #include "cobeq/base/parallel.hpp"
 #include "pursuit.hpp"
@@ -67,9 +66,7 @@ class Search {
                       return !progress.witness && (progress.meeting.isEmpty() || goals_[id].edit);
                     }),
                     true);
-    for (uint32_t level = 1;
-         level < (getenv("COBEQ_LEVELS") ? (size_t)atoi(getenv("COBEQ_LEVELS")) : levels.size());
-         ++level) {
+    for (uint32_t level = 1; level < levels.size(); ++level) {
       if (level == 1) widenTolerances(false);
       pursueAll(openGoals([&](GoalId id) { return isDue(id); }), level);
       sweep();
@@ -88,8 +85,6 @@ class Search {
 
   bool isOpen(GoalId id) const {
     const Goal& goal = goals_[id];
-    static const bool COBEQ_few = getenv("COBEQ_FEW");
-    if (COBEQ_few && goal.purpose > Purpose::Boundary) return false;
     const Progress& progress = pool_.progress[id];
     if (std::holds_alternative<AtHazard>(goal.aim) && !progress.meeting.isEmpty() &&
         attempts_[id].count > 1)
@@ -152,7 +147,6 @@ class Search {
   }
   /// With `looksOnly`, the inputs of the pool are tried as they are.
   void pursueAll(const std::vector<GoalId>& due, uint32_t level, bool looksOnly = false) {
-    const auto t0 = std::chrono::steady_clock::now();
     const uint64_t scale =
         std::max(leastScale, 3 * std::min(pool_.meanSteps(), mostMeanSteps)) * context_.effort;
     uint64_t weights = 0;
@@ -179,20 +173,6 @@ class Search {
       runRound(tasks);
       crew_.report(fmt::format("{}: pass {}, {} of {} goals", context_.decision.name, level + 1,
                                (round + 1) * due.size() / rounds, due.size()));
-    }
-    if (getenv("COBEQ_DEBUG") && !due.empty()) {
-      std::array<int, 4> open{};
-      std::array<int, 4> all{};
-      for (const GoalId id : goals_.ids()) {
-        open[(int)goals_[id].purpose] += isOpen(id);
-        all[(int)goals_[id].purpose]++;
-      }
-      fmt::print(
-          stderr,
-          "mean {} level {} due {} samples {} visited {} open {}/{} {}/{} {}/{} {}/{} {:.2f}s\n",
-          pool_.meanSteps(), level, due.size(), pool_.samples.size(), pool_.visitedCount, open[0],
-          all[0], open[1], all[1], open[2], all[2], open[3], all[3],
-          std::chrono::duration<double>(std::chrono::steady_clock::now() - t0).count());
     }
   }
 

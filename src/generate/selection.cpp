@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "pursuit.hpp"
 
@@ -46,29 +45,15 @@ class Selection {
       return goal.sibling && wanted_[goal.sibling.index];
     };
     const auto isTest = [](const Goal& goal) { return std::holds_alternative<AtTest>(goal.aim); };
-    auto t0 = std::chrono::steady_clock::now();
-    const auto lap = [&](const char* what) {
-      if (getenv("COBEQ_DEBUG"))
-        fmt::print(stderr, "{} {} {:.2f}s\n", what, choices_.size(),
-                   std::chrono::duration<double>(std::chrono::steady_clock::now() - t0).count());
-      t0 = std::chrono::steady_clock::now();
-    };
     cover([&](const Goal& goal) {
       return goal.purpose == Purpose::Boundary && isTest(goal) && !isFollower(goal);
     });
-    lap("tests");
     cover([&](const Goal& goal) { return goal.boundary && !isTest(goal); });
-    lap("edges");
     tidy();
-    lap("tidy");
     follow();
-    lap("follow");
     cover([&](const Goal& goal) { return goal.purpose != Purpose::Extra; });
-    lap("mutants");
     cover([&](const Goal&) { return true; });
-    lap("extras");
     tidy();
-    lap("tidy");
     return std::move(choices_);
   }
 

@@ -54,10 +54,10 @@ void tryAll(const Bench& bench, const std::filesystem::path& program,
 
 suite::FixtureResult resultOf(const suite::Fixture& fixture, const Trial& trial,
                               Judgement judgement) {
-  suite::FixtureResult result{
-      .id = fixture.id,
-      .cause = trial.fault.empty() ? std::move(judgement.cause) : trial.fault,
-      .differences = std::move(judgement.differences)};
+  suite::FixtureResult result{.id = fixture.id,
+                              .cause = std::move(judgement.cause),
+                              .differences = std::move(judgement.differences)};
+  if (!trial.fault.empty()) result.cause = trial.fault;
   if (result.cause.empty() && result.differences.empty()) {
     result.status = trial.reservation.empty() ? suite::Status::Passed : suite::Status::Skipped;
     result.cause = trial.reservation;

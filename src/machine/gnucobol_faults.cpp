@@ -117,7 +117,17 @@ void punchSign(Run& run, const Ref& item) {
 bool keepsSign(const program::Predicate& predicate, const Operand& left, const Operand& right) {
   // The low end of a WHEN's range is compiled with its sides the other way round.
   if (predicate.separatePrecision && predicate.test == program::Test::GreaterOrEqual) return false;
-  return left.format != nullptr && left.format->scale == 0 && fitsWord(*left.format, 8) &&
+  if (left.format == nullptr) return false;
+  if (right.kind == ExprKind::Number) {
+    // A test against a literal that the item could not hold is decided when compiling.
+    const Decimal literal = right.number.value().trimmed();
+    const bool isTooFine =
+        literal.scale > left.format->scale && predicate.test <= program::Test::NotEqual;
+    const int places = static_cast<int>(left.format->size) - left.format->scale;
+    if (!hasP(*left.format) && (isTooFine || literal.cutTo(0).units.digitCount() > places))
+      return true;
+  }
+  return left.format->scale == 0 && fitsWord(*left.format, 8) &&
          left.format->sign == storage::SignPosition::Trailing && isInteger(right);
 }
 
@@ -128,6 +138,7 @@ std::optional<Number> badAddend(Run& run, const program::Compute& operation,
     return std::nullopt;
   }
   const Operand operand = fetch(run, operation.value);
+  if (operand.format != nullptr) checkDigits(run, {operand.text.extent, operand.format});
   if (!hasBadDigits(run, operand)) return std::nullopt;
   return Number{static_cast<int32_t>(weigh(view(run, operand.text))), operand.format->scale};
 }
@@ -136,7 +147,7 @@ bool storeUncheckedSum(Run& run, const program::Compute& operation,
                        const program::Receiver& receiver, const Ref& to, const Number& addend,
                        const Number& sum) {
   if (!to.format->isNumeric()) return false;
-  if (isPlainSum(run, operation, receiver)) checkSum(run, operation, *to.format, addend);
+  if (isPlainSum(run, operation, receiver)) checkSum(run, operation, to, addend, sum);
   // Adding zero writes nothing, so a negative zero or a bad digit stays.
   if (addend.units.value.isZero() && isPlainSum(run, operation, receiver)) {
     const auto old = storage::decodeNumber(*to.format, run.dialect(), run.memory.view(to.extent));

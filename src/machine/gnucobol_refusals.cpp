@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "cobeq/storage/numbers.hpp"
+#include "operations.hpp"
+
 namespace cobeq::machine::gnucobol {
 namespace {
 
@@ -63,10 +66,32 @@ void checkFilledItem(Run& run, const program::Fill& fill, ByteView bytes,
   }
 }
 
+/// Only spaces in an unsigned item, on their way to a number, are regular.
+void checkMovedDigits(Run& run, const Operand& from, const storage::Format& to) {
+  checkDigits(run, {from.text.extent, from.format});
+  if (from.format->usage != Usage::Display || from.format->isSigned || to.isBinary()) return;
+  const bool isEdited = to.category == storage::Category::NumericEdited;
+  const ByteView regular = isEdited ? "0123456789" : "0123456789 ";
+  if ((isEdited || to.isNumeric()) &&
+      view(run, from.text).find_first_not_of(regular) != ByteView::npos) {
+    refuse(run, "MOVE of bad digits");
+  }
+}
+
 }  // namespace
 
 void checkItem(Run& run, const storage::Format& format) {
   if (hasP(format) && format.usage == Usage::Packed) refuse(run, "P in a packed item");
+}
+
+void checkDigits(Run& run, const Ref& item) {
+  const storage::Format& format = *item.format;
+  if (!format.isNumeric() || format.usage != Usage::Display || !format.isSigned) return;
+  ByteView digits = run.memory.view(item.extent);
+  const bool leads = format.sign == storage::SignPosition::Leading ||
+                     format.sign == storage::SignPosition::LeadingSeparate;
+  digits = digits.substr(leads ? 1 : 0, digits.size() - 1);
+  if (!isAllDigits(run, digits)) refuse(run, "bad digits in a signed zoned item");
 }
 
 void checkOverflow(Run& run, const storage::Format& format, bool guarded) {
@@ -90,6 +115,10 @@ void checkMove(Run& run, const Operand& from, const storage::Format& to) {
   if (isLiteral && from.number.units.value.sign() < 0 && to.category == storage::Category::Group) {
     refuse(run, "MOVE of a negative literal to a group");
   }
+  if (from.format != nullptr && from.format->isNumeric() &&
+      to.category != storage::Category::Group && !haveOneLayout(*from.format, to)) {
+    checkMovedDigits(run, from, to);
+  }
   if (!to.isNumeric() || (!isLiteral && (from.format == nullptr || !from.isNumber))) return;
   if (!isLiteral && hasP(*from.format) && to.usage == Usage::Packed) {
     refuse(run, "MOVE of an item with P to a packed one");
@@ -101,15 +130,29 @@ void checkMove(Run& run, const Operand& from, const storage::Format& to) {
   }
 }
 
-void checkSum(Run& run, const program::Compute& operation, const storage::Format& to,
-              const Number& addend) {
+void checkFunctionMove(Run& run, const Number& value, const storage::Format& to) {
+  if (to.usage == Usage::Binary && !value.value().cutTo(to.scale).units.fitsInt64()) {
+    refuse(run, "MOVE of a function's value beyond 64 bits to a binary item");
+  }
+}
+
+void checkSum(Run& run, const program::Compute& operation, const Ref& to, const Number& addend,
+              const Number& sum) {
+  const storage::Format& format = *to.format;
   const Expr& expr = run.program.exprs[operation.value];
   if (expr.kind == ExprKind::Read && hasP(run.program.formatOf(expr.place)) &&
       addend.value().cutTo(0).units.abs() > INT32_MAX) {
     refuse(run, "ADD or SUBTRACT of a large item with P");
   }
-  if (to.scale < 0 && to.usage == Usage::Display &&
-      addend.value().cutTo(to.scale) != addend.value()) {
+  if (format.isBinary() || (format.usage == Usage::Display && format.scale >= 0)) return;
+  const storage::DecodedNumber old =
+      storage::decodeNumber(format, run.dialect(), run.memory.view(to.extent));
+  if (!old.valid && format.usage == Usage::Packed && !addend.units.value.isZero()) {
+    refuse(run, "ADD or SUBTRACT on a packed item with bad digits");
+  }
+  if (format.scale >= 0) return;
+  const Decimal step = sum.value() - Decimal{old.units, format.scale};
+  if (old.units + step.cutTo(format.scale).units != sum.value().cutTo(format.scale).units) {
     refuse(run, "ADD or SUBTRACT of an integer that is finer than an item with P");
   }
 }

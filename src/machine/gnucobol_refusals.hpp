@@ -12,13 +12,18 @@ inline bool hasP(const storage::Format& format) {
 
 /// A fixed-point item is read or written as a number.
 void checkItem(Run& run, const storage::Format& format);
+/// An item is moved, compared, added or passed as a number, each of which reads bad digits its own
+/// way.
+void checkDigits(Run& run, const Ref& item);
 /// A result is too large for the item.
 void checkOverflow(Run& run, const storage::Format& format, bool guarded);
 void checkRelation(Run& run, const program::Predicate& predicate);
 void checkMove(Run& run, const Operand& from, const storage::Format& to);
+/// MOVE sends a function's value to a number.
+void checkFunctionMove(Run& run, const Number& value, const storage::Format& to);
 /// A plain ADD or SUBTRACT of a small integer.
-void checkSum(Run& run, const program::Compute& operation, const storage::Format& to,
-              const Number& addend);
+void checkSum(Run& run, const program::Compute& operation, const Ref& to, const Number& addend,
+              const Number& sum);
 /// A literal or an operator of an arithmetic expression has come to `value`.
 void checkResult(Run& run, const program::Expr& expr, const Number& value);
 void checkFill(Run& run, const program::Fill& operation, Extent to);

@@ -12,8 +12,6 @@ namespace {
 
 using storage::Bytes;
 
-constexpr size_t none = std::string::npos;
-
 Result asciiResult(std::string text, const Context& context) {
   for (char& character : text) {
     character = static_cast<char>(context.dialect->codePage.of(character));
@@ -41,7 +39,8 @@ template <bool leading, bool trailing>
 Result trim(Arguments arguments, const Context& context) {
   const std::u32string characters = charactersOf(arguments[0], context);
   const size_t width = arguments[0].national ? 2 : 1;
-  if (characters.find_first_not_of(' ') == none) return textResult("", arguments[0].national);
+  if (characters.find_first_not_of(' ') == std::string::npos)
+    return textResult("", arguments[0].national);
   const size_t first = leading ? characters.find_first_not_of(' ') : 0;
   const size_t end = trailing ? characters.find_last_not_of(' ') + 1 : characters.size();
   return textResult(arguments[0].bytes.substr(first * width, (end - first) * width),
@@ -88,7 +87,7 @@ Result bitOf(Arguments arguments, const Context& context) {
 
 Result bitsToCharacters(Arguments arguments, const Context& context) {
   const std::string bits = context.dialect->codePage.decode(arguments[0].bytes);
-  if (bits.size() % 8 != 0 || bits.find_first_not_of("01") != none) {
+  if (bits.size() % 8 != 0 || bits.find_first_not_of("01") != std::string::npos) {
     return outside("is not groups of eight binary digits");
   }
   Bytes bytes;

@@ -84,6 +84,8 @@ void moveToNumber(Run& run, const Operand& from, const Ref& to, uint32_t receive
     run.memory.copy(to.extent.address, from.text.extent.address, to.extent.size);
   } else {
     Number number = numberOf(run, from, &format);
+    if (!run.isIbm && from.kind == ExprKind::Function && from.isNumber)
+      gnucobol::checkFunctionMove(run, number, format);
     if (!run.isIbm) gnucobol::adjustMove(run, from, format, number);
     const bool negative = number.units.value < 0 || number.negativeZero;
     how.keepsMinus = negative && (run.isIbm || gnucobol::keepsMinusOfZero(from, number, format));

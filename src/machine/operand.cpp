@@ -246,6 +246,7 @@ Number numberOf(Run& run, const Operand& operand, const storage::Format* receive
   const Ref ref{operand.text.extent, operand.format};
   switch (operand.format->category) {
     case Category::Numeric:
+      if (!run.isIbm) gnucobol::checkDigits(run, ref);
       return readFixedPoint(run, ref, operand.keepsSign);
     case Category::Float:
       return readFloat(run, ref);

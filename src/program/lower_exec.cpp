@@ -223,7 +223,7 @@ void lowerDli(Lowering& at, const syntax::Exec& exec) {
       receives ? effect.receives.push_back(place) : effect.sends.push_back(readOf(at.unit, place));
     }
   }
-  receiveBlock(at.unit, effect, {"DLIDIB", "DLZDIB", "DIBSTAT"});
+  receiveBlock(at.unit, effect, {"DLZDIB", "DLIDIB", "DIBSTAT"});
   at.emit(std::move(effect));
 }
 

@@ -9,7 +9,7 @@
 namespace cobeq::program {
 namespace {
 
-using Kind = ReferenceError::Kind;
+using Problem = ReferenceError::Kind;
 using Words = std::vector<std::string>;
 
 Words wordsOf(std::string_view text) {
@@ -86,7 +86,8 @@ std::string listOf(const Program& program, std::span<const ItemId> items) {
 }
 
 ReferenceError unknown(const Program& program, const std::string& text, const std::string& name) {
-  ReferenceError error{Kind::Unknown, text + " is not a data item of " + program.mainUnit().name};
+  ReferenceError error{Problem::Unknown,
+                       text + " is not a data item of " + program.mainUnit().name};
   if (const std::span<const ItemId> namesakes = itemsNamed(program, name); !namesakes.empty()) {
     error.advice = "Did you mean " + listOf(program, namesakes) + "?";
     return error;
@@ -109,7 +110,7 @@ std::variant<Reference, ReferenceError> subscripted(const Program& program, Item
   const std::vector<ItemId> tables = tablesOf(program, item);
   const std::string& name = program.items[item].name;
   if (tables.size() != reference.subscripts.size()) {
-    return ReferenceError{Kind::BadSubscript,
+    return ReferenceError{Problem::BadSubscript,
                           name + " takes " + std::to_string(tables.size()) +
                               (tables.size() == 1 ? " subscript" : " subscripts")};
   }
@@ -118,7 +119,7 @@ std::variant<Reference, ReferenceError> subscripted(const Program& program, Item
     const uint32_t rows = table.occurs ? table.occurs->maximum : 1;
     const uint32_t row = reference.subscripts[at];
     if (row < 1 || row > rows) {
-      return ReferenceError{Kind::BadSubscript, name + " has no row " + std::to_string(row),
+      return ReferenceError{Problem::BadSubscript, name + " has no row " + std::to_string(row),
                             "Its rows are 1 to " + std::to_string(rows) + "."};
     }
     reference.offset += (row - 1) * table.size;
@@ -158,7 +159,7 @@ std::variant<Reference, ReferenceError> findReference(const Program& program, st
   const Words names = namesOf(text.substr(0, open));
   auto subscripts = subscriptsOf(text.substr(open));
   if (names.empty() || !subscripts) {
-    return ReferenceError{Kind::Malformed, "'" + std::string(text) + "' is not a data reference",
+    return ReferenceError{Problem::Malformed, "'" + std::string(text) + "' is not a data reference",
                           "Write NAME, NAME OF GROUP or NAME(2, 5)."};
   }
   std::vector<ItemId> own;
@@ -171,7 +172,7 @@ std::variant<Reference, ReferenceError> findReference(const Program& program, st
   const std::string spelled = join(names, " OF ");
   if (found.empty()) return unknown(program, spelled, names.front());
   if (found.size() > 1) {
-    return ReferenceError{Kind::Ambiguous, spelled + " is ambiguous",
+    return ReferenceError{Problem::Ambiguous, spelled + " is ambiguous",
                           "Say which is meant: " + listOf(program, found) + "."};
   }
   return subscripted(program, found.front(), std::move(*subscripts));

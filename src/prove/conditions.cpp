@@ -149,8 +149,15 @@ NodeId isNumeric(Scope& scope, const Expr& expr) {
   }
   const Location from = locate(scope, expr.place);
   if (!from.hasSize() || from.size > longest) return {};
-  return scope.look(read(scope, from),
-                    (format->isNumeric() ? viewOf(*format) : View()).as(Aspect::Validity));
+  const Pieces pieces = read(scope, from);
+  if (format->isNumeric()) return scope.look(pieces, viewOf(*format).as(Aspect::Validity));
+  // Text that passes is often taken apart, as for a check digit, so each byte is said to pass too.
+  NodeId all = scope.look(pieces, {Aspect::Validity});
+  if (from.size > longestDigits || scope.valuesOf(all).is(1)) return all;
+  for (uint32_t at = 0; at < from.size; ++at) {
+    all = scope.nodes.both(scope.look(partOf(pieces, at, 1), {Aspect::Validity}), all);
+  }
+  return all;
 }
 
 NodeId isInClass(Scope& scope, const Expr& expr, storage::ByteView members) {

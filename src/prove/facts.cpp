@@ -7,7 +7,7 @@ struct Facts::Narrowing {
   Facts& facts;
   Tree& known;
   program::PredicateId test;
-  int steps = 40;
+  int steps = 80;
 
   const ValueSet& of(NodeId node) const { return facts.valuesOf(known, node); }
 

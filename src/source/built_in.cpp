@@ -1,5 +1,5 @@
-// Our own declarations of the areas and constants that Db2, CICS and IMS give a program. The
-// names, sizes and values are those of IBM's manuals.
+// Our own declarations of the areas and constants that Db2, CICS and IMS give a program. What
+// they were checked against is in docs/source.md.
 #include <fmt/core.h>
 
 #include "characters.hpp"
@@ -66,7 +66,7 @@ constexpr std::string_view interfaceBlock = R"(01 DFHEIBLK.
    02 EIBSYNC PIC X.
    02 EIBFREE PIC X.
    02 EIBRECV PIC X.
-   02 FILLER PIC X.
+   02 EIBSEND PIC X.
    02 EIBATT PIC X.
    02 EIBEOC PIC X.
    02 EIBFMH PIC X.
@@ -82,16 +82,17 @@ constexpr std::string_view interfaceBlock = R"(01 DFHEIBLK.
    02 EIBRLDBK PIC X.
 )";
 
-constexpr std::string_view dliBlock = R"(01 DLIDIB.
+constexpr std::string_view dliBlock = R"(01 DLZDIB.
    02 DIBVER PIC X(2).
    02 DIBSTAT PIC X(2).
    02 DIBSEGM PIC X(8).
-   02 FILLER PIC X(2).
+   02 DIBFIL01 PIC X.
+   02 DIBFIL02 PIC X.
    02 DIBSEGLV PIC X(2).
    02 DIBKFBL PIC S9(4) COMP.
    02 DIBDBDNM PIC X(8).
    02 DIBDBORG PIC X(8).
-   02 FILLER PIC X(6).
+   02 DIBFIL03 PIC X(6).
 )";
 
 /// Each name is followed by its byte in EBCDIC.
@@ -130,7 +131,7 @@ std::optional<std::string> builtInCopybook(std::string_view name) {
   if (name == "SQLCA") return std::string(sqlca);
   if (name == "SQLDA") return std::string(sqlda);
   if (name == "DFHEIBLK") return std::string(interfaceBlock);
-  if (name == "DLIDIB") return std::string(dliBlock);
+  if (name == "DLZDIB") return std::string(dliBlock);
   if (name == "DFHAID") return constants(name, attentionKeys);
   if (name == "DFHBMSCA") return constants(name, screenAttributes).append(fieldFlags);
   return std::nullopt;

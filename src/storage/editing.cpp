@@ -8,14 +8,13 @@
 namespace cobeq::storage {
 namespace {
 
-constexpr size_t none = std::string::npos;
-
 /// What each symbol of a numeric-edited PICTURE does.
 struct Layout {
   std::string_view symbols;
   char suppressor = 0;  ///< Z, *, or the symbol that floats.
   bool floats = false;
-  size_t suppressFrom = none;  ///< The suppressor's first place, which holds no digit if it floats.
+  /// The suppressor's first place, which holds no digit if it floats.
+  size_t suppressFrom = std::string::npos;
 
   explicit Layout(const Format& format) : symbols(format.symbols) {
     for (const char symbol : {'Z', '*', '$', '+', '-'}) {
@@ -59,7 +58,7 @@ std::string printByStandard(const Format& format, const Decimal& value, bool neg
   std::string digits =
       std::string(format.digits, '0') + value.cutTo(format.scale).units.abs().toString();
   digits.erase(0, digits.size() - format.digits);
-  const bool isZero = digits.find_first_not_of('0') == none;
+  const bool isZero = digits.find_first_not_of('0') == std::string::npos;
   const char padding = layout.suppressor == '*' ? '*' : ' ';
 
   std::string text;
@@ -81,7 +80,7 @@ std::string printByStandard(const Format& format, const Decimal& value, bool neg
       text += fixedText(symbol, negative);
     }
   }
-  if (isZero && (format.blankWhenZero || layout.symbols.find('9') == none)) {
+  if (isZero && (format.blankWhenZero || layout.symbols.find('9') == std::string::npos)) {
     const bool stars = padding == '*' && !format.blankWhenZero;
     for (char& character : text) character = !stars ? ' ' : character == '.' ? '.' : '*';
   }
@@ -112,7 +111,7 @@ void editNumber(const Format& format, const Dialect& dialect, const Decimal& val
   }
   // A currency string that is not printed leaves its other characters to the padding.
   if (bytes.size() < out.size()) {
-    const char padding = text.find('*') == none ? ' ' : '*';
+    const char padding = text.find('*') == std::string::npos ? ' ' : '*';
     bytes.insert(0, out.size() - bytes.size(), static_cast<char>(dialect.codePage.of(padding)));
   }
   std::copy_n(bytes.begin(), out.size(), out.begin());
@@ -125,9 +124,10 @@ Places placesForArithmetic(const Format& format, const Dialect& dialect) {
   // Until it has counted one digit, GnuCOBOL takes each run of them to start with the symbol
   // itself.
   const size_t firstPair = symbols.find("$$");
-  const size_t end = firstPair == none ? symbols.size() : firstPair + 1;
+  const size_t end = firstPair == std::string::npos ? symbols.size() : firstPair + 1;
   places.digits -= std::max<int>(0, std::ranges::count(symbols.substr(0, end), '$') - 1);
-  if (const size_t point = symbols.find_first_of(".V"); point != none && Layout(format).floats) {
+  if (const size_t point = symbols.find_first_of(".V");
+      point != std::string::npos && Layout(format).floats) {
     places.scale -= static_cast<int>(std::ranges::count(symbols.substr(point), '$'));
   }
   return places;
@@ -150,10 +150,10 @@ void editText(const Format& format, const Dialect& dialect, ByteView text, ByteS
 
 bool isEditedNegative(const Format& format, const Dialect& dialect, ByteView bytes) {
   // GnuCOBOL takes DB as positive.
-  if (!dialect.isIbm()) return bytes.find_first_of("-C") != none;
+  if (!dialect.isIbm()) return bytes.find_first_of("-C") != std::string::npos;
   const std::string text = dialect.codePage.decode(bytes);
   return format.isSigned &&
-         (text.find('-') != none || text.ends_with("CR") || text.ends_with("DB"));
+         (text.find('-') != std::string::npos || text.ends_with("CR") || text.ends_with("DB"));
 }
 
 Decimal deEdit(const Format& format, const Dialect& dialect, ByteView bytes) {

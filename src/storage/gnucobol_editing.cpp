@@ -5,16 +5,16 @@
 namespace cobeq::storage {
 namespace {
 
-constexpr size_t none = std::string::npos;
-
-bool isOneOf(char symbol, std::string_view symbols) { return symbols.find(symbol) != none; }
+bool isOneOf(char symbol, std::string_view symbols) {
+  return symbols.find(symbol) != std::string::npos;
+}
 
 /// A PICTURE's printed positions, each with the digit that GnuCOBOL lines up under it. Signs and
 /// currency symbols get digits too, so a digit that is cut off can still end zero suppression.
 struct Cells {
   std::string symbols;
   std::string digits;
-  size_t fractionStart = none;
+  size_t fractionStart = std::string::npos;
   size_t leadEnd = 0;  ///< Signs and currency symbols from here on are taken as trailing.
 };
 
@@ -25,13 +25,14 @@ Cells lineUp(const Format& format, const Decimal& value) {
     if (isOneOf(symbol, "V.")) cells.fractionStart = cells.symbols.size();
   }
   cells.leadEnd = std::min(cells.symbols.find_first_of("9Z*"), cells.symbols.size());
-  int scale = format.symbols.find('P') != none ? format.scale : 0;
+  int scale = format.symbols.find('P') != std::string::npos ? format.scale : 0;
   int count = 0;
   for (size_t at = 0; at < cells.symbols.size(); ++at) {
     if (!isOneOf(cells.symbols[at], "9Z*+-$")) continue;
     ++count;
     const bool trails = at > cells.leadEnd && isOneOf(cells.symbols[at], "+-$");
-    if (trails || (at >= cells.fractionStart && format.symbols.find('P') == none)) ++scale;
+    if (trails || (at >= cells.fractionStart && format.symbols.find('P') == std::string::npos))
+      ++scale;
   }
   const std::string digits = std::string(count, '0') + value.cutTo(scale).units.abs().toString();
   size_t next = digits.size() - count;
@@ -68,26 +69,27 @@ std::string printDigits(const Cells& cells, size_t significant, bool negative) {
 void placeLeadingSymbols(const Cells& cells, size_t significant, bool negative, std::string& text) {
   const std::string_view lead = std::string_view(cells.symbols).substr(0, cells.leadEnd);
   const size_t first = lead.find_first_of("+-$");
-  if (first == none) return;
+  if (first == std::string::npos) return;
   const size_t second = lead.find_first_of(lead[first] == '$' ? "+-" : "$");
   // Of two symbols, the first is printed as it is written, whatever the value's sign.
-  if (second != none) text[lead.find_first_not_of(lead[first], first) - 1] = lead[first];
+  if (second != std::string::npos)
+    text[lead.find_first_not_of(lead[first], first) - 1] = lead[first];
   const auto isShown = [significant](size_t at) { return at == 0 || at < significant; };
   if (!isShown(first)) return;
   const auto printed = [&](size_t at) {
     return lead[at] == '$' ? '$' : signFor(lead[at], negative);
   };
   const bool floats = std::ranges::count(lead, lead[first]) > 1 ||
-                      (second != none && std::ranges::count(lead, lead[second]) > 1);
+                      (second != std::string::npos && std::ranges::count(lead, lead[second]) > 1);
   if (!floats) {
-    const size_t at = second != none ? second : first;
+    const size_t at = second != std::string::npos ? second : first;
     text[at] = isShown(at) ? printed(at) : '\0';
     return;
   }
   const size_t end = std::min(cells.symbols.find_first_of("CD"),
                               cells.symbols.find_first_of("+-$", cells.leadEnd));
   const size_t blank = std::string_view(text).substr(0, end).rfind(' ');
-  text[blank == none ? 0 : blank] = printed(isShown(second) ? second : first);
+  text[blank == std::string::npos ? 0 : blank] = printed(isShown(second) ? second : first);
 }
 
 }  // namespace
@@ -97,14 +99,14 @@ std::string printLikeGnuCobol(const Format& format, const Decimal& value, bool n
   const size_t firstNonZero = cells.digits.find_first_not_of('0');
   const size_t significant = std::min(firstNonZero, cells.symbols.find('9'));
   std::string text(format.size, ' ');
-  if (firstNonZero == none && format.blankWhenZero) return text;
-  if (significant == none) {
-    if (cells.symbols.find('*') == none) return text;
+  if (firstNonZero == std::string::npos && format.blankWhenZero) return text;
+  if (significant == std::string::npos) {
+    if (cells.symbols.find('*') == std::string::npos) return text;
     text.assign(format.size, '*');
-    if (const size_t point = cells.symbols.find('.'); point != none) text[point] = '.';
+    if (const size_t point = cells.symbols.find('.'); point != std::string::npos) text[point] = '.';
     return text;
   }
-  negative &= firstNonZero != none;
+  negative &= firstNonZero != std::string::npos;
   text = printDigits(cells, significant, negative);
   placeLeadingSymbols(cells, significant, negative, text);
   for (size_t at = 0; at < cells.symbols.size(); ++at) {
@@ -126,7 +128,7 @@ Decimal deEditLikeGnuCobol(const Format& format, ByteView bytes) {
     value.scale += inFraction ? 1 : 0;
   }
   if (value.scale > 0) return value;
-  if (format.symbols.find('P') != none) return {value.units, format.scale};
+  if (format.symbols.find('P') != std::string::npos) return {value.units, format.scale};
   for (const char symbol : format.symbols) {
     inFraction |= symbol == 'V';
     if (inFraction && isOneOf(symbol, "90Z*")) ++value.scale;

@@ -15,7 +15,6 @@ constexpr size_t pictureLengthLimit = 255;
 constexpr uint64_t itemSizeLimit = 999'999'999;
 constexpr uint64_t editedSizeLimit = 32'767;
 constexpr int digitLimit = 38;
-constexpr size_t none = std::string::npos;
 
 /// Why a PICTURE is wrong; it reads after the PICTURE.
 using Fault = std::optional<std::string>;
@@ -40,7 +39,7 @@ char takeSymbol(std::string_view& rest, const Clauses& clauses) {
   if (take(".")) return clauses.decimalComma ? ',' : '.';
   if (take(",")) return clauses.decimalComma ? '.' : ',';
   const char symbol = rest[0];
-  if (std::string_view("ABEGNPSUVXZ90/+-*").find(symbol) == none) return 0;
+  if (std::string_view("ABEGNPSUVXZ90/+-*").find(symbol) == std::string::npos) return 0;
   rest.remove_prefix(1);
   return symbol;
 }
@@ -56,7 +55,7 @@ Fault readRuns(std::string_view rest, const Clauses& clauses, std::vector<Run>& 
     uint64_t count = 1;
     if (rest.starts_with('(')) {
       const size_t close = rest.find(')');
-      if (close == none) return "has a parenthesis that is not closed";
+      if (close == std::string::npos) return "has a parenthesis that is not closed";
       const auto written = Integer::parse(rest.substr(1, close - 1));
       if (!written || written->sign() <= 0) return "has a count that is not a positive integer";
       if (*written > itemSizeLimit) return fmt::format("has a count above {}", itemSizeLimit);
@@ -70,13 +69,14 @@ Fault readRuns(std::string_view rest, const Clauses& clauses, std::vector<Run>& 
 
 uint64_t countOf(const std::vector<Run>& runs, std::string_view symbols) {
   uint64_t count = 0;
-  for (const Run& run : runs) count += symbols.find(run.symbol) != none ? run.count : 0;
+  for (const Run& run : runs)
+    count += symbols.find(run.symbol) != std::string::npos ? run.count : 0;
   return count;
 }
 
 int countOf(std::string_view text, std::string_view symbols) {
-  return static_cast<int>(
-      std::ranges::count_if(text, [symbols](char c) { return symbols.find(c) != none; }));
+  return static_cast<int>(std::ranges::count_if(
+      text, [symbols](char c) { return symbols.find(c) != std::string::npos; }));
 }
 
 std::string spellOut(const std::vector<Run>& runs) {
@@ -108,7 +108,9 @@ std::string digitSkeleton(std::string_view symbols) {
 }
 
 Fault checkEditing(std::string_view symbols) {
-  const auto has = [symbols](std::string_view any) { return symbols.find_first_of(any) != none; };
+  const auto has = [symbols](std::string_view any) {
+    return symbols.find_first_of(any) != std::string::npos;
+  };
   if (has("S")) return "has S among editing symbols; an edited sign is +, -, CR or DB";
   if (int{has("+")} + int{has("-")} + countOf(symbols, "CD") > 1) return "has more than one sign";
   const char floating = floatingSymbol(symbols);
@@ -138,15 +140,16 @@ Fault measureDigits(std::string_view symbols, Format& format) {
   if (countOf(skeleton, "9ZP") > digitLimit) {
     return fmt::format("has more than {} digits", digitLimit);
   }
-  if (skeleton.find('Z', skeleton.find('9')) != none) return "suppresses zeros after a 9";
+  if (skeleton.find('Z', skeleton.find('9')) != std::string::npos)
+    return "suppresses zeros after a 9";
   const int scaling = countOf(skeleton, "P");
   const std::string zeros(scaling, 'P');
   const size_t point = skeleton.find('V');
   if (scaling == 0) {
-    format.scale = point == none ? 0 : static_cast<int>(skeleton.size() - point - 1);
-  } else if (skeleton.starts_with(point == none ? zeros : "V" + zeros)) {
+    format.scale = point == std::string::npos ? 0 : static_cast<int>(skeleton.size() - point - 1);
+  } else if (skeleton.starts_with(point == std::string::npos ? zeros : "V" + zeros)) {
     format.scale = scaling + format.digits;
-  } else if (skeleton.ends_with(point == none ? zeros : zeros + "V")) {
+  } else if (skeleton.ends_with(point == std::string::npos ? zeros : zeros + "V")) {
     format.scale = -scaling;
   } else {
     return "has P away from the end of its digits that is nearest the decimal point";
@@ -155,11 +158,11 @@ Fault measureDigits(std::string_view symbols, Format& format) {
 }
 
 Fault describeNumber(const std::string& symbols, bool blankWhenZero, Format& format) {
-  const bool edited = symbols.find_first_not_of("S9VP") != none;
+  const bool edited = symbols.find_first_not_of("S9VP") != std::string::npos;
   if (Fault fault = edited ? checkEditing(symbols) : std::nullopt) return fault;
-  if (symbols.find('S', 1) != none) return "has S after its start";
+  if (symbols.find('S', 1) != std::string::npos) return "has S after its start";
   if (Fault fault = measureDigits(symbols, format)) return fault;
-  format.isSigned = symbols.find_first_of("S+-CD") != none;
+  format.isSigned = symbols.find_first_of("S+-CD") != std::string::npos;
   format.size = symbols.size() - countOf(symbols, "SVP") + countOf(symbols, "CD");
   format.category = edited || blankWhenZero ? Category::NumericEdited : Category::Numeric;
   if (format.isNumeric()) return std::nullopt;

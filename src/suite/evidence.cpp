@@ -13,10 +13,12 @@
 namespace cobeq::suite {
 namespace {
 
-constexpr std::array<std::string_view, 2> kindNames{"confirm", "run"};
+constexpr std::array<std::string_view, 2> evidenceKindNames{"confirm", "run"};
 constexpr std::array<std::string_view, 3> statusNames{"passed", "failed", "skipped"};
 
-std::string_view nameOf(EvidenceKind kind) { return kindNames.at(static_cast<size_t>(kind)); }
+std::string_view nameOf(EvidenceKind kind) {
+  return evidenceKindNames.at(static_cast<size_t>(kind));
+}
 
 /// What all of a suite's results rest on.
 std::string hashOfSetting(const Origin& origin, EvidenceKind kind, std::string_view target) {
@@ -168,8 +170,9 @@ std::optional<Evidence> readEvidence(const std::filesystem::path& path) {
   const Document document(path, "delete the file, and repeat `cobeq confirm` or `cobeq run`");
   const Record root = document.root();
   root.require({"kind", "decision", "target", "results"});
-  return Evidence{static_cast<EvidenceKind>(root.choice("kind", kindNames)), root.text("decision"),
-                  root.text("target"), root.texts("notes"), root.each("results", readResult)};
+  return Evidence{static_cast<EvidenceKind>(root.choice("kind", evidenceKindNames)),
+                  root.text("decision"), root.text("target"), root.texts("notes"),
+                  root.each("results", readResult)};
 }
 
 void writeEvidence(const std::filesystem::path& path, const Evidence& evidence) {

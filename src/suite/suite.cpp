@@ -9,7 +9,7 @@
 namespace cobeq::suite {
 namespace {
 
-constexpr std::array<std::string_view, 2> kindNames{"number", "text"};
+constexpr std::array<std::string_view, 2> fieldKindNames{"number", "text"};
 
 Object writeOrigin(const Origin& origin) {
   const DialectRecord& dialect = origin.dialect;
@@ -70,7 +70,7 @@ Object writeField(const FieldRecord& field) {
       .addIfAny("reference", field.reference == field.key ? "" : field.reference)
       .addIfAny("picture", field.picture)
       .addIfAny("usage", field.usage)
-      .add("kind", kindNames.at(static_cast<size_t>(field.kind)))
+      .add("kind", fieldKindNames.at(static_cast<size_t>(field.kind)))
       .addIfAny("scale", field.scale)
       .add("length", field.length)
       .addIfAny("input", field.isInput)
@@ -83,7 +83,7 @@ FieldRecord readField(const Record& record, std::set<std::string>& keys) {
           .reference = record.text("reference", record.text("key")),
           .picture = record.text("picture"),
           .usage = record.text("usage"),
-          .kind = static_cast<FieldKind>(record.choice("kind", kindNames)),
+          .kind = static_cast<FieldKind>(record.choice("kind", fieldKindNames)),
           .scale = record.integer("scale", -400, 400),
           .length = record.count("length"),
           .isInput = record.flag("input"),

@@ -165,7 +165,7 @@ class FileReader {
       add("DFHEIBLK", source::builtInCopybook("DFHEIBLK").value_or(""));
       add("DFHCOMMAREA", "01 DFHCOMMAREA PIC X.");
     }
-    if (program.usesDli) add("DLIDIB", source::builtInCopybook("DLIDIB").value_or(""));
+    if (program.usesDli) add("DLZDIB", source::builtInCopybook("DLZDIB").value_or(""));
   }
 
   /// A CICS program may have no command at all, and just return with GOBACK.

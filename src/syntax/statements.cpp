@@ -364,8 +364,8 @@ class StatementBuilder : public Builder {
     return result;
   }
 
-  Close close(Cobol::CloseStatementContext* c) {
-    Close result;
+  syntax::Close close(Cobol::CloseStatementContext* c) {
+    syntax::Close result;
     for (Cobol::ClosedFileContext* file : c->files) {
       const T option = terminal(file->option);
       result.files.push_back({build(file->file), option == T::NO     ? "NO REWIND"

@@ -129,10 +129,19 @@ def real_function(r: Record) -> str:
     )
 
 
+def move_function(r: Record) -> str:
+    value = exact_function(r)
+    # GnuCOBOL's fault: a value beyond 64 bits can wrap on its way into a COMP item.
+    is_short = all(item.digits - item.scale < 8 for item in r.items) and "VARIANCE" not in value
+    if is_short:
+        return f"MOVE {value} TO {r.number(most=7)}"
+    return f"MOVE {value} TO {r.number(usage=r.rng.choice(['', 'COMP-3', 'COMP-5']))}"
+
+
 def function(r: Record) -> str:
     return r.pick(
         lambda: f"COMPUTE {giving(r)} = {exact_function(r)}",
         lambda: f"COMPUTE {giving(r)} = {exact_function(r)} {r.rng.choice('+-*/')} {divisor(r)}",
-        lambda: f"MOVE {exact_function(r)} TO {r.number()}",
+        lambda: move_function(r),
         lambda: f"COMPUTE {giving(r)} = {real_function(r)}",
     )

@@ -189,7 +189,7 @@ TEST(Effects, CarryTheirHostVariables) {
       {"EXEC SQL OPEN K END-EXEC.", "C | SQLCA"},
       {"EXEC CICS READ FILE('F') INTO(G) RIDFLD(C) RESP(A) END-EXEC.", "'F' C | G C A DFHEIBLK"},
       {"EXEC CICS SEND TEXT FROM(G) LENGTH(A) END-EXEC.", "G A | DFHEIBLK"},
-      {"EXEC DLI GU USING PCB(1) SEGMENT(ROOT) INTO(G) WHERE(K = C) END-EXEC.", "C | G DLIDIB"},
+      {"EXEC DLI GU USING PCB(1) SEGMENT(ROOT) INTO(G) WHERE(K = C) END-EXEC.", "C | G DLZDIB"},
   };
   for (const auto& [procedure, expected] : cases) {
     const Program program = build(programText(declarations, procedure));

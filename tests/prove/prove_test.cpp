@@ -67,6 +67,8 @@ TEST(Prove, GivesTheReasonWithoutTheSolver) {
       {"SET IX TO 1 SEARCH RATE AT END DISPLAY 'HERE' WHEN RATE(IX) > S CONTINUE END-SEARCH",
        "the SEARCH always finds a row"},
       {"COMPUTE RESULT = A * 10 ON SIZE ERROR DISPLAY 'HERE' END-COMPUTE", "always fits"},
+      {"IF T NUMERIC MOVE T(2:1) TO TOTAL IF TOTAL > 9 DISPLAY 'HERE' END-IF END-IF",
+       "TOTAL is at most 9"},
       {"MOVE '7' TO SMALL-TEXT IF SMALL = 8 DISPLAY 'HERE' END-IF", "SMALL is always 7"},
   };
   for (const Case& it : cases) {

@@ -28,6 +28,12 @@
       * given: {"CHOICE": 9}
       * ibm: {"SHOWN": " bc"}
       * gnucobol: {"$error": "INITIALIZE of a FILLER"}
+      * given: {"CHOICE": 10}
+      * ibm: {"RESULT": "113.00"}
+      * gnucobol: {"$error": "MOVE of bad digits"}
+      * given: {"CHOICE": 11}
+      * ibm: {"RESULT": "13.00"}
+      * gnucobol: {"$error": "bad digits in a signed zoned item"}
       *It is right about their neighbours.
       * given: {"CHOICE": 0}
       * expect: {"RESULT": "21300.20", "SHOWN": " - -"}
@@ -46,9 +52,12 @@
        01  HOLDER.
            05  NAMED PIC X.
            05  FILLER PIC S9 SIGN LEADING SEPARATE.
+       01  SPOILED PIC XXX.
+       01  SPOILED-NUMBER REDEFINES SPOILED PIC 999.
+       01  SPOILED-SIGNED REDEFINES SPOILED PIC S999.
        LINKAGE SECTION.
        01  RESULTS.
-           05  CHOICE PIC 9.
+           05  CHOICE PIC 99.
            05  RESULT PIC S9(5)V99.
            05  SHOWN PIC X(4).
        PROCEDURE DIVISION USING RESULTS.
@@ -85,6 +94,12 @@
                MOVE "abc" TO HOLDER
                INITIALIZE HOLDER
                MOVE HOLDER TO SHOWN
+           WHEN 10
+               MOVE "1A3" TO SPOILED
+               MOVE SPOILED-NUMBER TO RESULT
+           WHEN 11
+               MOVE " 13" TO SPOILED
+               ADD SPOILED-SIGNED TO RESULT
            WHEN OTHER
                IF FIVE > -99 COMPUTE RESULT = FIVE ** -1 END-IF
                COMPUTE BINARY-P = 12345 + FIVE
