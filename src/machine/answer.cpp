@@ -149,6 +149,8 @@ std::string_view describe(Hazard hazard) {
       return "moves between items that overlap";
     case Hazard::NegativeZero:
       return "stores a negative zero";
+    case Hazard::SortOrder:
+      return "sorts records with equal keys, whose order the sort program chooses";
     case Hazard::UnverifiedRule:
       return "depends on a precision that IBM's manuals leave open";
     case Hazard::OutsideRecord:

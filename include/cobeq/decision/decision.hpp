@@ -30,6 +30,7 @@ struct Rule {
   GuardId guard;                          ///< See `guardsOf` and `whenOf`.
   std::vector<std::string> then;          ///< Its statements, but for IF and EVALUATE.
   std::vector<program::StatementId> via;  ///< Its paragraph's PERFORMs, if there are several.
+  bool isTechnical = false;               ///< It only handles a status code.
 };
 
 /// The first bytes of each visible region, before `given` is put in.
@@ -40,6 +41,7 @@ struct RegionImage {
 };
 
 class KeyIndex;
+struct Ports;
 
 struct Decision {
   std::string name;
@@ -61,6 +63,7 @@ struct Decision {
   Store<program::InstructionId, program::InstructionId> dominator;
 
   Interface interface;
+  std::shared_ptr<const Ports> ports;
   /// LINKAGE as `INITIALIZE ... WITH FILLER` leaves it, and other regions at their VALUE, with each
   /// input as INITIALIZE leaves it.
   std::vector<RegionImage> blank;

@@ -46,6 +46,11 @@ struct Interface {
   std::vector<program::ItemId> constants;
   /// The regions that the decision's caller supplies and sees.
   std::vector<program::RegionId> visible;
+  /// Of a CICS program: the input that is EIBCALEN, and the region whose length that is.
+  std::optional<uint32_t> commareaLength;
+  program::RegionId commarea;
+  /// WORKING-STORAGE that a call can write and a later call can read first.
+  std::vector<ByteRange> state;
   bool readsClock = false;                    ///< `$clock` is in `given`.
   bool displays = false;                      ///< `$display` is in `expect`.
   bool setsReturnCode = false;                ///< `$returnCode` is in `expect`.

@@ -9,15 +9,24 @@
 #include "cobeq/decision/decision.hpp"
 #include "cobeq/machine/observer.hpp"
 
+namespace cobeq::decision {
+struct Observed;
+struct Staged;
+}  // namespace cobeq::decision
+
 namespace cobeq::machine {
 
 class Journal;
+class World;
+struct Arrival;
 struct Run;
 
 inline constexpr uint64_t defaultStepLimit = 50'000'000;
 /// The clock is 16 digits, YYYYMMDDhhmmsscc, put into the region that is none.
 inline constexpr program::RegionId clockRegion;
 inline constexpr uint32_t clockSize = 16;
+/// Holds records and replies until the next reset.
+inline constexpr program::RegionId spareRegion(UINT32_MAX - 1);
 
 struct RunOptions {
   Observer* observer = nullptr;
@@ -48,6 +57,18 @@ class Machine {
   void putNumber(program::RegionId region, uint32_t offset, const storage::Format& format,
                  const Tracked& units, const Tracked& valid);
   void putByte(program::RegionId region, uint32_t offset, const Tracked& byte);
+  /// Until the next reset, records and replies come from `world`, which outlives the run. Without
+  /// one, files are empty and no reply is given.
+  void connect(World& world);
+  /// Likewise, from bytes.
+  void stage(std::shared_ptr<const decision::Staged> staged);
+
+  /// For a World: adds these bytes to `spareRegion`, and returns their offset.
+  uint32_t hold(storage::ByteView bytes);
+  /// For a World: copies bytes of `spareRegion`, with their terms.
+  void copyHeld(uint32_t to, uint32_t from, uint32_t size);
+  /// For a World: the truth's value. The observer is told that the run has chosen so.
+  bool choose(const Tracked& truth);
 
   const Outcome& run(const RunOptions& options = {});
 
@@ -58,6 +79,12 @@ class Machine {
   /// A number's units, or a text's bytes in runs, with their terms.
   std::vector<Tracked> valuesOf(const decision::Field& field);
   Integer returnCode() const;
+  /// The records that the files started with, and the replies that the run took.
+  decision::Staged staged() const;
+  const std::vector<Arrival>& arrivals() const;
+  decision::Observed observed() const;
+  /// The numbers and texts of all that the run wrote and sent, in order, with their terms.
+  std::vector<Tracked> effectValues();
   /// Equal for equal answers, and in practice for no others.
   uint64_t digest() const;
 

@@ -26,6 +26,7 @@ enum class Hazard : uint8_t {
   TruncOpt,
   OverlappingMove,
   NegativeZero,
+  SortOrder,
   UnverifiedRule,
   // There is no known result.
   OutsideRecord,
@@ -70,6 +71,9 @@ struct Outcome {
   /// It used a working rule that has no one other reading, so the answer must be taken to rest on
   /// it.
   bool restsOnRule = false;
+  /// The abend was asked for, or is that of a condition or file error that nothing handles, so
+  /// that it is the same in both dialects.
+  bool abendIsOrderly = false;
   std::vector<Request> requests;
   uint64_t steps = 0;
 

@@ -86,6 +86,8 @@ struct Item {
 
 enum class Organization : uint8_t { Sequential, LineSequential, Indexed, Relative, Sort };
 
+enum class Access : uint8_t { Sequential, Random, Dynamic };
+
 struct File {
   std::string name;
   std::string assignment;
@@ -97,6 +99,11 @@ struct File {
   PlaceId recordLength;  ///< RECORD VARYING ... DEPENDING ON.
   source::Location location;
   std::vector<PlaceId> keys;  ///< The RECORD KEY and then the alternate ones, or the RELATIVE KEY.
+  std::vector<bool> allowsDuplicates;  ///< For each of `keys`.
+  Access access = Access::Sequential;
+  uint32_t shortest = 0;  ///< Of its records, which vary in length if these differ.
+  uint32_t longest = 0;
+  bool external = false;
 };
 
 }  // namespace cobeq::program

@@ -16,6 +16,7 @@ using ParagraphId = Id<struct ParagraphTag>;
 using PlaceId = Id<struct PlaceTag>;
 using PredicateId = Id<struct PredicateTag>;
 using RegionId = Id<struct RegionTag>;
+using RequestId = Id<struct RequestTag>;
 using StatementId = Id<struct StatementTag>;
 using UnitId = Id<struct UnitTag>;
 

@@ -149,6 +149,7 @@ struct Call {
   std::vector<Argument> arguments;
   PlaceId returning;
   bool guarded = false;  ///< It has ON EXCEPTION or ON OVERFLOW.
+  RequestId request;     ///< What goes out, unless a candidate is certain to be called.
 };
 
 struct Cancel {
@@ -179,6 +180,7 @@ enum class EffectKind : uint8_t {
   Sql,   ///< `command` is the verb, as for the two below: `SELECT`, `LINK`, `GU`.
   Cics,
   Dli,
+  Routine,  ///< A CALL of a routine that the table of commands has, such as MQGET or CEE3ABD.
 };
 
 /// A request that crosses the seam. `receives` has all that a reply can write, status included.
@@ -192,6 +194,7 @@ struct Effect {
   /// A hidden number, which is 0 unless the reply sets it, and which Branches behind the effect
   /// test: 1 runs the file's declarative, and n goes to the unit's nth CICS HANDLE label.
   PlaceId diversion;
+  RequestId request;  ///< Of all but Display and Clock. See request.hpp.
 };
 
 /// Stops the runs that reach it. Analyses take it to read and write the places that it names.

@@ -25,6 +25,8 @@ struct SourceFile;
 
 namespace cobeq::program {
 
+struct Requests;
+
 /// Tokens `begin` to `end - 1` of the unit's source file, after COPY and REPLACE.
 struct TokenRange {
   uint32_t begin = 0;
@@ -97,6 +99,7 @@ struct Unit {
   UnitId container;  ///< The program that it is nested in.
   bool initial = false;
   bool recursive = false;
+  bool isBuiltIn = false;    ///< Our own COBOL for a service, such as CEEDAYS. It has no rules.
   storage::Dialect dialect;  ///< With the options of its CBL and PROCESS lines.
   bool decimalComma = false;
   /// Each byte's rank, if it has a PROGRAM COLLATING SEQUENCE that is not the native one.
@@ -132,9 +135,11 @@ struct Program {
   Store<StatementId, Statement> statements;
   Store<ArmId, Arm> arms;
   Store<ParagraphId, Paragraph> paragraphs;
+  std::shared_ptr<const Requests> requests;
   /// The items of all units, in source order, without hidden ones. See reference.hpp.
   std::unordered_map<std::string, std::vector<ItemId>> itemsByName;
   std::vector<Assumption> assumptions;  ///< Their instructions follow those of all units.
+  std::vector<Assumption> properties;   ///< Likewise: conditions that should hold at the exit.
   Diagnostics warnings;  ///< Of layout and lowering. The Bundle has those of reading.
 
   const Unit& mainUnit() const { return units[UnitId(0)]; }

@@ -1,0 +1,104 @@
+// A decision's files and requests: what `given` supplies for them and `expect` records of them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cobeq/decision/decision.hpp"
+#include "cobeq/program/request.hpp"
+
+namespace cobeq::decision {
+
+using PortId = Id<struct PortTag>;
+using ShapeId = Id<struct ShapeTag>;
+
+/// A field of a record. Its `offset` counts from the record's start, and it has no `region`.
+struct Part {
+  Field field;
+  bool isExamined = false;  ///< Its value can decide something, and is not only copied.
+  bool isFiller = false;    ///< It is listed only if it is not blank.
+  /// Of a patch: the program fills it before the request, so a reply usually leaves it alone.
+  bool isOptional = false;
+};
+
+/// One way to read a record. Its parts are in the order of storage, and do not overlap.
+struct Layout {
+  std::vector<Part> parts;
+  storage::Bytes blank;  ///< The whole record as INITIALIZE leaves it. Its size is the record's.
+};
+
+/// Where the program looks at a record: its area, and the storage that it is copied or passed to.
+struct Seat {
+  program::RegionId region;
+  uint32_t offset = 0;
+};
+
+enum class Form : uint8_t {
+  Scalar,  ///< One layout of one part, whose value stands for the whole.
+  Line,    ///< Text for people: a string.
+  Record,  ///< An object, keyed by one of the layouts.
+};
+
+/// What a record, an area or a host variable can hold. A key means the same bytes in each layout
+/// that has it.
+struct Shape {
+  Form form = Form::Record;
+  std::vector<Layout> layouts;  ///< The likeliest first.
+  std::vector<Seat> seats;
+};
+
+struct Member {
+  std::string key;
+  ShapeId shape;
+  bool isNullable = false;
+  /// Then its layouts have only the parts that the program can read after the request.
+  bool isPatch = false;
+};
+
+/// All the requests of one name. Replies are given, and counted, by port.
+struct Port {
+  std::string name;  ///< `OPEN TRAN-FILE`, `SQL SELECT XFR_PROFILE`, `CICS LINK ERRLOG01`.
+  const program::Command* command = nullptr;
+  program::FileId file;
+  std::vector<program::RequestId> requests;
+  /// The command's, with the SQLCODEs that the program names. `isUsual` is also true for each that
+  /// the program names.
+  std::vector<program::Status> statuses;
+  std::vector<Member> sends;
+  std::vector<Member> receives;
+  bool isInLoop = false;  ///< One of its requests can be made any number of times in a run.
+};
+
+/// How one request's parameters meet its port. Each list has an entry for each parameter.
+struct Wiring {
+  PortId port;                                    ///< None if the decision cannot reach it.
+  std::vector<std::optional<uint32_t>> sends;     ///< In the port's `sends`.
+  std::vector<std::optional<uint32_t>> receives;  ///< In the port's `receives`.
+  /// The layouts that suit what this request sends, and what it receives.
+  std::vector<std::vector<uint32_t>> sendLayouts;
+  std::vector<std::vector<uint32_t>> receiveLayouts;
+  std::vector<uint32_t> recordLayouts;  ///< Of a WRITE or REWRITE: in the file's `output`.
+};
+
+struct FilePort {
+  ShapeId input;            ///< If `$files` in `given` has its records.
+  ShapeId output;           ///< If `$written` has what is written to it.
+  bool isScanned = false;   ///< It is read in sequence.
+  bool isLookedUp = false;  ///< It is read, started, written or deleted by key.
+  bool isUpdated = false;   ///< It is opened I-O or EXTEND, so `$files` in `expect` has it.
+  /// Of a paragraph: `INPUT`, `OUTPUT`, `I-O` or `EXTEND` if the file starts open.
+  std::string openMode;
+};
+
+/// One source gives the same ports, layouts and keys in every dialect.
+struct Ports {
+  Store<ShapeId, Shape> shapes;
+  Store<PortId, Port> all;
+  Store<program::RequestId, Wiring> wiring;
+  Store<program::FileId, FilePort> files;
+  bool recordsCalls = false;  ///< `$calls` is in `expect`.
+};
+
+}  // namespace cobeq::decision

@@ -1,0 +1,78 @@
+// From the `$` keys of `given` to bytes, and from what a run has done to those of `expect`. The
+// model and the legacy program are both staged and observed through this.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "cobeq/decision/ports.hpp"
+
+namespace cobeq::decision {
+
+struct Buffer {
+  storage::Bytes bytes;
+  std::vector<bool> isSet;  ///< Empty if all are.
+  /// The layout that it is known to have; else one is chosen by its bytes.
+  std::optional<uint32_t> layout;
+  bool isNull = false;
+  uint64_t number = 0;  ///< Of a record of a relative file.
+};
+
+/// Bytes that a reply puts into a received parameter.
+struct Piece {
+  uint32_t member = 0;  ///< In the port's `receives`.
+  uint32_t offset = 0;
+  Buffer buffer;
+};
+
+struct Reply {
+  program::Status status;  ///< For a file, plain success means that the file answers.
+  std::vector<Piece> pieces;
+};
+
+struct Staged {
+  /// Those of an indexed or relative file are in the order of their keys, which differ.
+  Store<program::FileId, std::vector<Buffer>> files;
+  Store<PortId, std::vector<Reply>> replies;
+};
+
+/// Reads `$files` and `$replies`. Each store has an entry for every file and port.
+std::variant<Staged, FieldError> stagedOf(const Decision& decision, const suite::Object& given);
+/// The way back, without the replies at the end of a list that say nothing.
+void addStaged(const Decision& decision, const Staged& staged, suite::Object& given);
+
+struct Change {
+  /// The WRITE, REWRITE, DELETE or GIVING, where that is known.
+  program::RequestId request;
+  program::FileId file;
+  program::EffectKind verb = program::EffectKind::Write;
+  Buffer record;  ///< Of a DELETE, the record that was there.
+};
+
+struct Sent {
+  program::RequestId request;
+  std::vector<Buffer> values;  ///< For each parameter; empty for one that is not sent.
+};
+
+struct Observed {
+  std::vector<storage::Bytes> displayed;
+  std::vector<Change> changes;  ///< The successful ones since each file's last OPEN OUTPUT.
+  std::vector<Sent> calls;      ///< Of the commands that are recorded, failed ones included.
+  /// The final records of each updated file, in its order. Empty after an abend.
+  Store<program::FileId, std::vector<Buffer>> files;
+};
+
+/// Adds `$written`, `$files`, `$calls` and `$display` to `expect`, where the decision has them, and
+/// to `unset` the path of each field that is left out: `$written.REPORT[0].TOTAL`. With `like`, an
+/// expected answer, each record is keyed by the layout of its counterpart there.
+void addObserved(const Decision& decision, const Observed& observed, suite::Object& expect,
+                 std::vector<std::string>& unset, const suite::Object* like = nullptr);
+
+/// The `$` keys of a `given` or `expect` in `codePage`, with each `{"hex": ...}` of a DISPLAY item
+/// converted to Latin-1. Other keys stay as they are.
+suite::Object withEffectsInLatin1(const Decision& decision, const suite::Object& values,
+                                  const storage::CodePage& codePage);
+
+}  // namespace cobeq::decision

@@ -1,0 +1,66 @@
+// The far side of the seam: where a run's records and replies come from.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "cobeq/decision/staging.hpp"
+#include "cobeq/machine/machine.hpp"
+
+namespace cobeq::machine {
+
+/// Bytes in `spareRegion`.
+struct Held {
+  uint32_t offset = 0;
+  uint32_t size = 0;
+  std::optional<uint32_t> layout;
+  uint64_t number = 0;  ///< Of a record of a relative file.
+};
+
+struct Stock {
+  /// The machine puts those of a keyed file in order, and drops any that repeats a unique key.
+  std::vector<Held> records;
+  Tracked count;  ///< Their number, with its term.
+};
+
+struct Offer {
+  Held record;
+  Tracked hasKey;  ///< If true, the machine gives the record the key that was asked for.
+};
+
+struct Delivery {
+  uint32_t member = 0;  ///< In the port's `receives`.
+  uint32_t offset = 0;
+  Held bytes;
+  Tracked isNull = 0;
+};
+
+struct Response {
+  const program::Status* status = nullptr;  ///< Outlives the run.
+  /// If symbolic: the index of `status` among the port's, from which the status fields get terms.
+  Tracked choice;
+  std::vector<Delivery> deliveries;  ///< Ignored unless the status is a success.
+};
+
+class World {
+ public:
+  virtual ~World() = default;
+  /// Asked once in a run, when a file that `given` has is first opened or used, or at the end.
+  virtual Stock stock(Machine& machine, program::FileId file) = 0;
+  /// Asked when a key finds no record, and a record with that key could have been there from the
+  /// start without changing the run so far. The machine takes it as if it had, or declines it if
+  /// its other keys forbid that.
+  virtual std::optional<Offer> offer(Machine& /*machine*/, program::FileId /*file*/) { return {}; }
+  /// `occurrence` counts the port's requests from 0. `sent` has an entry for each parameter.
+  virtual Response respond(Machine& machine, program::RequestId request, uint32_t occurrence,
+                           std::span<const Held> sent) = 0;
+};
+
+/// Bytes from the World that reached the program's storage.
+struct Arrival {
+  uint64_t step = 0;    ///< The place of the request in the run's path.
+  uint32_t offset = 0;  ///< As in its Held.
+};
+
+}  // namespace cobeq::machine
