@@ -4,6 +4,10 @@ option(COBEQ_WERROR "Treat warnings as errors" ON)
 # happen (GCC bug 105329).
 set(COBEQ_WARNINGS -Wall -Wextra -Wno-missing-field-initializers
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${COBEQ_WERROR}>:-Werror>)
+if(CMAKE_UNITY_BUILD)
+  # g++ takes each file of a batch for a header, where a member's type may not be local to the file.
+  list(APPEND COBEQ_WARNINGS $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endif()
 
 find_program(CCACHE ccache)
 if(CCACHE)

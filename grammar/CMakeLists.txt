@@ -21,6 +21,8 @@ add_custom_command(
           -D OUT=${out} -P ${CMAKE_CURRENT_SOURCE_DIR}/generate.cmake
   DEPENDS Cobol.g4 generate.cmake
   COMMENT "Generating the COBOL parser")
+# For scripts/tidy, which needs the headers but no object.
+add_custom_target(cobeq_grammar_source DEPENDS ${out}/Cobol.h)
 
 add_library(cobeq_grammar STATIC ${out}/Cobol.cpp)
 target_include_directories(cobeq_grammar SYSTEM PUBLIC ${out} ${ANTLR4_INCLUDE_DIR})

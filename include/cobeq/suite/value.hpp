@@ -22,8 +22,8 @@ struct Number {
 };
 
 struct Value {
-  /// Strings are UTF-8.
-  std::variant<std::monostate, bool, Number, std::string, List, Object> data;
+  /// Strings are UTF-8. Without the braces, clang 14 needs an Object's members before it has them.
+  std::variant<std::monostate, bool, Number, std::string, List, Object> data{};
 
   template <class T>
   const T* as() const {
