@@ -19,7 +19,7 @@ struct Fitness {
   double first = 0;
   double second = 0;
 
-  auto operator<=>(const Fitness&) const = default;
+  auto operator<=>(const Fitness&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Node {

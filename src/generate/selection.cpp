@@ -12,7 +12,7 @@ namespace {
 /// A suite that would be no larger than this keeps one purpose to a fixture, which reads best.
 constexpr size_t comfortableSize = 100;
 /// Duties that are decided against one state of the suite, whatever the number of threads.
-constexpr size_t roundSize = 16;
+constexpr size_t dutiesInRound = 16;
 
 class Selection {
  public:
@@ -195,8 +195,8 @@ class Selection {
   }
 
   void assign(std::vector<GoalId> due, const std::function<Proposal(Runner&, GoalId)>& proposer) {
-    for (size_t start = 0; start < due.size(); start += roundSize) {
-      std::vector<Proposal> proposals(std::min(roundSize, due.size() - start));
+    for (size_t start = 0; start < due.size(); start += dutiesInRound) {
+      std::vector<Proposal> proposals(std::min(dutiesInRound, due.size() - start));
       crew_.forEach(proposals.size(), [&](size_t at, Runner& runner) {
         proposals[at] = proposer(runner, due[start + at]);
       });

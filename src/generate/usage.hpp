@@ -22,7 +22,7 @@ struct Span {
     return region == other.region && offset <= other.offset &&
            other.offset + other.size <= offset + size;
   }
-  auto operator<=>(const Span&) const = default;
+  auto operator<=>(const Span&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// All that a place can reach: every row, if it has a subscript.

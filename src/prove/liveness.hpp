@@ -11,7 +11,7 @@ struct Point {
   BlockId block;
   program::InstructionId instruction;
 
-  auto operator<=>(const Point&) const = default;
+  auto operator<=>(const Point&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 class Liveness {
