@@ -14,8 +14,6 @@ using ContextId = Id<struct ContextTag>;
 
 constexpr uint64_t unfoldedInstructions = 400'000;
 
-InstructionId after(InstructionId id) { return InstructionId(id.index + 1); }
-
 struct Frame {
   InstructionId perform;  ///< None for the range that is the decision.
   ParagraphId last;

@@ -13,6 +13,10 @@ namespace cobeq::prove {
 using ActivationId = Id<struct ActivationTag>;
 using BlockId = Id<struct BlockTag>;
 
+inline program::InstructionId after(program::InstructionId id) {
+  return program::InstructionId(id.index + 1);
+}
+
 /// Where a LINKAGE record lies: from its start to the end of the record that holds it.
 struct Binding {
   program::RegionId region;

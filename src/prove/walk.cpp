@@ -5,8 +5,6 @@ namespace {
 
 using program::InstructionId;
 
-InstructionId after(InstructionId id) { return InstructionId(id.index + 1); }
-
 template <class... Kinds>
 bool isOneOf(const program::Operation& operation) {
   return (std::holds_alternative<Kinds>(operation) || ...);

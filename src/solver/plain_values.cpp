@@ -41,11 +41,11 @@ Range Range::operator&(const Range& other) const {
 }
 
 Integer roundest(const Range& range, const Integer& near) {
-  const Integer start = std::clamp(near, range.low, range.high);
+  Integer start = std::clamp(near, range.low, range.high);
   for (int zeros = std::max(range.low.digitCount(), range.high.digitCount()); zeros >= 0; --zeros) {
     const Integer& unit = Integer::powerOfTen(zeros);
-    const Integer below = floorDivide(start, unit) * unit;
-    const Integer above = below + unit;
+    Integer below = floorDivide(start, unit) * unit;
+    Integer above = below + unit;
     const bool belowFits = !below.isZero() && range.contains(below);
     const bool aboveFits = !above.isZero() && range.contains(above);
     if (belowFits && (!aboveFits || start - below <= above - start)) return below;

@@ -169,8 +169,8 @@ Solution Solver::solve(const Query& query) {
   Problem problem(values, query);
   if (problem.isContradictory()) return {Verdict::Unsat, {}};
   const uint32_t resourceLimit = 30000 * query.effort;
-  const Solution answer = askZ3(values.terms(), {problem.required(), Products::Held,
-                                                 query.validDates, query.variant, resourceLimit});
+  Solution answer = askZ3(values.terms(), {problem.required(), Products::Held, query.validDates,
+                                           query.variant, resourceLimit});
   values.count(answer.verdict == Verdict::Unknown ? 60000 + resourceLimit : 80000);
   if (answer.verdict != Verdict::Sat) return answer;
   std::vector<Change> changes;

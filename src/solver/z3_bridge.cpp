@@ -154,7 +154,7 @@ class Translation {
     const bool isConstant = divisor.op == Operator::Constant;
     if (!isConstant && question_.products == Products::Arbitrary) return arbitrary(term);
     const bool isHeld = isConstant || question_.products == Products::Held;
-    const z3::expr b = isHeld ? hold(term.b) : number(term.b);
+    z3::expr b = isHeld ? hold(term.b) : number(term.b);
     if (isHeld && divisor.value.isZero()) return b;
     const z3::expr a = number(term.a);
     // Z3's quotient leaves a remainder that is never negative; COBOL's cuts toward zero.
