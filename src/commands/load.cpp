@@ -49,6 +49,9 @@ std::vector<program::WrittenAssumption> assumptionsOf(const Request& request) {
   for (const suite::Placed& written : request.wanted.assume) {
     assumptions.push_back({written.text, written.position, written.sourceLine});
   }
+  for (const suite::Placed& written : request.wanted.properties) {
+    assumptions.push_back({written.text, written.position, written.sourceLine, true});
+  }
   return assumptions;
 }
 

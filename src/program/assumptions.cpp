@@ -9,8 +9,9 @@ namespace {
 [[noreturn]] void refuse(const WrittenAssumption& assumption, const std::string& reason,
                          const std::string& advice) {
   throw InputError({{Severity::Error, assumption.position,
-                     "the assumption '" + assumption.text + "' cannot be used: " + reason, advice,
-                     assumption.sourceLine}});
+                     (assumption.isProperty ? "the property '" : "the assumption '") +
+                         assumption.text + "' cannot be used: " + reason,
+                     advice, assumption.sourceLine}});
 }
 
 void checkIsModelled(UnitContext& unit, const WrittenAssumption& assumption, InstructionId start) {
@@ -51,7 +52,8 @@ void lowerAssumptions(UnitContext& unit) {
     lowerLogic(at, logicOf(unit, *written.condition), holds, fails);
     checkIsModelled(unit, written, start);
     at.bind(holds);
-    unit.program.assumptions.push_back({written.text, start, at.emit(Stop{})});
+    (written.isProperty ? unit.program.properties : unit.program.assumptions)
+        .push_back({written.text, start, at.emit(Stop{})});
     at.bind(fails);
     at.emit(Stop{});
   }

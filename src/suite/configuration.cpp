@@ -28,7 +28,8 @@ Words withSettingKeys(Words keys) {
 
 Words decisionKeys() {
   return withSettingKeys({"name", "source", "program", "entry", "paragraph", "aliases", "inputs",
-                          "outputs", "dates", "examples", "assume"});
+                          "outputs", "dates", "examples", "assume", "properties", "balance",
+                          "extracts"});
 }
 
 std::string suggestion(std::string_view word, const Words& known) {
@@ -348,6 +349,24 @@ class Reader {
     return all;
   }
 
+  std::vector<Balance> balances(const toml::table& keys) {
+    std::vector<Balance> all;
+    for (const Entry& entry : fieldEntries(keys, "balance")) {
+      if (const auto second = string(entry.value, entry.key.text))
+        all.push_back({entry.key, *second});
+    }
+    return all;
+  }
+
+  std::vector<Extract> extracts(const toml::table& keys) {
+    std::vector<Extract> all;
+    for (const Entry& entry : fieldEntries(keys, "extracts")) {
+      if (const auto path = string(entry.value, entry.key.text))
+        all.push_back({entry.key, asPath(*path)});
+    }
+    return all;
+  }
+
   DecisionConfiguration decision(const toml::table& keys, const Settings& shared) {
     checkKeys(keys, decisionKeys(), "in a decision");
     DecisionConfiguration result{.name = requiredString(keys, "name", "MonthlyFee"),
@@ -361,7 +380,10 @@ class Reader {
                                  .outputs = corrections(keys, "outputs"),
                                  .dates = dates(keys),
                                  .examples = examples(keys),
-                                 .assume = strings(keys, "assume")};
+                                 .assume = strings(keys, "assume"),
+                                 .properties = strings(keys, "properties"),
+                                 .balances = balances(keys),
+                                 .extracts = extracts(keys)};
     if (!isFileName(result.name.text)) {
       fail(result.name, "this name cannot be a file's name",
            "use at most 200 characters, with no slash and no leading point");

@@ -31,6 +31,7 @@ struct WrittenAssumption {
   std::string text;
   Position position;
   std::string sourceLine;
+  bool isProperty = false;  ///< It is about the exit, and not the inputs.
   std::shared_ptr<const syntax::Condition> condition;  ///< Set by reading.
 };
 

@@ -61,6 +61,17 @@ struct Examples {
   std::vector<Value> values;  ///< Numbers as they were written, and strings.
 };
 
+/// Two requests, by their names or the starts of those: each `first` needs its `second`.
+struct Balance {
+  Placed first;
+  Placed second;
+};
+
+struct Extract {
+  Placed name;  ///< Of a file or a table.
+  Placed path;  ///< From the current folder.
+};
+
 struct DecisionConfiguration {
   Placed name;                      ///< Unique, and usable as a file's name.
   Placed source;                    ///< As a path from the current folder.
@@ -74,7 +85,10 @@ struct DecisionConfiguration {
   Corrections outputs;
   std::vector<DateField> dates;
   std::vector<Examples> examples;
-  std::vector<Placed> assume;  ///< COBOL conditions on the inputs.
+  std::vector<Placed> assume;      ///< COBOL conditions on the inputs.
+  std::vector<Placed> properties;  ///< COBOL conditions that should hold at the exit.
+  std::vector<Balance> balances;
+  std::vector<Extract> extracts;
 };
 
 struct Configuration {
