@@ -15,7 +15,7 @@ suite::Evidence judge(const suite::Suite& suite, const std::string& command,
                       std::span<const target::Answer> answers) {
   suite::Evidence evidence{suite::EvidenceKind::Run, suite.decision, command};
   const std::vector<std::string> hashes = bindingsOf(suite, evidence.kind, evidence.target);
-  const target::FieldKinds kinds = target::kindsOf(suite.fields);
+  const target::FieldKinds kinds = target::kindsOf(suite);
   for (size_t i = 0; i < answers.size(); ++i) {
     suite::FixtureResult result{suite.fixtures[i].id, hashes[i], suite::Status::Failed};
     if (const auto* silence = std::get_if<target::NoAnswer>(&answers[i])) {

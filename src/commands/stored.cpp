@@ -149,7 +149,9 @@ Skeleton skeletonOf(const Loaded& loaded, const fs::path& out) {
   Skeleton skeleton{{.decision = name,
                      .source = suite::recordedPath(loaded.request.source(), suiteFile),
                      .origin = originOf(loaded, suiteFile),
-                     .fields = decision::describeFields(loaded.decision)},
+                     .fields = decision::describeFields(loaded.decision),
+                     .recordFields = decision::describeRecordFields(loaded.decision),
+                     .sql = decision::describeSql(loaded.decision)},
                     decision::inventoryOf(loaded.decision)};
   suite::Inventory& inventory = skeleton.inventory;
   inventory.source = suite::recordedPath(loaded.request.source(), suite::inventoryPath(out, name));

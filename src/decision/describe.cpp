@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/decision/ports.hpp"
 #include "cobeq/program/reference.hpp"
 #include "cobeq/source/sources.hpp"
 #include "rules.hpp"
@@ -133,6 +134,37 @@ suite::FieldRecord recordOf(const Program& program, const Field& field) {
           .length = field.size};
 }
 
+/// Describes each value once, though several layouts, and both directions, may have it.
+class RecordFields {
+ public:
+  explicit RecordFields(const Decision& decision) : decision_(decision) {}
+
+  void add(const std::string& path, ShapeId id, bool suite::FieldRecord::*direction) {
+    if (!id) return;
+    const Shape& shape = decision_.ports->shapes[id];
+    if (shape.form == Form::Line) return;
+    for (const Layout& layout : shape.layouts) {
+      for (const Part& part : layout.parts) {
+        const std::string key = shape.form == Form::Scalar ? path : path + "." + part.field.key;
+        const auto [number, isNew] = numbers_.emplace(key, records_.size());
+        if (isNew) {
+          records_.push_back(recordOf(*decision_.program, part.field));
+          records_.back().key = key;
+          if (part.field.reference.empty()) records_.back().reference = key;
+        }
+        records_[number->second].*direction = true;
+      }
+    }
+  }
+
+  std::vector<suite::FieldRecord> take() { return std::move(records_); }
+
+ private:
+  const Decision& decision_;
+  std::unordered_map<std::string, size_t> numbers_;
+  std::vector<suite::FieldRecord> records_;
+};
+
 }  // namespace
 
 void keepRuleIds(Decision& decision, const suite::Inventory& earlier) {
@@ -223,6 +255,40 @@ std::vector<suite::FieldRecord> describeFields(const Decision& decision) {
     if (isOutput) ++output;
   }
   return records;
+}
+
+std::vector<suite::FieldRecord> describeRecordFields(const Decision& decision) {
+  if (!decision.ports) return {};
+  RecordFields fields(decision);
+  for (const FileId file : decision.ports->files.ids()) {
+    const std::string& name = decision.program->files[file].name;
+    const FilePort& port = decision.ports->files[file];
+    fields.add(name, port.output, &suite::FieldRecord::isOutput);
+    fields.add(name, port.input, &suite::FieldRecord::isInput);
+  }
+  for (const Port& port : decision.ports->all) {
+    for (const Member& member : port.sends) {
+      fields.add(port.name + "." + member.key, member.shape, &suite::FieldRecord::isOutput);
+    }
+    for (const Member& member : port.receives) {
+      fields.add(port.name + "." + member.key, member.shape, &suite::FieldRecord::isInput);
+    }
+  }
+  return fields.take();
+}
+
+std::vector<suite::SqlStatement> describeSql(const Decision& decision) {
+  std::vector<suite::SqlStatement> statements;
+  if (!decision.ports) return statements;
+  for (const Port& port : decision.ports->all) {
+    if (port.command->service != Service::Sql) continue;
+    for (const RequestId id : port.requests) {
+      suite::SqlStatement statement{port.name, requestOf(*decision.program, id).text};
+      if (statement.text.empty() || std::ranges::count(statements, statement) > 0) continue;
+      statements.push_back(std::move(statement));
+    }
+  }
+  return statements;
 }
 
 }  // namespace cobeq::decision

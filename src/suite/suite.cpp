@@ -90,6 +90,12 @@ FieldRecord readField(const Record& record, std::set<std::string>& keys) {
           .isOutput = record.flag("output")};
 }
 
+Object writeSql(const SqlStatement& statement) {
+  return Members().add("call", statement.call).add("text", statement.text).take();
+}
+
+SqlStatement readSql(const Record& record) { return {record.text("call"), record.text("text")}; }
+
 Object writeProvenance(const Provenance& provenance) {
   return Members()
       .add("key", provenance.key)
@@ -198,6 +204,7 @@ Suite readSuite(const std::filesystem::path& path) {
   root.require({"decision", "source", "fixtures"});
   const Value* origin = root.find("origin");
   std::set<std::string> keys;
+  std::set<std::string> paths;
   std::set<std::string> ids;
   return {
       .decision = root.text("decision"),
@@ -207,7 +214,10 @@ Suite readSuite(const std::filesystem::path& path) {
       .fixtures = root.each("fixtures", [&](const Record& one) { return readFixture(one, ids); }),
       .superseded = root.each("superseded", readRetired),
       .excluded = root.each("excluded", readRetired),
-      .hazards = root.each("hazards", readHazard)};
+      .hazards = root.each("hazards", readHazard),
+      .recordFields =
+          root.each("recordFields", [&](const Record& one) { return readField(one, paths); }),
+      .sql = root.each("sql", readSql)};
 }
 
 void writeSuite(const std::filesystem::path& path, const Suite& suite) {
@@ -218,6 +228,8 @@ void writeSuite(const std::filesystem::path& path, const Suite& suite) {
                                   .add("source", suite.source)
                                   .add("origin", writeOrigin(suite.origin))
                                   .add("fields", listOf(suite.fields, writeField))
+                                  .addIfAny("recordFields", listOf(suite.recordFields, writeField))
+                                  .addIfAny("sql", listOf(suite.sql, writeSql))
                                   .add("fixtures", listOf(suite.fixtures, writeFixture))
                                   .add("superseded", listOf(suite.superseded, writeRetired))
                                   .add("excluded", listOf(suite.excluded, writeRetired))

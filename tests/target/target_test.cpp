@@ -77,6 +77,43 @@ TEST(Compare, NoticesWhatIsMissingAndWhatShouldNotHaveHappened) {
             R"($display[1]: expected "B", got "C")");
 }
 
+TEST(Compare, GoesIntoRecordsAndCalls) {
+  const FieldKinds kinds{{"F.A", FieldKind::Number},
+                         {"F.EDITED", FieldKind::Text},
+                         {"LINK P.AREA.CODE", FieldKind::Number}};
+  const auto paths = [&](const std::string& expect, const std::string& answer,
+                         const std::vector<std::string>* unset = nullptr) {
+    std::vector<std::string> keys;
+    for (const auto& one : unset
+                               ? compareStrictly(objectOf(expect), objectOf(answer), kinds, *unset)
+                               : compare(objectOf(expect), objectOf(answer), kinds)) {
+      keys.push_back(one.key);
+    }
+    return join(keys, " ");
+  };
+  EXPECT_EQ(paths(R"("$files": {"F": [{"A": "1.50", "EDITED": "1.50"}]})",
+                  R"("$files": {"F": [{"A": "1.5", "EDITED": 1.5}], "G": [{}]})"),
+            "$files.F[0].EDITED");
+  const auto call = [](const std::string& members) {
+    return R"("$calls": [{"call": "LINK P", )" + members + "}]";
+  };
+  const std::string area = R"("AREA": {"CODE": 7})";
+  EXPECT_EQ(paths(call(area), call(R"("AREA": {"CODE": "7.0"})")), "");
+  EXPECT_EQ(paths(call(area), call(R"("AREA": {"CODE": null})")), "$calls[0].AREA.CODE");
+  EXPECT_EQ(paths(call(R"("N": null)"), call(R"("N": "")")), "$calls[0].N");
+  EXPECT_EQ(paths(call(area), call(area + R"(, "options": ["X"])")), "$calls[0].options");
+  EXPECT_EQ(paths(call(R"("options": ["A", "B"])"), call(R"("options": ["B", "A"])")), "");
+  EXPECT_EQ(paths(call(area), R"("$calls": [{"call": "LINK Q"}])"), "$calls[0].call");
+  EXPECT_EQ(paths(R"("n": 1)", R"("n": 1, )" + call(area)), "$calls");
+
+  const std::string more = call(R"("AREA": {"CODE": 7, "STEP": "A"})");
+  const std::vector<std::string> none;
+  const std::vector<std::string> step{"$calls[0].AREA.STEP"};
+  EXPECT_EQ(paths(call(area), more), "");
+  EXPECT_EQ(paths(call(area), more, &none), "$calls[0].AREA.STEP");
+  EXPECT_EQ(paths(call(area), more, &step), "");
+}
+
 std::vector<Answer> askOften(const CommandTarget& target, size_t count) {
   const Object given = objectOf(R"("n": 1)");
   return ask(target, std::vector<const Object*>(count, &given));

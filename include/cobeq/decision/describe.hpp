@@ -24,4 +24,10 @@ suite::Inventory inventoryOf(const Decision& decision);
 /// The inputs and outputs, each once, in the order of storage.
 std::vector<suite::FieldRecord> describeFields(const Decision& decision);
 
+/// The fields of its files' records, and the values of its requests and their replies.
+std::vector<suite::FieldRecord> describeRecordFields(const Decision& decision);
+
+/// In the order of its ports.
+std::vector<suite::SqlStatement> describeSql(const Decision& decision);
+
 }  // namespace cobeq::decision

@@ -126,6 +126,14 @@ struct Hazard {
   bool operator==(const Hazard&) const = default;
 };
 
+/// What `$calls` cannot show of an SQL request: its operators and literals.
+struct SqlStatement {
+  std::string call;  ///< As in `$calls`.
+  std::string text;  ///< With `?` for each host variable.
+
+  bool operator==(const SqlStatement&) const = default;
+};
+
 struct Suite {
   std::string decision;
   std::string source;  ///< Relative to the suite file's folder.
@@ -135,6 +143,10 @@ struct Suite {
   std::vector<RetiredFixture> superseded;
   std::vector<RetiredFixture> excluded;
   std::vector<Hazard> hazards;
+  /// The values inside `$` keys, each under its file or request: `TRAN-FILE.TR-AMOUNT`,
+  /// `SQL INSERT XFR_LOG.FEE`, `CICS LINK ERRLOG01.COMMAREA.ER-CODE`.
+  std::vector<FieldRecord> recordFields;
+  std::vector<SqlStatement> sql;
 
   bool operator==(const Suite&) const = default;
 };

@@ -11,18 +11,25 @@
 
 namespace cobeq::target {
 
-/// Whether each key is a number or text. One that is not here is judged by its values' forms.
+/// Whether each key of `fields` and `recordFields` is a number or text. One that is not here is
+/// judged by its values' forms.
 using FieldKinds = std::map<std::string, suite::FieldKind, std::less<>>;
 
-FieldKinds kindsOf(std::span<const suite::FieldRecord> fields);
+FieldKinds kindsOf(const suite::Suite& suite);
 
 /// Empty if `answer` passes. A number equals any JSON number or string that spells the same
 /// decimal; text equals a string but for trailing spaces; `{"hex": ...}` equals the same bytes; and
 /// `$` keys are compared by structure. A missing key differs, and so does an `$error`, or an
-/// abend, displayed line, written record or return code that is not expected.
-/// Other keys that `expect` lacks are not compared.
+/// abend, displayed line, written record, call, option or return code that is not expected.
+/// Other keys that `expect` lacks, and such members of a record or call, are not compared.
 std::vector<suite::Difference> compare(const suite::Object& expect, const suite::Object& answer,
                                        const FieldKinds& kinds);
+
+/// For an answer that is keyed as `expect` is. A member of a record or call that `expect` lacks
+/// differs too, unless `unset` has its path.
+std::vector<suite::Difference> compareStrictly(const suite::Object& expect,
+                                               const suite::Object& answer, const FieldKinds& kinds,
+                                               std::span<const std::string> unset);
 
 /// The start of a value's JSON, for a message.
 std::string excerptOf(const suite::Value& value);
