@@ -1,7 +1,7 @@
 // The places that each kind of instruction reads and writes.
 #include <algorithm>
 
-#include "cobeq/program/program.hpp"
+#include "cobeq/program/request.hpp"
 
 namespace cobeq::program {
 namespace {
@@ -89,7 +89,8 @@ class Collector {
     for (const ExprId sent : effect.sends) read(sent);
     const File* file = effect.file ? &program_.files[effect.file] : nullptr;
     for (const PlaceId place : effect.receives) {
-      write(place, effect.kind == EffectKind::Clock || (file != nullptr && place == file->status));
+      write(place, effect.kind == EffectKind::Clock || (file != nullptr && place == file->status) ||
+                       isStatusPlace(effect.request, place));
     }
     write(effect.diversion, true);
     const bool writesRecord = effect.kind == EffectKind::Write ||
@@ -113,6 +114,11 @@ class Collector {
   void operator()(const Stop&) {}
 
  private:
+  bool isStatusPlace(RequestId request, PlaceId place) const {
+    return request && std::ranges::count(requestOf(program_, request).statusPlaces, place,
+                                         &StatusPlace::place) != 0;
+  }
+
   void locate(PlaceId id) {
     const Place& place = program_.places[id];
     for (const Subscript& subscript : place.subscripts) read(subscript.value);

@@ -57,6 +57,7 @@ Program buildProgram(const Bundle& bundle, uint32_t indexInFile, const storage::
     Context context(bundle, dialect);
     context.absentFiles = absentFiles;
     context.program.sources = bundle.sources;
+    context.program.requests = context.requests;
     context.program.warnings = absences;
     unitOf(context, 0, indexInFile);
     buildUnits(context);

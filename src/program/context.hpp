@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "cobeq/program/build.hpp"
+#include "cobeq/program/request.hpp"
 #include "cobeq/syntax/tree.hpp"
 
 namespace cobeq::program {
@@ -98,6 +99,7 @@ struct Context {
   const storage::Dialect& dialect;
   std::set<uint32_t> absentFiles;  ///< Those of the bundle that have errors.
   Program program;
+  std::shared_ptr<Requests> requests = std::make_shared<Requests>();
   std::vector<std::unique_ptr<UnitContext>> units;
   std::map<std::pair<uint32_t, uint32_t>, UnitId> unitOfProgram;
   /// By file and containing program.

@@ -74,6 +74,7 @@ void declareFiles(UnitContext& unit, std::vector<Gap>& gaps) {
     if (facts.control == nullptr) continue;
     file.assignment = facts.control->assignment;
     file.optional = facts.control->optional;
+    file.access = static_cast<Access>(facts.control->access);
   }
   for (const syntax::FileDescription& description : unit.source.files) {
     const FileId id = unit.files[description.name.word];
@@ -84,6 +85,7 @@ void declareFiles(UnitContext& unit, std::vector<Gap>& gaps) {
     }
     Region& region = unit.program.regions[unit.program.files[id].region];
     region.size = std::max(region.size, size);
+    unit.program.files[id].external = description.external;
   }
 }
 
@@ -98,6 +100,31 @@ PlaceId placeOfKey(UnitContext& unit, const syntax::FileKey& key, const std::str
   return placeOfName(unit, name);
 }
 
+uint32_t shortestSizeOf(const UnitContext& unit, ItemId record) {
+  uint32_t size = unit.program.items[record].size;
+  for (const ItemId id : unit.facts(record).variableTables) {
+    const Item& table = unit.program.items[id];
+    const Occurs occurs = table.occurs.value_or(Occurs());
+    size -= std::min(size, (occurs.maximum - occurs.minimum) * table.size);
+  }
+  return size;
+}
+
+/// RECORDING MODE F, or RECORD CONTAINS with one number, fixes the length whatever the records are.
+void measureRecords(const UnitContext& unit, File& file, const FileFacts& facts) {
+  const syntax::FileDescription& description = *facts.description;
+  file.longest = description.maximumSize.value_or(0);
+  uint32_t shortest = UINT32_MAX;
+  for (const ItemId record : facts.records) {
+    file.longest = std::max(file.longest, unit.program.items[record].size);
+    shortest = std::min(shortest, shortestSizeOf(unit, record));
+  }
+  const bool isFixed =
+      description.recordingMode == "F" || (description.maximumSize && !description.varying);
+  file.shortest =
+      isFixed ? file.longest : std::min(description.minimumSize.value_or(shortest), file.longest);
+}
+
 void resolveFileClauses(UnitContext& unit, File& file, const FileFacts& facts) {
   if (facts.control == nullptr || facts.description == nullptr) {
     const std::string what =
@@ -106,14 +133,17 @@ void resolveFileClauses(UnitContext& unit, File& file, const FileFacts& facts) {
     throw becauseOfCopybook(what, unit.file.missingCopybooks.front().name);
   }
   const syntax::FileControl& control = *facts.control;
+  measureRecords(unit, file, facts);
   if (control.status) file.status = placeOfName(unit, *control.status);
   if (const auto& length = facts.description->dependingOn) {
     file.recordLength = placeOfName(unit, *length);
   }
   if (control.relativeKey) file.keys.push_back(placeOfName(unit, *control.relativeKey));
   if (control.recordKey) file.keys.push_back(placeOfKey(unit, *control.recordKey, file.name));
+  file.allowsDuplicates.resize(file.keys.size(), false);
   for (const syntax::FileKey& key : control.alternateKeys) {
     file.keys.push_back(placeOfKey(unit, key, file.name));
+    file.allowsDuplicates.push_back(key.duplicates);
   }
   if (facts.description->hasReports) throw NotModelled{"the report writer is not modelled"};
 }

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/program/request.hpp"
 
 namespace cobeq::program {
 namespace {
@@ -136,7 +137,7 @@ class Printer {
       text += " " + nameOf(argument.passing, passings) +
               (argument.value ? " " + of(argument.value) : "");
     }
-    return text + with("returning", call.returning) + of(call.candidates);
+    return text + with("returning", call.returning) + of(call.candidates) + of(call.request);
   }
 
   std::string operator()(const Cancel& cancel) const {
@@ -147,15 +148,16 @@ class Printer {
   std::string operator()(const Stop&) const { return "stop"; }
 
   std::string operator()(const Effect& effect) const {
-    constexpr std::array kinds = {"display", "clock",  "accept", "open", "close", "write", "read",
-                                  "rewrite", "delete", "start",  "sort", "sql",   "cics",  "dli"};
+    constexpr std::array kinds = {"display", "clock", "accept",  "open",   "close",
+                                  "write",   "read",  "rewrite", "delete", "start",
+                                  "sort",    "sql",   "cics",    "dli",    "routine"};
     std::string text = "effect " + nameOf(effect.kind, kinds);
     if (effect.file) text += " " + program_.files[effect.file].name;
     if (!effect.command.empty()) text += " " + effect.command;
     if (!effect.option.empty()) text += " " + effect.option;
     if (!effect.sends.empty()) text += " sends " + of(effect.sends);
     if (!effect.receives.empty()) text += " receives " + of(effect.receives);
-    return text;
+    return text + of(effect.request);
   }
 
   std::string operator()(const Unsupported& unsupported) const {
@@ -172,6 +174,26 @@ class Printer {
   std::string of(const std::vector<Callee>& candidates) const {
     std::string text;
     for (const Callee& callee : candidates) text += " [" + program_.units[callee.unit].name + "]";
+    return text;
+  }
+  /// A second line, with the request's name and keys. `>` is sent, and `<` received.
+  std::string of(RequestId id) const {
+    if (!id || requestOf(program_, id).command->service == Service::File) return {};
+    const Request& request = requestOf(program_, id);
+    std::string text = "\n           as " + request.command->name;
+    if (!request.resource.empty()) text += " " + request.resource;
+    for (const std::string& option : request.options) text += "; " + option;
+    for (const Handler& handler : request.handlers) {
+      text += "; " + handler.name +
+              (handler.diversion == Handler::ignored ? " ignored"
+                                                     : fmt::format(" to {}", handler.diversion));
+    }
+    for (const Parameter& parameter : request.parameters) {
+      text += "; " + parameter.key + with(">", parameter.value) + with("<", parameter.place) +
+              with("length", parameter.length) + with("length <", parameter.lengthOut) +
+              with("indicator", parameter.indicator) +
+              (parameter.echoes.empty() ? "" : " echoes " + parameter.echoes);
+    }
     return text;
   }
   template <class IdType>

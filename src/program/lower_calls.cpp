@@ -1,9 +1,10 @@
 // CALL, CANCEL and ENTRY.
 #include <algorithm>
 
-#include "lowering.hpp"
+#include "cobeq/base/text.hpp"
 #include "names.hpp"
 #include "operands.hpp"
+#include "requests.hpp"
 
 namespace cobeq::program {
 namespace {
@@ -61,9 +62,62 @@ Argument argumentOf(Lowering& at, const syntax::Argument& argument) {
   return {passing == Passing::Reference ? Passing::Content : passing, value};
 }
 
+/// What goes out if the program is absent: it gets every argument, and can change those that are
+/// passed by reference.
+Request absentCall(Lowering& at, const syntax::Call& written, const Call& call) {
+  Request request{.command = &knownCommand("CALL", call.guarded ? "GUARDED" : "")->command};
+  if (written.program.kind == syntax::ExprKind::Text) {
+    request.resource = upperCase(trim(written.program.text));
+  } else {
+    request.resourceParameter = 0;
+    addParameter(request, {.key = "PROGRAM", .value = call.name});
+  }
+  for (size_t index = 0; index < call.arguments.size(); ++index) {
+    const Argument& argument = call.arguments[index];
+    if (!argument.value) continue;
+    Parameter parameter{.key = "arg" + std::to_string(index + 1), .value = argument.value};
+    parameter.isPatch = argument.passing == Passing::Reference;
+    if (parameter.isPatch) parameter.place = at.program.exprs[argument.value].place;
+    addParameter(request, std::move(parameter));
+  }
+  addParameter(request, call.returning
+                            ? Parameter{.key = "RETURNING", .place = call.returning}
+                            : Parameter{.key = "RETURN-CODE",
+                                        .place = at.program.units[at.unit.id].returnCode});
+  return request;
+}
+
+void emitCall(Lowering& at, const syntax::Call& written, Call call, bool modelled) {
+  const bool isCertain = written.program.kind == syntax::ExprKind::Text && !call.candidates.empty();
+  if (isCertain || !modelled) return static_cast<void>(at.emit(std::move(call)));
+  Requests& requests = *at.unit.context.requests;
+  Request request = absentCall(at, written, call);
+  call.request = RequestId(requests.all.size());
+  request.at = at.emit(std::move(call));
+  requests.all.add(std::move(request));
+}
+
+/// False unless the CALL can only name routines of the table of commands.
+bool lowerAsRoutine(Lowering& at, const syntax::Call& call) {
+  const std::vector<std::string> names = at.calledNames.of(call.program);
+  const auto isAbsentRoutine = [&](const std::string& name) {
+    return isRoutine(upperCase(name)) && !calleeNamed(at.unit, name);
+  };
+  if (names.empty() || !std::ranges::all_of(names, isAbsentRoutine)) return false;
+  at.attempt(at.source->head, [&] {
+    if (!at.source->phrases.empty()) {
+      throw NotModelled{"a CALL of " + names.front() + " with ON EXCEPTION is not modelled"};
+    }
+    dispatchOnText(at, call.program, names, "the program in " + call.program.text,
+                   [&](const std::string& name) { lowerRoutine(at, call, upperCase(name)); });
+  });
+  return true;
+}
+
 }  // namespace
 
 void lower(Lowering& at, const syntax::Call& call) {
+  if (lowerAsRoutine(at, call)) return lowerPhrases(at);
   UnitContext& unit = at.unit;
   Call lowered{.candidates = candidatesOf(at, call.program),
                .guarded = !at.source->phrases.empty()};
@@ -80,7 +134,7 @@ void lower(Lowering& at, const syntax::Call& call) {
                                          .bytes = lowered.candidates.front().name,
                                          .text = unit.textOf(call.program.tokens)});
   }
-  if (modelled || !lowered.candidates.empty()) at.emit(std::move(lowered));
+  if (modelled || !lowered.candidates.empty()) emitCall(at, call, std::move(lowered), modelled);
   lowerPhrases(at);
 }
 

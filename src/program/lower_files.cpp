@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-#include "lowering.hpp"
+#include "file_statement.hpp"
 #include "names.hpp"
 #include "operands.hpp"
 #include "text.hpp"
@@ -18,136 +18,41 @@ std::string deviceOf(const UnitContext& unit, const std::string& word) {
   return found == mnemonics.end() || word.empty() ? word : found->device;
 }
 
-/// One file statement's request, with the declaratives that may run after it.
-class Request {
- public:
-  explicit Request(Lowering& at) : at_(at), unit_(at.unit), done_(at.newLabel()) {}
-
-  /// `fill` completes the effect, and may emit what comes before it.
-  void send(EffectKind kind, const std::function<FileId()>& findFile,
-            const std::function<void(Effect&, const File&)>& fill, const std::string& mode = {}) {
-    FileId id;
-    try {
-      id = findFile();
-      const FileFacts& facts = unit_.context.fileFacts[id];
-      if (!facts.unmodelled.reason.empty()) throw NotModelled(facts.unmodelled);
-      const File file = at_.program.files[id];
-      Effect effect{.kind = kind, .file = id};
-      fill(effect, file);
-      if (file.status) effect.receives.push_back(file.status);
-      if (const auto& extended = facts.control->extendedStatus) {
-        effect.receives.push_back(placeOfItem(unit_, resolveItem(unit_, *extended)));
-      }
-      if (hasDeclaratives(id, mode)) effect.diversion = placeOfItem(unit_, diversionOf(at_));
-      at_.emit(std::move(effect));
-    } catch (const NotModelled& cause) {
-      std::vector<PlaceId> hidden;
-      if (hasDeclaratives(id, mode)) hidden.push_back(placeOfItem(unit_, diversionOf(at_)));
-      if (id && at_.program.files[id].status) hidden.push_back(at_.program.files[id].status);
-      at_.stop(cause, at_.source->head, {}, hidden);
-    }
-    if (hasDeclaratives(id, mode)) divert(id, mode);
+/// Gives the key's index among the file's. START may name any item that begins where a key does.
+uint32_t sendKey(Lowering& at, Effect& effect, const File& file,
+                 const std::optional<syntax::Expr>& key) {
+  if (!key) {
+    if (!file.keys.empty()) effect.sends.push_back(readOf(at.unit, file.keys.front()));
+    return 0;
   }
-
-  void send(EffectKind kind, const syntax::Name& file,
-            const std::function<void(Effect&, const File&)>& fill, const std::string& mode = {}) {
-    send(
-        kind, [&] { return resolveFile(unit_, file); }, fill, mode);
+  syntax::Expr named = *key;
+  if (lookUp(at.unit, named.text, named.qualifiers).size() > 1) {
+    named.qualifiers.push_back(file.name);
   }
-
-  /// A statement whose declarative has run takes none of its phrases.
-  void finish(const std::function<void()>& onSuccess = nullptr) {
-    lowerPhrases(at_, onSuccess);
-    at_.bind(done_);
+  const PlaceId id = placeOf(at.unit, named, Role::Sending);
+  effect.sends.push_back(readOf(at.unit, id, at.unit.locate(named.tokens)));
+  const Place& place = at.program.places[id];
+  std::optional<uint32_t> found;
+  for (uint32_t index = 0; index < file.keys.size(); ++index) {
+    const Place& candidate = at.program.places[file.keys[index]];
+    if (candidate.region != place.region || candidate.offset != place.offset) continue;
+    if (candidate.size == place.size) return index;
+    if (!found && candidate.size > place.size) found = index;
   }
-
- private:
-  /// One for the file itself, else those for the modes that it may be open in.
-  std::vector<ParagraphId> declarativesOf(FileId file, const std::string& mode) const {
-    std::vector<ParagraphId> sections;
-    for (const ParagraphId section : at_.handlers.declaratives) {
-      const syntax::Use use = at_.facts(section).source->use.value_or(syntax::Use());
-      if (file &&
-          std::ranges::count(use.files, at_.program.files[file].name, &syntax::Name::word) != 0) {
-        return {section};
-      }
-      if (!file || use.reporting || (use.files.empty() && (mode.empty() || mode == use.mode))) {
-        sections.push_back(section);
-      }
-    }
-    return sections;
-  }
-
-  std::vector<Label> globalDeclarativesOf(FileId file) const {
-    std::vector<Label> labels;
-    for (const UnitContext* around = unit_.container; around != nullptr;
-         around = around->container) {
-      for (const auto& [name, label] : around->globalDeclaratives) {
-        if (!file || name.empty() || name == at_.program.files[file].name) labels.push_back(label);
-      }
-    }
-    return labels;
-  }
-
-  bool hasDeclaratives(FileId file, const std::string& mode) const {
-    return !declarativesOf(file, mode).empty() || !globalDeclarativesOf(file).empty();
-  }
-
-  void divert(FileId file, const std::string& mode) {
-    const Label failed = at_.newLabel();
-    const Label passed = at_.newLabel();
-    const ExprId diversion = readOf(unit_, diversionOf(at_));
-    at_.branchInternally(Test::NotEqual, diversion, integerOf(unit_, 0), failed, passed);
-    at_.bind(failed);
-    const std::vector<ParagraphId> sections = declarativesOf(file, mode);
-    std::vector<Label> labels(sections.size());
-    for (Label& label : labels) label = at_.newLabel();
-    const bool isCertain =
-        sections.size() == 1 &&
-        (!mode.empty() ||
-         !at_.facts(sections[0]).source->use.value_or(syntax::Use()).files.empty());
-    if (!isCertain) {
-      std::vector<Label> alternatives = globalDeclarativesOf(file);
-      alternatives.insert(alternatives.end(), labels.begin(), labels.end());
-      alternatives.push_back(passed);
-      at_.stop({"a declarative that is GLOBAL or goes by the open mode is not modelled"}, {},
-               alternatives);
-    }
-    for (size_t index = 0; index < sections.size(); ++index) {
-      at_.bind(labels[index]);
-      at_.emit(Perform{sections[index], at_.program.paragraphs[sections[index]].last});
-      at_.jump(at_.source->phrases.empty() && at_.source->verb != "READ" ? passed : done_);
-    }
-    at_.bind(passed);
-  }
-
-  Lowering& at_;
-  UnitContext& unit_;
-  Label done_;
-};
-
-/// The file's longest record, as a group unless it is the only one.
-PlaceId recordAreaOf(Lowering& at, FileId file, Role role) {
-  const std::vector<ItemId> records = at.unit.context.fileFacts[file].records;
-  if (records.empty())
-    throw NotModelled{"the file " + at.program.files[file].name + " has no record"};
-  for (const ItemId record : records) {
-    const std::string& reason = at.program.items[record].unmodelled;
-    if (!reason.empty()) throw NotModelled{reason, at.unit.facts(record).missingCopybook};
-  }
-  if (records.size() == 1 && role == Role::Sending) return placeOfItem(at.unit, records[0], role);
-  const ItemId longest =
-      std::ranges::max(records, {}, [&](ItemId record) { return at.program.items[record].size; });
-  const PlaceId id = extentPlace(at.unit, longest);
-  if (records.size() > 1)
-    at.program.places[id].format = at.unit.groupFormat(at.program.places[id].size);
-  return id;
+  if (!found) at.unit.refuse(named.tokens, named.text + " is no key of the file " + file.name);
+  return *found;
 }
 
-void sendKey(Lowering& at, Effect& effect, const File& file,
-             const std::optional<syntax::Expr>& key) {
-  if (key) return effect.sends.push_back(valueOf(at.unit, *key));
-  if (!file.keys.empty()) effect.sends.push_back(readOf(at.unit, file.keys.front()));
+/// A procedure ends its sort by setting SORT-RETURN to 16.
+void checkSortGoesOn(Lowering& at) {
+  if (!isMentioned(at, "SORT-RETURN")) return;
+  const ExprId code = readOf(at.unit, resolveItem(at.unit, "SORT-RETURN", {}, at.source->head));
+  const Label ended = at.newLabel();
+  const Label goesOn = at.newLabel();
+  at.branchInternally(Test::Equal, code, integerOf(at.unit, 16), ended, goesOn);
+  at.bind(ended);
+  at.stop({"ending a sort through SORT-RETURN is not modelled"}, {});
+  at.bind(goesOn);
 }
 
 void moveInto(Lowering& at, FileId file, const syntax::Expr& into) {
@@ -202,46 +107,54 @@ void lower(Lowering& at, const syntax::Accept& accept) {
   constexpr std::array<std::string_view, 6> clocks = {"DATE",        "DATE YYYYMMDD", "DAY",
                                                       "DAY YYYYDDD", "DAY-OF-WEEK",   "TIME"};
   at.attempt(at.source->head, [&] {
-    const bool isClock = std::ranges::count(clocks, accept.from) != 0;
-    at.emit(Effect{.kind = isClock ? EffectKind::Clock : EffectKind::Accept,
-                   .command = deviceOf(at.unit, accept.from),
-                   .receives = {placeOf(at.unit, accept.into)}});
+    const std::string device = deviceOf(at.unit, accept.from);
+    const PlaceId into = placeOf(at.unit, accept.into);
+    if (std::ranges::count(clocks, accept.from) != 0) {
+      at.emit(Effect{.kind = EffectKind::Clock, .command = device, .receives = {into}});
+      return;
+    }
+    const std::string_view variant = at.source->phrases.empty() ? "" : "GUARDED";
+    emitRequest(at, {.kind = EffectKind::Accept, .command = device},
+                {.command = &knownCommand("ACCEPT", variant)->command,
+                 .resource = device.empty() || device == "SYSIPT" ? "SYSIN" : device,
+                 .parameters = {{.key = "INTO", .place = into}}});
   });
   lowerPhrases(at);
 }
 
 void lower(Lowering& at, const syntax::Open& open) {
-  Request request(at);
+  FileStatement lowered(at);
   for (const syntax::OpenFile& opened : open.files) {
-    request.send(
+    lowered.send(
         EffectKind::Open, opened.file,
-        [&](Effect& effect, const File&) { effect.command = opened.mode; }, opened.mode);
+        [&](Effect& effect, Request&, const File&) { effect.command = opened.mode; }, opened.mode);
   }
-  request.finish();
+  lowered.finish();
 }
 
 void lower(Lowering& at, const syntax::Close& close) {
-  Request request(at);
+  FileStatement lowered(at);
   for (const syntax::CloseFile& closed : close.files) {
-    request.send(EffectKind::Close, closed.file, [&](Effect& effect, const File&) {
+    lowered.send(EffectKind::Close, closed.file, [&](Effect& effect, Request&, const File&) {
       if (closed.option == "REEL") throw NotModelled{"CLOSE REEL is not modelled"};
       effect.option = closed.option;
     });
   }
-  request.finish();
+  lowered.finish();
 }
 
 void lower(Lowering& at, const syntax::Read& read) {
-  Request request(at);
-  request.send(
+  FileStatement lowered(at);
+  lowered.send(
       read.isReturn ? EffectKind::Sort : EffectKind::Read, read.file,
-      [&](Effect& effect, const File& file) {
+      [&](Effect& effect, Request& request, const File& file) {
         const bool inSequence =
             read.next || read.previous ||
             at.unit.context.fileFacts[effect.file].control->access == syntax::Access::Sequential;
         effect.command = read.isReturn ? "RETURN" : "";
         effect.option = read.previous ? "PREVIOUS" : inSequence ? "NEXT" : "";
-        if (!inSequence) sendKey(at, effect, file, read.key);
+        if (read.isReturn) checkSortGoesOn(at);
+        if (!inSequence) request.key = sendKey(at, effect, file, read.key);
         effect.receives.push_back(recordAreaOf(at, effect.file, Role::Receiving));
         if (file.recordLength) effect.receives.push_back(file.recordLength);
         if (inSequence && file.organization == Organization::Relative && !file.keys.empty()) {
@@ -249,9 +162,9 @@ void lower(Lowering& at, const syntax::Read& read) {
         }
       });
   if (const auto& into = read.into) {
-    return request.finish([&] { moveInto(at, resolveFile(at.unit, read.file), *into); });
+    return lowered.finish([&] { moveInto(at, resolveFile(at.unit, read.file), *into); });
   }
-  request.finish();
+  lowered.finish();
 }
 
 void lower(Lowering& at, const syntax::Write& write) {
@@ -265,8 +178,8 @@ void lower(Lowering& at, const syntax::Write& write) {
   const EffectKind kind = write.verb == Write     ? EffectKind::Write
                           : write.verb == Rewrite ? EffectKind::Rewrite
                                                   : EffectKind::Sort;
-  Request request(at);
-  request.send(kind, fileOfRecord, [&](Effect& effect, const File& file) {
+  FileStatement lowered(at);
+  lowered.send(kind, fileOfRecord, [&](Effect& effect, Request&, const File& file) {
     if (unit.context.fileFacts[effect.file].description->linage) {
       throw NotModelled{"writing a file with a LINAGE clause is not modelled"};
     }
@@ -274,57 +187,35 @@ void lower(Lowering& at, const syntax::Write& write) {
       const ExprId from = valueOf(unit, *write.from);
       emitMove(at, from, {placeOf(unit, write.record)});
     }
-    if (write.verb == Release) effect.command = "RELEASE";
+    if (write.verb == Release) {
+      effect.command = "RELEASE";
+      checkSortGoesOn(at);
+    }
     effect.sends.push_back(valueOf(unit, write.record));
     if (write.advancing) addAdvancing(at, effect, *write.advancing);
     if (write.verb == Write && file.organization == Organization::Relative && !file.keys.empty()) {
       effect.receives.push_back(file.keys.front());
     }
   });
-  request.finish();
+  lowered.finish();
 }
 
 void lower(Lowering& at, const syntax::Delete& statement) {
-  Request request(at);
-  request.send(EffectKind::Delete, statement.file,
-               [&](Effect& effect, const File& file) { sendKey(at, effect, file, std::nullopt); });
-  request.finish();
+  FileStatement lowered(at);
+  lowered.send(EffectKind::Delete, statement.file, [&](Effect& effect, Request&, const File& file) {
+    sendKey(at, effect, file, std::nullopt);
+  });
+  lowered.finish();
 }
 
 void lower(Lowering& at, const syntax::Start& start) {
-  Request request(at);
-  request.send(EffectKind::Start, start.file, [&](Effect& effect, const File& file) {
-    effect.option = relationText(static_cast<Test>(start.relation));
-    sendKey(at, effect, file, start.key);
-  });
-  request.finish();
-}
-
-void lower(Lowering& at, const syntax::Sort& sort) {
-  UnitContext& unit = at.unit;
-  if (!findFile(unit, sort.subject.text) && !lookUp(unit, sort.subject.text).empty()) {
-    return at.stop({"SORT of a table is not modelled"}, at.source->head);
-  }
-  const syntax::Name name{.word = sort.subject.text, .tokens = sort.subject.tokens};
-  Request request(at);
-  request.send(EffectKind::Sort, name, [&](Effect& effect, const File&) {
-    effect.command = sort.merge ? "MERGE" : "SORT";
-    effect.receives.push_back(placeOfItem(unit, resolveItem(unit, "SORT-RETURN", {}, name.tokens)));
-  });
-  // The files of USING and GIVING are opened, read or written, and closed.
-  for (const auto& [files, command] :
-       {std::pair(&sort.inputFiles, "USING"), {&sort.outputFiles, "GIVING"}}) {
-    const std::string phrase = command;
-    for (const syntax::Name& file : *files) {
-      request.send(EffectKind::Sort, file, [&](Effect& effect, const File&) {
-        effect.command = phrase;
-        effect.receives.push_back(recordAreaOf(at, effect.file, Role::Receiving));
-      });
-    }
-    const auto& procedure = phrase == "USING" ? sort.inputProcedure : sort.outputProcedure;
-    if (procedure) at.attempt({}, [&] { at.emit(resolveRange(at, *procedure)); });
-  }
-  request.finish();
+  FileStatement lowered(at);
+  lowered.send(EffectKind::Start, start.file,
+               [&](Effect& effect, Request& request, const File& file) {
+                 effect.option = relationText(static_cast<Test>(start.relation));
+                 request.key = sendKey(at, effect, file, start.key);
+               });
+  lowered.finish();
 }
 
 }  // namespace cobeq::program

@@ -37,6 +37,7 @@ struct Handlers {
   std::vector<ParagraphId> declaratives;
   std::map<std::string, syntax::Name> whenever;  ///< The GO TO in force for each SQL condition.
   std::map<std::string, const syntax::Exec*> cursors;
+  std::map<std::string, const syntax::Exec*> tables;
   std::vector<ParagraphId> cicsLabels;
   bool ignoresConditions = false;
   /// Shared code after the unit's end, each with the statement that first needed it.
@@ -59,6 +60,7 @@ struct Lowering {
   std::unordered_map<std::string, std::vector<ParagraphId>> paragraphsByName;
   std::map<ParagraphId, AlteredGoTo> altered;
   Handlers handlers;
+  mutable std::optional<std::set<std::string>> words;  ///< See isMentioned.
 
   ParagraphId paragraph;
   StatementId statement;

@@ -33,7 +33,8 @@ struct Status {
 
 enum class Leaves : uint8_t { No, Program, Abend };
 
-/// One row of the table of commands.
+/// One row of the table of commands. Rows that answer differently can share a name, as a WRITE of a
+/// keyed file and of another do, so compare names and not addresses.
 struct Command {
   Service service = Service::File;
   /// `READ`, `SQL FETCH`, `CICS READQ TS`, `CICS SYNCPOINT ROLLBACK`, `IMS GU`, `MQGET`, `CALL`.
@@ -86,6 +87,8 @@ struct StatusPlace {
 };
 
 /// What a CICS HANDLE or IGNORE command does with one condition, attention key or `ABEND`.
+/// A file verb's failure takes the first that applies: the file's own declarative, which has no
+/// name; one named by an open mode; or `ERROR`, which is none, and only skips the phrases and INTO.
 struct Handler {
   static constexpr uint32_t ignored = UINT32_MAX;
 
@@ -93,6 +96,11 @@ struct Handler {
   uint32_t diversion = 0;  ///< See Effect. 0 puts the default action back.
 };
 
+/// A SORT or MERGE statement is these Effects of kind Sort, by `command`, one after another:
+/// - `SORT` or `MERGE`, which empties the sort file, its `file`, and sets SORT-RETURN to 0;
+/// - `USING` for each input `file`, or a Perform of the input procedure, with its `RELEASE`s;
+/// - `GIVING` for each output `file`, or a Perform of the output procedure, with its `RETURN`s.
+/// The records are put in order when the first is taken out.
 struct SortKey {
   PlaceId place;
   bool ascending = true;
@@ -110,11 +118,11 @@ struct Request {
   std::string text;                  ///< An SQL statement, with `?` for each host variable.
   std::vector<StatusPlace> statusPlaces;
   bool takesConditions = false;   ///< CICS: it has RESP or NOHANDLE.
-  std::vector<Handler> handlers;  ///< Of `CICS HANDLE ...` and `CICS IGNORE CONDITION`.
+  std::vector<Handler> handlers;  ///< Of `CICS HANDLE ...`, `CICS IGNORE ...` and file verbs.
   uint32_t key = 0;               ///< Of a READ or START: which of the file's `keys`.
-  std::vector<SortKey> sortKeys;  ///< Of a SORT or MERGE.
+  std::vector<SortKey> sortKeys;  ///< Of SORT, MERGE, USING and GIVING.
   bool keepsOrder = false;        ///< It has WITH DUPLICATES.
-  FileId sortFile;                ///< Of USING and GIVING.
+  FileId sortFile;                ///< Of the same four.
 };
 
 struct Requests {

@@ -1,0 +1,71 @@
+// SORT and MERGE of files, as the steps that request.hpp lists.
+#include <algorithm>
+
+#include "file_statement.hpp"
+#include "names.hpp"
+
+namespace cobeq::program {
+namespace {
+
+std::vector<SortKey> fileSortKeys(UnitContext& unit, const syntax::Sort& sort) {
+  std::vector<SortKey> keys;
+  for (const syntax::SortKey& key : sort.keys) {
+    if (!key.item) unit.refuse(sort.subject.tokens, "a key of the sort has no name");
+    syntax::Name name = *key.item;
+    if (lookUp(unit, name.word, name.qualifiers).size() > 1) {
+      name.qualifiers.push_back(sort.subject.text);
+    }
+    keys.push_back({placeOfItem(unit, resolveItem(unit, name), Role::Address), key.ascending});
+  }
+  return keys;
+}
+
+/// The program's own sequence applies without the phrase, so naming it changes nothing.
+void checkCollation(const UnitContext& unit, const syntax::Sort& sort) {
+  const syntax::Configuration& configuration = unit.source.configuration;
+  const std::string& named = sort.collatingSequence;
+  if (named.empty() || named == configuration.collatingSequence) return;
+  const auto found = std::ranges::find(configuration.alphabets, named, &syntax::Alphabet::name);
+  if (configuration.collatingSequence.empty() && found != configuration.alphabets.end() &&
+      found->standard == "NATIVE") {
+    return;
+  }
+  throw NotModelled{"a sort with a COLLATING SEQUENCE of its own is not modelled"};
+}
+
+}  // namespace
+
+void lower(Lowering& at, const syntax::Sort& sort) {
+  UnitContext& unit = at.unit;
+  if (!findFile(unit, sort.subject.text) && !lookUp(unit, sort.subject.text).empty()) {
+    return at.stop({"SORT of a table is not modelled"}, at.source->head);
+  }
+  const syntax::Name name{.word = sort.subject.text, .tokens = sort.subject.tokens};
+  FileStatement lowered(at);
+  const auto step = [&](const std::string& command, const syntax::Name& file,
+                        const std::string& mode = {}) {
+    const auto fill = [&](Effect& effect, Request& request, const File&) {
+      checkCollation(unit, sort);
+      effect.command = command;
+      request.sortFile = resolveFile(unit, name);
+      request.sortKeys = fileSortKeys(unit, sort);
+      request.keepsOrder = sort.duplicatesInOrder || sort.merge;
+      if (!mode.empty()) effect.receives.push_back(recordAreaOf(at, effect.file, Role::Receiving));
+      if (command != "SORT" && command != "MERGE") return;
+      effect.receives.push_back(
+          placeOfItem(unit, resolveItem(unit, "SORT-RETURN", {}, name.tokens)));
+    };
+    lowered.send(EffectKind::Sort, file, fill, mode);
+  };
+  const auto perform = [&](const std::optional<syntax::ProcedureRange>& procedure) {
+    if (procedure) at.attempt({}, [&] { at.emit(resolveRange(at, *procedure)); });
+  };
+  step(sort.merge ? "MERGE" : "SORT", name);
+  for (const syntax::Name& file : sort.inputFiles) step("USING", file, "INPUT");
+  perform(sort.inputProcedure);
+  for (const syntax::Name& file : sort.outputFiles) step("GIVING", file, "OUTPUT");
+  perform(sort.outputProcedure);
+  lowered.finish();
+}
+
+}  // namespace cobeq::program
