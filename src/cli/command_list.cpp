@@ -8,6 +8,7 @@ Command evalCommand();
 Command mutateCommand();
 Command confirmCommand();
 Command runCommand();
+Command exportCommand();
 Command reportCommand();
 Command dumpCommand();
 
@@ -19,6 +20,7 @@ std::vector<Command> allCommands() {
   commands.push_back(confirmCommand());
   commands.push_back(runCommand());
   commands.push_back(mutateCommand());
+  commands.push_back(exportCommand());
   commands.push_back(reportCommand());
   commands.push_back(dumpCommand());
   return commands;
