@@ -8,6 +8,7 @@
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/decision/describe.hpp"
+#include "cobeq/decision/ports.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -21,6 +22,7 @@ constexpr size_t gap = 2;
 /// Up to this many conditions are repeated; more are referred to.
 constexpr size_t repeatedConditions = 6;
 constexpr size_t listedPerformers = 6;
+constexpr size_t listedFields = 24;
 
 bool continuesCharacter(char byte) { return (static_cast<uint8_t>(byte) & 0xC0) == 0x80; }
 
@@ -298,15 +300,66 @@ void addList(std::string& text, std::string_view title, const std::vector<Entry>
   }
 }
 
+/// The keys of each layout, in braces; nothing for what is one value.
+std::string layoutsText(const decision::Shape& shape) {
+  Lines layouts;
+  for (const decision::Layout& layout : shape.layouts) {
+    if (layout.isPlain || layout.isVarchar) continue;
+    Lines keys;
+    for (const decision::Part& part : layout.parts) {
+      if (!part.isFiller) keys.push_back(part.field.key);
+    }
+    if (keys.size() > listedFields + 1) {
+      keys[listedFields] = fmt::format("and {} more", keys.size() - listedFields);
+      keys.resize(listedFields + 1);
+    }
+    layouts.push_back("{" + join(keys, ", ") + "}");
+  }
+  return join(layouts, " or ");
+}
+
+void addFiles(const Decision& decision, std::vector<Entry>& inputs, std::vector<Entry>& outputs) {
+  for (const program::FileId id : decision.ports->files.ids()) {
+    const decision::FilePort& port = decision.ports->files[id];
+    if (!port.input && !port.output) continue;
+    const std::string& name = decision.program->files[id].name;
+    std::string fields = layoutsText(decision.ports->shapes[port.input ? port.input : port.output]);
+    if (fields.empty()) fields = "lines of text";
+    if (port.input) inputs.push_back({"$files " + name, fields});
+    if (port.output) outputs.push_back({"$written " + name, port.input ? "as it is read" : fields});
+    if (port.isUpdated) outputs.push_back({"$files " + name, "the records that it ends with"});
+  }
+}
+
+/// A file's requests are left out: each can fail, and none has values.
+void addRequests(const Decision& decision, std::vector<Entry>& inputs,
+                 std::vector<Entry>& outputs) {
+  for (const decision::Port& port : decision.ports->all) {
+    if (port.file) continue;
+    const auto detailOf = [&](Lines keys, const std::vector<decision::Member>& members) {
+      for (const decision::Member& member : members) {
+        const std::string fields = layoutsText(decision.ports->shapes[member.shape]);
+        keys.push_back(fields.empty() ? member.key : member.key + " " + fields);
+      }
+      return join(keys, ", ");
+    };
+    const Lines status = port.statuses.size() > 1 ? Lines{"status"} : Lines();
+    if (!status.empty() || !port.receives.empty()) {
+      inputs.push_back({"$replies " + port.name, detailOf(status, port.receives)});
+    }
+    if (port.command->isRecorded)
+      outputs.push_back({"$calls " + port.name, detailOf({}, port.sends)});
+  }
+}
+
 void addInterface(std::string& text, const Decision& decision, size_t width) {
   const std::vector<suite::FieldRecord> fields = decision::describeFields(decision);
   const decision::Interface& interface = decision.interface;
   std::vector<Entry> inputs = entriesOf(fields, &suite::FieldRecord::isInput);
   if (interface.readsClock) inputs.push_back({"$clock", "the date and time"});
   std::vector<Entry> outputs = entriesOf(fields, &suite::FieldRecord::isOutput);
-  for (const program::FileId file : interface.writtenFiles) {
-    outputs.push_back({"$written", "the records of " + decision.program->files[file].name});
-  }
+  addFiles(decision, inputs, outputs);
+  addRequests(decision, inputs, outputs);
   if (interface.displays) outputs.push_back({"$display", "the lines that it displays"});
   if (interface.setsReturnCode) outputs.push_back({"$returnCode", "RETURN-CODE"});
   std::vector<Entry> constants;

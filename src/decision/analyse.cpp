@@ -117,7 +117,8 @@ Neighbours forwardGraph(const FlowGraph& graph) {
   return next;
 }
 
-void finish(Decision& decision) {
+void finish(Decision& decision, Ports ports) {
+  decision.ports = std::make_shared<Ports>(std::move(ports));
   decision.blank = blankOf(*decision.program, decision.interface);
   decision.keys = std::make_shared<KeyIndex>(decision.interface);
 }
@@ -164,8 +165,10 @@ Decision analyse(Program source, const suite::DecisionConfiguration& wanted,
         "inputs more, than they could be",
         "look for a GO TO that leaves a performed range, or take one paragraph at a time"));
   }
-  decision.interface = inferInterface(decision, *program, graph, wanted, warnings);
-  finish(decision);
+  Survey survey(graph);
+  AddedFormats formats(*program);
+  decision.interface = inferInterface(decision, survey, formats, wanted, warnings);
+  finish(decision, portsOf(decision, survey, formats));
   return decision;
 }
 
@@ -175,9 +178,13 @@ Decision twinOf(const Decision& decision, Program source) {
   assert(program->items.size() == decision.program->items.size());
   Decision twin = decision;
   twin.program = program;
-  twin.interface =
-      relocateInterface(decision, *program, FlowGraph(*program, twin.start, twin.last));
-  finish(twin);
+  const FlowGraph graph(*program, twin.start, twin.last);
+  Survey survey(graph);
+  AddedFormats formats(*program);
+  twin.interface = relocateInterface(decision, survey, formats);
+  Ports ports = portsOf(twin, survey, formats);
+  copyKeys(*decision.ports, ports);
+  finish(twin, std::move(ports));
   return twin;
 }
 

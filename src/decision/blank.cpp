@@ -28,18 +28,21 @@ void initialize(const Program& program, ItemId id, uint32_t offset, storage::Byt
 }
 
 void initialize(const Program& program, const Field& field, RegionImage& image) {
-  const Item& item = program.items[field.item];
-  if (item.occurs && field.size == extentOf(item)) {
-    initialize(program, field.item, field.offset, image.bytes);
-  } else {
-    const storage::Bytes value =
-        storage::initializedBytes(program.formats[field.format], program.dialect());
-    value.copy(&image.bytes[field.offset], field.size);
-  }
+  initializeField(program, field, image.bytes);
   std::fill_n(image.isSet.begin() + field.offset, field.size, true);
 }
 
 }  // namespace
+
+void initializeField(const Program& program, const Field& field, storage::Bytes& bytes) {
+  const storage::Bytes value =
+      storage::initializedBytes(program.formats[field.format], program.dialect());
+  value.copy(&bytes[field.offset], field.size);
+  if (field.item && program.items[field.item].occurs &&
+      field.size == extentOf(program.items[field.item])) {
+    initialize(program, field.item, field.offset, bytes);
+  }
+}
 
 std::vector<RegionImage> blankOf(const Program& program, const Interface& interface) {
   std::vector<RegionImage> images;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "views.hpp"
+
 namespace cobeq::decision {
 namespace {
 
@@ -14,11 +16,6 @@ Diagnostic warningAt(const suite::Placed& where, std::string message, std::strin
   Diagnostic warning = suite::errorAt(where, std::move(message), std::move(advice));
   warning.severity = Severity::Warning;
   return warning;
-}
-
-bool isWithin(const Program& program, ItemId item, ItemId group) {
-  while (item && item != group) item = program.items[item].parent;
-  return static_cast<bool>(item);
 }
 
 std::string subscriptText(const std::vector<uint32_t>& rows) {

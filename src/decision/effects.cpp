@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "cobeq/base/overloaded.hpp"
+#include "file_ports.hpp"
 #include "inference.hpp"
 
 namespace cobeq::decision {
@@ -74,11 +75,13 @@ bool readsClock(const Program& program, const Operation& operation, const Access
   return std::ranges::any_of(operands, [&](ExprId one) { return readsClock(program, one); });
 }
 
-void noteEffect(const Effect& effect, Interface& interface) {
+void noteEffect(const Program& program, const Effect& effect, Interface& interface) {
+  if (effect.request && requestOf(program, effect.request).command->name == "CICS ASKTIME") {
+    interface.readsClock = true;
+  }
   if (effect.kind == EffectKind::Clock) interface.readsClock = true;
   if (effect.kind == EffectKind::Display) interface.displays = true;
-  if (effect.kind == EffectKind::Write &&
-      std::ranges::count(interface.writtenFiles, effect.file) == 0) {
+  if (changesFile(effect) && std::ranges::count(interface.writtenFiles, effect.file) == 0) {
     interface.writtenFiles.push_back(effect.file);
   }
 }
@@ -98,7 +101,8 @@ void findEffects(const Program& program, const Store<InstructionId, bool>& reach
   for (const InstructionId id : program.instructions.ids()) {
     if (!reached[id]) continue;
     const Operation& operation = program.instructions[id].operation;
-    if (const auto* effect = std::get_if<Effect>(&operation)) noteEffect(*effect, interface);
+    if (const auto* effect = std::get_if<Effect>(&operation))
+      noteEffect(program, *effect, interface);
     const Accesses accesses = accessesOf(program, id);
     if (hasClockFunction && readsClock(program, operation, accesses)) interface.readsClock = true;
     const auto* call = std::get_if<Call>(&operation);

@@ -22,14 +22,33 @@ std::vector<uint64_t> startsOf(const Program& program) {
 
 }  // namespace
 
+bool isLiteral(const Expr& expr) {
+  return expr.kind == ExprKind::Number || expr.kind == ExprKind::Text ||
+         expr.kind == ExprKind::Repeat || expr.kind == ExprKind::Zero;
+}
+
+std::optional<int64_t> constantOf(const Program& program, ExprId id) {
+  if (!id) return std::nullopt;
+  const Expr& expr = program.exprs[id];
+  if (expr.kind == ExprKind::Zero) return 0;
+  if (expr.kind == ExprKind::Number) {
+    return std::clamp<Integer>(expr.number.cutTo(0).units, INT32_MIN, INT32_MAX).toInt64();
+  }
+  const bool isSum = expr.kind == ExprKind::Add || expr.kind == ExprKind::Subtract;
+  if (!isSum && expr.kind != ExprKind::Negate) return std::nullopt;
+  const std::optional<int64_t> right = constantOf(program, isSum ? expr.right : expr.left);
+  const std::optional<int64_t> left = isSum && right ? constantOf(program, expr.left) : 0;
+  if (!left || !right) return std::nullopt;
+  return expr.kind == ExprKind::Add ? *left + *right : *left - *right;
+}
+
 std::optional<uint32_t> startOf(const Program& program, const Place& place) {
   if (!place.movedBy.empty()) return std::nullopt;
   if (!place.sliceStart) return place.offset;
-  const Expr& start = program.exprs[place.sliceStart];
-  if (start.kind != ExprKind::Number) return std::nullopt;
+  const std::optional<int64_t> start = constantOf(program, place.sliceStart);
+  if (!start) return std::nullopt;
   const int64_t width = program.formats[place.format].category == Category::National ? 2 : 1;
-  const int64_t skipped =
-      std::clamp<int64_t>(start.number.cutTo(0).units.toInt64(), 0, INT32_MAX) - 1;
+  const int64_t skipped = *start - 1;
   if (skipped < 0 || skipped * width >= place.size) return std::nullopt;
   return place.offset + skipped * width;
 }

@@ -69,6 +69,10 @@ class Footprints {
   Store<program::PlaceId, Set> places_;
 };
 
+bool isLiteral(const program::Expr& expr);
+/// The value of whole numbers that are added, subtracted or negated, as in `LENGTH OF A + 1`.
+std::optional<int64_t> constantOf(const program::Program& program, program::ExprId id);
+
 /// The offset of its first byte when its subscripts are 1, unless that changes at run time.
 std::optional<uint32_t> startOf(const program::Program& program, const program::Place& place);
 

@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <map>
 
+#include "callers.hpp"
 #include "cobeq/source/sources.hpp"
 #include "corrections.hpp"
 #include "data_flow.hpp"
@@ -15,22 +14,6 @@ namespace cobeq::decision {
 namespace {
 
 using namespace program;
-
-/// Text formats of the sizes that parts of items have.
-class TextFormats {
- public:
-  explicit TextFormats(Program& program) : program_(program) {}
-
-  FormatId of(uint32_t size) {
-    FormatId& format = bySize_[size];
-    if (!format) format = program_.formats.add(storage::textFormat(size));
-    return format;
-  }
-
- private:
-  Program& program_;
-  std::map<uint32_t, FormatId> bySize_;
-};
 
 Span spanOf(const Footprints& footprints, const Field& field) {
   return footprints.spanOf({field.region, field.offset, field.size});
@@ -51,38 +34,39 @@ std::vector<ByteRange> scratchOf(Footprints& footprints, const Interface& interf
 
 class Inference {
  public:
-  Inference(const Decision& decision, const FlowGraph& graph, Diagnostics& warnings)
+  Inference(const Decision& decision, Survey& survey, Diagnostics& warnings)
       : decision_(decision),
-        program_(graph.program()),
+        program_(*decision.program),
         warnings_(warnings),
-        // `connected` also has what only another ENTRY reaches, which this decision does not read.
-        reached_(graph.reachedFrom(std::array{graph.root()})),
-        footprints_(graph, reached_),
+        survey_(survey),
+        reached_(survey.reached),
+        footprints_(survey.footprints),
         sets_(footprints_.sets()),
-        flow_(dataFlowOf(graph, reached_, footprints_)) {}
+        flow_(survey.flow) {}
 
-  Interface run(const suite::DecisionConfiguration& wanted, TextFormats& textFormats) {
+  Interface run(const suite::DecisionConfiguration& wanted, AddedFormats& formats) {
     Interface interface;
     findEffects(program_, reached_, interface);
     const Corrections corrections(footprints_, wanted);
-    Usage usage(footprints_, reached_);
+    Usage usage = survey_.usage;
     LayoutRequest request = decision_.first ? ofParagraph() : ofProgram();
-    for (const RegionId region : request.regions) {
-      // Only CICS writes it, so what it holds afterwards is a reply and not an answer.
-      if (program_.regions[region].name != "DFHEIBLK") continue;
-      request.outputs = sets_.subtract(request.outputs, sets_.of(footprints_.spanOf(region)));
-    }
+    const std::optional<ByteRange> length = findCommarea(survey_, request, interface);
     corrections.widen(request, usage);
     std::vector<LaidField> fields = layOut(footprints_, usage, request, warnings_);
+    dropPadding(survey_, usage, interface.commarea, fields);
     if (decision_.first) dropScratch(fields, corrections, interface);
     corrections.apply(fields, warnings_);
 
     Store<RegionId, bool> holdsField(program_.regions.size());
     Set keyed = 0;
     for (LaidField& laid : fields) {
-      if (!laid.field.format) laid.field.format = textFormats.of(laid.field.size);
+      if (!laid.field.format) laid.field.format = formats.text(laid.field.size);
       holdsField[laid.field.region] = true;
       keyed = sets_.with(keyed, spanOf(footprints_, laid.field));
+      if (laid.isInput &&
+          length == ByteRange{laid.field.region, laid.field.offset, laid.field.size}) {
+        interface.commareaLength = interface.inputs.size();
+      }
       if (laid.isInput) interface.inputs.push_back(laid.field);
       if (laid.isOutput) interface.outputs.push_back(laid.field);
     }
@@ -93,6 +77,7 @@ class Inference {
     }
     interface.scratch = scratchOf(footprints_, interface, flow_.written);
     findConstants(interface, keyed);
+    interface.state = stateOf(decision_, survey_);
     return interface;
   }
 
@@ -148,8 +133,8 @@ class Inference {
   void dropScratch(std::vector<LaidField>& fields, const Corrections& corrections,
                    const Interface& interface) const {
     std::vector<LaidField*> scratch;
-    bool showsSomething =
-        interface.displays || interface.setsReturnCode || !interface.writtenFiles.empty();
+    bool showsSomething = interface.displays || interface.setsReturnCode ||
+                          !interface.writtenFiles.empty() || makesCalls(survey_);
     for (LaidField& laid : fields) {
       if (!laid.isOutput) continue;
       const Span span = spanOf(footprints_, laid.field);
@@ -204,13 +189,14 @@ class Inference {
   const Decision& decision_;
   const Program& program_;
   Diagnostics& warnings_;
-  Store<InstructionId, bool> reached_;
-  Footprints footprints_;
+  Survey& survey_;
+  const Store<InstructionId, bool>& reached_;
+  Footprints& footprints_;
   BitSets& sets_;
   DataFlow flow_;
 };
 
-Field relocated(Field field, const Program& from, Program& to, TextFormats& textFormats) {
+Field relocated(Field field, const Program& from, const Program& to, AddedFormats& formats) {
   const Item& was = from.items[field.item];
   const Item& item = to.items[field.item];
   field.offset += offsetOf(to, field.item, field.rows) - offsetOf(from, field.item, field.rows);
@@ -220,7 +206,7 @@ Field relocated(Field field, const Program& from, Program& to, TextFormats& text
     field.format = item.format;
   } else {
     if (field.size == extentOf(was)) field.size = extentOf(item);
-    field.format = textFormats.of(field.size);
+    field.format = formats.text(field.size);
   }
   if (uint64_t{field.offset} + field.size > to.regions[field.region].size) {
     throw InputError({to.sources->error(
@@ -234,22 +220,19 @@ Field relocated(Field field, const Program& from, Program& to, TextFormats& text
 
 }  // namespace
 
-Interface inferInterface(const Decision& decision, Program& program, const FlowGraph& graph,
+Interface inferInterface(const Decision& decision, Survey& survey, AddedFormats& formats,
                          const suite::DecisionConfiguration& wanted, Diagnostics& warnings) {
-  TextFormats textFormats(program);
-  return Inference(decision, graph, warnings).run(wanted, textFormats);
+  return Inference(decision, survey, warnings).run(wanted, formats);
 }
 
-Interface relocateInterface(const Decision& decision, Program& program, const FlowGraph& graph) {
+Interface relocateInterface(const Decision& decision, Survey& survey, AddedFormats& formats) {
   Interface interface = decision.interface;
-  TextFormats textFormats(program);
+  const Program& program = survey.footprints.program();
   for (std::vector<Field>* fields : {&interface.inputs, &interface.outputs}) {
-    for (Field& field : *fields) field = relocated(field, *decision.program, program, textFormats);
+    for (Field& field : *fields) field = relocated(field, *decision.program, program, formats);
   }
-  const Store<InstructionId, bool> reached = graph.reachedFrom(std::array{graph.root()});
-  Footprints footprints(graph, reached);
-  interface.scratch =
-      scratchOf(footprints, interface, dataFlowOf(graph, reached, footprints).written);
+  interface.scratch = scratchOf(survey.footprints, interface, survey.flow.written);
+  interface.state = stateOf(decision, survey);
   return interface;
 }
 

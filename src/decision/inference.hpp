@@ -3,20 +3,19 @@
 
 #include "cobeq/decision/decision.hpp"
 #include "cobeq/suite/configuration.hpp"
-#include "graph.hpp"
+#include "wiring.hpp"
 
 namespace cobeq::decision {
 
-/// `program` is the decision's own, and gets the formats that its fields need.
-Interface inferInterface(const Decision& decision, program::Program& program,
-                         const FlowGraph& graph, const suite::DecisionConfiguration& wanted,
-                         Diagnostics& warnings);
+Interface inferInterface(const Decision& decision, Survey& survey, AddedFormats& formats,
+                         const suite::DecisionConfiguration& wanted, Diagnostics& warnings);
 
-/// The interface of `decision` with the same keys, as `program` lays them out.
-Interface relocateInterface(const Decision& decision, program::Program& program,
-                            const FlowGraph& graph);
+/// The interface of `decision` with the same keys, as the program of `survey` lays them out.
+Interface relocateInterface(const Decision& decision, Survey& survey, AddedFormats& formats);
 
 std::vector<RegionImage> blankOf(const program::Program& program, const Interface& interface);
+/// Puts into the field's place in `bytes` what INITIALIZE leaves there.
+void initializeField(const program::Program& program, const Field& field, storage::Bytes& bytes);
 
 /// Sets the flags for `$` keys, and `writtenFiles`.
 void findEffects(const program::Program& program,

@@ -55,9 +55,9 @@ std::string partReference(const Program& program, const Leaf& leaf, uint32_t off
                      offset - offsetOf(program, id, rows) + 1, size);
 }
 
-class Layout {
+class Keying {
  public:
-  Layout(Footprints& footprints, const Usage& usage, const LayoutRequest& request,
+  Keying(Footprints& footprints, const Usage& usage, const LayoutRequest& request,
          Diagnostics& warnings)
       : footprints_(footprints),
         program_(footprints.program()),
@@ -336,7 +336,7 @@ uint32_t offsetOf(const Program& program, ItemId item, const std::vector<uint32_
 
 std::vector<LaidField> layOut(Footprints& footprints, const Usage& usage,
                               const LayoutRequest& request, Diagnostics& warnings) {
-  return Layout(footprints, usage, request, warnings).run();
+  return Keying(footprints, usage, request, warnings).run();
 }
 
 }  // namespace cobeq::decision

@@ -18,6 +18,18 @@ uint64_t extentOf(const Item& item) {
   return uint64_t{item.size} * (item.occurs ? item.occurs->maximum : 1);
 }
 
+bool isWithin(const Program& program, ItemId item, ItemId group) {
+  while (item && item != group) item = program.items[item].parent;
+  return static_cast<bool>(item);
+}
+
+bool isDisplay(const Program& program, ItemId id) {
+  const Item& item = program.items[id];
+  if (item.children.empty()) return program.formats[item.format].usage == storage::Usage::Display;
+  return std::ranges::all_of(item.children,
+                             [&](ItemId child) { return isDisplay(program, child); });
+}
+
 Views::Views(const Program& program, const Usage& usage, const std::vector<ItemId>& preferred)
     : program_(program),
       usage_(usage),

@@ -48,5 +48,9 @@ class Views {
 
 /// The bytes of all of its rows.
 uint64_t extentOf(const program::Item& item);
+/// `item` is `group`, or lies in it.
+bool isWithin(const program::Program& program, program::ItemId item, program::ItemId group);
+/// All of its bytes are characters.
+bool isDisplay(const program::Program& program, program::ItemId id);
 
 }  // namespace cobeq::decision

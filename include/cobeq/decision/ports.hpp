@@ -27,17 +27,26 @@ struct Part {
 struct Layout {
   std::vector<Part> parts;
   storage::Bytes blank;  ///< The whole record as INITIALIZE leaves it. Its size is the record's.
+  /// It is written as one value, and not as an object. True of all that a Scalar or Line has.
+  bool isPlain = false;
+  /// An SQL VARCHAR: a length and a text, which read as one string if the rest is spaces.
+  bool isVarchar = false;
 };
 
 /// Where the program looks at a record: its area, and the storage that it is copied or passed to.
 struct Seat {
   program::RegionId region;
   uint32_t offset = 0;
+  uint32_t origin =
+      0;  ///< The first byte of the record that is there, which is the one at `offset`.
+  uint32_t size = 0;
 };
 
 enum class Form : uint8_t {
-  Scalar,  ///< One layout of one part, whose value stands for the whole.
-  Line,    ///< Text for people: a string.
+  /// One part, whose value stands for the whole. What is received has one layout, and what is sent
+  /// has one for each format.
+  Scalar,
+  Line,    ///< Text for people: a string, with one part for all of it.
   Record,  ///< An object, keyed by one of the layouts.
 };
 
@@ -47,6 +56,9 @@ struct Shape {
   Form form = Form::Record;
   std::vector<Layout> layouts;  ///< The likeliest first.
   std::vector<Seat> seats;
+  bool keepsLength = false;  ///< A string has its trailing spaces, and is as long as the record.
+  bool isMap = false;        ///< A field of LOW-VALUES, as all are that have no part, is `null`.
+  std::vector<std::string> unread;  ///< Keys that a reply may have, and that can change nothing.
 };
 
 struct Member {
@@ -84,7 +96,7 @@ struct Wiring {
 
 struct FilePort {
   ShapeId input;            ///< If `$files` in `given` has its records.
-  ShapeId output;           ///< If `$written` has what is written to it.
+  ShapeId output;           ///< If `$written` has what is written to it. Then any `input` is it.
   bool isScanned = false;   ///< It is read in sequence.
   bool isLookedUp = false;  ///< It is read, started, written or deleted by key.
   bool isUpdated = false;   ///< It is opened I-O or EXTEND, so `$files` in `expect` has it.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -63,6 +64,12 @@ struct Observed {
   /// The final records of each updated file, in its order. Empty after an abend.
   Store<program::FileId, std::vector<Buffer>> files;
 };
+
+/// The layout that `addObserved` keys the bytes by: of `candidates`, or of all if there are none,
+/// the first that has the fewest invalid values. `isSet` is empty if all are.
+const Layout& layoutOf(const Decision& decision, const Shape& shape,
+                       std::span<const uint32_t> candidates, storage::ByteView bytes,
+                       const std::vector<bool>& isSet);
 
 /// Adds `$written`, `$files`, `$calls` and `$display` to `expect`, where the decision has them, and
 /// to `unset` the path of each field that is left out: `$written.REPORT[0].TOTAL`. With `like`, an

@@ -1,0 +1,122 @@
+#include "callers.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cobeq/program/reference.hpp"
+#include "lifetimes.hpp"
+#include "shapes.hpp"
+
+namespace cobeq::decision {
+namespace {
+
+using namespace program;
+
+RegionId linkageNamed(const Program& program, std::string_view name) {
+  for (const RegionId id : program.regions.ids()) {
+    const Region& region = program.regions[id];
+    if (region.unit == UnitId(0) && region.section == Section::Linkage && region.name == name) {
+      return id;
+    }
+  }
+  return {};
+}
+
+/// A job step opens files, and takes at most the PARM of its JCL, which starts with its length.
+bool isJobStep(const Program& program, const std::vector<RegionId>& parameters) {
+  if (parameters.empty()) return true;
+  if (parameters.size() > 1 || program.files.empty() || !parameters.front()) return false;
+  const std::vector<ItemId>& records = program.regions[parameters.front()].records;
+  if (records.empty() || program.items[records.front()].children.empty()) return false;
+  const Item& first = program.items[program.items[records.front()].children.front()];
+  return first.size == 2 && program.formats[first.format].isBinary();
+}
+
+}  // namespace
+
+std::optional<ByteRange> findCommarea(Survey& survey, LayoutRequest& request,
+                                      Interface& interface) {
+  Footprints& footprints = survey.footprints;
+  const Program& program = footprints.program();
+  BitSets& sets = footprints.sets();
+  const RegionId block = linkageNamed(program, "DFHEIBLK");
+  if (!block) return std::nullopt;
+  // Only CICS writes it, so what it holds afterwards is a reply and not an answer.
+  request.outputs = sets.subtract(request.outputs, sets.of(footprints.spanOf(block)));
+  const RegionId commarea = linkageNamed(program, "DFHCOMMAREA");
+  const auto found = findReference(program, "EIBCALEN");
+  const auto* reference = std::get_if<Reference>(&found);
+  if (!commarea || reference == nullptr) return std::nullopt;
+  const ByteRange length{block, reference->offset, program.items[reference->item].size};
+  const Set touched = sets.unite(survey.flow.read, survey.flow.written);
+  if (sets.meets(touched, footprints.spanOf(commarea))) {
+    request.inputs = sets.with(request.inputs, footprints.spanOf(length));
+    if (std::ranges::count(request.regions, block) == 0) request.regions.push_back(block);
+  }
+  if (!sets.meets(request.inputs, footprints.spanOf(length))) return std::nullopt;
+  interface.commarea = commarea;
+  return length;
+}
+
+void dropPadding(Survey& survey, const Usage& usage, RegionId commarea,
+                 std::vector<LaidField>& fields) {
+  Footprints& footprints = survey.footprints;
+  BitSets& sets = footprints.sets();
+  const Program& program = footprints.program();
+  for (LaidField& laid : fields) {
+    Field& field = laid.field;
+    if (field.size < shortestPadding) continue;
+    const ByteRange range{field.region, field.offset, field.size};
+    const Span span = footprints.spanOf(range);
+    const bool isLookedAt = usage.isExamined(range, 0);
+    laid.isInput = laid.isInput && (isLookedAt || sets.meets(survey.ownReads, span));
+    laid.isOutput = laid.isOutput && (isLookedAt || sets.meets(survey.ownWrites, span));
+    const std::vector<Span> touched =
+        sets.runs(sets.unite(survey.ownReads, survey.ownWrites), span);
+    const Item& item = program.items[field.item];
+    if (field.region != commarea || touched.empty() || touched.back().to == span.to ||
+        field.format != item.format || !item.children.empty()) {
+      continue;
+    }
+    field.size = touched.back().to - span.from;
+    field.format = {};
+    field.reference += fmt::format("(1:{})", field.size);
+  }
+  std::erase_if(fields, [](const LaidField& laid) {
+    return laid.field.size >= shortestPadding && !laid.isInput && !laid.isOutput;
+  });
+}
+
+std::vector<ByteRange> stateOf(const Decision& decision, Survey& survey) {
+  Footprints& footprints = survey.footprints;
+  const Program& program = footprints.program();
+  const FlowGraph& graph = footprints.graph();
+  if (decision.first || !graph.contexts()[graph.root()].leaves ||
+      linkageNamed(program, "DFHEIBLK") ||
+      isJobStep(program, program.mainUnit().entries[decision.entry].parameters)) {
+    return {};
+  }
+  std::vector<ByteRange> state =
+      footprints.rangesOf(footprints.sets().intersect(survey.flow.exposed, survey.flow.written));
+  std::erase_if(state, [&](const ByteRange& range) {
+    const Region& region = program.regions[range.region];
+    UnitId unit = region.unit;
+    while (unit && !program.units[unit].initial) unit = program.units[unit].container;
+    return region.section != Section::Working || program.units[region.unit].isBuiltIn ||
+           (unit && !region.external);
+  });
+  return state;
+}
+
+bool makesCalls(const Survey& survey) {
+  const Program& program = survey.footprints.program();
+  for (const InstructionId id : program.instructions.ids()) {
+    const RequestId request =
+        survey.reached[id] ? requestAt(survey.footprints.graph(), id) : RequestId();
+    if (request && requestOf(program, request).command->isRecorded) return true;
+  }
+  return false;
+}
+
+}  // namespace cobeq::decision

@@ -1,0 +1,53 @@
+// One record, area or host variable: from its JSON to its bytes, and back.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cobeq/decision/staging.hpp"
+
+namespace cobeq::decision {
+
+/// Ends the reading of `given`. It never leaves the room.
+struct Refusal {
+  std::string message;
+};
+
+/// `unknown WHAT NAME`, with the nearest of `names` or else a list of them.
+std::string unknownName(std::string_view what, const std::string& name,
+                        std::vector<std::string> names);
+
+/// Throws a Refusal that starts with `path`. Members `$key` and `$verb` are left to the caller.
+Buffer bufferOf(const program::Program& program, const Shape& shape, const suite::Value& value,
+                const std::string& path);
+/// The fields that a patch names.
+std::vector<Piece> piecesOf(const program::Program& program, const Shape& shape, uint32_t member,
+                            const suite::Value& value, const std::string& path);
+
+/// The first layout that has each of the value's keys, but one that has no others comes before it.
+const Layout* layoutNamedBy(const Shape& shape, const suite::Value& value);
+/// The buffer's own, if it has one that fits.
+const Layout& layoutFor(const Decision& decision, const Shape& shape, const Buffer& buffer,
+                        std::span<const uint32_t> candidates);
+
+/// A field that is not set is left out, and its key is added to `unset`. What `isGiven`
+/// must read back as the same bytes.
+suite::Value valueOf(const program::Program& program, const Shape& shape, const Layout& layout,
+                     const Buffer& buffer, bool isGiven, std::vector<std::string>& unset);
+suite::Value valueOf(const program::Program& program, const Shape& shape, const Part& part,
+                     storage::ByteView bytes);
+suite::Value lineValue(const storage::CodePage& codePage, storage::ByteView bytes, bool trims);
+
+bool isAllSet(const Buffer& buffer, uint32_t offset, uint32_t size);
+
+/// Its name in SELECT, with its program's if an earlier file of the decision has the same.
+std::string keyOf(const Decision& decision, program::FileId file);
+
+/// A record's value with `$verb` or `$key` in front. A string becomes the member `$text`.
+suite::Value withMembers(suite::Object members, suite::Value record);
+
+suite::Value inLatin1(const program::Program& program, const Shape& shape,
+                      const suite::Value& value, const storage::CodePage& codePage);
+
+}  // namespace cobeq::decision
