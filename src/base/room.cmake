@@ -1,3 +1,5 @@
 find_package(Boost REQUIRED)
 find_package(OpenSSL REQUIRED)
 target_link_libraries(cobeq_base PRIVATE Boost::headers OpenSSL::Crypto)
+find_library(CSV_LIBRARY csv REQUIRED)
+target_link_libraries(cobeq_base PRIVATE ${CSV_LIBRARY})

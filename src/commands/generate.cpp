@@ -8,6 +8,7 @@
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/generate/generate.hpp"
 #include "cobeq/suite/origin.hpp"
+#include "cobeq/suite/terms.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -126,6 +127,10 @@ class Generation {
     suite::DecisionConfiguration configuration = loaded.request.wanted;
     if (options_.effort) configuration.settings.effort = options_.effort;
     Skeleton made = skeletonOf(loaded, out);
+    for (std::string& warning : suite::warningsOfTolerances(made.suite)) {
+      console_.diagnose(
+          {Severity::Warning, {loaded.request.configuration.string()}, std::move(warning)});
+    }
     generate::generate({loaded.decision, loaded.twin ? &*loaded.twin : nullptr, configuration,
                         threadCount(options_.source.jobs), console_.progress},
                        made.suite, made.inventory);

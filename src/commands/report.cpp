@@ -8,6 +8,7 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/commands/suites.hpp"
 #include "cobeq/report/render.hpp"
+#include "cobeq/suite/terms.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -36,6 +37,10 @@ report::Dossier loadDossier(LoadedSuite loaded, const Console& console) {
                           .source = checkSources(loaded.suite.origin, loaded.path)};
   for (const auto& file : dossier.source.changed) {
     console.diagnose(sourceHasChanged(loaded, file, Severity::Warning));
+  }
+  if (const auto change = suite::checkTerms(loaded.suite, loaded.path)) {
+    console.diagnose(*change);
+    dossier.hasOtherTerms = true;
   }
   dossier.suite = std::move(loaded.suite);
   return dossier;

@@ -23,7 +23,8 @@ suite::Evidence judge(const suite::Suite& suite, const std::string& command,
       if (!silence->wasAsked) result.status = suite::Status::Skipped;
     } else {
       result.differences =
-          target::compare(suite.fixtures[i].expect, std::get<suite::Object>(answers[i]), kinds);
+          target::compare(suite.fixtures[i].expect, std::get<suite::Object>(answers[i]), kinds,
+                          suite.normalisations);
       if (result.differences.empty()) result.status = suite::Status::Passed;
     }
     evidence.results.push_back(std::move(result));

@@ -6,6 +6,7 @@
 #include "cobeq/decision/describe.hpp"
 #include "cobeq/source/sources.hpp"
 #include "cobeq/suite/origin.hpp"
+#include "cobeq/suite/terms.hpp"
 #include "read_options.hpp"
 
 namespace cobeq::commands {
@@ -153,6 +154,7 @@ Skeleton skeletonOf(const Loaded& loaded, const fs::path& out) {
                      .recordFields = decision::describeRecordFields(loaded.decision),
                      .sql = decision::describeSql(loaded.decision)},
                     decision::inventoryOf(loaded.decision)};
+  suite::recordTerms(loaded.request.wanted, skeleton.suite);
   suite::Inventory& inventory = skeleton.inventory;
   inventory.source = suite::recordedPath(loaded.request.source(), suite::inventoryPath(out, name));
   inventory.sourceHash = skeleton.suite.origin.sourceHash;

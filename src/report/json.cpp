@@ -1,5 +1,6 @@
 #include "cobeq/report/render.hpp"
 #include "cobeq/suite/members.hpp"
+#include "cobeq/suite/terms.hpp"
 
 namespace cobeq::report {
 namespace {
@@ -46,6 +47,8 @@ suite::Value checkValue(const suite::Suite& suite, const std::optional<suite::Ev
   };
   return {membersOf(check.standing)
               .add("target", evidence->target)
+              .addIfAny("build", evidence->build)
+              .addIfAny("partial", evidence->partial)
               .add("notes", evidence->notes)
               .add("failures", listOf(check.failures, writeFailure))
               .take()};
@@ -85,6 +88,8 @@ Object writeDecision(const Assessment& assessment) {
       .add("missingFiles", listOf(dossier.source.missing, nameOfFile))
       .add("dialect", origin.dialect.name)
       .add("assumptions", dossier.inventory.assumptions)
+      .add("normalisations", toValue(dossier.suite.normalisations))
+      .addIfAny("normalisationsChanged", dossier.hasOtherTerms)
       .add("fixtures", dossier.suite.fixtures.size())
       .add("totals", membersOf(assessment.totals).take())
       .add("run", checkValue(dossier.suite, dossier.run, assessment.run))

@@ -4,6 +4,7 @@
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/report/render.hpp"
+#include "cobeq/suite/terms.hpp"
 #include "markup.hpp"
 #include "words.hpp"
 
@@ -57,8 +58,8 @@ std::string summary(std::span<const Assessment> decisions) {
       fmt::format("# Equivalence report\n\n**{}.**\n\n{}\n", headline(totals), coverage(totals)) +
       markup::table({"Verdict", "Rules", "Meaning"}, verdicts) +
       "This report shows agreement on these fixtures. It does not show that either program is "
-      "correct. Numbers are compared exactly, as decimals. The one normalisation is that trailing "
-      "spaces in text are ignored.\n\n";
+      "correct. Numbers are compared exactly, as decimals. Each decision lists every "
+      "normalisation that its target was allowed.\n\n";
   if (decisions.size() < 2) return text;
   std::vector<Row> rows;
   for (const Assessment& one : decisions) {
@@ -83,8 +84,31 @@ std::string describeCheck(std::string_view who, const std::optional<suite::Evide
   if (standing.withoutResult != 0) {
     text += fmt::format(", **{} stale or not run**", standing.withoutResult);
   }
+  if (!evidence->build.empty()) text += "\n  - Build: " + code(evidence->build);
+  if (!evidence->partial.empty()) text += "\n  - **Partial run**: " + code(evidence->partial);
   for (const std::string& note : evidence->notes) text += "\n  - Note: " + plain(note);
   return text + "\n";
+}
+
+std::string normalisations(const Dossier& dossier) {
+  std::string text;
+  for (const suite::Normalisation& one : dossier.suite.normalisations) {
+    std::vector<std::string> names;
+    names.reserve(one.fields.size());
+    for (const std::string& field : one.fields) {
+      names.push_back(field == suite::everyField ? "all fields" : code(field));
+    }
+    text += fmt::format("\n- Normalisation of {}: {}",
+                        names.empty() ? "no field" : join(names, ", "), plain(meaningOf(one)));
+    if (!one.reason.empty()) text += ". Reason: " + plain(one.reason);
+  }
+  for (const std::string& warning : warningsOfTolerances(dossier.suite)) {
+    text += "\n- **Warning**: " + plain(warning);
+  }
+  if (dossier.hasOtherTerms) {
+    text += "\n- **No run counts: the configuration has other normalisations or paths now.**";
+  }
+  return text;
 }
 
 std::string setting(const Assessment& assessment) {
@@ -110,6 +134,7 @@ std::string setting(const Assessment& assessment) {
   for (const std::string& assumption : dossier.inventory.assumptions) {
     text += "\n- Assumed of the inputs: " + code(assumption);
   }
+  text += normalisations(dossier);
   text += fmt::format("\n- Fixtures: {}\n", dossier.suite.fixtures.size());
   return text + describeCheck("Target", dossier.run, assessment.run.standing) +
          describeCheck("Legacy program", dossier.confirmation, assessment.confirmation.standing);

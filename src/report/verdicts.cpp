@@ -21,7 +21,9 @@ Check checkOf(const Dossier& dossier, const std::optional<suite::Evidence>& evid
               Statuses& statuses) {
   const std::vector<suite::Fixture>& fixtures = dossier.suite.fixtures;
   Check check;
-  if (evidence && dossier.source.changed.empty()) {
+  const bool isOutdated =
+      evidence && evidence->kind == suite::EvidenceKind::Run && dossier.hasOtherTerms;
+  if (evidence && !isOutdated && dossier.source.changed.empty()) {
     const auto results = suite::currentResults(dossier.suite, *evidence);
     for (size_t i = 0; i < fixtures.size(); ++i) {
       if (results[i] == nullptr) continue;
@@ -120,6 +122,8 @@ class Judge {
     }
     if (!dossier_.run) return "no target has been run";
     if (!dossier_.source.changed.empty()) return "the source has changed since the suite was made";
+    if (dossier_.hasOtherTerms)
+      return "the normalisations or paths have changed since the suite was made";
     const size_t open = result.fixtures.size() - result.run.current.passed;
     if (open == 0) return {};
     return fmt::format("the target has no current result for {}", share(open, result));

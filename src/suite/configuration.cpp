@@ -1,7 +1,6 @@
 #include "cobeq/suite/configuration.hpp"
 
 #include <fmt/core.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <set>
@@ -9,16 +8,13 @@
 #include "cobeq/base/decimal.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
+#include "toml_reader.hpp"
 
 namespace cobeq::suite {
 namespace fs = std::filesystem;
 namespace {
 
-using Words = std::vector<std::string>;
-
 constexpr uint64_t sizeLimit = uint64_t{8} << 20;
-/// The TOML library recurses once for each part of a dotted key.
-constexpr size_t keyPartLimit = 64;
 
 Words withSettingKeys(Words keys) {
   keys.insert(keys.end(), {"copybooks", "dialect", "encoding", "source_format", "tab_width",
@@ -29,24 +25,7 @@ Words withSettingKeys(Words keys) {
 Words decisionKeys() {
   return withSettingKeys({"name", "source", "program", "entry", "paragraph", "aliases", "inputs",
                           "outputs", "dates", "examples", "assume", "properties", "balance",
-                          "extracts"});
-}
-
-std::string suggestion(std::string_view word, const Words& known) {
-  const auto near = nearestName(word, known);
-  return near ? fmt::format("did you mean `{}`?", *near) : "use one of " + join(known, ", ");
-}
-
-bool isDateFormat(std::string format) {
-  std::erase_if(format, [](char c) { return c == '-' || c == '/' || c == '.'; });
-  const auto take = [&](std::string_view part) {
-    const size_t at = format.find(part);
-    if (at != std::string::npos) format.replace(at, part.size(), " ");
-    return at != std::string::npos;
-  };
-  const bool hasYear = take("YYYY") || take("YY");
-  const bool hasDay = take("DDD") || (take("MM") && take("DD"));
-  return hasYear && hasDay && trim(format).empty();
+                          "extracts", "normalise", "request", "response"});
 }
 
 bool isFileName(std::string_view name) {
@@ -54,27 +33,14 @@ bool isFileName(std::string_view name) {
   return name.size() <= 200 && !name.starts_with('.') && std::ranges::none_of(name, isForbidden);
 }
 
-struct Entry {
-  Placed key;
-  const toml::node* value;
-};
-
-class Reader {
+class Reader : TomlReader {
  public:
-  Reader(std::string_view text, fs::path path) : path_(std::move(path)) {
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    text_ = text;
-    for (size_t start = 0; start <= text.size();) {
-      const size_t stop = std::min(text.find('\n', start), text.size());
-      lines_.push_back(text.substr(start, stop - start));
-      start = stop + 1;
-    }
-  }
+  using TomlReader::TomlReader;
 
   Configuration read() {
     const toml::table root = parse();
-    checkKeys(root, withSettingKeys({"decision"}), "at the top of the file");
-    Configuration configuration{path_, settings(root, {})};
+    checkKeys(root, withSettingKeys({"decision"}), "at the top of the file", decisionKeys());
+    Configuration configuration{path(), settings(root, {})};
     std::set<std::string> names;
     for (const toml::node* node : oneOrMore(root.get("decision"))) {
       const toml::table* keys = table(node, "decision");
@@ -86,115 +52,11 @@ class Reader {
              "give each its own name, since it names their files");
       }
     }
-    if (errors_.empty()) return configuration;
-    std::ranges::stable_sort(errors_, {}, [](const Diagnostic& one) { return one.position.line; });
-    throw InputError(std::move(errors_));
+    throwAnyErrors();
+    return configuration;
   }
 
  private:
-  std::string_view lineOf(const toml::source_position& at) const {
-    return at.line >= 1 && at.line <= lines_.size() ? lines_[at.line - 1] : "";
-  }
-
-  Placed place(const toml::source_position& at, std::string text = {}) const {
-    // A long line is cut, since each name on it keeps a copy.
-    return {std::move(text),
-            {path_.string(), at.line, at.column},
-            at.column > 400 ? "" : std::string(lineOf(at).substr(0, 500))};
-  }
-
-  void fail(const Placed& where, std::string message, std::string advice = {}) {
-    errors_.push_back(errorAt(where, std::move(message), std::move(advice)));
-  }
-  void fail(const toml::node& node, std::string message, std::string advice = {}) {
-    fail(place(node.source().begin), std::move(message), std::move(advice));
-  }
-
-  void refuseLongKeys() {
-    for (size_t index = 0; index < lines_.size(); ++index) {
-      size_t parts = 0;
-      for (const char c : trim(lines_[index]).starts_with('#') ? "" : lines_[index]) {
-        parts = c == '=' || c == ',' ? 0 : parts + (c == '.' ? 1 : 0);
-        if (parts <= keyPartLimit) continue;
-        fail(place({static_cast<uint32_t>(index + 1), 1}),
-             fmt::format("a key has more than {} dotted parts", keyPartLimit));
-        throw InputError(std::move(errors_));
-      }
-    }
-  }
-
-  toml::table parse() {
-    refuseLongKeys();
-    try {
-      return toml::parse(text_);
-    } catch (const toml::parse_error& error) {
-      fail(place(error.source().begin), fmt::format("this is not TOML: {}", error.description()),
-           "save the file as UTF-8; put text, and keys with spaces, in straight double quotes; "
-           "write paths with /");
-      throw InputError(std::move(errors_));
-    }
-  }
-
-  /// In the order of the file.
-  std::vector<Entry> entries(const toml::table* keys) const {
-    std::vector<Entry> all;
-    if (keys == nullptr) return all;
-    for (const auto& [key, value] : *keys) {
-      all.push_back({place(key.source().begin, std::string(key.str())), &value});
-    }
-    std::ranges::sort(all, {}, [](const Entry& entry) {
-      return std::pair(entry.key.position.line, entry.key.position.column);
-    });
-    return all;
-  }
-
-  void checkKeys(const toml::table& keys, const Words& known, std::string_view where) {
-    for (const Entry& entry : entries(&keys)) {
-      const std::string& key = entry.key.text;
-      if (std::ranges::count(known, key) != 0) continue;
-      fail(entry.key, fmt::format("unknown key `{}` {}", key, where),
-           std::ranges::count(decisionKeys(), key) != 0
-               ? "it belongs right under a [[decision]] line, before any other [table]"
-               : suggestion(key, known));
-    }
-  }
-
-  /// A list's members; a single value counts as a list of one.
-  static std::vector<const toml::node*> oneOrMore(const toml::node* node) {
-    if (node == nullptr) return {};
-    if (!node->is_array()) return {node};
-    std::vector<const toml::node*> all;
-    for (const toml::node& member : *node->as_array()) all.push_back(&member);
-    return all;
-  }
-
-  const toml::table* table(const toml::node* node, std::string_view key) {
-    if (node == nullptr || node->is_table()) return node ? node->as_table() : nullptr;
-    fail(*node, fmt::format("`{}` must be a table", key),
-         key == "decision" ? "start each decision with the line [[decision]]"
-                           : fmt::format("write its keys under the line [decision.{}]", key));
-    return nullptr;
-  }
-
-  std::optional<Placed> string(const toml::node* node, std::string_view key) {
-    if (node == nullptr) return std::nullopt;
-    const std::string_view text = node->is_string() ? trim(node->as_string()->get()) : "";
-    if (!text.empty() && text.find('\0') == std::string_view::npos) {
-      return place(node->source().begin, std::string(text));
-    }
-    fail(*node, fmt::format("`{}` must be text that is not empty", key),
-         "write it in double quotes");
-    return std::nullopt;
-  }
-
-  std::vector<Placed> strings(const toml::table& keys, std::string_view key) {
-    std::vector<Placed> all;
-    for (const toml::node* node : oneOrMore(keys.get(key))) {
-      if (auto text = string(node, key)) all.push_back(std::move(*text));
-    }
-    return all;
-  }
-
   Placed requiredString(const toml::table& keys, std::string_view key, std::string_view example) {
     if (!keys.contains(key)) {
       fail(keys, fmt::format("this decision has no `{}`", key),
@@ -204,35 +66,8 @@ class Reader {
   }
 
   Placed asPath(Placed written) const {
-    written.text = (path_.parent_path() / written.text).lexically_normal().string();
+    written.text = (path().parent_path() / written.text).lexically_normal().string();
     return written;
-  }
-
-  void setWord(std::optional<Placed>& setting, const toml::table& keys, std::string_view key,
-               const Words& allowed = {}) {
-    std::optional<Placed> word = string(keys.get(key), key);
-    if (!word) return;
-    if (!allowed.empty()) {
-      word->text = lowerCase(word->text);
-      if (std::ranges::count(allowed, word->text) == 0) {
-        fail(*word, fmt::format("`{}` cannot be \"{}\"", key, word->text),
-             suggestion(word->text, allowed));
-      }
-    }
-    setting = std::move(word);
-  }
-
-  void setNumber(std::optional<int>& setting, const toml::table& keys, std::string_view key,
-                 int maximum) {
-    const toml::node* node = keys.get(key);
-    if (node == nullptr) return;
-    const int64_t value = node->is_integer() ? node->as_integer()->get() : 0;
-    if (value < 1 || value > maximum) {
-      fail(*node, fmt::format("`{}` must be a whole number from 1 to {}", key, maximum),
-           "write it without quotes or a point");
-    } else {
-      setting = static_cast<int>(value);
-    }
   }
 
   Settings settings(const toml::table& keys, Settings result) {
@@ -255,17 +90,6 @@ class Reader {
     setNumber(result.tableRows, keys, "table_rows", 1000000);
     setNumber(result.effort, keys, "effort", 1000);
     return result;
-  }
-
-  /// The entries of a table whose keys are COBOL references.
-  std::vector<Entry> fieldEntries(const toml::table& keys, std::string_view key) {
-    std::vector<Entry> all = entries(table(keys.get(key), key));
-    std::set<std::string> fields;
-    for (const Entry& entry : all) {
-      if (fields.insert(upperCase(entry.key.text)).second) continue;
-      fail(entry.key, fmt::format("`{}` is in `{}` twice", entry.key.text, key), "keep one");
-    }
-    return all;
   }
 
   std::vector<Alias> aliases(const toml::table& keys) {
@@ -294,38 +118,17 @@ class Reader {
            fmt::format(R"(write {} = {{ add = ["FIELD"], remove = ["OTHER-FIELD"] }})", key));
       return {};
     }
-    checkKeys(*lists, {"add", "remove"}, fmt::format("in `{}`", key));
+    checkKeys(*lists, {"add", "remove"}, fmt::format("in `{}`", key), decisionKeys());
     return {strings(*lists, "add"), strings(*lists, "remove")};
   }
 
   std::vector<DateField> dates(const toml::table& keys) {
     std::vector<DateField> all;
     for (const Entry& entry : fieldEntries(keys, "dates")) {
-      auto format = string(entry.value, entry.key.text);
-      if (!format) continue;
-      format->text = upperCase(format->text);
-      if (!isDateFormat(format->text)) {
-        fail(*format, fmt::format("\"{}\" is no date format", format->text),
-             "use YYYY or YY, with MM and DD or with DDD, as in YYYYMMDD, MM/DD/YY or YYYYDDD");
-      }
-      all.push_back({entry.key, *format});
+      if (const auto format = dateFormat(entry.value, entry.key.text))
+        all.push_back({entry.key, *format});
     }
     return all;
-  }
-
-  /// The library has read a number with a point into a double, so we go back to its text.
-  std::string numberAsWritten(const toml::node& node) const {
-    const toml::source_position at = node.source().begin;
-    const std::string_view line = lineOf(at);
-    size_t start = 0;
-    for (size_t column = 0; start < line.size(); ++start) {
-      const bool startsCharacter = (static_cast<unsigned char>(line[start]) & 0xC0) != 0x80;
-      if (startsCharacter && ++column == at.column) break;
-    }
-    std::string digits(
-        line.substr(start, line.find_first_not_of("0123456789+-._eE", start) - start));
-    std::erase(digits, '_');
-    return digits;
   }
 
   std::optional<Value> example(const toml::node& node) {
@@ -383,7 +186,10 @@ class Reader {
                                  .assume = strings(keys, "assume"),
                                  .properties = strings(keys, "properties"),
                                  .balances = balances(keys),
-                                 .extracts = extracts(keys)};
+                                 .extracts = extracts(keys),
+                                 .normalisations = wantedNormalisations(*this, keys),
+                                 .requestPaths = wantedPaths(*this, keys, "request"),
+                                 .responsePaths = wantedPaths(*this, keys, "response")};
     if (!isFileName(result.name.text)) {
       fail(result.name, "this name cannot be a file's name",
            "use at most 200 characters, with no slash and no leading point");
@@ -394,11 +200,6 @@ class Reader {
     }
     return result;
   }
-
-  fs::path path_;
-  std::string_view text_;
-  std::vector<std::string_view> lines_;
-  Diagnostics errors_;
 };
 
 }  // namespace

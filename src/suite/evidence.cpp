@@ -8,7 +8,9 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/suite/members.hpp"
 #include "cobeq/suite/origin.hpp"
+#include "cobeq/suite/terms.hpp"
 #include "document.hpp"
+#include "terms_file.hpp"
 
 namespace cobeq::suite {
 namespace {
@@ -66,6 +68,22 @@ void appendLasting(std::string& out, const Object& values, const LastingNames& n
   out.append("\n").append(join(lines, ","));
 }
 
+std::string hashOfTerms(const Suite& suite, const LastingNames& names) {
+  const auto lasting = [&](std::string& key) {
+    if (const auto name = names.find(key); name != names.end()) key = name->second;
+  };
+  std::vector<Normalisation> normalisations = suite.normalisations;
+  for (Normalisation& one : normalisations) {
+    std::ranges::for_each(one.fields, lasting);
+    if (!one.rows.empty()) std::ranges::for_each(one.key, lasting);
+    for (auto& row : one.rows) std::ranges::for_each(row, lasting);
+  }
+  std::string terms = toJsonLine(toValue(normalisations));
+  appendLasting(terms, toObject(suite.paths.request), names);
+  appendLasting(terms, toObject(suite.paths.response), names);
+  return sha256(terms);
+}
+
 Object writeDifference(const Difference& difference) {
   Members members;
   members.add("key", difference.key);
@@ -106,8 +124,9 @@ Object writeResult(const FixtureResult& result) {
 
 std::vector<std::string> bindingsOf(const Suite& suite, EvidenceKind kind,
                                     std::string_view target) {
-  const std::string setting = hashOfSetting(suite.origin, kind, target);
   const LastingNames names = lastingNamesOf(suite);
+  const std::string setting = hashOfSetting(suite.origin, kind, target) +
+                              (kind == EvidenceKind::Run ? hashOfTerms(suite, names) : "");
   std::vector<std::string> hashes;
   hashes.reserve(suite.fixtures.size());
   for (const Fixture& fixture : suite.fixtures) {
@@ -171,8 +190,12 @@ std::optional<Evidence> readEvidence(const std::filesystem::path& path) {
   const Record root = document.root();
   root.require({"kind", "decision", "target", "results"});
   return Evidence{static_cast<EvidenceKind>(root.choice("kind", evidenceKindNames)),
-                  root.text("decision"), root.text("target"), root.texts("notes"),
-                  root.each("results", readResult)};
+                  root.text("decision"),
+                  root.text("target"),
+                  root.texts("notes"),
+                  root.each("results", readResult),
+                  root.text("build"),
+                  root.text("partial")};
 }
 
 void writeEvidence(const std::filesystem::path& path, const Evidence& evidence) {
@@ -181,6 +204,8 @@ void writeEvidence(const std::filesystem::path& path, const Evidence& evidence) 
                                   .add("kind", nameOf(evidence.kind))
                                   .add("decision", evidence.decision)
                                   .add("target", evidence.target)
+                                  .addIfAny("build", evidence.build)
+                                  .addIfAny("partial", evidence.partial)
                                   .addIfAny("notes", evidence.notes)
                                   .add("results", listOf(evidence.results, writeResult))
                                   .take()}));

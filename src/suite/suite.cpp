@@ -1,10 +1,14 @@
 #include "cobeq/suite/suite.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "cobeq/base/files.hpp"
+#include "cobeq/base/text.hpp"
 #include "cobeq/suite/members.hpp"
+#include "cobeq/suite/terms.hpp"
 #include "document.hpp"
+#include "terms_file.hpp"
 
 namespace cobeq::suite {
 namespace {
@@ -34,6 +38,7 @@ Object writeOrigin(const Origin& origin) {
       .add("tabWidth", origin.tabWidth)
       .add("files", listOf(origin.files, writeSourceFile))
       .add("sourceHash", origin.sourceHash)
+      .addIfAny("searchHash", origin.searchHash)
       .take();
 }
 
@@ -61,7 +66,8 @@ Origin readOrigin(const Record& record) {
           .sourceFormat = record.text("sourceFormat", usual.sourceFormat),
           .tabWidth = record.integer("tabWidth", 1, 256, usual.tabWidth),
           .files = record.each("files", readSourceFile),
-          .sourceHash = record.text("sourceHash")};
+          .sourceHash = record.text("sourceHash"),
+          .searchHash = record.text("searchHash")};
 }
 
 Object writeField(const FieldRecord& field) {
@@ -119,8 +125,11 @@ Members fixtureMembers(const Fixture& fixture) {
       .addIfAny("boundaries", fixture.boundaries)
       .addIfAny("keptFor", fixture.keptFor)
       .add("fires", fixture.fires)
+      .addIfAny("own", fixture.isOwn)
       .add("given", fixture.given)
       .add("expect", fixture.expect)
+      .add("givenHash", hashOfGiven(fixture.given))
+      .addIfAny("seal", fixture.seal)
       .addIfAny("unset", fixture.unset)
       .addIfAny("provenance", listOf(fixture.provenance, writeProvenance))
       .addIfAny("restsOn", fixture.restsOn);
@@ -147,7 +156,9 @@ Fixture readFixture(const Record& record, std::set<std::string>& ids) {
                   .expect = record.object("expect"),
                   .unset = record.texts("unset"),
                   .provenance = record.each("provenance", readProvenance),
-                  .restsOn = record.texts("restsOn")};
+                  .restsOn = record.texts("restsOn"),
+                  .seal = record.text("seal"),
+                  .isOwn = record.flag("own")};
   if (fixture.expect.empty()) record.fail("expect", "`expect` is empty, so any answer would pass");
   if (const Value* value = record.find("platform")) {
     const Record platform = record.child(*value);
@@ -190,7 +201,33 @@ Hazard readHazard(const Record& record) {
           record.object("given")};
 }
 
+void sortKeys(Value& value) {
+  if (auto* list = std::get_if<List>(&value.data)) std::ranges::for_each(*list, sortKeys);
+  if (auto* object = std::get_if<Object>(&value.data)) {
+    std::ranges::sort(*object, {}, &Object::value_type::first);
+    for (auto& [key, member] : *object) sortKeys(member);
+  }
+}
+
+std::string shortHashOf(Value value) {
+  sortKeys(value);
+  return sha256(toJsonLine(value)).substr(0, 16);
+}
+
 }  // namespace
+
+std::string sealOf(const Fixture& fixture) {
+  std::vector<std::string> unset = fixture.unset;
+  std::ranges::sort(unset);
+  return shortHashOf({List{{fixture.given}, {fixture.expect}, asValue(unset)}});
+}
+
+bool isEditedByHand(const Fixture& fixture) {
+  return !fixture.seal.empty() && fixture.seal != sealOf(fixture);
+}
+
+// The letter keeps a spreadsheet from taking it for a number.
+std::string hashOfGiven(const Object& given) { return "g" + shortHashOf({given}); }
 
 Value toValue(const std::vector<Hazard>& hazards) { return listOf(hazards, writeHazard); }
 
@@ -217,7 +254,9 @@ Suite readSuite(const std::filesystem::path& path) {
       .hazards = root.each("hazards", readHazard),
       .recordFields =
           root.each("recordFields", [&](const Record& one) { return readField(one, paths); }),
-      .sql = root.each("sql", readSql)};
+      .sql = root.each("sql", readSql),
+      .normalisations = readNormalisations(root),
+      .paths = readPaths(root)};
 }
 
 void writeSuite(const std::filesystem::path& path, const Suite& suite) {
@@ -230,6 +269,8 @@ void writeSuite(const std::filesystem::path& path, const Suite& suite) {
                                   .add("fields", listOf(suite.fields, writeField))
                                   .addIfAny("recordFields", listOf(suite.recordFields, writeField))
                                   .addIfAny("sql", listOf(suite.sql, writeSql))
+                                  .add("normalisations", toValue(suite.normalisations))
+                                  .addIfAny("paths", toObject(suite.paths))
                                   .add("fixtures", listOf(suite.fixtures, writeFixture))
                                   .add("superseded", listOf(suite.superseded, writeRetired))
                                   .add("excluded", listOf(suite.excluded, writeRetired))

@@ -7,12 +7,14 @@
 
 #include "cobeq/base/decimal.hpp"
 #include "cobeq/base/text.hpp"
+#include "leeway.hpp"
 
 namespace cobeq::target {
 namespace {
 
 using suite::FieldKind;
 using suite::List;
+using suite::NormalisationKind;
 using suite::Number;
 using suite::Object;
 using suite::Value;
@@ -86,6 +88,12 @@ const std::string* nameOfCall(const Value& call) {
   return name ? name->as<std::string>() : nullptr;
 }
 
+Spot entryOf(const Spot& list, size_t index, const Value& expected) {
+  std::string path = fmt::format("{}[{}]", list.path, index);
+  const std::string* call = list.level == Level::Calls ? nameOfCall(expected) : nullptr;
+  return {call ? Level::Call : Level::Plain, std::move(path), call ? *call : list.name};
+}
+
 /// The order of a call's options means nothing.
 Value sortedOptions(const Value& options) {
   if (!options.as<List>()) return options;
@@ -94,11 +102,134 @@ Value sortedOptions(const Value& options) {
   return {std::move(list)};
 }
 
+bool isBlank(const Value& value) {
+  const auto* string = value.as<std::string>();
+  return string ? trimTrailingSpaces(*string).empty() : isNull(value);
+}
+
+/// What the normalisations leave out of one fixture's comparison.
+class Omissions {
+ public:
+  Omissions(const Object& expect, Normalisations normalisations)
+      : normalisations_(normalisations), files_(suite::find(expect, "$files")) {}
+
+  bool has(const Spot& owner, const Spot& member) const {
+    if (leewayFor(normalisations_, NormalisationKind::Mask, member.name)) return true;
+    return owner.level == Level::Written && files_ && files_->as<Object>() &&
+           suite::find(*files_->as<Object>(), member.name) &&
+           leewayFor(normalisations_, NormalisationKind::FinalState, member.name);
+  }
+
+  bool hasAllOf(const Spot& spot, const Object& members) const {
+    return !members.empty() && std::ranges::all_of(members, [&](const auto& entry) {
+      const Spot member = memberOf(spot, entry.first);
+      const Object* parts = entry.second.template as<Object>();
+      return has(spot, member) || (parts && hasAllOf(member, *parts));
+    });
+  }
+
+ private:
+  Normalisations normalisations_;
+  const Value* files_;
+};
+
 class Comparison {
  public:
   /// With `unset`, the comparison is strict.
-  Comparison(const FieldKinds& kinds, std::optional<std::span<const std::string>> unset)
-      : kinds_(kinds), unset_(unset) {}
+  Comparison(const Object& expect, const FieldKinds& kinds, Normalisations normalisations,
+             std::optional<std::span<const std::string>> unset)
+      : kinds_(kinds),
+        normalisations_(normalisations),
+        omissions_(expect, normalisations),
+        unset_(unset) {}
+
+  void whole(const Object& expect, const Object& answer) {
+    std::optional<Object> ordered;
+    for (const suite::Normalisation& one : normalisations_) {
+      if (!one.rows.empty()) ordered = withRowsInOrder(one, expect, ordered ? *ordered : answer);
+    }
+    members({}, expect, ordered ? *ordered : answer);
+  }
+
+  std::vector<suite::Difference> take() { return std::move(differences_); }
+
+ private:
+  const suite::Normalisation* leeway(NormalisationKind kind, const Spot& spot) const {
+    return leewayFor(normalisations_, kind, spot.name);
+  }
+
+  /// Whether `compare` finds no difference. Those that it finds are not kept.
+  bool agrees(const std::function<void()>& compare) {
+    const size_t before = differences_.size();
+    compare();
+    const bool isSame = differences_.size() == before;
+    differences_.resize(before);
+    return isSame;
+  }
+
+  Object withRowsInOrder(const suite::Normalisation& table, const Object& expect,
+                         const Object& answer) {
+    const auto& rows = table.rows;
+    const auto matches = [&](size_t wanted, size_t got) {
+      for (size_t column = 0; column < rows.front().size(); ++column) {
+        const Value* expected = suite::find(expect, rows[wanted][column]);
+        if (!expected || std::ranges::count(table.key, rows.front()[column]) == 0) continue;
+        const Value* actual = suite::find(answer, rows[got][column]);
+        const Spot spot = memberOf({}, rows[wanted][column]);
+        if (!actual || !agrees([&] { field(spot, *expected, *actual); })) return false;
+      }
+      return true;
+    };
+    const std::vector<size_t> order = matchedOrder(rows.size(), rows.size(), matches);
+    std::map<std::string_view, std::string_view> moves;
+    for (size_t row = 0; row < rows.size(); ++row) {
+      for (size_t column = 0; column < rows[row].size(); ++column) {
+        moves.emplace(rows[order[row]][column], rows[row][column]);
+      }
+    }
+    Object ordered = answer;
+    for (auto& [key, value] : ordered) {
+      if (const auto move = moves.find(key); move != moves.end()) key = move->second;
+    }
+    return ordered;
+  }
+
+  List inOrder(const Spot& spot, const std::vector<std::string>& key, const List& expected,
+               const List& actual) {
+    const auto matches = [&](size_t wanted, size_t got) {
+      Value keyed = expected[wanted];
+      const auto* all = keyed.as<Object>();
+      Value other = actual[got];
+      if (all && !bytesOf(keyed) && !key.empty()) {
+        const auto isNoKey = [&](const auto& one) {
+          return std::ranges::count(key, one.first) == 0;
+        };
+        for (Value* side : {&keyed, &other}) {
+          if (auto* object = std::get_if<Object>(&side->data)) std::erase_if(*object, isNoKey);
+        }
+      }
+      return agrees([&] { entry(entryOf(spot, wanted, expected[wanted]), keyed, other); });
+    };
+    List ordered;
+    for (const size_t at : matchedOrder(expected.size(), actual.size(), matches)) {
+      ordered.push_back(actual[at]);
+    }
+    return ordered;
+  }
+
+  void field(const Spot& spot, const Value& expected, const Value& actual) {
+    const auto kind = kinds_.find(spot.name);
+    values(spot, expected, actual,
+           kind == kinds_.end() ? kindByForm(expected, actual) : kind->second);
+  }
+
+  void entry(const Spot& spot, const Value& expected, const Value& actual) {
+    const auto kind = kinds_.find(spot.name);
+    values(spot, expected, actual,
+           kind != kinds_.end()    ? kind->second
+           : expected.as<Number>() ? FieldKind::Number
+                                   : FieldKind::Text);
+  }
 
   void members(const Spot& spot, const Object& expected, const Object& actual) {
     std::map<std::string_view, const Value*> unmatched;
@@ -106,15 +237,15 @@ class Comparison {
     for (const auto& [key, value] : expected) {
       const auto found = unmatched.extract(key);
       const Spot member = memberOf(spot, key);
+      if (omissions_.has(spot, member)) continue;
       if (found.empty()) {
+        if (value.as<Object>() && omissions_.hasAllOf(member, *value.as<Object>())) continue;
         differences_.push_back({member.path, value, std::nullopt, spelledOtherwise(key, actual)});
       } else if (spot.level == Level::Call && key == "options") {
         if (sortedOptions(value) == sortedOptions(*found.mapped())) continue;
         differences_.push_back({member.path, value, *found.mapped()});
       } else {
-        const auto kind = kinds_.find(member.name);
-        values(member, value, *found.mapped(),
-               kind == kinds_.end() ? kindByForm(value, *found.mapped()) : kind->second);
+        field(member, value, *found.mapped());
       }
     }
     for (const auto& [key, value] : actual) {
@@ -124,9 +255,6 @@ class Comparison {
     }
   }
 
-  std::vector<suite::Difference> take() { return std::move(differences_); }
-
- private:
   /// Only the first few get a hint, since each costs a pass over the answer.
   std::string spelledOtherwise(const std::string& key, const Object& actual) const {
     if (differences_.size() >= 10) return {};
@@ -144,6 +272,7 @@ class Comparison {
 
   /// Of a member that `expect` lacks.
   bool isUnexpected(const Spot& owner, const std::string& key, const Value& value) const {
+    if (omissions_.has(owner, memberOf(owner, key))) return false;
     if (owner.level == Level::Answer) return tellsOfAnEffect(key, value);
     if (owner.level == Level::Files) return false;
     if (owner.level == Level::Written || (owner.level == Level::Call && key == "options")) {
@@ -164,21 +293,14 @@ class Comparison {
     const std::string& path = spot.path;
     const size_t shared = std::min(expected.size(), actual.size());
     for (size_t i = 0; i < shared; ++i) {
-      Spot entry{Level::Plain, fmt::format("{}[{}]", path, i), spot.name};
-      const std::string* call = spot.level == Level::Calls ? nameOfCall(expected[i]) : nullptr;
-      if (call) {
-        entry = {Level::Call, entry.path, *call};
-        // Once another request has been made, those that follow are out of step.
-        if (const std::string* made = nameOfCall(actual[i]); made && *made != *call) {
-          differences_.push_back({entry.path + ".call", suite::text(*call), suite::text(*made)});
-          return;
-        }
+      const Spot place = entryOf(spot, i, expected[i]);
+      const std::string* made = place.level == Level::Call ? nameOfCall(actual[i]) : nullptr;
+      // Once another request has been made, those that follow are out of step.
+      if (made && *made != place.name) {
+        differences_.push_back({place.path + ".call", suite::text(place.name), suite::text(*made)});
+        return;
       }
-      const auto kind = kinds_.find(entry.name);
-      values(entry, expected[i], actual[i],
-             kind != kinds_.end()       ? kind->second
-             : expected[i].as<Number>() ? FieldKind::Number
-                                        : FieldKind::Text);
+      entry(place, expected[i], actual[i]);
     }
     if (expected.size() == actual.size()) return;
     differences_.push_back(
@@ -189,32 +311,59 @@ class Comparison {
   }
 
   void values(const Spot& spot, const Value& expected, const Value& actual, FieldKind kind) {
-    const auto differ = [&](std::string note = {}) {
-      differences_.push_back({spot.path, expected, actual, std::move(note)});
-    };
-    const auto* expectedText = expected.as<std::string>();
-    const auto* actualText = actual.as<std::string>();
+    const auto* list = expected.as<List>();
     if (const auto bytes = bytesOf(expected)) {
-      if (bytes != bytesOf(actual)) differ();
+      if (bytes != bytesOf(actual)) differences_.push_back({spot.path, expected, actual});
     } else if (expected.as<Object>() && actual.as<Object>()) {
       members(spot, *expected.as<Object>(), *actual.as<Object>());
-    } else if (expected.as<List>() && actual.as<List>()) {
-      entries(spot, *expected.as<List>(), *actual.as<List>());
-    } else if (const auto wanted = decimalOf(expected); wanted && kind == FieldKind::Number) {
-      const auto got = decimalOf(actual);
-      if (!got) {
-        differ("that is not a number");
-      } else if (*got != *wanted) {
-        differ();
-      }
-    } else if (expectedText && actualText) {
-      if (trimTrailingSpaces(*expectedText) != trimTrailingSpaces(*actualText)) differ();
-    } else if (expected != actual) {
-      differ(expectedText ? "the field is text" : "");
+    } else if (list && actual.as<List>()) {
+      const auto* unordered = leeway(NormalisationKind::Unordered, spot);
+      entries(spot, *list,
+              unordered ? inOrder(spot, unordered->key, *list, *actual.as<List>())
+                        : *actual.as<List>());
+    } else if (auto note = faultOf(spot, expected, withLegacyDate(spot, actual), kind)) {
+      differences_.push_back({spot.path, expected, actual, std::move(*note)});
     }
   }
 
+  Value withLegacyDate(const Spot& spot, const Value& actual) const {
+    const auto* date = leeway(NormalisationKind::Date, spot);
+    const auto* iso = actual.as<std::string>();
+    const auto converted = date && iso ? dateInFormat(*iso, date->format) : std::nullopt;
+    return converted ? suite::text(*converted) : actual;
+  }
+
+  /// Nothing if two plain values are equal; else a note on the difference, which may be empty.
+  std::optional<std::string> faultOf(const Spot& spot, const Value& expected, const Value& actual,
+                                     FieldKind kind) const {
+    const auto unless = [](bool isEqual, std::string note = {}) {
+      return isEqual ? std::nullopt : std::optional(std::move(note));
+    };
+    if (isBlank(expected) && isBlank(actual) && leeway(NormalisationKind::NullIsBlank, spot)) {
+      return std::nullopt;
+    }
+    if (const auto wanted = decimalOf(expected); wanted && kind == FieldKind::Number) {
+      const auto got = decimalOf(actual);
+      if (!got) return "that is not a number";
+      const auto* tolerance = leeway(NormalisationKind::Tolerance, spot);
+      if (tolerance == nullptr) return unless(*got == *wanted);
+      const Decimal within = Decimal::parse(tolerance->within).value_or(Decimal());
+      return unless(*got - *wanted <= within && *wanted - *got <= within,
+                    "the tolerance is " + tolerance->within);
+    }
+    const auto* expectedText = expected.as<std::string>();
+    const auto* actualText = actual.as<std::string>();
+    if (!expectedText || !actualText) {
+      return unless(expected == actual, expectedText ? "the field is text" : "");
+    }
+    if (!leeway(NormalisationKind::TrailingSpaces, spot))
+      return unless(*expectedText == *actualText);
+    return unless(trimTrailingSpaces(*expectedText) == trimTrailingSpaces(*actualText));
+  }
+
   const FieldKinds& kinds_;
+  Normalisations normalisations_;
+  Omissions omissions_;
   std::optional<std::span<const std::string>> unset_;
   std::vector<suite::Difference> differences_;
 };
@@ -222,7 +371,7 @@ class Comparison {
 std::vector<suite::Difference> differencesOf(Comparison comparison, const Object& expect,
                                              const Object& answer) {
   if (const Value* error = suite::find(answer, "$error")) return {{"$error", std::nullopt, *error}};
-  comparison.members({}, expect, answer);
+  comparison.whole(expect, answer);
   return comparison.take();
 }
 
@@ -237,14 +386,24 @@ FieldKinds kindsOf(const suite::Suite& suite) {
 }
 
 std::vector<suite::Difference> compare(const Object& expect, const Object& answer,
-                                       const FieldKinds& kinds) {
-  return differencesOf({kinds, std::nullopt}, expect, answer);
+                                       const FieldKinds& kinds, Normalisations normalisations) {
+  return differencesOf({expect, kinds, normalisations, std::nullopt}, expect, answer);
 }
 
 std::vector<suite::Difference> compareStrictly(const Object& expect, const Object& answer,
                                                const FieldKinds& kinds,
-                                               std::span<const std::string> unset) {
-  return differencesOf({kinds, unset}, expect, answer);
+                                               std::span<const std::string> unset,
+                                               Normalisations normalisations) {
+  return differencesOf({expect, kinds, normalisations, unset}, expect, answer);
+}
+
+bool comparesNothing(const Object& expect, Normalisations normalisations) {
+  return Omissions(expect, normalisations).hasAllOf({}, expect);
+}
+
+Normalisations defaultNormalisations() {
+  static const std::array<suite::Normalisation, 1> usual{};
+  return usual;
 }
 
 std::string excerptOf(const Value& value) {

@@ -35,6 +35,8 @@ struct Dossier {
   std::optional<suite::Evidence> confirmation;
   std::optional<suite::Evidence> run;
   suite::SourceState source;  ///< If a file has changed, no evidence is current.
+  /// The configuration has other normalisations or paths than the suite, so no run is current.
+  bool hasOtherTerms = false;
 };
 
 /// The current results for some fixtures.

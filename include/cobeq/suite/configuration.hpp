@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cobeq/base/diagnostic.hpp"
+#include "cobeq/suite/normalisation.hpp"
 #include "cobeq/suite/value.hpp"
 
 namespace cobeq::suite {
@@ -72,6 +73,19 @@ struct Extract {
   Placed path;  ///< From the current folder.
 };
 
+/// One `[[decision.normalise]]`, with its names as they were written.
+struct WantedNormalisation {
+  Placed place;
+  Normalisation normalisation;  ///< Without `fields`, `key` and `rows`.
+  std::vector<Placed> fields;
+  std::vector<Placed> key;
+};
+
+struct WantedPath {
+  Placed key;
+  Placed path;  ///< Well formed.
+};
+
 struct DecisionConfiguration {
   Placed name;                      ///< Unique, and usable as a file's name.
   Placed source;                    ///< As a path from the current folder.
@@ -89,6 +103,9 @@ struct DecisionConfiguration {
   std::vector<Placed> properties;  ///< COBOL conditions that should hold at the exit.
   std::vector<Balance> balances;
   std::vector<Extract> extracts;
+  std::vector<WantedNormalisation> normalisations;
+  std::vector<WantedPath> requestPaths;
+  std::vector<WantedPath> responsePaths;
 };
 
 struct Configuration {

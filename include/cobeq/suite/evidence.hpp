@@ -41,12 +41,15 @@ struct Evidence {
   std::string target;
   std::vector<std::string> notes;  ///< For the report: what was stubbed, or not compared.
   std::vector<FixtureResult> results;
+  std::string build;    ///< The user's label for the target's version.
+  std::string partial;  ///< The options that chose the fixtures, if they left some out.
 
   bool operator==(const Evidence&) const = default;
 };
 
 /// The `hash` of each of `suite.fixtures` for results of this `kind` from this `target`. It covers
-/// the source, the entry point, the compiler's options, `given` and the answer. Fields count by
+/// the source, the entry point, the compiler's options, `given` and the answer, and for a run
+/// the normalisations and paths. Fields count by
 /// their COBOL reference, so that a new alias, id or order of keys changes nothing.
 std::vector<std::string> bindingsOf(const Suite& suite, EvidenceKind kind, std::string_view target);
 

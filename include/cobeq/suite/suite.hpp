@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cobeq/suite/normalisation.hpp"
 #include "cobeq/suite/value.hpp"
 
 namespace cobeq::suite {
@@ -45,6 +46,7 @@ struct Origin {
   int tabWidth = 8;
   std::vector<SourceFile> files;  ///< The source, its copybooks and its callees.
   std::string sourceHash;         ///< Of all `files`.
+  std::string searchHash;         ///< Of what steers the search. No evidence is bound to it.
 
   bool operator==(const Origin&) const = default;
 };
@@ -100,9 +102,18 @@ struct Fixture {
   std::vector<Provenance> provenance;
   std::vector<std::string> restsOn;  ///< Working rules that only a mainframe can confirm.
   std::optional<PlatformDifference> platform;
+  std::string seal;    ///< `sealOf` it when it was generated; empty if it was written by hand.
+  bool isOwn = false;  ///< The user added its inputs.
 
   bool operator==(const Fixture&) const = default;
 };
+
+/// A short hash of `given`, `expect` and `unset`, whatever the order of their keys.
+std::string sealOf(const Fixture& fixture);
+/// It has a seal, and that is not `sealOf` it.
+bool isEditedByHand(const Fixture& fixture);
+/// What ties a line of a results file to its inputs. The suite file has it as `givenHash`.
+std::string hashOfGiven(const Object& given);
 
 /// A fixture that no longer binds, and who decided so.
 struct RetiredFixture {
@@ -147,6 +158,9 @@ struct Suite {
   /// `SQL INSERT XFR_LOG.FEE`, `CICS LINK ERRLOG01.COMMAREA.ER-CODE`.
   std::vector<FieldRecord> recordFields;
   std::vector<SqlStatement> sql;
+  /// All of them, so at first the one default: trailing spaces are ignored in every field.
+  std::vector<Normalisation> normalisations{Normalisation()};
+  ServicePaths paths;
 
   bool operator==(const Suite&) const = default;
 };

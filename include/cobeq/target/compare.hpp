@@ -17,19 +17,28 @@ using FieldKinds = std::map<std::string, suite::FieldKind, std::less<>>;
 
 FieldKinds kindsOf(const suite::Suite& suite);
 
+using Normalisations = std::span<const suite::Normalisation>;
+
+/// Trailing spaces are ignored, and nothing else. The legacy program is always held to this.
+Normalisations defaultNormalisations();
+
 /// Empty if `answer` passes. A number equals any JSON number or string that spells the same
 /// decimal; text equals a string but for trailing spaces; `{"hex": ...}` equals the same bytes; and
 /// `$` keys are compared by structure. A missing key differs, and so does an `$error`, or an
 /// abend, displayed line, written record, call, option or return code that is not expected.
 /// Other keys that `expect` lacks, and such members of a record or call, are not compared.
 std::vector<suite::Difference> compare(const suite::Object& expect, const suite::Object& answer,
-                                       const FieldKinds& kinds);
+                                       const FieldKinds& kinds,
+                                       Normalisations normalisations = defaultNormalisations());
 
 /// For an answer that is keyed as `expect` is. A member of a record or call that `expect` lacks
 /// differs too, unless `unset` has its path.
-std::vector<suite::Difference> compareStrictly(const suite::Object& expect,
-                                               const suite::Object& answer, const FieldKinds& kinds,
-                                               std::span<const std::string> unset);
+std::vector<suite::Difference> compareStrictly(
+    const suite::Object& expect, const suite::Object& answer, const FieldKinds& kinds,
+    std::span<const std::string> unset, Normalisations normalisations = defaultNormalisations());
+
+/// The normalisations leave out all of `expect`, so that any answer would pass.
+bool comparesNothing(const suite::Object& expect, Normalisations normalisations);
 
 /// The start of a value's JSON, for a message.
 std::string excerptOf(const suite::Value& value);

@@ -1,0 +1,26 @@
+// What a suite's normalisations allow, asked one name at a time.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cobeq/suite/normalisation.hpp"
+
+namespace cobeq::target {
+
+/// The first normalisation of `kind` that names `name`; null if there is none.
+const suite::Normalisation* leewayFor(std::span<const suite::Normalisation> normalisations,
+                                      suite::NormalisationKind kind, std::string_view name);
+
+/// Nothing if `iso` is no date of the calendar written as YYYY-MM-DD.
+std::optional<std::string> dateInFormat(std::string_view iso, std::string_view format);
+
+/// The actual entries in the order in which they are compared. Each expected entry takes the first
+/// free one that `matches` it, so entries with one key keep their order. The rest fill the gaps.
+std::vector<size_t> matchedOrder(size_t expectedCount, size_t actualCount,
+                                 const std::function<bool(size_t, size_t)>& matches);
+
+}  // namespace cobeq::target
