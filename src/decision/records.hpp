@@ -41,9 +41,6 @@ suite::Value lineValue(const storage::CodePage& codePage, storage::ByteView byte
 
 bool isAllSet(const Buffer& buffer, uint32_t offset, uint32_t size);
 
-/// Its name in SELECT, with its program's if an earlier file of the decision has the same.
-std::string keyOf(const Decision& decision, program::FileId file);
-
 /// A record's value with `$verb` or `$key` in front. A string becomes the member `$text`.
 suite::Value withMembers(suite::Object members, suite::Value record);
 

@@ -105,7 +105,6 @@ Survey Runner::survey(const Input& input, const std::vector<bool>& wanted) {
       reading.steps = match.steps;
   });
   original_.outcome = survey.outcome = run(input, {.observer = &watcher, .path = &original_.path});
-  survey.outcome.requests.clear();
   watcher.finish([&](uint32_t variable) { return machine::Tracked(input[variable]); });
   std::vector<bool> seen(context_.program.instructions.size());
   for (const InstructionId id : original_.path) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/decision/staging.hpp"
 #include "cobeq/machine/answer.hpp"
 #include "cobeq/storage/latin1.hpp"
 #include "cobeq/storage/numbers.hpp"
@@ -150,11 +151,14 @@ bool Twin::answersAgree(const machine::Machine& own) const {
     if (bytes != machine_.bytesOf(its) && !(valueOf(bytes) == valueOf(machine_.bytesOf(its))))
       return false;
   }
-  const auto areSame = [&](const machine::Request& mine, const machine::Request& theirs) {
-    return mine.file == theirs.file &&
-           storage::toLatin1(context_.program.dialect().codePage, mine.bytes) == theirs.bytes;
+  const auto areSame = [&](const storage::Bytes& mine, const storage::Bytes& theirs) {
+    return storage::toLatin1(context_.program.dialect().codePage, mine) == theirs;
   };
-  return std::ranges::equal(own.outcome().requests, machine_.outcome().requests, areSame) &&
+  const auto bytesOf = [](const decision::Change& change) { return change.record.bytes; };
+  const decision::Observed mine = own.observed();
+  const decision::Observed theirs = machine_.observed();
+  return std::ranges::equal(mine.displayed, theirs.displayed, areSame) &&
+         std::ranges::equal(mine.changes, theirs.changes, areSame, bytesOf, bytesOf) &&
          (!interface.setsReturnCode || own.returnCode() == machine_.returnCode());
 }
 

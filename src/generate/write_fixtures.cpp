@@ -42,22 +42,41 @@ RuleId ruleFiredFor(const Context& context, const Goal& goal, const Trace& trace
   return firesOwn || fires.empty() ? goal.rule : fires.back();
 }
 
+/// Of all outputs, and of the numbers that are computed among those that are written and sent.
+std::vector<std::pair<std::string, machine::Derivation>> derivationsOf(
+    const Context& context, const machine::Machine& machine, const machine::Journal& journal) {
+  constexpr size_t mostEffects = 40;
+  std::vector<std::pair<std::string, machine::Derivation>> all;
+  for (const decision::Field& field : context.decision.interface.outputs) {
+    if (machine.outcome().ending != machine::Ending::Finished || !machine.isSet(field)) continue;
+    all.emplace_back(field.key, journal.derivationOf(field));
+  }
+  const size_t most = all.size() + mostEffects;
+  for (const decision::Field& field : machine.effectFields()) {
+    const storage::Format& format = context.program.formats[field.format];
+    if (all.size() == most) break;
+    if (!format.isNumeric() && format.category != storage::Category::NumericEdited) continue;
+    machine::Derivation derivation = journal.derivationOf(field);
+    if (derivation.isComputed) all.emplace_back(field.key, std::move(derivation));
+  }
+  return all;
+}
+
 std::vector<suite::Provenance> provenanceOf(const Context& context, const machine::Machine& machine,
                                             const machine::Journal& journal) {
   const program::Program& program = context.program;
+  auto derivations = derivationsOf(context, machine, journal);
   // Hundreds of outputs share their early steps, which would make up most of the file.
-  const size_t mostSteps =
-      std::max<size_t>(2, 400 / (1 + context.decision.interface.outputs.size()));
+  const size_t mostSteps = std::max<size_t>(
+      2, 400 / (1 + std::max(derivations.size(), context.decision.interface.outputs.size())));
   std::vector<suite::Provenance> all;
-  for (const decision::Field& field : context.decision.interface.outputs) {
-    machine::Derivation derivation =
-        machine.isSet(field) ? journal.derivationOf(field) : machine::Derivation();
+  for (auto& [key, derivation] : derivations) {
     if (derivation.statements.empty()) continue;
     const size_t dropped = derivation.steps.size() - std::min(derivation.steps.size(), mostSteps);
     derivation.steps.erase(derivation.steps.begin(), derivation.steps.begin() + dropped);
     derivation.statements.erase(derivation.statements.begin(),
                                 derivation.statements.begin() + dropped);
-    suite::Provenance provenance{.key = field.key, .steps = std::move(derivation.steps)};
+    suite::Provenance provenance{.key = key, .steps = std::move(derivation.steps)};
     std::set<uint32_t> lines;
     for (auto id = derivation.statements.rbegin(); id != derivation.statements.rend(); ++id) {
       const program::Statement& statement = program.statements[*id];
@@ -124,8 +143,7 @@ Written write(Runner& runner, const Choice& choice) {
   machine::Answer answer = machine::answerOf(model);
   fixture.expect = std::move(answer.expect);
   fixture.unset = std::move(answer.unset);
-  if (outcome.ending == machine::Ending::Finished)
-    fixture.provenance = provenanceOf(context, model, journal);
+  fixture.provenance = provenanceOf(context, model, journal);
   const std::vector<RuleId> fires = firesOf(decision, path);
   fixture.fires = idsOf(decision, fires);
   if (runner.restsOnRules(choice.input, outcome, model.digest())) {

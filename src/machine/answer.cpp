@@ -7,6 +7,7 @@
 
 #include "cobeq/base/calendar.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/decision/staging.hpp"
 #include "cobeq/source/sources.hpp"
 
 namespace cobeq::machine {
@@ -35,11 +36,7 @@ std::optional<std::string> clockDigits(std::string_view text) {
   return valid ? std::optional(digits) : std::nullopt;
 }
 
-std::optional<std::string> loadClock(Machine& machine, const suite::Object& given) {
-  for (const auto& [key, value] : given) {
-    if (key.starts_with('$') && key != "$clock") return fmt::format("unknown key {}", key);
-  }
-  const suite::Value* clock = suite::find(given, "$clock");
+std::optional<std::string> loadClock(Machine& machine, const suite::Value* clock) {
   if (!machine.decision().interface.readsClock) return std::nullopt;
   const std::string* text = clock != nullptr ? clock->as<std::string>() : nullptr;
   const auto digits = text != nullptr ? clockDigits(*text) : std::nullopt;
@@ -50,22 +47,68 @@ std::optional<std::string> loadClock(Machine& machine, const suite::Object& give
   return std::nullopt;
 }
 
-suite::Value lineValue(const storage::CodePage& codePage, storage::ByteView bytes) {
-  const bool isText = std::ranges::all_of(bytes, [&](uint8_t byte) {
-    const char32_t character = codePage.toUnicode[byte];
-    return character >= 0x20 && (character < 0x7F || character >= 0xA0);
-  });
-  if (!isText) return suite::hex(bytes);
-  return suite::text(std::string(trimTrailingSpaces(codePage.decode(bytes))));
+struct GivenCall {
+  const suite::Object* given = nullptr;
+  std::string prefix;  ///< Of its messages.
+  std::shared_ptr<decision::Staged> staged;
+};
+
+std::optional<std::string> readDollarKeys(const decision::Decision& decision, GivenCall& call) {
+  for (const auto& [key, value] : *call.given) {
+    if (!key.starts_with('$') || key == "$clock" || (key == "$before" && call.prefix.empty()))
+      continue;
+    if (key == "$before") return "an earlier call cannot have $before; list all the calls in one";
+    if (key != "$files" && key != "$replies") return fmt::format("unknown key {}", key);
+    if (call.staged != nullptr) continue;
+    auto staged = decision::stagedOf(decision, *call.given);
+    if (const auto* error = std::get_if<decision::FieldError>(&staged)) return error->message;
+    call.staged = std::make_shared<decision::Staged>(std::get<0>(std::move(staged)));
+  }
+  return std::nullopt;
 }
 
-suite::Value linesOf(const Machine& machine, program::FileId file) {
-  suite::List lines;
-  for (const Request& request : machine.outcome().requests) {
-    if (request.file != file) continue;
-    lines.push_back(lineValue(machine.decision().program->dialect().codePage, request.bytes));
+/// A file outlives a call, so all the calls get the records that any of them gives.
+std::optional<std::string> shareFiles(const decision::Decision& decision,
+                                      std::vector<GivenCall>& calls) {
+  const program::Program& program = *decision.program;
+  Store<program::FileId, std::vector<decision::Buffer>> files(program.files.size());
+  for (const GivenCall& call : calls) {
+    for (const program::FileId id : files.ids()) {
+      if (call.staged == nullptr || call.staged->files[id].empty()) continue;
+      if (!files[id].empty()) {
+        return fmt::format("two calls give the records of {}; give them in one",
+                           program.files[id].name);
+      }
+      files[id] = call.staged->files[id];
+    }
   }
-  return {std::move(lines)};
+  for (GivenCall& call : calls) {
+    if (call.staged == nullptr) call.staged = std::make_shared<decision::Staged>();
+    call.staged->files = files;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> loadCall(Machine& machine, const GivenCall& call,
+                                    const suite::Object& last) {
+  const auto assignments = decision::assignmentsOf(machine.decision(), *call.given);
+  if (const auto* error = std::get_if<decision::FieldError>(&assignments)) return error->message;
+  for (const decision::Assignment& assignment : std::get<0>(assignments)) {
+    machine.put(assignment.region, assignment.offset, assignment.bytes);
+  }
+  machine.stage(call.staged);
+  const suite::Value* clock = suite::find(*call.given, "$clock");
+  return loadClock(machine, clock != nullptr ? clock : suite::find(last, "$clock"));
+}
+
+std::optional<std::string> runEarlier(Machine& machine, const RunOptions& options) {
+  const Outcome& outcome = machine.run(options);
+  if (!outcome.hasAnswer()) return whyNoAnswer(*machine.decision().program, outcome);
+  if (outcome.ending == Ending::Abend)
+    return "it abends with " + outcome.reason + ", so no call can follow";
+  if (outcome.endsRunUnit) return "it ends in STOP RUN, so no call can follow";
+  machine.callAgain();
+  return std::nullopt;
 }
 
 }  // namespace
@@ -80,42 +123,51 @@ std::string clockText(std::string_view digits) {
   return text;
 }
 
-std::optional<std::string> loadGiven(Machine& machine, const suite::Object& given) {
+std::optional<std::string> loadGiven(Machine& machine, const suite::Object& given,
+                                     const RunOptions& earlier) {
   machine.reset();
-  const auto assignments = decision::assignmentsOf(machine.decision(), given);
-  if (const auto* error = std::get_if<decision::FieldError>(&assignments)) return error->message;
-  for (const decision::Assignment& assignment : std::get<0>(assignments)) {
-    machine.put(assignment.region, assignment.offset, assignment.bytes);
+  std::vector<GivenCall> calls;
+  if (const suite::Value* before = suite::find(given, "$before")) {
+    const auto* list = before->as<suite::List>();
+    if (list == nullptr) return "$before must be a list of earlier calls";
+    for (const suite::Value& one : *list) {
+      calls.push_back({one.as<suite::Object>(), fmt::format("$before[{}]: ", calls.size())});
+      if (calls.back().given == nullptr) return calls.back().prefix + "a call must be an object";
+    }
   }
-  return loadClock(machine, given);
+  calls.push_back({&given});
+  for (GivenCall& call : calls) {
+    if (const auto problem = readDollarKeys(machine.decision(), call))
+      return call.prefix + *problem;
+  }
+  if (calls.size() > 1) {
+    if (auto problem = shareFiles(machine.decision(), calls)) return problem;
+  }
+  for (const GivenCall& call : calls) {
+    auto problem = loadCall(machine, call, given);
+    if (!problem && &call != &calls.back()) problem = runEarlier(machine, earlier);
+    if (problem) return call.prefix + *problem;
+  }
+  return std::nullopt;
 }
 
 Answer answerOf(const Machine& machine) {
-  const decision::Interface& interface = machine.decision().interface;
-  const program::Program& program = *machine.decision().program;
+  const decision::Decision& decision = machine.decision();
+  const bool hasAbended = machine.outcome().ending == Ending::Abend;
   Answer answer;
-  if (machine.outcome().ending == Ending::Abend) {
-    answer.expect.emplace_back("$abend", suite::text(machine.outcome().reason));
-    return answer;
-  }
-  answer.expect.reserve(interface.outputs.size());
-  for (const decision::Field& field : interface.outputs) {
+  answer.expect.reserve(decision.interface.outputs.size());
+  if (hasAbended) answer.expect.emplace_back("$abend", suite::text(machine.outcome().reason));
+  for (const decision::Field& field : decision.interface.outputs) {
+    if (hasAbended) break;
     if (machine.isSet(field)) {
-      answer.expect.emplace_back(field.key,
-                                 decision::decode(program, field, machine.bytesOf(field)));
+      answer.expect.emplace_back(
+          field.key, decision::decode(*decision.program, field, machine.bytesOf(field)));
     } else {
       answer.unset.push_back(field.key);
     }
   }
-  if (!interface.writtenFiles.empty()) {
-    suite::Object files;
-    for (const program::FileId file : interface.writtenFiles) {
-      files.emplace_back(program.files[file].name, linesOf(machine, file));
-    }
-    answer.expect.emplace_back("$written", suite::Value{std::move(files)});
-  }
-  if (interface.displays) answer.expect.emplace_back("$display", linesOf(machine, {}));
-  if (interface.setsReturnCode) {
+  decision::addObserved(decision, machine.observed(), answer.expect, answer.unset);
+  if (decision.interface.setsReturnCode && !hasAbended) {
     answer.expect.emplace_back("$returnCode", suite::number(machine.returnCode().toInt64()));
   }
   return answer;
@@ -151,6 +203,8 @@ std::string_view describe(Hazard hazard) {
       return "stores a negative zero";
     case Hazard::SortOrder:
       return "sorts records with equal keys, whose order the sort program chooses";
+    case Hazard::OtherLayout:
+      return "passes an item that is not laid out as the service takes it";
     case Hazard::UnverifiedRule:
       return "depends on a precision that IBM's manuals leave open";
     case Hazard::OutsideRecord:

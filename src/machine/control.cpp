@@ -5,7 +5,9 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/machine/journal.hpp"
 #include "cobeq/storage/numbers.hpp"
+#include "commarea.hpp"
 #include "operations.hpp"
+#include "seam.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -55,17 +57,6 @@ bool isWithin(const program::Program& program, program::UnitId unit, program::Un
   return unit == outer;
 }
 
-void restoreStorage(Run& run, program::UnitId unit, bool everything) {
-  for (const RegionId id : run.program.regions.ids()) {
-    const program::Region& region = run.program.regions[id];
-    const bool restores = everything ? isWithin(run.program, region.unit, unit) && !region.external
-                                     : region.unit == unit && region.section == Section::Local;
-    const Binding& home = run.homes[id];
-    if (restores && region.section != Section::Linkage)
-      run.memory.restore({home.address, home.end - home.address});
-  }
-}
-
 const program::Callee* findCallee(Run& run, program::ExprId name,
                                   const std::vector<program::Callee>& candidates) {
   const Text text = examined(run, name);
@@ -81,11 +72,13 @@ const program::Callee* findCallee(Run& run, program::ExprId name,
 
 Binding pass(Run& run, const program::Argument& argument, const program::Region* parameter) {
   if (argument.passing == program::Passing::Omitted) return {};
-  const Operand operand = fetch(run, argument.value);
-  if (argument.passing == program::Passing::Reference && operand.format != nullptr) {
-    const RegionId region = run.program.places[run.program.exprs[argument.value].place].region;
-    return {operand.text.extent.address, run.bindings[region].end};
+  const program::Expr& expr = run.program.exprs[argument.value];
+  if (argument.passing == program::Passing::Reference && expr.kind == program::ExprKind::Read) {
+    const uint32_t end = endForCallee(run, run.program.places[expr.place].region);
+    const WholeCommarea whole(run);
+    return {resolve(run, expr.place).extent.address, end};
   }
+  const Operand operand = fetch(run, argument.value);
   const bool hasBytes = operand.format != nullptr || !operand.isNumber;
   if (!hasBytes && parameter == nullptr) return {};
   const storage::Format* wanted =
@@ -108,6 +101,11 @@ Binding pass(Run& run, const program::Argument& argument, const program::Region*
 
 InstructionId call(Run& run, const program::Call& operation) {
   const program::Callee* callee = findCallee(run, operation.name, operation.candidates);
+  if (callee == nullptr && operation.request) {
+    checkTraffic(run);
+    makeRequest(run, operation.request, nullptr);
+    return after(run.outcome.at);
+  }
   if (callee == nullptr) {
     const std::string name = run.codePage.decode(view(run, examined(run, operation.name)));
     run.unsupported("the source of the called program " + std::string(trim(name)) +
@@ -150,6 +148,8 @@ InstructionId leaveProgram(Run& run) {
     returned = {{run.bindings[result].address, item.size}, &run.program.formats[item.format]};
   }
   run.activations.pop_back();
+  std::erase_if(run.seam.traffic.handling,
+                [&](const Handling& one) { return one.depth > run.activations.size(); });
   run.performs.resize(ended.performs);
   move(run, operandOf(returned),
        resolve(run, call.returning ? call.returning : run.unit().returnCode), UINT32_MAX);
@@ -180,6 +180,7 @@ void bind(Run& run, const program::Bind& operation) {
 }
 
 InstructionId stop(Run& run) {
+  run.outcome.endsRunUnit = true;
   move(run, operandOf(resolve(run, run.unit().returnCode)),
        resolve(run, run.program.mainUnit().returnCode), UINT32_MAX);
   return {};
@@ -220,6 +221,20 @@ InstructionId step(Run& run, const program::Operation& operation) {
 
 }  // namespace
 
+void restoreStorage(Run& run, program::UnitId unit, bool everything) {
+  for (const RegionId id : run.program.regions.ids()) {
+    const program::Region& region = run.program.regions[id];
+    const bool restores = everything ? isWithin(run.program, region.unit, unit) && !region.external
+                                     : region.unit == unit && region.section == Section::Local;
+    const Binding& home = run.homes[id];
+    if (restores && region.section != Section::Linkage)
+      run.memory.restore({home.address, home.end - home.address});
+  }
+  for (const program::UnitId id : run.program.units.ids()) {
+    if (everything && isWithin(run.program, id, unit)) closeFilesOf(run, id);
+  }
+}
+
 void execute(Run& run) {
   const decision::Decision& decision = run.decision;
   const program::UnitId unit =
@@ -227,6 +242,11 @@ void execute(Run& run) {
   run.activations.assign(1, {.unit = unit, .temporary = run.temporaries.address});
   run.performs.clear();
   run.outcome = {};
+  if (!run.options.start) {
+    run.outcome.notes = run.earlier.notes;
+    run.outcome.restsOnRule = run.earlier.restsOnRule;
+    limitCommarea(run);
+  }
   if (decision.last) run.performs.push_back({{}, decision.last});
   for (InstructionId next = run.options.start ? run.options.start : decision.start; next;) {
     run.outcome.at = next;
@@ -239,6 +259,7 @@ void execute(Run& run) {
     next = step(run, run.program.instructions[next].operation);
     if (run.options.journal != nullptr) run.options.journal->finish(run.outcome.at);
   }
+  if (!run.options.start) completeFiles(run);
 }
 
 }  // namespace cobeq::machine

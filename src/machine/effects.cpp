@@ -1,10 +1,11 @@
-// The seam: a request goes out and is recorded, and a reply comes from the fixture.
+// The way into the seam, with DISPLAY and the clock.
 #include <algorithm>
 
 #include "cobeq/storage/numbers.hpp"
 #include "gnucobol_faults.hpp"
 #include "gnucobol_refusals.hpp"
 #include "operations.hpp"
+#include "seam.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -19,6 +20,9 @@ void display(Run& run, const Effect& effect) {
     const program::Expr& expr = run.program.exprs[id];
     if (operand.format != nullptr && !isSet(run, operand.text)) run.restOn(Hazard::UnsetStorage);
     if (operand.text.national) run.unsupported("DISPLAY of national text is not modelled");
+    if (operand.format != nullptr && run.decision.interface.displays) {
+      run.seam.traffic.shown.push_back({keep(run, operand.text.extent), operand.format});
+    }
     if (operand.kind == program::ExprKind::Number && !expr.text.empty()) {
       line += run.codePage.encode(expr.text).value_or("");
     } else if (!operand.isNumber) {
@@ -33,14 +37,10 @@ void display(Run& run, const Effect& effect) {
       gnucobol::punchSign(run, {operand.text.extent, operand.format});
     }
   }
-  std::vector<Request>& requests = run.outcome.requests;
-  if (run.lineIsOpen) {
-    std::ranges::find(requests.rbegin(), requests.rend(), EffectKind::Display, &Request::kind)
-        ->bytes += line;
-  } else {
-    requests.push_back({EffectKind::Display, {}, std::move(line)});
-  }
-  run.lineIsOpen = !effect.option.empty();
+  Traffic& traffic = run.seam.traffic;
+  if (!traffic.lineIsOpen) traffic.displayed.emplace_back();
+  traffic.displayed.back() += line;
+  traffic.lineIsOpen = !effect.option.empty();
 }
 
 Number clockPart(Run& run, const std::string& command) {
@@ -57,57 +57,10 @@ Number clockPart(Run& run, const std::string& command) {
   return {concatenate(digits(0, 4), dayOfYear, 1000), 0, 7};
 }
 
-/// Puts the status where the file wants it. Without such a place, a failure ends the run.
-void answer(Run& run, const program::File& file, std::string_view status) {
-  run.raised = 0;
-  if (!file.status && status != "00") {
-    run.unsupported("a failure of file " + file.name + " without FILE STATUS is not modelled");
-  }
-  if (!file.status) return;
-  const Text text = temporaryText(run, run.codePage.encode(status).value_or(""));
-  copyText(run, text, resolve(run, file.status).extent);
-}
-
-void useOutputFile(Run& run, const Effect& effect) {
-  const program::File& file = run.program.files[effect.file];
-  const bool isSequential = file.organization == program::Organization::Sequential ||
-                            file.organization == program::Organization::LineSequential;
-  if (!isSequential || (effect.kind == EffectKind::Open && effect.command != "OUTPUT")) {
-    run.unsupported("reading or updating file " + file.name + " is not modelled");
-  }
-  if (run.isOpen[effect.file] == (effect.kind == EffectKind::Open)) {
-    run.unsupported("using file " + file.name +
-                    (run.isOpen[effect.file] ? " while it is open" : " while it is closed") +
-                    " is not modelled");
-  }
-  if (effect.kind == EffectKind::Write) {
-    Text record = examined(run, effect.sends.front());
-    if (file.recordLength) {
-      const Tracked length = cutTo(numberOf(run, operandOf(resolve(run, file.recordLength))), 0);
-      if (!run.decide(Assumption::Safe, within(length, 1, record.size()))) {
-        run.unsupported("writing a record of a length outside its limits is not modelled");
-      }
-      record = record.part(0, run.pin(length));
-    }
-    run.outcome.requests.push_back(
-        {EffectKind::Write, effect.file, storage::Bytes(view(run, record))});
-  } else {
-    if (effect.kind == EffectKind::Open) {
-      std::erase_if(run.outcome.requests,
-                    [&](const Request& old) { return old.file == effect.file; });
-    }
-    run.isOpen[effect.file] = effect.kind == EffectKind::Open;
-  }
-  answer(run, file, "00");
-}
-
 }  // namespace
 
 void perform(Run& run, const Effect& effect) {
-  constexpr size_t requestLimit = 1'000'000;
-  if (run.outcome.requests.size() >= requestLimit) {
-    run.undefined(Hazard::Endless, "it has written a million lines");
-  }
+  checkTraffic(run);
   switch (effect.kind) {
     case EffectKind::Display:
       return display(run, effect);
@@ -116,17 +69,11 @@ void perform(Run& run, const Effect& effect) {
       const Operand value = operandOf(clockPart(run, effect.command));
       return move(run, value, resolve(run, effect.receives.front()), UINT32_MAX);
     }
-    case EffectKind::Open:
-    case EffectKind::Close:
-    case EffectKind::Write:
-      return useOutputFile(run, effect);
+    case EffectKind::Sort:
+      return useSort(run, effect);
     default:
-      break;
+      return effect.file ? useFile(run, effect) : makeRequest(run, effect.request, &effect);
   }
-  const program::StatementId statement = run.program.instructions[run.outcome.at].statement;
-  const bool isExec = effect.kind >= EffectKind::Sql;
-  run.unsupported(run.program.statements[statement].verb + (isExec ? " " + effect.command : "") +
-                  " is not modelled");
 }
 
 }  // namespace cobeq::machine

@@ -25,6 +25,11 @@ void Journal::touch(program::PlaceId place, uint32_t address, uint32_t size) {
       {place, address, storage::Bytes(run_.memory.view({address, size})), writerOf(address, size)});
 }
 
+void Journal::carry(uint32_t to, uint32_t from, uint32_t size) {
+  writers_.resize(std::max<size_t>(writers_.size(), std::max(to, from) + size));
+  std::copy_n(writers_.begin() + from, size, writers_.begin() + to);
+}
+
 void Journal::finish(program::InstructionId instruction) {
   if (touched_.empty()) return;
   const program::Program& program = run_.program;
@@ -32,14 +37,19 @@ void Journal::finish(program::InstructionId instruction) {
   const auto isIn = [](const std::vector<program::PlaceId>& places, const Use& use) {
     return std::ranges::find(places, use.place) != places.end();
   };
+  const program::Operation& operation = program.instructions[instruction].operation;
+  const auto* call = std::get_if<program::Call>(&operation);
+  // What comes from the other side of the seam does not derive from what was sent.
+  const bool crossesSeam = std::holds_alternative<program::Effect>(operation) ||
+                           (call != nullptr && call->candidates.empty());
   std::vector<Use> operands;
   for (const Use& use : touched_) {
     const bool repeats = std::ranges::any_of(operands, [&](const Use& old) {
       return old.address == use.address && old.bytes == use.bytes;
     });
-    if (isIn(accesses.reads, use) && !repeats) operands.push_back(use);
+    if (isIn(accesses.reads, use) && !repeats && !crossesSeam) operands.push_back(use);
   }
-  const auto* move = std::get_if<program::Move>(&program.instructions[instruction].operation);
+  const auto* move = std::get_if<program::Move>(&operation);
   const bool movesGroup =
       move != nullptr && !operands.empty() &&
       program.exprs[move->from].place == operands.back().place &&
@@ -51,6 +61,10 @@ void Journal::finish(program::InstructionId instruction) {
     const StepId step = steps_.add({instruction, operands, result, exact_});
     if (writers_.size() < use.address + size) writers_.resize(use.address + size);
     for (uint32_t at = 0; at < size; ++at) {
+      if (crossesSeam && !isIn(accesses.writes, use) && use.bytes[at] == result.bytes[at] &&
+          writers_[use.address + at]) {
+        continue;
+      }
       // A group's MOVE only carries its items along, so they keep the statements that made them.
       const bool carried = movesGroup && at < operands.back().bytes.size();
       const StepId maker = carried ? writerOf(operands.back().address + at, 1) : StepId();
@@ -117,7 +131,7 @@ std::string Journal::show(const Step& step) const {
 Derivation Journal::derivationOf(const decision::Field& field) const {
   constexpr size_t mostSteps = 8;
   std::vector<StepId> found;
-  if (const StepId last = writerOf(run_.homes[field.region].address + field.offset, field.size)) {
+  if (const StepId last = writerOf(run_.addressOf(field.region, field.offset), field.size)) {
     found.push_back(last);
   }
   for (size_t next = 0; next < found.size(); ++next) {
@@ -138,6 +152,7 @@ Derivation Journal::derivationOf(const decision::Field& field) const {
     if (!statement) continue;
     derivation.statements.push_back(statement);
     derivation.steps.push_back(show(steps_[id]));
+    derivation.isComputed = derivation.isComputed || steps_[id].exact;
   }
   return derivation;
 }

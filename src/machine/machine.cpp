@@ -3,23 +3,20 @@
 #include <algorithm>
 
 #include "cobeq/storage/numbers.hpp"
-#include "operand.hpp"
+#include "results.hpp"
+#include "seam.hpp"
 
 namespace cobeq::machine {
 namespace {
 
-uint32_t addressOf(const Run& run, program::RegionId region, uint32_t offset) {
-  return (region == clockRegion ? run.clock.address : run.homes[region].address) + offset;
-}
-
-Extent extentOf(const Run& run, const decision::Field& field) {
-  return {addressOf(run, field.region, field.offset), field.size};
+Extent extentOfField(const Run& run, const decision::Field& field) {
+  return {run.addressOf(field.region, field.offset), field.size};
 }
 
 }  // namespace
 
 Machine::Machine(const decision::Decision& decision, const program::Program& program)
-    : run_(std::make_unique<Run>(decision, program)) {
+    : run_(std::make_unique<Run>(*this, decision, program)) {
   reset();
 }
 
@@ -29,21 +26,68 @@ void Machine::reset(solver::Terms* terms) {
   Run& run = *run_;
   run.memory.reset(terms);
   run.bindings = run.homes;
-  run.isOpen = Store<program::FileId, bool>(run.program.files.size());
-  run.lineIsOpen = false;
+  run.seam.world = nullptr;
+  run.seam.staged.reset();
+  run.seam.files.clear();
+  run.seam.traffic.clear();
+  run.earlier = {};
+  run.commareaLength.reset();
   run.raised = 0;
   run.spoiledLiterals.clear();
 }
 
+void Machine::callAgain() {
+  Run& run = *run_;
+  const program::Program& program = run.program;
+  // CICS gives each link to a program, and to those that it calls, storage of their own.
+  const bool isUnderCics = std::ranges::any_of(
+      run.decision.interface.visible,
+      [&](program::RegionId id) { return program.regions[id].name == "DFHEIBLK"; });
+  for (const program::UnitId unit : program.units.ids()) {
+    if (run.decision.first || (unit.index != 0 && !isUnderCics)) continue;
+    restoreStorage(run, unit, isUnderCics || program.units[unit].initial);
+  }
+  for (const program::RegionId id : program.regions.ids()) {
+    const Binding& home = run.homes[id];
+    if (program.regions[id].section != program::Section::Linkage || home.end == 0) continue;
+    run.memory.restore({home.address, home.end - home.address});
+    run.bindings[id] = home;
+  }
+  run.earlier = run.outcome;
+  run.commareaLength.reset();
+  run.seam.traffic.clear();
+}
+
+void Machine::connect(World& world) { run_->seam.world = &world; }
+
+void Machine::stage(std::shared_ptr<const decision::Staged> staged) {
+  run_->seam.world = nullptr;
+  run_->seam.staged = std::move(staged);
+}
+
+uint32_t Machine::hold(storage::ByteView bytes) {
+  // The bytes may be spare ones, which move as spare storage grows.
+  const storage::Bytes copy(bytes);
+  const uint32_t offset = heldOf(*run_, run_->memory.grow(copy.size())).offset;
+  put(spareRegion, offset, copy);
+  return offset;
+}
+
+void Machine::copyHeld(uint32_t to, uint32_t from, uint32_t size) {
+  run_->memory.copy(run_->addressOf(spareRegion, to), run_->addressOf(spareRegion, from), size);
+}
+
+bool Machine::choose(const Tracked& truth) { return run_->decide(Assumption::Chosen, truth); }
+
 void Machine::put(program::RegionId region, uint32_t offset, storage::ByteView bytes) {
-  const Extent extent{addressOf(*run_, region, offset), static_cast<uint32_t>(bytes.size())};
+  const Extent extent{run_->addressOf(region, offset), static_cast<uint32_t>(bytes.size())};
   std::ranges::copy(bytes, run_->memory.overwrite(extent).begin());
 }
 
 void Machine::putNumber(program::RegionId region, uint32_t offset, const storage::Format& format,
                         const Tracked& units, const Tracked& valid) {
   Run& run = *run_;
-  const Extent extent{addressOf(run, region, offset), format.size};
+  const Extent extent{run.addressOf(region, offset), format.size};
   const storage::ByteSpan out = run.memory.overwrite(extent);
   if (valid.isTrue()) {
     storage::encodeNumber(format, run.program.dialect(), units.value, out);
@@ -54,7 +98,7 @@ void Machine::putNumber(program::RegionId region, uint32_t offset, const storage
 }
 
 void Machine::putByte(program::RegionId region, uint32_t offset, const Tracked& byte) {
-  run_->memory.setByte(addressOf(*run_, region, offset), byte);
+  run_->memory.setByte(run_->addressOf(region, offset), byte);
 }
 
 const Outcome& Machine::run(const RunOptions& options) {
@@ -72,69 +116,33 @@ const decision::Decision& Machine::decision() const { return run_->decision; }
 const Outcome& Machine::outcome() const { return run_->outcome; }
 
 storage::ByteView Machine::bytesOf(const decision::Field& field) const {
-  return run_->memory.view(extentOf(*run_, field));
+  return run_->memory.view(extentOfField(*run_, field));
 }
 
 bool Machine::isSet(const decision::Field& field) const {
-  return run_->memory.isSet(extentOf(*run_, field));
+  return run_->memory.isSet(extentOfField(*run_, field));
 }
 
 std::vector<Tracked> Machine::valuesOf(const decision::Field& field) {
-  const Extent extent = extentOf(*run_, field);
-  const storage::Format& format = run_->program.formats[field.format];
-  if (format.isNumeric() || format.category == storage::Category::NumericEdited) {
-    if (const Cell* cell = run_->memory.cellAt(extent)) return {cell->units};
-  }
-  if (format.isNumeric()) {
-    return {storage::decodeNumber(format, run_->program.dialect(), bytesOf(field)).units};
-  }
-  std::vector<Tracked> runs;
-  for (uint32_t at = 0; at < extent.size; at += Memory::packLimit) {
-    runs.push_back(run_->memory.packedAt(
-        {extent.address + at, std::min(Memory::packLimit, extent.size - at)}));
-  }
-  return runs;
+  std::vector<Tracked> values;
+  addValues(*run_, extentOfField(*run_, field), run_->program.formats[field.format], values);
+  return values;
 }
 
 Integer Machine::returnCode() const {
   const program::Program& program = run_->program;
   const program::Place& place = program.places[program.mainUnit().returnCode];
-  const Extent extent{addressOf(*run_, place.region, place.offset), place.size};
+  const Extent extent{run_->addressOf(place.region, place.offset), place.size};
   return storage::decodeNumber(program.formats[place.format], program.dialect(),
                                run_->memory.view(extent))
       .units;
 }
 
-uint64_t Machine::digest() const {
-  const Run& run = *run_;
-  const auto hashOf = std::hash<std::string_view>();
-  uint64_t digest = static_cast<uint64_t>(run.outcome.ending);
-  const auto mix = [&](uint64_t part) {
-    digest = ((digest ^ part) * 0x9E3779B97F4A7C15U) ^ (digest >> 29);
-  };
-  if (run.outcome.ending != Ending::Finished) return digest;
-  // Outputs are read as the decision's own program lays them out, whatever a mutant has changed.
-  const program::Program& program = *run.decision.program;
-  for (const decision::Field& field : run.decision.interface.outputs) {
-    const storage::Format& format = program.formats[field.format];
-    const storage::ByteView bytes = bytesOf(field);
-    if (!isSet(field)) {
-      mix(1);
-    } else if (format.isNumeric() && format.isSigned) {
-      const storage::DecodedNumber number = storage::decodeNumber(format, program.dialect(), bytes);
-      mix(number.valid ? number.units.hash() : hashOf(bytes));
-    } else {
-      mix(hashOf(bytes));
-    }
-  }
-  const char space = static_cast<char>(run.codePage.of(' '));
-  for (const Request& request : run.outcome.requests) {
-    mix(hashOf(
-            storage::ByteView(request.bytes).substr(0, request.bytes.find_last_not_of(space) + 1)) +
-        request.file.index);
-  }
-  if (run.decision.interface.setsReturnCode) mix(returnCode().hash());
-  return digest;
-}
+decision::Staged Machine::staged() const { return stagedOf(*run_); }
+const std::vector<Arrival>& Machine::arrivals() const { return run_->seam.traffic.arrivals; }
+decision::Observed Machine::observed() const { return observedOf(*run_); }
+std::vector<Tracked> Machine::effectValues() { return effectValuesOf(*run_); }
+std::vector<decision::Field> Machine::effectFields() const { return effectFieldsOf(*run_); }
+uint64_t Machine::digest() const { return digestOf(*run_); }
 
 }  // namespace cobeq::machine

@@ -33,11 +33,25 @@ uint32_t Memory::allocate(ByteView bytes, const std::vector<bool>& isSet) {
   return address;
 }
 
+Extent Memory::grow(uint32_t size) {
+  const Extent extent{this->size() + spareSize_, size};
+  spareSize_ += size;
+  if (extent.address + size > bytes_.size()) {
+    bytes_.resize(this->size() + size_t{2} * spareSize_);
+    flags_.resize(bytes_.size() + 8);
+    isDirty_.resize(bytes_.size() / pageSize + 1);
+    if (terms_ != nullptr) shadows_.resize(bytes_.size());
+  }
+  return extent;
+}
+
 void Memory::reset(solver::Terms* terms) {
   for (const uint32_t page : dirtyPages_) {
-    restore({page * pageSize, std::min(pageSize, size() - page * pageSize)});
+    const uint32_t start = page * pageSize;
+    if (start < size()) restore({start, std::min(pageSize, size() - start)});
     isDirty_[page] = 0;
   }
+  spareSize_ = 0;
   dirtyPages_.clear();
   cells_.clear();
   lastPacked_.size = 0;
@@ -74,6 +88,13 @@ void Memory::setByte(uint32_t address, const Tracked& byte) {
   flags_[address] = shadowed;
 }
 
+void Memory::mark(Extent extent, bool isSet) {
+  touch(extent);
+  for (char& flag : std::span(flags_).subspan(extent.address, extent.size)) {
+    flag = static_cast<char>((flag & shadowed) | (isSet ? 0 : unset));
+  }
+}
+
 void Memory::shadow(uint32_t address, Cell cell) {
   const uint32_t size = cell.format->size;
   if (areConcrete(cell.units, cell.valid) || size > cellSpan) return;
@@ -98,6 +119,12 @@ const Cell* Memory::cellAt(Extent extent) const {
     if (shadowAt(extent.address + at) != first + at) return nullptr;
   }
   return cell;
+}
+
+const Cell* Memory::cellFrom(Extent extent) const {
+  const Cell* cell = extent.size == 0 ? nullptr : cellOf(extent.address);
+  if (cell == nullptr || cell->format->size > extent.size) return nullptr;
+  return cellAt({extent.address, cell->format->size});
 }
 
 bool Memory::holdsCell(Extent extent) const {

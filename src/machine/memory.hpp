@@ -39,13 +39,18 @@ class Memory {
 
   /// Adds storage with these first contents, and returns its address.
   uint32_t allocate(ByteView bytes, const std::vector<bool>& isSet);
-  uint32_t size() const { return bytes_.size(); }
+  /// Of all that was allocated. Spare storage starts here.
+  uint32_t size() const { return firstBytes_.size(); }
+  /// Adds spare storage, to be written in full, until the next reset. It invalidates all views.
+  Extent grow(uint32_t size);
+  uint32_t spareSize() const { return spareSize_; }
   void reset(solver::Terms* terms);
   void restore(Extent extent);
 
   ByteView view(Extent extent) const { return {bytes_.data() + extent.address, extent.size}; }
   bool isSet(Extent extent) const { return !hasFlag(extent, unset); }
   bool isSymbolic(Extent extent) const { return terms_ != nullptr && hasFlag(extent, shadowed); }
+  bool hasTerms() const { return terms_ != nullptr; }
   bool isSetAndConcrete(Extent extent) const { return !hasFlag(extent, unset | shadowed); }
 
   /// Bytes to be written in full: they become set and concrete.
@@ -62,12 +67,16 @@ class Memory {
     touch({address, 1});
     bytes_[address] = static_cast<char>(byte);
   }
+  /// Changes whether bytes count as set, and neither their values nor their terms.
+  void mark(Extent extent, bool isSet);
   /// Shadows bytes that already hold the cell's value.
   void shadow(uint32_t address, Cell cell);
 
   Tracked byteAt(uint32_t address);
   /// The cell that is exactly these bytes.
   const Cell* cellAt(Extent extent) const;
+  /// The cell that these bytes start with.
+  const Cell* cellFrom(Extent extent) const;
   bool holdsCell(Extent extent) const;
   /// The number that bytes spell which are all digits now.
   Tracked digitsAt(Extent extent);
@@ -126,6 +135,7 @@ class Memory {
   std::string flags_;
   storage::Bytes firstBytes_;
   std::string firstFlags_;
+  uint32_t spareSize_ = 0;
   std::vector<uint32_t> shadows_;  ///< Only those of `shadowed` bytes mean anything.
   std::vector<Cell> cells_;
   solver::Terms* terms_ = nullptr;

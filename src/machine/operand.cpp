@@ -5,6 +5,7 @@
 #include "cobeq/machine/journal.hpp"
 #include "cobeq/storage/editing.hpp"
 #include "cobeq/storage/numbers.hpp"
+#include "commarea.hpp"
 #include "gnucobol_faults.hpp"
 #include "gnucobol_refusals.hpp"
 #include "operations.hpp"
@@ -162,6 +163,7 @@ Operand sliceOfFunction(Run& run, const program::Expr& expr) {
 
 Operand addressOf(Run& run, program::PlaceId place) {
   if (!place || run.bindings[run.program.places[place].region].end == 0) return operandOf(Number{});
+  const WholeCommarea whole(run);
   return operandOf(Number{resolve(run, place).extent.address + pointerBias, 0, 10});
 }
 
@@ -178,7 +180,9 @@ Ref resolve(Run& run, program::PlaceId id) {
   int64_t size = place.size;
   if (!place.isFixed()) applyVariableParts(run, id, offset, size);
   const Binding& binding = run.bindings[place.region];
-  if (offset < 0 || size < 0 || binding.address + offset + size > binding.end) {
+  if (offset < 0 || size < 0 ||
+      (binding.address + offset + size > binding.end &&
+       !commareaReaches(run, place.region, offset + size))) {
     run.undefined(Hazard::OutsideRecord,
                   place.text + (binding.end == 0 ? " has no address" : " is outside its record"));
   }
@@ -222,8 +226,10 @@ Operand fetch(Run& run, program::ExprId id) {
               .text = literal,
               .number = {expr.number.units, expr.number.scale,
                          std::max(expr.digits - expr.number.scale, 0), expr.floating}};
-    case ExprKind::Length:
+    case ExprKind::Length: {
+      const WholeCommarea whole(run);
       return operandOf(Number{resolve(run, expr.place).extent.size, 0, 9});
+    }
     case ExprKind::Address:
       return addressOf(run, expr.place);
     case ExprKind::Function:

@@ -62,4 +62,15 @@ Text examined(Run& run, program::ExprId expr);
 // effects.cpp
 void perform(Run& run, const program::Effect& operation);
 
+// files.cpp, sorting.cpp
+void useFile(Run& run, const program::Effect& effect);
+void useSort(Run& run, const program::Effect& effect);
+void closeFilesOf(Run& run, program::UnitId unit);
+/// At the end of a run: gets the records of the updated files that it has not touched.
+void completeFiles(Run& run);
+
+// requests.cpp
+/// `effect` is null for the CALL of an absent program.
+void makeRequest(Run& run, program::RequestId id, const program::Effect* effect);
+
 }  // namespace cobeq::machine

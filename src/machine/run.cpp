@@ -4,14 +4,18 @@
 
 namespace cobeq::machine {
 
-Run::Run(const decision::Decision& decision, const program::Program& program)
-    : decision(decision),
+Run::Run(Machine& machine, const decision::Decision& decision, const program::Program& program)
+    : machine(machine),
+      decision(decision),
       program(program),
       codePage(program.dialect().codePage),
       isIbm(program.dialect().isIbm()),
       memory(program.dialect()),
       homes(program.regions.size()) {
   constexpr uint32_t temporarySpace = 1 << 18;
+  // The clock goes first, so that no region is at the address that stands for none.
+  const storage::Bytes noon = codePage.encode("2000010112000000").value_or("");
+  clock = {memory.allocate(noon, std::vector<bool>(clockSize, true)), clockSize};
   Store<program::RegionId, const decision::RegionImage*> images(program.regions.size());
   for (const decision::RegionImage& image : decision.blank) images[image.region] = &image;
   for (const program::RegionId id : program.regions.ids()) {
@@ -22,8 +26,6 @@ Run::Run(const decision::Decision& decision, const program::Program& program)
                                          : memory.allocate(region.initial, region.isSet);
     homes[id].end = memory.size();
   }
-  const storage::Bytes noon = codePage.encode("2000010112000000").value_or("");
-  clock = {memory.allocate(noon, std::vector<bool>(clockSize, true)), clockSize};
   temporaries = {memory.allocate(storage::Bytes(temporarySpace, '\0'), {}), temporarySpace};
   bindings = homes;
 }
@@ -46,8 +48,22 @@ void Run::restOn(Hazard hazard) {
 
 void Run::abend(Hazard hazard, std::string code) {
   note(hazard);
+  if (std::ranges::any_of(seam.traffic.handling, &Handling::takesAbends)) {
+    unsupported("HANDLE ABEND of the abend " + code + " is not modelled");
+  }
   outcome.ending = Ending::Abend;
   outcome.reason = std::move(code);
+  throw Halt{};
+}
+
+void Run::abendInOrder(std::string code) {
+  const bool callerTakesIt = std::ranges::any_of(seam.traffic.handling, [&](const Handling& one) {
+    return one.takesAbends && one.depth < activations.size();
+  });
+  if (callerTakesIt) unsupported("HANDLE ABEND of an abend in a called program is not modelled");
+  outcome.ending = Ending::Abend;
+  outcome.reason = std::move(code);
+  outcome.abendIsOrderly = true;
   throw Halt{};
 }
 

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "cobeq/machine/machine.hpp"
-#include "memory.hpp"
+#include "seam_state.hpp"
 
 namespace cobeq::machine {
 
@@ -35,8 +36,9 @@ struct Activation {
 struct Halt {};
 
 struct Run {
-  Run(const decision::Decision& decision, const program::Program& program);
+  Run(Machine& machine, const decision::Decision& decision, const program::Program& program);
 
+  Machine& machine;
   const decision::Decision& decision;
   const program::Program& program;
   const storage::CodePage& codePage;
@@ -53,15 +55,22 @@ struct Run {
   Outcome outcome;
   std::vector<PerformFrame> performs;
   std::vector<Activation> activations;
-  Store<program::FileId, bool> isOpen;
-  bool lineIsOpen = false;  ///< The last DISPLAY had NO ADVANCING.
-  Tracked raised;           ///< SIZE ERROR, OVERFLOW or their kin, of the last operation.
-  bool doubted = false;     ///< This instruction has used a working rule.
+  Seam seam;
+  Outcome earlier;  ///< The hazards of the calls before this one.
+  std::optional<Tracked> commareaLength;
+  Store<program::StatementId, bool> hasPhrase;  ///< Empty until a file statement needs it.
+  Tracked raised;        ///< SIZE ERROR, OVERFLOW or their kin, of the last operation.
+  bool doubted = false;  ///< This instruction has used a working rule.
   std::vector<Decimal> spoiledLiterals;  ///< Those that GnuCOBOL has changed as exponents.
 
   const program::Unit& unit() const { return program.units[activations.back().unit]; }
   const storage::Dialect& dialect() const { return unit().dialect; }
   bool isModern() const { return options.modernAt == outcome.at; }
+
+  uint32_t addressOf(program::RegionId region, uint32_t offset) const {
+    if (region == spareRegion) return memory.size() + offset;
+    return (region == clockRegion ? clock.address : homes[region].address) + offset;
+  }
 
   void note(Hazard hazard);
   /// Notes a working rule. Returns whether to take its other reading.
@@ -69,6 +78,8 @@ struct Run {
   /// Notes a working rule that has no one other reading.
   void restOn(Hazard hazard);
   [[noreturn]] void abend(Hazard hazard, std::string code);
+  /// One that is asked for, or follows from a reply, and so is no hazard.
+  [[noreturn]] void abendInOrder(std::string code);
   [[noreturn]] void undefined(Hazard hazard, std::string detail = {});
   [[noreturn]] void unsupported(std::string reason);
 
@@ -91,5 +102,7 @@ struct Run {
 
 /// Runs instructions from the decision's start until it ends or halts.
 void execute(Run& run);
+/// Gives a program its first storage: all of it, and that of those in it, or its LOCAL-STORAGE.
+void restoreStorage(Run& run, program::UnitId unit, bool everything);
 
 }  // namespace cobeq::machine

@@ -55,10 +55,16 @@ void checkSortGoesOn(Lowering& at) {
   at.bind(goesOn);
 }
 
-void moveInto(Lowering& at, FileId file, const syntax::Expr& into) {
+/// INTO takes the record that was read, which need not fill the area.
+bool needsOwnLength(const File& file) {
+  return !file.recordLength && file.shortest != file.longest &&
+         file.organization != Organization::LineSequential;
+}
+
+void moveInto(Lowering& at, FileId file, const syntax::Expr& into, PlaceId length) {
   UnitContext& unit = at.unit;
   const PlaceId record = recordAreaOf(at, file, Role::Sending);
-  if (const PlaceId length = at.program.files[file].recordLength) {
+  if (length) {
     const ExprId start = integerOf(unit, 1);
     Place& place = at.program.places[record];
     place.shortenedBy.clear();
@@ -145,6 +151,7 @@ void lower(Lowering& at, const syntax::Close& close) {
 
 void lower(Lowering& at, const syntax::Read& read) {
   FileStatement lowered(at);
+  PlaceId length;
   lowered.send(
       read.isReturn ? EffectKind::Sort : EffectKind::Read, read.file,
       [&](Effect& effect, Request& request, const File& file) {
@@ -156,13 +163,18 @@ void lower(Lowering& at, const syntax::Read& read) {
         if (read.isReturn) checkSortGoesOn(at);
         if (!inSequence) request.key = sendKey(at, effect, file, read.key);
         effect.receives.push_back(recordAreaOf(at, effect.file, Role::Receiving));
-        if (file.recordLength) effect.receives.push_back(file.recordLength);
+        length = file.recordLength;
+        if (read.into && needsOwnLength(file)) {
+          length = placeOfItem(at.unit, at.unit.addCounter("RECORD-LENGTH"));
+          request.parameters.push_back({.key = "LENGTH", .lengthOut = length});
+        }
+        if (length) effect.receives.push_back(length);
         if (inSequence && file.organization == Organization::Relative && !file.keys.empty()) {
           effect.receives.push_back(file.keys.front());
         }
       });
   if (const auto& into = read.into) {
-    return lowered.finish([&] { moveInto(at, resolveFile(at.unit, read.file), *into); });
+    return lowered.finish([&] { moveInto(at, resolveFile(at.unit, read.file), *into, length); });
   }
   lowered.finish();
 }

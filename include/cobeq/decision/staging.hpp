@@ -39,6 +39,9 @@ struct Staged {
   Store<PortId, std::vector<Reply>> replies;
 };
 
+/// Its name in SELECT, with its program's if an earlier file of the decision has the same.
+std::string keyOf(const Decision& decision, program::FileId file);
+
 /// Reads `$files` and `$replies`. Each store has an entry for every file and port.
 std::variant<Staged, FieldError> stagedOf(const Decision& decision, const suite::Object& given);
 /// The way back, without the replies at the end of a list that say nothing.

@@ -10,8 +10,10 @@
 
 namespace cobeq::machine {
 
-/// Resets the machine and puts `given` in. Returns what is wrong with it, if anything.
-std::optional<std::string> loadGiven(Machine& machine, const suite::Object& given);
+/// Resets the machine, runs the calls of `$before` with the options `earlier`, and puts `given` in.
+/// Returns what is wrong with it, if anything.
+std::optional<std::string> loadGiven(Machine& machine, const suite::Object& given,
+                                     const RunOptions& earlier = {});
 
 /// `2024-02-29T23:59:58.12`, from the clock's digits in ASCII.
 std::string clockText(std::string_view digits);

@@ -14,6 +14,7 @@ struct Derivation {
   std::vector<program::StatementId> statements;
   /// For each: the statement, its operands' values and its result.
   std::vector<std::string> steps;
+  bool isComputed = false;  ///< One of them is arithmetic.
 };
 
 /// Serves one run, as its `RunOptions::journal`.
@@ -21,10 +22,12 @@ class Journal {
  public:
   explicit Journal(const Machine& machine) : run_(*machine.run_) {}
 
-  /// Empty if the run did not write the field.
+  /// Empty if the run did not write the field, which may be one of `Machine::effectFields`.
   Derivation derivationOf(const decision::Field& field) const;
 
   void touch(program::PlaceId place, uint32_t address, uint32_t size);
+  /// Bytes have been copied out of the program, and keep the statements that made them.
+  void carry(uint32_t to, uint32_t from, uint32_t size);
   void computed(const Decimal& exact) { exact_ = exact; }
   void finish(program::InstructionId instruction);
 

@@ -52,6 +52,10 @@ class Machine {
 
   /// Gives it fresh storage. The next run is symbolic if there are `terms`.
   void reset(solver::Terms* terms = nullptr);
+  /// Starts another call in place of a reset. WORKING-STORAGE and the files stay as the last run
+  /// left them, and its hazards count toward the next. LINKAGE and LOCAL-STORAGE are fresh, and so
+  /// are the lists of effects and the count of each port's requests.
+  void callAgain();
   void put(program::RegionId region, uint32_t offset, storage::ByteView bytes);
   /// The item holds spaces unless `valid`. `format` outlives the run.
   void putNumber(program::RegionId region, uint32_t offset, const storage::Format& format,
@@ -85,6 +89,8 @@ class Machine {
   decision::Observed observed() const;
   /// The numbers and texts of all that the run wrote and sent, in order, with their terms.
   std::vector<Tracked> effectValues();
+  /// The fields of `$written` and `$calls` that are set, in `spareRegion`, keyed by their paths.
+  std::vector<decision::Field> effectFields() const;
   /// Equal for equal answers, and in practice for no others.
   uint64_t digest() const;
 

@@ -1,4 +1,4 @@
-// How a run ended, the hazards that it met, and what it sent through the seam.
+// How a run ended, and the hazards that it met.
 #pragma once
 
 #include <cstdint>
@@ -27,6 +27,7 @@ enum class Hazard : uint8_t {
   OverlappingMove,
   NegativeZero,
   SortOrder,
+  OtherLayout,
   UnverifiedRule,
   // There is no known result.
   OutsideRecord,
@@ -56,13 +57,6 @@ enum class Ending : uint8_t {
   Unsupported,  ///< `reason` names what the model cannot execute.
 };
 
-/// A displayed line or a written record.
-struct Request {
-  program::EffectKind kind = program::EffectKind::Display;
-  program::FileId file;
-  storage::Bytes bytes;
-};
-
 struct Outcome {
   Ending ending = Ending::Finished;
   program::InstructionId at;  ///< The last instruction.
@@ -74,7 +68,7 @@ struct Outcome {
   /// The abend was asked for, or is that of a condition or file error that nothing handles, so
   /// that it is the same in both dialects.
   bool abendIsOrderly = false;
-  std::vector<Request> requests;
+  bool endsRunUnit = false;  ///< By STOP RUN, so that no call can follow.
   uint64_t steps = 0;
 
   bool hasAnswer() const { return ending == Ending::Finished || ending == Ending::Abend; }

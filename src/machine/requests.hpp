@@ -1,0 +1,26 @@
+// Requests to services and absent programs, and what CICS does beside answering them.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "seam.hpp"
+
+namespace cobeq::machine {
+
+// cics_handling.cpp
+/// Does what a HANDLE, IGNORE, PUSH or POP asks. Any other request is left alone.
+void noteHandlers(Run& run, const program::Request& request);
+/// Sets the diversion that the reply or the attention key leads to, or abends.
+void takeConditions(Run& run, const program::Effect& effect, const Asked& asked);
+/// The diversion of the HANDLE ABEND that takes an abend, which ends the run if there is none.
+uint32_t takeAbend(Run& run, const std::string& code);
+
+// cics_time.cpp
+/// Gives ASKTIME and FORMATTIME their results. Any other request is left alone.
+void tellTime(Run& run, const program::Effect& effect);
+
+const program::Parameter* parameterOf(const program::Request& request, std::string_view key);
+bool hasOption(const program::Request& request, std::string_view option);
+
+}  // namespace cobeq::machine

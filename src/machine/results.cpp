@@ -1,0 +1,322 @@
+#include "results.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cobeq/storage/numbers.hpp"
+#include "records.hpp"
+
+namespace cobeq::machine {
+namespace {
+
+using decision::Layout;
+using decision::Shape;
+
+std::vector<bool> setBytesOf(const Run& run, Extent extent) {
+  std::vector<bool> isSet;
+  if (run.memory.isSet(extent)) return isSet;
+  isSet.reserve(extent.size);
+  for (uint32_t at = 0; at < extent.size; ++at)
+    isSet.push_back(run.memory.isSet({extent.address + at, 1}));
+  return isSet;
+}
+
+decision::Buffer bufferOf(const Run& run, const Record& record) {
+  return {storage::Bytes(run.memory.view(record.extent)), setBytesOf(run, record.extent),
+          record.layout, false, numberOf(run, record)};
+}
+
+/// Those of an updated file, if the run has finished.
+std::span<const Record> finalRecordsOf(const Run& run, program::FileId file) {
+  if (run.outcome.ending != Ending::Finished || run.seam.files.empty() ||
+      !run.decision.ports->files[file].isUpdated || !run.seam.files[file].contents.isKnown) {
+    return {};
+  }
+  return run.seam.files[file].contents.indexes.front();
+}
+
+/// A record or a sent value, as `expect` lays it out.
+struct Laid {
+  Extent extent;
+  const Shape& shape;
+  const Layout& layout;
+
+  /// The bytes of a part, as far as the record has them.
+  Extent extentOf(const decision::Part& part) const {
+    const uint32_t start = std::min(part.field.offset, extent.size);
+    return {extent.address + start,
+            layout.isPlain ? extent.size : std::min(part.field.size, extent.size - start)};
+  }
+};
+
+Laid laid(const Run& run, const Shape& shape, const Record& record,
+          std::span<const uint32_t> candidates) {
+  const Extent extent = record.extent;
+  if (shape.layouts.size() == 1) return {extent, shape, shape.layouts.front()};
+  if (record.layout && *record.layout < shape.layouts.size() &&
+      shape.layouts[*record.layout].blank.size() >= extent.size) {
+    return {extent, shape, shape.layouts[*record.layout]};
+  }
+  return {extent, shape,
+          decision::layoutOf(run.decision, shape, candidates, run.memory.view(extent),
+                             setBytesOf(run, extent))};
+}
+
+Laid laidRecord(const Run& run, program::FileId file, const Record& record,
+                program::RequestId request = {}) {
+  const decision::Ports& ports = *run.decision.ports;
+  const decision::FilePort& port = ports.files[file];
+  std::span<const uint32_t> candidates;
+  if (request) candidates = ports.wiring[request].recordLayouts;
+  return laid(run, ports.shapes[port.output ? port.output : port.input], record, candidates);
+}
+
+/// Visits each value of a call that `expect` has a key for.
+template <class Visitor>
+void inEachValue(const Run& run, const Called& call, const Visitor& visit) {
+  const decision::Ports& ports = *run.decision.ports;
+  const decision::Wiring& wiring = ports.wiring[call.request];
+  for (size_t at = 0; wiring.port && at < call.values.size(); ++at) {
+    const std::optional<uint32_t>& position = wiring.sends[at];
+    if (!position) continue;
+    const decision::Member& member = ports.all[wiring.port].sends[*position];
+    const SentValue& value = call.values[at];
+    visit(member, value,
+          laid(run, ports.shapes[member.shape], {value.extent}, wiring.sendLayouts[at]));
+  }
+}
+
+bool isListed(const Run& run, const Written& written) {
+  return static_cast<bool>(run.decision.ports->files[written.file].output);
+}
+
+class Digest {
+ public:
+  /// Fields are read as the decision's own program lays them out, whatever a mutant has changed.
+  explicit Digest(const Run& run) : run_(run), program_(*run.decision.program) {}
+
+  uint64_t value() const { return value_; }
+  void mix(uint64_t part) { value_ = ((value_ ^ part) * 0x9E3779B97F4A7C15U) ^ (value_ >> 29); }
+  void mixBytes(ByteView bytes) { mix(std::hash<std::string_view>()(bytes)); }
+  void mixTrimmed(ByteView bytes) {
+    mixBytes(bytes.substr(0, bytes.find_last_not_of(static_cast<char>(run_.codePage.of(' '))) + 1));
+  }
+
+  void mixField(const storage::Format& format, ByteView bytes) {
+    if (!format.isNumeric() || !format.isSigned || bytes.size() != format.size)
+      return mixBytes(bytes);
+    const storage::DecodedNumber number = storage::decodeNumber(format, program_.dialect(), bytes);
+    number.valid ? mix(number.units.hash()) : mixBytes(bytes);
+  }
+
+  void mixLaid(const Laid& record) {
+    const ByteView bytes = run_.memory.view(record.extent);
+    if (record.layout.isPlain) {
+      const storage::Format& format = program_.formats[record.layout.parts.front().field.format];
+      const bool trims =
+          format.category == storage::Category::Alphanumeric && !record.shape.keepsLength;
+      return trims ? mixTrimmed(bytes) : mixField(format, bytes);
+    }
+    if (bytes.size() > record.layout.blank.size()) return mixBytes(bytes);
+    mix(bytes.size() < record.layout.blank.size() ? bytes.size() + 2 : 1);
+    for (const decision::Part& part : record.layout.parts) {
+      const Extent extent = record.extentOf(part);
+      const ByteView held = run_.memory.view(extent);
+      if (extent.size == 0 || !run_.memory.isSet(extent) ||
+          (part.isFiller &&
+           held == ByteView(record.layout.blank).substr(part.field.offset, held.size()))) {
+        continue;
+      }
+      mixBytes(part.field.key);
+      mixField(program_.formats[part.field.format], held);
+    }
+  }
+
+  void mixFiles() {
+    for (const program::FileId file : run_.seam.files.ids()) {
+      for (const Written& written : run_.seam.traffic.written) {
+        if (written.file != file || !isListed(run_, written)) continue;
+        mix(uint64_t{file.index} << 8 | static_cast<uint8_t>(written.verb));
+        mix(numberOf(run_, written.record));
+        mixLaid(laidRecord(run_, file, written.record, written.request));
+      }
+      for (const Record& record : finalRecordsOf(run_, file)) {
+        mix(~uint64_t{file.index});
+        mix(numberOf(run_, record));
+        mixLaid(laidRecord(run_, file, record));
+      }
+    }
+  }
+
+  void mixCall(const Called& call) {
+    mix(uint64_t{run_.decision.ports->wiring[call.request].port.index} + 1);
+    for (const std::string& option : program::requestOf(program_, call.request).options)
+      mixBytes(option);
+    // The members of an object have no order.
+    uint64_t members = 0;
+    inEachValue(run_, call,
+                [&](const decision::Member& member, const SentValue& value, const Laid& sent) {
+                  if (sent.layout.isPlain && !run_.memory.isSet(sent.extent)) return;
+                  Digest one(run_);
+                  one.mixBytes(member.key);
+                  if (!value.isNull.isTrue()) one.mixLaid(sent);
+                  members += one.value();
+                });
+    mix(members);
+  }
+
+  void mixOutputs() {
+    for (const decision::Field& field : run_.decision.interface.outputs) {
+      const Extent extent{run_.homes[field.region].address + field.offset, field.size};
+      run_.memory.isSet(extent) ? mixField(program_.formats[field.format], run_.memory.view(extent))
+                                : mix(1);
+    }
+    if (run_.decision.interface.setsReturnCode) mix(run_.machine.returnCode().hash());
+  }
+
+ private:
+  const Run& run_;
+  const program::Program& program_;
+  uint64_t value_ = 0;
+};
+
+void addParts(Run& run, const Laid& record, std::vector<Tracked>& values) {
+  for (const decision::Part& part : record.layout.parts) {
+    const Extent extent = record.extentOf(part);
+    const size_t before = values.size();
+    addValues(run, extent, run.program.formats[part.field.format], values);
+    // `expect` does not have it, but its place in the list stays.
+    if (!record.layout.isPlain && !run.memory.isSet(extent))
+      std::fill(values.begin() + before, values.end(), 0);
+  }
+}
+
+void addFields(const Run& run, const Laid& record, const std::string& path,
+               std::vector<decision::Field>& fields) {
+  for (const decision::Part& part : record.layout.parts) {
+    const Extent extent = record.extentOf(part);
+    if (part.isFiller || extent.size == 0 || !run.memory.isSet(extent)) continue;
+    decision::Field& field = fields.emplace_back(part.field);
+    field.key = record.layout.isPlain ? path : path + "." + part.field.key;
+    field.region = spareRegion;
+    field.offset = heldOf(run, extent).offset;
+    field.size = extent.size;
+  }
+}
+
+}  // namespace
+
+decision::Observed observedOf(const Run& run) {
+  const Traffic& traffic = run.seam.traffic;
+  decision::Observed observed{.displayed = traffic.displayed};
+  for (const Written& written : traffic.written) {
+    observed.changes.push_back(
+        {written.request, written.file, written.verb, bufferOf(run, written.record)});
+  }
+  for (const Called& call : traffic.calls) {
+    decision::Sent& sent = observed.calls.emplace_back(decision::Sent{call.request});
+    for (const SentValue& value : call.values) {
+      sent.values.push_back(bufferOf(run, {value.extent}));
+      sent.values.back().isNull = value.isNull.isTrue();
+    }
+  }
+  if (run.outcome.ending != Ending::Finished) return observed;
+  for (const program::FileId file : run.program.files.ids()) {
+    observed.files.add({});
+    for (const Record& record : finalRecordsOf(run, file))
+      observed.files[file].push_back(bufferOf(run, record));
+  }
+  return observed;
+}
+
+decision::Staged stagedOf(const Run& run) {
+  decision::Staged staged{
+      Store<program::FileId, std::vector<decision::Buffer>>(run.program.files.size()),
+      Store<decision::PortId, std::vector<decision::Reply>>(run.decision.ports->all.size())};
+  for (const program::FileId file : run.seam.files.ids()) {
+    for (const Record& record : run.seam.files[file].contents.given) {
+      staged.files[file].push_back(bufferOf(run, record));
+    }
+  }
+  for (const auto& [port, response] : run.seam.traffic.answered) {
+    decision::Reply& reply = staged.replies[port].emplace_back(decision::Reply{*response.status});
+    for (const Delivery& delivery : response.deliveries) {
+      reply.pieces.push_back(
+          {delivery.member, delivery.offset,
+           bufferOf(run, {extentOf(run, delivery.bytes), 0, delivery.bytes.layout})});
+      reply.pieces.back().buffer.isNull = delivery.isNull.isTrue();
+    }
+  }
+  return staged;
+}
+
+uint64_t digestOf(const Run& run) {
+  Digest digest(run);
+  digest.mix(static_cast<uint64_t>(run.outcome.ending));
+  if (!run.outcome.hasAnswer()) return digest.value();
+  run.outcome.ending == Ending::Abend ? digest.mixBytes(run.outcome.reason) : digest.mixOutputs();
+  if (run.decision.interface.displays) {
+    for (const storage::Bytes& line : run.seam.traffic.displayed) digest.mixTrimmed(line);
+  }
+  digest.mixFiles();
+  for (const Called& call : run.seam.traffic.calls) digest.mixCall(call);
+  return digest.value();
+}
+
+void addValues(Run& run, Extent extent, const storage::Format& format,
+               std::vector<Tracked>& values) {
+  const bool isNumber = format.isNumeric() || format.category == storage::Category::NumericEdited;
+  if (const Cell* cell = isNumber ? run.memory.cellAt(extent) : nullptr)
+    return values.push_back(cell->units);
+  if (format.isNumeric() && extent.size == format.size) {
+    const ByteView bytes = run.memory.view(extent);
+    values.emplace_back(storage::decodeNumber(format, run.program.dialect(), bytes).units);
+    return;
+  }
+  for (uint32_t at = 0; at < extent.size; at += Memory::packLimit) {
+    values.push_back(
+        run.memory.packedAt({extent.address + at, std::min(Memory::packLimit, extent.size - at)}));
+  }
+}
+
+std::vector<Tracked> effectValuesOf(Run& run) {
+  const Traffic& traffic = run.seam.traffic;
+  std::vector<Tracked> values;
+  for (const Written& written : traffic.written) {
+    if (isListed(run, written))
+      addParts(run, laidRecord(run, written.file, written.record, written.request), values);
+  }
+  for (const Called& call : traffic.calls) {
+    inEachValue(run, call,
+                [&](const decision::Member& member, const SentValue& value, const Laid& sent) {
+                  if (member.isNullable) values.push_back(value.isNull);
+                  addParts(run, sent, values);
+                });
+  }
+  for (const ShownItem& item : traffic.shown) addValues(run, item.extent, *item.format, values);
+  return values;
+}
+
+std::vector<decision::Field> effectFieldsOf(const Run& run) {
+  const Traffic& traffic = run.seam.traffic;
+  std::vector<decision::Field> fields;
+  for (const program::FileId file : run.seam.files.ids()) {
+    size_t count = 0;
+    for (const Written& written : traffic.written) {
+      if (written.file != file || !isListed(run, written)) continue;
+      addFields(run, laidRecord(run, file, written.record, written.request),
+                fmt::format("$written.{}[{}]", decision::keyOf(run.decision, file), count++),
+                fields);
+    }
+  }
+  for (size_t at = 0; at < traffic.calls.size(); ++at) {
+    inEachValue(run, traffic.calls[at],
+                [&](const decision::Member& member, const SentValue&, const Laid& sent) {
+                  addFields(run, sent, fmt::format("$calls[{}].{}", at, member.key), fields);
+                });
+  }
+  return fields;
+}
+
+}  // namespace cobeq::machine

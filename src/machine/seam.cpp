@@ -1,0 +1,115 @@
+#include "seam.hpp"
+
+#include <algorithm>
+
+#include "cobeq/machine/journal.hpp"
+#include "cobeq/storage/numbers.hpp"
+#include "operations.hpp"
+
+namespace cobeq::machine {
+namespace {
+
+Held hold(Run& run, const decision::Buffer& buffer) {
+  const Extent extent = reserve(run, buffer.bytes.size());
+  std::ranges::copy(buffer.bytes, run.memory.overwrite(extent).begin());
+  Held held = heldOf(run, extent);
+  held.layout = buffer.layout;
+  held.number = buffer.number;
+  return held;
+}
+
+Response stagedResponse(Run& run, const decision::Port& port, decision::PortId id,
+                        uint32_t occurrence) {
+  const decision::Staged* staged = run.seam.staged.get();
+  if (staged == nullptr || id.index >= staged->replies.size() ||
+      occurrence >= staged->replies[id].size()) {
+    return {&program::defaultStatus(*port.command)};
+  }
+  const decision::Reply& reply = staged->replies[id][occurrence];
+  Response response{&reply.status};
+  for (const decision::Piece& piece : reply.pieces) {
+    response.deliveries.push_back(
+        {piece.member, piece.offset, hold(run, piece.buffer), piece.buffer.isNull});
+  }
+  return response;
+}
+
+}  // namespace
+
+Extent reserve(Run& run, size_t size) {
+  constexpr size_t spareLimit = size_t{256} << 20;
+  if (run.memory.spareSize() + size > spareLimit) {
+    run.unsupported("the run's records and requests need more than 256 MB");
+  }
+  return run.memory.grow(size);
+}
+
+Extent keep(Run& run, const Text& text, uint32_t size) {
+  const Extent extent = reserve(run, size);
+  copyText(run, text, extent);
+  if (run.options.journal != nullptr && text.literal == nullptr) {
+    run.options.journal->carry(extent.address, text.extent.address, std::min(size, text.size()));
+  }
+  return extent;
+}
+
+void checkTraffic(Run& run) {
+  constexpr size_t trafficLimit = 1'000'000;
+  const Traffic& traffic = run.seam.traffic;
+  if (traffic.displayed.size() + traffic.written.size() + traffic.calls.size() >= trafficLimit) {
+    run.undefined(Hazard::Endless, "it has written a million lines, records and requests");
+  }
+  if (traffic.answered.size() >= 4 * trafficLimit) {
+    run.undefined(Hazard::Endless, "it has made four million requests");
+  }
+}
+
+void arrive(Run& run, uint32_t offset) {
+  run.seam.traffic.arrivals.push_back({run.outcome.steps - 1, offset});
+}
+
+Stock stockOf(Run& run, program::FileId file) {
+  if (!run.decision.ports->files[file].input) return {};
+  if (run.seam.world != nullptr) return run.seam.world->stock(run.machine, file);
+  const decision::Staged* staged = run.seam.staged.get();
+  if (staged == nullptr || file.index >= staged->files.size()) return {};
+  Stock stock{.count = staged->files[file].size()};
+  stock.records.reserve(staged->files[file].size());
+  for (const decision::Buffer& record : staged->files[file]) {
+    stock.records.push_back(hold(run, record));
+  }
+  return stock;
+}
+
+Asked ask(Run& run, program::RequestId request, std::span<const Held> sent) {
+  const decision::Ports& ports = *run.decision.ports;
+  const decision::PortId id = ports.wiring[request].port;
+  if (!id) {
+    return {nullptr, {&program::defaultStatus(*program::requestOf(run.program, request).command)}};
+  }
+  Traffic& traffic = run.seam.traffic;
+  traffic.occurrences.resize(ports.all.size());
+  const uint32_t occurrence = traffic.occurrences[id.index]++;
+  const decision::Port& port = ports.all[id];
+  Asked asked{&port, run.seam.world != nullptr
+                         ? run.seam.world->respond(run.machine, request, occurrence, sent)
+                         : stagedResponse(run, port, id, occurrence)};
+  if (asked.status().kind != program::StatusKind::Success) asked.response.deliveries.clear();
+  traffic.answered.push_back({id, asked.response});
+  return asked;
+}
+
+void putInteger(Run& run, program::PlaceId place, const Tracked& value) {
+  const Ref to = resolve(run, place);
+  const storage::Format& format = *to.format;
+  if (format.isNumeric() && format.scale == 0) {
+    const storage::UnitRange range = storage::storedRange(format);
+    if (value.value >= range.low && value.value <= range.high) {
+      storage::encodeNumber(format, run.dialect(), value.value, run.memory.overwrite(to.extent));
+      return run.memory.shadow(to.extent.address, {&format, value});
+    }
+  }
+  move(run, operandOf(Number{value, 0, 9}), to, UINT32_MAX);
+}
+
+}  // namespace cobeq::machine

@@ -1,0 +1,145 @@
+// What a run keeps about its files and requests. All bytes are in spare storage, with their terms,
+// and never change once they are there.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "cobeq/machine/world.hpp"
+#include "memory.hpp"
+
+namespace cobeq::machine {
+
+struct Record {
+  Extent extent;
+  uint32_t numberAt = 0;           ///< Of a relative file: the address of its number, as a key.
+  std::optional<uint32_t> layout;  ///< As the World gave it.
+  std::optional<uint32_t> origin;  ///< The offset of its Held, if it comes from the World.
+  /// In an index: orders equal keys. It is 0 for the records that the file started with.
+  uint32_t serial = 0;
+};
+
+/// Values of one key, ends included, among which the run has seen all the records that there are.
+struct Seen {
+  uint32_t key = 0;
+  storage::Bytes low;
+  std::optional<storage::Bytes> high;
+};
+
+/// What a file holds.
+struct Contents {
+  bool isKnown = false;
+  bool isGiven = false;  ///< It goes back to the World's records, with no OPEN OUTPUT since.
+  /// The records in the order of each key. A sequential file has one list.
+  std::vector<std::vector<Record>> indexes;
+  std::vector<Record> given;
+  Tracked surplus;  ///< Is 0: how many more records the World might have given.
+  std::vector<Seen> seen;
+  uint32_t lastSerial = 0;
+  uint64_t highestErased = 0;  ///< Of a relative file's numbers.
+};
+
+enum class Mode : uint8_t { Closed, Input, Output, Update, Extend };
+
+enum class Bearing : uint8_t {
+  Start,
+  On,       ///< The next READ takes `at`, or what follows if that is gone.
+  Past,     ///< It takes what follows `at`.
+  Ended,    ///< AT END has been met.
+  Lost,     ///< A START or READ has failed.
+  Before,   ///< READ PREVIOUS has met AT END.
+  Unknown,  ///< GnuCOBOL has left it somewhere that is not modelled.
+};
+
+struct FileState {
+  Contents contents;
+  Mode mode = Mode::Closed;
+  bool isLocked = false;
+  bool isChanged = false;
+  bool hasAdvanced = false;  ///< It was written with ADVANCING, which adds to its bytes.
+  bool hasJustRead = false;
+  Bearing bearing = Bearing::Start;
+  uint32_t key = 0;  ///< The key of reference.
+  Record at;
+  size_t next = 0;                    ///< In a sequential or sort file.
+  std::optional<Record> lastWritten;  ///< Since it was opened.
+  uint32_t serialAtOpen = 0;
+
+  program::InstructionId sort;  ///< Of a sort file: the last SORT or MERGE that was started.
+  bool isSorted = false;
+};
+
+struct Written {
+  program::RequestId request;
+  program::FileId file;
+  program::EffectKind verb = program::EffectKind::Write;
+  Record record;
+};
+
+struct SentValue {
+  Extent extent;
+  Tracked isNull;
+};
+
+struct Called {
+  program::RequestId request;
+  std::vector<SentValue> values;  ///< For each parameter.
+};
+
+struct Answered {
+  decision::PortId port;
+  Response response;
+};
+
+/// What one program has asked of CICS with HANDLE and IGNORE. PUSH HANDLE starts another.
+struct Handling {
+  size_t depth = 0;  ///< The program's place among the activations.
+  std::vector<const program::Handler*> conditions;
+  std::vector<const program::Handler*> keys;
+  uint32_t abendLabel = 0;
+  bool abendRunsProgram = false;
+  bool takesAbends = false;
+};
+
+struct ShownItem {
+  Extent extent;
+  const storage::Format* format = nullptr;
+};
+
+/// What one call of the decision has done.
+struct Traffic {
+  std::vector<storage::Bytes> displayed;
+  bool lineIsOpen = false;  ///< The last DISPLAY had NO ADVANCING.
+  std::vector<ShownItem> shown;
+  std::vector<Written> written;
+  std::vector<Called> calls;
+  std::vector<Answered> answered;
+  std::vector<uint32_t> occurrences;  ///< By port.
+  std::vector<Arrival> arrivals;
+  std::vector<Handling> handling;
+
+  /// Keeps the lists' room for the next run.
+  void clear() {
+    displayed.clear();
+    lineIsOpen = false;
+    shown.clear();
+    written.clear();
+    calls.clear();
+    answered.clear();
+    occurrences.clear();
+    arrivals.clear();
+    handling.clear();
+  }
+};
+
+struct Seam {
+  World* world = nullptr;  ///< If null, `staged` stands for it.
+  std::shared_ptr<const decision::Staged> staged;
+  Store<program::FileId, FileState> files;  ///< Empty until one is used.
+  Traffic traffic;
+};
+
+}  // namespace cobeq::machine
