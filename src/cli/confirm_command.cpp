@@ -9,9 +9,16 @@ Command confirmCommand() {
   const auto options = std::make_shared<commands::ConfirmOptions>();
   return {
       .name = "confirm",
-      .summary = "Hold the fixtures to the legacy program, compiled by GnuCOBOL",
+      .summary = "Hold the fixtures to the legacy program, under GnuCOBOL or on a mainframe",
       .example = "cobeq confirm out",
       .options = {{"SUITE", "", "A .fixtures.json file, or an OUT folder", &options->suites, true},
+                  {"--results", "FILE", "Read what a mainframe kit has brought back",
+                   &options->results},
+                  {"--command", "CMD",
+                   "Ask a driver of your own, which speaks as `cobeq eval` does",
+                   &options->command},
+                  {"--mainframe", "", "Say that the driver of --command runs on a mainframe",
+                   &options->isMainframe},
                   {"--strict", "", "Fail if a fixture can only be confirmed on a mainframe",
                    &options->strict},
                   {.names = "--jobs",

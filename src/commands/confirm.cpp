@@ -9,6 +9,7 @@
 #include "cobeq/commands/suites.hpp"
 #include "cobeq/legacy/confirm.hpp"
 #include "cobeq/suite/origin.hpp"
+#include "mainframe.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -92,6 +93,9 @@ std::string conclude(const LoadedSuite& loaded, const Confirmation& confirmation
 }  // namespace
 
 Outcome confirm(const ConfirmOptions& options, const Console& console) {
+  if (!options.results.empty() || !options.command.empty() || options.isMainframe) {
+    return confirmElsewhere(options, console);
+  }
   const std::vector<LoadedSuite> suites = loadSuites(options.suites);
   const legacy::Compiler compiler = legacy::findCompiler();
   if (!compiler.isReference()) {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "cobeq/base/text.hpp"
+#include "mainframe.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -11,6 +12,7 @@ using Exporter = Outcome (*)(const ExportOptions&, const Console&);
 
 std::map<std::string, Exporter> exporters() {
   std::map<std::string, Exporter> byKind;
+  byKind["zos"] = exportKit;
   return byKind;
 }
 

@@ -42,6 +42,7 @@ report::Dossier loadDossier(LoadedSuite loaded, const Console& console) {
     console.diagnose(*change);
     dossier.hasOtherTerms = true;
   }
+  dossier.mainframe = loadEvidence(loaded, suite::EvidenceKind::Mainframe);
   dossier.suite = std::move(loaded.suite);
   return dossier;
 }
@@ -58,7 +59,8 @@ bool wantsJson(const ReportOptions& options) {
 
 void refuseToOverwriteInput(const std::filesystem::path& output) {
   const std::string name = output.filename().string();
-  for (const char* ending : {".fixtures.json", ".rules.json", ".confirm.json", ".run.json"}) {
+  for (const char* ending :
+       {".fixtures.json", ".rules.json", ".confirm.json", ".run.json", ".mainframe.json"}) {
     if (!name.ends_with(ending)) continue;
     throw InputError({output.string()}, "a report under this name would replace what it is made of",
                      "choose another, such as report.json");
@@ -75,7 +77,8 @@ Outcome report(const ReportOptions& options, const Console& console) {
     decisions.push_back(report::assess(loadDossier(std::move(loaded), console)));
   }
   const bool differs = std::ranges::any_of(decisions, [](const report::Assessment& one) {
-    return !one.run.failures.empty() || !one.confirmation.failures.empty();
+    return !one.run.failures.empty() || !one.confirmation.failures.empty() ||
+           !one.mainframe.failures.empty();
   });
   Outcome outcome{differs ? ExitStatus::Differs : ExitStatus::Holds, report::toJson(decisions)};
   outcome.text = asJson ? suite::toJsonFile({outcome.summary}) : report::toMarkdown(decisions);

@@ -66,6 +66,8 @@ Object writeRule(const suite::InventoryRule& rule, const RuleVerdict& result) {
       .add("fixtures", result.fixtures)
       .add("run", membersOf(result.run).take())
       .add("confirm", membersOf(result.confirmation).take())
+      .add("mainframe", membersOf(result.mainframe).take())
+      .add("confirmedOn", nameOf(result.venue))
       .take();
 }
 
@@ -76,6 +78,10 @@ Object writeDecision(const Assessment& assessment) {
   rules.reserve(assessment.rules.size());
   for (size_t i = 0; i < assessment.rules.size(); ++i) {
     rules.push_back({writeRule(dossier.inventory.rules[i], assessment.rules[i])});
+  }
+  suite::List gaps;
+  for (const auto& [text, fixtures] : assessment.mainframeGaps) {
+    gaps.push_back({Members().add("text", text).add("fixtures", fixtures).take()});
   }
   const auto nameOfFile = [](const std::filesystem::path& path) {
     return path.filename().string();
@@ -94,6 +100,8 @@ Object writeDecision(const Assessment& assessment) {
       .add("totals", membersOf(assessment.totals).take())
       .add("run", checkValue(dossier.suite, dossier.run, assessment.run))
       .add("confirm", checkValue(dossier.suite, dossier.confirmation, assessment.confirmation))
+      .add("mainframe", checkValue(dossier.suite, dossier.mainframe, assessment.mainframe))
+      .add("mainframeGaps", suite::Value{std::move(gaps)})
       .add("rules", suite::Value{std::move(rules)})
       .add("boundaries", toValue(dossier.inventory.boundaries))
       .add("findings", toValue(dossier.inventory.findings))

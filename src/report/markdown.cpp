@@ -137,7 +137,8 @@ std::string setting(const Assessment& assessment) {
   text += normalisations(dossier);
   text += fmt::format("\n- Fixtures: {}\n", dossier.suite.fixtures.size());
   return text + describeCheck("Target", dossier.run, assessment.run.standing) +
-         describeCheck("Legacy program", dossier.confirmation, assessment.confirmation.standing);
+         describeCheck("Legacy program", dossier.confirmation, assessment.confirmation.standing) +
+         describeCheck("Mainframe", dossier.mainframe, assessment.mainframe.standing);
 }
 
 std::string failures(std::string_view title, const suite::Suite& suite, const Check& check) {
@@ -167,7 +168,18 @@ std::string gaps(const Assessment& assessment) {
   return section("What is not shown, and why", {"Rules", "Verdict", "Reason"}, rows);
 }
 
+std::string mainframeGaps(const Assessment& assessment) {
+  std::vector<Row> rows;
+  rows.reserve(assessment.mainframeGaps.size());
+  for (const auto& [text, fixtures] : assessment.mainframeGaps) {
+    rows.push_back({plain(text), plain(join(fixtures, ", "))});
+  }
+  return section("What the mainframe has not shown", {"Result", "Fixtures"}, rows);
+}
+
 std::string rules(const Assessment& assessment) {
+  constexpr std::array venues{"", "<br>on a mainframe", "<br>under GnuCOBOL",
+                              "<br>by the user's driver"};
   std::vector<Row> rows;
   for (size_t i = 0; i < assessment.rules.size(); ++i) {
     const suite::InventoryRule& rule = assessment.dossier.inventory.rules[i];
@@ -177,10 +189,11 @@ std::string rules(const Assessment& assessment) {
     };
     std::string verdict(nameOf(result.verdict));
     if (result.verdict == Verdict::Changed) verdict += "<br>" + plain(result.reason);
-    rows.push_back(
-        {plain(rule.id), result.verdict == Verdict::Different ? "**" + verdict + "**" : verdict,
-         rule.when.empty() ? "always" : codeLines(rule.when), codeLines(rule.then),
-         plain(placeOf(rule.file, rule.lines)), passed(result.run), passed(result.confirmation)});
+    rows.push_back({plain(rule.id),
+                    result.verdict == Verdict::Different ? "**" + verdict + "**" : verdict,
+                    rule.when.empty() ? "always" : codeLines(rule.when), codeLines(rule.then),
+                    plain(placeOf(rule.file, rule.lines)), passed(result.run),
+                    passed(result.confirmation) + venues.at(static_cast<size_t>(result.venue))});
   }
   return section("Rules", {"Rule", "Verdict", "When", "Then", "Where", "Passed", "Confirmed"},
                  rows);
@@ -264,7 +277,9 @@ std::string toMarkdown(std::span<const Assessment> decisions) {
     text += setting(one) + (decisions.size() > 1 ? coverage(one.totals) : "") + "\n";
     text += failures("Where the target differs", dossier.suite, one.run);
     text += failures("Where the legacy program differs", dossier.suite, one.confirmation);
+    text += failures("Where the mainframe differs", dossier.suite, one.mainframe);
     text += gaps(one) + rules(one) + findings(dossier) + mainframeOnly(dossier.suite);
+    text += mainframeGaps(one);
     text += boundaries(dossier.inventory);
   }
   text.pop_back();

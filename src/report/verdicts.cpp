@@ -69,12 +69,16 @@ class Judge {
   void judge() {
     assessment_.run = checkOf(dossier_, dossier_.run, run_);
     assessment_.confirmation = checkOf(dossier_, dossier_.confirmation, confirmation_);
+    assessment_.mainframe = checkOf(dossier_, dossier_.mainframe, mainframe_);
+    addMainframe();
     gatherFixtures();
     for (const suite::InventoryRule& rule : dossier_.inventory.rules) {
       RuleVerdict& result = assessment_.rules.emplace_back();
       result.fixtures.assign(fixturesOf_[rule.id].begin(), fixturesOf_[rule.id].end());
       result.run = standingOf(result.fixtures, run_);
       result.confirmation = standingOf(result.fixtures, confirmation_);
+      result.mainframe = standingOf(result.fixtures, mainframe_);
+      result.venue = venueOf(result);
       std::tie(result.verdict, result.reason) = verdictOf(rule, result);
       ++assessment_.totals.verdicts.at(static_cast<size_t>(result.verdict));
     }
@@ -82,6 +86,40 @@ class Judge {
   }
 
  private:
+  /// A mainframe's refutation beats any pass. Its pass beats another compiler's different answer,
+  /// if it has compared everything, but not a failure of another kind, such as a rule not fired.
+  void addMainframe() {
+    if (!dossier_.mainframe || mainframe_.empty()) return;
+    Ids differing;
+    for (const Failure& failure : assessment_.confirmation.failures) {
+      if (failure.result.differences.empty()) continue;
+      differing.insert(dossier_.suite.fixtures[failure.fixture].id);
+    }
+    const auto results = suite::currentResults(dossier_.suite, *dossier_.mainframe);
+    for (size_t i = 0; i < results.size(); ++i) {
+      if (results[i] == nullptr) continue;
+      const std::string& id = dossier_.suite.fixtures[i].id;
+      const suite::FixtureResult& result = *results[i];
+      if (result.status != Status::Failed && !result.cause.empty()) {
+        assessment_.mainframeGaps[fmt::format("{}: {}", nameOf(result.status), result.cause)]
+            .push_back(id);
+      }
+      Status& status = confirmation_.emplace(id, result.status).first->second;
+      const bool overrules = result.cause.empty() && differing.contains(id);
+      if (result.status == Status::Failed ||
+          (result.status == Status::Passed && (status != Status::Failed || overrules))) {
+        status = result.status;
+      }
+    }
+  }
+
+  Venue venueOf(const RuleVerdict& result) const {
+    const suite::Tally& legacy = result.confirmation.current;
+    if (legacy.failed != 0 || legacy.passed == 0) return Venue::Nowhere;
+    if (result.mainframe.current.passed != 0 || !dossier_.confirmation) return Venue::Mainframe;
+    return dossier_.confirmation->target.starts_with("GnuCOBOL") ? Venue::GnuCobol : Venue::Driver;
+  }
+
   /// Suite and inventory both say which fixtures a rule has, and each one's word counts: a fixture
   /// that was deleted from the suite leaves its rule untested.
   void gatherFixtures() {
@@ -132,9 +170,12 @@ class Judge {
   /// Empty if the legacy program confirmed the rule.
   std::string whyUnconfirmed(const RuleVerdict& result) const {
     const suite::Tally& legacy = result.confirmation.current;
+    if (const size_t refuted = result.mainframe.current.failed; refuted != 0) {
+      return "the mainframe refuted " + share(refuted, result);
+    }
     if (legacy.failed != 0) return "the legacy program failed " + share(legacy.failed, result);
     if (legacy.passed != 0) return {};
-    if (!dossier_.confirmation) return "the legacy program has not been run";
+    if (!dossier_.confirmation && !dossier_.mainframe) return "the legacy program has not been run";
     if (legacy.skipped != 0) return "the legacy check skipped " + share(legacy.skipped, result);
     return "the legacy program has no current result for its fixtures";
   }
@@ -201,6 +242,7 @@ class Judge {
   SignOffs amendments_;
   Statuses run_;
   Statuses confirmation_;
+  Statuses mainframe_;
   Ids binding_;
   std::map<std::string_view, Ids> fixturesOf_;
 };
@@ -212,6 +254,11 @@ std::string_view nameOf(Verdict verdict) {
                                                   "untested",    "changed",     "unobserved",
                                                   "unconfirmed", "equal"};
   return names.at(static_cast<size_t>(verdict));
+}
+
+std::string_view nameOf(Venue venue) {
+  constexpr std::array<std::string_view, 4> names{"nowhere", "mainframe", "gnucobol", "driver"};
+  return names.at(static_cast<size_t>(venue));
 }
 
 void Totals::add(const Totals& other) {

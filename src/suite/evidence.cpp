@@ -15,7 +15,7 @@
 namespace cobeq::suite {
 namespace {
 
-constexpr std::array<std::string_view, 2> evidenceKindNames{"confirm", "run"};
+constexpr std::array<std::string_view, 3> evidenceKindNames{"confirm", "run", "mainframe"};
 constexpr std::array<std::string_view, 3> statusNames{"passed", "failed", "skipped"};
 
 std::string_view nameOf(EvidenceKind kind) {

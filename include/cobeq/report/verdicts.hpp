@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -37,6 +38,7 @@ struct Dossier {
   suite::SourceState source;  ///< If a file has changed, no evidence is current.
   /// The configuration has other normalisations or paths than the suite, so no run is current.
   bool hasOtherTerms = false;
+  std::optional<suite::Evidence> mainframe;
 };
 
 /// The current results for some fixtures.
@@ -47,12 +49,20 @@ struct Standing {
   size_t fixtures() const { return current.fixtures() + withoutResult; }
 };
 
+/// Where the legacy program confirmed a rule. A mainframe counts before the others.
+enum class Venue : uint8_t { Nowhere, Mainframe, GnuCobol, Driver };
+
+/// `nowhere`, `mainframe`, `gnucobol`, `driver`.
+std::string_view nameOf(Venue venue);
+
 struct RuleVerdict {
   Verdict verdict = Verdict::Untested;
   std::string reason;                 ///< Why it is not `Equal`.
   std::vector<std::string> fixtures;  ///< Those kept for the rule and for its boundaries.
   Standing run;
-  Standing confirmation;
+  Standing confirmation;  ///< By the legacy program, wherever it ran.
+  Standing mainframe;
+  Venue venue = Venue::Nowhere;
 };
 
 struct Failure {
@@ -83,6 +93,9 @@ struct Assessment {
   std::vector<RuleVerdict> rules;  ///< One for each of the inventory's.
   Check run;
   Check confirmation;
+  Check mainframe;
+  /// What the mainframe has not compared or not run, with the fixtures of which that is so.
+  std::map<std::string, std::vector<std::string>> mainframeGaps;
   Totals totals;
 };
 

@@ -12,7 +12,7 @@
 
 namespace cobeq::suite {
 
-enum class EvidenceKind : uint8_t { Confirm, Run };
+enum class EvidenceKind : uint8_t { Confirm, Run, Mainframe };
 enum class Status : uint8_t { Passed, Failed, Skipped };
 
 struct Difference {
@@ -28,7 +28,7 @@ struct FixtureResult {
   std::string id;
   std::string hash;  ///< See `bindingsOf`.
   Status status = Status::Failed;
-  std::string cause;  ///< Why it was skipped, or failed other than by `differences`.
+  std::string cause;  ///< Why it was skipped or failed, or what a pass has not compared.
   std::vector<Difference> differences;
 
   bool operator==(const FixtureResult&) const = default;
@@ -72,7 +72,7 @@ Object toSummary(const Tally& tally);
 Value toValue(const std::vector<Difference>& differences);
 std::string_view nameOf(Status status);
 
-/// OUT/results/NAME.confirm.json or NAME.run.json.
+/// OUT/results/NAME.confirm.json, NAME.run.json or NAME.mainframe.json.
 std::filesystem::path evidencePath(const std::filesystem::path& suiteFile, EvidenceKind kind);
 /// Nothing if there is no such file. Throws an InputError if it is malformed.
 std::optional<Evidence> readEvidence(const std::filesystem::path& path);

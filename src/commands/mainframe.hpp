@@ -1,0 +1,22 @@
+// The commands that reach the legacy program where it really runs.
+#pragma once
+
+#include "cobeq/commands/confirm.hpp"
+#include "cobeq/commands/export.hpp"
+#include "cobeq/commands/suites.hpp"
+#include "cobeq/kit/kit.hpp"
+
+namespace cobeq::commands {
+
+/// `export --to zos`.
+Outcome exportKit(const ExportOptions& options, const Console& console);
+
+/// `confirm --results` and `confirm --command`.
+Outcome confirmElsewhere(const ConfirmOptions& options, const Console& console);
+
+/// Calls `use` with the suite's decision and its model. Throws an InputError if the source has
+/// changed, or the suite is not for a mainframe and `isRehearsal` is false.
+void withSubject(const LoadedSuite& loaded, bool isRehearsal,
+                 const std::function<void(const kit::Subject&)>& use);
+
+}  // namespace cobeq::commands

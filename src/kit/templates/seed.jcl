@@ -1,0 +1,24 @@
+//* COBOL CANNOT OPEN A CLUSTER THAT HAS NEVER HELD A RECORD, SO IT GETS
+//* ONE, WHICH THE DRIVER DELETES.
+//SEED{{slot}}  EXEC PGM=IEBDG
+//SYSPRINT DD SYSOUT=*
+//SEED     DD DSN=&&SEED{{slot}},DISP=(NEW,PASS),UNIT=SYSALLDA,
+//         SPACE=(TRK,(1,1)),RECFM=F,LRECL={{longest}},BLKSIZE={{longest}}
+//SYSIN    DD *
+  DSD OUTPUT=(SEED)
+  CREATE QUANTITY=1,FILL=X'F0'
+  END
+/*
+//VSAM{{slot}}  EXEC PGM=IDCAMS
+//SYSPRINT DD SYSOUT=*
+//SEED     DD DSN=&&SEED{{slot}},DISP=(OLD,DELETE)
+//SYSIN    DD *,SYMBOLS=JCLONLY
+  DEFINE CLUSTER ( -
+    NAME({{name}}) -
+    {{organization}} -
+    RECORDSIZE({{shortest}} {{longest}}) -
+    CYLINDERS(1 1) SHAREOPTIONS(2 3))
+  REPRO INFILE(SEED) -
+    OUTDATASET({{name}})
+{{indexes}}
+/*

@@ -1,0 +1,25 @@
+{{header}}
+//         JCLLIB ORDER=(&COBPRFX..SIGYPROC)
+//DELETE   EXEC PGM=IDCAMS
+//SYSPRINT DD SYSOUT=*
+//SYSIN    DD *,SYMBOLS=JCLONLY
+{{deletes}}
+  SET MAXCC = 0
+/*
+//CREATE   EXEC PGM=IEFBR14
+//LOAD     DD DSN={{prefix}}.LOAD,
+//         DISP=(NEW,CATLG),UNIT=SYSALLDA,SPACE=(CYL,(5,5,10)),
+//         DSNTYPE=LIBRARY,DSORG=PO,RECFM=U,BLKSIZE=32760
+{{creations}}
+{{clusters}}
+{{compilations}}
+//         IF (RC <= 8) THEN
+//START    EXEC PGM=CQDRIVER,PARM='START'
+//STEPLIB  DD DISP=SHR,DSN={{prefix}}.LOAD
+//         DD DISP=SHR,DSN=&LEPRFX..SCEERUN
+//         DD DISP=SHR,DSN=&LEPRFX..SCEERUN2
+//SYSOUT   DD SYSOUT=*
+//CQFIXT   DD DISP=SHR,DSN={{prefix}}.FIXTURES
+//CQRESULT DD DISP=OLD,DSN={{prefix}}.RESULTS
+//CQLOG    DD DISP=OLD,DSN={{prefix}}.LOG
+//         ENDIF
