@@ -116,7 +116,10 @@ std::string whyNotRun(Case& one, const Bench& bench) {
   // The copy of a paragraph's program goes back to the driver in place of STOP RUN.
   if (bench.decision.first && !run->path.empty()) {
     const program::ParagraphId last = bench.program.instructions[run->path.back()].paragraph;
-    if (last && bench.program.paragraphs[last].unit == program::UnitId(0)) one.stopsRun = false;
+    if (last && bench.program.paragraphs[last].unit == program::UnitId(0) &&
+ !bench.program.paragraphs[last].declarative) {
+ one.stopsRun = false;
+ }
   }
   const bool abends = suite::find(run->expect, "$abend") != nullptr;
   one.stopsRun = one.stopsRun && !abends;

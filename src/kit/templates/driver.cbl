@@ -296,6 +296,9 @@
            OPEN INPUT CQ-LOG
            READ CQ-LOG INTO CQ-BUFFER (1:121)
            PERFORM UNTIL NOT CQ-FILE-IS-WELL
+               IF CQ-BUFFER (2:6) = 'COBEQ:'
+                   DISPLAY CQ-BUFFER (2:120)
+               END-IF
                PERFORM CQ-WRITE-BUFFER
                READ CQ-LOG INTO CQ-BUFFER (1:121)
            END-PERFORM

@@ -1,0 +1,63 @@
+       IDENTIFICATION DIVISION.
+       PROGRAM-ID. LEDGER.
+      * ONE FILE OF EACH KIND THAT A MAINFRAME KIT STAGES.
+       ENVIRONMENT DIVISION.
+       INPUT-OUTPUT SECTION.
+       FILE-CONTROL.
+           SELECT CARD-FILE ASSIGN TO CARDFILE
+               ORGANIZATION INDEXED ACCESS DYNAMIC
+               RECORD KEY CARD-NO
+               ALTERNATE RECORD KEY CARD-OWNER WITH DUPLICATES.
+           SELECT SLOT-FILE ASSIGN TO SLOTS
+               ORGANIZATION RELATIVE ACCESS RANDOM
+               RELATIVE KEY SLOT-NO.
+           SELECT NOTE-FILE ASSIGN TO UT-S-NOTES.
+       DATA DIVISION.
+       FILE SECTION.
+       FD  CARD-FILE.
+       01  CARD-RECORD.
+           05  CARD-NO             PIC X(4).
+           05  CARD-OWNER          PIC X(3).
+           05  CARD-LIMIT          PIC 9(5).
+       FD  SLOT-FILE.
+       01  SLOT-RECORD.
+           05  SLOT-RAISE          PIC 9(3).
+       FD  NOTE-FILE RECORDING MODE V
+           RECORD VARYING FROM 1 TO 100 DEPENDING ON NOTE-SIZE.
+       01  NOTE-RECORD             PIC X(100).
+       WORKING-STORAGE SECTION.
+       01  SLOT-NO                 PIC 9(4) COMP VALUE 3.
+       01  NOTE-SIZE               PIC 9(4) COMP VALUE 70.
+       01  BAND-NAME               PIC X(4).
+       01  BAND-VALUES             PIC X(12) VALUE 'LOW MID HIGH'.
+       01  FILLER REDEFINES BAND-VALUES.
+           05  BAND                PIC X(4) OCCURS 3 INDEXED BY BX.
+       PROCEDURE DIVISION.
+       RAISE-LIMIT.
+           OPEN I-O CARD-FILE INPUT SLOT-FILE OUTPUT NOTE-FILE
+           READ SLOT-FILE
+           MOVE 'ANN' TO CARD-OWNER
+           READ CARD-FILE KEY IS CARD-OWNER
+               INVALID KEY MOVE 8 TO RETURN-CODE
+                           STOP RUN
+           END-READ
+           ADD SLOT-RAISE TO CARD-LIMIT
+           REWRITE CARD-RECORD
+           PERFORM NAME-BAND
+           MOVE ALL '*' TO NOTE-RECORD
+           WRITE NOTE-RECORD
+           DISPLAY 'THE LIMIT OF THE FIRST CARD OF THIS OWNER [ANN] HAS
+      -        'BEEN RAISED BY WHAT THE THIRD SLOT HOLDS, AND THE BAND O
+      -        'F IT IS NOW ' BAND-NAME
+           CLOSE CARD-FILE SLOT-FILE NOTE-FILE
+           STOP RUN.
+       NAME-BAND.
+           SET BX TO 1
+           IF CARD-LIMIT > 90000
+               MOVE 'OVER' TO BAND-NAME
+               STOP RUN
+           END-IF
+           IF CARD-LIMIT > 500
+               SET BX TO 3
+           END-IF
+           MOVE BAND (BX) TO BAND-NAME.
