@@ -23,10 +23,15 @@ Counts countsOf(const Skeleton& made) {
   const auto rules = [&](RuleStatus status) {
     return std::ranges::count(inventory.rules, status, &suite::InventoryRule::status);
   };
+  const auto isCoveredAndTechnical = [](const suite::InventoryRule& rule) {
+    return rule.isTechnical && rule.status == RuleStatus::Covered;
+  };
   return {{"rules", inventory.rules.size()},
           {"covered", rules(RuleStatus::Covered)},
           {"unreachable", rules(RuleStatus::Unreachable)},
           {"unreached", rules(RuleStatus::Unreached)},
+          {"technical", std::ranges::count(inventory.rules, true, &suite::InventoryRule::isTechnical)},
+          {"technicalCovered", std::ranges::count_if(inventory.rules, isCoveredAndTechnical)},
           {"boundaries", inventory.boundaries.size()},
           {"boundariesExercised", std::ranges::count_if(inventory.boundaries, suite::isExercised)},
           {"fixtures", made.suite.fixtures.size()},
@@ -72,6 +77,11 @@ std::string describe(const Skeleton& made, const Counts& list, const std::filesy
       counts.at("boundariesExercised"), counts.at("boundaries"), counts.at("fixtures"));
   if (const int64_t sensitive = counts.at("platformSensitive"); sensitive > 0)
     text += fmt::format(", {} platform-sensitive", sensitive);
+  if (const int64_t technical = counts.at("technical"); technical > 0) {
+    text += fmt::format("\n  covered: {} of {} business rules, {} of {} technical ones",
+                        counts.at("covered") - counts.at("technicalCovered"),
+                        counts.at("rules") - technical, counts.at("technicalCovered"), technical);
+  }
   std::vector<std::pair<std::string, std::string>> lines;
   for (const suite::InventoryRule& rule : made.inventory.rules) {
     if (rule.status == RuleStatus::Unreached)

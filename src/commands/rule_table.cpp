@@ -238,6 +238,7 @@ void addRules(std::string& text, const Loaded& loaded, size_t width) {
     if (arm && !decision.connected[decision.program->arms[arm].enter]) {
       cells[2].emplace_back("(nothing leads here)");
     }
+    if (rule.isTechnical) cells[1].emplace_back("(technical)");
     addRow(text, cells, widths);
   }
 }
@@ -373,10 +374,19 @@ void addInterface(std::string& text, const Decision& decision, size_t width) {
 
 }  // namespace
 
+size_t technicalRulesOf(const Decision& decision) {
+  return std::count_if(decision.rules.begin(), decision.rules.end(),
+                       [](const decision::Rule& rule) { return rule.isTechnical; });
+}
+
 std::string ruleTable(const Loaded& loaded, size_t width) {
   const Decision& decision = loaded.decision;
-  std::string text = fmt::format("{} ({}): {}\n\n", decision.name, loaded.request.source().string(),
+  std::string text = fmt::format("{} ({}): {}", decision.name, loaded.request.source().string(),
                                  counted(decision.rules.size(), "rule"));
+  if (const size_t technical = technicalRulesOf(decision); technical > 0) {
+    text += fmt::format(", {} business and {} technical", decision.rules.size() - technical, technical);
+  }
+  text += "\n\n";
   addInterface(text, decision, width);
   text += '\n';
   addRules(text, loaded, width);

@@ -10,4 +10,6 @@ namespace cobeq::commands {
 
 std::string ruleTable(const Loaded& loaded, size_t width);
 
+size_t technicalRulesOf(const decision::Decision& decision);
+
 }  // namespace cobeq::commands

@@ -36,6 +36,7 @@ suite::Value summaryOf(const Loaded& loaded) {
   return {suite::Object{{"decision", suite::text(decision.name)},
                         {"source", suite::text(loaded.request.source().string())},
                         {"rules", suite::number(decision.rules.size())},
+                        {"technical", suite::number(technicalRulesOf(decision))},
                         {"inputs", keysOf(decision.interface.inputs)},
                         {"outputs", keysOf(decision.interface.outputs)}}};
 }

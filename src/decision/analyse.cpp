@@ -14,6 +14,7 @@
 #include "keys.hpp"
 #include "missing.hpp"
 #include "rules.hpp"
+#include "technical.hpp"
 
 namespace cobeq::decision {
 namespace {
@@ -169,6 +170,7 @@ Decision analyse(Program source, const suite::DecisionConfiguration& wanted,
   AddedFormats formats(*program);
   decision.interface = inferInterface(decision, survey, formats, wanted, warnings);
   finish(decision, portsOf(decision, survey, formats));
+  markTechnicalRules(decision, survey);
   return decision;
 }
 

@@ -253,6 +253,10 @@ Cutter::Fit Cutter::fitOf(const Borrowed& other, const Cut& cut, const Area& are
   if (first.offset <= other.from && first.end() >= other.to) {
     return isBuffer(first) || (isText(first) && hasBinary(other.cut)) ? Fit::Adds : Fit::Repeats;
   }
+  const Slot& last = under.slots.back();
+  const bool cutsNumber =
+      (first.offset < other.from && !isText(first)) || (last.end() > other.to && !isText(last));
+  if (cutsNumber && usedIn(under) > 0 && usedIn(other.cut) > 0) return Fit::Differs;
   const bool isOwn = under.slots == partOf(own, other.from, other.to).slots;
   const bool isMoreUsed = usedIn(other.cut) > usedIn(under);
   if (splits(under, other.cut, isOwn)) {
@@ -291,6 +295,13 @@ void Cutter::place(const Borrowed& other, const Area& area, const Cut& own,
 Cuts Cutter::cutsOf(const Area& area) {
   const Frame frame{-int64_t{area.range.offset}, 0, area.range.size, area.item, area.isOnlyItem};
   Cuts cuts{ofViews(views_.recordsOf(area.range.region), frame)};
+  // A key is named to look a record up, whatever layout the record is then read through.
+  for (const PlaceId id : area.keys) {
+    const Place& key = program_.places[id];
+    for (Slot& slot : cuts.all.front().slots) {
+      if (cuts.all.size() == 1 && meets(slot, key.offset, key.offset + key.size)) slot.isUsed = false;
+    }
+  }
   const Cut own = cuts.all.front();
   const bool hasCaptions = std::ranges::any_of(cuts.all, &Cut::hasCaptions);
   for (const Borrowed& other : borrow(area, cuts)) {

@@ -36,6 +36,7 @@ struct Area {
   bool isReceived = false;
   bool isSent = false;
   bool isFileRecord = false;
+  std::vector<program::PlaceId> keys;
 };
 
 struct Cuts {

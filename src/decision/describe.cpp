@@ -196,7 +196,8 @@ suite::InventoryRule describeRule(const Decision& decision, RuleId id) {
       .paragraph = paragraph ? program.paragraphs[paragraph].name : "",
       .then = rule.then,
       .file = fileName(program, locations.front()),
-      .lines = linesIn(program, locations.front(), locations)};
+      .lines = linesIn(program, locations.front(), locations),
+      .isTechnical = rule.isTechnical};
   for (source::Location copy = program.sources->copiedAt(locations.front()); copy.line != 0;
        copy = program.sources->copiedAt(copy)) {
     described.copiedBy.push_back({fileName(program, copy), static_cast<uint32_t>(copy.line)});

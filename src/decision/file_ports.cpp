@@ -73,7 +73,8 @@ std::vector<Area> areasOf(const Program& program, const File& file, const FileUs
   const Area whole{.range = {file.region, 0, longest},
                    .isReceived = isReceived,
                    .isSent = !use.changes.empty(),
-                   .isFileRecord = true};
+                   .isFileRecord = true,
+                   .keys = file.organization == Organization::Indexed ? file.keys : std::vector<PlaceId>()};
   std::vector<Area> areas{whole};
   for (const FileId sortFile : use.sortFiles) {
     areas.push_back(whole);

@@ -17,6 +17,8 @@ Members membersOf(const Totals& totals) {
   Members members;
   members.add("rules", totals.rules)
       .add("verdicts", verdicts.take())
+      .add("technical", totals.technical)
+      .add("technicalEqual", totals.technicalEqual)
       .add("rulesWithPassingFixture", totals.rulesWithPassingFixture)
       .add("boundaries", totals.boundaries)
       .add("boundariesExercised", totals.boundariesExercised)
@@ -57,6 +59,7 @@ suite::Value checkValue(const suite::Suite& suite, const std::optional<suite::Ev
 Object writeRule(const suite::InventoryRule& rule, const RuleVerdict& result) {
   return Members()
       .add("id", rule.id)
+      .addIfAny("class", std::string(rule.isTechnical ? "technical" : ""))
       .add("verdict", nameOf(result.verdict))
       .addIfAny("reason", result.reason)
       .add("when", rule.when)

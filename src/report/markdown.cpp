@@ -38,8 +38,17 @@ std::string section(std::string_view title, const Row& heading, const std::vecto
   return rows.empty() ? "" : fmt::format("### {}\n\n{}", title, markup::table(heading, rows));
 }
 
-std::string coverage(const Totals& totals) {
+std::string byClass(const Totals& totals) {
+  if (totals.technical == 0) return "";
   return fmt::format(
+      "- Business rules that are equal: {} of {}\n"
+      "- Technical rules, which only handle a status code, that are equal: {} of {}\n",
+      totals.count(Verdict::Equal) - totals.technicalEqual, totals.rules - totals.technical,
+      totals.technicalEqual, totals.technical);
+}
+
+std::string coverage(const Totals& totals) {
+  return byClass(totals) + fmt::format(
       "- Rules with a passing fixture: {} of {}\n"
       "- Boundaries exercised: {} of {}; the target passed {} on every side\n",
       totals.rulesWithPassingFixture, totals.rules, totals.boundariesExercised, totals.boundaries,
@@ -189,7 +198,7 @@ std::string rules(const Assessment& assessment) {
     };
     std::string verdict(nameOf(result.verdict));
     if (result.verdict == Verdict::Changed) verdict += "<br>" + plain(result.reason);
-    rows.push_back({plain(rule.id),
+    rows.push_back({plain(rule.id) + (rule.isTechnical ? "<br>technical" : ""),
                     result.verdict == Verdict::Different ? "**" + verdict + "**" : verdict,
                     rule.when.empty() ? "always" : codeLines(rule.when), codeLines(rule.then),
                     plain(placeOf(rule.file, rule.lines)), passed(result.run),

@@ -223,6 +223,11 @@ class Judge {
     }
     Totals& totals = assessment_.totals;
     totals.rules = dossier_.inventory.rules.size();
+    for (size_t at = 0; at < totals.rules; ++at) {
+      if (!dossier_.inventory.rules[at].isTechnical) continue;
+      ++totals.technical;
+      if (assessment_.rules[at].verdict == Verdict::Equal) ++totals.technicalEqual;
+    }
     totals.rulesWithPassingFixture = std::ranges::count_if(
         dossier_.inventory.rules, [&](const auto& rule) { return fired.contains(rule.id); });
     totals.boundaries = dossier_.inventory.boundaries.size();
@@ -262,6 +267,8 @@ std::string_view nameOf(Venue venue) {
 }
 
 void Totals::add(const Totals& other) {
+  technical += other.technical;
+  technicalEqual += other.technicalEqual;
   rules += other.rules;
   for (size_t i = 0; i < verdicts.size(); ++i) verdicts.at(i) += other.verdicts.at(i);
   rulesWithPassingFixture += other.rulesWithPassingFixture;

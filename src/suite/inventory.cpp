@@ -39,6 +39,7 @@ Object writeRule(const InventoryRule& rule) {
       .add("anchor", rule.anchor)
       .addIfAny("program", rule.program)
       .addIfAny("paragraph", rule.paragraph)
+      .addIfAny("class", std::string(rule.isTechnical ? "technical" : ""))
       .add("when", rule.when)
       .add("then", rule.then)
       .add("file", rule.file)
@@ -66,7 +67,8 @@ InventoryRule readRule(const Record& record, std::set<std::string>& ids) {
           .status = static_cast<RuleStatus>(record.choice("status", ruleStatusNames)),
           .reason = record.text("reason"),
           .observed = record.flag("observed"),
-          .fixtures = record.texts("fixtures")};
+          .fixtures = record.texts("fixtures"),
+          .isTechnical = record.text("class") == "technical"};
 }
 
 Object writeConstant(const Constant& constant) {

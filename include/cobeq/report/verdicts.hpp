@@ -79,6 +79,8 @@ struct Check {
 struct Totals {
   size_t rules = 0;
   std::array<size_t, static_cast<size_t>(Verdict::Equal) + 1> verdicts{};
+  size_t technical = 0;  ///< Those of `rules` that only handle a status code.
+  size_t technicalEqual = 0;
   size_t rulesWithPassingFixture = 0;  ///< The target passed a fixture that fires them.
   size_t boundaries = 0;
   size_t boundariesExercised = 0;

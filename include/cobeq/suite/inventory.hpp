@@ -47,6 +47,7 @@ struct InventoryRule {
   /// On one of its fixtures, another arm or dropping its action changes `expect`.
   bool observed = false;
   std::vector<std::string> fixtures;  ///< Those that the suite keeps for it.
+  bool isTechnical = false;           ///< It only handles a status code.
 
   bool operator==(const InventoryRule&) const = default;
 };
