@@ -221,6 +221,8 @@ std::vector<Cutter::Borrowed> Cutter::borrow(const Area& area, Cuts& cuts) {
       if (std::ranges::count(cuts.images, image.range, &Image::range) > 0) continue;
       cuts.images.push_back(image);
       if (image.range == area.range || image.isOneRow) continue;
+      // The names in our own programs mean nothing to users.
+      if (program_.units[program_.regions[image.range.region].unit].isBuiltIn) continue;
       const uint32_t from = image.origin - area.range.offset;
       const uint32_t to = from + image.range.size;
       const Frame frame{int64_t{from} - image.range.offset, from, to};

@@ -35,6 +35,7 @@ std::vector<source::Location> locationsOf(const Decision& decision, const Rule& 
   };
   if (!rule.arm) {
     for (const Statement& statement : program.statements) {
+      if (program.units[program.paragraphs[statement.paragraph].unit].isBuiltIn) continue;
       if (statement.start && decision.connected[statement.start]) add(statement.lines);
     }
     if (locations.empty()) {

@@ -111,6 +111,7 @@ Rule onlyRule(const Decision& decision) {
   const Program& program = *decision.program;
   Rule rule{.id = "R1", .anchor = program.mainUnit().name + "/always"};
   for (const Statement& statement : program.statements) {
+    if (program.units[program.paragraphs[statement.paragraph].unit].isBuiltIn) continue;
     if (statement.start && decision.connected[statement.start]) rule.then.push_back(statement.text);
   }
   return rule;

@@ -188,7 +188,8 @@ source::Location locationOf(const program::Program& program, InstructionId id) {
 }
 
 bool Planning::isLive(InstructionId id) const {
-  return id && decision.connected[id] && program.instructions[id].statement;
+  return id && decision.connected[id] && program.instructions[id].statement &&
+         !program.units[program.paragraphs[program.instructions[id].paragraph].unit].isBuiltIn;
 }
 
 bool Planning::isConstant(program::ItemId item) const {

@@ -1,6 +1,7 @@
 // Reading a source file and those of the programs that it calls.
 #include "assumptions.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/source/services.hpp"
 #include "cobeq/syntax/parse.hpp"
 #include "linking.hpp"
 
@@ -54,9 +55,16 @@ class BundleReader {
     }
   }
 
+  void readBuiltIn(const std::string& name) {
+    if (std::optional<std::string> text = source::builtInProgram(name)) {
+      const uint32_t index = add(syntax::parseBuiltIn(sources(), name, std::move(*text)));
+      bundle_.fileOfName[name] = index;
+    }
+  }
+
   void readCallee(const std::string& name, source::Location calledAt) {
     const auto path = sources().findProgram(name, bundle_.files.front()->path);
-    if (!path) return;
+    if (!path) return readBuiltIn(upperCase(name));
     if (const auto known = fileOfPath_.find(keyOf(*path)); known != fileOfPath_.end()) {
       bundle_.fileOfName[upperCase(name)] = known->second;
       return;

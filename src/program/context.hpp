@@ -128,6 +128,7 @@ struct UnitContext {
   UnitContext* container = nullptr;
   storage::Dialect dialect;
   bool declared = false;
+  bool isBuiltIn = false;
   /// The labels of its GLOBAL declaratives, by file name or open mode.
   std::multimap<std::string, Label> globalDeclaratives;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/source/sources.hpp"
 
 namespace cobeq::program {
 namespace {
@@ -124,13 +125,16 @@ UnitId unitOf(Context& context, uint32_t file, uint32_t indexInFile) {
   const UnitId id = known->second;
   UnitContext& unit =
       *context.units.emplace_back(std::make_unique<UnitContext>(context, id, file, indexInFile));
+  const source::Location location = unit.locate(unit.source.nameTokens);
+  unit.isBuiltIn = context.bundle.sources->fileOf(location).origin == source::FileOrigin::BuiltIn;
   context.program.units.add({.name = unit.source.name,
                              .initial = unit.source.initial,
                              .recursive = unit.source.recursive,
-                             .decimalComma = unit.source.configuration.decimalComma,
+                             .isBuiltIn = unit.isBuiltIn,
+.decimalComma = unit.source.configuration.decimalComma,
                              .file = context.bundle.files[file],
                              .indexInFile = indexInFile,
-                             .location = unit.locate(unit.source.nameTokens)});
+                             .location = location});
   if (const std::optional<uint32_t> around = unit.source.container) {
     const UnitId container = unitOf(context, file, *around);
     unit.container = context.units[container.index].get();

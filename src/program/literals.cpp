@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/source/sources.hpp"
 #include "names.hpp"
 #include "operands.hpp"
 
@@ -56,6 +57,16 @@ storage::Bytes encoded(UnitContext& unit, const syntax::Expr& expr) {
   return standIn;
 }
 
+/// See inLatin1 in source/built_in.cpp.
+storage::Bytes hexBytes(const UnitContext& unit, const syntax::Expr& expr) {
+  if (!unit.dialect.codePage.isEbcdic || expr.tokens.empty()) return expr.text;
+  const source::File& file = unit.program.sources->fileOf(unit.locate(expr.tokens));
+  if (file.origin != source::FileOrigin::BuiltIn || !file.path.string().starts_with("<DFH")) {
+    return expr.text;
+  }
+  return convertEncoding(expr.text, "ISO-8859-1", "IBM037").value_or(expr.text);
+}
+
 Expr repeated(char byte) { return {.kind = ExprKind::Repeat, .bytes = {byte}}; }
 
 Expr namedConstant(UnitContext& unit, const syntax::Expr& expr) {
@@ -81,7 +92,7 @@ Expr bareLiteral(UnitContext& unit, const syntax::Expr& expr) {
     case Kind::Hex:
     case Kind::NationalHex:
       if (expr.text.empty()) unit.refuse(expr.tokens, "a hexadecimal literal has no digits");
-      return {.kind = ExprKind::Text, .national = expr.kind != Kind::Hex, .bytes = expr.text};
+      return {.kind = ExprKind::Text, .national = expr.kind != Kind::Hex, .bytes = hexBytes(unit, expr)};
     case Kind::National: {
       const auto bytes = convertEncoding(expr.text.empty() ? " " : expr.text, "UTF-8", "UTF-16BE");
       if (!bytes) unit.refuse(expr.tokens, "a national literal is not valid text");

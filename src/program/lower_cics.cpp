@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/program/reference.hpp"
 #include "names.hpp"
 #include "operands.hpp"
 #include "requests.hpp"
@@ -153,6 +154,7 @@ class CicsOptions {
     if (isItem(argument)) {
       const Role role = length != nullptr || receives ? Role::Address : Role::Sending;
       const PlaceId place = placeOf(unit_, argument, role);
+      if (length != nullptr && key != "RIDFLD") reachTo(place, argumentOf(*length), sends);
       if (sends) parameter.value = readOf(unit_, place, unit_.locate(argument.tokens));
       if (receives) parameter.place = place;
       parameter.isPatch = key == "COMMAREA" && receives;
@@ -167,6 +169,44 @@ class CicsOptions {
     }
     if (length != nullptr) limit(parameter, argumentOf(*length), argument);
     addParameter(request_, std::move(parameter));
+  }
+
+  /// A literal, or what an item's VALUE gives it.
+  std::optional<Integer> usualValueOf(const syntax::Expr& length) const {
+    if (!isItem(length)) return integerConstant(unit_, length);
+    const syntax::DataEntry* entry = unit_.facts(resolveItem(unit_, length)).entry;
+    if (entry == nullptr || entry->values.empty()) return std::nullopt;
+    return integerConstant(unit_, entry->values.front().low);
+  }
+
+  /// CICS is given an address, so a LENGTH beyond the item takes in the fields behind it.
+  void reachTo(PlaceId id, const syntax::Expr& length, bool sends) {
+    const ItemId record = unit_.facts(at_.program.places[id].item).record;
+    const Item& whole = at_.program.items[record];
+    const std::optional<Integer> usual = usualValueOf(length);
+    Place& place = at_.program.places[id];
+    const uint32_t room = whole.offset + whole.size - place.offset;
+    if (place.size >= room) return;
+    if (usual && *usual > place.size && place.isFixed() && whole.unmodelled.empty() &&
+        !whole.name.empty()) {
+      place.item = record;
+      place.size = *usual < room ? usual->toInt64() : room;
+      place.format = unit_.groupFormat(place.size);
+      place.text = referenceText(at_.program, record) + "(" +
+                   std::to_string(place.offset - whole.offset + 1) + ":" +
+                   std::to_string(place.size) + ")";
+    }
+    const bool isKnownToFit = usual && !isItem(length) && *usual <= place.size;
+    if (!sends || isKnownToFit || place.size == room) return;
+    const uint32_t size = place.size;
+    const std::string reason = "a LENGTH that reaches past " + place.text + " is not modelled";
+    const ExprId given = numberOf(unit_, length);
+    const Label beyond = at_.newLabel();
+    const Label fits = at_.newLabel();
+    at_.branchInternally(Test::Greater, given, integerOf(unit_, size), beyond, fits);
+    at_.bind(beyond);
+    at_.stop({reason}, {});
+    at_.bind(fits);
   }
 
   void limit(Parameter& parameter, const syntax::Expr& length, const syntax::Expr& data) {

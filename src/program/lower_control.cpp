@@ -209,9 +209,12 @@ void lower(Lowering& at, const syntax::Control& control) {
       }
       return at.jump(control.kind == ExitPerform ? at.performs.back().exit
                                                  : at.performs.back().cycle);
+    case StopRun:
+      // There it follows an Unsupported, and is no way out of the caller.
+      if (at.unit.isBuiltIn) return;
+      [[fallthrough]];
     case ExitProgram:
     case GoBack:
-    case StopRun:
       return lowerStop(at, control);
   }
 }

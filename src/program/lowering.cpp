@@ -52,7 +52,9 @@ void lowerStatement(Lowering& at, const syntax::Statement& written) {
   const uint32_t outerArms = std::exchange(at.armCount, 0);
 
   (at.arm ? at.program.arms[at.arm].statements : at.inNoArm).push_back(at.statement);
-  if (!at.arm && !at.calculation && calculates(written.action)) enterCalculation(at);
+  if (!at.arm && !at.calculation && !at.unit.isBuiltIn && calculates(written.action)) {
+    enterCalculation(at);
+  }
   at.program.statements[at.statement].start = InstructionId(at.program.instructions.size());
   std::visit([&](const auto& action) { lower(at, action); }, written.action);
 
@@ -141,6 +143,8 @@ bool Lowering::attempt(Tokens tokens, const std::function<void()>& lower,
 
 void Lowering::lowerArm(ArmKind kind, std::vector<std::string> outcome,
                         const syntax::Block* block) {
+  // Our own programs have no arms, and so no rules.
+  if (unit.isBuiltIn) return block == nullptr ? void() : lowerStatements(block->statements);
   const ArmId id(program.arms.size());
   Arm added{.kind = kind,
             .written = block != nullptr,

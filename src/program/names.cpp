@@ -143,6 +143,9 @@ void throwIfCopybookIsMissing(const UnitContext& unit, const std::string& name) 
   if (isUnmodelledRegister(word)) {
     throw NotModelled{"the special register " + word + " is not modelled"};
   }
+  if (word.size() == 6 && word.starts_with("CEE") && unit.symbols.contains("CEE000")) {
+    throw NotModelled{"the feedback code " + word + " is not in the built-in CEEIGZCT"};
+  }
   if (std::ranges::count(unit.source.opaqueNames, word) != 0) {
     throw NotModelled{word +
                       " is in a report, screen or communication section, which is not modelled"};

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "characters.hpp"
+#include "cobeq/base/text.hpp"
 #include "cobeq/source/reader.hpp"
 
 namespace cobeq::source {
@@ -111,16 +112,43 @@ constexpr std::string_view screenAttributes =
     "UNNUM D1 UNNUB D8 UNINT D9 UNNON 5D PROTI E8 PROTN 6C DFFR 00 UNDER 01 RIGHT 02 OVER 04 "
     "LEFT 08 BOX 0F SOSI 01 TRANS F0 OPAQ FF";
 
-constexpr std::string_view fieldFlags = R"(   02 DFHBMFLG PIC X.
-      88 DFHERASE VALUES X'80' X'82'.
-      88 DFHCURSR VALUES X'02' X'82'.
-)";
+/// The severity and message number of each feedback code that the date services give.
+constexpr std::pair<int, int> feedbackCodes[] = {
+    {3, 2502}, {3, 2503}, {3, 2505}, {3, 2506}, {3, 2507}, {3, 2508}, {3, 2509}, {3, 2510},
+    {3, 2511}, {3, 2512}, {3, 2513}, {3, 2514}, {3, 2515}, {3, 2516}, {3, 2517}, {3, 2518},
+    {3, 2519}, {3, 2520}, {3, 2521}, {3, 2522}, {3, 2525}, {2, 2526}, {2, 2527}, {3, 2531}};
+
+/// These are characters, so they are written in Latin-1, as GnuCOBOL needs them. For an EBCDIC
+/// dialect, lowering puts the hexadecimal literals of a `DFH` copybook back into code page 037.
+std::string inLatin1(const std::string& ebcdic) {
+  const auto converted = convertEncoding(fromHex(ebcdic).value_or(""), "IBM037", "ISO-8859-1");
+  return upperCase(toHex(converted.value_or("")));
+}
 
 std::string constants(std::string_view record, std::string_view namesAndBytes) {
   std::string text = fmt::format("01 {}.\n", record);
   while (!namesAndBytes.empty()) {
     const std::string name = takeWord(namesAndBytes);
-    text += fmt::format("   02 DFH{} PIC X VALUE X'{}'.\n", name, takeWord(namesAndBytes));
+    text += fmt::format("   02 DFH{} PIC X VALUE X'{}'.\n", name, inLatin1(takeWord(namesAndBytes)));
+  }
+  return text;
+}
+
+std::string fieldFlags() {
+  return fmt::format(
+      "   02 DFHBMFLG PIC X.\n      88 DFHERASE VALUES X'{0}' X'{2}'.\n"
+      "      88 DFHCURSR VALUES X'{1}' X'{2}'.\n",
+      inLatin1("80"), inLatin1("02"), inLatin1("82"));
+}
+
+/// A code's name is its message number in base 32.
+std::string feedbackNames() {
+  constexpr std::string_view digits = "0123456789ABCDEFGHIJKLMNOPQRSTUV";
+  std::string text = "88 CEE000 VALUE X'0000000000000000'.\n";
+  for (const auto& [severity, number] : feedbackCodes) {
+    text += fmt::format("88 CEE{}{}{} VALUE X'{:04X}{:04X}{:02X}C3C5C5'.\n", digits[number / 1024],
+                        digits[number / 32 % 32], digits[number % 32], severity, number,
+                        0x41 + 8 * severity);
   }
   return text;
 }
@@ -133,7 +161,8 @@ std::optional<std::string> builtInCopybook(std::string_view name) {
   if (name == "DFHEIBLK") return std::string(interfaceBlock);
   if (name == "DLZDIB") return std::string(dliBlock);
   if (name == "DFHAID") return constants(name, attentionKeys);
-  if (name == "DFHBMSCA") return constants(name, screenAttributes).append(fieldFlags);
+  if (name == "DFHBMSCA") return constants(name, screenAttributes).append(fieldFlags());
+  if (name == "CEEIGZCT") return feedbackNames();
   return std::nullopt;
 }
 

@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 
 #include "characters.hpp"
+#include "folder_index.hpp"
+#include "map_set.hpp"
 #include "replace.hpp"
 #include "scanner.hpp"
 #include "tokenizer.hpp"
@@ -256,7 +258,9 @@ class Expander {
           sources.findCopybook(statement.name, statement.library, sources.fileOf(start_).path);
     }
     if (const auto& path = found->second) return sources.open(*path, statement.location);
-    if (const std::optional<std::string> text = builtInCopybook(statement.name)) {
+    std::optional<std::string> text = builtInCopybook(statement.name);
+    if (!text) text = symbolicMapsFor(statement);
+    if (text) {
       format = Format::Free;
       return sources.openText("<" + statement.name + ">", *text, FileOrigin::BuiltIn,
                               statement.location);
@@ -264,6 +268,25 @@ class Expander {
     if (isNew) {
       reading_.warn(statement.location, fmt::format("copybook {} was not found", statement.name),
                     "name its folder with -I; until then, what needs it is not modelled");
+    }
+    return std::nullopt;
+  }
+
+  /// Projects often keep a map set's BMS source, and not the copybook that is made from it.
+  std::optional<std::string> symbolicMapsFor(const CopyStatement& statement) {
+    Sources& sources = reading_.sources;
+    std::vector<std::filesystem::path> folders = sources.options().folders;
+    folders.insert(folders.begin(), sources.fileOf(start_).path.parent_path());
+    for (const std::filesystem::path& folder : folders) {
+      const auto path = sources.options().index->find(folder, statement.name + ".bms");
+      if (!path) continue;
+      SymbolicMaps maps = symbolicMapsOf(sources.fileOf(sources.open(*path, statement.location)));
+      if (maps.refusal.empty()) return std::move(maps.text);
+      reading_.warn(statement.location,
+                    fmt::format("no copybook is made from {}, which has {}", path->string(),
+                                maps.refusal),
+                    "assemble it with TYPE=DSECT, and name the result's folder with -I");
+      break;
     }
     return std::nullopt;
   }

@@ -253,6 +253,11 @@ SourceFile parseText(Sources& sources, const std::string& name, std::string text
   return parseOpened(sources, sources.openText(name, std::move(text), source::FileOrigin::Given));
 }
 
+SourceFile parseBuiltIn(Sources& sources, const std::string& name, std::string text) {
+  return parseOpened(
+      sources, sources.openText("<" + name + ">", std::move(text), source::FileOrigin::BuiltIn));
+}
+
 Condition parseCondition(Sources& sources, SourceFile& file, const std::string& name,
                          std::string text) {
   return parseFragment(sources, file, name, std::move(text), conditionIn);

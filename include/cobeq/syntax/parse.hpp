@@ -26,6 +26,9 @@ SourceFile parseFile(source::Sources& sources, const std::filesystem::path& path
 /// As if `text` were the content of a file called `name`.
 SourceFile parseText(source::Sources& sources, const std::string& name, std::string text);
 
+/// The same for one of our own programs. See source/services.hpp.
+SourceFile parseBuiltIn(source::Sources& sources, const std::string& name, std::string text);
+
 /// These three read free-format text with `.` as its point, and add its tokens to those of `file`,
 /// which the result's ranges then index. `name` stands for the file in diagnostics.
 Condition parseCondition(source::Sources& sources, SourceFile& file, const std::string& name,

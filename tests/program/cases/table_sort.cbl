@@ -1,0 +1,28 @@
+      * SORT of a table, by its own keys and by written ones.
+       IDENTIFICATION DIVISION.
+       PROGRAM-ID. TABSORT.
+       DATA DIVISION.
+       WORKING-STORAGE SECTION.
+       01 USED PIC 9 VALUE 4.
+       01 PAIRS VALUE "B2A9C1A3B5".
+          05 PAIR OCCURS 5 ASCENDING KEY LETTER DESCENDING KEY DIGIT.
+             10 LETTER PIC X.
+             10 DIGIT PIC 9.
+       01 AMOUNTS.
+          05 AMOUNT PIC S99 COMP-3 OCCURS 1 TO 5 DEPENDING ON USED.
+       01 SHOWN PIC -99.
+       01 I PIC 9.
+       PROCEDURE DIVISION.
+           SORT PAIR
+           DISPLAY PAIRS
+           SORT PAIR ON DESCENDING KEY DIGIT
+           DISPLAY PAIRS
+           MOVE 7 TO AMOUNT(1) AMOUNT(4)
+           MOVE -12 TO AMOUNT(2)
+           MOVE 3 TO AMOUNT(3)
+           SORT AMOUNT ASCENDING
+           PERFORM VARYING I FROM 1 BY 1 UNTIL I > USED
+               MOVE AMOUNT(I) TO SHOWN
+               DISPLAY SHOWN
+           END-PERFORM
+           GOBACK.
