@@ -42,7 +42,21 @@ struct Score {
 struct RuleScore {
   Score score;
   suite::List misses;
+  suite::List equivalents;
   std::string text;
+
+  void list(const generate::Mutant& mutant) {
+    const bool isMissed = mutant.status == MutantStatus::Missed;
+    suite::Object entry{{"kind", suite::text(mutant.kind)},
+                        {"text", suite::text(mutant.text)},
+                        {"file", suite::text(mutant.place.file)},
+                        {"line", suite::number(mutant.place.line)}};
+    if (!isMissed) entry.emplace_back("reason", suite::text(mutant.evidence));
+    (isMissed ? misses : equivalents).push_back({std::move(entry)});
+    text += fmt::format("    {} {}:{}: {}: {}\n", isMissed ? "missed" : "equivalent",
+                        mutant.place.file, mutant.place.line, mutant.kind, mutant.text);
+    if (!isMissed) text += fmt::format("      {}\n", mutant.evidence);
+  }
 };
 
 suite::Value scoreSuite(const LoadedSuite& stored, const MutateOptions& options,
@@ -60,19 +74,14 @@ suite::Value scoreSuite(const LoadedSuite& stored, const MutateOptions& options,
            stored.suite)) {
     RuleScore& rule = byRule[mutant.rule];
     for (Score* each : {&total, &score, &rule.score}) each->add(mutant.status);
-    if (mutant.status != MutantStatus::Missed) continue;
-    rule.misses.push_back({suite::Object{{"kind", suite::text(mutant.kind)},
-                                         {"text", suite::text(mutant.text)},
-                                         {"file", suite::text(mutant.place.file)},
-                                         {"line", suite::number(mutant.place.line)}}});
-    rule.text += fmt::format("    missed {}:{}: {}: {}\n", mutant.place.file, mutant.place.line,
-                             mutant.kind, mutant.text);
+    if (mutant.status != MutantStatus::Caught) rule.list(mutant);
   }
   suite::List rules;
   for (auto& [id, rule] : byRule) {
     suite::Object summary = rule.score.summary();
     summary.insert(summary.begin(), {"id", suite::text(decision.rules[id].id)});
     summary.emplace_back("misses", suite::Value{std::move(rule.misses)});
+    summary.emplace_back("equivalents", suite::Value{std::move(rule.equivalents)});
     rules.push_back({std::move(summary)});
     text += fmt::format("  {}: {} of {}\n{}", decision.rules[id].id, rule.score.caught,
                         rule.score.caught + rule.score.missed, rule.text);

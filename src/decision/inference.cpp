@@ -3,11 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+<<<<<<< HEAD
+=======
+#include <array>
+#include <map>
+#include <set>
+>>>>>>> 802418e (List equivalent mutants, and doubt what a missing copybook or bad digits leave open)
 
 #include "callers.hpp"
 #include "cobeq/source/sources.hpp"
 #include "corrections.hpp"
 #include "data_flow.hpp"
+#include "missing.hpp"
 #include "views.hpp"
 
 namespace cobeq::decision {
@@ -42,7 +49,13 @@ class Inference {
         reached_(survey.reached),
         footprints_(survey.footprints),
         sets_(footprints_.sets()),
+<<<<<<< HEAD
         flow_(survey.flow) {}
+=======
+        flow_(dataFlowOf(graph, reached_, footprints_)) {
+    allowForUnknownCode();
+  }
+>>>>>>> 802418e (List equivalent mutants, and doubt what a missing copybook or bad digits leave open)
 
   Interface run(const suite::DecisionConfiguration& wanted, AddedFormats& formats) {
     Interface interface;
@@ -82,6 +95,19 @@ class Inference {
   }
 
  private:
+  /// The statements of a missing copybook may write any item of their program.
+  void allowForUnknownCode() {
+    std::set<UnitId> units;
+    for (const InstructionId id : program_.instructions.ids()) {
+      if (runsUnknownCode(program_, id))
+        units.insert(program_.paragraphs[program_.instructions[id].paragraph].unit);
+    }
+    for (const RegionId id : program_.regions.ids()) {
+      if (units.contains(program_.regions[id].unit))
+        flow_.writtenAnywhere = sets_.with(flow_.writtenAnywhere, footprints_.spanOf(id));
+    }
+  }
+
   bool isTouched(RegionId region) const {
     const Span span = footprints_.spanOf(region);
     return sets_.meets(flow_.read, span) || sets_.meets(flow_.written, span);

@@ -182,9 +182,10 @@ source::Location locationOf(const program::Program& program, InstructionId id) {
     if (const source::Location own = program.predicates[branch->predicate].location; own.line != 0)
       return own;
   }
-  if (!instruction.statement || program.statements[instruction.statement].lines.empty())
-    return program.mainUnit().location;
-  return program.statements[instruction.statement].lines.front();
+  if (instruction.statement && !program.statements[instruction.statement].lines.empty())
+    return program.statements[instruction.statement].lines.front();
+  return instruction.paragraph ? program.paragraphs[instruction.paragraph].location
+                               : program.mainUnit().location;
 }
 
 bool Planning::isLive(InstructionId id) const {

@@ -185,8 +185,36 @@ class Mutator {
     return {.operations = {{site_, std::move(operation)}}};
   }
   void drop() {
-    add("dropped statement", program_.statements[instruction_.statement].text + " is left out",
+    const std::string& whole = program_.statements[instruction_.statement].text;
+    const std::string part = droppedPart();
+    add("dropped statement",
+        part.empty() ? whole + " is left out" : fmt::format("{} leaves out {}", whole, part),
         decision::dropping(site_));
+  }
+
+  /// What the instruction does, if its statement does more.
+  std::string droppedPart() const {
+    const program::Statement& statement = program_.statements[instruction_.statement];
+    const program::Accesses own = program::accessesOf(program_, site_);
+    const std::vector<program::PlaceId>& written = own.writes.empty() ? own.mayWrite : own.writes;
+    if (written.empty() || std::holds_alternative<program::Call>(instruction_.operation)) return {};
+    const std::string& name = program_.places[written.front()].text;
+    if (statement.verb == "PERFORM") {
+      const bool steps = std::holds_alternative<program::Compute>(instruction_.operation) &&
+                         std::get<program::Compute>(instruction_.operation).receivers.front().combine !=
+                             program::Combine::Replace;
+      return fmt::format("the {} of {}", steps ? "step" : "first value", name);
+    }
+    const auto storesToo = [&](InstructionId id) {
+      if (id.index >= program_.instructions.size() ||
+          program_.instructions[id].statement != instruction_.statement)
+        return false;
+      const program::Accesses its = program::accessesOf(program_, id);
+      return !its.writes.empty() || !its.mayWrite.empty();
+    };
+    return storesToo(InstructionId(site_.index - 1)) || storesToo(InstructionId(site_.index + 1))
+               ? name
+               : std::string();
   }
 
   bool dependsOnOrder(const program::Predicate& predicate) const {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "cobeq/storage/editing.hpp"
+#include "cobeq/storage/numbers.hpp"
 #include "gnucobol_faults.hpp"
 #include "gnucobol_refusals.hpp"
 #include "operations.hpp"
@@ -72,6 +73,19 @@ void moveToEditedText(Run& run, Text from, const Ref& to) {
   }
 }
 
+/// Between items of one layout. IBM's code may copy bad digits and signs, or mend them.
+void copyNumber(Run& run, Extent from, const Ref& to) {
+  const storage::Format& format = *to.format;
+  const bool isBad = run.isIbm && format.isNumeric() && run.memory.isSet(from) &&
+                     !storage::decodeNumber(format, run.dialect(), run.memory.view(from)).valid;
+  if (isBad && run.doubt(Hazard::InvalidDigits)) {
+    storage::encodeNumber(format, run.dialect(), Integer::powerOfTen(format.digits) * 7 / 9,
+                          run.memory.overwrite(to.extent));
+  } else {
+    run.memory.copy(to.extent.address, from.address, to.extent.size);
+  }
+}
+
 void moveToNumber(Run& run, const Operand& from, const Ref& to, uint32_t receiver) {
   const storage::Format& format = *to.format;
   Storing how{.receiver = receiver, .isMove = true};
@@ -81,7 +95,7 @@ void moveToNumber(Run& run, const Operand& from, const Ref& to, uint32_t receive
     store(run, {run.memory.digitsAt(digits.extent), std::max(format.scale, 0)}, to, how);
   } else if (from.format != nullptr && format.category != Category::NumericEdited &&
              haveOneLayout(*from.format, format)) {
-    run.memory.copy(to.extent.address, from.text.extent.address, to.extent.size);
+    copyNumber(run, from.text.extent, to);
   } else {
     Number number = numberOf(run, from, &format);
     if (!run.isIbm && from.kind == ExprKind::Function && from.isNumber)

@@ -140,6 +140,7 @@ bool moveNumber(Run& run, WordReader& reader, const program::Expr& expr, const R
   if (from.format == nullptr) {
     if (!literalWord(expr, value)) return false;
   } else if (haveOneLayout(*from.format, *to.format)) {
+    if (run.isIbm && !reader.read(from, value)) return false;
     reader.report();
     run.memory.copy(to.extent.address, from.extent.address, to.extent.size);
     return true;
