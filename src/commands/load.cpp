@@ -11,6 +11,7 @@
 #include "cobeq/program/build.hpp"
 #include "cobeq/program/reference.hpp"
 #include "cobeq/suite/origin.hpp"
+#include "cobeq/syntax/tree.hpp"
 
 namespace cobeq::commands {
 namespace fs = std::filesystem;
@@ -57,12 +58,12 @@ std::vector<program::WrittenAssumption> assumptionsOf(const Request& request) {
 
 std::vector<program::OutermostProgram> choosePrograms(const Request& request,
                                                       const program::Bundle& bundle) {
-  std::vector<program::OutermostProgram> programs = program::outermostPrograms(bundle);
-  if (!request.wanted.program) return programs;
+  if (!request.wanted.program) return program::outermostPrograms(bundle);
   const suite::Placed& wanted = *request.wanted.program;
+  // A nested program is a decision only where it is asked for by name.
   std::vector<std::string> names;
-  for (const program::OutermostProgram& one : programs) {
-    if (upperCase(one.name) == upperCase(wanted.text)) return {one};
+  for (const syntax::Program& one : bundle.files.front()->programs) {
+    if (one.name == upperCase(wanted.text)) return {{one.name, static_cast<uint32_t>(names.size())}};
     names.push_back(one.name);
   }
   if (request.isOptional) return {};

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "cobeq/base/parallel.hpp"
+#include "cobeq/commands/load.hpp"
 #include "cobeq/commands/suites.hpp"
+#include "cobeq/legacy/confirm.hpp"
 #include "cobeq/suite/origin.hpp"
 #include "cobeq/target/command.hpp"
 #include "cobeq/target/compare.hpp"
@@ -32,27 +35,10 @@ suite::Evidence judge(const suite::Suite& suite, const std::string& command,
   return evidence;
 }
 
-std::string describeRun(const std::string& name, const suite::Tally& tally) {
-  std::string line =
-      fmt::format("{}: {} of {} fixtures passed", name, tally.passed, tally.fixtures());
-  if (tally.failed != 0) line += fmt::format(", {} failed", tally.failed);
-  if (tally.skipped != 0) {
-    line += fmt::format(", {} not asked since the target never answered", tally.skipped);
-  }
-  return line + "\n";
-}
-
-}  // namespace
-
-Outcome run(const RunOptions& options, const Console& console) {
-  const std::vector<LoadedSuite> suites = loadSuites(options.suites);
+std::vector<suite::Evidence> runCommand(std::span<const LoadedSuite> suites, const RunOptions& options,
+                                        const Console& console) {
   std::vector<const suite::Object*> givens;
   for (const LoadedSuite& loaded : suites) {
-    // Only a failure needs the inventory, but a bad one should not cost a whole run first.
-    loadInventory(loaded);
-    for (const auto& file : checkSources(loaded.suite.origin, loaded.path).changed) {
-      console.diagnose(sourceHasChanged(loaded, file, Severity::Warning));
-    }
     for (const suite::Fixture& fixture : loaded.suite.fixtures) givens.push_back(&fixture.given);
   }
   const auto showProgress = [&](size_t done) {
@@ -61,24 +47,87 @@ Outcome run(const RunOptions& options, const Console& console) {
   const std::vector<target::Answer> answers = target::ask(
       {options.command, std::chrono::seconds(options.timeoutSeconds), console.log, showProgress},
       givens);
+  std::vector<suite::Evidence> all;
+  std::span<const target::Answer> left = answers;
+  for (const LoadedSuite& loaded : suites) {
+    all.push_back(judge(loaded.suite, options.command, left.first(loaded.suite.fixtures.size())));
+    left = left.subspan(loaded.suite.fixtures.size());
+  }
+  return all;
+}
+
+/// In a folder, the file that has the name of the suite's own source.
+std::filesystem::path versionOf(const suite::Suite& suite, const std::filesystem::path& cobol) {
+  if (!std::filesystem::is_directory(cobol)) return cobol;
+  return cobol / std::filesystem::path(suite.source).filename();
+}
+
+std::vector<suite::Evidence> runCobol(std::span<const LoadedSuite> suites, const RunOptions& options,
+                                      const Console& console) {
+  const legacy::Compiler compiler = legacy::findCompiler();
+  const legacy::ConfirmSettings settings{
+      .threads = threadCount(options.jobs),
+      .processorSeconds = static_cast<uint32_t>(options.timeoutSeconds),
+      .progress = console.progress};
+  std::vector<suite::Evidence> all;
+  for (const LoadedSuite& loaded : suites) {
+    const std::filesystem::path source = versionOf(loaded.suite, options.cobol);
+    const Loaded version = loadOtherVersion(loaded.suite, loaded.path, source);
+    console.diagnoseAll(version.warnings);
+    const std::string hash =
+        skeletonOf(version, suite::outFolderOf(loaded.path)).suite.origin.sourceHash;
+    all.push_back(legacy::runTarget(compiler, loaded.suite, version.decision,
+                                    fmt::format("{} (source hash {})", source.string(), hash), settings));
+  }
+  return all;
+}
+
+std::string describeRun(const std::string& name, const suite::Tally& tally, bool isCobol) {
+  std::string line =
+      fmt::format("{}: {} of {} fixtures passed", name, tally.passed, tally.fixtures());
+  if (tally.failed != 0) line += fmt::format(", {} failed", tally.failed);
+  if (tally.skipped != 0) {
+    line += fmt::format(", {} {}", tally.skipped,
+                        isCobol ? "skipped since only a mainframe can tell"
+                                : "not asked since the target never answered");
+  }
+  return line + "\n";
+}
+
+}  // namespace
+
+Outcome run(const RunOptions& options, const Console& console) {
+  const bool isCobol = !options.cobol.empty();
+  if (isCobol == !options.command.empty()) {
+    throw InputError({}, "run needs one target", "give either --command CMD or --cobol SOURCE");
+  }
+  const std::vector<LoadedSuite> suites = loadSuites(options.suites);
+  for (const LoadedSuite& loaded : suites) {
+    // Only a failure needs the inventory, but a bad one should not cost a whole run first.
+    loadInventory(loaded);
+    for (const auto& file : checkSources(loaded.suite.origin, loaded.path).changed) {
+      console.diagnose(sourceHasChanged(loaded, file, Severity::Warning));
+    }
+  }
+  const std::vector<suite::Evidence> results =
+      isCobol ? runCobol(suites, options, console) : runCommand(suites, options, console);
 
   Outcome outcome;
   std::string totals;
   suite::Tally all;
-  for (const LoadedSuite& loaded : suites) {
-    const suite::Evidence evidence =
-        judge(loaded.suite, options.command,
-              std::span(answers).subspan(all.fixtures(), loaded.suite.fixtures.size()));
-    const std::filesystem::path path = evidencePath(loaded.path, evidence.kind);
+  for (size_t index = 0; index < suites.size(); ++index) {
+    const suite::Evidence& evidence = results[index];
+    const std::filesystem::path path = evidencePath(suites[index].path, evidence.kind);
     writeEvidence(path, evidence);
     suite::Tally tally;
     tally.add(evidence);
     all.add(evidence);
-    outcome.text += explainFailures(loaded, evidence);
-    totals += describeRun(loaded.suite.decision, tally);
+    outcome.text += explainFailures(suites[index], evidence);
+    totals += describeRun(evidence.decision, tally, isCobol);
+    for (const std::string& note : evidence.notes) totals += fmt::format("  {}\n", note);
     if (tally.failed != 0) totals += fmt::format("  every difference is in {}\n", path.string());
   }
-  outcome.text += totals + (suites.size() > 1 ? describeRun("In all", all) : "");
+  outcome.text += totals + (suites.size() > 1 ? describeRun("In all", all, isCobol) : "");
   outcome.summary = toSummary(all);
   if (all.fixtures() == 0) {
     console.diagnose({Severity::Error,
@@ -86,7 +135,10 @@ Outcome run(const RunOptions& options, const Console& console) {
                       "there is no fixture to check",
                       "the inventory says why `cobeq generate` reached no rule"});
   }
-  if (all.fixtures() == 0 || all.passed != all.fixtures()) outcome.status = ExitStatus::Differs;
+  // A fixture that a compiled target skips has still been held to GnuCOBOL's answer.
+  if (all.passed == 0 || all.failed != 0 || (!isCobol && all.skipped != 0)) {
+    outcome.status = ExitStatus::Differs;
+  }
   return outcome;
 }
 

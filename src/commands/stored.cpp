@@ -144,6 +144,44 @@ Loaded loadOfSuite(const suite::Suite& suite, const fs::path& suiteFile, bool tw
   return loaded;
 }
 
+Loaded loadOtherVersion(const suite::Suite& suite, const fs::path& suiteFile, const fs::path& source) {
+  Request request;
+  Diagnostics warnings;
+  addConfiguration(request, suite, suiteFile, warnings);
+  addOrigin(request, suite, suiteFile);
+  suite::DecisionConfiguration& wanted = request.wanted;
+  suite::Settings& settings = wanted.settings;
+  const fs::path home = fs::absolute(request.source()).parent_path();
+  if (std::error_code ignored; fs::is_directory(home, ignored)) {
+    settings.copybooks.insert(settings.copybooks.begin(), {home.string()});
+  }
+  settings.dialect = {"gnucobol"};
+  settings.codePage.reset();
+  request.read = readOptionsOf(settings);
+  wanted.source = {source.string()};
+  // These only steer a search, or rename, and may name what this version lacks.
+  wanted.aliases.clear();
+  wanted.dates.clear();
+  wanted.examples.clear();
+  wanted.assume.clear();
+  wanted.properties.clear();
+  wanted.balances.clear();
+  wanted.extracts.clear();
+
+  request.isOptional = true;
+  std::vector<Attempt> attempts = load(request);
+  if (attempts.empty()) {
+    // A yearly release often has another PROGRAM-ID.
+    wanted.program.reset();
+    request.isOptional = false;
+    attempts = load(request);
+  }
+  std::optional<Loaded>& loaded = attempts.front().loaded;
+  if (!loaded) throw InputError(std::move(attempts.front().errors));
+  loaded->warnings = std::move(warnings);
+  return *std::move(loaded);
+}
+
 Skeleton skeletonOf(const Loaded& loaded, const fs::path& out) {
   const std::string& name = loaded.decision.name;
   const fs::path suiteFile = suite::suitePath(out, name);

@@ -50,12 +50,19 @@ ItemId nameable(const Program& program, ItemId id) {
   return {};
 }
 
+/// A nested program can name the GLOBAL records of those around it.
+bool isInScope(const Program& program, program::UnitId owner) {
+  program::UnitId unit(0);
+  while (unit && unit != owner) unit = program.units[unit].container;
+  return static_cast<bool>(unit);
+}
+
 void locate(const Program& program, const Region& region, Area& area) {
   std::vector<ItemId> records = region.records;
   std::ranges::stable_sort(records, std::greater(),
                            [&](ItemId record) { return program.items[record].size; });
   for (const ItemId record : records) {
-    if (program.items[record].unit != program::UnitId(0)) continue;
+    if (!isInScope(program, program.items[record].unit)) continue;
     area.item = nameable(program, record);
     if (!area.item) continue;
     area.checksSize = area.checksSize && tablesOf(program, area.item).empty() &&
@@ -64,14 +71,6 @@ void locate(const Program& program, const Region& region, Area& area) {
                       });
     return;
   }
-}
-
-/// Those in the source's USING, without the ones that the CICS translator would put before them.
-std::span<const RegionId> writtenParameters(const program::Unit& unit,
-                                            const program::Entry& entry) {
-  const std::span<const RegionId> all = entry.parameters;
-  if (&entry != &unit.entries.front()) return all;
-  return all.last(std::min(all.size(), unit.file->programs[unit.indexInFile].parameters.size()));
 }
 
 /// Where the last field of the interface ends, for each region that has one.
@@ -97,7 +96,7 @@ std::optional<Area> areaOf(const Program& program, RegionId id, uint32_t fieldEn
     area.kind = AreaKind::Bound;
     area.size = region.size + margin;
     area.item = region.records.front();
-  } else if (region.external && region.section != Section::File && laidOut) {
+  } else if (region.external && laidOut) {
     area.kind = AreaKind::External;
   } else {
     area.kind = AreaKind::Owned;
@@ -134,20 +133,22 @@ std::optional<uint32_t> Areas::holding(const decision::Assignment& assignment) c
 Areas areasOf(const decision::Decision& decision) {
   const Program& program = *decision.program;
   const program::Unit& unit = program.mainUnit();
-  if (unit.file->programs[unit.indexInFile].container) {
-    refuse(program, unit.name + " is nested in another program, so no driver can call it",
-           "generate and confirm a suite for the program that contains it");
-  }
-  Areas areas{.entry = &unit.entries[decision.entry],
-              .loadsItself = static_cast<bool>(decision.first)};
+  const syntax::Program* outermost = &unit.file->programs[unit.indexInFile];
+  const bool isNested = outermost->container.has_value();
+  while (outermost->container) outermost = &unit.file->programs[outermost->container.value_or(0)];
+  const program::Entry& entry = unit.entries[decision.entry];
+  Areas areas{.calledName = isNested ? outermost->name : entry.name,
+              .loadsItself = decision.first || isNested};
   const std::vector<RegionId>& visible = decision.interface.visible;
-  for (const RegionId region : writtenParameters(unit, *areas.entry)) {
+  for (const RegionId region : entry.parameters) {
     if (!areas.find(region)) {
       areas.add({.region = region,
+                 .kind = isNested ? AreaKind::Bound : AreaKind::Parameter,
                  .size = program.regions[region].size + margin,
+                 .item = isNested ? program.regions[region].records.front() : ItemId(),
                  .isVisible = std::ranges::count(visible, region) > 0});
     }
-    areas.parameters.push_back(areas.find(region).value_or(0));
+    if (!isNested) areas.parameters.push_back(areas.find(region).value_or(0));
   }
   if (areas.parameters.size() > parameterLimit) {
     refuse(program, unit.name + " has more parameters than GnuCOBOL can pass",

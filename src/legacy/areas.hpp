@@ -29,7 +29,7 @@ struct Area {
 };
 
 struct Areas {
-  const program::Entry* entry = nullptr;
+  std::string calledName;  ///< Of the entry point, or of the outermost program around it.
   std::vector<Area> all;
   std::vector<uint32_t> parameters;  ///< In `all`.
   /// The program is edited to ask for its inputs, once its own storage exists.
@@ -42,7 +42,7 @@ struct Areas {
   std::optional<uint32_t> holding(const decision::Assignment& assignment) const;
 };
 
-/// Throws an InputError for a decision that no driver can call.
+/// Throws an InputError for a decision with more parameters than a driver can pass.
 Areas areasOf(const decision::Decision& decision);
 
 }  // namespace cobeq::legacy

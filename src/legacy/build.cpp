@@ -149,7 +149,7 @@ std::string withHooks(std::string code) {
   }
   std::string hooks = "#include \"hooks.h\"\n";
   for (const std::string& routine : routines) {
-    hooks += fmt::format("#define {}{}(...) cobeq_refuse(\"a CALL of GnuCOBOL's routine {}\")\n",
+    hooks += fmt::format("#define {}{}(...) cobeq_stub(\"a CALL of GnuCOBOL's routine {}\")\n",
                          prefix, routine, upperCase(routine));
   }
   const size_t include = code.find(library);
@@ -189,6 +189,16 @@ void compile(const BuildRequest& request, Module& module) {
   compileC(request, module.name);
 }
 
+/// `driver.c` includes all its parts, since each run of the C compiler takes time.
+void writeDriver(const std::filesystem::path& folder) {
+  std::string whole;
+  for (const DriverFile& file : driverFiles) {
+    writeFile(folder / file.name, file.text);
+    if (file.name.ends_with(".c")) whole += fmt::format("#include \"{}\"\n", file.name);
+  }
+  writeFile(folder / "driver.c", whole);
+}
+
 }  // namespace
 
 Build build(const BuildRequest& request) {
@@ -201,8 +211,7 @@ Build build(const BuildRequest& request) {
       modules.push_back({unit, name != programs.front(), name + std::to_string(modules.size())});
     }
   }
-  writeFile(request.folder / "driver.c", driverSource);
-  writeFile(request.folder / "hooks.h", hooksSource);
+  writeDriver(request.folder);
   parallelFor(modules.size() + 1, request.threads, [&](size_t index, size_t) {
     if (index < modules.size()) return compile(request, modules[index]);
     compileC(request, "driver");

@@ -16,7 +16,7 @@ constexpr const char* installAdvice =
 std::string ask(std::vector<std::string> arguments) {
   ProcessResult result = runCobc({}, std::move(arguments));
   if (result.end.kind == ProcessEnd::Kind::NotStarted) {
-    throw InputError({}, "confirm needs GnuCOBOL's compiler, and no cobc on the PATH can be run",
+    throw InputError({}, "this needs GnuCOBOL's compiler, and no cobc on the PATH can be run",
                      installAdvice);
   }
   if (!result.end.succeeded()) {

@@ -7,6 +7,7 @@
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/decision/describe.hpp"
 #include "judge.hpp"
 
 namespace cobeq::legacy {
@@ -14,6 +15,9 @@ namespace {
 
 /// Large enough to hide the driver's start, and small enough to spread hangs over the threads.
 constexpr size_t batchSize = 64;
+
+/// By the name of a request: how its text differs from the suite's.
+using ChangedSql = std::map<std::string, std::string>;
 
 struct Bench {
   const decision::Decision& decision;
@@ -78,54 +82,137 @@ std::optional<storage::CodePage> codePageOf(const suite::Suite& suite) {
   return codePage;
 }
 
+/// What stands in for the real thing, among all that the decision can reach.
+std::vector<std::string> notesOnStubs(const decision::Decision& decision, std::span<const Trial> trials) {
+  std::vector<std::string> stubbed;
+  std::vector<std::string> failed;
+  for (const decision::PortId id : decision.ports->all.ids()) {
+    const decision::Port& port = decision.ports->all[id];
+    const auto answersFor = [&](const Trial& trial) {
+      return trial.isRunnable() && !trial.input.back().staged.replies[id].empty();
+    };
+    if (port.command->service != program::Service::File) {
+      stubbed.push_back(port.name);
+    } else if (std::ranges::any_of(trials, answersFor)) {
+      failed.push_back(port.name);
+    }
+  }
+  std::vector<std::string> own;
+  for (const program::Unit& unit : decision.program->units) {
+    if (unit.isBuiltIn && decision.connected[unit.entries.front().start]) own.push_back(unit.name);
+  }
+  std::vector<std::string> notes;
+  const auto add = [&](const char* what, const std::vector<std::string>& names) {
+    if (!names.empty()) notes.push_back(fmt::format("{}: {}.", what, join(names, ", ")));
+  };
+  add("These requests were stubs, which gave the fixtures' replies", stubbed);
+  add("The files were real, but these requests had statuses injected", failed);
+  add("These services were cobeq's own COBOL", own);
+  return notes;
+}
+
+/// The first of the fixture's SQL statements that `changed` has, in words; else empty.
+std::string changedSqlIn(const suite::Fixture& fixture, const ChangedSql& changed) {
+  const suite::Value* calls = suite::find(fixture.expect, "$calls");
+  if (calls == nullptr || calls->as<suite::List>() == nullptr) return "";
+  for (const suite::Value& call : *calls->as<suite::List>()) {
+    const auto* members = call.as<suite::Object>();
+    const suite::Value* name = members != nullptr ? suite::find(*members, "call") : nullptr;
+    if (name == nullptr || name->as<std::string>() == nullptr) continue;
+    const auto found = changed.find(*name->as<std::string>());
+    if (found != changed.end()) return found->second;
+  }
+  return "";
+}
+
+/// No stub can tell what the database would answer to another text.
+ChangedSql changedSqlOf(const suite::Suite& suite, const decision::Decision& target) {
+  ChangedSql changed;
+  for (const suite::SqlStatement& now : describeSql(target)) {
+    const auto then = std::ranges::find(suite.sql, now.call, &suite::SqlStatement::call);
+    if (then == suite.sql.end() || std::ranges::count(suite.sql, now) > 0) continue;
+    changed.emplace(now.call, fmt::format("the text of {} has changed, so the database may answer "
+                                          "otherwise: it was `{}`, and is `{}`",
+                                          now.call, then->text, now.text));
+  }
+  return changed;
+}
+
+/// Evidence with its notes and its results, which have no hashes yet.
+suite::Evidence tryFixtures(const Compiler& compiler, const suite::Suite& suite,
+                            const decision::Decision& decision, const ConfirmSettings& settings,
+                            bool isTarget) {
+  const std::optional<storage::CodePage> codePage = codePageOf(suite);
+  const Keys keys(suite, decision);
+  const Areas areas = areasOf(decision);
+  const Setting setting{decision, areas, keys, codePage ? &*codePage : nullptr, isTarget};
+  std::vector<Trial> trials;
+  trials.reserve(suite.fixtures.size());
+  for (const suite::Fixture& fixture : suite.fixtures) trials.push_back(trialOf(fixture, setting));
+
+  settings.progress("building " + suite.decision);
+  const ScratchFolder scratch;
+  const bool checksRules = settings.checksRules && !isTarget;
+  const Build built = build({compiler, decision, areas, scratch.path(), settings.threads, checksRules});
+
+  settings.progress(fmt::format("running {} fixtures of {}", trials.size(), suite.decision));
+  const Judge judge(suite, setting, settings.processorSeconds);
+  const Bench bench{decision, areas, built, judge, settings, trials};
+  std::vector<Judgement> judgements(trials.size());
+  tryAll(bench, built.plain, &Judge::ofAnswer, judgements);
+  if (checksRules) tryAll(bench, built.probed, &Judge::ofRules, judgements);
+
+  suite::Evidence evidence{.decision = suite.decision, .notes = built.notes};
+  std::ranges::move(notesOnStubs(decision, trials), std::back_inserter(evidence.notes));
+  for (size_t index = 0; index < trials.size(); ++index) {
+    evidence.results.push_back(resultOf(suite.fixtures[index], trials[index], std::move(judgements[index])));
+  }
+  return evidence;
+}
+
+std::string describeCompiler(const Compiler& compiler, const decision::Decision& decision) {
+  return fmt::format("GnuCOBOL {} {}", compiler.version,
+                     join(referenceFlags(decision.program->dialect()), " "));
+}
+
+void bind(suite::Evidence& evidence, const suite::Suite& suite, suite::EvidenceKind kind,
+          std::string target) {
+  evidence.kind = kind;
+  evidence.target = std::move(target);
+  const std::vector<std::string> hashes = bindingsOf(suite, kind, evidence.target);
+  for (size_t index = 0; index < hashes.size(); ++index) evidence.results[index].hash = hashes[index];
+}
+
 }  // namespace
 
 suite::Evidence confirm(const Compiler& compiler, const suite::Suite& suite,
                         const decision::Decision& decision, const ConfirmSettings& settings) {
-  const std::optional<storage::CodePage> codePage = codePageOf(suite);
-  const Keys keys(suite, decision);
-  const Areas areas = areasOf(decision);
-  std::vector<Trial> trials;
-  trials.reserve(suite.fixtures.size());
-  for (const suite::Fixture& fixture : suite.fixtures) {
-    trials.push_back(trialOf(fixture, decision, keys, codePage ? &*codePage : nullptr));
-    for (const decision::Assignment& assignment : trials.back().input.assignments) {
-      if (areas.holding(assignment)) continue;
-      trials.back().fault = "the driver cannot put its input into " +
-                            decision.program->regions[assignment.region].name;
-    }
-  }
-
-  settings.progress("building " + suite.decision);
-  const ScratchFolder scratch;
-  const Build built =
-      build({compiler, decision, areas, scratch.path(), settings.threads, settings.checksRules});
-
-  settings.progress(fmt::format("running {} fixtures of {}", trials.size(), suite.decision));
-  const Judge judge(decision, areas, keys, settings.processorSeconds);
-  const Bench bench{decision, areas, built, judge, settings, trials};
-  std::vector<Judgement> judgements(trials.size());
-  tryAll(bench, built.plain, &Judge::ofAnswer, judgements);
-  if (settings.checksRules) tryAll(bench, built.probed, &Judge::ofRules, judgements);
-
-  suite::Evidence evidence{
-      .kind = suite::EvidenceKind::Confirm,
-      .decision = suite.decision,
-      .target = fmt::format("GnuCOBOL {} {}", compiler.version,
-                            join(referenceFlags(decision.program->dialect()), " ")),
-      .notes = built.notes};
+  suite::Evidence evidence = tryFixtures(compiler, suite, decision, settings, false);
   const auto unlisted = std::ranges::count_if(
       suite.fixtures, [](const suite::Fixture& fixture) { return fixture.fires.empty(); });
   if (unlisted > 0) {
     evidence.notes.push_back(
         fmt::format("Fixtures without `fires` were not held to a list of rules: {}.", unlisted));
   }
-  const std::vector<std::string> hashes = bindingsOf(suite, evidence.kind, evidence.target);
-  for (size_t index = 0; index < trials.size(); ++index) {
-    evidence.results.push_back(
-        resultOf(suite.fixtures[index], trials[index], std::move(judgements[index])));
-    evidence.results.back().hash = hashes[index];
+  bind(evidence, suite, suite::EvidenceKind::Confirm, describeCompiler(compiler, decision));
+  return evidence;
+}
+
+suite::Evidence runTarget(const Compiler& compiler, const suite::Suite& suite,
+                          const decision::Decision& target, const std::string& name,
+                          const ConfirmSettings& settings) {
+  suite::Evidence evidence = tryFixtures(compiler, suite, target, settings, true);
+  const ChangedSql changed = changedSqlOf(suite, target);
+  for (size_t index = 0; index < suite.fixtures.size(); ++index) {
+    std::string cause = changedSqlIn(suite.fixtures[index], changed);
+    if (cause.empty()) continue;
+    evidence.results[index].status = suite::Status::Failed;
+    evidence.results[index].cause = std::move(cause);
   }
+  if (suite.sql.empty() && !describeSql(target).empty()) {
+    evidence.notes.emplace_back("The suite has no `sql`, so no statement's text was compared.");
+  }
+  bind(evidence, suite, suite::EvidenceKind::Run, name + " under " + describeCompiler(compiler, target));
   return evidence;
 }
 

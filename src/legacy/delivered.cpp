@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <map>
 #include <set>
@@ -125,6 +126,35 @@ std::variant<Listing, Refusal> wordsOf(const std::string& preprocessed, const St
   return words;
 }
 
+/// The places of the words that can start a request.
+std::vector<size_t> requestWords(const Listing& listing) {
+  std::vector<size_t> places;
+  for (size_t at = 0; at < listing.size(); ++at) {
+    if (isAnyAt(listing, at, {"CALL", "ACCEPT"})) places.push_back(at);
+    if (!isExecAt(listing, at)) continue;
+    places.push_back(at);
+    at = findWords(listing, at, {"END-EXEC"});
+  }
+  return places;
+}
+
+/// cobc's words have no tokens, so the requests among them are told by their order.
+std::variant<Listing, Refusal> withTokens(Listing words, const syntax::SourceFile& file) {
+  Listing tokens;
+  tokens.reserve(file.tokens.size());
+  for (const source::Token& token : file.tokens) {
+    tokens.push_back({token.kind == source::TokenKind::Word ? token.text : ""});
+  }
+  const std::vector<size_t> ours = requestWords(tokens);
+  const std::vector<size_t> theirs = requestWords(words);
+  const auto isSame = [&](size_t token, size_t word) { return words[word].is(tokens[token].text); };
+  if (!std::ranges::equal(ours, theirs, isSame)) {
+    return Refusal{"cobc finds other CALL, ACCEPT or EXEC statements in it than cobeq does"};
+  }
+  for (size_t at = 0; at < ours.size(); ++at) words[theirs[at]].token = ours[at];
+  return words;
+}
+
 }  // namespace
 
 std::variant<Listing, Refusal> deliveredListing(const program::Program& program,
@@ -144,7 +174,9 @@ std::variant<Listing, Refusal> deliveredListing(const program::Program& program,
       folder, {"-E", "-w", "-std=ibm", formatFlag(sources, file), "-ffold-copy=UPPER",
                fmt::format("-ftab-width={}", sources.options().tabWidth), "-I", "copy", mainName});
   if (result.end.succeeded() && result.output.size() < processOutputLimit) {
-    return wordsOf(result.output, stage);
+    std::variant<Listing, Refusal> words = wordsOf(result.output, stage);
+    if (std::holds_alternative<Refusal>(words)) return words;
+    return withTokens(std::get<Listing>(std::move(words)), file);
   }
   const Diagnostics errors = errorsIn(result.errors, {});
   return Refusal{errors.empty() ? "cobc cannot preprocess it" : errors.front().message};

@@ -8,7 +8,10 @@
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/program/reference.hpp"
+#include "cobeq/decision/ports.hpp"
 #include "expanded.hpp"
+#include "stubs.hpp"
+#include "translator.hpp"
 
 namespace cobeq::legacy {
 namespace {
@@ -17,56 +20,8 @@ using program::ItemId;
 using program::Program;
 using program::Section;
 
-bool isAnyAt(const Listing& listing, size_t at, std::initializer_list<std::string_view> words) {
-  return at < listing.size() &&
-         std::ranges::any_of(words, [&](std::string_view word) { return listing[at].is(word); });
-}
-
 void insert(Listing& listing, size_t at, std::string text) {
   listing.insert(listing.begin() + std::min(at, listing.size()), Word{std::move(text)});
-}
-
-/// One that cobeq does not know is in a statement that the model never gets past.
-std::string cicsNumberAt(const Listing& listing, size_t at) {
-  const syntax::Expr macro{
-      listing[at].is("DFHRESP") ? syntax::ExprKind::CicsResponse : syntax::ExprKind::CicsValue,
-      upperCase(listing[at + 2].text)};
-  return std::to_string(cicsNumber(macro).value_or(0));
-}
-
-std::string stubOfExec(const Listing& listing, size_t at) {
-  const bool isSql = listing[at + 1].is("SQL");
-  const bool declares = isAnyAt(listing, at + 2, {"DECLARE", "WHENEVER", "BEGIN", "END"}) &&
-                        !startsAt(listing, at + 3, {"GLOBAL"});
-  if (isSql && declares) return "CONTINUE";
-  return refusal("EXEC " + upperCase(listing[at + 1].text));
-}
-
-Listing translated(Listing listing) {
-  Listing result;
-  bool inProcedure = false;
-  for (size_t at = 0; at < listing.size(); ++at) {
-    Word& word = listing[at];
-    if (word.is("PROGRAM-ID")) inProcedure = false;
-    if (startsAt(listing, at, {"PROCEDURE", "DIVISION"})) inProcedure = true;
-    if (isAnyAt(listing, at, {"EXEC", "EXECUTE"}) &&
-        isAnyAt(listing, at + 1, {"SQL", "CICS", "DLI"})) {
-      if (inProcedure) result.push_back({stubOfExec(listing, at), word.file, word.line});
-      at = findWords(listing, at, {"END-EXEC"});
-      const bool endsNothing = !inProcedure && !result.empty() && result.back().is(".");
-      if (endsNothing && startsAt(listing, at + 1, {"."})) ++at;
-    } else if (isAnyAt(listing, at, {"DFHRESP", "DFHVALUE"}) && startsAt(listing, at + 1, {"("}) &&
-               startsAt(listing, at + 3, {")"})) {
-      result.push_back({cicsNumberAt(listing, at), word.file, word.line});
-      at += 3;
-    } else {
-      // A static call is linked straight to any function of the C library.
-      const bool isStatic = word.is("CALL") && isAnyAt(listing, at + 1, {"STATIC", "EXTERN"});
-      result.push_back(std::move(word));
-      if (isStatic) ++at;
-    }
-  }
-  return result;
 }
 
 /// What each paragraph and section is called in the build. Only cobc refuses one that has a data
@@ -127,12 +82,40 @@ void endProgramName(Listing& listing, size_t start) {
 void declareImplicitEntries(Listing& listing, size_t start, const syntax::SourceFile& file,
                             const syntax::Program& tree) {
   if (tree.implicitEntries.empty()) return;
-  std::string text = tree.data.written() ? "" : "DATA DIVISION. ";
-  if (!tree.linkage.extent.written()) text += "LINKAGE SECTION.";
+  Listing words;
+  if (!tree.data.written()) appendWords(words, "DATA DIVISION.", nullptr, 0);
+  if (!tree.linkage.extent.written()) appendWords(words, "LINKAGE SECTION.", nullptr, 0);
   for (const syntax::DataEntry& entry : tree.implicitEntries) {
-    text += spelled(file.tokensOf(entry.tokens));
+    words.push_back({spelled(file.tokensOf(entry.tokens))});
   }
-  insert(listing, findWords(listing, start, {"PROCEDURE", "DIVISION"}), std::move(text));
+  const size_t at = findWords(listing, start, {"PROCEDURE", "DIVISION"});
+  listing.insert(listing.begin() + at, words.begin(), words.end());
+}
+
+/// The EIB and the COMMAREA, which the CICS translator puts before any written parameters.
+void addImplicitParameters(Listing& listing, size_t start, const Program& program,
+                           const program::Unit& unit) {
+  const std::vector<program::RegionId>& all = unit.entries.front().parameters;
+  const size_t written = unit.file->programs[unit.indexInFile].parameters.size();
+  if (all.size() <= written) return;
+  std::string names;
+  for (const program::RegionId region : std::span(all).first(all.size() - written)) {
+    names += " " + program.items[program.regions[region].records.front()].name;
+  }
+  const size_t at = findWords(listing, start, {"PROCEDURE", "DIVISION"}) + 2;
+  if (!startsAt(listing, at, {"USING"})) insert(listing, at, "USING");
+  insert(listing, at + 1, std::move(names));
+}
+
+/// It ends WORKING-STORAGE, so that the program's own records keep their neighbours.
+void declareRoute(Listing& listing, size_t start, const syntax::Program& tree) {
+  size_t at = findWords(listing, start, {"PROCEDURE", "DIVISION"});
+  for (const std::string_view section : {"LOCAL-STORAGE", "LINKAGE", "REPORT", "SCREEN"}) {
+    at = std::min(at, findWords(listing, start, {section, "SECTION"}));
+  }
+  insert(listing, at,
+         fmt::format("{}01 {} PIC S9(9) COMP-5.",
+                     tree.workingStorage.extent.written() ? "" : "WORKING-STORAGE SECTION. ", routeItem));
 }
 
 std::string nameOfUnnamed(ItemId record) { return fmt::format("COBEQ-RECORD-{}", record.index); }
@@ -200,6 +183,10 @@ std::string firstSentence(const decision::Decision& decision, const Areas& areas
                           const Labels& labels) {
   const Program& program = *decision.program;
   std::string text;
+  for (const program::FileId file : program.files.ids()) {
+    const std::string& mode = decision.ports->files[file].openMode;
+    if (!mode.empty()) text += fmt::format("OPEN {} {} ", mode, toLatin1(program.files[file].name));
+  }
   for (size_t number = 0; number < areas.all.size(); ++number) {
     text += announcement(program, areas.all[number], number);
   }
@@ -219,28 +206,46 @@ void addFirstSentence(Listing& listing, size_t start, const std::string& sentenc
   insert(listing, at, "COBEQ-DRIVER SECTION. " + sentence);
 }
 
-}  // namespace
-
-std::string refusal(std::string_view what) {
-  return fmt::format("CALL STATIC \"COBEQ_REFUSE\" USING Z\"{}\" RETURNING OMITTED END-CALL", what);
+/// No driver can call a nested program, so each program around it does nothing but call the next.
+void callFromContainers(Listing& listing, const syntax::SourceFile& file, uint32_t indexInFile) {
+  for (const syntax::Program* inner = &file.programs[indexInFile]; inner->container;) {
+    const uint32_t outer = inner->container.value_or(0);
+    addFirstSentence(listing, startOfProgram(listing, outer),
+                     fmt::format("CALL \"{}\" GOBACK.", toLatin1(inner->name)));
+    inner = &file.programs[outer];
+  }
 }
+
+}  // namespace
 
 void edit(Listing& listing, const decision::Decision& decision, const Areas& areas,
           const syntax::SourceFile& file) {
   const Program& program = *decision.program;
-  listing = translated(std::move(listing));
+  listing = translated(std::move(listing), program, file);
   const Labels labels = labelsOf(file);
   relabel(listing, labels);
+  const program::Unit& main = program.mainUnit();
+  const bool isEntered = areas.loadsItself && main.file.get() == &file;
+  if (isEntered) nameUnnamedRecords(listing, startOfProgram(listing, main.indexInFile), program, areas);
   size_t start = findWords(listing, 0, {"PROGRAM-ID"});
   for (const syntax::Program& tree : file.programs) {
     endProgramName(listing, start);
     declareImplicitEntries(listing, start, file, tree);
+    if (tree.usesCics) declareRoute(listing, start, tree);
     start = findWords(listing, start + 1, {"PROGRAM-ID"});
   }
-  if (!areas.loadsItself || program.mainUnit().file.get() != &file) return;
-  start = startOfProgram(listing, program.mainUnit().indexInFile);
-  nameUnnamedRecords(listing, start, program, areas);
-  addFirstSentence(listing, start, firstSentence(decision, areas, labels));
+  for (const program::UnitId id : program.units.ids()) {
+    const program::Unit& unit = program.units[id];
+    if (unit.file.get() != &file || !file.programs[unit.indexInFile].usesCics) continue;
+    start = startOfProgram(listing, unit.indexInFile);
+    addImplicitParameters(listing, start, program, unit);
+    addFirstSentence(listing, start,
+                     fmt::format("CALL STATIC \"COBEQ_ENTER\" USING BY VALUE {} RETURNING OMITTED.", id.index));
+  }
+  if (!isEntered) return;
+  addFirstSentence(listing, startOfProgram(listing, main.indexInFile),
+                   firstSentence(decision, areas, labels));
+  callFromContainers(listing, file, main.indexInFile);
 }
 
 }  // namespace cobeq::legacy

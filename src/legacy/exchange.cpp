@@ -5,33 +5,31 @@
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/process.hpp"
-#include "cobeq/base/text.hpp"
+#include "orders.hpp"
 
 namespace cobeq::legacy {
 namespace {
 
-using decision::Assignment;
-
-/// What a margin holds: neither a space nor a digit, nor a valid byte of a packed number.
-constexpr char marginByte = '\xEE';
-
-enum class Event : uint8_t { DisplayPart, DisplayLine, Record, NewFile };
-
-class Writer {
- public:
-  void number(size_t value) {
-    const auto word = static_cast<uint32_t>(value);
-    bytes_.append(reinterpret_cast<const char*>(&word), sizeof word);
-  }
-  void text(std::string_view value) {
-    number(value.size());
-    bytes_.append(value).push_back('\0');
-  }
-  const std::string& bytes() const { return bytes_; }
-
- private:
-  std::string bytes_;
+/// In the order of driver.h.
+enum class Event : uint8_t {
+  DisplayPart,
+  DisplayLine,
+  Emptied,
+  Written,
+  Rewritten,
+  Deleted,
+  ReadBack,  ///< The file's final records follow.
+  Kept,
+  Called,  ///< Its values follow.
+  SentBytes,
+  SentNumber,
+  SentNull
 };
+
+[[noreturn]] void refuseOverwritten() {
+  throw InputError({}, "the legacy program overwrote the driver's record of its run",
+                   "look for a subscript or pointer that leaves its record");
+}
 
 /// The program shares memory with the driver and may have overwritten anything in it.
 class Reader {
@@ -48,10 +46,7 @@ class Reader {
 
  private:
   std::string_view take(size_t size) {
-    if (size > rest_.size()) {
-      throw InputError({}, "the legacy program overwrote the driver's record of its run",
-                       "look for a subscript or pointer that leaves its record");
-    }
+    if (size > rest_.size()) refuseOverwritten();
     const std::string_view taken = rest_.substr(0, size);
     rest_.remove_prefix(size);
     return taken;
@@ -59,82 +54,6 @@ class Reader {
 
   std::string_view rest_;
 };
-
-std::string encoded(const Areas& areas, std::span<const Assignment> assignments) {
-  Writer list;
-  size_t count = 0;
-  for (const Assignment& assignment : assignments) {
-    const std::optional<uint32_t> area = areas.holding(assignment);
-    if (!area) continue;
-    ++count;
-    list.number(*area);
-    list.number(assignment.offset);
-    list.text(assignment.bytes);
-  }
-  Writer head;
-  head.number(count);
-  return head.bytes() + list.bytes();
-}
-
-/// What every fixture starts with. In the program's own storage, only the interface is touched, so
-/// that each VALUE is the compiler's.
-std::vector<Assignment> commonAssignments(const decision::Decision& decision, const Areas& areas) {
-  std::map<program::RegionId, storage::ByteView> blank;
-  for (const decision::RegionImage& image : decision.blank) blank[image.region] = image.bytes;
-  std::vector<Assignment> assignments;
-  for (const Area& area : areas.all) {
-    if (area.kind != AreaKind::Parameter && area.kind != AreaKind::Bound) continue;
-    storage::Bytes bytes(blank[area.region]);
-    bytes.resize(decision.program->regions[area.region].size, ' ');
-    bytes.resize(area.size, marginByte);
-    assignments.push_back({area.region, 0, std::move(bytes)});
-  }
-  for (const auto* fields : {&decision.interface.inputs, &decision.interface.outputs}) {
-    for (const decision::Field& field : *fields) {
-      const storage::ByteView image = blank[field.region];
-      if (field.offset + field.size > image.size()) continue;
-      assignments.push_back(
-          {field.region, field.offset, storage::Bytes(image.substr(field.offset, field.size))});
-    }
-  }
-  return assignments;
-}
-
-/// As cobc spells it in its call of cob_external_addr.
-std::string externalName(const program::Program& program, const Area& area) {
-  if (area.kind != AreaKind::External) return "";
-  std::string name = program.regions[area.region].name;
-  std::ranges::replace(name, '-', '_');
-  return name;
-}
-
-std::string requestsOf(const Batch& batch) {
-  const program::Program& program = *batch.decision.program;
-  Writer out;
-  out.text(toLatin1(upperCase(batch.areas.entry->name)));
-  out.number(batch.processorSeconds);
-  out.number(probeCount(program));
-  out.number(batch.areas.loadsItself ? 1 : 0);
-  out.number(batch.callees.size());
-  for (const Callee& callee : batch.callees) {
-    out.text(callee.calledAs);
-    out.text(callee.program);
-  }
-  out.number(batch.areas.all.size());
-  for (const Area& area : batch.areas.all) {
-    out.number(area.size);
-    out.text(externalName(program, area));
-  }
-  out.number(batch.areas.parameters.size());
-  for (const uint32_t parameter : batch.areas.parameters) out.number(parameter);
-  out.text(encoded(batch.areas, commonAssignments(batch.decision, batch.areas)));
-  out.number(batch.inputs.size());
-  for (const Input* input : batch.inputs) {
-    out.text(input->clock);
-    out.text(encoded(batch.areas, input->assignments));
-  }
-  return out.bytes();
-}
 
 void applyChanges(Reader& in, storage::Bytes& image) {
   for (std::string_view bytes = in.text(); !bytes.empty(); bytes = in.text()) {
@@ -151,27 +70,92 @@ std::vector<storage::ByteView> split(const Areas& areas, storage::ByteView image
   return parts;
 }
 
-void readEvents(Reader events, Observation& seen) {
-  bool lineIsOpen = false;
-  while (!events.atEnd()) {
-    const std::string_view code = events.text();
-    const std::string_view name = events.text();
-    const std::string_view bytes = events.text();
-    const auto event = static_cast<Event>(code.empty() ? 0 : code.front());
-    if (event == Event::Record) {
-      seen.written[upperCase(name)].emplace_back(bytes);
-    } else if (event == Event::NewFile) {
-      seen.written.erase(upperCase(name));
-    } else {
-      if (!lineIsOpen) seen.displayed.emplace_back();
-      seen.displayed.back() += bytes;
-      lineIsOpen = event == Event::DisplayPart;
-    }
-  }
+/// A number that is in no item takes the format that the request has for it.
+storage::Bytes bytesOfNumber(const decision::Decision& decision, program::RequestId request,
+                             size_t parameter, std::string_view digits, uint32_t scale) {
+  const decision::Wiring& wiring = decision.ports->wiring[request];
+  const std::optional<uint32_t> member = wiring.port ? wiring.sends[parameter] : std::nullopt;
+  if (!member) return {};
+  const decision::Shape& shape =
+      decision.ports->shapes[decision.ports->all[wiring.port].sends[*member].shape];
+  const std::vector<uint32_t>& layouts = wiring.sendLayouts[parameter];
+  const decision::Field& field =
+      shape.layouts[layouts.empty() ? 0 : layouts.front()].parts.front().field;
+  if (digits.size() <= scale) refuseOverwritten();
+  std::string number(digits.substr(digits.starts_with('+') ? 1 : 0));
+  number.insert(number.size() - scale, ".");
+  auto bytes = encode(*decision.program, field, suite::text(number));
+  return std::holds_alternative<storage::Bytes>(bytes) ? std::get<storage::Bytes>(std::move(bytes))
+                                                       : number;
 }
 
+/// Turns the driver's events into what a run has left behind.
+class Effects {
+ public:
+  /// A file that the run has not opened keeps the records of `last`.
+  Effects(const decision::Decision& decision, const Call& last, decision::Observed& observed)
+      : decision_(decision), observed_(observed) {
+    observed_.files = last.staged.files;
+  }
+
+  void read(Reader events) {
+    while (!events.atEnd()) {
+      const auto event = static_cast<Event>(events.number());
+      const uint32_t subject = events.number();
+      const uint32_t number = events.number();
+      const std::string_view bytes = events.text();
+      if (event <= Event::DisplayLine) {
+        if (!lineIsOpen_) observed_.displayed.emplace_back();
+        observed_.displayed.back() += bytes;
+        lineIsOpen_ = event == Event::DisplayPart;
+      } else if (event <= Event::Kept) {
+        if (subject >= observed_.files.size()) refuseOverwritten();
+        addToFile(event, program::FileId(subject), {.bytes = storage::Bytes(bytes), .number = number});
+      } else {
+        addToCalls(event, subject, number, bytes);
+      }
+    }
+  }
+
+ private:
+  void addToFile(Event event, program::FileId file, decision::Buffer record) {
+    if (event == Event::Emptied) {
+      std::erase_if(observed_.changes, [&](const decision::Change& old) { return old.file == file; });
+    } else if (event == Event::ReadBack) {
+      observed_.files[file].clear();
+    } else if (event == Event::Kept) {
+      observed_.files[file].push_back(std::move(record));
+    } else {
+      const program::EffectKind verb = event == Event::Written     ? program::EffectKind::Write
+                                       : event == Event::Rewritten ? program::EffectKind::Rewrite
+                                                                   : program::EffectKind::Delete;
+      observed_.changes.push_back({.file = file, .verb = verb, .record = std::move(record)});
+    }
+  }
+
+  void addToCalls(Event event, uint32_t subject, uint32_t scale, std::string_view bytes) {
+    const program::Program& program = *decision_.program;
+    std::vector<decision::Sent>& calls = observed_.calls;
+    if (event == Event::Called) {
+      if (subject >= program.requests->all.size()) refuseOverwritten();
+      calls.push_back({program::RequestId(subject)});
+      return calls.back().values.resize(requestOf(program, calls.back().request).parameters.size());
+    }
+    if (calls.empty() || subject >= calls.back().values.size()) refuseOverwritten();
+    decision::Buffer& value = calls.back().values[subject];
+    value.isNull = event == Event::SentNull;
+    value.bytes = event == Event::SentNumber
+                      ? bytesOfNumber(decision_, calls.back().request, subject, bytes, scale)
+                      : storage::Bytes(bytes);
+  }
+
+  const decision::Decision& decision_;
+  decision::Observed& observed_;
+  bool lineIsOpen_ = false;
+};
+
 void runDriver(const Batch& batch) {
-  writeFile(batch.folder / "requests", requestsOf(batch));
+  writeFile(batch.folder / "requests", ordersOf(batch));
   // The driver limits each fixture by itself.
   const ProcessResult result = runProcess(
       {{std::filesystem::absolute(batch.program).string()}, batch.folder}, std::chrono::hours(240));
@@ -204,7 +188,8 @@ void run(const Batch& batch, const std::function<void(size_t, const Observation&
       applyChanges(in, after);
       seen.before = split(batch.areas, before);
       seen.after = split(batch.areas, after);
-      readEvents(Reader(in.text()), seen);
+      Effects(batch.decision, batch.inputs[index]->back(), seen.effects).read(Reader(in.text()));
+      if (seen.ending == Ending::Abended) seen.effects.files = {};
       for (uint32_t count = in.number(); count != 0; count = in.number()) {
         seen.probes[in.number()] = count;
       }

@@ -1,10 +1,9 @@
-// Runs a built program on a batch of inputs, through the two files that driver.c reads and writes.
+// Runs a built program on a batch of inputs, through the two files that the driver reads and writes.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <functional>
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,20 +11,26 @@
 
 #include "areas.hpp"
 #include "build.hpp"
+#include "cobeq/decision/staging.hpp"
 #include "probes.hpp"
 
 namespace cobeq::legacy {
 
-struct Input {
+struct Call {
   std::vector<decision::Assignment> assignments;
   std::string clock;  ///< As COB_CURRENT_DATE takes it; empty for the real one.
+  decision::Staged staged;
 };
 
-/// In the order of driver.c.
+/// Those of `$before`, then the one that is observed.
+using Input = std::vector<Call>;
+
+/// In the order of driver.h.
 enum class Ending : uint8_t {
   Aborted,  ///< libcob stopped it; `message` is libcob's.
   Returned,
   Stopped,
+  Abended,  ///< `message` is the code.
   Refused,  ///< It reached a stub; `message` says which.
   Flooded,
   Hung,
@@ -40,11 +45,10 @@ struct Observation {
   std::string message;
   std::vector<storage::ByteView> before;  ///< Each area, with the inputs in it.
   std::vector<storage::ByteView> after;
-  std::vector<storage::Bytes> displayed;
-  std::map<std::string, std::vector<storage::Bytes>> written;  ///< By the SELECT's name.
+  decision::Observed effects;
   ProbeCounts probes;
 
-  bool hasAnswered() const { return ending == Ending::Returned || ending == Ending::Stopped; }
+  bool hasAnswered() const { return ending >= Ending::Returned && ending <= Ending::Abended; }
 };
 
 struct Batch {

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "edits.hpp"
+#include "stubs.hpp"
 
 namespace cobeq::legacy {
 namespace {
@@ -183,6 +183,7 @@ Listing expandedListing(const source::Sources& sources, const syntax::SourceFile
       at = stub->second - 1;
     } else if (token.kind != TokenKind::Missing) {
       appendToken(listing, token, token.embedded ? 0 : depth, &sources.fileOf(place), place.line);
+      listing.back().token = at;
       if (!token.embedded) depth = depthAfter(token, depth);
     }
   }

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <set>
 
+#include "aftermath.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/decision/describe.hpp"
 #include "cobeq/program/reference.hpp"
-#include "cobeq/storage/latin1.hpp"
 
 namespace cobeq::legacy {
 namespace {
@@ -16,66 +17,6 @@ using decision::Field;
 using suite::Value;
 
 constexpr size_t strayChangesShown = 10;
-
-std::string utf8Of(storage::ByteView latin1) {
-  return convertEncoding(latin1, "ISO-8859-1", "UTF-8").value_or("");
-}
-
-/// A record mixes text, whose bytes depend on the code page, with numbers, whose bytes do not.
-bool isSameRecord(storage::ByteView expected, storage::ByteView actual,
-                  const storage::CodePage& codePage) {
-  if (expected.size() != actual.size()) return false;
-  const storage::Bytes text = storage::toLatin1(codePage, expected);
-  for (size_t at = 0; at < actual.size(); ++at) {
-    if (actual[at] != expected[at] && actual[at] != text[at]) return false;
-  }
-  return true;
-}
-
-/// Each line or record in the form that the fixture has for it: trimmed text, or all its bytes.
-Value listOf(const std::vector<storage::Bytes>& lines, const Value* expected,
-             const storage::CodePage* codePage) {
-  const suite::List* wanted = expected != nullptr ? expected->as<suite::List>() : nullptr;
-  suite::List list;
-  for (const storage::Bytes& line : lines) {
-    const std::optional<storage::Bytes> bytes = wanted != nullptr && list.size() < wanted->size()
-                                                    ? bytesOf((*wanted)[list.size()])
-                                                    : std::nullopt;
-    if (!bytes) {
-      list.push_back(suite::text(utf8Of(trimTrailingSpaces(line))));
-    } else {
-      const bool isSame = codePage != nullptr && isSameRecord(*bytes, line, *codePage);
-      list.push_back(suite::hex(isSame ? *bytes : line));
-    }
-  }
-  return {std::move(list)};
-}
-
-Value writtenOf(const Observation& seen, const Value* expected, const storage::CodePage* codePage) {
-  const suite::Object none;
-  const suite::Object& wanted = expected != nullptr && expected->as<suite::Object>() != nullptr
-                                    ? *expected->as<suite::Object>()
-                                    : none;
-  suite::Object files;
-  for (const auto& [name, records] : seen.written) {
-    files.emplace_back(name, listOf(records, suite::find(wanted, name), codePage));
-  }
-  for (const auto& [name, records] : wanted) {
-    if (!seen.written.contains(name)) files.emplace_back(name, Value{suite::List()});
-  }
-  return {std::move(files)};
-}
-
-/// An effect that the fixture does not mention differs if it happened.
-void addEffects(suite::Object& answer, const Trial& trial, const Observation& seen) {
-  const auto add = [&](const std::string& key, Value actual) {
-    if (std::ranges::count(trial.unset, key) == 0) answer.emplace_back(key, std::move(actual));
-  };
-  const storage::CodePage* codePage = trial.recordCodePage;
-  add("$returnCode", suite::number(seen.returnCode));
-  add("$display", listOf(seen.displayed, suite::find(trial.expect, "$display"), codePage));
-  add("$written", writtenOf(seen, suite::find(trial.expect, "$written"), codePage));
-}
 
 /// The innermost item of the region's first record that holds the byte.
 std::optional<Field> fieldAt(const program::Program& program, program::RegionId region,
@@ -164,16 +105,20 @@ std::string firesDifference(const Trial& trial, const std::vector<std::string>& 
 
 }  // namespace
 
-Judge::Judge(const decision::Decision& decision, const Areas& areas, const Keys& keys,
-             uint32_t processorSeconds)
-    : decision_(decision),
-      program_(*decision.program),
-      areas_(areas),
-      keys_(keys),
+Judge::Judge(const suite::Suite& suite, const Setting& setting, uint32_t processorSeconds)
+    : decision_(setting.decision),
+      program_(*decision_.program),
+      areas_(setting.areas),
+      keys_(setting.keys),
+      subject_(setting.isTarget ? "the target" : "the legacy program"),
       processorSeconds_(processorSeconds),
-      scratch_(areas.all.size()) {
-  for (const decision::ByteRange& range : decision.interface.scratch) {
+      kinds_(target::kindsOf(suite)),
+      scratch_(areas_.all.size()) {
+  for (const decision::ByteRange& range : decision_.interface.scratch) {
     allow(scratch_, range.region, range.offset, range.size);
+  }
+  for (const suite::FieldRecord& field : describeRecordFields(decision_)) {
+    kinds_.emplace(field.key, field.kind);
   }
 }
 
@@ -184,24 +129,24 @@ void Judge::allow(Spans& spans, program::RegionId region, uint32_t offset, uint3
 }
 
 std::string Judge::whyNoAnswer(const Observation& seen) const {
-  const std::string message = utf8Of(trim(seen.message));
+  const std::string message = fromLatin1(trim(seen.message));
   switch (seen.ending) {
     case Ending::Refused:
-      return "the legacy program reached " + message + ", which confirm does not carry out";
+      return subject_ + " reached " + message + ", which cobeq does not carry out";
     case Ending::Flooded:
-      return "the legacy program wrote without end, and was stopped";
+      return subject_ + " wrote without end, and was stopped";
     case Ending::Hung:
-      return fmt::format("the legacy program did not end within {} s of processor time",
+      return fmt::format("{} did not end within {} s of processor time", subject_,
                          processorSeconds_);
     case Ending::Crashed:
-      return "the legacy program crashed: " + message;
+      return subject_ + " crashed: " + message;
     case Ending::Misfit: {
       const program::ItemId item = areas_.all.at(seen.returnCode).item;
       return fmt::format("{} has {} bytes under GnuCOBOL, and {} in the model",
                          referenceText(program_, item), message, program_.items[item].size);
     }
     default:
-      return "GnuCOBOL stopped the legacy program: " + message.substr(0, message.find('\n'));
+      return "GnuCOBOL stopped " + subject_ + ": " + message.substr(0, message.find('\n'));
   }
 }
 
@@ -267,14 +212,14 @@ void Judge::addStrayChanges(Judgement& judgement, Spans spans, const Observation
   }
 }
 
-Judgement Judge::ofAnswer(const Trial& trial, const Observation& seen) const {
-  if (!seen.hasAnswered()) return {whyNoAnswer(seen)};
+Judgement Judge::ofFields(const Trial& trial, const Observation& seen) const {
   Spans spans = scratch_;
   for (const std::string& key : trial.unset) {
     if (const std::optional<Field> field = keys_.find(key)) {
       allow(spans, field->region, field->offset, field->size);
     }
   }
+  suite::Object expect;
   suite::Object answer;
   target::FieldKinds kinds;
   for (const auto& [key, value] : trial.expect) {
@@ -285,6 +230,7 @@ Judgement Judge::ofAnswer(const Trial& trial, const Observation& seen) const {
       return {"it expects " + key + ", which is nothing that the decision's caller can see"};
     }
     const storage::ByteView bytes = seen.after[*area].substr(field->offset, field->size);
+    expect.emplace_back(key, value);
     answer.emplace_back(key, bytesOf(value) ? suite::hex(bytes) : decode(program_, *field, bytes));
     const storage::Category category = program_.formats[field->format].category;
     const bool isNumber =
@@ -292,9 +238,26 @@ Judgement Judge::ofAnswer(const Trial& trial, const Observation& seen) const {
     kinds[key] = isNumber ? suite::FieldKind::Number : suite::FieldKind::Text;
     allow(spans, field->region, field->offset, field->size);
   }
-  addEffects(answer, trial, seen);
-  Judgement judgement{.differences = target::compare(trial.expect, answer, kinds)};
+  Judgement judgement{.differences = target::compare(expect, answer, kinds)};
   addStrayChanges(judgement, std::move(spans), seen);
+  return judgement;
+}
+
+Judgement Judge::ofAnswer(const Trial& trial, const Observation& seen) const {
+  if (!seen.hasAnswered()) return {whyNoAnswer(seen)};
+  const auto aftermath = aftermathOf(decision_, trial, seen);
+  if (const auto* cause = std::get_if<std::string>(&aftermath)) return {*cause};
+  const auto& answer = std::get<suite::Object>(aftermath);
+  // Nobody sees a program's storage after an abend.
+  const bool hasFields = seen.ending != Ending::Abended && suite::find(trial.expect, "$abend") == nullptr;
+  Judgement judgement = hasFields ? ofFields(trial, seen) : Judgement();
+  suite::Object expect;
+  std::ranges::copy_if(trial.expect, std::back_inserter(expect), [&](const auto& member) {
+    return member.first.starts_with('$') || (!hasFields && suite::find(trial.expect, "$abend") != nullptr);
+  });
+  std::ranges::move(trial.knowsUnsetMembers ? target::compareStrictly(expect, answer, kinds_, trial.unset)
+                                            : target::compare(expect, answer, kinds_),
+                    std::back_inserter(judgement.differences));
   return judgement;
 }
 

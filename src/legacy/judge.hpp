@@ -19,8 +19,7 @@ struct Judgement {
 
 class Judge {
  public:
-  Judge(const decision::Decision& decision, const Areas& areas, const Keys& keys,
-        uint32_t processorSeconds);
+  Judge(const suite::Suite& suite, const Setting& setting, uint32_t processorSeconds);
 
   /// Expected keys count by their values. Every other visible byte must be as it was.
   Judgement ofAnswer(const Trial& trial, const Observation& seen) const;
@@ -31,6 +30,7 @@ class Judge {
   /// For each area, the ranges that may change.
   using Spans = std::vector<std::vector<std::pair<uint32_t, uint32_t>>>;
 
+  Judgement ofFields(const Trial& trial, const Observation& seen) const;
   std::string whyNoAnswer(const Observation& seen) const;
   void allow(Spans& spans, program::RegionId region, uint32_t offset, uint32_t size) const;
   void addStrayChanges(Judgement& judgement, Spans spans, const Observation& seen) const;
@@ -41,7 +41,9 @@ class Judge {
   const program::Program& program_;
   const Areas& areas_;
   const Keys& keys_;
+  std::string subject_;  ///< What messages call the program.
   uint32_t processorSeconds_;
+  target::FieldKinds kinds_;
   Spans scratch_;
 };
 

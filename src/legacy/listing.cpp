@@ -44,6 +44,15 @@ bool startsAt(const Listing& listing, size_t at, std::initializer_list<std::stri
       words, [&](std::string_view word) { return at < listing.size() && listing[at++].is(word); });
 }
 
+bool isAnyAt(const Listing& listing, size_t at, std::initializer_list<std::string_view> words) {
+  return at < listing.size() &&
+         std::ranges::any_of(words, [&](std::string_view word) { return listing[at].is(word); });
+}
+
+bool isExecAt(const Listing& listing, size_t at) {
+  return isAnyAt(listing, at, {"EXEC", "EXECUTE"}) && isAnyAt(listing, at + 1, {"SQL", "CICS", "DLI"});
+}
+
 size_t findWords(const Listing& listing, size_t from,
                  std::initializer_list<std::string_view> words) {
   while (from < listing.size() && !startsAt(listing, from, words)) ++from;
@@ -79,6 +88,10 @@ std::string toLatin1(std::string_view utf8) {
   return latin1;
 }
 
+std::string fromLatin1(std::string_view latin1) {
+  return convertEncoding(latin1, "ISO-8859-1", "UTF-8").value_or("");
+}
+
 Preprocessed print(const Listing& listing) {
   Preprocessed result;
   std::map<const source::File*, size_t> numbers;
@@ -111,10 +124,7 @@ Diagnostics errorsIn(const std::string& messages, const Preprocessed& preprocess
   for (std::string text; std::getline(lines, text);) {
     const size_t at = text.find(marker);
     if (at == std::string::npos || !seen.insert(text).second) continue;
-    Diagnostic error{
-        .message =
-            "cobc: " +
-            convertEncoding(text.substr(at + marker.size()), "ISO-8859-1", "UTF-8").value_or(text)};
+    Diagnostic error{.message = "cobc: " + fromLatin1(text.substr(at + marker.size()))};
     size_t number = 0;
     uint32_t line = 0;
     if (std::sscanf(text.c_str(), "f%zu:%u", &number, &line) == 2 &&

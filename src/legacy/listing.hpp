@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,6 +19,8 @@ struct Word {
   const source::File* file = nullptr;  ///< Null for an insertion, which joins the line before it.
   uint32_t line = 0;
   bool spaced = true;
+  /// Its place among the source file's tokens, if that is known.
+  std::optional<uint32_t> token;
 
   /// In any letter case.
   bool is(std::string_view upper) const;
@@ -27,6 +30,9 @@ using Listing = std::vector<Word>;
 
 /// Whether `words` stand in the listing from `at` on.
 bool startsAt(const Listing& listing, size_t at, std::initializer_list<std::string_view> words);
+/// Whether the word at `at` is one of `words`.
+bool isAnyAt(const Listing& listing, size_t at, std::initializer_list<std::string_view> words);
+bool isExecAt(const Listing& listing, size_t at);
 /// The first such place from `from` on; else the listing's size.
 size_t findWords(const Listing& listing, size_t from,
                  std::initializer_list<std::string_view> words);
@@ -36,6 +42,7 @@ void appendWords(Listing& listing, std::string_view text, const source::File* fi
 
 /// A character that Latin-1 lacks becomes `?`, so that columns stay where they are.
 std::string toLatin1(std::string_view utf8);
+std::string fromLatin1(std::string_view latin1);
 
 /// The text of a `.i` file, which cobc compiles without preprocessing it again.
 struct Preprocessed {

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 namespace cobeq::legacy {
 namespace {
 
@@ -30,6 +33,24 @@ bool isCounted(const Program& program, const Arm& arm) {
   return arm.kind == ArmKind::NoTarget || (!arm.written && !isReturnOfCall(program, arm));
 }
 
+/// It may take no arm at all, so the driver counts it by its status.
+bool isOnFile(const program::Statement& statement) {
+  constexpr std::array verbs{"READ", "WRITE", "REWRITE", "DELETE", "START"};
+  return std::ranges::count(verbs, statement.verb) > 0;
+}
+
+/// A declarative that takes a condition shows that no unwritten phrase has.
+void addDeclarativeProbes(const syntax::Program& tree, std::vector<Insertion>& probes) {
+  bool isAwaited = false;
+  for (const syntax::Paragraph& paragraph : tree.paragraphs) {
+    if (paragraph.isSection) isAwaited = paragraph.use.has_value();
+    if (!isAwaited || paragraph.sentences.empty()) continue;
+    probes.push_back({paragraph.sentences.front().tokens.begin, Insertion::Side::Opening,
+                      "CALL STATIC \"COBEQ_DECLARATIVE\" RETURNING OMITTED END-CALL"});
+    isAwaited = false;
+  }
+}
+
 /// The statement jumps away, so its choice is made again just before it.
 std::string probeOfTarget(const syntax::SourceFile& file, program::TokenRange statement, ArmId id,
                           const Arm& arm) {
@@ -45,6 +66,11 @@ Insertion probeOfArm(const Program& program, const syntax::SourceFile& file, Arm
   using Side = Insertion::Side;
   const Arm& arm = program.arms[id];
   const program::TokenRange statement = program.statements[arm.statement].tokens;
+  if (isCounted(program, arm) && isOnFile(program.statements[arm.statement])) {
+    return {statement.begin, Side::Opening,
+            fmt::format("CALL STATIC \"COBEQ_PHRASE\" USING BY VALUE {} RETURNING OMITTED END-CALL",
+                        probeOfStatement(program, arm.statement))};
+  }
   if (isCounted(program, arm)) {
     return {statement.begin, Side::Opening, probe(probeOfStatement(program, arm.statement))};
   }
@@ -65,6 +91,7 @@ uint32_t probeCount(const Program& program) {
 
 std::vector<Insertion> probesFor(const Program& program, const syntax::SourceFile& file) {
   std::vector<Insertion> probes;
+  for (const syntax::Program& tree : file.programs) addDeclarativeProbes(tree, probes);
   for (const ArmId id : program.arms.ids()) {
     const program::UnitId unit = program.paragraphs[program.arms[id].paragraph].unit;
     if (program.units[unit].file.get() == &file) probes.push_back(probeOfArm(program, file, id));

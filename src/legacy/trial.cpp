@@ -42,27 +42,85 @@ suite::Value inLatin1(const program::Program& program, const std::optional<Field
   return suite::hex(storage::toLatin1(*codePage, *bytes));
 }
 
-void stage(Trial& trial, const suite::Object& given, const decision::Decision& decision,
-           const Keys& keys, const storage::CodePage* codePage) {
-  suite::Object fields;
-  for (const auto& [key, value] : given) {
-    if (key == "$clock") {
-      trial.input.clock = clockSetting(value).value_or("");
-      if (trial.input.clock.empty()) trial.fault = "$clock is not like 2024-02-29T23:59:58.12";
-    } else if (key.starts_with('$')) {
-      trial.fault = "confirm cannot give the legacy program " + key;
-    } else {
-      const std::optional<Field> field = keys.find(key);
-      fields.emplace_back(field ? field->key : key,
-                          inLatin1(*decision.program, field, value, codePage));
+/// Puts a fixture's inputs into the terms of one decision.
+class Stager {
+ public:
+  Stager(const Setting& setting, Trial& trial) : setting_(setting), trial_(trial) {}
+
+  void stage(const suite::Object& written) {
+    const suite::Object given =
+        setting_.codePage != nullptr
+            ? withEffectsInLatin1(setting_.decision, written, *setting_.codePage)
+            : written;
+    const suite::Value* earlier = suite::find(given, "$before");
+    const suite::List none;
+    if (earlier != nullptr && earlier->as<suite::List>() == nullptr) refuse("$before is no list");
+    for (const suite::Value& call : trial_.fault.empty() && earlier != nullptr ? *earlier->as<suite::List>() : none) {
+      const auto* object = call.as<suite::Object>();
+      if (object == nullptr || suite::find(*object, "$before") != nullptr) {
+        return refuse("each call of $before must be an object without a $before");
+      }
+      addCall(*object);
+    }
+    addCall(given);
+  }
+
+ private:
+  void refuse(const std::string& why) { trial_.fault = "its `given` cannot be used: " + why; }
+
+  void addCall(const suite::Object& given) {
+    Call& call = trial_.input.emplace_back();
+    suite::Object fields;
+    for (const auto& [key, value] : given) {
+      if (key == "$clock") {
+        call.clock = clockSetting(value).value_or("");
+        if (call.clock.empty()) trial_.fault = "$clock is not like 2024-02-29T23:59:58.12";
+      } else if (!key.starts_with('$')) {
+        addField(key, value, fields, call);
+      } else if (key != "$files" && key != "$replies" && key != "$before") {
+        refuse("cobeq knows no " + key);
+      }
+    }
+    auto assignments = decision::assignmentsOf(setting_.decision, fields);
+    if (const auto* error = std::get_if<decision::FieldError>(&assignments)) {
+      return refuse(error->message);
+    }
+    for (decision::Assignment& one : std::get<std::vector<decision::Assignment>>(assignments)) {
+      if (!setting_.areas.holding(one)) {
+        trial_.fault = "the driver cannot put its input into " +
+                       setting_.decision.program->regions[one.region].name;
+      }
+      call.assignments.push_back(std::move(one));
+    }
+    auto staged = decision::stagedOf(setting_.decision, given);
+    if (const auto* error = std::get_if<decision::FieldError>(&staged)) return refuse(error->message);
+    call.staged = std::get<decision::Staged>(std::move(staged));
+  }
+
+  void addField(const std::string& key, const suite::Value& value, suite::Object& fields, Call& call) {
+    const program::Program& program = *setting_.decision.program;
+    const std::optional<Field> field = setting_.keys.find(key);
+    fields.emplace_back(field ? field->key : key, inLatin1(program, field, value, setting_.codePage));
+    if (!field || !setting_.isTarget) return;
+    // Another version may leave alone a field that the suite expects back as it was given.
+    auto bytes = encode(program, *field, fields.back().second);
+    if (auto* held = std::get_if<storage::Bytes>(&bytes)) {
+      call.assignments.push_back({field->region, field->offset, std::move(*held)});
     }
   }
-  auto assignments = decision::assignmentsOf(decision, fields);
-  if (const auto* error = std::get_if<decision::FieldError>(&assignments)) {
-    trial.fault = "its `given` cannot be used: " + error->message;
-  } else {
-    trial.input.assignments = std::get<std::vector<decision::Assignment>>(std::move(assignments));
-  }
+
+  const Setting& setting_;
+  Trial& trial_;
+};
+
+/// One that z/OS raises, such as S0C7, and that the program has not asked for.
+bool expectsSystemAbend(const suite::Object& expect) {
+  const suite::Value* abend = suite::find(expect, "$abend");
+  const std::string* code = abend != nullptr ? abend->as<std::string>() : nullptr;
+  if (code == nullptr || !code->starts_with('S')) return false;
+  const suite::Value* calls = suite::find(expect, "$calls");
+  return calls == nullptr ||
+         suite::toJsonLine(*calls).find("\"CICS ABEND\"") == std::string::npos;
 }
 
 /// The outputs that an answer leaves out, which are those that nothing has set.
@@ -94,19 +152,22 @@ Keys::Keys(const suite::Suite& suite, const decision::Decision& decision)
   for (const suite::FieldRecord& record : suite.fields) {
     const auto field = byReference.find(record.reference);
     if (field != byReference.end()) fields_[record.key] = field->second;
+    references_.emplace(record.key, record.reference);
   }
 }
 
 std::optional<Field> Keys::find(const std::string& key) const {
   if (const auto field = fields_.find(key); field != fields_.end()) return *field->second;
-  const auto found = program::findReference(program_, key);
+  const auto recorded = references_.find(key);
+  const std::string& name = recorded != references_.end() ? recorded->second : key;
+  const auto found = program::findReference(program_, name);
   const auto* reference = std::get_if<program::Reference>(&found);
   if (reference == nullptr) return std::nullopt;
   const program::Item& item = program_.items[reference->item];
   if (reference->subscripts.size() != tablesOf(program_, reference->item).size())
     return std::nullopt;
-  return Field{.key = key,
-               .reference = key,
+  return Field{.key = name,
+               .reference = name,
                .item = reference->item,
                .region = item.region,
                .offset = reference->offset,
@@ -114,10 +175,10 @@ std::optional<Field> Keys::find(const std::string& key) const {
                .format = item.format};
 }
 
-Trial trialOf(const suite::Fixture& fixture, const decision::Decision& decision, const Keys& keys,
-              const storage::CodePage* codePage) {
+Trial trialOf(const suite::Fixture& fixture, const Setting& setting) {
+  const auto& [decision, areas, keys, codePage, isTarget] = setting;
   Trial trial;
-  stage(trial, fixture.given, decision, keys, codePage);
+  Stager(setting, trial).stage(fixture.given);
   if (codePage != nullptr && fixture.platform) {
     trial.reservation = "GnuCOBOL and the mainframe answer differently";
     if (!fixture.platform->reasons.empty()) {
@@ -125,10 +186,11 @@ Trial trialOf(const suite::Fixture& fixture, const decision::Decision& decision,
     }
     trial.expect = fixture.platform->expect;
     trial.unset = absentKeys(trial.expect, decision, keys);
+    trial.knowsUnsetMembers = false;
     trial.fires = fixture.platform->fires;
     return trial;
   }
-  if (codePage != nullptr && suite::find(fixture.expect, "$abend") != nullptr) {
+  if (codePage != nullptr && expectsSystemAbend(fixture.expect)) {
     trial.reservation = "it expects an abend, which only a mainframe raises";
     return trial;
   }
@@ -136,13 +198,15 @@ Trial trialOf(const suite::Fixture& fixture, const decision::Decision& decision,
     trial.reservation =
         "it rests on what only a mainframe can confirm: " + join(fixture.restsOn, "; ");
   }
-  for (const auto& [key, value] : fixture.expect) {
-    trial.expect.emplace_back(
-        key, key.starts_with('$') ? value
-                                  : inLatin1(*decision.program, keys.find(key), value, codePage));
+  trial.expect =
+      codePage != nullptr ? withEffectsInLatin1(decision, fixture.expect, *codePage) : fixture.expect;
+  for (auto& [key, value] : trial.expect) {
+    // A displayed line has no layout to tell its text from its numbers.
+    if (key == "$display") value = *suite::find(fixture.expect, key);
+    if (!key.starts_with('$')) value = inLatin1(*decision.program, keys.find(key), value, codePage);
   }
   if (trial.expect.empty()) trial.fault = "it expects nothing";
-  trial.recordCodePage = codePage;
+  trial.lineCodePage = codePage;
   trial.unset = fixture.unset;
   trial.fires = fixture.fires;
   trial.rule = fixture.rule;

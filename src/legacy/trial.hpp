@@ -23,6 +23,7 @@ class Keys {
  private:
   const program::Program& program_;
   std::map<std::string, const decision::Field*, std::less<>> fields_;
+  std::map<std::string, std::string, std::less<>> references_;
 };
 
 struct Trial {
@@ -32,18 +33,26 @@ struct Trial {
   Input input;
   /// Empty if GnuCOBOL has no known answer. Fields are in Latin-1.
   suite::Object expect;
-  /// The code page of the `{"hex"}` lines and records in `expect`, if that is not Latin-1.
-  const storage::CodePage* recordCodePage = nullptr;
+  /// The code page of the `{"hex"}` lines in `$display`, if that is not Latin-1.
+  const storage::CodePage* lineCodePage = nullptr;
   std::vector<std::string> unset;
+  bool knowsUnsetMembers = true;  ///< `unset` also has those of records and calls.
   std::vector<std::string> fires;  ///< Empty if the fixture does not say.
   std::string rule;                ///< One that must fire, if `fires` is empty.
 
   bool isRunnable() const { return fault.empty() && !expect.empty(); }
 };
 
-/// `codePage` is that of an `ibm` suite, and null for a `gnucobol` one.
-Trial trialOf(const suite::Fixture& fixture, const decision::Decision& decision, const Keys& keys,
-              const storage::CodePage* codePage);
+/// What all the fixtures of a suite are tried on.
+struct Setting {
+  const decision::Decision& decision;
+  const Areas& areas;
+  const Keys& keys;
+  const storage::CodePage* codePage = nullptr;  ///< Of an `ibm` suite; null for a `gnucobol` one.
+  bool isTarget = false;  ///< The decision is another version than the suite's.
+};
+
+Trial trialOf(const suite::Fixture& fixture, const Setting& setting);
 
 /// The bytes of a `{"hex"}` value.
 std::optional<storage::Bytes> bytesOf(const suite::Value& value);

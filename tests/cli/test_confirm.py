@@ -147,8 +147,9 @@ GOBACK.""", data=f"""01  ROUTINE PIC X(8) VALUE 'SYSTEM'.
 01  KEPT PIC X(200) VALUE '"{kept}"'.""")
         results = self.confirm(source, *map(kind, (1, 2, 3, 4, 5, 6)), status=1)
         self.assert_statuses(results, *["failed"] * 5, "passed")
-        for result, stub in zip(results, ("SYSTEM", "SYSTEM", "DELETE_FILE", "ABSENT", "EXEC SQL")):
-            self.assertIn(stub, result["cause"])
+        self.assertEqual(
+            [result["differences"][0]["actual"][0]["call"] for result in results[:5]],
+            ["CALL SYSTEM", "CALL SYSTEM", "CALL CBL_DELETE_FILE", "CALL ABSENT", "SQL COMMIT"])
         self.assertEqual((made.exists(), kept.exists()), (False, True))
 
     def test_a_file_is_written_in_the_scratch_folder_whatever_assign_says(self):

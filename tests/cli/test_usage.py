@@ -23,7 +23,7 @@ class UsageTest(CobeqTest):
                                  (("report", "nowhere"), "nowhere: error: there is no such suite"),
                                  (("report", "."), "holds no suite"),
                                  (("report", ".", "--format", "pdf"), "one of markdown, json"),
-                                 (("run", "."), "--command is required"),
+                                 (("run", "."), "run needs one target"),
                                  (("run", ".", "--comand", "cat"), "did you mean `--command`?"),
                                  (("run", ".", "--command", ""), "cannot be empty"),
                                  (("run", ".", "--command", "a", "--command", "b"), "--command"),

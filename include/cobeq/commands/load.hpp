@@ -88,6 +88,11 @@ Loaded loadOnly(const SourceOptions& source, const LoadOptions& options = {});
 Loaded loadOfSuite(const suite::Suite& suite, const std::filesystem::path& suiteFile,
                    bool twin = false);
 
+/// The suite's decision in another version of its source, under `gnucobol` and without aliases.
+/// Copybooks and callees are looked for beside `source`, and then where the suite's were.
+Loaded loadOtherVersion(const suite::Suite& suite, const std::filesystem::path& suiteFile,
+                        const std::filesystem::path& source);
+
 /// A suite without fixtures, and its inventory without statuses, with their paths as they are in
 /// `suite::suitePath(out, name)` and `suite::inventoryPath(out, name)`.
 struct Skeleton {

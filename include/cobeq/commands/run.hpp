@@ -11,7 +11,10 @@ namespace cobeq::commands {
 
 struct RunOptions {
   std::vector<std::filesystem::path> suites;
+  /// The target is one of these two.
   std::string command;
+  std::filesystem::path cobol;
+  int jobs = 0;
   int timeoutSeconds = 10;
 };
 

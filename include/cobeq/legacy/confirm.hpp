@@ -1,4 +1,4 @@
-// Holds a suite to the user's source, compiled by GnuCOBOL.
+// Holds a suite to the user's source, or to another version of it, compiled by GnuCOBOL.
 #pragma once
 
 #include <cstddef>
@@ -24,5 +24,11 @@ struct ConfirmSettings {
 /// suite's dialect. Throws an InputError if the source does not build.
 suite::Evidence confirm(const Compiler& compiler, const suite::Suite& suite,
                         const decision::Decision& decision, const ConfirmSettings& settings);
+
+/// Likewise with another version as the target, which the evidence calls `name`. Inputs and outputs
+/// go by their keys, so its layouts may differ. No rules are checked.
+suite::Evidence runTarget(const Compiler& compiler, const suite::Suite& suite,
+                          const decision::Decision& target, const std::string& name,
+                          const ConfirmSettings& settings);
 
 }  // namespace cobeq::legacy

@@ -1,0 +1,278 @@
+#include "orders.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "cobeq/base/text.hpp"
+#include "cobeq/storage/numbers.hpp"
+#include "stubs.hpp"
+
+namespace cobeq::legacy {
+namespace {
+
+using decision::Assignment;
+
+/// What a margin holds: neither a space nor a digit, nor a valid byte of a packed number.
+constexpr char marginByte = '\xEE';
+
+/// In the order of files.c.
+constexpr std::array<std::string_view, 7> fileVerbs{"OPEN", "CLOSE", "READ", "START", "WRITE", "REWRITE", "DELETE"};
+
+constexpr uint32_t noNumber = UINT32_MAX;
+
+/// Where a parameter's value comes from. In the order of driver.h.
+enum class Source : uint8_t { Reply, Clock, AbsoluteTime };
+
+class Writer {
+ public:
+  void number(size_t value) {
+    const auto word = static_cast<uint32_t>(value);
+    bytes_.append(reinterpret_cast<const char*>(&word), sizeof word);
+  }
+  void flag(bool value) { number(value ? 1 : 0); }
+  void text(std::string_view value) {
+    number(value.size());
+    bytes_.append(value).push_back('\0');
+  }
+  const std::string& bytes() const { return bytes_; }
+
+ private:
+  std::string bytes_;
+};
+
+std::string encoded(const Areas& areas, std::span<const Assignment> assignments) {
+  Writer list;
+  size_t count = 0;
+  for (const Assignment& assignment : assignments) {
+    const std::optional<uint32_t> area = areas.holding(assignment);
+    if (!area) continue;
+    ++count;
+    list.number(*area);
+    list.number(assignment.offset);
+    list.text(assignment.bytes);
+  }
+  Writer head;
+  head.number(count);
+  return head.bytes() + list.bytes();
+}
+
+/// What every fixture starts with. In the program's own storage, only the interface is touched, so
+/// that each VALUE is the compiler's.
+std::vector<Assignment> commonAssignments(const decision::Decision& decision, const Areas& areas) {
+  std::map<program::RegionId, storage::ByteView> blank;
+  for (const decision::RegionImage& image : decision.blank) blank[image.region] = image.bytes;
+  std::vector<Assignment> assignments;
+  for (const Area& area : areas.all) {
+    if (area.kind != AreaKind::Parameter && area.kind != AreaKind::Bound) continue;
+    storage::Bytes bytes(blank[area.region]);
+    bytes.resize(decision.program->regions[area.region].size, ' ');
+    bytes.resize(area.size, marginByte);
+    assignments.push_back({area.region, 0, std::move(bytes)});
+  }
+  for (const auto* fields : {&decision.interface.inputs, &decision.interface.outputs}) {
+    for (const decision::Field& field : *fields) {
+      const storage::ByteView image = blank[field.region];
+      if (field.offset + field.size > image.size()) continue;
+      assignments.push_back(
+          {field.region, field.offset, storage::Bytes(image.substr(field.offset, field.size))});
+    }
+  }
+  return assignments;
+}
+
+/// As cobc spells it in its call of cob_external_addr.
+std::string externalName(const program::Program& program, const Area& area) {
+  if (area.kind != AreaKind::External) return "";
+  const program::Region& region = program.regions[area.region];
+  std::string name = region.name + (region.section == program::Section::File ? "_Record" : "");
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
+void writeCallSetup(Writer& out, const Batch& batch) {
+  const program::Program& program = *batch.decision.program;
+  out.text(toLatin1(upperCase(batch.areas.calledName)));
+  out.flag(batch.areas.loadsItself);
+  out.number(batch.callees.size());
+  for (const Callee& callee : batch.callees) {
+    out.text(callee.calledAs);
+    out.text(callee.program);
+  }
+  out.number(batch.areas.all.size());
+  for (const Area& area : batch.areas.all) {
+    out.number(area.size);
+    out.text(externalName(program, area));
+  }
+  out.number(batch.areas.parameters.size());
+  for (const uint32_t parameter : batch.areas.parameters) out.number(parameter);
+  out.text(encoded(batch.areas, commonAssignments(batch.decision, batch.areas)));
+}
+
+uint32_t portOf(const decision::Ports& ports, program::FileId file, std::string_view verb) {
+  for (const decision::PortId id : ports.all.ids()) {
+    if (ports.all[id].file == file && ports.all[id].command->name == verb) return id.index;
+  }
+  return noNumber;
+}
+
+void writeFileSetup(Writer& out, const decision::Decision& decision) {
+  const program::Program& program = *decision.program;
+  out.number(program.files.size());
+  for (const program::FileId id : program.files.ids()) {
+    const program::File& file = program.files[id];
+    const auto home = std::find_if(program.files.begin(), program.files.end(), [&](const program::File& other) {
+      return &other == &file || (file.external && other.external && other.name == file.name);
+    });
+    out.text(toLatin1(program.units[file.unit].name));
+    out.text(toLatin1(file.name));
+    out.number(home - program.files.begin());
+    out.flag(decision.ports->files[id].isUpdated);
+    for (const std::string_view verb : fileVerbs) out.number(portOf(*decision.ports, id, verb));
+  }
+}
+
+void writeStatus(Writer& out, const program::Status& status) {
+  out.text(status.name);
+  out.flag(status.kind == program::StatusKind::Success);
+  out.number(static_cast<uint32_t>(status.number));
+  out.number(static_cast<uint32_t>(status.detail));
+  out.text(status.text);
+  out.text(status.abend);
+}
+
+/// Null unless the member is one value.
+const storage::Format* formatOfScalar(const decision::Decision& decision,
+                                      const decision::Member& member) {
+  const decision::Shape& shape = decision.ports->shapes[member.shape];
+  if (shape.form != decision::Form::Scalar || !shape.layouts.front().isPlain) return nullptr;
+  return &decision.program->formats[shape.layouts.front().parts.front().field.format];
+}
+
+Source sourceOf(const program::Request& request, const program::Parameter& parameter) {
+  if (request.command->name == "CICS ASKTIME") return Source::Clock;
+  return parameter.content == program::Content::FormattedTime ? Source::AbsoluteTime : Source::Reply;
+}
+
+void writeParameter(Writer& out, const decision::Decision& decision, program::RequestId id,
+                    size_t index) {
+  const program::Program& program = *decision.program;
+  const program::Request& request = requestOf(program, id);
+  const program::Parameter& parameter = request.parameters[index];
+  const decision::Wiring& wiring = decision.ports->wiring[id];
+  const uint32_t member = wiring.port ? wiring.receives[index].value_or(noNumber) : noNumber;
+  const storage::Format* scalar =
+      member == noNumber ? nullptr
+                         : formatOfScalar(decision, decision.ports->all[wiring.port].receives[member]);
+  const bool hasConstant = parameter.value && isConstant(program.exprs[parameter.value]);
+  out.text(parameter.key);
+  out.number(member);
+  out.number(static_cast<size_t>(sourceOf(request, parameter)));
+  out.flag(scalar != nullptr && (isReturnCode(parameter) || *scalar != program.formatOf(parameter.place)));
+  out.flag(isReturnCode(parameter) || parameter.key == "RETURNING");
+  out.flag(request.command->service == program::Service::Sql && parameter.lengthOut);
+  out.flag(hasConstant);
+  out.text(hasConstant ? program.exprs[parameter.value].bytes : "");
+}
+
+void writeSite(Writer& out, const decision::Decision& decision, program::RequestId id) {
+  const program::Program& program = *decision.program;
+  const program::Request& request = requestOf(program, id);
+  const program::Command& command = *request.command;
+  const decision::PortId port = decision.ports->wiring[id].port;
+  out.text(command.name);
+  out.text(" " + join(request.options, " ") + " ");
+  out.number(program.paragraphs[program.instructions[request.at].paragraph].unit.index);
+  out.number(port ? port.index : noNumber);
+  out.flag(command.service == program::Service::Cics);
+  out.flag(command.isRecorded);
+  out.number(static_cast<size_t>(command.leaves));
+  out.flag(request.takesConditions);
+  writeStatus(out, defaultStatus(port ? *decision.ports->all[port].command : command));
+  out.number(request.parameters.size());
+  for (size_t index = 0; index < request.parameters.size(); ++index) {
+    writeParameter(out, decision, id, index);
+  }
+  out.number(request.statusPlaces.size());
+  for (const program::StatusPlace& place : request.statusPlaces) {
+    out.number(static_cast<size_t>(place.facet));
+  }
+  out.number(request.handlers.size());
+  for (const program::Handler& handler : request.handlers) {
+    out.text(handler.name);
+    out.number(handler.diversion);
+  }
+}
+
+/// A lone number also goes as digits, for a place that has another format.
+void writePiece(Writer& out, const decision::Decision& decision, const decision::Port& port,
+                const decision::Piece& piece) {
+  const storage::Bytes& bytes = piece.buffer.bytes;
+  const storage::Format* format = formatOfScalar(decision, port.receives[piece.member]);
+  const bool isNumber = format != nullptr && format->isNumeric() && bytes.size() == format->size;
+  const std::string digits =
+      isNumber ? decodeNumber(*format, decision.program->dialect(), bytes).units.toString() : "";
+  out.number(piece.member);
+  out.number(piece.offset);
+  out.flag(piece.buffer.isNull);
+  out.text(bytes);
+  out.text(digits.empty() || digits.starts_with('-') ? digits : "+" + digits);
+  out.number(static_cast<uint32_t>(isNumber ? format->scale : 0));
+}
+
+void writeReplies(Writer& out, const decision::Decision& decision, const decision::Port& port,
+                  const std::vector<decision::Reply>& replies) {
+  Writer list;
+  for (const decision::Reply& reply : replies) {
+    Writer one;
+    writeStatus(one, reply.status);
+    one.number(reply.pieces.size());
+    for (const decision::Piece& piece : reply.pieces) writePiece(one, decision, port, piece);
+    list.text(one.bytes());
+  }
+  out.number(replies.size());
+  out.text(list.bytes());
+}
+
+void writeCall(Writer& out, const Batch& batch, const Call& call) {
+  out.text(call.clock);
+  out.text(encoded(batch.areas, call.assignments));
+  for (const program::FileId file : batch.decision.program->files.ids()) {
+    Writer records;
+    records.number(call.staged.files[file].size());
+    for (const decision::Buffer& record : call.staged.files[file]) {
+      records.number(record.number);
+      records.text(record.bytes);
+    }
+    out.text(records.bytes());
+  }
+  const decision::Ports& ports = *batch.decision.ports;
+  for (const decision::PortId port : ports.all.ids()) {
+    writeReplies(out, batch.decision, ports.all[port], call.staged.replies[port]);
+  }
+}
+
+}  // namespace
+
+std::string ordersOf(const Batch& batch) {
+  const program::Program& program = *batch.decision.program;
+  Writer out;
+  out.number(batch.processorSeconds);
+  out.number(probeCount(program));
+  writeCallSetup(out, batch);
+  writeFileSetup(out, batch.decision);
+  out.number(batch.decision.ports->all.size());
+  out.number(program.requests->all.size());
+  for (const program::RequestId id : program.requests->all.ids()) {
+    writeSite(out, batch.decision, id);
+  }
+  out.number(batch.inputs.size());
+  for (const Input* input : batch.inputs) {
+    Writer calls;
+    calls.number(input->size());
+    for (const Call& call : *input) writeCall(calls, batch, call);
+    out.text(calls.bytes());
+  }
+  return out.bytes();
+}
+
+}  // namespace cobeq::legacy
