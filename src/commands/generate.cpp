@@ -7,8 +7,10 @@
 
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/generate/generate.hpp"
+#include "cobeq/suite/members.hpp"
 #include "cobeq/suite/origin.hpp"
 #include "cobeq/suite/terms.hpp"
+#include "regenerate.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -68,7 +70,7 @@ std::string listFew(const std::vector<std::pair<std::string, std::string>>& line
   return text;
 }
 
-std::string describe(const Skeleton& made, const Counts& list, const std::filesystem::path& out) {
+std::string describe(const Skeleton& made, const Counts& list) {
   const std::map<std::string, int64_t> counts(list.begin(), list.end());
   std::string text = fmt::format(
       "{}: {} {}, {} covered, {} unreachable, {} unreached; {} of {} boundaries; {} fixtures",
@@ -91,9 +93,7 @@ std::string describe(const Skeleton& made, const Counts& list, const std::filesy
     lines.emplace_back(finding.kind,
                        fmt::format("{}:{}: {}", finding.file, finding.line, finding.text));
   }
-  return fmt::format("{}\n{}  wrote {} and {}\n", text, listFew(lines),
-                     suite::suitePath(out, made.suite.decision).lexically_normal().string(),
-                     suite::inventoryPath(out, made.suite.decision).lexically_normal().string());
+  return fmt::format("{}\n{}", text, listFew(lines));
 }
 
 class Generation {
@@ -116,9 +116,10 @@ class Generation {
   Outcome finish() {
     if (programs_ == 0) throw nothingFound(options_.source);
     totals_.insert(totals_.begin(), {{"programs", programs_}, {"failed", failed_}});
-    outcome_.status = failed_ > 0 ? ExitStatus::BadInput : ExitStatus::Holds;
+    if (failed_ > 0) outcome_.status = ExitStatus::BadInput;
     outcome_.summary = summaryOf(totals_);
     outcome_.summary.emplace_back("decisions", suite::Value{std::move(decisions_)});
+    outcome_.summary.emplace_back("changes", suite::Value{std::move(changes_)});
     if (programs_ > 1) outcome_.text += fmt::format("{} programs, {} failed\n", programs_, failed_);
     return std::move(outcome_);
   }
@@ -141,12 +142,84 @@ class Generation {
       console_.diagnose(
           {Severity::Warning, {loaded.request.configuration.string()}, std::move(warning)});
     }
-    generate::generate({loaded.decision, loaded.twin ? &*loaded.twin : nullptr, configuration,
-                        threadCount(options_.source.jobs), console_.progress},
-                       made.suite, made.inventory);
+    made.suite.origin.searchHash = searchHashOf(loaded.decision, configuration);
+    const std::optional<Skeleton> earlier = readEarlier(out, name);
+    std::vector<Change> changes;
+    generate::Job job{loaded.decision, loaded.twin ? &*loaded.twin : nullptr, configuration,
+                      threadCount(options_.source.jobs), console_.progress};
+    if (earlier) {
+      changes = changesOf(earlier->suite, earlier->inventory, made.suite, loaded.decision);
+      job.kept = carriedOver(earlier->suite, made.suite);
+      job.isSettled = changes.empty() && !options_.fresh &&
+                      earlier->suite.origin.searchHash == made.suite.origin.searchHash;
+      if (options_.fresh) dropGenerated(job.kept, changes);
+    }
+    const size_t carried = job.kept.size();
+    if (options_.add) addOwnInputs(*options_.add, loaded.decision, job.kept);
+    const std::string parting = !earlier                    ? "there is no suite yet"
+                                : job.kept.size() > carried ? "there are inputs to add"
+                                                            : partingOf(*earlier, made);
+    if (earlier && job.isSettled && parting.empty())
+      return report(loaded, *earlier, "the suite is up to date");
+    if (options_.check)
+      return refuse(earlier.value_or(made), changes,
+                    "has parted from its source: " +
+                        (parting.empty() ? "its fixtures are not the program's" : parting));
+    if (changes.empty() || options_.update) {
+      generate::generate(job, made.suite, made.inventory);
+      if (earlier) addDropped(earlier->suite, made.suite, changes);
+    }
+    if (earlier && !changes.empty() && !options_.update)
+      return refuse(*earlier, changes,
+                    "is left as it was, since expected values would change or be dropped");
     suite::writeSuite(suite::suitePath(out, name), made.suite);
     suite::writeInventory(suite::inventoryPath(out, name), made.inventory);
+    report(loaded, made,
+           fmt::format("wrote {} and {}", suite::suitePath(out, name).lexically_normal().string(),
+                       suite::inventoryPath(out, name).lexically_normal().string()));
+    if (!earlier) return;
+    const auto isNew = [&](const suite::Fixture& fixture) {
+      return std::ranges::count(std::span(job.kept).first(carried), fixture.id,
+                                &suite::Fixture::id) == 0;
+    };
+    const size_t added = std::ranges::count_if(made.suite.fixtures, isNew);
+    outcome_.text += fmt::format("  kept {} of {} fixtures, and added {}\n{}",
+                                 made.suite.fixtures.size() - added, earlier->suite.fixtures.size(),
+                                 added, list(*earlier, changes));
+  }
 
+  std::string list(const Skeleton& earlier, const std::vector<Change>& changes) {
+    for (const Change& change : changes) {
+      changes_.push_back({suite::Members()
+                              .add("decision", earlier.suite.decision)
+                              .add("rule", change.rule)
+                              .add("fixture", change.fixture)
+                              .add("change", change.text)
+                              .take()});
+    }
+    return describe(changes, earlier.inventory);
+  }
+
+  void refuse(const Skeleton& earlier, const std::vector<Change>& changes, const std::string& why) {
+    outcome_.status = ExitStatus::Differs;
+    count(earlier);
+    outcome_.text += fmt::format(
+        "{} {}\n{}  {}\n", earlier.suite.decision, why, list(earlier, changes),
+        changes.empty() ? "no expected value changes: run `cobeq generate` without --check"
+                        : "if these changes are meant, run `cobeq generate --update`");
+  }
+
+  Counts count(const Skeleton& made) {
+    Counts counts = countsOf(made);
+    for (size_t at = 0; at < counts.size(); ++at) totals_[at].second += counts[at].second;
+    suite::Object summary = summaryOf(counts);
+    summary.insert(summary.begin(), {"decision", suite::text(made.suite.decision)});
+    decisions_.push_back({std::move(summary)});
+    return counts;
+  }
+
+  void report(const Loaded& loaded, const Skeleton& made, const std::string& ending) {
+    const std::string& name = made.suite.decision;
     if (made.suite.fixtures.empty()) {
       const auto unreached = std::ranges::find(made.inventory.rules, RuleStatus::Unreached,
                                                &suite::InventoryRule::status);
@@ -156,12 +229,7 @@ class Generation {
            name + " has no fixture" +
                (unreached == made.inventory.rules.end() ? "" : ": " + unreached->reason)});
     }
-    const Counts counts = countsOf(made);
-    for (size_t at = 0; at < counts.size(); ++at) totals_[at].second += counts[at].second;
-    suite::Object summary = summaryOf(counts);
-    summary.insert(summary.begin(), {"decision", suite::text(name)});
-    decisions_.push_back({std::move(summary)});
-    outcome_.text += describe(made, counts, out);
+    outcome_.text += fmt::format("{}  {}\n", describe(made, count(made)), ending);
   }
 
   const GenerateOptions& options_;
@@ -170,6 +238,7 @@ class Generation {
   int64_t failed_ = 0;
   Counts totals_ = countsOf({});
   suite::List decisions_;
+  suite::List changes_;
   std::map<std::string, std::filesystem::path> sources_;
   Outcome outcome_;
 };

@@ -46,6 +46,7 @@ suite::Origin originOf(const Loaded& loaded, const fs::path& suiteFile) {
   for (const source::File& file : program.sources->files()) {
     if (file.origin == source::FileOrigin::Disk) files.push_back(file.path);
   }
+  for (const suite::Extract& extract : wanted.extracts) files.emplace_back(extract.path.text);
   suite::recordSources(origin, files, suiteFile);
   return origin;
 }

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "cobeq/base/files.hpp"
+#include "cobeq/base/lines.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/report/failures.hpp"
 #include "cobeq/suite/origin.hpp"
@@ -61,12 +62,8 @@ class SourceLines {
     constexpr size_t longestShown = 160;
     const std::string bytes = readFile(path);
     const std::string text = convertEncoding(bytes, encoding_, "UTF-8").value_or(bytes);
-    std::vector<std::string> lines;
-    for (size_t start = 0; start < text.size();) {
-      const size_t stop = std::min(text.find('\n', start), text.size());
-      lines.push_back(text.substr(start, std::min(stop - start, longestShown)));
-      start = stop + 1;
-    }
+    std::vector<std::string> lines = splitLines(text);
+    for (std::string& line : lines) line.resize(std::min(line.size(), longestShown));
     return lines;
   }
 

@@ -3,6 +3,7 @@
 
 #include "cobeq/decision/flow.hpp"
 #include "plan.hpp"
+#include "properties.hpp"
 #include "route.hpp"
 
 namespace cobeq::generate {
@@ -19,7 +20,8 @@ struct Context {
         prover(decision),
         influence(decision),
         roads(decision, influence),
-        plan(makePlan(decision, usage, space, prover,
+        pairs(pairsOf(decision, configuration)),
+        plan(makePlan(decision, usage, space, prover, pairs.size(),
                       configuration.settings.tableRows.value_or(defaultTableRows))) {}
 
   static constexpr int defaultTableRows = 12;
@@ -34,6 +36,7 @@ struct Context {
   prove::Prover prover;
   decision::Influence influence;
   Roads roads;
+  std::vector<Pair> pairs;
   Plan plan;
 };
 

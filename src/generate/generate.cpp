@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "keeping.hpp"
 #include "write_up.hpp"
 
 namespace cobeq::generate {
@@ -14,8 +15,9 @@ void checkProofs(Context& context, const Pool& pool, suite::Inventory& inventory
     if (goal.purpose != Purpose::Rule || goal.impossible.empty() ||
         pool.visitors[goal.site].isEmpty())
       continue;
-    if (context.space.isOdd(pool.samples[pool.visitors[goal.site].samples().front()].input))
-      continue;
+    const Sample& best = pool.samples[pool.visitors[goal.site].samples().front()];
+    const auto isOdd = [&](const Slot& slot) { return context.space.isOdd(slot, best.input); };
+    if (best.grade != Grade::Clean && std::ranges::any_of(context.space.slots(), isOdd)) continue;
     const suite::InventoryRule& rule = inventory.rules[goal.rule.index];
     inventory.findings.push_back(
         {"internal error",
@@ -26,6 +28,25 @@ void checkProofs(Context& context, const Pool& pool, suite::Inventory& inventory
   }
 }
 
+std::vector<Choice> choose(const Job& job, const Context& context, Crew& crew, const Pool& pool) {
+  std::vector<bool> wanted = worthServing(context, pool);
+  std::vector<Choice> choices = keep(crew, pool, job.kept, job.isSettled, wanted);
+  const bool isFirst = std::ranges::all_of(job.kept, &suite::Fixture::isOwn);
+  for (const GoalId id : context.plan.goals.ids()) {
+    const Goal& goal = context.plan.goals[id];
+    // A kept fixture is not watched for these, so each generation would add them again.
+    const auto* input = std::get_if<AtInput>(&goal.aim);
+    const bool isUnwatched =
+        (input != nullptr &&
+         context.space.slots()[context.space.variable(input->variable).group].row) ||
+        std::holds_alternative<AtBreach>(goal.aim);
+    if (job.isSettled ? goal.purpose != Purpose::Rule : !isFirst && isUnwatched)
+      wanted[id.index] = false;
+  }
+  std::ranges::move(select(context, crew, pool, std::move(wanted)), std::back_inserter(choices));
+  return choices;
+}
+
 }  // namespace
 
 void generate(const Job& job, suite::Suite& suite, suite::Inventory& inventory) {
@@ -33,9 +54,15 @@ void generate(const Job& job, suite::Suite& suite, suite::Inventory& inventory) 
   Crew crew(context, job.threads, job.progress);
   const Pool pool = search(context, crew);
   checkProofs(context, pool, inventory);
-  std::vector<Written> fixtures = writeFixtures(context, crew, select(context, crew, pool));
+  const std::vector<Choice> choices = choose(job, context, crew, pool);
+  std::set<std::string> takenIds;
+  for (const suite::Fixture& fixture : job.kept) takenIds.insert(fixture.id);
+  std::vector<Written> fixtures = writeFixtures(context, crew, choices, takenIds);
+  writeProperties(crew.first(), pool, choices, inventory);
   writeAccount(context, crew.first(), pool, fixtures, suite, inventory);
   for (Written& written : fixtures) suite.fixtures.push_back(std::move(written.fixture));
+  writeSequences(crew, pool.meanSteps(), job.kept, suite, inventory);
+  for (suite::Fixture& fixture : suite.fixtures) fixture.seal = suite::sealOf(fixture);
 }
 
 }  // namespace cobeq::generate

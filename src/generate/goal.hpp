@@ -50,7 +50,7 @@ struct AtRow {
   int64_t row = 0;
 };
 
-/// The instruction runs, and one variable is in a range, of which `near` is the best.
+/// The instruction runs, and one variable is in a range; that of a record's field, in any record.
 struct AtInput {
   uint32_t variable = 0;
   solver::Range range;
@@ -65,7 +65,20 @@ struct AtCount {
 /// The instruction divides by zero, or leaves its table or its function's domain.
 struct AtHazard {};
 
-using Aim = std::variant<AtSite, AtTest, AtValue, AtStore, AtRow, AtInput, AtCount, AtHazard>;
+/// The request gets the status of this index, and so many of its name have gone before it.
+struct AtReply {
+  uint32_t status = 0;
+  std::optional<uint32_t> earlier;
+};
+
+/// The run ends with a property of the configuration broken.
+struct AtBreach {
+  bool isPair = false;
+  uint32_t index = 0;  ///< Among the pairs, or among the program's properties.
+};
+
+using Aim = std::variant<AtSite, AtTest, AtValue, AtStore, AtRow, AtInput, AtCount, AtHazard,
+                         AtReply, AtBreach>;
 
 enum class Fault : uint8_t {
   None,

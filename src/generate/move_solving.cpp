@@ -72,6 +72,7 @@ std::optional<Input> Moves::solve(const Move& move) {
   Input changed = input_;
   for (const solver::Change& change : solution.changes)
     changed[change.variable.index] = change.value.toInt64();
+  runner_.settle(changed);
   return changed;
 }
 

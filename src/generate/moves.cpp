@@ -191,6 +191,7 @@ std::vector<Tracked> Moves::outputs() {
   for (const decision::Field& field : context_.decision.interface.outputs) {
     for (Tracked& value : runner_.machine().valuesOf(field)) values.push_back(std::move(value));
   }
+  for (Tracked& value : runner_.machine().effectValues()) values.push_back(std::move(value));
   return values;
 }
 

@@ -10,10 +10,12 @@ namespace cobeq::generate {
 namespace {
 
 struct Baseline {
-  std::vector<decision::Assignment> start;
+  std::shared_ptr<const Fixed> fixed;
   std::vector<program::InstructionId> visited;
   uint64_t digest = 0;
   uint64_t steps = 0;
+
+  const suite::Object* sequence = nullptr;  ///< Its `given`, if that has earlier calls.
 };
 
 Baseline baselineOf(Runner& runner, const suite::Fixture& fixture) {
@@ -23,10 +25,7 @@ Baseline baselineOf(Runner& runner, const suite::Fixture& fixture) {
                       "generate the suite again");
   };
   if (const auto problem = machine::loadGiven(model, fixture.given)) throw refuse(*problem);
-  Baseline baseline{std::get<0>(decision::assignmentsOf(model.decision(), fixture.given))};
-  baseline.start.push_back({machine::clockRegion, 0,
-                            storage::Bytes(model.bytesOf(
-                                {.region = machine::clockRegion, .size = machine::clockSize}))});
+  Baseline baseline{fixedOf(model, fixture.given)};
   const machine::Outcome& outcome = model.run({.path = &baseline.visited});
   if (!outcome.hasAnswer() ||
       !std::ranges::is_permutation(machine::answerOf(model).expect, fixture.expect)) {
@@ -34,6 +33,7 @@ Baseline baselineOf(Runner& runner, const suite::Fixture& fixture) {
   }
   baseline.digest = model.digest();
   baseline.steps = outcome.steps;
+  if (suite::find(fixture.given, "$before") != nullptr) baseline.sequence = &fixture.given;
   std::ranges::sort(baseline.visited);
   baseline.visited.erase(std::unique(baseline.visited.begin(), baseline.visited.end()),
                          baseline.visited.end());
@@ -43,9 +43,8 @@ Baseline baselineOf(Runner& runner, const suite::Fixture& fixture) {
 
 bool catches(Runner& runner, const Baseline& baseline, const Edit& edit) {
   machine::Machine& model = runner.machine();
-  model.reset();
-  for (const decision::Assignment& bytes : baseline.start)
-    model.put(bytes.region, bytes.offset, bytes.bytes);
+  loadFixed(model, *baseline.fixed);
+  if (baseline.sequence != nullptr) machine::loadGiven(model, *baseline.sequence);
   const machine::Outcome& outcome =
       runner.runEdited(edit, {.stepLimit = faultyStepLimit(baseline.steps)});
   return outcome.ending != machine::Ending::Unsupported && model.digest() != baseline.digest;

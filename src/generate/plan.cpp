@@ -110,6 +110,19 @@ void planLoops(Planning& planning) {
   }
 }
 
+void planBreaches(Planning& planning, size_t pairs) {
+  const auto add = [&](AtBreach aim) {
+    planning.plan.breaches.push_back(
+        planning.add({.purpose = Purpose::Extra,
+                      .site = planning.decision.start,
+                      .aim = aim,
+                      .name = "property",
+                      .text = "breaks a property of the configuration"}));
+  };
+  for (uint32_t at = 0; at < planning.program.properties.size(); ++at) add({false, at});
+  for (uint32_t at = 0; at < pairs; ++at) add({true, at});
+}
+
 }  // namespace
 
 int scaleOf(const program::Program& program, program::ExprId id) {
@@ -220,7 +233,7 @@ GoalId Planning::add(Goal goal) {
 }
 
 Plan makePlan(const decision::Decision& decision, const Usage& usage, const Space& space,
-              const prove::Prover& prover, uint32_t tableRows) {
+              const prove::Prover& prover, size_t pairs, uint32_t tableRows) {
   Planning planning{decision, *decision.program, usage, space, prover, tableRows};
   planning.plan.aimedAt =
       Store<InstructionId, std::vector<GoalId>>(planning.program.instructions.size());
@@ -230,8 +243,10 @@ Plan makePlan(const decision::Decision& decision, const Usage& usage, const Spac
   planTables(planning);
   planPerforms(planning);
   planLoops(planning);
+  planRequests(planning);
   planInputs(planning);
   planMutants(planning);
+  planBreaches(planning, pairs);
   return std::move(planning.plan);
 }
 

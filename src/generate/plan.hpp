@@ -11,6 +11,7 @@ struct Plan {
   Store<BoundaryId, Boundary> boundaries;
   /// The goals whose aim is more than that their site runs.
   Store<program::InstructionId, std::vector<GoalId>> aimedAt;
+  std::vector<GoalId> breaches;
 };
 
 /// What planning reads, and the plan so far.
@@ -35,12 +36,13 @@ struct Planning {
 };
 
 Plan makePlan(const decision::Decision& decision, const Usage& usage, const Space& space,
-              const prove::Prover& prover, uint32_t tableRows);
+              const prove::Prover& prover, size_t pairs, uint32_t tableRows);
 
 void planConditions(Planning& planning);
 void planStores(Planning& planning);
 void planInputs(Planning& planning);
 void planTables(Planning& planning);
+void planRequests(Planning& planning);
 void planMutants(Planning& planning);
 void planWidthMutants(Planning& planning);
 void planOrderMutants(Planning& planning);

@@ -126,7 +126,7 @@ void planDeclaredValues(Planning& planning, const Predicate& predicate, bool isF
   const Span span = reachOf(place);
   const bool isOwed =
       isFirstTest && std::ranges::any_of(planning.space.slots(), [&](const Slot& slot) {
-        return slot.span.overlaps(span);
+        return slot.home.overlaps(span) && !slot.row;
       });
   AtValue undeclared{
       {.region = place.region, .offset = place.offset, .size = place.size, .format = place.format},

@@ -109,7 +109,10 @@ std::vector<InstructionId> readersOf(const Planning& planning) {
     for (const program::PlaceId place : program::accessesOf(planning.program, id).reads) {
       const Span span = reachOf(planning.program.places[place]);
       for (size_t at = 0; at < slots.size(); ++at) {
-        if (slots[at].span.overlaps(span) &&
+        const bool isFirstRow = !slots[at].row || slots[at].kin == at;
+        // Most fields of a record are only copied, along with the rest of it.
+        if (slots[at].row && (!isFirstRow || span.size > slots[at].home.size)) continue;
+        if (slots[at].home.overlaps(span) &&
             (!readers[at] || (calculates(id) && !calculates(readers[at]))))
           readers[at] = id;
       }
@@ -230,7 +233,9 @@ void planInputs(Planning& planning) {
   const std::vector<InstructionId> readers = readersOf(planning);
   for (size_t at = 0; at < readers.size(); ++at) {
     const Slot& slot = planning.space.slots()[at];
-    if (slot.kind == SlotKind::Text || (!readers[at] && slot.kind != SlotKind::Clock)) continue;
+    if (slot.kind == SlotKind::Text || slot.kind == SlotKind::Choice ||
+        (!readers[at] && slot.kind != SlotKind::Clock))
+      continue;
     const InstructionId site = readers[at] ? readers[at] : planning.decision.start;
     const BoundaryId boundary =
         planning.addBoundary(site, slot.kind == SlotKind::Number ? "input" : "date", slot.name);
@@ -243,20 +248,21 @@ void planInputs(Planning& planning) {
                         .name = name,
                         .text = fmt::format("{} is {}", slot.name, text)});
       // Where that instruction is guarded against the value, it is still tried on the way in.
-      planning.addSide(boundary, {.site = planning.decision.start,
+      planning.addSide(boundary, {.purpose = slot.row ? Purpose::Extra : Purpose::Boundary,
+                                  .site = planning.decision.start,
                                   .aim = aim,
                                   .name = name,
                                   .text = fmt::format("{} is {}", slot.name, text)});
     };
     const solver::Variable& variable = planning.space.variable(slot.first);
     if (slot.kind == SlotKind::Number) {
-      const auto rows = planning.usage.rows.find(slot.span);
+      const auto rows = planning.usage.rows.find(slot.home);
       const Integer largest = rows == planning.usage.rows.end()
                                   ? variable.high
                                   : std::min<Integer>(variable.high, rows->second);
       add("largest", "at its largest", {slot.first, {largest, largest}});
-      add("zero", "zero", {slot.first, {0, 0}});
-      if (variable.low == 0) continue;
+      if (variable.low <= 0) add("zero", "zero", {slot.first, {0, 0}});
+      if (variable.low >= 0) continue;
       add("negative", "negative", {slot.first, {variable.low + 1, -1}});
       add("smallest", "at its smallest", {slot.first, {variable.low, variable.low}});
       continue;

@@ -82,7 +82,7 @@ class Pursuit {
       add(pool_.samples[seed].input, pool_.samples[seed].grade);
     }
     const size_t seeded = nodes_.size();
-    Shuffler shuffler(context_, pool_, starts, id_.index * 64 + allowance_.variant);
+    Shuffler shuffler(runner_, pool_, starts, id_.index * 64 + allowance_.variant);
     for (uint32_t turn = 0; !isOver() || (turn == 0 && allowance_.tries > 0 && !isSettled());
          ++turn) {
       const uint64_t before = runner_.work();
@@ -91,6 +91,7 @@ class Pursuit {
       if (allowance_.level == 0 && !next) break;
       if (allowance_.level == 0) continue;
       const uint64_t share = std::max<uint64_t>(runner_.work() - before, 1);
+      shuffler.focus(std::ranges::min_element(nodes_, {}, &Node::fitness)->input);
       restart(shuffler, runner_.work() + share);
       shuffle(shuffler, turn, share);
     }

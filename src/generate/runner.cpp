@@ -14,6 +14,13 @@ void clear(Trace& trace) {
   trace.path.clear();
   trace.events.clear();
   trace.chances.clear();
+  trace.staged.reset();
+}
+
+Supplier::Listener listenerOf(Watcher& watcher) {
+  return [&watcher](InstructionId at, uint32_t occurrence, const machine::Tracked& status) {
+    watcher.replied(at, occurrence, status);
+  };
 }
 
 }  // namespace
@@ -22,16 +29,68 @@ Runner::Runner(const Context& context)
     : context_(context),
       program_(decision::editableCopy(context.program)),
       machine_(context.decision, program_),
+      supplier_(context.decision, context.space),
       stepLimit_(uint64_t{300'000} * context.effort) {
   if (context.twin != nullptr) twin_.emplace(context, stepLimit_);
 }
 
+uint64_t Runner::loadingWork() const {
+  return context_.space.interfaceSlots().size() + supplier_.slotsUsed().size() + 20;
+}
+
 const machine::Outcome& Runner::run(const Input& input, machine::RunOptions options) {
-  context_.space.load(machine_, input);
+  supplier_.load(machine_, input);
   options.stepLimit = stepLimit_;
   const machine::Outcome& outcome = machine_.run(options);
-  work_ += outcome.steps + context_.space.slots().size() + 20;
+  work_ += outcome.steps + loadingWork();
   return outcome;
+}
+
+void Runner::settle(Input& input) {
+  constexpr int mostRuns = 8;
+  std::vector<InstructionId> path;
+  for (int runs = 0; context_.space.supplies().hasLayouts && runs < mostRuns; ++runs) {
+    path.clear();
+    run(input, {.path = &path});
+    if (!supplier_.fitLayouts(machine_, path, input)) return;
+  }
+}
+
+std::vector<const Slot*> Runner::slotsInUse(const Input& input) {
+  std::vector<const Slot*> slots;
+  for (const Slot& slot : context_.space.interfaceSlots()) slots.push_back(&slot);
+  if (context_.space.supplies().isEmpty) return slots;
+  run(input);
+  for (const uint32_t slot : supplier_.slotsUsed()) slots.push_back(&context_.space.slots()[slot]);
+  std::ranges::sort(slots);
+  slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
+  return slots;
+}
+
+suite::Object Runner::givenOf(const Input& input) {
+  supplier_.load(machine_, input);
+  suite::Object given = context_.space.fieldsOf(machine_);
+  if (context_.space.supplies().isEmpty) return given;
+  if (supplier_.pinned() != nullptr) {
+    decision::addStaged(context_.decision, *supplier_.pinned()->staged, given);
+    return given;
+  }
+  run(input);
+  decision::addStaged(context_.decision, supplier_.staged(machine_), given);
+  return given;
+}
+
+template <class Values>
+std::vector<machine::Tracked> Runner::valuesOf(const Values& values, uint32_t variable) const {
+  const std::vector<Slot>& slots = context_.space.slots();
+  const Slot& own = slots[context_.space.variable(variable).group];
+  if (!own.row) return {values[variable]};
+  std::vector<machine::Tracked> all;
+  for (const uint32_t used : supplier_.slotsUsed()) {
+    if (slots[used].row && slots[used].kin == own.kin && all.size() < 8)
+      all.emplace_back(values[slots[used].first]);
+  }
+  return all;
 }
 
 const machine::Outcome& Runner::runEdited(const Edit& edit, machine::RunOptions options) {
@@ -40,6 +99,33 @@ const machine::Outcome& Runner::runEdited(const Edit& edit, machine::RunOptions 
   for (const decision::Assignment& patch : edit.patches)
     machine_.put(patch.region, patch.offset, patch.bytes);
   return machine_.run(options);
+}
+
+std::optional<program::RequestId> Runner::unbalanced(size_t pair) const {
+  return generate::unbalanced(context_.decision, context_.pairs[pair], supplier_.exchanges());
+}
+
+Match Runner::matchBreach(const AtBreach& aim, Trace& trace, Watcher& watcher, Symbols* symbols) {
+  // The system cleans up after an abend.
+  if (trace.outcome.ending != Ending::Finished) return {.distance = 1e30};
+  if (aim.isPair) return {.truth = unbalanced(aim.index).has_value(), .distance = 1};
+  const program::Assumption& property = context_.program.properties[aim.index];
+  const size_t first = trace.events.size();
+  const size_t steps = trace.path.size();
+  const machine::Outcome& outcome =
+      machine_.run({.observer = &watcher, .path = &trace.path, .start = property.start});
+  trace.path.resize(steps);
+  const bool isBroken =
+      outcome.ending == Ending::Finished && outcome.notes.empty() && outcome.at != property.holds;
+  Match match{.truth = isBroken, .distance = 1e29};
+  for (size_t at = first; at < trace.events.size(); ++at) {
+    const Event& event = trace.events[at];
+    if (event.kind == EventKind::Test) match.distance = std::min(match.distance, 1 + event.gap);
+    if (event.truth && !isBroken && symbols != nullptr)
+      match.closer = either(match.closer, negation(machine::Tracked{symbols->terms, event.truth}));
+  }
+  trace.events.resize(first);
+  return match;
 }
 
 void Runner::trace(const Input& input, GoalId id, Trace& trace, Symbols* symbols,
@@ -53,14 +139,26 @@ void Runner::trace(const Input& input, GoalId id, Trace& trace, Symbols* symbols
     const uint32_t variable = std::get<AtInput>(goal.aim).variable;
     changed = symbols != nullptr ? symbols->variables
                                  : std::vector<machine::Tracked>(input.begin(), input.end());
-    changed[variable] = context_.space.plainInputs().front()[variable];
+    const Slot& own = context_.space.slots()[context_.space.variable(variable).group];
+    for (const Slot& slot : own.row ? std::span(context_.space.slots()) : std::span(&own, 1)) {
+      if (slot.kin == own.kin && slot.row.has_value() == own.row.has_value())
+        changed[slot.first] = context_.space.plainInputs().front()[slot.first];
+    }
   }
-  if (symbols != nullptr || !changed.empty()) {
-    context_.space.load(machine_, symbols != nullptr ? &symbols->terms : nullptr,
-                        changed.empty() ? symbols->variables : changed);
+  if (supplier_.pinned() != nullptr && !changed.empty()) {
+    supplier_.load(machine_, input);
+    const Slot& slot =
+        context_.space.slots()[context_.space.variable(std::get<AtInput>(goal.aim).variable).group];
+    put(machine_, slot, &changed[slot.first]);
+  } else if (symbols != nullptr || !changed.empty()) {
+    supplier_.load(machine_, symbols != nullptr ? &symbols->terms : nullptr,
+                   changed.empty() ? symbols->variables : changed);
   } else {
-    context_.space.load(machine_, input);
+    supplier_.load(machine_, input);
+    // A fault meets the records and replies that the fixture will have, and no others.
+    if (original != nullptr && original->staged) machine_.stage(original->staged);
   }
+  supplier_.listen(listenerOf(watcher));
   for (size_t at = 0; symbols != nullptr && at < context_.program.assumptions.size(); ++at) {
     options.start = context_.program.assumptions[at].start;
     machine_.run(options);
@@ -71,10 +169,16 @@ void Runner::trace(const Input& input, GoalId id, Trace& trace, Symbols* symbols
       original != nullptr && goal.edit ? runEdited(*goal.edit, options) : machine_.run(options);
   trace.digest = machine_.digest();
   watcher.finish([&](uint32_t variable) {
-    return symbols != nullptr ? symbols->variables[variable] : machine::Tracked(input[variable]);
+    return symbols != nullptr ? valuesOf(symbols->variables, variable) : valuesOf(input, variable);
   });
-  work_ += (trace.outcome.steps + context_.space.slots().size() + 20) *
-           (symbols != nullptr ? symbolicWeight : 1);
+  if (const auto* breach = std::get_if<AtBreach>(&goal.aim))
+    trace.chances.push_back({static_cast<uint32_t>(trace.events.size()),
+                             matchBreach(*breach, trace, watcher, symbols)});
+  if (original == nullptr && symbols == nullptr && goal.fault != Fault::None &&
+      !context_.space.supplies().isEmpty && trace.firstHit() != nullptr &&
+      supplier_.pinned() == nullptr)
+    trace.staged = std::make_shared<decision::Staged>(supplier_.staged(machine_));
+  work_ += (trace.outcome.steps + loadingWork()) * (symbols != nullptr ? symbolicWeight : 1);
 }
 
 bool Runner::differ(const Trace& original, const Trace& faulty) {
@@ -104,8 +208,17 @@ Survey Runner::survey(const Input& input, const std::vector<bool>& wanted) {
     if (match.steps > 0 && (reading.steps == 0 || match.steps < reading.steps))
       reading.steps = match.steps;
   });
-  original_.outcome = survey.outcome = run(input, {.observer = &watcher, .path = &original_.path});
-  watcher.finish([&](uint32_t variable) { return machine::Tracked(input[variable]); });
+  supplier_.load(machine_, input);
+  supplier_.listen(listenerOf(watcher));
+  original_.outcome = survey.outcome =
+      machine_.run({.observer = &watcher, .path = &original_.path, .stepLimit = stepLimit_});
+  work_ += survey.outcome.steps + loadingWork();
+  watcher.finish([&](uint32_t variable) { return valuesOf(input, variable); });
+  for (const GoalId id : context_.plan.breaches) {
+    const Match match =
+        matchBreach(std::get<AtBreach>(context_.plan.goals[id].aim), original_, watcher);
+    survey.readings.push_back({id, match.truth.isTrue(), match.distance});
+  }
   std::vector<bool> seen(context_.program.instructions.size());
   for (const InstructionId id : original_.path) {
     survey.pathHash = (survey.pathHash + id.index) * 0x9E3779B97F4A7C15U;
@@ -131,32 +244,61 @@ bool Runner::restsOnRules(const Input& input, const machine::Outcome& outcome, u
   return machine_.digest() != digest;
 }
 
+bool Runner::isOdd(const Input& input) const {
+  const Space& space = context_.space;
+  return std::ranges::any_of(space.interfaceSlots(),
+                             [&](const Slot& slot) { return space.isOdd(slot, input); }) ||
+         std::ranges::any_of(supplier_.slotsUsed(), [&](uint32_t slot) {
+           return space.isOdd(space.slots()[slot], input);
+         });
+}
+
+/// Records come into being as a run asks for them, but a fixture has them all from the start.
+bool Runner::repeatsWhenStaged(const Input& input) {
+  if (context_.space.supplies().isEmpty) return true;
+  const uint64_t digest = machine_.digest();
+  const uint64_t steps = machine_.outcome().steps;
+  auto staged = std::make_shared<decision::Staged>(supplier_.staged(machine_));
+  supplier_.load(machine_, input);
+  machine_.stage(std::move(staged));
+  work_ += steps;
+  return machine_.run({.stepLimit = stepLimit_}).steps == steps && machine_.digest() == digest;
+}
+
 Grade Runner::gradeOf(const Input& input) {
   const machine::Outcome outcome = run(input);
   const decision::Interface& interface = context_.decision.interface;
   const bool saysSomething =
       outcome.ending == Ending::Abend || interface.displays || interface.setsReturnCode ||
-      !interface.writtenFiles.empty() ||
+      !interface.writtenFiles.empty() || context_.decision.ports->recordsCalls ||
       std::ranges::any_of(interface.outputs,
                           [&](const decision::Field& field) { return machine_.isSet(field); });
   if (!outcome.hasAnswer() || !saysSomething) return Grade::NoAnswer;
   const uint64_t digest = machine_.digest();
+  const bool odd = isOdd(input);
+  if (!repeatsWhenStaged(input)) return Grade::NoAnswer;
   if (brokenAssumption(input)) return Grade::Excluded;
   const bool strays =
       std::ranges::count(outcome.notes, machine::Hazard::PastTable, &machine::Note::hazard) > 0;
-  if (strays || outcome.ending == Ending::Abend || restsOnRules(input, outcome, digest) ||
-      isPlatformSensitive(input))
+  if (strays || (outcome.ending == Ending::Abend && !outcome.abendIsOrderly) ||
+      restsOnRules(input, outcome, digest) || isPlatformSensitive(input))
     return Grade::Unconfirmable;
   if (std::ranges::any_of(outcome.notes, machine::isWorkingRule, &machine::Note::hazard))
     return Grade::Doubtful;
-  return outcome.notes.empty() && !context_.space.isOdd(input) ? Grade::Clean : Grade::Odd;
+  return outcome.notes.empty() && !odd ? Grade::Clean : Grade::Odd;
 }
 
 bool Runner::isPlatformSensitive(const Input& input) {
   if (!twin_) return false;
-  const bool differs = twin_->differs(machine_, input);
-  work_ += 2 * machine_.outcome().steps + 8 * context_.space.slots().size();
+  supplier_.load(machine_, input);
+  const bool differs = twin_->differs(machine_);
+  work_ += 2 * machine_.outcome().steps + 8 * loadingWork();
   return differs;
+}
+
+suite::PlatformDifference Runner::platformDifference(const Input& input) {
+  supplier_.load(machine_, input);
+  return twin_ ? twin_->describe(machine_) : suite::PlatformDifference();
 }
 
 }  // namespace cobeq::generate

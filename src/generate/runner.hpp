@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "cobeq/machine/answer.hpp"
+#include "supplier.hpp"
 #include "twin.hpp"
 #include "watcher.hpp"
 
@@ -47,6 +48,18 @@ inline uint64_t faultyStepLimit(uint64_t originalSteps) { return 4 * originalSte
 
 class Runner {
  public:
+  /// While it lives, every run is of these bytes, whatever its input.
+  class Pin {
+   public:
+    Pin(Runner& runner, const Fixed* fixed) : supplier_(runner.supplier_) { supplier_.pin(fixed); }
+    ~Pin() { supplier_.pin(nullptr); }
+    Pin(const Pin&) = delete;
+    Pin& operator=(const Pin&) = delete;
+
+   private:
+    Supplier& supplier_;
+  };
+
   explicit Runner(const Context& context);
 
   const Context& context() const { return context_; }
@@ -64,6 +77,12 @@ class Runner {
   /// The input meets the goal, and if asked exposes its fault too.
   bool meets(const Input& input, GoalId goal, bool shows);
 
+  /// Gives each record the layout that the run reads it through.
+  void settle(Input& input);
+  /// The slots of the interface, and of the records and replies that the input's run has.
+  std::vector<const Slot*> slotsInUse(const Input& input);
+  suite::Object givenOf(const Input& input);
+
   Survey survey(const Input& input, const std::vector<bool>& wanted);
   Grade gradeOf(const Input& input);
   /// The first of the configuration's assumptions that the input breaks.
@@ -75,16 +94,27 @@ class Runner {
   const machine::Outcome& run(const Input& input, machine::RunOptions options = {});
   /// Runs whatever has been loaded into `machine()`, with an edit in the program.
   const machine::Outcome& runEdited(const Edit& edit, machine::RunOptions options);
+  /// Of the last run: the request that breaks this one of the pairs.
+  std::optional<program::RequestId> unbalanced(size_t pair) const;
   bool isPlatformSensitive(const Input& input);
   /// Of an input that `isPlatformSensitive`.
-  suite::PlatformDifference platformDifference(const Input& input) {
-    return twin_->describe(machine_, input);
-  }
+  suite::PlatformDifference platformDifference(const Input& input);
 
  private:
+  template <class Values>
+  std::vector<machine::Tracked> valuesOf(const Values& values, uint32_t variable) const;
+  uint64_t loadingWork() const;
+  /// Goes on from a run that has just ended.
+  Match matchBreach(const AtBreach& aim, Trace& trace, Watcher& watcher,
+                    Symbols* symbols = nullptr);
+  /// Of the input that has just run.
+  bool isOdd(const Input& input) const;
+  bool repeatsWhenStaged(const Input& input);
+
   const Context& context_;
   program::Program program_;
   machine::Machine machine_;
+  Supplier supplier_;
   std::optional<Twin> twin_;
   uint64_t stepLimit_;
   uint64_t work_ = 0;

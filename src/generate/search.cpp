@@ -30,7 +30,8 @@ constexpr size_t roundSize = 48;
 /// not.
 uint32_t weightOf(const Goal& goal, const Progress& progress) {
   const bool isMet = progress.merit.isUsable();
-  if (goal.purpose == Purpose::Rule) return isMet ? 3 : 16;
+  if (goal.purpose == Purpose::Rule || std::holds_alternative<AtBreach>(goal.aim))
+    return isMet ? 3 : 16;
   if (goal.purpose == Purpose::Boundary && !std::holds_alternative<AtStore>(goal.aim))
     return isMet ? 4 : 16;
   return goal.purpose == Purpose::Mutant ? 2 : 1;
@@ -49,7 +50,10 @@ class Search {
     proveImpossible(context_, crew_, openGoals([](GoalId) { return true; }), false);
     refreshWanted();
     for (const auto& inputs : {context_.space.plainInputs(), context_.space.unusualInputs()}) {
-      for (const Input& input : inputs) pool_.add(crew_.first().survey(input, wanted_));
+      for (Input input : inputs) {
+        crew_.first().settle(input);
+        pool_.add(crew_.first().survey(input, wanted_));
+      }
     }
     // Most mutants fall to the witnesses of rules and boundaries, so those have a start.
     sweep();

@@ -16,7 +16,7 @@ constexpr size_t dutiesInRound = 16;
 
 class Selection {
  public:
-  Selection(const Context& context, Crew& crew, const Pool& pool)
+  Selection(const Context& context, Crew& crew, const Pool& pool, std::vector<bool> wanted)
       : context_(context),
         goals_(context.plan.goals),
         crew_(crew),
@@ -24,17 +24,7 @@ class Selection {
         owners_(goals_.size(), none),
         meeting_(goals_.size()),
         visiting_(context.program.instructions.size()),
-        wanted_(goals_.size()) {
-    for (const GoalId id : goals_.ids()) wanted_[id.index] = pool.progress[id].merit.isUsable();
-    // Of two goals for one side, the second is only in case the first cannot be met.
-    for (const Boundary& boundary : context.plan.boundaries) {
-      for (size_t at = 1; at < boundary.sides.size(); ++at) {
-        const GoalId before = boundary.sides[at - 1];
-        if (goals_[before].name == goals_[boundary.sides[at]].name &&
-            pool.progress[before].merit.isFinal())
-          wanted_[boundary.sides[at].index] = false;
-      }
-    }
+        wanted_(std::move(wanted)) {
     packs_ = std::ranges::count_if(goals_, [](const Goal& goal) {
                return goal.purpose <= Purpose::Boundary;
              }) > static_cast<int>(comfortableSize);
@@ -323,8 +313,25 @@ std::vector<Choice> merged(std::vector<Choice> choices) {
 
 }  // namespace
 
-std::vector<Choice> select(const Context& context, Crew& crew, const Pool& pool) {
-  return merged(Selection(context, crew, pool).run());
+std::vector<bool> worthServing(const Context& context, const Pool& pool) {
+  const Store<GoalId, Goal>& goals = context.plan.goals;
+  std::vector<bool> wanted(goals.size());
+  for (const GoalId id : goals.ids()) wanted[id.index] = pool.progress[id].merit.isUsable();
+  // Of two goals for one side, the second is only in case the first cannot be met.
+  for (const Boundary& boundary : context.plan.boundaries) {
+    for (size_t at = 1; at < boundary.sides.size(); ++at) {
+      const GoalId before = boundary.sides[at - 1];
+      if (goals[before].name == goals[boundary.sides[at]].name &&
+          pool.progress[before].merit.isFinal())
+        wanted[boundary.sides[at].index] = false;
+    }
+  }
+  return wanted;
+}
+
+std::vector<Choice> select(const Context& context, Crew& crew, const Pool& pool,
+                           std::vector<bool> wanted) {
+  return merged(Selection(context, crew, pool, std::move(wanted)).run());
 }
 
 }  // namespace cobeq::generate

@@ -15,9 +15,15 @@ struct Choice {
   Input input;
   Grade grade = Grade::Clean;
   std::vector<Duty> duties;
+  /// Of a fixture that is kept: its bytes, which stand in for `input`. It may have no duty.
+  std::shared_ptr<const Fixed> fixed;
+  const suite::Fixture* kept = nullptr;
 };
 
-/// Every goal that has a usable witness is the duty of one choice, and no choice is without one.
-std::vector<Choice> select(const Context& context, Crew& crew, const Pool& pool);
+/// The goals that have a usable witness, and no better goal for the same side.
+std::vector<bool> worthServing(const Context& context, const Pool& pool);
+/// Each of the `wanted` goals is the duty of one choice, and no choice is without one.
+std::vector<Choice> select(const Context& context, Crew& crew, const Pool& pool,
+                           std::vector<bool> wanted);
 
 }  // namespace cobeq::generate

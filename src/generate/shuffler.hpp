@@ -11,13 +11,15 @@ namespace cobeq::generate {
 class Shuffler {
  public:
   /// `donors` are the samples nearest to the goal. The rest of the pool gives values too.
-  Shuffler(const Context& context, const Pool& pool, std::vector<SampleId> donors, uint32_t seed)
-      : context_(context),
-        slots_(context.space.slots()),
+  Shuffler(Runner& runner, const Pool& pool, std::vector<SampleId> donors, uint32_t seed)
+      : runner_(runner),
+        context_(runner.context()),
         pool_(pool),
         donors_(std::move(donors)),
         random_(seed + 1) {}
 
+  /// Later changes go to what a run of this input has.
+  void focus(const Input& input) { slots_ = runner_.slotsInUse(input); }
   Input shuffled(Input input);
   const Input& anySample() { return pool_.samples[SampleId(below(pool_.samples.size()))].input; }
 
@@ -26,9 +28,11 @@ class Shuffler {
   void borrow(Input& input, const Input& donor, size_t most);
   void borrowRow(Input& input);
   void step(Input& input);
+  void rearrange(Input& input);
 
+  Runner& runner_;
   const Context& context_;
-  const std::vector<Slot>& slots_;
+  std::vector<const Slot*> slots_;
   const Pool& pool_;
   std::vector<SampleId> donors_;
   std::mt19937 random_;

@@ -8,7 +8,7 @@
 #include "cobeq/base/calendar.hpp"
 #include "cobeq/machine/answer.hpp"
 #include "cobeq/program/reference.hpp"
-#include "cobeq/solver/plain_values.hpp"
+
 #include "cobeq/storage/numbers.hpp"
 
 namespace cobeq::generate {
@@ -18,90 +18,11 @@ using machine::Tracked;
 using solver::Sort;
 using storage::Category;
 
-constexpr int withLetter = -1;
-constexpr int64_t largestUnits = 999'999'999'999'999'999;
+/// Of a longer text, only the start varies.
+constexpr uint32_t longestText = 2048;
+constexpr uint32_t startOfText = 256;
 
 Span spanOf(const decision::Field& field) { return {field.region, field.offset, field.size}; }
-
-storage::Format digitsFormat(int digits) {
-  return {.category = Category::Numeric,
-          .size = static_cast<uint32_t>(digits),
-          .digits = digits,
-          .picture = fmt::format("9({})", digits)};
-}
-
-/// What a name says of a whole number, if it has one of a few words.
-std::optional<int64_t> typicalOfName(const std::string& name, int digits, uint32_t ordinal) {
-  const std::string words = "-" + name + "-";
-  const auto has = [&](const char* word) { return words.find(word) != std::string::npos; };
-  if (digits == 4 && (has("-YEAR-") || has("YYYY-") || has("CCYY-"))) return 2015 + ordinal % 5;
-  if (digits >= 2 && has("-AGE-")) return 40 + ordinal % 9;
-  if (digits == 2 && (has("-MM-") || has("-MONTH-"))) return 3 + ordinal % 8;
-  return std::nullopt;
-}
-
-/// A round value between the middle two thresholds, or a little under the only one.
-std::optional<int64_t> typicalOfThresholds(const std::set<Decimal>& thresholds,
-                                           const storage::Format& format) {
-  const auto upper = std::next(thresholds.begin(), thresholds.size() / 2);
-  const Integer high =
-      std::min(upper->cutTo(format.scale).units, storage::pictureRange(format).high);
-  const Integer low =
-      upper == thresholds.begin() ? high / 8 : std::prev(upper)->cutTo(format.scale).units;
-  const Integer top = std::min(high - 2, low * 8);
-  if (low + 2 > top) return std::nullopt;
-  return solver::roundest({low + 2, top}, (low + top) / 2).toInt64();
-}
-
-/// A count is a few, a rate is near one, and an amount is some hundreds; no two are alike.
-int64_t plainUnits(const storage::Format& format, uint32_t ordinal) {
-  const int whole = format.digits - format.scale;
-  const int64_t few = 2 + ordinal % 7;
-  Decimal value{few + int64_t{10} * (ordinal / 7 % 3), 0};
-  if (format.scale > 0 && whole <= 0) value = {few * 5, 2 - whole};
-  if (format.scale > 0 && whole > 0 && whole <= 2) value = {100 + 5 * few + ordinal / 7 % 5, 2};
-  if (format.scale > 0 && whole > 2)
-    value = {(few * 10 + ordinal / 7 % 10) * (whole > 4 ? 10 : 1), 0};
-  if (format.scale <= 0 && whole == 1) value = {few, 0};
-  const Integer units = format.scale < 0 ? Integer(few) : value.cutTo(format.scale).units;
-  return std::min(units.toInt64(), largestUnits);
-}
-
-void putWithLetter(machine::Machine& machine, const Slot& slot, const Integer& units) {
-  const storage::Dialect& dialect = machine.decision().program->dialect();
-  storage::Bytes bytes(slot.span.size, '\0');
-  storage::encodeNumber(slot.format, dialect, units, bytes);
-  const bool isZoned = slot.format.usage == storage::Usage::Display;
-  bytes[(bytes.size() - 1) / 2] = static_cast<char>(isZoned ? dialect.codePage.of('X') : 0xAA);
-  machine.put(slot.span.region, slot.span.offset, bytes);
-}
-
-/// Puts a date's digits where the pattern has letters.
-void putPattern(machine::Machine& machine, const Slot& slot, const Tracked& date) {
-  const storage::CodePage& codePage = machine.decision().program->dialect().codePage;
-  const bool isOrdinal = slot.pattern.find("DDD") != std::string::npos;
-  Tracked number;
-  for (size_t at = 0; at < slot.pattern.size();) {
-    const char symbol = slot.pattern[at];
-    const size_t end = std::min(slot.pattern.find_first_not_of(symbol, at), slot.pattern.size());
-    const Tracked part = symbol == 'Y'   ? date / 10000
-                         : symbol == 'M' ? date / 100
-                         : isOrdinal ? dayNumber(date) - dayNumber(date / 10000 * 10000 + 101) + 1
-                                     : date;
-    const Integer& radix = Integer::powerOfTen(end - at);
-    number = concatenate(number, absolute(part) % radix, radix);
-    for (; at < end && !slot.format.isNumeric(); ++at) {
-      const bool isDigit = symbol == 'Y' || symbol == 'M' || symbol == 'D';
-      machine.putByte(
-          slot.span.region, slot.span.offset + at,
-          isDigit ? absolute(part) / Integer::powerOfTen(end - at - 1) % 10 + codePage.of('0')
-                  : Tracked(codePage.of(symbol)));
-    }
-    at = end;
-  }
-  if (slot.format.isNumeric())
-    machine.putNumber(slot.span.region, slot.span.offset, slot.format, number, 1);
-}
 
 std::pair<program::ItemId, Span> findItem(const decision::Decision& decision,
                                           const suite::Placed& name) {
@@ -126,9 +47,11 @@ std::map<Span, std::string> datesOf(const decision::Decision& decision, const Us
   for (const suite::DateField& date : configuration.dates) {
     const auto [item, span] = findItem(decision, date.field);
     const storage::Format& format = program.formats[program.items[item].format];
-    const bool isInput = std::ranges::any_of(
-        decision.interface.inputs,
-        [&, span = span](const auto& field) { return span.overlaps(spanOf(field)); });
+    const bool isInput = std::ranges::any_of(decision.interface.inputs,
+                                             [&, span = span](const auto& field) {
+                                               return span.overlaps(spanOf(field));
+                                             }) ||
+                         isInRecord(decision, item);
     if (!isInput)
       throw InputError(
           {suite::errorAt(date.field, date.field.text + " is not an input of the decision",
@@ -186,15 +109,16 @@ Space::Space(const decision::Decision& decision, const Usage& usage,
   for (size_t at = 0; at < fields.size();) {
     const decision::Field& field = fields[at];
     Slot slot{.span = spanOf(field),
+              .home = spanOf(field),
               .format = decision.program->formats[field.format],
               .name = field.key,
-              .field = static_cast<uint32_t>(at)};
+              .field = &field};
     slot.kind = slot.format.isNumeric() ? SlotKind::Number : SlotKind::Text;
     const auto date = dates.lower_bound({field.region, field.offset, 0});
     const size_t covered = date == dates.end() ? 0 : fieldsOfDate(decision, at, date->first);
     if (covered > 0) {
       slot.kind = SlotKind::Date;
-      slot.span = date->first;
+      slot.span = slot.home = date->first;
       if (date->second != "YYYYMMDD") slot.pattern = date->second;
       if (covered > 1)
         slot.name = decision.program->items[decision.program->items[field.item].parent].name;
@@ -206,15 +130,15 @@ Space::Space(const decision::Decision& decision, const Usage& usage,
     // The rest stay as INITIALIZE leaves them: any bytes would do, but few would be a value.
     const Category category = slot.format.category;
     if (category > Category::AlphanumericEdited && category != Category::Numeric) continue;
-    const bool isText = !decision.program->formats[field.format].isNumeric();
-    const bool isTested = std::ranges::any_of(
-        usage.testedNumeric, [&](const Span& span) { return span.overlaps(slot.span); });
-    addSlot(slot, (isTested || isText) && !slot.format.isBinary());
+    addSlot(slot, slots_.size());
   }
   if (decision.interface.readsClock) {
     addSlot({.kind = SlotKind::Clock, .format = digitsFormat(machine::clockSize), .name = "$clock"},
-            false);
+            slots_.size());
   }
+  interfaceSlots_ = slots_.size();
+  fitToCics();
+  supplies_ = planSupplies(decision, usage, readExtracts(decision, configuration), dates, *this);
   for (const suite::Examples& examples : configuration.examples) addExamples(examples);
 }
 
@@ -225,39 +149,51 @@ void Space::addVariable(Sort sort, const Integer& low, const Integer& high, int6
   plain_.front().push_back(plain);
 }
 
-/// Letters, but digits or an amount where the program reads a number.
-storage::Bytes Space::plainText(const Slot& slot, uint32_t ordinal) const {
-  constexpr uint32_t longest = 40;
+/// A terminal sends one of a few keys, and a COMMAREA is as long as the program expects.
+void Space::fitToCics() {
+  const decision::Interface& interface = decision_.interface;
   const program::Program& program = *decision_.program;
-  const auto isIn = [](const std::set<Span>& spans, const Span& span) {
-    return std::ranges::any_of(spans, [&](const Span& other) { return other.overlaps(span); });
-  };
-  std::string text(slot.span.size, ' ');
-  if (isIn(usage_.amounts, slot.span)) {
-    const std::string amount =
-        fmt::format("{}25{}50", 1 + ordinal % 9, program.mainUnit().decimalComma ? ',' : '.');
-    const size_t size =
-        text.size() < amount.size() ? std::min<size_t>(text.size(), 3) : amount.size();
-    return program.dialect().codePage.encode(text.replace(0, size, amount, 0, size)).value_or("");
+  for (const Slot& slot : slots_) {
+    if (slot.field == nullptr) continue;
+    solver::Variable& variable = variables_[slot.first];
+    int64_t& plain = plain_.front()[slot.first];
+    if (slot.field->reference == "EIBAID") {
+      attentionKeys_ = program.dialect().codePage.encode("'3_%>,12456789:#@ABCDEFGHI").value_or("");
+      variable.alphabet = attentionKeys_;
+      plain = static_cast<uint8_t>(attentionKeys_.front());
+    }
+    if (!interface.commareaLength || slot.field != &interface.inputs[*interface.commareaLength])
+      continue;
+    const auto dependsOnLength = [&](const program::Item& item) {
+      return item.region == interface.commarea && item.occurs && item.occurs->dependingOn;
+    };
+    uint32_t length = interface.commarea ? program.regions[interface.commarea].size : 1;
+    if (std::any_of(program.items.begin(), program.items.end(), dependsOnLength)) length = 1;
+    for (const auto* fields : {&interface.inputs, &interface.outputs}) {
+      for (const decision::Field& field : *fields) {
+        if (field.region == interface.commarea)
+          length = std::max(length, field.offset + field.size);
+      }
+    }
+    variable.low = 0;
+    plain = std::min<Integer>(length, variable.high).toInt64();
   }
-  for (uint32_t at = 0; at < std::min(slot.span.size, longest); ++at) {
-    const Span byte{slot.span.region, slot.span.offset + at, 1};
-    const bool isDigit = isIn(usage_.testedNumeric, byte) || isIn(usage_.digits, byte);
-    text[at] = static_cast<char>(isDigit ? '1' + (ordinal + at) % 9 : 'A' + (ordinal + at) % 26);
-  }
-  return program.dialect().codePage.encode(text).value_or("");
 }
 
 std::vector<Input> Space::unusualInputs() const {
   const storage::CodePage& codePage = decision_.program->dialect().codePage;
   std::vector<Input> inputs(4, plain_.front());
   for (const Slot& slot : slots_) {
+    const bool isFixed = slot.field != nullptr && slot.field->reference.starts_with("EIB");
+    if (isFixed) continue;
     for (uint32_t at = 0; at < slot.count && slot.kind == SlotKind::Text; ++at) {
-      inputs[0][slot.first + at] = codePage.of(static_cast<char>('1' + (slot.field + at) % 9));
+      const size_t ordinal =
+          slot.row ? slot.kin + *slot.row : slot.field - decision_.interface.inputs.data();
+      inputs[0][slot.first + at] = codePage.of(static_cast<char>('1' + (ordinal + at) % 9));
       inputs[1][slot.first + at] = codePage.of(' ');
     }
     if (slot.kind == SlotKind::Number) inputs[2][slot.first] = 1;
-    if (slot.kind == SlotKind::Text && usage_.amounts.contains(slot.span))
+    if (slot.kind == SlotKind::Text && usage_.amounts.contains(slot.home))
       inputs[2][slot.first] = codePage.of('-');
     if (slot.kind == SlotKind::Number || slot.kind == SlotKind::Date) {
       inputs[3][slot.first + 1] = variables_[slot.first + 1].low.toInt64();
@@ -266,80 +202,88 @@ std::vector<Input> Space::unusualInputs() const {
   return inputs;
 }
 
-void Space::addSlot(Slot slot, bool mayHoldSpaces) {
-  const auto ordinal = static_cast<uint32_t>(slots_.size());
-  const bool isBirth =
-      slot.name.find("BIRTH") != std::string::npos || slot.name.find("DOB") != std::string::npos;
-  const int64_t day =
-      dayNumberOfDate(isBirth ? 19800305 : 20200615).value_or(1) + int64_t{3} * (ordinal % 60);
+uint32_t Space::addSlot(Slot slot, uint32_t ordinal) {
+  const program::Program& program = *decision_.program;
   slot.first = variables_.size();
   if (slot.kind == SlotKind::Text) {
-    for (const uint8_t byte : plainText(slot, ordinal)) addVariable(Sort::Character, 0, 255, byte);
+    storage::Bytes text = plainText(program, usage_, slot, ordinal);
+    if (text.size() > longestText) text.resize(startOfText);
+    for (const uint8_t byte : text) addVariable(Sort::Character, 0, 255, byte);
   } else if (slot.kind == SlotKind::Number) {
     const storage::UnitRange range = storage::pictureRange(slot.format);
-    const program::Item& item =
-        decision_.program->items[decision_.interface.inputs[slot.field].item];
-    const auto thresholds = usage_.thresholds.find({item.region, item.offset, item.size});
-    auto typical = slot.format.scale == 0 ? typicalOfName(item.name, slot.format.digits, ordinal)
-                                          : std::nullopt;
-    if (!typical && thresholds != usage_.thresholds.end())
-      typical = typicalOfThresholds(thresholds->second, slot.format);
-    if (const auto rows = usage_.rows.find(slot.span); rows != usage_.rows.end()) {
-      typical = std::min<int64_t>({2, rows->second, range.high.toInt64()});
-    }
-    addVariable(Sort::Number, range.low, range.high,
-                std::min(typical.value_or(plainUnits(slot.format, ordinal)), largestUnits));
+    addVariable(Sort::Number, range.low, range.high, plainNumber(program, usage_, slot, ordinal));
   } else {
     const bool mustBeValid = slot.kind == SlotKind::Clock;
     addVariable(Sort::Date, mustBeValid ? 19700101 : 0, mustBeValid ? 20991231 : 99999999,
-                dateOfDayNumber(day));
+                plainDate(slot, ordinal));
   }
   if (slot.kind == SlotKind::Clock) {
     addVariable(Sort::Number, 0, 86399, 37815);
     addVariable(Sort::Number, 0, 99, 25);
   } else if (slot.kind != SlotKind::Text) {
-    addVariable(Sort::Number, mayHoldSpaces && slot.pattern.empty() ? withLetter : 1, 1, 1);
+    const bool isTested = std::ranges::any_of(
+        usage_.testedNumeric, [&](const Span& span) { return span.overlaps(slot.home); });
+    const bool mayHoldText = (isTested || !program.formats[slot.field->format].isNumeric()) &&
+                             !slot.format.isBinary() && slot.pattern.empty();
+    addVariable(Sort::Number, mayHoldText ? withLetter : 1, 1, 1);
   }
   slot.count = variables_.size() - slot.first;
   slots_.push_back(std::move(slot));
+  return slots_.size() - 1;
+}
+
+uint32_t Space::addChoice(int64_t last, int64_t plain) {
+  const auto variable = static_cast<uint32_t>(variables_.size());
+  addVariable(Sort::Number, 0, last, plain);
+  slots_.push_back({.kind = SlotKind::Choice, .first = variable, .count = 1});
+  return variable;
+}
+
+void Space::narrow(uint32_t variable, int64_t low, int64_t high) {
+  variables_[variable].low = low;
+  variables_[variable].high = high;
+  plain_.front()[variable] = std::clamp(plain_.front()[variable], low, high);
 }
 
 void Space::addExamples(const suite::Examples& examples) {
   const program::Program& program = *decision_.program;
   const auto [item, span] = findItem(decision_, examples.field);
-  const auto slot = std::ranges::find(slots_, span, &Slot::span);
-  if (slot == slots_.end() || !slot->pattern.empty()) {
-    throw InputError({suite::errorAt(
-        examples.field, examples.field.text + " is not an input that takes examples",
-        "name a key of `given` that is a number, text or a YYYYMMDD date")});
-  }
-  decision::Field field = decision_.interface.inputs[slot->field];
-  if (field.size != span.size)
-    field = {slot->name,
-             slot->name,
-             item,
-             span.region,
-             span.offset,
-             span.size,
-             program.items[item].format};
   if (plain_.size() < examples.values.size()) plain_.resize(examples.values.size(), plain_.front());
-  for (size_t at = 0; at < plain_.size() && !examples.values.empty(); ++at) {
-    const auto encoded =
-        decision::encode(program, field, examples.values[at % examples.values.size()]);
-    if (const auto* error = std::get_if<decision::FieldError>(&encoded)) {
-      throw InputError({suite::errorAt(examples.field, error->message,
-                                       "give examples that fit the field's PICTURE")});
-    }
-    const auto& bytes = std::get<storage::Bytes>(encoded);
-    if (slot->kind == SlotKind::Text) {
-      std::ranges::transform(bytes, plain_[at].begin() + slot->first,
-                             [](uint8_t byte) { return byte; });
-    } else {
-      const Integer units = storage::decodeNumber(slot->format, program.dialect(), bytes).units;
-      plain_[at][slot->first] =
-          std::clamp(units, variables_[slot->first].low, variables_[slot->first].high).toInt64();
+  bool isTaken = false;
+  for (const Slot& slot : slots_) {
+    if (slot.home != span || !slot.pattern.empty()) continue;
+    isTaken = true;
+    decision::Field field = *slot.field;
+    if (field.size != span.size)
+      field = {slot.name,
+               slot.name,
+               item,
+               span.region,
+               span.offset,
+               span.size,
+               program.items[item].format};
+    for (size_t at = 0; at < plain_.size() && !examples.values.empty(); ++at) {
+      const auto encoded = decision::encode(
+          program, field, examples.values[(at + slot.row.value_or(0)) % examples.values.size()]);
+      if (const auto* error = std::get_if<decision::FieldError>(&encoded)) {
+        throw InputError({suite::errorAt(examples.field, error->message,
+                                         "give examples that fit the field's PICTURE")});
+      }
+      const auto& bytes = std::get<storage::Bytes>(encoded);
+      if (slot.kind == SlotKind::Text) {
+        std::transform(bytes.begin(), bytes.begin() + slot.count, plain_[at].begin() + slot.first,
+                       [](uint8_t byte) { return byte; });
+      } else {
+        const Integer units = storage::decodeNumber(slot.format, program.dialect(), bytes).units;
+        plain_[at][slot.first] =
+            std::clamp(units, variables_[slot.first].low, variables_[slot.first].high).toInt64();
+      }
     }
   }
+  if (isTaken) return;
+  throw InputError(
+      {suite::errorAt(examples.field, examples.field.text + " is not an input that takes examples",
+                      "name a key of `given` that is a number, text or a YYYYMMDD date")});
 }
 
 std::vector<Tracked> Space::declare(solver::Terms& terms, const Input& input) const {
@@ -353,51 +297,8 @@ std::vector<Tracked> Space::declare(solver::Terms& terms, const Input& input) co
   return tracked;
 }
 
-template <class Variables>
-void Space::put(machine::Machine& machine, const Variables& variables) const {
-  storage::Bytes bytes;
-  for (const Slot& slot : slots_) {
-    const auto* own = &variables[slot.first];
-    if (slot.kind == SlotKind::Clock) {
-      const Tracked second = own[1];
-      const Tracked time =
-          second / 3600 * 1000000 + second / 60 % 60 * 10000 + second % 60 * 100 + own[2];
-      machine.putNumber(machine::clockRegion, 0, slot.format, concatenate(own[0], time, 100000000),
-                        1);
-    } else if (!slot.pattern.empty()) {
-      putPattern(machine, slot, own[0]);
-    } else if (slot.kind != SlotKind::Text) {
-      const Tracked content = own[1];
-      if (content.value == withLetter) {
-        putWithLetter(machine, slot, Tracked(own[0]).value);
-      } else {
-        machine.putNumber(slot.span.region, slot.span.offset, slot.format, own[0],
-                          less(0, content));
-      }
-    } else if constexpr (std::is_same_v<Variables, Input>) {
-      bytes.assign(own, own + slot.count);
-      machine.put(slot.span.region, slot.span.offset, bytes);
-    } else {
-      for (uint32_t at = 0; at < slot.count; ++at)
-        machine.putByte(slot.span.region, slot.span.offset + at, own[at]);
-    }
-  }
-}
-
-void Space::load(machine::Machine& machine, const Input& input) const {
-  machine.reset();
-  put(machine, input);
-}
-
-void Space::load(machine::Machine& machine, solver::Terms* terms,
-                 const std::vector<Tracked>& variables) const {
-  machine.reset(terms);
-  put(machine, variables);
-}
-
-suite::Object Space::givenOf(machine::Machine& machine, const Input& input) const {
+suite::Object Space::fieldsOf(const machine::Machine& machine) const {
   const program::Program& program = *decision_.program;
-  load(machine, input);
   suite::Object given;
   given.reserve(decision_.interface.inputs.size() + 1);
   for (const decision::Field& field : decision_.interface.inputs) {
@@ -412,15 +313,30 @@ suite::Object Space::givenOf(machine::Machine& machine, const Input& input) cons
   return given;
 }
 
-bool Space::isOdd(const Input& input) const {
-  return std::ranges::any_of(slots_, [&](const Slot& slot) {
-    if (slot.kind == SlotKind::Text) {
-      return std::any_of(input.begin() + slot.first, input.begin() + slot.first + slot.count,
-                         [&](int64_t byte) { return !isInAlphabet_[byte]; });
-    }
-    return (slot.kind != SlotKind::Clock && input[slot.first + 1] != 1) ||
-           (slot.kind != SlotKind::Number && !dayNumberOfDate(input[slot.first]));
-  });
+Input Space::inputOf(const machine::Machine& machine) const {
+  Input input = plain_.front();
+  for (const Slot& slot : interfaceSlots()) {
+    if (slot.kind == SlotKind::Text || !slot.pattern.empty()) continue;
+    const bool isClock = slot.kind == SlotKind::Clock;
+    const storage::DecodedNumber number = storage::decodeNumber(
+        slot.format, decision_.program->dialect(),
+        machine.bytesOf(
+            {.region = slot.span.region, .offset = slot.span.offset, .size = slot.format.size}));
+    const Integer units = isClock ? number.units / 100'000'000 : number.units;
+    input[slot.first] = std::clamp<Integer>(units, -largestUnits, largestUnits).toInt64();
+    if (!isClock && !number.valid) input[slot.first + 1] = 0;
+  }
+  return input;
+}
+
+bool Space::isOdd(const Slot& slot, const Input& input) const {
+  if (slot.kind == SlotKind::Choice) return false;
+  if (slot.kind == SlotKind::Text) {
+    return std::any_of(input.begin() + slot.first, input.begin() + slot.first + slot.count,
+                       [&](int64_t byte) { return !isInAlphabet_[byte]; });
+  }
+  return (slot.kind != SlotKind::Clock && input[slot.first + 1] != 1) ||
+         (slot.kind != SlotKind::Number && !dayNumberOfDate(input[slot.first]));
 }
 
 bool Space::differ(const Slot& slot, const Input& a, const Input& b) const {

@@ -1,36 +1,15 @@
 // A decision's inputs as a row of integer variables, which the search changes.
 #pragma once
 
-#include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "cobeq/machine/machine.hpp"
 #include "cobeq/suite/configuration.hpp"
-#include "usage.hpp"
+#include "slot.hpp"
+#include "supplies.hpp"
 
 namespace cobeq::generate {
-
-/// A value for each variable. A number of more than 18 digits keeps to 18.
-using Input = std::vector<int64_t>;
-
-enum class SlotKind : uint8_t {
-  Number,  ///< Its units, then 1 if it holds them, 0 for spaces, or -1 if it has a letter.
-  Date,    ///< YYYYMMDD, then the same. It can span several fields.
-  Text,    ///< A variable for each byte.
-  Clock,   ///< The date, the second of the day and the hundredths.
-};
-
-struct Slot {
-  SlotKind kind = SlotKind::Text;
-  Span span;
-  storage::Format format;
-  std::string pattern;  ///< Of a Date that is not eight plain digits, such as `DD/MM/YYYY`.
-  std::string name;
-  uint32_t field = 0;  ///< The first of the interface's inputs that it covers.
-  uint32_t first = 0;  ///< Its variables.
-  uint32_t count = 0;
-};
 
 class Space {
  public:
@@ -39,6 +18,9 @@ class Space {
         const suite::DecisionConfiguration& configuration);
 
   const std::vector<Slot>& slots() const { return slots_; }
+  /// The first ones, which every run has. The others belong to records and replies.
+  std::span<const Slot> interfaceSlots() const { return {slots_.data(), interfaceSlots_}; }
+  const Supplies& supplies() const { return supplies_; }
   size_t size() const { return variables_.size(); }
   const solver::Variable& variable(uint32_t index) const { return variables_[index]; }
   /// Distinct, round and not zero; then the same with each further example of the configuration.
@@ -50,29 +32,36 @@ class Space {
 
   /// Makes the variables, in order, in terms that have none yet.
   std::vector<machine::Tracked> declare(solver::Terms& terms, const Input& input) const;
-  void load(machine::Machine& machine, const Input& input) const;
-  void load(machine::Machine& machine, solver::Terms* terms,
-            const std::vector<machine::Tracked>& variables) const;
-  /// Leaves the machine loaded with `input`.
-  suite::Object givenOf(machine::Machine& machine, const Input& input) const;
+  /// The fields and the clock of `given`, from a machine that is loaded and has not run.
+  suite::Object fieldsOf(const machine::Machine& machine) const;
 
-  /// It has a date that is none, a number that is not digits, or a character that few would type.
-  bool isOdd(const Input& input) const;
+  /// The plain input, with the numbers and dates of such a machine.
+  Input inputOf(const machine::Machine& machine) const;
+
+  /// It is a date that is none, a number that is not digits, or a character that few would type.
+  bool isOdd(const Slot& slot, const Input& input) const;
   bool differ(const Slot& slot, const Input& a, const Input& b) const;
 
+  // For `planSupplies`.
+  /// Returns the slot's index.
+  uint32_t addSlot(Slot slot, uint32_t ordinal);
+  /// Returns the variable, which goes from 0 to `last`.
+  uint32_t addChoice(int64_t last, int64_t plain);
+  void narrow(uint32_t variable, int64_t low, int64_t high);
+
  private:
-  storage::Bytes plainText(const Slot& slot, uint32_t ordinal) const;
-  void addSlot(Slot slot, bool mayHoldSpaces);
   void addVariable(solver::Sort sort, const Integer& low, const Integer& high, int64_t plain);
   void addExamples(const suite::Examples& examples);
-  template <class Variables>
-  void put(machine::Machine& machine, const Variables& variables) const;
+  void fitToCics();
 
   const decision::Decision& decision_;
   const Usage& usage_;
   std::string alphabet_;
+  std::string attentionKeys_;
   std::bitset<256> isInAlphabet_;
   std::vector<Slot> slots_;
+  size_t interfaceSlots_ = 0;
+  Supplies supplies_;
   std::vector<solver::Variable> variables_;
   std::vector<Input> plain_{1};
 };

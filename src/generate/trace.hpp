@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "cobeq/decision/staging.hpp"
 #include "goal.hpp"
 #include "route.hpp"
 
@@ -35,6 +36,8 @@ struct Trace {
   std::vector<Chance> chances;
   machine::Outcome outcome;
   uint64_t digest = 0;
+  /// Its records and replies, if it meets a goal whose fault is to be tried on them.
+  std::shared_ptr<const decision::Staged> staged;
 
   const Chance* firstHit() const;
 };

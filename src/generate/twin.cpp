@@ -120,10 +120,10 @@ std::vector<std::string> idsOf(const decision::Decision& decision,
   return ids;
 }
 
-void Twin::runBoth(machine::Machine& own, const Input& input, machine::Observer* ownObserver,
+void Twin::runBoth(machine::Machine& own, machine::Observer* ownObserver,
                    machine::Observer* observer) {
   const std::vector<decision::Field>& fields = context_.decision.interface.inputs;
-  context_.space.load(own, input);
+
   machine_.reset();
   for (size_t at = 0; at < fields.size(); ++at) {
     const decision::Field& its = context_.twin->interface.inputs[at];
@@ -136,10 +136,33 @@ void Twin::runBoth(machine::Machine& own, const Input& input, machine::Observer*
   ownPath_.clear();
   path_.clear();
   own.run({.observer = ownObserver, .path = &ownPath_, .stepLimit = stepLimit_});
+  if (!context_.space.supplies().isEmpty) {
+    suite::Object given;
+    decision::addStaged(context_.decision, own.staged(), given);
+    auto staged = decision::stagedOf(*context_.twin, inLatin1(given));
+    if (auto* same = std::get_if<decision::Staged>(&staged))
+      machine_.stage(std::make_shared<decision::Staged>(std::move(*same)));
+  }
   machine_.run({.observer = observer, .path = &path_, .stepLimit = stepLimit_});
 }
 
+suite::Object Twin::inLatin1(const suite::Object& values) const {
+  return decision::withEffectsInLatin1(context_.decision, values,
+                                       context_.program.dialect().codePage);
+}
+
+bool Twin::effectsAgree(const machine::Machine& own) const {
+  suite::Object mine;
+  suite::Object theirs;
+  std::vector<std::string> unset;
+  decision::addObserved(context_.decision, own.observed(), mine, unset);
+  decision::addObserved(*context_.twin, machine_.observed(), theirs, unset, &mine);
+  return inLatin1(mine) == theirs;
+}
+
 bool Twin::answersAgree(const machine::Machine& own) const {
+  if (own.outcome().ending == machine::Ending::Abend)
+    return own.outcome().reason == machine_.outcome().reason && effectsAgree(own);
   const decision::Interface& interface = context_.decision.interface;
   for (size_t at = 0; at < interface.outputs.size(); ++at) {
     const decision::Field& its = context_.twin->interface.outputs[at];
@@ -151,32 +174,25 @@ bool Twin::answersAgree(const machine::Machine& own) const {
     if (bytes != machine_.bytesOf(its) && !(valueOf(bytes) == valueOf(machine_.bytesOf(its))))
       return false;
   }
-  const auto areSame = [&](const storage::Bytes& mine, const storage::Bytes& theirs) {
-    return storage::toLatin1(context_.program.dialect().codePage, mine) == theirs;
-  };
-  const auto bytesOf = [](const decision::Change& change) { return change.record.bytes; };
-  const decision::Observed mine = own.observed();
-  const decision::Observed theirs = machine_.observed();
-  return std::ranges::equal(mine.displayed, theirs.displayed, areSame) &&
-         std::ranges::equal(mine.changes, theirs.changes, areSame, bytesOf, bytesOf) &&
+  return effectsAgree(own) &&
          (!interface.setsReturnCode || own.returnCode() == machine_.returnCode());
 }
 
-bool Twin::differs(machine::Machine& own, const Input& input) {
-  runBoth(own, input, nullptr, nullptr);
+bool Twin::differs(machine::Machine& own) {
+  runBoth(own, nullptr, nullptr);
   return own.outcome().ending != machine_.outcome().ending || !answersAgree(own) ||
          (ownPath_ != path_ &&
           firesOf(context_.decision, ownPath_) != firesOf(*context_.twin, path_));
 }
 
-suite::PlatformDifference Twin::describe(machine::Machine& own, const Input& input) {
+suite::PlatformDifference Twin::describe(machine::Machine& own) {
   Results mine(ownPath_);
   Results theirs(path_);
-  runBoth(own, input, &mine, &theirs);
+  runBoth(own, &mine, &theirs);
   suite::PlatformDifference difference{
       .dialect = "gnucobol", .fires = idsOf(context_.decision, firesOf(*context_.twin, path_))};
   difference.reasons = whyTheyPart(context_.program, mine, theirs);
-  if (own.outcome().ending == machine::Ending::Abend) {
+  if (own.outcome().ending == machine::Ending::Abend && !own.outcome().abendIsOrderly) {
     const machine::Note last =
         *std::ranges::find(own.outcome().notes.rbegin(), own.outcome().notes.rend(),
                            own.outcome().at, &machine::Note::at);

@@ -17,13 +17,15 @@ class Twin {
   Twin(const Context& context, uint64_t stepLimit)
       : context_(context), machine_(*context.twin), stepLimit_(stepLimit) {}
 
-  /// In its answer or in the rules that it fires. `own` is a machine of the suite's dialect.
-  bool differs(machine::Machine& own, const Input& input);
-  suite::PlatformDifference describe(machine::Machine& own, const Input& input);
+  /// In its answer or in the rules that it fires. `own` is a machine of the suite's dialect,
+  /// loaded with the input.
+  bool differs(machine::Machine& own);
+  suite::PlatformDifference describe(machine::Machine& own);
 
  private:
-  void runBoth(machine::Machine& own, const Input& input, machine::Observer* ownObserver,
-               machine::Observer* observer);
+  void runBoth(machine::Machine& own, machine::Observer* ownObserver, machine::Observer* observer);
+  suite::Object inLatin1(const suite::Object& values) const;
+  bool effectsAgree(const machine::Machine& own) const;
   bool answersAgree(const machine::Machine& own) const;
 
   const Context& context_;

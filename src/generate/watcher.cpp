@@ -148,11 +148,25 @@ void Watcher::assumed(InstructionId at, machine::Assumption kind, const Tracked&
                            .truth = truth.term});
 }
 
-void Watcher::finish(const std::function<Tracked(uint32_t)>& valueOf) {
+void Watcher::replied(InstructionId at, uint32_t occurrence, const Tracked& status) {
+  offer(at, [&](const Goal& goal) -> std::optional<Match> {
+    const auto* aim = std::get_if<AtReply>(&goal.aim);
+    if (aim == nullptr) return std::nullopt;
+    if (aim->earlier.value_or(occurrence) != occurrence) return Match{.distance = 2};
+    return Match{.truth = equal(status, aim->status), .distance = 1};
+  });
+}
+
+void Watcher::finish(const std::function<std::vector<Tracked>(uint32_t)>& valuesOf) {
   const auto matcher = [&](const Goal& goal) -> std::optional<Match> {
     if (std::holds_alternative<AtSite>(goal.aim)) return Match{.truth = 1};
-    if (const auto* aim = std::get_if<AtInput>(&goal.aim))
-      return matchInput(*aim, valueOf(aim->variable));
+    if (const auto* aim = std::get_if<AtInput>(&goal.aim)) {
+      Match any{.distance = 2};
+      for (const Tracked& value : valuesOf(aim->variable)) {
+        any = {.truth = either(any.truth, matchInput(*aim, value).truth), .distance = 1};
+      }
+      return any;
+    }
     if (const auto* aim = std::get_if<AtCount>(&goal.aim)) {
       const double gap =
           std::abs(static_cast<double>(std::ranges::count(trace_.path, goal.site)) - aim->times);

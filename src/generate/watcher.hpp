@@ -28,8 +28,10 @@ class Watcher : public machine::Observer {
                const machine::Tracked& row) override;
   void assumed(program::InstructionId at, machine::Assumption kind,
                const machine::Tracked& truth) override;
-  /// Matches the aims that only a whole run can meet. `valueOf` gives a variable of the input.
-  void finish(const std::function<machine::Tracked(uint32_t)>& valueOf);
+  void replied(program::InstructionId at, uint32_t occurrence, const machine::Tracked& status);
+  /// Matches the aims that only a whole run can meet. `valuesOf` gives a variable of the input, in
+  /// each record that the run had.
+  void finish(const std::function<std::vector<machine::Tracked>(uint32_t)>& valuesOf);
 
  private:
   template <class Matcher>

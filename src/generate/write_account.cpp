@@ -34,7 +34,8 @@ class Account {
       const GoalId goal(id.index);
       suite::InventoryRule& rule = inventory.rules[id.index];
       byId[rule.id] = &rule;
-      rule.observed = owners_[goal].fixture != nullptr && pool_.progress[goal].merit.shows;
+      rule.observed = owners_[goal].fixture != nullptr &&
+                      owners_[goal].fixture->duties[owners_[goal].duty].shows;
       rule.status = owners_[goal].fixture != nullptr  ? suite::RuleStatus::Covered
                     : goals_[goal].impossible.empty() ? suite::RuleStatus::Unreached
                                                       : suite::RuleStatus::Unreachable;
@@ -100,8 +101,7 @@ class Account {
       const decision::RuleId rule = hasOneRule ? decision::RuleId(0)
                                     : arm      ? context_.decision.ruleOfArm[arm]
                                                : decision::RuleId();
-      const suite::Object given =
-          context_.space.givenOf(runner_.machine(), pool_.samples[met.sample].input);
+      const suite::Object given = runner_.givenOf(pool_.samples[met.sample].input);
       inventory.findings.push_back({"hazard", text, rule ? context_.decision.rules[rule].id : "",
                                     line.file, line.line, given});
       if (hazard >= machine::Hazard::OutsideRecord)

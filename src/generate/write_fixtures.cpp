@@ -112,7 +112,7 @@ std::string whyOf(const Context& context, const std::vector<Duty>& duties) {
     std::string text = goal.text;
     if (std::holds_alternative<AtHazard>(goal.aim)) {
       text = "meets a hazard at " + machine::placeOf(context.program, goal.site);
-    } else if (isMistake) {
+    } else if (isMistake && goal.fault != Fault::None) {
       text = fmt::format("fails if {} ({})", text, machine::placeOf(context.program, goal.site));
     }
     if (std::ranges::count(reasons, text) == 0) reasons.push_back(std::move(text));
@@ -120,15 +120,38 @@ std::string whyOf(const Context& context, const std::vector<Duty>& duties) {
   return join(reasons, "; ");
 }
 
+/// The services whose replies the search was free to choose, and that the run asked.
+std::vector<std::string> stubsOf(const Context& context, const std::vector<InstructionId>& path) {
+  const decision::Ports& ports = *context.decision.ports;
+  const std::vector<Lookup>& lookups = context.space.supplies().extracts.lookups;
+  std::vector<std::string> names;
+  for (const decision::PortId id : ports.all.ids()) {
+    const decision::Port& port = ports.all[id];
+    const auto isAsked = [&](program::RequestId request) {
+      return std::ranges::find(path, requestOf(context.program, request).at) != path.end();
+    };
+    const bool runsCode =
+        port.command->service == program::Service::Program || port.command->name == "CICS LINK";
+    if (port.file || port.command->leaves != program::Leaves::No ||
+        (port.receives.empty() && !runsCode) ||
+        std::ranges::count(lookups, id, &Lookup::delivers) > 0 ||
+        std::ranges::none_of(port.requests, isAsked))
+      continue;
+    names.push_back(port.name);
+  }
+  return names;
+}
+
 Written write(Runner& runner, const Choice& choice) {
   const Context& context = runner.context();
   const decision::Decision& decision = context.decision;
-  Written written{.duties = choice.duties};
+  const Runner::Pin pin(runner, choice.fixed.get());
+  Written written{.duties = choice.duties, .kept = choice.kept};
   std::ranges::sort(written.duties, {}, [&](const Duty& duty) {
     return std::pair(precedenceOf(context.plan, context.plan.goals[duty.goal]), duty.goal);
   });
   suite::Fixture& fixture = written.fixture;
-  fixture.given = context.space.givenOf(runner.machine(), choice.input);
+  fixture.given = runner.givenOf(choice.input);
 
   // The answer is that of `given` itself, read as any user's would be.
   machine::Machine& model = runner.machine();
@@ -146,6 +169,7 @@ Written write(Runner& runner, const Choice& choice) {
   fixture.provenance = provenanceOf(context, model, journal);
   const std::vector<RuleId> fires = firesOf(decision, path);
   fixture.fires = idsOf(decision, fires);
+  fixture.stubs = stubsOf(context, path);
   if (runner.restsOnRules(choice.input, outcome, model.digest())) {
     for (const machine::Note& note : outcome.notes) {
       if (machine::isWorkingRule(note.hazard))
@@ -169,9 +193,20 @@ Written write(Runner& runner, const Choice& choice) {
     if (!std::holds_alternative<AtInput>(goal.aim) || std::ranges::binary_search(fires, goal.rule))
       keptFor.insert(goal.rule);
   }
-  keptFor.insert(written.rules.front());
-  fixture.rule = decision.rules[written.rules.front()].id;
+  RuleId rule = !written.rules.empty() ? written.rules.front()
+                : fires.empty()        ? RuleId(0)
+                                       : fires.back();
+  for (const RuleId fired : fires) {
+    if (choice.kept != nullptr && decision.rules[fired].id == choice.kept->rule) rule = fired;
+  }
+  keptFor.insert(rule);
+  fixture.rule = decision.rules[rule].id;
   fixture.keptFor = idsOf(decision, {keptFor.begin(), keptFor.end()});
+  fixture.isOwn = choice.kept != nullptr && choice.kept->isOwn;
+  if (choice.kept != nullptr && (fixture.isOwn || written.duties.empty())) {
+    fixture.why = choice.kept->why;
+    return written;
+  }
   fixture.why = whyOf(context, written.duties);
   for (const machine::Note& note : outcome.notes) {
     if (note.hazard == machine::Hazard::PastTable)
@@ -188,10 +223,10 @@ std::string stemOf(const Context& context, const Written& written) {
     return context.decision.rules[goal.rule].id + (isIn ? "-in" : "-out");
   }
   if (goal.purpose == Purpose::Rule) return written.fixture.rule;
-  std::string word = goal.boundary              ? context.plan.boundaries[goal.boundary].kind
-                     : goal.name == "hazard"    ? goal.name
-                     : written.fixture.platform ? "platform"
-                                                : "check";
+  std::string word = goal.boundary ? context.plan.boundaries[goal.boundary].kind
+                     : goal.name == "hazard" || goal.name == "property" ? goal.name
+                     : written.fixture.platform                         ? "platform"
+                                                                        : "check";
   return written.fixture.rule + "-" + word;
 }
 
@@ -203,11 +238,14 @@ suite::SourceLine lineOf(const program::Program& program, source::Location locat
 }
 
 std::vector<Written> writeFixtures(const Context& context, Crew& crew,
-                                   const std::vector<Choice>& choices) {
+                                   const std::vector<Choice>& choices,
+                                   const std::set<std::string>& takenIds) {
   std::vector<Written> all(choices.size());
   crew.forEach(choices.size(),
                [&](size_t at, Runner& runner) { all[at] = write(runner, choices[at]); });
-  std::ranges::sort(all, {}, [&](const Written& written) {
+  // Those that are kept stay first, in their order.
+  const auto added = std::ranges::find(all, nullptr, &Written::kept);
+  std::ranges::sort(added, all.end(), {}, [&](const Written& written) {
     const GoalId id = written.duties.front().goal;
     const Goal& goal = context.plan.goals[id];
     const int precedence = precedenceOf(context.plan, goal);
@@ -215,9 +253,13 @@ std::vector<Written> writeFixtures(const Context& context, Crew& crew,
   });
   std::map<std::string, int> uses;
   for (Written& written : all) {
-    const std::string stem = stemOf(context, written);
-    const int use = ++uses[stem];
-    written.fixture.id = use == 1 ? stem : fmt::format("{}-{}", stem, use);
+    if (written.kept != nullptr) written.fixture.id = written.kept->id;
+    while (written.fixture.id.empty()) {
+      const std::string stem = stemOf(context, written);
+      const int use = ++uses[stem];
+      std::string id = use == 1 ? stem : fmt::format("{}-{}", stem, use);
+      if (!takenIds.contains(id)) written.fixture.id = std::move(id);
+    }
   }
   return all;
 }

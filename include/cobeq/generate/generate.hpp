@@ -19,6 +19,10 @@ struct Job {
   const suite::DecisionConfiguration& configuration;
   size_t threads = 1;  ///< The result does not depend on it.
   std::function<void(std::string_view)> progress = [](std::string_view) {};
+  /// Each keeps its id and its input, as long as the model answers it. New ones are added only for
+  /// what these do not do.
+  std::vector<suite::Fixture> kept;
+  bool isSettled = false;  ///< Nothing that steers the search has changed since `kept` was chosen.
 };
 
 /// Adds fixtures and hazards to `suite`, and statuses, boundaries and findings to `inventory`,

@@ -104,6 +104,7 @@ struct Fixture {
   std::optional<PlatformDifference> platform;
   std::string seal;    ///< `sealOf` it when it was generated; empty if it was written by hand.
   bool isOwn = false;  ///< The user added its inputs.
+  std::vector<std::string> stubs;  ///< The requests on whose freely chosen replies it rests.
 
   bool operator==(const Fixture&) const = default;
 };

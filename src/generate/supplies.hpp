@@ -1,0 +1,67 @@
+// The variables that stand for a decision's records and replies.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "cobeq/decision/ports.hpp"
+#include "extracts.hpp"
+#include "sequence.hpp"
+
+namespace cobeq::generate {
+
+class Space;
+using ParcelId = Id<struct ParcelTag>;
+
+/// One record, or one value of one reply. The parcels of one list have like variables, in a row.
+struct Parcel {
+  struct View {
+    storage::Bytes image;  ///< With the plain values of the parts that decide nothing.
+    std::vector<uint32_t> slots;
+  };
+
+  decision::ShapeId shape;
+  std::vector<View> views;         ///< For each layout.
+  std::optional<uint32_t> layout;  ///< The variable that chooses one, if there are several.
+  /// The variable that is 1 if an offered record has the key asked for, a value is null, or a patch
+  /// has its optional parts.
+  std::optional<uint32_t> flag;
+  IdRange<Id<struct SlotTag>> slots;
+  uint32_t first = 0;
+  uint32_t count = 0;
+};
+
+struct FileSupply {
+  /// The variable that counts its records. Those past the last parcel repeat that one.
+  std::optional<uint32_t> count;
+  std::vector<ParcelId> records;
+  std::vector<ParcelId> offers;  ///< Records that come into being when their key is asked for.
+};
+
+struct PortSupply {
+  std::vector<uint32_t> statuses;  ///< For each occurrence, the variable that chooses its status.
+  std::vector<std::vector<ParcelId>>
+      values;  ///< For each member; later occurrences take them in turn.
+};
+
+struct Supplies {
+  Store<ParcelId, Parcel> parcels;
+  Store<program::FileId, FileSupply> files;
+  Store<decision::PortId, PortSupply> ports;
+  /// For a shape of several layouts: a bit for each that has what an instruction reads of it.
+  Store<decision::ShapeId, std::unordered_map<uint32_t, uint64_t>> votes;
+  std::vector<Sequence> sequences;
+  Extracts extracts;
+  bool hasLayouts = false;  ///< Some shape has votes.
+  bool isEmpty = true;
+};
+
+Supplies planSupplies(const decision::Decision& decision, const Usage& usage, Extracts extracts,
+                      const std::map<Span, std::string>& dates, Space& space);
+
+/// It is a field of a record or of a reply.
+bool isInRecord(const decision::Decision& decision, program::ItemId item);
+
+}  // namespace cobeq::generate

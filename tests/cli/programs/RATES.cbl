@@ -1,0 +1,40 @@
+       IDENTIFICATION DIVISION.
+       PROGRAM-ID. RATES.
+       ENVIRONMENT DIVISION.
+       INPUT-OUTPUT SECTION.
+       FILE-CONTROL.
+           SELECT ZONE-FILE ASSIGN TO ZONES
+               ORGANIZATION IS INDEXED ACCESS IS RANDOM
+               RECORD KEY IS ZONE-CODE.
+       DATA DIVISION.
+       FILE SECTION.
+       FD  ZONE-FILE.
+       01  ZONE-RECORD.
+           05  ZONE-CODE       PIC X(3).
+           05  ZONE-FEE        PIC 9(3)V99.
+       WORKING-STORAGE SECTION.
+           EXEC SQL INCLUDE SQLCA END-EXEC.
+       01  WS-RATE             PIC S9V999 COMP-3.
+       LINKAGE SECTION.
+       01  PARCEL.
+           05  DESTINATION-ZONE PIC X(3).
+           05  WEIGHT          PIC S9(3) COMP-3.
+           05  POSTAGE         PIC 9(5)V99.
+       PROCEDURE DIVISION USING PARCEL.
+           MOVE ZERO TO POSTAGE
+           OPEN INPUT ZONE-FILE
+           MOVE DESTINATION-ZONE TO ZONE-CODE
+           READ ZONE-FILE
+               INVALID KEY MOVE 99 TO POSTAGE
+               NOT INVALID KEY MOVE ZONE-FEE TO POSTAGE
+           END-READ
+           CLOSE ZONE-FILE
+           EXEC SQL
+               SELECT RATE INTO :WS-RATE FROM WEIGHT_BAND
+                WHERE :WEIGHT BETWEEN LIGHTEST AND HEAVIEST
+                  AND KIND = 'P'
+           END-EXEC
+           IF SQLCODE = 0
+               COMPUTE POSTAGE = POSTAGE + WEIGHT * WS-RATE
+           END-IF
+           GOBACK.

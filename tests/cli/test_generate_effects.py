@@ -1,0 +1,118 @@
+"""Generating for programs with files and services: failures, properties, state and extracts."""
+import json
+import shutil
+from decimal import Decimal
+
+from generated import PROGRAMS, GeneratingTest
+from support import COBEQ, ROOT
+
+CASES = ROOT / "tests/cases"
+
+
+class BatchAndOnlineCaseTest(GeneratingTest):
+    """A fault of faults.json replaces `from` with `to` on one line of one file."""
+
+    def catches_all(self, case, program):
+        for path in (CASES / case).iterdir():
+            self.write(f"new/{path.name}", path.read_bytes())
+        model = ("--command", f"'{COBEQ}' eval new/{program} --dialect gnucobol")
+        self.cobeq("run", ".", *model)
+        for fault in json.loads((CASES / case / "faults.json").read_text()):
+            original = (CASES / case / fault["file"]).read_text()
+            lines = original.split("\n")
+            lines[fault["line"] - 1] = lines[fault["line"] - 1].replace(fault["from"], fault["to"])
+            self.write(f"new/{fault['file']}", "\n".join(lines))
+            with self.subTest(fault["id"]):
+                self.cobeq("run", ".", *model, status=1)
+            self.write(f"new/{fault['file']}", original)
+
+    def confirm_all(self, made):
+        self.assertEqual(made["unreached"], 0)
+        self.assertEqual(self.summary("confirm", ".")["passed"], made["fixtures"])
+
+    def test_posting(self):
+        source = CASES / "posting/DDAPST01.cbl"
+        self.confirm_all(self.summary("generate", source, "--dialect", "gnucobol"))
+        self.catches_all("posting", source.name)
+        fixtures = self.read_json("fixtures/DDAPST01.fixtures.json")["fixtures"]
+        failed = {name for fixture in fixtures for name in fixture["given"].get("$replies", {})}
+        self.assertLessEqual({"OPEN TRAN-FILE", "READ TRAN-FILE", "CLOSE TRAN-FILE",
+                              "OPEN ACCT-MASTER", "READ ACCT-MASTER", "REWRITE ACCT-MASTER",
+                              "OPEN REJECT-FILE", "WRITE REJECT-FILE"}, failed)
+
+    def test_transfer_leaves_its_enq_held(self):
+        self.write("cobeq.toml", f"""dialect = "gnucobol"
+            [[decision]]
+            name = "Transfer"
+            source = {json.dumps(str(CASES / "transfer/XFRFND01.cbl"))}
+            balance = {{ ENQ = "DEQ" }}""")
+        self.confirm_all(self.summary("generate"))
+        self.catches_all("transfer", "XFRFND01.cbl")
+        [finding] = [finding for finding in self.read_json("rules/Transfer.rules.json")["findings"]
+                     if finding["kind"] == "broken property"]
+        self.assertEqual(finding["line"], 89)
+        self.assertNotEqual(finding["given"]["$replies"]["CICS LINK AMLRPT01"][0]["status"],
+                            "NORMAL")
+
+
+class PropertyTest(GeneratingTest):
+    def configure(self, name, lines):
+        self.write("cobeq.toml", f'[[decision]]\nname = "{name}"\nsource = "{name}.cbl"\n{lines}')
+
+    def test_a_property_is_proved_broken_or_neither(self):
+        self.configure("COUNTER", 'properties = ["CHARGE < 10000", "CHARGE NOT = 617.25"]')
+        made = self.generate("COUNTER")
+        [proved] = made.findings("proved property")
+        self.assertIn("CHARGE < 10000 holds (on a first call", proved["text"])
+        [broken] = made.findings("broken property")
+        self.assertEqual((broken["given"]["TIER"], broken["given"]["AMOUNT"]), ("G", 12345))
+
+    def test_a_pair_is_never_said_to_hold(self):
+        self.configure("RATES", 'balance = { OPEN = "CLOSE" }')
+        [finding] = self.generate("RATES").findings("unproved property")
+        self.assertEqual(finding["text"], "each OPEN has its CLOSE: no counterexample found")
+
+    def test_an_unknown_request_is_an_error(self):
+        shutil.copy(PROGRAMS / "RATES.cbl", self.folder)
+        self.configure("RATES", 'balance = { ENQ = "DEQ" }')
+        self.assertIn("cobeq.toml:4:13: error: the decision makes no request named ENQ",
+                      self.cobeq("generate", status=2).stderr)
+
+    def test_an_earlier_call_changes_a_later_answer(self):
+        made = self.generate("COUNTER")
+        given = made.findings("state")[0]["given"]
+        self.assertEqual([call["TIER"] for call in given["$before"]], ["G"])
+        self.assertNotEqual(given["TIER"], "G")
+        [fixture] = [one for one in made.fixtures.values() if one["given"] == given]
+        self.assertEqual(Decimal(fixture["expect"]["CHARGE"]), given["AMOUNT"] * Decimal("0.05"))
+        self.assertEqual(made.summary["covered"], made.summary["rules"])
+        self.assertEqual(self.summary("confirm", ".")["passed"], made.summary["fixtures"])
+
+    def pin(self, bands="KIND;LIGHTEST;HEAVIEST;RATE\nP;1;20;0.5\nL;1;99;9\nP;21;40;0.25\n"):
+        self.write("zones.csv", "ZONE-CODE,ZONE-FEE\r\nEU1,4.50\r\nUS2,12.00\r\n")
+        self.write("bands.csv", bands)
+        self.configure("RATES", 'extracts = { ZONE-FILE = "zones.csv", WEIGHT_BAND = "bands.csv" }')
+
+    def test_pinned_data_is_not_invented(self):
+        self.pin()
+        made = self.generate("RATES")
+        self.assertEqual(made.summary["covered"], made.summary["rules"])
+        for fixture in made.fixtures.values():
+            given = fixture["given"]
+            replies = given.get("$replies", {})
+            if any(reply.get("status", 0) not in (0, 100) for name in replies
+                   for reply in replies[name]):
+                continue
+            fee = {"EU1": "4.50", "US2": "12"}.get(given["DESTINATION-ZONE"], "99")
+            weight = given["WEIGHT"]
+            rate = "0.5" if 1 <= weight <= 20 else "0.25" if 21 <= weight <= 40 else "0"
+            self.assertEqual(Decimal(fixture["expect"]["POSTAGE"]),
+                             Decimal(fee) + weight * Decimal(rate), fixture)
+        self.cobeq("confirm", ".")
+        self.write("zones.csv", "ZONE-CODE,ZONE-FEE\nEU1,4.75\n")
+        self.assertIn("zones.csv", self.cobeq("confirm", ".", status=1).stderr)
+
+    def test_an_extract_that_lacks_a_column(self):
+        shutil.copy(PROGRAMS / "RATES.cbl", self.folder)
+        self.pin("KIND,LIGHTEST,HEAVIEST\nP,1,20\n")
+        self.assertIn("no column RATE", self.cobeq("generate", status=2).stderr)
