@@ -2,6 +2,7 @@
 
 namespace cobeq::cli {
 
+Command initCommand();
 Command rulesCommand();
 Command generateCommand();
 Command evalCommand();
@@ -14,6 +15,7 @@ Command dumpCommand();
 
 std::vector<Command> allCommands() {
   std::vector<Command> commands;
+  commands.push_back(initCommand());
   commands.push_back(rulesCommand());
   commands.push_back(generateCommand());
   commands.push_back(evalCommand());

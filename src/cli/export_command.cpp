@@ -14,6 +14,8 @@ Command exportCommand() {
       .options = {{"SUITE", "", "A .fixtures.json file, or an OUT folder", &options->suites, true},
                   {"--to", "KIND", "What to write", &options->kind, true, commands::exportKinds()},
                   {"-o,--output", "DIR", "The folder to write into", &options->output, true},
+                  {"--package", "NAME", "For junit: the Java package (default acceptance)",
+                   &options->javaPackage},
                   {"--ascii", "", "For zos: a kit in Latin-1, with a script that runs it here",
                    &options->ascii}},
       .run = [options](const commands::Console& console) {

@@ -4,6 +4,7 @@
 
 #include "cobeq/base/text.hpp"
 #include "mainframe.hpp"
+#include "export_tests.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -13,6 +14,7 @@ using Exporter = Outcome (*)(const ExportOptions&, const Console&);
 std::map<std::string, Exporter> exporters() {
   std::map<std::string, Exporter> byKind;
   byKind["zos"] = exportKit;
+  for (const char* framework : {"junit", "pytest", "jest"}) byKind[framework] = exportTests;
   return byKind;
 }
 

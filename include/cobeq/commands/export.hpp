@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@ struct ExportOptions {
   std::vector<std::filesystem::path> suites;
   std::string kind;  ///< One of `exportKinds`.
   std::filesystem::path output;
+  std::optional<std::string> javaPackage;  ///< Of `junit`.
   bool ascii = false;  ///< Of `zos`: a kit to rehearse under GnuCOBOL.
 };
 

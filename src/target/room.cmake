@@ -1,0 +1,1 @@
+include(src/target/templates/embed.cmake)

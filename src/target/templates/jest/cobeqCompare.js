@@ -1,0 +1,313 @@
+// Compares an answer with what a fixture expects, as `cobeq run` does.
+// Written by `cobeq export`, which replaces this file.
+"use strict";
+
+const { JsonNumber, write } = require("./cobeqJson");
+
+const EFFECT_KEYS = ["$display", "$written", "$calls", "$returnCode"];
+const DECIMAL = /^([-+]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([-+]?\d+))?$/;
+/** How a suite writes a number as a string: "12.00", but not "007". */
+const WRITTEN_NUMBER = /^(?!-[0.]*$)-?(?:(?:0|[1-9]\d*)\.\d+|[1-9]\d{15,})$/;
+const MOST_PLACES = 400;
+
+/** @typedef {Map<string, any>} Members */
+/**
+ * @typedef {{kind: string, fields: string[], format?: string, within?: string, key?: string[],
+ *   rows?: string[][]}} Normalisation
+ */
+
+/** Where a value stands in an answer. */
+class Spot {
+  /**
+   * @param {string} level answer, $written, $files, $calls, call or plain
+   * @param {string} path $calls[3].COMMAREA.ER-CODE
+   * @param {string} name As the suite describes it: CICS LINK ERRLOG01.COMMAREA.ER-CODE
+   */
+  constructor(level, path, name) {
+    this.level = level;
+    this.path = path;
+    this.name = name;
+  }
+
+  /** @type {(key: string) => Spot} */
+  member(key) {
+    if (this.level === "answer") {
+      return new Spot(["$written", "$files", "$calls"].includes(key) ? key : "plain", key, key);
+    }
+    const isFile = this.level === "$written" || this.level === "$files";
+    return new Spot("plain", `${this.path}.${key}`, isFile ? key : `${this.name}.${key}`);
+  }
+
+  /** @type {(index: number, expected: any) => Spot} */
+  entry(index, expected) {
+    const call = this.level === "$calls" ? nameOfCall(expected) : null;
+    return new Spot(call === null ? "plain" : "call", `${this.path}[${index}]`, call ?? this.name);
+  }
+}
+
+const ANSWER = new Spot("answer", "", "");
+
+/** @type {(call: any) => string | null} */
+function nameOfCall(call) {
+  return call instanceof Map && typeof call.get("call") === "string" ? call.get("call") : null;
+}
+
+/**
+ * In units so small that every decimal within the limits is a whole number of them.
+ * @type {(value: any) => bigint | null}
+ */
+function decimalOf(value) {
+  const text = value instanceof JsonNumber ? value.text : value;
+  const match = typeof text === "string" && text.length <= MOST_PLACES && DECIMAL.exec(text);
+  if (!match) return null;
+  const [, sign, whole, fraction = "", exponent = "0"] = match;
+  if (Math.abs(Number(exponent)) > MOST_PLACES) return null;
+  const zeros = 2 * MOST_PLACES - fraction.length + Number(exponent);
+  return BigInt(sign + whole + fraction + "0".repeat(zeros));
+}
+
+/** @type {(value: any) => string | null} */
+function bytesOf(value) {
+  const digits = value instanceof Map && value.size === 1 ? value.get("hex") : null;
+  const isHex = typeof digits === "string" && /^[0-9a-f]*$/i.test(digits);
+  return isHex && digits.length % 2 === 0 ? digits.toLowerCase() : null;
+}
+
+/** @type {(value: any) => boolean} */
+function isBlank(value) {
+  return value === null || (typeof value === "string" && /^ *$/.test(value));
+}
+
+/** @type {(value: any) => boolean} */
+function holdsAnEntry(value) {
+  if (value instanceof Map) return [...value.values()].some(holdsAnEntry);
+  return Array.isArray(value) && value.length > 0;
+}
+
+/** @type {(owner: Spot, key: string, value: any) => boolean} */
+function isUnexpected(owner, key, value) {
+  if (owner.level === "answer") {
+    if (key === "$abend") return value !== null;
+    return EFFECT_KEYS.includes(key) && (Boolean(decimalOf(value)) || holdsAnEntry(value));
+  }
+  const isEffect = owner.level === "$written" || (owner.level === "call" && key === "options");
+  return isEffect && holdsAnEntry(value);
+}
+
+/** @type {(options: any) => string} */
+function sortedOptions(options) {
+  return write(Array.isArray(options) ? options.map((option) => write(option)).sort() : options);
+}
+
+/** @type {(iso: any, format: string) => any} */
+function dateInFormat(iso, format) {
+  if (typeof iso !== "string" || !/^\d{4}-\d\d-\d\d$/.test(iso) || iso < "1601") return iso;
+  const [year, month, day] = iso.split("-");
+  const time = Date.UTC(Number(year), Number(month) - 1, Number(day));
+  if (!new Date(time).toISOString().startsWith(iso)) return iso;
+  const dayOfYear = (time - Date.UTC(Number(year), 0, 0)) / 86400000;
+  return format
+    .replace("YYYY", year)
+    .replace("YY", year.slice(2))
+    .replace("MM", month)
+    .replace("DDD", String(dayOfYear).padStart(3, "0"))
+    .replace("DD", day);
+}
+
+/**
+ * The actual entries, each in the place of the first expected one that it matches.
+ * @param {number} expected
+ * @param {number} actual
+ * @param {(wanted: number, got: number) => boolean} matches
+ */
+function matchedOrder(expected, actual, matches) {
+  const free = [...Array(actual).keys()];
+  const partners = [...Array(expected).keys()].map((wanted) => {
+    const at = free.findIndex((got) => matches(wanted, got));
+    return at < 0 ? [] : free.splice(at, 1);
+  });
+  return partners.flatMap((one) => (one.length > 0 ? one : free.splice(0, 1))).concat(free);
+}
+
+/** @type {(value: any) => string} */
+function excerpt(value) {
+  const text = value === undefined ? "nothing" : write(value);
+  return text.length <= 200 ? text : `${text.slice(0, 200)}...`;
+}
+
+/** @type {(path: string, expected: any, actual: any, note?: string) => string[]} */
+function difference(path, expected, actual, note = "") {
+  return [`${path}: expected ${excerpt(expected)}, got ${excerpt(actual)}${note && ` (${note})`}`];
+}
+
+/** Of one fixture. Most of its methods return the differences that they find. */
+class Comparison {
+  /**
+   * @param {Map<string, string>} kinds Whether each field is a number or text.
+   * @param {Normalisation[]} normalisations
+   * @param {Members} expect
+   */
+  constructor(kinds, normalisations, expect) {
+    this.kinds = kinds;
+    this.normalisations = normalisations;
+    this.expect = expect;
+  }
+
+  /** @type {(answer: Members) => string[]} */
+  differences(answer) {
+    if (this.omitsAll(ANSWER, this.expect)) {
+      return ["the normalisations leave nothing of this fixture to compare"];
+    }
+    if (answer.has("$error")) return difference("$error", undefined, answer.get("$error"));
+    for (const { rows, key } of this.normalisations) {
+      if (rows) answer = this.withRowsInOrder(rows, key ?? [], answer);
+    }
+    return this.members(ANSWER, this.expect, answer);
+  }
+
+  /** @type {(kind: string, spot: Spot) => Normalisation | undefined} */
+  leeway(kind, spot) {
+    return this.normalisations.find(
+      (one) => one.kind === kind && (one.fields.includes(spot.name) || one.fields.includes("*")),
+    );
+  }
+
+  /** @type {(owner: Spot, key: string) => boolean} */
+  omits(owner, key) {
+    if (this.leeway("mask", owner.member(key))) return true;
+    const files = this.expect.get("$files");
+    const isUpdated = owner.level === "$written" && files instanceof Map && files.has(key);
+    return isUpdated && this.leeway("final-state", owner.member(key)) !== undefined;
+  }
+
+  /** @type {(spot: Spot, value: any) => boolean} */
+  omitsAll(spot, value) {
+    if (!(value instanceof Map) || value.size === 0) return false;
+    return [...value].every(
+      ([key, member]) => this.omits(spot, key) || this.omitsAll(spot.member(key), member),
+    );
+  }
+
+  /** @type {(rows: string[][], key: string[], answer: Members) => Members} */
+  withRowsInOrder(rows, key, answer) {
+    const order = matchedOrder(rows.length, rows.length, (wanted, got) =>
+      rows[wanted].every((ours, column) => {
+        if (!key.includes(rows[0][column]) || !this.expect.has(ours)) return true;
+        const actual = answer.get(rows[got][column]);
+        if (actual === undefined) return false;
+        return this.field(ANSWER.member(ours), this.expect.get(ours), actual).length === 0;
+      }),
+    );
+    const moves = new Map(
+      rows.flatMap((row, at) => row.map((ours, column) => [rows[order[at]][column], ours])),
+    );
+    return new Map([...answer].map(([name, value]) => [moves.get(name) ?? name, value]));
+  }
+
+  /** @type {(spot: Spot, key: string[], expected: any[], actual: any[]) => any[]} */
+  inOrder(spot, key, expected, actual) {
+    const order = matchedOrder(expected.length, actual.length, (wanted, got) => {
+      const ours = expected[wanted];
+      const isKeyed = key.length > 0 && ours instanceof Map && bytesOf(ours) === null;
+      const [left, right] = [ours, actual[got]].map((side) =>
+        isKeyed && side instanceof Map
+          ? new Map([...side].filter(([name]) => key.includes(name)))
+          : side,
+      );
+      return this.entry(spot.entry(wanted, ours), left, right).length === 0;
+    });
+    return order.map((at) => actual[at]);
+  }
+
+  /** @type {(spot: Spot, expected: Members, actual: Members) => string[]} */
+  members(spot, expected, actual) {
+    const wrong = [...expected].flatMap(([key, value]) => {
+      const member = spot.member(key);
+      const got = actual.get(key);
+      if (this.omits(spot, key)) return [];
+      if (got === undefined) {
+        return this.omitsAll(member, value) ? [] : difference(member.path, value, got);
+      }
+      if (spot.level !== "call" || key !== "options") return this.field(member, value, got);
+      return sortedOptions(value) === sortedOptions(got) ? [] : difference(member.path, value, got);
+    });
+    const extra = [...actual]
+      .filter(([key, value]) => !expected.has(key) && isUnexpected(spot, key, value))
+      .filter(([key]) => !this.omits(spot, key))
+      .flatMap(([key, value]) => difference(spot.member(key).path, undefined, value));
+    return wrong.concat(extra);
+  }
+
+  /** @type {(spot: Spot, expected: any[], actual: any[]) => string[]} */
+  entries(spot, expected, actual) {
+    const found = [];
+    const shared = Math.min(expected.length, actual.length);
+    for (let index = 0; index < shared; ++index) {
+      const entry = spot.entry(index, expected[index]);
+      const made = entry.level === "call" ? nameOfCall(actual[index]) : null;
+      // Once another request has been made, those that follow are out of step.
+      if (made !== null && made !== entry.name) {
+        return found.concat(difference(`${entry.path}.call`, entry.name, made));
+      }
+      found.push(...this.entry(entry, expected[index], actual[index]));
+    }
+    if (expected.length === actual.length) return found;
+    const note = `the list has ${actual.length} entries, not ${expected.length}`;
+    const path = `${spot.path}[${shared}]`;
+    return found.concat(difference(path, expected[shared], actual[shared], note));
+  }
+
+  /** @type {(spot: Spot, expected: any, actual: any) => string[]} */
+  field(spot, expected, actual) {
+    const isWritten = typeof expected === "string" && WRITTEN_NUMBER.test(expected);
+    const looksLikeNumber = (isWritten ? actual : expected) instanceof JsonNumber;
+    return this.values(spot, expected, actual, looksLikeNumber);
+  }
+
+  /** @type {(spot: Spot, expected: any, actual: any) => string[]} */
+  entry(spot, expected, actual) {
+    return this.values(spot, expected, actual, expected instanceof JsonNumber);
+  }
+
+  /** @type {(spot: Spot, expected: any, actual: any, looksLikeNumber: boolean) => string[]} */
+  values(spot, expected, actual, looksLikeNumber) {
+    if (bytesOf(expected) !== null) {
+      return bytesOf(expected) === bytesOf(actual) ? [] : difference(spot.path, expected, actual);
+    }
+    if (expected instanceof Map && actual instanceof Map) {
+      return this.members(spot, expected, actual);
+    }
+    if (Array.isArray(expected) && Array.isArray(actual)) {
+      const unordered = this.leeway("unordered", spot);
+      if (unordered) actual = this.inOrder(spot, unordered.key ?? [], expected, actual);
+      return this.entries(spot, expected, actual);
+    }
+    const format = this.leeway("date", spot)?.format;
+    const kind = this.kinds.get(spot.name) ?? (looksLikeNumber ? "number" : "text");
+    const note = this.fault(spot, kind, expected, format ? dateInFormat(actual, format) : actual);
+    return note === null ? [] : difference(spot.path, expected, actual, note);
+  }
+
+  /**
+   * Null if two plain values are equal; else a note, which may be empty.
+   * @type {(spot: Spot, kind: string, expected: any, actual: any) => string | null}
+   */
+  fault(spot, kind, expected, actual) {
+    if (isBlank(expected) && isBlank(actual) && this.leeway("null-is-blank", spot)) return null;
+    const wanted = kind === "number" ? decimalOf(expected) : null;
+    if (wanted !== null) {
+      const got = decimalOf(actual);
+      if (got === null) return "that is not a number";
+      const within = this.leeway("tolerance", spot)?.within;
+      if ((got > wanted ? got - wanted : wanted - got) <= (decimalOf(within) ?? 0)) return null;
+      return within ? `the tolerance is ${within}` : "";
+    }
+    if (typeof expected !== "string") return write(expected) === write(actual) ? null : "";
+    if (typeof actual !== "string") return "the field is text";
+    const length = Math.max(expected.length, actual.length);
+    const width = this.leeway("trailing-spaces", spot) ? length : 0;
+    return expected.padEnd(width) === actual.padEnd(width) ? null : "";
+  }
+}
+
+module.exports = { Comparison, excerpt };

@@ -1,0 +1,391 @@
+// Written by `cobeq export`, which replaces this file.
+package acceptance;
+
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiPredicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Compares an answer with what one fixture expects, as `cobeq run` does. */
+final class CobeqCompare {
+    private static final List<String> EFFECT_KEYS =
+            List.of("$display", "$written", "$calls", "$returnCode");
+    private static final Pattern DECIMAL =
+            Pattern.compile("[-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?0*(\\d{1,3}))?");
+    /** How a suite writes a number as a string: "12.00", but not "007". */
+    private static final Pattern WRITTEN_NUMBER =
+            Pattern.compile("(?!-[0.]*$)-?(?:(?:0|[1-9]\\d*)\\.\\d+|[1-9]\\d{15,})");
+    private static final int MOST_PLACES = 400;
+    private static final Object NOTHING = new Object();
+    private static final Spot ANSWER = new Spot("answer", "", "");
+
+    /** Where a value stands in an answer. */
+    private static final class Spot {
+        final String level; // answer, $written, $files, $calls, call or plain
+        final String path; // $calls[3].COMMAREA.ER-CODE
+        final String name; // As the suite describes it: CICS LINK ERRLOG01.COMMAREA.ER-CODE
+
+        Spot(String level, String path, String name) {
+            this.level = level;
+            this.path = path;
+            this.name = name;
+        }
+
+        boolean is(String other) {
+            return level.equals(other);
+        }
+
+        Spot member(String key) {
+            if (is("answer")) {
+                boolean isLevel = List.of("$written", "$files", "$calls").contains(key);
+                return new Spot(isLevel ? key : "plain", key, key);
+            }
+            boolean isFile = is("$written") || is("$files");
+            return new Spot("plain", path + "." + key, isFile ? key : name + "." + key);
+        }
+
+        Spot entry(int index, Object expected) {
+            String call = is("$calls") ? nameOfCall(expected) : null;
+            String place = path + "[" + index + "]";
+            return call == null ? new Spot("plain", place, name) : new Spot("call", place, call);
+        }
+    }
+
+    private final Map<Object, Object> kinds;
+    private final List<Map<String, Object>> normalisations;
+    private final Map<String, Object> expect;
+    private final List<String> found = new ArrayList<>();
+
+    /** The kinds say of each field whether it is a number or text. */
+    CobeqCompare(Map<Object, Object> kinds, List<Map<String, Object>> normalisations,
+            Map<String, Object> expect) {
+        this.kinds = kinds;
+        this.normalisations = normalisations;
+        this.expect = expect;
+    }
+
+    List<String> differences(Map<String, Object> answer) {
+        if (omitsAll(ANSWER, expect)) {
+            return List.of("the normalisations leave nothing of this fixture to compare");
+        }
+        if (answer.containsKey("$error")) {
+            differ("$error", NOTHING, answer.get("$error"), "");
+            return found;
+        }
+        Map<String, Object> ordered = answer;
+        for (Map<String, Object> table : normalisations) {
+            if (table.containsKey("rows")) {
+                ordered = withRowsInOrder(table, ordered);
+            }
+        }
+        members(ANSWER, expect, ordered);
+        return found;
+    }
+
+    static String excerpt(Object value) {
+        String text = value == NOTHING ? "nothing" : CobeqJson.write(value);
+        return text.length() <= 200 ? text : text.substring(0, 200) + "...";
+    }
+
+    private void differ(String path, Object expected, Object actual, String note) {
+        found.add(path + ": expected " + excerpt(expected) + ", got " + excerpt(actual)
+                + (note.isEmpty() ? "" : " (" + note + ")"));
+    }
+
+    /** Whether the comparison finds no difference. Those that it finds are not kept. */
+    private boolean agrees(Runnable comparison) {
+        int before = found.size();
+        comparison.run();
+        boolean isSame = found.size() == before;
+        found.subList(before, found.size()).clear();
+        return isSame;
+    }
+
+    /** Empty if no normalisation of that kind names the spot. */
+    private Map<String, Object> leeway(String kind, Spot spot) {
+        for (Map<String, Object> one : normalisations) {
+            List<Object> names = CobeqJson.list(one.get("fields"));
+            if (kind.equals(one.get("kind"))
+                    && (names.contains(spot.name) || names.contains("*"))) {
+                return one;
+            }
+        }
+        return Map.of();
+    }
+
+    private boolean allows(String kind, Spot spot) {
+        return !leeway(kind, spot).isEmpty();
+    }
+
+    private boolean omits(Spot owner, String key) {
+        boolean isUpdated =
+                owner.is("$written") && CobeqJson.object(expect.get("$files")).containsKey(key);
+        return allows("mask", owner.member(key))
+                || isUpdated && allows("final-state", owner.member(key));
+    }
+
+    private boolean omitsAll(Spot spot, Object value) {
+        Map<String, Object> members = CobeqJson.object(value);
+        return !members.isEmpty() && members.keySet().stream()
+                .allMatch(key -> omits(spot, key) || omitsAll(spot.member(key), members.get(key)));
+    }
+
+    private Map<String, Object> withRowsInOrder(Map<String, Object> table,
+            Map<String, Object> answer) {
+        List<List<Object>> rows = CobeqJson.list(table.get("rows")).stream()
+                .map(CobeqJson::list).collect(Collectors.toList());
+        List<Object> key = CobeqJson.list(table.get("key"));
+        int columns = rows.get(0).size();
+        List<Integer> order = matchedOrder(rows.size(), rows.size(), (wanted, got) ->
+                IntStream.range(0, columns).allMatch(column -> {
+                    String ours = (String) rows.get(wanted).get(column);
+                    Object theirs = rows.get(got).get(column);
+                    if (!key.contains(rows.get(0).get(column)) || !expect.containsKey(ours)) {
+                        return true;
+                    }
+                    return answer.containsKey(theirs) && agrees(
+                            () -> field(ANSWER.member(ours), expect.get(ours), answer.get(theirs)));
+                }));
+        Map<Object, Object> moves = new HashMap<>();
+        for (int row = 0; row < rows.size(); row++) {
+            for (int column = 0; column < columns; column++) {
+                moves.put(rows.get(order.get(row)).get(column), rows.get(row).get(column));
+            }
+        }
+        Map<String, Object> ordered = new LinkedHashMap<>();
+        answer.forEach((name, value) ->
+                ordered.put((String) moves.getOrDefault(name, name), value));
+        return ordered;
+    }
+
+    private List<Object> inOrder(Spot spot, List<Object> key, List<Object> expected,
+            List<Object> actual) {
+        return matchedOrder(expected.size(), actual.size(), (wanted, got) -> {
+            Object ours = expected.get(wanted);
+            boolean isKeyed = !key.isEmpty() && ours instanceof Map && bytesOf(ours) == null;
+            return agrees(() -> entry(spot.entry(wanted, ours), isKeyed ? only(key, ours) : ours,
+                    isKeyed ? only(key, actual.get(got)) : actual.get(got)));
+        }).stream().map(actual::get).collect(Collectors.toList());
+    }
+
+    private void members(Spot spot, Map<String, Object> expected, Map<String, Object> actual) {
+        expected.forEach((key, value) -> {
+            Spot member = spot.member(key);
+            if (omits(spot, key)) {
+                return;
+            }
+            if (!actual.containsKey(key)) {
+                if (!omitsAll(member, value)) {
+                    differ(member.path, value, NOTHING, "");
+                }
+            } else if (!spot.is("call") || !key.equals("options")) {
+                field(member, value, actual.get(key));
+            } else if (!sortedOptions(value).equals(sortedOptions(actual.get(key)))) {
+                differ(member.path, value, actual.get(key), "");
+            }
+        });
+        actual.forEach((key, value) -> {
+            if (!expected.containsKey(key) && isUnexpected(spot, key, value) && !omits(spot, key)) {
+                differ(spot.member(key).path, NOTHING, value, "");
+            }
+        });
+    }
+
+    private void entries(Spot spot, List<Object> expected, List<Object> actual) {
+        int shared = Math.min(expected.size(), actual.size());
+        for (int index = 0; index < shared; index++) {
+            Spot entry = spot.entry(index, expected.get(index));
+            String made = entry.is("call") ? nameOfCall(actual.get(index)) : null;
+            // Once another request has been made, those that follow are out of step.
+            if (made != null && !made.equals(entry.name)) {
+                differ(entry.path + ".call", entry.name, made, "");
+                return;
+            }
+            entry(entry, expected.get(index), actual.get(index));
+        }
+        if (expected.size() != actual.size()) {
+            differ(spot.path + "[" + shared + "]",
+                    shared < expected.size() ? expected.get(shared) : NOTHING,
+                    shared < actual.size() ? actual.get(shared) : NOTHING,
+                    "the list has " + actual.size() + " entries, not " + expected.size());
+        }
+    }
+
+    private void field(Spot spot, Object expected, Object actual) {
+        boolean isWritten =
+                expected instanceof String && WRITTEN_NUMBER.matcher((String) expected).matches();
+        boolean looksLikeNumber = (isWritten ? actual : expected) instanceof CobeqJson.Numeral;
+        values(spot, expected, actual, looksLikeNumber);
+    }
+
+    private void entry(Spot spot, Object expected, Object actual) {
+        values(spot, expected, actual, expected instanceof CobeqJson.Numeral);
+    }
+
+    private void values(Spot spot, Object expected, Object actual, boolean looksLikeNumber) {
+        if (bytesOf(expected) != null) {
+            if (!Objects.equals(bytesOf(expected), bytesOf(actual))) {
+                differ(spot.path, expected, actual, "");
+            }
+        } else if (expected instanceof Map && actual instanceof Map) {
+            members(spot, CobeqJson.object(expected), CobeqJson.object(actual));
+        } else if (expected instanceof List && actual instanceof List) {
+            List<Object> wanted = CobeqJson.list(expected);
+            List<Object> got = CobeqJson.list(actual);
+            List<Object> key = CobeqJson.list(leeway("unordered", spot).get("key"));
+            boolean isUnordered = allows("unordered", spot);
+            entries(spot, wanted, isUnordered ? inOrder(spot, key, wanted, got) : got);
+        } else {
+            String format = (String) leeway("date", spot).get("format");
+            Object kind = kinds.getOrDefault(spot.name, looksLikeNumber ? "number" : "text");
+            String note = fault(spot, kind.equals("number"), expected,
+                    format == null ? actual : dateInFormat(actual, format));
+            if (note != null) {
+                differ(spot.path, expected, actual, note);
+            }
+        }
+    }
+
+    /** Null if two plain values are equal; else a note, which may be empty. */
+    private String fault(Spot spot, boolean isNumber, Object expected, Object actual) {
+        if (isBlank(expected) && isBlank(actual) && allows("null-is-blank", spot)) {
+            return null;
+        }
+        BigDecimal wanted = isNumber ? decimalOf(expected) : null;
+        if (wanted != null) {
+            BigDecimal got = decimalOf(actual);
+            if (got == null) {
+                return "that is not a number";
+            }
+            Object within = leeway("tolerance", spot).getOrDefault("within", "0");
+            if (got.subtract(wanted).abs().compareTo(decimalOf(within)) <= 0) {
+                return null;
+            }
+            return allows("tolerance", spot) ? "the tolerance is " + within : "";
+        }
+        if (!(expected instanceof String)) {
+            return CobeqJson.write(expected).equals(CobeqJson.write(actual)) ? null : "";
+        }
+        if (!(actual instanceof String)) {
+            return "the field is text";
+        }
+        boolean isEqual = allows("trailing-spaces", spot)
+                ? trimmed((String) expected).equals(trimmed((String) actual))
+                : expected.equals(actual);
+        return isEqual ? null : "";
+    }
+
+    private static String nameOfCall(Object call) {
+        Object name = CobeqJson.object(call).get("call");
+        return name instanceof String ? (String) name : null;
+    }
+
+    private static BigDecimal decimalOf(Object value) {
+        Object text = value instanceof CobeqJson.Numeral ? ((CobeqJson.Numeral) value).text : value;
+        if (!(text instanceof String) || ((String) text).length() > MOST_PLACES) {
+            return null;
+        }
+        Matcher match = DECIMAL.matcher((String) text);
+        boolean isDecimal = match.matches()
+                && (match.group(1) == null || Integer.parseInt(match.group(1)) <= MOST_PLACES);
+        return isDecimal ? new BigDecimal((String) text) : null;
+    }
+
+    private static String bytesOf(Object value) {
+        Map<String, Object> members = CobeqJson.object(value);
+        Object hex = members.size() == 1 ? members.get("hex") : null;
+        String digits = hex instanceof String ? (String) hex : "?";
+        boolean isHex = digits.length() % 2 == 0 && digits.matches("\\p{XDigit}*");
+        return isHex ? digits.toLowerCase(Locale.ROOT) : null;
+    }
+
+    private static String trimmed(String text) {
+        int end = text.length();
+        while (end > 0 && text.charAt(end - 1) == ' ') {
+            end--;
+        }
+        return text.substring(0, end);
+    }
+
+    private static boolean isBlank(Object value) {
+        return value == null || value instanceof String && trimmed((String) value).isEmpty();
+    }
+
+    private static boolean holdsAnEntry(Object value) {
+        return !CobeqJson.list(value).isEmpty()
+                || CobeqJson.object(value).values().stream().anyMatch(CobeqCompare::holdsAnEntry);
+    }
+
+    private static boolean isUnexpected(Spot owner, String key, Object value) {
+        if (owner.is("answer") && key.equals("$abend")) {
+            return value != null;
+        }
+        if (owner.is("answer")) {
+            BigDecimal code = decimalOf(value);
+            return EFFECT_KEYS.contains(key)
+                    && (code != null ? code.signum() != 0 : holdsAnEntry(value));
+        }
+        boolean isEffect = owner.is("$written") || owner.is("call") && key.equals("options");
+        return isEffect && holdsAnEntry(value);
+    }
+
+    private static Object sortedOptions(Object options) {
+        if (!(options instanceof List)) {
+            return CobeqJson.write(options);
+        }
+        return CobeqJson.list(options).stream().map(CobeqJson::write).sorted()
+                .collect(Collectors.toList());
+    }
+
+    private static Object only(List<Object> key, Object entry) {
+        Map<String, Object> members = new LinkedHashMap<>(CobeqJson.object(entry));
+        members.keySet().retainAll(key);
+        return entry instanceof Map ? members : entry;
+    }
+
+    private static Object dateInFormat(Object value, String format) {
+        String iso = value instanceof String ? (String) value : "";
+        if (!iso.matches("\\d{4}-\\d\\d-\\d\\d") || iso.compareTo("1601") < 0) {
+            return value;
+        }
+        try {
+            int day = LocalDate.parse(iso).getDayOfYear();
+            return format.replaceFirst("YYYY", iso.substring(0, 4))
+                    .replaceFirst("YY", iso.substring(2, 4))
+                    .replaceFirst("MM", iso.substring(5, 7))
+                    .replaceFirst("DDD", String.format(Locale.ROOT, "%03d", day))
+                    .replaceFirst("DD", iso.substring(8));
+        } catch (DateTimeException noSuchDay) {
+            return value;
+        }
+    }
+
+    /** The actual entries, each in the place of the first expected one that it matches. */
+    private static List<Integer> matchedOrder(int expected, int actual,
+            BiPredicate<Integer, Integer> matches) {
+        List<Integer> free = IntStream.range(0, actual).boxed().collect(Collectors.toList());
+        List<Integer> order = new ArrayList<>();
+        for (int index = 0; index < expected; index++) {
+            int wanted = index;
+            Integer partner =
+                    free.stream().filter(got -> matches.test(wanted, got)).findFirst().orElse(null);
+            free.remove(partner);
+            order.add(partner);
+        }
+        order.replaceAll(partner -> partner != null || free.isEmpty() ? partner : free.remove(0));
+        order.removeIf(Objects::isNull);
+        order.addAll(free);
+        return order;
+    }
+}

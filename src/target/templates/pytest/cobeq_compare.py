@@ -1,0 +1,257 @@
+"""Compares an answer with what a fixture expects, as `cobeq run` does.
+
+Written by `cobeq export`, which replaces this file.
+"""
+from __future__ import annotations
+
+import datetime
+import re
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from cobeq_json import Number, write
+
+EFFECT_KEYS = ("$display", "$written", "$calls", "$returnCode")
+DECIMAL = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE]([-+]?\d+))?", re.ASCII)
+# How a suite writes a number as a string: "12.00", but not "007".
+WRITTEN_NUMBER = re.compile(r"(?!-[0.]*$)-?(?:(?:0|[1-9]\d*)\.\d+|[1-9]\d{15,})", re.ASCII)
+MOST_PLACES = 400
+NOTHING = object()
+
+
+class Spot(NamedTuple):
+    """Where a value stands in an answer."""
+    level: str  # answer, $written, $files, $calls, call or plain
+    path: str  # $calls[3].COMMAREA.ER-CODE
+    name: str  # As the suite describes it: CICS LINK ERRLOG01.COMMAREA.ER-CODE
+
+    def member(self, key: str) -> Spot:
+        if self.level == "answer":
+            return Spot(key if key in ("$written", "$files", "$calls") else "plain", key, key)
+        is_file = self.level in ("$written", "$files")
+        return Spot("plain", f"{self.path}.{key}", key if is_file else f"{self.name}.{key}")
+
+    def entry(self, index: int, expected: Any) -> Spot:
+        call = _name_of_call(expected) if self.level == "$calls" else None
+        path = f"{self.path}[{index}]"
+        return Spot("plain", path, self.name) if call is None else Spot("call", path, call)
+
+
+ANSWER = Spot("answer", "", "")
+
+
+def _name_of_call(call: Any) -> str | None:
+    name = call.get("call") if isinstance(call, dict) else None
+    return name if isinstance(name, str) else None
+
+
+def _decimal(value: Any) -> Fraction | None:
+    text = value.text if isinstance(value, Number) else value
+    match = DECIMAL.fullmatch(text) if isinstance(text, str) and len(text) <= MOST_PLACES else None
+    return Fraction(Decimal(text)) if match and abs(int(match[1] or 0)) <= MOST_PLACES else None
+
+
+def _bytes(value: Any) -> str | None:
+    digits = value.get("hex") if isinstance(value, dict) and len(value) == 1 else None
+    is_hex = isinstance(digits, str) and re.fullmatch("(?:[0-9a-fA-F]{2})*", digits)
+    return str(digits).lower() if is_hex else None
+
+
+def _is_blank(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip(" "))
+
+
+def _holds_an_entry(value: Any) -> bool:
+    if isinstance(value, dict):
+        return any(map(_holds_an_entry, value.values()))
+    return isinstance(value, list) and len(value) > 0
+
+
+def _is_unexpected(owner: Spot, key: str, value: Any) -> bool:
+    if owner.level == "answer" and key == "$abend":
+        return value is not None
+    if owner.level == "answer":
+        return key in EFFECT_KEYS and (bool(_decimal(value)) or _holds_an_entry(value))
+    is_effect = owner.level == "$written" or (owner.level == "call" and key == "options")
+    return is_effect and _holds_an_entry(value)
+
+
+def _sorted_options(options: Any) -> Any:
+    return sorted(map(write, options)) if isinstance(options, list) else write(options)
+
+
+def _date_in_format(iso: Any, form: str) -> Any:
+    if not isinstance(iso, str) or not re.fullmatch(r"\d{4}-\d\d-\d\d", iso, re.ASCII):
+        return iso
+    try:
+        day = datetime.date.fromisoformat(iso).timetuple().tm_yday
+    except ValueError:
+        return iso
+    for token, digits in (("YYYY", iso[:4]), ("YY", iso[2:4]), ("MM", iso[5:7]),
+                          ("DDD", f"{day:03}"), ("DD", iso[8:])):
+        form = form.replace(token, digits, 1)
+    return form if iso >= "1601" else iso
+
+
+def _matched_order(expected: int, actual: int, matches: Callable[[int, int], bool]) -> list[int]:
+    """The actual entries, each in the place of the first expected one that it matches."""
+    free = list(range(actual))
+    partners = []
+    for wanted in range(expected):
+        partner = next((got for got in free if matches(wanted, got)), None)
+        partners.append(partner)
+        if partner is not None:
+            free.remove(partner)
+    order = [free.pop(0) if one is None and free else one for one in partners]
+    return [one for one in order if one is not None] + free
+
+
+def excerpt(value: Any) -> str:
+    text = "nothing" if value is NOTHING else write(value)
+    return text if len(text) <= 200 else text[:200] + "..."
+
+
+def _difference(path: str, expected: Any, actual: Any, note: str = "") -> str:
+    return (f"{path}: expected {excerpt(expected)}, got {excerpt(actual)}"
+            + (f" ({note})" if note else ""))
+
+
+class Comparison:
+    """Of one fixture. `kinds` says of each field whether it is a number or text."""
+
+    def __init__(self, kinds: dict[str, str], normalisations: list[Any], expect: dict[str, Any]):
+        self._kinds = kinds
+        self._normalisations = normalisations
+        self._expect = expect
+
+    def differences(self, answer: dict[str, Any]) -> list[str]:
+        if self._omits_all(ANSWER, self._expect):
+            return ["the normalisations leave nothing of this fixture to compare"]
+        if "$error" in answer:
+            return [_difference("$error", NOTHING, answer["$error"])]
+        for table in self._normalisations:
+            if table.get("rows"):
+                answer = self._with_rows_in_order(table["rows"], table.get("key", []), answer)
+        return list(self._members(ANSWER, self._expect, answer))
+
+    def _leeway(self, kind: str, spot: Spot) -> Any:
+        return next((one for one in self._normalisations if one["kind"] == kind
+                     and (spot.name in one["fields"] or "*" in one["fields"])), None)
+
+    def _omits(self, owner: Spot, key: str) -> bool:
+        files = self._expect.get("$files")
+        is_updated = owner.level == "$written" and isinstance(files, dict) and key in files
+        return bool(self._leeway("mask", owner.member(key))
+                    or (is_updated and self._leeway("final-state", owner.member(key))))
+
+    def _omits_all(self, spot: Spot, value: Any) -> bool:
+        return isinstance(value, dict) and len(value) > 0 and all(
+            self._omits(spot, key) or self._omits_all(spot.member(key), member)
+            for key, member in value.items())
+
+    def _with_rows_in_order(self, rows: list[list[str]], key: list[str],
+                            answer: dict[str, Any]) -> dict[str, Any]:
+        def matches(wanted: int, got: int) -> bool:
+            return all(
+                theirs in answer
+                and not any(self._field(ANSWER.member(ours), self._expect[ours], answer[theirs]))
+                for first, ours, theirs in zip(rows[0], rows[wanted], rows[got])
+                if first in key and ours in self._expect)
+
+        moves: dict[str, str] = {}
+        for row, got in zip(rows, _matched_order(len(rows), len(rows), matches)):
+            moves.update(zip(rows[got], row))
+        return {moves.get(name, name): value for name, value in answer.items()}
+
+    def _in_order(self, spot: Spot, key: list[str], expected: list[Any],
+                  actual: list[Any]) -> list[Any]:
+        def matches(wanted: int, got: int) -> bool:
+            sides = [expected[wanted], actual[got]]
+            if key and isinstance(sides[0], dict) and _bytes(sides[0]) is None:
+                sides = [{name: side[name] for name in key if name in side}
+                         if isinstance(side, dict) else side for side in sides]
+            return not any(self._entry(spot.entry(wanted, expected[wanted]), sides[0], sides[1]))
+
+        return [actual[at] for at in _matched_order(len(expected), len(actual), matches)]
+
+    def _members(self, spot: Spot, expected: dict[str, Any],
+                 actual: dict[str, Any]) -> Iterator[str]:
+        for key, value in expected.items():
+            member = spot.member(key)
+            if self._omits(spot, key):
+                continue
+            if key not in actual:
+                if not self._omits_all(member, value):
+                    yield _difference(member.path, value, NOTHING)
+            elif spot.level != "call" or key != "options":
+                yield from self._field(member, value, actual[key])
+            elif _sorted_options(value) != _sorted_options(actual[key]):
+                yield _difference(member.path, value, actual[key])
+        for key, value in actual.items():
+            if key not in expected and _is_unexpected(spot, key, value):
+                if not self._omits(spot, key):
+                    yield _difference(spot.member(key).path, NOTHING, value)
+
+    def _entries(self, spot: Spot, expected: list[Any], actual: list[Any]) -> Iterator[str]:
+        for index, (wanted, got) in enumerate(zip(expected, actual)):
+            entry = spot.entry(index, wanted)
+            # Once another request has been made, those that follow are out of step.
+            if entry.level == "call" and _name_of_call(got) not in (None, entry.name):
+                yield _difference(entry.path + ".call", entry.name, got["call"])
+                return
+            yield from self._entry(entry, wanted, got)
+        if len(expected) != len(actual):
+            shared = min(len(expected), len(actual))
+            yield _difference(f"{spot.path}[{shared}]", [*expected, NOTHING][shared],
+                              [*actual, NOTHING][shared],
+                              f"the list has {len(actual)} entries, not {len(expected)}")
+
+    def _field(self, spot: Spot, expected: Any, actual: Any) -> Iterator[str]:
+        looks_like_number = isinstance(expected, Number) or (
+            isinstance(actual, Number) and isinstance(expected, str)
+            and WRITTEN_NUMBER.fullmatch(expected) is not None)
+        return self._values(spot, expected, actual, looks_like_number)
+
+    def _entry(self, spot: Spot, expected: Any, actual: Any) -> Iterator[str]:
+        return self._values(spot, expected, actual, isinstance(expected, Number))
+
+    def _values(self, spot: Spot, expected: Any, actual: Any,
+                looks_like_number: bool) -> Iterator[str]:
+        if _bytes(expected) is not None:
+            if _bytes(expected) != _bytes(actual):
+                yield _difference(spot.path, expected, actual)
+        elif isinstance(expected, dict) and isinstance(actual, dict):
+            yield from self._members(spot, expected, actual)
+        elif isinstance(expected, list) and isinstance(actual, list):
+            if unordered := self._leeway("unordered", spot):
+                actual = self._in_order(spot, unordered.get("key", []), expected, actual)
+            yield from self._entries(spot, expected, actual)
+        else:
+            date = self._leeway("date", spot)
+            kind = self._kinds.get(spot.name, "number" if looks_like_number else "text")
+            note = self._fault(spot, kind, expected,
+                               _date_in_format(actual, date["format"]) if date else actual)
+            if note is not None:
+                yield _difference(spot.path, expected, actual, note)
+
+    def _fault(self, spot: Spot, kind: str, expected: Any, actual: Any) -> str | None:
+        """None if two plain values are equal; else a note, which may be empty."""
+        if _is_blank(expected) and _is_blank(actual) and self._leeway("null-is-blank", spot):
+            return None
+        wanted = _decimal(expected) if kind == "number" else None
+        if wanted is not None:
+            got = _decimal(actual)
+            if got is None:
+                return "that is not a number"
+            within = (self._leeway("tolerance", spot) or {}).get("within")
+            if abs(got - wanted) <= (_decimal(within) or 0):
+                return None
+            return f"the tolerance is {within}" if within else ""
+        if not isinstance(expected, str):
+            return None if expected == actual else ""
+        if not isinstance(actual, str):
+            return "the field is text"
+        spaces = " " if self._leeway("trailing-spaces", spot) else ""
+        return None if expected.rstrip(spaces) == actual.rstrip(spaces) else ""
