@@ -3,137 +3,265 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "cobeq/base/text.hpp"
+#include "plain_words.hpp"
+#include "suspects.hpp"
 #include "words.hpp"
 
 namespace cobeq::report {
 namespace {
 
 /// One mistake can fail hundreds of fixtures. The evidence file has them all.
-constexpr size_t mostRulesInFull = 20;
-constexpr size_t mostFixturesInFull = 3;
-constexpr size_t mostOriginsShown = 3;
+constexpr size_t mostSuspectsInFull = 4;
+constexpr size_t mostSuspectsNamed = 20;
+constexpr size_t mostFixturesNamed = 12;
+constexpr size_t mostInputsShown = 24;
+constexpr size_t mostClausesShown = 8;
+constexpr size_t mostOriginsShown = 2;
 constexpr size_t lineWidth = 100;
 
-struct Failed {
-  const suite::Fixture* fixture;
-  const suite::FixtureResult* result;
-};
-
-class Account {
- public:
-  explicit Account(const LineFinder& findLine) : findLine_(findLine) {}
-
-  void rule(const std::string& decision, const std::string& id, const suite::InventoryRule* rule,
-            const std::vector<Failed>& failures, size_t inFull) {
-    line(0, fmt::format("{}{}{}: {} failed", decision, id.empty() ? "" : " rule " + id,
-                        rule ? " (" + placeOf(rule->file, rule->lines) + ")" : "",
-                        counted(failures.size(), "fixture")));
-    if (rule != nullptr && inFull != 0) {
-      for (const std::string& predicate : rule->when) {
-        line(2, (&predicate == rule->when.data() ? "when " : "and  ") + predicate);
-      }
-      for (const std::string& action : rule->then) {
-        line(2, (&action == rule->then.data() ? "then " : "     ") + action);
-      }
-    }
-    std::vector<std::string> others;
-    for (size_t i = 0; i < failures.size(); ++i) {
-      if (i < inFull) {
-        fixture(*failures[i].fixture, *failures[i].result);
-      } else {
-        others.push_back(failures[i].fixture->id);
-      }
-    }
-    if (inFull != 0 && !others.empty()) text_ += '\n';
-    if (!others.empty()) filled(2, inFull == 0 ? "" : "also ", others);
-    text_ += '\n';
+std::vector<Checked> checkedOf(const suite::Suite& suite, const suite::Evidence& evidence) {
+  std::map<std::string_view, const suite::FixtureResult*> results;
+  for (const suite::FixtureResult& result : evidence.results) {
+    if (result.status != suite::Status::Skipped) results.emplace(result.id, &result);
   }
+  std::vector<Checked> all;
+  for (const suite::Fixture& fixture : suite.fixtures) {
+    const auto result = results.find(fixture.id);
+    if (result != results.end()) all.push_back({&fixture, result->second});
+  }
+  return all;
+}
 
-  std::string take() { return std::move(text_); }
-
- private:
+/// Lines of at most the terminal's width.
+class Page {
+ public:
   /// Text from a source or a target must not be able to steer the terminal.
   void line(size_t indent, std::string words) {
-    std::ranges::replace_if(
-        words, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+    std::ranges::replace_if(words, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
     text_.append(indent, ' ').append(trimTrailingSpaces(words)).push_back('\n');
   }
 
-  void filled(size_t indent, std::string_view label, const std::vector<std::string>& items) {
+  void blank() { text_ += '\n'; }
+
+  void list(size_t indent, std::string_view label, std::vector<std::string> items, size_t most = SIZE_MAX) {
+    if (items.size() > most) {
+      items[most] = fmt::format("and {} more", items.size() - most);
+      items.resize(most + 1);
+    }
+    for (size_t i = 0; i + 1 < items.size(); ++i) items[i] += ",";
+    filled(indent, label, items);
+  }
+
+  /// Broken only where `mark` ends.
+  void prose(size_t indent, std::string_view label, std::string_view words, std::string_view mark = " ") {
+    std::vector<std::string> pieces;
+    while (!words.empty()) {
+      const size_t size = std::min(std::min(words.find(mark), words.size()) + mark.size(), words.size());
+      pieces.emplace_back(words.substr(0, size - (size == words.size() ? 0 : 1)));
+      words.remove_prefix(size);
+    }
+    filled(indent, label, pieces);
+  }
+
+  std::string take() { return std::exchange(text_, {}); }
+
+ private:
+  void filled(size_t indent, std::string_view label, const std::vector<std::string>& pieces) {
+    if (pieces.empty()) return;
     std::string words(label);
-    for (const std::string& item : items) {
-      if (words.size() > label.size() && indent + words.size() + item.size() >= lineWidth) {
+    for (const std::string& piece : pieces) {
+      if (words.size() > label.size() && indent + words.size() + piece.size() > lineWidth) {
         line(indent, std::exchange(words, std::string(label.size(), ' ')));
       }
-      words += item + (&item == &items.back() ? "" : ", ");
+      words += piece + " ";
     }
     line(indent, words);
   }
 
-  void fixture(const suite::Fixture& fixture, const suite::FixtureResult& result) {
-    text_ += '\n';
-    line(2, fixture.id + (fixture.why.empty() ? "" : ": " + fixture.why));
-    if (!fixture.given.empty()) filled(4, "given ", assignments(fixture.given));
-    for (const std::string& fault : faultsOf(result)) line(4, fault);
-    std::set<std::string_view> keys;
-    for (const suite::Difference& difference : result.differences) {
-      const std::string_view key = difference.key;
-      keys.insert(key.starts_with('$') ? key.substr(0, key.find_first_of(".[")) : key);
+  std::string text_;
+};
+
+class Account {
+ public:
+  Account(const suite::Suite& suite, const suite::Inventory& inventory,
+          const suite::Evidence& evidence, const LineFinder& findLine)
+      : suite_(suite),
+        isOfTarget_(evidence.kind == suite::EvidenceKind::Run),
+        findLine_(findLine),
+        words_(suite, inventory),
+        all_(checkedOf(suite, evidence)),
+        hints_(inventory, all_),
+        suspects_(suspectsOf(all_, inventory, hints_)) {
+    for (const suite::InventoryRule& rule : inventory.rules) rules_.emplace(rule.id, &rule);
+  }
+
+  std::string together() {
+    const bool isOneFixture = all_.size() == 1;
+    for (size_t i = 0; i < suspects_.size() && i < mostSuspectsNamed; ++i) {
+      const Suspect& suspect = suspects_[i];
+      const size_t inFull = i >= mostSuspectsInFull ? 0 : suspects_.size() <= 2 ? 2 : 1;
+      heading(suspect);
+      if (inFull != 0) rule(suspect.rule);
+      std::vector<std::string> others;
+      for (const Checked& failure : suspect.failures) {
+        if (&failure < suspect.failures.data() + std::min(inFull, suspect.failures.size())) {
+          fixture(failure, isOneFixture);
+        } else {
+          others.push_back(failure.fixture->id);
+        }
+      }
+      if (inFull != 0 && !others.empty()) page_.blank();
+      page_.list(2, inFull == 0 ? "" : "also ", others, inFull == 0 ? mostFixturesNamed / 2 : mostFixturesNamed);
+      if (inFull != 0 || i + 1 == suspects_.size()) page_.blank();
     }
-    size_t shown = 0;
-    for (const suite::Provenance& provenance : fixture.provenance) {
-      if (keys.contains(provenance.key) && shown++ < mostOriginsShown) origin(provenance);
+    if (suspects_.size() > mostSuspectsNamed) {
+      page_.line(0, "and " + counted(suspects_.size() - mostSuspectsNamed, "more rule"));
+page_.blank();
     }
-    if (fixture.platform) {
-      for (const std::string& reason : fixture.platform->reasons) {
-        line(4, "platform-sensitive: " + reason);
+    return page_.take();
+  }
+
+  std::map<std::string, std::string> apart() {
+    std::map<std::string, std::string> texts;
+    for (const Suspect& suspect : suspects_) {
+      for (const Checked& failure : suspect.failures) {
+        heading(suspect);
+        rule(suspect.rule);
+        fixture(failure, true);
+        texts[failure.fixture->id] = page_.take();
       }
     }
+    return texts;
   }
 
-  void origin(const suite::Provenance& provenance) {
-    line(4, fmt::format("{} comes from {}{}", provenance.key,
-                        provenance.rule.empty() ? "" : "rule " + provenance.rule + " at ",
-                        placeOf(provenance.file, provenance.lines)));
-    for (const uint32_t number : provenance.lines) {
-      const std::string source = findLine_(provenance.file, number);
-      if (!source.empty()) line(4, fmt::format("{:>6} | {}", number, source));
+ private:
+  const suite::InventoryRule* ruleOf(std::string_view id) const {
+    const auto found = rules_.find(id);
+    return found == rules_.end() ? nullptr : found->second;
+  }
+
+  void heading(const Suspect& suspect) {
+    const std::string failed = counted(suspect.failures.size(), "fixture") + " failed";
+    if (suspect.rule.empty()) {
+      page_.line(0, fmt::format("{}: {}{}", suite_.decision, failed, suspect.fault.empty() ? "" : ": " + suspect.fault));
+      return;
     }
-    for (const std::string& step : provenance.steps) line(6, step);
+    const suite::InventoryRule* rule = ruleOf(suspect.rule);
+    page_.line(0, fmt::format("{} rule {}{}: {}{}", suite_.decision, suspect.rule,
+                              rule ? " (" + placeOf(rule->file, rule->lines) + ")" : "", failed,
+                              suspect.passes == 0 ? "" : fmt::format(", {} that fire it passed", suspect.passes)));
   }
 
+  void rule(std::string_view id) {
+    const suite::InventoryRule* rule = ruleOf(id);
+    if (rule == nullptr) return;
+    // The last tests are the rule's own, and the first are shared by much of the program.
+    const size_t skipped = rule->when.size() - std::min(rule->when.size(), mostClausesShown);
+    if (skipped != 0) page_.line(2, "when " + counted(skipped, "earlier test") + " lead here");
+    for (size_t i = skipped; i < rule->when.size(); ++i) {
+      page_.prose(2, i == 0 ? "when " : "and  ", words_.condition(rule->when[i]));
+    }
+    for (size_t i = 0; i < rule->then.size() && i < mostClausesShown; ++i) {
+      page_.prose(2, i == 0 ? "then " : "     ", words_.action(rule->then[i]));
+    }
+    if (rule->then.empty()) page_.line(2, "then nothing is done");
+    if (rule->then.size() > mostClausesShown) {
+      page_.line(7, "and " + counted(rule->then.size() - mostClausesShown, "more statement"));
+    }
+  }
+
+  /// Of a wide interface, the inputs that the explanation names come first.
+  void inputs(const Checked& failure, const std::vector<std::string>& steps, bool isWhole) {
+    suite::Object given = failure.fixture->given;
+    if (!isWhole && given.size() > mostInputsShown) {
+      std::string named = join(steps, " ") + failure.fixture->why;
+      if (const auto* own = ruleOf(failure.fixture->rule)) named += join(own->when, " ");
+      std::set<std::string_view> keys;
+      for (const suite::FieldRecord& field : suite_.fields) {
+        if (named.find(field.reference.substr(0, field.reference.find_first_of(" ("))) != std::string::npos)
+          keys.insert(field.key);
+      }
+      std::ranges::stable_partition(given, [&](const auto& member) {
+        return member.first.starts_with('$') || keys.contains(member.first);
+      });
+    }
+    page_.list(4, "given ", assignments(given), isWhole ? SIZE_MAX : mostInputsShown);
+  }
+
+  void fixture(const Checked& failure, bool isWhole) {
+    const suite::Fixture& fixture = *failure.fixture;
+    std::vector<const suite::Provenance*> origins;
+    std::vector<std::string> steps;
+    for (const suite::Provenance& provenance : fixture.provenance) {
+      if (!failure.differsIn(provenance) || origins.size() == mostOriginsShown) continue;
+      origins.push_back(&provenance);
+      steps.insert(steps.end(), provenance.steps.begin(), provenance.steps.end());
+    }
+    page_.blank();
+    page_.prose(2, fixture.id + ": ", fixture.why.empty() ? "rule " + fixture.rule : words_.condition(fixture.why));
+    inputs(failure, steps, isWhole);
+    for (const std::string& fault : faultsOf(*failure.result)) page_.line(4, fault);
+    responsePaths(failure);
+    std::set<std::string_view> shown;
+    for (const suite::Provenance* provenance : origins) origin(*provenance, shown);
+    page_.list(4, "in the COBOL, ", words_.legend(steps));
+    if (fixture.platform) {
+      for (const std::string& reason : fixture.platform->reasons) page_.prose(4, "platform-sensitive: ", reason);
+    }
+    if (const auto hint = isOfTarget_ ? hints_.of(failure) : std::nullopt) page_.prose(4, "hint: ", hint->text);
+  }
+
+  void responsePaths(const Checked& failure) {
+    for (const auto& [key, path] : suite_.paths.response) {
+      const auto& all = failure.result->differences;
+      const auto found = std::ranges::find(all, key, &suite::Difference::key);
+      if (found != all.end() && !found->actual) page_.line(4, fmt::format("over HTTP, {} is read from {}", key, path));
+    }
+  }
+
+  /// `shown` has the steps that an earlier value of the fixture has in common with this one.
+  void origin(const suite::Provenance& provenance, std::set<std::string_view>& shown) {
+    page_.line(4, fmt::format("{} comes from {}{}", provenance.key,
+                              provenance.rule.empty() ? "" : "rule " + provenance.rule + " at ",
+                              placeOf(provenance.file, provenance.lines)));
+    std::vector<std::string> sources;
+    for (const uint32_t number : provenance.lines) {
+      sources.push_back(findLine_(provenance.file, number));
+      if (!sources.back().empty()) page_.line(4, fmt::format("{:>6} | {}", number, sources.back()));
+    }
+    for (const std::string& step : provenance.steps) {
+      const auto saysIt = [&](const std::string& source) { return source.find(step) != std::string::npos; };
+      if (!shown.insert(step).second || std::ranges::any_of(sources, saysIt)) continue;
+      page_.prose(6, "> ", step, ", ");
+    }
+  }
+
+  const suite::Suite& suite_;
+  bool isOfTarget_;  ///< The legacy program does not make a rewrite's mistakes.
   const LineFinder& findLine_;
-  std::string text_;
+  PlainWords words_;
+  std::vector<Checked> all_;
+  Hints hints_;
+  std::vector<Suspect> suspects_;
+  std::map<std::string_view, const suite::InventoryRule*> rules_;
+  Page page_;
 };
 
 }  // namespace
 
-std::string explainFailures(const suite::Suite& suite, std::span<const suite::InventoryRule> rules,
+std::string explainFailures(const suite::Suite& suite, const suite::Inventory& inventory,
                             const suite::Evidence& evidence, const LineFinder& findLine) {
-  std::map<std::string_view, const suite::FixtureResult*> failedResults;
-  for (const suite::FixtureResult& result : evidence.results) {
-    if (result.status == suite::Status::Failed) failedResults.emplace(result.id, &result);
-  }
-  std::vector<std::string> order;
-  std::map<std::string_view, std::vector<Failed>> byRule;
-  for (const suite::Fixture& fixture : suite.fixtures) {
-    const auto result = failedResults.find(fixture.id);
-    if (result == failedResults.end()) continue;
-    if (!byRule.contains(fixture.rule)) order.push_back(fixture.rule);
-    byRule[fixture.rule].push_back({&fixture, result->second});
-  }
-  std::map<std::string_view, const suite::InventoryRule*> ruleOfId;
-  for (const suite::InventoryRule& rule : rules) ruleOfId.emplace(rule.id, &rule);
-  Account account(findLine);
-  for (size_t i = 0; i < order.size(); ++i) {
-    account.rule(suite.decision, order[i], ruleOfId[order[i]], byRule[order[i]],
-                 i < mostRulesInFull ? mostFixturesInFull : 0);
-  }
-  return account.take();
+  return Account(suite, inventory, evidence, findLine).together();
+}
+
+std::map<std::string, std::string> explainEachFailure(const suite::Suite& suite,
+                                                      const suite::Inventory& inventory,
+                                                      const suite::Evidence& evidence,
+                                                      const LineFinder& findLine) {
+  return Account(suite, inventory, evidence, findLine).apart();
 }
 
 }  // namespace cobeq::report

@@ -17,8 +17,6 @@ using Reply = LineProcess::Reply;
 /// How long a command gets to end once its input is closed.
 constexpr TimeLimit timeToEnd{2000};
 constexpr TimeLimit timeToEndAfterFault{300};
-/// Each hang costs the whole time limit, so a command that has done nothing else is given up.
-constexpr int hangsBeforeGivingUp = 8;
 
 std::string inQuotes(std::string_view line) { return excerptOf(suite::text(std::string(line))); }
 
@@ -42,7 +40,7 @@ class Conversation {
 
   void ask(const suite::Object& given) {
     if (!hasAnswered_ && hangs_ >= hangsBeforeGivingUp) {
-      answers_.emplace_back(NoAnswer{"not asked, since the target never answered", false});
+      answers_.emplace_back(givenUp());
       return;
     }
     if (!process_) {

@@ -51,17 +51,6 @@ bool tellsOfAnEffect(std::string_view key, const Value& value) {
   return code ? !code->units.isZero() : holdsAnEntry(value);
 }
 
-/// For a key that the suite does not describe. A string counts as a number only against a JSON
-/// number, and only if a suite would write that number so: "12.00", but not "007".
-FieldKind kindByForm(const Value& expected, const Value& actual) {
-  if (expected.as<Number>()) return FieldKind::Number;
-  const auto* string = expected.as<std::string>();
-  const auto decimal = decimalOf(expected);
-  const bool isWrittenNumber = string && decimal && decimal->toString() == *string &&
-                               (decimal->scale > 0 || decimal->units.digitCount() > 15);
-  return isWrittenNumber && actual.as<Number>() ? FieldKind::Number : FieldKind::Text;
-}
-
 /// What a value is, by where it stands in an answer.
 enum class Level : uint8_t { Answer, Written, Files, Calls, Call, Plain };
 
@@ -376,6 +365,15 @@ std::vector<suite::Difference> differencesOf(Comparison comparison, const Object
 }
 
 }  // namespace
+
+FieldKind kindByForm(const Value& expected, const Value& actual) {
+  if (expected.as<Number>()) return FieldKind::Number;
+  const auto* string = expected.as<std::string>();
+  const auto decimal = decimalOf(expected);
+  const bool isWrittenNumber = string && decimal && decimal->toString() == *string &&
+                               (decimal->scale > 0 || decimal->units.digitCount() > 15);
+  return isWrittenNumber && actual.as<Number>() ? FieldKind::Number : FieldKind::Text;
+}
 
 FieldKinds kindsOf(const suite::Suite& suite) {
   FieldKinds kinds;

@@ -1,1 +1,5 @@
 include(src/target/templates/embed.cmake)
+find_package(OpenSSL REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+target_link_libraries(cobeq_target PRIVATE PkgConfig::httplib OpenSSL::SSL)

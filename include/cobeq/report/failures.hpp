@@ -2,7 +2,7 @@
 #pragma once
 
 #include <functional>
-#include <span>
+#include <map>
 #include <string>
 
 #include "cobeq/suite/evidence.hpp"
@@ -13,8 +13,14 @@ namespace cobeq::report {
 /// The text of a line of source; empty if it is not at hand.
 using LineFinder = std::function<std::string(const std::string& file, uint32_t line)>;
 
-/// Grouped by rule, with the first few of each in full. `rules` may be empty.
-std::string explainFailures(const suite::Suite& suite, std::span<const suite::InventoryRule> rules,
+/// Grouped by the rule most likely at fault, with the first few in full. `inventory` may be empty.
+std::string explainFailures(const suite::Suite& suite, const suite::Inventory& inventory,
                             const suite::Evidence& evidence, const LineFinder& findLine);
+
+/// Each failure in full and by itself, by its fixture's id.
+std::map<std::string, std::string> explainEachFailure(const suite::Suite& suite,
+                                                      const suite::Inventory& inventory,
+                                                      const suite::Evidence& evidence,
+                                                      const LineFinder& findLine);
 
 }  // namespace cobeq::report

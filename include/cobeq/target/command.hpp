@@ -5,21 +5,12 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <variant>
 #include <vector>
 
 #include "cobeq/base/process.hpp"
-#include "cobeq/suite/value.hpp"
+#include "cobeq/target/answer.hpp"
 
 namespace cobeq::target {
-
-/// Why a target gave no answer to one fixture.
-struct NoAnswer {
-  std::string cause;
-  bool wasAsked = true;  ///< False once a target that only ever hangs has been given up.
-};
-
-using Answer = std::variant<suite::Object, NoAnswer>;
 
 struct CommandTarget {
   std::string command;     ///< For /bin/sh.

@@ -17,6 +17,10 @@ using FieldKinds = std::map<std::string, suite::FieldKind, std::less<>>;
 
 FieldKinds kindsOf(const suite::Suite& suite);
 
+/// For a key that the suite does not describe. A string counts as a number only against a JSON
+/// number, and only if a suite would write that number so: "12.00", but not "007".
+suite::FieldKind kindByForm(const suite::Value& expected, const suite::Value& actual);
+
 using Normalisations = std::span<const suite::Normalisation>;
 
 /// Trailing spaces are ignored, and nothing else. The legacy program is always held to this.

@@ -1,0 +1,29 @@
+// Test results as the JUnit XML that CI servers read.
+#pragma once
+
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "cobeq/suite/evidence.hpp"
+
+namespace cobeq::report {
+
+struct TestCase {
+  std::string name;
+  suite::Status status = suite::Status::Passed;
+  std::string message;  ///< One line, if it did not pass.
+  std::string details;
+};
+
+struct TestSuite {
+  std::string name;
+  std::vector<std::pair<std::string, std::string>> properties;
+  std::vector<TestCase> cases;
+};
+
+/// Names that are not unique get a number, and what XML cannot hold becomes U+FFFD.
+std::string toJunit(std::span<const TestSuite> suites);
+
+}  // namespace cobeq::report

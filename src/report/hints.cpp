@@ -1,0 +1,241 @@
+#include "hints.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cobeq/base/text.hpp"
+#include "cobeq/target/compare.hpp"
+#include "words.hpp"
+
+namespace cobeq::report {
+namespace {
+
+/// What storing did to an exact result. The first four are those that a mistake can show in.
+enum Drop : uint8_t { CutBelowRounding, RoundedUp, TieAboveEven, TieAboveOdd, Harmless, Overflow };
+
+/// A step that stored something other than its exact result.
+struct Inexact {
+  std::string statement;
+  Decimal exact;
+  bool isWhole = true;  ///< `exact` has all the digits.
+  Decimal stored;
+  Drop drop = Harmless;
+};
+
+Decimal magnitudeOf(const Decimal& value) { return {value.units.abs(), value.scale}; }
+
+Drop dropOf(const Inexact& step) {
+  const Decimal cut = step.exact.cutTo(step.stored.scale);
+  const Decimal rounded = step.exact.roundedTo(step.stored.scale);
+  if (step.stored != cut && step.stored != rounded) return Overflow;
+  if (cut == rounded) return Harmless;
+  if (step.stored == cut) return CutBelowRounding;
+  if (!step.isWhole || magnitudeOf(step.exact - cut) != Decimal{5, cut.scale + 1}) return RoundedUp;
+  return (cut.units % 2).isZero() ? TieAboveEven : TieAboveOdd;
+}
+
+/// From `STATEMENT, where ..., gives 68.864, stored as 68.86`.
+std::optional<Inexact> inexactOf(std::string_view step) {
+  constexpr std::string_view gives = ", gives ";
+  constexpr std::string_view storedAs = ", stored as ";
+  const size_t first = step.rfind(gives);
+  const size_t second = step.rfind(storedAs);
+  if (first == std::string::npos || second == std::string::npos || second < first) return {};
+  std::string_view digits = step.substr(first + gives.size(), second - first - gives.size());
+  const bool isWhole = !digits.ends_with("...");
+  if (!isWhole) digits.remove_suffix(3);
+  const auto exact = Decimal::parse(digits);
+  const auto stored = Decimal::parse(step.substr(second + storedAs.size()));
+  if (!exact || !stored) return {};
+  Inexact inexact{std::string(step.substr(0, std::min(step.find(", where "), first))), *exact, isWhole, *stored};
+  inexact.drop = dropOf(inexact);
+  return inexact;
+}
+
+/// The step whose stored value is the output, perhaps after some moves.
+std::optional<Inexact> lastInexactOf(const suite::Provenance& provenance) {
+  for (auto step = provenance.steps.rbegin(); step != provenance.steps.rend(); ++step) {
+    if (auto inexact = inexactOf(*step)) return inexact;
+    if (!step->starts_with("MOVE ")) break;
+  }
+  return std::nullopt;
+}
+
+std::optional<Decimal> numberOf(const std::optional<suite::Value>& value) {
+  if (!value) return std::nullopt;
+  if (const auto* number = value->as<suite::Number>()) return Decimal::parse(number->text);
+  const auto* text = value->as<std::string>();
+  return text ? Decimal::parse(*text) : std::nullopt;
+}
+
+bool explains(const suite::Provenance& provenance, std::string_view path) {
+  return path.starts_with(provenance.key) &&
+         (path.size() == provenance.key.size() || path[provenance.key.size()] == '.' ||
+          path[provenance.key.size()] == '[');
+}
+
+/// Whether each value that differs is the one that `other` has.
+bool answeredAs(const suite::FixtureResult& result, const suite::Object& other) {
+  return std::ranges::all_of(result.differences, [&](const suite::Difference& difference) {
+    const suite::Value* value = suite::find(other, difference.key);
+    if (!value || !difference.actual) return false;
+    const auto number = numberOf(*value);
+    return (number && number == numberOf(difference.actual)) ||
+           target::compare({{"", *value}}, {{"", *difference.actual}}, {}).empty();
+  });
+}
+
+std::string decimalsOf(const Decimal& value) {
+  return value.scale <= 0 ? "a whole number" : counted(value.scale, "decimal");
+}
+
+/// For a number that is not at its field's scale.
+std::string hintOfDigits(const Decimal& expected, const Decimal& actual,
+                         const std::optional<Inexact>& last) {
+  const Decimal dust{1, expected.scale + 3};
+  if (last && last->drop != Overflow && magnitudeOf(actual - last->exact) < dust) {
+    return fmt::format("the result is not cut or rounded. COBOL keeps {}, and {} here.", decimalsOf(expected),
+                       last->statement.find(" ROUNDED") == std::string::npos ? "drops the other digits" : "rounds half up");
+  }
+  const Decimal error = magnitudeOf(actual - expected);
+  const bool hasFloatDigits = actual.trimmed().units.digitCount() >= 7 && error * Decimal{10'000'000} < magnitudeOf(expected);
+  if (error >= dust && !hasFloatDigits) return {};
+  return "this looks like binary floating point. COBOL counts in exact decimals: use a decimal "
+         "type, such as BigDecimal, from reading the input to writing the answer.";
+}
+
+/// For a number that is a few units off, after digits were dropped before its last step.
+std::string hintOfEarlierSteps(const suite::Provenance& provenance, const Decimal& error) {
+  std::vector<std::string> stores;
+  const auto last = lastInexactOf(provenance);
+  for (const std::string& step : provenance.steps) {
+    const auto inexact = inexactOf(step);
+    if (!inexact || inexact->drop == Overflow || (last && last->statement == inexact->statement)) continue;
+    stores.push_back(fmt::format("{}{} as {}", inexact->exact.toString(), inexact->isWhole ? "" : "...",
+                                 inexact->stored.toString()));
+  }
+  if (stores.empty()) return {};
+  return fmt::format(
+      "the difference is only {}, and COBOL loses digits on the way: it stores {}. Check that "
+      "each step above is cut or rounded as it is there.",
+      error.toString(), join(stores, ", and "));
+}
+
+}  // namespace
+
+bool Checked::differsIn(const suite::Provenance& provenance) const {
+  return std::ranges::any_of(result->differences, [&](const suite::Difference& difference) {
+    return explains(provenance, difference.key);
+  });
+}
+
+Hints::Hints(const suite::Inventory& inventory, std::span<const Checked> all) {
+  for (const Checked& one : all) {
+    byId_.emplace(one.fixture->id, &one);
+    if (!one.result->cause.empty()) continue;
+    for (const suite::Provenance& provenance : one.fixture->provenance) {
+      const auto last = lastInexactOf(provenance);
+      if (last) (one.differsIn(provenance) ? wrong_ : right_).emplace(last->statement, last->drop);
+    }
+  }
+  for (const suite::Boundary& boundary : inventory.boundaries) {
+    for (const suite::BoundarySide& side : boundary.sides) {
+      if (boundary.kind == "threshold" && side.name == "at" && side.shows) limits_.emplace(side.fixture, &boundary);
+    }
+  }
+}
+
+std::optional<Hint> Hints::of(const Checked& failed) const {
+  const std::vector<suite::Difference>& differences = failed.result->differences;
+  if (differences.empty()) return std::nullopt;
+  if (auto hint = ofPlatform(failed)) return hint;
+  // One cause must account for all of them: a cent that differs beside a wrong code is no rounding.
+  std::optional<Hint> first = ofNumber(failed, differences.front());
+  const auto hasHint = [&](const suite::Difference& one) { return ofNumber(failed, one).has_value(); };
+  if (first && std::ranges::all_of(differences, hasHint)) return first;
+  return ofLimit(failed);
+}
+
+std::optional<Hint> Hints::ofPlatform(const Checked& failed) const {
+  const auto& platform = failed.fixture->platform;
+  if (!platform || !answeredAs(*failed.result, platform->expect)) return std::nullopt;
+  const bool isOrder = std::ranges::any_of(platform->reasons, [](const std::string& reason) {
+    return reason.find("EBCDIC and ASCII") != std::string::npos;
+  });
+  if (platform->dialect == "ibm") return Hint{"this is the mainframe's answer, and the suite expects GnuCOBOL's."};
+  return Hint{isOrder ? "this is the answer in ASCII order. The mainframe compares text in EBCDIC, where "
+                        "lower case comes before upper case, and letters before digits."
+                      : "this is the answer off the mainframe, which computes this in its own way."};
+}
+
+std::optional<Hint> Hints::ofNumber(const Checked& failed, const suite::Difference& difference) const {
+  const auto expected = numberOf(difference.expected);
+  const auto actual = numberOf(difference.actual);
+  if (!expected || !actual) return std::nullopt;
+  if (*expected == *actual) {
+    return Hint{"the field is text, so its zeros count. A number, or a spreadsheet, loses them."};
+  }
+  const auto& all = failed.fixture->provenance;
+  const auto found = std::ranges::find_if(all, [&](const auto& one) { return explains(one, difference.key); });
+  const suite::Provenance provenance = found == all.end() ? suite::Provenance() : *found;
+  auto last = lastInexactOf(provenance);
+  if (last && last->stored != *expected) last.reset();
+  const auto hint = [&](std::string text) {
+    return text.empty() ? std::nullopt : std::optional(Hint{std::move(text), provenance.rule});
+  };
+  if (last && last->drop == Overflow && magnitudeOf(*actual - last->exact) <= Decimal{1, expected->scale}) {
+    return hint("the result does not fit its COBOL field, which loses its sign or high digits.");
+  }
+  if (actual->trimmed().scale > expected->scale) return hint(hintOfDigits(*expected, *actual, last));
+
+  const auto isRight = [&](Drop drop) { return right_.contains({last->statement, drop}); };
+  const auto isWrong = [&](Drop drop) { return wrong_.contains({last->statement, drop}); };
+  // The same statement, got right on another fixture with such digits, rules its mode out.
+  if (last && last->drop == CutBelowRounding && !isRight(CutBelowRounding) &&
+      *actual == last->exact.roundedTo(expected->scale)) {
+    return hint(fmt::format("this is rounded, where COBOL truncates: without ROUNDED it cuts toward zero, to {}.", decimalsOf(*expected)));
+  }
+  if (last && last->drop != CutBelowRounding && *actual == last->exact.cutTo(expected->scale)) {
+    if (isWrong(RoundedUp) && !isRight(RoundedUp) && !isRight(TieAboveEven) && !isRight(TieAboveOdd)) {
+      return hint("this is truncated, where COBOL rounds: ROUNDED is half up, away from zero.");
+    }
+    if (last->drop == TieAboveEven && !isWrong(TieAboveOdd) && !isRight(TieAboveEven)) {
+      return hint("the exact result is a tie, and this is rounded half-even. COBOL's ROUNDED is half up, away from zero.");
+    }
+    if (last->drop == TieAboveEven || last->drop == TieAboveOdd) {
+      return hint("the exact result is a tie, which COBOL rounds half up, away from zero. Binary floating point often misses a tie.");
+    }
+  }
+  const Decimal error = magnitudeOf(*actual - *expected);
+  const auto earlier = error <= Decimal{2, expected->scale} ? hintOfEarlierSteps(provenance, error) : "";
+  return earlier.empty() ? std::nullopt : std::optional(Hint{earlier});
+}
+
+const Checked* Hints::passed(const std::string& fixture) const {
+  const auto found = byId_.find(fixture);
+  return found == byId_.end() || found->second->hasFailed() ? nullptr : found->second;
+}
+
+std::optional<Hint> Hints::ofLimit(const Checked& failed) const {
+  const auto [first, last] = limits_.equal_range(failed.fixture->id);
+  for (auto limit = first; limit != last; ++limit) {
+    const suite::Boundary& boundary = *limit->second;
+    std::string like;
+    bool othersPassed = true;
+    for (const suite::BoundarySide& side : boundary.sides) {
+      if (side.name == "at" || side.fixture.empty()) continue;
+      const Checked* other = passed(side.fixture);
+      othersPassed = othersPassed && other != nullptr;
+      if (other && answeredAs(*failed.result, other->fixture->expect)) like = side.name;
+    }
+    if (!othersPassed || like.empty()) continue;
+    return Hint{fmt::format("the input is exactly on the boundary of `{}` ({}), and the answer is the one for just {} "
+                            "it. Check whether the test is inclusive: < or <=, > or >=.",
+                            boundary.text, placeOf(boundary.file, boundary.line), like),
+                boundary.rule};
+  }
+  return std::nullopt;
+}
+
+}  // namespace cobeq::report

@@ -1,0 +1,36 @@
+// A rule's COBOL, put for a reader who knows the suite's keys and no COBOL.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cobeq/suite/inventory.hpp"
+#include "cobeq/suite/suite.hpp"
+
+namespace cobeq::report {
+
+class PlainWords {
+ public:
+  PlainWords(const suite::Suite& suite, const suite::Inventory& inventory);
+
+  /// With keys for fields, values for constants, and each condition name spelled out.
+  std::string condition(std::string_view cobol) const;
+  /// Likewise, and as an assignment if it is a plain MOVE, COMPUTE or SET.
+  std::string action(std::string_view cobol) const;
+  /// `WS-FEE is fee` for each field in these texts that has another key.
+  std::vector<std::string> legend(const std::vector<std::string>& cobol) const;
+
+ private:
+  std::string withKeys(std::string_view cobol) const;
+
+  std::map<std::string, std::string, std::less<>> keys_;
+  std::map<std::string, std::string, std::less<>> constants_;
+  std::map<std::string, std::string, std::less<>> conditions_;
+};
+
+/// Its names, numbers and literals, and each character between them.
+std::vector<std::string_view> tokensOf(std::string_view cobol);
+
+}  // namespace cobeq::report

@@ -1,0 +1,2 @@
+find_package(pugixml REQUIRED)
+target_link_libraries(cobeq_report PRIVATE pugixml::pugixml)

@@ -1,0 +1,142 @@
+#include "suspects.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "cobeq/base/text.hpp"
+
+namespace cobeq::report {
+namespace {
+
+/// What a failure says of a rule that fired, beyond that it fired.
+constexpr double ofFiring = 1;
+constexpr double ofTestingIt = 0.25;
+constexpr double ofFeedingTheValue = 0.5;
+constexpr double ofHint = 2;
+
+/// Empty if the target gave the values and they are wrong.
+std::string faultOutsideRules(const suite::FixtureResult& result) {
+  if (!result.cause.empty()) {
+    return std::string(trim(result.cause.substr(0, result.cause.find_first_of("\":[{"))));
+  }
+  if (result.differences.empty()) return {};
+  if (result.differences.front().key == "$error") return "the target answered with an error";
+  const auto isMissing = [](const suite::Difference& difference) {
+    return !difference.actual && !difference.key.starts_with('$');
+  };
+  return std::ranges::all_of(result.differences, isMissing) ? "the answer lacks outputs" : "";
+}
+
+std::set<std::string_view> rulesFiredBy(const suite::Fixture& fixture) {
+  std::set<std::string_view> fired(fixture.fires.begin(), fixture.fires.end());
+  fired.insert(fixture.rule);
+  return fired;
+}
+
+/// Ranks rules as spectrum-based fault localisation does: a rule is suspect if failed fixtures
+/// fire it and passed ones do not (Ochiai's measure), and more so if it made the wrong value.
+class Ranking {
+ public:
+  explicit Ranking(const suite::Inventory& inventory) {
+    for (const suite::InventoryRule& rule : inventory.rules) rules_.emplace(rule.id, &rule);
+  }
+
+  void addPass(const Checked& one) {
+    for (const std::string_view rule : rulesFiredBy(*one.fixture)) ++passes_[std::string(rule)];
+  }
+
+  void addFailure(const Checked& one, const std::optional<Hint>& hint) {
+    std::set<std::string_view> rules = rulesFiredBy(*one.fixture);
+    if (hint && !hint->rule.empty()) rules.insert(hint->rule);
+    std::vector<const suite::Provenance*> origins;
+    for (const suite::Provenance& provenance : one.fixture->provenance) {
+      if (one.differsIn(provenance)) origins.push_back(&provenance);
+    }
+    Weights weights;
+    for (const std::string_view rule : rules) {
+      double& weight = weights[std::string(rule)] = ofFiring;
+      if (rule == one.fixture->rule) weight += ofTestingIt;
+      if (hint && rule == hint->rule) weight += ofHint;
+      const auto fed = std::ranges::count_if(origins, [&](const auto* origin) { return feeds(rule, *origin); });
+      if (fed != 0) weight += ofFeedingTheValue * static_cast<double>(fed) / static_cast<double>(origins.size());
+    }
+    for (const auto& [rule, weight] : weights) tallies_[rule].add(weight, 1);
+    open_.emplace_back(one, std::move(weights));
+  }
+
+  bool isDone() const { return open_.empty(); }
+
+  /// The worst rule, with the failures that no earlier one has taken.
+  Suspect next() {
+    Suspect suspect;
+    double highest = 0;
+    for (const auto& [rule, tally] : tallies_) {
+      if (tally.failures == 0) continue;
+      const double score = tally.weight / std::sqrt(static_cast<double>(tally.failures + passes_[rule]));
+      if (score <= highest) continue;
+      highest = score;
+      suspect = {.rule = rule, .passes = passes_[rule]};
+    }
+    std::vector<std::pair<double, Checked>> taken;
+    std::erase_if(open_, [&](const auto& failure) {
+      const auto weight = failure.second.find(suspect.rule);
+      if (weight == failure.second.end()) return false;
+      taken.emplace_back(weight->second, failure.first);
+      for (const auto& [rule, share] : failure.second) tallies_[rule].add(-share, -1);
+      return true;
+    });
+    // The first are shown in full, so they should be those that say most of this rule.
+    std::ranges::stable_sort(taken, std::greater(), &std::pair<double, Checked>::first);
+    for (const auto& [weight, failure] : taken) suspect.failures.push_back(failure);
+    return suspect;
+  }
+
+ private:
+  using Weights = std::map<std::string, double>;
+  struct Sum {
+    double weight = 0;
+    size_t failures = 0;
+
+    void add(double share, int count) {
+      weight += share;
+      failures += count;
+    }
+  };
+
+  bool feeds(std::string_view id, const suite::Provenance& origin) const {
+    if (origin.rule == id) return true;
+    const auto rule = rules_.find(id);
+    return rule != rules_.end() && rule->second->file == origin.file && !rule->second->then.empty() &&
+           std::ranges::find_first_of(rule->second->lines, origin.lines) != rule->second->lines.end();
+  }
+
+  std::map<std::string_view, const suite::InventoryRule*> rules_;
+  std::map<std::string, size_t> passes_;
+  std::map<std::string, Sum> tallies_;
+  std::vector<std::pair<Checked, Weights>> open_;
+};
+
+}  // namespace
+
+std::vector<Suspect> suspectsOf(std::span<const Checked> all, const suite::Inventory& inventory,
+                                const Hints& hints) {
+  Ranking ranking(inventory);
+  std::map<std::string, std::vector<Checked>> byFault;
+  for (const Checked& one : all) {
+    if (!one.hasFailed()) {
+      ranking.addPass(one);
+    } else if (const std::string fault = faultOutsideRules(*one.result); !fault.empty()) {
+      byFault[fault].push_back(one);
+    } else {
+      ranking.addFailure(one, hints.of(one));
+    }
+  }
+  std::vector<Suspect> suspects;
+  suspects.reserve(byFault.size());
+  for (auto& [fault, failures] : byFault) suspects.push_back({{}, fault, std::move(failures)});
+  while (!ranking.isDone()) suspects.push_back(ranking.next());
+  std::ranges::stable_sort(suspects, std::greater(), [](const Suspect& one) { return one.failures.size(); });
+  return suspects;
+}
+
+}  // namespace cobeq::report

@@ -1,0 +1,26 @@
+// The lines of a results file, whatever its format, before they are matched with fixtures.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <string>
+
+#include "cobeq/base/diagnostic.hpp"
+#include "cobeq/suite/suite.hpp"
+
+namespace cobeq::target {
+
+struct ResultLine {
+  Position position;
+  std::string decision;  ///< May be empty, as may `givenHash`.
+  std::string id;
+  std::string givenHash;
+  /// Its answer, given the suite that it turns out to be for.
+  std::function<suite::Object(const suite::Suite&)> answer;
+};
+
+void readCsvResults(const std::filesystem::path& path, std::span<const suite::Suite* const> suites,
+                    const std::function<void(const ResultLine&)>& take);
+
+}  // namespace cobeq::target

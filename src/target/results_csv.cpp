@@ -1,0 +1,164 @@
+// A results file in CSV: a column for each output, whose cells are read as that field's kind.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "cobeq/base/csv.hpp"
+#include "cobeq/base/text.hpp"
+#include "cobeq/target/compare.hpp"
+#include "result_lines.hpp"
+
+namespace cobeq::target {
+namespace {
+
+std::set<std::string> outputKeysOf(std::span<const suite::Suite* const> suites) {
+  std::set<std::string> keys{"$error", "$abend", "$returnCode", "$display", "$written", "$calls"};
+  for (const suite::Suite* suite : suites) {
+    for (const suite::Fixture& fixture : suite->fixtures) {
+      for (const auto& [key, value] : fixture.expect) keys.insert(key);
+    }
+  }
+  return keys;
+}
+
+std::vector<std::string> headingsOf(const std::set<std::string>& outputs) {
+  std::vector<std::string> headings{"id", "givenHash"};
+  headings.insert(headings.end(), outputs.rbegin(), outputs.rend());
+  headings.insert(headings.end(), {"fixture", "decision"});
+  return headings;
+}
+
+class ResultsTable {
+ public:
+  ResultsTable(const std::filesystem::path& path, std::span<const suite::Suite* const> suites)
+      : outputs_(outputKeysOf(suites)), reader_(path, headingsOf(outputs_)), point_(reader_.separator()) {
+    for (const std::string& key : outputs_) {
+      if (const auto column = columnOf(key)) columns_.emplace_back(key, *column);
+    }
+    for (const auto& [key, column] : columns_) {
+      if (!taken_.insert(column).second) refuseColumn(reader_.header().cells[column], "fits two outputs");
+    }
+    for (const char* name : {"fixture", "fixture id", "id"}) {
+      if (!id_) id_ = freeColumnOf(name);
+    }
+    if (!id_) {
+      throw InputError(reader_.positionOf(reader_.header()), "the header has no column for the fixture's id",
+                       "head that column `id`, or `fixture` if an output is named id");
+    }
+    hash_ = freeColumnOf("givenHash");
+    decision_ = freeColumnOf("decision");
+    while (auto row = reader_.next()) rows_.push_back(std::move(*row));
+    for (const suite::Suite* suite : suites) learnPoint(*suite);
+  }
+
+  void forEach(const std::function<void(const ResultLine&)>& take) const {
+    for (const CsvRow& row : rows_) {
+      const auto cell = [&](std::optional<size_t> column) {
+        return std::string(column && *column < row.cells.size() ? trim(row.cells[*column]) : "");
+      };
+      take({reader_.positionOf(row), cell(decision_), cell(id_), lowerCase(cell(hash_)),
+            [&](const suite::Suite& suite) { return answerOf(row, suite); }});
+    }
+  }
+
+ private:
+  [[noreturn]] void refuseColumn(std::string_view name, std::string_view fault) const {
+    throw InputError(reader_.positionOf(reader_.header()), fmt::format("the heading `{}` {}", name, fault),
+                     "head one column with each key, as the suite spells it");
+  }
+
+  std::optional<size_t> columnOf(const std::string& name) const {
+    std::vector<size_t> columns = reader_.columnsNamed(name);
+    std::erase_if(columns, [&](size_t column) {
+      const std::string heading(trim(reader_.header().cells[column]));
+      return heading != name && outputs_.contains(heading);
+    });
+    if (columns.size() > 1) refuseColumn(name, "is there twice");
+    return columns.empty() ? std::nullopt : std::optional(columns.front());
+  }
+
+  std::optional<size_t> freeColumnOf(const std::string& name) const {
+    const auto column = columnOf(name);
+    return column && taken_.contains(*column) ? std::nullopt : column;
+  }
+
+  /// A key that the suite does not describe is a number if its expected values are.
+  static std::set<std::string> numberKeysOf(const suite::Suite& suite) {
+    const FieldKinds kinds = kindsOf(suite);
+    std::set<std::string> keys{"$returnCode"};
+    for (const suite::Fixture& fixture : suite.fixtures) {
+      for (const auto& [key, value] : fixture.expect) {
+        const auto kind = kinds.find(key);
+        if ((kind == kinds.end() ? kindByForm(value, suite::number(0)) : kind->second) == suite::FieldKind::Number)
+          keys.insert(key);
+      }
+    }
+    return keys;
+  }
+
+  void learnPoint(const suite::Suite& suite) {
+    const std::set<std::string>& numbers = numberKeys_[&suite] = numberKeysOf(suite);
+    for (const CsvRow& row : rows_) {
+      for (const auto& [key, column] : columns_) {
+        if (column < row.cells.size() && numbers.contains(key))
+          point_.learn(row.cells[column], reader_.positionOf(row));
+      }
+    }
+  }
+
+  suite::Object answerOf(const CsvRow& row, const suite::Suite& suite) const {
+    suite::Object answer;
+    for (const auto& [key, column] : columns_) {
+      if (column >= row.cells.size()) continue;
+      const bool isNumber = numberKeys_.at(&suite).contains(key);
+      if ((isNumber || key.starts_with('$')) && trim(row.cells[column]).empty()) continue;
+      answer.emplace_back(key, valueOf(key, row.cells[column], isNumber, reader_.positionOf(row)));
+    }
+    return answer;
+  }
+
+  suite::Value valueOf(const std::string& key, std::string cell, bool isNumber,
+                       const Position& position) const {
+    const bool isStructure = key.starts_with('$') && !isNumber && key != "$error" && key != "$abend";
+    if (isStructure || cell.starts_with("{\"hex\"")) {
+      try {
+        return suite::parseJson(cell, {});
+      } catch (const InputError& error) {
+        throw InputError(position, fmt::format("the cell under `{}` must be JSON: {}", key,
+                                               error.diagnostics().front().message));
+      }
+    }
+    if (hasLostDigits(cell)) {
+      throw InputError(position,
+                       fmt::format("{} under `{}` has lost digits, as a spreadsheet saves a long number", trim(cell), key),
+                       "import that column as text, or use the file as it was before it was opened");
+    }
+    // This is how a spreadsheet is told to leave leading zeros alone.
+    if (cell.size() >= 3 && cell.starts_with("=\"") && cell.ends_with('"')) cell = cell.substr(2, cell.size() - 3);
+    const auto number = isNumber ? point_.read(cell, position) : std::nullopt;
+    if (number) return {suite::Number{number->toString()}};
+    return suite::text(isNumber || key == "$abend" ? std::string(trim(cell)) : std::move(cell));
+  }
+
+  std::set<std::string> outputs_;
+  CsvReader reader_;
+  DecimalPoint point_;
+  std::vector<std::pair<std::string, size_t>> columns_;
+  std::set<size_t> taken_;  ///< The outputs' columns.
+  std::optional<size_t> id_;
+  std::optional<size_t> hash_;
+  std::optional<size_t> decision_;
+  std::vector<CsvRow> rows_;
+  std::map<const suite::Suite*, std::set<std::string>> numberKeys_;
+};
+
+}  // namespace
+
+void readCsvResults(const std::filesystem::path& path, std::span<const suite::Suite* const> suites,
+                    const std::function<void(const ResultLine&)>& take) {
+  ResultsTable(path, suites).forEach(take);
+}
+
+}  // namespace cobeq::target
