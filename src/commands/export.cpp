@@ -3,8 +3,8 @@
 #include <map>
 
 #include "cobeq/base/text.hpp"
-#include "mainframe.hpp"
 #include "export_tests.hpp"
+#include "mainframe.hpp"
 
 namespace cobeq::commands {
 namespace {

@@ -60,14 +60,16 @@ std::vector<LoadedSuite> testableSuites(const ExportOptions& options, const Cons
       console.diagnose({Severity::Warning, place, "this suite has no fixture, so it gets no test"});
       continue;
     }
-    if (std::error_code ignored; fs::equivalent(fs::absolute(loaded.path).parent_path(), options.output, ignored)) {
+    if (std::error_code ignored;
+        fs::equivalent(fs::absolute(loaded.path).parent_path(), options.output, ignored)) {
       throw InputError(place, "-o names this suite's own folder, and the test needs a copy of it",
                        "name the folder of your project's tests");
     }
     const std::string name = target::testNameOf(loaded.suite.decision);
     if (const auto [other, isNew] = names.emplace(upperCase(name), loaded.path); !isNew) {
       throw InputError(
-          place, fmt::format("its test would be named {}, as that of {} is", name, other->second.string()),
+          place,
+          fmt::format("its test would be named {}, as that of {} is", name, other->second.string()),
           "export them into different folders, or rename a decision in cobeq.toml");
     }
     suites.push_back(std::move(loaded));
@@ -111,8 +113,9 @@ Outcome exportTests(const ExportOptions& options, const Console& console) {
   for (const LoadedSuite& loaded : suites) {
     const std::string hash = copyForTest(loaded, project.data);
     fixtures += loaded.suite.fixtures.size();
-    outcome.text += fmt::format("{}: wrote a test of {} fixtures in {}\n", loaded.suite.decision,
-                                loaded.suite.fixtures.size(), project.code.lexically_normal().string());
+    outcome.text +=
+        fmt::format("{}: wrote a test of {} fixtures in {}\n", loaded.suite.decision,
+                    loaded.suite.fixtures.size(), project.code.lexically_normal().string());
     for (const target::ExportedFile& file :
          target::exportedTest(project.framework, loaded.suite, hash, project.javaPackage)) {
       const fs::path path = (project.code / file.name).lexically_normal();
@@ -120,11 +123,13 @@ Outcome exportTests(const ExportOptions& options, const Console& console) {
       if (!kept) writeFile(path, file.text);
       if (!file.isAdapter) continue;
       adapters.push_back(suite::text(kept.value_or(path).string()));
-      outcome.text += kept ? fmt::format("  kept your adapter {}\n", kept->string())
-                           : fmt::format("  call your service from `decide` in {}\n", path.string());
+      outcome.text += kept
+                          ? fmt::format("  kept your adapter {}\n", kept->string())
+                          : fmt::format("  call your service from `decide` in {}\n", path.string());
     }
   }
-  outcome.summary = {{"suites", suite::number(suites.size())}, {"fixtures", suite::number(fixtures)}};
+  outcome.summary = {{"suites", suite::number(suites.size())},
+                     {"fixtures", suite::number(fixtures)}};
   outcome.summary.emplace_back("adapters", suite::Value{std::move(adapters)});
   return outcome;
 }

@@ -28,20 +28,21 @@ Counts countsOf(const Skeleton& made) {
   const auto isCoveredAndTechnical = [](const suite::InventoryRule& rule) {
     return rule.isTechnical && rule.status == RuleStatus::Covered;
   };
-  return {{"rules", inventory.rules.size()},
-          {"covered", rules(RuleStatus::Covered)},
-          {"unreachable", rules(RuleStatus::Unreachable)},
-          {"unreached", rules(RuleStatus::Unreached)},
-          {"technical", std::ranges::count(inventory.rules, true, &suite::InventoryRule::isTechnical)},
-          {"technicalCovered", std::ranges::count_if(inventory.rules, isCoveredAndTechnical)},
-          {"boundaries", inventory.boundaries.size()},
-          {"boundariesExercised", std::ranges::count_if(inventory.boundaries, suite::isExercised)},
-          {"fixtures", made.suite.fixtures.size()},
-          {"platformSensitive", std::ranges::count_if(made.suite.fixtures,
-                                                      [](const suite::Fixture& fixture) {
-                                                        return fixture.platform.has_value();
-                                                      })},
-          {"findings", inventory.findings.size()}};
+  return {
+      {"rules", inventory.rules.size()},
+      {"covered", rules(RuleStatus::Covered)},
+      {"unreachable", rules(RuleStatus::Unreachable)},
+      {"unreached", rules(RuleStatus::Unreached)},
+      {"technical", std::ranges::count(inventory.rules, true, &suite::InventoryRule::isTechnical)},
+      {"technicalCovered", std::ranges::count_if(inventory.rules, isCoveredAndTechnical)},
+      {"boundaries", inventory.boundaries.size()},
+      {"boundariesExercised", std::ranges::count_if(inventory.boundaries, suite::isExercised)},
+      {"fixtures", made.suite.fixtures.size()},
+      {"platformSensitive", std::ranges::count_if(made.suite.fixtures,
+                                                  [](const suite::Fixture& fixture) {
+                                                    return fixture.platform.has_value();
+                                                  })},
+      {"findings", inventory.findings.size()}};
 }
 
 suite::Object summaryOf(const Counts& counts) {

@@ -108,8 +108,9 @@ std::string filesAndRequestsOf(const decision::Decision& decision) {
   std::string text;
   for (const program::FileId id : decision.program->files.ids()) {
     const program::File& file = decision.program->files[id];
-    const bool isUsed = !decision.first || (decision.ports && (decision.ports->files[id].input ||
-                                                               decision.ports->files[id].output));
+    const bool isUsed =
+        !decision.first ||
+        (decision.ports && (decision.ports->files[id].input || decision.ports->files[id].output));
     if (isUsed) text += tomlComment(fmt::format("File: {}, at {}", file.name, file.assignment));
   }
   if (!decision.ports) return text;
@@ -143,7 +144,8 @@ Survey surveyOf(const Loaded& loaded, bool sharesFile) {
   for (const source::File& file : decision.program->sources->files()) {
     if (file.origin != source::FileOrigin::Disk) continue;
     const fs::path folder = absoluteOf(file.path.parent_path());
-    if (folder != survey.source.parent_path()) survey.borrowed.insert(folder / file.path.filename());
+    if (folder != survey.source.parent_path())
+      survey.borrowed.insert(folder / file.path.filename());
   }
   return survey;
 }
@@ -181,8 +183,9 @@ class ConfigurationDraft {
       });
       if (supplies || at < options.copybookFolders.size()) folders.push_back(pathOf(searched[at]));
     }
-    text_ += "\n# Folders of copybooks and CALLed programs, after a program's own. The first that "
-             "has a name wins.\n";
+    text_ +=
+        "\n# Folders of copybooks and CALLed programs, after a program's own. The first that "
+        "has a name wins.\n";
     for (const fs::path& file : borrowed) {
       for (const fs::path& other : searched) {
         if (other == file.parent_path() || !fs::is_regular_file(other / file.filename())) continue;
@@ -210,7 +213,8 @@ class ConfigurationDraft {
 
   void addProgram(const Survey& survey) {
     if (survey.name.empty()) {
-      const auto error = std::ranges::find(survey.diagnostics, Severity::Error, &Diagnostic::severity);
+      const auto error =
+          std::ranges::find(survey.diagnostics, Severity::Error, &Diagnostic::severity);
       text_ += "\n" + tomlComment(fmt::format(
                           "{} is left out: {}", relative(survey.source),
                           error == survey.diagnostics.end() ? "it has errors" : error->message));
@@ -222,8 +226,7 @@ class ConfigurationDraft {
       text_ += fmt::format(
           "\n# A part with {} rules and no file or request, which can be a decision of its "
           "own.\n{}#paragraph = {}\n",
-          rules,
-          decisionKeysOf("#", survey.name + "." + range.substr(0, range.find(' ')), survey),
+          rules, decisionKeysOf("#", survey.name + "." + range.substr(0, range.find(' ')), survey),
           tomlString(range));
     }
   }

@@ -63,7 +63,8 @@ std::vector<program::OutermostProgram> choosePrograms(const Request& request,
   // A nested program is a decision only where it is asked for by name.
   std::vector<std::string> names;
   for (const syntax::Program& one : bundle.files.front()->programs) {
-    if (one.name == upperCase(wanted.text)) return {{one.name, static_cast<uint32_t>(names.size())}};
+    if (one.name == upperCase(wanted.text))
+      return {{one.name, static_cast<uint32_t>(names.size())}};
     names.push_back(one.name);
   }
   if (request.isOptional) return {};

@@ -384,7 +384,8 @@ std::string ruleTable(const Loaded& loaded, size_t width) {
   std::string text = fmt::format("{} ({}): {}", decision.name, loaded.request.source().string(),
                                  counted(decision.rules.size(), "rule"));
   if (const size_t technical = technicalRulesOf(decision); technical > 0) {
-    text += fmt::format(", {} business and {} technical", decision.rules.size() - technical, technical);
+    text +=
+        fmt::format(", {} business and {} technical", decision.rules.size() - technical, technical);
   }
   text += "\n\n";
   addInterface(text, decision, width);

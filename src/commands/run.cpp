@@ -35,8 +35,8 @@ suite::Evidence judge(const suite::Suite& suite, const std::string& command,
   return evidence;
 }
 
-std::vector<suite::Evidence> runCommand(std::span<const LoadedSuite> suites, const RunOptions& options,
-                                        const Console& console) {
+std::vector<suite::Evidence> runCommand(std::span<const LoadedSuite> suites,
+                                        const RunOptions& options, const Console& console) {
   std::vector<const suite::Object*> givens;
   for (const LoadedSuite& loaded : suites) {
     for (const suite::Fixture& fixture : loaded.suite.fixtures) givens.push_back(&fixture.given);
@@ -62,8 +62,8 @@ std::filesystem::path versionOf(const suite::Suite& suite, const std::filesystem
   return cobol / std::filesystem::path(suite.source).filename();
 }
 
-std::vector<suite::Evidence> runCobol(std::span<const LoadedSuite> suites, const RunOptions& options,
-                                      const Console& console) {
+std::vector<suite::Evidence> runCobol(std::span<const LoadedSuite> suites,
+                                      const RunOptions& options, const Console& console) {
   const legacy::Compiler compiler = legacy::findCompiler();
   const legacy::ConfirmSettings settings{
       .threads = threadCount(options.jobs),
@@ -77,7 +77,8 @@ std::vector<suite::Evidence> runCobol(std::span<const LoadedSuite> suites, const
     const std::string hash =
         skeletonOf(version, suite::outFolderOf(loaded.path)).suite.origin.sourceHash;
     all.push_back(legacy::runTarget(compiler, loaded.suite, version.decision,
-                                    fmt::format("{} (source hash {})", source.string(), hash), settings));
+                                    fmt::format("{} (source hash {})", source.string(), hash),
+                                    settings));
   }
   return all;
 }

@@ -145,7 +145,8 @@ Loaded loadOfSuite(const suite::Suite& suite, const fs::path& suiteFile, bool tw
   return loaded;
 }
 
-Loaded loadOtherVersion(const suite::Suite& suite, const fs::path& suiteFile, const fs::path& source) {
+Loaded loadOtherVersion(const suite::Suite& suite, const fs::path& suiteFile,
+                        const fs::path& source) {
   Request request;
   Diagnostics warnings;
   addConfiguration(request, suite, suiteFile, warnings);

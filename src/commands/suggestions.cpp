@@ -74,7 +74,8 @@ Store<ParagraphId, ParagraphFacts> paragraphFactsOf(const decision::Decision& de
   const program::Program& program = *decision.program;
   Store<ParagraphId, ParagraphFacts> facts(program.paragraphs.size());
   for (const decision::Rule& rule : decision.rules) {
-    if (rule.arm && program.arms[rule.arm].paragraph) ++facts[program.arms[rule.arm].paragraph].rules;
+    if (rule.arm && program.arms[rule.arm].paragraph)
+      ++facts[program.arms[rule.arm].paragraph].rules;
   }
   for (const program::InstructionId id : program.mainUnit().instructions) {
     const program::Instruction& instruction = program.instructions[id];
@@ -162,9 +163,9 @@ std::vector<CandidateParagraph> suggestParagraphs(const decision::Decision& deci
     const size_t rules = rulesOfPureRange(facts, {first, last});
     const bool isRange = program.paragraphs[first].last != last;
     if (rules < 2 || !isUnique(first) || (isRange && !isUnique(last))) continue;
-    candidates.push_back({program.paragraphs[first].name +
-                              (isRange ? " THRU " + program.paragraphs[last].name : ""),
-                          rules});
+    candidates.push_back(
+        {program.paragraphs[first].name + (isRange ? " THRU " + program.paragraphs[last].name : ""),
+         rules});
   }
   std::ranges::stable_sort(candidates, std::greater(), &CandidateParagraph::rules);
   return candidates;

@@ -301,7 +301,8 @@ Cuts Cutter::cutsOf(const Area& area) {
   for (const PlaceId id : area.keys) {
     const Place& key = program_.places[id];
     for (Slot& slot : cuts.all.front().slots) {
-      if (cuts.all.size() == 1 && meets(slot, key.offset, key.offset + key.size)) slot.isUsed = false;
+      if (cuts.all.size() == 1 && meets(slot, key.offset, key.offset + key.size))
+        slot.isUsed = false;
     }
   }
   const Cut own = cuts.all.front();

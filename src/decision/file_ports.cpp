@@ -70,11 +70,12 @@ std::vector<Area> areasOf(const Program& program, const File& file, const FileUs
                           bool isReceived) {
   const Region& region = program.regions[file.region];
   const uint32_t longest = file.longest > 0 ? std::min(file.longest, region.size) : region.size;
-  const Area whole{.range = {file.region, 0, longest},
-                   .isReceived = isReceived,
-                   .isSent = !use.changes.empty(),
-                   .isFileRecord = true,
-                   .keys = file.organization == Organization::Indexed ? file.keys : std::vector<PlaceId>()};
+  const Area whole{
+      .range = {file.region, 0, longest},
+      .isReceived = isReceived,
+      .isSent = !use.changes.empty(),
+      .isFileRecord = true,
+      .keys = file.organization == Organization::Indexed ? file.keys : std::vector<PlaceId>()};
   std::vector<Area> areas{whole};
   for (const FileId sortFile : use.sortFiles) {
     areas.push_back(whole);

@@ -13,8 +13,8 @@ namespace {
 using namespace program;
 
 /// Failures that say something about the data, so that a program can have a rule for them.
-constexpr std::array<std::string_view, 9> tellingFailures{
-    "-803", "-811", "-530", "-532", "-545", "-305", "DUPREC", "II", "35"};
+constexpr std::array<std::string_view, 9> tellingFailures{"-803", "-811",   "-530", "-532", "-545",
+                                                          "-305", "DUPREC", "II",   "35"};
 
 /// What a file answers from its records.
 void addFileAnswers(const File& file, const Effect& effect, std::vector<Status>& statuses) {
@@ -52,7 +52,8 @@ bool writesConstant(const Program& program, const Operation& operation) {
   if (compute->receivers.size() == 1 && compute->receivers.front().combine == Combine::Subtract) {
     // `SUBTRACT A FROM A` is an old way to write zero.
     const PlaceId taken = program.exprs[compute->value].place;
-    return taken && program.places[taken].text == program.places[compute->receivers.front().place].text;
+    return taken &&
+           program.places[taken].text == program.places[compute->receivers.front().place].text;
   }
   return constantOf(program, compute->value) &&
          std::ranges::all_of(compute->receivers, [](const Receiver& receiver) {
@@ -220,7 +221,9 @@ std::optional<Takers> StatusTests::takersOf(ArmId arm) const {
     if (taken != arm) continue;
     const bool tells =
         status.kind == StatusKind::Absent || std::ranges::count(tellingFailures, status.name) > 0;
-    (status.kind == StatusKind::Success ? takers.success : tells ? takers.answer : takers.failure) = true;
+    (status.kind == StatusKind::Success ? takers.success
+     : tells                            ? takers.answer
+                                        : takers.failure) = true;
   }
   return takers;
 }

@@ -52,7 +52,8 @@ class Classifier {
       const bool followsFailure = !usual[arm.enter];
       if (!isTechnical_[rule.arm] && !followsFailure && arm.kind != ArmKind::Calculation) continue;
       const Deeds deeds = deedsOf(arm);
-      const bool resetsFlag = arm.kind == ArmKind::Calculation && deeds.writes != 0 && isInert(deeds);
+      const bool resetsFlag =
+          arm.kind == ArmKind::Calculation && deeds.writes != 0 && isInert(deeds);
       rule.isTechnical = !deeds.calculates && (isTechnical_[rule.arm] || resetsFlag ||
                                                (followsFailure && !deeds.movesData));
     }
@@ -64,9 +65,10 @@ class Classifier {
     const auto* effect = std::get_if<Effect>(&operation);
     if (const RequestId request = requestAt(graph_, id)) {
       const Command& command = *requestOf(program_, request).command;
-      const bool isOfData = command.fetches || std::ranges::any_of(dataVerbs, [&](std::string_view verb) {
-        return command.name.ends_with(verb);
-      });
+      const bool isOfData =
+          command.fetches || std::ranges::any_of(dataVerbs, [&](std::string_view verb) {
+            return command.name.ends_with(verb);
+          });
       deeds.movesData = deeds.movesData || isOfData;
       deeds.reports = deeds.reports || command.isRecorded;
     } else if (effect != nullptr || std::holds_alternative<Return>(operation) ||
@@ -120,7 +122,8 @@ class Classifier {
            sets_.isSubset(deeds.writes, carriers_);
   }
 
-  /// Every way on from `at` ends in an abend, within the steps that are left and before `last` ends.
+  /// Every way on from `at` ends in an abend, within the steps that are left and before `last`
+  /// ends.
   bool surelyAbends(InstructionId at, ParagraphId last, int& steps) const {
     for (; --steps > 0; at = InstructionId(at.index + 1)) {
       while (const auto* jump = std::get_if<Jump>(&program_.instructions[at].operation)) {
@@ -136,7 +139,8 @@ class Classifier {
       }
       if (const auto* perform = std::get_if<Perform>(&operation)) {
         int inner = steps / 2;
-        if (surelyAbends(program_.paragraphs[perform->first].start, perform->last, inner)) return true;
+        if (surelyAbends(program_.paragraphs[perform->first].start, perform->last, inner))
+          return true;
       }
       const auto* end = std::get_if<EndParagraph>(&operation);
       if ((end != nullptr && (last ? end->paragraph == last : graph_.endsRange(end->paragraph))) ||
@@ -149,7 +153,8 @@ class Classifier {
 
   bool abends(ArmId arm) const {
     int steps = stepsToAbend;
-    return !program_.arms[arm].statements.empty() && surelyAbends(program_.arms[arm].enter, {}, steps);
+    return !program_.arms[arm].statements.empty() &&
+           surelyAbends(program_.arms[arm].enter, {}, steps);
   }
 
   /// It, or an arm of a test inside it.
@@ -166,7 +171,8 @@ class Classifier {
     Set spoiled = 0;
     for (const InstructionId id : program_.instructions.ids()) {
       const Instruction& instruction = program_.instructions[id];
-      const ArmId arm = instruction.statement ? program_.statements[instruction.statement].arm : ArmId();
+      const ArmId arm =
+          instruction.statement ? program_.statements[instruction.statement].arm : ArmId();
       const bool isInArm = arm && program_.arms[arm].kind != ArmKind::Calculation;
       const Footprint footprint = footprints_.of(id);
       const auto* branch = std::get_if<Branch>(&instruction.operation);
@@ -209,9 +215,9 @@ class Classifier {
       // A test that cannot tell "not found" from a failure may still mean the first.
       const bool isAlarm = isFailure && deeds.reports && !deeds.jumps;
       const bool isAnswer = !takers || takers->answer || takers->success;
-      isTechnical_[id] = !deeds.calculates && !deeds.movesData &&
-                         (handlesFailure_[id] || isAlarm ||
-                          (isInert(deeds) && !(isAnswer && deeds.reports)));
+      isTechnical_[id] =
+          !deeds.calculates && !deeds.movesData &&
+          (handlesFailure_[id] || isAlarm || (isInert(deeds) && !(isAnswer && deeds.reports)));
       isAllTechnical = isAllTechnical && isTechnical_[id];
     }
     for (const ArmId id : idle) isTechnical_[id] = isAllTechnical;

@@ -200,9 +200,10 @@ class Mutator {
     if (written.empty() || std::holds_alternative<program::Call>(instruction_.operation)) return {};
     const std::string& name = program_.places[written.front()].text;
     if (statement.verb == "PERFORM") {
-      const bool steps = std::holds_alternative<program::Compute>(instruction_.operation) &&
-                         std::get<program::Compute>(instruction_.operation).receivers.front().combine !=
-                             program::Combine::Replace;
+      const bool steps =
+          std::holds_alternative<program::Compute>(instruction_.operation) &&
+          std::get<program::Compute>(instruction_.operation).receivers.front().combine !=
+              program::Combine::Replace;
       return fmt::format("the {} of {}", steps ? "step" : "first value", name);
     }
     const auto storesToo = [&](InstructionId id) {

@@ -117,9 +117,9 @@ std::string whyNotRun(Case& one, const Bench& bench) {
   if (bench.decision.first && !run->path.empty()) {
     const program::ParagraphId last = bench.program.instructions[run->path.back()].paragraph;
     if (last && bench.program.paragraphs[last].unit == program::UnitId(0) &&
- !bench.program.paragraphs[last].declarative) {
- one.stopsRun = false;
- }
+        !bench.program.paragraphs[last].declarative) {
+      one.stopsRun = false;
+    }
   }
   const bool abends = suite::find(run->expect, "$abend") != nullptr;
   one.stopsRun = one.stopsRun && !abends;

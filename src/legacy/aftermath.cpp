@@ -12,7 +12,7 @@ using suite::Value;
 
 /// A line mixes text, whose bytes depend on the code page, with numbers, whose bytes do not.
 bool isSameLine(storage::ByteView expected, storage::ByteView actual,
-                  const storage::CodePage& codePage) {
+                const storage::CodePage& codePage) {
   if (expected.size() != actual.size()) return false;
   const storage::Bytes text = storage::toLatin1(codePage, expected);
   for (size_t at = 0; at < actual.size(); ++at) {
@@ -23,7 +23,7 @@ bool isSameLine(storage::ByteView expected, storage::ByteView actual,
 
 /// Each line in the form that the fixture has for it: trimmed text, or all its bytes.
 Value displayOf(const std::vector<storage::Bytes>& lines, const Value* expected,
-             const storage::CodePage* codePage) {
+                const storage::CodePage* codePage) {
   const suite::List* wanted = expected != nullptr ? expected->as<suite::List>() : nullptr;
   suite::List list;
   for (const storage::Bytes& line : lines) {
@@ -71,8 +71,9 @@ std::variant<suite::Object, std::string> aftermathOf(const decision::Decision& d
   std::vector<std::string> unset;
   addObserved(decision, seen.effects, answer, unset, &trial.expect);
   std::erase_if(answer, [](const auto& member) { return member.first == "$display"; });
-  answer.emplace_back("$display", displayOf(seen.effects.displayed,
-                                            suite::find(trial.expect, "$display"), trial.lineCodePage));
+  answer.emplace_back(
+      "$display",
+      displayOf(seen.effects.displayed, suite::find(trial.expect, "$display"), trial.lineCodePage));
   if (seen.ending == Ending::Abended) {
     answer.emplace_back("$abend", suite::text(fromLatin1(trimTrailingSpaces(seen.message))));
   } else {

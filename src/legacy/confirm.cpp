@@ -83,7 +83,8 @@ std::optional<storage::CodePage> codePageOf(const suite::Suite& suite) {
 }
 
 /// What stands in for the real thing, among all that the decision can reach.
-std::vector<std::string> notesOnStubs(const decision::Decision& decision, std::span<const Trial> trials) {
+std::vector<std::string> notesOnStubs(const decision::Decision& decision,
+                                      std::span<const Trial> trials) {
   std::vector<std::string> stubbed;
   std::vector<std::string> failed;
   for (const decision::PortId id : decision.ports->all.ids()) {
@@ -153,7 +154,8 @@ suite::Evidence tryFixtures(const Compiler& compiler, const suite::Suite& suite,
   settings.progress("building " + suite.decision);
   const ScratchFolder scratch;
   const bool checksRules = settings.checksRules && !isTarget;
-  const Build built = build({compiler, decision, areas, scratch.path(), settings.threads, checksRules});
+  const Build built =
+      build({compiler, decision, areas, scratch.path(), settings.threads, checksRules});
 
   settings.progress(fmt::format("running {} fixtures of {}", trials.size(), suite.decision));
   const Judge judge(suite, setting, settings.processorSeconds);
@@ -165,7 +167,8 @@ suite::Evidence tryFixtures(const Compiler& compiler, const suite::Suite& suite,
   suite::Evidence evidence{.decision = suite.decision, .notes = built.notes};
   std::ranges::move(notesOnStubs(decision, trials), std::back_inserter(evidence.notes));
   for (size_t index = 0; index < trials.size(); ++index) {
-    evidence.results.push_back(resultOf(suite.fixtures[index], trials[index], std::move(judgements[index])));
+    evidence.results.push_back(
+        resultOf(suite.fixtures[index], trials[index], std::move(judgements[index])));
   }
   return evidence;
 }
@@ -180,7 +183,8 @@ void bind(suite::Evidence& evidence, const suite::Suite& suite, suite::EvidenceK
   evidence.kind = kind;
   evidence.target = std::move(target);
   const std::vector<std::string> hashes = bindingsOf(suite, kind, evidence.target);
-  for (size_t index = 0; index < hashes.size(); ++index) evidence.results[index].hash = hashes[index];
+  for (size_t index = 0; index < hashes.size(); ++index)
+    evidence.results[index].hash = hashes[index];
 }
 
 }  // namespace
@@ -212,7 +216,8 @@ suite::Evidence runTarget(const Compiler& compiler, const suite::Suite& suite,
   if (suite.sql.empty() && !describeSql(target).empty()) {
     evidence.notes.emplace_back("The suite has no `sql`, so no statement's text was compared.");
   }
-  bind(evidence, suite, suite::EvidenceKind::Run, name + " under " + describeCompiler(compiler, target));
+  bind(evidence, suite, suite::EvidenceKind::Run,
+       name + " under " + describeCompiler(compiler, target));
   return evidence;
 }
 

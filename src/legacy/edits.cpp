@@ -7,8 +7,8 @@
 #include <set>
 
 #include "cobeq/base/text.hpp"
-#include "cobeq/program/reference.hpp"
 #include "cobeq/decision/ports.hpp"
+#include "cobeq/program/reference.hpp"
 #include "expanded.hpp"
 #include "stubs.hpp"
 #include "translator.hpp"
@@ -115,7 +115,8 @@ void declareRoute(Listing& listing, size_t start, const syntax::Program& tree) {
   }
   insert(listing, at,
          fmt::format("{}01 {} PIC S9(9) COMP-5.",
-                     tree.workingStorage.extent.written() ? "" : "WORKING-STORAGE SECTION. ", routeItem));
+                     tree.workingStorage.extent.written() ? "" : "WORKING-STORAGE SECTION. ",
+                     routeItem));
 }
 
 std::string nameOfUnnamed(ItemId record) { return fmt::format("COBEQ-RECORD-{}", record.index); }
@@ -226,7 +227,8 @@ void edit(Listing& listing, const decision::Decision& decision, const Areas& are
   relabel(listing, labels);
   const program::Unit& main = program.mainUnit();
   const bool isEntered = areas.loadsItself && main.file.get() == &file;
-  if (isEntered) nameUnnamedRecords(listing, startOfProgram(listing, main.indexInFile), program, areas);
+  if (isEntered)
+    nameUnnamedRecords(listing, startOfProgram(listing, main.indexInFile), program, areas);
   size_t start = findWords(listing, 0, {"PROGRAM-ID"});
   for (const syntax::Program& tree : file.programs) {
     endProgramName(listing, start);
@@ -239,8 +241,9 @@ void edit(Listing& listing, const decision::Decision& decision, const Areas& are
     if (unit.file.get() != &file || !file.programs[unit.indexInFile].usesCics) continue;
     start = startOfProgram(listing, unit.indexInFile);
     addImplicitParameters(listing, start, program, unit);
-    addFirstSentence(listing, start,
-                     fmt::format("CALL STATIC \"COBEQ_ENTER\" USING BY VALUE {} RETURNING OMITTED.", id.index));
+    addFirstSentence(
+        listing, start,
+        fmt::format("CALL STATIC \"COBEQ_ENTER\" USING BY VALUE {} RETURNING OMITTED.", id.index));
   }
   if (!isEntered) return;
   addFirstSentence(listing, startOfProgram(listing, main.indexInFile),

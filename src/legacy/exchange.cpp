@@ -110,7 +110,8 @@ class Effects {
         lineIsOpen_ = event == Event::DisplayPart;
       } else if (event <= Event::Kept) {
         if (subject >= observed_.files.size()) refuseOverwritten();
-        addToFile(event, program::FileId(subject), {.bytes = storage::Bytes(bytes), .number = number});
+        addToFile(event, program::FileId(subject),
+                  {.bytes = storage::Bytes(bytes), .number = number});
       } else {
         addToCalls(event, subject, number, bytes);
       }
@@ -120,7 +121,8 @@ class Effects {
  private:
   void addToFile(Event event, program::FileId file, decision::Buffer record) {
     if (event == Event::Emptied) {
-      std::erase_if(observed_.changes, [&](const decision::Change& old) { return old.file == file; });
+      std::erase_if(observed_.changes,
+                    [&](const decision::Change& old) { return old.file == file; });
     } else if (event == Event::ReadBack) {
       observed_.files[file].clear();
     } else if (event == Event::Kept) {

@@ -1,4 +1,5 @@
-// Runs a built program on a batch of inputs, through the two files that the driver reads and writes.
+// Runs a built program on a batch of inputs, through the two files that the driver reads and
+// writes.
 #pragma once
 
 #include <cstdint>

@@ -249,14 +249,17 @@ Judgement Judge::ofAnswer(const Trial& trial, const Observation& seen) const {
   if (const auto* cause = std::get_if<std::string>(&aftermath)) return {*cause};
   const auto& answer = std::get<suite::Object>(aftermath);
   // Nobody sees a program's storage after an abend.
-  const bool hasFields = seen.ending != Ending::Abended && suite::find(trial.expect, "$abend") == nullptr;
+  const bool hasFields =
+      seen.ending != Ending::Abended && suite::find(trial.expect, "$abend") == nullptr;
   Judgement judgement = hasFields ? ofFields(trial, seen) : Judgement();
   suite::Object expect;
   std::ranges::copy_if(trial.expect, std::back_inserter(expect), [&](const auto& member) {
-    return member.first.starts_with('$') || (!hasFields && suite::find(trial.expect, "$abend") != nullptr);
+    return member.first.starts_with('$') ||
+           (!hasFields && suite::find(trial.expect, "$abend") != nullptr);
   });
-  std::ranges::move(trial.knowsUnsetMembers ? target::compareStrictly(expect, answer, kinds_, trial.unset)
-                                            : target::compare(expect, answer, kinds_),
+  std::ranges::move(trial.knowsUnsetMembers
+                        ? target::compareStrictly(expect, answer, kinds_, trial.unset)
+                        : target::compare(expect, answer, kinds_),
                     std::back_inserter(judgement.differences));
   return judgement;
 }

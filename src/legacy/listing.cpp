@@ -50,7 +50,8 @@ bool isAnyAt(const Listing& listing, size_t at, std::initializer_list<std::strin
 }
 
 bool isExecAt(const Listing& listing, size_t at) {
-  return isAnyAt(listing, at, {"EXEC", "EXECUTE"}) && isAnyAt(listing, at + 1, {"SQL", "CICS", "DLI"});
+  return isAnyAt(listing, at, {"EXEC", "EXECUTE"}) &&
+         isAnyAt(listing, at + 1, {"SQL", "CICS", "DLI"});
 }
 
 size_t findWords(const Listing& listing, size_t from,

@@ -16,7 +16,8 @@ using decision::Assignment;
 constexpr char marginByte = '\xEE';
 
 /// In the order of files.c.
-constexpr std::array<std::string_view, 7> fileVerbs{"OPEN", "CLOSE", "READ", "START", "WRITE", "REWRITE", "DELETE"};
+constexpr std::array<std::string_view, 7> fileVerbs{"OPEN",  "CLOSE",   "READ",  "START",
+                                                    "WRITE", "REWRITE", "DELETE"};
 
 constexpr uint32_t noNumber = UINT32_MAX;
 
@@ -120,9 +121,10 @@ void writeFileSetup(Writer& out, const decision::Decision& decision) {
   out.number(program.files.size());
   for (const program::FileId id : program.files.ids()) {
     const program::File& file = program.files[id];
-    const auto home = std::find_if(program.files.begin(), program.files.end(), [&](const program::File& other) {
-      return &other == &file || (file.external && other.external && other.name == file.name);
-    });
+    const auto home =
+        std::find_if(program.files.begin(), program.files.end(), [&](const program::File& other) {
+          return &other == &file || (file.external && other.external && other.name == file.name);
+        });
     out.text(toLatin1(program.units[file.unit].name));
     out.text(toLatin1(file.name));
     out.number(home - program.files.begin());
@@ -150,7 +152,8 @@ const storage::Format* formatOfScalar(const decision::Decision& decision,
 
 Source sourceOf(const program::Request& request, const program::Parameter& parameter) {
   if (request.command->name == "CICS ASKTIME") return Source::Clock;
-  return parameter.content == program::Content::FormattedTime ? Source::AbsoluteTime : Source::Reply;
+  return parameter.content == program::Content::FormattedTime ? Source::AbsoluteTime
+                                                              : Source::Reply;
 }
 
 void writeParameter(Writer& out, const decision::Decision& decision, program::RequestId id,
@@ -161,13 +164,15 @@ void writeParameter(Writer& out, const decision::Decision& decision, program::Re
   const decision::Wiring& wiring = decision.ports->wiring[id];
   const uint32_t member = wiring.port ? wiring.receives[index].value_or(noNumber) : noNumber;
   const storage::Format* scalar =
-      member == noNumber ? nullptr
-                         : formatOfScalar(decision, decision.ports->all[wiring.port].receives[member]);
+      member == noNumber
+          ? nullptr
+          : formatOfScalar(decision, decision.ports->all[wiring.port].receives[member]);
   const bool hasConstant = parameter.value && isConstant(program.exprs[parameter.value]);
   out.text(parameter.key);
   out.number(member);
   out.number(static_cast<size_t>(sourceOf(request, parameter)));
-  out.flag(scalar != nullptr && (isReturnCode(parameter) || *scalar != program.formatOf(parameter.place)));
+  out.flag(scalar != nullptr &&
+           (isReturnCode(parameter) || *scalar != program.formatOf(parameter.place)));
   out.flag(isReturnCode(parameter) || parameter.key == "RETURNING");
   out.flag(request.command->service == program::Service::Sql && parameter.lengthOut);
   out.flag(hasConstant);

@@ -95,9 +95,9 @@ class Handover {
  private:
   void addCall(std::string_view routine, size_t index, Role role, std::string_view passing,
                const std::string& operand) {
-    text_ += fmt::format("CALL STATIC \"{}\" USING BY VALUE {} {} BY {} {} RETURNING OMITTED END-CALL ",
-                         routine, index, static_cast<int>(role), passing,
-                         forCobc(operand, decimalComma_));
+    text_ += fmt::format(
+        "CALL STATIC \"{}\" USING BY VALUE {} {} BY {} {} RETURNING OMITTED END-CALL ", routine,
+        index, static_cast<int>(role), passing, forCobc(operand, decimalComma_));
   }
 
   void addItem(size_t index, Role role, const std::string& operand) {
@@ -201,8 +201,8 @@ void addWhenever(const syntax::SourceFile& file, Stubs& stubs) {
   for (uint32_t at = 0; at + 3 < tokens.size(); ++at) {
     if (tokens[at].isWord("PROGRAM-ID")) whenever = {};
     if (!tokens[at + 1].isWord("SQL")) continue;
-    if (const auto stub = stubs.find(at); stub != stubs.end() && !tokens[at].isWord("CALL") &&
-                                          !tokens[at].isWord("ACCEPT")) {
+    if (const auto stub = stubs.find(at);
+        stub != stubs.end() && !tokens[at].isWord("CALL") && !tokens[at].isWord("ACCEPT")) {
       stub->second += whenever.tests();
     } else if (tokens[at + 2].isWord("WHENEVER")) {
       uint32_t end = at + 4;

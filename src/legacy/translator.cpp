@@ -47,8 +47,9 @@ Listing withOneFileEach(Listing listing, const syntax::SourceFile& file) {
       if (hasFile) result.push_back({isMode ? verb : verb + " " + mode});
       if (isMode) mode = listing[at].text;
       hasFile = isFile;
-    } else if (!isAnyAt(listing, at, {"WITH", "NO", "REWIND", "REVERSED", "LOCK", "REEL", "UNIT",
-                                      "FOR", "REMOVAL", ",", ";"})) {
+    } else if (!isAnyAt(listing, at,
+                        {"WITH", "NO", "REWIND", "REVERSED", "LOCK", "REEL", "UNIT", "FOR",
+                         "REMOVAL", ",", ";"})) {
       verb.clear();
     }
     result.push_back(std::move(listing[at]));
@@ -58,7 +59,8 @@ Listing withOneFileEach(Listing listing, const syntax::SourceFile& file) {
 
 }  // namespace
 
-Listing translated(Listing listing, const program::Program& program, const syntax::SourceFile& file) {
+Listing translated(Listing listing, const program::Program& program,
+                   const syntax::SourceFile& file) {
   const Stubs stubs = stubsOf(program, file);
   Listing result;
   bool inProcedure = false;

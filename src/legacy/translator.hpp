@@ -9,6 +9,7 @@ namespace cobeq::legacy {
 
 /// Also announces each CALL and ACCEPT that can be a request, and gives each file an OPEN and a
 /// CLOSE of its own.
-Listing translated(Listing listing, const program::Program& program, const syntax::SourceFile& file);
+Listing translated(Listing listing, const program::Program& program,
+                   const syntax::SourceFile& file);
 
 }  // namespace cobeq::legacy

@@ -55,7 +55,8 @@ class Stager {
     const suite::Value* earlier = suite::find(given, "$before");
     const suite::List none;
     if (earlier != nullptr && earlier->as<suite::List>() == nullptr) refuse("$before is no list");
-    for (const suite::Value& call : trial_.fault.empty() && earlier != nullptr ? *earlier->as<suite::List>() : none) {
+    for (const suite::Value& call :
+         trial_.fault.empty() && earlier != nullptr ? *earlier->as<suite::List>() : none) {
       const auto* object = call.as<suite::Object>();
       if (object == nullptr || suite::find(*object, "$before") != nullptr) {
         return refuse("each call of $before must be an object without a $before");
@@ -93,14 +94,17 @@ class Stager {
       call.assignments.push_back(std::move(one));
     }
     auto staged = decision::stagedOf(setting_.decision, given);
-    if (const auto* error = std::get_if<decision::FieldError>(&staged)) return refuse(error->message);
+    if (const auto* error = std::get_if<decision::FieldError>(&staged))
+      return refuse(error->message);
     call.staged = std::get<decision::Staged>(std::move(staged));
   }
 
-  void addField(const std::string& key, const suite::Value& value, suite::Object& fields, Call& call) {
+  void addField(const std::string& key, const suite::Value& value, suite::Object& fields,
+                Call& call) {
     const program::Program& program = *setting_.decision.program;
     const std::optional<Field> field = setting_.keys.find(key);
-    fields.emplace_back(field ? field->key : key, inLatin1(program, field, value, setting_.codePage));
+    fields.emplace_back(field ? field->key : key,
+                        inLatin1(program, field, value, setting_.codePage));
     if (!field || !setting_.isTarget) return;
     // Another version may leave alone a field that the suite expects back as it was given.
     auto bytes = encode(program, *field, fields.back().second);
@@ -119,8 +123,7 @@ bool expectsSystemAbend(const suite::Object& expect) {
   const std::string* code = abend != nullptr ? abend->as<std::string>() : nullptr;
   if (code == nullptr || !code->starts_with('S')) return false;
   const suite::Value* calls = suite::find(expect, "$calls");
-  return calls == nullptr ||
-         suite::toJsonLine(*calls).find("\"CICS ABEND\"") == std::string::npos;
+  return calls == nullptr || suite::toJsonLine(*calls).find("\"CICS ABEND\"") == std::string::npos;
 }
 
 /// The outputs that an answer leaves out, which are those that nothing has set.
@@ -198,8 +201,8 @@ Trial trialOf(const suite::Fixture& fixture, const Setting& setting) {
     trial.reservation =
         "it rests on what only a mainframe can confirm: " + join(fixture.restsOn, "; ");
   }
-  trial.expect =
-      codePage != nullptr ? withEffectsInLatin1(decision, fixture.expect, *codePage) : fixture.expect;
+  trial.expect = codePage != nullptr ? withEffectsInLatin1(decision, fixture.expect, *codePage)
+                                     : fixture.expect;
   for (auto& [key, value] : trial.expect) {
     // A displayed line has no layout to tell its text from its numbers.
     if (key == "$display") value = *suite::find(fixture.expect, key);

@@ -36,7 +36,7 @@ struct Trial {
   /// The code page of the `{"hex"}` lines in `$display`, if that is not Latin-1.
   const storage::CodePage* lineCodePage = nullptr;
   std::vector<std::string> unset;
-  bool knowsUnsetMembers = true;  ///< `unset` also has those of records and calls.
+  bool knowsUnsetMembers = true;   ///< `unset` also has those of records and calls.
   std::vector<std::string> fires;  ///< Empty if the fixture does not say.
   std::string rule;                ///< One that must fire, if `fires` is empty.
 

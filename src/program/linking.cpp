@@ -131,7 +131,7 @@ UnitId unitOf(Context& context, uint32_t file, uint32_t indexInFile) {
                              .initial = unit.source.initial,
                              .recursive = unit.source.recursive,
                              .isBuiltIn = unit.isBuiltIn,
-.decimalComma = unit.source.configuration.decimalComma,
+                             .decimalComma = unit.source.configuration.decimalComma,
                              .file = context.bundle.files[file],
                              .indexInFile = indexInFile,
                              .location = location});

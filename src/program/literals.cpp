@@ -92,7 +92,9 @@ Expr bareLiteral(UnitContext& unit, const syntax::Expr& expr) {
     case Kind::Hex:
     case Kind::NationalHex:
       if (expr.text.empty()) unit.refuse(expr.tokens, "a hexadecimal literal has no digits");
-      return {.kind = ExprKind::Text, .national = expr.kind != Kind::Hex, .bytes = hexBytes(unit, expr)};
+      return {.kind = ExprKind::Text,
+              .national = expr.kind != Kind::Hex,
+              .bytes = hexBytes(unit, expr)};
     case Kind::National: {
       const auto bytes = convertEncoding(expr.text.empty() ? " " : expr.text, "UTF-8", "UTF-16BE");
       if (!bytes) unit.refuse(expr.tokens, "a national literal is not valid text");

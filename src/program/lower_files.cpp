@@ -95,7 +95,8 @@ void addAdvancing(Lowering& at, Effect& effect, const syntax::Advancing& advanci
 
 void lower(Lowering& at, const syntax::Display& display) {
   if (at.unit.isBuiltIn) {
-    return at.stop({"in " + at.unit.source.name + ", " + display.items.front().text + " is not modelled"}, {});
+    return at.stop(
+        {"in " + at.unit.source.name + ", " + display.items.front().text + " is not modelled"}, {});
   }
   at.attempt(at.source->head, [&] {
     Effect effect{.kind = EffectKind::Display,

@@ -40,13 +40,15 @@ class Page {
  public:
   /// Text from a source or a target must not be able to steer the terminal.
   void line(size_t indent, std::string words) {
-    std::ranges::replace_if(words, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+    std::ranges::replace_if(
+        words, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
     text_.append(indent, ' ').append(trimTrailingSpaces(words)).push_back('\n');
   }
 
   void blank() { text_ += '\n'; }
 
-  void list(size_t indent, std::string_view label, std::vector<std::string> items, size_t most = SIZE_MAX) {
+  void list(size_t indent, std::string_view label, std::vector<std::string> items,
+            size_t most = SIZE_MAX) {
     if (items.size() > most) {
       items[most] = fmt::format("and {} more", items.size() - most);
       items.resize(most + 1);
@@ -56,10 +58,12 @@ class Page {
   }
 
   /// Broken only where `mark` ends.
-  void prose(size_t indent, std::string_view label, std::string_view words, std::string_view mark = " ") {
+  void prose(size_t indent, std::string_view label, std::string_view words,
+             std::string_view mark = " ") {
     std::vector<std::string> pieces;
     while (!words.empty()) {
-      const size_t size = std::min(std::min(words.find(mark), words.size()) + mark.size(), words.size());
+      const size_t size =
+          std::min(std::min(words.find(mark), words.size()) + mark.size(), words.size());
       pieces.emplace_back(words.substr(0, size - (size == words.size() ? 0 : 1)));
       words.remove_prefix(size);
     }
@@ -114,12 +118,13 @@ class Account {
         }
       }
       if (inFull != 0 && !others.empty()) page_.blank();
-      page_.list(2, inFull == 0 ? "" : "also ", others, inFull == 0 ? mostFixturesNamed / 2 : mostFixturesNamed);
+      page_.list(2, inFull == 0 ? "" : "also ", others,
+                 inFull == 0 ? mostFixturesNamed / 2 : mostFixturesNamed);
       if (inFull != 0 || i + 1 == suspects_.size()) page_.blank();
     }
     if (suspects_.size() > mostSuspectsNamed) {
       page_.line(0, "and " + counted(suspects_.size() - mostSuspectsNamed, "more rule"));
-page_.blank();
+      page_.blank();
     }
     return page_.take();
   }
@@ -146,13 +151,16 @@ page_.blank();
   void heading(const Suspect& suspect) {
     const std::string failed = counted(suspect.failures.size(), "fixture") + " failed";
     if (suspect.rule.empty()) {
-      page_.line(0, fmt::format("{}: {}{}", suite_.decision, failed, suspect.fault.empty() ? "" : ": " + suspect.fault));
+      page_.line(0, fmt::format("{}: {}{}", suite_.decision, failed,
+                                suspect.fault.empty() ? "" : ": " + suspect.fault));
       return;
     }
     const suite::InventoryRule* rule = ruleOf(suspect.rule);
-    page_.line(0, fmt::format("{} rule {}{}: {}{}", suite_.decision, suspect.rule,
-                              rule ? " (" + placeOf(rule->file, rule->lines) + ")" : "", failed,
-                              suspect.passes == 0 ? "" : fmt::format(", {} that fire it passed", suspect.passes)));
+    page_.line(
+        0, fmt::format(
+               "{} rule {}{}: {}{}", suite_.decision, suspect.rule,
+               rule ? " (" + placeOf(rule->file, rule->lines) + ")" : "", failed,
+               suspect.passes == 0 ? "" : fmt::format(", {} that fire it passed", suspect.passes)));
   }
 
   void rule(std::string_view id) {
@@ -181,7 +189,8 @@ page_.blank();
       if (const auto* own = ruleOf(failure.fixture->rule)) named += join(own->when, " ");
       std::set<std::string_view> keys;
       for (const suite::FieldRecord& field : suite_.fields) {
-        if (named.find(field.reference.substr(0, field.reference.find_first_of(" ("))) != std::string::npos)
+        if (named.find(field.reference.substr(0, field.reference.find_first_of(" ("))) !=
+            std::string::npos)
           keys.insert(field.key);
       }
       std::ranges::stable_partition(given, [&](const auto& member) {
@@ -201,7 +210,8 @@ page_.blank();
       steps.insert(steps.end(), provenance.steps.begin(), provenance.steps.end());
     }
     page_.blank();
-    page_.prose(2, fixture.id + ": ", fixture.why.empty() ? "rule " + fixture.rule : words_.condition(fixture.why));
+    page_.prose(2, fixture.id + ": ",
+                fixture.why.empty() ? "rule " + fixture.rule : words_.condition(fixture.why));
     inputs(failure, steps, isWhole);
     for (const std::string& fault : faultsOf(*failure.result)) page_.line(4, fault);
     responsePaths(failure);
@@ -209,16 +219,19 @@ page_.blank();
     for (const suite::Provenance* provenance : origins) origin(*provenance, shown);
     page_.list(4, "in the COBOL, ", words_.legend(steps));
     if (fixture.platform) {
-      for (const std::string& reason : fixture.platform->reasons) page_.prose(4, "platform-sensitive: ", reason);
+      for (const std::string& reason : fixture.platform->reasons)
+        page_.prose(4, "platform-sensitive: ", reason);
     }
-    if (const auto hint = isOfTarget_ ? hints_.of(failure) : std::nullopt) page_.prose(4, "hint: ", hint->text);
+    if (const auto hint = isOfTarget_ ? hints_.of(failure) : std::nullopt)
+      page_.prose(4, "hint: ", hint->text);
   }
 
   void responsePaths(const Checked& failure) {
     for (const auto& [key, path] : suite_.paths.response) {
       const auto& all = failure.result->differences;
       const auto found = std::ranges::find(all, key, &suite::Difference::key);
-      if (found != all.end() && !found->actual) page_.line(4, fmt::format("over HTTP, {} is read from {}", key, path));
+      if (found != all.end() && !found->actual)
+        page_.line(4, fmt::format("over HTTP, {} is read from {}", key, path));
     }
   }
 
@@ -233,7 +246,9 @@ page_.blank();
       if (!sources.back().empty()) page_.line(4, fmt::format("{:>6} | {}", number, sources.back()));
     }
     for (const std::string& step : provenance.steps) {
-      const auto saysIt = [&](const std::string& source) { return source.find(step) != std::string::npos; };
+      const auto saysIt = [&](const std::string& source) {
+        return source.find(step) != std::string::npos;
+      };
       if (!shown.insert(step).second || std::ranges::any_of(sources, saysIt)) continue;
       page_.prose(6, "> ", step, ", ");
     }

@@ -48,7 +48,8 @@ std::optional<Inexact> inexactOf(std::string_view step) {
   const auto exact = Decimal::parse(digits);
   const auto stored = Decimal::parse(step.substr(second + storedAs.size()));
   if (!exact || !stored) return {};
-  Inexact inexact{std::string(step.substr(0, std::min(step.find(", where "), first))), *exact, isWhole, *stored};
+  Inexact inexact{std::string(step.substr(0, std::min(step.find(", where "), first))), *exact,
+                  isWhole, *stored};
   inexact.drop = dropOf(inexact);
   return inexact;
 }
@@ -95,11 +96,14 @@ std::string hintOfDigits(const Decimal& expected, const Decimal& actual,
                          const std::optional<Inexact>& last) {
   const Decimal dust{1, expected.scale + 3};
   if (last && last->drop != Overflow && magnitudeOf(actual - last->exact) < dust) {
-    return fmt::format("the result is not cut or rounded. COBOL keeps {}, and {} here.", decimalsOf(expected),
-                       last->statement.find(" ROUNDED") == std::string::npos ? "drops the other digits" : "rounds half up");
+    return fmt::format(
+        "the result is not cut or rounded. COBOL keeps {}, and {} here.", decimalsOf(expected),
+        last->statement.find(" ROUNDED") == std::string::npos ? "drops the other digits"
+                                                              : "rounds half up");
   }
   const Decimal error = magnitudeOf(actual - expected);
-  const bool hasFloatDigits = actual.trimmed().units.digitCount() >= 7 && error * Decimal{10'000'000} < magnitudeOf(expected);
+  const bool hasFloatDigits = actual.trimmed().units.digitCount() >= 7 &&
+                              error * Decimal{10'000'000} < magnitudeOf(expected);
   if (error >= dust && !hasFloatDigits) return {};
   return "this looks like binary floating point. COBOL counts in exact decimals: use a decimal "
          "type, such as BigDecimal, from reading the input to writing the answer.";
@@ -111,9 +115,10 @@ std::string hintOfEarlierSteps(const suite::Provenance& provenance, const Decima
   const auto last = lastInexactOf(provenance);
   for (const std::string& step : provenance.steps) {
     const auto inexact = inexactOf(step);
-    if (!inexact || inexact->drop == Overflow || (last && last->statement == inexact->statement)) continue;
-    stores.push_back(fmt::format("{}{} as {}", inexact->exact.toString(), inexact->isWhole ? "" : "...",
-                                 inexact->stored.toString()));
+    if (!inexact || inexact->drop == Overflow || (last && last->statement == inexact->statement))
+      continue;
+    stores.push_back(fmt::format("{}{} as {}", inexact->exact.toString(),
+                                 inexact->isWhole ? "" : "...", inexact->stored.toString()));
   }
   if (stores.empty()) return {};
   return fmt::format(
@@ -141,7 +146,8 @@ Hints::Hints(const suite::Inventory& inventory, std::span<const Checked> all) {
   }
   for (const suite::Boundary& boundary : inventory.boundaries) {
     for (const suite::BoundarySide& side : boundary.sides) {
-      if (boundary.kind == "threshold" && side.name == "at" && side.shows) limits_.emplace(side.fixture, &boundary);
+      if (boundary.kind == "threshold" && side.name == "at" && side.shows)
+        limits_.emplace(side.fixture, &boundary);
     }
   }
 }
@@ -152,7 +158,9 @@ std::optional<Hint> Hints::of(const Checked& failed) const {
   if (auto hint = ofPlatform(failed)) return hint;
   // One cause must account for all of them: a cent that differs beside a wrong code is no rounding.
   std::optional<Hint> first = ofNumber(failed, differences.front());
-  const auto hasHint = [&](const suite::Difference& one) { return ofNumber(failed, one).has_value(); };
+  const auto hasHint = [&](const suite::Difference& one) {
+    return ofNumber(failed, one).has_value();
+  };
   if (first && std::ranges::all_of(differences, hasHint)) return first;
   return ofLimit(failed);
 }
@@ -163,13 +171,16 @@ std::optional<Hint> Hints::ofPlatform(const Checked& failed) const {
   const bool isOrder = std::ranges::any_of(platform->reasons, [](const std::string& reason) {
     return reason.find("EBCDIC and ASCII") != std::string::npos;
   });
-  if (platform->dialect == "ibm") return Hint{"this is the mainframe's answer, and the suite expects GnuCOBOL's."};
-  return Hint{isOrder ? "this is the answer in ASCII order. The mainframe compares text in EBCDIC, where "
-                        "lower case comes before upper case, and letters before digits."
-                      : "this is the answer off the mainframe, which computes this in its own way."};
+  if (platform->dialect == "ibm")
+    return Hint{"this is the mainframe's answer, and the suite expects GnuCOBOL's."};
+  return Hint{
+      isOrder ? "this is the answer in ASCII order. The mainframe compares text in EBCDIC, where "
+                "lower case comes before upper case, and letters before digits."
+              : "this is the answer off the mainframe, which computes this in its own way."};
 }
 
-std::optional<Hint> Hints::ofNumber(const Checked& failed, const suite::Difference& difference) const {
+std::optional<Hint> Hints::ofNumber(const Checked& failed,
+                                    const suite::Difference& difference) const {
   const auto expected = numberOf(difference.expected);
   const auto actual = numberOf(difference.actual);
   if (!expected || !actual) return std::nullopt;
@@ -177,38 +188,49 @@ std::optional<Hint> Hints::ofNumber(const Checked& failed, const suite::Differen
     return Hint{"the field is text, so its zeros count. A number, or a spreadsheet, loses them."};
   }
   const auto& all = failed.fixture->provenance;
-  const auto found = std::ranges::find_if(all, [&](const auto& one) { return explains(one, difference.key); });
+  const auto found =
+      std::ranges::find_if(all, [&](const auto& one) { return explains(one, difference.key); });
   const suite::Provenance provenance = found == all.end() ? suite::Provenance() : *found;
   auto last = lastInexactOf(provenance);
   if (last && last->stored != *expected) last.reset();
   const auto hint = [&](std::string text) {
     return text.empty() ? std::nullopt : std::optional(Hint{std::move(text), provenance.rule});
   };
-  if (last && last->drop == Overflow && magnitudeOf(*actual - last->exact) <= Decimal{1, expected->scale}) {
+  if (last && last->drop == Overflow &&
+      magnitudeOf(*actual - last->exact) <= Decimal{1, expected->scale}) {
     return hint("the result does not fit its COBOL field, which loses its sign or high digits.");
   }
-  if (actual->trimmed().scale > expected->scale) return hint(hintOfDigits(*expected, *actual, last));
+  if (actual->trimmed().scale > expected->scale)
+    return hint(hintOfDigits(*expected, *actual, last));
 
   const auto isRight = [&](Drop drop) { return right_.contains({last->statement, drop}); };
   const auto isWrong = [&](Drop drop) { return wrong_.contains({last->statement, drop}); };
   // The same statement, got right on another fixture with such digits, rules its mode out.
   if (last && last->drop == CutBelowRounding && !isRight(CutBelowRounding) &&
       *actual == last->exact.roundedTo(expected->scale)) {
-    return hint(fmt::format("this is rounded, where COBOL truncates: without ROUNDED it cuts toward zero, to {}.", decimalsOf(*expected)));
+    return hint(fmt::format(
+        "this is rounded, where COBOL truncates: without ROUNDED it cuts toward zero, to {}.",
+        decimalsOf(*expected)));
   }
   if (last && last->drop != CutBelowRounding && *actual == last->exact.cutTo(expected->scale)) {
-    if (isWrong(RoundedUp) && !isRight(RoundedUp) && !isRight(TieAboveEven) && !isRight(TieAboveOdd)) {
+    if (isWrong(RoundedUp) && !isRight(RoundedUp) && !isRight(TieAboveEven) &&
+        !isRight(TieAboveOdd)) {
       return hint("this is truncated, where COBOL rounds: ROUNDED is half up, away from zero.");
     }
     if (last->drop == TieAboveEven && !isWrong(TieAboveOdd) && !isRight(TieAboveEven)) {
-      return hint("the exact result is a tie, and this is rounded half-even. COBOL's ROUNDED is half up, away from zero.");
+      return hint(
+          "the exact result is a tie, and this is rounded half-even. COBOL's ROUNDED is half up, "
+          "away from zero.");
     }
     if (last->drop == TieAboveEven || last->drop == TieAboveOdd) {
-      return hint("the exact result is a tie, which COBOL rounds half up, away from zero. Binary floating point often misses a tie.");
+      return hint(
+          "the exact result is a tie, which COBOL rounds half up, away from zero. Binary floating "
+          "point often misses a tie.");
     }
   }
   const Decimal error = magnitudeOf(*actual - *expected);
-  const auto earlier = error <= Decimal{2, expected->scale} ? hintOfEarlierSteps(provenance, error) : "";
+  const auto earlier =
+      error <= Decimal{2, expected->scale} ? hintOfEarlierSteps(provenance, error) : "";
   return earlier.empty() ? std::nullopt : std::optional(Hint{earlier});
 }
 
@@ -230,7 +252,8 @@ std::optional<Hint> Hints::ofLimit(const Checked& failed) const {
       if (other && answeredAs(*failed.result, other->fixture->expect)) like = side.name;
     }
     if (!othersPassed || like.empty()) continue;
-    return Hint{fmt::format("the input is exactly on the boundary of `{}` ({}), and the answer is the one for just {} "
+    return Hint{fmt::format("the input is exactly on the boundary of `{}` ({}), and the answer is "
+                            "the one for just {} "
                             "it. Check whether the test is inclusive: < or <=, > or >=.",
                             boundary.text, placeOf(boundary.file, boundary.line), like),
                 boundary.rule};

@@ -17,7 +17,10 @@ std::string fitForXml(std::string_view text) {
   std::string fit;
   while (!text.empty()) {
     const auto first = static_cast<unsigned char>(text[0]);
-    const std::string_view character = text.substr(0, first < 0xC0 ? 1 : first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4);
+    const std::string_view character = text.substr(0, first < 0xC0   ? 1
+                                                      : first < 0xE0 ? 2
+                                                      : first < 0xF0 ? 3
+                                                                     : 4);
     const bool isFit = first < 0x80 ? first >= ' ' || first == '\n' || first == '\t'
                                     : character != "\xEF\xBF\xBE" && character != "\xEF\xBF\xBF" &&
                                           convertEncoding(character, "UTF-8", "UTF-16LE");
@@ -30,7 +33,8 @@ std::string fitForXml(std::string_view text) {
 std::string uniqueName(std::string_view name, std::set<std::string>& taken) {
   const std::string fit = fitForXml(name);
   std::string unique = fit;
-  for (size_t number = 2; !taken.insert(unique).second; ++number) unique = fmt::format("{} ({})", fit, number);
+  for (size_t number = 2; !taken.insert(unique).second; ++number)
+    unique = fmt::format("{} ({})", fit, number);
   return unique;
 }
 
@@ -58,7 +62,8 @@ suite::Tally appendSuite(pugi::xml_node root, const TestSuite& tests, const std:
     child.append_attribute("classname") = name.c_str();
     child.append_attribute("name") = uniqueName(test.name, names).c_str();
     if (test.status == suite::Status::Passed) continue;
-    pugi::xml_node why = child.append_child(test.status == suite::Status::Failed ? "failure" : "skipped");
+    pugi::xml_node why =
+        child.append_child(test.status == suite::Status::Failed ? "failure" : "skipped");
     why.append_attribute("message") = fitForXml(test.message).c_str();
     if (!test.details.empty()) why.text() = fitForXml(test.details).c_str();
   }

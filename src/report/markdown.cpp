@@ -48,11 +48,12 @@ std::string byClass(const Totals& totals) {
 }
 
 std::string coverage(const Totals& totals) {
-  return byClass(totals) + fmt::format(
-      "- Rules with a passing fixture: {} of {}\n"
-      "- Boundaries exercised: {} of {}; the target passed {} on every side\n",
-      totals.rulesWithPassingFixture, totals.rules, totals.boundariesExercised, totals.boundaries,
-      totals.boundariesPassed);
+  return byClass(totals) +
+         fmt::format(
+             "- Rules with a passing fixture: {} of {}\n"
+             "- Boundaries exercised: {} of {}; the target passed {} on every side\n",
+             totals.rulesWithPassingFixture, totals.rules, totals.boundariesExercised,
+             totals.boundaries, totals.boundariesPassed);
 }
 
 std::string summary(std::span<const Assessment> decisions) {

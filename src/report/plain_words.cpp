@@ -69,7 +69,8 @@ std::string PlainWords::condition(std::string_view cobol) const {
   std::string words;
   for (const std::string_view token : tokensOf(cobol)) {
     const auto name = conditions_.find(token);
-    words += name == conditions_.end() ? std::string(token) : fmt::format("{} [{}]", token, name->second);
+    words += name == conditions_.end() ? std::string(token)
+                                       : fmt::format("{} [{}]", token, name->second);
   }
   return withKeys(words);
 }
@@ -84,10 +85,12 @@ std::string PlainWords::action(std::string_view cobol) const {
     return withKeys(fmt::format("{} = {}", right, left));
   }
   if (verb == "COMPUTE" && left.ends_with(" ROUNDED")) {
-    return withKeys(fmt::format("{} = {}, rounded half up", left.substr(0, left.rfind(' ')), right));
+    return withKeys(
+        fmt::format("{} = {}, rounded half up", left.substr(0, left.rfind(' ')), right));
   }
   if (verb == "COMPUTE") return withKeys(rest);
-  if (const auto name = conditions_.find(left); verb == "SET" && right == "TRUE" && name != conditions_.end()) {
+  if (const auto name = conditions_.find(left);
+      verb == "SET" && right == "TRUE" && name != conditions_.end()) {
     return withKeys(fmt::format("{} [{}]", cobol, name->second));
   }
   return withKeys(cobol);

@@ -57,8 +57,11 @@ class Ranking {
       double& weight = weights[std::string(rule)] = ofFiring;
       if (rule == one.fixture->rule) weight += ofTestingIt;
       if (hint && rule == hint->rule) weight += ofHint;
-      const auto fed = std::ranges::count_if(origins, [&](const auto* origin) { return feeds(rule, *origin); });
-      if (fed != 0) weight += ofFeedingTheValue * static_cast<double>(fed) / static_cast<double>(origins.size());
+      const auto fed =
+          std::ranges::count_if(origins, [&](const auto* origin) { return feeds(rule, *origin); });
+      if (fed != 0)
+        weight +=
+            ofFeedingTheValue * static_cast<double>(fed) / static_cast<double>(origins.size());
     }
     for (const auto& [rule, weight] : weights) tallies_[rule].add(weight, 1);
     open_.emplace_back(one, std::move(weights));
@@ -72,7 +75,8 @@ class Ranking {
     double highest = 0;
     for (const auto& [rule, tally] : tallies_) {
       if (tally.failures == 0) continue;
-      const double score = tally.weight / std::sqrt(static_cast<double>(tally.failures + passes_[rule]));
+      const double score =
+          tally.weight / std::sqrt(static_cast<double>(tally.failures + passes_[rule]));
       if (score <= highest) continue;
       highest = score;
       suspect = {.rule = rule, .passes = passes_[rule]};
@@ -106,8 +110,10 @@ class Ranking {
   bool feeds(std::string_view id, const suite::Provenance& origin) const {
     if (origin.rule == id) return true;
     const auto rule = rules_.find(id);
-    return rule != rules_.end() && rule->second->file == origin.file && !rule->second->then.empty() &&
-           std::ranges::find_first_of(rule->second->lines, origin.lines) != rule->second->lines.end();
+    return rule != rules_.end() && rule->second->file == origin.file &&
+           !rule->second->then.empty() &&
+           std::ranges::find_first_of(rule->second->lines, origin.lines) !=
+               rule->second->lines.end();
   }
 
   std::map<std::string_view, const suite::InventoryRule*> rules_;
@@ -135,7 +141,8 @@ std::vector<Suspect> suspectsOf(std::span<const Checked> all, const suite::Inven
   suspects.reserve(byFault.size());
   for (auto& [fault, failures] : byFault) suspects.push_back({{}, fault, std::move(failures)});
   while (!ranking.isDone()) suspects.push_back(ranking.next());
-  std::ranges::stable_sort(suspects, std::greater(), [](const Suspect& one) { return one.failures.size(); });
+  std::ranges::stable_sort(suspects, std::greater(),
+                           [](const Suspect& one) { return one.failures.size(); });
   return suspects;
 }
 

@@ -129,7 +129,8 @@ std::string constants(std::string_view record, std::string_view namesAndBytes) {
   std::string text = fmt::format("01 {}.\n", record);
   while (!namesAndBytes.empty()) {
     const std::string name = takeWord(namesAndBytes);
-    text += fmt::format("   02 DFH{} PIC X VALUE X'{}'.\n", name, inLatin1(takeWord(namesAndBytes)));
+    text +=
+        fmt::format("   02 DFH{} PIC X VALUE X'{}'.\n", name, inLatin1(takeWord(namesAndBytes)));
   }
   return text;
 }

@@ -45,7 +45,8 @@ std::map<std::string, std::string> splitOperands(const std::string& text) {
       continue;
     }
     const size_t equals = operand.find('=');
-    if (equals != std::string::npos) operands[operand.substr(0, equals)] = operand.substr(equals + 1);
+    if (equals != std::string::npos)
+      operands[operand.substr(0, equals)] = operand.substr(equals + 1);
     operand.clear();
   }
   return operands;
@@ -106,7 +107,8 @@ std::string inputEntries(const Macro& field, const std::string& suffixes) {
 std::string outputEntries(const Macro& field, const std::string& suffixes, bool hasInput) {
   std::string text = hasInput ? "   02 FILLER PIC X(3).\n"
                               : "   02 FILLER PIC X(2).\n   02 " + field.label + "A PIC X.\n";
-  for (const char suffix : suffixes) text += fmt::format("   02 {}{} PIC X.\n", field.label, suffix);
+  for (const char suffix : suffixes)
+    text += fmt::format("   02 {}{} PIC X.\n", field.label, suffix);
   return text + fmt::format("   02 {}O PIC {}.\n", field.label, pictureOf(field, "PICOUT"));
 }
 

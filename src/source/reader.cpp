@@ -282,10 +282,10 @@ class Expander {
       if (!path) continue;
       SymbolicMaps maps = symbolicMapsOf(sources.fileOf(sources.open(*path, statement.location)));
       if (maps.refusal.empty()) return std::move(maps.text);
-      reading_.warn(statement.location,
-                    fmt::format("no copybook is made from {}, which has {}", path->string(),
-                                maps.refusal),
-                    "assemble it with TYPE=DSECT, and name the result's folder with -I");
+      reading_.warn(
+          statement.location,
+          fmt::format("no copybook is made from {}, which has {}", path->string(), maps.refusal),
+          "assemble it with TYPE=DSECT, and name the result's folder with -I");
       break;
     }
     return std::nullopt;

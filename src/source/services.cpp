@@ -12,7 +12,8 @@ const std::map<std::string, std::string_view>& serviceFiles() {
   return files;
 }
 
-/// A COPY here has a line to itself. The reader must not see it, or it would look in users' folders.
+/// A COPY here has a line to itself. The reader must not see it, or it would look in users'
+/// folders.
 void appendWithCopies(std::string_view text, std::string& whole) {
   constexpr std::string_view copy = "COPY ";
   while (!text.empty()) {

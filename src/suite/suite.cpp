@@ -132,7 +132,8 @@ Members fixtureMembers(const Fixture& fixture) {
       .addIfAny("seal", fixture.seal)
       .addIfAny("unset", fixture.unset)
       .addIfAny("provenance", listOf(fixture.provenance, writeProvenance))
-      .addIfAny("restsOn", fixture.restsOn).addIfAny("stubs", fixture.stubs);
+      .addIfAny("restsOn", fixture.restsOn)
+      .addIfAny("stubs", fixture.stubs);
   if (const auto& platform = fixture.platform) {
     members.add("platform", Members()
                                 .add("reasons", platform->reasons)
@@ -158,7 +159,8 @@ Fixture readFixture(const Record& record, std::set<std::string>& ids) {
                   .provenance = record.each("provenance", readProvenance),
                   .restsOn = record.texts("restsOn"),
                   .seal = record.text("seal"),
-                  .isOwn = record.flag("own"), .stubs = record.texts("stubs")};
+                  .isOwn = record.flag("own"),
+                  .stubs = record.texts("stubs")};
   if (fixture.expect.empty()) record.fail("expect", "`expect` is empty, so any answer would pass");
   if (const Value* value = record.find("platform")) {
     const Record platform = record.child(*value);

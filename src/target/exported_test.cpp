@@ -52,7 +52,8 @@ std::vector<std::string> identifierWordsOf(std::string_view name) {
 std::string harmlessLine(std::string line) {
   constexpr size_t longest = 80;
   if (line.size() > longest) line = line.substr(0, longest - 3) + "...";
-  std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c > '~' || c == '\\'; }, '?');
+  std::ranges::replace_if(
+      line, [](unsigned char c) { return c < ' ' || c > '~' || c == '\\'; }, '?');
   return line;
 }
 
@@ -63,7 +64,8 @@ std::string exampleComment(const suite::Fixture& fixture, std::string_view mark,
   const auto add = [&](const std::string& line) {
     text += fmt::format("\n{}{}   {}", indent, mark, harmlessLine(line));
   };
-  for (const auto& [title, object] : {std::pair("given", &fixture.given), {"expect", &fixture.expect}}) {
+  for (const auto& [title, object] :
+       {std::pair("given", &fixture.given), {"expect", &fixture.expect}}) {
     add(title);
     for (size_t at = 0; at < std::min(object->size(), mostKeys); ++at) {
       const auto& [key, value] = (*object)[at];

@@ -68,7 +68,8 @@ Url urlOf(const HttpTarget& target, std::string_view decision) {
   }
   url.host = url.authority;
   url.port = url.scheme == "https" ? 443 : 80;
-  if (const size_t colon = url.host.rfind(':'); colon != std::string::npos && !url.host.ends_with(']')) {
+  if (const size_t colon = url.host.rfind(':');
+      colon != std::string::npos && !url.host.ends_with(']')) {
     const char* end = url.host.data() + url.host.size();
     const auto read = std::from_chars(url.host.data() + colon + 1, end, url.port);
     if (read.ec != std::errc() || read.ptr != end || url.port < 1 || url.port > 65535) {
@@ -118,7 +119,9 @@ std::pair<std::string, std::string> headerOf(const std::string& option) {
                      "export it, and write its name without a $, as in Authorization=FEE_TOKEN");
   }
   if (std::ranges::any_of(value, [](unsigned char c) { return c < ' ' || c == 0x7F; })) {
-    throw InputError({}, fmt::format("the value of the header {} has a line end or another control character", name));
+    throw InputError(
+        {}, fmt::format("the value of the header {} has a line end or another control character",
+                        name));
   }
   return {name, std::string(value)};
 }
@@ -126,7 +129,8 @@ std::pair<std::string, std::string> headerOf(const std::string& option) {
 std::pair<std::string, std::string> userAndPasswordOf(const Url& url) {
   const size_t colon = std::min(url.credentials.find(':'), url.credentials.size());
   return {httplib::detail::decode_url(url.credentials.substr(0, colon), false),
-          httplib::detail::decode_url(url.credentials.substr(std::min(colon + 1, url.credentials.size())), false)};
+          httplib::detail::decode_url(
+              url.credentials.substr(std::min(colon + 1, url.credentials.size())), false)};
 }
 
 httplib::Headers headersOf(const HttpTarget& target, const Url& url) {
@@ -232,11 +236,12 @@ class Connection {
       return {Exchange::End::NotConnected, NoAnswer{fault}};
     }
     if (isLate) {
-      return {Exchange::End::TimedOut,
-              NoAnswer{fmt::format("the target gave no answer within {} s", target_.limit.count())}};
+      return {Exchange::End::TimedOut, NoAnswer{fmt::format("the target gave no answer within {} s",
+                                                            target_.limit.count())}};
     }
     if (isTooLarge) {
-      return {.answer = NoAnswer{fmt::format("the target answered with more than {} MiB", largestResponse >> 20)}};
+      return {.answer = NoAnswer{
+                  fmt::format("the target answered with more than {} MiB", largestResponse >> 20)}};
     }
     if (!result) {
       return {Exchange::End::Broken,
@@ -268,7 +273,8 @@ class Connection {
       case httplib::Error::SSLServerVerification: {
         const long verdict = secure_->get_openssl_verify_result();
         return fmt::format("the certificate of {} is not trusted: {}", url_.authority,
-                           verdict == X509_V_OK ? "it is for another host" : X509_verify_cert_error_string(verdict));
+                           verdict == X509_V_OK ? "it is for another host"
+                                                : X509_verify_cert_error_string(verdict));
       }
       default:
         return {};
@@ -285,15 +291,17 @@ class Connection {
       fault = error.diagnostics().front().message;
     }
     const bool isSuccess = status >= 200 && status < 300;
-    if (isSuccess && value.as<suite::Object>()) return std::get<suite::Object>(std::move(value.data));
+    if (isSuccess && value.as<suite::Object>())
+      return std::get<suite::Object>(std::move(value.data));
     secrets_.hideIn(value);
     if (isSuccess) {
       const bool isEcho = excerptOf(value).find(hidden) != std::string::npos;
-      return NoAnswer{fmt::format("the target answered {} ({})", excerptOf(value), isEcho ? "it is no JSON object" : fault)};
+      return NoAnswer{fmt::format("the target answered {} ({})", excerptOf(value),
+                                  isEcho ? "it is no JSON object" : fault)};
     }
-    return NoAnswer{fmt::format("the target answered with HTTP status {}{}: {}", status,
-                                status >= 300 && status < 400 ? ", and redirects are not followed" : "",
-                                excerptOf(value))};
+    return NoAnswer{fmt::format(
+        "the target answered with HTTP status {}{}: {}", status,
+        status >= 300 && status < 400 ? ", and redirects are not followed" : "", excerptOf(value))};
   }
 
   const HttpTarget& target_;
@@ -324,7 +332,8 @@ std::vector<Answer> ask(const HttpTarget& target, const suite::Suite& suite) {
     Exchange exchange =
         connections[worker]->post(requestOf(suite.fixtures[index].given, suite.paths.request));
     const auto* response = std::get_if<suite::Object>(&exchange.answer);
-    answers[index] = response ? answerOf(*response, suite.paths.response) : std::move(exchange.answer);
+    answers[index] =
+        response ? answerOf(*response, suite.paths.response) : std::move(exchange.answer);
     target.onProgress(++done);
     return exchange.end;
   };
@@ -335,8 +344,11 @@ std::vector<Answer> ask(const HttpTarget& target, const suite::Suite& suite) {
     if (next == hangsBeforeGivingUp) return answers;
     const Exchange::End end = askOne(next, 0);
     if (next == 0 && end == Exchange::End::NotConnected) {
-      throw InputError({}, fmt::format("cannot reach {}: {}", shownUrl(url), std::get<NoAnswer>(answers[0]).cause),
-                       "start the service, check the URL, and name a private authority's certificate with --ca-file");
+      throw InputError(
+          {},
+          fmt::format("cannot reach {}: {}", shownUrl(url), std::get<NoAnswer>(answers[0]).cause),
+          "start the service, check the URL, and name a private authority's certificate with "
+          "--ca-file");
     }
     hangs = end == Exchange::End::TimedOut;
   }

@@ -20,10 +20,12 @@ std::vector<PathStep> stepsOrName(const std::string& path) {
 /// Makes the child if it is not there. Null if `parent` is already something else.
 suite::Value* placeUnder(suite::Value& parent, const PathStep& step) {
   const auto* name = std::get_if<std::string>(&step);
-  if (parent.as<std::monostate>()) parent = name ? suite::Value{suite::Object()} : suite::Value{suite::List()};
+  if (parent.as<std::monostate>())
+    parent = name ? suite::Value{suite::Object()} : suite::Value{suite::List()};
   if (auto* object = std::get_if<suite::Object>(&parent.data); object && name) {
     const auto found = std::ranges::find(*object, *name, &suite::Object::value_type::first);
-    return found == object->end() ? &object->emplace_back(*name, suite::Value()).second : &found->second;
+    return found == object->end() ? &object->emplace_back(*name, suite::Value()).second
+                                  : &found->second;
   }
   auto* list = std::get_if<suite::List>(&parent.data);
   if (!list || name) return nullptr;
@@ -55,7 +57,8 @@ suite::Object requestOf(const suite::Object& given, const suite::KeyPaths& paths
       if (place) place = placeUnder(*place, step);
     }
     if (!place || !place->as<std::monostate>()) {
-      throw InputError({}, fmt::format("the place of `{}` in the request is taken by another key", key),
+      throw InputError({},
+                       fmt::format("the place of `{}` in the request is taken by another key", key),
                        "give each input a place of its own under [decision.request]");
     }
     *place = value;

@@ -38,7 +38,8 @@ ResultLine resultLineOf(std::string_view json, const Position& position) {
   const suite::Object* answer = member("answer", members);
   const suite::Object* given = member("given", members);
   if (answer == nullptr || textOf("id").empty()) {
-    throw InputError(position, "this result needs an `id` that is text, and an `answer` that is an object",
+    throw InputError(position,
+                     "this result needs an `id` that is text, and an `answer` that is an object",
                      std::string(lineForm));
   }
   return {position, textOf("decision"), textOf("id"),
@@ -54,7 +55,8 @@ class Matcher {
       const std::vector<suite::Fixture>& fixtures = suites[suite]->fixtures;
       results_.answers.emplace_back(fixtures.size(), NoAnswer{"the file has no result for it"});
       for (size_t fixture = 0; fixture < fixtures.size(); ++fixture) {
-        slots_[fixtures[fixture].id].push_back({suite, fixture, suite::hashOfGiven(fixtures[fixture].given)});
+        slots_[fixtures[fixture].id].push_back(
+            {suite, fixture, suite::hashOfGiven(fixtures[fixture].given)});
       }
     }
   }
@@ -67,10 +69,11 @@ class Matcher {
     }
     ++matched_;
     if (line.givenHash.empty() && !trustsIds_) {
-      throw InputError(line.position,
-                       fmt::format("the result for {} does not say what inputs it was made from", line.id),
-                       "copy each fixture's `givenHash` from the suite into its result; or give "
-                       "--trust-ids, which the report will mention");
+      throw InputError(
+          line.position,
+          fmt::format("the result for {} does not say what inputs it was made from", line.id),
+          "copy each fixture's `givenHash` from the suite into its result; or give "
+          "--trust-ids, which the report will mention");
     }
     if (line.givenHash.empty()) {
       ++results_.takenOnTrust;
@@ -81,7 +84,8 @@ class Matcher {
     suite::Object answer = line.answer(*suites_[slot->suite]);
     Answer& kept = results_.answers[slot->suite][slot->fixture];
     if (slot->line != 0 && std::get<suite::Object>(kept) != answer) {
-      throw InputError(line.position, fmt::format("{} has another result on line {}", line.id, slot->line),
+      throw InputError(line.position,
+                       fmt::format("{} has another result on line {}", line.id, slot->line),
                        "keep the results of one run only");
     }
     kept = std::move(answer);
@@ -90,11 +94,12 @@ class Matcher {
 
   Results finish(const std::string& file) {
     if (stale_ != 0) {
-      throw InputError(firstStale_.first,
-                       fmt::format("the result for {} was made from other inputs than the fixture has now{}",
-                                   firstStale_.second,
-                                   stale_ == 1 ? "" : fmt::format(", as were {} more", stale_ - 1)),
-                       "make the results again from this suite");
+      throw InputError(
+          firstStale_.first,
+          fmt::format("the result for {} was made from other inputs than the fixture has now{}",
+                      firstStale_.second,
+                      stale_ == 1 ? "" : fmt::format(", as were {} more", stale_ - 1)),
+          "make the results again from this suite");
     }
     if (strangers_ == 0 && matched_ == 0) throw InputError({file}, "the file has no result");
     if (strangers_ == 0) return std::move(results_);
@@ -121,7 +126,8 @@ class Matcher {
     if (named == slots_.end()) return nullptr;
     std::vector<Slot*> found;
     for (Slot& slot : named->second) {
-      if (line.decision.empty() || line.decision == suites_[slot.suite]->decision) found.push_back(&slot);
+      if (line.decision.empty() || line.decision == suites_[slot.suite]->decision)
+        found.push_back(&slot);
     }
     if (found.size() <= 1) return found.empty() ? nullptr : found.front();
     std::erase_if(found, [&](const Slot* slot) { return slot->hash != line.givenHash; });

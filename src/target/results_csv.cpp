@@ -33,18 +33,22 @@ std::vector<std::string> headingsOf(const std::set<std::string>& outputs) {
 class ResultsTable {
  public:
   ResultsTable(const std::filesystem::path& path, std::span<const suite::Suite* const> suites)
-      : outputs_(outputKeysOf(suites)), reader_(path, headingsOf(outputs_)), point_(reader_.separator()) {
+      : outputs_(outputKeysOf(suites)),
+        reader_(path, headingsOf(outputs_)),
+        point_(reader_.separator()) {
     for (const std::string& key : outputs_) {
       if (const auto column = columnOf(key)) columns_.emplace_back(key, *column);
     }
     for (const auto& [key, column] : columns_) {
-      if (!taken_.insert(column).second) refuseColumn(reader_.header().cells[column], "fits two outputs");
+      if (!taken_.insert(column).second)
+        refuseColumn(reader_.header().cells[column], "fits two outputs");
     }
     for (const char* name : {"fixture", "fixture id", "id"}) {
       if (!id_) id_ = freeColumnOf(name);
     }
     if (!id_) {
-      throw InputError(reader_.positionOf(reader_.header()), "the header has no column for the fixture's id",
+      throw InputError(reader_.positionOf(reader_.header()),
+                       "the header has no column for the fixture's id",
                        "head that column `id`, or `fixture` if an output is named id");
     }
     hash_ = freeColumnOf("givenHash");
@@ -65,7 +69,8 @@ class ResultsTable {
 
  private:
   [[noreturn]] void refuseColumn(std::string_view name, std::string_view fault) const {
-    throw InputError(reader_.positionOf(reader_.header()), fmt::format("the heading `{}` {}", name, fault),
+    throw InputError(reader_.positionOf(reader_.header()),
+                     fmt::format("the heading `{}` {}", name, fault),
                      "head one column with each key, as the suite spells it");
   }
 
@@ -91,7 +96,8 @@ class ResultsTable {
     for (const suite::Fixture& fixture : suite.fixtures) {
       for (const auto& [key, value] : fixture.expect) {
         const auto kind = kinds.find(key);
-        if ((kind == kinds.end() ? kindByForm(value, suite::number(0)) : kind->second) == suite::FieldKind::Number)
+        if ((kind == kinds.end() ? kindByForm(value, suite::number(0)) : kind->second) ==
+            suite::FieldKind::Number)
           keys.insert(key);
       }
     }
@@ -121,7 +127,8 @@ class ResultsTable {
 
   suite::Value valueOf(const std::string& key, std::string cell, bool isNumber,
                        const Position& position) const {
-    const bool isStructure = key.starts_with('$') && !isNumber && key != "$error" && key != "$abend";
+    const bool isStructure =
+        key.starts_with('$') && !isNumber && key != "$error" && key != "$abend";
     if (isStructure || cell.starts_with("{\"hex\"")) {
       try {
         return suite::parseJson(cell, {});
@@ -131,12 +138,15 @@ class ResultsTable {
       }
     }
     if (hasLostDigits(cell)) {
-      throw InputError(position,
-                       fmt::format("{} under `{}` has lost digits, as a spreadsheet saves a long number", trim(cell), key),
-                       "import that column as text, or use the file as it was before it was opened");
+      throw InputError(
+          position,
+          fmt::format("{} under `{}` has lost digits, as a spreadsheet saves a long number",
+                      trim(cell), key),
+          "import that column as text, or use the file as it was before it was opened");
     }
     // This is how a spreadsheet is told to leave leading zeros alone.
-    if (cell.size() >= 3 && cell.starts_with("=\"") && cell.ends_with('"')) cell = cell.substr(2, cell.size() - 3);
+    if (cell.size() >= 3 && cell.starts_with("=\"") && cell.ends_with('"'))
+      cell = cell.substr(2, cell.size() - 3);
     const auto number = isNumber ? point_.read(cell, position) : std::nullopt;
     if (number) return {suite::Number{number->toString()}};
     return suite::text(isNumber || key == "$abend" ? std::string(trim(cell)) : std::move(cell));

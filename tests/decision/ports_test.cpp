@@ -59,24 +59,25 @@ TEST(Ports, GivesEachRecordThatIsWrittenFromItsOwnLayout) {
   const Texts layouts = layoutsOf(decision, decision.ports->files[firstFile].output);
   Texts written;
   for (const program::RequestId id : portNamed(decision, "WRITE F").requests) {
-    for (const uint32_t at : decision.ports->wiring[id].recordLayouts) written.push_back(layouts[at]);
+    for (const uint32_t at : decision.ports->wiring[id].recordLayouts)
+      written.push_back(layouts[at]);
   }
   EXPECT_THAT(written, ElementsAre("A B", "C D E"));
 }
 
 TEST(Ports, TakesAReportForLines) {
-  const Decision decision = decisionOf(
-      batchText("SELECT F ASSIGN TO A.", "FD F. 01 R PIC X(12).",
-                "01 L. 05 FILLER PIC X(6) VALUE 'TOTAL'. 05 N PIC X(3). 05 M PIC X(3).",
-                "OPEN OUTPUT F. MOVE 'A' TO N M. WRITE R FROM L. GOBACK."));
+  const Decision decision =
+      decisionOf(batchText("SELECT F ASSIGN TO A.", "FD F. 01 R PIC X(12).",
+                           "01 L. 05 FILLER PIC X(6) VALUE 'TOTAL'. 05 N PIC X(3). 05 M PIC X(3).",
+                           "OPEN OUTPUT F. MOVE 'A' TO N M. WRITE R FROM L. GOBACK."));
   EXPECT_EQ(decision.ports->shapes[decision.ports->files[firstFile].output].form, Form::Line);
 }
 
 TEST(Ports, KeysASortedFileByTheSortRecord) {
-  const Decision decision = decisionOf(
-      batchText("SELECT F ASSIGN TO A. SELECT G ASSIGN TO B. SELECT S ASSIGN TO C.",
-                "FD F. 01 FR PIC X(6). FD G. 01 GR PIC X(6). SD S. 01 SR. 05 K PIC 99. 05 V PIC X(4).",
-                "", "SORT S ASCENDING K USING F GIVING G. GOBACK."));
+  const Decision decision = decisionOf(batchText(
+      "SELECT F ASSIGN TO A. SELECT G ASSIGN TO B. SELECT S ASSIGN TO C.",
+      "FD F. 01 FR PIC X(6). FD G. 01 GR PIC X(6). SD S. 01 SR. 05 K PIC 99. 05 V PIC X(4).", "",
+      "SORT S ASCENDING K USING F GIVING G. GOBACK."));
   EXPECT_THAT(layoutsOf(decision, decision.ports->files[firstFile].input), ElementsAre("K V"));
   EXPECT_THAT(layoutsOf(decision, decision.ports->files[program::FileId(1)].output),
               ElementsAre("K V"));
@@ -84,10 +85,10 @@ TEST(Ports, KeysASortedFileByTheSortRecord) {
 }
 
 TEST(Ports, KnowsLoopsThroughPerformsAndStartsAParagraphWithItsFilesOpen) {
-  const std::string text = batchText(
-      "SELECT F ASSIGN TO A.", "FD F. 01 R PIC X.", "",
-      "A. OPEN EXTEND F. PERFORM B 3 TIMES. PERFORM D. PERFORM D. GOBACK.\n"
-      "B. PERFORM C.\nC. WRITE R.\nD. CLOSE F.");
+  const std::string text =
+      batchText("SELECT F ASSIGN TO A.", "FD F. 01 R PIC X.", "",
+                "A. OPEN EXTEND F. PERFORM B 3 TIMES. PERFORM D. PERFORM D. GOBACK.\n"
+                "B. PERFORM C.\nC. WRITE R.\nD. CLOSE F.");
   const Decision decision = decisionOf(text);
   EXPECT_TRUE(portNamed(decision, "WRITE F").isInLoop);
   EXPECT_FALSE(portNamed(decision, "OPEN F").isInLoop || portNamed(decision, "CLOSE F").isInLoop);
@@ -95,10 +96,10 @@ TEST(Ports, KnowsLoopsThroughPerformsAndStartsAParagraphWithItsFilesOpen) {
 }
 
 TEST(Ports, NamesAResourceByAValueThatNothingChanges) {
-  const Decision decision = decisionOf(
-      onlineText("01 KEPT PIC X(8) VALUE 'ONE'. 01 CHANGED PIC X(8) VALUE 'TWO'.",
-                 "EXEC CICS LINK PROGRAM(KEPT) END-EXEC. MOVE 'THREE' TO CHANGED.\n"
-                 "EXEC CICS LINK PROGRAM(CHANGED) END-EXEC. GOBACK."));
+  const Decision decision =
+      decisionOf(onlineText("01 KEPT PIC X(8) VALUE 'ONE'. 01 CHANGED PIC X(8) VALUE 'TWO'.",
+                            "EXEC CICS LINK PROGRAM(KEPT) END-EXEC. MOVE 'THREE' TO CHANGED.\n"
+                            "EXEC CICS LINK PROGRAM(CHANGED) END-EXEC. GOBACK."));
   EXPECT_THAT(portNamed(decision, "CICS LINK ONE").sends, IsEmpty());
   EXPECT_EQ(portNamed(decision, "CICS LINK").sends.at(0).key, "PROGRAM");
 }
@@ -128,12 +129,12 @@ TEST(Ports, PatchesOnlyWhatCanBeReadAfterwards) {
 }
 
 TEST(Ports, KeysACommareaOfBytesByItsCopies) {
-  const Decision decision = decisionOf(onlineText(
-      "01 A. 05 A1 PIC X(4). 05 A2 PIC 99. 01 B. 05 B1 PIC 9. 05 B2 PIC X.",
-      "MOVE DFHCOMMAREA(1:LENGTH OF A) TO A.\n"
-      "MOVE DFHCOMMAREA(LENGTH OF A + 1:LENGTH OF B) TO B.\n"
-      "IF A2 = B1 DISPLAY A1. EXEC CICS RETURN END-EXEC.",
-      "01 DFHCOMMAREA. 05 FILLER PIC X OCCURS 1 TO 32767 DEPENDING ON EIBCALEN."));
+  const Decision decision = decisionOf(
+      onlineText("01 A. 05 A1 PIC X(4). 05 A2 PIC 99. 01 B. 05 B1 PIC 9. 05 B2 PIC X.",
+                 "MOVE DFHCOMMAREA(1:LENGTH OF A) TO A.\n"
+                 "MOVE DFHCOMMAREA(LENGTH OF A + 1:LENGTH OF B) TO B.\n"
+                 "IF A2 = B1 DISPLAY A1. EXEC CICS RETURN END-EXEC.",
+                 "01 DFHCOMMAREA. 05 FILLER PIC X OCCURS 1 TO 32767 DEPENDING ON EIBCALEN."));
   const Interface& interface = decision.interface;
   EXPECT_THAT(keysOf(interface.inputs), UnorderedElementsAre("EIBCALEN", "A1", "A2", "B1", "B2"));
   EXPECT_EQ(interface.inputs.at(interface.commareaLength.value_or(9)).key, "EIBCALEN");
@@ -148,8 +149,9 @@ TEST(Ports, LeavesOutPaddingThatIsOnlyHandedOn) {
 }
 
 TEST(Ports, FindsStateThatOutlivesACall) {
-  const std::string text = programText("01 CALLS PIC 9 VALUE 0. 01 WORK-1 PIC 9.", "01 REC PIC 9.",
-                                       "ADD 1 TO CALLS. MOVE CALLS TO WORK-1. MOVE WORK-1 TO REC. GOBACK.");
+  const std::string text =
+      programText("01 CALLS PIC 9 VALUE 0. 01 WORK-1 PIC 9.", "01 REC PIC 9.",
+                  "ADD 1 TO CALLS. MOVE CALLS TO WORK-1. MOVE WORK-1 TO REC. GOBACK.");
   const Decision decision = decisionOf(text);
   ASSERT_EQ(decision.interface.state.size(), 1);
   EXPECT_EQ(decision.program->regions[decision.interface.state[0].region].name, "CALLS");
@@ -171,17 +173,17 @@ TEST(TechnicalRules, FollowAStatusThroughAFlagAndIntoTheErrorParagraph) {
       "END-PERFORM. GOBACK.\n"
       "GIVE-UP. IF LOUD = 'Y' DISPLAY FS. CALL 'CEE3ABD'."));
   EXPECT_THAT(technicalOf(decision),
-              ElementsAre("MOVE 0 TO RESULT-1", "MOVE 12 TO RESULT-1", "CONTINUE", "PERFORM GIVE-UP",
-                          "GO TO GIVE-UP", "DISPLAY FS", ""));
+              ElementsAre("MOVE 0 TO RESULT-1", "MOVE 12 TO RESULT-1", "CONTINUE",
+                          "PERFORM GIVE-UP", "GO TO GIVE-UP", "DISPLAY FS", ""));
 }
 
 TEST(TechnicalRules, LeaveNotFoundToTheBusiness) {
-  const Decision decision = decisionOf(
-      onlineText("EXEC SQL INCLUDE SQLCA END-EXEC. 01 RATE PIC S9(4) COMP.",
-                 "EXEC SQL SELECT A INTO :RATE FROM T END-EXEC.\n"
-                 "EVALUATE SQLCODE WHEN 0 CONTINUE WHEN 100 MOVE 'N' TO DFHCOMMAREA\n"
-                 "WHEN OTHER MOVE 'E' TO DFHCOMMAREA END-EVALUATE.\n"
-                 "IF SQLCODE NOT = 0 MOVE 5 TO RATE. GOBACK."));
+  const Decision decision =
+      decisionOf(onlineText("EXEC SQL INCLUDE SQLCA END-EXEC. 01 RATE PIC S9(4) COMP.",
+                            "EXEC SQL SELECT A INTO :RATE FROM T END-EXEC.\n"
+                            "EVALUATE SQLCODE WHEN 0 CONTINUE WHEN 100 MOVE 'N' TO DFHCOMMAREA\n"
+                            "WHEN OTHER MOVE 'E' TO DFHCOMMAREA END-EVALUATE.\n"
+                            "IF SQLCODE NOT = 0 MOVE 5 TO RATE. GOBACK."));
   EXPECT_THAT(technicalOf(decision), ElementsAre("MOVE 'E' TO DFHCOMMAREA"));
 }
 

@@ -66,7 +66,8 @@ TEST(Staging, SaysWhatIsWrongAndWhere) {
   for (const auto& [json, message] : std::vector<std::pair<std::string, std::string>>{
            {R"({"$files": []})", "$files must be an object"},
            {R"({"$files": {"LEDGER": []}})", "unknown file LEDGER; use one of M, V, R"},
-           {R"({"$files": {"M": [{"AMONT": 1}]}})", "M[0]: unknown field AMONT; did you mean AMOUNT?"},
+           {R"({"$files": {"M": [{"AMONT": 1}]}})",
+            "M[0]: unknown field AMONT; did you mean AMOUNT?"},
            {R"({"$files": {"M": [{"AMOUNT": 1000}]}})", "$files.M[0].AMOUNT: 1000 is outside"},
            {R"({"$files": {"M": [{}, {"K": "B"}, {}]}})", "M[0] and $files.M[2] have the same K"},
            {R"({"$files": {"V": ["123456789"]}})", "9 bytes are more than the 8"},
@@ -83,7 +84,8 @@ TEST(Staging, LeavesOutAndListsWhatIsNotSet) {
   const Decision decision = decisionOf(stagedProgram);
   const Buffer record{std::string("\xC1\x40\x00\x20\x0C\x40\x40", 7),
                       {true, true, true, false, true, true, true}};
-  const Observed observed{.changes = {{{}, program::FileId(0), program::EffectKind::Rewrite, record}}};
+  const Observed observed{
+      .changes = {{{}, program::FileId(0), program::EffectKind::Rewrite, record}}};
   suite::Object expect;
   std::vector<std::string> unset;
   addObserved(decision, observed, expect, unset);

@@ -185,7 +185,8 @@ TEST(Effects, CarryTheirHostVariables) {
                                    " EXEC SQL INCLUDE SQLCA END-EXEC. EXEC SQL DECLARE K CURSOR "
                                    "FOR SELECT X FROM Y WHERE Z = :C END-EXEC.";
   const std::vector<std::pair<const char*, const char*>> cases = {
-      {"EXEC SQL SELECT X INTO :A :B FROM Y WHERE Z = :C END-EXEC.", "C | A B SQLCODE SQLSTATE SQLERRD(3)"},
+      {"EXEC SQL SELECT X INTO :A :B FROM Y WHERE Z = :C END-EXEC.",
+       "C | A B SQLCODE SQLSTATE SQLERRD(3)"},
       {"EXEC SQL OPEN K END-EXEC.", "C | SQLCODE SQLSTATE SQLERRD(3)"},
       {"EXEC CICS READ FILE('F') INTO(G) RIDFLD(C) RESP(A) END-EXEC.", "C | G EIBRESP EIBRESP2 A"},
       {"EXEC CICS SEND TEXT FROM(G) LENGTH(A) END-EXEC.", "G A | EIBRESP EIBRESP2"},

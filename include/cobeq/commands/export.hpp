@@ -15,7 +15,7 @@ struct ExportOptions {
   std::string kind;  ///< One of `exportKinds`.
   std::filesystem::path output;
   std::optional<std::string> javaPackage;  ///< Of `junit`.
-  bool ascii = false;  ///< Of `zos`: a kit to rehearse under GnuCOBOL.
+  bool ascii = false;                      ///< Of `zos`: a kit to rehearse under GnuCOBOL.
 };
 
 std::vector<std::string> exportKinds();

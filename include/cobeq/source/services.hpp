@@ -7,8 +7,9 @@
 
 namespace cobeq::source {
 
-/// One whole program, such as CEEDAYS, without COPY statements. Its first line makes it free-format.
-/// It has DISPLAY and STOP RUN only where a case is not modelled, which the DISPLAY names.
+/// One whole program, such as CEEDAYS, without COPY statements. Its first line makes it
+/// free-format. It has DISPLAY and STOP RUN only where a case is not modelled, which the DISPLAY
+/// names.
 std::optional<std::string> builtInProgram(std::string_view name);
 
 }  // namespace cobeq::source

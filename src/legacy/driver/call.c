@@ -191,7 +191,8 @@ void cobeq_display(int endsLine, int count, ...) {
 }
 
 static void setClock(Text clock) {
-  cob_field name = {strlen("COB_CURRENT_DATE"), (unsigned char*)"COB_CURRENT_DATE", &textAttributes};
+  cob_field name = {strlen("COB_CURRENT_DATE"), (unsigned char*)"COB_CURRENT_DATE",
+                    &textAttributes};
   cob_field value = {clock.size, (unsigned char*)clock.bytes, &textAttributes};
   clockSetting = clock;
   if (clock.size > 0) cob_set_environment(&name, &value);

@@ -37,7 +37,8 @@ static int hides(const Setting* setting, uint32_t unit) {
 // Each call of a program starts with the default actions.
 void COBEQ_ENTER(int unit) { set((uint32_t)unit, 0, "", 0); }
 
-static const Setting* settingOf(const Setting* setting, uint32_t unit, int isAid, const char* name) {
+static const Setting* settingOf(const Setting* setting, uint32_t unit, int isAid,
+                                const char* name) {
   for (; setting && !hides(setting, unit); setting = setting->earlier) {
     if (setting->unit == unit && setting->isAid == isAid && strcmp(setting->name, name) == 0) {
       return setting;
@@ -101,8 +102,8 @@ static int routeOfKey(const Site* site, unsigned char aid) {
   static const char functionKeys[] = "123456789:#@ABCDEFGHI\xA2.<";
   static const char accessKeys[] = "%>,";
   static const char otherKeys[] = "_'\xA6=WX\"";
-  static const char* const otherNames[] = {"CLEAR",    "ENTER",  "CLRPARTN",
-                                           "LIGHTPEN", "OPERID", "OPERID", "TRIGGER"};
+  static const char* const otherNames[] = {"CLEAR",  "ENTER",  "CLRPARTN", "LIGHTPEN",
+                                           "OPERID", "OPERID", "TRIGGER"};
   const char* function = memchr(functionKeys, aid, strlen(functionKeys));
   const char* access = memchr(accessKeys, aid, strlen(accessKeys));
   const char* other = memchr(otherKeys, aid, strlen(otherKeys));

@@ -217,10 +217,9 @@ static Piece takePiece(void) {
 }
 
 static void movePiece(const Piece* piece, cob_field* place) {
-  cob_field_attr decimal = {COB_TYPE_NUMERIC_DISPLAY, (unsigned short)(piece->digits.size - 1),
-                            (short)piece->scale,
-                            COB_FLAG_HAVE_SIGN | COB_FLAG_SIGN_SEPARATE | COB_FLAG_SIGN_LEADING,
-                            NULL};
+  cob_field_attr decimal = {
+      COB_TYPE_NUMERIC_DISPLAY, (unsigned short)(piece->digits.size - 1), (short)piece->scale,
+      COB_FLAG_HAVE_SIGN | COB_FLAG_SIGN_SEPARATE | COB_FLAG_SIGN_LEADING, NULL};
   Text from = piece->digits.size > 0 ? piece->digits : piece->bytes;
   cob_field value = {from.size, memcpy(allocate(from.size, 1), from.bytes, from.size),
                      piece->digits.size > 0 ? &decimal : &textAttributes};
@@ -242,8 +241,8 @@ static size_t putPiece(const Piece* piece, Parameter* parameter, size_t room) {
 
 static void deliver(Parameter* parameter, const char* pieces) {
   cob_field* operands = parameter->operands;
-  size_t room = parameter->trims ? operands[Place].size
-                                 : sizeWithin(&operands[Place], &operands[Length]);
+  size_t room =
+      parameter->trims ? operands[Place].size : sizeWithin(&operands[Place], &operands[Length]);
   cursor = pieces;
   for (uint32_t count = takeNumber(); count > 0; --count) {
     Piece piece = takePiece();

@@ -58,7 +58,8 @@ static void putForm(cob_field* place, const char* form, char separator, const st
     cobeq_refuse("a form of FORMATTIME that the driver does not know");
   }
   spell(widest, form, ' ', time);
-  for (size_t at = 0; at < place->size && widest[at]; ++at) place->data[at] = text[at] ? text[at] : ' ';
+  for (size_t at = 0; at < place->size && widest[at]; ++at)
+    place->data[at] = text[at] ? text[at] : ' ';
 }
 
 static void putFormattedTime(const Site* site, Parameter* parameter) {
@@ -71,9 +72,12 @@ static void putFormattedTime(const Site* site, Parameter* parameter) {
   const struct {
     const char* key;
     cob_s64_t value;
-  } numbers[] = {{"DAYCOUNT", milliseconds / 86400000 + 1}, {"DAYOFWEEK", time.tm_wday},
-                 {"DAYOFMONTH", time.tm_mday},              {"MONTHOFYEAR", time.tm_mon + 1},
-                 {"YEAR", time.tm_year + 1900},             {"MILLISECONDS", milliseconds % 1000}};
+  } numbers[] = {{"DAYCOUNT", milliseconds / 86400000 + 1},
+                 {"DAYOFWEEK", time.tm_wday},
+                 {"DAYOFMONTH", time.tm_mday},
+                 {"MONTHOFYEAR", time.tm_mon + 1},
+                 {"YEAR", time.tm_year + 1900},
+                 {"MILLISECONDS", milliseconds % 1000}};
   const char* key = parameter->key.bytes;
   cob_field* place = &parameter->operands[Place];
   for (size_t at = 0; at < sizeof numbers / sizeof *numbers; ++at) {
