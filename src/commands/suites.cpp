@@ -124,7 +124,7 @@ std::string explainFailures(const LoadedSuite& loaded, const suite::Evidence& ev
   const suite::Inventory inventory = loadInventory(loaded).value_or(suite::Inventory());
   SourceLines lines(loaded);
   return report::explainFailures(
-      loaded.suite, inventory.rules, evidence,
+      loaded.suite, inventory, evidence,
       [&](const std::string& file, uint32_t line) { return lines.find(file, line); });
 }
 

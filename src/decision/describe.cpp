@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
+#include <set>
 #include <unordered_map>
 
 #include "cobeq/base/text.hpp"
@@ -225,6 +227,51 @@ std::vector<suite::Constant> describeConstants(const Decision& decision) {
   return constants;
 }
 
+namespace {
+
+std::string meaningOf(const Program& program, ItemId item, const ConditionName& name) {
+  constexpr size_t mostShown = 12;
+  std::vector<std::string> values;
+  for (const ValueRange& range : name.values) {
+    if (values.size() == mostShown) {
+      values.push_back(fmt::format("{} more", name.values.size() - mostShown));
+      break;
+    }
+    values.push_back(toText(program, range.low) +
+                     (range.high ? " THRU " + toText(program, range.high) : ""));
+  }
+  return fmt::format("{} = {}", referenceText(program, item), join(values, " OR "));
+}
+
+/// A name that has two meanings is left out, since a rule's text does not always tell which.
+std::vector<suite::Constant> describeConditionNames(const Program& program,
+                                                    std::span<const suite::InventoryRule> rules) {
+  std::set<std::string_view> words;
+  for (const suite::InventoryRule& rule : rules) {
+    for (const auto* texts : {&rule.when, &rule.then}) {
+      for (std::string_view text : *texts) {
+        for (size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+          end = text.find_first_of(" ()");
+          words.insert(text.substr(0, end));
+        }
+      }
+    }
+  }
+  std::map<std::string_view, std::set<std::string>> meanings;
+  for (const ItemId id : program.items.ids()) {
+    for (const ConditionName& name : program.items[id].conditionNames) {
+      if (words.contains(name.name)) meanings[name.name].insert(meaningOf(program, id, name));
+    }
+  }
+  std::vector<suite::Constant> names;
+  for (const auto& [name, all] : meanings) {
+    if (all.size() == 1) names.push_back({std::string(name), *all.begin()});
+  }
+  return names;
+}
+
+}  // namespace
+
 suite::Inventory inventoryOf(const Decision& decision) {
   suite::Inventory inventory;
   inventory.decision = decision.name;
@@ -236,6 +283,7 @@ suite::Inventory inventoryOf(const Decision& decision) {
     inventory.rules.push_back(describeRule(decision, id));
     inventory.rules.back().when = whenOf(decision, id);
   }
+  inventory.conditionNames = describeConditionNames(*decision.program, inventory.rules);
   return inventory;
 }
 

@@ -165,6 +165,7 @@ Value toValue(const Inventory& inventory) {
               .add("inputs", inventory.inputs)
               .add("outputs", inventory.outputs)
               .add("constants", listOf(inventory.constants, writeConstant))
+              .addIfAny("conditionNames", listOf(inventory.conditionNames, writeConstant))
               .addIfAny("assumptions", inventory.assumptions)
               .add("rules", listOf(inventory.rules, writeRule))
               .add("boundaries", toValue(inventory.boundaries))
@@ -187,7 +188,8 @@ Inventory readInventory(const std::filesystem::path& path) {
           .rules = root.each("rules", [&](const Record& one) { return readRule(one, ids); }),
           .boundaries = root.each("boundaries", readBoundary),
           .findings = root.each("findings", readFinding),
-          .lastRuleNumber = root.count("lastRuleNumber")};
+          .lastRuleNumber = root.count("lastRuleNumber"),
+          .conditionNames = root.each("conditionNames", readConstant)};
 }
 
 void writeInventory(const std::filesystem::path& path, const Inventory& inventory) {

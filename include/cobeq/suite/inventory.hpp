@@ -111,6 +111,8 @@ struct Inventory {
   std::vector<Boundary> boundaries;
   std::vector<Finding> findings;
   uint32_t lastRuleNumber = 0;  ///< The highest ever given, so that no id is used again.
+  /// The 88-levels that the rules test or set, each with what it means: `WS-TIER = 'B' OR 'P'`.
+  std::vector<Constant> conditionNames;
 
   bool operator==(const Inventory&) const = default;
 };
