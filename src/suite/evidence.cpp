@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <utility>
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
@@ -10,6 +11,7 @@
 #include "cobeq/suite/origin.hpp"
 #include "cobeq/suite/terms.hpp"
 #include "document.hpp"
+#include "seals.hpp"
 #include "terms_file.hpp"
 
 namespace cobeq::suite {
@@ -120,7 +122,80 @@ Object writeResult(const FixtureResult& result) {
       .take();
 }
 
+Object evidenceMembers(const Evidence& evidence) {
+  return Members()
+      .add("formatVersion", formatVersion)
+      .add("kind", nameOf(evidence.kind))
+      .add("decision", evidence.decision)
+      .add("target", evidence.target)
+      .addIfAny("build", evidence.build)
+      .addIfAny("partial", evidence.partial)
+      .addIfAny("notes", evidence.notes)
+      .add("results", listOf(evidence.results, writeResult))
+      .take();
+}
+
+void putLegacyAnswer(Fixture& fixture) {
+  if (!fixture.legacy) return;
+  LegacyAnswer legacy = *std::exchange(fixture.legacy, std::nullopt);
+  if (!legacy.given.empty()) fixture.given = std::move(legacy.given);
+  fixture.expect = std::move(legacy.expect);
+  fixture.unset = std::move(legacy.unset);
+  fixture.fires = std::move(legacy.fires);
+  fixture.restsOn = std::move(legacy.restsOn);
+  fixture.platform = std::move(legacy.platform);
+  if (!fixture.fires.empty() && std::ranges::count(fixture.fires, fixture.rule) == 0)
+    fixture.rule = fixture.fires.back();
+  fixture.provenance.clear();
+  fixture.seal.clear();
+}
+
+/// A mainframe's result refutes the model's answer, and so confirms the one adopted from it.
+const FixtureResult* heldToAdoption(const Fixture& fixture, const FixtureResult& result) {
+  static const FixtureResult confirmed{.status = Status::Passed};
+  static const FixtureResult refuted{.cause = "the mainframe no longer gives the adopted answer"};
+  if (result.status == Status::Passed) return &refuted;
+  if (result.differences.empty()) return &result;
+  const std::optional<Object> answer = answerIn(result, fixture.legacy->expect);
+  return answer && *answer == fixture.expect ? &confirmed : &result;
+}
+
+/// The value that a difference's key leads to: `fee`, `$written.FEE-FILE[0].FEE-AMOUNT`.
+Value* valueAt(Value& whole, std::string_view way) {
+  if (way.empty()) return &whole;
+  if (auto* list = std::get_if<List>(&whole.data)) {
+    for (size_t at = 0; at < list->size(); ++at) {
+      const std::string step = "[" + std::to_string(at) + "]";
+      if (way.starts_with(step)) return valueAt((*list)[at], way.substr(step.size()));
+    }
+  } else if (auto* members = std::get_if<Object>(&whole.data); members && way.starts_with('.')) {
+    for (auto& [key, member] : *members) {
+      if (!way.substr(1).starts_with(key)) continue;
+      if (Value* found = valueAt(member, way.substr(1 + key.size()))) return found;
+    }
+  }
+  return nullptr;
+}
+
 }  // namespace
+
+std::optional<Object> answerIn(const FixtureResult& result, const Object& expect) {
+  Value answer{expect};
+  for (const Difference& difference : result.differences) {
+    Value* value = valueAt(answer, "." + difference.key);
+    if (value == nullptr || !difference.actual) return std::nullopt;
+    *value = *difference.actual;
+  }
+  return std::get<Object>(std::move(answer.data));
+}
+
+std::string sealOf(const Evidence& evidence) { return shortHashOf({evidenceMembers(evidence)}); }
+
+std::string hashOfFixtures(const Suite& suite) {
+  std::vector<std::string> hashes = bindingsOf(suite, EvidenceKind::Run, "");
+  std::ranges::sort(hashes);
+  return sha256(suite.origin.sourceHash + join(hashes, ""));
+}
 
 std::vector<std::string> bindingsOf(const Suite& suite, EvidenceKind kind,
                                     std::string_view target) {
@@ -129,7 +204,10 @@ std::vector<std::string> bindingsOf(const Suite& suite, EvidenceKind kind,
                               (kind == EvidenceKind::Run ? hashOfTerms(suite, names) : "");
   std::vector<std::string> hashes;
   hashes.reserve(suite.fixtures.size());
-  for (const Fixture& fixture : suite.fixtures) {
+  for (const Fixture& stored : suite.fixtures) {
+    std::optional<Fixture> legacy;
+    if (stored.legacy && kind != EvidenceKind::Run) putLegacyAnswer(legacy.emplace(stored));
+    const Fixture& fixture = legacy ? *legacy : stored;
     std::string bound = setting;
     appendLasting(bound, fixture.given, names);
     appendLasting(bound, fixture.expect, names);
@@ -148,12 +226,23 @@ std::vector<const FixtureResult*> currentResults(const Suite& suite, const Evide
     const FixtureResult*& kept = byHash[result.hash];
     if (!kept || kept->status == Status::Passed || result.status == Status::Failed) kept = &result;
   }
+  if (evidence.isEdited) byHash.clear();
   std::vector<const FixtureResult*> current;
   for (const std::string& hash : bindingsOf(suite, evidence.kind, evidence.target)) {
+    const Fixture& fixture = suite.fixtures[current.size()];
     const auto found = byHash.find(hash);
     current.push_back(found == byHash.end() ? nullptr : found->second);
+    if (current.back() && fixture.isAdopted && fixture.legacy &&
+        evidence.kind == EvidenceKind::Mainframe)
+      current.back() = heldToAdoption(fixture, *current.back());
   }
   return current;
+}
+
+Suite asLegacy(Suite suite) {
+  std::ranges::for_each(suite.fixtures, putLegacyAnswer);
+  std::erase_if(suite.fixtures, [](const Fixture& fixture) { return fixture.expect.empty(); });
+  return suite;
 }
 
 void Tally::add(const Evidence& evidence) {
@@ -189,26 +278,21 @@ std::optional<Evidence> readEvidence(const std::filesystem::path& path) {
   const Document document(path, "delete the file, and repeat `cobeq confirm` or `cobeq run`");
   const Record root = document.root();
   root.require({"kind", "decision", "target", "results"});
-  return Evidence{static_cast<EvidenceKind>(root.choice("kind", evidenceKindNames)),
-                  root.text("decision"),
-                  root.text("target"),
-                  root.texts("notes"),
-                  root.each("results", readResult),
-                  root.text("build"),
-                  root.text("partial")};
+  Evidence evidence{static_cast<EvidenceKind>(root.choice("kind", evidenceKindNames)),
+                    root.text("decision"),
+                    root.text("target"),
+                    root.texts("notes"),
+                    root.each("results", readResult),
+                    root.text("build"),
+                    root.text("partial")};
+  evidence.isEdited = root.text("seal") != sealOf(evidence);
+  return evidence;
 }
 
 void writeEvidence(const std::filesystem::path& path, const Evidence& evidence) {
-  writeFile(path, toJsonFile({Members()
-                                  .add("formatVersion", formatVersion)
-                                  .add("kind", nameOf(evidence.kind))
-                                  .add("decision", evidence.decision)
-                                  .add("target", evidence.target)
-                                  .addIfAny("build", evidence.build)
-                                  .addIfAny("partial", evidence.partial)
-                                  .addIfAny("notes", evidence.notes)
-                                  .add("results", listOf(evidence.results, writeResult))
-                                  .take()}));
+  Object members = evidenceMembers(evidence);
+  members.emplace_back("seal", text(sealOf(evidence)));
+  writeFile(path, toJsonFile({std::move(members)}));
 }
 
 }  // namespace cobeq::suite

@@ -33,6 +33,16 @@ Via readVia(const Record& record) {
   return {record.text("paragraph"), record.text("file"), record.count("line")};
 }
 
+Object writeRuleText(const std::optional<RuleText>& text) {
+  return text ? Members().add("when", text->when).add("then", text->then).take() : Object();
+}
+
+std::optional<RuleText> readLegacyText(const Record& rule) {
+  const Value* value = rule.find("legacy");
+  if (value == nullptr) return std::nullopt;
+  return RuleText{rule.child(*value).texts("when"), rule.child(*value).texts("then")};
+}
+
 Object writeRule(const InventoryRule& rule) {
   return Members()
       .add("id", rule.id)
@@ -42,6 +52,8 @@ Object writeRule(const InventoryRule& rule) {
       .addIfAny("class", std::string(rule.isTechnical ? "technical" : ""))
       .add("when", rule.when)
       .add("then", rule.then)
+      .addIfAny("legacy", writeRuleText(rule.legacy))
+      .addIfAny("content", rule.content)
       .add("file", rule.file)
       .add("lines", rule.lines)
       .addIfAny("copiedBy", listOf(rule.copiedBy, writeSourceLine))
@@ -68,7 +80,9 @@ InventoryRule readRule(const Record& record, std::set<std::string>& ids) {
           .reason = record.text("reason"),
           .observed = record.flag("observed"),
           .fixtures = record.texts("fixtures"),
-          .isTechnical = record.text("class") == "technical"};
+          .isTechnical = record.text("class") == "technical",
+          .legacy = readLegacyText(record),
+          .content = record.text("content")};
 }
 
 Object writeConstant(const Constant& constant) {
@@ -161,6 +175,7 @@ Value toValue(const Inventory& inventory) {
               .add("decision", inventory.decision)
               .add("source", inventory.source)
               .addIfAny("sourceHash", inventory.sourceHash)
+              .addIfAny("ledgerHash", inventory.ledgerHash)
               .addIfAny("lastRuleNumber", inventory.lastRuleNumber)
               .add("inputs", inventory.inputs)
               .add("outputs", inventory.outputs)
@@ -189,7 +204,8 @@ Inventory readInventory(const std::filesystem::path& path) {
           .boundaries = root.each("boundaries", readBoundary),
           .findings = root.each("findings", readFinding),
           .lastRuleNumber = root.count("lastRuleNumber"),
-          .conditionNames = root.each("conditionNames", readConstant)};
+          .conditionNames = root.each("conditionNames", readConstant),
+          .ledgerHash = root.text("ledgerHash")};
 }
 
 void writeInventory(const std::filesystem::path& path, const Inventory& inventory) {

@@ -8,6 +8,7 @@
 #include "cobeq/suite/members.hpp"
 #include "cobeq/suite/terms.hpp"
 #include "document.hpp"
+#include "seals.hpp"
 #include "terms_file.hpp"
 
 namespace cobeq::suite {
@@ -117,6 +118,44 @@ Provenance readProvenance(const Record& record) {
           record.counts("lines"), record.texts("steps")};
 }
 
+Object writePlatform(const std::optional<PlatformDifference>& platform) {
+  if (!platform) return {};
+  return Members()
+      .add("reasons", platform->reasons)
+      .add("dialect", platform->dialect)
+      .add("expect", platform->expect)
+      .add("fires", platform->fires)
+      .take();
+}
+
+std::optional<PlatformDifference> readPlatform(const Record& owner) {
+  const Value* value = owner.find("platform");
+  if (value == nullptr) return std::nullopt;
+  const Record record = owner.child(*value);
+  return PlatformDifference{record.texts("reasons"), record.text("dialect"),
+                            record.object("expect"), record.texts("fires")};
+}
+
+Object writeLegacy(const std::optional<LegacyAnswer>& legacy) {
+  if (!legacy) return {};
+  return Members()
+      .addIfAny("given", legacy->given)
+      .add("expect", legacy->expect)
+      .addIfAny("unset", legacy->unset)
+      .add("fires", legacy->fires)
+      .addIfAny("restsOn", legacy->restsOn)
+      .addIfAny("platform", writePlatform(legacy->platform))
+      .take();
+}
+
+std::optional<LegacyAnswer> readLegacy(const Record& fixture) {
+  const Value* value = fixture.find("legacy");
+  if (value == nullptr) return std::nullopt;
+  const Record record = fixture.child(*value);
+  return LegacyAnswer{record.object("given"), record.object("expect"), record.texts("unset"),
+                      record.texts("fires"),  record.texts("restsOn"), readPlatform(record)};
+}
+
 Members fixtureMembers(const Fixture& fixture) {
   Members members;
   members.add("id", fixture.id)
@@ -133,15 +172,10 @@ Members fixtureMembers(const Fixture& fixture) {
       .addIfAny("unset", fixture.unset)
       .addIfAny("provenance", listOf(fixture.provenance, writeProvenance))
       .addIfAny("restsOn", fixture.restsOn)
-      .addIfAny("stubs", fixture.stubs);
-  if (const auto& platform = fixture.platform) {
-    members.add("platform", Members()
-                                .add("reasons", platform->reasons)
-                                .add("dialect", platform->dialect)
-                                .add("expect", platform->expect)
-                                .add("fires", platform->fires)
-                                .take());
-  }
+      .addIfAny("stubs", fixture.stubs)
+      .addIfAny("platform", writePlatform(fixture.platform))
+      .addIfAny("legacy", writeLegacy(fixture.legacy))
+      .addIfAny("adopted", fixture.isAdopted);
   return members;
 }
 
@@ -158,15 +192,13 @@ Fixture readFixture(const Record& record, std::set<std::string>& ids) {
                   .unset = record.texts("unset"),
                   .provenance = record.each("provenance", readProvenance),
                   .restsOn = record.texts("restsOn"),
+                  .platform = readPlatform(record),
                   .seal = record.text("seal"),
                   .isOwn = record.flag("own"),
-                  .stubs = record.texts("stubs")};
+                  .stubs = record.texts("stubs"),
+                  .legacy = readLegacy(record),
+                  .isAdopted = record.flag("adopted")};
   if (fixture.expect.empty()) record.fail("expect", "`expect` is empty, so any answer would pass");
-  if (const Value* value = record.find("platform")) {
-    const Record platform = record.child(*value);
-    fixture.platform = {platform.texts("reasons"), platform.text("dialect"),
-                        platform.object("expect"), platform.texts("fires")};
-  }
   return fixture;
 }
 
@@ -177,6 +209,7 @@ Object writeRetired(const RetiredFixture& retired) {
       .add("date", retired.date)
       .add("reason", retired.reason)
       .addIfAny("successor", retired.successor)
+      .addIfAny("entry", retired.entry)
       .take();
 }
 
@@ -185,7 +218,8 @@ RetiredFixture readRetired(const Record& record) {
   std::set<std::string> ids;  // A fixture can be superseded more than once.
   return {readFixture(record, ids), record.text("decidedRule", record.text("rule")),
           record.text("reviewer"),  record.text("date"),
-          record.text("reason"),    record.text("successor")};
+          record.text("reason"),    record.text("successor"),
+          record.count("entry")};
 }
 
 Object writeHazard(const Hazard& hazard) {
@@ -203,6 +237,16 @@ Hazard readHazard(const Record& record) {
           record.object("given")};
 }
 
+Object writeHead(const LedgerHead& head) {
+  return Members().addIfAny("entries", head.entries).addIfAny("hash", head.hash).take();
+}
+
+LedgerHead readHead(const Record& root) {
+  const Value* value = root.find("ledger");
+  if (value == nullptr) return {};
+  return {root.child(*value).count("entries"), root.child(*value).text("hash")};
+}
+
 void sortKeys(Value& value) {
   if (auto* list = std::get_if<List>(&value.data)) std::ranges::for_each(*list, sortKeys);
   if (auto* object = std::get_if<Object>(&value.data)) {
@@ -211,17 +255,19 @@ void sortKeys(Value& value) {
   }
 }
 
+}  // namespace
+
 std::string shortHashOf(Value value) {
   sortKeys(value);
   return sha256(toJsonLine(value)).substr(0, 16);
 }
 
-}  // namespace
-
 std::string sealOf(const Fixture& fixture) {
   std::vector<std::string> unset = fixture.unset;
   std::ranges::sort(unset);
-  return shortHashOf({List{{fixture.given}, {fixture.expect}, asValue(unset)}});
+  List parts{{fixture.given}, {fixture.expect}, asValue(unset)};
+  if (fixture.legacy) parts.push_back({writeLegacy(fixture.legacy)});
+  return shortHashOf({std::move(parts)});
 }
 
 bool isEditedByHand(const Fixture& fixture) {
@@ -258,7 +304,8 @@ Suite readSuite(const std::filesystem::path& path) {
           root.each("recordFields", [&](const Record& one) { return readField(one, paths); }),
       .sql = root.each("sql", readSql),
       .normalisations = readNormalisations(root),
-      .paths = readPaths(root)};
+      .paths = readPaths(root),
+      .ledger = readHead(root)};
 }
 
 void writeSuite(const std::filesystem::path& path, const Suite& suite) {
@@ -268,6 +315,7 @@ void writeSuite(const std::filesystem::path& path, const Suite& suite) {
                                   .add("decision", suite.decision)
                                   .add("source", suite.source)
                                   .add("origin", writeOrigin(suite.origin))
+                                  .addIfAny("ledger", writeHead(suite.ledger))
                                   .add("fields", listOf(suite.fields, writeField))
                                   .addIfAny("recordFields", listOf(suite.recordFields, writeField))
                                   .addIfAny("sql", listOf(suite.sql, writeSql))

@@ -43,6 +43,8 @@ struct Evidence {
   std::vector<FixtureResult> results;
   std::string build;    ///< The user's label for the target's version.
   std::string partial;  ///< The options that chose the fixtures, if they left some out.
+  /// Its file does not match the seal that was written with it, so none of its results counts.
+  bool isEdited = false;
 
   bool operator==(const Evidence&) const = default;
 };
@@ -50,11 +52,19 @@ struct Evidence {
 /// The `hash` of each of `suite.fixtures` for results of this `kind` from this `target`. It covers
 /// the source, the entry point, the compiler's options, `given` and the answer, and for a run
 /// the normalisations and paths. Fields count by
-/// their COBOL reference, so that a new alias, id or order of keys changes nothing.
+/// their COBOL reference, so that a new alias, id or order of keys changes nothing. Only for a run
+/// is the answer an amended one.
 std::vector<std::string> bindingsOf(const Suite& suite, EvidenceKind kind, std::string_view target);
 
 /// For each of `suite.fixtures`, its result in `evidence`; null if that is stale or missing.
 std::vector<const FixtureResult*> currentResults(const Suite& suite, const Evidence& evidence);
+
+/// The suite as the source stands: each fixture has its `legacy` answer, and those without a known
+/// one are left out.
+Suite asLegacy(Suite suite);
+
+/// `expect` with the values that the result has instead. Nothing if it lacks one, or has more.
+std::optional<Object> answerIn(const FixtureResult& result, const Object& expect);
 
 struct Tally {
   size_t passed = 0;

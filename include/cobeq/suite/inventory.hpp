@@ -31,6 +31,14 @@ struct Via {
 
 enum class RuleStatus : uint8_t { Covered, Unreachable, Unreached };
 
+/// A rule's `when` and `then`.
+struct RuleText {
+  std::vector<std::string> when;
+  std::vector<std::string> then;
+
+  bool operator==(const RuleText&) const = default;
+};
+
 struct InventoryRule {
   std::string id;
   std::string anchor;
@@ -48,6 +56,11 @@ struct InventoryRule {
   bool observed = false;
   std::vector<std::string> fixtures;  ///< Those that the suite keeps for it.
   bool isTechnical = false;           ///< It only handles a status code.
+  /// As the source has it, where amendments have changed `when` or `then`. Both are empty for a
+  /// rule that only an amendment has.
+  std::optional<RuleText> legacy;
+  /// A hash of its COBOL in the source, to which decisions are bound. Empty without a ledger.
+  std::string content;
 
   bool operator==(const InventoryRule&) const = default;
 };
@@ -113,6 +126,7 @@ struct Inventory {
   uint32_t lastRuleNumber = 0;  ///< The highest ever given, so that no id is used again.
   /// The 88-levels that the rules test or set, each with what it means: `WS-TIER = 'B' OR 'P'`.
   std::vector<Constant> conditionNames;
+  std::string ledgerHash;  ///< That of the suite's `ledger`.
 
   bool operator==(const Inventory&) const = default;
 };

@@ -89,6 +89,18 @@ struct PlatformDifference {
   bool operator==(const PlatformDifference&) const = default;
 };
 
+/// What the model answers for the source as it stands, where a decision has made `expect` another.
+struct LegacyAnswer {
+  Object given;   ///< Empty unless an amendment has added inputs.
+  Object expect;  ///< Empty if the source has no known result for these inputs.
+  std::vector<std::string> unset;
+  std::vector<std::string> fires;
+  std::vector<std::string> restsOn;
+  std::optional<PlatformDifference> platform;
+
+  bool operator==(const LegacyAnswer&) const = default;
+};
+
 struct Fixture {
   std::string id;
   std::string rule;
@@ -105,11 +117,13 @@ struct Fixture {
   std::string seal;    ///< `sealOf` it when it was generated; empty if it was written by hand.
   bool isOwn = false;  ///< The user added its inputs.
   std::vector<std::string> stubs;  ///< The requests on whose freely chosen replies it rests.
+  std::optional<LegacyAnswer> legacy;
+  bool isAdopted = false;  ///< `expect` is what a mainframe answered, and not what the model does.
 
   bool operator==(const Fixture&) const = default;
 };
 
-/// A short hash of `given`, `expect` and `unset`, whatever the order of their keys.
+/// A short hash of `given`, `expect`, `unset` and `legacy`, whatever the order of their keys.
 std::string sealOf(const Fixture& fixture);
 /// It has a seal, and that is not `sealOf` it.
 bool isEditedByHand(const Fixture& fixture);
@@ -124,6 +138,7 @@ struct RetiredFixture {
   std::string date;
   std::string reason;
   std::string successor;  ///< The fixture that replaced a superseded one.
+  uint32_t entry = 0;     ///< The ledger's entry that retired it.
 
   bool operator==(const RetiredFixture&) const = default;
 };
@@ -146,6 +161,14 @@ struct SqlStatement {
   bool operator==(const SqlStatement&) const = default;
 };
 
+/// How much of the ledger a suite or an inventory has taken in.
+struct LedgerHead {
+  uint32_t entries = 0;
+  std::string hash;  ///< Of the last of them.
+
+  bool operator==(const LedgerHead&) const = default;
+};
+
 struct Suite {
   std::string decision;
   std::string source;  ///< Relative to the suite file's folder.
@@ -162,6 +185,7 @@ struct Suite {
   /// All of them, so at first the one default: trailing spaces are ignored in every field.
   std::vector<Normalisation> normalisations{Normalisation()};
   ServicePaths paths;
+  LedgerHead ledger;
 
   bool operator==(const Suite&) const = default;
 };
