@@ -129,11 +129,11 @@ class Generation {
   void generateOne(const Loaded& loaded) {
     const std::filesystem::path& out = options_.source.out;
     const std::string& name = loaded.decision.name;
-    const auto [earlier, isNew] = sources_.emplace(name, loaded.request.source());
-    if (!isNew) {
+    const auto [namesake, isFirst] = sources_.emplace(name, loaded.request.source());
+    if (!isFirst) {
       throw InputError(
           {loaded.request.source().string()},
-          fmt::format("{} is also the name of the decision in {}", name, earlier->second.string()),
+          fmt::format("{} is also the name of the decision in {}", name, namesake->second.string()),
           "give each a name of its own in cobeq.toml, or generate them into different folders");
     }
     suite::DecisionConfiguration configuration = loaded.request.wanted;

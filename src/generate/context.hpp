@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cobeq/decision/flow.hpp"
+#include "lens.hpp"
 #include "plan.hpp"
 #include "properties.hpp"
 #include "route.hpp"
@@ -38,6 +39,7 @@ struct Context {
   Roads roads;
   std::vector<Pair> pairs;
   Plan plan;
+  Lens lens;
 };
 
 }  // namespace cobeq::generate

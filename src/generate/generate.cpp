@@ -51,6 +51,7 @@ std::vector<Choice> choose(const Job& job, const Context& context, Crew& crew, c
 
 void generate(const Job& job, suite::Suite& suite, suite::Inventory& inventory) {
   Context context(job.decision, job.twin, job.configuration);
+  context.lens = Lens(suite);
   Crew crew(context, job.threads, job.progress);
   const Pool pool = search(context, crew);
   checkProofs(context, pool, inventory);

@@ -15,6 +15,7 @@ struct Baseline {
   uint64_t digest = 0;
   uint64_t steps = 0;
 
+  const suite::Object* expect = nullptr;
   const suite::Object* sequence = nullptr;  ///< Its `given`, if that has earlier calls.
 };
 
@@ -32,6 +33,7 @@ Baseline baselineOf(Runner& runner, const suite::Fixture& fixture) {
     throw refuse("the model does not give its `expect`");
   }
   baseline.digest = model.digest();
+  baseline.expect = &fixture.expect;
   baseline.steps = outcome.steps;
   if (suite::find(fixture.given, "$before") != nullptr) baseline.sequence = &fixture.given;
   std::ranges::sort(baseline.visited);
@@ -47,13 +49,18 @@ bool catches(Runner& runner, const Baseline& baseline, const Edit& edit) {
   if (baseline.sequence != nullptr) machine::loadGiven(model, *baseline.sequence);
   const machine::Outcome& outcome =
       runner.runEdited(edit, {.stepLimit = faultyStepLimit(baseline.steps)});
-  return outcome.ending != machine::Ending::Unsupported && model.digest() != baseline.digest;
+  if (outcome.ending == machine::Ending::Unsupported || model.digest() == baseline.digest)
+    return false;
+  const Lens& lens = runner.context().lens;
+  return !lens.blurs() || !outcome.hasAnswer() ||
+         lens.fails(*baseline.expect, machine::answerOf(model).expect);
 }
 
 }  // namespace
 
 std::vector<Mutant> mutate(const Job& job, const suite::Suite& suite) {
   Context context(job.decision, nullptr, job.configuration);
+  context.lens = Lens(suite);
   Crew crew(context, job.threads, job.progress);
   const Store<GoalId, Goal>& goals = context.plan.goals;
   std::vector<Baseline> baselines(suite.fixtures.size());

@@ -203,7 +203,7 @@ class Pursuit {
     }
     if (!original_.outcome.hasAnswer()) return {Stage::Showing, 1, 0};
     if (goal_.fault != Fault::None) runner_.trace(input, id_, faulty_, nullptr, &original_);
-    const bool shows = goal_.fault == Fault::None || Runner::differ(original_, faulty_);
+    const bool shows = goal_.fault == Fault::None || runner_.differ(original_, faulty_);
     const size_t notes = original_.outcome.notes.size();
     const Fitness spread = shows ? Fitness() : spreadOf(original_, faulty_);
     grade_ = Grade::NoAnswer;

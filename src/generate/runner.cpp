@@ -15,6 +15,7 @@ void clear(Trace& trace) {
   trace.events.clear();
   trace.chances.clear();
   trace.staged.reset();
+  trace.answer.reset();
 }
 
 Supplier::Listener listenerOf(Watcher& watcher) {
@@ -168,6 +169,9 @@ void Runner::trace(const Input& input, GoalId id, Trace& trace, Symbols* symbols
   trace.outcome =
       original != nullptr && goal.edit ? runEdited(*goal.edit, options) : machine_.run(options);
   trace.digest = machine_.digest();
+  if (context_.lens.blurs() && symbols == nullptr && trace.outcome.hasAnswer() &&
+      (original == nullptr || original->digest != trace.digest))
+    trace.answer = machine::answerOf(machine_).expect;
   watcher.finish([&](uint32_t variable) {
     return symbols != nullptr ? valuesOf(symbols->variables, variable) : valuesOf(input, variable);
   });
@@ -181,8 +185,11 @@ void Runner::trace(const Input& input, GoalId id, Trace& trace, Symbols* symbols
   work_ += (trace.outcome.steps + loadingWork()) * (symbols != nullptr ? symbolicWeight : 1);
 }
 
-bool Runner::differ(const Trace& original, const Trace& faulty) {
-  return faulty.digest != original.digest && faulty.outcome.ending != Ending::Unsupported;
+bool Runner::differ(const Trace& original, const Trace& faulty) const {
+  if (faulty.digest == original.digest || faulty.outcome.ending == Ending::Unsupported)
+    return false;
+  return !original.answer || !faulty.answer ||
+         context_.lens.fails(*original.answer, *faulty.answer);
 }
 
 bool Runner::meets(const Input& input, GoalId goal, bool shows) {

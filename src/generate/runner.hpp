@@ -73,7 +73,7 @@ class Runner {
   void trace(const Input& input, GoalId goal, Trace& trace, Symbols* symbols = nullptr,
              const Trace* original = nullptr);
   /// The answer changes, or there is none any more, under the goal's fault.
-  static bool differ(const Trace& original, const Trace& faulty);
+  bool differ(const Trace& original, const Trace& faulty) const;
   /// The input meets the goal, and if asked exposes its fault too.
   bool meets(const Input& input, GoalId goal, bool shows);
 

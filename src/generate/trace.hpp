@@ -1,6 +1,7 @@
 // What happened in one run, as far as the search cares, and how two runs compare.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "cobeq/decision/staging.hpp"
@@ -36,6 +37,7 @@ struct Trace {
   std::vector<Chance> chances;
   machine::Outcome outcome;
   uint64_t digest = 0;
+  std::optional<suite::Object> answer;  ///< Only where the lens blurs.
   /// Its records and replies, if it meets a goal whose fault is to be tried on them.
   std::shared_ptr<const decision::Staged> staged;
 
