@@ -7,7 +7,8 @@
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/commands/suites.hpp"
+#include "cobeq/commands/hand_edits.hpp"
+#include "cobeq/report/failures.hpp"
 #include "cobeq/target/exported_test.hpp"
 
 namespace cobeq::commands {
@@ -50,6 +51,16 @@ TestProject testProjectOf(const ExportOptions& options) {
           options.output, options.output};
 }
 
+/// The test trusts its copy of the suite, so an edit must not get into it.
+void refuseEditedSuite(const LoadedSuite& loaded, const Console& console) {
+  refuseOtherTerms(loaded);
+  const std::optional<suite::Inventory> inventory = loadInventory(loaded);
+  Diagnostics edits =
+      handEditsOf(loaded.suite, inventory ? &*inventory : nullptr).diagnostics(loaded.path);
+  if (hasErrors(edits)) throw InputError(std::move(edits));
+  console.diagnoseAll(edits);
+}
+
 /// Those that have a fixture. Two that would share their files are an error.
 std::vector<LoadedSuite> testableSuites(const ExportOptions& options, const Console& console) {
   std::vector<LoadedSuite> suites;
@@ -65,6 +76,7 @@ std::vector<LoadedSuite> testableSuites(const ExportOptions& options, const Cons
       throw InputError(place, "-o names this suite's own folder, and the test needs a copy of it",
                        "name the folder of your project's tests");
     }
+    refuseEditedSuite(loaded, console);
     const std::string name = target::testNameOf(loaded.suite.decision);
     if (const auto [other, isNew] = names.emplace(upperCase(name), loaded.path); !isNew) {
       throw InputError(
@@ -93,7 +105,7 @@ std::string copyForTest(const LoadedSuite& loaded, const fs::path& folder) {
   const std::string name = target::testNameOf(loaded.suite.decision);
   const fs::path rules = folder / (name + ".rules.json");
   if (const std::optional<suite::Inventory> inventory = loadInventory(loaded)) {
-    suite::writeInventory(rules, *inventory);
+    suite::writeInventory(rules, report::rulesInPlainWords(loaded.suite, *inventory));
   } else {
     fs::remove(rules);
   }

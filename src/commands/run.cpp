@@ -2,144 +2,197 @@
 
 #include <fmt/core.h>
 
-#include "cobeq/base/parallel.hpp"
-#include "cobeq/commands/load.hpp"
-#include "cobeq/commands/suites.hpp"
-#include "cobeq/legacy/confirm.hpp"
+#include <algorithm>
+#include <map>
+
+#include "cobeq/base/files.hpp"
+#include "cobeq/base/text.hpp"
+#include "cobeq/commands/hand_edits.hpp"
+#include "cobeq/report/junit.hpp"
+#include "cobeq/suite/members.hpp"
 #include "cobeq/suite/origin.hpp"
-#include "cobeq/target/command.hpp"
+#include "cobeq/suite/terms.hpp"
 #include "cobeq/target/compare.hpp"
+#include "run_parts.hpp"
 
 namespace cobeq::commands {
 namespace {
 
-/// `answers` has one for each of the suite's fixtures.
-suite::Evidence judge(const suite::Suite& suite, const std::string& command,
-                      std::span<const target::Answer> answers) {
-  suite::Evidence evidence{suite::EvidenceKind::Run, suite.decision, command};
-  const std::vector<std::string> hashes = bindingsOf(suite, evidence.kind, evidence.target);
-  const target::FieldKinds kinds = target::kindsOf(suite);
-  for (size_t i = 0; i < answers.size(); ++i) {
-    suite::FixtureResult result{suite.fixtures[i].id, hashes[i], suite::Status::Failed};
-    if (const auto* silence = std::get_if<target::NoAnswer>(&answers[i])) {
-      result.cause = silence->cause;
-      if (!silence->wasAsked) result.status = suite::Status::Skipped;
-    } else {
-      result.differences =
-          target::compare(suite.fixtures[i].expect, std::get<suite::Object>(answers[i]), kinds,
-                          suite.normalisations);
-      if (result.differences.empty()) result.status = suite::Status::Passed;
+/// All that can be wrong with the suites is found before the target is asked anything.
+std::vector<SuiteRun> prepareRuns(const RunOptions& options, const Console& console) {
+  std::vector<SuiteRun> runs;
+  for (LoadedSuite& loaded : loadSuites(options.suites)) {
+    refuseOtherTerms(loaded);
+    for (const auto& file : checkSources(loaded.suite.origin, loaded.path).changed) {
+      console.diagnose(sourceHasChanged(loaded, file, Severity::Warning));
     }
-    evidence.results.push_back(std::move(result));
+    for (std::string& warning : warningsOfTolerances(loaded.suite)) {
+      console.diagnose({Severity::Warning, {loaded.path.string()}, std::move(warning)});
+    }
+    std::optional<suite::Inventory> inventory = loadInventory(loaded);
+    runs.push_back({std::move(loaded), std::move(inventory)});
   }
-  return evidence;
+  chooseFixtures(options, runs);
+  return runs;
 }
 
-std::vector<suite::Evidence> runCommand(std::span<const LoadedSuite> suites,
-                                        const RunOptions& options, const Console& console) {
-  std::vector<const suite::Object*> givens;
-  for (const LoadedSuite& loaded : suites) {
-    for (const suite::Fixture& fixture : loaded.suite.fixtures) givens.push_back(&fixture.given);
+/// No answer passes a fixture that was edited, since its values are no longer the COBOL's.
+void addHandEdits(SuiteRun& run, const Console& console) {
+  const HandEdits edits = handEditsOf(run.whole.suite, run.inventory ? &*run.inventory : nullptr);
+  console.diagnoseAll(edits.diagnostics(run.whole.path));
+  for (suite::FixtureResult& result : run.evidence.results) {
+    if (!edits.changed.contains(result.id)) continue;
+    result.status = suite::Status::Failed;
+    result.cause = "the fixture was edited by hand, so no answer passes it";
   }
-  const auto showProgress = [&](size_t done) {
-    console.progress(fmt::format("asked {} of {} fixtures", done, givens.size()));
-  };
-  const std::vector<target::Answer> answers = target::ask(
-      {options.command, std::chrono::seconds(options.timeoutSeconds), console.log, showProgress},
-      givens);
-  std::vector<suite::Evidence> all;
-  std::span<const target::Answer> left = answers;
-  for (const LoadedSuite& loaded : suites) {
-    all.push_back(judge(loaded.suite, options.command, left.first(loaded.suite.fixtures.size())));
-    left = left.subspan(loaded.suite.fixtures.size());
+  for (const Diagnostic& diagnostic : edits.diagnostics({})) {
+    if (diagnostic.severity == Severity::Warning)
+      run.evidence.notes.push_back("In this suite, " + diagnostic.message + ".");
   }
-  return all;
 }
 
-/// In a folder, the file that has the name of the suite's own source.
-std::filesystem::path versionOf(const suite::Suite& suite, const std::filesystem::path& cobol) {
-  if (!std::filesystem::is_directory(cobol)) return cobol;
-  return cobol / std::filesystem::path(suite.source).filename();
-}
-
-std::vector<suite::Evidence> runCobol(std::span<const LoadedSuite> suites,
-                                      const RunOptions& options, const Console& console) {
-  const legacy::Compiler compiler = legacy::findCompiler();
-  const legacy::ConfirmSettings settings{
-      .threads = threadCount(options.jobs),
-      .processorSeconds = static_cast<uint32_t>(options.timeoutSeconds),
-      .progress = console.progress};
-  std::vector<suite::Evidence> all;
-  for (const LoadedSuite& loaded : suites) {
-    const std::filesystem::path source = versionOf(loaded.suite, options.cobol);
-    const Loaded version = loadOtherVersion(loaded.suite, loaded.path, source);
-    console.diagnoseAll(version.warnings);
-    const std::string hash =
-        skeletonOf(version, suite::outFolderOf(loaded.path)).suite.origin.sourceHash;
-    all.push_back(legacy::runTarget(compiler, loaded.suite, version.decision,
-                                    fmt::format("{} (source hash {})", source.string(), hash),
-                                    settings));
-  }
-  return all;
-}
-
-std::string describeRun(const std::string& name, const suite::Tally& tally, bool isCobol) {
+std::string describeTally(const std::string& name, const suite::Tally& tally) {
   std::string line =
       fmt::format("{}: {} of {} fixtures passed", name, tally.passed, tally.fixtures());
   if (tally.failed != 0) line += fmt::format(", {} failed", tally.failed);
-  if (tally.skipped != 0) {
-    line += fmt::format(", {} {}", tally.skipped,
-                        isCobol ? "skipped since only a mainframe can tell"
-                                : "not asked since the target never answered");
-  }
+  if (tally.skipped != 0) line += fmt::format(", {} skipped", tally.skipped);
   return line + "\n";
+}
+
+std::string describeSuiteRun(const SuiteRun& run, bool isCobol) {
+  const suite::Evidence& evidence = run.evidence;
+  suite::Tally tally;
+  tally.add(evidence);
+  std::string text = describeTally(evidence.decision, tally);
+  std::map<std::string_view, size_t> skipped;
+  for (const suite::FixtureResult& result : evidence.results) {
+    if (result.status != suite::Status::Skipped) continue;
+    ++skipped[isCobol ? std::string_view("only a mainframe can tell") : result.cause];
+  }
+  for (const auto& [cause, count] : skipped)
+    text += fmt::format("  {} skipped: {}\n", count, cause);
+  if (run.part) {
+    text += fmt::format("  a partial run: {} of the suite's {} fixtures\n", tally.fixtures(),
+                        run.whole.suite.fixtures.size());
+  }
+  for (const std::string& note : evidence.notes) text += fmt::format("  {}\n", note);
+  if (tally.failed == 0) return text;
+  return text + fmt::format("  every difference is in {}\n",
+                            evidencePath(run.whole.path, evidence.kind).string());
+}
+
+std::string describeGate(const CoverageGate& gate, size_t mostNamed) {
+  std::string text = gate.summary() + "\n";
+  if (gate.isMet()) return text;
+  for (size_t at = 0; at < std::min(gate.missing.size(), mostNamed); ++at)
+    text += fmt::format("  {}\n", gate.missing[at]);
+  if (gate.missing.size() > mostNamed)
+    text += fmt::format("  and {} more\n", gate.missing.size() - mostNamed);
+  return text;
+}
+
+suite::Object summaryOfGate(const CoverageGate& gate) {
+  return suite::Members()
+      .add("gate", gate.name())
+      .add("least", suite::Value{suite::Number{gate.leastPercent.toString()}})
+      .add("passed", gate.passed)
+      .add("of", gate.inScope)
+      .add("met", gate.isMet())
+      .take();
+}
+
+report::TestSuite testsOfRun(const SuiteRun& run) {
+  const suite::Evidence& evidence = run.evidence;
+  report::TestSuite tests{evidence.decision, {{"target", evidence.target}}};
+  if (!evidence.build.empty()) tests.properties.emplace_back("build", evidence.build);
+  if (!evidence.partial.empty()) tests.properties.emplace_back("partial", evidence.partial);
+  std::map<std::string, std::string> details = explainEachFailure(run.whole, evidence);
+  for (const suite::FixtureResult& result : evidence.results) {
+    const bool hasCause = !result.cause.empty() || result.differences.empty();
+    tests.cases.push_back({result.id, result.status,
+                           hasCause ? result.cause : target::describe(result.differences.front()),
+                           std::move(details[result.id])});
+  }
+  return tests;
+}
+
+/// What fails the command must fail in the file too, which may be all that a CI server shows.
+void writeJunit(const std::filesystem::path& path, std::span<const SuiteRun> runs,
+                std::span<const CoverageGate> gates, const std::string& otherFault) {
+  std::vector<report::TestSuite> suites;
+  for (const SuiteRun& run : runs) {
+    if (!run.isLeftOut()) suites.push_back(testsOfRun(run));
+  }
+  report::TestSuite own{"cobeq gates"};
+  for (const CoverageGate& gate : gates) {
+    own.cases.push_back({gate.name(), gate.isMet() ? suite::Status::Passed : suite::Status::Failed,
+                         gate.summary(), describeGate(gate, SIZE_MAX)});
+  }
+  if (!otherFault.empty())
+    own.cases.push_back({"fixtures checked", suite::Status::Failed, otherFault});
+  if (!own.cases.empty()) suites.push_back(std::move(own));
+  writeFile(path, toJunit(suites));
+}
+
+/// Why a run without a failure is no success; empty if it is one.
+std::string faultOfTally(const suite::Tally& tally, bool isCobol) {
+  if (tally.fixtures() == 0) return "there is no fixture to check";
+  // A fixture that a compiled target skips has still been held to GnuCOBOL's answer.
+  if (tally.failed != 0 || tally.skipped == 0 || (isCobol && tally.passed != 0)) return {};
+  return fmt::format("{} of {} fixtures were skipped", tally.skipped, tally.fixtures());
+}
+
+void refuseJunitName(const std::filesystem::path& path) {
+  const std::string extension = lowerCase(path.extension().string());
+  if (extension == ".json" || extension == ".jsonl" || extension == ".csv" ||
+      std::filesystem::is_directory(path)) {
+    throw InputError({path.string()}, "--junit names the XML file to write, and this is none",
+                     "choose a name such as cobeq-junit.xml");
+  }
 }
 
 }  // namespace
 
 Outcome run(const RunOptions& options, const Console& console) {
-  const bool isCobol = !options.cobol.empty();
-  if (isCobol == !options.command.empty()) {
-    throw InputError({}, "run needs one target", "give either --command CMD or --cobol SOURCE");
-  }
-  const std::vector<LoadedSuite> suites = loadSuites(options.suites);
-  for (const LoadedSuite& loaded : suites) {
-    // Only a failure needs the inventory, but a bad one should not cost a whole run first.
-    loadInventory(loaded);
-    for (const auto& file : checkSources(loaded.suite.origin, loaded.path).changed) {
-      console.diagnose(sourceHasChanged(loaded, file, Severity::Warning));
-    }
-  }
-  const std::vector<suite::Evidence> results =
-      isCobol ? runCobol(suites, options, console) : runCommand(suites, options, console);
+  checkTarget(options.target);
+  refuseJunitName(options.junit);
+  const bool isCobol = !options.target.cobol.empty();
+  std::vector<SuiteRun> runs = prepareRuns(options, console);
+  std::vector<CoverageGate> gates = gatesOf(options, runs);
+  askTarget(options.target, runs, console);
 
   Outcome outcome;
   std::string totals;
   suite::Tally all;
-  for (size_t index = 0; index < suites.size(); ++index) {
-    const suite::Evidence& evidence = results[index];
-    const std::filesystem::path path = evidencePath(suites[index].path, evidence.kind);
-    writeEvidence(path, evidence);
-    suite::Tally tally;
-    tally.add(evidence);
-    all.add(evidence);
-    outcome.text += explainFailures(suites[index], evidence);
-    totals += describeRun(evidence.decision, tally, isCobol);
-    for (const std::string& note : evidence.notes) totals += fmt::format("  {}\n", note);
-    if (tally.failed != 0) totals += fmt::format("  every difference is in {}\n", path.string());
+  for (SuiteRun& run : runs) {
+    if (!run.isLeftOut()) {
+      run.evidence.build = options.build;
+      if (run.part) run.evidence.partial = describeChoice(options);
+      addHandEdits(run, console);
+      writeEvidence(evidencePath(run.whole.path, run.evidence.kind), run.evidence);
+      all.add(run.evidence);
+      outcome.text += explainFailures(run.whole, run.evidence);
+      totals += describeSuiteRun(run, isCobol);
+    }
+    countCoverage(run, gates);
   }
-  outcome.text += totals + (suites.size() > 1 ? describeRun("In all", all, isCobol) : "");
+  outcome.text += totals + (runs.size() > 1 ? describeTally("In all", all) : "");
+  for (const CoverageGate& gate : gates) outcome.text += describeGate(gate, 10);
+
+  const bool isPartial =
+      std::ranges::any_of(runs, [](const SuiteRun& run) { return run.part.has_value(); });
   outcome.summary = toSummary(all);
+  if (isPartial) outcome.summary.emplace_back("partial", suite::Value{true});
+  if (!gates.empty()) outcome.summary.emplace_back("gates", suite::listOf(gates, summaryOfGate));
+
+  const std::string fault = faultOfTally(all, isCobol);
   if (all.fixtures() == 0) {
-    console.diagnose({Severity::Error,
-                      {},
-                      "there is no fixture to check",
-                      "the inventory says why `cobeq generate` reached no rule"});
+    console.diagnose(
+        {Severity::Error, {}, fault, "the inventory says why `cobeq generate` reached no rule"});
   }
-  // A fixture that a compiled target skips has still been held to GnuCOBOL's answer.
-  if (all.passed == 0 || all.failed != 0 || (!isCobol && all.skipped != 0)) {
+  if (!options.junit.empty()) writeJunit(options.junit, runs, gates, fault);
+  if (all.failed != 0 || !fault.empty() || !std::ranges::all_of(gates, &CoverageGate::isMet))
     outcome.status = ExitStatus::Differs;
-  }
   return outcome;
 }
 

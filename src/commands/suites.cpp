@@ -72,6 +72,19 @@ class SourceLines {
   std::map<std::string, std::vector<std::string>> lines_;
 };
 
+template <class Text>
+Text explainedBy(Text (*explain)(const suite::Suite&, const suite::Inventory&,
+                                 const suite::Evidence&, const report::LineFinder&),
+                 const LoadedSuite& loaded, const suite::Evidence& evidence) {
+  suite::Tally tally;
+  tally.add(evidence);
+  if (tally.failed == 0) return {};
+  const suite::Inventory inventory = loadInventory(loaded).value_or(suite::Inventory());
+  SourceLines lines(loaded);
+  return explain(loaded.suite, inventory, evidence,
+                 [&](const std::string& file, uint32_t line) { return lines.find(file, line); });
+}
+
 }  // namespace
 
 std::vector<LoadedSuite> loadSuites(std::span<const fs::path> arguments) {
@@ -117,15 +130,12 @@ Diagnostic sourceHasChanged(const LoadedSuite& loaded, const fs::path& file, Sev
 }
 
 std::string explainFailures(const LoadedSuite& loaded, const suite::Evidence& evidence) {
-  if (std::ranges::count(evidence.results, suite::Status::Failed, &suite::FixtureResult::status) ==
-      0) {
-    return {};
-  }
-  const suite::Inventory inventory = loadInventory(loaded).value_or(suite::Inventory());
-  SourceLines lines(loaded);
-  return report::explainFailures(
-      loaded.suite, inventory, evidence,
-      [&](const std::string& file, uint32_t line) { return lines.find(file, line); });
+  return explainedBy(report::explainFailures, loaded, evidence);
+}
+
+std::map<std::string, std::string> explainEachFailure(const LoadedSuite& loaded,
+                                                      const suite::Evidence& evidence) {
+  return explainedBy(report::explainEachFailure, loaded, evidence);
 }
 
 }  // namespace cobeq::commands

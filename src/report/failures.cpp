@@ -97,7 +97,7 @@ class Account {
         findLine_(findLine),
         words_(suite, inventory),
         all_(checkedOf(suite, evidence)),
-        hints_(inventory, all_),
+        hints_(suite, inventory, all_),
         suspects_(suspectsOf(all_, inventory, hints_)) {
     for (const suite::InventoryRule& rule : inventory.rules) rules_.emplace(rule.id, &rule);
   }
@@ -277,6 +277,17 @@ std::map<std::string, std::string> explainEachFailure(const suite::Suite& suite,
                                                       const suite::Evidence& evidence,
                                                       const LineFinder& findLine) {
   return Account(suite, inventory, evidence, findLine).apart();
+}
+
+suite::Inventory rulesInPlainWords(const suite::Suite& suite, const suite::Inventory& inventory) {
+  const PlainWords words(suite, inventory);
+  suite::Inventory plain{
+      .decision = inventory.decision, .source = inventory.source, .rules = inventory.rules};
+  for (suite::InventoryRule& rule : plain.rules) {
+    for (std::string& test : rule.when) test = words.condition(test);
+    for (std::string& statement : rule.then) statement = words.action(statement);
+  }
+  return plain;
 }
 
 }  // namespace cobeq::report

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "cobeq/base/text.hpp"
-#include "cobeq/target/compare.hpp"
 #include "words.hpp"
 
 namespace cobeq::report {
@@ -76,17 +75,6 @@ bool explains(const suite::Provenance& provenance, std::string_view path) {
           path[provenance.key.size()] == '[');
 }
 
-/// Whether each value that differs is the one that `other` has.
-bool answeredAs(const suite::FixtureResult& result, const suite::Object& other) {
-  return std::ranges::all_of(result.differences, [&](const suite::Difference& difference) {
-    const suite::Value* value = suite::find(other, difference.key);
-    if (!value || !difference.actual) return false;
-    const auto number = numberOf(*value);
-    return (number && number == numberOf(difference.actual)) ||
-           target::compare({{"", *value}}, {{"", *difference.actual}}, {}).empty();
-  });
-}
-
 std::string decimalsOf(const Decimal& value) {
   return value.scale <= 0 ? "a whole number" : counted(value.scale, "decimal");
 }
@@ -135,7 +123,9 @@ bool Checked::differsIn(const suite::Provenance& provenance) const {
   });
 }
 
-Hints::Hints(const suite::Inventory& inventory, std::span<const Checked> all) {
+Hints::Hints(const suite::Suite& suite, const suite::Inventory& inventory,
+             std::span<const Checked> all)
+    : suite_(suite), kinds_(target::kindsOf(suite)) {
   for (const Checked& one : all) {
     byId_.emplace(one.fixture->id, &one);
     if (!one.result->cause.empty()) continue;
@@ -155,6 +145,7 @@ Hints::Hints(const suite::Inventory& inventory, std::span<const Checked> all) {
 std::optional<Hint> Hints::of(const Checked& failed) const {
   const std::vector<suite::Difference>& differences = failed.result->differences;
   if (differences.empty()) return std::nullopt;
+  if (auto hint = ofSuperseded(failed)) return hint;
   if (auto hint = ofPlatform(failed)) return hint;
   // One cause must account for all of them: a cent that differs beside a wrong code is no rounding.
   std::optional<Hint> first = ofNumber(failed, differences.front());
@@ -163,6 +154,24 @@ std::optional<Hint> Hints::of(const Checked& failed) const {
   };
   if (first && std::ranges::all_of(differences, hasHint)) return first;
   return ofLimit(failed);
+}
+
+bool Hints::answeredAs(const suite::FixtureResult& result, const suite::Object& other) const {
+  const std::optional<suite::Object> answer = answerIn(result, other);
+  return answer && target::compare(other, *answer, kinds_, suite_.normalisations).empty();
+}
+
+std::optional<Hint> Hints::ofSuperseded(const Checked& failed) const {
+  const suite::Fixture& fixture = *failed.fixture;
+  for (auto old = suite_.superseded.rbegin(); old != suite_.superseded.rend(); ++old) {
+    if (old->fixture.given != fixture.given || !answeredAs(*failed.result, old->fixture.expect))
+      continue;
+    return Hint{fmt::format("this is the superseded answer. {} changed rule {} on {}: {}",
+                            old->reviewer, old->decidedRule, old->date, old->reason),
+                old->decidedRule};
+  }
+  if (!fixture.legacy || !answeredAs(*failed.result, fixture.legacy->expect)) return std::nullopt;
+  return Hint{"this is the superseded answer, which the COBOL gives. A reviewer has changed it."};
 }
 
 std::optional<Hint> Hints::ofPlatform(const Checked& failed) const {

@@ -11,6 +11,7 @@
 #include "cobeq/base/decimal.hpp"
 #include "cobeq/suite/evidence.hpp"
 #include "cobeq/suite/inventory.hpp"
+#include "cobeq/target/compare.hpp"
 
 namespace cobeq::report {
 
@@ -31,16 +32,21 @@ struct Hint {
 
 class Hints {
  public:
-  Hints(const suite::Inventory& inventory, std::span<const Checked> all);
+  Hints(const suite::Suite& suite, const suite::Inventory& inventory, std::span<const Checked> all);
 
   std::optional<Hint> of(const Checked& failed) const;
 
  private:
+  /// Whether each value that differs is the one that `other` has.
+  bool answeredAs(const suite::FixtureResult& result, const suite::Object& other) const;
+  std::optional<Hint> ofSuperseded(const Checked& failed) const;
   std::optional<Hint> ofPlatform(const Checked& failed) const;
   std::optional<Hint> ofNumber(const Checked& failed, const suite::Difference& difference) const;
   std::optional<Hint> ofLimit(const Checked& failed) const;
   const Checked* passed(const std::string& fixture) const;
 
+  const suite::Suite& suite_;
+  target::FieldKinds kinds_;
   std::map<std::string_view, const Checked*> byId_;
   /// Thresholds, by the fixture that stands exactly on them.
   std::multimap<std::string_view, const suite::Boundary*> limits_;

@@ -317,7 +317,16 @@ void recordTerms(const DecisionConfiguration& configuration, Suite& suite) {
 }
 
 std::optional<Diagnostic> checkTerms(const Suite& suite, const std::filesystem::path& suiteFile) {
-  if (suite.origin.configuration.empty()) return std::nullopt;
+  if (suite.origin.configuration.empty()) {
+    const Suite usual;
+    const bool isUsual = suite.normalisations == usual.normalisations && suite.paths == usual.paths;
+    if (isUsual || suite.origin.searchHash.empty()) return std::nullopt;
+    return Diagnostic{Severity::Warning,
+                      {suiteFile.string()},
+                      "the normalisations or paths of this suite were edited by hand, so no run of "
+                      "it counts in a report",
+                      "put them in cobeq.toml, and write the suite again with `cobeq generate`"};
+  }
   const std::filesystem::path path = resolvedPath(suite.origin.configuration, suiteFile);
   if (std::error_code ignored; !std::filesystem::exists(path, ignored)) return std::nullopt;
   Position position{path.string()};

@@ -189,10 +189,11 @@ struct Exchange {
   Answer answer;
 };
 
-/// One connection, which is kept open between requests.
-class Connection {
+/// Each request has a connection of its own. One that was kept open would make the others wait for
+/// a service with one thread, and could be closed by the service just as it is used.
+class Caller {
  public:
-  Connection(const HttpTarget& target, const Url& url)
+  Caller(const HttpTarget& target, const Url& url)
       : target_(target), url_(url), headers_(headersOf(target, url)), secrets_(target) {
     for (const char* name : {"Content-Type", "Accept"}) {
       if (!headers_.contains(name)) headers_.emplace(name, "application/json");
@@ -205,7 +206,6 @@ class Connection {
     } else {
       client_ = std::make_unique<httplib::ClientImpl>(url.host, url.port);
     }
-    client_->set_keep_alive(true);
     client_->set_tcp_nodelay(true);
     client_->set_url_encode(false);
     // The deadline in `post` comes first, but cannot interrupt connecting.
@@ -325,12 +325,12 @@ std::vector<Answer> ask(const HttpTarget& target, const suite::Suite& suite) {
     readFile(target.caFile);
   }
   std::vector<Answer> answers(suite.fixtures.size(), givenUp());
-  std::vector<std::unique_ptr<Connection>> connections(target.requestsAtOnce);
+  std::vector<std::unique_ptr<Caller>> callers(target.requestsAtOnce);
   std::atomic<size_t> done = 0;
   const auto askOne = [&](size_t index, size_t worker) {
-    if (!connections[worker]) connections[worker] = std::make_unique<Connection>(target, url);
+    if (!callers[worker]) callers[worker] = std::make_unique<Caller>(target, url);
     Exchange exchange =
-        connections[worker]->post(requestOf(suite.fixtures[index].given, suite.paths.request));
+        callers[worker]->post(requestOf(suite.fixtures[index].given, suite.paths.request));
     const auto* response = std::get_if<suite::Object>(&exchange.answer);
     answers[index] =
         response ? answerOf(*response, suite.paths.response) : std::move(exchange.answer);
@@ -343,7 +343,7 @@ std::vector<Answer> ask(const HttpTarget& target, const suite::Suite& suite) {
   for (bool hangs = true; hangs && next < answers.size(); ++next) {
     if (next == hangsBeforeGivingUp) return answers;
     const Exchange::End end = askOne(next, 0);
-    if (next == 0 && end == Exchange::End::NotConnected) {
+    if (next == 0 && !target.wasReached && end == Exchange::End::NotConnected) {
       throw InputError(
           {},
           fmt::format("cannot reach {}: {}", shownUrl(url), std::get<NoAnswer>(answers[0]).cause),
@@ -352,9 +352,7 @@ std::vector<Answer> ask(const HttpTarget& target, const suite::Suite& suite) {
     }
     hangs = end == Exchange::End::TimedOut;
   }
-  // A service with one thread would wait on this idle connection while others are asking.
-  connections.front().reset();
-  parallelFor(answers.size() - next, connections.size(),
+  parallelFor(answers.size() - next, callers.size(),
               [&](size_t index, size_t worker) { askOne(next + index, worker); });
   return answers;
 }

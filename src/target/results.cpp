@@ -53,7 +53,8 @@ class Matcher {
       : suites_(suites), trustsIds_(trustsIds) {
     for (size_t suite = 0; suite < suites.size(); ++suite) {
       const std::vector<suite::Fixture>& fixtures = suites[suite]->fixtures;
-      results_.answers.emplace_back(fixtures.size(), NoAnswer{"the file has no result for it"});
+      results_.suites.emplace_back().answers.assign(fixtures.size(),
+                                                    NoAnswer{"the results have no answer for it"});
       for (size_t fixture = 0; fixture < fixtures.size(); ++fixture) {
         slots_[fixtures[fixture].id].push_back(
             {suite, fixture, suite::hashOfGiven(fixtures[fixture].given)});
@@ -61,13 +62,16 @@ class Matcher {
     }
   }
 
-  void take(const ResultLine& line) {
+  /// `file` is how the evidence names the line's file.
+  void take(const ResultLine& line, const std::string& file) {
     Slot* slot = slotOf(line);
     if (slot == nullptr) {
       if (strangers_++ == 0) firstStranger_ = {line.position, line.id};
       return;
     }
     ++matched_;
+    SuiteResults& own = results_.suites[slot->suite];
+    if (own.files.empty() || own.files.back() != file) own.files.push_back(file);
     if (line.givenHash.empty() && !trustsIds_) {
       throw InputError(
           line.position,
@@ -76,20 +80,21 @@ class Matcher {
           "--trust-ids, which the report will mention");
     }
     if (line.givenHash.empty()) {
-      ++results_.takenOnTrust;
+      ++own.takenOnTrust;
     } else if (line.givenHash != slot->hash) {
       if (stale_++ == 0) firstStale_ = {line.position, line.id};
       return;
     }
     suite::Object answer = line.answer(*suites_[slot->suite]);
-    Answer& kept = results_.answers[slot->suite][slot->fixture];
-    if (slot->line != 0 && std::get<suite::Object>(kept) != answer) {
+    Answer& kept = own.answers[slot->fixture];
+    if (slot->place.line != 0 && std::get<suite::Object>(kept) != answer) {
       throw InputError(line.position,
-                       fmt::format("{} has another result on line {}", line.id, slot->line),
+                       fmt::format("{} has another result at {}:{}", line.id, slot->place.file,
+                                   slot->place.line),
                        "keep the results of one run only");
     }
     kept = std::move(answer);
-    slot->line = line.position.line;
+    slot->place = line.position;
   }
 
   Results finish(const std::string& file) {
@@ -101,7 +106,9 @@ class Matcher {
                       stale_ == 1 ? "" : fmt::format(", as were {} more", stale_ - 1)),
           "make the results again from this suite");
     }
-    if (strangers_ == 0 && matched_ == 0) throw InputError({file}, "the file has no result");
+    if (strangers_ == 0 && matched_ == 0)
+      throw InputError({file}, "there is no result here",
+                       "run the tests that write the results first");
     if (strangers_ == 0) return std::move(results_);
     const Diagnostic strangers{
         matched_ == 0 ? Severity::Error : Severity::Warning, firstStranger_.first,
@@ -118,7 +125,7 @@ class Matcher {
     size_t suite = 0;
     size_t fixture = 0;
     std::string hash;
-    uint32_t line = 0;  ///< Of its result, once it has one.
+    Position place;  ///< Of its result, once it has one.
   };
 
   Slot* slotOf(const ResultLine& line) {
@@ -147,26 +154,47 @@ class Matcher {
   std::pair<Position, std::string> firstStranger_;
 };
 
-}  // namespace
-
-Results readResults(const std::filesystem::path& path, std::span<const suite::Suite* const> suites,
-                    bool trustsIds) {
-  Matcher matcher(suites, trustsIds);
+void readResultsFile(const std::filesystem::path& path, std::span<const suite::Suite* const> suites,
+                     Matcher& matcher) {
   const std::string content = readFile(path);
+  const std::string name =
+      fmt::format("{} (hash {})", path.string(), sha256(content).substr(0, 16));
   std::string_view rest = content;
   if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
   const std::string extension = lowerCase(path.extension().string());
   const bool isJson = extension.find("json") != std::string::npos ||
                       (extension != ".csv" && trim(rest).starts_with('{'));
   if (!isJson && !trim(rest).empty()) {
-    readCsvResults(path, suites, [&](const ResultLine& line) { matcher.take(line); });
+    readCsvResults(path, suites, [&](const ResultLine& line) { matcher.take(line, name); });
   }
   for (uint32_t number = 1; isJson && !rest.empty(); ++number) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    if (!trim(line).empty()) matcher.take(resultLineOf(line, {path.string(), number}));
+    if (!trim(line).empty()) matcher.take(resultLineOf(line, {path.string(), number}), name);
   }
-  return matcher.finish(path.string());
+}
+
+std::vector<std::filesystem::path> resultsFilesOf(const std::filesystem::path& path) {
+  if (!std::filesystem::is_directory(path)) return {path};
+  std::vector<std::filesystem::path> files;
+  for (const auto& entry : std::filesystem::directory_iterator(path)) {
+    const std::string extension = lowerCase(entry.path().extension().string());
+    const bool isHidden = entry.path().filename().string().starts_with('.');
+    if (!isHidden && (extension == ".jsonl" || extension == ".csv")) files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+}  // namespace
+
+Results readResults(std::span<const std::filesystem::path> paths,
+                    std::span<const suite::Suite* const> suites, bool trustsIds) {
+  Matcher matcher(suites, trustsIds);
+  for (const std::filesystem::path& path : paths) {
+    for (const auto& file : resultsFilesOf(path)) readResultsFile(file, suites, matcher);
+  }
+  return matcher.finish(paths.size() == 1 ? paths.front().string() : "");
 }
 
 }  // namespace cobeq::target

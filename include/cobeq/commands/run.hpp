@@ -6,16 +6,21 @@
 #include <vector>
 
 #include "cobeq/commands/outcome.hpp"
+#include "cobeq/commands/targets.hpp"
 
 namespace cobeq::commands {
 
 struct RunOptions {
   std::vector<std::filesystem::path> suites;
-  /// The target is one of these two.
-  std::string command;
-  std::filesystem::path cobol;
-  int jobs = 0;
-  int timeoutSeconds = 10;
+  TargetOptions target;
+  /// Ids, or lists of them with commas. With neither, all fixtures are run.
+  std::vector<std::string> rules;
+  std::vector<std::string> fixtures;
+  std::string build;
+  std::filesystem::path junit;
+  /// Percentages as they were typed; empty for no gate.
+  std::string leastRuleCoverage;
+  std::string leastBoundaryCoverage;
 };
 
 Outcome run(const RunOptions& options, const Console& console);

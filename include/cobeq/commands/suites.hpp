@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -34,5 +35,8 @@ Diagnostic sourceHasChanged(const LoadedSuite& loaded, const std::filesystem::pa
 /// The failed results, grouped by rule: the rule in words, the inputs, both values, the COBOL
 /// lines and the arithmetic. Empty if none failed.
 std::string explainFailures(const LoadedSuite& loaded, const suite::Evidence& evidence);
+/// Likewise for each failed result by itself, by its fixture's id.
+std::map<std::string, std::string> explainEachFailure(const LoadedSuite& loaded,
+                                                      const suite::Evidence& evidence);
 
 }  // namespace cobeq::commands

@@ -23,4 +23,7 @@ std::map<std::string, std::string> explainEachFailure(const suite::Suite& suite,
                                                       const suite::Evidence& evidence,
                                                       const LineFinder& findLine);
 
+/// The inventory's rules alone, with `when` and `then` as the account of a failure words them.
+suite::Inventory rulesInPlainWords(const suite::Suite& suite, const suite::Inventory& inventory);
+
 }  // namespace cobeq::report

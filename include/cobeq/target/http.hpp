@@ -19,6 +19,7 @@ struct HttpTarget {
   std::filesystem::path caFile;      ///< Replaces the system's certificate authorities.
   std::chrono::seconds limit{10};    ///< For one request, from its start to its last byte.
   size_t requestsAtOnce = 4;
+  bool wasReached = false;  ///< For an earlier suite, so that a service that is gone has died.
   /// Is told how many fixtures are done, from any thread.
   std::function<void(size_t)> onProgress = [](size_t) {};
 };
@@ -27,7 +28,7 @@ struct HttpTarget {
 std::string publicUrlOf(const HttpTarget& target, const suite::Suite& suite);
 
 /// One answer for each fixture, keyed as `expect` is. Throws an InputError if the target is badly
-/// described, or if the first request cannot connect.
+/// described, or if the very first request cannot connect.
 std::vector<Answer> ask(const HttpTarget& target, const suite::Suite& suite);
 
 /// Takes the headers' values and the password out of what the service answered, if it echoed them.

@@ -1,8 +1,9 @@
-// A target that has already run: a file of its answers, in JSON Lines or CSV.
+// A target that has already run: files of its answers, in JSON Lines or CSV.
 #pragma once
 
 #include <filesystem>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "cobeq/base/diagnostic.hpp"
@@ -11,15 +12,21 @@
 
 namespace cobeq::target {
 
+struct SuiteResults {
+  std::vector<Answer> answers;     ///< One for each fixture.
+  std::vector<std::string> files;  ///< Those that had any of them, each with its hash.
+  size_t takenOnTrust = 0;         ///< Results that do not say what their inputs were.
+};
+
 struct Results {
-  std::vector<std::vector<Answer>> answers;  ///< For each suite, one for each fixture.
-  size_t takenOnTrust = 0;                   ///< Results that do not say what their inputs were.
+  std::vector<SuiteResults> suites;
   Diagnostics warnings;
 };
 
-/// Throws an InputError if the file is malformed, or has a result that was made from other inputs
-/// than its fixture's. One that does not say is refused too, unless `trustsIds`.
-Results readResults(const std::filesystem::path& path, std::span<const suite::Suite* const> suites,
-                    bool trustsIds);
+/// Each path is a file, or a folder for its .jsonl and .csv files. Throws an InputError if one is
+/// malformed, or has a result that was made from other inputs than its fixture's. One that does
+/// not say is refused too, unless `trustsIds`.
+Results readResults(std::span<const std::filesystem::path> paths,
+                    std::span<const suite::Suite* const> suites, bool trustsIds);
 
 }  // namespace cobeq::target

@@ -1,0 +1,140 @@
+// The gates on coverage, which count this run's results and no earlier ones.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "cobeq/report/verdicts.hpp"
+#include "cobeq/suite/origin.hpp"
+#include "run_parts.hpp"
+
+namespace cobeq::commands {
+namespace {
+
+Decimal percentOfGate(std::string_view option, std::string_view typed) {
+  const auto percent =
+      Decimal::parse(typed.substr(0, typed.size() - (typed.ends_with('%') ? 1 : 0)));
+  if (!percent || *percent < Decimal{0} || *percent > Decimal{100}) {
+    throw InputError({}, fmt::format("{} cannot be `{}`", option, typed),
+                     "use a percentage from 0 to 100, such as 95 or 99.5");
+  }
+  // Other tools take 0.95 for 95%, and here it would let nearly anything pass.
+  if (*percent > Decimal{0} && *percent <= Decimal{1} && !typed.ends_with('%')) {
+    throw InputError(
+        {}, fmt::format("{} takes a percentage, and `{}` looks like a fraction", option, typed),
+        fmt::format("write {}, or {}% if that is meant",
+                    (*percent * Decimal{100}).trimmed().toString(), typed));
+  }
+  return percent->trimmed();
+}
+
+bool isOutOfScope(const report::RuleVerdict& rule) {
+  return rule.verdict == report::Verdict::Excluded || rule.verdict == report::Verdict::Unreachable;
+}
+
+void countInGate(CoverageGate& gate, const std::string& name, const std::string& fault) {
+  ++gate.inScope;
+  if (fault.empty()) {
+    ++gate.passed;
+  } else {
+    gate.missing.push_back(fmt::format("{}: {}", name, fault));
+  }
+}
+
+void countRules(const report::Assessment& assessment, CoverageGate& gate) {
+  const suite::Inventory& inventory = assessment.dossier.inventory;
+  for (size_t at = 0; at < inventory.rules.size(); ++at) {
+    const report::RuleVerdict& rule = assessment.rules[at];
+    if (isOutOfScope(rule)) continue;
+    const bool falls =
+        rule.verdict == report::Verdict::Different || rule.verdict == report::Verdict::Untested;
+    countInGate(gate, inventory.decision + " " + inventory.rules[at].id,
+                falls ? std::string(nameOf(rule.verdict)) + ", " + rule.reason : "");
+  }
+}
+
+/// Empty if the target passed a fixture for each side that can be reached.
+std::string faultOfBoundary(const suite::Boundary& boundary,
+                            const std::set<std::string_view>& passed) {
+  for (const suite::BoundarySide& side : boundary.sides) {
+    if (side.status == suite::SideStatus::Unreached)
+      return fmt::format("no fixture has its side `{}`", side.name);
+    if (side.status == suite::SideStatus::Exercised && !passed.contains(side.fixture))
+      return fmt::format("the target has not passed {}", side.fixture);
+  }
+  return {};
+}
+
+void countBoundaries(const report::Assessment& assessment, const suite::Evidence& evidence,
+                     CoverageGate& gate) {
+  const suite::Inventory& inventory = assessment.dossier.inventory;
+  std::set<std::string_view> excluded;
+  for (size_t at = 0; at < inventory.rules.size(); ++at) {
+    if (assessment.rules[at].verdict == report::Verdict::Excluded)
+      excluded.insert(inventory.rules[at].id);
+  }
+  std::set<std::string_view> passed;
+  for (const suite::FixtureResult& result : evidence.results) {
+    if (result.status == suite::Status::Passed) passed.insert(result.id);
+  }
+  const auto isDead = [](const suite::BoundarySide& side) {
+    return side.status == suite::SideStatus::Unreachable;
+  };
+  for (const suite::Boundary& boundary : inventory.boundaries) {
+    if (excluded.contains(boundary.rule) || std::ranges::all_of(boundary.sides, isDead)) continue;
+    countInGate(gate, fmt::format("{} {} ({})", inventory.decision, boundary.id, boundary.text),
+                assessment.dossier.source.changed.empty()
+                    ? faultOfBoundary(boundary, passed)
+                    : "the source has changed since the suite was made");
+  }
+}
+
+}  // namespace
+
+bool CoverageGate::isMet() const {
+  return Decimal{static_cast<int64_t>(100 * passed)} >=
+         leastPercent * Decimal{static_cast<int64_t>(inScope)};
+}
+
+std::string CoverageGate::summary() const {
+  // Cut and not rounded, so that one miss never reads as 100.
+  const Decimal percent{static_cast<int64_t>(inScope == 0 ? 10000 : 10000 * passed / inScope), 2};
+  return fmt::format("{}: {} of {} ({}%), which {} the gate of {}%", name(), passed, inScope,
+                     percent.trimmed().toString(), isMet() ? "meets" : "is below",
+                     leastPercent.toString());
+}
+
+std::vector<CoverageGate> gatesOf(const RunOptions& options, std::span<const SuiteRun> runs) {
+  std::vector<CoverageGate> gates;
+  if (!options.leastRuleCoverage.empty())
+    gates.push_back({true, percentOfGate("--min-rule-coverage", options.leastRuleCoverage)});
+  if (!options.leastBoundaryCoverage.empty())
+    gates.push_back(
+        {false, percentOfGate("--min-boundary-coverage", options.leastBoundaryCoverage)});
+  for (const SuiteRun& run : runs) {
+    if (gates.empty() || run.inventory) continue;
+    throw InputError({run.whole.path.string()},
+                     fmt::format("a gate needs the suite's inventory, rules/{}.rules.json",
+                                 suite::nameOfSuiteFile(run.whole.path)),
+                     "keep rules/ beside fixtures/, or write both again with `cobeq generate`");
+  }
+  return gates;
+}
+
+void countCoverage(const SuiteRun& run, std::span<CoverageGate> gates) {
+  if (gates.empty() || !run.inventory) return;
+  const report::Assessment assessment =
+      report::assess({.suite = run.whole.suite,
+                      .inventory = *run.inventory,
+                      .run = run.evidence,
+                      .source = checkSources(run.whole.suite.origin, run.whole.path)});
+  for (CoverageGate& gate : gates) {
+    if (gate.isOfRules) {
+      countRules(assessment, gate);
+    } else {
+      countBoundaries(assessment, run.evidence, gate);
+    }
+  }
+}
+
+}  // namespace cobeq::commands
