@@ -43,8 +43,9 @@ Confirmation confirmSuite(const LoadedSuite& loaded, const legacy::Compiler& com
                           const ConfirmOptions& options, const Console& console) {
   // Only a failure needs the inventory, but a bad one should not cost a whole run first.
   loadInventory(loaded);
-  const Loaded source =
-      loadOfSuite(loaded.suite, loaded.path, loaded.suite.origin.dialect.name == "ibm");
+  const bool isIbm = loaded.suite.origin.dialect.name == "ibm";
+  const Loaded source = loadOfSuite(loaded.suite, loaded.path, isIbm);
+  if (isIbm && !source.twin) throw InputError(source.warnings);
   const bool hasChanged = reportChanges(loaded, source, console);
   const legacy::ConfirmSettings settings{
       .threads = threadCount(options.jobs),

@@ -119,7 +119,17 @@ class Inference {
     return regions;
   }
 
-  LayoutRequest ofProgram() const { return {parameters(), flow_.exposed, flow_.written}; }
+  /// A caller shares EXTERNAL records with the program, as it does those that it passes.
+  LayoutRequest ofProgram() const {
+    LayoutRequest request{parameters(), flow_.exposed, flow_.written};
+    for (const RegionId id : program_.regions.ids()) {
+      const Region& region = program_.regions[id];
+      if (region.external && region.section == Section::Working && isTouched(id)) {
+        request.regions.push_back(id);
+      }
+    }
+    return request;
+  }
 
   bool canHoldParagraphFields(RegionId id, const std::vector<RegionId>& passed) const {
     const Region& region = program_.regions[id];

@@ -137,6 +137,10 @@ std::string fixturesFileOf(const Bench& bench) {
     if (!one.refusal.empty()) continue;
     cards.add({'B', 0, ++number, cards.plain(one.fixture->id)});
     cards.add({'K', 0, number, cards.plain(one.hash)});
+    for (const std::vector<Patch>& earlier : one.earlierCalls) {
+      cards.addPatches('G', earlier);
+      cards.add({'P'});
+    }
     cards.addPatches('G', one.patches);
     for (uint32_t slot = 0; slot < bench.plan.dataSets.size(); ++slot) {
       const DataSet& dataSet = bench.plan.dataSets[slot];

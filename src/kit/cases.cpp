@@ -42,6 +42,13 @@ suite::Object inLatin1(const Bench& bench, const suite::Object& values,
                        const storage::CodePage& codePage) {
   suite::Object result = decision::withEffectsInLatin1(bench.decision, values, codePage);
   for (auto& [key, value] : result) {
+    if (key == "$before") {
+      suite::List calls = entriesAt(values, key);
+      for (suite::Value& call : calls) {
+        if (call.as<suite::Object>()) call = {inLatin1(bench, *call.as<suite::Object>(), codePage)};
+      }
+      value = {std::move(calls)};
+    }
     const std::optional<storage::Bytes> bytes = rawBytesOf(value);
     const std::optional<decision::Field> field = bytes ? bench.fieldOf(key) : std::nullopt;
     if (bytes && field && bench.program.formats[field->format].usage == storage::Usage::Display) {
@@ -64,16 +71,6 @@ void rehearse(Case& one, const Bench& bench, const storage::CodePage& codePage) 
   for (const decision::Field& output : bench.decision.interface.outputs) {
     if (suite::find(one.expect, output.key) == nullptr) one.unset.push_back(output.key);
   }
-}
-
-std::string whyNotGiven(const suite::Object& given) {
-  for (const auto& [key, value] : given) {
-    if (key == "$before") return "it needs earlier calls";
-    if (key.starts_with('$') && key != "$clock" && key != "$files" && key != "$replies") {
-      return "the kit cannot stage " + key;
-    }
-  }
-  return {};
 }
 
 /// What a batch job cannot stand in for.
@@ -132,8 +129,7 @@ std::string whyNotRun(Case& one, const Bench& bench) {
   return {};
 }
 
-std::string stage(Case& one, const Bench& bench) {
-  if (std::string why = whyNotGiven(one.given); !why.empty()) return why;
+std::string stageCall(Case& one, const Bench& bench) {
   if (std::string why = whyNotRun(one, bench); !why.empty()) return why;
   auto assignments = decision::assignmentsOf(bench.decision, one.given);
   if (const auto* error = std::get_if<decision::FieldError>(&assignments)) return error->message;
@@ -143,6 +139,30 @@ std::string stage(Case& one, const Bench& bench) {
     if (!place) return "the driver cannot fill " + bench.program.regions[assignment.region].name;
     one.patches.push_back({*place, std::move(assignment.bytes)});
   }
+  return {};
+}
+
+/// The driver notes neither the time of an earlier call nor what that writes to a file.
+std::string stageEarlierCalls(Case& one, const Bench& bench) {
+  const suite::List& calls = entriesAt(one.given, "$before");
+  if (calls.empty()) return {};
+  if (bench.decision.first || bench.decision.interface.readsClock || bench.plan.isolates ||
+      !bench.plan.dataSets.empty()) {
+    return "it needs earlier calls of a paragraph, or with files, EXTERNAL items or the clock";
+  }
+  for (auto call = calls.begin(); call != calls.end(); ++call) {
+    Case earlier{.given = *call->as<suite::Object>()};
+    earlier.given.emplace_back("$before", suite::Value{suite::List(calls.begin(), call)});
+    if (std::string why = stageCall(earlier, bench); !why.empty()) return why;
+    one.earlierCalls.push_back(std::move(earlier.patches));
+  }
+  return {};
+}
+
+std::string stage(Case& one, const Bench& bench) {
+  // The model has no answer to a `given` that is malformed, so all that follows is well formed.
+  if (std::string why = stageCall(one, bench); !why.empty()) return why;
+  if (std::string why = stageEarlierCalls(one, bench); !why.empty()) return why;
   for (const auto& [key, value] : one.expect) {
     if (key.starts_with('$')) continue;
     const std::optional<decision::Field> field = bench.fieldOf(key);

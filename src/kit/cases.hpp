@@ -26,6 +26,7 @@ struct Case {
   suite::Object given;  ///< In the decision's code page, as `expect` is.
   suite::Object expect;
   std::vector<std::string> unset;
+  std::vector<std::vector<Patch>> earlierCalls;  ///< The inputs of each of `$before`.
   std::vector<Patch> patches;
   Store<program::FileId, std::vector<decision::Buffer>> files;
   bool stopsRun = false;  ///< The driver's step ends with it, by STOP RUN.

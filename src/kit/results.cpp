@@ -182,7 +182,7 @@ class ResultsReader {
 
   bool finish(Witness& witness) {
     if (witness.fault.empty() && witness.started.empty()) {
-      witness.fault = "its step ended while the driver staged it";
+      witness.fault = "its step ended while the driver staged it, or in an earlier call";
     }
     const bool isWhole = pending_.empty() && !witness.ended.empty() &&
                          std::ranges::none_of(witness.blocks, [](const auto& block) {

@@ -208,10 +208,16 @@ suite::Evidence runTarget(const Compiler& compiler, const suite::Suite& suite,
   suite::Evidence evidence = tryFixtures(compiler, suite, target, settings, true);
   const ChangedSql changed = changedSqlOf(suite, target);
   for (size_t index = 0; index < suite.fixtures.size(); ++index) {
-    std::string cause = changedSqlIn(suite.fixtures[index], changed);
-    if (cause.empty()) continue;
-    evidence.results[index].status = suite::Status::Failed;
-    evidence.results[index].cause = std::move(cause);
+    const suite::Fixture& fixture = suite.fixtures[index];
+    suite::FixtureResult& result = evidence.results[index];
+    if (std::string cause = changedSqlIn(fixture, changed); !cause.empty()) {
+      result.status = suite::Status::Failed;
+      result.cause = std::move(cause);
+    } else if (result.status == suite::Status::Passed &&
+               target::comparesNothing(fixture.expect, suite.normalisations)) {
+      result.status = suite::Status::Skipped;
+      result.cause = "the normalisations leave out all that it expects";
+    }
   }
   if (suite.sql.empty() && !describeSql(target).empty()) {
     evidence.notes.emplace_back("The suite has no `sql`, so no statement's text was compared.");

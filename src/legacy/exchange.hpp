@@ -23,7 +23,7 @@ struct Call {
   decision::Staged staged;
 };
 
-/// Those of `$before`, then the one that is observed.
+/// Those of `$before`, then the one that is observed. That one has the files, which outlive a call.
 using Input = std::vector<Call>;
 
 /// In the order of driver.h.

@@ -113,6 +113,7 @@ Judge::Judge(const suite::Suite& suite, const Setting& setting, uint32_t process
       subject_(setting.isTarget ? "the target" : "the legacy program"),
       processorSeconds_(processorSeconds),
       kinds_(target::kindsOf(suite)),
+      normalisations_(setting.isTarget ? suite.normalisations : target::defaultNormalisations()),
       scratch_(areas_.all.size()) {
   for (const decision::ByteRange& range : decision_.interface.scratch) {
     allow(scratch_, range.region, range.offset, range.size);
@@ -238,7 +239,7 @@ Judgement Judge::ofFields(const Trial& trial, const Observation& seen) const {
     kinds[key] = isNumber ? suite::FieldKind::Number : suite::FieldKind::Text;
     allow(spans, field->region, field->offset, field->size);
   }
-  Judgement judgement{.differences = target::compare(expect, answer, kinds)};
+  Judgement judgement{.differences = target::compare(expect, answer, kinds, normalisations_)};
   addStrayChanges(judgement, std::move(spans), seen);
   return judgement;
 }
@@ -257,10 +258,11 @@ Judgement Judge::ofAnswer(const Trial& trial, const Observation& seen) const {
     return member.first.starts_with('$') ||
            (!hasFields && suite::find(trial.expect, "$abend") != nullptr);
   });
-  std::ranges::move(trial.knowsUnsetMembers
-                        ? target::compareStrictly(expect, answer, kinds_, trial.unset)
-                        : target::compare(expect, answer, kinds_),
-                    std::back_inserter(judgement.differences));
+  std::ranges::move(
+      trial.knowsUnsetMembers
+          ? target::compareStrictly(expect, answer, kinds_, trial.unset, normalisations_)
+          : target::compare(expect, answer, kinds_, normalisations_),
+      std::back_inserter(judgement.differences));
   return judgement;
 }
 

@@ -44,6 +44,7 @@ class Judge {
   std::string subject_;  ///< What messages call the program.
   uint32_t processorSeconds_;
   target::FieldKinds kinds_;
+  target::Normalisations normalisations_;  ///< Only a target gets the suite's.
   Spans scratch_;
 };
 

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/storage/numbers.hpp"
+#include "cobeq/syntax/tree.hpp"
 #include "stubs.hpp"
 
 namespace cobeq::legacy {
@@ -57,11 +59,15 @@ std::string encoded(const Areas& areas, std::span<const Assignment> assignments)
   return head.bytes() + list.bytes();
 }
 
-/// What every fixture starts with. In the program's own storage, only the interface is touched, so
-/// that each VALUE is the compiler's.
-std::vector<Assignment> commonAssignments(const decision::Decision& decision, const Areas& areas) {
+std::map<program::RegionId, storage::ByteView> blanksOf(const decision::Decision& decision) {
   std::map<program::RegionId, storage::ByteView> blank;
   for (const decision::RegionImage& image : decision.blank) blank[image.region] = image.bytes;
+  return blank;
+}
+
+/// What every call finds in the storage that its caller supplies.
+std::vector<Assignment> blankLinkage(const decision::Decision& decision, const Areas& areas) {
+  auto blank = blanksOf(decision);
   std::vector<Assignment> assignments;
   for (const Area& area : areas.all) {
     if (area.kind != AreaKind::Parameter && area.kind != AreaKind::Bound) continue;
@@ -70,6 +76,14 @@ std::vector<Assignment> commonAssignments(const decision::Decision& decision, co
     bytes.resize(area.size, marginByte);
     assignments.push_back({area.region, 0, std::move(bytes)});
   }
+  return assignments;
+}
+
+/// What a fixture's first call finds elsewhere. Only the interface is touched, so that each VALUE
+/// is the compiler's.
+std::vector<Assignment> blankInterface(const decision::Decision& decision) {
+  auto blank = blanksOf(decision);
+  std::vector<Assignment> assignments;
   for (const auto* fields : {&decision.interface.inputs, &decision.interface.outputs}) {
     for (const decision::Field& field : *fields) {
       const storage::ByteView image = blank[field.region];
@@ -94,6 +108,8 @@ void writeCallSetup(Writer& out, const Batch& batch) {
   const program::Program& program = *batch.decision.program;
   out.text(toLatin1(upperCase(batch.areas.calledName)));
   out.flag(batch.areas.loadsItself);
+  const program::Unit& main = program.mainUnit();
+  out.flag(!batch.decision.first && main.file->programs[main.indexInFile].usesCics);
   out.number(batch.callees.size());
   for (const Callee& callee : batch.callees) {
     out.text(callee.calledAs);
@@ -106,7 +122,8 @@ void writeCallSetup(Writer& out, const Batch& batch) {
   }
   out.number(batch.areas.parameters.size());
   for (const uint32_t parameter : batch.areas.parameters) out.number(parameter);
-  out.text(encoded(batch.areas, commonAssignments(batch.decision, batch.areas)));
+  out.text(encoded(batch.areas, blankLinkage(batch.decision, batch.areas)));
+  out.text(encoded(batch.areas, blankInterface(batch.decision)));
 }
 
 uint32_t portOf(const decision::Ports& ports, program::FileId file, std::string_view verb) {
@@ -188,7 +205,6 @@ void writeSite(Writer& out, const decision::Decision& decision, program::Request
   out.text(" " + join(request.options, " ") + " ");
   out.number(program.paragraphs[program.instructions[request.at].paragraph].unit.index);
   out.number(port ? port.index : noNumber);
-  out.flag(command.service == program::Service::Cics);
   out.flag(command.isRecorded);
   out.number(static_cast<size_t>(command.leaves));
   out.flag(request.takesConditions);
@@ -238,18 +254,21 @@ void writeReplies(Writer& out, const decision::Decision& decision, const decisio
   out.text(list.bytes());
 }
 
-void writeCall(Writer& out, const Batch& batch, const Call& call) {
-  out.text(call.clock);
-  out.text(encoded(batch.areas, call.assignments));
-  for (const program::FileId file : batch.decision.program->files.ids()) {
+void writeFiles(Writer& out, const decision::Staged& staged) {
+  for (const std::vector<decision::Buffer>& file : staged.files) {
     Writer records;
-    records.number(call.staged.files[file].size());
-    for (const decision::Buffer& record : call.staged.files[file]) {
+    records.number(file.size());
+    for (const decision::Buffer& record : file) {
       records.number(record.number);
       records.text(record.bytes);
     }
     out.text(records.bytes());
   }
+}
+
+void writeCall(Writer& out, const Batch& batch, const Call& call) {
+  out.text(call.clock);
+  out.text(encoded(batch.areas, call.assignments));
   const decision::Ports& ports = *batch.decision.ports;
   for (const decision::PortId port : ports.all.ids()) {
     writeReplies(out, batch.decision, ports.all[port], call.staged.replies[port]);
@@ -273,6 +292,7 @@ std::string ordersOf(const Batch& batch) {
   out.number(batch.inputs.size());
   for (const Input* input : batch.inputs) {
     Writer calls;
+    writeFiles(calls, input->back().staged);
     calls.number(input->size());
     for (const Call& call : *input) writeCall(calls, batch, call);
     out.text(calls.bytes());

@@ -217,7 +217,7 @@ std::string execOf(const Request& request, const std::string& routes) {
     return "CALL STATIC \"COBEQ_EXEC\" RETURNING OMITTED END-CALL ";
   }
   std::string text =
-      fmt::format("CALL STATIC \"COBEQ_EXEC\" RETURNING {} END-CALL {}", routeItem, routes);
+      fmt::format("CALL STATIC \"COBEQ_CICS\" RETURNING {} END-CALL {}", routeItem, routes);
   if (request.command->leaves == program::Leaves::Program) {
     text += fmt::format("IF {} < 0 GOBACK END-IF ", routeItem);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <set>
+#include <span>
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/program/reference.hpp"
@@ -64,9 +65,24 @@ class Stager {
       addCall(*object);
     }
     addCall(given);
+    if (trial_.fault.empty()) shareWithEarlierCalls();
   }
 
  private:
+  void shareWithEarlierCalls() {
+    Call& last = trial_.input.back();
+    for (Call& call : std::span(trial_.input).first(trial_.input.size() - 1)) {
+      if (call.clock.empty()) call.clock = last.clock;
+      for (const program::FileId id : call.staged.files.ids()) {
+        if (call.staged.files[id].empty()) continue;
+        if (!last.staged.files[id].empty()) {
+          return refuse("two calls give the records of " + keyOf(setting_.decision, id));
+        }
+        last.staged.files[id] = std::move(call.staged.files[id]);
+      }
+    }
+  }
+
   void refuse(const std::string& why) { trial_.fault = "its `given` cannot be used: " + why; }
 
   void addCall(const suite::Object& given) {

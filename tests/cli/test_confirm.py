@@ -78,9 +78,10 @@ class ComparisonTest(ConfirmCase):
             fixture({"KIND": 2}, {"LABEL-1": "NONE", "NO-SUCH": 1}),
             fixture({"KIND": 12}, {"LABEL-1": "NONE"}), status=1)
         self.assert_statuses(results, "failed", "failed", "failed", "passed", "failed", "failed")
-        for part in ('AMOUNT: expected "0.66", got "0.67"', "did not fire R1",
-                     'LABEL-1: expected "", got "NONE"'):
+        for part in ('AMOUNT: expected "0.66", got "0.67"', "did not fire R1"):
             self.assertIn(part, self.output)
+        [stray] = results[2]["differences"]
+        self.assertEqual((stray["key"], stray["actual"]), ("LABEL-1", "NONE"))
         self.assertIn("NO-SUCH", results[4]["cause"])
         self.assertIn("KIND", results[5]["cause"])
 

@@ -99,7 +99,8 @@ class FileTest(ConfirmCase):
         written = {"ACCOUNTS": [account("A", "1.00", "WRITE")]}
         self.confirm(
             posting(),
-            fixture(failing("READ ACCOUNTS", "30"), {"$display": ["STATUS 30"]}, fires=["R2", "R5"]),
+            fixture(failing("READ ACCOUNTS", "30"), {"$display": ["STATUS 30"]},
+                    fires=["R2", "R5"]),
             fixture(failing("READ MOVES", "00", "30"), {"$abend": "U4038", "$written": written},
                     fires=["R2", "R3"]),
             fixture(failing("OPEN MOVES", "35"), {"$abend": "U4038"}), dialect="ibm")
@@ -190,8 +191,8 @@ def quote(price):
 class RequestTest(ConfirmCase):
     def test_sql_with_nulls_whenever_and_an_abend(self):
         results = self.confirm(
-            pricing(), priced({"PRICE": "1.25"}, quote("2.50")), priced({"PRICE": None}, quote(None)),
-            priced({"status": 100}),
+            pricing(), priced({"PRICE": "1.25"}, quote("2.50")),
+            priced({"PRICE": None}, quote(None)), priced({"status": 100}),
             priced({"status": -911}, {"call": "CALL CEE3ABD", "arg1": 911, "arg2": 1},
                    **{"$abend": "U0911"}),
             priced({"PRICE": "1.25"}), priced({"PRICE": "1.25"}, quote("2.51")),
@@ -203,7 +204,8 @@ class RequestTest(ConfirmCase):
 
     def test_cics_goes_where_its_handlers_say(self):
         text = source("""    EXEC CICS HANDLE CONDITION NOTFND(MISSING) END-EXEC.
-    IF CA-KEY = 'H' EXEC CICS HANDLE ABEND LABEL(CAUGHT) END-EXEC.
+    IF CA-KEY = 'H'
+        EXEC CICS HANDLE ABEND LABEL(CAUGHT) END-EXEC.
     EXEC CICS READ FILE('NAMES') INTO(ONE-NAME) RIDFLD(CA-KEY)
     END-EXEC.
     EXEC CICS ASKTIME ABSTIME(NOW) END-EXEC.
@@ -243,6 +245,7 @@ LINKAGE SECTION.
         ON EXCEPTION DISPLAY 'NO LOOKUP' GOBACK.
     CALL 'CBLTDLI' USING GET-UNIQUE DB-PCB SEGMENT-1 WANTED.
     DISPLAY RATE '/' PCB-STATUS '/' SEGMENT-1.
+    ADD 1 TO RETURN-CODE.
     GOBACK.""", data="""01  WANTED PIC XX.
 01  GET-UNIQUE PIC X(4) VALUE 'GU'.
 01  SEGMENT-1 PIC X(3) VALUE SPACES.
@@ -257,10 +260,10 @@ LINKAGE SECTION.
         accept = {"ACCEPT SYSIN": [{"INTO": "AB"}]}
         self.confirm(
             text,
-            fixture({"$replies": {**accept, "CALL LOOKUP": [{"arg1": {"RATE": 42}, "RETURN-CODE": 4}],
-                                  "IMS GU DB-PCB": [{"status": "GE"}]}},
+            fixture({"$replies": {**accept, "IMS GU DB-PCB": [{"status": "GE"}],
+                                  "CALL LOOKUP": [{"arg1": {"RATE": 42}, "RETURN-CODE": 4}]}},
                     {"$calls": [lookup, {"call": "IMS GU DB-PCB", "SSA1": "AB"}],
-                     "$display": ["42/GE/"], "$returnCode": 4, "PCB-STATUS": "GE"}),
+                     "$display": ["42/GE/"], "$returnCode": 5, "PCB-STATUS": "GE"}),
             fixture({"$replies": {**accept, "CALL LOOKUP": [{"status": "EXCEPTION"}]}},
                     {"$calls": [lookup], "$display": ["NO LOOKUP"]}))
 
@@ -274,9 +277,25 @@ class StateTest(ConfirmCase):
                                    {"AMOUNT": 12, "$display": ["12"]}),
                      fixture({"AMOUNT": 5}, {"AMOUNT": 5, "$display": ["05"]}))
 
+    def test_files_outlive_an_earlier_call(self):
+        text = source("""    OPEN I-O COUNTS.
+    READ COUNTS.
+    ADD 1 TO USES.
+    REWRITE USES.
+    CLOSE COUNTS.
+    ACCEPT TODAY FROM DATE.
+    IF USES = 2 MOVE TODAY TO SINCE.
+    DISPLAY SINCE.
+    GOBACK.""", data="01  TODAY PIC 9(6).\n01  SINCE PIC 9(6) VALUE 0.",
+                      selects="SELECT COUNTS ASSIGN TO CT.", files="FD  COUNTS.\n01  USES PIC 9.")
+        self.confirm(text, fixture(
+            {"$before": [{}], "$clock": "2024-02-29", "$files": {"COUNTS": [{"USES": 1}]}},
+            {"$display": ["240229"], "$files": {"COUNTS": [{"USES": 3}]},
+             "$written": {"COUNTS": [{"$verb": "REWRITE", "USES": 3}]}}))
+
     def test_external_data_that_only_a_callee_has_is_watched(self):
-        self.write("HELPER.cbl", source("    ADD 1 TO SHARED.\n    GOBACK.",
-                                        data="01  SHARED PIC 99 EXTERNAL.").replace("SAMPLE", "HELPER"))
+        helper = source("    ADD 1 TO SHARED.\n    GOBACK.", data="01  SHARED PIC 99 EXTERNAL.")
+        self.write("HELPER.cbl", helper.replace("SAMPLE", "HELPER"))
         results = self.confirm(source("    CALL 'HELPER'.\n    GOBACK."),
                                fixture({"SHARED": 7}, {"SHARED": 8}),
                                fixture({"SHARED": 7}, {"$returnCode": 0}), status=1)
@@ -295,4 +314,5 @@ PROCEDURE DIVISION USING AMOUNT.
     MOVE 8 TO RETURN-CODE.
 END PROGRAM INNER.
 END PROGRAM SAMPLE.""", data="01  FACTOR PIC 9 GLOBAL VALUE 3.")
-        self.confirm(text, fixture({"AMOUNT": 7}, {"AMOUNT": 21, "$returnCode": 8}), program="INNER")
+        self.confirm(text, fixture({"AMOUNT": 7}, {"AMOUNT": 21, "$returnCode": 8}),
+                     program="INNER")

@@ -219,6 +219,14 @@ class RoundTrip(KitTest):
         self.assertIn("RECFM=VB,LRECL=104", setup)
         self.assertRegex(run, r"//CARDFIL1 DD DISP=OLD,DSN=\S+F001\.P1")
 
+    def test_earlier_calls_keep_their_state_and_other_fixtures_do_not(self):
+        plain = {"TIER": "S", "AMOUNT": 100}
+        self.own_suite(PROGRAMS / "COUNTER.cbl", {
+            "again": ({"$before": [plain, {"TIER": "G"}], **plain}, {"CHARGE": "5.00"}),
+            "afresh": (plain, {"CHARGE": "10.00"})})
+        self.assertEqual(self.having("passed", self.judged(self.rehearse()[1])),
+                         ["again", "afresh"])
+
     def test_paragraph_with_a_record_an_index_and_stop_run(self):
         made = self.summary("generate", PROGRAMS / "LEDGER.cbl", "--paragraph", "NAME-BAND")
         self.assertEqual(len(self.having("passed", self.judged(self.rehearse()[1]))),
@@ -294,7 +302,7 @@ class FromAMainframe(KitTest):
         source = self.folder / "PLATFORM.cbl"
         source.write_text(source.read_text().replace("600", "500"))
         self.assertIn("has changed", self.refusal(results))
-        self.cobeq("generate", source)
+        self.cobeq("generate", source, "--update")
         self.assertIn("older suite", self.refusal(results))
         shutil.rmtree(self.folder / "fixtures")
         self.cobeq("generate", PROGRAMS / "CLOCK.cbl")
@@ -304,7 +312,8 @@ class FromAMainframe(KitTest):
     def test_a_driver_is_a_mainframe_only_if_the_user_says_so(self):
         self.cobeq("run", ".", "--command", self.model)
         sensitive = sum("platform" in fixture for fixture in self.suite["fixtures"])
-        self.assertEqual(self.summary("confirm", ".", "--command", self.model)["skipped"], sensitive)
+        summary = self.summary("confirm", ".", "--command", self.model)
+        self.assertEqual(summary["skipped"], sensitive)
         self.assertEqual(self.places(), {("equal", "driver")})
         self.cobeq("confirm", ".", "--command", self.model, "--mainframe", "--strict")
         self.assertEqual(self.places(), {("equal", "mainframe")})

@@ -175,8 +175,7 @@
        CQ-FIXTURE.
            MOVE CQ-IN-POSITION TO CQ-LAST
            MOVE SPACES TO CQ-FAULT
-           MOVE CQ-COMMON-IMAGE TO CQ-IMAGE CQ-BEFORE
-           MOVE CQ-COMMON-MASK TO CQ-MASK
+           PERFORM CQ-CLEAR-IMAGE
            PERFORM CQ-EXTEND-RESULTS
            PERFORM CQ-STAGE UNTIL CQ-IN-KIND = 'E'
            IF CQ-FAULT = SPACES
@@ -184,6 +183,9 @@
            END-IF
            PERFORM CQ-FINISH
            MOVE '{{isolates}}' TO CQ-STEP-SWITCH.
+       CQ-CLEAR-IMAGE.
+           MOVE CQ-COMMON-IMAGE TO CQ-IMAGE CQ-BEFORE
+           MOVE CQ-COMMON-MASK TO CQ-MASK.
        CQ-STAGE.
            EVALUATE CQ-IN-KIND
                WHEN 'B'
@@ -193,6 +195,12 @@
                    COMPUTE CQ-AT = CQ-IN-POSITION + 1
                    MOVE CQ-IN-DATA TO CQ-IMAGE (CQ-AT:CQ-IN-SIZE)
                    MOVE ALL 'Y' TO CQ-MASK (CQ-AT:CQ-IN-SIZE)
+               WHEN 'P'
+                   PERFORM CQ-LOAD
+                   PERFORM CQ-CLOSE-RESULTS
+                   PERFORM CQ-ENTER
+                   PERFORM CQ-EXTEND-RESULTS
+                   PERFORM CQ-CLEAR-IMAGE
                WHEN 'O'
                    MOVE CQ-IN-SLOT TO CQ-SLOT
                    MOVE 'EMPTY' TO CQ-ACTION
@@ -214,21 +222,25 @@
        CQ-APPEND.
            MOVE CQ-IN-DATA TO CQ-BUFFER (CQ-LENGTH + 1:CQ-IN-SIZE)
            ADD CQ-IN-SIZE TO CQ-LENGTH.
-      * THE RESULTS ARE CLOSED, SO THAT AN ABEND LOSES NONE OF THEM.
-       CQ-CALL.
+       CQ-LOAD.
 {{loads}}
-           MOVE 'T' TO CQ-OUT-KIND
-           PERFORM CQ-WRITE-STAMP
-           PERFORM CQ-CLOSE-RESULTS
-           DISPLAY 'COBEQ BEGIN ' CQ-LAST
+           MOVE 0 TO RETURN-CODE.
+      * THE RESULTS ARE CLOSED, SO THAT AN ABEND LOSES NONE OF THEM.
+       CQ-ENTER.
 {{called}}
-           MOVE 0 TO RETURN-CODE
            CALL CQ-PROGRAM
 {{using}}
                ON EXCEPTION
                    MOVE 'THE PROGRAM IS IN NO LIBRARY OF THE STEP'
                        TO CQ-FAULT
-           END-CALL
+           END-CALL.
+       CQ-CALL.
+           PERFORM CQ-LOAD
+           MOVE 'T' TO CQ-OUT-KIND
+           PERFORM CQ-WRITE-STAMP
+           PERFORM CQ-CLOSE-RESULTS
+           DISPLAY 'COBEQ BEGIN ' CQ-LAST
+           PERFORM CQ-ENTER
            MOVE RETURN-CODE TO CQ-STAMP-CODE
            DISPLAY 'COBEQ END'
            PERFORM CQ-EXTEND-RESULTS

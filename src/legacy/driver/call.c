@@ -14,11 +14,11 @@ typedef struct {
 } Callee;
 
 static Text entry;
-static uint32_t calleeCount, regionCount, parameterCount, loadsItself;
+static uint32_t calleeCount, regionCount, parameterCount, loadsItself, runsUnderCics;
 static Callee* callees;
 static Region* regions;
 static void* parameters[ParameterLimit];
-static const char *commonAssignments, *ownAssignments;
+static const char *blankLinkage, *blankInterface, *ownAssignments;
 static uint32_t callsLeft;  // After the one under way.
 static char* displayed;
 static size_t displayedSize;
@@ -26,6 +26,7 @@ static size_t displayedSize;
 static void readCallSetup(void) {
   entry = takeText();
   loadsItself = takeNumber();
+  runsUnderCics = takeNumber();
   calleeCount = takeNumber();
   callees = allocate(calleeCount, sizeof *callees);
   for (Callee* callee = callees; callee < callees + calleeCount; ++callee) {
@@ -43,7 +44,8 @@ static void readCallSetup(void) {
   }
   parameterCount = takeNumber();
   for (uint32_t at = 0; at < parameterCount; ++at) parameters[at] = regions[takeNumber()].address;
-  commonAssignments = takeText().bytes;
+  blankLinkage = takeText().bytes;
+  blankInterface = takeText().bytes;
 }
 
 static void assign(const char* assignments) {
@@ -95,7 +97,9 @@ void COBEQ_WATCH(int region, int offset, int laidOut, int size, unsigned char* i
 void COBEQ_LOAD(void) {
   if (isLoaded) cobeq_refuse("the start of the program a second time");
   isLoaded = 1;
-  assign(commonAssignments);
+  assign(blankLinkage);
+  if (blankInterface) assign(blankInterface);
+  blankInterface = NULL;
   assign(ownAssignments);
   photograph(before);
 }
@@ -202,7 +206,6 @@ static void setClock(Text clock) {
 static int runCall(void) {
   setClock(takeText());
   ownAssignments = takeText().bytes;
-  stockFiles();
   stockReplies();
   const char* next = cursor;
   forgetHandlers();
@@ -215,6 +218,14 @@ static int runCall(void) {
   return returnCode;
 }
 
+// CICS gives each task storage of its own.
+static void cancelAll(void) {
+  cob_cancel(entry.bytes);
+  for (const Callee* callee = callees; callee < callees + calleeCount; ++callee) {
+    cob_cancel(callee->program.bytes);
+  }
+}
+
 static void runCalls(void) {
   stdout = open_memstream(&displayed, &displayedSize);
   if (!stdout) fail("open_memstream");
@@ -222,6 +233,10 @@ static void runCalls(void) {
     if (region->externalName.size == 0) continue;
     region->address = cob_external_addr(region->externalName.bytes, (int)region->size);
   }
-  for (callsLeft = takeNumber() - 1; callsLeft > 0; --callsLeft) runCall();
+  stockFiles();
+  for (callsLeft = takeNumber() - 1; callsLeft > 0; --callsLeft) {
+    runCall();
+    if (runsUnderCics) cancelAll();
+  }
   end(Returned, runCall());
 }

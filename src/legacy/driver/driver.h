@@ -85,7 +85,6 @@ typedef struct {
   Text options;  // Each between spaces.
   uint32_t unit;
   uint32_t port;
-  uint32_t isCics;
   uint32_t isRecorded;
   uint32_t leaves;
   uint32_t takesConditions;

@@ -60,12 +60,8 @@ static void readFileSetup(void) {
   }
 }
 
-// A file that an earlier call has left open stays as it is.
 static void stockFiles(void) {
-  for (File* file = files; file < files + fileCount; ++file) {
-    file->stock = takeText().bytes;
-    if (!file->real || file->real->open_mode == COB_OPEN_CLOSED) file->twin = NULL;
-  }
+  for (File* file = files; file < files + fileCount; ++file) file->stock = takeText().bytes;
 }
 
 // A GLOBAL file is used by other programs than the one that declares it.

@@ -49,7 +49,6 @@ static void readSite(Site* site) {
   site->options = takeText();
   site->unit = takeNumber();
   site->port = takeNumber();
-  site->isCics = takeNumber();
   site->isRecorded = takeNumber();
   site->leaves = takeNumber();
   site->takesConditions = takeNumber();
@@ -293,11 +292,14 @@ static Status exchange(Site* site) {
   return status;
 }
 
-// An EXEC block. Returns where the program goes on.
-int COBEQ_EXEC(void) {
+// An EXEC SQL or EXEC DLI block.
+void COBEQ_EXEC(void) { exchange(pending); }
+
+// An EXEC CICS block. Returns where the program goes on.
+int COBEQ_CICS(void) {
   Site* site = pending;
   Status status = exchange(site);
-  return site->isCics ? routeAfter(site, &status, aidField.data ? &aidField : NULL) : GoesOn;
+  return routeAfter(site, &status, aidField.data ? &aidField : NULL);
 }
 
 // Language Environment keeps the last twelve bits of the code.
