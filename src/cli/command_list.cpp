@@ -10,6 +10,9 @@ Command mutateCommand();
 Command confirmCommand();
 Command runCommand();
 Command exportCommand();
+std::vector<Command> decidingCommands();
+Command verifyCommand();
+Command explainCommand();
 Command reportCommand();
 Command dumpCommand();
 
@@ -23,6 +26,9 @@ std::vector<Command> allCommands() {
   commands.push_back(runCommand());
   commands.push_back(mutateCommand());
   commands.push_back(exportCommand());
+  for (Command& command : decidingCommands()) commands.push_back(std::move(command));
+  commands.push_back(verifyCommand());
+  commands.push_back(explainCommand());
   commands.push_back(reportCommand());
   commands.push_back(dumpCommand());
   return commands;

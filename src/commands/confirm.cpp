@@ -97,7 +97,7 @@ Outcome confirm(const ConfirmOptions& options, const Console& console) {
   if (!options.results.empty() || !options.command.empty() || options.isMainframe) {
     return confirmElsewhere(options, console);
   }
-  const std::vector<LoadedSuite> suites = loadSuites(options.suites);
+  const std::vector<LoadedSuite> suites = loadLegacySuites(options.suites);
   const legacy::Compiler compiler = legacy::findCompiler();
   if (!compiler.isReference()) {
     console.diagnose({Severity::Warning,

@@ -228,7 +228,7 @@ void checkUsage(const ConfirmOptions& options) {
 
 Outcome confirmElsewhere(const ConfirmOptions& options, const Console& console) {
   checkUsage(options);
-  const std::vector<LoadedSuite> suites = loadSuites(options.suites);
+  const std::vector<LoadedSuite> suites = loadLegacySuites(options.suites);
   for (const LoadedSuite& loaded : suites) loadInventory(loaded);
   std::map<const LoadedSuite*, Hearing> hearings;
   for (const std::filesystem::path& path : options.results) {

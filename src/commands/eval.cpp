@@ -1,7 +1,9 @@
 #include "cobeq/commands/eval.hpp"
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/commands/decided.hpp"
 #include "cobeq/machine/answer.hpp"
+#include "cobeq/suite/origin.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -23,12 +25,26 @@ std::variant<suite::Object, std::string> answerLine(machine::Machine& model,
   return machine::answerOf(model).expect;
 }
 
+Decided loadWithLedger(const SourceOptions& options) {
+  Loaded legacy = loadOnly(options);
+  const std::filesystem::path path =
+      suite::ledgerPath(suite::suitePath(options.out, legacy.decision.name));
+  if (!std::filesystem::exists(path)) {
+    throw InputError({path.string()}, "there is no such ledger",
+                     "name the suite's folder with --out, or leave --amended out");
+  }
+  return applyLedger(std::move(legacy), suite::readLedger(path), {});
+}
+
 }  // namespace
 
-Outcome eval(const SourceOptions& options, std::istream& input, const Console& console) {
-  const Loaded loaded = loadOnly(options);
-  console.diagnoseAll(loaded.warnings);
-  machine::Machine model(loaded.decision);
+Outcome eval(const SourceOptions& options, bool isAmended, std::istream& input,
+             const Console& console) {
+  const Decided decided = isAmended ? loadWithLedger(options) : Decided{loadOnly(options)};
+  console.diagnoseAll(decided.legacy.warnings);
+  machine::Machine model(decided.model().decision);
+  std::optional<suite::Suite> frame;
+  if (!decided.adoptions.empty()) frame = skeletonOf(decided, options.out).suite;
   uint32_t number = 0;
   int64_t answered = 0;
   int64_t refused = 0;
@@ -42,6 +58,12 @@ Outcome eval(const SourceOptions& options, std::istream& input, const Console& c
       ++refused;
     } else {
       ++answered;
+      if (frame) {
+        frame->fixtures = {{.given = *suite::parseJson(line, "").as<suite::Object>(),
+                            .expect = std::get<suite::Object>(answer)}};
+        applyAdoptions(decided, *frame);
+        answer = frame->fixtures.front().expect;
+      }
     }
     if (!console.print(suite::toJsonLine({std::move(std::get<suite::Object>(answer))}) + "\n"))
       break;

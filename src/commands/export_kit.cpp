@@ -66,7 +66,7 @@ void withSubject(const LoadedSuite& loaded, bool isRehearsal,
 }
 
 Outcome exportKit(const ExportOptions& options, const Console& console) {
-  const std::vector<LoadedSuite> suites = loadSuites(options.suites);
+  const std::vector<LoadedSuite> suites = loadLegacySuites(options.suites);
   Outcome outcome;
   suite::List kits;
   size_t fixtures = 0;

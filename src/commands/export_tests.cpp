@@ -7,6 +7,7 @@
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/commands/decided.hpp"
 #include "cobeq/commands/hand_edits.hpp"
 #include "cobeq/report/failures.hpp"
 #include "cobeq/target/exported_test.hpp"
@@ -54,6 +55,7 @@ TestProject testProjectOf(const ExportOptions& options) {
 /// The test trusts its copy of the suite, so an edit must not get into it.
 void refuseEditedSuite(const LoadedSuite& loaded, const Console& console) {
   refuseOtherTerms(loaded);
+  refuseLaggingSuite(loaded);
   const std::optional<suite::Inventory> inventory = loadInventory(loaded);
   Diagnostics edits =
       handEditsOf(loaded.suite, inventory ? &*inventory : nullptr).diagnostics(loaded.path);

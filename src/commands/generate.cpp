@@ -4,12 +4,13 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "cobeq/base/parallel.hpp"
-#include "cobeq/generate/generate.hpp"
 #include "cobeq/suite/members.hpp"
 #include "cobeq/suite/origin.hpp"
 #include "cobeq/suite/terms.hpp"
+#include "deriving.hpp"
 #include "regenerate.hpp"
 
 namespace cobeq::commands {
@@ -97,6 +98,17 @@ std::string describe(const Skeleton& made, const Counts& list) {
   return fmt::format("{}\n{}", text, listFew(lines));
 }
 
+/// The decisions on rules whose COBOL is no longer what was decided on.
+std::string describeStale(const suite::Ledger& ledger, const Skeleton& made) {
+  std::string text;
+  for (const suite::EntryStanding& one : suite::historyOf(ledger, made.suite, made.inventory)) {
+    if (one.staleRules.empty()) continue;
+    text += fmt::format("  entry {} of the ledger is stale, since {}: {}\n", one.entry.number,
+                        one.why.substr(0, one.why.rfind(" since")), suite::summaryOf(one.entry));
+  }
+  return text;
+}
+
 class Generation {
  public:
   Generation(const GenerateOptions& options, const Console& console)
@@ -127,7 +139,6 @@ class Generation {
 
  private:
   void generateOne(const Loaded& loaded) {
-    const std::filesystem::path& out = options_.source.out;
     const std::string& name = loaded.decision.name;
     const auto [namesake, isFirst] = sources_.emplace(name, loaded.request.source());
     if (!isFirst) {
@@ -136,57 +147,101 @@ class Generation {
           fmt::format("{} is also the name of the decision in {}", name, namesake->second.string()),
           "give each a name of its own in cobeq.toml, or generate them into different folders");
     }
-    suite::DecisionConfiguration configuration = loaded.request.wanted;
-    if (options_.effort) configuration.settings.effort = options_.effort;
-    Skeleton made = skeletonOf(loaded, out);
-    for (std::string& warning : suite::warningsOfTolerances(made.suite)) {
+    const std::filesystem::path suiteFile = suite::suitePath(options_.source.out, name);
+    std::optional<LedgerLock> lock;
+    if (!options_.check && std::filesystem::exists(suite::ledgerPath(suiteFile)))
+      lock.emplace(suiteFile);
+    Work work = prepare(loaded, suiteFile);
+    if (work.parting.empty() && work.changes.empty()) {
+      report(loaded, work.earlier, "the suite is up to date");
+    } else if (options_.check) {
+      refuse(work,
+             "has parted from its source: " +
+                 (work.parting.empty() ? "its fixtures are not the program's" : work.parting));
+    } else {
+      complete(work, suiteFile);
+    }
+  }
+
+  /// All that is known before any search.
+  struct Work {
+    suite::Ledger ledger;
+    Skeleton earlier;  ///< Without a suite, empty.
+    bool isFirst = true;
+    Decided decided;  ///< With the entries that `earlier` has taken in.
+    Searching searching;
+    Skeleton made;
+    std::vector<suite::Fixture> kept;
+    std::vector<Change> changes;
+    std::string parting;  ///< What else than `changes` keeps `earlier` from being up to date.
+  };
+
+  Work prepare(const Loaded& loaded, const std::filesystem::path& suiteFile) {
+    Work work{
+        .ledger = suite::readLedger(suite::ledgerPath(suiteFile)),
+        .isFirst = !std::filesystem::exists(suiteFile),
+        .searching = {loaded.request.wanted, threadCount(options_.source.jobs), console_.progress}};
+    if (options_.effort) work.searching.configuration.settings.effort = options_.effort;
+    if (!work.isFirst) work.earlier = readEarlier(suiteFile);
+    const suite::Suite& was = work.earlier.suite;
+    suite::requireHead(work.ledger, was, suiteFile);
+    work.decided =
+        applyLedger(loaded, {work.ledger.begin(), work.ledger.begin() + was.ledger.entries},
+                    work.earlier.inventory);
+    work.made = skeletonOf(work.decided, options_.source.out);
+    suite::Suite& now = work.made.suite;
+    for (std::string& warning : suite::warningsOfTolerances(now)) {
       console_.diagnose(
           {Severity::Warning, {loaded.request.configuration.string()}, std::move(warning)});
     }
-    made.suite.origin.searchHash = searchHashOf(loaded.decision, configuration);
-    const std::optional<Skeleton> earlier = readEarlier(out, name);
-    std::vector<Change> changes;
-    generate::Job job{loaded.decision, loaded.twin ? &*loaded.twin : nullptr, configuration,
-                      threadCount(options_.source.jobs), console_.progress};
-    if (earlier) {
-      changes = changesOf(earlier->suite, earlier->inventory, made.suite, loaded.decision);
-      job.kept = carriedOver(earlier->suite, made.suite);
-      job.isSettled = changes.empty() && !options_.fresh &&
-                      earlier->suite.origin.searchHash == made.suite.origin.searchHash;
-      if (options_.fresh) dropGenerated(job.kept, changes);
+    now.origin.searchHash = searchHashOf(loaded.decision, work.searching.configuration);
+    work.changes = changesOf(work.earlier, now, work.decided);
+    work.searching.isSettled = work.changes.empty() && !options_.fresh &&
+                               was.origin.searchHash == now.origin.searchHash &&
+                               was.normalisations == now.normalisations &&
+                               work.earlier.inventory.sourceHash == was.origin.sourceHash;
+    for (const suite::Fixture& fixture : was.fixtures)
+      work.kept.push_back(inPresentKeys(fixture, was, now));
+    if (options_.fresh) dropGenerated(work.kept, work.changes);
+    const size_t carried = work.kept.size();
+    if (options_.add) addOwnInputs(*options_.add, work.decided.model().decision, work.kept);
+    work.parting = work.isFirst                 ? "there is no suite yet"
+                   : work.kept.size() > carried ? "there are inputs to add"
+                   : work.ledger.size() > was.ledger.entries
+                       ? "it has not taken in the ledger's last entries"
+                       : partingOf(work.earlier, work.made);
+    return work;
+  }
+
+  void complete(Work& work, const std::filesystem::path& suiteFile) {
+    const std::filesystem::path& out = options_.source.out;
+    Skeleton& made = work.made;
+    std::set<std::string> carried;
+    for (const suite::Fixture& fixture : work.earlier.suite.fixtures) {
+      if (!options_.fresh || fixture.isOwn) carried.insert(fixture.id);
     }
-    const size_t carried = job.kept.size();
-    if (options_.add) addOwnInputs(*options_.add, loaded.decision, job.kept);
-    const std::string parting = !earlier                    ? "there is no suite yet"
-                                : job.kept.size() > carried ? "there are inputs to add"
-                                                            : partingOf(*earlier, made);
-    if (earlier && job.isSettled && parting.empty())
-      return report(loaded, *earlier, "the suite is up to date");
-    if (options_.check)
-      return refuse(earlier.value_or(made), changes,
-                    "has parted from its source: " +
-                        (parting.empty() ? "its fixtures are not the program's" : parting));
-    if (changes.empty() || options_.update) {
-      generate::generate(job, made.suite, made.inventory);
-      if (earlier) addDropped(earlier->suite, made.suite, changes);
+    if (work.changes.empty() && !options_.add && partingOf(work.earlier, made).empty()) {
+      made = work.earlier;
+    } else if (work.changes.empty() || options_.update) {
+      solve(work.decided, work.earlier, work.kept, work.searching, made);
+      addDropped(work.earlier.suite, made.suite, work.changes);
     }
-    if (earlier && !changes.empty() && !options_.update)
-      return refuse(*earlier, changes,
-                    "is left as it was, since expected values would change or be dropped");
-    suite::writeSuite(suite::suitePath(out, name), made.suite);
-    suite::writeInventory(suite::inventoryPath(out, name), made.inventory);
-    report(loaded, made,
-           fmt::format("wrote {} and {}", suite::suitePath(out, name).lexically_normal().string(),
-                       suite::inventoryPath(out, name).lexically_normal().string()));
-    if (!earlier) return;
-    const auto isNew = [&](const suite::Fixture& fixture) {
-      return std::ranges::count(std::span(job.kept).first(carried), fixture.id,
-                                &suite::Fixture::id) == 0;
-    };
-    const size_t added = std::ranges::count_if(made.suite.fixtures, isNew);
-    outcome_.text += fmt::format("  kept {} of {} fixtures, and added {}\n{}",
-                                 made.suite.fixtures.size() - added, earlier->suite.fixtures.size(),
-                                 added, list(*earlier, changes));
+    if (!work.changes.empty() && !options_.update)
+      return refuse(work, "is left as it was, since expected values would change or be dropped");
+    catchUp(work.decided.legacy, work.ledger, out, work.searching, made);
+    writeBoth(suiteFile, made);
+    report(work.decided.legacy, made,
+           fmt::format("wrote {} and {}", suiteFile.lexically_normal().string(),
+                       suite::inventoryPath(out, made.suite.decision).lexically_normal().string()));
+    if (!work.isFirst) {
+      const size_t kept = std::ranges::count_if(
+          made.suite.fixtures, [&](const suite::Fixture& one) { return carried.contains(one.id); });
+      outcome_.text += fmt::format(
+          "  {}kept {} of {} fixtures, and added {}\n{}",
+          work.parting.empty() ? "" : work.parting + ": ", kept, work.earlier.suite.fixtures.size(),
+          made.suite.fixtures.size() - kept, list(work.earlier, work.changes));
+    }
+    outcome_.text += describeStale(work.ledger, made);
   }
 
   std::string list(const Skeleton& earlier, const std::vector<Change>& changes) {
@@ -201,13 +256,14 @@ class Generation {
     return describe(changes, earlier.inventory);
   }
 
-  void refuse(const Skeleton& earlier, const std::vector<Change>& changes, const std::string& why) {
+  void refuse(const Work& work, const std::string& why) {
     outcome_.status = ExitStatus::Differs;
-    count(earlier);
+    count(work.isFirst ? work.made : work.earlier);
     outcome_.text += fmt::format(
-        "{} {}\n{}  {}\n", earlier.suite.decision, why, list(earlier, changes),
-        changes.empty() ? "no expected value changes: run `cobeq generate` without --check"
-                        : "if these changes are meant, run `cobeq generate --update`");
+        "{} {}\n{}{}  {}\n", work.made.suite.decision, why, list(work.earlier, work.changes),
+        describeStale(work.ledger, work.made),
+        work.changes.empty() ? "run `cobeq generate` without --check"
+                             : "if these changes are meant, run `cobeq generate --update`");
   }
 
   Counts count(const Skeleton& made) {

@@ -120,7 +120,10 @@ std::optional<Attempt> loadProgram(const Request& request, const LoadOptions& op
     decision::Decision decision = decision::analyse(std::move(program), request.wanted, warnings);
     if (options.idsFrom)
       keepEarlierIds(decision, suite::inventoryPath(*options.idsFrom, decision.name));
-    Loaded loaded{.decision = std::move(decision), .request = request, .warnings = warnings};
+    Loaded loaded{.decision = std::move(decision),
+                  .request = request,
+                  .warnings = warnings,
+                  .bundle = std::make_shared<program::Bundle>(bundle)};
     if (options.twin) addTwin(loaded, bundle, indexInFile);
     return Attempt{std::move(loaded)};
   } catch (const InputError& error) {
@@ -152,6 +155,14 @@ std::vector<Attempt> load(const Request& request, const LoadOptions& options) {
     attempts.push_back(failure(std::move(warnings), error));
   }
   return attempts;
+}
+
+Loaded loadAgain(const Loaded& like, const Request& request, const program::Bundle& bundle) {
+  Attempt attempt = loadProgram(request, {.twin = like.twin.has_value()}, bundle,
+                                like.decision.program->mainUnit().indexInFile, {}, false)
+                        .value_or(Attempt());
+  if (!attempt.loaded) throw InputError(std::move(attempt.errors));
+  return *std::move(attempt.loaded);
 }
 
 Loaded loadOnly(const SourceOptions& source, const LoadOptions& options) {

@@ -5,10 +5,9 @@
 #include <map>
 
 #include "cobeq/base/parallel.hpp"
-#include "cobeq/commands/load.hpp"
-#include "cobeq/commands/suites.hpp"
+#include "cobeq/commands/decided.hpp"
 #include "cobeq/generate/generate.hpp"
-#include "cobeq/suite/origin.hpp"
+#include "cobeq/suite/mutation_score.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -61,21 +60,31 @@ struct RuleScore {
 
 suite::Value scoreSuite(const LoadedSuite& stored, const MutateOptions& options,
                         const Console& console, Score& total, std::string& text) {
-  if (const auto state = suite::checkSources(stored.suite.origin, stored.path);
-      !state.changed.empty()) {
-    throw InputError({sourceHasChanged(stored, state.changed.front(), Severity::Error)});
+  const Decided decided = decidedOfSuite(stored);
+  const Loaded& loaded = decided.model();
+  // The faults are the model's, so an adopted answer gives way to the one that it replaced.
+  suite::Suite modelled = stored.suite;
+  for (suite::Fixture& fixture : modelled.fixtures) {
+    if (fixture.isAdopted && fixture.legacy) fixture.expect = fixture.legacy->expect;
   }
-  const Loaded loaded = loadOfSuite(stored.suite, stored.path);
+  suite::MutationScore kept;
   const decision::Decision& decision = loaded.decision;
   Score score;
   std::map<decision::RuleId, RuleScore> byRule;
   for (const generate::Mutant& mutant : generate::mutate(
            {decision, nullptr, loaded.request.wanted, threadCount(options.jobs), console.progress},
-           stored.suite)) {
+           modelled)) {
+    const std::string& id = decision.rules[mutant.rule].id;
+    if (decided.exclusions.contains(id)) continue;
+    if (mutant.status == MutantStatus::Missed)
+      kept.misses.push_back({id, mutant.kind, mutant.text, mutant.place.file, mutant.place.line});
     RuleScore& rule = byRule[mutant.rule];
     for (Score* each : {&total, &score, &rule.score}) each->add(mutant.status);
     if (mutant.status != MutantStatus::Caught) rule.list(mutant);
   }
+  kept.counts = {static_cast<uint32_t>(score.caught), static_cast<uint32_t>(score.equivalent),
+                 static_cast<uint32_t>(score.missed)};
+  suite::writeMutationScore(kept, stored.suite, stored.path);
   suite::List rules;
   for (auto& [id, rule] : byRule) {
     suite::Object summary = rule.score.summary();
@@ -87,6 +96,7 @@ suite::Value scoreSuite(const LoadedSuite& stored, const MutateOptions& options,
                         rule.score.caught + rule.score.missed, rule.text);
   }
   text += fmt::format("{}: {}\n", stored.suite.decision, score.text());
+  if (!decided.exclusions.empty()) text += "  rules that are out of scope have no mutants\n";
   suite::Object summary = score.summary();
   summary.insert(summary.begin(), {"decision", suite::text(stored.suite.decision)});
   summary.emplace_back("rules", suite::Value{std::move(rules)});

@@ -8,7 +8,10 @@
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/commands/hand_edits.hpp"
+#include "cobeq/decision/staging.hpp"
 #include "cobeq/machine/answer.hpp"
+#include "cobeq/suite/inventory_seal.hpp"
 #include "cobeq/suite/json_lines.hpp"
 #include "cobeq/suite/origin.hpp"
 #include "cobeq/target/compare.hpp"
@@ -43,17 +46,6 @@ suite::Object renamed(const suite::Object& values, const Renaming& renaming, boo
     }
   }
   return result;
-}
-
-/// The model's answer, or why it has none.
-std::variant<suite::Object, std::string> modelAnswer(machine::Machine& model,
-                                                     const suite::Object& given) {
-  if (auto problem = machine::loadGiven(model, given)) return std::move(*problem);
-  const machine::Outcome& outcome = model.run();
-  if (!outcome.hasAnswer()) return machine::whyNoAnswer(*model.decision().program, outcome);
-  suite::Object expect = machine::answerOf(model).expect;
-  if (expect.empty()) return std::string("the run sets no output");
-  return expect;
 }
 
 /// Goes into records and lists. What only `now` has is an addition, and no change.
@@ -97,9 +89,46 @@ suite::Fixture ownFixture(const suite::Value& line, const Position& place) {
   return {.id = textOf("id"), .why = textOf("why"), .given = *given->as<suite::Object>()};
 }
 
-bool isPartOf(const suite::Object& given, const suite::Object& whole) {
-  return std::ranges::all_of(
-      given, [&](const auto& member) { return std::ranges::count(whole, member) > 0; });
+/// However their values are spelled, and whichever fields are left to be zero or spaces.
+bool haveSameInputs(const decision::Decision& decision, const suite::Object& one,
+                    const suite::Object& other) {
+  const auto inputsOf = [&](const suite::Object& given) {
+    machine::Machine model(decision);
+    suite::Object inputs;
+    if (machine::loadGiven(model, given)) return inputs;
+    for (const decision::Field& field : decision.interface.inputs)
+      inputs.emplace_back(field.key, decode(*decision.program, field, model.bytesOf(field)));
+    if (const suite::Value* calls = suite::find(given, "$before"))
+      inputs.emplace_back("$before", *calls);
+    if (decision.interface.readsClock)
+      inputs.emplace_back(
+          "$clock",
+          suite::hex(model.bytesOf({.region = machine::clockRegion, .size = machine::clockSize})));
+    decision::addStaged(decision, std::get<0>(decision::stagedOf(decision, given)), inputs);
+    return inputs;
+  };
+  return inputsOf(one) == inputsOf(other);
+}
+
+/// Those that the inventory lists, and that no longer bind.
+void addRemoved(const Skeleton& earlier, std::vector<Change>& changes) {
+  std::set<std::string> ids;
+  for (const suite::Fixture& fixture : earlier.suite.fixtures) ids.insert(fixture.id);
+  for (const suite::InventoryRule& rule : earlier.inventory.rules) {
+    for (const std::string& id : rule.fixtures) {
+      if (ids.insert(id).second)
+        changes.push_back({rule.id, id, "it was taken out of the suite by hand"});
+    }
+  }
+}
+
+/// Of use only with the same source as when it was written.
+bool hasOtherLegacyAnswer(const Decided& decided, machine::Machine& legacy,
+                          const suite::Fixture& fixture) {
+  if (!fixture.legacy && !decided.amended) return false;
+  const PlainAnswer answer = plainAnswer(legacy, legacyInputsOf(decided, fixture.given));
+  const suite::Object& recorded = fixture.legacy ? fixture.legacy->expect : fixture.expect;
+  return !recorded.empty() && !std::ranges::is_permutation(recorded, answer.expect);
 }
 
 }  // namespace
@@ -151,11 +180,13 @@ std::string searchHashOf(const decision::Decision& decision,
   return sha256(join(parts, "\f")).substr(0, 16);
 }
 
-std::optional<Skeleton> readEarlier(const std::filesystem::path& out, const std::string& name) {
-  if (!std::filesystem::exists(suite::suitePath(out, name))) return std::nullopt;
-  Skeleton earlier{suite::readSuite(suite::suitePath(out, name))};
-  if (std::filesystem::exists(suite::inventoryPath(out, name)))
-    earlier.inventory = suite::readInventory(suite::inventoryPath(out, name));
+Skeleton readEarlier(const std::filesystem::path& suiteFile) {
+  Skeleton earlier{suite::readSuite(suiteFile)};
+  const std::filesystem::path path =
+      suite::inventoryPath(suite::outFolderOf(suiteFile), suite::nameOfSuiteFile(suiteFile));
+  if (!std::filesystem::exists(path)) return earlier;
+  earlier.inventory = suite::readInventory(path);
+  if (suite::isInventoryEdited(path)) earlier.inventory.sourceHash.clear();
   return earlier;
 }
 
@@ -173,24 +204,58 @@ std::string partingOf(const Skeleton& earlier, const Skeleton& skeleton) {
   frame.excluded.clear();
   frame.hazards.clear();
   if (!(frame == skeleton.suite)) return "the options or the configuration changed";
-  return earlier.inventory.sourceHash == origin.sourceHash
+  return earlier.inventory.sourceHash == origin.sourceHash &&
+                 earlier.inventory.ledgerHash == frame.ledger.hash
              ? ""
-             : "the inventory is missing, or is another suite's";
+             : "the inventory is missing, was edited, or is another suite's";
 }
 
-std::vector<suite::Fixture> carriedOver(const suite::Suite& earlier, const suite::Suite& skeleton) {
+suite::Fixture inPresentKeys(suite::Fixture fixture, const suite::Suite& earlier,
+                             const suite::Suite& skeleton) {
+  if (earlier.fields == skeleton.fields) return fixture;
   const Renaming renaming = renamingOf(earlier, skeleton);
-  std::vector<suite::Fixture> fixtures;
-  fixtures.reserve(earlier.fixtures.size());
-  for (const suite::Fixture& fixture : earlier.fixtures) {
-    fixtures.push_back({.id = fixture.id,
-                        .rule = fixture.rule,
-                        .why = fixture.why,
-                        .keptFor = fixture.keptFor,
-                        .given = renamed(fixture.given, renaming, false)});
-    fixtures.back().isOwn = fixture.isOwn;
+  const bool isSealed = fixture.seal == suite::sealOf(fixture);
+  fixture.given = renamed(fixture.given, renaming, false);
+  fixture.expect = renamed(fixture.expect, renaming, true);
+  if (fixture.legacy) {
+    fixture.legacy->given = renamed(fixture.legacy->given, renaming, false);
+    fixture.legacy->expect = renamed(fixture.legacy->expect, renaming, true);
   }
-  return fixtures;
+  if (isSealed) fixture.seal = suite::sealOf(fixture);
+  return fixture;
+}
+
+PlainAnswer plainAnswer(machine::Machine& model, const suite::Object& given,
+                        machine::Journal* journal) {
+  const decision::Decision& decision = model.decision();
+  if (auto problem = machine::loadGiven(model, given)) return {std::move(*problem)};
+  std::vector<program::InstructionId> path;
+  const machine::Outcome& outcome = model.run({.journal = journal, .path = &path});
+  PlainAnswer plain;
+  if (!decision.rules[decision::RuleId(0)].arm) plain.entered.emplace_back(0);
+  for (const program::InstructionId id : path) {
+    const auto* enter = std::get_if<program::Enter>(&decision.program->instructions[id].operation);
+    if (enter != nullptr && decision.ruleOfArm[enter->arm])
+      plain.entered.push_back(decision.ruleOfArm[enter->arm]);
+  }
+  if (!outcome.hasAnswer()) {
+    plain.problem = machine::whyNoAnswer(*decision.program, outcome);
+    return plain;
+  }
+  for (const decision::RuleId rule : std::set(plain.entered.begin(), plain.entered.end()))
+    plain.fires.push_back(decision.rules[rule].id);
+  machine::Answer answer = machine::answerOf(model);
+  plain.expect = std::move(answer.expect);
+  plain.unset = std::move(answer.unset);
+  if (plain.expect.empty()) plain.problem = "the run sets no output";
+  return plain;
+}
+
+std::vector<std::string> changedValues(const suite::Object& was, const suite::Object& now) {
+  std::vector<std::string> lines;
+  const suite::Value whole{now};
+  listChanges("", {was}, &whole, lines);
+  return lines;
 }
 
 void addOwnInputs(const std::filesystem::path& file, const decision::Decision& decision,
@@ -201,13 +266,13 @@ void addOwnInputs(const std::filesystem::path& file, const decision::Decision& d
   const size_t known = fixtures.size();
   for (const auto& [value, place] : suite::readJsonLines(file)) {
     suite::Fixture fixture = ownFixture(value, place);
-    const auto answer = modelAnswer(model, fixture.given);
-    if (const auto* problem = std::get_if<std::string>(&answer))
-      throw InputError(place, "this input has no expected value: " + *problem,
+    const PlainAnswer answer = plainAnswer(model, fixture.given);
+    if (!answer.problem.empty())
+      throw InputError(place, "this input has no expected value: " + answer.problem,
                        "correct it, or leave it out");
     const auto isSame = [&](const suite::Fixture& old) {
       return old.isOwn && (fixture.id.empty() || fixture.id == old.id) &&
-             isPartOf(fixture.given, old.given) && modelAnswer(model, old.given) == answer;
+             haveSameInputs(decision, fixture.given, old.given);
     };
     if (std::any_of(fixtures.begin(), fixtures.begin() + known, isSame)) continue;
     for (size_t number = 1; fixture.id.empty(); ++number) {
@@ -218,40 +283,46 @@ void addOwnInputs(const std::filesystem::path& file, const decision::Decision& d
                        "give this one another id");
     if (fixture.why.empty()) fixture.why = "an input of the user's own";
     fixture.isOwn = true;
+    fixture.expect = answer.expect;
     fixtures.push_back(std::move(fixture));
   }
 }
 
-std::vector<Change> changesOf(const suite::Suite& earlier, const suite::Inventory& inventory,
-                              const suite::Suite& skeleton, const decision::Decision& decision) {
-  const Renaming renaming = renamingOf(earlier, skeleton);
-  machine::Machine model(decision);
+std::vector<Change> changesOf(const Skeleton& earlier, const suite::Suite& skeleton,
+                              const Decided& decided) {
+  machine::Machine model(decided.model().decision);
+  machine::Machine legacy(decided.legacy.decision);
+  suite::Suite now{.origin = skeleton.origin, .fields = skeleton.fields};
+  std::vector<std::string> problems;
+  for (const suite::Fixture& stored : earlier.suite.fixtures) {
+    suite::Object given = inPresentKeys(stored, earlier.suite, skeleton).given;
+    PlainAnswer answer = plainAnswer(model, given);
+    now.fixtures.push_back({.given = std::move(given), .expect = std::move(answer.expect)});
+    problems.push_back(std::move(answer.problem));
+  }
+  applyAdoptions(decided, now);
+  const std::string& listedWith = earlier.inventory.sourceHash;
+  const bool isListed = listedWith.empty() || listedWith == earlier.suite.origin.sourceHash;
+  const HandEdits edits = handEditsOf(earlier.suite, isListed ? &earlier.inventory : nullptr);
+  const bool isSameProgram = earlier.suite.origin.sourceHash == skeleton.origin.sourceHash &&
+                             earlier.suite.fields == skeleton.fields;
   std::vector<Change> changes;
-  std::set<std::string> ids;
-  for (const suite::Fixture& fixture : earlier.fixtures) {
-    ids.insert(fixture.id);
-    std::vector<std::string> lines;
-    if (!fixture.seal.empty() && fixture.seal != suite::sealOf(fixture))
-      lines.emplace_back("it was edited by hand");
-    const auto answer = modelAnswer(model, renamed(fixture.given, renaming, false));
-    if (const auto* expect = std::get_if<suite::Object>(&answer)) {
-      const suite::Value now{*expect};
-      listChanges("", {renamed(fixture.expect, renaming, true)}, &now, lines);
-      // With the same source, a value that is only now expected was taken out of the suite.
-      if (lines.empty() && earlier.origin.searchHash == skeleton.origin.searchHash &&
-          !std::ranges::is_permutation(renamed(fixture.expect, renaming, true), *expect))
-        lines.emplace_back("it lacks values that the program gives");
-    } else {
-      lines.push_back("it has no expected value any more: " + std::get<std::string>(answer));
-    }
-    for (std::string& line : lines) changes.push_back({fixture.rule, fixture.id, std::move(line)});
+  for (size_t at = 0; at < problems.size(); ++at) {
+    const suite::Fixture was = inPresentKeys(earlier.suite.fixtures[at], earlier.suite, skeleton);
+    const suite::Object& expect = now.fixtures[at].expect;
+    std::vector<std::string> lines =
+        problems[at].empty() ? changedValues(was.expect, expect)
+                             : std::vector{"it has no expected value any more: " + problems[at]};
+    if (lines.empty() && isSameProgram && !changedValues(expect, was.expect).empty())
+      lines.emplace_back("it lacks values that the program gives");
+    if (lines.empty() && isSameProgram && hasOtherLegacyAnswer(decided, legacy, was))
+      lines.emplace_back("its legacy answer is not the source's");
+    if (edits.changed.contains(was.id)) lines.emplace_back("it was edited by hand");
+    if (edits.unsealed.contains(was.id)) lines.emplace_back("it was written by hand");
+    for (std::string& line : lines) changes.push_back({was.rule, was.id, std::move(line)});
   }
-  for (const suite::InventoryRule& rule : inventory.rules) {
-    for (const std::string& id : rule.fixtures) {
-      if (ids.insert(id).second)
-        changes.push_back({rule.id, id, "it was taken out of the suite by hand"});
-    }
-  }
+  if (isListed && earlier.inventory.ledgerHash == earlier.suite.ledger.hash)
+    addRemoved(earlier, changes);
   return changes;
 }
 
@@ -267,6 +338,7 @@ void addDropped(const suite::Suite& earlier, const suite::Suite& later,
                 std::vector<Change>& known) {
   std::set<std::string> ids;
   for (const suite::Fixture& fixture : later.fixtures) ids.insert(fixture.id);
+  for (const suite::RetiredFixture& retired : later.excluded) ids.insert(retired.fixture.id);
   for (const Change& change : known) ids.insert(change.fixture);
   for (const suite::Fixture& fixture : earlier.fixtures) {
     if (!ids.contains(fixture.id))

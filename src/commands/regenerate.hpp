@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "cobeq/commands/load.hpp"
+#include "cobeq/commands/decided.hpp"
+#include "cobeq/machine/journal.hpp"
 
 namespace cobeq::commands {
 
@@ -13,15 +14,29 @@ namespace cobeq::commands {
 std::string searchHashOf(const decision::Decision& decision,
                          const suite::DecisionConfiguration& configuration);
 
-/// The decision's suite and inventory in `out`, if there is a suite.
-std::optional<Skeleton> readEarlier(const std::filesystem::path& out, const std::string& name);
+/// The suite, and its inventory if it has one. That has no `sourceHash` if it was edited.
+Skeleton readEarlier(const std::filesystem::path& suiteFile);
 /// What else than its fixtures keeps `earlier` from being the suite of `skeleton`; empty if
 /// nothing.
 std::string partingOf(const Skeleton& earlier, const Skeleton& skeleton);
 
-/// The suite's fixtures, with `given` in the decision's present keys and without fields that it no
-/// longer has.
-std::vector<suite::Fixture> carriedOver(const suite::Suite& earlier, const suite::Suite& skeleton);
+/// A fixture of `earlier` in the keys of `skeleton`, without inputs that that no longer has.
+suite::Fixture inPresentKeys(suite::Fixture fixture, const suite::Suite& earlier,
+                             const suite::Suite& skeleton);
+
+struct PlainAnswer {
+  std::string problem;  ///< Why there is no answer; empty if there is one.
+  suite::Object expect;
+  std::vector<std::string> unset;
+  std::vector<decision::RuleId> entered;  ///< In the order of the run, with repeats.
+  std::vector<std::string> fires;
+};
+
+PlainAnswer plainAnswer(machine::Machine& model, const suite::Object& given,
+                        machine::Journal* journal = nullptr);
+
+/// Each as `fee was "18.00", and is now "19.00"`. What only `now` has is no change.
+std::vector<std::string> changedValues(const suite::Object& was, const suite::Object& now);
 
 /// Adds the inputs of a JSON Lines file that `fixtures` does not have yet. Throws an InputError for
 /// one that the model refuses, or has no answer to.
@@ -34,10 +49,10 @@ struct Change {
   std::string text;
 };
 
-/// The expected values of `earlier` that the model no longer gives, that were edited by hand, or
+/// The expected values of `earlier` that `decided` no longer gives, that were edited by hand, or
 /// whose fixture the inventory lists and the suite lacks.
-std::vector<Change> changesOf(const suite::Suite& earlier, const suite::Inventory& inventory,
-                              const suite::Suite& skeleton, const decision::Decision& decision);
+std::vector<Change> changesOf(const Skeleton& earlier, const suite::Suite& skeleton,
+                              const Decided& decided);
 /// Takes all but the user's own out of `fixtures`.
 void dropGenerated(std::vector<suite::Fixture>& fixtures, std::vector<Change>& changes);
 /// The fixtures of `earlier` that `later` lacks, unless `known` has them.

@@ -7,6 +7,7 @@
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/commands/decided.hpp"
 #include "cobeq/commands/hand_edits.hpp"
 #include "cobeq/report/junit.hpp"
 #include "cobeq/suite/members.hpp"
@@ -23,6 +24,7 @@ std::vector<SuiteRun> prepareRuns(const RunOptions& options, const Console& cons
   std::vector<SuiteRun> runs;
   for (LoadedSuite& loaded : loadSuites(options.suites)) {
     refuseOtherTerms(loaded);
+    refuseLaggingSuite(loaded);
     for (const auto& file : checkSources(loaded.suite.origin, loaded.path).changed) {
       console.diagnose(sourceHasChanged(loaded, file, Severity::Warning));
     }

@@ -105,6 +105,27 @@ std::vector<LoadedSuite> loadSuites(std::span<const fs::path> arguments) {
   return suites;
 }
 
+std::vector<LoadedSuite> loadLegacySuites(std::span<const fs::path> arguments) {
+  std::vector<LoadedSuite> suites = loadSuites(arguments);
+  for (LoadedSuite& loaded : suites) loaded.suite = suite::asLegacy(std::move(loaded.suite));
+  return suites;
+}
+
+LoadedSuite loadOnlySuite(const fs::path& argument) {
+  std::vector<LoadedSuite> suites = loadSuites({&argument, 1});
+  if (suites.size() > 1) {
+    throw InputError({argument.string()}, fmt::format("this folder holds {} suites", suites.size()),
+                     "name one, such as " + suites.front().path.string());
+  }
+  return std::move(suites.front());
+}
+
+void refuseChangedSource(const LoadedSuite& loaded) {
+  const suite::SourceState state = suite::checkSources(loaded.suite.origin, loaded.path);
+  if (!state.changed.empty())
+    throw InputError({sourceHasChanged(loaded, state.changed.front(), Severity::Error)});
+}
+
 std::optional<suite::Inventory> loadInventory(const LoadedSuite& loaded) {
   const fs::path path =
       suite::inventoryPath(suite::outFolderOf(loaded.path), suite::nameOfSuiteFile(loaded.path))
@@ -112,7 +133,8 @@ std::optional<suite::Inventory> loadInventory(const LoadedSuite& loaded) {
   if (!fs::exists(path)) return std::nullopt;
   suite::Inventory inventory = suite::readInventory(path);
   if (inventory.decision != loaded.suite.decision ||
-      inventory.sourceHash != loaded.suite.origin.sourceHash) {
+      inventory.sourceHash != loaded.suite.origin.sourceHash ||
+      inventory.ledgerHash != loaded.suite.ledger.hash) {
     throw InputError({path.string()},
                      fmt::format("this inventory was not generated with {}", loaded.path.string()),
                      "write both again with `cobeq generate`");

@@ -40,6 +40,8 @@ struct Context {
   std::vector<Pair> pairs;
   Plan plan;
   Lens lens;
+  std::vector<decision::RuleId> excluded;  ///< Out of scope, in order.
+  std::vector<Input> seeds;                ///< Further inputs to start from.
 };
 
 }  // namespace cobeq::generate

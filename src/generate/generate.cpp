@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "focus.hpp"
 #include "keeping.hpp"
 #include "write_up.hpp"
 
@@ -30,7 +31,7 @@ void checkProofs(Context& context, const Pool& pool, suite::Inventory& inventory
 
 std::vector<Choice> choose(const Job& job, const Context& context, Crew& crew, const Pool& pool) {
   std::vector<bool> wanted = worthServing(context, pool);
-  std::vector<Choice> choices = keep(crew, pool, job.kept, job.isSettled, wanted);
+  std::vector<Choice> choices = keep(crew, job.isSettled ? nullptr : &pool, job, wanted);
   const bool isFirst = std::ranges::all_of(job.kept, &suite::Fixture::isOwn);
   for (const GoalId id : context.plan.goals.ids()) {
     const Goal& goal = context.plan.goals[id];
@@ -53,16 +54,18 @@ void generate(const Job& job, suite::Suite& suite, suite::Inventory& inventory) 
   Context context(job.decision, job.twin, job.configuration);
   context.lens = Lens(suite);
   Crew crew(context, job.threads, job.progress);
+  focusSearch(job, context, crew);
   const Pool pool = search(context, crew);
   checkProofs(context, pool, inventory);
   const std::vector<Choice> choices = choose(job, context, crew, pool);
-  std::set<std::string> takenIds;
+  std::set<std::string> takenIds = job.retiredIds;
   for (const suite::Fixture& fixture : job.kept) takenIds.insert(fixture.id);
   std::vector<Written> fixtures = writeFixtures(context, crew, choices, takenIds);
   writeProperties(crew.first(), pool, choices, inventory);
   writeAccount(context, crew.first(), pool, fixtures, suite, inventory);
   for (Written& written : fixtures) suite.fixtures.push_back(std::move(written.fixture));
   writeSequences(crew, pool.meanSteps(), job.kept, suite, inventory);
+  keepAccount(job, suite, inventory);
   for (suite::Fixture& fixture : suite.fixtures) fixture.seal = suite::sealOf(fixture);
 }
 

@@ -114,6 +114,7 @@ struct Goal {
   std::string hidden;      ///< Why its fault can change no output, if that is proved.
   /// How many steps from its threshold still count, once no nearer value has been found.
   double tolerance = 1;
+  bool isAtRest = false;  ///< It is not pursued. See focus.hpp.
 };
 
 struct Boundary {

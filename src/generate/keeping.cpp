@@ -1,6 +1,12 @@
 #include "keeping.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <charconv>
+#include <deque>
+
+#include "write_up.hpp"
 
 namespace cobeq::generate {
 namespace {
@@ -33,9 +39,10 @@ std::optional<Candidate> candidateOf(Runner& runner, const suite::Fixture& fixtu
   return candidate;
 }
 
-/// Those that meet the goal: the cleanest first, and among them those that were kept for its rule.
-std::vector<size_t> candidatesFor(const Context& context, const std::vector<Candidate>& all,
-                                  GoalId id) {
+/// Those that meet the goal: the one that had it first, then the cleanest, and among them those
+/// that were kept for its rule.
+std::vector<size_t> candidatesFor(const Context& context, const EarlierAccount& earlier,
+                                  const std::vector<Candidate>& all, GoalId id) {
   constexpr size_t most = 400;
   const Goal& goal = context.plan.goals[id];
   std::vector<size_t> found;
@@ -47,9 +54,11 @@ std::vector<size_t> candidatesFor(const Context& context, const std::vector<Cand
       found.push_back(at);
   }
   const std::string& rule = context.decision.rules[goal.rule].id;
+  const suite::BoundarySide* side = earlier.sideOf(goal);
   std::ranges::stable_sort(found, {}, [&](size_t at) {
     const suite::Fixture& fixture = *all[at].choice.kept;
-    return std::tuple(std::max(all[at].choice.grade, Grade::Doubtful),
+    return std::tuple(side == nullptr || side->fixture != fixture.id,
+                      std::max(all[at].choice.grade, Grade::Doubtful),
                       fixture.why.find(goal.text) == std::string::npos,
                       std::ranges::count(fixture.keptFor, rule) == 0);
   });
@@ -57,10 +66,11 @@ std::vector<size_t> candidatesFor(const Context& context, const std::vector<Cand
   return found;
 }
 
-std::optional<std::pair<size_t, Duty>> serverOf(Runner& runner, const std::vector<Candidate>& all,
-                                                GoalId id, const Merit& rival) {
+std::optional<std::pair<size_t, Duty>> serverOf(Runner& runner, const EarlierAccount& earlier,
+                                                const std::vector<Candidate>& all, GoalId id,
+                                                const Merit& rival) {
   const Goal& goal = runner.context().plan.goals[id];
-  std::vector<size_t> found = candidatesFor(runner.context(), all, id);
+  std::vector<size_t> found = candidatesFor(runner.context(), earlier, all, id);
   std::erase_if(found, [&](size_t at) {
     return all[at].choice.grade > std::max(rival.grade, Grade::Doubtful);
   });
@@ -72,11 +82,7 @@ std::optional<std::pair<size_t, Duty>> serverOf(Runner& runner, const std::vecto
   return std::pair(found.front(), Duty{id, false});
 }
 
-}  // namespace
-
-std::vector<Choice> keep(Crew& crew, const Pool& pool, const std::vector<suite::Fixture>& fixtures,
-                         bool settles, std::vector<bool>& wanted) {
-  const Store<GoalId, Goal>& goals = crew.first().context().plan.goals;
+std::vector<Candidate> candidatesOf(Crew& crew, const std::vector<suite::Fixture>& fixtures) {
   std::vector<std::optional<Candidate>> taken(fixtures.size());
   crew.forEach(taken.size(),
                [&](size_t at, Runner& runner) { taken[at] = candidateOf(runner, fixtures[at]); });
@@ -84,22 +90,145 @@ std::vector<Choice> keep(Crew& crew, const Pool& pool, const std::vector<suite::
   for (std::optional<Candidate>& candidate : taken) {
     if (candidate) all.push_back(std::move(*candidate));
   }
+  return all;
+}
+
+std::vector<Choice> choicesOf(std::vector<Candidate> all) {
+  std::vector<Choice> choices;
+  choices.reserve(all.size());
+  for (Candidate& candidate : all) choices.push_back(std::move(candidate.choice));
+  return choices;
+}
+
+/// An inventory's boundaries, each to be claimed once by one with the same rule, kind and text.
+class Namesakes {
+ public:
+  explicit Namesakes(const suite::Inventory& inventory) {
+    for (const suite::Boundary& one : inventory.boundaries)
+      left_[{one.rule, one.kind, one.text}].push_back(&one);
+  }
+
+  const suite::Boundary* claim(const std::string& rule, const std::string& kind,
+                               const std::string& text) {
+    std::deque<const suite::Boundary*>& left = left_[{rule, kind, text}];
+    if (left.empty()) return nullptr;
+    const suite::Boundary* first = left.front();
+    left.pop_front();
+    return first;
+  }
+
+ private:
+  std::map<std::tuple<std::string, std::string, std::string>, std::deque<const suite::Boundary*>>
+      left_;
+};
+
+uint32_t lastBoundaryNumber(const suite::Inventory& inventory) {
+  uint32_t last = 0;
+  for (const suite::Boundary& boundary : inventory.boundaries) {
+    uint32_t number = 0;
+    if (boundary.id.starts_with('B'))
+      std::from_chars(boundary.id.data() + 1, boundary.id.data() + boundary.id.size(), number);
+    last = std::max(last, number);
+  }
+  return last;
+}
+
+void keepReasons(const suite::Boundary& was, suite::Boundary& now) {
+  for (suite::BoundarySide& side : now.sides) {
+    const auto old = std::ranges::find(was.sides, side.name, &suite::BoundarySide::name);
+    if (old != was.sides.end() && side.status == suite::SideStatus::Unreached &&
+        old->status == side.status)
+      side.reason = old->reason;
+  }
+}
+
+}  // namespace
+
+EarlierAccount::EarlierAccount(const Context& context, const suite::Inventory* inventory)
+    : context_(context) {
+  if (inventory == nullptr) return;
+  for (const suite::InventoryRule& rule : inventory->rules) rules_[rule.id] = &rule;
+  Namesakes namesakes(*inventory);
+  for (const BoundaryId id : context.plan.boundaries.ids()) {
+    const Boundary& boundary = context.plan.boundaries[id];
+    if (const suite::Boundary* found =
+            namesakes.claim(context.decision.rules[boundary.rule].id, boundary.kind, boundary.text))
+      boundaries_[id] = found;
+  }
+}
+
+const suite::InventoryRule* EarlierAccount::ruleOf(const Goal& goal) const {
+  const auto found = rules_.find(context_.decision.rules[goal.rule].id);
+  return found == rules_.end() ? nullptr : found->second;
+}
+
+const suite::BoundarySide* EarlierAccount::sideOf(const Goal& goal) const {
+  const auto found = boundaries_.find(goal.boundary);
+  if (found == boundaries_.end()) return nullptr;
+  const std::vector<suite::BoundarySide>& sides = found->second->sides;
+  const auto side = std::ranges::find(sides, goal.name, &suite::BoundarySide::name);
+  return side == sides.end() ? nullptr : &*side;
+}
+
+std::vector<Choice> keep(Crew& crew, const Pool* rivals, const Job& job,
+                         std::vector<bool>& wanted) {
+  const Context& context = crew.first().context();
+  const Store<GoalId, Goal>& goals = context.plan.goals;
+  const EarlierAccount earlier(context, job.earlier);
+  std::vector<Candidate> all = candidatesOf(crew, job.kept);
   std::vector<std::optional<std::pair<size_t, Duty>>> servers(all.empty() ? 0 : goals.size());
   crew.forEach(servers.size(), [&](size_t at, Runner& runner) {
     const GoalId id(at);
-    if (goals[id].impossible.empty())
-      servers[at] =
-          serverOf(runner, all, id, wanted[at] && !settles ? pool.progress[id].merit : Merit());
+    if (!goals[id].impossible.empty()) return;
+    servers[at] = serverOf(runner, earlier, all, id,
+                           wanted[at] && rivals != nullptr ? rivals->progress[id].merit : Merit());
   });
   for (const auto& server : servers) {
     if (!server) continue;
     all[server->first].choice.duties.push_back(server->second);
     wanted[server->second.goal.index] = false;
   }
-  std::vector<Choice> choices;
-  choices.reserve(all.size());
-  for (Candidate& candidate : all) choices.push_back(std::move(candidate.choice));
-  return choices;
+  return choicesOf(std::move(all));
+}
+
+void keepAccount(const Job& job, suite::Suite& suite, suite::Inventory& inventory) {
+  if (job.earlier == nullptr) return;
+  const auto wasAtRest = [&](const std::string& rule) {
+    return job.focus && !job.focus->amended.contains(rule);
+  };
+  Namesakes namesakes(*job.earlier);
+  uint32_t last = lastBoundaryNumber(*job.earlier);
+  std::map<std::string, std::string> ids;
+  for (suite::Boundary& boundary : inventory.boundaries) {
+    const suite::Boundary* was = namesakes.claim(boundary.rule, boundary.kind, boundary.text);
+    boundary.id = ids[boundary.id] = was != nullptr ? was->id : fmt::format("B{}", ++last);
+    if (was != nullptr && wasAtRest(boundary.rule)) keepReasons(*was, boundary);
+  }
+  for (suite::Fixture& fixture : suite.fixtures) {
+    for (std::string& side : fixture.boundaries) {
+      const size_t dot = side.find('.');
+      side.replace(0, dot, ids.at(side.substr(0, dot)));
+    }
+  }
+  std::map<std::string, std::string> reasons;
+  for (const suite::InventoryRule& rule : job.earlier->rules) {
+    if (rule.status == suite::RuleStatus::Unreached) reasons[rule.id] = rule.reason;
+  }
+  for (suite::InventoryRule& rule : inventory.rules) {
+    if (rule.status == suite::RuleStatus::Unreached && wasAtRest(rule.id) &&
+        reasons.contains(rule.id))
+      rule.reason = reasons.at(rule.id);
+  }
+}
+
+std::vector<suite::Fixture> answer(const Job& job) {
+  const Context context(job.decision, job.twin, job.configuration);
+  Crew crew(context, job.threads, job.progress);
+  const std::vector<Choice> choices = choicesOf(candidatesOf(crew, job.kept));
+  std::vector<suite::Fixture> fixtures;
+  for (Written& written : writeFixtures(context, crew, choices, {}))
+    fixtures.push_back(std::move(written.fixture));
+  return fixtures;
 }
 
 }  // namespace cobeq::generate

@@ -243,6 +243,16 @@ std::optional<size_t> Runner::brokenAssumption(const Input& input) {
   return std::nullopt;
 }
 
+decision::RuleId Runner::excludedRule(const Input& input) {
+  if (context_.excluded.empty()) return {};
+  std::vector<InstructionId> path;
+  run(input, {.path = &path});
+  for (const decision::RuleId rule : firesOf(context_.decision, path)) {
+    if (std::ranges::binary_search(context_.excluded, rule)) return rule;
+  }
+  return {};
+}
+
 bool Runner::restsOnRules(const Input& input, const machine::Outcome& outcome, uint64_t digest) {
   if (outcome.restsOnRule) return true;
   if (std::ranges::none_of(outcome.notes, machine::isWorkingRule, &machine::Note::hazard))
@@ -284,7 +294,7 @@ Grade Runner::gradeOf(const Input& input) {
   const uint64_t digest = machine_.digest();
   const bool odd = isOdd(input);
   if (!repeatsWhenStaged(input)) return Grade::NoAnswer;
-  if (brokenAssumption(input)) return Grade::Excluded;
+  if (brokenAssumption(input) || excludedRule(input)) return Grade::Excluded;
   const bool strays =
       std::ranges::count(outcome.notes, machine::Hazard::PastTable, &machine::Note::hazard) > 0;
   if (strays || (outcome.ending == Ending::Abend && !outcome.abendIsOrderly) ||

@@ -16,7 +16,7 @@ enum class Grade : uint8_t {
   Odd,            ///< It overflows, loses a sign, or has an invalid date or number.
   Doubtful,       ///< It meets a working rule, which does not change the answer.
   Unconfirmable,  ///< Only a mainframe can confirm it, or it leaves a table.
-  Excluded,       ///< It breaks an assumption of the configuration.
+  Excluded,       ///< It breaks an assumption of the configuration, or fires an excluded rule.
   NoAnswer,
 };
 
@@ -87,6 +87,8 @@ class Runner {
   Grade gradeOf(const Input& input);
   /// The first of the configuration's assumptions that the input breaks.
   std::optional<size_t> brokenAssumption(const Input& input);
+  /// A rule that the input fires and that is out of scope, if there is one.
+  decision::RuleId excludedRule(const Input& input);
   /// Whether another reading of the working rules that the run met gives another answer.
   bool restsOnRules(const Input& input, const machine::Outcome& outcome, uint64_t digest);
 

@@ -49,6 +49,7 @@ class Search {
   Pool run() {
     proveImpossible(context_, crew_, openGoals([](GoalId) { return true; }), false);
     refreshWanted();
+    for (const Input& seed : context_.seeds) pool_.add(crew_.first().survey(seed, wanted_));
     for (const auto& inputs : {context_.space.plainInputs(), context_.space.unusualInputs()}) {
       for (Input input : inputs) {
         crew_.first().settle(input);
@@ -94,7 +95,7 @@ class Search {
         attempts_[id].count > 1)
       return false;
     const bool isAllItCanBe = !goal.hidden.empty() && progress.merit.grade <= Grade::Doubtful;
-    return goal.impossible.empty() && !progress.merit.isFinal() && !isAllItCanBe;
+    return goal.impossible.empty() && !goal.isAtRest && !progress.merit.isFinal() && !isAllItCanBe;
   }
   bool isReached(GoalId id) const { return !pool_.visitors[goals_[id].site].isEmpty(); }
   bool isDue(GoalId id) const {

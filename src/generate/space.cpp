@@ -316,7 +316,14 @@ suite::Object Space::fieldsOf(const machine::Machine& machine) const {
 Input Space::inputOf(const machine::Machine& machine) const {
   Input input = plain_.front();
   for (const Slot& slot : interfaceSlots()) {
-    if (slot.kind == SlotKind::Text || !slot.pattern.empty()) continue;
+    if (!slot.pattern.empty()) continue;
+    if (slot.kind == SlotKind::Text) {
+      const storage::ByteView bytes = machine.bytesOf(
+          {.region = slot.span.region, .offset = slot.span.offset, .size = slot.count});
+      std::ranges::transform(bytes, input.begin() + slot.first,
+                             [](char byte) { return static_cast<unsigned char>(byte); });
+      continue;
+    }
     const bool isClock = slot.kind == SlotKind::Clock;
     const storage::DecodedNumber number = storage::decodeNumber(
         slot.format, decision_.program->dialect(),

@@ -35,7 +35,7 @@ class Space {
   /// The fields and the clock of `given`, from a machine that is loaded and has not run.
   suite::Object fieldsOf(const machine::Machine& machine) const;
 
-  /// The plain input, with the numbers and dates of such a machine.
+  /// The plain input, with the fields of such a machine.
   Input inputOf(const machine::Machine& machine) const;
 
   /// It is a date that is none, a number that is not digits, or a character that few would type.

@@ -82,6 +82,12 @@ bool isSameOnTwin(const Context& context, const suite::Fixture& fixture) {
   return its && its->expect == fixture.expect && its->fires == fixture.fires;
 }
 
+bool firesExcluded(const Context& context, const suite::Fixture& fixture) {
+  return std::ranges::any_of(context.excluded, [&](decision::RuleId rule) {
+    return std::ranges::count(fixture.fires, context.decision.rules[rule].id) > 0;
+  });
+}
+
 std::vector<const suite::Fixture*> sampleOf(const std::vector<suite::Fixture>& fixtures,
                                             size_t most) {
   std::vector<const suite::Fixture*> plain;
@@ -167,7 +173,7 @@ void writeSequences(Crew& crew, uint64_t meanSteps, const std::vector<suite::Fix
     sequels[at] = sequelOf(runner, *sample[at % sample.size()], *sample[at / sample.size()]);
   });
   for (std::optional<Sequel>& sequel : sequels) {
-    if (!sequel || count >= mostSequences) continue;
+    if (!sequel || count >= mostSequences || firesExcluded(context, sequel->fixture)) continue;
     const bool showsMore = std::ranges::any_of(
         sequel->changed, [&](const std::string& key) { return !shown.contains(key); });
     const bool firesMore =

@@ -174,6 +174,10 @@ class Account {
       return fmt::format("the only inputs found break the assumption {}",
                          program_.assumptions[*broken].text);
     }
+    if (const decision::RuleId rule = runner_.excludedRule(input)) {
+      return fmt::format("the only inputs found fire {}, which is out of scope",
+                         context_.decision.rules[rule].id);
+    }
     const machine::Outcome& outcome = runner_.run(input);
     if (outcome.hasAnswer()) return "the runs that reach it set no output";
     return "the runs that reach it have no known result: " +

@@ -52,7 +52,10 @@ void lowerStatement(Lowering& at, const syntax::Statement& written) {
   const uint32_t outerArms = std::exchange(at.armCount, 0);
 
   (at.arm ? at.program.arms[at.arm].statements : at.inNoArm).push_back(at.statement);
-  if (!at.arm && !at.calculation && !at.unit.isBuiltIn && calculates(written.action)) {
+  if (!at.arm && !at.calculation && !at.unit.isBuiltIn &&
+      (calculates(written.action) ||
+       std::ranges::count(at.unit.context.bundle.calculations,
+                          std::pair(at.unit.fileIndex, written.tokens.begin)) > 0)) {
     enterCalculation(at);
   }
   at.program.statements[at.statement].start = InstructionId(at.program.instructions.size());

@@ -55,15 +55,6 @@ void bindAdoptions(EntryStanding& standing, const Suite& suite) {
   if (left.size() == all) standing.state = EntryState::Stale;
 }
 
-/// `later` leaves nothing of what `earlier` decided.
-bool replaces(const EntryStanding& later, const EntryStanding& earlier) {
-  const LedgerEntry& entry = later.entry;
-  if (entry.kind != earlier.entry.kind || later.rules != earlier.rules) return false;
-  if (entry.kind == EntryKind::Name) return true;
-  return entry.kind == EntryKind::Amend && entry.when.empty() == earlier.entry.when.empty() &&
-         (entry.statement == 0 || entry.statement == earlier.entry.statement);
-}
-
 void retire(EntryStanding& standing, EntryState state, const LedgerEntry& by) {
   standing.state = state;
   standing.by = by.number;
@@ -79,7 +70,8 @@ void markReplaced(History& history) {
     if (later.state != EntryState::InForce) continue;
     std::vector<EntryStanding*>& earlier = earlierOfRules[later.rules];
     for (EntryStanding* one : earlier) {
-      if (replaces(later, *one)) retire(*one, EntryState::Replaced, later.entry);
+      if (one->state == EntryState::InForce && replaces(later.entry, one->entry))
+        retire(*one, EntryState::Replaced, later.entry);
     }
     earlier.push_back(&later);
   }
@@ -90,6 +82,15 @@ void markReplaced(History& history) {
 std::string bindingOf(EntryKind kind, const InventoryRule& rule) {
   if (kind != EntryKind::Approve && kind != EntryKind::Preserve) return rule.content;
   return shortHashOf({List{text(rule.content), asValue(rule.when), asValue(rule.then)}});
+}
+
+bool replaces(const LedgerEntry& later, const LedgerEntry& earlier) {
+  if (later.kind != earlier.kind ||
+      (later.kind != EntryKind::Name && later.kind != EntryKind::Amend))
+    return false;
+  return later.rules.front().anchor == earlier.rules.front().anchor &&
+         later.when.empty() == earlier.when.empty() &&
+         (later.statement == 0 || later.statement == earlier.statement);
 }
 
 std::string digestOfEvidence(const Suite& suite, const std::filesystem::path& suiteFile) {

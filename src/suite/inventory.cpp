@@ -4,8 +4,10 @@
 #include <array>
 
 #include "cobeq/base/files.hpp"
+#include "cobeq/suite/inventory_seal.hpp"
 #include "cobeq/suite/members.hpp"
 #include "document.hpp"
+#include "seals.hpp"
 
 namespace cobeq::suite {
 namespace {
@@ -209,7 +211,17 @@ Inventory readInventory(const std::filesystem::path& path) {
 }
 
 void writeInventory(const std::filesystem::path& path, const Inventory& inventory) {
-  writeFile(path, toJsonFile(toValue(inventory)));
+  Value whole = toValue(inventory);
+  Value seal = text(shortHashOf(whole));
+  std::get<Object>(whole.data).emplace_back("seal", std::move(seal));
+  writeFile(path, toJsonFile(whole));
+}
+
+bool isInventoryEdited(const std::filesystem::path& path) {
+  const Document document(path, "restore the inventory, or write it again with `cobeq generate`");
+  Object members = document.root().members();
+  std::erase_if(members, [](const auto& member) { return member.first == "seal"; });
+  return document.root().text("seal") != shortHashOf({std::move(members)});
 }
 
 }  // namespace cobeq::suite

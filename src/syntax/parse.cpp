@@ -258,6 +258,29 @@ SourceFile parseBuiltIn(Sources& sources, const std::string& name, std::string t
       sources, sources.openText("<" + name + ">", std::move(text), source::FileOrigin::BuiltIn));
 }
 
+SourceFile parseAgain(Sources& sources, const SourceFile& file, std::vector<source::Token> tokens) {
+  uint32_t end = 0;
+  std::vector<source::CompilerOption> options;
+  for (uint32_t index = 0; index < file.programs.size(); ++index) {
+    end = std::max(end, file.programs[index].tokens.end);
+    std::ranges::copy_if(file.programs[index].options, std::back_inserter(options),
+                         [&](const auto& option) { return option.beforeProgram == index; });
+  }
+  // Implicit entries and fragments follow the last program.
+  tokens.resize(tokens.size() - (file.tokens.size() - end));
+  SourceFile again{.path = file.path, .tokens = std::move(tokens)};
+  for (source::MissingCopybook missing : file.missingCopybooks) {
+    const auto token = std::ranges::find_if(again.tokens, [&](const source::Token& one) {
+      return one.kind == source::TokenKind::Missing &&
+             one.location == file.tokens[missing.token].location;
+    });
+    missing.token = token - again.tokens.begin();
+    if (token != again.tokens.end()) again.missingCopybooks.push_back(std::move(missing));
+  }
+  FileReader(sources, again, std::move(options)).read();
+  return again;
+}
+
 Condition parseCondition(Sources& sources, SourceFile& file, const std::string& name,
                          std::string text) {
   return parseFragment(sources, file, name, std::move(text), conditionIn);

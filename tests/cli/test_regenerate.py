@@ -1,29 +1,10 @@
 """Generating again keeps what still holds, and changes nothing else without being told to."""
-import shutil
-
-from support import EXAMPLE, CobeqTest
-
-SUITE = "fixtures/MonthlyMaintenanceFee.fixtures.json"
+from deciding import INVENTORY, SUITE, DecidingTest
 
 
-class RegenerateTest(CobeqTest):
-    def setUp(self):
-        super().setUp()
-        for name in ("DDAFEE01.cbl", "DDAACCT.cpy", "cobeq.toml"):
-            shutil.copy(EXAMPLE / name, self.folder)
-        self.cobeq("generate")
-        self.first = self.fixtures()
-
-    def fixtures(self):
-        return {fixture["id"]: fixture for fixture in self.read_json(SUITE)["fixtures"]}
-
+class RegenerateTest(DecidingTest):
     def inputs(self, fixtures):
         return {name: (fixture["rule"], fixture["given"]) for name, fixture in fixtures.items()}
-
-    def edit(self, old, new, name="DDAFEE01.cbl"):
-        text = (self.folder / name).read_text()
-        self.assertIn(old, text)
-        self.write(name, text.replace(old, new))
 
     def test_nothing_changed(self):
         before = (self.folder / SUITE).read_bytes()
@@ -82,10 +63,20 @@ class RegenerateTest(CobeqTest):
             self.assertIn('R4-in: fee was "0.00", and is now "18.00"', said)
             self.assertIn("R4-out: it was taken out of the suite by hand", said)
 
+    def test_a_fixture_taken_out_of_both_files_is_detected(self):
+        suite = self.read_json(SUITE)
+        suite["fixtures"] = [one for one in suite["fixtures"] if one["id"] != "R4-out"]
+        self.write(SUITE, suite)
+        inventory = self.read_json(INVENTORY)
+        for rule in inventory["rules"]:
+            rule["fixtures"] = [name for name in rule["fixtures"] if name != "R4-out"]
+        self.write(INVENTORY, inventory)
+        self.assertIn("inventory", self.cobeq("generate", "--check", status=1).stdout)
+
     def test_own_inputs_get_the_models_answer_and_stay(self):
         given = '{"tier": "P", "avgBalance": 1234.5, "directDeposits": 0, "age": 30}'
         self.write("own.jsonl", f'\ufeff{{"id": "complaint", "given": {given}}}\r\n\r\n'
-                                '{"tier": "R", "avgBalance": "7.00"}\r\n')
+                                '{"tier": "R", "age": 40}\r\n')
         self.cobeq("generate", "--add", "own.jsonl")
         self.assertIn("up to date", self.cobeq("generate", "--add", "own.jsonl").stdout)
         self.cobeq("generate", "--fresh", status=1)

@@ -9,6 +9,8 @@
 namespace cobeq::commands {
 
 /// Reads a JSON object a line from `input`, and prints one for each. Blank lines get no answer.
-Outcome eval(const SourceOptions& options, std::istream& input, const Console& console);
+/// If `isAmended`, with the amendments and adoptions of the ledger in `options.out`.
+Outcome eval(const SourceOptions& options, bool isAmended, std::istream& input,
+             const Console& console);
 
 }  // namespace cobeq::commands

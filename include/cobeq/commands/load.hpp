@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,10 @@
 #include "cobeq/suite/configuration.hpp"
 #include "cobeq/suite/inventory.hpp"
 #include "cobeq/suite/suite.hpp"
+
+namespace cobeq::program {
+struct Bundle;
+}
 
 namespace cobeq::commands {
 
@@ -67,6 +72,7 @@ struct Loaded {
   std::optional<decision::Decision> twin;
   Request request;
   Diagnostics warnings;
+  std::shared_ptr<const program::Bundle> bundle;  ///< What the decision was built from.
 };
 
 /// What became of one program.
@@ -78,6 +84,9 @@ struct Attempt {
 /// One attempt for each program that the request means, or one in all if its file cannot be read.
 /// Bad input never throws. Threads may load different requests at once.
 std::vector<Attempt> load(const Request& request, const LoadOptions& options = {});
+
+/// The same program of another bundle, with a twin if `like` has one. Throws an InputError.
+Loaded loadAgain(const Loaded& like, const Request& request, const program::Bundle& bundle);
 
 /// The one decision that `source` means; of a file with several programs, the first. Throws an
 /// InputError if it fails, or if there are several.

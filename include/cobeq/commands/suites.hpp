@@ -24,6 +24,11 @@ struct LoadedSuite {
 /// names. Throws an InputError for one that is neither, and for a malformed suite.
 std::vector<LoadedSuite> loadSuites(std::span<const std::filesystem::path> arguments);
 
+/// The same, each as the legacy program must answer it: see suite::asLegacy.
+std::vector<LoadedSuite> loadLegacySuites(std::span<const std::filesystem::path> arguments);
+/// Throws an InputError too if a folder has several.
+LoadedSuite loadOnlySuite(const std::filesystem::path& argument);
+
 /// The inventory that was generated with the suite; nothing if its file is not there. Throws an
 /// InputError if it is malformed, or was generated from other source.
 std::optional<suite::Inventory> loadInventory(const LoadedSuite& loaded);
@@ -31,6 +36,9 @@ std::optional<suite::Inventory> loadInventory(const LoadedSuite& loaded);
 /// Says that `file`, one of the suite's sources, is not what the suite was generated from.
 Diagnostic sourceHasChanged(const LoadedSuite& loaded, const std::filesystem::path& file,
                             Severity severity);
+
+/// Throws that as an InputError, if it is so of any.
+void refuseChangedSource(const LoadedSuite& loaded);
 
 /// The failed results, grouped by rule: the rule in words, the inputs, both values, the COBOL
 /// lines and the arithmetic. Empty if none failed.

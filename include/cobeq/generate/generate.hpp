@@ -2,6 +2,8 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +15,12 @@
 
 namespace cobeq::generate {
 
+/// Where a reviewer's decision has changed things, by the ids of rules.
+struct Focus {
+  std::set<std::string> amended;  ///< They get all the search that a first generation gives them.
+  std::set<std::string> touched;  ///< A fixture that was kept for them has changed, or is gone.
+};
+
 struct Job {
   const decision::Decision& decision;
   const decision::Decision* twin = nullptr;  ///< The same under the other dialect.
@@ -23,11 +31,19 @@ struct Job {
   /// what these do not do.
   std::vector<suite::Fixture> kept;
   bool isSettled = false;  ///< Nothing that steers the search has changed since `kept` was chosen.
+  const suite::Inventory* earlier = nullptr;  ///< The one that was generated with `kept`.
+  std::set<std::string> retiredIds;           ///< No new fixture gets one of these.
+  std::set<std::string> excluded;             ///< No new fixture fires one of these rules.
+  /// With it, the search is only for what `kept` does less well than `earlier` says.
+  std::optional<Focus> focus;
 };
 
 /// Adds fixtures and hazards to `suite`, and statuses, boundaries and findings to `inventory`,
 /// whose rules are the decision's, in its order.
 void generate(const Job& job, suite::Suite& suite, suite::Inventory& inventory);
+
+/// `job.kept` as the decision answers them, without a search, and without those that it does not.
+std::vector<suite::Fixture> answer(const Job& job);
 
 enum class MutantStatus : uint8_t { Caught, Equivalent, Missed };
 

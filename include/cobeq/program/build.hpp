@@ -45,6 +45,9 @@ struct Bundle {
   /// The reader's and the parser's, and one for each callee that was found but cannot be read.
   Diagnostics warnings;
   std::vector<WrittenAssumption> assumptions;  ///< They name the data of the program that is built.
+  /// The file and first token of each amended statement that stands for a calculation, so that its
+  /// paragraph keeps its rule.
+  std::vector<std::pair<uint32_t, uint32_t>> calculations;
 };
 
 /// Throws InputError if the file itself or an assumption cannot be read or parsed.

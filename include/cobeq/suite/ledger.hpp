@@ -97,6 +97,8 @@ void requireHead(const Ledger& ledger, const Suite& suite, const std::filesystem
 /// What an entry of this kind is bound to. That is the rule's COBOL in the source, and to approve
 /// or preserve it, also its text as amended.
 std::string bindingOf(EntryKind kind, const InventoryRule& rule);
+/// `later` leaves nothing of what `earlier` decided.
+bool replaces(const LedgerEntry& later, const LedgerEntry& earlier);
 /// Of the suite's fixtures and terms, and of the evidence files beside it.
 std::string digestOfEvidence(const Suite& suite, const std::filesystem::path& suiteFile);
 

@@ -29,6 +29,10 @@ SourceFile parseText(source::Sources& sources, const std::string& name, std::str
 /// The same for one of our own programs. See source/services.hpp.
 SourceFile parseBuiltIn(source::Sources& sources, const std::string& name, std::string text);
 
+/// `file` once more, from its `tokens` with some of a procedure division's replaced.
+SourceFile parseAgain(source::Sources& sources, const SourceFile& file,
+                      std::vector<source::Token> tokens);
+
 /// These three read free-format text with `.` as its point, and add its tokens to those of `file`,
 /// which the result's ranges then index. `name` stands for the file in diagnostics.
 Condition parseCondition(source::Sources& sources, SourceFile& file, const std::string& name,

@@ -1,0 +1,278 @@
+#include "amending.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cobeq/base/text.hpp"
+#include "cobeq/decision/describe.hpp"
+#include "cobeq/program/amend.hpp"
+#include "cobeq/program/reference.hpp"
+#include "cobeq/source/sources.hpp"
+#include "cobeq/syntax/tree.hpp"
+
+namespace cobeq::commands {
+namespace {
+
+const decision::Rule* ruleAt(const decision::Decision& decision, const std::string& anchor) {
+  const auto found = std::ranges::find(decision.rules, anchor, &decision::Rule::anchor);
+  return found == decision.rules.end() ? nullptr : &*found;
+}
+
+/// Those of its `then`, in order.
+std::vector<program::StatementId> actionOf(const decision::Decision& decision,
+                                           const decision::Rule& rule) {
+  const program::Program& program = *decision.program;
+  std::vector<program::StatementId> action;
+  if (rule.arm) action = program.arms[rule.arm].statements;
+  for (const program::StatementId id : program.statements.ids()) {
+    const program::Statement& statement = program.statements[id];
+    if (!rule.arm && statement.start && decision.connected[statement.start] &&
+        !program.units[program.paragraphs[statement.paragraph].unit].isBuiltIn)
+      action.push_back(id);
+  }
+  std::erase_if(action, [&](program::StatementId id) {
+    return program.statements[id].verb == "IF" || program.statements[id].verb == "EVALUATE";
+  });
+  return action;
+}
+
+program::Amendment amendmentOf(const decision::Decision& decision,
+                               const suite::LedgerEntry& entry) {
+  const decision::Rule& rule = *ruleAt(decision, entry.rules.front().anchor);
+  program::Amendment amendment{rule.arm, actionOf(decision, rule), entry.then, entry.when};
+  if (entry.statement > amendment.statements.size())
+    throw InputError({}, fmt::format("{} has no statement {}", rule.id, entry.statement));
+  if (entry.statement > 0) amendment.statements = {amendment.statements[entry.statement - 1]};
+  if (!rule.arm && amendment.statements.empty()) {
+    throw InputError({}, fmt::format("{} has no statement that could be amended", rule.id),
+                     "check that the decision is the right paragraph");
+  }
+  return amendment;
+}
+
+program::AmendedBundle bundleWith(const Decided& decided, const std::vector<uint32_t>& entries) {
+  const decision::Decision& legacy = decided.legacy.decision;
+  program::AmendedBundle bundle(*decided.legacy.bundle, *legacy.program);
+  for (const uint32_t number : entries) bundle.apply(amendmentOf(legacy, decided.entry(number)));
+  return bundle;
+}
+
+/// The source's fields stay in the interface, so that an amendment cannot make a value go
+/// unchecked.
+bool addLostFields(const decision::Decision& legacy, const std::vector<decision::Field>& had,
+                   const std::vector<decision::Field>& has, suite::Corrections& corrections) {
+  std::set<std::string_view> references;
+  for (const decision::Field& field : has) references.insert(field.reference);
+  const size_t before = corrections.add.size();
+  for (const decision::Field& field : had) {
+    if (!references.contains(field.reference) &&
+        std::holds_alternative<program::Reference>(
+            program::findReference(*legacy.program, field.reference)))
+      corrections.add.push_back({field.reference});
+  }
+  return corrections.add.size() > before;
+}
+
+Loaded loadAmended(const Loaded& legacy, const program::Bundle& bundle) {
+  const decision::Interface& had = legacy.decision.interface;
+  Loaded amended = loadAgain(legacy, legacy.request, bundle);
+  const decision::Interface& has = amended.decision.interface;
+  Request request = legacy.request;
+  const bool lacksInputs =
+      addLostFields(legacy.decision, had.inputs, has.inputs, request.wanted.inputs);
+  const bool lacksOutputs =
+      addLostFields(legacy.decision, had.outputs, has.outputs, request.wanted.outputs);
+  return lacksInputs || lacksOutputs ? loadAgain(legacy, request, bundle) : amended;
+}
+
+/// Gives each rule of `amended` that the source has too its anchor there.
+void keepAnchors(const decision::Decision& legacy, const program::AmendedBundle& bundle,
+                 decision::Decision& amended) {
+  const auto isCalculation = [](const decision::Decision& decision, const decision::Rule& rule) {
+    return !rule.arm || decision.program->arms[rule.arm].kind == program::ArmKind::Calculation;
+  };
+  const Store<program::ArmId, program::ArmId> arms = bundle.armsIn(*amended.program);
+  std::map<decision::RuleId, std::string> anchors;
+  for (const decision::Rule& rule : legacy.rules) {
+    if (!isCalculation(legacy, rule)) {
+      if (arms[rule.arm]) anchors[amended.ruleOfArm[arms[rule.arm]]] = rule.anchor;
+      continue;
+    }
+    for (const decision::RuleId id : amended.rules.ids()) {
+      const decision::Rule& other = amended.rules[id];
+      // The one rule of a decision without branches becomes a calculation beside an added IF.
+      if (other.anchor != rule.anchor && (rule.arm || !isCalculation(amended, other))) continue;
+      anchors[id] = rule.anchor;
+      break;
+    }
+  }
+  for (const decision::RuleId id : amended.rules.ids()) {
+    std::string& anchor = amended.rules[id].anchor;
+    anchor = anchors.contains(id) ? anchors.at(id) : anchor + "/amended";
+  }
+}
+
+std::set<std::string> reachOf(const decision::Decision& legacy, const suite::LedgerEntry& entry) {
+  const decision::Rule& own = *ruleAt(legacy, entry.rules.front().anchor);
+  std::set<std::string> ids{own.id};
+  if (entry.when.empty()) return ids;
+  const program::Program& program = *legacy.program;
+  const program::Statement& branch = program.statements[program.arms[own.arm].statement];
+  for (const decision::Rule& rule : legacy.rules) {
+    const program::Statement& other = program.statements[program.arms[rule.arm].statement];
+    if (other.paragraph == branch.paragraph && other.tokens.begin >= branch.tokens.begin &&
+        other.tokens.end <= branch.tokens.end)
+      ids.insert(rule.id);
+  }
+  return ids;
+}
+
+std::string placeOfLine(const program::Program& program, source::Location line) {
+  return fmt::format("{}:{}", program.sources->fileOf(line).path.filename().string(),
+                     static_cast<uint32_t>(line.line));
+}
+
+/// Which of `action` stands at `FILE:LINE`, or at `LINE`, from 1.
+uint32_t statementAt(const program::Program& program,
+                     const std::vector<program::StatementId>& action, const std::string& at,
+                     const std::string& rule) {
+  constexpr size_t mostListed = 12;
+  const std::string wanted = upperCase(std::filesystem::path(trim(at)).filename().string());
+  std::vector<uint32_t> found;
+  std::string listed;
+  for (uint32_t index = 0; index < action.size(); ++index) {
+    const program::Statement& statement = program.statements[action[index]];
+    const auto isThere = [&](source::Location line) {
+      const std::string place = upperCase(placeOfLine(program, line));
+      return place == wanted || place.ends_with(":" + wanted);
+    };
+    if (std::ranges::any_of(statement.lines, isThere)) found.push_back(index + 1);
+    if (index < mostListed)
+      listed += fmt::format("\n    {}: {}", placeOfLine(program, statement.lines.front()),
+                            statement.text);
+  }
+  if (found.size() == 1) return found.front();
+  throw InputError({"--at"},
+                   fmt::format("{} has {} at {}", rule,
+                               found.empty() ? "no statement" : "several statements", at),
+                   action.empty()  ? "it has none at all, so leave --at out"
+                   : found.empty() ? "its statements are:" + listed
+                                   : "leave --at out, and write the rule's whole action");
+}
+
+/// The arm's own condition: of a WHEN, without the earlier ones.
+std::string conditionOf(const program::Program& program, const program::Arm& arm) {
+  if (arm.kind != program::ArmKind::When) return join(arm.outcome, " AND ");
+  const syntax::SourceFile& file = *program.units[program.paragraphs[arm.paragraph].unit].file;
+  uint32_t begin = arm.body.begin;
+  while (!file.tokens[begin - 1].isWord("WHEN")) --begin;
+  // WHENs that follow one another share their statements.
+  for (uint32_t at = begin - 1; at > program.statements[arm.statement].tokens.begin; --at) {
+    const auto holdsIt = [&](const program::Arm& other) {
+      return other.statement == arm.statement && other.body.begin <= at && at < other.body.end;
+    };
+    if (std::ranges::any_of(program.arms, holdsIt)) break;
+    if (file.tokens[at].isWord("WHEN")) begin = at + 1;
+  }
+  return file.textOf({begin, arm.body.begin});
+}
+
+std::set<std::string> wordsOf(const suite::InventoryRule& rule) {
+  std::set<std::string> words;
+  const std::string text = join(rule.when, " ") + " " + join(rule.then, " ") + " ";
+  for (size_t at = 0; at < text.size();) {
+    const size_t end = text.find_first_of(" (),:", at);
+    words.insert(text.substr(at, end - at));
+    at = end + 1;
+  }
+  return words;
+}
+
+}  // namespace
+
+void applyAmendments(Decided& decided, const suite::History& history,
+                     const suite::Inventory& earlier) {
+  const decision::Decision& legacy = decided.legacy.decision;
+  std::vector<uint32_t> entries;
+  for (const suite::EntryStanding& one : history) {
+    if (one.entry.kind != suite::EntryKind::Amend || one.state != suite::EntryState::InForce)
+      continue;
+    entries.push_back(one.entry.number);
+    decided.reach[one.entry.number] = reachOf(legacy, one.entry);
+  }
+  if (entries.empty()) return;
+  const program::AmendedBundle bundle = bundleWith(decided, entries);
+  Loaded amended = loadAmended(decided.legacy, bundle.bundle());
+  keepAnchors(legacy, bundle, amended.decision);
+  suite::Inventory known{.lastRuleNumber = legacy.lastRuleNumber};
+  for (const decision::Rule& rule : legacy.rules) known.rules.push_back({rule.id, rule.anchor});
+  for (const suite::InventoryRule& rule : earlier.rules)
+    known.rules.push_back({rule.id, rule.anchor});
+  decision::keepRuleIds(amended.decision, known);
+  if (amended.twin) amended.twin->rules = amended.decision.rules;
+  decided.amended = std::move(amended);
+}
+
+void completeAmendment(const Decided& decided, suite::LedgerEntry& entry) {
+  const decision::Decision& legacy = decided.legacy.decision;
+  const program::Program& program = *legacy.program;
+  const suite::DecidedRule& wanted = entry.rules.front();
+  const decision::Rule* rule = ruleAt(legacy, wanted.anchor);
+  if (rule == nullptr) {
+    throw InputError({}, fmt::format("{} is not in the source: an amendment brought it", wanted.id),
+                     "amend the rule that holds it anew");
+  }
+  const std::vector<program::StatementId> action = actionOf(legacy, *rule);
+  if (!entry.at.empty()) {
+    entry.statement = statementAt(program, action, entry.at, rule->id);
+    entry.at = placeOfLine(program, program.statements[action[entry.statement - 1]].lines.front());
+  }
+  const program::Amendment amendment = amendmentOf(legacy, entry);
+  // The history leaves out those that this one replaces, and so must the trial.
+  std::vector<uint32_t> others;
+  for (const auto& [number, rules] : decided.reach) {
+    if (!suite::replaces(entry, decided.entry(number))) others.push_back(number);
+  }
+  bundleWith(decided, others).check(amendment);
+  std::vector<std::string> texts;
+  texts.reserve(amendment.statements.size());
+  for (const program::StatementId id : amendment.statements)
+    texts.push_back(program.statements[id].text);
+  entry.was = entry.when.empty() ? join(texts, " ") : conditionOf(program, program.arms[rule->arm]);
+}
+
+void bindRules(suite::Inventory& inventory) {
+  std::multimap<std::string, std::string> meanings;
+  for (const auto* names : {&inventory.constants, &inventory.conditionNames}) {
+    for (const suite::Constant& name : *names)
+      meanings.emplace(name.reference.substr(0, name.reference.find_first_of(" (")), name.value);
+  }
+  for (suite::InventoryRule& rule : inventory.rules) {
+    std::vector<std::string> parts{rule.anchor, join(rule.when, "\n"), join(rule.then, "\n")};
+    for (const std::string& word : wordsOf(rule)) {
+      for (auto [next, last] = meanings.equal_range(word); next != last; ++next)
+        parts.push_back(next->second);
+    }
+    rule.content = sha256(join(parts, "\f")).substr(0, 16);
+  }
+}
+
+void addRemovedRules(const Decided& decided, suite::Inventory& inventory) {
+  if (!decided.amended) return;
+  suite::Inventory source = decision::inventoryOf(decided.legacy.decision);
+  bindRules(source);
+  auto place = inventory.rules.begin();
+  for (suite::InventoryRule& rule : source.rules) {
+    const auto found = std::ranges::find(inventory.rules, rule.id, &suite::InventoryRule::id);
+    if (found != inventory.rules.end()) {
+      place = found + 1;
+      continue;
+    }
+    rule.status = suite::RuleStatus::Unreachable;
+    rule.reason = "an amendment has replaced the statements that hold it, or that lead to it";
+    place = inventory.rules.insert(place, std::move(rule)) + 1;
+  }
+}
+
+}  // namespace cobeq::commands

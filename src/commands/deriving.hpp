@@ -1,0 +1,49 @@
+// A suite and its inventory from the source, the ledger and the fixtures that there were.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "cobeq/commands/decided.hpp"
+
+namespace cobeq::commands {
+
+struct Searching {
+  suite::DecisionConfiguration configuration;
+  size_t threads = 1;
+  std::function<void(std::string_view)> progress;
+  bool isSettled = false;  ///< See generate::Job.
+  bool isFocused = false;  ///< Only a reviewer's decision lies between the earlier suite and this.
+};
+
+/// Completes `made`, the skeleton of `decided`. The `kept` fixtures are in its keys. `earlier` may
+/// be empty; its retired fixtures stay, or bind again if their rules are back in scope.
+void solve(const Decided& decided, const Skeleton& earlier, std::vector<suite::Fixture> kept,
+           const Searching& searching, Skeleton& made);
+
+/// `earlier`, which has taken in all of the ledger but its last entry, with that one too.
+Skeleton takeIn(const Decided& decided, const Skeleton& earlier, const std::filesystem::path& out,
+                const Searching& searching);
+
+/// Takes in, one by one, the entries that `made` has not.
+void catchUp(const Loaded& legacy, const suite::Ledger& ledger, const std::filesystem::path& out,
+             const Searching& searching, Skeleton& made);
+
+/// The suite goes first: whichever step a kill comes before, `generate` can finish the work.
+void writeBoth(const std::filesystem::path& suiteFile, const Skeleton& made);
+
+/// While it lives, no other process or thread writes a ledger or a suite beside this suite.
+class LedgerLock {
+ public:
+  explicit LedgerLock(const std::filesystem::path& suiteFile);
+  ~LedgerLock();
+  LedgerLock(const LedgerLock&) = delete;
+  LedgerLock& operator=(const LedgerLock&) = delete;
+
+ private:
+  int folder_ = -1;
+};
+
+}  // namespace cobeq::commands

@@ -1,0 +1,83 @@
+#include "focus.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "keeping.hpp"
+
+namespace cobeq::generate {
+namespace {
+
+enum class Service : uint8_t { None, Met, Shown };
+
+Service serviceOf(bool isMet, bool shows) {
+  return !isMet ? Service::None : shows ? Service::Shown : Service::Met;
+}
+
+/// The sides of a boundary that have one name count as one.
+Store<GoalId, Service> servicesOf(const Plan& plan, const std::vector<Choice>& choices) {
+  Store<GoalId, Service> services(plan.goals.size());
+  for (const Choice& choice : choices) {
+    for (const Duty& duty : choice.duties) services[duty.goal] = serviceOf(true, duty.shows);
+  }
+  for (const Boundary& boundary : plan.boundaries) {
+    for (size_t at = 1; at < boundary.sides.size(); ++at) {
+      const GoalId before = boundary.sides[at - 1];
+      const GoalId id = boundary.sides[at];
+      if (plan.goals[before].name == plan.goals[id].name)
+        services[before] = services[id] = std::max(services[before], services[id]);
+    }
+  }
+  return services;
+}
+
+/// A proof is of the program as it was, and so is always made again.
+bool isWorthPursuing(const Focus& focus, const Context& context, const EarlierAccount& earlier,
+                     const Goal& goal, Service now) {
+  const std::string& id = context.decision.rules[goal.rule].id;
+  if (std::holds_alternative<AtBreach>(goal.aim)) return true;
+  if (now == Service::Shown) return false;
+  if (focus.amended.contains(id)) return true;
+  if (goal.purpose == Purpose::Rule) {
+    const suite::InventoryRule* rule = earlier.ruleOf(goal);
+    return rule == nullptr || rule->status == suite::RuleStatus::Unreachable ||
+           now < serviceOf(rule->status == suite::RuleStatus::Covered, rule->observed);
+  }
+  if (!goal.boundary) return now == Service::None && focus.touched.contains(id);
+  const suite::BoundarySide* side = earlier.sideOf(goal);
+  if (side == nullptr) return goal.purpose == Purpose::Boundary;
+  return side->status == suite::SideStatus::Unreachable ||
+         now < serviceOf(side->status == suite::SideStatus::Exercised, side->shows);
+}
+
+}  // namespace
+
+void focusSearch(const Job& job, Context& context, Crew& crew) {
+  Store<GoalId, Goal>& goals = context.plan.goals;
+  for (const decision::RuleId id : context.decision.rules.ids()) {
+    if (job.excluded.contains(context.decision.rules[id].id)) context.excluded.push_back(id);
+  }
+  for (Goal& goal : goals) {
+    goal.isAtRest = std::ranges::binary_search(context.excluded, goal.rule) &&
+                    !std::holds_alternative<AtBreach>(goal.aim);
+  }
+  // A fixture's records and replies cannot be turned back into an input to search from.
+  if (!job.focus || job.earlier == nullptr || !context.space.supplies().isEmpty) return;
+
+  machine::Machine& model = crew.first().machine();
+  for (const suite::Finding& finding : job.earlier->findings) {
+    if (finding.kind == "hazard" && finding.given && fixedOf(model, *finding.given))
+      context.seeds.push_back(context.space.inputOf(model));
+  }
+  std::vector<bool> wanted(goals.size());
+  const std::vector<Choice> choices = keep(crew, nullptr, job, wanted);
+  for (const Choice& choice : choices) context.seeds.push_back(choice.input);
+  const Store<GoalId, Service> services = servicesOf(context.plan, choices);
+  const EarlierAccount earlier(context, job.earlier);
+  for (const GoalId id : goals.ids()) {
+    Goal& goal = goals[id];
+    if (!isWorthPursuing(*job.focus, context, earlier, goal, services[id])) goal.isAtRest = true;
+  }
+}
+
+}  // namespace cobeq::generate
