@@ -23,15 +23,18 @@ void addStages(const Request& request, const DumpOptions& options, const Console
   if (!options.layout && !options.instructions) return;
   std::string layout;
   std::string instructions;
+  bool hasProgram = false;
   for (const program::OutermostProgram& one : program::outermostPrograms(bundle)) {
     const std::optional<suite::Placed>& wanted = request.wanted.program;
     if (wanted && upperCase(wanted->text) != upperCase(one.name)) continue;
     const program::Program program =
         program::buildProgram(bundle, one.indexInFile, dialectOf(request.wanted.settings));
     console.diagnoseAll(program.warnings);
+    hasProgram = true;
     if (options.layout) layout += program::layoutText(program);
     if (options.instructions) instructions += program::instructionsText(program);
   }
+  if (options.layout && hasProgram && layout.empty()) layout = "no data items\n";
   if (!layout.empty()) stages.emplace_back("layout", std::move(layout));
   if (!instructions.empty()) stages.emplace_back("ir", std::move(instructions));
 }

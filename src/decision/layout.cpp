@@ -238,6 +238,8 @@ class Keying {
       if (!sets_.meets(wanted, host.span)) continue;
       for (const Image& image : usage_.imagesOf(rangeOf(host.span), links)) {
         if (isVisible_[image.range.region] || image.isOneRow) continue;
+        // The names in our own programs mean nothing to users.
+        if (program_.units[program_.regions[image.range.region].unit].isBuiltIn) continue;
         const Span clip = footprints_.spanOf({region_, image.origin, image.range.size});
         const Window window{image.range.region,
                             static_cast<int64_t>(clip.from) - image.range.offset, clip};

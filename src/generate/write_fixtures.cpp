@@ -42,7 +42,17 @@ RuleId ruleFiredFor(const Context& context, const Goal& goal, const Trace& trace
   return firesOwn || fires.empty() ? goal.rule : fires.back();
 }
 
-/// Of all outputs, and of the numbers that are computed among those that are written and sent.
+/// How much a derivation explains: most if it calculates, then if a rule has chosen it. One that
+/// only has a blank, or what was read, explains nothing.
+int worthOf(const program::Program& program, const machine::Derivation& derivation) {
+  if (derivation.isComputed) return 3;
+  if (derivation.statements.empty()) return 0;
+  const program::Statement& last = program.statements[derivation.statements.back()];
+  if (last.verb == "INITIALIZE" || last.verb == "READ" || last.verb.starts_with("EXEC")) return 0;
+  return last.arm ? 2 : 1;
+}
+
+/// Of all outputs, and of the fields that explain most among those that are written and sent.
 std::vector<std::pair<std::string, machine::Derivation>> derivationsOf(
     const Context& context, const machine::Machine& machine, const machine::Journal& journal) {
   constexpr size_t mostEffects = 40;
@@ -51,14 +61,15 @@ std::vector<std::pair<std::string, machine::Derivation>> derivationsOf(
     if (machine.outcome().ending != machine::Ending::Finished || !machine.isSet(field)) continue;
     all.emplace_back(field.key, journal.derivationOf(field));
   }
-  const size_t most = all.size() + mostEffects;
+  const size_t outputs = all.size();
   for (const decision::Field& field : machine.effectFields()) {
-    const storage::Format& format = context.program.formats[field.format];
-    if (all.size() == most) break;
-    if (!format.isNumeric() && format.category != storage::Category::NumericEdited) continue;
     machine::Derivation derivation = journal.derivationOf(field);
-    if (derivation.isComputed) all.emplace_back(field.key, std::move(derivation));
+    if (worthOf(context.program, derivation) > 0)
+      all.emplace_back(field.key, std::move(derivation));
   }
+  std::ranges::stable_sort(all.begin() + outputs, all.end(), std::greater<>(),
+                           [&](const auto& one) { return worthOf(context.program, one.second); });
+  all.resize(std::min(all.size(), outputs + mostEffects));
   return all;
 }
 

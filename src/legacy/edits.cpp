@@ -86,6 +86,7 @@ void declareImplicitEntries(Listing& listing, size_t start, const syntax::Source
   if (!tree.data.written()) appendWords(words, "DATA DIVISION.", nullptr, 0);
   if (!tree.linkage.extent.written()) appendWords(words, "LINKAGE SECTION.", nullptr, 0);
   for (const syntax::DataEntry& entry : tree.implicitEntries) {
+    if (entry.name == "DLZDIB") break;
     words.push_back({spelled(file.tokensOf(entry.tokens))});
   }
   const size_t at = findWords(listing, start, {"PROCEDURE", "DIVISION"});
@@ -107,16 +108,21 @@ void addImplicitParameters(Listing& listing, size_t start, const Program& progra
   insert(listing, at + 1, std::move(names));
 }
 
-/// It ends WORKING-STORAGE, so that the program's own records keep their neighbours.
-void declareRoute(Listing& listing, size_t start, const syntax::Program& tree) {
+/// The route of CICS commands, and the DIB. They end WORKING-STORAGE, so that the program's own
+/// records keep their neighbours.
+void declareWorkingEntries(Listing& listing, size_t start, const syntax::SourceFile& file,
+                           const syntax::Program& tree) {
+  std::string text = tree.workingStorage.extent.written() ? "" : "WORKING-STORAGE SECTION. ";
+  const auto& implicit = tree.implicitEntries;
+  for (auto entry = std::ranges::find(implicit, "DLZDIB", &syntax::DataEntry::name);
+       entry != implicit.end(); ++entry) {
+    text += spelled(file.tokensOf(entry->tokens)) + " ";
+  }
   size_t at = findWords(listing, start, {"PROCEDURE", "DIVISION"});
   for (const std::string_view section : {"LOCAL-STORAGE", "LINKAGE", "REPORT", "SCREEN"}) {
     at = std::min(at, findWords(listing, start, {section, "SECTION"}));
   }
-  insert(listing, at,
-         fmt::format("{}01 {} PIC S9(9) COMP-5.",
-                     tree.workingStorage.extent.written() ? "" : "WORKING-STORAGE SECTION. ",
-                     routeItem));
+  insert(listing, at, fmt::format("{}01 {} PIC S9(9) COMP-5.", text, routeItem));
 }
 
 std::string nameOfUnnamed(ItemId record) { return fmt::format("COBEQ-RECORD-{}", record.index); }
@@ -139,7 +145,7 @@ void nameUnnamedRecords(Listing& listing, size_t start, const Program& program,
     if (item.unit != program::UnitId(0) || item.parent || !item.region) continue;
     const Section section = program.regions[item.region].section;
     if (section == Section::Register || section == Section::Hidden) continue;
-    if (section == Section::Linkage && implicit-- > 0) continue;
+    if ((section == Section::Linkage || item.name == "DLZDIB") && implicit-- > 0) continue;
     do {
       if (++at + 2 >= procedure) return;
     } while (!listing[at].is(".") || !isAnyAt(listing, at + 1, {"1", "01", "77"}));
@@ -233,7 +239,7 @@ void edit(Listing& listing, const decision::Decision& decision, const Areas& are
   for (const syntax::Program& tree : file.programs) {
     endProgramName(listing, start);
     declareImplicitEntries(listing, start, file, tree);
-    if (tree.usesCics) declareRoute(listing, start, tree);
+    if (tree.usesCics || tree.usesDli) declareWorkingEntries(listing, start, file, tree);
     start = findWords(listing, start + 1, {"PROGRAM-ID"});
   }
   for (const program::UnitId id : program.units.ids()) {

@@ -87,7 +87,9 @@ class Handover {
     for (size_t index = 0; index < request_.statusPlaces.size(); ++index) {
       add(index, Role::StatusField, request_.statusPlaces[index].place);
     }
-    if (request_.command->name.starts_with("CICS RECEIVE")) addItem(0, Role::Aid, "EIBAID");
+    const std::string& name = request_.command->name;
+    if (name.starts_with("CICS RECEIVE") || name == "CICS CONVERSE")
+      addItem(0, Role::Aid, "EIBAID");
   }
 
   const std::string& text() const { return text_; }

@@ -48,15 +48,11 @@ void install(std::vector<const Handler*>& handlers, const program::Request& requ
   }
 }
 
+/// An exit that is another program never gives control back, so the run ends with its abend.
 void handleAbends(Handling& handling, const program::Request& request) {
-  const bool runsProgram = parameterOf(request, "PROGRAM") != nullptr;
   const uint32_t label = request.handlers.empty() ? 0 : request.handlers.front().diversion;
-  if (label != 0 || runsProgram) {
-    handling.abendLabel = label;
-    handling.abendRunsProgram = runsProgram;
-  }
-  const bool hasExit = handling.abendLabel != 0 || handling.abendRunsProgram;
-  handling.takesAbends = label != 0 || runsProgram || (hasExit && hasOption(request, "RESET"));
+  if (label != 0 || parameterOf(request, "PROGRAM") != nullptr) handling.abendLabel = label;
+  handling.takesAbends = label != 0 || (handling.abendLabel != 0 && hasOption(request, "RESET"));
 }
 
 /// ERROR takes only the conditions that have no HANDLE of their own, and would abend.
@@ -73,7 +69,8 @@ int diversionFor(const Handling& handling, const program::Status& status) {
 
 /// ANYKEY is CLEAR and each PA and PF key that has no HANDLE of its own.
 Tracked diversionForKey(Run& run, const Handling& handling, const program::Effect& effect) {
-  if (handling.keys.empty() || effect.command != "RECEIVE" || effect.sends.empty()) return 0;
+  const bool takesKey = effect.command == "RECEIVE" || effect.command == "CONVERSE";
+  if (handling.keys.empty() || !takesKey || effect.sends.empty()) return 0;
   const Tracked pressed = byteAt(run, examined(run, effect.sends.front()), 0);
   Tracked diversion = 0;
   for (const AttentionKey& key : attentionKeys) {
@@ -114,7 +111,6 @@ void noteHandlers(Run& run, const program::Request& request) {
 uint32_t takeAbend(Run& run, const std::string& code) {
   Handling& handling = handlingOf(run);
   if (!handling.takesAbends) run.abendInOrder(code);
-  if (handling.abendRunsProgram) run.unsupported("HANDLE ABEND PROGRAM is not modelled");
   handling.takesAbends = false;
   return handling.abendLabel;
 }

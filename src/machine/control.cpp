@@ -43,7 +43,11 @@ InstructionId endParagraph(Run& run, program::ParagraphId paragraph) {
   for (size_t at = run.performs.size(); at-- > run.activations.back().performs;) {
     const PerformFrame frame = run.performs[at];
     if (frame.last != paragraph) continue;
-    if (frame.spoiled) run.undefined(Hazard::OverlappingPerform);
+    if (frame.spoiled) {
+      if (frame.perform) run.outcome.at = frame.perform;
+      run.undefined(Hazard::OverlappingPerform,
+                    "where " + run.program.paragraphs[paragraph].name + " returns to is not known");
+    }
     const auto inner = run.performs.erase(run.performs.begin() + at);
     std::for_each(inner, run.performs.end(), [](PerformFrame& left) { left.spoiled = true; });
     if (!run.isIbm) run.performs.resize(at);

@@ -130,7 +130,10 @@ Verdict readByKey(Run& run, const Effect& effect, FileState& state) {
   }
   if (run.isIbm) {
     state.bearing = Bearing::Lost;
+  } else if (state.bearing == Bearing::Ended || state.bearing == Bearing::Lost) {
+    return {negation(found.exists), "23"};
   } else if (run.program.files[effect.file].organization == Organization::Relative) {
+    if (numberOf(run, {.numberAt = value.address}) == 0) return {negation(found.exists), "23"};
     state.at = {.numberAt = value.address};
     state.bearing = Bearing::On;
   } else if (key != state.key) {

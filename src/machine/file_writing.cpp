@@ -72,11 +72,18 @@ Verdict placeInSequence(Run& run, Records& records, const program::File& file,
   const std::optional<Record> last = highestOf(run, records, file, state);
   if (!isRelative(file)) {
     if (!last) return {};
-    const Tracked ascends = isLowerKey(run, records.keyOf(*last, 0), records.keyOf(record, 0));
+    // GnuCOBOL lets an equal key through, to be found a duplicate.
+    const Extent before = records.keyOf(*last, 0);
+    const Extent own = records.keyOf(record, 0);
+    const Tracked ascends =
+        run.isIbm ? isLowerKey(run, before, own) : negation(isLowerKey(run, own, before));
     run.decide(Assumption::Chosen, ascends);
     return {negation(ascends), "21"};
   }
-  const uint64_t number = last ? numberOf(run, *last) + 1 : 1;
+  // GnuCOBOL writes behind the slots of deleted records too.
+  const uint64_t number = 1 + (!run.isIbm ? records.highestNumber()
+                               : last     ? numberOf(run, *last)
+                                          : 0);
   record.numberAt = records.numbered(number).numberAt;
   if (file.keys.empty()) return {};
   if (run.isIbm && number > storage::storedRange(run.program.formatOf(file.keys.front())).high) {
@@ -103,6 +110,9 @@ Verdict writeByKey(Run& run, const Effect& effect, FileState& state, Record reco
   Verdict verdict =
       isTaken.isTrue() ? Verdict{0, "22"} : checkAlternates(run, records, record, nullptr);
   verdict.fails = either(isTaken, verdict.fails);
+  if (!run.isIbm && !isRelative(file) && goesInSequence(file) && state.mode == Mode::Output) {
+    verdict.failure = "21";
+  }
   if (!run.isIbm || !verdict.fails.isTrue()) state.lastWritten = record;
   if (verdict.fails.isTrue()) return verdict;
   records.insert(record);
@@ -111,16 +121,16 @@ Verdict writeByKey(Run& run, const Effect& effect, FileState& state, Record reco
   return order.fails.isSymbolic() ? Verdict{order.fails, order.failure, verdict.success} : verdict;
 }
 
-/// The record that a REWRITE or DELETE is about. `inArea` is one with the key that the area has.
-Found targetOf(Run& run, Records& records, const program::File& file, const FileState& state,
+/// The record that a REWRITE or DELETE by key is about. `inArea` is one with the area's key.
+Found targetOf(Run& run, Records& records, const program::File& file, FileState& state,
                const Record& inArea) {
-  if (goesInSequence(file)) return {state.at, 1};
   const Record sought = isRelative(file) ? relativeKeyOf(run, records, file) : inArea;
   Found found = records.find(0, program::Test::Equal, records.keyOf(sought, 0));
-  if (!found.record && !run.isIbm && isRelative(file) &&
-      numberOf(run, sought) <= records.highestNumber()) {
+  if (found.record || run.isIbm || !isRelative(file)) return found;
+  if (numberOf(run, sought) <= records.highestNumber()) {
     run.unsupported("GnuCOBOL's fault with changing an absent relative record is not modelled");
   }
+  moveAlong(run, file, state, sought);
   return found;
 }
 
@@ -128,7 +138,12 @@ Verdict rewriteByKey(Run& run, const Effect& effect, FileState& state, Record re
   const program::File& file = run.program.files[effect.file];
   Records records(run, effect.file);
   checkKeysFit(run, records, file, record);
-  const Found old = targetOf(run, records, file, state, record);
+  for (uint32_t key = 1; !run.isIbm && goesInSequence(file) && key < records.keyCount(); ++key) {
+    if (!records.isUnique(key)) continue;
+    run.unsupported("GnuCOBOL's fault with a REWRITE in sequence and a unique key is not modelled");
+  }
+  const Found old =
+      goesInSequence(file) ? Found{state.at, 1} : targetOf(run, records, file, state, record);
   if (!old.record) {
     if (!run.isIbm && checkAlternates(run, records, record, nullptr).fails.isTrue())
       return {1, "22"};
@@ -203,7 +218,11 @@ Verdict deleteRecord(Run& run, const Effect& effect) {
   if (const std::string_view code = refusalOfUpdate(file, state); !code.empty()) return {1, code};
   if (!isKeyed(file)) run.unsupported("DELETE from a sequential file is not modelled");
   Records records(run, effect.file);
-  const Found old = targetOf(run, records, file, state, {areaOf(run, file)});
+  // GnuCOBOL goes by the RELATIVE KEY even in sequence.
+  const bool isByKey =
+      !goesInSequence(file) || (!run.isIbm && isRelative(file) && !file.keys.empty());
+  const Found old =
+      isByKey ? targetOf(run, records, file, state, {areaOf(run, file)}) : Found{state.at, 1};
   if (old.record) {
     records.erase(*old.record);
     moveAlong(run, file, state, *old.record);

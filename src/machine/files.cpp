@@ -226,12 +226,17 @@ void useFile(Run& run, const Effect& effect) {
   const Asked asked = ask(run, effect.request, {});
   const bool isAsked = run.decide(Assumption::Chosen, asked.succeeds());
   const Verdict verdict = isAsked ? askFile(run, effect) : Verdict();
-  if (isAsked) {
+  const bool keepsRead = !run.isIbm && effect.kind == EffectKind::Open && before != Mode::Closed;
+  if (isAsked && !keepsRead) {
     stateOf(run, effect.file).hasJustRead =
         effect.kind == EffectKind::Read && !verdict.fails.isTrue();
   }
+  // GnuCOBOL takes a closed file's declarative by the mode that it was last opened in.
+  FileState& state = stateOf(run, effect.file);
   const bool opens = effect.kind == EffectKind::Open && before == Mode::Closed;
-  conclude(run, effect, asked, verdict, opens ? modeNamed(effect.command) : before);
+  if (opens) state.lastMode = modeNamed(effect.command);
+  const bool goesByLast = opens || (!run.isIbm && state.lastMode != Mode::Closed);
+  conclude(run, effect, asked, verdict, goesByLast ? state.lastMode : before);
 }
 
 void closeFilesOf(Run& run, program::UnitId unit) {

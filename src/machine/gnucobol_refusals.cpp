@@ -57,7 +57,13 @@ void checkFilledItem(Run& run, const program::Fill& fill, ByteView bytes,
     checkFilledItem(run, fill, bytes, item, start);
     const auto row = fill.mask.begin() + start;
     if (!item.occurs || std::find(row, row + item.size, true) == row + item.size) continue;
-    const size_t end = std::min(bytes.size(), start + size_t{item.size} * item.occurs->maximum);
+    size_t end = std::min(bytes.size(), start + size_t{item.size} * item.occurs->maximum);
+    // Lowering has left out the rows past a count that the statement clears.
+    const auto isLeftOut = [&](size_t last) {
+      return std::count(fill.mask.begin() + last - item.size, fill.mask.begin() + last, true) == 0;
+    };
+    while (item.occurs->dependingOn && end >= start + 2 * item.size && isLeftOut(end))
+      end -= item.size;
     for (size_t at = start + item.size; at < end; ++at) {
       if (!fill.mask[at] && bytes[at] != bytes[at - item.size]) {
         refuse(run, "INITIALIZE of a table whose rows differ in what it should leave alone");

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/storage/numbers.hpp"
@@ -131,8 +132,19 @@ std::string Journal::show(const Step& step) const {
 Derivation Journal::derivationOf(const decision::Field& field) const {
   constexpr size_t mostSteps = 8;
   std::vector<StepId> found;
-  if (const StepId last = writerOf(run_.addressOf(field.region, field.offset), field.size)) {
-    found.push_back(last);
+  const auto fills = [&](StepId step) {
+    return std::holds_alternative<program::Fill>(
+        run_.program.instructions[steps_[step].at].operation);
+  };
+  // A line or a text may be put together from several values, of which the latest count.
+  const uint32_t start = run_.addressOf(field.region, field.offset);
+  std::set<StepId> writers;
+  for (uint32_t at = start; at < start + field.size && at < writers_.size(); ++at) {
+    if (writers_[at]) writers.insert(writers_[at]);
+  }
+  for (auto step = writers.rbegin(); step != writers.rend() && found.size() < mostSteps / 2;
+       ++step) {
+    if (found.empty() || !fills(*step)) found.push_back(*step);
   }
   for (size_t next = 0; next < found.size(); ++next) {
     for (const Use& operand : steps_[found[next]].operands) {
@@ -140,9 +152,7 @@ Derivation Journal::derivationOf(const decision::Field& field) const {
           std::ranges::count(found, operand.source) > 0)
         continue;
       // That an operand was initialised says no more than its value does.
-      const program::Operation& operation =
-          run_.program.instructions[steps_[operand.source].at].operation;
-      if (!std::holds_alternative<program::Fill>(operation)) found.push_back(operand.source);
+      if (!fills(operand.source)) found.push_back(operand.source);
     }
   }
   std::ranges::sort(found);

@@ -167,6 +167,20 @@ Operand addressOf(Run& run, program::PlaceId place) {
   return operandOf(Number{resolve(run, place).extent.address + pointerBias, 0, 10});
 }
 
+[[noreturn]] void leaveRecord(Run& run, const program::Place& place) {
+  const auto bindsIt = [&](const program::Instruction& instruction) {
+    const auto* bind = std::get_if<program::Bind>(&instruction.operation);
+    return bind != nullptr && bind->region == place.region;
+  };
+  std::string detail = " is outside its record";
+  if (run.bindings[place.region].end == 0) {
+    detail = std::any_of(run.program.instructions.begin(), run.program.instructions.end(), bindsIt)
+                 ? " has no address in the program's storage; z/OS control blocks are not modelled"
+                 : " has no address";
+  }
+  run.undefined(Hazard::OutsideRecord, place.text + detail);
+}
+
 }  // namespace
 
 Ref resolve(Run& run, program::PlaceId id) {
@@ -183,8 +197,7 @@ Ref resolve(Run& run, program::PlaceId id) {
   if (offset < 0 || size < 0 ||
       (binding.address + offset + size > binding.end &&
        !commareaReaches(run, place.region, offset + size))) {
-    run.undefined(Hazard::OutsideRecord,
-                  place.text + (binding.end == 0 ? " has no address" : " is outside its record"));
+    leaveRecord(run, place);
   }
   const Extent extent{static_cast<uint32_t>(binding.address + offset), static_cast<uint32_t>(size)};
   if (run.options.journal != nullptr) run.options.journal->touch(id, extent.address, extent.size);

@@ -114,6 +114,16 @@ void putStatus(Run& run, const program::StatusPlace& to, const Asked& asked) {
   }
 }
 
+/// What a command leaves in the EIB to describe itself is not modelled.
+void forgetTraces(Run& run, const program::Effect& effect) {
+  for (const program::PlaceId place : effect.receives) {
+    const std::string& name = run.program.items[run.program.places[place].item].name;
+    if (name == "EIBFN" || name == "EIBRCODE" || name == "EIBDS" || name == "EIBRSRCE") {
+      run.memory.mark(resolve(run, place).extent, false);
+    }
+  }
+}
+
 /// The code of a user abend: the low twelve bits of the binary number that the routine is given.
 std::string userAbendOf(Run& run, const Request& request) {
   constexpr int codes = 4096;
@@ -168,6 +178,7 @@ void makeRequest(Run& run, program::RequestId id, const program::Effect* effect)
   if (run.decide(Assumption::Chosen, succeeds)) deliverAll(run, id, asked);
   for (const program::StatusPlace& place : request.statusPlaces) putStatus(run, place, asked);
   run.raised = negation(succeeds);
+  if (command.service == program::Service::Cics) forgetTraces(run, *effect);
   if (command.service != program::Service::Cics) {
     if (command.leaves == program::Leaves::Abend) run.abendInOrder(userAbendOf(run, request));
   } else if (command.leaves == program::Leaves::Abend) {
@@ -176,6 +187,7 @@ void makeRequest(Run& run, program::RequestId id, const program::Effect* effect)
   } else {
     noteHandlers(run, request);
     tellTime(run, *effect);
+    if (effect->command == "BIF") deEdit(run, *effect, sent.front().size);
     takeConditions(run, *effect, asked);
   }
 }

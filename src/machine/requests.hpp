@@ -20,6 +20,10 @@ uint32_t takeAbend(Run& run, const std::string& code);
 /// Gives ASKTIME and FORMATTIME their results. Any other request is left alone.
 void tellTime(Run& run, const program::Effect& effect);
 
+// cics_deedit.cpp
+/// Does what BIF DEEDIT asks, to the first `size` bytes of its field.
+void deEdit(Run& run, const program::Effect& effect, uint32_t size);
+
 const program::Parameter* parameterOf(const program::Request& request, std::string_view key);
 bool hasOption(const program::Request& request, std::string_view option);
 

@@ -316,6 +316,14 @@ std::vector<decision::Field> effectFieldsOf(const Run& run) {
                   addFields(run, sent, fmt::format("$calls[{}].{}", at, member.key), fields);
                 });
   }
+  for (const program::FileId file : run.seam.files.ids()) {
+    const std::span<const Record> records = finalRecordsOf(run, file);
+    for (size_t at = 0; at < records.size(); ++at) {
+      if (records[at].origin) continue;
+      addFields(run, laidRecord(run, file, records[at]),
+                fmt::format("$files.{}[{}]", decision::keyOf(run.decision, file), at), fields);
+    }
+  }
   return fields;
 }
 

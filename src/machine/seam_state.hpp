@@ -57,6 +57,7 @@ enum class Bearing : uint8_t {
 struct FileState {
   Contents contents;
   Mode mode = Mode::Closed;
+  Mode lastMode = Mode::Closed;  ///< That of the last OPEN, even if it failed.
   bool isLocked = false;
   bool isChanged = false;
   bool hasAdvanced = false;  ///< It was written with ADVANCING, which adds to its bytes.
@@ -100,7 +101,6 @@ struct Handling {
   std::vector<const program::Handler*> conditions;
   std::vector<const program::Handler*> keys;
   uint32_t abendLabel = 0;
-  bool abendRunsProgram = false;
   bool takesAbends = false;
 };
 

@@ -150,6 +150,11 @@ void takeOver(Run& run, const Effect& effect) {
   }
 }
 
+void checkTakesLengths(Run& run, const program::File& file) {
+  if (run.isIbm || !file.recordLength) return;
+  run.unsupported("GnuCOBOL's fault with the lengths of sort records is not modelled");
+}
+
 void readUsing(Run& run, const Effect& effect, program::FileId sortFile) {
   FileState& state = sortInProgress(run, effect, sortFile);
   takeOver(run, effect);
@@ -175,6 +180,7 @@ void writeGiving(Run& run, const Effect& effect, program::FileId sortFile) {
   const std::vector<Record>& sorted = sortedRecords(run, sortInProgress(run, effect, sortFile));
   const program::File& file = run.program.files[effect.file];
   takeOver(run, effect);
+  checkTakesLengths(run, file);
   startAfresh(run, effect.file);
   Records output(run, effect.file);
   for (const Record& next : sorted) {
@@ -203,9 +209,7 @@ void returnRecord(Run& run, const Effect& effect) {
   const std::vector<Record>& records = sortedRecords(run, state);
   const program::File& file = run.program.files[effect.file];
   if (state.next > records.size()) run.undefined(Hazard::OutsideDomain, "AT END has been met");
-  if (!run.isIbm && file.recordLength) {
-    run.unsupported("GnuCOBOL's fault with the lengths of sort records is not modelled");
-  }
+  checkTakesLengths(run, file);
   run.raised = state.next == records.size();
   if (!run.raised.isTrue()) deliverRecord(run, effect, records[state.next]);
   ++state.next;

@@ -41,6 +41,10 @@ struct CommandGroup {
   void (*describe)(Status& status) = nullptr;
 };
 
+/// The fields of the EIB that describe the last command, other than EIBRESP and EIBRESP2. Their
+/// values are not modelled, so they can be copied but not tested.
+inline constexpr std::string_view commandTraces = "EIBFN EIBRCODE EIBDS EIBRSRCE";
+
 CommandGroup cicsCommands();
 CommandGroup sqlCommands();
 std::vector<CommandGroup> otherCommands();

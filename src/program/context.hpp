@@ -76,11 +76,21 @@ struct DoubtfulValues {
   std::string reason;
 };
 
+/// A LINAGE clause, and the items that keep its sizes for the current page.
+struct Linage {
+  syntax::Expr lines;
+  std::optional<syntax::Expr> footing;
+  ItemId counter;
+  ItemId heldLines;
+  ItemId heldFooting;
+};
+
 struct FileFacts {
   const syntax::FileControl* control = nullptr;
   const syntax::FileDescription* description = nullptr;
   std::vector<ItemId> records;
   NotModelled unmodelled;
+  std::optional<Linage> linage;
 };
 
 /// A name that CALL can reach: a program of one of the bundle's files, and one of its entries.
@@ -129,8 +139,8 @@ struct UnitContext {
   storage::Dialect dialect;
   bool declared = false;
   bool isBuiltIn = false;
-  /// The labels of its GLOBAL declaratives, by file name or open mode.
-  std::multimap<std::string, Label> globalDeclaratives;
+  /// The sections of its GLOBAL declaratives, once it is lowered.
+  std::map<const syntax::Paragraph*, ParagraphId> globalDeclaratives;
 
   std::unordered_map<std::string, std::vector<Symbol>> symbols;
   std::map<std::string, FileId> files;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cobeq/program/reference.hpp"
+#include "linage.hpp"
 #include "names.hpp"
 #include "operands.hpp"
 
@@ -268,7 +269,11 @@ void declareData(UnitContext& unit) {
   declareFiles(unit, gaps);
   declareRecords(unit, unit.source.workingStorage.entries, {Section::Working}, gaps);
   declareRecords(unit, unit.source.localStorage.entries, {Section::Local}, gaps);
-  declareRecords(unit, unit.source.implicitEntries, {Section::Linkage}, gaps);
+  // The DIB comes last among the translator's entries, and is no parameter.
+  const std::vector<syntax::DataEntry>& implicit = unit.source.implicitEntries;
+  const auto dliBlock = std::ranges::find(implicit, "DLZDIB", &syntax::DataEntry::name);
+  declareRecords(unit, {implicit.begin(), dliBlock}, {Section::Linkage}, gaps);
+  declareRecords(unit, {dliBlock, implicit.end()}, {Section::Working}, gaps);
   declareRecords(unit, unit.source.linkage.entries, {Section::Linkage}, gaps);
   const IdRange<ItemId> items{first, static_cast<uint32_t>(unit.program.items.size())};
 
@@ -289,6 +294,7 @@ void declareData(UnitContext& unit) {
     allocate(unit, unit.program.files[id].region, unit.source.nameTokens);
     try {
       resolveFileClauses(unit, unit.program.files[id], unit.context.fileFacts[id]);
+      declareLinage(unit, id);
     } catch (const NotModelled& cause) {
       unit.context.fileFacts[id].unmodelled = cause;
     }

@@ -23,6 +23,30 @@ const Command* fileCommandOf(const Effect& effect, const File& file) {
   return findCommand(effect.kind == EffectKind::Delete ? "DELETE" : "START");
 }
 
+struct Declarative {
+  syntax::Use use;
+  ParagraphId section;  ///< None in a program that is not lowered yet.
+};
+
+/// Those of `owner` that serve the statement's program.
+std::vector<Declarative> declarativesOf(Lowering& at, const UnitContext& owner) {
+  std::vector<Declarative> all;
+  if (&owner == &at.unit) {
+    for (const ParagraphId section : at.handlers.declaratives) {
+      all.push_back({at.facts(section).source->use.value_or(syntax::Use()), section});
+    }
+    return all;
+  }
+  for (const syntax::Paragraph& written : owner.source.paragraphs) {
+    if (!written.declarative) break;
+    if (!written.use || !written.use->global) continue;
+    const auto found = owner.globalDeclaratives.find(&written);
+    all.push_back(
+        {*written.use, found != owner.globalDeclaratives.end() ? found->second : ParagraphId()});
+  }
+  return all;
+}
+
 }  // namespace
 
 void FileStatement::send(EffectKind kind, const std::function<FileId()>& findFile,
@@ -52,7 +76,7 @@ void FileStatement::send(EffectKind kind, const std::function<FileId()>& findFil
     if (id && at_.program.files[id].status) hidden.push_back(at_.program.files[id].status);
     at_.stop(cause, at_.source->head, {}, hidden);
   }
-  divert(routesOf(id, mode));
+  divert(id, routesOf(id, mode));
 }
 
 void FileStatement::send(EffectKind kind, const syntax::Name& file, const Filler& fill,
@@ -61,45 +85,46 @@ void FileStatement::send(EffectKind kind, const syntax::Name& file, const Filler
       kind, [&] { return resolveFile(unit_, file); }, fill, mode);
 }
 
-void FileStatement::finish(const std::function<void()>& onSuccess) {
-  lowerPhrases(at_, onSuccess);
+void FileStatement::finish(const std::function<void()>& onSuccess, const PhraseTest& test) {
+  lowerPhrases(at_, onSuccess, test);
   at_.bind(done_);
 }
 
-bool FileStatement::hasSequel() const {
+bool FileStatement::hasSequel(FileId file) const {
   const auto* read = std::get_if<syntax::Read>(&at_.source->action);
-  return !at_.source->phrases.empty() || (read != nullptr && read->into);
+  const bool countsLines =
+      at_.source->verb == "WRITE" && file && unit_.context.fileFacts[file].linage;
+  return !at_.source->phrases.empty() || (read != nullptr && read->into) || countsLines;
 }
 
-/// A declarative for the file itself, else those for the modes that it may be open in.
+/// From the statement's own program outward: a declarative for the file itself, else those for the
+/// modes that it may be open in.
 std::vector<FileStatement::Route> FileStatement::routesOf(FileId file,
                                                           const std::string& mode) const {
   if (file && at_.program.files[file].organization == Organization::Sort) return {};
   std::vector<Route> routes;
-  for (const ParagraphId section : at_.handlers.declaratives) {
-    const syntax::Use use = at_.facts(section).source->use.value_or(syntax::Use());
-    if (file &&
-        std::ranges::count(use.files, at_.program.files[file].name, &syntax::Name::word) != 0) {
-      return {{"", section}};
-    }
-    if (!file || (!use.mode.empty() && (mode.empty() || mode == use.mode))) {
-      routes.push_back({use.mode, section});
-    }
-  }
-  Route outward;
-  for (const UnitContext* around = unit_.container; around != nullptr; around = around->container) {
-    for (const auto& [name, label] : around->globalDeclaratives) {
-      if (!file || name.empty() || name == at_.program.files[file].name) {
-        outward.global.push_back(label);
+  for (const UnitContext* owner = &unit_; owner != nullptr; owner = owner->container) {
+    const size_t inner = routes.size();
+    for (const auto& [use, section] : declarativesOf(at_, *owner)) {
+      const auto namesFile = [&](const syntax::Name& name) {
+        return findFile(*owner, name.word) == file;
+      };
+      if (file && std::ranges::any_of(use.files, namesFile)) {
+        routes.resize(inner);
+        routes.push_back({"", section, !section});
+        if (inner == 0) return routes;
+        break;
+      }
+      if (!file || (!use.mode.empty() && (mode.empty() || mode == use.mode))) {
+        routes.push_back({use.mode, section, !section});
       }
     }
   }
-  if (!outward.global.empty()) routes.push_back(std::move(outward));
-  if (hasSequel()) routes.push_back({"ERROR"});
+  if (hasSequel(file)) routes.push_back({"ERROR"});
   return routes;
 }
 
-void FileStatement::divert(const std::vector<Route>& routes) {
+void FileStatement::divert(FileId file, const std::vector<Route>& routes) {
   if (routes.empty()) return;
   const Label passed = at_.newLabel();
   for (size_t index = 0; index < routes.size(); ++index) {
@@ -110,10 +135,8 @@ void FileStatement::divert(const std::vector<Route>& routes) {
     at_.branchInternally(Test::Equal, diversion, integerOf(unit_, index + 1), taken, next);
     at_.bind(taken);
     if (route.section) at_.emit(Perform{route.section, at_.program.paragraphs[route.section].last});
-    if (!route.global.empty()) {
-      at_.stop({"a GLOBAL declarative of a containing program is not modelled"}, {}, route.global);
-    }
-    at_.jump(hasSequel() ? done_ : passed);
+    if (route.isOutside) at_.stop({"a GLOBAL declarative around the decision is not modelled"}, {});
+    at_.jump(hasSequel(file) ? done_ : passed);
     at_.bind(next);
   }
   at_.bind(passed);

@@ -17,27 +17,27 @@ class FileStatement {
 
   explicit FileStatement(Lowering& at) : at_(at), unit_(at.unit), done_(at.newLabel()) {}
 
-  /// `mode` is the one that the request opens the file in, if it does.
+  /// `mode` is the one that a sort opens the file in, if it does.
   void send(EffectKind kind, const std::function<FileId()>& findFile, const Filler& fill,
             const std::string& mode = {});
   void send(EffectKind kind, const syntax::Name& file, const Filler& fill,
             const std::string& mode = {});
 
   /// A statement whose declarative has run takes none of its phrases.
-  void finish(const std::function<void()>& onSuccess = nullptr);
+  void finish(const std::function<void()>& onSuccess = nullptr, const PhraseTest& test = nullptr);
 
  private:
-  /// Where a failure can go: to a declarative, to one of a containing program, or just past the
-  /// statement's phrases. Its name is its Handler's.
+  /// Where a failure can go: to a declarative, or just past the statement's phrases. Its name is
+  /// its Handler's.
   struct Route {
     std::string name;
     ParagraphId section;
-    std::vector<Label> global;
+    bool isOutside = false;  ///< It leads to a program around the decision, which does not run.
   };
 
-  bool hasSequel() const;
+  bool hasSequel(FileId file) const;
   std::vector<Route> routesOf(FileId file, const std::string& mode) const;
-  void divert(const std::vector<Route>& routes);
+  void divert(FileId file, const std::vector<Route>& routes);
 
   Lowering& at_;
   UnitContext& unit_;

@@ -14,7 +14,7 @@ namespace {
 std::string optionKey(const syntax::ExecOption& option) {
   const std::string key = pairedWith(
       "DATASET FILE QNAME QUEUE FLENGTH LENGTH TEXTLENGTH LENGTH DCOUNTER COUNTER TSQNAME TSQUEUE "
-      "DSIDERR FILENOTFOUND",
+      "DSIDERR FILENOTFOUND WEBSERVICE SERVICE",
       option.name);
   return key.empty() ? option.name : key;
 }
@@ -27,7 +27,7 @@ const syntax::ExecOption* optionOf(const syntax::Exec& exec, std::string_view ke
   return nullptr;
 }
 
-/// The row with the most words that the command has. INQUIRE goes by its first option alone.
+/// The row with the most words that the command has. INQUIRE and SET go by their first option.
 const KnownCommand* cicsRowOf(const syntax::Exec& exec) {
   const KnownCommand* best = nullptr;
   size_t mostWords = 0;
@@ -38,7 +38,8 @@ const KnownCommand* cicsRowOf(const syntax::Exec& exec) {
     if (!known.row->variant.empty()) words.emplace_back(known.row->variant);
     const bool fits = std::all_of(words.begin() + 2, words.end(), [&](const std::string& word) {
       const syntax::ExecOption* option = optionOf(exec, word);
-      if (exec.command == "INQUIRE") return option != nullptr && option == &exec.options[1];
+      if (hasWord("INQUIRE SET", exec.command))
+        return option != nullptr && option == &exec.options[1];
       return option != nullptr || (word == "TS" && optionOf(exec, "TD") == nullptr);
     });
     if (fits && words.size() > mostWords) {
@@ -99,7 +100,7 @@ class CicsOptions {
   std::string_view limitedBy(std::string_view key) const {
     if (key == "KEYLENGTH") return "RIDFLD";
     if (key != "LENGTH") return {};
-    for (const std::string_view area : {"FROM", "INTO", "COMMAREA", "RESOURCE", "TEXT"}) {
+    for (const std::string_view area : {"FROM", "INTO", "COMMAREA", "RESOURCE", "TEXT", "FIELD"}) {
       if (hasValue(area)) return area;
     }
     return hasWord(row_.receives, key) ? "" : "FROM";
@@ -223,7 +224,8 @@ class CicsOptions {
     if (!receives) return Content::Any;
     if (exec_.command == "ASKTIME") return Content::AbsoluteTime;
     if (exec_.command == "FORMATTIME") return Content::FormattedTime;
-    if (hasWord("ITEM NUMITEMS NUMREC VALUE LENGTH", key)) return Content::Count;
+    const bool counts = hasWord("ITEM NUMITEMS NUMREC VALUE CONTAINERCNT STATUSLEN", key);
+    if (counts || key.ends_with("LENGTH")) return Content::Count;
     const bool isExact = !has("GTEQ") && !has("GENERIC") && !has("RBA") && !has("RRN");
     return row_.name == "CICS READ" && key == "INTO" && isExact ? Content::Record : Content::Any;
   }
@@ -259,15 +261,23 @@ void divertToHandlers(Lowering& at) {
   at.bind(passed);
 }
 
-/// ASKTIME brings the EIB's date and time up to date, and HANDLE AID goes by the last key.
-void addEibFootprint(Lowering& at, Effect& effect) {
-  if (effect.command == "RECEIVE" && effect.diversion) {
+/// What a command reads and writes besides its options and status: ASKTIME brings the EIB's date
+/// and time up to date, HANDLE AID goes by the last key, and each command leaves its traces in the
+/// EIB.
+void addFootprint(Lowering& at, const Request& request, Effect& effect) {
+  if (const auto& given = request.parameters; effect.command == "BIF") {
+    const PlaceId field = given.empty() ? PlaceId() : at.program.exprs[given.front().value].place;
+    if (!field) throw NotModelled{"EXEC CICS BIF DEEDIT needs an item as its FIELD"};
+    effect.receives.push_back(field);
+  }
+  if (hasWord("RECEIVE CONVERSE", effect.command) && effect.diversion) {
     const ItemId key = declaredItem(at.unit, "EIBAID");
     if (key) effect.sends.push_back(readOf(at.unit, key));
   }
-  if (effect.command != "ASKTIME") return;
-  for (const std::string field : {"EIBDATE", "EIBTIME"}) {
-    const ItemId item = declaredItem(at.unit, field);
+  for (const std::string& field : wordsOf("EIBDATE EIBTIME " + std::string(commandTraces))) {
+    const bool isSet =
+        hasWord(commandTraces, field) ? isMentioned(at, field) : effect.command == "ASKTIME";
+    const ItemId item = isSet ? declaredItem(at.unit, field) : ItemId();
     if (item) effect.receives.push_back(placeOfItem(at.unit, item));
   }
 }
@@ -297,7 +307,7 @@ void lowerCics(Lowering& at, const syntax::Exec& exec) {
     request.command = &known->command;
     CicsOptions(at, exec, *known->row, request).read();
     Effect effect{.kind = EffectKind::Cics, .command = exec.command, .diversion = diversion};
-    addEibFootprint(at, effect);
+    addFootprint(at, request, effect);
     emitRequest(at, std::move(effect), std::move(request));
   } catch (const NotModelled& cause) {
     at.stop(cause, exec.body, {}, hidden);

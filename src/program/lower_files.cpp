@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "file_statement.hpp"
+#include "linage.hpp"
 #include "names.hpp"
 #include "operands.hpp"
 #include "text.hpp"
@@ -91,6 +92,20 @@ void addAdvancing(Lowering& at, Effect& effect, const syntax::Advancing& advanci
   }
 }
 
+/// On a page, a WRITE without ADVANCING advances by a line.
+PhraseTest pageTestOf(Lowering& at, Effect& write) {
+  if (write.option.empty()) {
+    write.option = "AFTER";
+    write.sends.push_back(integerOf(at.unit, 1));
+  }
+  const ExprId lines = write.sends.size() > 1
+                           ? at.program.exprs.add(Expr(at.program.exprs[write.sends.back()]))
+                           : ExprId();
+  return [&at, file = write.file, lines](Label ended, Label goesOn) {
+    advancePage(at, file, lines, ended, goesOn);
+  };
+}
+
 }  // namespace
 
 void lower(Lowering& at, const syntax::Display& display) {
@@ -135,9 +150,9 @@ void lower(Lowering& at, const syntax::Accept& accept) {
 void lower(Lowering& at, const syntax::Open& open) {
   FileStatement lowered(at);
   for (const syntax::OpenFile& opened : open.files) {
-    lowered.send(
-        EffectKind::Open, opened.file,
-        [&](Effect& effect, Request&, const File&) { effect.command = opened.mode; }, opened.mode);
+    lowered.send(EffectKind::Open, opened.file,
+                 [&](Effect& effect, Request&, const File&) { effect.command = opened.mode; });
+    if (const FileId file = findFile(at.unit, opened.file.word)) startPage(at, file);
   }
   lowered.finish();
 }
@@ -195,10 +210,8 @@ void lower(Lowering& at, const syntax::Write& write) {
                           : write.verb == Rewrite ? EffectKind::Rewrite
                                                   : EffectKind::Sort;
   FileStatement lowered(at);
+  PhraseTest endsPage;
   lowered.send(kind, fileOfRecord, [&](Effect& effect, Request&, const File& file) {
-    if (unit.context.fileFacts[effect.file].description->linage) {
-      throw NotModelled{"writing a file with a LINAGE clause is not modelled"};
-    }
     if (write.from) {
       const ExprId from = valueOf(unit, *write.from);
       emitMove(at, from, {placeOf(unit, write.record)});
@@ -212,8 +225,11 @@ void lower(Lowering& at, const syntax::Write& write) {
     if (write.verb == Write && file.organization == Organization::Relative && !file.keys.empty()) {
       effect.receives.push_back(file.keys.front());
     }
+    if (write.verb == Write && unit.context.fileFacts[effect.file].linage) {
+      endsPage = pageTestOf(at, effect);
+    }
   });
-  lowered.finish();
+  lowered.finish(nullptr, endsPage);
 }
 
 void lower(Lowering& at, const syntax::Delete& statement) {

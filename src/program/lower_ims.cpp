@@ -113,9 +113,16 @@ void lowerImsFunction(Lowering& at, const std::string& function, bool hasAib,
     receivePcb(at, arguments[0], known.command.fetches, request);
   }
   for (size_t index = 1; index < arguments.size(); ++index) {
-    const std::string key = index == 1 ? "IO-AREA" : "SSA" + std::to_string(index - 1);
-    addParameter(request,
-                 areaParameter(at.unit, key, arguments[index], hasWord(known.row->receives, key)));
+    const bool takesSegments = function.starts_with('G') || hasWord("ISRT REPL DLET", function);
+    const bool isPatch = known.row->receives == "*" && !isLiteral(at.unit, arguments[index]);
+    std::string key = "arg" + std::to_string(index + 2);
+    if (takesSegments) key = "SSA" + std::to_string(index - 1);
+    if (index == 1 && !isPatch) key = "IO-AREA";
+    Parameter parameter =
+        areaParameter(at.unit, key, arguments[index], isPatch || hasWord(known.row->receives, key));
+    if (isPatch) parameter.value = readOf(at.unit, parameter.place);
+    parameter.isPatch = isPatch;
+    addParameter(request, std::move(parameter));
   }
   emitRequest(at, {.kind = EffectKind::Dli, .command = function}, std::move(request));
 }
@@ -165,8 +172,9 @@ void takeDliOption(UnitContext& unit, const syntax::ExecOption& option, Request&
     throw NotModelled{option.name + "(" + unit.textOf(option.inside) + ") is not modelled"};
   }
   const std::string key = hasWord("INTO FROM", option.name) ? "IO-AREA" : option.name;
+  const bool restarts = request.command->name == "IMS XRST" && key.find("LEN") == std::string::npos;
   addParameter(request, areaParameter(unit, key, *option.argument,
-                                      hasWord("INTO KEYFEEDBACK", option.name)));
+                                      restarts || hasWord("INTO KEYFEEDBACK", option.name)));
 }
 
 }  // namespace

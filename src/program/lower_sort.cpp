@@ -38,7 +38,11 @@ void checkCollation(const UnitContext& unit, const syntax::Sort& sort) {
 void lower(Lowering& at, const syntax::Sort& sort) {
   UnitContext& unit = at.unit;
   if (!findFile(unit, sort.subject.text) && !lookUp(unit, sort.subject.text).empty()) {
-    return at.stop({"SORT of a table is not modelled"}, at.source->head);
+    at.attempt(at.source->head, [&] {
+      checkCollation(unit, sort);
+      lowerTableSort(at, sort);
+    });
+    return;
   }
   const syntax::Name name{.word = sort.subject.text, .tokens = sort.subject.tokens};
   FileStatement lowered(at);

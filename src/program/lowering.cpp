@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "commands.hpp"
 #include "operands.hpp"
 #include "text.hpp"
 
@@ -92,6 +93,12 @@ InstructionId Lowering::emit(Operation operation) {
 void Lowering::jump(Label target) { emit(Jump{targetOf(target)}); }
 
 void Lowering::branch(Predicate predicate, Label whenTrue, Label whenFalse) {
+  for (const ExprId side : {predicate.left, predicate.right}) {
+    const PlaceId place = side && unit.source.usesCics ? program.exprs[side].place : PlaceId();
+    const ItemId item = place ? program.places[place].item : ItemId();
+    if (!item || !hasWord(commandTraces, program.items[item].name)) continue;
+    stop({"what CICS commands leave in " + program.items[item].name + " is not modelled"}, {});
+  }
   predicate.branch =
       emit(Branch{PredicateId(program.predicates.size()), targetOf(whenTrue), targetOf(whenFalse)});
   program.predicates.add(std::move(predicate));
@@ -173,10 +180,14 @@ void Lowering::lowerStatements(const std::vector<syntax::Statement>& statements)
   for (const syntax::Statement& written : statements) lowerStatement(*this, written);
 }
 
-void lowerPhrases(Lowering& at, const std::function<void()>& onSuccess) {
+void lowerPhrases(Lowering& at, const std::function<void()>& onSuccess, const PhraseTest& test) {
   const std::vector<syntax::Phrase>& phrases = at.source->phrases;
-  if (phrases.empty() && !onSuccess) return;
+  if (phrases.empty() && !onSuccess && !test) return;
   const Label end = at.newLabel();
+  if (phrases.empty() && test) {
+    test(end, end);
+    return at.bind(end);
+  }
   if (phrases.empty()) {
     const Label success = at.newLabel();
     at.branchIfRaised(Origin::Internal, end, success);
@@ -191,6 +202,8 @@ void lowerPhrases(Lowering& at, const std::function<void()>& onSuccess) {
     labels.push_back(end);
     at.stop({"phrases of different kinds on one statement are not modelled"}, {}, labels);
     labels.pop_back();
+  } else if (test) {
+    test(labels[notFirst ? 1 : 0], labels[notFirst ? 0 : 1]);
   } else {
     at.branchIfRaised(Origin::Phrase, labels[notFirst ? 1 : 0], labels[notFirst ? 0 : 1]);
   }

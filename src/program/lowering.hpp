@@ -109,8 +109,12 @@ Perform resolveRange(Lowering& at, const syntax::ProcedureRange& range);
 /// Code that performs each paragraph that no statement names, as a missing copybook might.
 Label unknownCode(Lowering& at);
 
+/// Goes to the first label if a statement's condition has been met, and else to the second.
+using PhraseTest = std::function<void(Label, Label)>;
 /// The arms of the statement's phrases, if it has any. `onSuccess` comes before the NOT arm.
-void lowerPhrases(Lowering& at, const std::function<void()>& onSuccess = nullptr);
+/// Without a `test`, the condition is that of the last operation.
+void lowerPhrases(Lowering& at, const std::function<void()>& onSuccess = nullptr,
+                  const PhraseTest& test = nullptr);
 std::vector<RegionId> parameterRegions(Lowering& at,
                                        const std::vector<syntax::Argument>& parameters);
 ItemId diversionOf(Lowering& at);
@@ -154,6 +158,8 @@ void lower(Lowering& at, const syntax::Write& write);
 void lower(Lowering& at, const syntax::Delete& statement);
 void lower(Lowering& at, const syntax::Start& start);
 void lower(Lowering& at, const syntax::Sort& sort);
+/// It may throw NotModelled.
+void lowerTableSort(Lowering& at, const syntax::Sort& sort);
 void lower(Lowering& at, const syntax::Exec& exec);
 
 }  // namespace cobeq::program

@@ -137,6 +137,15 @@ void throwIfCopybookIsMissing(const UnitContext& unit, const std::string& name) 
       copybooks.front()};
 }
 
+bool hasBuiltInMq(const UnitContext& unit) {
+  return std::ranges::any_of(std::array{"MQCC-OK", "MQMD", "MQOD"}, [&](const char* name) {
+    const auto found = unit.symbols.find(name);
+    return found != unit.symbols.end() &&
+           unit.program.sources->fileOf(found->second.front().location).origin ==
+               source::FileOrigin::BuiltIn;
+  });
+}
+
 [[noreturn]] void reportUndefined(UnitContext& unit, const std::string& word, Qualifiers qualifiers,
                                   Tokens where) {
   const std::string name = spelled(word, qualifiers);
@@ -145,6 +154,9 @@ void throwIfCopybookIsMissing(const UnitContext& unit, const std::string& name) 
   }
   if (word.size() == 6 && word.starts_with("CEE") && unit.symbols.contains("CEE000")) {
     throw NotModelled{"the feedback code " + word + " is not in the built-in CEEIGZCT"};
+  }
+  if (word.starts_with("MQ") && hasBuiltInMq(unit)) {
+    throw NotModelled{word + " is not in the built-in copybooks of MQ"};
   }
   if (std::ranges::count(unit.source.opaqueNames, word) != 0) {
     throw NotModelled{word +

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "cobeq/program/reference.hpp"
-#include "commands.hpp"
 #include "names.hpp"
 #include "operands.hpp"
 
@@ -13,19 +12,9 @@ bool contains(const UnitContext& unit, ItemId group, ItemId item) {
   return item >= group && item.index < unit.facts(group).end;
 }
 
-/// The fields of the EIB that describe the last command, other than EIBRESP and EIBRESP2.
-bool isSetByCicsCommands(const UnitContext& unit, const Item& item) {
-  return unit.source.usesCics && item.name.starts_with("EIB") &&
-         hasWord("EIBFN EIBRCODE EIBDS EIBRSRCE", item.name) && item.parent &&
-         unit.program.items[item.parent].name == "DFHEIBLK";
-}
-
 void checkIsModelled(UnitContext& unit, ItemId id) {
   const Item& item = unit.program.items[id];
   if (!item.unmodelled.empty()) throw NotModelled{item.unmodelled, unit.facts(id).missingCopybook};
-  if (isSetByCicsCommands(unit, item)) {
-    throw NotModelled{"what CICS commands leave in " + item.name + " is not modelled"};
-  }
   const auto found = unit.context.doubts.find(item.region);
   if (found == unit.context.doubts.end()) return;
   const std::vector<ItemId> tables = tablesOf(unit.program, id);

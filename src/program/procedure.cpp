@@ -36,11 +36,7 @@ void declareParagraph(Lowering& at, const syntax::Paragraph& written, ParagraphI
                         "That is what the default run option NODEBUG does.");
   }
   at.handlers.declaratives.push_back(id);
-  if (!written.use->global) return;
-  for (const syntax::Name& file : written.use->files) {
-    at.unit.globalDeclaratives.emplace(file.word, at.facts(id).start);
-  }
-  if (written.use->files.empty()) at.unit.globalDeclaratives.emplace("", at.facts(id).start);
+  if (written.use->global) at.unit.globalDeclaratives.emplace(&written, id);
 }
 
 const std::vector<ParagraphId>* candidates(Lowering& at, const syntax::Name& name) {

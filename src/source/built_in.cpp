@@ -2,6 +2,7 @@
 // they were checked against is in docs/source.md.
 #include <fmt/core.h>
 
+#include "built_in_mq.hpp"
 #include "characters.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/source/reader.hpp"
@@ -164,7 +165,7 @@ std::optional<std::string> builtInCopybook(std::string_view name) {
   if (name == "DFHAID") return constants(name, attentionKeys);
   if (name == "DFHBMSCA") return constants(name, screenAttributes).append(fieldFlags());
   if (name == "CEEIGZCT") return feedbackNames();
-  return std::nullopt;
+  return mqCopybook(name);
 }
 
 }  // namespace cobeq::source

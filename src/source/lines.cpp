@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t sequenceWidth = 6;
 constexpr size_t identificationWidth = 8;
+constexpr uint32_t narrowTab = 4;
 
 std::optional<std::string_view> optionsIn(std::string_view text) {
   if (!isOneOf(takeWord(text), " CBL PROCESS ") || !text.starts_with(' ')) return std::nullopt;
@@ -27,6 +28,29 @@ bool isComment(const Areas& areas) {
 }
 
 bool isDebugging(const Areas& areas) { return areas.indicator == 'D' || areas.indicator == 'd'; }
+
+/// Where tabs of the usual width push a word of the file across column 72, and narrow ones let all
+/// its lines fit, the file was written with those.
+uint32_t tabWidthOf(const File& file, uint32_t given) {
+  if (given != ReadOptions().tabWidth) return given;
+  bool cutsWord = false;
+  for (size_t number = 1; number <= file.lineCount(); ++number) {
+    const std::string_view line = file.line(number).substr(0, limits::lineBytes);
+    if (line.find('\t') == std::string_view::npos) continue;
+    const std::string usualLine = expandTabs(line, given);
+    const std::string narrowLine = expandTabs(line, narrowTab);
+    const Areas usual = areasOf(usualLine, Format::Fixed, false);
+    const Areas narrow = areasOf(narrowLine, Format::Fixed, false);
+    if (usual.indicator != narrow.indicator) return given;
+    if (isComment(usual)) continue;
+    const bool losesText = !narrowLine.starts_with(usualLine.substr(0, sequenceWidth));
+    if (losesText || !trim(narrow.beyond).empty()) return given;
+    cutsWord =
+        cutsWord || (!usual.beyond.empty() && usual.beyond[0] != ' ' &&
+                     !usual.text.ends_with(' ') && usual.text.find("*>") == std::string::npos);
+  }
+  return cutsWord ? narrowTab : given;
+}
 
 }  // namespace
 
@@ -79,7 +103,17 @@ Format startingFormat(const File& file, Format assumed, uint32_t tabWidth) {
 }
 
 LineReader::LineReader(Reading& reading, Location start, Format format)
-    : reading_(reading), file_(reading.sources.fileOf(start)), start_(start), format_(format) {}
+    : reading_(reading),
+      file_(reading.sources.fileOf(start)),
+      start_(start),
+      format_(format),
+      tabWidth_(reading.sources.options().tabWidth) {
+  if (format != Format::Fixed || tabWidthOf(file_, tabWidth_) == tabWidth_) return;
+  tabWidth_ = narrowTab;
+  start.line = 1;
+  reading_.warn(start, "the file fits in 72 columns only with tabs of width 4, so it is read so",
+                "give --tab-width 4 if that is right, or replace the tabs by spaces");
+}
 
 std::string_view LineReader::physicalLine(size_t number) {
   const std::string_view line = file_.line(number);
@@ -90,7 +124,7 @@ std::string_view LineReader::physicalLine(size_t number) {
                     "break it, or give --encoding if the file's line ends were not recognised");
   }
   const bool hasTabs = line.find('\t') != std::string_view::npos;
-  if (hasTabs) expanded_ = expandTabs(line, reading_.sources.options().tabWidth);
+  if (hasTabs) expanded_ = expandTabs(line, tabWidth_);
   reading_.spend(sizeof(Token) / 2 + (hasTabs ? expanded_.size() : line.size() / 4), location);
   return hasTabs ? expanded_ : line;
 }

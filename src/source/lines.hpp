@@ -58,6 +58,7 @@ class LineReader {
   const File& file_;
   Location start_;
   Format format_;
+  uint32_t tabWidth_;
   size_t number_ = 0;
   std::string expanded_;
   Conditionals conditionals_;

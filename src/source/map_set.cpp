@@ -96,20 +96,30 @@ std::string pictureOf(const Macro& field, const std::string& keyword) {
 }
 
 std::string inputEntries(const Macro& field, const std::string& suffixes) {
-  std::string text = fmt::format(
-      "   02 {0}L PIC S9(4) COMP.\n   02 {0}F PIC X.\n   02 FILLER REDEFINES {0}F.\n"
-      "      03 {0}A PIC X.\n",
-      field.label);
-  if (!suffixes.empty()) text += fmt::format("   02 FILLER PIC X({}).\n", suffixes.size());
-  return text + fmt::format("   02 {}I PIC {}.\n", field.label, pictureOf(field, "PICIN"));
+  const bool repeats = !field["OCCURS"].empty();
+  const std::string level = repeats ? "   03 " : "   02 ";
+  std::string text;
+  if (repeats) text = fmt::format("   02 {}D OCCURS {}.\n", field.label, field["OCCURS"]);
+  text += fmt::format("{0}{1}L PIC S9(4) COMP.\n{0}{1}F PIC X.\n", level, field.label);
+  if (!repeats)
+    text += fmt::format("   02 FILLER REDEFINES {0}F.\n      03 {0}A PIC X.\n", field.label);
+  if (!suffixes.empty()) text += fmt::format("{}FILLER PIC X({}).\n", level, suffixes.size());
+  return text + fmt::format("{}{}I PIC {}.\n", level, field.label, pictureOf(field, "PICIN"));
 }
 
-std::string outputEntries(const Macro& field, const std::string& suffixes, bool hasInput) {
-  std::string text = hasInput ? "   02 FILLER PIC X(3).\n"
-                              : "   02 FILLER PIC X(2).\n   02 " + field.label + "A PIC X.\n";
+/// BMS names the tables of a set's output maps DFHMS1 and on, which `tables` counts.
+std::string outputEntries(const Macro& field, const std::string& suffixes, bool hasInput,
+                          int& tables) {
+  const bool repeats = !field["OCCURS"].empty();
+  const std::string level = repeats ? "   03 " : "   02 ";
+  std::string text;
+  if (repeats) text = fmt::format("   02 DFHMS{} OCCURS {}.\n", ++tables, field["OCCURS"]);
+  text += hasInput && !repeats
+              ? level + "FILLER PIC X(3).\n"
+              : fmt::format("{0}FILLER PIC X(2).\n{0}{1}A PIC X.\n", level, field.label);
   for (const char suffix : suffixes)
-    text += fmt::format("   02 {}{} PIC X.\n", field.label, suffix);
-  return text + fmt::format("   02 {}O PIC {}.\n", field.label, pictureOf(field, "PICOUT"));
+    text += fmt::format("{}{}{} PIC X.\n", level, field.label, suffix);
+  return text + fmt::format("{}{}O PIC {}.\n", level, field.label, pictureOf(field, "PICOUT"));
 }
 
 std::string refusalOf(const Macro& macro) {
@@ -117,10 +127,11 @@ std::string refusalOf(const Macro& macro) {
     return "the statement " + macro.name;
   }
   if (macro.name == "DFHMDF" && macro.label.empty()) return {};
-  for (const char* keyword : {"OCCURS", "GRPNAME", "BASE"}) {
+  for (const char* keyword : {"GRPNAME", "BASE"}) {
     if (!macro[keyword].empty()) return keyword;
   }
   if (macro["DSECT"] == "ADSL" || macro["DATA"] == "BLOCK") return "a long or block layout";
+  if (!std::ranges::all_of(macro["OCCURS"], isDigit)) return "an OCCURS that is no number";
   const std::string length = macro["LENGTH"];
   const bool hasLength =
       length.find_first_not_of('0') != std::string::npos && std::ranges::all_of(length, isDigit);
@@ -129,7 +140,7 @@ std::string refusalOf(const Macro& macro) {
 
 /// Without STORAGE=AUTO, all maps share the storage of the `first` record.
 std::string mapEntries(const Macro& set, const Macro& map, const std::vector<Macro>& fields,
-                       std::string& first) {
+                       std::string& first, int& tables) {
   const bool hasInput = set["MODE"] == "IN" || set["MODE"] == "INOUT";
   const bool isAutomatic = set["STORAGE"] == "AUTO";
   const std::string prefix = map["TIOAPFX"].empty() ? set["TIOAPFX"] : map["TIOAPFX"];
@@ -145,7 +156,8 @@ std::string mapEntries(const Macro& set, const Macro& map, const std::vector<Mac
     if (hasPrefix) text += "   02 FILLER PIC X(12).\n";
     if (!hasPrefix && fields.empty()) text += "   02 FILLER PIC X.\n";
     for (const Macro& field : fields) {
-      text += isInput ? inputEntries(field, suffixes) : outputEntries(field, suffixes, hasInput);
+      text += isInput ? inputEntries(field, suffixes)
+                      : outputEntries(field, suffixes, hasInput, tables);
     }
   }
   return text;
@@ -170,7 +182,10 @@ SymbolicMaps symbolicMapsOf(const File& mapSet) {
   if (set.name.empty() || maps.empty()) return {"", "no DFHMSD with a DFHMDI"};
   SymbolicMaps symbolic;
   std::string first;
-  for (const auto& [map, fields] : maps) symbolic.text += mapEntries(set, map, fields, first);
+  int tables = 0;
+  for (const auto& [map, fields] : maps) {
+    symbolic.text += mapEntries(set, map, fields, first, tables);
+  }
   return symbolic;
 }
 

@@ -43,6 +43,9 @@ constexpr Run values[] = {
     {200, "OFF ON"},
     {340, "WAIT NOWAIT FORCE"},
     {450, "UCTRAN NOUCTRAN TRANIDONLY"},
+    {900, "ABEND"},
+    {1016, "NORMAL"},
+    {1214, "SECERROR"},
     {1600, "BIT CHAR"},
 };
 

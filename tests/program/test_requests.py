@@ -105,9 +105,11 @@ class Requests(unittest.TestCase):
             "HANDLE CONDITION DSIDERR(FAILED) NOTFND":
                 "CICS HANDLE CONDITION; FILENOTFOUND to 1; NOTFND to 0",
             "IGNORE CONDITION LENGERR": "CICS IGNORE CONDITION; LENGERR ignored",
-            "HANDLE ABEND PROGRAM('P')": "EXEC CICS HANDLE ABEND with PROGRAM is not modelled",
+            "HANDLE ABEND PROGRAM('P')": "CICS HANDLE ABEND; ABEND to 0; PROGRAM > 'P'",
             "DELETE ACTIVITY(REST)": "EXEC CICS DELETE without FILE is not modelled",
-            "WEB READ HTTPHEADER(REST)": "EXEC CICS WEB READ is not modelled"})
+            "SET TERMINAL(KEY-1) UCTRANST(A)": "CICS SET TERMINAL; TERMINAL > KEY-1; UCTRANST > A",
+            "FETCH ANY(REST) NOSUSPEND": "CICS FETCH ANY; NOSUSPEND; ANY < REST",
+            "WEB PARSE URL(REST)": "EXEC CICS WEB PARSE is not modelled"})
 
     def test_calls_go_by_their_parameters(self):
         self.check("{}", {
@@ -153,8 +155,13 @@ class Requests(unittest.TestCase):
                           "AMOUNTO 17:6"])
         self.assertIn("AMOUNTO PIC ZZ,ZZ9", layout)
         repeated = {"set1.bms": MAP_SET.replace("LENGTH=6", "OCCURS=2,LENGTH=6")}
-        self.assertIn("which has OCCURS",
-                      cobeq("dump", "GOBACK", data="COPY SET1.", files=repeated).stderr)
+        layout = cobeq("dump", "GOBACK", "--layout", data="COPY SET1.", files=repeated).stdout
+        found = re.findall(r"(\d+) +(\d+) +\d\d (MAP1O|AMOUNT[DAO])", layout)
+        self.assertEqual([f"{name} {offset}:{size}" for offset, size, name in found],
+                         ["AMOUNTD 12:11", "MAP1O 0:34", "AMOUNTA 14:1", "AMOUNTO 17:6"])
+        grouped = {"set1.bms": MAP_SET.replace("LENGTH=6", "GRPNAME=G,LENGTH=6")}
+        self.assertIn("which has GRPNAME",
+                      cobeq("dump", "GOBACK", "--layout", data="COPY SET1.", files=grouped).stderr)
 
 
 if __name__ == "__main__":

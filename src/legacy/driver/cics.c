@@ -118,8 +118,26 @@ static int routeOfKey(const Site* site, unsigned char aid) {
   return handler ? (int)handler->route : GoesOn;
 }
 
+// Keeps the digits, and a last byte that could be a signed digit in EBCDIC.
+static void deEdit(const Site* site) {
+  static const char zoned[] =
+      "\xB5~stuvwxyz^\xA3\xA5\xB7\xA9\xA7\xB6\xBC\xBD\xBE{ABCDEFGHI}JKLMNOPQR\\\xF7STUVWXYZ";
+  const cob_field* operands = site->parameters[0].operands;
+  unsigned char* data = operands[Value].data;
+  const size_t size = sizeWithin(&operands[Value], &operands[Length]);
+  if (size < 2) return;
+  const int isNegative = data[size - 1] == '-' || memcmp(data + size - 2, "CR", 2) == 0;
+  size_t start = size - (!isNegative && memchr(zoned, data[size - 1], strlen(zoned)));
+  for (size_t at = start; at-- > 0;) {
+    if (data[at] >= '0' && data[at] <= '9') data[--start] = data[at];
+  }
+  memset(data, '0', start);
+  if (isNegative) data[size - 1] = (unsigned char)"}JKLMNOPQR"[data[size - 1] - '0'];
+}
+
 static int routeAfter(const Site* site, const Status* status, const cob_field* aid) {
   if (site->leaves == LeavesByAbend) return routeOfAbendCommand(site);
+  if (isCommand(site, "CICS BIF DEEDIT")) deEdit(site);
   if (status->number == 0) changeSettings(site);
   if (site->leaves == LeavesProgram && status->succeeds) return GoesBack;
   if (site->takesConditions) return GoesOn;

@@ -150,6 +150,7 @@ static int hasPendingRequest(void);
 static void dropPendingRequest(void);
 static int hasOption(const Site* site, const char* option);
 static const cob_field* sentValue(const Site* site, const char* key);
+static size_t sizeWithin(const cob_field* item, const cob_field* length);
 
 // cics.c
 static void forgetHandlers(void);
