@@ -24,6 +24,22 @@ function(cobeq_room room)
   cobeq_room_tests(${room} cobeq_${room})
 endfunction()
 
+# Embeds the files that the patterns match under src/ROOM as text: the room can include
+# "ROOM_files.inc", which has `{"NAME", "text"},` for each.
+function(cobeq_embed room)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/src/${room}/ OUTPUT_VARIABLE patterns)
+  file(GLOB paths CONFIGURE_DEPENDS ${patterns})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${paths})
+  set(entries "")
+  foreach(path IN LISTS paths)
+    cmake_path(GET path FILENAME name)
+    file(READ ${path} text)
+    string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT generated/${room}_files.inc CONTENT "@entries@" @ONLY)
+  target_include_directories(cobeq_${room} PRIVATE ${PROJECT_BINARY_DIR}/generated)
+endfunction()
+
 function(cobeq_room_tests room library)
   file(GLOB tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${room}/*.cpp)
   if(NOT BUILD_TESTING OR NOT tests)

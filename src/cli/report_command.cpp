@@ -7,16 +7,17 @@ namespace cobeq::cli {
 
 Command reportCommand() {
   const auto options = std::make_shared<commands::ReportOptions>();
+  options->version = COBEQ_VERSION;
   return {
       .name = "report",
       .summary = "Give each rule a verdict from what confirm and run found",
-      .example = "cobeq report out -o report.md",
+      .example = "cobeq report out -o report.html",
       .options = {{"SUITE", "", "A .fixtures.json file, or an OUT folder", &options->suites, true},
                   {.names = "--format",
                    .valueName = "FORMAT",
-                   .help = "The default is markdown, or json for a FILE that ends in .json",
+                   .help = "By default that of FILE's extension, or else markdown",
                    .field = &options->format,
-                   .choices = {"markdown", "json"}},
+                   .choices = {"html", "markdown", "csv", "json"}},
                   {"-o,--output", "FILE", "Write the report here, and not on standard output",
                    &options->output}},
       .run = [options](const commands::Console& console) {

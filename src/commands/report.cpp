@@ -1,13 +1,15 @@
 #include "cobeq/commands/report.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ctime>
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/commands/suites.hpp"
-#include "cobeq/report/render.hpp"
+#include "cobeq/commands/hand_edits.hpp"
+#include "cobeq/suite/inventory_seal.hpp"
 #include "cobeq/suite/terms.hpp"
 
 namespace cobeq::commands {
@@ -31,10 +33,16 @@ report::Dossier loadDossier(LoadedSuite loaded, const Console& console) {
                                  suite::nameOfSuiteFile(loaded.path)),
                      "keep rules/ beside fixtures/, or write both again with `cobeq generate`");
   }
-  report::Dossier dossier{.inventory = std::move(*inventory),
-                          .confirmation = loadEvidence(loaded, suite::EvidenceKind::Confirm),
-                          .run = loadEvidence(loaded, suite::EvidenceKind::Run),
-                          .source = checkSources(loaded.suite.origin, loaded.path)};
+  report::Dossier dossier;
+  dossier.inventory = std::move(*inventory);
+  dossier.confirmation = loadEvidence(loaded, suite::EvidenceKind::Confirm);
+  dossier.run = loadEvidence(loaded, suite::EvidenceKind::Run);
+  dossier.source = checkSources(loaded.suite.origin, loaded.path);
+  // One that was written by hand, with its suite, never had a seal.
+  dossier.hasEditedInventory =
+      !loaded.suite.origin.searchHash.empty() &&
+      suite::isInventoryEdited(suite::inventoryPath(suite::outFolderOf(loaded.path),
+                                                    suite::nameOfSuiteFile(loaded.path)));
   for (const auto& file : dossier.source.changed) {
     console.diagnose(sourceHasChanged(loaded, file, Severity::Warning));
   }
@@ -43,24 +51,40 @@ report::Dossier loadDossier(LoadedSuite loaded, const Console& console) {
     dossier.hasOtherTerms = true;
   }
   dossier.mainframe = loadEvidence(loaded, suite::EvidenceKind::Mainframe);
+  HandEdits edits = handEditsOf(loaded.suite, &dossier.inventory);
+  console.diagnoseAll(edits.diagnostics(loaded.path));
+  dossier.editedFixtures = std::move(edits.changed);
+  dossier.history = readHistory(loaded.suite, dossier.inventory, loaded.path);
+  if (dossier.source.changed.empty() && !dossier.hasOtherTerms) {
+    dossier.mutation = readMutationScore(loaded.suite, loaded.path);
+  }
+  for (auto& [name, lines] : readFilesOfRules(loaded, dossier.inventory)) {
+    dossier.texts.push_back({name, std::move(lines)});
+  }
   dossier.suite = std::move(loaded.suite);
   return dossier;
 }
 
-bool wantsJson(const ReportOptions& options) {
-  if (!options.format.empty()) return options.format == "json";
+std::string formatOfReport(const ReportOptions& options) {
+  if (!options.format.empty()) return options.format;
   const std::string extension = lowerCase(options.output.extension().string());
-  if (extension == ".html" || extension == ".htm" || extension == ".csv") {
+  if (extension == ".pdf" || extension == ".xlsx" || extension == ".docx") {
     throw InputError({options.output.string()}, "cobeq writes no report of this kind",
-                     "name a .md or .json file, or give --format");
+                     "name a .html, .md, .csv or .json file; a browser prints the HTML as PDF");
   }
-  return extension == ".json";
+  if (extension == ".html" || extension == ".htm") return "html";
+  return extension == ".csv" || extension == ".json" ? extension.substr(1) : "markdown";
+}
+
+bool hasFailed(const report::Assessment& one) {
+  return !one.run.failures.empty() || !one.confirmation.failures.empty() ||
+         !one.mainframe.failures.empty() || !one.editedFixtures.empty() || one.dossier.hasEditedInventory;
 }
 
 void refuseToOverwriteInput(const std::filesystem::path& output) {
   const std::string name = output.filename().string();
   for (const char* ending :
-       {".fixtures.json", ".rules.json", ".confirm.json", ".run.json", ".mainframe.json"}) {
+       {".fixtures.json", ".rules.json", ".confirm.json", ".run.json", ".mainframe.json", ".mutation.json", ".ledger"}) {
     if (!name.ends_with(ending)) continue;
     throw InputError({output.string()}, "a report under this name would replace what it is made of",
                      "choose another, such as report.json");
@@ -69,19 +93,28 @@ void refuseToOverwriteInput(const std::filesystem::path& output) {
 
 }  // namespace
 
+report::Assessment assessSuite(LoadedSuite loaded, const Console& console) {
+  return report::assess(loadDossier(std::move(loaded), console));
+}
+
+report::Imprint imprintOfToday(const std::string& version) {
+  return {version, fmt::format("{:%F}", fmt::gmtime(std::time(nullptr)))};
+}
+
 Outcome report(const ReportOptions& options, const Console& console) {
-  const bool asJson = wantsJson(options);
+  const std::string format = formatOfReport(options);
   refuseToOverwriteInput(options.output);
   std::vector<report::Assessment> decisions;
   for (LoadedSuite& loaded : loadSuites(options.suites)) {
-    decisions.push_back(report::assess(loadDossier(std::move(loaded), console)));
+    decisions.push_back(assessSuite(std::move(loaded), console));
   }
-  const bool differs = std::ranges::any_of(decisions, [](const report::Assessment& one) {
-    return !one.run.failures.empty() || !one.confirmation.failures.empty() ||
-           !one.mainframe.failures.empty();
-  });
+  const bool differs = std::ranges::any_of(decisions, hasFailed);
   Outcome outcome{differs ? ExitStatus::Differs : ExitStatus::Holds, report::toJson(decisions)};
-  outcome.text = asJson ? suite::toJsonFile({outcome.summary}) : report::toMarkdown(decisions);
+  const report::Imprint imprint = imprintOfToday(options.version);
+  outcome.text = format == "json"   ? suite::toJsonFile({outcome.summary})
+                 : format == "csv"  ? report::toCsv(decisions)
+                 : format == "html" ? report::toHtml(decisions, imprint)
+                                    : report::toMarkdown(decisions, imprint);
   if (!options.output.empty()) {
     writeFile(options.output, outcome.text);
     outcome.text = fmt::format("{}\nWrote {}\n", headline(report::totalsOf(decisions)),

@@ -6,10 +6,8 @@
 #include <map>
 #include <set>
 
-#include "cobeq/base/files.hpp"
-#include "cobeq/base/lines.hpp"
-#include "cobeq/base/text.hpp"
 #include "cobeq/report/failures.hpp"
+#include "cobeq/source/sources.hpp"
 #include "cobeq/suite/origin.hpp"
 
 namespace cobeq::commands {
@@ -36,7 +34,7 @@ std::vector<fs::path> suitesIn(const fs::path& folder) {
 /// The lines of a suite's source files, as far as they are at hand and unchanged.
 class SourceLines {
  public:
-  explicit SourceLines(const LoadedSuite& loaded) : encoding_(loaded.suite.origin.encoding) {
+  explicit SourceLines(const LoadedSuite& loaded) : sources_({.encoding = loaded.suite.origin.encoding == "UTF-8" ? "" : loaded.suite.origin.encoding}) {
     const suite::SourceState state = checkSources(loaded.suite.origin, loaded.path);
     std::vector<std::string> recorded{loaded.suite.source};
     for (const suite::SourceFile& file : loaded.suite.origin.files) recorded.push_back(file.path);
@@ -49,25 +47,26 @@ class SourceLines {
     }
   }
 
+  /// Empty if the file is not at hand.
+  const std::vector<std::string>& linesOf(const std::string& name) {
+    const auto [known, isNew] = lines_.try_emplace(name);
+    if (const auto path = paths_.find(name); isNew && path != paths_.end()) {
+      const source::File& file = sources_.fileOf(sources_.open(path->second));
+      for (size_t line = 1; line <= file.lineCount(); ++line) {
+        known->second.emplace_back(file.line(line));
+      }
+    }
+    return known->second;
+  }
+
   std::string find(const std::string& file, uint32_t line) {
-    const auto path = paths_.find(file);
-    if (path == paths_.end()) return {};
-    const auto [known, isNew] = lines_.try_emplace(file);
-    if (isNew) known->second = read(path->second);
-    return line >= 1 && line <= known->second.size() ? known->second[line - 1] : std::string();
+    constexpr size_t longestShown = 160;
+    const std::vector<std::string>& lines = linesOf(file);
+    return line >= 1 && line <= lines.size() ? lines[line - 1].substr(0, longestShown) : "";
   }
 
  private:
-  std::vector<std::string> read(const fs::path& path) const {
-    constexpr size_t longestShown = 160;
-    const std::string bytes = readFile(path);
-    const std::string text = convertEncoding(bytes, encoding_, "UTF-8").value_or(bytes);
-    std::vector<std::string> lines = splitLines(text);
-    for (std::string& line : lines) line.resize(std::min(line.size(), longestShown));
-    return lines;
-  }
-
-  std::string encoding_;
+  source::Sources sources_;
   std::map<std::string, fs::path> paths_;
   std::map<std::string, std::vector<std::string>> lines_;
 };
@@ -140,6 +139,19 @@ std::optional<suite::Inventory> loadInventory(const LoadedSuite& loaded) {
                      "write both again with `cobeq generate`");
   }
   return inventory;
+}
+
+std::vector<std::pair<std::string, std::vector<std::string>>> readFilesOfRules(
+    const LoadedSuite& loaded, const suite::Inventory& inventory) {
+  SourceLines lines(loaded);
+  std::set<std::string_view> seen;
+  std::vector<std::pair<std::string, std::vector<std::string>>> files;
+  for (const suite::InventoryRule& rule : inventory.rules) {
+    if (seen.insert(rule.file).second && !lines.linesOf(rule.file).empty()) {
+      files.emplace_back(rule.file, lines.linesOf(rule.file));
+    }
+  }
+  return files;
 }
 
 Diagnostic sourceHasChanged(const LoadedSuite& loaded, const fs::path& file, Severity severity) {

@@ -1,6 +1,9 @@
 #include "cobeq/report/render.hpp"
+#include "cobeq/report/sentences.hpp"
 #include "cobeq/suite/members.hpp"
 #include "cobeq/suite/terms.hpp"
+#include "groups.hpp"
+#include "words.hpp"
 
 namespace cobeq::report {
 namespace {
@@ -56,17 +59,51 @@ suite::Value checkValue(const suite::Suite& suite, const std::optional<suite::Ev
               .take()};
 }
 
-Object writeRule(const suite::InventoryRule& rule, const RuleVerdict& result) {
+suite::Value groupsValue(const Groups::List& groups) {
+  return listOf(groups, [](const auto& group) {
+    return Members().add("text", group.first).add("fixtures", group.second).take();
+  });
+}
+
+suite::Value mutationValue(const std::optional<suite::MutationScore>& score) {
+  if (!score) return {};
+  return {Members()
+              .add("caught", score->counts.caught)
+              .add("equivalent", score->counts.equivalent)
+              .add("missed", score->counts.missed)
+              .take()};
+}
+
+Object writeSignOff(const SignOff& signOff) {
+  return Members()
+      .addIfAny("reviewer", signOff.reviewer)
+      .addIfAny("date", signOff.date)
+      .addIfAny("reason", signOff.reason)
+      .take();
+}
+
+Object writeText(const std::vector<std::string>& when, const std::vector<std::string>& then) {
+  return Members().add("when", when).add("then", then).take();
+}
+
+Object writeRule(const Glossary& glossary, const suite::InventoryRule& rule,
+                 const RuleVerdict& result) {
   return Members()
       .add("id", rule.id)
+      .addIfAny("name", result.name)
       .addIfAny("class", std::string(rule.isTechnical ? "technical" : ""))
       .add("verdict", nameOf(result.verdict))
       .addIfAny("reason", result.reason)
+      .addIfAny("signOff", writeSignOff(result.signOff))
       .add("when", rule.when)
       .add("then", rule.then)
+      .addIfAny("legacy", rule.legacy ? writeText(rule.legacy->when, rule.legacy->then) : Object())
+      .add("words",
+           writeText(conditionsInWords(glossary, rule.when), actionsInWords(glossary, rule.then)))
       .add("file", rule.file)
       .add("lines", rule.lines)
       .add("fixtures", result.fixtures)
+      .addIfAny("amendedFixtures", result.amendedFixtures)
       .add("run", membersOf(result.run).take())
       .add("confirm", membersOf(result.confirmation).take())
       .add("mainframe", membersOf(result.mainframe).take())
@@ -77,24 +114,22 @@ Object writeRule(const suite::InventoryRule& rule, const RuleVerdict& result) {
 Object writeDecision(const Assessment& assessment) {
   const Dossier& dossier = assessment.dossier;
   const suite::Origin& origin = dossier.suite.origin;
+  const Glossary glossary = glossaryOf(dossier.suite, dossier.inventory);
   suite::List rules;
   rules.reserve(assessment.rules.size());
   for (size_t i = 0; i < assessment.rules.size(); ++i) {
-    rules.push_back({writeRule(dossier.inventory.rules[i], assessment.rules[i])});
+    rules.push_back({writeRule(glossary, dossier.inventory.rules[i], assessment.rules[i])});
   }
-  suite::List gaps;
-  for (const auto& [text, fixtures] : assessment.mainframeGaps) {
-    gaps.push_back({Members().add("text", text).add("fixtures", fixtures).take()});
-  }
-  const auto nameOfFile = [](const std::filesystem::path& path) {
-    return path.filename().string();
-  };
+  const Groups::List gaps(assessment.mainframeGaps.begin(), assessment.mainframeGaps.end());
+  const auto writeEntry = [](const suite::EntryStanding& one) { return toObject(one); };
   return Members()
       .add("decision", dossier.suite.decision)
       .add("source", dossier.suite.source)
       .add("sourceHash", origin.sourceHash)
-      .add("changedFiles", listOf(dossier.source.changed, nameOfFile))
-      .add("missingFiles", listOf(dossier.source.missing, nameOfFile))
+      .add("changedFiles", fileNamesOf(dossier.source.changed))
+      .add("missingFiles", fileNamesOf(dossier.source.missing))
+      .add("warnings", warningsOf(assessment))
+      .add("editedFixtures", assessment.editedFixtures)
       .add("dialect", origin.dialect.name)
       .add("assumptions", dossier.inventory.assumptions)
       .add("normalisations", toValue(dossier.suite.normalisations))
@@ -104,7 +139,12 @@ Object writeDecision(const Assessment& assessment) {
       .add("run", checkValue(dossier.suite, dossier.run, assessment.run))
       .add("confirm", checkValue(dossier.suite, dossier.confirmation, assessment.confirmation))
       .add("mainframe", checkValue(dossier.suite, dossier.mainframe, assessment.mainframe))
-      .add("mainframeGaps", suite::Value{std::move(gaps)})
+      .add("mainframeGaps", groupsValue(gaps))
+      .add("stubs", groupsValue(stubsOf(dossier.suite)))
+      .add("restsOn", groupsValue(workingRulesOf(dossier.suite)))
+      .add("platform", groupsValue(platformReasonsOf(dossier.suite)))
+      .add("mutation", mutationValue(dossier.mutation))
+      .add("ledger", listOf(dossier.history, writeEntry))
       .add("rules", suite::Value{std::move(rules)})
       .add("boundaries", toValue(dossier.inventory.boundaries))
       .add("findings", toValue(dossier.inventory.findings))

@@ -7,31 +7,13 @@
 #include <set>
 #include <sstream>
 
-#include "cobeq/base/text.hpp"
+#include "words.hpp"
 
 namespace cobeq::report {
 namespace {
 
-/// XML 1.0 has no way to write most control characters, or bytes that are not UTF-8.
-std::string fitForXml(std::string_view text) {
-  std::string fit;
-  while (!text.empty()) {
-    const auto first = static_cast<unsigned char>(text[0]);
-    const std::string_view character = text.substr(0, first < 0xC0   ? 1
-                                                      : first < 0xE0 ? 2
-                                                      : first < 0xF0 ? 3
-                                                                     : 4);
-    const bool isFit = first < 0x80 ? first >= ' ' || first == '\n' || first == '\t'
-                                    : character != "\xEF\xBF\xBE" && character != "\xEF\xBF\xBF" &&
-                                          convertEncoding(character, "UTF-8", "UTF-16LE");
-    fit += isFit ? character : "\uFFFD";
-    text.remove_prefix(isFit ? character.size() : 1);
-  }
-  return fit;
-}
-
 std::string uniqueName(std::string_view name, std::set<std::string>& taken) {
-  const std::string fit = fitForXml(name);
+  const std::string fit = fitForMarkup(name);
   std::string unique = fit;
   for (size_t number = 2; !taken.insert(unique).second; ++number)
     unique = fmt::format("{} ({})", fit, number);
@@ -52,7 +34,7 @@ suite::Tally appendSuite(pugi::xml_node root, const TestSuite& tests, const std:
   for (const auto& [key, value] : tests.properties) {
     pugi::xml_node property = properties.append_child("property");
     property.append_attribute("name") = key.c_str();
-    property.append_attribute("value") = fitForXml(value).c_str();
+    property.append_attribute("value") = fitForMarkup(value).c_str();
   }
   suite::Tally tally;
   std::set<std::string> names;
@@ -64,8 +46,8 @@ suite::Tally appendSuite(pugi::xml_node root, const TestSuite& tests, const std:
     if (test.status == suite::Status::Passed) continue;
     pugi::xml_node why =
         child.append_child(test.status == suite::Status::Failed ? "failure" : "skipped");
-    why.append_attribute("message") = fitForXml(test.message).c_str();
-    if (!test.details.empty()) why.text() = fitForXml(test.details).c_str();
+    why.append_attribute("message") = fitForMarkup(test.message).c_str();
+    if (!test.details.empty()) why.text() = fitForMarkup(test.details).c_str();
   }
   setCounts(node, tally);
   return tally;

@@ -37,26 +37,16 @@ std::vector<std::string_view> tokensOf(std::string_view cobol) {
   return tokens;
 }
 
-PlainWords::PlainWords(const suite::Suite& suite, const suite::Inventory& inventory) {
-  for (const suite::FieldRecord& field : suite.fields) {
-    if (field.key != field.reference) keys_.emplace(field.reference, field.key);
-  }
-  for (const suite::Constant& constant : inventory.constants) {
-    if (!constant.value.empty() && constant.value.size() <= 40) {
-      constants_.emplace(constant.reference, constant.value);
-    }
-  }
-  for (const suite::Constant& name : inventory.conditionNames) {
-    conditions_.emplace(name.reference, name.value);
-  }
-}
+PlainWords::PlainWords(const suite::Suite& suite, const suite::Inventory& inventory)
+    : glossary_(glossaryOf(suite, inventory)) {}
 
 std::string PlainWords::withKeys(std::string_view cobol) const {
   std::string words;
   for (const std::string_view token : tokensOf(cobol)) {
-    if (const auto key = keys_.find(token); key != keys_.end()) {
+    if (const auto key = glossary_.keys.find(token); key != glossary_.keys.end()) {
       words += key->second;
-    } else if (const auto constant = constants_.find(token); constant != constants_.end()) {
+    } else if (const auto constant = glossary_.constants.find(token);
+               constant != glossary_.constants.end()) {
       words += fmt::format("{} ({})", constant->second, token);
     } else {
       words += token;
@@ -68,9 +58,9 @@ std::string PlainWords::withKeys(std::string_view cobol) const {
 std::string PlainWords::condition(std::string_view cobol) const {
   std::string words;
   for (const std::string_view token : tokensOf(cobol)) {
-    const auto name = conditions_.find(token);
-    words += name == conditions_.end() ? std::string(token)
-                                       : fmt::format("{} [{}]", token, name->second);
+    const auto name = glossary_.conditions.find(token);
+    words += name == glossary_.conditions.end() ? std::string(token)
+                                                : fmt::format("{} [{}]", token, name->second);
   }
   return withKeys(words);
 }
@@ -89,8 +79,8 @@ std::string PlainWords::action(std::string_view cobol) const {
         fmt::format("{} = {}, rounded half up", left.substr(0, left.rfind(' ')), right));
   }
   if (verb == "COMPUTE") return withKeys(rest);
-  if (const auto name = conditions_.find(left);
-      verb == "SET" && right == "TRUE" && name != conditions_.end()) {
+  if (const auto name = glossary_.conditions.find(left);
+      verb == "SET" && right == "TRUE" && name != glossary_.conditions.end()) {
     return withKeys(fmt::format("{} [{}]", cobol, name->second));
   }
   return withKeys(cobol);
@@ -100,8 +90,8 @@ std::vector<std::string> PlainWords::legend(const std::vector<std::string>& cobo
   std::vector<std::string> entries;
   for (const std::string& text : cobol) {
     for (const std::string_view token : tokensOf(text)) {
-      const auto key = keys_.find(token);
-      if (key == keys_.end()) continue;
+      const auto key = glossary_.keys.find(token);
+      if (key == glossary_.keys.end()) continue;
       std::string entry = fmt::format("{} is {}", token, key->second);
       if (std::ranges::count(entries, entry) == 0) entries.push_back(std::move(entry));
     }

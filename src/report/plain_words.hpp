@@ -1,13 +1,11 @@
-// A rule's COBOL, put for a reader who knows the suite's keys and no COBOL.
+// A rule's COBOL, put briefly for a developer who knows the suite's keys and no COBOL.
 #pragma once
 
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "cobeq/suite/inventory.hpp"
-#include "cobeq/suite/suite.hpp"
+#include "cobeq/report/sentences.hpp"
 
 namespace cobeq::report {
 
@@ -25,9 +23,7 @@ class PlainWords {
  private:
   std::string withKeys(std::string_view cobol) const;
 
-  std::map<std::string, std::string, std::less<>> keys_;
-  std::map<std::string, std::string, std::less<>> constants_;
-  std::map<std::string, std::string, std::less<>> conditions_;
+  Glossary glossary_;
 };
 
 /// Its names, numbers and literals, and each character between them.

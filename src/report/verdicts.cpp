@@ -15,21 +15,39 @@ using suite::Status;
 using Ids = std::set<std::string_view>;
 /// By fixture id. A fixture whose result is stale or missing is not here.
 using Statuses = std::map<std::string_view, Status>;
-using SignOffs = std::map<std::string_view, const suite::RetiredFixture*>;
+using SignOffs = std::map<std::string_view, SignOff>;
+
+struct Ruling {
+  Verdict verdict = Verdict::Equal;
+  std::string reason;
+  std::string gist;  ///< Empty if it is the reason.
+};
+
+bool isEdited(const Dossier& dossier, const suite::Fixture& fixture) {
+  return dossier.editedFixtures.contains(fixture.id) || isEditedByHand(fixture);
+}
+
+bool isBehindLedger(const Dossier& dossier) {
+  return !dossier.history.empty() && dossier.history.back().state == suite::EntryState::Pending;
+}
 
 Check checkOf(const Dossier& dossier, const std::optional<suite::Evidence>& evidence,
               Statuses& statuses) {
   const std::vector<suite::Fixture>& fixtures = dossier.suite.fixtures;
   Check check;
-  const bool isOutdated =
-      evidence && evidence->kind == suite::EvidenceKind::Run && dossier.hasOtherTerms;
+  check.statuses.resize(fixtures.size());
+  const bool isOutdated = evidence && evidence->kind == suite::EvidenceKind::Run &&
+                          (dossier.hasOtherTerms || isBehindLedger(dossier));
   if (evidence && !isOutdated && dossier.source.changed.empty()) {
     const auto results = suite::currentResults(dossier.suite, *evidence);
     for (size_t i = 0; i < fixtures.size(); ++i) {
       if (results[i] == nullptr) continue;
-      statuses.emplace(fixtures[i].id, results[i]->status);
-      check.standing.current.add(results[i]->status);
-      if (results[i]->status == Status::Failed) check.failures.push_back({i, *results[i]});
+      const Status status = results[i]->status;
+      if (status == Status::Passed && isEdited(dossier, fixtures[i])) continue;
+      statuses.emplace(fixtures[i].id, status);
+      check.statuses[i] = status;
+      check.standing.current.add(status);
+      if (status == Status::Failed) check.failures.push_back({i, *results[i]});
     }
   }
   check.standing.withoutResult = fixtures.size() - check.standing.current.fixtures();
@@ -48,13 +66,25 @@ Standing standingOf(const std::vector<std::string>& fixtures, const Statuses& st
   return standing;
 }
 
-SignOffs signOffsOf(const std::vector<suite::RetiredFixture>& retired) {
+SignOffs signOffsOf(const Dossier& dossier, suite::EntryKind kind) {
   SignOffs signOffs;
-  for (const suite::RetiredFixture& one : retired) signOffs[one.decidedRule] = &one;
+  if (dossier.history.empty()) {
+    const suite::Suite& suite = dossier.suite;
+    for (const auto& one : kind == suite::EntryKind::Exclude ? suite.excluded : suite.superseded) {
+      signOffs[one.decidedRule] = {one.reviewer, one.date, one.reason};
+    }
+  }
+  for (const suite::EntryStanding& standing : dossier.history) {
+    const suite::LedgerEntry& entry = standing.entry;
+    if (standing.state != suite::EntryState::InForce || entry.kind != kind) continue;
+    for (const std::string& rule : standing.rules) {
+      signOffs[rule] = {entry.reviewer, entry.date(), entry.reason};
+    }
+  }
   return signOffs;
 }
 
-std::string describe(std::string_view deed, const suite::RetiredFixture& signOff) {
+std::string describe(std::string_view deed, const SignOff& signOff) {
   return fmt::format("{} by {} on {}: {}", deed, signOff.reviewer, signOff.date, signOff.reason);
 }
 
@@ -63,8 +93,8 @@ class Judge {
   explicit Judge(Assessment& assessment)
       : assessment_(assessment),
         dossier_(assessment.dossier),
-        exclusions_(signOffsOf(dossier_.suite.excluded)),
-        amendments_(signOffsOf(dossier_.suite.superseded)) {}
+        exclusions_(signOffsOf(dossier_, suite::EntryKind::Exclude)),
+        amendments_(signOffsOf(dossier_, suite::EntryKind::Amend)) {}
 
   void judge() {
     assessment_.run = checkOf(dossier_, dossier_.run, run_);
@@ -79,13 +109,38 @@ class Judge {
       result.confirmation = standingOf(result.fixtures, confirmation_);
       result.mainframe = standingOf(result.fixtures, mainframe_);
       result.venue = venueOf(result);
-      std::tie(result.verdict, result.reason) = verdictOf(rule, result);
+      result.amendedFixtures = std::ranges::count_if(
+          result.fixtures, [&](const std::string& id) { return amended_.contains(id); });
+      for (const SignOffs* signOffs : {&amendments_, &exclusions_}) {
+        if (signOffs->contains(rule.id)) result.signOff = signOffs->at(rule.id);
+      }
+      const Ruling ruling = rulingOf(rule, result);
+      result.verdict = ruling.verdict;
+      result.reason = ruling.reason;
+      result.gist = ruling.gist.empty() ? ruling.reason : ruling.gist;
       ++assessment_.totals.verdicts.at(static_cast<size_t>(result.verdict));
     }
+    addEntries();
     count();
   }
 
  private:
+  void addEntries() {
+    std::map<std::string_view, RuleVerdict*> results;
+    for (size_t at = 0; at < assessment_.rules.size(); ++at) {
+      results[dossier_.inventory.rules[at].id] = &assessment_.rules[at];
+    }
+    for (size_t at = 0; at < dossier_.history.size(); ++at) {
+      const suite::EntryStanding& standing = dossier_.history[at];
+      for (const std::string& rule : standing.rules) {
+        if (standing.state != suite::EntryState::InForce || !results.contains(rule)) continue;
+        results[rule]->entries.push_back(at);
+        if (standing.entry.kind == suite::EntryKind::Name)
+          results[rule]->name = standing.entry.name;
+      }
+    }
+  }
+
   /// A mainframe's refutation beats any pass. Its pass beats another compiler's different answer,
   /// if it has compared everything, but not a failure of another kind, such as a rule not fired.
   void addMainframe() {
@@ -97,7 +152,7 @@ class Judge {
     }
     const auto results = suite::currentResults(dossier_.suite, *dossier_.mainframe);
     for (size_t i = 0; i < results.size(); ++i) {
-      if (results[i] == nullptr) continue;
+      if (!assessment_.mainframe.statuses[i]) continue;
       const std::string& id = dossier_.suite.fixtures[i].id;
       const suite::FixtureResult& result = *results[i];
       if (result.status != Status::Failed && !result.cause.empty()) {
@@ -123,7 +178,13 @@ class Judge {
   /// Suite and inventory both say which fixtures a rule has, and each one's word counts: a fixture
   /// that was deleted from the suite leaves its rule untested.
   void gatherFixtures() {
-    for (const suite::Fixture& fixture : dossier_.suite.fixtures) binding_.insert(fixture.id);
+    for (const suite::Fixture& fixture : dossier_.suite.fixtures) {
+      binding_.insert(fixture.id);
+      if (expectsOtherThanLegacy(fixture) && !fixture.isAdopted) amended_.insert(fixture.id);
+      if (!isEdited(dossier_, fixture)) continue;
+      edited_.insert(fixture.id);
+      assessment_.editedFixtures.push_back(fixture.id);
+    }
     Ids retired;
     for (const auto* list : {&dossier_.suite.superseded, &dossier_.suite.excluded}) {
       for (const suite::RetiredFixture& one : *list) retired.insert(one.fixture.id);
@@ -150,63 +211,90 @@ class Judge {
     }
   }
 
-  /// Empty if the target passed all of the rule's fixtures.
-  std::string whyUntested(const suite::InventoryRule& rule, const RuleVerdict& result) const {
+  /// Nothing if the target passed all of the rule's fixtures.
+  std::optional<Ruling> asUntested(const suite::InventoryRule& rule,
+                                   const RuleVerdict& result) const {
+    const auto because = [](std::string reason, std::string gist = {}) {
+      return Ruling{Verdict::Untested, std::move(reason), std::move(gist)};
+    };
     if (rule.status != suite::RuleStatus::Covered || result.fixtures.empty()) {
-      return "no fixture fires it" + (rule.reason.empty() ? "" : ": " + rule.reason);
+      const std::string kind = rule.reason.starts_with("no input was found")
+                                   ? "no input was found, and no proof that there is none"
+                                   : rule.reason.substr(0, rule.reason.find(':'));
+      const std::string lead =
+          rule.reason.empty() ? "no fixture fires it" : "no fixture fires it: ";
+      return because(lead + rule.reason, lead + kind);
     }
     for (const std::string& id : result.fixtures) {
-      if (!binding_.contains(id)) return fmt::format("its fixture {} is not in the suite", id);
+      if (binding_.contains(id) && !edited_.contains(id)) continue;
+      const char* fate = edited_.contains(id) ? "was edited by hand" : "is not in the suite";
+      return because(fmt::format("its fixture {} {}", id, fate), fmt::format("a fixture {}", fate));
     }
-    if (!dossier_.run) return "no target has been run";
-    if (!dossier_.source.changed.empty()) return "the source has changed since the suite was made";
-    if (dossier_.hasOtherTerms)
-      return "the normalisations or paths have changed since the suite was made";
+    if (!dossier_.run) return because("the new system has not been run");
+    if (!dossier_.source.changed.empty()) {
+      return because("the source has changed since the suite was made");
+    }
+    if (dossier_.hasOtherTerms) {
+      return because("the normalisations or paths have changed since the suite was made");
+    }
+    if (isBehindLedger(dossier_)) return because("the suite has not taken in the whole ledger");
     const size_t open = result.fixtures.size() - result.run.current.passed;
-    if (open == 0) return {};
-    return fmt::format("the target has no current result for {}", share(open, result));
+    if (open == 0) return std::nullopt;
+    return because("the new system has no current result for " + share(open, result),
+                   "the new system has no current result for some of its fixtures");
   }
 
-  /// Empty if the legacy program confirmed the rule.
-  std::string whyUnconfirmed(const RuleVerdict& result) const {
+  /// Nothing if the legacy program confirmed the rule.
+  std::optional<Ruling> asUnconfirmed(const RuleVerdict& result) const {
+    const auto because = [&](const std::string& deed, size_t fixtures) {
+      return Ruling{Verdict::Unconfirmed, deed + share(fixtures, result),
+                    deed + "some or all of its fixtures"};
+    };
     const suite::Tally& legacy = result.confirmation.current;
     if (const size_t refuted = result.mainframe.current.failed; refuted != 0) {
-      return "the mainframe refuted " + share(refuted, result);
+      return because("the mainframe refuted ", refuted);
     }
-    if (legacy.failed != 0) return "the legacy program failed " + share(legacy.failed, result);
-    if (legacy.passed != 0) return {};
-    if (!dossier_.confirmation && !dossier_.mainframe) return "the legacy program has not been run";
-    if (legacy.skipped != 0) return "the legacy check skipped " + share(legacy.skipped, result);
-    return "the legacy program has no current result for its fixtures";
+    if (legacy.failed != 0) return because("the legacy program failed ", legacy.failed);
+    if (legacy.passed != 0) return std::nullopt;
+    if (legacy.skipped != 0) return because("the legacy check had to skip ", legacy.skipped);
+    return Ruling{Verdict::Unconfirmed,
+                  dossier_.confirmation || dossier_.mainframe
+                      ? "the legacy program has no current result for its fixtures"
+                      : "the legacy program has not been run"};
   }
 
   static std::string share(size_t part, const RuleVerdict& result) {
     return fmt::format("{} of its {}", part, counted(result.fixtures.size(), "fixture"));
   }
 
-  std::pair<Verdict, std::string> verdictOf(const suite::InventoryRule& rule,
-                                            const RuleVerdict& result) const {
-    if (const auto found = exclusions_.find(rule.id); found != exclusions_.end()) {
-      return {Verdict::Excluded, describe("excluded", *found->second)};
+  Ruling rulingOf(const suite::InventoryRule& rule, const RuleVerdict& result) const {
+    if (exclusions_.contains(rule.id)) {
+      return {Verdict::Excluded, describe("excluded", result.signOff)};
     }
-    if (rule.status == suite::RuleStatus::Unreachable) {
+    if (dossier_.hasEditedInventory && result.run.current.failed == 0) {
+      return {Verdict::Untested, "the inventory of rules was edited by hand"};
+    }
+    if (rule.status == suite::RuleStatus::Unreachable && !dossier_.hasEditedInventory) {
       // The proof is of the source as it was.
-      if (dossier_.source.changed.empty()) return {Verdict::Unreachable, rule.reason};
-      return {Verdict::Untested, "the source has changed since it was proved unreachable"};
+      if (!dossier_.source.changed.empty()) {
+        return {Verdict::Untested, "the source has changed since it was proved unreachable"};
+      }
+      return {Verdict::Unreachable, rule.reason, "it is proved that no input can make it apply"};
     }
     if (const size_t failed = result.run.current.failed; failed != 0) {
-      return {Verdict::Different, "the target failed " + share(failed, result)};
+      return {Verdict::Different, "the new system failed " + share(failed, result)};
     }
-    if (auto why = whyUntested(rule, result); !why.empty()) return {Verdict::Untested, why};
-    if (const auto found = amendments_.find(rule.id); found != amendments_.end()) {
-      return {Verdict::Changed, describe("amended", *found->second)};
+    if (auto ruling = asUntested(rule, result)) return *ruling;
+    if (amendments_.contains(rule.id))
+      return {Verdict::Changed, describe("amended", result.signOff)};
+    if (rule.legacy && *rule.legacy == suite::RuleText()) {
+      return {Verdict::Changed, "an amendment of another rule has brought it"};
     }
     if (!rule.observed) {
       return {Verdict::Unobserved,
-              "on none of its fixtures does it make a difference to an output"};
+              "its fixtures would pass without it: there it changes no output that is compared"};
     }
-    if (auto why = whyUnconfirmed(result); !why.empty()) return {Verdict::Unconfirmed, why};
-    return {Verdict::Equal, {}};
+    return asUnconfirmed(result).value_or(Ruling());
   }
 
   bool hasPassed(std::string_view fixture) const {
@@ -249,6 +337,8 @@ class Judge {
   Statuses confirmation_;
   Statuses mainframe_;
   Ids binding_;
+  Ids amended_;
+  Ids edited_;
   std::map<std::string_view, Ids> fixturesOf_;
 };
 
@@ -264,6 +354,16 @@ std::string_view nameOf(Verdict verdict) {
 std::string_view nameOf(Venue venue) {
   constexpr std::array<std::string_view, 4> names{"nowhere", "mainframe", "gnucobol", "driver"};
   return names.at(static_cast<size_t>(venue));
+}
+
+bool expectsOtherThanLegacy(const suite::Fixture& fixture) {
+  return fixture.legacy && fixture.legacy->expect != fixture.expect;
+}
+
+size_t Totals::unproven() const {
+  size_t sum = 0;
+  for (const Verdict verdict : unprovenVerdicts) sum += count(verdict);
+  return sum;
 }
 
 void Totals::add(const Totals& other) {

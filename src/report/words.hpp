@@ -1,9 +1,11 @@
 // Phrases that the report's formats and the account of a failure share.
 #pragma once
 
+#include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cobeq/suite/evidence.hpp"
 #include "cobeq/suite/inventory.hpp"
@@ -12,6 +14,17 @@ namespace cobeq::report {
 
 /// `1 fixture`, `2 fixtures`.
 std::string counted(size_t count, std::string_view noun);
+/// `a, b, c and 4 more`.
+std::string fewOf(const std::vector<std::string>& items, size_t most = 4);
+/// Cut after at most so many bytes, between characters, with `…` for the rest.
+std::string shortened(std::string_view text, size_t most = 150);
+std::string capitalised(std::string_view text);
+/// With a capital and a full stop.
+std::string asSentence(std::string_view text);
+/// With U+FFFD for what XML and HTML cannot hold: most control characters, and bytes that are not
+/// UTF-8.
+std::string fitForMarkup(std::string_view text);
+std::vector<std::string> fileNamesOf(const std::vector<std::filesystem::path>& paths);
 /// `FEES.cbl:12-14, 20`.
 std::string placeOf(const std::string& file, std::span<const uint32_t> lines);
 std::string placeOf(const std::string& file, uint32_t line);

@@ -1,11 +1,1 @@
-# The services' COBOL is embedded as text: one `{"FILE", "text"},` for each file.
-file(GLOB service_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/source/services/*)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${service_files})
-set(SERVICE_FILES "")
-foreach(path IN LISTS service_files)
-  get_filename_component(name ${path} NAME)
-  file(READ ${path} text)
-  string(APPEND SERVICE_FILES "{\"${name}\", R\"cobol(${text})cobol\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT generated/source/service_files.inc CONTENT "@SERVICE_FILES@" @ONLY)
-target_include_directories(cobeq_source PRIVATE ${PROJECT_BINARY_DIR}/generated/source)
+cobeq_embed(source services/*)

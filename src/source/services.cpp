@@ -7,7 +7,7 @@ namespace {
 
 const std::map<std::string, std::string_view>& serviceFiles() {
   static const std::map<std::string, std::string_view> files = {
-#include "service_files.inc"
+#include "source_files.inc"
   };
   return files;
 }

@@ -15,7 +15,7 @@ using Substitutions = std::vector<std::pair<std::string_view, std::string>>;
 /// Each template is a working file with stand-in names, so that its language's linter can read it.
 std::vector<std::pair<std::string_view, std::string_view>> embeddedTemplates() {
   return {
-#include "templates.inc"
+#include "target_files.inc"
   };
 }
 

@@ -1,4 +1,4 @@
-include(src/target/templates/embed.cmake)
+cobeq_embed(target templates/junit/*.java templates/pytest/*.py templates/jest/*.js)
 find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)

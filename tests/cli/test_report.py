@@ -1,7 +1,11 @@
 """`cobeq report`. The verdicts themselves are tested in tests/report."""
+import csv
 import json
+import re
+import shutil
 
 from fee_suite import FAULTY, INVENTORY, RIGHT, FeeSuiteTest
+from support import EXAMPLE, CobeqTest
 
 
 class ReportTest(FeeSuiteTest):
@@ -46,8 +50,27 @@ class ReportTest(FeeSuiteTest):
         self.cobeq("report", "out", "-o", "new/report.json")
         self.assertEqual(self.read_json("new/report.json"), self.summary("report", "out"))
 
+    def test_a_files_name_picks_html_or_csv(self):
+        self.cobeq("run", "out", "--command", FAULTY, "--build", "=1+1", status=1)
+        self.cobeq("report", "out", "-o", "report.HTML", status=1)
+        page = (self.folder / "report.HTML").read_text()
+        first_page = page[page.index("<body>"):page.index("How to read this report")]
+        for part in ("=1+1", "fee: expected &quot;0.00&quot;, got &quot;18.00&quot;",
+                     "The legacy program has not been run"):
+            self.assertIn(part, first_page)
+        self.assertRegex(page, r"class=different>.*R4.*81</i> +MOVE 18.00 TO WS-FEE")
+        self.assertEqual(set(re.findall(r'(?:href|src)="([^#][^"]*)"', page)), {"data:,"})
+        anchors = set(re.findall(r' id="?([^" >]+)', page))
+        self.assertEqual(set(re.findall(r'href="#([^"]*)"', page)) - anchors, set())
+
+        self.cobeq("report", "out", "-o", "report.csv", status=1)
+        with open(self.folder / "report.csv", newline="", encoding="utf-8") as file:
+            rows = [(row["rule"], row["verdict"], row["build"]) for row in csv.DictReader(file)]
+        self.assertEqual(rows, [("R1", "unconfirmed", "'=1+1"), ("R4", "different", "'=1+1"),
+                                ("R5", "different", "'=1+1")])
+
     def test_what_cannot_be_reported_is_refused(self):
-        for options in (("--format", "html"), ("-o", "report.csv"), ("-o", INVENTORY),
+        for options in (("--format", "pdf"), ("-o", "report.pdf"), ("-o", INVENTORY),
                         ("-o", "out")):
             with self.subTest(options):
                 self.cobeq("report", "out", *options, status=2)
@@ -56,3 +79,42 @@ class ReportTest(FeeSuiteTest):
         self.assertIn("not generated with", self.cobeq("report", "out", status=2).stderr)
         (self.folder / INVENTORY).unlink()
         self.assertIn("is missing", self.cobeq("report", "out", status=2).stderr)
+
+
+class GeneratedSuiteTest(CobeqTest):
+    def decision(self, status=0):
+        return self.summary("report", ".", status=status)["decisions"][0]
+
+    def test_a_fixture_or_an_inventory_that_was_edited_does_not_count(self):
+        self.cobeq("generate", "--config", EXAMPLE / "cobeq.toml", "--jobs", "1")
+        self.cobeq("run", ".", "--command", RIGHT)
+        name = "fixtures/MonthlyMaintenanceFee.fixtures.json"
+        suite = self.read_json(name)
+        edited = next(one for one in suite["fixtures"] if one["id"] == "R4-in")
+        del edited["seal"]
+        self.write(name, suite)
+        decision = self.decision(status=1)
+        self.assertEqual(decision["editedFixtures"], ["R4-in"])
+        self.assertEqual({rule["id"] for rule in decision["rules"] if rule["verdict"] == "untested"},
+                         set(edited["keptFor"]))
+
+        name = "rules/MonthlyMaintenanceFee.rules.json"
+        inventory = self.read_json(name)
+        inventory["rules"][3]["status"] = "unreachable"
+        self.write(name, inventory)
+        self.assertEqual({rule["verdict"] for rule in self.decision(status=1)["rules"]},
+                         {"untested"})
+
+    def test_a_rule_that_shows_only_in_a_masked_field_is_unobserved(self):
+        source = (EXAMPLE / "DDAFEE01.cbl").read_text()
+        self.write("MASKED.cbl", source.replace("2000-MONTHLY-FEE.\n", """2000-MONTHLY-FEE.
+           IF WS-HOLDER-AGE > 99 MOVE 'A' TO FEE-ACCT-NO
+           ELSE MOVE 'B' TO FEE-ACCT-NO END-IF
+"""))
+        shutil.copy(EXAMPLE / "DDAACCT.cpy", self.folder)
+        self.write("cobeq.toml", (EXAMPLE / "cobeq.toml").read_text().replace("DDAFEE01", "MASKED") +
+                   '[[decision.normalise]]\nkind = "mask"\nfields = ["FEE-ACCT-NO"]\nreason = "a"\n')
+        self.cobeq("generate", "--jobs", "1")
+        self.cobeq("run", ".", "--command", RIGHT)
+        self.assertEqual([rule["verdict"] for rule in self.decision()["rules"]],
+                         ["unobserved"] * 2 + ["unconfirmed"] * 6)

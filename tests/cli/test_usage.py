@@ -22,7 +22,7 @@ class UsageTest(CobeqTest):
                                  (("report",), "SUITE is required"),
                                  (("report", "nowhere"), "nowhere: error: there is no such suite"),
                                  (("report", "."), "holds no suite"),
-                                 (("report", ".", "--format", "pdf"), "one of markdown, json"),
+                                 (("report", ".", "--format", "pdf"), "one of html, markdown, csv, json"),
                                  (("run", "."), "run needs one target"),
                                  (("run", ".", "--comand", "cat"), "did you mean `--command`?"),
                                  (("run", ".", "--command", ""), "cannot be empty"),

@@ -5,6 +5,8 @@
 namespace cobeq::report {
 namespace {
 
+using suite::EntryKind;
+using suite::EntryState;
 using suite::EvidenceKind;
 using suite::RuleStatus;
 using suite::Status;
@@ -24,6 +26,7 @@ struct Sample {
   suite::Evidence run;
   suite::Evidence confirmation;
   suite::SourceState source;
+  suite::History history;
 
   Sample() {
     for (const char* id : {"own", "edge", "other"}) {
@@ -44,7 +47,12 @@ struct Sample {
   suite::RetiredFixture signOff() const {
     return {{}, inventory.rules[0].id, "who", "when", "why"};
   }
-  Assessment assessed() const { return assess({suite, inventory, confirmation, run, source}); }
+  void decide(suite::EntryKind kind, suite::EntryState state = suite::EntryState::InForce) {
+    history.push_back({{.kind = kind, .reviewer = "who", .reason = "why"}, state, 0, "", {"R1"}});
+  }
+  Assessment assessed() const {
+    return assess({suite, inventory, confirmation, run, source, false, {}, history});
+  }
 };
 
 using Change = void (*)(Sample&);
@@ -91,6 +99,18 @@ TEST(Verdicts, RestOnlyOnCurrentResultsOfTheRulesOwnFixtures) {
          s.rule().status = RuleStatus::Unreachable;
          s.source.changed = {"A.cbl"};
        }},
+      {"untested", [](Sample& s) { s.suite.fixtures[1].seal = "of other values"; }},
+      {"untested", [](Sample& s) { s.run.isEdited = true; }},
+      {"untested", [](Sample& s) { s.decide(EntryKind::Amend, EntryState::Pending); }},
+      {"changed", [](Sample& s) { s.decide(EntryKind::Amend); }},
+      {"changed", [](Sample& s) { s.rule().legacy.emplace(); }},
+      {"excluded", [](Sample& s) { s.decide(EntryKind::Exclude); }},
+      {"equal", [](Sample& s) { s.decide(EntryKind::Exclude, EntryState::Stale); }},
+      {"equal",
+       [](Sample& s) {
+         s.suite.superseded.push_back(s.signOff());
+         s.decide(EntryKind::Amend, EntryState::Withdrawn);
+       }},
       {"unconfirmed", [](Sample& s) { s.confirmation.results[1].status = Status::Failed; }},
       {"unconfirmed", [](Sample& s) { s.confirmation.target = "other flags"; }},
       {"unconfirmed", [](Sample& s) {
@@ -115,14 +135,65 @@ TEST(Totals, CountABoundaryOnlyIfNoSideIsLeftOpen) {
   EXPECT_EQ(sample.assessed().totals.boundariesExercised, 0U);
 }
 
+void expectIn(const std::string& text, std::initializer_list<std::string_view> parts) {
+  for (const std::string_view part : parts) {
+    EXPECT_NE(text.find(part), std::string::npos) << part << " is not in:\n" << text;
+  }
+}
+
 TEST(Markdown, KeepsUsersTextAsText) {
   Sample sample;
-  sample.rule().when = {"A < B * 2", "A = '|`*'", "A = '<script>'"};
+  sample.inventory.assumptions = {"A < B * 2", "A = '|`*'", "A = '<script>'"};
   sample.inventory.findings = {{"kind", "[a](b) &amp;\n# _c_"}};
-  const std::string text = toMarkdown(std::vector{sample.assessed()});
-  for (const char* part : {R"(| `A < B * 2`<br>A = '\|\`\*'<br>A = '&lt;script>' |)",
-                           R"(| \[a\](b) &amp;amp; \# \_c\_ |)"}) {
-    EXPECT_NE(text.find(part), std::string::npos) << text;
+  expectIn(toMarkdown(std::vector{sample.assessed()}),
+           {R"(: `A < B * 2`<br>A = '\|\`\*'<br>A = '&lt;script>')",
+            R"(| \[a\](b) &amp;amp; \# \_c\_ |)"});
+}
+
+TEST(Html, KeepsUsersTextAsText) {
+  const std::string bait = "\"><script>\xFF";
+  Sample sample;
+  sample.suite.decision = sample.run.build = sample.rule().file = sample.rule().paragraph = bait;
+  sample.rule().when = sample.rule().then = sample.suite.fixtures[0].stubs = {bait};
+  sample.decide(EntryKind::Amend);
+  sample.history[0].entry.reason = sample.history[0].entry.then = bait;
+  // One rule is drawn as a tree, and many as a map.
+  for (const size_t rules : {1, 40}) {
+    sample.inventory.rules.resize(rules, {.id = bait, .paragraph = bait});
+    Assessment assessment = sample.assessed();
+    assessment.dossier.texts = {{bait, {bait}}};
+    const std::string html = toHtml(std::vector{assessment});
+    expectIn(html, {"&quot;&gt;&lt;script&gt;\uFFFD", rules == 1 ? "A tree of" : "A map of"});
+    EXPECT_EQ(html.find("<script"), std::string::npos);
+  }
+}
+
+TEST(Csv, HasNoFormula) {
+  Sample sample;
+  sample.decide(EntryKind::Exclude);
+  sample.history[0].entry.reason = "=1+1";
+  sample.history[0].entry.reviewer = "\t@\"a\",b";
+  expectIn(toCsv(std::vector{sample.assessed()}), {",\"'\t@\"\"a\"\",b\",", ",\"'=1+1\"\r\n"});
+}
+
+TEST(Report, NamesAllThatTheVerdictsRestOn) {
+  Sample sample;
+  sample.suite.normalisations.push_back(
+      {.kind = suite::NormalisationKind::Mask, .fields = {"STAMP"}, .reason = "it is the time"});
+  sample.inventory.assumptions = {"AGE > 0"};
+  sample.suite.fixtures[0].stubs = {"CALL RATES"};
+  sample.suite.fixtures[0].restsOn = {"spaces count as zeros"};
+  sample.suite.fixtures[0].unset = {"SPARE"};
+  sample.confirmation.notes = {"Statuses were injected."};
+  sample.run = allPassed(sample.suite, EvidenceKind::Run);
+  sample.run.build = "build 7";
+  sample.run.partial = "--rule R1";
+  const std::vector decisions{sample.assessed()};
+  for (const std::string& text : {toHtml(decisions), toMarkdown(decisions)}) {
+    expectIn(text, {"STAMP", "it is the time", "trailing spaces are ignored", "AGE ", "CALL RATES",
+                    "spaces count as zeros", "SPARE", "Statuses were injected.", "build 7",
+                    "was partial (--rule R1)", "confirmed by the user's driver",
+                    "does not show that either program is correct"});
   }
 }
 

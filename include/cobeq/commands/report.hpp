@@ -6,14 +6,23 @@
 #include <vector>
 
 #include "cobeq/commands/outcome.hpp"
+#include "cobeq/commands/suites.hpp"
+#include "cobeq/report/render.hpp"
 
 namespace cobeq::commands {
 
 struct ReportOptions {
   std::vector<std::filesystem::path> suites;
-  std::string format;            ///< `markdown` or `json`; if empty, `output`'s name decides.
+  /// `html`, `markdown`, `csv` or `json`; if empty, `output`'s name decides.
+  std::string format;
   std::filesystem::path output;  ///< Empty for standard output.
+  std::string version;           ///< cobeq's own.
 };
+
+/// Reads all that lies beside the suite. Throws an InputError if its inventory is missing, or if a
+/// file is malformed or the ledger broken.
+report::Assessment assessSuite(LoadedSuite loaded, const Console& console);
+report::Imprint imprintOfToday(const std::string& version);
 
 Outcome report(const ReportOptions& options, const Console& console);
 

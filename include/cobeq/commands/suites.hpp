@@ -33,6 +33,10 @@ LoadedSuite loadOnlySuite(const std::filesystem::path& argument);
 /// InputError if it is malformed, or was generated from other source.
 std::optional<suite::Inventory> loadInventory(const LoadedSuite& loaded);
 
+/// The name and the lines of each source file that holds a rule, if it is at hand and unchanged.
+std::vector<std::pair<std::string, std::vector<std::string>>> readFilesOfRules(
+    const LoadedSuite& loaded, const suite::Inventory& inventory);
+
 /// Says that `file`, one of the suite's sources, is not what the suite was generated from.
 Diagnostic sourceHasChanged(const LoadedSuite& loaded, const std::filesystem::path& file,
                             Severity severity);

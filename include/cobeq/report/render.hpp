@@ -3,16 +3,37 @@
 
 #include <span>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "cobeq/report/verdicts.hpp"
 
 namespace cobeq::report {
 
-std::string toMarkdown(std::span<const Assessment> decisions);
+/// What wrote the report, and when.
+struct Imprint {
+  std::string version;
+  std::string date;
+};
+
+std::string toHtml(std::span<const Assessment> decisions, const Imprint& imprint = {});
+/// As the HTML, without its pictures and the source.
+std::string toMarkdown(std::span<const Assessment> decisions, const Imprint& imprint = {});
+/// A row for each rule.
+std::string toCsv(std::span<const Assessment> decisions);
 suite::Object toJson(std::span<const Assessment> decisions);
 
 Totals totalsOf(std::span<const Assessment> decisions);
 /// On one line: `6 rules: 5 equal, 1 different`.
 std::string headline(const Totals& totals);
+/// One sentence for a reader.
+std::string_view meaningOf(Verdict verdict);
+/// `on a mainframe`, `under GnuCOBOL`, `by the user's driver` or `nowhere`.
+std::string_view wordsOf(Venue venue);
+/// What a reader must know before trusting the verdicts, each a whole sentence.
+std::vector<std::string> warningsOf(const Assessment& assessment);
+
+/// The CSS of verdicts, tables and type.
+std::string_view commonStyle();
 
 }  // namespace cobeq::report

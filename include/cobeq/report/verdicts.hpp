@@ -5,12 +5,16 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cobeq/suite/evidence.hpp"
 #include "cobeq/suite/inventory.hpp"
+#include "cobeq/suite/ledger.hpp"
+#include "cobeq/suite/mutation_score.hpp"
 #include "cobeq/suite/origin.hpp"
 
 namespace cobeq::report {
@@ -29,6 +33,18 @@ enum class Verdict : uint8_t {
 
 std::string_view nameOf(Verdict verdict);
 
+/// In the order in which a reader wants them.
+inline constexpr std::array verdictsForReaders{
+    Verdict::Equal,       Verdict::Changed,    Verdict::Different, Verdict::Untested,
+    Verdict::Unconfirmed, Verdict::Unobserved, Verdict::Excluded,  Verdict::Unreachable};
+/// Those for which the tests show neither agreement nor a difference.
+inline constexpr std::span unprovenVerdicts = std::span(verdictsForReaders).subspan<3>();
+
+struct SourceText {
+  std::string name;  ///< Without its folders.
+  std::vector<std::string> lines;
+};
+
 /// All that is known of one decision.
 struct Dossier {
   suite::Suite suite;
@@ -39,6 +55,12 @@ struct Dossier {
   /// The configuration has other normalisations or paths than the suite, so no run is current.
   bool hasOtherTerms = false;
   std::optional<suite::Evidence> mainframe;
+  /// If it is empty, the suite's retired fixtures say what was decided.
+  suite::History history;
+  std::set<std::string> editedFixtures;  ///< No pass of these counts, nor of one with a broken seal.
+  bool hasEditedInventory = false;  ///< Then nothing that it says of a rule counts.
+  std::optional<suite::MutationScore> mutation;
+  std::vector<SourceText> texts;  ///< The files that hold rules, if at hand and unchanged.
 };
 
 /// The current results for some fixtures.
@@ -55,6 +77,12 @@ enum class Venue : uint8_t { Nowhere, Mainframe, GnuCobol, Driver };
 /// `nowhere`, `mainframe`, `gnucobol`, `driver`.
 std::string_view nameOf(Venue venue);
 
+struct SignOff {
+  std::string reviewer;
+  std::string date;
+  std::string reason;
+};
+
 struct RuleVerdict {
   Verdict verdict = Verdict::Untested;
   std::string reason;                 ///< Why it is not `Equal`.
@@ -63,6 +91,11 @@ struct RuleVerdict {
   Standing confirmation;  ///< By the legacy program, wherever it ran.
   Standing mainframe;
   Venue venue = Venue::Nowhere;
+  std::string gist;  ///< `reason` without what is this rule's alone, so that rules can share it.
+  std::string name;  ///< Its business name, if a reviewer gave it one.
+  SignOff signOff;   ///< Of its exclusion, or else of its last amendment.
+  std::vector<size_t> entries;  ///< Those of the history that are in force for it.
+  size_t amendedFixtures = 0;   ///< Those of `fixtures` that expect what an amendment has made.
 };
 
 struct Failure {
@@ -74,6 +107,7 @@ struct Failure {
 struct Check {
   Standing standing;
   std::vector<Failure> failures;
+  std::vector<std::optional<suite::Status>> statuses;  ///< One for each of the suite's fixtures.
 };
 
 struct Totals {
@@ -87,6 +121,7 @@ struct Totals {
   size_t boundariesPassed = 0;  ///< Exercised, and the target passed each side's fixture.
 
   size_t count(Verdict verdict) const { return verdicts.at(static_cast<size_t>(verdict)); }
+  size_t unproven() const;
   void add(const Totals& other);
 };
 
@@ -99,7 +134,11 @@ struct Assessment {
   /// What the mainframe has not compared or not run, with the fixtures of which that is so.
   std::map<std::string, std::vector<std::string>> mainframeGaps;
   Totals totals;
+  std::vector<std::string> editedFixtures;
 };
+
+/// A decision of a reviewer has changed its answer, and not only its path.
+bool expectsOtherThanLegacy(const suite::Fixture& fixture);
 
 Assessment assess(Dossier dossier);
 

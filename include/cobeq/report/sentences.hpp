@@ -1,0 +1,46 @@
+// A rule's conditions and actions as English, for a reader who knows no COBOL.
+//
+// Where a value or a test stands for a COBOL name, that name follows as an aside in brackets:
+// `avgBalance is less than 1500.00 [WS-BASIC-MINIMUM]`.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cobeq/suite/inventory.hpp"
+#include "cobeq/suite/suite.hpp"
+
+namespace cobeq::report {
+
+/// What a decision's COBOL names stand for.
+struct Glossary {
+  using Meanings = std::map<std::string, std::string, std::less<>>;
+
+  Meanings keys;        ///< Of the fields that have an alias.
+  Meanings constants;   ///< Their values.
+  Meanings conditions;  ///< The test of each 88-level.
+};
+
+Glossary glossaryOf(const suite::Suite& suite, const suite::Inventory& inventory);
+
+/// Any text that names fields, with their keys and with the values of constants.
+std::string namesInWords(const Glossary& glossary, std::string_view cobol);
+/// One condition, with its abbreviations spelled out as the inventory has them.
+std::string conditionInWords(const Glossary& glossary, std::string_view cobol);
+/// A path condition. Neighbours that test the same thing become one: `age is at least 18 and at
+/// most 64`. One that the next implies is left out.
+std::vector<std::string> conditionsInWords(const Glossary& glossary,
+                                           std::span<const std::string> when);
+std::string actionInWords(const Glossary& glossary, std::string_view statement);
+/// `Do nothing` if there is no statement.
+std::vector<std::string> actionsInWords(const Glossary& glossary,
+                                        std::span<const std::string> then);
+
+/// Parts that alternate: text, an aside with the space before it, text, and so on.
+std::vector<std::string> splitAtAsides(std::string_view words);
+std::string withoutAsides(std::string_view words);
+
+}  // namespace cobeq::report

@@ -1,0 +1,99 @@
+// The report as blocks of text, before it is HTML or Markdown. No string here is markup, but for
+// that of a Figure.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "cobeq/report/verdicts.hpp"
+
+namespace cobeq::report {
+
+enum class Style : uint8_t { Plain, Code, Strong, Faint, Badge, Break };
+
+struct Span {
+  Style style = Style::Plain;
+  std::string text;  ///< Of a Badge: the verdict's name.
+  std::string link;  ///< An anchor in the report.
+};
+
+struct Text {
+  std::vector<Span> spans;
+
+  // Strings convert, so that a sentence can be written as a sum.
+  // NOLINTBEGIN(google-explicit-constructor)
+  Text() = default;
+  Text(std::string plain) : spans{{Style::Plain, std::move(plain)}} {}
+  Text(const char* plain) : Text(std::string(plain)) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  Text& operator+=(const Text& more);
+};
+
+Text operator+(Text text, const Text& more);
+
+Text code(std::string_view text);
+Text strong(std::string_view text);
+Text faint(std::string_view text);
+Text badge(Verdict verdict);
+Text linked(Text text, const std::string& anchor);
+Text lineBreak();
+/// Those that are not empty.
+Text joined(const std::vector<Text>& parts, const Text& separator);
+Text stacked(const std::vector<Text>& lines);
+/// Each as code, with commas between.
+Text codeList(std::span<const std::string> names);
+/// From sentences.hpp, with its asides faint.
+Text sentence(std::string_view words);
+
+struct Heading {
+  int level = 2;
+  std::string text;
+  std::string anchor;
+  std::string role;  ///< Here and below, a class of report.css.
+};
+
+struct Prose {
+  Text text;
+  std::string role;
+};
+
+struct Facts {
+  std::vector<std::pair<std::string, Text>> items;
+};
+
+struct Row {
+  std::vector<Text> cells;
+  std::string anchor;
+  bool isGroup = false;  ///< It heads the rows that follow, across all columns.
+};
+
+struct Table {
+  std::string role;
+  std::vector<std::string> columns;
+  std::vector<Row> rows;
+  /// In HTML the rows after so many are folded away, and printed only if the reader opens them.
+  size_t shown = SIZE_MAX;
+};
+
+/// What only the HTML report has.
+struct Figure {
+  std::string html;
+};
+
+using Block = std::variant<Heading, Prose, Facts, Table, Figure>;
+using Document = std::vector<Block>;
+
+std::string htmlOf(const Document& document, std::string_view title);
+std::string markdownOf(const Document& document);
+
+/// Safe in an element and in a quoted attribute.
+std::string escaped(std::string_view text);
+/// The sign that tells a verdict where its colour cannot be seen.
+std::string_view signOf(Verdict verdict);
+
+}  // namespace cobeq::report

@@ -1,0 +1,67 @@
+// The order of the report's sections.
+#include "cobeq/report/render.hpp"
+
+#include <fmt/core.h>
+
+#include "chapter.hpp"
+#include "cobeq/base/text.hpp"
+#include "words.hpp"
+
+namespace cobeq::report {
+namespace {
+
+/// The two that can run to a hundred pages come last.
+constexpr std::array sectionsOfChapter{addPicture,    addChanges,       addDifferences, addGaps,
+                                       addBasis,      addMutationScore, addFindings,    addLedger,
+                                       addBoundaries, addRules,         addListings};
+
+Document documentOf(std::span<const Assessment> decisions, const Imprint& imprint) {
+  std::vector<Chapter> chapters;
+  chapters.reserve(decisions.size());
+  for (const Assessment& one : decisions) {
+    chapters.emplace_back(one, chapters.size() + 1, decisions.size() == 1);
+  }
+  Document document;
+  addFirstPage(document, chapters, imprint);
+  addGuide(document, chapters);
+  for (const Chapter& chapter : chapters) {
+    document.emplace_back(
+        Heading{2, "Decision " + chapter.dossier.suite.decision, chapter.anchor, "chapter"});
+    document.emplace_back(Prose{strong(headline(chapter.assessment.totals) + ".")});
+    for (std::string& warning : warningsOf(chapter.assessment)) {
+      document.emplace_back(Prose{std::move(warning), "warning"});
+    }
+    for (const auto add : sectionsOfChapter) add(document, chapter);
+  }
+  return document;
+}
+
+}  // namespace
+
+Totals totalsOf(std::span<const Assessment> decisions) {
+  Totals totals;
+  for (const Assessment& decision : decisions) totals.add(decision.totals);
+  return totals;
+}
+
+std::string headline(const Totals& totals) {
+  std::vector<std::string> parts;
+  for (const Verdict verdict : verdictsForReaders) {
+    const size_t count = totals.count(verdict);
+    if (count != 0) parts.push_back(fmt::format("{} {}", count, nameOf(verdict)));
+  }
+  return counted(totals.rules, "rule") + (parts.empty() ? "" : ": " + join(parts, ", "));
+}
+
+std::string toHtml(std::span<const Assessment> decisions, const Imprint& imprint) {
+  return htmlOf(
+      documentOf(decisions, imprint),
+      "Equivalence report: " + (decisions.size() == 1 ? decisions[0].dossier.suite.decision
+                                                      : counted(decisions.size(), "decision")));
+}
+
+std::string toMarkdown(std::span<const Assessment> decisions, const Imprint& imprint) {
+  return markdownOf(documentOf(decisions, imprint));
+}
+
+}  // namespace cobeq::report

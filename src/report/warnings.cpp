@@ -1,0 +1,79 @@
+// What weakens a decision's verdicts, so that no reader has to find it in a table.
+#include <fmt/core.h>
+
+#include "cobeq/base/text.hpp"
+#include "cobeq/report/render.hpp"
+#include "cobeq/suite/terms.hpp"
+#include "words.hpp"
+
+namespace cobeq::report {
+namespace {
+
+void warnOfEvidence(std::vector<std::string>& warnings, std::string_view who,
+                    const std::optional<suite::Evidence>& evidence, const Check& check) {
+  if (!evidence) return;
+  if (evidence->isEdited) {
+    warnings.push_back(
+        fmt::format("The file with the results of {} was edited, so none of them counts.", who));
+  } else if (!evidence->partial.empty()) {
+    warnings.push_back(fmt::format("The run of {} was partial ({}).", who, evidence->partial));
+  }
+  if (evidence->kind != suite::EvidenceKind::Run && !check.failures.empty()) {
+    warnings.push_back(fmt::format("The expected answer of {} is not what {} gave.",
+                                   counted(check.failures.size(), "fixture"), who));
+  }
+}
+
+void warnOfLedger(std::vector<std::string>& warnings, const suite::History& history) {
+  for (const suite::EntryStanding& standing : history) {
+    const bool isStale =
+        standing.state == suite::EntryState::Stale ||
+        (standing.state == suite::EntryState::InForce && !standing.staleRules.empty());
+    // A sign-off that the evidence has outgrown is told where sign-offs are.
+    if (isStale ? standing.entry.kind == suite::EntryKind::SignOff
+                : standing.state != suite::EntryState::Pending) {
+      continue;
+    }
+    warnings.push_back(fmt::format("Entry {} of the ledger ({}) is {}: {}.", standing.entry.number,
+                                   summaryOf(standing.entry), isStale ? "stale" : "pending",
+                                   standing.why));
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> warningsOf(const Assessment& assessment) {
+  const Dossier& dossier = assessment.dossier;
+  std::vector<std::string> warnings;
+  if (!dossier.source.changed.empty()) {
+    warnings.push_back(fmt::format("No evidence counts: {} changed after the suite was generated.",
+                                   fewOf(fileNamesOf(dossier.source.changed))));
+  } else if (dossier.hasOtherTerms) {
+    warnings.emplace_back(
+        "No run counts: the configuration has other normalisations or paths than the suite.");
+  } else if (const Standing& run = assessment.run.standing; dossier.run && run.withoutResult != 0) {
+    warnings.push_back(fmt::format("The new system has no current result for {} of {}.",
+                                   run.withoutResult, counted(run.fixtures(), "fixture")));
+  }
+  if (dossier.hasEditedInventory) {
+    warnings.emplace_back("The inventory of rules was edited by hand, so no rule is proven.");
+  }
+  if (!assessment.editedFixtures.empty()) {
+    warnings.push_back(fmt::format("A fixture that was edited by hand cannot pass: {}.",
+                                   fewOf(assessment.editedFixtures)));
+  }
+  if (!dossier.source.missing.empty()) {
+    warnings.push_back(fmt::format("Source that is not at hand was not checked for changes: {}.",
+                                   fewOf(fileNamesOf(dossier.source.missing))));
+  }
+  warnOfEvidence(warnings, "the new system", dossier.run, assessment.run);
+  warnOfEvidence(warnings, "the legacy program", dossier.confirmation, assessment.confirmation);
+  warnOfEvidence(warnings, "the mainframe", dossier.mainframe, assessment.mainframe);
+  warnOfLedger(warnings, dossier.history);
+  for (const std::string& tolerance : warningsOfTolerances(dossier.suite)) {
+    warnings.push_back(asSentence(tolerance));
+  }
+  return warnings;
+}
+
+}  // namespace cobeq::report
