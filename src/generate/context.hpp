@@ -5,6 +5,7 @@
 #include "lens.hpp"
 #include "plan.hpp"
 #include "properties.hpp"
+#include "readers.hpp"
 #include "route.hpp"
 
 namespace cobeq::generate {
@@ -21,6 +22,7 @@ struct Context {
         prover(decision),
         influence(decision),
         roads(decision, influence),
+ readers(decision),
         pairs(pairsOf(decision, configuration)),
         plan(makePlan(decision, usage, space, prover, pairs.size(),
                       configuration.settings.tableRows.value_or(defaultTableRows))) {}
@@ -37,6 +39,7 @@ struct Context {
   prove::Prover prover;
   decision::Influence influence;
   Roads roads;
+  Readers readers;
   std::vector<Pair> pairs;
   Plan plan;
   Lens lens;

@@ -65,7 +65,7 @@ std::optional<Input> Moves::solve(const Move& move) {
     const auto* aim = std::get_if<AtTest>(&goal_.aim);
     query.oddCharacters =
         move.isFlip || aim == nullptr || aim->want <= Want::False || aim->want == Want::At;
-    query.validDates = !move.isDirect || goal_.purpose > Purpose::Boundary;
+    query.validDates = !move.isDirect || (goal_.purpose > Purpose::Boundary && level_ < 2);
     solution = ask(query, false);
   }
   if (solution.verdict != Verdict::Sat) return std::nullopt;

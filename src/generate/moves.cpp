@@ -113,6 +113,11 @@ void Moves::start(const Input& input, Stage stage, uint32_t variant) {
   }
 }
 
+void Moves::startBehindSite(const Input& input, uint32_t variant) {
+  start(input, Stage::Done, variant);
+  approachSite(original_.stepAfter(goal_.site));
+}
+
 void Moves::flip(uint32_t event, uint32_t focus, bool isDirect, bool inFaulty) {
   const solver::TermId truth = (inFaulty ? faulty_ : original_).events[event].truth;
   if (truth)
@@ -123,8 +128,8 @@ void Moves::want(const Tracked& truth, uint32_t event, bool isDirect) {
   if (truth.isSymbolic() && !truth.isTrue()) moves_.push_back({truth.term, event, event, isDirect});
 }
 
-void Moves::approachSite() {
-  std::vector<uint32_t> points = thinned(original_, turningPoints(original_, route_), 0, random_);
+void Moves::approachSite(size_t firstStep) {
+  std::vector<uint32_t> points = thinned(original_, turningPoints(original_, route_, firstStep), 0, random_);
   points.resize(std::min<size_t>(points.size(), 4));
   if (!points.empty()) flip(points.front(), points.front(), true);
   if (!points.empty() && !original_.events[points.front()].truth) climb(points.front());

@@ -27,6 +27,8 @@ class Moves {
 
   /// Runs the input symbolically, and lists its moves, the most promising first.
   void start(const Input& input, Stage stage, uint32_t variant);
+  /// The same, with the moves that lead on to the route's end once the goal's site has run.
+  void startBehindSite(const Input& input, uint32_t variant);
   const std::vector<Move>& list() const { return moves_; }
   /// Where the flips that may shift a value which no term reaches begin in the list.
   size_t firstClimb() const { return firstClimb_; }
@@ -42,7 +44,7 @@ class Moves {
   void flip(uint32_t event, uint32_t focus, bool isDirect, bool inFaulty = false);
   void want(const machine::Tracked& truth, uint32_t event, bool isDirect);
   machine::Tracked tracked(solver::TermId term) { return {symbols_.terms, term}; }
-  void approachSite();
+  void approachSite(size_t firstStep = 0);
   void approachAim();
   void climb(uint32_t focus);
   void expose();

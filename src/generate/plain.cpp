@@ -94,8 +94,11 @@ int64_t plainNumber(const program::Program& program, const Usage& usage, const S
     if (!typical && thresholds != usage.thresholds.end())
       typical = typicalOfThresholds(thresholds->second, slot.format);
   }
-  const int64_t value = std::min(typical.value_or(plainUnits(slot.format, ordinal)), largestUnits);
+  int64_t value = std::min(typical.value_or(plainUnits(slot.format, ordinal)), largestUnits);
   if (!slot.row) return value;
+  // What an account holds or may draw is enough for several of its transactions.
+  if (slot.format.scale > 0 && value < largest / 50 && hasWord(slot.name, {"BAL", "BALANCE", "LIMIT"}))
+    value *= 20;
   const int64_t step = slot.format.scale > 0 ? std::max<int64_t>(1, value / 200 * 10) : 1;
   return std::min(value + step * *slot.row, largest);
 }
@@ -118,6 +121,7 @@ storage::Bytes plainText(const program::Program& program, const Usage& usage, co
     return std::ranges::any_of(spans, [&](const Span& other) { return other.overlaps(span); });
   };
   std::string text(slot.span.size, ' ');
+  if (slot.row && slot.name.starts_with("FILLER")) return codePage.encode(text).value_or("");
   const program::Expr* declared = declaredValue(program, slot);
   if (declared != nullptr && declared->kind == program::ExprKind::Text) {
     storage::Bytes bytes = declared->bytes;

@@ -63,7 +63,7 @@ struct Progress {
 /// Changed only between rounds, and in the order of the goals, so that threads decide nothing.
 struct Pool {
   Pool(size_t instructions, size_t goals)
-      : visitors(instructions), witnessesAt(instructions), progress(goals) {}
+      : visitors(instructions), witnessesAt(instructions), repeaters(instructions), progress(goals) {}
 
   SampleId add(Survey survey);
   SampleId find(const Input& input) const;
@@ -74,6 +74,8 @@ struct Pool {
   Store<program::InstructionId, Shortlist> visitors;
   /// The latest that showed a fault there.
   Store<program::InstructionId, std::vector<SampleId>> witnessesAt;
+  /// Some that run it for several records.
+  Store<program::InstructionId, std::vector<SampleId>> repeaters;
   Store<GoalId, Progress> progress;
   size_t visitedCount = 0;
   uint64_t steps = 0;  ///< Of all the samples' runs.

@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "carrying.hpp"
 #include "moves.hpp"
 #include "shuffler.hpp"
 
@@ -90,6 +91,7 @@ class Pursuit {
       if (next) expand(*next);
       if (allowance_.level == 0 && !next) break;
       if (allowance_.level == 0) continue;
+      if (next) carry(*next);
       const uint64_t share = std::max<uint64_t>(runner_.work() - before, 1);
       shuffler.focus(std::ranges::min_element(nodes_, {}, &Node::fitness)->input);
       restart(shuffler, runner_.work() + share);
@@ -154,6 +156,7 @@ class Pursuit {
     take(witnessesNear(site), (most + 1) / 2);
     take(lists[1], (most + 1) / 2);
     take(lists[2], (most + 1) / 2);
+    if (allowance_.level > 0) take(pool_.repeaters[site], size_t{8} << (allowance_.level - 1) * 2);
     return seeds;
   }
 
@@ -276,6 +279,18 @@ class Pursuit {
     }
   }
 
+  /// It gets a fifth of the work at most, since most readers of a big program are out of reach.
+  void carry(size_t index) {
+    const uint64_t before = runner_.work();
+    if (nodes_[index].fitness.stage != Stage::Showing || isOver() ||
+        5 * carrying_ > before - (endOfWork_ - allowance_.work))
+      return;
+    const std::optional<Input> input =
+        carried(runner_, id_, nodes_[index].input, allowance_.variant + carries_++);
+    if (input && add(*input) && !isOver()) expand(nodes_.size() - 1);
+    carrying_ += runner_.work() - before;
+  }
+
   Moves& followUp() {
     if (!followUp_) followUp_.emplace(runner_, id_, route(), allowance_.level);
     return *followUp_;
@@ -369,6 +384,8 @@ class Pursuit {
   std::unordered_set<uint32_t> visited_;
   uint32_t tries_ = 0;
   uint32_t restarts_ = 0;
+  uint32_t carries_ = 0;
+  uint64_t carrying_ = 0;  ///< The work that they have taken.
   uint32_t settleAt_ = 0;
   Catch caught_;
 };

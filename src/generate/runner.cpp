@@ -183,6 +183,8 @@ void Runner::trace(const Input& input, GoalId id, Trace& trace, Symbols* symbols
       supplier_.pinned() == nullptr)
     trace.staged = std::make_shared<decision::Staged>(supplier_.staged(machine_));
   work_ += (trace.outcome.steps + loadingWork()) * (symbols != nullptr ? symbolicWeight : 1);
+  // Text is taken apart byte by byte, which the steps do not show.
+  if (symbols != nullptr && !context_.space.supplies().isEmpty) work_ += symbols->terms.size();
 }
 
 bool Runner::differ(const Trace& original, const Trace& faulty) const {

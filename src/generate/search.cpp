@@ -6,6 +6,7 @@
 #include <array>
 
 #include "cobeq/base/parallel.hpp"
+#include "growth.hpp"
 #include "pursuit.hpp"
 
 namespace cobeq::generate {
@@ -36,6 +37,14 @@ uint32_t weightOf(const Goal& goal, const Progress& progress) {
     return isMet ? 4 : 16;
   return goal.purpose == Purpose::Mutant ? 2 : 1;
 }
+
+/// A value that is hard to bring to some place usually cannot be there.
+uint32_t lastLevelOf(const Goal& goal) {
+  if (goal.purpose != Purpose::Extra || goal.edit || std::holds_alternative<AtBreach>(goal.aim))
+    return levels.size() - 1;
+  return std::holds_alternative<AtValue>(goal.aim) ? 1 : 2;
+}
+
 class Search {
  public:
   Search(Context& context, Crew& crew)
@@ -60,6 +69,7 @@ class Search {
     sweep();
     pursueAll(openGoals([&](GoalId id) { return isDue(id); }), 1);
     sweep();
+    grow(crew_, pool_, wanted_);
     mutantsAreDue_ = true;
     pursueAll(openGoals([&](GoalId id) {
                 return isReached(id) && !goals_[id].boundary && goals_[id].edit;
@@ -68,12 +78,16 @@ class Search {
     sweep();
     proveImpossible(context_, crew_, openGoals([&](GoalId id) {
                       const Progress& progress = pool_.progress[id];
-                      return !progress.witness && (progress.meeting.isEmpty() || goals_[id].edit);
+                      const Goal& goal = goals_[id];
+                      return !progress.witness && (goal.edit ? goal.purpose != Purpose::Extra : progress.meeting.isEmpty());
                     }),
                     true);
+    widenTolerances(false);
     for (uint32_t level = 1; level < levels.size(); ++level) {
-      if (level == 1) widenTolerances(false);
-      pursueAll(openGoals([&](GoalId id) { return isDue(id); }), level);
+      const std::vector<GoalId> due =
+          openGoals([&](GoalId id) { return isDue(id) && level <= lastLevelOf(goals_[id]); });
+      pursueAll(due, level);
+      isStalled_ = level > 1 && std::ranges::all_of(due, [&](GoalId id) { return isOpen(id); });
       sweep();
     }
     const std::vector<GoalId> widened = widenTolerances(true);
@@ -168,7 +182,7 @@ class Search {
                             150'000, attempts_[id].count};
         if (level > 0) {
           allowance.tries *= context_.effort;
-          allowance.work = levels[level].work * scale * weight / weights;
+          allowance.work = levels[level].work * scale * weight / weights / (isStalled_ ? 4 : 1);
         }
         if (looksOnly) allowance.tries = 0;
         tasks.emplace_back(id, allowance);
@@ -214,6 +228,7 @@ class Search {
   Store<GoalId, Attempts> attempts_;
   std::vector<bool> wanted_;
   bool mutantsAreDue_ = false;
+  bool isStalled_ = false;  ///< A whole level has won nothing, so the next is not worth much.
 };
 
 }  // namespace

@@ -31,18 +31,27 @@ void Shuffler::borrowRow(Input& input) {
   }
 }
 
-/// Repeats, drops or swaps a record of a file, or a row of a cursor.
-void Shuffler::rearrange(Input& input) {
+/// Repeats, drops or swaps a record of a file or a row of a cursor, or puts in one of the donor's.
+void Shuffler::rearrange(Input& input, const Input& donor) {
   const std::vector<Sequence>& sequences = context_.space.supplies().sequences;
   if (sequences.empty()) return;
   const Sequence& sequence = sequences[below(sequences.size())];
-  const size_t length = lengthOf(sequence, input);
-  if (length == 0) return;
-  const size_t row = below(length);
-  const size_t kind = below(4);
-  if (kind == 0) return dropRow(sequence, row, input);
-  if (kind == 1 && row > 0) return swapRows(sequence, row - 1, row, input);
-  repeatRow(sequence, row, input);
+  std::vector<Row> rows = rowsIn(sequence, input);
+  const std::vector<Row> others = rowsIn(sequence, donor);
+  if (rows.empty()) return;
+  const size_t row = below(rows.size());
+  const size_t kind = below(6);
+  if (kind == 0) {
+    rows.erase(rows.begin() + static_cast<std::ptrdiff_t>(row));
+  } else if (kind == 1 && row > 0) {
+    std::swap(rows[row - 1], rows[row]);
+    rows[row - 1].isRenumbered = rows[row].isRenumbered = below(2) == 0;
+  } else if (kind <= 3 && !others.empty()) {
+    insertRow(rows, row + below(2), {&donor, below(others.size()), below(4) > 0});
+  } else {
+    insertRow(rows, row + 1, {&input, row, below(2) == 0});
+  }
+  input = withRows(sequence, rows, context_.space.plainInputs().front(), input);
 }
 
 void Shuffler::step(Input& input) {
@@ -71,7 +80,7 @@ Input Shuffler::shuffled(Input input) {
     const Input& donor = isNear ? pool_.samples[donors_[below(donors_.size())]].input : anySample();
     const size_t kind = below(context_.space.supplies().isEmpty ? 10 : 14);
     if (kind >= 11) {
-      rearrange(input);
+      rearrange(input, donor);
     } else if (kind < 4) {
       borrow(input, donor, 1);
     } else if (kind == 4) {

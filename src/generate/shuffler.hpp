@@ -28,7 +28,7 @@ class Shuffler {
   void borrow(Input& input, const Input& donor, size_t most);
   void borrowRow(Input& input);
   void step(Input& input);
-  void rearrange(Input& input);
+  void rearrange(Input& input, const Input& donor);
 
   Runner& runner_;
   const Context& context_;

@@ -97,6 +97,7 @@ class Provisioning {
     if (port.isLookedUp) {
       supply.offers =
           addParcels(port.input, offersOfFile, isReadByKey(id) ? 1 : 0, supply.records.size());
+      supplies_.sequences.push_back({.columns = {columnOf(supply.offers)}});
     }
     return supply;
   }
@@ -281,10 +282,14 @@ class Provisioning {
       for (const program::PlaceId read : program::accessesOf(program_, instruction).reads) {
         const program::Place& place = program_.places[read];
         for (const decision::Seat& seat : shape.seats) {
-          if (place.region != seat.region || place.offset < seat.offset ||
+          // A copy of one field may outlive its record.
+          const bool isMostOfIt = 2 * seat.size > shape.layouts.front().blank.size();
+          if (!isMostOfIt || place.region != seat.region || place.offset < seat.offset ||
+              place.offset >= seat.offset + seat.size ||
               program_.formats[place.format].category == storage::Category::Group)
             continue;
-          const uint64_t having = layoutsWith(shape, views, place.offset - seat.offset, place);
+          const uint64_t having =
+              layoutsWith(shape, views, place.offset - seat.offset + seat.origin, place);
           if ((vote & having) != 0) vote &= having;
         }
       }

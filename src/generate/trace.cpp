@@ -11,6 +11,10 @@ const Chance* Trace::firstHit() const {
   return hit == chances.end() ? nullptr : &*hit;
 }
 
+size_t Trace::stepAfter(program::InstructionId instruction) const {
+  return path.rend() - std::find(path.rbegin(), path.rend(), instruction);
+}
+
 std::vector<uint32_t> align(const Trace& original, const Trace& faulty) {
   std::vector<uint32_t> matches(faulty.events.size(), unmatched);
   const auto isSame = [](const Event& a, const Event& b) {
@@ -42,9 +46,9 @@ std::vector<uint32_t> align(const Trace& original, const Trace& faulty) {
   return matches;
 }
 
-std::vector<uint32_t> turningPoints(const Trace& trace, const Route& route) {
+std::vector<uint32_t> turningPoints(const Trace& trace, const Route& route, size_t firstStep) {
   std::vector<uint32_t> points;
-  for (uint32_t at = trace.events.size(); at-- > 0;) {
+  for (uint32_t at = trace.events.size(); at-- > 0 && trace.events[at].step >= firstStep;) {
     const Event& event = trace.events[at];
     if (event.kind == EventKind::Test &&
         route.after(event.at, !event.outcome) < route.after(event.at, event.outcome))

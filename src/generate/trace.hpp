@@ -42,6 +42,8 @@ struct Trace {
   std::shared_ptr<const decision::Staged> staged;
 
   const Chance* firstHit() const;
+  /// The step after the instruction's last run; 0 if it has not run.
+  size_t stepAfter(program::InstructionId instruction) const;
 };
 
 /// For each event of `faulty`, the same occurrence of the same event in `original`, or none.
@@ -49,6 +51,6 @@ inline constexpr uint32_t unmatched = UINT32_MAX;
 std::vector<uint32_t> align(const Trace& original, const Trace& faulty);
 
 /// The tests of a run that turned away from the route's site, the nearest to it first.
-std::vector<uint32_t> turningPoints(const Trace& trace, const Route& route);
+std::vector<uint32_t> turningPoints(const Trace& trace, const Route& route, size_t firstStep = 0);
 
 }  // namespace cobeq::generate

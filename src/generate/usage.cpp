@@ -115,7 +115,7 @@ void markTests(const program::Program& program, Usage& usage, Links& dateLinks) 
 
 /// A group's MOVE carries each tested part of the receiver back to the same part of the sender.
 void markSenders(const std::vector<std::pair<Span, Span>>& moves, std::set<Span>& tested) {
-  for (int hops = 0; hops < 3; ++hops) {
+  for (int hops = 0; hops < 4; ++hops) {
     std::vector<Span> found;
     for (const auto& [to, from] : moves) {
       for (auto it = tested.lower_bound({to.region, to.offset, 0});
@@ -128,6 +128,20 @@ void markSenders(const std::vector<std::pair<Span, Span>>& moves, std::set<Span>
       }
     }
     tested.insert(found.begin(), found.end());
+  }
+}
+
+/// What a callee takes a parameter for holds of each argument that is passed there.
+void markArguments(const program::Program& program, const program::Call& call,
+                   std::vector<std::pair<Span, Span>>& moves) {
+  for (const program::Callee& callee : call.candidates) {
+    const auto& parameters = program.units[callee.unit].entries[callee.entry].parameters;
+    for (size_t at = 0; at < std::min(parameters.size(), call.arguments.size()); ++at) {
+      const program::ExprId value = call.arguments[at].value;
+      if (!value || !parameters[at] || program.exprs[value].kind != ExprKind::Read) continue;
+      const Span argument = spanOf(program.places[program.exprs[value].place]);
+      moves.emplace_back(Span{parameters[at], 0, argument.size}, argument);
+    }
   }
 }
 
@@ -156,6 +170,8 @@ Usage findUsage(const decision::Decision& decision) {
   markRows(program, usage);
   markTests(program, usage, dateLinks);
   for (const program::Instruction& instruction : program.instructions) {
+    if (const auto* call = std::get_if<program::Call>(&instruction.operation))
+      markArguments(program, *call, moves);
     const auto* move = std::get_if<program::Move>(&instruction.operation);
     if (move == nullptr || program.exprs[move->from].kind != ExprKind::Read) continue;
     const program::Place& from = program.places[program.exprs[move->from].place];

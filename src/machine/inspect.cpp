@@ -68,14 +68,52 @@ Scan prepare(Run& run, const Text& subject, const program::InspectPhrase& phrase
   return scan;
 }
 
+/// Neighbouring bytes that become one byte, or neighbouring ones.
+struct Stretch {
+  Tracked first;
+  int length = 1;
+  Tracked replacement;
+  bool ascends = false;
+};
+
+/// An alphabet is then a few tests on each byte, and not one for each letter.
+std::vector<Stretch> stretchesOf(Run& run, const Scan& scan) {
+  std::vector<Stretch> stretches;
+  for (uint32_t at = 0; at < scan.pattern.size(); ++at) {
+    Stretch next{byteAt(run, scan.pattern, at), 1, byteAt(run, scan.replacement, at)};
+    const auto isPlain = [](const Stretch& one) {
+      return !one.first.isSymbolic() && !one.replacement.isSymbolic();
+    };
+    if (!stretches.empty() && isPlain(next) && isPlain(stretches.back())) {
+      Stretch& last = stretches.back();
+      const bool ascends = next.replacement.value == last.replacement.value + last.length;
+      if (next.first.value == last.first.value + last.length &&
+          (ascends || next.replacement.value == last.replacement.value) &&
+          (last.length == 1 || last.ascends == ascends)) {
+        last.ascends = ascends;
+        ++last.length;
+        continue;
+      }
+    }
+    stretches.push_back(std::move(next));
+  }
+  return stretches;
+}
+
 void convert(Run& run, const Text& subject, const Scan& scan) {
   if (subject.national) run.unsupported("INSPECT CONVERTING of national text is not modelled");
+  const std::vector<Stretch> stretches = stretchesOf(run, scan);
   for (uint32_t at = scan.begin; at < scan.end; ++at) {
     const Tracked old = byteAt(run, subject, at);
     Tracked byte = old;
-    for (uint32_t from = scan.pattern.size(); from-- > 0;) {
-      const Tracked matches = equal(old, byteAt(run, scan.pattern, from));
-      byte = choose(matches, byteAt(run, scan.replacement, from), byte);
+    for (auto stretch = stretches.rbegin(); stretch != stretches.rend(); ++stretch) {
+      const Integer& first = stretch->first.value;
+      const Tracked matches = stretch->length == 1
+                                  ? equal(old, stretch->first)
+                                  : within(old, first, first + (stretch->length - 1));
+      if (!matches.isSymbolic() && !matches.isTrue()) continue;
+      byte = choose(matches,
+                    stretch->ascends ? old + Tracked(stretch->replacement.value - first) : stretch->replacement, byte);
     }
     run.memory.setByte(subject.extent.address + at, byte);
   }

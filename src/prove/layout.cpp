@@ -129,6 +129,46 @@ std::vector<ValueRun> valuesOf(const decision::Decision& decision, RegionId id, 
   return runs;
 }
 
+/// An address that is only kept, in a record that nothing reads there or passes on, stays at home.
+bool letsAddressOut(const decision::Decision& decision) {
+  const program::Program& program = *decision.program;
+  Store<program::ExprId, bool> isKept(program.exprs.size());
+  std::vector<const program::Place*> keepers;
+  for (const program::Instruction& instruction : program.instructions) {
+    const auto* move = std::get_if<program::Move>(&instruction.operation);
+    if (move == nullptr || program.exprs[move->from].kind != program::ExprKind::Address) continue;
+    isKept[move->from] = true;
+    if (!program.exprs[move->from].place) continue;
+    for (const PlaceId id : move->to) keepers.push_back(&program.places[id]);
+  }
+  const auto isLoose = [&](program::ExprId id) {
+    const program::Expr& expr = program.exprs[id];
+    return expr.kind == program::ExprKind::Address && expr.place && !isKept[id];
+  };
+  const auto isSeen = [&](const program::Place* keeper) {
+    const program::Region& region = program.regions[keeper->region];
+    if (!keeper->isFixed() || region.external || region.section != Section::Working) return true;
+    for (const program::InstructionId id : program.instructions.ids()) {
+      const program::Operation& operation = program.instructions[id].operation;
+      const bool passesOn = std::holds_alternative<program::Call>(operation) ||
+                            std::holds_alternative<program::Effect>(operation);
+      for (const PlaceId read : program::accessesOf(program, id).reads) {
+        const program::Place& place = program.places[read];
+        const bool overlaps = place.offset < keeper->offset + keeper->size &&
+                              keeper->offset < place.offset + place.size;
+        if (place.region == keeper->region && (passesOn || overlaps || !place.isFixed()))
+          return true;
+      }
+    }
+    return false;
+  };
+  for (const program::ExprId id : program.exprs.ids()) {
+    if (isLoose(id)) return true;
+  }
+  constexpr size_t mostKeepers = 16;
+  return keepers.size() > mostKeepers || std::ranges::any_of(keepers, isSeen);
+}
+
 }  // namespace
 
 Layout layOut(const decision::Decision& decision) {
@@ -159,9 +199,7 @@ Layout layOut(const decision::Decision& decision) {
       layout.homes[bind->region].isRebound = true;
     }
   }
-  layout.usesPointers = std::ranges::any_of(program.exprs, [](const program::Expr& expr) {
-    return expr.kind == program::ExprKind::Address && expr.place;
-  });
+  layout.usesPointers = letsAddressOut(decision);
   return layout;
 }
 
