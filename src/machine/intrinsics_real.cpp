@@ -1,5 +1,6 @@
 // Powers, logarithms and trigonometry. They are series in IEEE quadruple precision that use only
 // its four exactly rounded operations, so no maths library can change a digit.
+#include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -231,7 +232,9 @@ std::span<const Intrinsic> realFunctions() {
 
 }  // namespace intrinsics
 
-std::optional<Decimal> realPower(const Decimal& base, const Decimal& exponent) {
+namespace {
+
+std::optional<Decimal> seriesPower(const Decimal& base, const Decimal& exponent) {
   using namespace intrinsics;
   if (!isInRange(base) || !isInRange(exponent)) return std::nullopt;
   if (base.units.isZero()) {
@@ -243,6 +246,25 @@ std::optional<Decimal> realPower(const Decimal& base, const Decimal& exponent) {
   auto power = exponential(logarithm(magnitude) * toQuad(exponent));
   if (power && negative && !(exponent.cutTo(0).units % 2).isZero()) power->units = -power->units;
   return power;
+}
+
+}  // namespace
+
+/// The search runs inputs that differ in a few fields, so most powers were computed a moment ago.
+std::optional<Decimal> realPower(const Decimal& base, const Decimal& exponent) {
+  struct Recent {
+    Decimal base, exponent;
+    std::optional<Decimal> power;  ///< Zero to the power of zero has none, as an empty slot says.
+  };
+  constexpr int slotBits = 6;
+  thread_local std::array<Recent, 1 << slotBits> recents;
+  const uint64_t key = (base.units.hash() * 31 + exponent.units.hash()) * 0x9E3779B97F4A7C15U;
+  Recent& recent = recents[key >> (64 - slotBits)];
+  if (recent.base.units != base.units || recent.base.scale != base.scale ||
+      recent.exponent.units != exponent.units || recent.exponent.scale != exponent.scale) {
+    recent = {base, exponent, seriesPower(base, exponent)};
+  }
+  return recent.power;
 }
 
 }  // namespace cobeq::machine
