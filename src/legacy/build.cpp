@@ -225,7 +225,8 @@ Build build(const BuildRequest& request) {
   });
 
   Build result{.plain = request.folder / programs.front(),
-               .callees = calleesOf(*request.decision.program, units)};
+               .callees = calleesOf(*request.decision.program, units),
+               .notes = notesOnEdits(*request.decision.program)};
   if (request.withProbes) result.probed = request.folder / programs.back();
   for (const Module& module : modules) {
     if (!module.note.empty()) result.notes.push_back(module.note);

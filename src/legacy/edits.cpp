@@ -125,6 +125,39 @@ void declareWorkingEntries(Listing& listing, size_t start, const syntax::SourceF
   insert(listing, at, fmt::format("{}01 {} PIC S9(9) COMP-5.", text, routeItem));
 }
 
+/// The keys that COBOL wants in the file's record, and that the source has in another.
+std::vector<const program::Place*> strayKeysOf(const Program& program, const program::File& file) {
+  std::vector<const program::Place*> strays;
+  if (file.organization != program::Organization::Indexed) return strays;
+  for (const program::PlaceId id : file.keys) {
+    const program::Place& key = program.places[id];
+    if (key.region != file.region && key.offset + key.size <= file.longest) strays.push_back(&key);
+  }
+  return strays;
+}
+
+/// Each gets an item at the same offset of the file's record, which is where the model has it.
+void declareStrayKeys(Listing& listing, const Program& program, const program::File& file) {
+  const size_t start = startOfProgram(listing, program.units[file.unit].indexInFile);
+  const std::string fileName = toLatin1(file.name);
+  for (const program::Place* key : strayKeysOf(program, file)) {
+    const std::string name = fmt::format("COBEQ-KEY-{}-{}", file.region.index, key->item.index);
+    const size_t at = findWords(listing, findWords(listing, start, {fileName}),
+                                {toLatin1(program.items[key->item].name)});
+    if (at == listing.size()) continue;
+    listing[at].text = name;
+    while (isAnyAt(listing, at + 1, {"OF", "IN"})) {
+      listing.erase(listing.begin() + at + 1, listing.begin() + at + 3);
+    }
+    const auto filler = [](uint32_t size) {
+      return size == 0 ? "" : fmt::format(" 05 FILLER PIC X({}).", size);
+    };
+    insert(listing, findWords(listing, findWords(listing, start, {"FD", fileName}), {"."}) + 1,
+           fmt::format("01 FILLER.{} 05 {} PIC X({}).{}", filler(key->offset), name, key->size,
+                       filler(file.longest - key->offset - key->size)));
+  }
+}
+
 std::string nameOfUnnamed(ItemId record) { return fmt::format("COBEQ-RECORD-{}", record.index); }
 
 /// The program's records stand in the listing in the order of their ids.
@@ -225,6 +258,19 @@ void callFromContainers(Listing& listing, const syntax::SourceFile& file, uint32
 
 }  // namespace
 
+std::vector<std::string> notesOnEdits(const Program& program) {
+  std::vector<std::string> notes;
+  for (const program::File& file : program.files) {
+    for (const program::Place* key : strayKeysOf(program, file)) {
+      notes.push_back(fmt::format(
+          "The key {} is not in the record of {}, as COBOL demands. The build took bytes {} to {} "
+          "of that record for it.",
+          key->text, file.name, key->offset + 1, key->offset + key->size));
+    }
+  }
+  return notes;
+}
+
 void edit(Listing& listing, const decision::Decision& decision, const Areas& areas,
           const syntax::SourceFile& file) {
   const Program& program = *decision.program;
@@ -235,6 +281,9 @@ void edit(Listing& listing, const decision::Decision& decision, const Areas& are
   const bool isEntered = areas.loadsItself && main.file.get() == &file;
   if (isEntered)
     nameUnnamedRecords(listing, startOfProgram(listing, main.indexInFile), program, areas);
+  for (const program::File& one : program.files) {
+    if (program.units[one.unit].file.get() == &file) declareStrayKeys(listing, program, one);
+  }
   size_t start = findWords(listing, 0, {"PROGRAM-ID"});
   for (const syntax::Program& tree : file.programs) {
     endProgramName(listing, start);

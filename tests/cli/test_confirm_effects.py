@@ -115,6 +115,18 @@ class FileTest(ConfirmCase):
              "$written": {"ACCOUNTS": [account("A", "1.50", "REWRITE")]},
              "$files": {"ACCOUNTS": [account("A", "1.50")]}}), paragraph="POST")
 
+    def test_a_key_outside_its_record_is_taken_at_the_same_offset(self):
+        text = source("""    OPEN OUTPUT SERIALS.
+    WRITE ONE-SERIAL FROM 'A2'.
+    WRITE ONE-SERIAL FROM 'B1' INVALID KEY DISPLAY 'UNORDERED'.
+    GOBACK.""", data="01  WORK.\n    05  KIND PIC X.\n    05  SERIAL PIC X.",
+                      selects="SELECT SERIALS ASSIGN TO SR ORGANIZATION INDEXED\n"
+                              "    RECORD KEY SERIAL OF WORK.",
+                      files="FD  SERIALS.\n01  ONE-SERIAL PIC XX.")
+        self.confirm(text, fixture({}, {"$written": {"SERIALS": ["A2"]},
+                                        "$display": ["UNORDERED"]}))
+        self.assertIn("bytes 2 to 2", self.read_json(EVIDENCE)["notes"][0])
+
     def test_sort_alternate_keys_and_relative_numbers(self):
         text = source("""    SORT WORK DESCENDING WK-LINE USING NAMES GIVING SORTED.
     OPEN INPUT PEOPLE I-O SLOTS.
