@@ -18,6 +18,7 @@ constexpr size_t mostSuspectsInFull = 4;
 constexpr size_t mostSuspectsNamed = 20;
 constexpr size_t mostFixturesNamed = 12;
 constexpr size_t mostInputsShown = 24;
+constexpr size_t mostEntriesShown = 6;
 constexpr size_t mostClausesShown = 8;
 constexpr size_t mostOriginsShown = 2;
 constexpr size_t lineWidth = 100;
@@ -33,6 +34,19 @@ std::vector<Checked> checkedOf(const suite::Suite& suite, const suite::Evidence&
     if (result != results.end()) all.push_back({&fixture, result->second});
   }
   return all;
+}
+
+/// Each record or reply by itself, since a line of them all would be cut before what matters.
+void addEntries(const std::string& path, const suite::Value& value, std::vector<std::string>& lines) {
+  const auto* list = value.as<suite::List>();
+  if (const auto* members = value.as<suite::Object>(); members && !members->empty()) {
+    for (const auto& [key, member] : *members) addEntries(path + "." + key, member, lines);
+  } else if (list && !list->empty()) {
+    for (size_t at = 0; at < list->size(); ++at)
+      lines.push_back(fmt::format("{}[{}] = {}", path, at, toJsonLine((*list)[at])));
+  } else {
+    lines.push_back(path + " = " + toJsonLine(value));
+  }
 }
 
 /// Lines of at most the terminal's width.
@@ -98,7 +112,7 @@ class Account {
         words_(suite, inventory),
         all_(checkedOf(suite, evidence)),
         hints_(suite, inventory, all_),
-        suspects_(suspectsOf(all_, inventory, hints_)) {
+        suspects_(suspectsOf(all_, hints_)) {
     for (const suite::InventoryRule& rule : inventory.rules) rules_.emplace(rule.id, &rule);
   }
 
@@ -183,7 +197,15 @@ class Account {
 
   /// Of a wide interface, the inputs that the explanation names come first.
   void inputs(const Checked& failure, const std::vector<std::string>& steps, bool isWhole) {
-    suite::Object given = failure.fixture->given;
+    suite::Object given;
+    std::vector<std::string> entries;
+    for (const auto& member : failure.fixture->given) {
+      if (member.first.starts_with('$')) {
+        addEntries(member.first, member.second, entries);
+      } else {
+        given.push_back(member);
+      }
+    }
     if (!isWhole && given.size() > mostInputsShown) {
       std::string named = join(steps, " ") + failure.fixture->why;
       if (const auto* own = ruleOf(failure.fixture->rule)) named += join(own->when, " ");
@@ -194,21 +216,30 @@ class Account {
           keys.insert(field.key);
       }
       std::ranges::stable_partition(given, [&](const auto& member) {
-        return member.first.starts_with('$') || keys.contains(member.first);
+        return keys.contains(member.first);
       });
     }
     page_.list(4, "given ", assignments(given), isWhole ? SIZE_MAX : mostInputsShown);
+    const size_t shown = isWhole ? entries.size() : std::min(entries.size(), mostEntriesShown);
+    for (size_t at = 0; at < shown; ++at)
+      page_.prose(4, at == 0 && given.empty() ? "given " : "      ", entries[at], ", ");
+    if (shown < entries.size()) page_.line(10, fmt::format("and {} more", entries.size() - shown));
+    if (isOfTarget_ && !isWhole && (shown < entries.size() || given.size() > mostInputsShown))
+      page_.line(10, fmt::format("(--fixture {} shows them all)", failure.fixture->id));
   }
 
   void fixture(const Checked& failure, bool isWhole) {
     const suite::Fixture& fixture = *failure.fixture;
     std::vector<const suite::Provenance*> origins;
-    std::vector<std::string> steps;
     for (const suite::Provenance& provenance : fixture.provenance) {
-      if (!failure.differsIn(provenance) || origins.size() == mostOriginsShown) continue;
-      origins.push_back(&provenance);
-      steps.insert(steps.end(), provenance.steps.begin(), provenance.steps.end());
+      if (failure.differsIn(provenance)) origins.push_back(&provenance);
     }
+    // Where a total differs with one of its parts, the part says more in fewer steps.
+    std::ranges::stable_sort(origins, {}, [](const auto* one) { return one->steps.size(); });
+    origins.resize(std::min(origins.size(), mostOriginsShown));
+    std::vector<std::string> steps;
+    for (const suite::Provenance* provenance : origins)
+      steps.insert(steps.end(), provenance->steps.begin(), provenance->steps.end());
     page_.blank();
     page_.prose(2, fixture.id + ": ",
                 fixture.why.empty() ? "rule " + fixture.rule : words_.condition(fixture.why));
@@ -216,7 +247,7 @@ class Account {
     for (const std::string& fault : faultsOf(*failure.result)) page_.line(4, fault);
     responsePaths(failure);
     std::set<std::string_view> shown;
-    for (const suite::Provenance* provenance : origins) origin(*provenance, shown);
+    for (const suite::Provenance* provenance : origins) origin(*provenance, shown, isWhole);
     page_.list(4, "in the COBOL, ", words_.legend(steps));
     if (fixture.platform) {
       for (const std::string& reason : fixture.platform->reasons)
@@ -236,14 +267,24 @@ class Account {
   }
 
   /// `shown` has the steps that an earlier value of the fixture has in common with this one.
-  void origin(const suite::Provenance& provenance, std::set<std::string_view>& shown) {
+  void origin(const suite::Provenance& provenance, std::set<std::string_view>& shown, bool isWhole) {
+    const auto isShown = [&](const std::string& step) { return shown.contains(step); };
+    if (!isWhole && std::ranges::any_of(provenance.steps, isShown)) {
+      page_.line(4, provenance.key + " rests on some of the same steps");
+      return;
+    }
     page_.line(4, fmt::format("{} comes from {}{}", provenance.key,
                               provenance.rule.empty() ? "" : "rule " + provenance.rule + " at ",
                               placeOf(provenance.file, provenance.lines)));
     std::vector<std::string> sources;
+    size_t margin = SIZE_MAX;
     for (const uint32_t number : provenance.lines) {
       sources.push_back(findLine_(provenance.file, number));
-      if (!sources.back().empty()) page_.line(4, fmt::format("{:>6} | {}", number, sources.back()));
+      margin = std::min(margin, sources.back().find_first_not_of(' '));
+    }
+    for (size_t at = 0; at < sources.size(); ++at) {
+      if (sources[at].size() <= margin) continue;
+      page_.line(4, fmt::format("{:>6} | {}", provenance.lines[at], sources[at].substr(margin)));
     }
     for (const std::string& step : provenance.steps) {
       const auto saysIt = [&](const std::string& source) {

@@ -134,6 +134,9 @@ Hints::Hints(const suite::Suite& suite, const suite::Inventory& inventory,
       if (last) (one.differsIn(provenance) ? wrong_ : right_).emplace(last->statement, last->drop);
     }
   }
+  for (const suite::InventoryRule& rule : inventory.rules) {
+    for (const std::string& statement : rule.then) owners_.emplace(statement, rule.id);
+  }
   for (const suite::Boundary& boundary : inventory.boundaries) {
     for (const suite::BoundarySide& side : boundary.sides) {
       if (boundary.kind == "threshold" && side.name == "at" && side.shows)
@@ -148,12 +151,13 @@ std::optional<Hint> Hints::of(const Checked& failed) const {
   if (auto hint = ofSuperseded(failed)) return hint;
   if (auto hint = ofPlatform(failed)) return hint;
   // One cause must account for all of them: a cent that differs beside a wrong code is no rounding.
-  std::optional<Hint> first = ofNumber(failed, differences.front());
-  const auto hasHint = [&](const suite::Difference& one) {
-    return ofNumber(failed, one).has_value();
-  };
-  if (first && std::ranges::all_of(differences, hasHint)) return first;
-  return ofLimit(failed);
+  std::optional<Hint> best;
+  for (const suite::Difference& difference : differences) {
+    std::optional<Hint> hint = ofNumber(failed, difference);
+    if (!hint) return ofLimit(failed);
+    if (!best || (best->rule.empty() && !hint->rule.empty())) best = std::move(hint);
+  }
+  return best;
 }
 
 bool Hints::answeredAs(const suite::FixtureResult& result, const suite::Object& other) const {
@@ -180,12 +184,15 @@ std::optional<Hint> Hints::ofPlatform(const Checked& failed) const {
   const bool isOrder = std::ranges::any_of(platform->reasons, [](const std::string& reason) {
     return reason.find("EBCDIC and ASCII") != std::string::npos;
   });
+  const auto& origins = failed.fixture->provenance;
+  const auto origin = std::ranges::find_if(origins, [&](const auto& one) { return failed.differsIn(one); });
+  const std::string rule = origin == origins.end() ? "" : origin->rule;
   if (platform->dialect == "ibm")
-    return Hint{"this is the mainframe's answer, and the suite expects GnuCOBOL's."};
+    return Hint{"this is the mainframe's answer, and the suite expects GnuCOBOL's.", rule};
   return Hint{
       isOrder ? "this is the answer in ASCII order. The mainframe compares text in EBCDIC, where "
                 "lower case comes before upper case, and letters before digits."
-              : "this is the answer off the mainframe, which computes this in its own way."};
+              : "this is the answer off the mainframe, which computes this in its own way.", rule};
 }
 
 std::optional<Hint> Hints::ofNumber(const Checked& failed,
@@ -202,8 +209,10 @@ std::optional<Hint> Hints::ofNumber(const Checked& failed,
   const suite::Provenance provenance = found == all.end() ? suite::Provenance() : *found;
   auto last = lastInexactOf(provenance);
   if (last && last->stored != *expected) last.reset();
+  const std::string rule = last ? ownerOf(last->statement, *failed.fixture) : "";
   const auto hint = [&](std::string text) {
-    return text.empty() ? std::nullopt : std::optional(Hint{std::move(text), provenance.rule});
+    if (text.empty()) return std::optional<Hint>();
+    return std::optional(Hint{std::move(text), rule.empty() ? provenance.rule : rule});
   };
   if (last && last->drop == Overflow &&
       magnitudeOf(*actual - last->exact) <= Decimal{1, expected->scale}) {
@@ -212,6 +221,9 @@ std::optional<Hint> Hints::ofNumber(const Checked& failed,
   if (actual->trimmed().scale > expected->scale)
     return hint(hintOfDigits(*expected, *actual, last));
 
+  const Decimal error = magnitudeOf(*actual - *expected);
+  const auto earlier =
+      error <= Decimal{2, expected->scale} ? hintOfEarlierSteps(provenance, error) : "";
   const auto isRight = [&](Drop drop) { return right_.contains({last->statement, drop}); };
   const auto isWrong = [&](Drop drop) { return wrong_.contains({last->statement, drop}); };
   // The same statement, got right on another fixture with such digits, rules its mode out.
@@ -231,16 +243,21 @@ std::optional<Hint> Hints::ofNumber(const Checked& failed,
           "the exact result is a tie, and this is rounded half-even. COBOL's ROUNDED is half up, "
           "away from zero.");
     }
-    if (last->drop == TieAboveEven || last->drop == TieAboveOdd) {
+    if (earlier.empty() && (last->drop == TieAboveEven || last->drop == TieAboveOdd)) {
       return hint(
           "the exact result is a tie, which COBOL rounds half up, away from zero. Binary floating "
           "point often misses a tie.");
     }
   }
-  const Decimal error = magnitudeOf(*actual - *expected);
-  const auto earlier =
-      error <= Decimal{2, expected->scale} ? hintOfEarlierSteps(provenance, error) : "";
   return earlier.empty() ? std::nullopt : std::optional(Hint{earlier});
+}
+
+std::string Hints::ownerOf(std::string_view statement, const suite::Fixture& fixture) const {
+  const auto [first, last] = owners_.equal_range(statement);
+  const auto fired = std::find_if(first, last, [&](const auto& owner) {
+    return std::ranges::count(fixture.fires, owner.second) != 0;
+  });
+  return fired == last ? "" : std::string(fired->second);
 }
 
 const Checked* Hints::passed(const std::string& fixture) const {
@@ -261,10 +278,10 @@ std::optional<Hint> Hints::ofLimit(const Checked& failed) const {
       if (other && answeredAs(*failed.result, other->fixture->expect)) like = side.name;
     }
     if (!othersPassed || like.empty()) continue;
-    return Hint{fmt::format("the input is exactly on the boundary of `{}` ({}), and the answer is "
-                            "the one for just {} "
-                            "it. Check whether the test is inclusive: < or <=, > or >=.",
-                            boundary.text, placeOf(boundary.file, boundary.line), like),
+    return Hint{fmt::format("this fixture is exactly on the boundary of the test at {}, and the "
+                            "answer is the one for just {} it. Check whether the test is inclusive "
+                            "(< or <=, > or >=), and the value that it tests.",
+                            placeOf(boundary.file, boundary.line), like),
                 boundary.rule};
   }
   return std::nullopt;

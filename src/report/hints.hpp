@@ -43,11 +43,14 @@ class Hints {
   std::optional<Hint> ofPlatform(const Checked& failed) const;
   std::optional<Hint> ofNumber(const Checked& failed, const suite::Difference& difference) const;
   std::optional<Hint> ofLimit(const Checked& failed) const;
+  /// The rule that fires in `fixture` and has this statement; empty if there is none.
+  std::string ownerOf(std::string_view statement, const suite::Fixture& fixture) const;
   const Checked* passed(const std::string& fixture) const;
 
   const suite::Suite& suite_;
   target::FieldKinds kinds_;
   std::map<std::string_view, const Checked*> byId_;
+  std::multimap<std::string_view, std::string_view> owners_;
   /// Thresholds, by the fixture that stands exactly on them.
   std::multimap<std::string_view, const suite::Boundary*> limits_;
   /// For each statement, the kinds of dropped digits that the target got right, and got wrong.

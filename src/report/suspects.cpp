@@ -11,8 +11,11 @@ namespace {
 /// What a failure says of a rule that fired, beyond that it fired.
 constexpr double ofFiring = 1;
 constexpr double ofTestingIt = 0.25;
-constexpr double ofFeedingTheValue = 0.5;
-constexpr double ofHint = 2;
+constexpr double ofBeingKeptForIt = 0.5;
+constexpr double ofHint = 4;
+/// Ochiai's measure has 0.5. A faulty rule fires in many fixtures that pass all the same, so on
+/// seeded faults it comes first more often if those count for less.
+constexpr double powerOfFirings = 0.25;
 
 /// Empty if the target gave the values and they are wrong.
 std::string faultOutsideRules(const suite::FixtureResult& result) {
@@ -21,8 +24,10 @@ std::string faultOutsideRules(const suite::FixtureResult& result) {
   }
   if (result.differences.empty()) return {};
   if (result.differences.front().key == "$error") return "the target answered with an error";
+  // A record, a call or an abend that is missing is a rule's doing.
+  if (result.differences.size() == 1 && result.differences.front().key == "$abend") return {};
   const auto isMissing = [](const suite::Difference& difference) {
-    return !difference.actual && !difference.key.starts_with('$');
+    return !difference.actual && difference.key.find_first_of(".[") == std::string::npos;
   };
   return std::ranges::all_of(result.differences, isMissing) ? "the answer lacks outputs" : "";
 }
@@ -34,34 +39,24 @@ std::set<std::string_view> rulesFiredBy(const suite::Fixture& fixture) {
 }
 
 /// Ranks rules as spectrum-based fault localisation does: a rule is suspect if failed fixtures
-/// fire it and passed ones do not (Ochiai's measure), and more so if it made the wrong value.
+/// fire it and passed ones do not, and more so if those fixtures were made to test it.
 class Ranking {
  public:
-  explicit Ranking(const suite::Inventory& inventory) {
-    for (const suite::InventoryRule& rule : inventory.rules) rules_.emplace(rule.id, &rule);
-  }
-
   void addPass(const Checked& one) {
     for (const std::string_view rule : rulesFiredBy(*one.fixture)) ++passes_[std::string(rule)];
   }
 
   void addFailure(const Checked& one, const std::optional<Hint>& hint) {
-    std::set<std::string_view> rules = rulesFiredBy(*one.fixture);
-    if (hint && !hint->rule.empty()) rules.insert(hint->rule);
-    std::vector<const suite::Provenance*> origins;
-    for (const suite::Provenance& provenance : one.fixture->provenance) {
-      if (one.differsIn(provenance)) origins.push_back(&provenance);
-    }
+    const suite::Fixture& fixture = *one.fixture;
     Weights weights;
-    for (const std::string_view rule : rules) {
-      double& weight = weights[std::string(rule)] = ofFiring;
-      if (rule == one.fixture->rule) weight += ofTestingIt;
-      if (hint && rule == hint->rule) weight += ofHint;
-      const auto fed =
-          std::ranges::count_if(origins, [&](const auto* origin) { return feeds(rule, *origin); });
-      if (fed != 0)
-        weight +=
-            ofFeedingTheValue * static_cast<double>(fed) / static_cast<double>(origins.size());
+    if (hint && !hint->rule.empty()) {
+      weights[hint->rule] = ofHint;
+    } else {
+      for (const std::string_view rule : rulesFiredBy(fixture)) {
+        weights[std::string(rule)] =
+            ofFiring + (rule == fixture.rule ? ofTestingIt : 0) +
+            (std::ranges::count(fixture.keptFor, rule) != 0 ? ofBeingKeptForIt : 0);
+      }
     }
     for (const auto& [rule, weight] : weights) tallies_[rule].add(weight, 1);
     open_.emplace_back(one, std::move(weights));
@@ -76,7 +71,7 @@ class Ranking {
     for (const auto& [rule, tally] : tallies_) {
       if (tally.failures == 0) continue;
       const double score =
-          tally.weight / std::sqrt(static_cast<double>(tally.failures + passes_[rule]));
+          tally.weight / std::pow(static_cast<double>(tally.failures + passes_[rule]), powerOfFirings);
       if (score <= highest) continue;
       highest = score;
       suspect = {.rule = rule, .passes = passes_[rule]};
@@ -107,16 +102,6 @@ class Ranking {
     }
   };
 
-  bool feeds(std::string_view id, const suite::Provenance& origin) const {
-    if (origin.rule == id) return true;
-    const auto rule = rules_.find(id);
-    return rule != rules_.end() && rule->second->file == origin.file &&
-           !rule->second->then.empty() &&
-           std::ranges::find_first_of(rule->second->lines, origin.lines) !=
-               rule->second->lines.end();
-  }
-
-  std::map<std::string_view, const suite::InventoryRule*> rules_;
   std::map<std::string, size_t> passes_;
   std::map<std::string, Sum> tallies_;
   std::vector<std::pair<Checked, Weights>> open_;
@@ -124,9 +109,8 @@ class Ranking {
 
 }  // namespace
 
-std::vector<Suspect> suspectsOf(std::span<const Checked> all, const suite::Inventory& inventory,
-                                const Hints& hints) {
-  Ranking ranking(inventory);
+std::vector<Suspect> suspectsOf(std::span<const Checked> all, const Hints& hints) {
+  Ranking ranking;
   std::map<std::string, std::vector<Checked>> byFault;
   for (const Checked& one : all) {
     if (!one.hasFailed()) {

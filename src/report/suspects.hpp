@@ -17,7 +17,6 @@ struct Suspect {
 };
 
 /// Each failure is under one suspect, and the suspect with the most comes first.
-std::vector<Suspect> suspectsOf(std::span<const Checked> all, const suite::Inventory& inventory,
-                                const Hints& hints);
+std::vector<Suspect> suspectsOf(std::span<const Checked> all, const Hints& hints);
 
 }  // namespace cobeq::report

@@ -65,8 +65,14 @@ class Reader : TomlReader {
     return string(keys.get(key), key).value_or(Placed());
   }
 
-  Placed asPath(Placed written) const {
-    written.text = (path().parent_path() / written.text).lexically_normal().string();
+  Placed asPath(Placed written) {
+    const fs::path whole = path().parent_path() / written.text;
+    if (std::error_code ignored;
+        written.text.find('\\') != std::string::npos && !fs::exists(whole, ignored)) {
+      fail(written, "there is no such file or folder, and a backslash separates no folders here",
+           "write paths with /");
+    }
+    written.text = whole.lexically_normal().string();
     return written;
   }
 

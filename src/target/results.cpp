@@ -23,7 +23,9 @@ ResultLine resultLineOf(std::string_view json, const Position& position) {
   } catch (const InputError& error) {
     Diagnostics diagnostics = error.diagnostics();
     diagnostics.front().position.line = position.line;
-    diagnostics.front().advice = lineForm;
+    diagnostics.front().advice = json.find('\0') == std::string_view::npos
+                                     ? lineForm
+                                     : "save it as UTF-8; Windows PowerShell's > writes UTF-16";
     throw InputError(std::move(diagnostics));
   }
   const auto* members = value.as<suite::Object>();
@@ -167,9 +169,14 @@ void readResultsFile(const std::filesystem::path& path, std::span<const suite::S
   if (!isJson && !trim(rest).empty()) {
     readCsvResults(path, suites, [&](const ResultLine& line) { matcher.take(line, name); });
   }
+  if (isJson && trim(rest).starts_with('[')) {
+    throw InputError({path.string()}, "this is a JSON list, and results are one object on each line",
+                     std::string(lineForm));
+  }
   for (uint32_t number = 1; isJson && !rest.empty(); ++number) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+    rest.remove_prefix(line.size());
+    rest.remove_prefix(std::min<size_t>(rest.starts_with("\r\n") ? 2 : 1, rest.size()));
     if (!trim(line).empty()) matcher.take(resultLineOf(line, {path.string(), number}), name);
   }
 }

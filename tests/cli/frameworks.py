@@ -4,16 +4,15 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 from xml.etree import ElementTree
 
-from support import EXAMPLE, ROOT
+from support import ROOT
 
 JARS = os.pathsep.join(f"/usr/share/java/{name}.jar" for name in (
     "junit-jupiter-api", "junit-jupiter-engine", "junit-platform-commons", "junit-platform-console",
     "junit-platform-engine", "junit-platform-launcher", "junit-platform-reporting", "opentest4j",
     "opentest4j-reporting-events", "opentest4j-reporting-schema", "apiguardian-api", "picocli"))
-QUICK_JVM = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+QUICK_JVM = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
 
 
 def python_with(module):
@@ -38,16 +37,17 @@ def checked(done, failures):
 
 
 def failure_of(case):
-    return next((one.get("message") for one in case if one.tag in ("failure", "error")), None)
+    return next((one.text for one in case if one.tag in ("failure", "error")), None)
 
 
 def pytest(folder):
     done = run(folder, python_with("pytest"), "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider",
-               "--junitxml=report.xml", PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
+               "--continue-on-collection-errors", "--junitxml=report.xml",
+               PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
     cases = ElementTree.parse(folder / "report.xml").iter("testcase")
     return checked(done, {
-        case.get("name").removeprefix("test_fixture[").removesuffix("]"):
-        None if failure_of(case) is None else case[0].text for case in cases})
+        case.get("name").removeprefix("test_fixture[").removesuffix("]"): failure_of(case)
+        for case in cases})
 
 
 def jest(folder):
@@ -65,15 +65,13 @@ def jest(folder):
     return checked(done, failures)
 
 
-def javac(folder, *sources):
+def javac(folder):
     done = run(folder, "javac", *(f"-J{option}" for option in QUICK_JVM), "-encoding", "US-ASCII",
-               "-cp", JARS, "-d", "classes", *sources)
+               "-cp", JARS, "-proc:none", "-d", "classes", *(folder / "src").rglob("*.java"))
     assert done.returncode == 0, done.stderr
 
 
-def junit(folder, build=True, **variables):
-    if build:
-        javac(folder, *(folder / "src/test/java").rglob("*.java"))
+def junit(folder, **variables):
     path = os.pathsep.join([JARS, "classes", "src/test/resources"])
     done = run(folder, "java", *QUICK_JVM, "-cp", path,
                "org.junit.platform.console.ConsoleLauncher", "--scan-classpath", "classes",
@@ -88,8 +86,6 @@ def junit(folder, build=True, **variables):
 @contextlib.contextmanager
 def java_fee_service(folder, name):
     """Gives the URL of the example's class of that name."""
-    if not Path(folder, "classes/fees").exists():
-        javac(folder, *(EXAMPLE / "java/src/main").rglob("*.java"))
     with subprocess.Popen(["java", *QUICK_JVM, "-cp", "classes", f"fees.{name}", "0"], cwd=folder,
                           stdout=subprocess.PIPE, text=True) as service:
         try:

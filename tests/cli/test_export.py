@@ -25,7 +25,7 @@ def suite_of(name, fixtures, **more):
 def paths_in(message):
     if message and "nothing of this fixture" in message:
         return ["nothing"]
-    return re.findall(r"^ +(\S+): expected .*, got ", message or "", re.M)
+    return re.findall(r"^ +(\S+): expected ", message or "", re.M)
 
 
 class ExportCase(CobeqTest):
@@ -95,28 +95,29 @@ class EachFramework:
         self.assertIn("got 0.30000000000000004", failures["double"])
         self.assertIn("out of order", failures["throws"])
 
+    def export_edited_suite(self):
+        self.export_suite("Edited", [{"id": "edited", "given": {}, "expect": {"fee": "18.00"}}],
+                          self.TABLE_ADAPTER)
+        [copy] = (self.folder / self.FOLDER).rglob("Edited.fixtures.json")
+        copy.write_text(copy.read_text().replace('"18.00"', '"0.00"'))
+        return self.write("cobeq-results/Edited.results.jsonl", "an earlier build's answers\n")
+
     # One test, since most of its time goes to starting the framework.
-    def test_it_judges_the_table_a_misbehaving_adapter_and_odd_names_as_cobeq_does(self):
+    def test_it_judges_the_table_a_misbehaving_adapter_odd_names_and_an_edited_suite(self):
         self.export_table()
         self.export_native_cases()
         odd = {"id": "odd " + ODD_TEXT, "expect": {"a": 1},
                "given": {"\n\u2028 */ \\u000a": ODD_TEXT, ODD_TEXT: 1}}
         self.export(self.write("odd.fixtures.json", suite_of(ODD_TEXT, [odd])))
+        earlier_results = self.export_edited_suite()
         failures = self.run_framework()
+        self.assertEqual(earlier_results.read_text(), "")
+        self.assertEqual(sum("has been edited" in (one or "") for one in failures.values()), 1)
         self.check_table(failures)
         self.check_native_cases(failures)
         [stub] = [message for id, message in failures.items() if id.startswith("odd ")]
         self.assertIn("call your service", stub)
 
-    def test_an_edited_suite_fails_and_leaves_no_earlier_results(self):
-        self.copy_fee_suite()
-        self.export("out")
-        [copy] = (self.folder / self.FOLDER).rglob("MonthlyMaintenanceFee.fixtures.json")
-        copy.write_text(copy.read_text().replace('"18.00"', '"0.00"'))
-        results = self.write("cobeq-results/MonthlyMaintenanceFee.results.jsonl", "earlier\n")
-        [message] = self.run_framework().values()
-        self.assertIn("has been edited", message)
-        self.assertEqual(results.read_text(), "")
 
 
 class PytestTest(EachFramework, ExportCase):
@@ -199,17 +200,19 @@ class NAME {
 }"""
 
     def run_framework(self):
+        frameworks.javac(self.folder)
         return frameworks.junit(self.folder)
 
     def test_the_right_fee_service_is_green_and_the_faulty_one_red(self):
         self.copy_fee_suite()
         shutil.copytree(EXAMPLE / "java/src", self.folder / "src")
         self.export("out")
+        frameworks.javac(self.folder)
         with frameworks.java_fee_service(self.folder, "FeeService") as url:
             self.check_fee_run(frameworks.junit(self.folder, FEE_URL=url))
             self.cobeq("run", "out", "--url", url)
         with frameworks.java_fee_service(self.folder, "FaultyFeeService") as url:
-            failures = frameworks.junit(self.folder, build=False, FEE_URL=url)
+            failures = frameworks.junit(self.folder, FEE_URL=url)
             self.check_fee_run(failures, "R6", 'fee: expected "30.00", got 0.00')
             self.assertEqual(self.summary("run", "out", "--url", url, status=1)["failed"],
                              sum(message is not None for message in failures.values()))

@@ -11,7 +11,9 @@ from generated import PROGRAMS
 from support import EXAMPLE, ROOT, CobeqTest, python
 
 SCHEMA_OF_ENDING = {".fixtures.json": "suite", ".rules.json": "inventory", ".run.json": "evidence",
-                    ".confirm.json": "evidence", "report.json": "report"}
+                    ".confirm.json": "evidence", "report.json": "report",
+                    ".mutation.json": "mutation"}
+SIGNED = ["--reviewer", "Head of Deposits", "--reason", "for the test"]
 TERMS = """
 [decision.request]
 tier = "account.tier"
@@ -52,7 +54,10 @@ class SchemaTest(CobeqTest):
         configuration = (EXAMPLE / "cobeq.toml").read_text() + TERMS
         self.write("cobeq.toml", configuration)
         self.cobeq("generate", "--out", "out")
+        self.cobeq("amend", "out", "R6", "--then", "MOVE ZERO TO WS-FEE", *SIGNED)
+        self.cobeq("exclude", "out", "R3", *SIGNED)
         self.cobeq("confirm", "out")
+        self.cobeq("mutate", "out")
         self.cobeq("run", "out", "--command", python("faulty_fee_service.py"), "--build", "7",
                    "--rule", "R5", status=1)
         self.cobeq("report", "out", "-o", "out/report.json", status=1)

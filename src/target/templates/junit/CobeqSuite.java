@@ -104,8 +104,8 @@ final class CobeqSuite {
 
     private String explain(Map<String, Object> fixture, Object answer, List<String> differences) {
         List<String> lines = new ArrayList<>();
-        lines.add("fixture " + fixture.get("id") + " of rule " + fixture.getOrDefault("rule", "?")
-                + " fails");
+        Object ruleId = "".equals(fixture.get("rule")) ? "?" : fixture.get("rule");
+        lines.add("fixture " + fixture.get("id") + " of rule " + ruleId + " fails");
         differences.stream().limit(MOST_DIFFERENCES).forEach(lines::add);
         if (differences.size() > MOST_DIFFERENCES) {
             lines.add("and " + (differences.size() - MOST_DIFFERENCES) + " more differences");
