@@ -31,6 +31,35 @@ Store<GoalId, Service> servicesOf(const Plan& plan, const std::vector<Choice>& c
   return services;
 }
 
+/// Where the earlier search settled for the nearest value that it found, so does this one.
+void keepTolerances(const Job& job, const EarlierAccount& earlier, Context& context, Crew& crew) {
+  Store<GoalId, Goal>& goals = context.plan.goals;
+  std::map<std::string_view, std::vector<GoalId>> owned;
+  for (const GoalId id : goals.ids()) {
+    if (const suite::BoundarySide* side = earlier.sideOf(goals[id]))
+      owned[side->fixture].push_back(id);
+  }
+  std::vector<std::vector<Reading>> readings(job.kept.size());
+  crew.forEach(job.kept.size(), [&](size_t at, Runner& runner) {
+    const suite::Fixture& fixture = job.kept[at];
+    if (!owned.contains(fixture.id) || !job.focus || !job.focus->steady.contains(fixture.id)) return;
+    const auto fixed = fixedOf(runner.machine(), fixture.given);
+    if (!fixed) return;
+    std::vector<bool> wanted(goals.size());
+    for (const GoalId id : owned.at(fixture.id)) wanted[id.index] = true;
+    const Input input = context.space.inputOf(runner.machine());
+    const Runner::Pin pin(runner, fixed.get());
+    readings[at] = runner.survey(input, wanted).readings;
+  });
+  for (const std::vector<Reading>& its : readings) {
+    for (const Reading& reading : its) {
+      // Past 2^53, a count of steps is not exact.
+      if (!reading.met && reading.steps > 1)
+        goals[reading.goal].tolerance = reading.steps * (reading.steps > 1e14 ? 2 : 1);
+    }
+  }
+}
+
 /// A proof is of the program as it was, and so is always made again.
 bool isWorthPursuing(const Focus& focus, const Context& context, const EarlierAccount& earlier,
                      const Goal& goal, Service now) {
@@ -61,8 +90,11 @@ void focusSearch(const Job& job, Context& context, Crew& crew) {
     goal.isAtRest = std::ranges::binary_search(context.excluded, goal.rule) &&
                     !std::holds_alternative<AtBreach>(goal.aim);
   }
+  if (!job.focus || job.earlier == nullptr) return;
+  const EarlierAccount earlier(context, job.earlier);
+  keepTolerances(job, earlier, context, crew);
   // A fixture's records and replies cannot be turned back into an input to search from.
-  if (!job.focus || job.earlier == nullptr || !context.space.supplies().isEmpty) return;
+  if (!context.space.supplies().isEmpty) return;
 
   machine::Machine& model = crew.first().machine();
   for (const suite::Finding& finding : job.earlier->findings) {
@@ -73,7 +105,6 @@ void focusSearch(const Job& job, Context& context, Crew& crew) {
   const std::vector<Choice> choices = keep(crew, nullptr, job, wanted);
   for (const Choice& choice : choices) context.seeds.push_back(choice.input);
   const Store<GoalId, Service> services = servicesOf(context.plan, choices);
-  const EarlierAccount earlier(context, job.earlier);
   for (const GoalId id : goals.ids()) {
     Goal& goal = goals[id];
     if (!isWorthPursuing(*job.focus, context, earlier, goal, services[id])) goal.isAtRest = true;

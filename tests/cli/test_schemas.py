@@ -49,6 +49,14 @@ class SchemaTest(CobeqTest):
             pairs.append((names[0], json.loads(path.read_text())))
         return pairs
 
+    def test_the_files_fit_after_decisions(self):
+        who = ("--reviewer", "Audit", "--reason", "for the test")
+        self.cobeq("generate", "--config", EXAMPLE / "cobeq.toml", "--out", "out")
+        self.cobeq("amend", "out", "R6", "--then", "IF TIER-PREMIER MOVE 1 TO WS-FEE", *who)
+        self.cobeq("exclude", "out", "R3", *who)
+        self.cobeq("mutate", "out")
+        self.assert_valid(self.written_files())
+
     def test_the_files_of_the_fee_example_fit_and_no_longer_do_with_one_more_key(self):
         shutil.copytree(EXAMPLE, self.folder, dirs_exist_ok=True)
         configuration = (EXAMPLE / "cobeq.toml").read_text() + TERMS

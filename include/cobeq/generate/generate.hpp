@@ -19,6 +19,7 @@ namespace cobeq::generate {
 struct Focus {
   std::set<std::string> amended;  ///< They get all the search that a first generation gives them.
   std::set<std::string> touched;  ///< A fixture that was kept for them has changed, or is gone.
+  std::set<std::string> steady;   ///< The ids of the fixtures that run just as they did.
 };
 
 struct Job {
