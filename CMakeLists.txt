@@ -34,6 +34,7 @@ cobeq_room(generate FLOOR 7 USES machine prove target)
 cobeq_room(kit FLOOR 7 USES legacy)
 cobeq_room(report FLOOR 7 USES suite target)
 cobeq_room(commands FLOOR 8 USES generate kit legacy report)
+cobeq_room(review FLOOR 9 USES commands)
 add_subdirectory(src/cli)
 
 foreach(folder IN ITEMS tests bench)

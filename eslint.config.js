@@ -1,4 +1,5 @@
-// For the exported Jest test and the TypeScript example. Names are checked by tsc.
+// For the exported Jest test, the TypeScript example and the sign-off view.
+// Names are checked by tsc.
 const js = require("@eslint/js");
 const typescript = require("typescript-eslint");
 
@@ -6,5 +7,6 @@ module.exports = [
   js.configs.recommended,
   ...typescript.configs.strict.map((config) => ({ ...config, files: ["**/*.ts"] })),
   { files: ["**/*.js"], languageOptions: { sourceType: "commonjs" } },
+  { files: ["src/review/page/*.js"], languageOptions: { sourceType: "module" } },
   { rules: { "no-undef": "off", eqeqeq: "error", "max-len": ["error", 100] } },
 ];

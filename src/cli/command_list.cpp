@@ -13,6 +13,7 @@ Command exportCommand();
 std::vector<Command> decidingCommands();
 Command verifyCommand();
 Command explainCommand();
+Command reviewCommand();
 Command reportCommand();
 Command dumpCommand();
 
@@ -29,6 +30,7 @@ std::vector<Command> allCommands() {
   for (Command& command : decidingCommands()) commands.push_back(std::move(command));
   commands.push_back(verifyCommand());
   commands.push_back(explainCommand());
+  commands.push_back(reviewCommand());
   commands.push_back(reportCommand());
   commands.push_back(dumpCommand());
   return commands;

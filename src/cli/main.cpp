@@ -26,6 +26,7 @@ ExitStatus execute(const std::vector<std::string>& arguments, Terminal& terminal
       terminal.print(invocation.text);
       return ExitStatus::Holds;
     }
+    if (bool* wantsJson = invocation.command->wantsJson) *wantsJson = invocation.wantsJson;
     commands::Outcome outcome = invocation.command->run(terminal.console());
     terminal.print(invocation.wantsJson ? suite::toJsonLine({std::move(outcome.summary)}) + "\n"
                                         : std::move(outcome.text));

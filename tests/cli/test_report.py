@@ -95,8 +95,8 @@ class GeneratedSuiteTest(CobeqTest):
         self.write(name, suite)
         decision = self.decision(status=1)
         self.assertEqual(decision["editedFixtures"], ["R4-in"])
-        self.assertEqual({rule["id"] for rule in decision["rules"] if rule["verdict"] == "untested"},
-                         set(edited["keptFor"]))
+        untested = {rule["id"] for rule in decision["rules"] if rule["verdict"] == "untested"}
+        self.assertEqual(untested, set(edited["keptFor"]))
 
         name = "rules/MonthlyMaintenanceFee.rules.json"
         inventory = self.read_json(name)
@@ -112,8 +112,12 @@ class GeneratedSuiteTest(CobeqTest):
            ELSE MOVE 'B' TO FEE-ACCT-NO END-IF
 """))
         shutil.copy(EXAMPLE / "DDAACCT.cpy", self.folder)
-        self.write("cobeq.toml", (EXAMPLE / "cobeq.toml").read_text().replace("DDAFEE01", "MASKED") +
-                   '[[decision.normalise]]\nkind = "mask"\nfields = ["FEE-ACCT-NO"]\nreason = "a"\n')
+        configuration = (EXAMPLE / "cobeq.toml").read_text().replace("DDAFEE01", "MASKED")
+        self.write("cobeq.toml", configuration + """[[decision.normalise]]
+kind = "mask"
+fields = ["FEE-ACCT-NO"]
+reason = "It is made up"
+""")
         self.cobeq("generate", "--jobs", "1")
         self.cobeq("run", ".", "--command", RIGHT)
         self.assertEqual([rule["verdict"] for rule in self.decision()["rules"]],

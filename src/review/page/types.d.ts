@@ -1,0 +1,75 @@
+// What the server answers. views.cpp makes it.
+type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+type Values = { [key: string]: Json };
+type Child = Node | string | false | null | undefined | Child[];
+
+interface Words { when: string[]; then: string[] }
+
+interface ListedRule {
+  id: string; name: string; verdict: string; paragraph: string; cobol: string; words: Words;
+  technical: boolean; hasFinding: boolean;
+  /** The kinds of the ledger's entries that are in force for it. */
+  decided: string[];
+}
+
+interface Entry {
+  entry: number; kind: string; state: string; why?: string; summary: string; rules: string[];
+  reviewer: string; date: string; reason: string; signed: boolean; when?: string;
+}
+
+interface Decision {
+  name: string; headline: string; target: string; build: string; stamp: string; refuted: number;
+  warnings: string[]; rules: ListedRule[]; ledger: Entry[];
+  verdicts: { name: string; meaning: string; count: number }[];
+}
+
+interface Fixture { id: string; why: string; given: Values; expect: Values; legacy?: Values }
+interface Result { status: string; faults: string[] }
+interface CheckedFixture extends Fixture {
+  fires: boolean; run: Result; confirm: Result; mainframe: Result;
+}
+
+interface Rule {
+  reason: string; confirmed: string; file: string; condition: string; then: string[];
+  source: { number: number; text: string; own: boolean }[];
+  statements: { at: string; text: string }[];
+  findings: string[]; fixtures: CheckedFixture[]; retired: (Fixture & { fate: string })[];
+  legacy?: Words; sample?: Values;
+}
+
+interface ModelRun {
+  problem: string; expect: Values;
+  path: { rule: string; times: number; words: Words }[];
+  arithmetic: { key: string; steps: string[] }[];
+}
+interface WhatIf { legacy: ModelRun; decided: ModelRun; entries: number[]; exclusions: number[] }
+
+interface Effect {
+  summary: string; unchanged: number; warnings: string[];
+  rules: { id: string; status: string; before?: Words; after: Words }[];
+  fixtures: { before?: Fixture; after?: Fixture }[];
+}
+
+interface Answers {
+  decisions: { decisions: string[]; signs: boolean };
+  decision: Decision;
+  rule: Rule;
+  "what-if": WhatIf;
+  preview: Effect;
+  record: { summary: string };
+}
+
+/** The decision that is open. */
+interface Session {
+  index: number; decision: Decision; signs: boolean;
+  /** Reads it again after a change, and says what that was. */
+  refresh(message: string): Promise<void>;
+}
+
+/** A decision that a reviewer can record, with the form that asks for it. */
+interface Proposal {
+  title: string; explanation: string; request: Values;
+  fields?: HTMLElement[];
+  /** What the fields add to the request. */
+  read?(): Values;
+}
