@@ -48,7 +48,9 @@ void sortOut(const Decided& decided, const std::vector<suite::Fixture>& fixtures
         fires, [&](const std::string& rule) { return decided.exclusions.contains(rule); });
     if (job.focus && (excluded != fires.end() || answer.expect != fixture.expect))
       job.focus->touched.insert(fixture.keptFor.begin(), fixture.keptFor.end());
-    const auto isAmended = [&](const std::string& rule) { return job.focus->amended.contains(rule); };
+    const auto isAmended = [&](const std::string& rule) {
+      return job.focus->amended.contains(rule);
+    };
     if (job.focus && answer.fires == fixture.fires && std::ranges::none_of(fires, isAmended))
       job.focus->steady.insert(fixture.id);
     if (excluded == fires.end()) {

@@ -78,13 +78,14 @@ std::string formatOfReport(const ReportOptions& options) {
 
 bool hasFailed(const report::Assessment& one) {
   return !one.run.failures.empty() || !one.confirmation.failures.empty() ||
-         !one.mainframe.failures.empty() || !one.editedFixtures.empty() || one.dossier.hasEditedInventory;
+         !one.mainframe.failures.empty() || !one.editedFixtures.empty() ||
+         one.dossier.hasEditedInventory;
 }
 
 void refuseToOverwriteInput(const std::filesystem::path& output) {
   const std::string name = output.filename().string();
-  for (const char* ending :
-       {".fixtures.json", ".rules.json", ".confirm.json", ".run.json", ".mainframe.json", ".mutation.json", ".ledger"}) {
+  for (const char* ending : {".fixtures.json", ".rules.json", ".confirm.json", ".run.json",
+                             ".mainframe.json", ".mutation.json", ".ledger"}) {
     if (!name.ends_with(ending)) continue;
     throw InputError({output.string()}, "a report under this name would replace what it is made of",
                      "choose another, such as report.json");

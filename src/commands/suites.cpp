@@ -34,7 +34,10 @@ std::vector<fs::path> suitesIn(const fs::path& folder) {
 /// The lines of a suite's source files, as far as they are at hand and unchanged.
 class SourceLines {
  public:
-  explicit SourceLines(const LoadedSuite& loaded) : sources_({.encoding = loaded.suite.origin.encoding == "UTF-8" ? "" : loaded.suite.origin.encoding}) {
+  explicit SourceLines(const LoadedSuite& loaded)
+      : sources_({.encoding = loaded.suite.origin.encoding == "UTF-8"
+                                  ? ""
+                                  : loaded.suite.origin.encoding}) {
     const suite::SourceState state = checkSources(loaded.suite.origin, loaded.path);
     std::vector<std::string> recorded{loaded.suite.source};
     for (const suite::SourceFile& file : loaded.suite.origin.files) recorded.push_back(file.path);

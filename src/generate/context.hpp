@@ -22,7 +22,7 @@ struct Context {
         prover(decision),
         influence(decision),
         roads(decision, influence),
- readers(decision),
+        readers(decision),
         pairs(pairsOf(decision, configuration)),
         plan(makePlan(decision, usage, space, prover, pairs.size(),
                       configuration.settings.tableRows.value_or(defaultTableRows))) {}

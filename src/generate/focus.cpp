@@ -42,7 +42,8 @@ void keepTolerances(const Job& job, const EarlierAccount& earlier, Context& cont
   std::vector<std::vector<Reading>> readings(job.kept.size());
   crew.forEach(job.kept.size(), [&](size_t at, Runner& runner) {
     const suite::Fixture& fixture = job.kept[at];
-    if (!owned.contains(fixture.id) || !job.focus || !job.focus->steady.contains(fixture.id)) return;
+    if (!owned.contains(fixture.id) || !job.focus || !job.focus->steady.contains(fixture.id))
+      return;
     const auto fixed = fixedOf(runner.machine(), fixture.given);
     if (!fixed) return;
     std::vector<bool> wanted(goals.size());

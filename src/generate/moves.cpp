@@ -129,7 +129,8 @@ void Moves::want(const Tracked& truth, uint32_t event, bool isDirect) {
 }
 
 void Moves::approachSite(size_t firstStep) {
-  std::vector<uint32_t> points = thinned(original_, turningPoints(original_, route_, firstStep), 0, random_);
+  std::vector<uint32_t> points =
+      thinned(original_, turningPoints(original_, route_, firstStep), 0, random_);
   points.resize(std::min<size_t>(points.size(), 4));
   if (!points.empty()) flip(points.front(), points.front(), true);
   if (!points.empty() && !original_.events[points.front()].truth) climb(points.front());

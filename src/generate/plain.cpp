@@ -97,7 +97,8 @@ int64_t plainNumber(const program::Program& program, const Usage& usage, const S
   int64_t value = std::min(typical.value_or(plainUnits(slot.format, ordinal)), largestUnits);
   if (!slot.row) return value;
   // What an account holds or may draw is enough for several of its transactions.
-  if (slot.format.scale > 0 && value < largest / 50 && hasWord(slot.name, {"BAL", "BALANCE", "LIMIT"}))
+  if (slot.format.scale > 0 && value < largest / 50 &&
+      hasWord(slot.name, {"BAL", "BALANCE", "LIMIT"}))
     value *= 20;
   const int64_t step = slot.format.scale > 0 ? std::max<int64_t>(1, value / 200 * 10) : 1;
   return std::min(value + step * *slot.row, largest);

@@ -63,7 +63,10 @@ struct Progress {
 /// Changed only between rounds, and in the order of the goals, so that threads decide nothing.
 struct Pool {
   Pool(size_t instructions, size_t goals)
-      : visitors(instructions), witnessesAt(instructions), repeaters(instructions), progress(goals) {}
+      : visitors(instructions),
+        witnessesAt(instructions),
+        repeaters(instructions),
+        progress(goals) {}
 
   SampleId add(Survey survey);
   SampleId find(const Input& input) const;

@@ -79,7 +79,8 @@ class Search {
     proveImpossible(context_, crew_, openGoals([&](GoalId id) {
                       const Progress& progress = pool_.progress[id];
                       const Goal& goal = goals_[id];
-                      return !progress.witness && (goal.edit ? goal.purpose != Purpose::Extra : progress.meeting.isEmpty());
+                      return !progress.witness && (goal.edit ? goal.purpose != Purpose::Extra
+                                                             : progress.meeting.isEmpty());
                     }),
                     true);
     widenTolerances(false);

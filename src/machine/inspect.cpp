@@ -113,7 +113,9 @@ void convert(Run& run, const Text& subject, const Scan& scan) {
                                   : within(old, first, first + (stretch->length - 1));
       if (!matches.isSymbolic() && !matches.isTrue()) continue;
       byte = choose(matches,
-                    stretch->ascends ? old + Tracked(stretch->replacement.value - first) : stretch->replacement, byte);
+                    stretch->ascends ? old + Tracked(stretch->replacement.value - first)
+                                     : stretch->replacement,
+                    byte);
     }
     run.memory.setByte(subject.extent.address + at, byte);
   }

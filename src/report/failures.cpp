@@ -37,7 +37,8 @@ std::vector<Checked> checkedOf(const suite::Suite& suite, const suite::Evidence&
 }
 
 /// Each record or reply by itself, since a line of them all would be cut before what matters.
-void addEntries(const std::string& path, const suite::Value& value, std::vector<std::string>& lines) {
+void addEntries(const std::string& path, const suite::Value& value,
+                std::vector<std::string>& lines) {
   const auto* list = value.as<suite::List>();
   if (const auto* members = value.as<suite::Object>(); members && !members->empty()) {
     for (const auto& [key, member] : *members) addEntries(path + "." + key, member, lines);
@@ -215,9 +216,8 @@ class Account {
             std::string::npos)
           keys.insert(field.key);
       }
-      std::ranges::stable_partition(given, [&](const auto& member) {
-        return keys.contains(member.first);
-      });
+      std::ranges::stable_partition(
+          given, [&](const auto& member) { return keys.contains(member.first); });
     }
     page_.list(4, "given ", assignments(given), isWhole ? SIZE_MAX : mostInputsShown);
     const size_t shown = isWhole ? entries.size() : std::min(entries.size(), mostEntriesShown);
@@ -267,7 +267,8 @@ class Account {
   }
 
   /// `shown` has the steps that an earlier value of the fixture has in common with this one.
-  void origin(const suite::Provenance& provenance, std::set<std::string_view>& shown, bool isWhole) {
+  void origin(const suite::Provenance& provenance, std::set<std::string_view>& shown,
+              bool isWhole) {
     const auto isShown = [&](const std::string& step) { return shown.contains(step); };
     if (!isWhole && std::ranges::any_of(provenance.steps, isShown)) {
       page_.line(4, provenance.key + " rests on some of the same steps");

@@ -185,14 +185,16 @@ std::optional<Hint> Hints::ofPlatform(const Checked& failed) const {
     return reason.find("EBCDIC and ASCII") != std::string::npos;
   });
   const auto& origins = failed.fixture->provenance;
-  const auto origin = std::ranges::find_if(origins, [&](const auto& one) { return failed.differsIn(one); });
+  const auto origin =
+      std::ranges::find_if(origins, [&](const auto& one) { return failed.differsIn(one); });
   const std::string rule = origin == origins.end() ? "" : origin->rule;
   if (platform->dialect == "ibm")
     return Hint{"this is the mainframe's answer, and the suite expects GnuCOBOL's.", rule};
   return Hint{
       isOrder ? "this is the answer in ASCII order. The mainframe compares text in EBCDIC, where "
                 "lower case comes before upper case, and letters before digits."
-              : "this is the answer off the mainframe, which computes this in its own way.", rule};
+              : "this is the answer off the mainframe, which computes this in its own way.",
+      rule};
 }
 
 std::optional<Hint> Hints::ofNumber(const Checked& failed,

@@ -71,7 +71,8 @@ class Ranking {
     for (const auto& [rule, tally] : tallies_) {
       if (tally.failures == 0) continue;
       const double score =
-          tally.weight / std::pow(static_cast<double>(tally.failures + passes_[rule]), powerOfFirings);
+          tally.weight /
+          std::pow(static_cast<double>(tally.failures + passes_[rule]), powerOfFirings);
       if (score <= highest) continue;
       highest = score;
       suspect = {.rule = rule, .passes = passes_[rule]};

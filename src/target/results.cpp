@@ -170,7 +170,8 @@ void readResultsFile(const std::filesystem::path& path, std::span<const suite::S
     readCsvResults(path, suites, [&](const ResultLine& line) { matcher.take(line, name); });
   }
   if (isJson && trim(rest).starts_with('[')) {
-    throw InputError({path.string()}, "this is a JSON list, and results are one object on each line",
+    throw InputError({path.string()},
+                     "this is a JSON list, and results are one object on each line",
                      std::string(lineForm));
   }
   for (uint32_t number = 1; isJson && !rest.empty(); ++number) {

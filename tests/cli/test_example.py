@@ -69,7 +69,7 @@ class ExampleTest(CobeqTest):
                               capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         self.assertIn('fee: expected "0.00", got "18.00"', done.stdout)
-        self.assertIn("6 rules: 6 equal", (self.folder / "demo/report.md").read_text())
+        self.assertIn("6 rules: 6 equal", (self.folder / "demo/report.html").read_text())
         [decision] = self.summary("report", "demo/decided")["decisions"]
         self.assertEqual([rule["verdict"] for rule in decision["rules"]],
                          ["equal", "equal", "excluded", "equal", "equal", "changed"])

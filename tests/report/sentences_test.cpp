@@ -8,12 +8,12 @@ namespace {
 using Phrases = std::vector<std::pair<std::string_view, std::string_view>>;
 
 Glossary sampleGlossary() {
-  return glossaryOf({.fields = {{.key = "age", .reference = "WS-AGE"},
-                                {.key = "tier", .reference = "WS-TIER"}}},
-                    {.constants = {{"MINIMUM", "1500.00"}, {"RATE", "a table of 3 rows"}},
-                     .conditionNames = {{"BASIC", "WS-TIER = 'B'"},
-                                        {"PLUS", "WS-TIER = 'P'"},
-                                        {"YOUNG", "WS-AGE = 0 THRU 17 OR 21"}}});
+  return glossaryOf(
+      {.fields = {{.key = "age", .reference = "WS-AGE"}, {.key = "tier", .reference = "WS-TIER"}}},
+      {.constants = {{"MINIMUM", "1500.00"}, {"RATE", "a table of 3 rows"}},
+       .conditionNames = {{"BASIC", "WS-TIER = 'B'"},
+                          {"PLUS", "WS-TIER = 'P'"},
+                          {"YOUNG", "WS-AGE = 0 THRU 17 OR 21"}}});
 }
 
 TEST(Sentences, PutConditionsInWords) {

@@ -57,7 +57,8 @@ struct Dossier {
   std::optional<suite::Evidence> mainframe;
   /// If it is empty, the suite's retired fixtures say what was decided.
   suite::History history;
-  std::set<std::string> editedFixtures;  ///< No pass of these counts, nor of one with a broken seal.
+  std::set<std::string>
+      editedFixtures;               ///< No pass of these counts, nor of one with a broken seal.
   bool hasEditedInventory = false;  ///< Then nothing that it says of a rule counts.
   std::optional<suite::MutationScore> mutation;
   std::vector<SourceText> texts;  ///< The files that hold rules, if at hand and unchanged.
