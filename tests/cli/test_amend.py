@@ -39,7 +39,8 @@ class AmendTest(DecidingTest):
         self.assertIn("superseded", self.cobeq("run", ".", *OLD, status=1).stdout)
         self.cobeq("run", ".", *NEW)
         self.assertEqual(self.summary("confirm", ".", "--strict")["passed"], len(self.fixtures()))
-        self.assertEqual(self.verdicts(), {**{f"R{n}": "equal" for n in range(1, 6)}, "R6": "changed"})
+        self.assertEqual(self.verdicts(),
+                         {**{f"R{n}": "equal" for n in range(1, 6)}, "R6": "changed"})
         report = self.cobeq("report", ".", "--format", "markdown").stdout
         self.assertTrue(WHO[1] in report and WHO[3] in report, report)
         self.cobeq("run", ".", "--command", shlex.join([str(COBEQ), "eval"]), status=1)
@@ -54,7 +55,8 @@ class AmendTest(DecidingTest):
 
     def test_a_new_threshold_gets_a_pair(self):
         self.decide(*LOWER)
-        at = {one["given"]["avgBalance"]: one for one in self.fixtures().values() if "boundaries" in one}
+        at = {one["given"]["avgBalance"]: one for one in self.fixtures().values()
+              if "boundaries" in one}
         below, on = at["3999.99"], at["4000.00"]
         self.assertEqual(on["given"], {**below["given"], "avgBalance": "4000.00"})
         self.assertEqual([(one["rule"], one["expect"]["fee"]) for one in (below, on)],
@@ -78,7 +80,8 @@ class AmendTest(DecidingTest):
                 (("R6", "--then", "COPY DDAACCT."), "cannot COPY"),
                 (("R6", "--when", "TIER-PREMIER"), "no condition of its own"),
                 (("R4", "--when", "TIER-PLUS MOVE 1 TO WS-FEE"), "a condition, and nothing else"),
-                (("R6", "--then", "CONTINUE", "--at", "DDAFEE01.cbl:3"), "DDAFEE01.cbl:86: MOVE 30"),
+                (("R6", "--then", "CONTINUE", "--at", "DDAFEE01.cbl:3"),
+                 "DDAFEE01.cbl:86: MOVE 30"),
                 (("R7", "--then", "CONTINUE"), "no rule R7"),
                 (("R6",), "--then or --when")]:
             with self.subTest(arguments):
@@ -106,7 +109,8 @@ class AmendTest(DecidingTest):
         self.assertLessEqual({17, 18, 64, 65}, {one["given"]["age"] for one in suite["fixtures"]})
         self.cobeq("run", ".", *NEW)
         self.cobeq("confirm", ".")
-        self.assertEqual(self.verdicts(), {**{f"R{n}": "equal" for n in range(1, 6)}, "R6": "excluded"})
+        self.assertEqual(self.verdicts(),
+                         {**{f"R{n}": "equal" for n in range(1, 6)}, "R6": "excluded"})
         self.decide("withdraw", ".", 1)
         self.assertLessEqual(set(self.first), set(self.fixtures()))
         self.assertEqual(self.read_json(SUITE)["excluded"], [])
@@ -120,7 +124,8 @@ class AmendTest(DecidingTest):
         self.decide(*NO_FEE)
         self.decide("exclude", ".", "R2")
         for tier, fee, verdict, status in [("P", 18, "legacy", 0), ("R", 0, "decided", 0),
-                                           ("R", 30, "superseded", 1), ("R", 29.99, "regression", 1),
+                                           ("R", 30, "superseded", 1),
+                                           ("R", 29.99, "regression", 1),
                                            ("B", 1, "excluded", 0)]:
             asked = ("explain", ".", "--given", json.dumps({"tier": tier, "age": 40}),
                      "--observed", json.dumps({"fee": fee}))
@@ -183,11 +188,13 @@ class ShapesTest(GeneratingTest):
         refuted = self.summary("confirm", ".", "--results", "back.bin", status=1)["failed"]
         self.assertEqual(self.summary("adopt", ".", *WHO)["superseded"], refuted)
         adopted = [one for one in self.read_json(suite)["fixtures"] if one.get("adopted")]
-        self.assertEqual([one["expect"]["PER-HEAD"] for one in adopted], [600 // heads + 1] * refuted)
+        self.assertEqual([one["expect"]["PER-HEAD"] for one in adopted],
+                         [600 // heads + 1] * refuted)
         self.assertRegex(self.cobeq("verify", ".").stdout, r"mainframe.json: .* passed, 0 failed")
         self.cobeq("generate", "PLATFORM.cbl", "--check")
         model = [str(COBEQ), "eval", "PLATFORM.cbl"]
-        self.assertEqual(self.summary("run", ".", "--command", shlex.join(model), status=1)["failed"],
+        self.assertEqual(self.summary("run", ".", "--command", shlex.join(model),
+                                      status=1)["failed"],
                          refuted)
         self.cobeq("run", ".", "--command", shlex.join([*model, "--amended"]))
         self.assertIn("no result to adopt", self.cobeq("adopt", ".", *WHO, status=2).stderr)

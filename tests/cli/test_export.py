@@ -119,7 +119,6 @@ class EachFramework:
         self.assertIn("call your service", stub)
 
 
-
 class PytestTest(EachFramework, ExportCase):
     KIND, FOLDER = "pytest", "tests"
     TABLE_ADAPTER = "def decide(given):\n    return given['answer']\n"

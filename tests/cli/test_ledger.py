@@ -13,7 +13,8 @@ def chained_anew(entries):
     """What someone who knows the format can do to a ledger, given as lists of lines."""
     last = None
     for lines in entries:
-        lines[:] = [f"previous: {last}" if line.startswith("previous:") else line for line in lines[:-1]]
+        lines[:] = [f"previous: {last}" if line.startswith("previous:") else line
+                    for line in lines[:-1]]
         last = hashlib.sha256("".join(line + "\n" for line in lines).encode()).hexdigest()
         lines.append(f"hash: {last}")
     return "\n\n".join("\n".join(lines) for lines in entries) + "\n", last
@@ -89,7 +90,8 @@ class LedgerTest(DecidingTest):
         self.assertEqual(self.summary("verify", ".", "--signers", "own.signers")["signed"], 1)
         self.assertIn("anyone's key", self.cobeq("verify", ".").stdout)
         self.fails("does not allow", "--signers", "other.signers")
-        self.assertIn("cannot sign", self.decide("approve", ".", "R2", "--sign", "no", status=2).stderr)
+        self.assertIn("cannot sign",
+                      self.decide("approve", ".", "R2", "--sign", "no", status=2).stderr)
         self.decide("approve", ".", "R2")
         self.fails("entry 2 is not signed", "--signers", "own.signers")
 
@@ -145,8 +147,10 @@ class LedgerTest(DecidingTest):
         self.assertEqual(self.states()[1], "stale")
 
     def test_writers_that_meet_lose_nothing(self):
-        commands = [NO_FEE, ("exclude", ".", "R3"), *(("name", ".", f"R{n}", "A") for n in range(1, 5))]
-        writers = [subprocess.Popen([COBEQ, *command, *WHO], cwd=self.folder, stdout=subprocess.DEVNULL)
+        commands = [NO_FEE, ("exclude", ".", "R3"),
+                    *(("name", ".", f"R{n}", "A") for n in range(1, 5))]
+        writers = [subprocess.Popen([COBEQ, *command, *WHO], cwd=self.folder,
+                                    stdout=subprocess.DEVNULL)
                    for command in commands]
         self.assertEqual([writer.wait() for writer in writers], [0] * 6)
         self.assertEqual(self.states(), ["in force"] * 6)

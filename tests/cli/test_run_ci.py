@@ -33,7 +33,8 @@ class SelectionTest(FeeSuiteTest):
         before = self.read_json(EVIDENCE)
         own = {**self.suite["fixtures"][0], "id": "own"}
         self.write("out/fixtures/Other.fixtures.json", {**self.suite, "fixtures": [own]})
-        self.assertTrue(self.summary("run", "out", "--command", RIGHT, "--fixture", "own")["partial"])
+        self.assertTrue(self.summary("run", "out", "--command", RIGHT, "--fixture",
+                                     "own")["partial"])
         self.assertEqual(self.read_json(EVIDENCE), before)
 
     def test_what_selects_nothing_is_refused(self):

@@ -79,7 +79,8 @@ class HintTest(CobeqTest):
         self.assert_hints(self.output(".quantize(cent, ROUND_DOWN)", ""), "not cut or rounded")
 
     def test_an_inclusive_boundary(self):
-        self.assert_hints(self.output("price < 250", "price <= 250"), "whether the test is inclusive")
+        self.assert_hints(self.output("price < 250", "price <= 250"),
+                          "whether the test is inclusive")
 
     def test_ascii_order(self):
         self.assert_hints(self.output("cp037", "latin1"), "ASCII order")

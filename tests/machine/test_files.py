@@ -84,7 +84,8 @@ def carried_out(name, text, phrase):
         lines += [f"{phrase} DISPLAY 'RAISED'", f"NOT {phrase} DISPLAY 'NOT RAISED' END-{verb}"]
     if verb == "READ":
         part = "(1:NUM)" if name == "SV" else ""
-        lines.append(f"IF FS < '10' DISPLAY 'GOT ' NUM ' ' {name}-R{part} MOVE NUM TO LAST-NUM END-IF")
+        lines.append(f"IF FS < '10' DISPLAY 'GOT ' NUM ' ' {name}-R{part} "
+                     "MOVE NUM TO LAST-NUM END-IF")
     return lines + ([] if name == "WK" else ["DISPLAY FS ' ' NUM ' ' COPIED"])
 
 
@@ -100,7 +101,8 @@ def source():
         varies = " RECORD VARYING 2 TO 6 DEPENDING ON NUM" * (name == "SV")
         lines += [f"FD {name}{varies}.", *record_entries(name)]
     lines += ["WORKING-STORAGE SECTION.", "01 FS PIC XX VALUE '00'.", "01 NUM PIC 99 VALUE 0.",
-              "01 LAST-NUM PIC 99 VALUE 1.", "01 COPIED PIC X(7).", "PROCEDURE DIVISION.", "DECLARATIVES."]
+              "01 LAST-NUM PIC 99 VALUE 1.", "01 COPIED PIC X(7).", "PROCEDURE DIVISION.",
+              "DECLARATIVES."]
     for subject in DECLARATIVES:
         lines += [f"USE-{subject} SECTION. USE AFTER ERROR PROCEDURE ON {subject}.",
                   f"DISPLAY 'USE {subject} ' FS."]
@@ -132,7 +134,7 @@ class Script:
 
     def data(self):
         pick = self.chance.choice
-        return pick("AB") + pick("123") + pick("PQRSTUVWXYZ") + pick("MN") + pick("abc") + pick("x ")
+        return "".join(map(pick, ["AB", "123", "PQRSTUVWXYZ", "MN", "abc", "x "]))
 
     def step(self, text, phrase=""):
         return NUMBERS[text, phrase], self.data(), self.chance.randint(0, 7)
@@ -142,7 +144,8 @@ class Script:
         verbs = ["READ"] * 5 + ["WRITE", "WRITE", "START", "REWRITE", "DELETE"]
         for _ in range(self.chance.randint(1, 3)):
             mode = self.chance.choice(["I-O"] * 4 + ["INPUT", "OUTPUT", "EXTEND"])
-            plan = [f"OPEN {mode}", *self.chance.choices(verbs, k=self.chance.randint(1, 9)), "CLOSE"]
+            plan = [f"OPEN {mode}", *self.chance.choices(verbs, k=self.chance.randint(1, 9)),
+                    "CLOSE"]
             for start in plan:
                 if start == "READ" and mode in ("OUTPUT", "EXTEND"):
                     start = "WRITE"
@@ -195,14 +198,16 @@ def compiled_answer(program, script):
         left = {name: run([step(f"OPEN INPUT {name}"), *[step(f"READ {name} NEXT")] * 40])
                 for name in script.files}
     return lines, {name: [(int(line[4:6]) if name[0] == "R" else 0, line[7:])
-                          for line in read if line.startswith("GOT")] for name, read in left.items()}
+                          for line in read if line.startswith("GOT")]
+                   for name, read in left.items()}
 
 
 def number_and_text(record):
     if isinstance(record, str):
         return 0, record.rstrip()
     text = record.get("$text", "".join(
-        value.ljust(2 if key.endswith("-V") else 1) for key, value in record.items() if key[0] != "$"))
+        value.ljust(2 if key.endswith("-V") else 1) for key, value in record.items()
+        if key[0] != "$"))
     return record.get("$key", 0), text[:record.get("$length")].rstrip()
 
 
