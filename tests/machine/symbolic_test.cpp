@@ -34,85 +34,91 @@ constexpr const char* working = R"(
 01 RATES VALUE '105230999'. 05 RATE PIC 9V99 OCCURS 3 INDEXED BY RX.
 01 KIND PIC X. 88 EARLY VALUE 'A' THRU 'B' '1'.)";
 
-struct Case {
+struct Operation {
   const char* name;
   const char* statements;
   bool hasSpaces = false;  ///< Unsigned zoned inputs may hold spaces.
 };
 
 constexpr std::array cases{
-    Case{"MoveNumbers", "MOVE ZONED TO WIDE NARROW MOVE PACKED TO PLAIN MOVE WORD TO HALF"},
-    Case{"MoveSigns", "MOVE LEAD TO PLAIN WIDE MOVE WORD TO NARROW"},
-    Case{"MoveText", "MOVE TEXT-1 TO OUT-1 OUT-2 OUT-3"},
-    Case{"MoveNumberToText", "MOVE WHOLE TO OUT-1 OUT-2 MOVE WORD TO OUT-3"},
-    Case{"MoveTextToNumber", "MOVE DIGITS TO PLAIN WIDE NARROW"},
-    Case{"MoveEdited", "MOVE ZONED TO EDITED MOVE EDITED TO OUT-1 WIDE"},
-    Case{"MoveEditedText", "MOVE TEXT-1 TO SLASHED MOVE SLASHED TO OUT-1"},
-    Case{"ViewOfDigits", "MOVE WHOLE TO NUMBER-1 MOVE MIDDLE TO OUT-2 COMPUTE WIDE = BACK + 1"},
-    Case{"ViewOfParts",
-         "MOVE SMALL TO FRONT MOVE DIGITS TO MIDDLE MOVE 1.5 TO BACK COMPUTE WIDE = NUMBER-1 * 2"},
-    Case{"ViewOfSign", "MOVE LEAD TO SIGNED-1 MOVE SIGNED-BYTES TO OUT-1"},
-    Case{"ViewOfPacked", "MOVE LEAD TO PACKED-1 MOVE PACKED-BYTES TO OUT-2"},
-    Case{"ViewOfBinary", "MOVE TEXT-2 TO WORD-BYTES MOVE WORD-1 TO WIDE"},
-    Case{"ViewOfBinaryBytes", "MOVE WORD TO WORD-1 MOVE WORD-BYTES TO OUT-2"},
-    Case{"Slice", "COMPUTE N = SMALL / 3 + 1 MOVE TEXT-1(N:2) TO OUT-2 MOVE WHOLE(2:2) TO PLAIN"},
-    Case{"Subscript", "COMPUTE N = SMALL / 4 + 1 COMPUTE WIDE = RATE(N) * ZONED"},
-    Case{"Add", "ADD ZONED PACKED GIVING WIDE NARROW ROUNDED SUBTRACT WORD FROM 7 GIVING PLAIN"},
-    Case{"Multiply", "MULTIPLY ZONED BY PACKED GIVING WIDE NARROW ROUNDED PLAIN ROUNDED"},
-    Case{"Divide", "DIVIDE ZONED BY LEAD GIVING NARROW ROUNDED REMAINDER WIDE"},
-    Case{"InnerQuotient", "COMPUTE WIDE ROUNDED = ZONED / 7 * PACKED - WORD / (SMALL + 1)"},
-    Case{"ZeroDivisor", "MOVE 5 TO WIDE COMPUTE WIDE = ZONED / SMALL"},
-    Case{"SizeError",
-         "MOVE 1 TO NARROW COMPUTE NARROW ROUNDED = ZONED / SMALL "
-         "ON SIZE ERROR MOVE WORD TO WIDE NOT ON SIZE ERROR MOVE PACKED TO WIDE END-COMPUTE"},
-    Case{"BinaryOverflow", "COMPUTE HALF = WORD * LEAD"},
-    Case{"Power", "COMPUTE WIDE = LEAD ** 2 + (SMALL + 1) ** 0.5"},
-    Case{"CompareNumbers",
-         "IF ZONED > PACKED OR WORD + 1 <= LEAD MOVE ZONED TO WIDE ELSE MOVE WORD TO WIDE END-IF"},
-    Case{"CompareText",
-         "IF TEXT-1 < TEXT-2 OR LETTER = 'A' MOVE TEXT-1 TO OUT-1 ELSE MOVE TEXT-2 TO OUT-1"},
-    Case{"CompareMixed", "IF WHOLE > TEXT-2 MOVE WHOLE TO WIDE ELSE MOVE TEXT-2 TO OUT-1"},
-    Case{"Classes",
-         "MOVE LETTER TO KIND EVALUATE TRUE WHEN EARLY MOVE WORD TO WIDE "
-         "WHEN TEXT-2 NUMERIC MOVE TEXT-2 TO WIDE WHEN TEXT-2 ALPHABETIC MOVE TEXT-2 TO OUT-1 "
-         "WHEN LEAD NEGATIVE MOVE LEAD TO WIDE END-EVALUATE"},
-    Case{"Spaces", "MOVE WHOLE(1:4) TO OUT-1 IF WHOLE NUMERIC ADD 1 WHOLE GIVING WIDE", true},
-    Case{"Loop", "MOVE 0 TO WIDE PERFORM SMALL TIMES ADD ZONED TO WIDE END-PERFORM"},
-    Case{"Search",
-         "SET RX TO 1 SEARCH RATE AT END MOVE WORD TO WIDE "
-         "WHEN RATE(RX) > PACKED ADD RATE(RX) PACKED GIVING WIDE END-SEARCH"},
-    Case{"String",
-         "MOVE 2 TO N MOVE ALL '*' TO OUT-1 STRING TEXT-1 DELIMITED LETTER TEXT-2 DELIMITED ' ' "
-         "WHOLE DELIMITED SIZE INTO OUT-1 POINTER N ON OVERFLOW MOVE 1 TO WIDE END-STRING "
-         "MOVE N TO PLAIN"},
-    Case{"Unstring",
-         "MOVE 0 TO PLAIN UNSTRING TEXT-1 DELIMITED ALL ' ' OR LETTER "
-         "INTO OUT-2 COUNT HALF OUT-1 DELIMITER OUT-3 TALLYING PLAIN"},
-    Case{"InspectTallying",
-         "MOVE 0 TO PLAIN HALF INSPECT TEXT-1 TALLYING PLAIN FOR LEADING ' ' "
-         "HALF FOR ALL LETTER BEFORE '1' ADD SMALL TO PLAIN"},
-    Case{"InspectCharacters",
-         "MOVE SMALL TO PLAIN INSPECT TEXT-1 TALLYING PLAIN FOR CHARACTERS AFTER LETTER"},
-    Case{"InspectReplacing",
-         "MOVE TEXT-1 TO OUT-1 INSPECT OUT-1 REPLACING FIRST 'A' BY LETTER ALL 'B1' BY '--'"},
-    Case{"InspectConverting", "MOVE TEXT-1 TO OUT-1 INSPECT OUT-1 CONVERTING 'AB1' TO TEXT-2"},
-    Case{"Extremes",
-         "COMPUTE WIDE = FUNCTION MAX(ZONED PACKED) - FUNCTION MIN(WORD LEAD 3) "
-         "+ FUNCTION ABS(PACKED) + FUNCTION SUM(SMALL ZONED)"},
-    Case{"Modulus", "COMPUTE WIDE = FUNCTION MOD(WORD, 7)"},
-    Case{"Remainder", "COMPUTE WIDE = FUNCTION REM(WORD, LEAD)"},
-    Case{"Integer", "COMPUTE WIDE = FUNCTION INTEGER(ZONED)"},
-    Case{"IntegerPart", "COMPUTE WIDE = FUNCTION INTEGER-PART(ZONED)"},
-    Case{"Root", "COMPUTE WIDE = FUNCTION SQRT(WHOLE)"},
-    Case{"Dates",
-         "COMPUTE WIDE = FUNCTION DATE-OF-INTEGER(FUNCTION INTEGER-OF-DATE(DAY-1) + WORD)"},
-    Case{"Case",
-         "MOVE FUNCTION UPPER-CASE(TEXT-1) TO OUT-1 MOVE FUNCTION REVERSE(TEXT-2) TO OUT-2 "
-         "MOVE FUNCTION LOWER-CASE(TEXT-1) TO OUT-3"},
-    Case{"Trim", "MOVE FUNCTION TRIM(TEXT-1) TO OUT-1 COMPUTE PLAIN = FUNCTION ORD(LETTER)"},
-    Case{"Numval",
-         "STRING '-' DIGITS '.' SMALL '    ' DELIMITED SIZE INTO OUT-1 "
-         "COMPUTE WIDE = FUNCTION NUMVAL(OUT-1)"},
+    Operation{"MoveNumbers", "MOVE ZONED TO WIDE NARROW MOVE PACKED TO PLAIN MOVE WORD TO HALF"},
+    Operation{"MoveSigns", "MOVE LEAD TO PLAIN WIDE MOVE WORD TO NARROW"},
+    Operation{"MoveText", "MOVE TEXT-1 TO OUT-1 OUT-2 OUT-3"},
+    Operation{"MoveNumberToText", "MOVE WHOLE TO OUT-1 OUT-2 MOVE WORD TO OUT-3"},
+    Operation{"MoveTextToNumber", "MOVE DIGITS TO PLAIN WIDE NARROW"},
+    Operation{"MoveEdited", "MOVE ZONED TO EDITED MOVE EDITED TO OUT-1 WIDE"},
+    Operation{"MoveEditedText", "MOVE TEXT-1 TO SLASHED MOVE SLASHED TO OUT-1"},
+    Operation{"ViewOfDigits",
+              "MOVE WHOLE TO NUMBER-1 MOVE MIDDLE TO OUT-2 COMPUTE WIDE = BACK + 1"},
+    Operation{
+        "ViewOfParts",
+        "MOVE SMALL TO FRONT MOVE DIGITS TO MIDDLE MOVE 1.5 TO BACK COMPUTE WIDE = NUMBER-1 * 2"},
+    Operation{"ViewOfSign", "MOVE LEAD TO SIGNED-1 MOVE SIGNED-BYTES TO OUT-1"},
+    Operation{"ViewOfPacked", "MOVE LEAD TO PACKED-1 MOVE PACKED-BYTES TO OUT-2"},
+    Operation{"ViewOfBinary", "MOVE TEXT-2 TO WORD-BYTES MOVE WORD-1 TO WIDE"},
+    Operation{"ViewOfBinaryBytes", "MOVE WORD TO WORD-1 MOVE WORD-BYTES TO OUT-2"},
+    Operation{"Slice",
+              "COMPUTE N = SMALL / 3 + 1 MOVE TEXT-1(N:2) TO OUT-2 MOVE WHOLE(2:2) TO PLAIN"},
+    Operation{"Subscript", "COMPUTE N = SMALL / 4 + 1 COMPUTE WIDE = RATE(N) * ZONED"},
+    Operation{"Add",
+              "ADD ZONED PACKED GIVING WIDE NARROW ROUNDED SUBTRACT WORD FROM 7 GIVING PLAIN"},
+    Operation{"Multiply", "MULTIPLY ZONED BY PACKED GIVING WIDE NARROW ROUNDED PLAIN ROUNDED"},
+    Operation{"Divide", "DIVIDE ZONED BY LEAD GIVING NARROW ROUNDED REMAINDER WIDE"},
+    Operation{"InnerQuotient", "COMPUTE WIDE ROUNDED = ZONED / 7 * PACKED - WORD / (SMALL + 1)"},
+    Operation{"ZeroDivisor", "MOVE 5 TO WIDE COMPUTE WIDE = ZONED / SMALL"},
+    Operation{"SizeError",
+              "MOVE 1 TO NARROW COMPUTE NARROW ROUNDED = ZONED / SMALL "
+              "ON SIZE ERROR MOVE WORD TO WIDE NOT ON SIZE ERROR MOVE PACKED TO WIDE END-COMPUTE"},
+    Operation{"BinaryOverflow", "COMPUTE HALF = WORD * LEAD"},
+    Operation{"Power", "COMPUTE WIDE = LEAD ** 2 + (SMALL + 1) ** 0.5"},
+    Operation{
+        "CompareNumbers",
+        "IF ZONED > PACKED OR WORD + 1 <= LEAD MOVE ZONED TO WIDE ELSE MOVE WORD TO WIDE END-IF"},
+    Operation{"CompareText",
+              "IF TEXT-1 < TEXT-2 OR LETTER = 'A' MOVE TEXT-1 TO OUT-1 ELSE MOVE TEXT-2 TO OUT-1"},
+    Operation{"CompareMixed", "IF WHOLE > TEXT-2 MOVE WHOLE TO WIDE ELSE MOVE TEXT-2 TO OUT-1"},
+    Operation{"Classes",
+              "MOVE LETTER TO KIND EVALUATE TRUE WHEN EARLY MOVE WORD TO WIDE "
+              "WHEN TEXT-2 NUMERIC MOVE TEXT-2 TO WIDE WHEN TEXT-2 ALPHABETIC MOVE TEXT-2 TO OUT-1 "
+              "WHEN LEAD NEGATIVE MOVE LEAD TO WIDE END-EVALUATE"},
+    Operation{"Spaces", "MOVE WHOLE(1:4) TO OUT-1 IF WHOLE NUMERIC ADD 1 WHOLE GIVING WIDE", true},
+    Operation{"Loop", "MOVE 0 TO WIDE PERFORM SMALL TIMES ADD ZONED TO WIDE END-PERFORM"},
+    Operation{"Search",
+              "SET RX TO 1 SEARCH RATE AT END MOVE WORD TO WIDE "
+              "WHEN RATE(RX) > PACKED ADD RATE(RX) PACKED GIVING WIDE END-SEARCH"},
+    Operation{
+        "String",
+        "MOVE 2 TO N MOVE ALL '*' TO OUT-1 STRING TEXT-1 DELIMITED LETTER TEXT-2 DELIMITED ' ' "
+        "WHOLE DELIMITED SIZE INTO OUT-1 POINTER N ON OVERFLOW MOVE 1 TO WIDE END-STRING "
+        "MOVE N TO PLAIN"},
+    Operation{"Unstring",
+              "MOVE 0 TO PLAIN UNSTRING TEXT-1 DELIMITED ALL ' ' OR LETTER "
+              "INTO OUT-2 COUNT HALF OUT-1 DELIMITER OUT-3 TALLYING PLAIN"},
+    Operation{"InspectTallying",
+              "MOVE 0 TO PLAIN HALF INSPECT TEXT-1 TALLYING PLAIN FOR LEADING ' ' "
+              "HALF FOR ALL LETTER BEFORE '1' ADD SMALL TO PLAIN"},
+    Operation{"InspectCharacters",
+              "MOVE SMALL TO PLAIN INSPECT TEXT-1 TALLYING PLAIN FOR CHARACTERS AFTER LETTER"},
+    Operation{"InspectReplacing",
+              "MOVE TEXT-1 TO OUT-1 INSPECT OUT-1 REPLACING FIRST 'A' BY LETTER ALL 'B1' BY '--'"},
+    Operation{"InspectConverting", "MOVE TEXT-1 TO OUT-1 INSPECT OUT-1 CONVERTING 'AB1' TO TEXT-2"},
+    Operation{"Extremes",
+              "COMPUTE WIDE = FUNCTION MAX(ZONED PACKED) - FUNCTION MIN(WORD LEAD 3) "
+              "+ FUNCTION ABS(PACKED) + FUNCTION SUM(SMALL ZONED)"},
+    Operation{"Modulus", "COMPUTE WIDE = FUNCTION MOD(WORD, 7)"},
+    Operation{"Remainder", "COMPUTE WIDE = FUNCTION REM(WORD, LEAD)"},
+    Operation{"Integer", "COMPUTE WIDE = FUNCTION INTEGER(ZONED)"},
+    Operation{"IntegerPart", "COMPUTE WIDE = FUNCTION INTEGER-PART(ZONED)"},
+    Operation{"Root", "COMPUTE WIDE = FUNCTION SQRT(WHOLE)"},
+    Operation{"Dates",
+              "COMPUTE WIDE = FUNCTION DATE-OF-INTEGER(FUNCTION INTEGER-OF-DATE(DAY-1) + WORD)"},
+    Operation{"Case",
+              "MOVE FUNCTION UPPER-CASE(TEXT-1) TO OUT-1 MOVE FUNCTION REVERSE(TEXT-2) TO OUT-2 "
+              "MOVE FUNCTION LOWER-CASE(TEXT-1) TO OUT-3"},
+    Operation{"Trim", "MOVE FUNCTION TRIM(TEXT-1) TO OUT-1 COMPUTE PLAIN = FUNCTION ORD(LETTER)"},
+    Operation{"Numval",
+              "STRING '-' DIGITS '.' SMALL '    ' DELIMITED SIZE INTO OUT-1 "
+              "COMPUTE WIDE = FUNCTION NUMVAL(OUT-1)"},
 };
 
 /// What the terms of a run rest on.
@@ -131,7 +137,7 @@ struct Recorder : Observer {
 
 class Comparison {
  public:
-  Comparison(const Case& tried, const storage::Dialect& dialect)
+  Comparison(const Operation& tried, const storage::Dialect& dialect)
       : decision_(decisionOf(tried, dialect)),
         program_(*decision_.program),
         symbolic_(decision_),
@@ -181,7 +187,7 @@ class Comparison {
     Values list;
   };
 
-  static decision::Decision decisionOf(const Case& tried, const storage::Dialect& dialect) {
+  static decision::Decision decisionOf(const Operation& tried, const storage::Dialect& dialect) {
     const std::string text =
         decision::programText(working, record, std::string(tried.statements) + ".\nGOBACK.");
     Diagnostics warnings;
