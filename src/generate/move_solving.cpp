@@ -68,6 +68,16 @@ std::optional<Input> Moves::solve(const Move& move) {
     query.validDates = !move.isDirect || (goal_.purpose > Purpose::Boundary && level_ < 2);
     solution = ask(query, false);
   }
+  return changedBy(solution);
+}
+
+std::optional<Input> Moves::solveQuickly(const Move& move) {
+  solver::Query query = queryOf(move, Holding::Path);
+  query.effort = 1;
+  return changedBy(ask(query, false));
+}
+
+std::optional<Input> Moves::changedBy(const solver::Solution& solution) {
   if (solution.verdict != Verdict::Sat) return std::nullopt;
   Input changed = input_;
   for (const solver::Change& change : solution.changes)

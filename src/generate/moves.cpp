@@ -206,6 +206,7 @@ void Moves::exposeDifferences(const std::vector<Tracked>& before, std::vector<ui
   const std::vector<Tracked> after = outputs();
   const std::vector<uint32_t> matches = align(original_, faulty_);
   const auto term = [&](solver::TermId id) { return id ? tracked(id) : Tracked(1); };
+  const size_t firstMove = moves_.size();
   size_t stores = 0;
   size_t tests = 0;
   size_t own = 0;
@@ -222,7 +223,9 @@ void Moves::exposeDifferences(const std::vector<Tracked>& before, std::vector<ui
         stores < 2) {
       const size_t known = moves_.size();
       want(negation(equal(tracked(event.value), tracked(twin.value))), matches[at], true);
-      stores += moves_.size() - known;
+      // A store that swallows the difference keeps it from every later test, so it goes first.
+      if (moves_.size() > known)
+        std::rotate(moves_.begin() + firstMove + stores++, moves_.end() - 1, moves_.end());
     }
     if (event.kind != EventKind::Test || event.outcome != twin.outcome) continue;
     if (event.truth != twin.truth && tests++ < 8) {

@@ -33,6 +33,8 @@ class Moves {
   /// Where the flips that may shift a value which no term reaches begin in the list.
   size_t firstClimb() const { return firstClimb_; }
   std::optional<Input> solve(const Move& move);
+  /// Only if it is easy and keeps the path.
+  std::optional<Input> solveQuickly(const Move& move);
   const Trace& trace() const { return original_; }
 
   /// Runs the input symbolically, and turns the last test of a statement that has not been turned.
@@ -56,6 +58,7 @@ class Moves {
   /// What a query keeps of the run: all before the move, or only the tests that lead to the site.
   enum class Holding : uint8_t { Path, Guards, EarlierGuards };
   solver::Query queryOf(const Move& move, Holding holding) const;
+  std::optional<Input> changedBy(const solver::Solution& solution);
   solver::Solution ask(const solver::Query& query, bool isHard);
 
   Runner& runner_;

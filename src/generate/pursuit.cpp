@@ -325,12 +325,26 @@ class Pursuit {
     }
   }
 
+  /// One hard question can use up a pursuit, so the easy ones are asked before any.
+  bool improvesEasily(size_t index) {
+    size_t left = 16;
+    for (const Move& move : moves_->list()) {
+      if (!move.isDirect || move.isFlip) continue;
+      if (left-- == 0 || isOver()) break;
+      const std::optional<Input> input = moves_->solveQuickly(move);
+      if (input && add(*input) && nodes_.back().fitness < nodes_[index].fitness) return true;
+    }
+    return false;
+  }
+
   void expand(size_t index) {
     const size_t quota = nodes_[index].turns == 0 && allowance_.level > 0 ? 4 : 16;
     if (!moves_) moves_.emplace(runner_, id_, route(), allowance_.level);
     if (std::exchange(started_, index) != index)
       moves_->start(nodes_[index].input, nodes_[index].fitness.stage, nodes_[index].variant);
-    ++nodes_[index].turns;
+    if (nodes_[index].turns++ == 0 && allowance_.level > 0 &&
+        nodes_[index].fitness.stage == Stage::Showing && improvesEasily(index))
+      return;
     const std::vector<Move>& moves = moves_->list();
     const size_t first = std::min(moves_->firstClimb(), moves.size());
     for (size_t count = 0; count < quota && (count == 0 || !isOver()); ++count) {

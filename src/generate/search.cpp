@@ -27,15 +27,16 @@ constexpr uint64_t leastWeights = 120;
 /// Goals that run against one state of the pool. It does not depend on the number of threads.
 constexpr size_t roundSize = 48;
 
-/// Of the goals that stay open, rules and thresholds can usually be met, and the others usually
-/// not.
+/// Of the goals that stay open, rules, thresholds and mutants can often be met, and the others
+/// usually not.
 uint32_t weightOf(const Goal& goal, const Progress& progress) {
   const bool isMet = progress.merit.isUsable();
   if (goal.purpose == Purpose::Rule || std::holds_alternative<AtBreach>(goal.aim))
     return isMet ? 3 : 16;
   if (goal.purpose == Purpose::Boundary && !std::holds_alternative<AtStore>(goal.aim))
     return isMet ? 4 : 16;
-  return goal.purpose == Purpose::Mutant ? 2 : 1;
+  // A field of another width mostly survives because no value comes near its limit.
+  return goal.purpose == Purpose::Mutant && goal.name != "width" ? 8 : 1;
 }
 
 /// A value that is hard to bring to some place usually cannot be there.
