@@ -193,7 +193,7 @@ suite::Evidence confirm(const Compiler& compiler, const suite::Suite& suite,
                         const decision::Decision& decision, const ConfirmSettings& settings) {
   suite::Evidence evidence = tryFixtures(compiler, suite, decision, settings, false);
   const auto unlisted = std::ranges::count_if(
-      suite.fixtures, [](const suite::Fixture& fixture) { return fixture.fires.empty(); });
+      suite.fixtures, [](const suite::Fixture& fixture) { return !listsItsRules(fixture); });
   if (unlisted > 0) {
     evidence.notes.push_back(
         fmt::format("Fixtures without `fires` were not held to a list of rules: {}.", unlisted));

@@ -83,8 +83,8 @@ bool isRespelledSign(const program::Program& program, program::RegionId region, 
 }
 
 std::string firesDifference(const Trial& trial, const std::vector<std::string>& fired) {
-  const std::vector<std::string> listed =
-      trial.fires.empty() && !trial.rule.empty() ? std::vector{trial.rule} : trial.fires;
+  const std::vector<std::string> listed = trial.fires.value_or(
+      trial.rule.empty() ? std::vector<std::string>() : std::vector{trial.rule});
   const auto outside = [](const std::vector<std::string>& rules,
                           const std::vector<std::string>& others) {
     const std::set<std::string_view> known(others.begin(), others.end());
@@ -97,7 +97,7 @@ std::string firesDifference(const Trial& trial, const std::vector<std::string>& 
   if (const std::string missed = outside(listed, fired); !missed.empty()) {
     parts.push_back("did not fire " + missed + ", which the fixture lists");
   }
-  if (const std::string extra = outside(fired, listed); !extra.empty() && !trial.fires.empty()) {
+  if (const std::string extra = outside(fired, listed); !extra.empty() && trial.fires) {
     parts.push_back("fired " + extra + ", which the fixture does not list");
   }
   return parts.empty() ? "" : "the legacy program " + join(parts, ", and ");

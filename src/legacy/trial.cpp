@@ -206,7 +206,7 @@ Trial trialOf(const suite::Fixture& fixture, const Setting& setting) {
     trial.expect = fixture.platform->expect;
     trial.unset = absentKeys(trial.expect, decision, keys);
     trial.knowsUnsetMembers = false;
-    trial.fires = fixture.platform->fires;
+    if (!fixture.platform->fires.empty()) trial.fires = fixture.platform->fires;
     return trial;
   }
   if (codePage != nullptr && expectsSystemAbend(fixture.expect)) {
@@ -227,7 +227,7 @@ Trial trialOf(const suite::Fixture& fixture, const Setting& setting) {
   if (trial.expect.empty()) trial.fault = "it expects nothing";
   trial.lineCodePage = codePage;
   trial.unset = fixture.unset;
-  trial.fires = fixture.fires;
+  if (listsItsRules(fixture)) trial.fires = fixture.fires;
   trial.rule = fixture.rule;
   return trial;
 }

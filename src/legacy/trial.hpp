@@ -36,9 +36,10 @@ struct Trial {
   /// The code page of the `{"hex"}` lines in `$display`, if that is not Latin-1.
   const storage::CodePage* lineCodePage = nullptr;
   std::vector<std::string> unset;
-  bool knowsUnsetMembers = true;   ///< `unset` also has those of records and calls.
-  std::vector<std::string> fires;  ///< Empty if the fixture does not say.
-  std::string rule;                ///< One that must fire, if `fires` is empty.
+  bool knowsUnsetMembers = true;  ///< `unset` also has those of records and calls.
+  /// Absent if the fixture does not say.
+  std::optional<std::vector<std::string>> fires;
+  std::string rule;  ///< One that must fire, if `fires` is absent.
 
   bool isRunnable() const { return fault.empty() && !expect.empty(); }
 };
@@ -56,5 +57,10 @@ Trial trialOf(const suite::Fixture& fixture, const Setting& setting);
 
 /// The bytes of a `{"hex"}` value.
 std::optional<storage::Bytes> bytesOf(const suite::Value& value);
+
+/// A generated fixture lists none if its run ends before any rule fires.
+inline bool listsItsRules(const suite::Fixture& fixture) {
+  return !fixture.fires.empty() || !fixture.seal.empty();
+}
 
 }  // namespace cobeq::legacy
