@@ -219,6 +219,7 @@ std::optional<Takers> StatusTests::takersOf(ArmId arm) const {
     const ArmId taken = armTaken(statement, status);
     if (!taken) return std::nullopt;
     if (taken != arm) continue;
+    takers.absent = takers.absent || status.kind == StatusKind::Absent;
     const bool tells =
         status.kind == StatusKind::Absent || std::ranges::count(tellingFailures, status.name) > 0;
     (status.kind == StatusKind::Success ? takers.success

@@ -13,6 +13,7 @@ namespace cobeq::decision {
 struct Takers {
   bool success = false;
   bool answer = false;  ///< No such record, no more of them, or one with that key already.
+  bool absent = false;  ///< The answer "not found" or "end of file".
   bool failure = false;
 };
 

@@ -206,7 +206,7 @@ class Classifier {
       const Deeds deeds = deedsOf(program_.arms[id]);
       const std::optional<Takers> takers = tests_.takersOf(id);
       const bool isFailure = takers && !takers->success && (takers->failure || !takers->answer);
-      const bool isOnlyFailure = isFailure && !takers->answer;
+      const bool isOnlyFailure = isFailure && !takers->absent;
       handlesFailure_[id] = isOnlyFailure || (abends(id) && !(takers && takers->success));
       if (isInert(deeds) && !deeds.reports && deeds.writes == 0 && !isOnlyFailure) {
         idle.push_back(id);

@@ -39,7 +39,7 @@ class EvalTest(CobeqTest):
     def test_a_run_with_no_known_result_gets_an_error_that_says_why(self):
         lines = [{"ACTION": "Q"}, {"ACTION": "T", "SLOT": 9}, {"ACTION": "T", "SLOT": 2}]
         unsupported, outside, inside = self.answers("GAPS", lines, status=2)
-        self.assertIn("EXEC SQL", unsupported["$error"])
+        self.assertIn("XML GENERATE", unsupported["$error"])
         self.assertIn("outside its record", outside["$error"])
         self.assertEqual(inside, {"RESULT": 2})
 

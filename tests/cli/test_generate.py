@@ -234,8 +234,8 @@ class GapTest(GeneratingTest):
         for predicate in ("ACTION = 'Q'", "SCORE > 500", "SCORE <= 500"):
             rule = made.rule(predicate)
             self.assertEqual(rule["status"], "unreached")
-            self.assertIn("EXEC SQL", rule["reason"])
-            self.assertIn(f"GAPS.cbl:{self.line_of('GAPS', 'EXEC SQL')}", rule["reason"])
+            self.assertIn("XML GENERATE", rule["reason"])
+            self.assertIn(f"GAPS.cbl:{self.line_of('GAPS', 'XML GENERATE')}", rule["reason"])
         self.assertNotIn("Q", [fixture["given"]["ACTION"] for fixture in made.suite["fixtures"]])
         self.assertEqual([made.summary[key] for key in ("covered", "unreachable", "unreached")],
                          [4, 1, 3])

@@ -179,7 +179,7 @@ TEST(Unsupported, SaysWhy) {
   const char* table = "01 G. 05 T PIC 9 OCCURS 3 ASCENDING KEY T INDEXED I. 01 N PIC 9.";
   const std::vector<Fault> faults = {
       {table, "MOVE 1 TO T.", "T needs 1 subscript but has 0"},
-      {table, "SORT T ASCENDING.", "SORT of a table"},
+      {table, "SORT T ASCENDING.", "the order of rows with equal keys"},
       {table, "SEARCH ALL T WHEN N = 1 EXIT.", "must test keys of T"},
       {table, "SEARCH G WHEN N = 1 EXIT.", "G has no OCCURS clause"},
       {table, "IF N EXIT.", "N is not a condition"},

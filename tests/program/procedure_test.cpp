@@ -190,7 +190,7 @@ TEST(Effects, CarryTheirHostVariables) {
       {"EXEC SQL OPEN K END-EXEC.", "C | SQLCODE SQLSTATE SQLERRD(3)"},
       {"EXEC CICS READ FILE('F') INTO(G) RIDFLD(C) RESP(A) END-EXEC.", "C | G EIBRESP EIBRESP2 A"},
       {"EXEC CICS SEND TEXT FROM(G) LENGTH(A) END-EXEC.", "G A | EIBRESP EIBRESP2"},
-      {"EXEC DLI GU USING PCB(1) SEGMENT(ROOT) INTO(G) WHERE(K = C) END-EXEC.", "C | G DIBSTAT"},
+      {"EXEC DLI GU USING PCB(1) SEGMENT(ROOT) INTO(G) WHERE(K = C) END-EXEC.", "1 C | G DIBSTAT"},
   };
   for (const auto& [procedure, expected] : cases) {
     const Program program = build(programText(declarations, procedure));

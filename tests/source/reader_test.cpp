@@ -179,7 +179,7 @@ TEST(Reader, ReportsEachFault) {
       {"Y    A", "1:7: warning: column 7 holds no known indicator"},
       {" " + std::string(80, 'A'), "1:73: warning: text runs on past column 72"},
       {" " + std::string(9, '\t') + "A\n A" + std::string(8, '\t') + "B", "a smaller --tab-width"},
-      {" " + std::string(7, '\t') + "MOVE A TO BCD", "only with tabs of width 4"},
+      {" " + std::string(8, '\t') + "MOVE A TO BCD", "only with tabs of width 4"},
       {" EXEC SQL COMMIT", "error: this EXEC has no END-EXEC"},
       {" COPY .", "error: the copybook's name is missing"},
       {" COPY LOST.", "1:8: warning: copybook LOST was not found"},

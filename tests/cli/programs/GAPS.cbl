@@ -15,7 +15,7 @@
            MOVE 0 TO RESULT
            EVALUATE ACTION
                WHEN 'Q'
-                   EXEC SQL COMMIT END-EXEC
+                   XML GENERATE FACTORS FROM SCORE
                    IF SCORE > 500 MOVE 11 TO RESULT END-IF
                WHEN 'S'
                    IF SCORE > 700
