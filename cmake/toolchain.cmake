@@ -19,3 +19,10 @@ find_program(MOLD mold)
 if(MOLD)
   add_link_options(-fuse-ld=mold)
 endif()
+
+set(COBEQ_SANITIZE "" CACHE STRING "Sanitizers to build with, as in address,undefined or thread")
+if(COBEQ_SANITIZE)
+  add_compile_options(-fsanitize=${COBEQ_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -g1)
+  add_link_options(-fsanitize=${COBEQ_SANITIZE})
+endif()
