@@ -7,8 +7,11 @@
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
+#include <map>
+#include <set>
 
 #include "cobeq/base/diagnostic.hpp"
+#include "cobeq/base/drafts.hpp"
 
 namespace cobeq {
 namespace fs = std::filesystem;
@@ -65,6 +68,20 @@ void writeFile(const fs::path& path, std::string_view content) {
   fs::remove(draft, ignored);
   throw InputError({path.string()}, "cannot write the file: " + error.message(),
                    "check the folder's permissions and the free space");
+}
+
+void removeDrafts(std::span<const fs::path> files) {
+  std::map<fs::path, std::set<fs::path>> namesByFolder;
+  for (const fs::path& file : files)
+    namesByFolder[fs::absolute(file).parent_path()].insert("." + file.filename().string());
+  for (const auto& [folder, names] : namesByFolder) {
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+      const fs::path& path = entry.path();
+      if (path.extension() == ".tmp" && names.contains(path.stem().stem()))
+        fs::remove(path, ignored);
+    }
+  }
 }
 
 ScratchFolder::ScratchFolder() {

@@ -15,7 +15,9 @@ Command verifyCommand();
 Command explainCommand();
 Command reviewCommand();
 Command reportCommand();
+Command estateCommand();
 Command dumpCommand();
+Command doctorCommand();
 
 std::vector<Command> allCommands() {
   std::vector<Command> commands;
@@ -32,7 +34,9 @@ std::vector<Command> allCommands() {
   commands.push_back(explainCommand());
   commands.push_back(reviewCommand());
   commands.push_back(reportCommand());
+  commands.push_back(estateCommand());
   commands.push_back(dumpCommand());
+  commands.push_back(doctorCommand());
   return commands;
 }
 

@@ -10,17 +10,19 @@
 
 #include "cobeq/base/overloaded.hpp"
 #include "cobeq/base/text.hpp"
+#include "manual_page.hpp"
 
 namespace cobeq::cli {
 namespace {
 
 using Words = std::vector<std::string>;
 
+constexpr std::string_view whatItDoes =
+    "cobeq reads COBOL into rules, solves a fixture for each rule and boundary, confirms them\n"
+    "against the compiled program, and holds a new implementation to them.\n";
+
 std::string overview(std::span<const Command> commands) {
-  std::string text =
-      "cobeq reads COBOL into rules, solves a fixture for each rule and boundary, confirms them\n"
-      "against the compiled program, and holds a new implementation to them.\n\n"
-      "Usage: cobeq COMMAND [OPTIONS]\n\nCommands:\n";
+  std::string text = fmt::format("{}\nUsage: cobeq COMMAND [OPTIONS]\n\nCommands:\n", whatItDoes);
   for (const Command& command : commands) {
     text += fmt::format("  {:10}{}\n", command.name, command.summary);
   }
@@ -140,6 +142,7 @@ Invocation parseArguments(std::span<const std::string> arguments,
   if (arguments.empty()) throw InputError({}, "a command is needed", "see `cobeq --help`");
   const std::string& first = arguments.front();
   if (first == "--version") return {.text = "cobeq " COBEQ_VERSION "\n"};
+  if (first == "--man") return {.text = manualPage(commands, whatItDoes)};
   if (first == "--json" && arguments.size() > 1 && arguments[1] != "--json") {
     Invocation invocation = parseArguments(arguments.subspan(1), commands);
     invocation.wantsJson = true;

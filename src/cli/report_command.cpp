@@ -19,7 +19,13 @@ Command reportCommand() {
                    .field = &options->format,
                    .choices = {"html", "markdown", "csv", "json"}},
                   {"-o,--output", "FILE", "Write the report here, and not on standard output",
-                   &options->output}},
+                   &options->output},
+                  {.names = "--jobs",
+                   .valueName = "N",
+                   .help = "How many suites are read at once (default: one for each core)",
+                   .field = &options->jobs,
+                   .minimum = 1,
+                   .maximum = 1024}},
       .run = [options](const commands::Console& console) {
         return commands::report(*options, console);
       }};

@@ -17,6 +17,7 @@ namespace {
 struct Confirmation {
   suite::Evidence evidence;
   bool sourceHasChanged = false;
+  Request request;
 };
 
 /// A file can also differ by being found now where it was not, or in another folder.
@@ -54,7 +55,7 @@ Confirmation confirmSuite(const LoadedSuite& loaded, const legacy::Compiler& com
       .progress = console.progress};
   return {legacy::confirm(compiler, loaded.suite, source.twin ? *source.twin : source.decision,
                           settings),
-          hasChanged};
+          hasChanged, source.request};
 }
 
 std::string describeConfirmation(const std::string& name, const suite::Tally& tally) {
@@ -93,50 +94,81 @@ std::string conclude(const LoadedSuite& loaded, const Confirmation& confirmation
 
 }  // namespace
 
-Outcome confirm(const ConfirmOptions& options, const Console& console) {
-  if (!options.results.empty() || !options.command.empty() || options.isMainframe) {
-    return confirmElsewhere(options, console);
-  }
-  const std::vector<LoadedSuite> suites = loadLegacySuites(options.suites);
-  const legacy::Compiler compiler = legacy::findCompiler();
+legacy::Compiler compilerToConfirmWith(const Console& console) {
+  legacy::Compiler compiler = legacy::findCompiler();
   if (!compiler.isReference()) {
     console.diagnose({Severity::Warning,
                       {},
                       fmt::format("cobc is GnuCOBOL {}, and cobeq models 3.1.2", compiler.version),
                       "a fixture may fail where the two releases differ"});
   }
-  Outcome outcome;
-  const auto raise = [&](ExitStatus status) { outcome.status = std::max(outcome.status, status); };
-  std::string totals;
-  suite::Tally all;
-  for (const LoadedSuite& loaded : suites) {
-    try {
-      const Confirmation confirmation = confirmSuite(loaded, compiler, options, console);
-      totals += conclude(loaded, confirmation, options.strict);
-      outcome.text += explainFailures(loaded, confirmation.evidence);
-      // An old answer that a changed source still gives confirms nothing.
-      if (confirmation.sourceHasChanged) {
-        all.failed += loaded.suite.fixtures.size();
-      } else {
-        all.add(confirmation.evidence);
-      }
-    } catch (const InputError& error) {
-      console.diagnoseAll(error.diagnostics());
-      raise(ExitStatus::BadInput);
+  return compiler;
+}
+
+Confirmed confirmOne(const std::filesystem::path& suiteFile, const legacy::Compiler& compiler,
+                     const ConfirmOptions& options, const Console& console) {
+  try {
+    const LoadedSuite loaded{suiteFile, suite::asLegacy(suite::readSuite(suiteFile))};
+    const Confirmation confirmation = confirmSuite(loaded, compiler, options, console);
+    Confirmed confirmed{.text = conclude(loaded, confirmation, options.strict),
+                        .request = confirmation.request};
+    confirmed.failures = explainFailures(loaded, confirmation.evidence);
+    // An old answer that a changed source still gives confirms nothing.
+    if (confirmation.sourceHasChanged) {
+      confirmed.status = ExitStatus::Differs;
+      confirmed.tally.failed = loaded.suite.fixtures.size();
+    } else {
+      confirmed.tally.add(confirmation.evidence);
     }
+    return confirmed;
+  } catch (const InputError& error) {
+    console.diagnoseAll(error.diagnostics());
+    return {ExitStatus::BadInput};
   }
-  outcome.text += totals + (suites.size() > 1 ? describeConfirmation("In all", all) : "");
-  outcome.summary = toSummary(all);
-  if (all.fixtures() == 0 && outcome.status == ExitStatus::Holds) {
+}
+
+Outcome sumUp(std::span<const Confirmed> all, const ConfirmOptions& options,
+              const Console& console) {
+  Outcome outcome;
+  std::string totals;
+  suite::Tally tally;
+  for (const Confirmed& one : all) {
+    outcome.status = std::max(outcome.status, one.status);
+    outcome.text += one.failures;
+    totals += one.text;
+    tally.passed += one.tally.passed;
+    tally.failed += one.tally.failed;
+    tally.skipped += one.tally.skipped;
+  }
+  const int64_t unchecked = std::ranges::count(all, ExitStatus::BadInput, &Confirmed::status);
+  outcome.text += totals;
+  if (all.size() > 1) {
+    outcome.text += describeConfirmation("In all", tally);
+    if (unchecked != 0)
+      outcome.text +=
+          fmt::format("  {} of {} suites could not be checked\n", unchecked, all.size());
+  }
+  outcome.summary = toSummary(tally);
+  if (tally.fixtures() == 0 && outcome.status == ExitStatus::Holds) {
     console.diagnose({Severity::Error,
                       {},
                       "there is no fixture to check",
-                      "the inventory says why `cobeq generate` reached no rule"});
+                      all.empty() ? "no suite was left for this run; if it is a shard, use fewer"
+                                  : "the inventory says why `cobeq generate` reached no rule"});
   }
-  if (all.fixtures() == 0 || all.failed != 0 || (options.strict && all.skipped != 0)) {
-    raise(ExitStatus::Differs);
-  }
+  if (tally.fixtures() == 0 || tally.failed != 0 || (options.strict && tally.skipped != 0))
+    outcome.status = std::max(outcome.status, ExitStatus::Differs);
   return outcome;
+}
+
+Outcome confirm(const ConfirmOptions& options, const Console& console) {
+  if (options.isElsewhere()) return confirmElsewhere(options, console);
+  const std::vector<std::filesystem::path> files = suiteFiles(options.suites);
+  const legacy::Compiler compiler = compilerToConfirmWith(console);
+  std::vector<Confirmed> all;
+  all.reserve(files.size());
+  for (const auto& file : files) all.push_back(confirmOne(file, compiler, options, console));
+  return sumUp(all, options, console);
 }
 
 }  // namespace cobeq::commands

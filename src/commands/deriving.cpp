@@ -251,10 +251,12 @@ void catchUp(const Loaded& legacy, const suite::Ledger& ledger, const std::files
 }
 
 void writeBoth(const std::filesystem::path& suiteFile, const Skeleton& made) {
-  suite::writeSuite(suiteFile, made.suite);
+  const bool isFirst = !std::filesystem::exists(suiteFile);
+  if (!isFirst) suite::writeSuite(suiteFile, made.suite);
   suite::writeInventory(
       suite::inventoryPath(suite::outFolderOf(suiteFile), suite::nameOfSuiteFile(suiteFile)),
       made.inventory);
+  if (isFirst) suite::writeSuite(suiteFile, made.suite);
 }
 
 // The system lets go of a lock whose process is killed, and a folder needs no file beside it.

@@ -31,7 +31,8 @@ Skeleton takeIn(const Decided& decided, const Skeleton& earlier, const std::file
 void catchUp(const Loaded& legacy, const suite::Ledger& ledger, const std::filesystem::path& out,
              const Searching& searching, Skeleton& made);
 
-/// The suite goes first: whichever step a kill comes before, `generate` can finish the work.
+/// The suite goes first: whichever step a kill comes before, `generate` can finish the work. A
+/// first suite goes last, so that the work then starts afresh and ends with the same bytes.
 void writeBoth(const std::filesystem::path& suiteFile, const Skeleton& made);
 
 /// While it lives, no other process or thread writes a ledger or a suite beside this suite.

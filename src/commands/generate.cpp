@@ -18,6 +18,8 @@ namespace {
 
 using suite::RuleStatus;
 
+constexpr const char* upToDate = "the suite is up to date";
+
 /// The keys of the summary, in its order.
 using Counts = std::vector<std::pair<std::string, int64_t>>;
 
@@ -126,15 +128,18 @@ class Generation {
     }
   }
 
-  Outcome finish() {
-    if (programs_ == 0) throw nothingFound(options_.source);
+  Generated finish() {
     totals_.insert(totals_.begin(), {{"programs", programs_}, {"failed", failed_}});
     if (failed_ > 0) outcome_.status = ExitStatus::BadInput;
     outcome_.summary = summaryOf(totals_);
     outcome_.summary.emplace_back("decisions", suite::Value{std::move(decisions_)});
-    outcome_.summary.emplace_back("changes", suite::Value{std::move(changes_)});
-    if (programs_ > 1) outcome_.text += fmt::format("{} programs, {} failed\n", programs_, failed_);
-    return std::move(outcome_);
+    outcome_.summary.emplace_back("changes", suite::Value{suite::List()});
+    Generated made;
+    if (outcome_.status == ExitStatus::Holds)
+      made.whenUpToDate = {.summary = outcome_.summary, .text = std::move(upToDateText_)};
+    outcome_.summary.back().second = {std::move(changes_)};
+    made.outcome = std::move(outcome_);
+    return made;
   }
 
  private:
@@ -153,7 +158,7 @@ class Generation {
       lock.emplace(suiteFile);
     Work work = prepare(loaded, suiteFile);
     if (work.parting.empty() && work.changes.empty()) {
-      report(loaded, work.earlier, "the suite is up to date");
+      report(loaded, work.earlier, upToDate);
     } else if (options_.check) {
       refuse(work,
              "has parted from its source: " +
@@ -286,7 +291,9 @@ class Generation {
            name + " has no fixture" +
                (unreached == made.inventory.rules.end() ? "" : ": " + unreached->reason)});
     }
-    outcome_.text += fmt::format("{}  {}\n", describe(made, count(made)), ending);
+    const std::string description = describe(made, count(made));
+    outcome_.text += fmt::format("{}  {}\n", description, ending);
+    upToDateText_ += fmt::format("{}  {}\n", description, upToDate);
   }
 
   const GenerateOptions& options_;
@@ -298,13 +305,15 @@ class Generation {
   suite::List changes_;
   std::map<std::string, std::filesystem::path> sources_;
   Outcome outcome_;
+  std::string upToDateText_;
 };
 
 }  // namespace
 
-Outcome generate(const GenerateOptions& options, const Console& console) {
+Generated generate(std::span<const Request> requests, const GenerateOptions& options,
+                   const Console& console) {
   Generation generation(options, console);
-  for (const Request& request : findRequests(options.source)) {
+  for (const Request& request : requests) {
     for (const Attempt& attempt : load(request, {.twin = true, .idsFrom = options.source.out}))
       generation.add(attempt);
   }

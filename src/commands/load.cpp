@@ -118,6 +118,7 @@ std::optional<Attempt> loadProgram(const Request& request, const LoadOptions& op
     if (mayLackIt && !hasParagraph(program, request)) return std::nullopt;
     append(warnings, program.warnings);
     decision::Decision decision = decision::analyse(std::move(program), request.wanted, warnings);
+    if (request.names.contains(decision.name)) decision.name = request.names.at(decision.name);
     if (options.idsFrom)
       keepEarlierIds(decision, suite::inventoryPath(*options.idsFrom, decision.name));
     Loaded loaded{.decision = std::move(decision),

@@ -11,6 +11,7 @@
 #include "cobeq/commands/hand_edits.hpp"
 #include "cobeq/suite/inventory_seal.hpp"
 #include "cobeq/suite/terms.hpp"
+#include "report_estate.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -102,20 +103,25 @@ report::Imprint imprintOfToday(const std::string& version) {
   return {version, fmt::format("{:%F}", fmt::gmtime(std::time(nullptr)))};
 }
 
-Outcome report(const ReportOptions& options, const Console& console) {
-  const std::string format = formatOfReport(options);
+void checkReportOptions(const ReportOptions& options) {
+  formatOfReport(options);
   refuseToOverwriteInput(options.output);
-  std::vector<report::Assessment> decisions;
-  for (LoadedSuite& loaded : loadSuites(options.suites)) {
-    decisions.push_back(assessSuite(std::move(loaded), console));
-  }
-  const bool differs = std::ranges::any_of(decisions, hasFailed);
-  Outcome outcome{differs ? ExitStatus::Differs : ExitStatus::Holds, report::toJson(decisions)};
+}
+
+Outcome report(const ReportOptions& options, const Console& console) {
+  checkReportOptions(options);
+  const std::string format = formatOfReport(options);
+  const auto [decisions, leftOut, hasBadInput] = assessEstate(options, console);
+  Outcome outcome;
+  if (std::ranges::any_of(decisions, hasFailed)) outcome.status = ExitStatus::Differs;
+  if (hasBadInput) outcome.status = ExitStatus::BadInput;
   const report::Imprint imprint = imprintOfToday(options.version);
-  outcome.text = format == "json"   ? suite::toJsonFile({outcome.summary})
+  outcome.text = format == "json"   ? suite::toJsonFile({report::toJson(decisions, leftOut)})
                  : format == "csv"  ? report::toCsv(decisions)
-                 : format == "html" ? report::toHtml(decisions, imprint)
-                                    : report::toMarkdown(decisions, imprint);
+                 : format == "html" ? report::toHtml(decisions, imprint, leftOut)
+                                    : report::toMarkdown(decisions, imprint, leftOut);
+  outcome.summary = options.wantsTotalsOnly ? report::toJson(report::totalsOf(decisions))
+                                            : report::toJson(decisions, leftOut);
   if (!options.output.empty()) {
     writeFile(options.output, outcome.text);
     outcome.text = fmt::format("{}\nWrote {}\n", headline(report::totalsOf(decisions)),

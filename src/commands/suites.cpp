@@ -89,8 +89,8 @@ Text explainedBy(Text (*explain)(const suite::Suite&, const suite::Inventory&,
 
 }  // namespace
 
-std::vector<LoadedSuite> loadSuites(std::span<const fs::path> arguments) {
-  std::vector<LoadedSuite> suites;
+std::vector<fs::path> suiteFiles(std::span<const fs::path> arguments) {
+  std::vector<fs::path> files;
   std::set<fs::path> seen;
   for (const fs::path& argument : arguments) {
     if (!fs::exists(argument)) {
@@ -99,11 +99,16 @@ std::vector<LoadedSuite> loadSuites(std::span<const fs::path> arguments) {
     }
     for (const fs::path& file :
          fs::is_directory(argument) ? suitesIn(argument) : std::vector{argument}) {
-      if (seen.insert(fs::weakly_canonical(file)).second) {
-        suites.push_back({file, suite::readSuite(file)});
-      }
+      if (seen.insert(fs::weakly_canonical(file)).second) files.push_back(file);
     }
   }
+  return files;
+}
+
+std::vector<LoadedSuite> loadSuites(std::span<const fs::path> arguments) {
+  std::vector<LoadedSuite> suites;
+  for (const fs::path& file : suiteFiles(arguments))
+    suites.push_back({file, suite::readSuite(file)});
   return suites;
 }
 

@@ -43,7 +43,8 @@ struct Chapter {
 Text conditionLines(std::span<const std::string> conditions);
 Text actionLines(const Glossary& glossary, std::span<const std::string> then);
 
-void addFirstPage(Document& document, std::span<const Chapter> chapters, const Imprint& imprint);
+void addFirstPage(Document& document, std::span<const Chapter> chapters, const Imprint& imprint,
+                  size_t programsLeftOut);
 void addGuide(Document& document, std::span<const Chapter> chapters);
 
 void addPicture(Document& document, const Chapter& chapter);

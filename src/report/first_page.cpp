@@ -284,7 +284,8 @@ Text caveatOf(Chapters chapters) {
 
 }  // namespace
 
-void addFirstPage(Document& document, Chapters chapters, const Imprint& imprint) {
+void addFirstPage(Document& document, Chapters chapters, const Imprint& imprint,
+                  size_t programsLeftOut) {
   Totals totals;
   for (const Chapter& chapter : chapters) totals.add(chapter.assessment.totals);
   document.emplace_back(Heading{1, "Equivalence report"});
@@ -295,6 +296,12 @@ void addFirstPage(Document& document, Chapters chapters, const Imprint& imprint)
   document.emplace_back(
       Prose{strong(subject) + faint(imprint.date.empty() ? "" : written), "subtitle"});
   document.emplace_back(identitiesOf(chapters, totals));
+  if (programsLeftOut != 0) {
+    document.emplace_back(Prose{
+        "The counts below " + linked("leave out " + counted(programsLeftOut, "program"), "estate") +
+            " of the estate.",
+        "warning"});
+  }
   addWarnings(document, chapters);
   document.emplace_back(Prose{strong(headline(totals) + "."), "lead"});
   document.emplace_back(tilesOf(totals));

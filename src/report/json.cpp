@@ -2,6 +2,7 @@
 #include "cobeq/report/sentences.hpp"
 #include "cobeq/suite/members.hpp"
 #include "cobeq/suite/terms.hpp"
+#include "estate.hpp"
 #include "groups.hpp"
 #include "words.hpp"
 
@@ -154,12 +155,15 @@ Object writeDecision(const Assessment& assessment) {
 
 }  // namespace
 
-Object toJson(std::span<const Assessment> decisions) {
+Object toJson(const Totals& totals) { return membersOf(totals).take(); }
+
+Object toJson(std::span<const Assessment> decisions, std::span<const LeftOut> leftOut) {
   suite::List list;
   for (const Assessment& decision : decisions) list.push_back({writeDecision(decision)});
   return Members()
       .add("formatVersion", 1)
-      .add("totals", membersOf(totalsOf(decisions)).take())
+      .add("totals", toJson(totalsOf(decisions)))
+      .addIfAny("estate", estateMembers(decisions, leftOut))
       .add("decisions", suite::Value{std::move(list)})
       .take();
 }

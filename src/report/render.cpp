@@ -5,6 +5,7 @@
 
 #include "chapter.hpp"
 #include "cobeq/base/text.hpp"
+#include "estate.hpp"
 #include "words.hpp"
 
 namespace cobeq::report {
@@ -15,14 +16,16 @@ constexpr std::array sectionsOfChapter{addPicture,    addChanges,       addDiffe
                                        addBasis,      addMutationScore, addFindings,    addLedger,
                                        addBoundaries, addRules,         addListings};
 
-Document documentOf(std::span<const Assessment> decisions, const Imprint& imprint) {
+Document documentOf(std::span<const Assessment> decisions, const Imprint& imprint,
+                    std::span<const LeftOut> leftOut) {
   std::vector<Chapter> chapters;
   chapters.reserve(decisions.size());
   for (const Assessment& one : decisions) {
     chapters.emplace_back(one, chapters.size() + 1, decisions.size() == 1);
   }
   Document document;
-  addFirstPage(document, chapters, imprint);
+  addFirstPage(document, chapters, imprint, leftOut.size());
+  addEstate(document, decisions, chapters, leftOut);
   addGuide(document, chapters);
   for (const Chapter& chapter : chapters) {
     document.emplace_back(
@@ -53,15 +56,17 @@ std::string headline(const Totals& totals) {
   return counted(totals.rules, "rule") + (parts.empty() ? "" : ": " + join(parts, ", "));
 }
 
-std::string toHtml(std::span<const Assessment> decisions, const Imprint& imprint) {
+std::string toHtml(std::span<const Assessment> decisions, const Imprint& imprint,
+                   std::span<const LeftOut> leftOut) {
   return htmlOf(
-      documentOf(decisions, imprint),
+      documentOf(decisions, imprint, leftOut),
       "Equivalence report: " + (decisions.size() == 1 ? decisions[0].dossier.suite.decision
                                                       : counted(decisions.size(), "decision")));
 }
 
-std::string toMarkdown(std::span<const Assessment> decisions, const Imprint& imprint) {
-  return markdownOf(documentOf(decisions, imprint));
+std::string toMarkdown(std::span<const Assessment> decisions, const Imprint& imprint,
+                       std::span<const LeftOut> leftOut) {
+  return markdownOf(documentOf(decisions, imprint, leftOut));
 }
 
 }  // namespace cobeq::report

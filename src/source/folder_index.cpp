@@ -8,6 +8,18 @@ namespace fs = std::filesystem;
 
 std::shared_ptr<FolderIndex> newFolderIndex() { return std::make_shared<FolderIndex>(); }
 
+Lookups lookupsOf(FolderIndex& index) { return index.lookups(); }
+
+std::optional<fs::path> lookUp(FolderIndex& index, const fs::path& folder,
+                               const std::string& name) {
+  return index.find(folder, name);
+}
+
+Lookups FolderIndex::lookups() {
+  const std::lock_guard lock(mutex_);
+  return lookups_;
+}
+
 const FolderIndex::Listing& FolderIndex::listing(const fs::path& folder) {
   const std::lock_guard lock(mutex_);
   const auto [found, isNew] = listings_.try_emplace(folder.string());
@@ -22,6 +34,10 @@ const FolderIndex::Listing& FolderIndex::listing(const fs::path& folder) {
 }
 
 std::optional<fs::path> FolderIndex::find(const fs::path& folder, const fs::path& relative) {
+  {
+    const std::lock_guard lock(mutex_);
+    lookups_[folder].insert(relative.string());
+  }
   fs::path path = folder;
   for (const fs::path& step : relative) {
     const std::string& wanted = step.native();

@@ -7,6 +7,8 @@
 #include <optional>
 #include <string>
 
+#include "cobeq/source/lookups.hpp"
+
 namespace cobeq::source {
 
 class FolderIndex {
@@ -14,6 +16,8 @@ class FolderIndex {
   /// The regular file at `relative` under `folder`. At each step an exact name wins.
   std::optional<std::filesystem::path> find(const std::filesystem::path& folder,
                                             const std::filesystem::path& relative);
+  /// All that `find` was asked.
+  Lookups lookups();
 
  private:
   using Listing = std::multimap<std::string, std::string>;  ///< From names in upper case.
@@ -21,6 +25,7 @@ class FolderIndex {
 
   std::mutex mutex_;
   std::map<std::string, Listing> listings_;
+  Lookups lookups_;
 };
 
 }  // namespace cobeq::source

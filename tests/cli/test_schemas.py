@@ -12,7 +12,7 @@ from support import EXAMPLE, ROOT, CobeqTest, python
 
 SCHEMA_OF_ENDING = {".fixtures.json": "suite", ".rules.json": "inventory", ".run.json": "evidence",
                     ".confirm.json": "evidence", "report.json": "report",
-                    ".mutation.json": "mutation"}
+                    ".mutation.json": "mutation", ".omitted.json": "omission"}
 SIGNED = ["--reviewer", "Head of Deposits", "--reason", "for the test"]
 TERMS = """
 [decision.request]
@@ -69,6 +69,9 @@ class SchemaTest(CobeqTest):
         self.cobeq("run", "out", "--command", python("faulty_fee_service.py"), "--build", "7",
                    "--rule", "R5", status=1)
         self.cobeq("report", "out", "-o", "out/report.json", status=1)
+        self.write("unreadable/BAD.cbl",
+                   "       PROGRAM-ID. BAD.\n       PROCEDURE DIVISION. MOVE.")
+        self.cobeq("generate", "unreadable", "--out", "out", status=2)
         self.cobeq("export", "out", "--to", "pytest", "-o", ".")
         frameworks.pytest(self.folder)
         [results] = self.folder.glob("cobeq-results/*")

@@ -1,6 +1,8 @@
 // `cobeq generate`: writes each decision's inventory and suite.
 #pragma once
 
+#include <span>
+
 #include "cobeq/commands/load.hpp"
 #include "cobeq/commands/outcome.hpp"
 
@@ -15,6 +17,14 @@ struct GenerateOptions {
   std::optional<std::filesystem::path> add;  ///< The user's own inputs.
 };
 
-Outcome generate(const GenerateOptions& options, const Console& console);
+struct Generated {
+  Outcome outcome;
+  /// The outcome of the same call, if nothing changes before it. Nothing unless all holds.
+  std::optional<Outcome> whenUpToDate;
+};
+
+/// The requests one after another, in place of the sources of `options`.
+Generated generate(std::span<const Request> requests, const GenerateOptions& options,
+                   const Console& console);
 
 }  // namespace cobeq::commands

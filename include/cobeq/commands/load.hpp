@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -44,6 +45,8 @@ struct Request {
   source::ReadOptions read;
   /// It stands for whatever has `wanted.paragraph` or `wanted.program`, which may be nothing.
   bool isOptional = false;
+  /// Other names for decisions that would share theirs with one of another file.
+  std::map<std::string, std::string> names;
 
   std::filesystem::path source() const { return wanted.source.text; }
 };

@@ -17,6 +17,8 @@ struct ReportOptions {
   std::string format;
   std::filesystem::path output;  ///< Empty for standard output.
   std::string version;           ///< cobeq's own.
+  int jobs = 0;
+  bool wantsTotalsOnly = false;  ///< In the summary.
 };
 
 /// Reads all that lies beside the suite. Throws an InputError if its inventory is missing, or if a
@@ -24,6 +26,8 @@ struct ReportOptions {
 report::Assessment assessSuite(LoadedSuite loaded, const Console& console);
 report::Imprint imprintOfToday(const std::string& version);
 
+/// Throws an InputError if no report can go by the name of `options.output`.
+void checkReportOptions(const ReportOptions& options);
 Outcome report(const ReportOptions& options, const Console& console);
 
 }  // namespace cobeq::commands

@@ -21,7 +21,9 @@ struct LoadedSuite {
 };
 
 /// Each argument is a suite file, or an OUT folder for all of its suites in the order of their
-/// names. Throws an InputError for one that is neither, and for a malformed suite.
+/// names. Throws an InputError for one that is neither.
+std::vector<std::filesystem::path> suiteFiles(std::span<const std::filesystem::path> arguments);
+/// Reads those. Throws an InputError for a malformed suite too.
 std::vector<LoadedSuite> loadSuites(std::span<const std::filesystem::path> arguments);
 
 /// The same, each as the legacy program must answer it: see suite::asLegacy.

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cobeq/report/estate.hpp"
 #include "cobeq/report/verdicts.hpp"
 
 namespace cobeq::report {
@@ -16,12 +17,15 @@ struct Imprint {
   std::string date;
 };
 
-std::string toHtml(std::span<const Assessment> decisions, const Imprint& imprint = {});
+std::string toHtml(std::span<const Assessment> decisions, const Imprint& imprint = {},
+                   std::span<const LeftOut> leftOut = {});
 /// As the HTML, without its pictures and the source.
-std::string toMarkdown(std::span<const Assessment> decisions, const Imprint& imprint = {});
+std::string toMarkdown(std::span<const Assessment> decisions, const Imprint& imprint = {},
+                       std::span<const LeftOut> leftOut = {});
 /// A row for each rule.
 std::string toCsv(std::span<const Assessment> decisions);
-suite::Object toJson(std::span<const Assessment> decisions);
+suite::Object toJson(std::span<const Assessment> decisions, std::span<const LeftOut> leftOut = {});
+suite::Object toJson(const Totals& totals);
 
 Totals totalsOf(std::span<const Assessment> decisions);
 /// On one line: `6 rules: 5 equal, 1 different`.

@@ -1,0 +1,44 @@
+// What a report on many programs adds: those that are left out, and what keeps rules from a test.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cobeq/report/verdicts.hpp"
+
+namespace cobeq::report {
+
+/// A program of the estate that has no part in the report's counts.
+struct LeftOut {
+  std::string file;
+  std::string reason;
+  size_t rules = 0;  ///< 0 if that is not known.
+};
+
+struct Rank {
+  size_t decision = 0;  ///< Its place among the assessments.
+  size_t untested = 0;
+  size_t withoutFixture = 0;  ///< Those of `untested` that no run can test.
+};
+
+/// A missing copybook, or something that the model cannot execute.
+struct Obstacle {
+  std::string name;
+  size_t rules = 0;     ///< Untested and without a fixture, whose reason names it.
+  size_t programs = 0;  ///< That have such a rule, or that it has left out.
+  size_t leftOut = 0;
+  std::string example;  ///< `FILE:LINE`.
+};
+
+/// In each list, the worst comes first.
+struct EstateRanking {
+  std::vector<Rank> decisions;
+  std::vector<Obstacle> copybooks;
+  std::vector<Obstacle> statements;
+};
+
+EstateRanking rankingOf(std::span<const Assessment> decisions, std::span<const LeftOut> leftOut);
+
+}  // namespace cobeq::report

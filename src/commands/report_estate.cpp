@@ -1,0 +1,85 @@
+#include "report_estate.hpp"
+
+#include <fmt/core.h>
+
+#include <mutex>
+#include <set>
+
+#include "cobeq/base/parallel.hpp"
+#include "cobeq/base/progress.hpp"
+#include "cobeq/suite/omission.hpp"
+
+namespace cobeq::commands {
+namespace fs = std::filesystem;
+namespace {
+
+struct SuiteReading {
+  std::optional<report::Assessment> assessment;
+  Diagnostics warnings;
+  Diagnostics errors;
+};
+
+SuiteReading readAndAssess(const fs::path& file) {
+  SuiteReading reading;
+  try {
+    const Console collector{
+        .diagnose = [&](const Diagnostic& one) { reading.warnings.push_back(one); }};
+    reading.assessment = assessSuite({file, suite::readSuite(file)}, collector);
+  } catch (const InputError& error) {
+    reading.errors = error.diagnostics();
+  }
+  return reading;
+}
+
+void addOmissions(const fs::path& out, std::set<fs::path>& seen, AssessedEstate& estate) {
+  for (const fs::path& file : suite::omissionFiles(out)) {
+    if (!seen.insert(fs::weakly_canonical(file)).second) continue;
+    const suite::Omission omission = suite::readOmission(file);
+    // Without the way up from OUT, which says nothing to a reader.
+    std::string_view source = omission.source;
+    while (source.starts_with("../")) source.remove_prefix(3);
+    estate.leftOut.push_back({std::string(source), omission.reason, omission.rules});
+  }
+}
+
+}  // namespace
+
+AssessedEstate assessEstate(const ReportOptions& options, const Console& console) {
+  const std::vector<fs::path> files = suiteFiles(options.suites);
+  std::vector<SuiteReading> readings(files.size());
+  Progress progress("assessing", files.size(), files.size());
+  std::mutex mutex;
+  parallelFor(files.size(), threadCount(options.jobs), [&](size_t at, size_t) {
+    readings[at] = readAndAssess(files[at]);
+    const std::scoped_lock lock(mutex);
+    progress.finishOne(1);
+    console.progress(progress.line());
+  });
+  AssessedEstate estate;
+  Diagnostics errors;
+  for (size_t at = 0; at < files.size(); ++at) {
+    SuiteReading& reading = readings[at];
+    console.diagnoseAll(reading.warnings);
+    if (reading.assessment) {
+      estate.decisions.push_back(*std::move(reading.assessment));
+      continue;
+    }
+    estate.leftOut.push_back({files[at].filename().string(), reading.errors.front().message});
+    errors.insert(errors.end(), reading.errors.begin(), reading.errors.end());
+  }
+  if (estate.decisions.empty()) throw InputError(std::move(errors));
+  console.diagnoseAll(errors);
+  estate.hasBadInput = !errors.empty();
+  std::set<fs::path> seen;
+  for (const fs::path& argument : options.suites) addOmissions(argument, seen, estate);
+  if (!estate.leftOut.empty()) {
+    console.diagnose(
+        {Severity::Warning,
+         {},
+         fmt::format("the report leaves out {} of the estate's programs", estate.leftOut.size()),
+         "its section on the estate says which, and why"});
+  }
+  return estate;
+}
+
+}  // namespace cobeq::commands

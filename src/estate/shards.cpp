@@ -1,0 +1,58 @@
+#include "shards.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <numeric>
+
+#include "cobeq/base/diagnostic.hpp"
+
+namespace cobeq::estate {
+namespace {
+
+/// 0 unless all of `digits` is a number.
+size_t wholeNumber(std::string_view digits) {
+  size_t value = 0;
+  const char* end = digits.data() + digits.size();
+  return std::from_chars(digits.data(), end, value).ptr == end ? value : 0;
+}
+
+}  // namespace
+
+Shard parseShard(const std::optional<std::string>& text) {
+  if (!text) return {};
+  const size_t slash = text->find('/');
+  const size_t number = wholeNumber(text->substr(0, slash));
+  const size_t count = slash == std::string::npos ? 0 : wholeNumber(text->substr(slash + 1));
+  if (number == 0 || number > count) {
+    throw InputError({}, fmt::format("--shard cannot be `{}`", *text),
+                     "write I/N with I from 1 to N, such as 2/8");
+  }
+  return {number - 1, count};
+}
+
+uint64_t weightOf(const std::filesystem::path& file) {
+  std::error_code error;
+  const uint64_t size = std::filesystem::file_size(file, error);
+  return error ? 1 : size + 1;
+}
+
+std::vector<size_t> shareOf(std::span<const std::filesystem::path> files, Shard shard) {
+  std::vector<uint64_t> weights(files.size());
+  std::ranges::transform(files, weights.begin(), weightOf);
+  std::vector<size_t> heaviestFirst(files.size());
+  std::iota(heaviestFirst.begin(), heaviestFirst.end(), 0);
+  std::ranges::stable_sort(heaviestFirst, std::greater(), [&](size_t at) { return weights[at]; });
+  std::vector<uint64_t> loads(std::min(shard.count, files.size()));
+  std::vector<size_t> own;
+  for (const size_t at : heaviestFirst) {
+    const auto lightest = std::ranges::min_element(loads);
+    *lightest += weights[at];
+    if (static_cast<size_t>(lightest - loads.begin()) == shard.index) own.push_back(at);
+  }
+  std::ranges::sort(own);
+  return own;
+}
+
+}  // namespace cobeq::estate
