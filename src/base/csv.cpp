@@ -18,12 +18,6 @@ namespace {
 constexpr size_t mostRowsAboveHeader = 100;
 constexpr size_t longestCsvRow = size_t{64} << 20;
 
-std::string plainHeading(std::string_view name) {
-  std::string letters = upperCase(trim(name));
-  std::erase_if(letters, [](char c) { return c == '-' || c == '_' || c == ' '; });
-  return letters;
-}
-
 bool isBlankCell(const std::string& cell) { return trim(cell).empty(); }
 
 bool isDigitOfCell(char c) { return c >= '0' && c <= '9'; }
@@ -48,6 +42,12 @@ std::optional<std::string> ungrouped(std::string whole, char point) {
 }
 
 }  // namespace
+
+std::string plainHeading(std::string_view name) {
+  std::string letters = upperCase(trim(name));
+  std::erase_if(letters, [](char c) { return c == '-' || c == '_' || c == ' '; });
+  return letters;
+}
 
 /// The file's rows that are not empty.
 class CsvReader::Rows {
@@ -196,14 +196,23 @@ std::vector<size_t> CsvReader::columnsNamed(std::string_view name) const {
 }
 
 std::optional<CsvRow> CsvReader::next() {
+  std::optional<CsvRow> row = nextUnchecked();
+  if (row) check(*row);
+  return row;
+}
+
+std::optional<CsvRow> CsvReader::nextUnchecked() {
   std::optional<CsvRow> row = rows_->next();
   while (row && row->cells == header_.cells) row = rows_->next();
-  if (!row) return row;
-  std::vector<std::string>& cells = row->cells;
+  return row;
+}
+
+void CsvReader::check(CsvRow& row) const {
+  std::vector<std::string>& cells = row.cells;
   while (cells.size() > header_.cells.size() && isBlankCell(cells.back())) cells.pop_back();
   if (cells.size() > header_.cells.size()) {
     throw InputError(
-        positionOf(*row),
+        positionOf(row),
         fmt::format("this row has {} cells, and the header has {}", cells.size(),
                     header_.cells.size()),
         "put double quotes around a cell that holds the separator, such as a decimal comma");
@@ -211,9 +220,8 @@ std::optional<CsvRow> CsvReader::next() {
   for (const std::string& cell : cells) {
     const bool isAscii = std::ranges::all_of(cell, [](unsigned char c) { return c < 0x80; });
     if (isAscii || convertEncoding(cell, "UTF-8", "UTF-16LE")) continue;
-    throw InputError(positionOf(*row), "this row is not UTF-8", "save the file as CSV UTF-8");
+    throw InputError(positionOf(row), "this row is not UTF-8", "save the file as CSV UTF-8");
   }
-  return row;
 }
 
 std::optional<Decimal> numberInCell(std::string_view cell, char point) {

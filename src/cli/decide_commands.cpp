@@ -2,6 +2,8 @@
 #include <memory>
 
 #include "cobeq/commands/decide.hpp"
+#include "cobeq/commands/parallel_run.hpp"
+#include "cobeq/suite/parallel_run.hpp"
 #include "command.hpp"
 
 namespace cobeq::cli {
@@ -49,7 +51,8 @@ Command decidingCommand(EntryKind kind, std::string summary, const std::string& 
           .options = std::move(all),
           .run = [options](const commands::Console& console) {
             options->proposal.withdraws = options->entry;
-            return commands::decide(options->proposal, console);
+            const bool isTriage = options->proposal.kind == EntryKind::Triage;
+            return (isTriage ? commands::triage : commands::decide)(options->proposal, console);
           }};
 }
 
@@ -80,7 +83,23 @@ std::vector<Option> withdrawOptions(Deciding& options) {
            .minimum = 1}};
 }
 
+std::vector<Option> triageOptions(Deciding& options) {
+  Proposal& proposal = options.proposal;
+  Option category{"--as", "CATEGORY", "Why they differ", &proposal.category};
+  for (const suite::Category& one : suite::categories) category.choices.emplace_back(one.name);
+  return {{"GROUP", "",
+           "Ids of groups, or of rules for all of theirs (default: list them, and check the gate)",
+           &proposal.groups},
+          category,
+          {"--owner", "NAME", "Who owns the triage from now on", &proposal.owner}};
+}
+
 }  // namespace
+
+Command triageCommand() {
+  return decidingCommand(EntryKind::Triage, "List or categorise the differences of a parallel run",
+                         " G3fa91c2e07 --as legacy-wrong", triageOptions);
+}
 
 std::vector<Command> decidingCommands() {
   return {

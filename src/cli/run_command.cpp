@@ -1,10 +1,9 @@
 #include <memory>
 
 #include "cobeq/commands/run.hpp"
-#include "command.hpp"
+#include "target_options.hpp"
 
 namespace cobeq::cli {
-namespace {
 
 std::vector<Option> optionsOfTarget(commands::TargetOptions& target) {
   return {
@@ -39,8 +38,6 @@ std::vector<Option> optionsOfTarget(commands::TargetOptions& target) {
        .minimum = 1,
        .maximum = 86400}};
 }
-
-}  // namespace
 
 Command runCommand() {
   const auto options = std::make_shared<commands::RunOptions>();

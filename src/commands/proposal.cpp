@@ -10,7 +10,9 @@
 #include "amending.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/suite/evidence.hpp"
+#include "cobeq/suite/parallel_run.hpp"
 #include "signatures.hpp"
+#include "triaging.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -185,6 +187,10 @@ void addWithdrawal(const Proposal& proposal, const Decided& decided, suite::Ledg
 void addSignOff(const suite::Suite& suite, const std::filesystem::path& suiteFile,
                 suite::LedgerEntry& entry, std::vector<std::string>& warnings) {
   using Kind = suite::EvidenceKind;
+  const std::vector<suite::ParallelRun> traffic = readParallelRuns(suite, suiteFile);
+  const bool hasTraffic = std::ranges::any_of(
+      traffic, [](const suite::ParallelRun& run) { return !run.isStale && run.compared > 0; });
+  bool isConfirmed = false;
   for (const auto& [kind, who] : {std::pair(Kind::Run, "target"),
                                   {Kind::Confirm, "legacy"},
                                   {Kind::Mainframe, "mainframe"}}) {
@@ -197,10 +203,14 @@ void addSignOff(const suite::Suite& suite, const std::filesystem::path& suiteFil
       if (result != nullptr) tally.add(result->status);
     }
     if (kind == Kind::Run && tally.fixtures() == 0) {
-      throw InputError({path.string()}, "there is no current run of a target to sign off",
-                       "hold the target to the suite with `cobeq run`");
+      if (!hasTraffic) {
+        throw InputError({path.string()}, "there is no current run of a target to sign off",
+                         "hold the target to the suite with `cobeq run`");
+      }
+      warnings.emplace_back("the target has not been held to the fixtures");
     }
     if (!evidence) continue;
+    isConfirmed = isConfirmed || kind != Kind::Run;
     entry.notes.push_back(fmt::format("{}: {} of {} fixtures passed, {} failed: {}{}", who,
                                       tally.passed, suite.fixtures.size(), tally.failed,
                                       evidence->target,
@@ -208,7 +218,7 @@ void addSignOff(const suite::Suite& suite, const std::filesystem::path& suiteFil
     if (tally.failed > 0 || (kind == Kind::Run && tally.passed < suite.fixtures.size()))
       warnings.push_back("not all is well with the " + entry.notes.back());
   }
-  if (entry.notes.size() == 1) warnings.emplace_back("the legacy program has confirmed nothing");
+  if (!isConfirmed) warnings.emplace_back("the legacy program has confirmed nothing");
   entry.evidence = suite::digestOfEvidence(suite, suiteFile);
 }
 
@@ -232,6 +242,10 @@ suite::LedgerEntry entryOf(const Proposal& proposal, const Decided& decided,
     addWithdrawal(proposal, decided, entry);
   } else if (entry.kind == EntryKind::SignOff) {
     addSignOff(present.suite, suiteFile, entry, warnings);
+    noteTraffic(decided.ledger, present, suiteFile, entry, warnings);
+  } else if (entry.kind == EntryKind::Triage) {
+    entry.owner = checkedText(proposal.owner, "--owner", false);
+    addTriage(proposal, present.suite, suiteFile, entry);
   } else {
     addRules(proposal, decided, present, entry);
   }

@@ -177,6 +177,10 @@ std::string searchHashOf(const decision::Decision& decision,
     parts.push_back(examples.field.text + suite::toJsonLine({examples.values}));
   for (const suite::Extract& extract : configuration.extracts)
     parts.push_back(extract.name.text + sha256(readFile(extract.path.text)));
+  if (configuration.seeds) {
+    for (const auto& [seed, place] : suite::readJsonLines(configuration.seeds->text))
+      parts.push_back(suite::toJsonLine(seed));
+  }
   return sha256(join(parts, "\f")).substr(0, 16);
 }
 

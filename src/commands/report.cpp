@@ -59,6 +59,9 @@ report::Dossier loadDossier(LoadedSuite loaded, const Console& console) {
   if (dossier.source.changed.empty() && !dossier.hasOtherTerms) {
     dossier.mutation = readMutationScore(loaded.suite, loaded.path);
   }
+  dossier.parallelRuns = readParallelRuns(loaded.suite, loaded.path);
+  for (suite::ParallelRun& run : dossier.parallelRuns)
+    run.isStale = run.isStale || !dossier.source.changed.empty() || dossier.hasOtherTerms;
   for (auto& [name, lines] : readFilesOfRules(loaded, dossier.inventory)) {
     dossier.texts.push_back({name, std::move(lines)});
   }
@@ -78,7 +81,8 @@ std::string formatOfReport(const ReportOptions& options) {
 }
 
 bool hasFailed(const report::Assessment& one) {
-  return !one.run.failures.empty() || !one.confirmation.failures.empty() ||
+  return gateOf(one.dossier.parallelRuns, one.dossier.history).blockingGroups > 0 ||
+         !one.run.failures.empty() || !one.confirmation.failures.empty() ||
          !one.mainframe.failures.empty() || !one.editedFixtures.empty() ||
          one.dossier.hasEditedInventory;
 }
@@ -86,7 +90,7 @@ bool hasFailed(const report::Assessment& one) {
 void refuseToOverwriteInput(const std::filesystem::path& output) {
   const std::string name = output.filename().string();
   for (const char* ending : {".fixtures.json", ".rules.json", ".confirm.json", ".run.json",
-                             ".mainframe.json", ".mutation.json", ".ledger"}) {
+                             ".mainframe.json", ".mutation.json", ".parallel.json", ".ledger"}) {
     if (!name.ends_with(ending)) continue;
     throw InputError({output.string()}, "a report under this name would replace what it is made of",
                      "choose another, such as report.json");

@@ -11,6 +11,7 @@
 #include "cobeq/suite/members.hpp"
 #include "cobeq/suite/mutation_score.hpp"
 #include "cobeq/suite/origin.hpp"
+#include "cobeq/suite/parallel_run.hpp"
 #include "regenerate.hpp"
 #include "signatures.hpp"
 
@@ -30,6 +31,7 @@ class Verification {
     for (const Kind kind : {Kind::Confirm, Kind::Mainframe, Kind::Run})
       attempt([&] { checkEvidence(evidencePath(stored.path, kind)); });
     attempt([&] { suite::readMutationScore(stored.suite, stored.path); });
+    attempt([&] { checkParallelRuns(); });
   }
 
   const suite::Ledger& ledger() const { return ledger_; }
@@ -152,6 +154,13 @@ class Verification {
     if (problems_.size() > known) return;
     findings_.push_back(fmt::format("suite: all {} fixtures expect what source and ledger give",
                                     stored_.suite.fixtures.size()));
+  }
+
+  void checkParallelRuns() {
+    for (const suite::ParallelRun& run : readParallelRuns(stored_.suite, stored_.path)) {
+      findings_.push_back(
+          fmt::format("{} {}: as written{}", run.command, run.label, run.isStale ? "; stale" : ""));
+    }
   }
 
   void checkEvidence(const std::filesystem::path& path) {

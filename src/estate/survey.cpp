@@ -70,6 +70,7 @@ Dependencies dependenciesOf(const commands::Request& request) {
   if (!request.configuration.empty()) dependencies.read.push_back(request.configuration);
   for (const suite::Extract& extract : request.wanted.extracts)
     dependencies.read.emplace_back(extract.path.text);
+  if (request.wanted.seeds) dependencies.read.emplace_back(request.wanted.seeds->text);
   return dependencies;
 }
 

@@ -4,6 +4,7 @@
 
 #include "focus.hpp"
 #include "keeping.hpp"
+#include "recorded.hpp"
 #include "write_up.hpp"
 
 namespace cobeq::generate {
@@ -55,6 +56,7 @@ void generate(const Job& job, suite::Suite& suite, suite::Inventory& inventory) 
   context.lens = Lens(suite);
   Crew crew(context, job.threads, job.progress);
   focusSearch(job, context, crew);
+  addRecordedSeeds(job, context, crew.first());
   const Pool pool = search(context, crew);
   checkProofs(context, pool, inventory);
   const std::vector<Choice> choices = choose(job, context, crew, pool);

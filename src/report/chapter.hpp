@@ -50,6 +50,7 @@ void addGuide(Document& document, std::span<const Chapter> chapters);
 void addPicture(Document& document, const Chapter& chapter);
 void addChanges(Document& document, const Chapter& chapter);
 void addDifferences(Document& document, const Chapter& chapter);
+void addParallelRuns(Document& document, const Chapter& chapter);
 void addGaps(Document& document, const Chapter& chapter);
 void addBasis(Document& document, const Chapter& chapter);
 void addRules(Document& document, const Chapter& chapter);
@@ -59,6 +60,8 @@ void addFindings(Document& document, const Chapter& chapter);
 void addLedger(Document& document, const Chapter& chapter);
 void addListings(Document& document, const Chapter& chapter);
 
+/// For the first page: what the parallel runs come to. Empty if there are none.
+Text trafficOf(std::span<const Chapter> chapters);
 /// A row for each amendment and adoption in force: rule, before, after, and who, when and why.
 Table changesOf(std::span<const Chapter> chapters, bool isBrief);
 /// A row for each fixture that the target failed.

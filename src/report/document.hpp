@@ -90,6 +90,8 @@ using Document = std::vector<Block>;
 
 std::string htmlOf(const Document& document, std::string_view title);
 std::string markdownOf(const Document& document);
+/// For a terminal. Of a table, only the rows that are `shown`.
+std::string plainTextOf(const Document& document);
 
 /// Safe in an element and in a quoted attribute.
 std::string escaped(std::string_view text);

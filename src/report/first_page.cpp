@@ -87,11 +87,14 @@ Facts identitiesOf(Chapters chapters, const Totals& totals) {
   if (!builds.empty() && builds.size() < targets.size()) {
     build += "; not named for " + counted(targets.size() - builds.size(), "decision");
   }
-  return {{{"Legacy program", fewAsCode(programs)},
-           {"New system", targets.empty() ? "none has been tested" : fewAsCode(targets)},
-           {"Build tested", targets.empty() ? "none" : build},
-           {"Tests", extentOf(chapters, totals)},
-           {"Sign-off", signOffsOfAll(chapters)}}};
+  Facts facts{{{"Legacy program", fewAsCode(programs)},
+               {"New system", targets.empty() ? "none has been tested" : fewAsCode(targets)},
+               {"Build tested", targets.empty() ? "none" : build},
+               {"Tests", extentOf(chapters, totals)},
+               {"Sign-off", signOffsOfAll(chapters)}}};
+  if (Text traffic = trafficOf(chapters); !traffic.spans.empty())
+    facts.items.emplace(facts.items.end() - 1, "Parallel run", std::move(traffic));
+  return facts;
 }
 
 Figure tilesOf(const Totals& totals) {

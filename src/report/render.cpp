@@ -12,9 +12,9 @@ namespace cobeq::report {
 namespace {
 
 /// The two that can run to a hundred pages come last.
-constexpr std::array sectionsOfChapter{addPicture,    addChanges,       addDifferences, addGaps,
-                                       addBasis,      addMutationScore, addFindings,    addLedger,
-                                       addBoundaries, addRules,         addListings};
+constexpr std::array sectionsOfChapter{
+    addPicture,       addChanges,  addDifferences, addGaps,       addParallelRuns, addBasis,
+    addMutationScore, addFindings, addLedger,      addBoundaries, addRules,        addListings};
 
 Document documentOf(std::span<const Assessment> decisions, const Imprint& imprint,
                     std::span<const LeftOut> leftOut) {

@@ -163,6 +163,9 @@ commands::Proposal Desk::proposalOf(const Object& request) const {
   proposal.fixtures = textsIn(request, "fixtures");
   proposal.name = textIn(request, "name");
   proposal.withdraws = countIn(request, "withdraws");
+  proposal.groups = textsIn(request, "groups");
+  proposal.category = textIn(request, "category");
+  proposal.owner = textIn(request, "owner");
   return proposal;
 }
 

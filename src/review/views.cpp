@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/report/parallel_run.hpp"
 #include "cobeq/report/render.hpp"
 #include "cobeq/report/sentences.hpp"
 #include "cobeq/suite/members.hpp"
@@ -195,6 +196,42 @@ Object viewOfRun(const Glossary& glossary, const commands::ModelRun& run) {
       .take();
 }
 
+Object viewOfGroup(const suite::DifferenceGroup& group, const suite::History& history) {
+  const suite::GroupStanding standing = standingOf(group, history);
+  Members members;
+  members.add("id", group.id)
+      .add("rule", group.rule)
+      .add("text", report::describe(group))
+      .add("examples",
+           listOf(group.examples, [](const auto& one) { return report::describe(one); }))
+      .add("state", nameOf(standing.state));
+  if (standing.entry != nullptr) members.add("entry", standing.entry->number);
+  return members.take();
+}
+
+Object viewOfTraffic(const report::Dossier& dossier) {
+  const auto viewOfParallelRun = [&](const suite::ParallelRun& run) {
+    return Members()
+        .add("label", run.label)
+        .add("headline", report::headline(run))
+        .add("stale", run.isStale)
+        .add("groups",
+             listOf(run.groups, [&](const auto& one) { return viewOfGroup(one, dossier.history); }))
+        .take();
+  };
+  suite::List categories;
+  for (const suite::Category& one : suite::categories)
+    categories.push_back({Members().add("name", one.name).add("meaning", one.meaning).take()});
+  const suite::TriageGate gate = gateOf(dossier.parallelRuns, dossier.history);
+  return Members()
+      .add("obstacles", gate.obstacles)
+      .add("owner", gate.owner)
+      .add("monthEnd", report::monthEndInWords(gate))
+      .add("categories", suite::Value{std::move(categories)})
+      .add("runs", listOf(dossier.parallelRuns, viewOfParallelRun))
+      .take();
+}
+
 }  // namespace
 
 Object viewOfDecision(const Assessment& assessment) {
@@ -226,6 +263,7 @@ Object viewOfDecision(const Assessment& assessment) {
       .add("refuted", assessment.mainframe.failures.size())
       .add("verdicts", suite::Value{std::move(verdicts)})
       .add("rules", suite::Value{std::move(rules)})
+      .add("traffic", viewOfTraffic(dossier))
       .add("ledger", listOf(dossier.history, viewOfEntry))
       .take();
 }

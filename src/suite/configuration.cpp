@@ -25,7 +25,7 @@ Words withSettingKeys(Words keys) {
 Words decisionKeys() {
   return withSettingKeys({"name", "source", "program", "entry", "paragraph", "aliases", "inputs",
                           "outputs", "dates", "examples", "assume", "properties", "balance",
-                          "extracts", "normalise", "request", "response"});
+                          "extracts", "normalise", "request", "response", "sensitive", "seeds"});
 }
 
 bool isFileName(std::string_view name) {
@@ -195,7 +195,9 @@ class Reader : TomlReader {
                                  .extracts = extracts(keys),
                                  .normalisations = wantedNormalisations(*this, keys),
                                  .requestPaths = wantedPaths(*this, keys, "request"),
-                                 .responsePaths = wantedPaths(*this, keys, "response")};
+                                 .responsePaths = wantedPaths(*this, keys, "response"),
+                                 .sensitive = strings(keys, "sensitive")};
+    if (const auto seeds = string(keys.get("seeds"), "seeds")) result.seeds = asPath(*seeds);
     if (!isFileName(result.name.text)) {
       fail(result.name, "this name cannot be a file's name",
            "use at most 200 characters, with no slash and no leading point");

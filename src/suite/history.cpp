@@ -11,6 +11,7 @@
 #include "cobeq/suite/evidence.hpp"
 #include "cobeq/suite/ledger.hpp"
 #include "cobeq/suite/members.hpp"
+#include "cobeq/suite/parallel_run.hpp"
 #include "seals.hpp"
 
 namespace cobeq::suite {
@@ -23,6 +24,14 @@ std::string fewOf(const std::vector<std::string>& names) {
   if (names.size() <= most) return join(names, ", ");
   return fmt::format("{} and {} more", join(std::span(names).first(most), ", "),
                      names.size() - most);
+}
+
+std::string summaryOfTriageEntry(const LedgerEntry& entry) {
+  std::vector<std::string> parts;
+  if (const Category* category = categoryNamed(entry.category))
+    parts.push_back(fmt::format("in {}, {}", fewOf(entry.groups), category->meaning));
+  if (!entry.owner.empty()) parts.push_back("the triage is owned by " + entry.owner);
+  return join(parts, "; ");
 }
 
 void bindRules(EntryStanding& standing, const RulesByAnchor& rules) {
@@ -99,6 +108,8 @@ std::string digestOfEvidence(const Suite& suite, const std::filesystem::path& su
     const std::optional<Evidence> evidence = readEvidence(evidencePath(suiteFile, kind));
     parts.push_back(!evidence ? "none" : evidence->isEdited ? "edited" : sealOf(*evidence));
   }
+  for (const ParallelRun& run : readParallelRuns(suite, suiteFile))
+    parts.push_back(shortHashOf({toObject(run)}));
   return sha256(join(parts, "\n"));
 }
 
@@ -172,6 +183,8 @@ std::string summaryOf(const LedgerEntry& entry) {
       return subject + " preserved on purpose";
     case EntryKind::Withdraw:
       return fmt::format("entry {} is withdrawn", entry.withdraws);
+    case EntryKind::Triage:
+      return summaryOfTriageEntry(entry);
     case EntryKind::SignOff:
       break;
   }
@@ -199,6 +212,9 @@ Object toObject(const EntryStanding& standing) {
                 listOf(entry.adoptions, [](const Adoption& one) { return one.fixture; }))
       .addIfAny("name", entry.name)
       .addIfAny("withdraws", entry.withdraws)
+      .addIfAny("groups", entry.groups)
+      .addIfAny("category", entry.category)
+      .addIfAny("owner", entry.owner)
       .addIfAny("notes", entry.notes)
       .add("signed", !entry.signature.empty())
       .add("hash", entry.hash)

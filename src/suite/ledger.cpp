@@ -17,8 +17,8 @@
 namespace cobeq::suite {
 namespace {
 
-constexpr std::array<std::string_view, 8> entryKindNames{
-    "amend", "exclude", "adopt", "approve", "name", "preserve", "withdraw", "sign-off"};
+constexpr std::array<std::string_view, 9> entryKindNames{
+    "amend", "exclude", "adopt", "approve", "name", "preserve", "withdraw", "sign-off", "triage"};
 constexpr uint64_t largestLedger = 64U << 20;
 constexpr const char* restoreLedger =
     "restore the ledger from version control; to undo a decision, use `cobeq withdraw`";
@@ -69,7 +69,7 @@ Value jsonAt(const std::string& json, const Position& place) {
 }
 
 std::string* textMember(LedgerEntry& entry, std::string_view key) {
-  const std::array<std::pair<std::string_view, std::string*>, 13> members{
+  const std::array<std::pair<std::string_view, std::string*>, 15> members{
       {{"decision", &entry.decision},
        {"reviewer", &entry.reviewer},
        {"time", &entry.time},
@@ -80,6 +80,8 @@ std::string* textMember(LedgerEntry& entry, std::string_view key) {
        {"at", &entry.at},
        {"name", &entry.name},
        {"evidence", &entry.evidence},
+       {"category", &entry.category},
+       {"owner", &entry.owner},
        {"previous", &entry.previous},
        {"signature", &entry.signature},
        {"hash", &entry.hash}}};
@@ -114,6 +116,8 @@ void readLine(LedgerEntry& entry, const std::string& line, const Position& place
     entry.statement = countIn(value);
   } else if (key == "withdraws") {
     entry.withdraws = countIn(value);
+  } else if (key == "group") {
+    entry.groups.push_back(std::move(value));
   } else if (key == "note") {
     entry.notes.push_back(std::move(value));
   } else {
@@ -190,6 +194,9 @@ std::string signedTextOf(const LedgerEntry& entry) {
   addLine(lines, "name", entry.name);
   addLine(lines, "withdraws", unlessZero(entry.withdraws));
   addLine(lines, "evidence", entry.evidence);
+  for (const std::string& group : entry.groups) addLine(lines, "group", group);
+  addLine(lines, "category", entry.category);
+  addLine(lines, "owner", entry.owner);
   for (const std::string& note : entry.notes) addLine(lines, "note", note);
   addLine(lines, "previous", entry.previous);
   return lines;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "cobeq/base/diagnostic.hpp"
 #include "cobeq/base/text.hpp"
@@ -46,6 +47,7 @@ class Conversation {
     if (!process_) {
       process_ = std::make_unique<LineProcess>(ProcessSpec{{"/bin/sh", "-c", target_.command}});
       firstOfProcess_ = answers_.size();
+      hasHandedOver_ = false;
     }
     process_->send(suite::toJsonLine({given}));
     Answer answer = receive(*process_);
@@ -69,6 +71,14 @@ class Conversation {
     return std::move(answers_);
   }
 
+  /// The answers so far, while the command goes on.
+  std::vector<Answer> handOver() {
+    hasHandedOver_ = hasHandedOver_ || !answers_.empty();
+    isUnderWay_ = isUnderWay_ || !answers_.empty();
+    firstOfProcess_ = 0;
+    return std::exchange(answers_, {});
+  }
+
  private:
   void passErrorsOn() {
     if (const std::string errors = process_->takeErrors(); !errors.empty())
@@ -81,6 +91,7 @@ class Conversation {
         "the target wrote more lines than it was asked for, such as {}, so no answer can be "
         "matched with its inputs",
         inQuotes(surplus.substr(0, surplus.find('\n'))))};
+    if (hasHandedOver_) throw InputError({}, doubt.cause, "write logs to standard error");
     for (size_t i = firstOfProcess_; i < answers_.size(); ++i) answers_[i] = doubt;
     process_.reset();
   }
@@ -105,7 +116,7 @@ class Conversation {
     const ProcessEnd end = process.finish(timeToEnd);
     const std::string fate = end.kind == ProcessEnd::Kind::TimedOut ? "closed its standard output"
                                                                     : cobeq::describe(end);
-    if (answers_.empty() && !process.hasRead()) {
+    if (answers_.empty() && !isUnderWay_ && !process.hasRead()) {
       passErrorsOn();
       throw InputError({},
                        fmt::format("the target did not start: {} {} before it read any input",
@@ -131,6 +142,8 @@ class Conversation {
   std::vector<Answer> answers_;
   size_t firstOfProcess_ = 0;  ///< The first answer that the running process gave.
   bool hasAnswered_ = false;
+  bool hasHandedOver_ = false;  ///< Answers of the running process.
+  bool isUnderWay_ = false;
   int hangs_ = 0;
 };
 
@@ -144,5 +157,21 @@ std::vector<Answer> ask(const CommandTarget& target, std::span<const suite::Obje
   }
   return conversation.finish();
 }
+
+struct CommandSession::State {
+  CommandTarget target;
+  Conversation conversation{target};
+};
+
+CommandSession::CommandSession(CommandTarget target) : state_(new State{std::move(target)}) {}
+
+CommandSession::~CommandSession() = default;
+
+std::vector<Answer> CommandSession::ask(std::span<const suite::Object* const> givens) {
+  for (const suite::Object* given : givens) state_->conversation.ask(*given);
+  return state_->conversation.handOver();
+}
+
+void CommandSession::finish() { state_->conversation.finish(); }
 
 }  // namespace cobeq::target

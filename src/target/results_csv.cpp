@@ -7,6 +7,7 @@
 
 #include "cobeq/base/csv.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/target/cells.hpp"
 #include "cobeq/target/compare.hpp"
 #include "result_lines.hpp"
 
@@ -120,36 +121,10 @@ class ResultsTable {
       if (column >= row.cells.size()) continue;
       const bool isNumber = numberKeys_.at(&suite).contains(key);
       if ((isNumber || key.starts_with('$')) && trim(row.cells[column]).empty()) continue;
-      answer.emplace_back(key, valueOf(key, row.cells[column], isNumber, reader_.positionOf(row)));
+      answer.emplace_back(
+          key, valueOfCell(key, row.cells[column], isNumber, point_, reader_.positionOf(row)));
     }
     return answer;
-  }
-
-  suite::Value valueOf(const std::string& key, std::string cell, bool isNumber,
-                       const Position& position) const {
-    const bool isStructure =
-        key.starts_with('$') && !isNumber && key != "$error" && key != "$abend";
-    if (isStructure || cell.starts_with("{\"hex\"")) {
-      try {
-        return suite::parseJson(cell, {});
-      } catch (const InputError& error) {
-        throw InputError(position, fmt::format("the cell under `{}` must be JSON: {}", key,
-                                               error.diagnostics().front().message));
-      }
-    }
-    if (hasLostDigits(cell)) {
-      throw InputError(
-          position,
-          fmt::format("{} under `{}` has lost digits, as a spreadsheet saves a long number",
-                      trim(cell), key),
-          "import that column as text, or use the file as it was before it was opened");
-    }
-    // This is how a spreadsheet is told to leave leading zeros alone.
-    if (cell.size() >= 3 && cell.starts_with("=\"") && cell.ends_with('"'))
-      cell = cell.substr(2, cell.size() - 3);
-    const auto number = isNumber ? point_.read(cell, position) : std::nullopt;
-    if (number) return {suite::Number{number->toString()}};
-    return suite::text(isNumber || key == "$abend" ? std::string(trim(cell)) : std::move(cell));
   }
 
   std::set<std::string> outputs_;

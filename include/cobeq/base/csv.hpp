@@ -15,6 +15,9 @@
 
 namespace cobeq {
 
+/// In upper case, and without spaces, hyphens and underscores.
+std::string plainHeading(std::string_view name);
+
 struct CsvRow {
   std::vector<std::string> cells;  ///< UTF-8, with their spaces.
   uint32_t line = 0;               ///< Where it starts.
@@ -38,6 +41,9 @@ class CsvReader {
   /// Skips empty rows and repeats of the header. A row may be shorter than the header, and one
   /// that is longer is an error.
   std::optional<CsvRow> next();
+  /// The two halves of `next`, for a reader that goes on after a bad row. Threads may `check`.
+  std::optional<CsvRow> nextUnchecked();
+  void check(CsvRow& row) const;
   Position positionOf(const CsvRow& row) const { return {file_, row.line}; }
 
  private:

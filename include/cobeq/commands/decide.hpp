@@ -29,6 +29,9 @@ struct Proposal {
   std::vector<std::string> fixtures;  ///< To adopt; if empty, all that the mainframe has refuted.
   std::string name;
   uint32_t withdraws = 0;
+  std::vector<std::string> groups;  ///< To triage: ids of groups, or of rules for all of theirs.
+  std::string category;
+  std::string owner;
   std::filesystem::path key;  ///< An SSH key to sign the entry with, if any.
   bool dryRun = false;
   int jobs = 0;

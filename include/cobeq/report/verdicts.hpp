@@ -16,6 +16,7 @@
 #include "cobeq/suite/ledger.hpp"
 #include "cobeq/suite/mutation_score.hpp"
 #include "cobeq/suite/origin.hpp"
+#include "cobeq/suite/parallel_run.hpp"
 
 namespace cobeq::report {
 
@@ -62,6 +63,7 @@ struct Dossier {
   bool hasEditedInventory = false;  ///< Then nothing that it says of a rule counts.
   std::optional<suite::MutationScore> mutation;
   std::vector<SourceText> texts;  ///< The files that hold rules, if at hand and unchanged.
+  std::vector<suite::ParallelRun> parallelRuns;
 };
 
 /// The current results for some fixtures.

@@ -106,6 +106,8 @@ struct DecisionConfiguration {
   std::vector<WantedNormalisation> normalisations;
   std::vector<WantedPath> requestPaths;
   std::vector<WantedPath> responsePaths;
+  std::vector<Placed> sensitive;  ///< Fields whose production values are never shown or kept.
+  std::optional<Placed> seeds;    ///< A file of inputs to search from, from the current folder.
 };
 
 struct Configuration {

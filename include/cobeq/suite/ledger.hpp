@@ -22,6 +22,7 @@ enum class EntryKind : uint8_t {
   Preserve,
   Withdraw,
   SignOff,
+  Triage,
 };
 
 /// The command's name: `amend`, ..., `sign-off`.
@@ -64,9 +65,12 @@ struct LedgerEntry {
   uint32_t statement = 0;  ///< Which of the rule's statements that is, from 1.
 
   std::vector<Adoption> adoptions;
-  std::string name;        ///< The rule's business name.
-  uint32_t withdraws = 0;  ///< An earlier entry's number.
-  std::string evidence;    ///< What a sign-off has signed: `digestOfEvidence`.
+  std::string name;                 ///< The rule's business name.
+  uint32_t withdraws = 0;           ///< An earlier entry's number.
+  std::string evidence;             ///< What a sign-off has signed: `digestOfEvidence`.
+  std::vector<std::string> groups;  ///< Of a triage: the ids of groups of differences.
+  std::string category;             ///< The name of the Category that it gives them.
+  std::string owner;                ///< Who owns the triage from then on.
   /// For a reader: the target and build that were signed off, or the machine that was adopted.
   std::vector<std::string> notes;
 

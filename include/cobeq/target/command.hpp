@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,5 +25,23 @@ struct CommandTarget {
 /// One answer for each of `givens`. The command is started once, and again only after it has hung,
 /// died or lost its place. Throws an InputError if it does not start.
 std::vector<Answer> ask(const CommandTarget& target, std::span<const suite::Object* const> givens);
+
+/// The same for a stream of inputs, of which no more than a batch is kept.
+class CommandSession {
+ public:
+  explicit CommandSession(CommandTarget target);
+  ~CommandSession();
+  CommandSession(const CommandSession&) = delete;
+  CommandSession& operator=(const CommandSession&) = delete;
+
+  /// Both throw an InputError too if the command turns out to have written a line too many, and
+  /// answers that were handed over are in doubt.
+  std::vector<Answer> ask(std::span<const suite::Object* const> givens);
+  void finish();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 }  // namespace cobeq::target

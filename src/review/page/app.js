@@ -4,12 +4,16 @@ import { byId, capitalised, element, fill } from "./dom.js";
 import { markRule, showList } from "./list.js";
 import { overviewOf } from "./overview.js";
 import { ruleOf } from "./rule.js";
+import { triageOf } from "./triage.js";
 
 /**
  * What a decision has besides its rules. The first is where the page starts.
  * @type {{ place: string, title: string, show: (session: Session) => Child | Promise<Child> }[]}
  */
-const views = [{ place: "overview", title: "Overview and sign-off", show: overviewOf }];
+const views = [
+  { place: "overview", title: "Overview and sign-off", show: overviewOf },
+  { place: "triage", title: "Parallel run", show: triageOf },
+];
 
 const chooser = /** @type {HTMLSelectElement} */ (byId("decision"));
 /** @type {Session | undefined} */

@@ -15,11 +15,24 @@ interface ListedRule {
 interface Entry {
   entry: number; kind: string; state: string; why?: string; summary: string; rules: string[];
   reviewer: string; date: string; reason: string; signed: boolean; when?: string;
+  category?: string;
+}
+
+interface Group {
+  id: string; rule: string; text: string; examples: string[]; state: string;
+  /** The ledger's entry that gives it its category. */
+  entry?: number;
+}
+
+interface Traffic {
+  obstacles: string[]; owner: string; monthEnd: string;
+  categories: { name: string; meaning: string }[];
+  runs: { label: string; headline: string; stale: boolean; groups: Group[] }[];
 }
 
 interface Decision {
   name: string; headline: string; target: string; build: string; stamp: string; refuted: number;
-  warnings: string[]; rules: ListedRule[]; ledger: Entry[];
+  warnings: string[]; rules: ListedRule[]; ledger: Entry[]; traffic: Traffic;
   verdicts: { name: string; meaning: string; count: number }[];
 }
 

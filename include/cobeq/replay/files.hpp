@@ -1,0 +1,47 @@
+// Files of recorded data, as a command line describes them.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "cobeq/decision/interface.hpp"
+#include "cobeq/source/options.hpp"
+
+namespace cobeq::replay {
+
+/// A record's elementary items, without FILLER and without those that redefine others.
+struct RecordLayout {
+  std::shared_ptr<const program::Program> program;
+  std::string name;
+  uint32_t size = 0;
+  std::vector<decision::Field> fields;  ///< Their offsets count from the record's start.
+  /// Of a record that ends in an OCCURS DEPENDING table: the index of its count among `fields`,
+  /// where it starts, and the size of a row.
+  std::optional<size_t> count;
+  uint32_t tableOffset = 0;
+  uint32_t rowSize = 0;
+  std::vector<std::string> omissions;  ///< `FILLER`, and the items that redefine others.
+};
+
+/// `name` is a record of `program`, which may be null, or `COPYBOOK` or `COPYBOOK:RECORD`. Throws
+/// an InputError if it is none of those.
+RecordLayout layoutNamed(const std::string& name, std::shared_ptr<const program::Program> program,
+                         source::ReadOptions read, const storage::Dialect& dialect);
+
+struct RecordedFile {
+  std::filesystem::path path;  ///< `-` for standard input.
+  /// `jsonl`, `csv`, or `fixed`, `rdw` or `lines` with an optional `:ENCODING`. If it is empty, the
+  /// file's name decides.
+  std::string format;
+  std::string formatOption;  ///< The option that sets it, for advice.
+  std::optional<RecordLayout> layout;
+};
+
+/// A name in a file, and the field that it stands for.
+using NameMap = std::vector<std::pair<std::string, std::string>>;
+
+}  // namespace cobeq::replay

@@ -1,0 +1,22 @@
+// The new system of a replay, asked a batch at a time.
+#pragma once
+
+#include "cobeq/replay/replay.hpp"
+#include "parallel_run.hpp"
+
+namespace cobeq::commands {
+
+struct ReplayTarget {
+  std::string name;
+  /// Empty unless the target is a command, a URL or COBOL.
+  std::function<std::vector<target::Answer>(std::span<const replay::Question>)> ask;
+  size_t batch = 0;
+  std::function<void()> finish = [] {};
+  /// Takes a service's secrets out of the answers that it quotes.
+  std::function<void(suite::ParallelRun&)> clean = [](suite::ParallelRun&) {};
+};
+
+ReplayTarget replayTargetOf(const TargetOptions& options, const LoadedSuite& stored,
+                            const Console& console);
+
+}  // namespace cobeq::commands

@@ -1,0 +1,120 @@
+#include "coverage.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cobeq::replay {
+namespace {
+
+/// The first `all` are kept, then every second of as many again, then every third, and so on.
+bool isInSample(uint64_t hit, uint64_t all) {
+  return all == 0 || hit % ((hit + all - 1) / all) == 0;
+}
+
+std::string fixtureThatFires(const suite::Suite& suite, const std::string& rule) {
+  const suite::Fixture* best = nullptr;
+  const auto rankOf = [&](const suite::Fixture& one) {
+    return std::pair(one.rule != rule, !one.id.starts_with(rule + "-"));
+  };
+  for (const suite::Fixture& fixture : suite.fixtures) {
+    if (std::ranges::count(fixture.fires, rule) > 0 &&
+        (best == nullptr || rankOf(fixture) < rankOf(*best)))
+      best = &fixture;
+  }
+  return best != nullptr ? best->id : "";
+}
+
+}  // namespace
+
+Coverage::Coverage(const ReplayJob& job, const Secrecy& secrecy)
+    : job_(job),
+      secrecy_(secrecy),
+      kinds_(target::kindsOf(job.model.suite)),
+      hits_(job.model.decided().rules.size()) {
+  const SideWatch watch = job.newSideWatch();
+  for (const suite::Fixture& fixture : job.model.suite.fixtures) {
+    for (const suite::BoundarySide* side : watch(fixture.given)) watchable_.insert(side);
+  }
+}
+
+void Coverage::addEffect(const Prediction& prediction, const suite::Object& amended) {
+  Effect& effect = effects_[prediction.entries];
+  ++effect.records;
+  for (const auto& [key, value] : amended) {
+    const auto kind = kinds_.find(key);
+    const suite::Value* legacy = suite::find(prediction.legacy, key);
+    if (kind == kinds_.end() || kind->second != suite::FieldKind::Number || legacy == nullptr ||
+        *legacy == value || secrecy_.covers(key))
+      continue;
+    const auto was = amountOf(*legacy);
+    const auto now = amountOf(value);
+    if (was && now) effect.totals[key] = effect.totals[key] + (*now - *was);
+  }
+}
+
+bool Coverage::add(const Prediction& prediction,
+                   std::span<const suite::BoundarySide* const> sides) {
+  bool isNew = false;
+  bool isKept = prediction.fires.empty() && isInSample(++withoutRule_, job_.sample);
+  for (const decision::RuleId rule : prediction.fires) {
+    const uint64_t hit = ++hits_[rule.index];
+    isNew = isNew || hit == 1;
+    isKept = isKept || isInSample(hit, job_.sample);
+  }
+  for (const suite::BoundarySide* side : sides) isNew = reached_.insert(side).second || isNew;
+  if (isNew) seeds_.push_back(secrecy_.without(prediction.given));
+  if (prediction.amended) addEffect(prediction, *prediction.amended);
+  return isKept || isNew;
+}
+
+void Coverage::describeRules(suite::ParallelRun& run) const {
+  std::map<std::string_view, uint64_t> hits;
+  for (size_t at = 0; at < hits_.size(); ++at)
+    hits[job_.model.decided().rules[decision::RuleId(at)].id] = hits_[at];
+  for (const suite::InventoryRule& rule : job_.inventory.rules) {
+    suite::RuleHits& one = run.rules.emplace_back(suite::RuleHits{rule.id, hits[rule.id]});
+    if (one.hits > 0) continue;
+    one.fixture = fixtureThatFires(job_.model.suite, rule.id);
+    if (one.fixture.empty()) one.reason = fmt::format("{}: {}", nameOf(rule.status), rule.reason);
+  }
+}
+
+void Coverage::describeSides(suite::ParallelRun& run) const {
+  size_t unwatched = 0;
+  for (const suite::Boundary& boundary : job_.inventory.boundaries) {
+    for (const suite::BoundarySide& side : boundary.sides) {
+      const bool isReached = reached_.contains(&side);
+      if (!isReached && !watchable_.contains(&side)) {
+        unwatched += side.status == suite::SideStatus::Unreachable ? 0 : 1;
+        continue;
+      }
+      ++run.sides;
+      if (!isReached)
+        run.missedSides.push_back({sideId(boundary, side), boundary.text, side.fixture});
+    }
+  }
+  if (unwatched == 0) return;
+  run.notes.push_back(fmt::format(
+      "sides of boundaries that are not counted, since traffic cannot be watched for them: {}",
+      unwatched));
+}
+
+void Coverage::describe(suite::ParallelRun& run) const {
+  describeRules(run);
+  describeSides(run);
+  std::map<std::vector<uint32_t>, Effect> effects = effects_;
+  for (const auto& amendment : job_.model.reach) {
+    const auto namesIt = [&](const auto& one) {
+      return std::ranges::count(one.first, amendment.first) > 0;
+    };
+    if (std::ranges::none_of(effects, namesIt)) effects[{amendment.first}] = {};
+  }
+  for (const auto& [entries, effect] : effects) {
+    suite::AmendmentEffect& one =
+        run.amendments.emplace_back(suite::AmendmentEffect{entries, effect.records});
+    for (const auto& [key, total] : effect.totals) one.totals.emplace_back(key, total.toString());
+  }
+}
+
+}  // namespace cobeq::replay

@@ -1,0 +1,41 @@
+// What traffic reached of a decision's rules and boundaries, and what its amendments change in it.
+#pragma once
+
+#include "cobeq/replay/replay.hpp"
+#include "oracle.hpp"
+
+namespace cobeq::replay {
+
+class Coverage {
+ public:
+  Coverage(const ReplayJob& job, const Secrecy& secrecy);
+
+  /// Records come in their order. Returns whether the sample keeps this one.
+  bool add(const Prediction& prediction, std::span<const suite::BoundarySide* const> sides);
+
+  /// Sets the run's rules, sides and amendments.
+  void describe(suite::ParallelRun& run) const;
+  const std::vector<suite::Object>& seeds() const { return seeds_; }
+
+ private:
+  struct Effect {
+    uint64_t records = 0;
+    std::map<std::string, Decimal> totals;
+  };
+
+  void addEffect(const Prediction& prediction, const suite::Object& amended);
+  void describeRules(suite::ParallelRun& run) const;
+  void describeSides(suite::ParallelRun& run) const;
+
+  const ReplayJob& job_;
+  const Secrecy& secrecy_;
+  target::FieldKinds kinds_;
+  std::vector<uint64_t> hits_;  ///< For each of the decision's rules.
+  uint64_t withoutRule_ = 0;
+  std::set<const suite::BoundarySide*> watchable_;  ///< Those that the suite's own fixtures show.
+  std::set<const suite::BoundarySide*> reached_;
+  std::vector<suite::Object> seeds_;
+  std::map<std::vector<uint32_t>, Effect> effects_;
+};
+
+}  // namespace cobeq::replay

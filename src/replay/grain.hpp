@@ -1,0 +1,34 @@
+// What a reconciliation compares: its fields, its key and its totals, from the files and options.
+#pragma once
+
+#include "cobeq/replay/reconcile.hpp"
+#include "cobeq/target/compare.hpp"
+#include "dates.hpp"
+#include "records.hpp"
+
+namespace cobeq::replay {
+
+/// Each index is one of `columns`.
+struct Grain {
+  /// Throws an InputError for an option that names no field, and if the new file lacks a field.
+  explicit Grain(const ReconcileJob& job);
+
+  Reading legacy;
+  Reading actual;
+  Columns columns;       ///< The legacy file's fields, and those that only the options name.
+  Columns inputColumns;  ///< The decision's inputs, and the key. Empty without a file of inputs.
+  std::vector<size_t> keys;
+  std::vector<size_t> kept;  ///< What is kept of a record: the keys, then the compared fields.
+  std::vector<size_t> sums;  ///< Places in `kept`, as are `groupedBy`.
+  std::vector<size_t> groupedBy;
+  std::string stampColumn;
+  std::optional<Watermark> watermark;
+  std::optional<DateTally> dates;
+  Secrecy secrecy;
+  target::FieldKinds kinds;
+  std::vector<suite::Normalisation> normalisations{suite::Normalisation()};
+  suite::NamedTexts facts;
+  std::vector<std::string> notes;
+};
+
+}  // namespace cobeq::replay

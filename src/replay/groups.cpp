@@ -1,0 +1,110 @@
+#include "groups.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cobeq/base/text.hpp"
+#include "cobeq/suite/members.hpp"
+
+namespace cobeq::replay {
+namespace {
+
+constexpr size_t examplesOfGroup = 3;
+constexpr uint64_t mostBadRecordsTold = 20;
+
+/// `$written.FEE-FILE[3].FEE-AMOUNT` as `FEE-FILE.FEE-AMOUNT`, which is how a suite describes it.
+std::string fieldOfPath(std::string path) {
+  for (size_t open = 0; (open = path.find('[')) != std::string::npos;)
+    path.erase(open, std::min(path.find(']', open), path.size()) - open + 1);
+  const bool isInFile = path.starts_with("$written.") || path.starts_with("$files.");
+  return isInFile ? path.substr(path.find('.') + 1) : path;
+}
+
+}  // namespace
+
+GroupTally::GroupTally(const Handling& handling, const Secrecy& secrecy, target::FieldKinds kinds)
+    : handling_(handling), secrecy_(secrecy), kinds_(std::move(kinds)) {
+  if (!handling.list.empty()) list_.emplace(handling.list);
+}
+
+void GroupTally::addAmount(Gathered& group, const suite::Difference& difference,
+                           const std::string& field) const {
+  const auto kind = kinds_.find(field);
+  if (kind == kinds_.end() || kind->second != suite::FieldKind::Number || !difference.expected ||
+      !difference.actual || secrecy_.covers(field))
+    return;
+  const auto expected = amountOf(*difference.expected);
+  const auto actual = amountOf(*difference.actual);
+  if (!expected || !actual) return;
+  const Decimal amount = *actual - *expected;
+  group.total = group.total.value_or(Decimal()) + amount;
+  group.gross = group.gross + Decimal{amount.units.abs(), amount.scale};
+}
+
+bool GroupTally::gather(const Discrepancy& discrepancy, suite::GroupExample example) {
+  const std::string field = fieldOfPath(discrepancy.difference.key);
+  Gathered& group = groups_[{discrepancy.kind, discrepancy.rule, field}];
+  addAmount(group, discrepancy.difference, field);
+  suite::Object line = toObject(example);
+  group.digest += std::stoull(sha256(suite::toJsonLine({line})).substr(0, 16), nullptr, 16);
+  if (list_) {
+    const suite::Object head = suite::Members()
+                                   .add("kind", nameOf(discrepancy.kind))
+                                   .addIfAny("rule", discrepancy.rule)
+                                   .addIfAny("field", discrepancy.difference.key)
+                                   .take();
+    line.insert(line.begin(), head.begin(), head.end());
+    list_->write(suite::toJsonLine({std::move(line)}) + "\n");
+  }
+  const auto place =
+      std::ranges::upper_bound(group.examples, example.record, {}, &suite::GroupExample::record);
+  group.examples.insert(place, std::move(example));
+  if (group.examples.size() > examplesOfGroup) group.examples.pop_back();
+  return ++group.count == 1;
+}
+
+bool GroupTally::add(const Discrepancy& discrepancy, uint64_t record, const suite::Object& given) {
+  const suite::Difference& difference = discrepancy.difference;
+  return gather(discrepancy, secrecy_.redacted({record, given, difference.expected,
+                                                difference.actual, difference.note},
+                                               difference.key));
+}
+
+void GroupTally::addBadRecord(const RecordReader& reader, const Record& record,
+                              const Fault& fault) {
+  Diagnostic error = diagnosticOf(reader, record, fault, secrecy_);
+  const std::string why = error.message.substr(error.message.find(": ") + 2);
+  gather({suite::GroupKind::BadRecord, {fault.field}},
+         {.record = record.number, .note = fmt::format("{}: {}", reader.name, why)});
+  if (++badRecords_ > 1) error.advice.clear();
+  if (badRecords_ <= mostBadRecordsTold) handling_.diagnose(error);
+  if (badRecords_ == mostBadRecordsTold + 1) {
+    handling_.diagnose({Severity::Warning,
+                        {},
+                        "further bad records are only counted",
+                        "--list FILE names them all"});
+  }
+}
+
+std::vector<suite::DifferenceGroup> GroupTally::groups() const {
+  std::vector<suite::DifferenceGroup> all;
+  for (const auto& [what, group] : groups_) {
+    const auto& [kind, rule, field] = what;
+    const std::string hash = sha256(
+        fmt::format("{}\n{}\n{}\n{} {}", nameOf(kind), rule, field, group.count, group.digest));
+    all.push_back({"G" + hash.substr(0, 10), kind, rule, field, group.count,
+                   group.total ? group.total->toString() : "",
+                   group.total ? group.gross.toString() : "", group.examples});
+  }
+  std::ranges::stable_sort(all, {}, [](const suite::DifferenceGroup& one) {
+    return std::pair(one.kind, UINT64_MAX - one.count);
+  });
+  return all;
+}
+
+void GroupTally::finish() {
+  if (list_) list_->finish();
+}
+
+}  // namespace cobeq::replay

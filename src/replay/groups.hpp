@@ -1,0 +1,47 @@
+// Differences gathered by kind, rule and field, in memory that does not grow with their number.
+#pragma once
+
+#include <map>
+#include <tuple>
+
+#include "oracle.hpp"
+#include "streams.hpp"
+
+namespace cobeq::replay {
+
+class GroupTally {
+ public:
+  GroupTally(const Handling& handling, const Secrecy& secrecy, target::FieldKinds kinds);
+
+  /// Returns whether it is the first of its group. `given` is the record's inputs, or its key.
+  bool add(const Discrepancy& discrepancy, uint64_t record, const suite::Object& given);
+  /// Tells the user of the first few too.
+  void addBadRecord(const RecordReader& reader, const Record& record, const Fault& fault);
+
+  /// By kind, and then the largest first.
+  std::vector<suite::DifferenceGroup> groups() const;
+  /// Completes the list of all differences, if there is one.
+  void finish();
+
+ private:
+  struct Gathered {
+    uint64_t count = 0;
+    std::optional<Decimal> total;
+    Decimal gross;
+    uint64_t digest = 0;  ///< A sum of hashes, so that their order does not matter.
+    std::vector<suite::GroupExample> examples;
+  };
+
+  void addAmount(Gathered& group, const suite::Difference& difference,
+                 const std::string& field) const;
+  bool gather(const Discrepancy& discrepancy, suite::GroupExample example);
+
+  const Handling& handling_;
+  const Secrecy& secrecy_;
+  target::FieldKinds kinds_;
+  std::map<std::tuple<suite::GroupKind, std::string, std::string>, Gathered> groups_;
+  std::optional<DraftFile> list_;
+  uint64_t badRecords_ = 0;
+};
+
+}  // namespace cobeq::replay

@@ -1,0 +1,214 @@
+#include "oracle.hpp"
+
+#include <algorithm>
+
+#include "cobeq/machine/answer.hpp"
+
+namespace cobeq::replay {
+namespace {
+
+using decision::RuleId;
+using suite::GroupKind;
+using suite::Object;
+
+/// The model's message starts with the key, where it is about one.
+Fault faultOfRefusal(const Object& given, const std::string& message) {
+  for (const auto& [key, value] : given) {
+    if (!message.starts_with(key)) continue;
+    if (key.starts_with('$')) return {key, message};
+    if (!message.starts_with(key + ": ")) continue;
+    return {key, value == suite::Value() ? "it is empty" : message.substr(key.size() + 2)};
+  }
+  const bool hasEffects =
+      std::ranges::any_of(given, [](const auto& one) { return one.first.starts_with('$'); });
+  return {hasEffects ? "a $ key" : "", message};
+}
+
+bool firesAny(const decision::Decision& decision, const std::vector<RuleId>& fires,
+              const std::set<std::string>& rules) {
+  return !rules.empty() && std::ranges::any_of(fires, [&](RuleId id) {
+    return rules.contains(decision.rules[id].id);
+  });
+}
+
+}  // namespace
+
+Oracle::Oracle(const Model& model)
+    : model_(model), decided_(model.decided()), kinds_(target::kindsOf(model.suite)) {
+  if (model.amended != nullptr) legacy_.emplace(model.legacy);
+  for (const decision::Field& field : model.decided().interface.inputs) inputs_[field.key] = &field;
+  for (const suite::Fixture& fixture : model.suite.fixtures) {
+    if (fixture.isAdopted) adopted_.push_back(&fixture);
+  }
+}
+
+std::string Oracle::run(machine::Machine& machine, Object& answer, std::vector<RuleId>& fires) {
+  const decision::Decision& decision = machine.decision();
+  path_.clear();
+  const machine::Outcome& outcome = machine.run({.path = &path_});
+  hasFired_.assign(decision.rules.size(), false);
+  for (auto step = path_.rbegin(); step != path_.rend(); ++step) {
+    const auto* enter =
+        std::get_if<program::Enter>(&decision.program->instructions[*step].operation);
+    const RuleId rule = enter != nullptr ? decision.ruleOfArm[enter->arm] : RuleId();
+    if (!rule || hasFired_[rule.index]) continue;
+    hasFired_[rule.index] = true;
+    fires.push_back(rule);
+  }
+  if (!decision.rules[RuleId(0)].arm) fires.emplace_back(0);
+  std::ranges::reverse(fires);
+  if (!outcome.hasAnswer()) return machine::whyNoAnswer(*decision.program, outcome);
+  answer = machine::answerOf(machine).expect;
+  return answer.empty() ? "the run sets no output" : "";
+}
+
+/// So far, `prediction.legacy` is the amended model's answer, or `problem` why it has none.
+void Oracle::addLegacy(Prediction& prediction, std::string problem) {
+  if (!legacy_) {
+    prediction.problem = std::move(problem);
+    return;
+  }
+  Object amended = std::exchange(prediction.legacy, {});
+  std::vector<RuleId> fires;
+  const auto refusal = machine::loadGiven(*legacy_, model_.legacyInputs(prediction.given));
+  prediction.problem = refusal ? *refusal : run(*legacy_, prediction.legacy, fires);
+  if (amended == prediction.legacy) return;
+  prediction.amended = std::move(amended);
+  for (const auto& [entry, rules] : model_.reach) {
+    if (firesAny(model_.legacy, fires, rules) ||
+        firesAny(model_.decided(), prediction.fires, rules))
+      prediction.entries.push_back(entry);
+  }
+}
+
+std::optional<Fault> Oracle::load(const Record& record, Object& given) {
+  given.reserve(record.values.size());
+  size_t fields = 0;
+  for (const auto& member : record.values) {
+    const bool isField = inputs_.contains(member.first);
+    if (isField || member.first.starts_with('$')) given.push_back(member);
+    fields += isField ? 1 : 0;
+  }
+  if (const auto refusal = machine::loadGiven(decided_, given))
+    return faultOfRefusal(given, *refusal);
+  if (fields == inputs_.size()) return std::nullopt;
+  // Another name may then be a view of the absent input, or a misspelling of it.
+  std::ranges::copy_if(record.others, std::back_inserter(given),
+                       [](const auto& member) { return !member.first.starts_with(outputPrefix); });
+  if (given.empty()) return Fault{"", "it has none of the decision's inputs"};
+  if (!machine::loadGiven(decided_, given)) return std::nullopt;
+  std::vector<std::string> others;
+  others.reserve(record.others.size());
+  for (const auto& member : record.others) others.push_back(member.first);
+  const auto absent = std::ranges::find_if(
+      inputs_, [&](const auto& input) { return suite::find(given, input.first) == nullptr; });
+  return Fault{std::string(absent->first),
+               "it is absent, and the record has other names: " + firstFewOf(others),
+               "name it with --map NAME=FIELD, or let it be zero or spaces with --allow-missing"};
+}
+
+std::variant<Prediction, Fault> Oracle::predict(const Record& record) {
+  Prediction prediction;
+  Object& given = prediction.given;
+  if (std::optional<Fault> fault = load(record, given)) return *std::move(fault);
+  for (auto& [key, value] : given) {
+    if (const auto found = inputs_.find(key); found != inputs_.end())
+      value = decode(*model_.decided().program, *found->second, decided_.bytesOf(*found->second));
+  }
+  addLegacy(prediction, run(decided_, prediction.legacy, prediction.fires));
+  for (const suite::Fixture* fixture : adopted_) {
+    if (!target::compare(fixture->given, given, kinds_).empty()) continue;
+    prediction.legacy = fixture->expect;
+    prediction.amended.reset();
+  }
+  prediction.isExcluded = firesAny(model_.decided(), prediction.fires, model_.excluded);
+  return prediction;
+}
+
+RuleId Oracle::writerOf(const machine::Journal& journal, const std::string& path) const {
+  const decision::Decision& decision = model_.decided();
+  const std::vector<decision::Field> effects =
+      path.starts_with('$') ? decided_.effectFields() : std::vector<decision::Field>();
+  const std::vector<decision::Field>& fields =
+      path.starts_with('$') ? effects : decision.interface.outputs;
+  const auto field = std::ranges::find(fields, path, &decision::Field::key);
+  if (field == fields.end() || decided_.outcome().ending != machine::Ending::Finished) return {};
+  RuleId writer;
+  for (const program::StatementId statement : journal.derivationOf(*field).statements) {
+    const program::ArmId arm = decision.program->statements[statement].arm;
+    if (arm && decision.ruleOfArm[arm]) writer = decision.ruleOfArm[arm];
+  }
+  return writer;
+}
+
+void Oracle::blame(const Prediction& prediction, std::span<Discrepancy> discrepancies) {
+  if (discrepancies.empty() || prediction.fires.empty() ||
+      machine::loadGiven(decided_, prediction.given))
+    return;
+  machine::Journal journal(decided_);
+  const bool isInDoubt = prediction.fires.size() > 1;
+  if (isInDoubt) decided_.run({.journal = &journal});
+  for (Discrepancy& one : discrepancies) {
+    const RuleId writer = isInDoubt ? writerOf(journal, one.difference.key) : RuleId();
+    one.rule = model_.decided().rules[writer ? writer : prediction.fires.back()].id;
+  }
+}
+
+std::optional<Object> asDecided(const Object& authority, const Prediction& prediction,
+                                const target::FieldKinds& kinds, bool takesNewKeys) {
+  if (!prediction.amended || prediction.amended->empty()) return std::nullopt;
+  Object decided;
+  for (const auto& [key, value] : authority) {
+    const suite::Value* was = suite::find(prediction.legacy, key);
+    const suite::Value* now = suite::find(*prediction.amended, key);
+    const bool isChanged = was != nullptr && (now == nullptr ? takesNewKeys : *now != *was) &&
+                           target::compare({{key, *was}}, {{key, value}}, kinds).empty();
+    if (!isChanged || now != nullptr) decided.emplace_back(key, isChanged ? *now : value);
+  }
+  for (const auto& member : *prediction.amended) {
+    if (takesNewKeys && suite::find(authority, member.first) == nullptr &&
+        suite::find(prediction.legacy, member.first) == nullptr)
+      decided.push_back(member);
+  }
+  return decided == authority ? std::nullopt : std::optional(std::move(decided));
+}
+
+std::vector<Discrepancy> discrepanciesOf(const Object& authority,
+                                         const std::optional<Object>& decided, const Object& answer,
+                                         const target::FieldKinds& kinds,
+                                         target::Normalisations normalisations) {
+  std::vector<Discrepancy> all;
+  std::vector<suite::Difference> fromLegacy =
+      target::compare(authority, answer, kinds, normalisations);
+  if (!decided) {
+    for (suite::Difference& one : fromLegacy) all.push_back({GroupKind::Value, std::move(one)});
+    return all;
+  }
+  const std::vector<suite::Difference> faults =
+      target::compare(*decided, answer, kinds, normalisations);
+  const auto hasKeyOf = [](const std::vector<suite::Difference>& list,
+                           const suite::Difference& one) {
+    return std::ranges::any_of(list, [&](const suite::Difference& other) {
+      // Inside a `$` key, paths shift with the entries, so only the whole can be told apart.
+      return one.key.starts_with('$')
+                 ? other.key.starts_with(one.key.substr(0, one.key.find_first_of(".[")))
+                 : other.key == one.key;
+    });
+  };
+  for (const suite::Difference& one : faults) {
+    const bool isLegacyValue = !hasKeyOf(fromLegacy, one) && !authority.empty();
+    all.push_back({isLegacyValue ? GroupKind::Superseded : GroupKind::Value, one});
+  }
+  for (suite::Difference& one : fromLegacy) {
+    if (!hasKeyOf(faults, one)) all.push_back({GroupKind::Decided, std::move(one)});
+  }
+  return all;
+}
+
+std::optional<Decimal> amountOf(const suite::Value& value) {
+  if (const auto* number = value.as<suite::Number>()) return Decimal::parse(number->text);
+  const auto* text = value.as<std::string>();
+  return text != nullptr ? Decimal::parse(*text) : std::nullopt;
+}
+
+}  // namespace cobeq::replay

@@ -1,0 +1,173 @@
+#include "traffic.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "cobeq/base/text.hpp"
+#include "oracle.hpp"
+
+namespace cobeq::replay {
+namespace {
+
+/// Moves the outputs of `record` to `outputs`, under their keys.
+void takeOutputs(Record& record, suite::Object& outputs, std::vector<std::string>& ignored) {
+  for (auto& [name, value] : record.values) {
+    if (name.starts_with(outputPrefix))
+      outputs.emplace_back(name.substr(outputPrefix.size()), std::move(value));
+  }
+  for (const auto& [name, value] : record.others) ignored.push_back(name);
+}
+
+RawRecord nextInStep(RecordReader& reader, const RecordReader& inputs,
+                     const std::optional<RawRecord>& input) {
+  std::optional<RawRecord> raw = reader.next();
+  if (raw.has_value() == input.has_value()) return raw ? std::move(*raw) : RawRecord();
+  throw InputError(
+      {reader.name},
+      raw ? fmt::format("it has a record {}, and {} has not", raw->number, inputs.name)
+          : fmt::format("it has no record {}, and {} has", input ? input->number : 0, inputs.name),
+      "give one for each input, in the same order; `cobeq reconcile` matches by key");
+}
+
+/// What is not a value of its field cannot be the authority.
+std::optional<Fault> faultOfRecorded(const suite::Object& recorded,
+                                     const target::FieldKinds& kinds) {
+  for (const auto& [key, value] : recorded) {
+    if (key == "$error" || value == suite::Value())
+      return Fault{key, "the legacy program's output is empty, or an error"};
+    const auto kind = kinds.find(key);
+    if (kind != kinds.end() && kind->second == suite::FieldKind::Number &&
+        value.as<std::string>() != nullptr && !amountOf(value))
+      return Fault{key, target::excerptOf(value) + " is not a number"};
+  }
+  return std::nullopt;
+}
+
+Columns withPrefixedNames(Columns outputs) {
+  for (Column& column : outputs) {
+    for (size_t at = 0, count = column.mapped.size(); at < count; ++at)
+      column.mapped.push_back(std::string(outputPrefix) + column.mapped[at]);
+  }
+  return outputs;
+}
+
+}  // namespace
+
+std::vector<std::string> checkInputs(const RecordReader& reader, const Columns& columns,
+                                     const Model& model, const Handling& handling) {
+  if (!reader.headings) return {};
+  std::vector<std::string> lacking;
+  std::vector<std::string> renamed;
+  const std::vector<decision::Field>& inputs = model.decided().interface.inputs;
+  for (size_t at = 0; at < inputs.size(); ++at) {
+    const std::string& heading = (*reader.headings)[at];
+    if (heading.empty()) {
+      lacking.push_back(columns[at].name);
+    } else if (plainHeading(heading) != plainHeading(columns[at].name) &&
+               heading != inputs[at].reference) {
+      renamed.push_back(fmt::format("{} from {}", columns[at].name, heading));
+    }
+  }
+  if (!lacking.empty() && (!handling.allowsMissing || lacking.size() == inputs.size())) {
+    throw InputError(
+        {reader.name}, "it has no field for " + firstFewOf(lacking),
+        fmt::format(
+            "name each with --map NAME={}, or let them be zero or spaces with --allow-missing{}",
+            lacking.front(),
+            reader.unused.empty() ? "" : "; the file has " + firstFewOf(reader.unused)));
+  }
+  std::vector<std::string> notes;
+  if (!renamed.empty()) notes.push_back("inputs under other names: " + firstFewOf(renamed));
+  if (!lacking.empty())
+    notes.push_back("inputs that were taken as zero or spaces: " + firstFewOf(lacking));
+  return notes;
+}
+
+Traffic::Traffic(const ReplayJob& job, std::function<bool()> goesOn)
+    : job_(job),
+      kinds_(target::kindsOf(job.model.suite)),
+      inputColumns_(inputColumnsOf(job.model)),
+      outputColumns_(outputColumnsOf(job.model)),
+      dates_(job.handling, inputColumns_) {
+  const std::array<Columns*, 2> lists{&inputColumns_, &outputColumns_};
+  applyNames(job.handling.names, lists);
+  const std::array<const RecordedFile*, 3> files{&job.inputs, job.outputs ? &*job.outputs : nullptr,
+                                                 job.results ? &*job.results : nullptr};
+  secrecy_ = secrecyOf(&job.model, job.handling, lists, files);
+  Reading reading = readingOf(job.inputs);
+  reading.refusesInvalidNumbers = !job.handling.allowsInvalid;
+  reading.goesOn = std::move(goesOn);
+  Columns columns = inputColumns_;
+  // A record that was taken before a call has the outputs' fields too, with nothing in them yet.
+  if (!reading.isLaidOut() && !job.outputs) {
+    std::ranges::move(asOutputs(withPrefixedNames(outputColumns_), inputColumns_),
+                      std::back_inserter(columns));
+  }
+  inputs_ = openRecords(reading, columns);
+  notes_ = checkInputs(*inputs_, columns, job.model, job.handling);
+  const size_t date =
+      std::ranges::find(columns, dates_.namedColumn(), &Column::name) - columns.begin();
+  if (inputs_->headings && date < columns.size() && (*inputs_->headings)[date].empty())
+    throw InputError({inputs_->name}, "it has no field " + dates_.namedColumn(), "check --date");
+  outputs_ = openBeside(job.outputs);
+  results_ = openBeside(job.results);
+}
+
+std::unique_ptr<RecordReader> Traffic::openBeside(const std::optional<RecordedFile>& file) {
+  if (!file) return nullptr;
+  std::unique_ptr<RecordReader> reader =
+      openRecords(readingOf(*file), asOutputs(withPrefixedNames(outputColumns_), {}));
+  if (reader->headings && std::ranges::all_of(*reader->headings, &std::string::empty)) {
+    throw InputError({reader->name}, "it has none of the decision's outputs",
+                     "name each with --map NAME=" + outputColumns_.front().name);
+  }
+  return reader;
+}
+
+std::optional<RawRecords> Traffic::next() {
+  std::optional<RawRecord> input = inputs_->next();
+  RawRecords raw;
+  if (outputs_) raw.outputs = nextInStep(*outputs_, *inputs_, input);
+  if (results_) raw.results = nextInStep(*results_, *inputs_, input);
+  if (!input) return std::nullopt;
+  raw.inputs = std::move(*input);
+  return raw;
+}
+
+Exchange Traffic::decode(RawRecords raw) const {
+  Exchange exchange{.record = inputs_->decode(std::move(raw.inputs)), .reader = inputs_.get()};
+  takeOutputs(exchange.record, exchange.recorded, exchange.ignored);
+  if (job_.handling.allowsMissing) exchange.record.others.clear();
+  const auto addBeside = [&](const RecordReader* reader, RawRecord& own, suite::Object& outputs) {
+    if (reader == nullptr || exchange.record.fault) return;
+    Record record = reader->decode(std::move(own));
+    takeOutputs(record, outputs, exchange.ignored);
+    if (outputs.empty() && !record.fault && reader == outputs_.get())
+      record.fault = {"", "it has none of the decision's outputs"};
+    if (!record.fault) return;
+    exchange.record = std::move(record);
+    exchange.reader = reader;
+  };
+  addBeside(outputs_.get(), raw.outputs, exchange.recorded);
+  addBeside(results_.get(), raw.results, exchange.results);
+  if (!exchange.record.fault) exchange.record.fault = faultOfRecorded(exchange.recorded, kinds_);
+  return exchange;
+}
+
+void Traffic::describe(suite::ParallelRun& run) const {
+  run.notes.insert(run.notes.end(), notes_.begin(), notes_.end());
+  for (const auto& [title, reader] : {std::pair("Inputs", inputs_.get()),
+                                      {"Legacy outputs", outputs_.get()},
+                                      {"New system", results_.get()}}) {
+    if (reader == nullptr) continue;
+    run.facts.emplace_back(title, reader->description);
+    if (!reader->unused.empty())
+      run.notes.push_back(
+          fmt::format("not read from {}: {}", reader->name, firstFewOf(reader->unused)));
+  }
+  dates_.describe(run, secrecy_);
+}
+
+}  // namespace cobeq::replay
