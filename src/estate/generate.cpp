@@ -93,7 +93,10 @@ std::vector<Subject> subjectsOf(std::vector<Request> requests, const GenerateOpt
   nameApart(requests, names, options.source.out);
   std::vector<Subject> subjects;
   for (const size_t at : share) {
-    if (isNothing(results[at])) continue;
+    if (isNothing(results[at])) {
+      if (!options.check) clearOmission(requests[at], options.source.out);
+      continue;
+    }
     for (std::string& name : names[at]) {
       if (requests[at].names.contains(name)) name = requests[at].names.at(name);
     }

@@ -11,9 +11,10 @@ namespace fs = std::filesystem;
 
 std::string labelOf(const commands::Request& request, const fs::path& out) {
   const suite::DecisionConfiguration& wanted = request.wanted;
-  const std::string identity =
-      fmt::format("{}\n{}\n{}", suite::recordedPath(request.source(), suite::omissionPath(out, "")),
-                  wanted.name.text, wanted.paragraph ? wanted.paragraph->text : "");
+  const std::string identity = fmt::format(
+      "{}\n{}\n{}\n{}", suite::recordedPath(request.source(), suite::omissionPath(out, "")),
+      wanted.name.text, wanted.program ? wanted.program->text : "",
+      wanted.paragraph ? wanted.paragraph->text : "");
   return fmt::format("{}-{}", request.source().filename().string().substr(0, 100),
                      sha256(identity).substr(0, 12));
 }

@@ -72,7 +72,8 @@ void addEstate(Document& document, std::span<const Assessment> decisions,
   const size_t before = document.size();
   document.emplace_back(Heading{2, "The estate: what is left to test", "estate", "chapter"});
   addEstateTable(document, "Left out",
-                 "Nothing in this report speaks for these programs, and no count includes them.",
+                 "cobeq could not make or read a suite for these programs. No count includes them, "
+                 "except by an older suite that is still there.",
                  leftOutTable(leftOut));
   addEstateTable(document, "Programs by untested rules",
                  "A rule with a fixture needs only a run of the new system. One without needs a "

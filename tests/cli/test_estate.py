@@ -70,6 +70,16 @@ class IsolationTest(EstateTest):
         self.generate()
         self.assertNotIn("estate", self.summary("report", "out"))
 
+    def test_a_note_stays_while_another_program_of_its_file_is_generated(self):
+        self.add("OTHER")
+        self.write("src/BOTH.cbl", program("GOOD", TWO_RULES) + "       END PROGRAM GOOD.\n"
+                   + program("BAD", "MOVE LOST TO RESULT", data=["COPY VITAL."])
+                   + "       END PROGRAM BAD.\n")
+        self.assertEqual(self.generate(status=2)["failed"], 1)
+        self.generate("--decision", "GOOD")
+        [left_out] = self.summary("report", "out")["estate"]["leftOut"]
+        self.assertIn("VITAL", left_out["reason"])
+
     def test_a_program_that_needs_too_much_memory_costs_only_itself(self):
         self.add("SMALL")
         self.add("HUGE", "MOVE ALL 'A' TO WIDE", TWO_RULES, data=["01  WIDE PIC X(100000000)."])
