@@ -59,6 +59,19 @@ bool isReturnCode(const std::string& name) {
   return hasWord(name, {"RC", "RETURN-CODE", "RET-CODE", "RETCODE", "STATUS", "RESP"});
 }
 
+/// A screen has a date as three fields of text, whose short names run their words together.
+std::optional<std::string> partOfDate(const Slot& slot, uint32_t ordinal) {
+  const auto has = [&](std::initializer_list<const char*> parts) {
+    return std::ranges::any_of(
+        parts, [&](const char* part) { return slot.name.find(part) != std::string::npos; });
+  };
+  if (slot.span.size == 4 && has({"YEAR", "YYYY", "CCYY"}))
+    return std::to_string((has({"DOB", "BIRTH"}) ? 1980 : 2015) + ordinal % 5);
+  if (slot.span.size == 2 && has({"MON", "MM", "DAY", "DD"}))
+    return fmt::format("{:02}", 3 + ordinal % 8);
+  return std::nullopt;
+}
+
 /// The first value that an 88-level declares for a field of a record.
 const program::Expr* declaredValue(const program::Program& program, const Slot& slot) {
   if (!slot.row || !slot.field->item) return nullptr;
@@ -129,6 +142,7 @@ storage::Bytes plainText(const program::Program& program, const Usage& usage, co
     bytes.resize(text.size(), static_cast<char>(codePage.of(' ')));
     return bytes;
   }
+  if (const auto part = partOfDate(slot, ordinal)) return codePage.encode(*part).value_or("");
   const uint32_t row = slot.row.value_or(0);
   if (isIn(usage.amounts, slot.home)) {
     const std::string amount = fmt::format("{}25{}50", 1 + (ordinal + row) % 9,

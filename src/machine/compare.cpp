@@ -138,6 +138,29 @@ inline int concreteOrder(const Run& run, const Text& left, const Text& right) {
   return a.size() == b.size() ? 0 : collatedOrder(run, left, right);
 }
 
+/// Storage that nothing has set may hold blanks or zeros of either kind, but is taken not to spell
+/// a word by chance.
+bool cannotMatch(const Run& run, const Text& unset, const Text& word) {
+  if (word.repeats || word.national || !isSet(run, word)) return false;
+  const ByteView held = view(run, unset);
+  const ByteView wanted = view(run, word);
+  const std::array<uint8_t, 4> fillers{0, 0xFF, run.codePage.of(' '), run.codePage.of('0')};
+  int letters = 0;
+  for (uint32_t at = 0; at < std::min(held.size(), wanted.size()) && letters < 2; ++at) {
+    const bool isFiller = std::ranges::count(fillers, static_cast<uint8_t>(wanted[at])) > 0;
+    letters += held[at] != wanted[at] && !isFiller ? 1 : 0;
+  }
+  return letters == 2;
+}
+
+void doubtUnset(Run& run, bool isEquality, const Text& left, const Text& right) {
+  if (isEquality && (cannotMatch(run, left, right) || cannotMatch(run, right, left))) {
+    run.note(Hazard::UnsetStorage);
+  } else {
+    run.doubt(Hazard::UnsetStorage);
+  }
+}
+
 void compareTexts(Run& run, Test test, Text left, Text right, Tested& tested) {
   constexpr uint32_t longestDigits = 31;
   constexpr uint32_t longestSymbolic = 2000;
@@ -145,13 +168,13 @@ void compareTexts(Run& run, Test test, Text left, Text right, Tested& tested) {
     left = nationalOf(run, left);
     right = nationalOf(run, right);
   }
-  if (!isSet(run, left) || !isSet(run, right)) run.doubt(Hazard::UnsetStorage);
+  const bool isEquality = test == Test::Equal || test == Test::NotEqual;
+  if (!isSet(run, left) || !isSet(run, right)) doubtUnset(run, isEquality, left, right);
   tested.compared = Compared::Text;
   const int order = concreteOrder(run, left, right);
   tested.left = order;
   if (run.options.observer == nullptr) return;
 
-  const bool isEquality = test == Test::Equal || test == Test::NotEqual;
   const bool symbolic = isSymbolic(run, left) || isSymbolic(run, right);
   const uint32_t size = std::max(left.repeats ? 1 : left.size(), right.repeats ? 1 : right.size());
   if ((isEquality && !symbolic) || size > longestSymbolic) return;

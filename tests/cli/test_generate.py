@@ -240,6 +240,13 @@ class GapTest(GeneratingTest):
         self.assertEqual([made.summary[key] for key in ("covered", "unreachable", "unreached")],
                          [4, 1, 3])
 
+    def test_unset_storage_may_be_blank_or_not_but_spells_no_word(self):
+        made = self.generate("UNSET")
+        waits = {one["given"]["ACTION"]: "restsOn" in one for one in made.fixtures.values()}
+        self.assertEqual((waits["W"], waits["B"]), (False, True))
+        self.assertIn(self.line_of("UNSET", "MAINMENU"),
+                      [finding["line"] for finding in made.inventory["findings"]])
+
     def test_a_dead_rule_is_proved_so_and_printed(self):
         made = self.generate("GAPS")
         rule = made.rule("SCORE < 600")
