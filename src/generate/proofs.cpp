@@ -1,6 +1,7 @@
 // Puts the prover's answers on the goals, and passes each on to the goals that it settles too.
 #include <algorithm>
 #include <map>
+#include <mutex>
 
 #include "search.hpp"
 
@@ -10,25 +11,6 @@ namespace {
 using program::InstructionId;
 using program::Test;
 using prove::Side;
-
-std::optional<prove::Proof> proveGoal(const Context& context, const Goal& goal, bool hard) {
-  const prove::Prover& prover = context.prover;
-  if (goal.purpose == Purpose::Rule) {
-    const program::ArmId arm = context.decision.rules[goal.rule].arm;
-    if (!arm) return std::nullopt;
-    return hard ? prover.thoroughly(arm, context.effort) : prover.quickly(arm);
-  }
-  std::optional<prove::Proof> proof;
-  for (const Side side : goal.needs) {
-    const auto& branch =
-        std::get<program::Branch>(context.program.instructions[goal.site].operation);
-    proof = hard ? prover.thoroughly(branch.predicate, side, context.effort)
-                 : prover.quickly(branch.predicate, side);
-    if (!proof) break;
-  }
-  if (proof || !goal.edit || goal.boundary) return proof;
-  return prover.equivalent(goal.site, *goal.edit, hard ? context.effort : 0);
-}
 
 /// The predicate's outcome on one of its sides.
 Side outcomeOn(Test test, Side side) {
@@ -40,6 +22,66 @@ Side outcomeOn(Test test, Side side) {
           ? test == Test::NotEqual || test == Test::Less || test == Test::LessOrEqual
           : test == Test::NotEqual || test == Test::Greater || test == Test::GreaterOrEqual;
   return holds ? Side::True : Side::False;
+}
+
+/// Many goals need one side of one test, and Z3 need not be asked about a side that a run has had.
+class SideProofs {
+ public:
+  SideProofs(const Context& context, const Pool* pool, bool hard) : context_(context), hard_(hard) {
+    for (const GoalId id : context.plan.goals.ids()) {
+      const Goal& goal = context.plan.goals[id];
+      for (const Side side : goal.needs) known_.try_emplace({goal.site, side});
+      if (pool == nullptr || !goal.boundary || goal.needs.size() != 1 ||
+          !pool->progress[id].merit.isUsable())
+        continue;
+      const Test test = context.program.predicates[predicateAt(goal.site)].test;
+      for (const Side side : {goal.needs.front(), outcomeOn(test, goal.needs.front())})
+        known_[{goal.site, side}].occurs = true;
+    }
+  }
+
+  /// Safe to call from several threads.
+  const std::optional<prove::Proof>& of(InstructionId site, Side side) {
+    Known& known = known_.at({site, side});
+    std::call_once(known.once, [&] {
+      if (known.occurs) return;
+      known.proof = hard_ ? context_.prover.thoroughly(predicateAt(site), side, context_.effort)
+                          : context_.prover.quickly(predicateAt(site), side);
+    });
+    return known.proof;
+  }
+
+ private:
+  struct Known {
+    bool occurs = false;
+    std::once_flag once;
+    std::optional<prove::Proof> proof;
+  };
+
+  program::PredicateId predicateAt(InstructionId site) const {
+    return std::get<program::Branch>(context_.program.instructions[site].operation).predicate;
+  }
+
+  const Context& context_;
+  bool hard_;
+  std::map<std::pair<InstructionId, Side>, Known> known_;
+};
+
+std::optional<prove::Proof> proveGoal(const Context& context, SideProofs& sides, const Goal& goal,
+                                      bool hard) {
+  const prove::Prover& prover = context.prover;
+  if (goal.purpose == Purpose::Rule) {
+    const program::ArmId arm = context.decision.rules[goal.rule].arm;
+    if (!arm) return std::nullopt;
+    return hard ? prover.thoroughly(arm, context.effort) : prover.quickly(arm);
+  }
+  std::optional<prove::Proof> proof;
+  for (const Side side : goal.needs) {
+    proof = sides.of(goal.site, side);
+    if (!proof) break;
+  }
+  if (proof || !goal.edit || goal.boundary) return proof;
+  return prover.equivalent(goal.site, *goal.edit, hard ? context.effort : 0);
 }
 
 using BySide = std::map<std::pair<InstructionId, std::vector<Side>>, std::string>;
@@ -78,13 +120,15 @@ void passOnToRule(const Context& context, const BySide& harmless, Goal& goal) {
 
 }  // namespace
 
-void proveImpossible(Context& context, Crew& crew, const std::vector<GoalId>& goalIds, bool hard) {
+void proveImpossible(Context& context, Crew& crew, const std::vector<GoalId>& goalIds, bool hard,
+                     const Pool* pool) {
   Store<GoalId, Goal>& goals = context.plan.goals;
   const program::Program& program = context.program;
+  SideProofs sides(context, pool, hard);
   crew.forEach(goalIds.size(), [&](size_t at, Runner&) {
     Goal& goal = goals[goalIds[at]];
     if (!goal.impossible.empty()) return;
-    if (const auto proof = proveGoal(context, goal, hard)) goal.impossible = proof->reason;
+    if (const auto proof = proveGoal(context, sides, goal, hard)) goal.impossible = proof->reason;
   });
   Store<program::ArmId, std::string> deadArms(program.arms.size());
   for (const program::ArmId arm : program.arms.ids()) {

@@ -77,13 +77,9 @@ class Search {
               }),
               0, true);
     sweep();
-    proveImpossible(context_, crew_, openGoals([&](GoalId id) {
-                      const Progress& progress = pool_.progress[id];
-                      const Goal& goal = goals_[id];
-                      return !progress.witness && (goal.edit ? goal.purpose != Purpose::Extra
-                                                             : progress.meeting.isEmpty());
-                    }),
-                    true);
+    crew_.report(context_.decision.name + ": proofs");
+    proveImpossible(context_, crew_, openGoals([&](GoalId id) { return isWorthProving(id); }), true,
+                    &pool_);
     widenTolerances(false);
     for (uint32_t level = 1; level < levels.size(); ++level) {
       const std::vector<GoalId> due =
@@ -114,6 +110,13 @@ class Search {
     return goal.impossible.empty() && !goal.isAtRest && !progress.merit.isFinal() && !isAllItCanBe;
   }
   bool isReached(GoalId id) const { return !pool_.visitors[goals_[id].site].isEmpty(); }
+  /// What no run has reached stands or falls with its rule.
+  bool isWorthProving(GoalId id) const {
+    const Progress& progress = pool_.progress[id];
+    const Goal& goal = goals_[id];
+    return !progress.witness && (goal.purpose == Purpose::Rule || isReached(id)) &&
+           (goal.edit ? goal.purpose != Purpose::Extra : progress.meeting.isEmpty());
+  }
   bool isDue(GoalId id) const {
     const Purpose purpose = goals_[id].purpose;
     return purpose == Purpose::Rule ||

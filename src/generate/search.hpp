@@ -24,8 +24,9 @@ class Crew {
 };
 
 /// Marks the goals that the prover shows cannot be met: by what it knows at once, or if `hard`
-/// with Z3 too.
-void proveImpossible(Context& context, Crew& crew, const std::vector<GoalId>& goals, bool hard);
+/// with Z3 too. The pool spares it the questions that a run has answered.
+void proveImpossible(Context& context, Crew& crew, const std::vector<GoalId>& goals, bool hard,
+                     const Pool* pool = nullptr);
 /// Also marks impossible goals, and widens the tolerance of those that cannot be met exactly.
 Pool search(Context& context, Crew& crew);
 
