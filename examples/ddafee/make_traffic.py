@@ -4,8 +4,9 @@ FILE's ending chooses the format: .jsonl, .csv, or .dat for the 80-byte EBCDIC r
 The same COUNT always gives the same accounts.
 """
 import argparse
-import random
+import struct
 from collections.abc import Callable, Iterator
+from hashlib import blake2s
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,10 +24,12 @@ class Account(NamedTuple):
 
 
 def accounts(count: int) -> Iterator[Account]:
-    draw = random.Random(1).random
     for number in range(1, count + 1):
-        yield Account(f"A{number:09}", "B" if draw() < 0.7 else "P", int(draw() ** 3 * 4_000_000),
-                      int(draw() ** 2 * 4), 14 + int(draw() * 76))
+        name = f"A{number:09}"
+        tier, balance, deposits, age = struct.unpack_from("<4I", blake2s(name.encode()).digest())
+        # Powers of a draw below 2 ** 32 make small balances and few deposits the common ones.
+        yield Account(name, "B" if tier % 10 < 7 else "P", balance ** 3 * 4_000_000 >> 96,
+                      deposits ** 2 * 4 >> 64, 14 + age % 76)
 
 
 def as_json(one: Account) -> bytes:

@@ -101,7 +101,8 @@ bool startsWithRecord(const std::filesystem::path& copybook, const source::ReadO
   return text.tokens.front().text == "01" || text.tokens.front().text == "1";
 }
 
-program::Program programOfCopybook(const std::filesystem::path& copybook, source::ReadOptions read,
+program::Program programOfCopybook(const std::filesystem::path& copybook,
+                                   const source::ReadOptions& read,
                                    const storage::Dialect& dialect) {
   const std::filesystem::path folder = copybook.has_parent_path() ? copybook.parent_path() : ".";
   const std::string text = fmt::format(
@@ -136,14 +137,13 @@ program::ItemId onlyRecordOf(const program::Program& program, const std::string&
 }  // namespace
 
 RecordLayout layoutNamed(const std::string& name, std::shared_ptr<const program::Program> program,
-                         source::ReadOptions read, const storage::Dialect& dialect) {
+                         const source::ReadOptions& read, const storage::Dialect& dialect) {
   const size_t colon = std::filesystem::is_regular_file(name) ? std::string::npos : name.rfind(':');
   const std::string copybook = name.substr(0, colon);
   RecordLayout layout{std::move(program), name};
   std::string record = name;
   if (std::filesystem::is_regular_file(copybook)) {
-    layout.program =
-        std::make_shared<program::Program>(programOfCopybook(copybook, std::move(read), dialect));
+    layout.program = std::make_shared<program::Program>(programOfCopybook(copybook, read, dialect));
     record = colon == std::string::npos ? "" : name.substr(colon + 1);
   }
   program::ItemId item =

@@ -31,8 +31,8 @@ uint64_t bytesToSpill(const ReconcileJob& job) {
 }
 
 std::span<Spilled> recordsOfSide(std::span<Spilled> all, Side side) {
-  const auto found = std::ranges::equal_range(all, side, {}, &Spilled::side);
-  return {found.begin(), found.end()};
+  return {std::ranges::lower_bound(all, side, {}, &Spilled::side),
+          std::ranges::upper_bound(all, side, {}, &Spilled::side)};
 }
 
 class Reconciliation {

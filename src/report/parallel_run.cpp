@@ -286,7 +286,7 @@ Text trafficOf(std::span<const Chapter> chapters) {
       compared += run.isStale ? 0 : run.compared;
   }
   if (withRuns == 0) return {};
-  const Text start = many(compared, "real record") + " compared. ";
+  const Text start = many(compared, "record") + " compared. ";
   if (chapters.size() > 1) {
     return start +
            strong(fmt::format("The gate is met for {} of {} decisions", met, chapters.size())) +

@@ -1,6 +1,8 @@
 // What weakens a decision's verdicts, so that no reader has to find it in a table.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cobeq/base/text.hpp"
 #include "cobeq/report/render.hpp"
 #include "cobeq/suite/terms.hpp"
@@ -22,6 +24,24 @@ void warnOfEvidence(std::vector<std::string>& warnings, std::string_view who,
     warnings.push_back(fmt::format("The expected answer of {} is not what {} gave.",
                                    counted(check.failures.size(), "fixture"), who));
   }
+}
+
+/// Verdicts rest on fixtures alone, so a rule can be equal though production's records differ.
+void warnOfTraffic(std::vector<std::string>& warnings, const Dossier& dossier) {
+  size_t groups = 0;
+  std::vector<std::string> rules;
+  for (const suite::ParallelRun& run : dossier.parallelRuns) {
+    for (const suite::DifferenceGroup& group : run.groups) {
+      if (standingOf(group, dossier.history).passes()) continue;
+      ++groups;
+      if (!group.rule.empty() && std::ranges::count(rules, group.rule) == 0)
+        rules.push_back(group.rule);
+    }
+  }
+  if (groups == 0) return;
+  warnings.push_back(fmt::format(
+      "The parallel run has {} of differences not yet accepted{}. Verdicts do not count those.",
+      counted(groups, "group"), rules.empty() ? "" : ", on " + fewOf(rules)));
 }
 
 void warnOfLedger(std::vector<std::string>& warnings, const suite::History& history) {
@@ -69,6 +89,7 @@ std::vector<std::string> warningsOf(const Assessment& assessment) {
   warnOfEvidence(warnings, "the new system", dossier.run, assessment.run);
   warnOfEvidence(warnings, "the legacy program", dossier.confirmation, assessment.confirmation);
   warnOfEvidence(warnings, "the mainframe", dossier.mainframe, assessment.mainframe);
+  warnOfTraffic(warnings, dossier);
   warnOfLedger(warnings, dossier.history);
   for (const std::string& tolerance : warningsOfTolerances(dossier.suite)) {
     warnings.push_back(asSentence(tolerance));

@@ -1,6 +1,7 @@
 """`cobeq replay`: coverage, differences, amendments, and what is kept of production's values."""
 import http.server
 import json
+import shlex
 import signal
 import subprocess
 import threading
@@ -31,6 +32,21 @@ class ReplayTest(TrafficTest):
         found = self.replay("own.jsonl")
         self.assertEqual((found["same"], found["rulesHit"], found.get("missedSides")),
                          (len(self.first), 6, None))
+
+    def test_a_whole_program_differs_in_a_field_of_a_written_record(self):
+        self.write("batch.toml", '[[decision]]\nname = "Batch"\nsource = "DDAFEE01.cbl"\n'
+                   'sensitive = ["ACCT-NO"]\n')
+        self.cobeq("generate", "--config", "batch.toml", "--out", "out")
+        self.write("v2/DDAFEE01.cbl", self.text("DDAFEE01.cbl").replace("18.00", "18.25"))
+        self.write("day.jsonl", json.dumps({"$files": {"ACCOUNT-FILE": [
+            {"ACCT-NO": "SECRET" + tier, "ACCT-TIER": tier, "ACCT-HOLDER-AGE": 30}
+            for tier in "PBP"]}}))
+        target = shlex.join([str(COBEQ), "eval", "v2/DDAFEE01.cbl", "-I", "."])
+        found = self.summary("replay", "out", "--inputs", "day.jsonl", "--command", target,
+                             status=1)
+        self.assertEqual(groups_of(found, "field", "count", "total"),
+                         [("FEE-FILE.FEE-AMOUNT", 2, "0.50"), ("$display", 1, None)])
+        self.assertNotIn("SECRET", json.dumps(found))
 
     def test_a_one_cent_fault_is_one_group_whatever_the_threads(self):
         arguments = (self.accounts(), "--command", self.service({"18.00": "18.01"}))

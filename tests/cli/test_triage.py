@@ -72,7 +72,8 @@ class TriageTest(TrafficTest):
         count = len(numbers_of("R4"))
         for words in ("Triage is owned by: Migration lead", "Covered a month end: yes",
                       f"{count} differences in fee on R4, in all {cents(count)}",
-                      "the new code is wrong", "1 group is to be fixed", "| R6 | fixture "):
+                      "the new code is wrong", "1 group is to be fixed",
+                      "not yet accepted, on R4", "| R6 | fixture "):
             self.assertIn(words, report)
 
     def test_a_group_is_triaged_and_signed_off_through_the_page(self):

@@ -30,7 +30,7 @@ struct RecordLayout {
 /// `name` is a record of `program`, which may be null, or `COPYBOOK` or `COPYBOOK:RECORD`. Throws
 /// an InputError if it is none of those.
 RecordLayout layoutNamed(const std::string& name, std::shared_ptr<const program::Program> program,
-                         source::ReadOptions read, const storage::Dialect& dialect);
+                         const source::ReadOptions& read, const storage::Dialect& dialect);
 
 struct RecordedFile {
   std::filesystem::path path;  ///< `-` for standard input.

@@ -19,7 +19,6 @@ export function ledgerTable(session, entries) {
 /** @param {Session} session */
 export function overviewOf(session) {
   const { decision } = session;
-  const { runs, obstacles } = decision.traffic;
   const tested = decision.target
     ? ["Tested: ", element("code", {}, decision.target),
       decision.build ? [", build ", element("code", {}, decision.build)] : ", build not named"]
@@ -28,8 +27,6 @@ export function overviewOf(session) {
     .map(({ name, count, meaning }) => [badge(name), String(count), meaning]);
   return [
     element("h2", {}, decision.name), element("p", {}, tested), decision.warnings.map(warning),
-    runs.length > 0 && obstacles.length > 0 &&
-      warning(`The gate of the parallel run is not met: ${obstacles.join("; ")}.`),
     table("", ["Verdict", "Rules", "Meaning"], verdicts),
     element("div", { className: "buttons" },
       button("Sign off", () => propose(session, signOff(decision))),

@@ -71,7 +71,7 @@ export function triageOf(session) {
     traffic.runs.map((run) => [
       element("h3", {}, run.label), element("p", {}, `${run.headline}.`),
       run.stale && warning("This run is stale, and must be repeated."),
-      run.groups.length > 0 && table("", ["Group", "Differences", "State", "Action"],
+      run.groups.length > 0 && table("groups", ["Group", "Differences", "State", "Action"],
         run.groups.map((group) => rowOf(session, group, run.stale)))]),
   ];
 }
