@@ -40,6 +40,7 @@ void addTriage(const Proposal& proposal, const suite::Suite& suite,
   if (names.empty() && proposal.category.empty() && !entry.owner.empty()) return;
   if (names.empty() || suite::categoryNamed(proposal.category) == nullptr) {
     std::vector<std::string> known;
+    known.reserve(suite::categories.size());
     for (const suite::Category& one : suite::categories) known.emplace_back(one.name);
     throw InputError({}, "triage needs a group and its category, or an owner",
                      "give the group's id, and --as with one of " + join(known, ", "));

@@ -220,6 +220,7 @@ Object viewOfTraffic(const report::Dossier& dossier) {
         .take();
   };
   suite::List categories;
+  categories.reserve(suite::categories.size());
   for (const suite::Category& one : suite::categories)
     categories.push_back({Members().add("name", one.name).add("meaning", one.meaning).take()});
   const suite::TriageGate gate = gateOf(dossier.parallelRuns, dossier.history);
