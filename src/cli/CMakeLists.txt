@@ -6,5 +6,3 @@ set_target_properties(cobeq PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY
 target_compile_options(cobeq PRIVATE ${COBEQ_WARNINGS})
 target_compile_definitions(cobeq PRIVATE COBEQ_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cobeq PRIVATE cobeq_commands cobeq_estate cobeq_review CLI11::CLI11)
-# CLI11 is slow to optimise, and runs once.
-set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)

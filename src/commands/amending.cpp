@@ -109,7 +109,11 @@ void keepAnchors(const decision::Decision& legacy, const program::AmendedBundle&
   }
   for (const decision::RuleId id : amended.rules.ids()) {
     std::string& anchor = amended.rules[id].anchor;
-    anchor = anchors.contains(id) ? anchors.at(id) : anchor + "/amended";
+    if (anchors.contains(id)) {
+      anchor = anchors.at(id);
+    } else {
+      anchor += "/amended";
+    }
   }
 }
 

@@ -29,17 +29,17 @@ void addFileAnswers(const File& file, const Effect& effect, std::vector<Status>&
 bool satisfies(Test test, std::strong_ordering order) {
   switch (test) {
     case Test::Equal:
-      return order == 0;
+      return std::is_eq(order);
     case Test::NotEqual:
-      return order != 0;
+      return std::is_neq(order);
     case Test::Less:
-      return order < 0;
+      return std::is_lt(order);
     case Test::LessOrEqual:
-      return order <= 0;
+      return std::is_lteq(order);
     case Test::Greater:
-      return order > 0;
+      return std::is_gt(order);
     default:
-      return order >= 0;
+      return std::is_gteq(order);
   }
 }
 

@@ -118,6 +118,22 @@ void Moves::startBehindSite(const Input& input, uint32_t variant) {
   approachSite(original_.stepAfter(goal_.site));
 }
 
+void Moves::startBefore(const Input& input, uint32_t step, size_t most) {
+  begin(input);
+  const std::vector<Event>& events = original_.events;
+  for (uint32_t at = std::ranges::lower_bound(events, step, {}, &Event::step) - events.begin();
+       at-- > 0 && moves_.size() < most;) {
+    if (canTurn(events[at])) flip(at, at, true);
+  }
+}
+
+bool Moves::dependsOn(const Slot& slot) const {
+  return std::ranges::any_of(moves_, [&](const Move& move) {
+    const solver::Groups& groups = symbols_.terms[move.wanted].groups;
+    return groups[context_.space.variable(slot.first).group % groups.size()];
+  });
+}
+
 void Moves::flip(uint32_t event, uint32_t focus, bool isDirect, bool inFaulty) {
   const solver::TermId truth = (inFaulty ? faulty_ : original_).events[event].truth;
   if (truth)

@@ -29,7 +29,11 @@ class Moves {
   void start(const Input& input, Stage stage, uint32_t variant);
   /// The same, with the moves that lead on to the route's end once the goal's site has run.
   void startBehindSite(const Input& input, uint32_t variant);
+  /// The same, with the moves that turn the last tests before a step, so many at most.
+  void startBefore(const Input& input, uint32_t step, size_t most);
   const std::vector<Move>& list() const { return moves_; }
+  /// Whether one of the moves may be about that input.
+  bool dependsOn(const Slot& slot) const;
   /// Where the flips that may shift a value which no term reaches begin in the list.
   size_t firstClimb() const { return firstClimb_; }
   std::optional<Input> solve(const Move& move);

@@ -144,7 +144,11 @@ storage::Bytes plainText(const program::Program& program, const Usage& usage, co
   }
   if (const auto part = partOfDate(slot, ordinal)) return codePage.encode(*part).value_or("");
   const uint32_t row = slot.row.value_or(0);
-  if (isIn(usage.amounts, slot.home)) {
+  // One work field often serves the checks of all kinds of text, and so marks names as numbers.
+  const bool isName =
+      slot.row && slot.span.size >= 20 &&
+      (slot.name.find("NAM") != std::string::npos || slot.name.find("CITY") != std::string::npos);
+  if (!isName && isIn(usage.amounts, slot.home)) {
     const std::string amount = fmt::format("{}25{}50", 1 + (ordinal + row) % 9,
                                            program.mainUnit().decimalComma ? ',' : '.');
     const size_t size =
@@ -161,7 +165,8 @@ storage::Bytes plainText(const program::Program& program, const Usage& usage, co
   const uint32_t size = std::min(slot.span.size, slot.row && !isNumbered ? 10U : 40U);
   for (uint32_t at = 0; at < (slot.row ? std::min(slot.span.size, 40U) : size); ++at) {
     const Span byte{slot.home.region, slot.home.offset + at, 1};
-    const bool isDigit = isNumbered || isIn(usage.testedNumeric, byte) || isIn(usage.digits, byte);
+    const bool isDigit =
+        isNumbered || (!isName && (isIn(usage.testedNumeric, byte) || isIn(usage.digits, byte)));
     // The last character counts the rows, and the one before keeps many fields apart.
     const bool counts = slot.row && at + 1 == size && size > 2;
     const uint32_t symbol = counts                       ? row

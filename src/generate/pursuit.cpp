@@ -87,7 +87,9 @@ class Pursuit {
     for (uint32_t turn = 0; !isOver() || (turn == 0 && allowance_.tries > 0 && !isSettled());
          ++turn) {
       const uint64_t before = runner_.work();
-      const auto next = choose(turn);
+      // The calm input is further from the site than others, but has nothing in its way.
+      const auto next =
+          turn == 0 && startsCalm() && !nodes_.empty() ? std::optional<size_t>(0) : choose(turn);
       if (next) expand(*next);
       if (allowance_.level == 0 && !next) break;
       if (allowance_.level == 0) continue;
@@ -113,6 +115,10 @@ class Pursuit {
   bool isOver() const {
     return isSettled() || (!caught_.merit.isFinal() &&
                            (tries_ >= allowance_.tries || runner_.work() >= endOfWork_));
+  }
+
+  bool startsCalm() const {
+    return allowance_.level > 0 && !pool_.calm.empty() && pool_.progress[id_].meeting.isEmpty();
   }
 
   const Route& route() {
@@ -151,6 +157,7 @@ class Pursuit {
         if (std::ranges::count(seeds, sample) == 0) seeds.push_back(sample);
       }
     };
+    if (startsCalm()) take(pool_.calm, allowance_.level);
     // A mutant is usually exposed by a witness of the boundary that it moves.
     take(lists[0], isUnaimed && goal_.purpose != Purpose::Rule ? SIZE_MAX : most);
     take(witnessesNear(site), (most + 1) / 2);

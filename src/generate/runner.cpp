@@ -295,7 +295,11 @@ Grade Runner::gradeOf(const Input& input) {
   if (!outcome.hasAnswer() || !saysSomething) return Grade::NoAnswer;
   const uint64_t digest = machine_.digest();
   const bool odd = isOdd(input);
-  if (!repeatsWhenStaged(input)) return Grade::NoAnswer;
+  const auto isNoTime = [&](const Slot& slot) {
+    return slot.kind == SlotKind::Clock && context_.space.isOdd(slot, input);
+  };
+  if (std::ranges::any_of(context_.space.interfaceSlots(), isNoTime) || !repeatsWhenStaged(input))
+    return Grade::NoAnswer;
   if (brokenAssumption(input) || excludedRule(input)) return Grade::Excluded;
   const bool strays =
       std::ranges::count(outcome.notes, machine::Hazard::PastTable, &machine::Note::hazard) > 0;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "calming.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "growth.hpp"
 #include "pursuit.hpp"
@@ -67,6 +68,9 @@ class Search {
       }
     }
     // Most mutants fall to the witnesses of rules and boundaries, so those have a start.
+    sweep();
+    calm(crew_, pool_, wanted_);
+    refreshWanted();
     sweep();
     pursueAll(openGoals([&](GoalId id) { return isDue(id); }), 1);
     sweep();

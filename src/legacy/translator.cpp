@@ -1,5 +1,7 @@
 #include "translator.hpp"
 
+#include <fmt/core.h>
+
 #include <set>
 
 #include "cobeq/base/text.hpp"
@@ -44,7 +46,7 @@ Listing withOneFileEach(Listing listing, const syntax::SourceFile& file) {
       mode.clear();
       hasFile = false;
     } else if (!verb.empty() && (isMode || isFile)) {
-      if (hasFile) result.push_back({isMode ? verb : verb + " " + mode});
+      if (hasFile) result.push_back({isMode ? verb : fmt::format("{} {}", verb, mode)});
       if (isMode) mode = listing[at].text;
       hasFile = isFile;
     } else if (!isAnyAt(listing, at,

@@ -113,7 +113,7 @@ void Records::load() {
 }
 
 Tracked Records::exceeds(size_t count) {
-  const Tracked truth = less(Integer(count) - inOrder().size(), contents_.surplus);
+  Tracked truth = less(Integer(count) - inOrder().size(), contents_.surplus);
   run_.decide(Assumption::Chosen, truth);
   return truth;
 }

@@ -39,7 +39,7 @@ class SortKeys {
   bool precedes(const Record& a, const Record& b) const {
     for (const program::SortKey& key : request_.sortKeys) {
       const std::strong_ordering order = compare(refOf(a, key), refOf(b, key));
-      if (order != 0) return (order < 0) == key.ascending;
+      if (std::is_neq(order)) return std::is_lt(order) == key.ascending;
     }
     return false;
   }

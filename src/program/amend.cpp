@@ -15,7 +15,7 @@
 namespace cobeq::program {
 namespace {
 
-using Words = std::vector<source::Token>;
+using Wording = std::vector<source::Token>;
 
 /// A statement, the start of the one that holds it, and which of that one's blocks it is in.
 struct Nested {
@@ -44,7 +44,7 @@ StatementsByStart statementsByStart(const syntax::SourceFile& file) {
   return all;
 }
 
-void addWords(Words& words, std::string_view text) {
+void addWords(Wording& words, std::string_view text) {
   while (!text.empty()) {
     const std::string_view word = text.substr(0, text.find(' '));
     const bool isSymbol = word == "(" || word == ")";
@@ -65,7 +65,7 @@ const syntax::Statement* lastNestedIn(const syntax::Statement& statement) {
 }
 
 /// Ends what only a period or an outer statement has ended, so that something else can follow.
-void addTerminators(Words& words, const syntax::Statement* statement) {
+void addTerminators(Wording& words, const syntax::Statement* statement) {
   if (statement == nullptr || statement->terminated || syntax::blocksOf(*statement).empty()) return;
   addTerminators(words, lastNestedIn(*statement));
   addWords(words, terminatorOf(*statement));
@@ -163,11 +163,11 @@ class AmendedBundle::Splicer {
     return phrase == statement.phrases.end() ? nullptr : &phrase->block;
   }
 
-  Words readWords(const std::string& text) const {
+  Wording readWords(const std::string& text) const {
     const source::Location start = sources_.openText(name_, text, source::FileOrigin::Given);
     source::Expansion expansion = source::expand(sources_, start, source::Format::Free);
     if (hasErrors(expansion.diagnostics)) throw InputError(std::move(expansion.diagnostics));
-    Words& read = expansion.tokens;
+    Wording& read = expansion.tokens;
     if (!read.empty() && read.back().kind == source::TokenKind::Period) read.pop_back();
     if (read.empty()) refuse("there is no COBOL in the text", "write CONTINUE to do nothing");
     const auto isCopied = [&](const source::Token& token) {
@@ -179,13 +179,13 @@ class AmendedBundle::Splicer {
     return std::move(read);
   }
 
-  void addCondition(const Words& condition) {
+  void addCondition(const Wording& condition) {
     if (std::ranges::count(condition, source::TokenKind::Period, &source::Token::kind) > 0)
       refuse("a condition has no period in it", "write a condition, and nothing else");
     words.insert(words.end(), condition.begin(), condition.end());
   }
 
-  void checkSubjects(const syntax::Evaluate& evaluate, const Words& objects) const {
+  void checkSubjects(const syntax::Evaluate& evaluate, const Wording& objects) const {
     const auto isAlso = [](const source::Token& token) { return token.isWord("ALSO"); };
     const syntax::SelectionKind kind = evaluate.subjects.front().kind;
     if (evaluate.subjects.size() > 1 && std::ranges::none_of(objects, isAlso)) {
@@ -206,7 +206,7 @@ class AmendedBundle::Splicer {
              "amend the condition of a rule beside it, or its action, with an IF in it");
     }
     const syntax::Statement& statement = present(arm().statement);
-    Words condition = readWords(amendment_.when);
+    Wording condition = readWords(amendment_.when);
     if (condition.size() > 1 && (condition[0].isWord("IF") || condition[0].isWord("WHEN")))
       condition.erase(condition.begin());
     if (const auto* evaluate = std::get_if<syntax::Evaluate>(&statement.action))
@@ -329,7 +329,7 @@ class AmendedBundle::Splicer {
   Splice splice;
   const syntax::SourceFile& file;
   StatementsByStart statements;
-  Words words;
+  Wording words;
   std::optional<uint32_t>
       place;  ///< The token on whose line they stand, if not the first replaced.
   std::optional<std::pair<uint32_t, std::string>>
@@ -359,7 +359,7 @@ void AmendedBundle::apply(const Amendment& amendment) { apply(amendment, false);
 void AmendedBundle::apply(const Amendment& amendment, bool keepsOwnPlaces) {
   Splicer splicer(*this, amendment);
   const Splice& splice = splicer.splice;
-  Words tokens = splicer.file.tokens;
+  Wording tokens = splicer.file.tokens;
   const source::Location place = tokens[splicer.place.value_or(splice.replaced.begin)].location;
   for (source::Token& word : splicer.words) {
     if (!keepsOwnPlaces || word.location.line == 0) word.location = place;

@@ -19,7 +19,7 @@ Text whoAndWhy(const std::string& reviewer, const std::string& date, const std::
 }
 
 /// Those of `lines` that `others` lacks; all of them if it has each.
-std::vector<std::string> linesNotIn(std::vector<std::string> lines,
+std::vector<std::string> linesNotIn(const std::vector<std::string>& lines,
                                     const std::vector<std::string>& others) {
   std::vector<std::string> own = lines;
   std::erase_if(own, [&](const std::string& line) { return std::ranges::count(others, line) > 0; });

@@ -41,7 +41,8 @@ void addEntries(const std::string& path, const suite::Value& value,
                 std::vector<std::string>& lines) {
   const auto* list = value.as<suite::List>();
   if (const auto* members = value.as<suite::Object>(); members && !members->empty()) {
-    for (const auto& [key, member] : *members) addEntries(path + "." + key, member, lines);
+    for (const auto& [key, member] : *members)
+      addEntries(fmt::format("{}.{}", path, key), member, lines);
   } else if (list && !list->empty()) {
     for (size_t at = 0; at < list->size(); ++at)
       lines.push_back(fmt::format("{}[{}] = {}", path, at, toJsonLine((*list)[at])));
@@ -216,8 +217,8 @@ class Account {
             std::string::npos)
           keys.insert(field.key);
       }
-      std::ranges::stable_partition(
-          given, [&](const auto& member) { return keys.contains(member.first); });
+      std::stable_partition(given.begin(), given.end(),
+                            [&](const auto& member) { return keys.contains(member.first); });
     }
     page_.list(4, "given ", assignments(given), isWhole ? SIZE_MAX : mostInputsShown);
     const size_t shown = isWhole ? entries.size() : std::min(entries.size(), mostEntriesShown);

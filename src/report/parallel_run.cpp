@@ -39,7 +39,7 @@ std::string wordsOfCount(std::string_view key) {
 
 Text standingInWords(const DifferenceGroup& group, const History& history) {
   const suite::GroupStanding standing = standingOf(group, history);
-  const Text state = strong(capitalised(nameOf(standing.state)));
+  Text state = strong(capitalised(nameOf(standing.state)));
   if (standing.entry == nullptr) return state;
   const suite::Category* category = suite::categoryNamed(standing.entry->category);
   return state +

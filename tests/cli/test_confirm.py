@@ -117,6 +117,14 @@ class ComparisonTest(ConfirmCase):
 
 
 class IsolationTest(ConfirmCase):
+    def test_exit_program_returns_though_paragraphs_follow(self):
+        self.write("SAMPLE.cbl", program("MOVE 'DONE' TO LABEL-1 EXIT PROGRAM.") +
+                   cobol("NEVER. MOVE 'LATE' TO LABEL-1."))
+        self.cobeq("generate", "SAMPLE.cbl", "--out", "out")
+        self.assertEqual({one["expect"]["LABEL-1"] for one in self.read_json(SUITE)["fixtures"]},
+                         {"DONE"})
+        self.cobeq("confirm", "out", "--strict")
+
     def test_one_bad_end_costs_one_fixture(self):
         source = program("""MOVE 1.50 TO AMOUNT
 EVALUATE KIND

@@ -213,6 +213,10 @@ static int runCall(void) {
   memset(probes, 0, probeCount * sizeof *probes);
   isLoaded = 0;
   if (!loadsItself) COBEQ_LOAD();
+  // EXIT PROGRAM does nothing in a program that libcob takes to have no caller.
+  static cob_field* noParameters[256];
+  static cob_module caller = {.module_name = "cobeq", .cob_procedure_params = noParameters};
+  cob_get_global_ptr()->cob_current_module = &caller;
   int returnCode = cob_call(entry.bytes, (int)parameterCount, parameters);
   cursor = next;
   return returnCode;
