@@ -26,6 +26,9 @@ Edit dropping(program::InstructionId instruction) {
 
 AppliedEdit::AppliedEdit(program::Program& program, const Edit& edit)
     : program_(program), other_(edit) {
+  // It stays when the edit goes, since the terms that a run leaves in storage refer to it.
+  if (edit.spareFormat)
+    program_.formats[program::FormatId(program_.formats.size() - 1)] = *edit.spareFormat;
   exchange();
 }
 
@@ -35,10 +38,6 @@ void AppliedEdit::exchange() noexcept {
   for (auto& [id, expr] : other_.exprs) std::swap(program_.exprs[id], expr);
   for (auto& [id, predicate] : other_.predicates) std::swap(program_.predicates[id], predicate);
   for (auto& [id, place] : other_.places) std::swap(program_.places[id], place);
-  if (other_.spareFormat) {
-    std::swap(program_.formats[program::FormatId(program_.formats.size() - 1)],
-              *other_.spareFormat);
-  }
 }
 
 }  // namespace cobeq::decision

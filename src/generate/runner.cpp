@@ -142,7 +142,9 @@ void Runner::trace(const Input& input, GoalId id, Trace& trace, Symbols* symbols
                                  : std::vector<machine::Tracked>(input.begin(), input.end());
     const Slot& own = context_.space.slots()[context_.space.variable(variable).group];
     for (const Slot& slot : own.row ? std::span(context_.space.slots()) : std::span(&own, 1)) {
-      if (slot.kin == own.kin && slot.row.has_value() == own.row.has_value())
+      // Of several records, only those with the value that is aimed at may make the difference.
+      if (slot.kin == own.kin && slot.row.has_value() == own.row.has_value() &&
+          (!own.row || matchInput(std::get<AtInput>(goal.aim), input[slot.first]).truth.isTrue()))
         changed[slot.first] = context_.space.plainInputs().front()[slot.first];
     }
   }

@@ -168,6 +168,12 @@ class Search {
       const double tolerance = progress.witness && !isThreshold ? 1e30 : progress.fewestSteps;
       if (tolerance <= goal.tolerance) continue;
       goal.tolerance = tolerance;
+      const auto* store = std::get_if<AtStore>(&goal.aim);
+      if (store != nullptr && (store->edge == Edge::LastFit || store->edge == Edge::FirstOver))
+        goal.text = goal.text.substr(0, goal.text.find(" is given a value")) +
+                    " is given a value " +
+                    (store->edge == Edge::LastFit ? "that fits" : "too large for it") +
+                    ", since none at its limit was found";
       attempts_[id].quick = 0;
       widened.push_back(id);
     }

@@ -30,6 +30,14 @@ class BatchAndOnlineCaseTest(GeneratingTest):
         self.assertEqual(made["unreached"], 0)
         self.assertEqual(self.summary("confirm", ".")["passed"], made["fixtures"])
 
+    def test_a_negative_amount_shows_though_every_normal_end_depends_on_the_platform(self):
+        self.generate("TOTALS")
+        source = (PROGRAMS / "TOTALS.cbl").read_text()
+        self.write("new/TOTALS.cbl", source.replace(
+            "ADD I-AMT TO TOT", "\n" + " " * 16 + "ADD FUNCTION ABS(I-AMT) TO TOT"))
+        self.cobeq("run", ".", "--command", f"'{COBEQ}' eval TOTALS.cbl")
+        self.cobeq("run", ".", "--command", f"'{COBEQ}' eval new/TOTALS.cbl", status=1)
+
     def test_posting(self):
         source = CASES / "posting/DDAPST01.cbl"
         self.confirm_all(self.summary("generate", source, "--dialect", "gnucobol"))

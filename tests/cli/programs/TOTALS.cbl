@@ -1,0 +1,43 @@
+       IDENTIFICATION DIVISION.
+       PROGRAM-ID. TOTALS.
+       ENVIRONMENT DIVISION.
+       INPUT-OUTPUT SECTION.
+       FILE-CONTROL.
+           SELECT INF ASSIGN TO INDD FILE STATUS FS.
+           SELECT OUTF ASSIGN TO OUTDD.
+       DATA DIVISION.
+       FILE SECTION.
+       FD INF.
+       01 IR.
+          05 I-ACC PIC 9(3).
+          05 I-AMT PIC S9(3)V99.
+       FD OUTF.
+       01 OUT-LINE PIC X(30).
+       WORKING-STORAGE SECTION.
+       01 FS PIC XX.
+       01 EOF PIC X VALUE 'N'.
+       01 PREV PIC 9(3) VALUE 0.
+       01 TOT PIC S9(5)V99 VALUE 0.
+       01 CNT PIC S9(4) COMP VALUE 0.
+       01 DL.
+          05 D-ACC PIC 9(3).
+          05 FILLER PIC X(3) VALUE ' : '.
+          05 D-TOT PIC $$,$$9.99CR.
+       PROCEDURE DIVISION.
+           OPEN INPUT INF OUTPUT OUTF
+           IF FS NOT = '00' MOVE 16 TO RETURN-CODE STOP RUN END-IF
+           PERFORM UNTIL EOF = 'Y'
+             READ INF AT END MOVE 'Y' TO EOF
+               NOT AT END
+                IF I-ACC NOT = PREV AND CNT > 0 PERFORM BRK END-IF
+                MOVE I-ACC TO PREV ADD I-AMT TO TOT ADD 1 TO CNT
+             END-READ
+           END-PERFORM
+           IF CNT > 0 PERFORM BRK END-IF
+           DISPLAY 'COUNT ' CNT
+           CLOSE INF OUTF
+           STOP RUN.
+       BRK.
+           MOVE PREV TO D-ACC MOVE TOT TO D-TOT
+           WRITE OUT-LINE FROM DL AFTER ADVANCING 2 LINES
+           MOVE 0 TO TOT.
