@@ -41,6 +41,20 @@ bool canFailWith(const Command& command, int64_t code) {
   return verb.starts_with("EXECUTE") || narrow->commands.find(verb) != std::string_view::npos;
 }
 
+/// The SQLCODE of a null for a host variable without an indicator.
+constexpr int nullWithoutIndicator = -305;
+
+bool takesAnyNull(const Request& request) {
+  const auto receives = [](const Parameter& parameter) {
+    return static_cast<bool>(parameter.place);
+  };
+  const auto refusesNull = [](const Parameter& parameter) {
+    return parameter.place && !parameter.indicator;
+  };
+  return std::ranges::any_of(request.parameters, receives) &&
+         std::ranges::none_of(request.parameters, refusesNull);
+}
+
 }  // namespace
 
 std::vector<StatusPlace> statusPlacesOf(const Program& program, const Request& request) {
@@ -114,9 +128,13 @@ bool NamedStatuses::names(const Mention& mention, Facet facet, const Status& sta
 }
 
 void NamedStatuses::addTo(Port& port) {
+  // The requests share their statuses. One that only some can have is for the program to name.
+  const size_t takingNulls = std::ranges::count_if(
+      port.requests, [&](RequestId id) { return takesAnyNull(requestOf(program_, id)); });
   for (const RequestId id : port.requests) {
     for (const Status& status : requestOf(program_, id).command->statuses) {
       if (std::ranges::count(port.statuses, status.name, &Status::name) > 0) continue;
+      if (status.number == nullWithoutIndicator && takingNulls > 0) continue;
       port.statuses.push_back(status);
     }
   }
@@ -132,7 +150,8 @@ void NamedStatuses::addTo(Port& port) {
         }
         const std::optional<int64_t> code = constantOf(program_, mention.literal);
         if (port.command->service != Service::Sql || place.facet != Facet::Number || !code ||
-            !canFailWith(*port.command, *code)) {
+            !canFailWith(*port.command, *code) ||
+            (*code == nullWithoutIndicator && takingNulls == port.requests.size())) {
           continue;
         }
         if (std::optional<Status> status = findStatus(*port.command, std::to_string(*code))) {

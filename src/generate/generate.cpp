@@ -30,6 +30,30 @@ void checkProofs(Context& context, const Pool& pool, suite::Inventory& inventory
   }
 }
 
+std::string givenLineOf(Runner& runner, const Choice& choice) {
+  const Runner::Pin pin(runner, choice.fixed.get());
+  return suite::toJsonLine({runner.givenOf(choice.input)});
+}
+
+/// A choice that comes to the `given` of a kept one is no new fixture: that one takes its duties.
+void addToKept(Crew& crew, std::vector<Choice> fresh, std::vector<Choice>& choices) {
+  const size_t kept = choices.size();
+  std::vector<std::string> givens(kept == 0 || fresh.empty() ? 0 : kept + fresh.size());
+  crew.forEach(givens.size(), [&](size_t at, Runner& runner) {
+    givens[at] = givenLineOf(runner, at < kept ? choices[at] : fresh[at - kept]);
+  });
+  std::map<std::string_view, size_t> known;
+  for (size_t at = 0; at < std::min(kept, givens.size()); ++at) known.emplace(givens[at], at);
+  for (size_t at = 0; at < fresh.size(); ++at) {
+    const auto same = known.empty() ? known.end() : known.find(givens[kept + at]);
+    if (same == known.end()) {
+      choices.push_back(std::move(fresh[at]));
+    } else {
+      std::ranges::copy(fresh[at].duties, std::back_inserter(choices[same->second].duties));
+    }
+  }
+}
+
 std::vector<Choice> choose(const Job& job, const Context& context, Crew& crew, const Pool& pool) {
   std::vector<bool> wanted = worthServing(context, pool);
   std::vector<Choice> choices = keep(crew, job.isSettled ? nullptr : &pool, job, wanted);
@@ -45,7 +69,7 @@ std::vector<Choice> choose(const Job& job, const Context& context, Crew& crew, c
     if (job.isSettled ? goal.purpose != Purpose::Rule : !isFirst && isUnwatched)
       wanted[id.index] = false;
   }
-  std::ranges::move(select(context, crew, pool, std::move(wanted)), std::back_inserter(choices));
+  addToKept(crew, select(context, crew, pool, std::move(wanted)), choices);
   return choices;
 }
 

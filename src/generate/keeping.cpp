@@ -17,6 +17,39 @@ struct Candidate {
   std::vector<GoalId> met;
 };
 
+/// A pinned run has its replies staged, and so tells no watcher of them. They are read off the run.
+void addRepliesMet(Runner& runner, Candidate& candidate) {
+  const Context& context = runner.context();
+  if (context.space.supplies().isEmpty) return;
+  const decision::Ports& ports = *context.decision.ports;
+  std::map<program::InstructionId, decision::PortId> portAt;
+  for (const decision::PortId id : ports.all.ids()) {
+    for (const program::RequestId request : ports.all[id].requests)
+      portAt[requestOf(context.program, request).at] = id;
+  }
+  std::vector<program::InstructionId> path;
+  runner.run(candidate.choice.input, {.path = &path});
+  const decision::Staged staged = runner.machine().staged();
+  std::map<decision::PortId, std::vector<program::InstructionId>> asked;
+  for (const program::InstructionId site : path) {
+    if (const auto port = portAt.find(site); port != portAt.end())
+      asked[port->second].push_back(site);
+  }
+  for (const auto& [port, sites] : asked) {
+    const std::vector<decision::Reply>& replies = staged.replies[port];
+    // Else it is not known which statement had which reply.
+    if (sites.size() != replies.size()) continue;
+    for (uint32_t turn = 0; turn < sites.size(); ++turn) {
+      for (const GoalId id : context.plan.aimedAt[sites[turn]]) {
+        const auto* aim = std::get_if<AtReply>(&context.plan.goals[id].aim);
+        if (aim != nullptr && aim->earlier.value_or(turn) == turn &&
+            ports.all[port].statuses[aim->status].name == replies[turn].status.name)
+          candidate.met.push_back(id);
+      }
+    }
+  }
+}
+
 std::optional<Candidate> candidateOf(Runner& runner, const suite::Fixture& fixture) {
   const Context& context = runner.context();
   if (suite::find(fixture.given, "$before") != nullptr) return std::nullopt;
@@ -34,6 +67,7 @@ std::optional<Candidate> candidateOf(Runner& runner, const suite::Fixture& fixtu
   for (const Reading& reading : survey.readings) {
     if (reading.met) candidate.met.push_back(reading.goal);
   }
+  addRepliesMet(runner, candidate);
   std::ranges::sort(candidate.visited);
   std::ranges::sort(candidate.met);
   return candidate;
@@ -76,7 +110,8 @@ std::optional<std::pair<size_t, Duty>> serverOf(Runner& runner, const EarlierAcc
   });
   for (const size_t at : found) {
     const Runner::Pin pin(runner, all[at].choice.fixed.get());
-    if (runner.meets(all[at].choice.input, id, true)) return std::pair(at, Duty{id, true});
+    if (std::holds_alternative<AtReply>(goal.aim) || runner.meets(all[at].choice.input, id, true))
+      return std::pair(at, Duty{id, true});
   }
   if (found.empty() || rival.shows || goal.purpose > Purpose::Boundary) return std::nullopt;
   return std::pair(found.front(), Duty{id, false});

@@ -74,7 +74,8 @@ std::vector<std::pair<std::string, machine::Derivation>> derivationsOf(
 }
 
 std::vector<suite::Provenance> provenanceOf(const Context& context, const machine::Machine& machine,
-                                            const machine::Journal& journal) {
+                                            const machine::Journal& journal,
+                                            const std::vector<RuleId>& fires) {
   const program::Program& program = context.program;
   auto derivations = derivationsOf(context, machine, journal);
   // Hundreds of outputs share their early steps, which would make up most of the file.
@@ -92,7 +93,10 @@ std::vector<suite::Provenance> provenanceOf(const Context& context, const machin
     for (auto id = derivation.statements.rbegin(); id != derivation.statements.rend(); ++id) {
       const program::Statement& statement = program.statements[*id];
       const RuleId rule = statement.arm ? context.decision.ruleOfArm[statement.arm] : RuleId();
-      if (provenance.rule.empty() && rule) provenance.rule = context.decision.rules[rule].id;
+      // A paragraph's own rule also has the statements before its first calculation, where it
+      // fires.
+      if (provenance.rule.empty() && rule && std::ranges::binary_search(fires, rule))
+        provenance.rule = context.decision.rules[rule].id;
       for (const source::Location location : statement.lines) {
         const suite::SourceLine line = lineOf(program, location);
         if (provenance.file.empty()) provenance.file = line.file;
@@ -177,8 +181,8 @@ Written write(Runner& runner, const Choice& choice) {
   machine::Answer answer = machine::answerOf(model);
   fixture.expect = std::move(answer.expect);
   fixture.unset = std::move(answer.unset);
-  fixture.provenance = provenanceOf(context, model, journal);
   const std::vector<RuleId> fires = firesOf(decision, path);
+  fixture.provenance = provenanceOf(context, model, journal, fires);
   fixture.fires = idsOf(decision, fires);
   fixture.stubs = stubsOf(context, path);
   if (runner.restsOnRules(choice.input, outcome, model.digest())) {

@@ -28,23 +28,33 @@ std::string csvLine(std::vector<std::string> cells) {
 std::string toCsv(std::span<const Assessment> decisions) {
   std::string csv =
       "decision,rule,name,class,verdict,why,when,then,cobolWhen,cobolThen,source,fixtures,passed,"
-      "failed,confirmedOn,build,reviewer,date,reason\r\n";
+      "failed,confirmedOn,build,reviewer,date,reason,amendedFixtures\r\n";
   for (const Assessment& assessment : decisions) {
     const Dossier& dossier = assessment.dossier;
     const Glossary glossary = glossaryOf(dossier.suite, dossier.inventory);
     for (size_t at = 0; at < assessment.rules.size(); ++at) {
       const suite::InventoryRule& rule = dossier.inventory.rules[at];
       const RuleVerdict& result = assessment.rules[at];
-      csv += csvLine(
-          {dossier.suite.decision, rule.id, result.name,
-           rule.isTechnical ? "technical" : "business", std::string(nameOf(result.verdict)),
-           result.reason, join(conditionsInWords(glossary, rule.when), " and "),
-           join(actionsInWords(glossary, rule.then), "; "), join(rule.when, "; "),
-           join(rule.then, "; "), placeOf(rule.file, rule.lines),
-           std::to_string(result.fixtures.size()), std::to_string(result.run.current.passed),
-           std::to_string(result.run.current.failed), std::string(nameOf(result.venue)),
-           dossier.run ? dossier.run->build : "", result.signOff.reviewer, result.signOff.date,
-           result.signOff.reason});
+      csv += csvLine({dossier.suite.decision,
+                      rule.id,
+                      result.name,
+                      rule.isTechnical ? "technical" : "business",
+                      std::string(nameOf(result.verdict)),
+                      result.reason,
+                      join(conditionsInWords(glossary, rule.when), " and "),
+                      join(actionsInWords(glossary, rule.then), "; "),
+                      join(rule.when, "; "),
+                      join(rule.then, "; "),
+                      placeOf(rule.file, rule.lines),
+                      std::to_string(result.fixtures.size()),
+                      std::to_string(result.run.current.passed),
+                      std::to_string(result.run.current.failed),
+                      std::string(nameOf(result.venue)),
+                      dossier.run ? dossier.run->build : "",
+                      result.signOff.reviewer,
+                      result.signOff.date,
+                      result.signOff.reason,
+                      std::to_string(result.amendedFixtures)});
     }
   }
   // Without a byte order mark, Excel takes UTF-8 for the system's own encoding.

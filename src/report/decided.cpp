@@ -73,6 +73,8 @@ Row changeOf(const Chapter& chapter, const suite::EntryStanding& standing, bool 
     if (!result->name.empty()) rule.emplace_back(result->name);
     rule.push_back(badge(result->verdict));
   }
+  const std::vector<std::string> others = otherArmsOf(chapter.dossier.inventory, standing);
+  if (!others.empty()) rule.push_back("and with it " + chapter.ruleList(others));
   return {{isBrief ? chapter.named(stacked(rule)) : stacked(rule),
            sideOfAmendment(chapter, standing, true, isBrief),
            sideOfAmendment(chapter, standing, false, isBrief), who}};
@@ -99,7 +101,33 @@ Table amendedFixturesOf(const Chapter& chapter) {
   return table;
 }
 
+bool isOtherArm(const suite::InventoryRule& rule, const suite::InventoryRule& amended) {
+  if (rule.id == amended.id || !rule.legacy || rule.legacy->when == rule.when ||
+      rule.file != amended.file || rule.lines.empty() || amended.lines.empty() ||
+      rule.lines.front() != amended.lines.front())
+    return false;
+  // An anchor ends in the statement, the arm and a number.
+  const std::string_view path = std::string_view(rule.anchor).substr(0, rule.anchor.rfind('/'));
+  return (path.ends_with("/then") || path.ends_with("/else") || path.ends_with("/other")) &&
+         amended.anchor.starts_with(path.substr(0, path.rfind('/') + 1));
+}
+
 }  // namespace
+
+std::vector<std::string> otherArmsOf(const suite::Inventory& inventory,
+                                     const suite::EntryStanding& standing) {
+  std::vector<std::string> ids;
+  if (standing.entry.kind != EntryKind::Amend || standing.state != suite::EntryState::InForce ||
+      standing.entry.when.empty() || standing.rules.empty())
+    return ids;
+  const auto amended =
+      std::ranges::find(inventory.rules, standing.rules.front(), &suite::InventoryRule::id);
+  if (amended == inventory.rules.end()) return ids;
+  for (const suite::InventoryRule& rule : inventory.rules) {
+    if (isOtherArm(rule, *amended)) ids.push_back(rule.id);
+  }
+  return ids;
+}
 
 Table changesOf(std::span<const Chapter> chapters, bool isBrief) {
   Table table{"changes", {"Rule", "Before", "After", "Who, when and why"}};

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "chapter.hpp"
 #include "words.hpp"
 
 namespace cobeq::report {
@@ -102,6 +103,7 @@ class Judge {
     assessment_.mainframe = checkOf(dossier_, dossier_.mainframe, mainframe_);
     addMainframe();
     gatherFixtures();
+    gatherOtherArms();
     for (const suite::InventoryRule& rule : dossier_.inventory.rules) {
       RuleVerdict& result = assessment_.rules.emplace_back();
       result.fixtures.assign(fixturesOf_[rule.id].begin(), fixturesOf_[rule.id].end());
@@ -111,6 +113,10 @@ class Judge {
       result.venue = venueOf(result);
       result.amendedFixtures = std::ranges::count_if(
           result.fixtures, [&](const std::string& id) { return amended_.contains(id); });
+      if (const auto other = otherArms_.find(rule.id); other != otherArms_.end()) {
+        const suite::LedgerEntry& entry = other->second->entry;
+        result.signOff = {entry.reviewer, entry.date(), entry.reason};
+      }
       for (const SignOffs* signOffs : {&amendments_, &exclusions_}) {
         if (signOffs->contains(rule.id)) result.signOff = signOffs->at(rule.id);
       }
@@ -125,6 +131,13 @@ class Judge {
   }
 
  private:
+  void gatherOtherArms() {
+    for (const suite::EntryStanding& standing : dossier_.history) {
+      for (const std::string& id : otherArmsOf(dossier_.inventory, standing))
+        otherArms_[id] = &standing;
+    }
+  }
+
   void addEntries() {
     std::map<std::string_view, RuleVerdict*> results;
     for (size_t at = 0; at < assessment_.rules.size(); ++at) {
@@ -287,6 +300,10 @@ class Judge {
     if (auto ruling = asUntested(rule, result)) return *ruling;
     if (amendments_.contains(rule.id))
       return {Verdict::Changed, describe("amended", result.signOff)};
+    if (const auto other = otherArms_.find(rule.id); other != otherArms_.end()) {
+      return {Verdict::Changed,
+              describe("amended with " + other->second->rules.front(), result.signOff)};
+    }
     if (rule.legacy && *rule.legacy == suite::RuleText()) {
       return {Verdict::Changed, "an amendment of another rule has brought it"};
     }
@@ -333,6 +350,7 @@ class Judge {
   const Dossier& dossier_;
   SignOffs exclusions_;
   SignOffs amendments_;
+  std::map<std::string, const suite::EntryStanding*> otherArms_;  ///< By rule id.
   Statuses run_;
   Statuses confirmation_;
   Statuses mainframe_;

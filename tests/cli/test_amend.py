@@ -1,9 +1,11 @@
 """Amending and excluding rules, and what that does to the suite."""
+import csv
+import io
 import json
 import shlex
 
 from deciding import INVENTORY, LEDGER, NO_FEE, SUITE, WHO, DecidingTest
-from generated import PROGRAMS, GeneratingTest
+from generated import PROGRAMS, Generated, GeneratingTest
 from support import COBEQ, EXAMPLE, python
 from test_kit import mainframe_results, platform_by_the_manuals
 
@@ -65,6 +67,19 @@ class AmendTest(DecidingTest):
         rules = self.read_json(INVENTORY)["rules"]
         self.assertEqual([rule["id"] for rule in rules if "legacy" in rule], ["R4", "R5"])
         self.cobeq("confirm", ".", "--strict")
+
+    def test_the_other_arm_of_an_amended_condition_is_changed_with_it(self):
+        self.decide(*LOWER)
+        self.cobeq("run", ".", "--command", shlex.join([str(COBEQ), "eval", "--amended"]))
+        self.cobeq("confirm", ".")
+        table = self.cobeq("report", ".", "--format", "csv").stdout
+        rows = {row["rule"]: row for row in csv.DictReader(io.StringIO(table))}
+        self.assertEqual({rule: row["reviewer"] for rule, row in rows.items()
+                          if row["verdict"] != "equal"}, {"R4": WHO[1], "R5": WHO[1]})
+        self.assertEqual(rows["R5"]["verdict"], "changed")
+        self.assertIn("amended with R4", rows["R5"]["why"])
+        self.assertEqual(rows["R1"]["amendedFixtures"], "0")
+        self.assertGreater(int(rows["R5"]["amendedFixtures"]), 0)
 
     def test_a_dry_run_shows_before_and_after_and_writes_nothing(self):
         before = self.text(SUITE)
@@ -134,6 +149,21 @@ class AmendTest(DecidingTest):
                 said = self.cobeq(*asked).stdout
                 for part in ("R6 at DDAFEE01.cbl", "MOVE 30.00 TO WS-FEE", WHO[1], WHO[3]):
                     self.assertIn(part, said)
+
+
+class RequestsTest(GeneratingTest):
+    def test_kept_fixtures_go_on_serving_the_failures_of_requests(self):
+        made = self.generate("DEBIT")
+        self.cobeq("amend", ".", made.rule("H-IND < 0")["id"], "--then", "MOVE 'NL' TO RC", *WHO)
+        now = Generated(None, self.read_json("fixtures/DEBIT.fixtures.json"),
+                        self.read_json("rules/DEBIT.rules.json"))
+        givens = [json.dumps(fixture["given"]) for fixture in now.fixtures.values()]
+        self.assertEqual(len(set(givens)), len(givens))
+        for request in ("SQL SELECT", "SQL UPDATE"):
+            before, after = ({name: one["id"] for name, one in of.sides("failure", request).items()}
+                             for of in (made, now))
+            self.assertIn("-904", before)
+            self.assertEqual(after, before)
 
 
 class ShapesTest(GeneratingTest):

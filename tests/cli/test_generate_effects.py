@@ -3,7 +3,7 @@ import json
 import shutil
 from decimal import Decimal
 
-from generated import PROGRAMS, GeneratingTest
+from generated import PROGRAMS, Generated, GeneratingTest
 from support import COBEQ, ROOT
 
 CASES = ROOT / "tests/cases"
@@ -124,3 +124,23 @@ class PropertyTest(GeneratingTest):
         shutil.copy(PROGRAMS / "RATES.cbl", self.folder)
         self.pin("KIND,LIGHTEST,HEAVIEST\nP,1,20\n")
         self.assertIn("no column RATE", self.cobeq("generate", status=2).stderr)
+
+
+class DebitTest(GeneratingTest):
+    def test_a_null_is_no_error_where_each_variable_has_an_indicator(self):
+        def statuses(made):
+            return {reply["status"] for fixture in made.fixtures.values()
+                    for reply in fixture["given"].get("$replies", {}).get("SQL SELECT ACCT", [])}
+        self.assertNotIn(-305, statuses(self.generate("DEBIT")))
+        source = (PROGRAMS / "DEBIT.cbl").read_text().replace("= 100", "= 100 OR -305")
+        for name, text, is_given in [("with", source, False),
+                                     ("without", source.replace(" :H-IND", ""), True)]:
+            self.write(f"{name}/DEBIT.cbl", text)
+            self.cobeq("generate", f"{name}/DEBIT.cbl", "--out", name)
+            suite = self.read_json(f"{name}/fixtures/DEBIT.fixtures.json")
+            self.assertEqual(-305 in statuses(Generated(None, suite, None)), is_given)
+
+    def test_a_value_comes_only_from_a_rule_that_fires(self):
+        for fixture in self.generate("DEBIT").fixtures.values():
+            named = {one["rule"] for one in fixture.get("provenance", []) if "rule" in one}
+            self.assertLessEqual(named, set(fixture["fires"]), fixture["id"])

@@ -1,0 +1,23 @@
+       IDENTIFICATION DIVISION.
+       PROGRAM-ID. DEBIT.
+       DATA DIVISION.
+       WORKING-STORAGE SECTION.
+           EXEC SQL INCLUDE SQLCA END-EXEC.
+       01 H-BAL PIC S9(7)V99 COMP-3.
+       01 H-IND PIC S9(4) COMP.
+       LINKAGE SECTION.
+       01 AMOUNT PIC 9(5)V99.
+       01 RC PIC XX.
+       PROCEDURE DIVISION USING AMOUNT RC.
+           MOVE 'NO' TO RC
+           EXEC SQL SELECT BAL INTO :H-BAL :H-IND FROM ACCT END-EXEC
+           IF SQLCODE < 0 OR SQLCODE = 100
+              GOBACK
+           END-IF
+           IF H-IND < 0
+              MOVE 'NU' TO RC
+              GOBACK
+           END-IF
+           SUBTRACT AMOUNT FROM H-BAL
+           EXEC SQL UPDATE ACCT SET BAL = :H-BAL END-EXEC
+           GOBACK.
