@@ -20,6 +20,10 @@ constexpr size_t longestCsvRow = size_t{64} << 20;
 
 bool isBlankCell(const std::string& cell) { return trim(cell).empty(); }
 
+size_t filledCellsOf(const CsvRow& row) {
+  return row.cells.size() - std::ranges::count_if(row.cells, isBlankCell);
+}
+
 bool isDigitOfCell(char c) { return c >= '0' && c <= '9'; }
 
 /// Without the marks between its groups of three; nothing if the groups are not of three.
@@ -176,6 +180,15 @@ CsvReader::CsvReader(const std::filesystem::path& path, std::span<const std::str
     throw InputError({file_}, "the file has no header row",
                      fmt::format("start it with a row that names its columns, such as {}",
                                  join(names.first(std::min<size_t>(names.size(), 4)), ",")));
+  }
+  Rows above(file_, separator_, false);
+  for (auto row = above.next(); row && row->line < header_.line; row = above.next()) {
+    if (filledCellsOf(*row) < filledCellsOf(header_)) continue;
+    throw InputError(
+        positionOf(*row),
+        fmt::format("this row is above the header on line {}, and has enough cells to be data",
+                    header_.line),
+        "move the header to the top if the file was sorted, or delete this row if it is a title");
   }
   rows_ = std::make_unique<Rows>(file_, separator_, true);
   rows_->startAt(header_.line);

@@ -11,6 +11,7 @@
 #include "cobeq/report/parallel_run.hpp"
 #include "cobeq/suite/members.hpp"
 #include "cobeq/suite/terms.hpp"
+#include "cobeq/suite/unfinished_run.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -172,6 +173,12 @@ suite::ParallelRun keepRun(suite::ParallelRun& run, const ParallelRunOptions& op
   if (modelled != nullptr)
     writeParallelRun(suite::parallelRunPath(modelled->stored.path, run.label), kept);
   return kept;
+}
+
+void beginRun(suite::ParallelRun empty, const ParallelRunOptions& options,
+              const ModelledSuite* modelled) {
+  suite::markUnfinished(empty);
+  keepRun(empty, options, modelled);
 }
 
 Outcome concludeRun(suite::ParallelRun run, const ParallelRunOptions& options,

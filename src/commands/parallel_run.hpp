@@ -37,6 +37,9 @@ void checkOutputs(const ParallelRunOptions& options, const ModelledSuite* modell
 /// is kept.
 suite::ParallelRun keepRun(suite::ParallelRun& run, const ParallelRunOptions& options,
                            const ModelledSuite* modelled);
+/// Replaces the label's run, so that a command that stops midway leaves none that meets the gate.
+void beginRun(suite::ParallelRun empty, const ParallelRunOptions& options,
+              const ModelledSuite* modelled);
 /// Keeps it, writes the report that was asked for, and says how it stands.
 Outcome concludeRun(suite::ParallelRun run, const ParallelRunOptions& options,
                     const ModelledSuite* modelled, bool hasNewSystem);

@@ -32,6 +32,7 @@ Outcome reconcile(const ReconcileOptions& options, const Console& console) {
   if (job.keys.empty()) throw InputError({}, "--key names no field");
   if (!common.inputs.path.empty())
     job.inputs = recordedFileOf(common.inputs, "--inputs-format", modelled.get());
+  beginRun({.command = "reconcile", .counts = {{"keys", 0}}}, common, modelled.get());
   return concludeRun(replay::reconcile(job), common, modelled.get(), true);
 }
 

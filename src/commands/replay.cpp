@@ -8,6 +8,7 @@
 #include "cobeq/base/files.hpp"
 #include "cobeq/generate/sides.hpp"
 #include "cobeq/report/parallel_run.hpp"
+#include "cobeq/suite/unfinished_run.hpp"
 #include "replay_targets.hpp"
 
 namespace cobeq::commands {
@@ -88,6 +89,7 @@ auto runningSummary(const ReplayOptions& options, const ModelledSuite& modelled,
         std::ranges::count_if(run.rules, [](const auto& one) { return one.hits > 0; });
     if (std::exchange(told, run.counts.front().second) != run.counts.front().second) {
       nameTarget(target, options, run);
+      suite::markUnfinished(run);
       keepRun(run, options.common, &modelled);
     }
     console.log(fmt::format("{}; {} of {} rules hit; groups of differences: {}\n",
@@ -129,6 +131,7 @@ Outcome replay(const ReplayOptions& options, const Console& console) {
                                               .earlier = &modelled.inventory});
   if (options.isShadow) job.goesOn = runningSummary(options, modelled, target, console);
 
+  beginRun({.command = "replay", .counts = {{"records", 0}}}, options.common, &modelled);
   replay::Replayed replayed = replay::replay(job);
   target.finish();
   nameTarget(target, options, replayed.run);

@@ -11,6 +11,7 @@
 #include "cobeq/commands/hand_edits.hpp"
 #include "cobeq/suite/inventory_seal.hpp"
 #include "cobeq/suite/terms.hpp"
+#include "cobeq/suite/unfinished_run.hpp"
 #include "report_estate.hpp"
 
 namespace cobeq::commands {
@@ -82,6 +83,7 @@ std::string formatOfReport(const ReportOptions& options) {
 
 bool hasFailed(const report::Assessment& one) {
   return gateOf(one.dossier.parallelRuns, one.dossier.history).blockingGroups > 0 ||
+         std::ranges::any_of(one.dossier.parallelRuns, suite::isUnfinished) ||
          !one.run.failures.empty() || !one.confirmation.failures.empty() ||
          !one.mainframe.failures.empty() || !one.editedFixtures.empty() ||
          one.dossier.hasEditedInventory;

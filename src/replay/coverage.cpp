@@ -63,7 +63,7 @@ bool Coverage::add(const Prediction& prediction,
     isKept = isKept || isInSample(hit, job_.sample);
   }
   for (const suite::BoundarySide* side : sides) isNew = reached_.insert(side).second || isNew;
-  if (isNew) seeds_.push_back(secrecy_.without(prediction.given));
+  if (isNew) seeds_.push_back(secrecy_.without(prediction.given, prediction.legacy));
   if (prediction.amended) addEffect(prediction, *prediction.amended);
   return isKept || isNew;
 }

@@ -82,12 +82,16 @@ std::pair<std::string, std::string> fieldAndRest(const std::string& option) {
   return {option.substr(0, sign), sign == std::string::npos ? "" : option.substr(sign + 1)};
 }
 
-void DateTally::Watched::see(std::string_view text) {
+std::optional<int64_t> DateTally::Watched::dayOf(std::string_view text) const {
   // A number has lost its leading zeros.
   const bool isShort = text.size() < format.size() && std::ranges::all_of(text, isDigitOfDate);
-  const auto day = format.empty() ? dayAtStartOf(text)
-                   : isShort      ? dayIn(fmt::format("{:0>{}}", text, format.size()), format)
-                                  : dayIn(text, format);
+  return format.empty() ? dayAtStartOf(text)
+         : isShort      ? dayIn(fmt::format("{:0>{}}", text, format.size()), format)
+                        : dayIn(text, format);
+}
+
+void DateTally::Watched::see(std::string_view text) {
+  const auto day = dayOf(text);
   if (!day) {
     ++range.invalid;
     return;
@@ -126,6 +130,22 @@ void DateTally::add(const suite::Object& values) {
       one.see(value != nullptr ? textOfStamp(*value).value_or("") : "");
   }
   if (!asOf_.empty()) watched_.front().see(asOf_);
+}
+
+bool DateTally::watches(const std::string& column) const {
+  return std::ranges::any_of(watched_,
+                             [&](const Watched& one) { return one.range.field == column; });
+}
+
+bool DateTally::isFirstOfItsDay(const suite::Object& values) {
+  for (const Watched& one : watched_) {
+    if (!one.range.isBusinessDate) continue;
+    const suite::Value* value = suite::find(values, one.range.field);
+    const auto day =
+        one.dayOf(value != nullptr ? textOfStamp(*value).value_or("") : std::string_view(asOf_));
+    return day && businessDays_.insert(*day).second;
+  }
+  return false;
 }
 
 void DateTally::describe(suite::ParallelRun& run, const Secrecy& secrecy) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,7 +25,11 @@ class DateTally {
 
   /// The column that `handling` names; empty if it names none.
   const std::string& namedColumn() const { return named_; }
+  bool watches(const std::string& column) const;
+  bool isIdle() const { return watched_.empty(); }
   void add(const suite::Object& values);
+  /// Whether it has a business date that no earlier call had.
+  bool isFirstOfItsDay(const suite::Object& values);
   /// Adds the ranges, but for those of sensitive fields.
   void describe(suite::ParallelRun& run, const Secrecy& secrecy) const;
 
@@ -35,12 +40,14 @@ class DateTally {
     int64_t first = INT64_MAX;
     int64_t last = 0;
 
+    std::optional<int64_t> dayOf(std::string_view text) const;
     void see(std::string_view text);
   };
 
   std::vector<Watched> watched_;
   std::string asOf_;  ///< If there is one, the first of `watched_` is it.
   std::string named_;
+  std::set<int64_t> businessDays_;
 };
 
 /// A moment or a sequence number, after which records are left out.

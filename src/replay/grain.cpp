@@ -41,6 +41,7 @@ class GrainFinder {
     chooseKept(ofLegacy);
     if (job_.inputs) addInputColumns();
     findSecrecy();
+    chooseCarried();
     chooseTotals();
     if (job_.model != nullptr) takeNormalisations(job_.model->suite);
     describe();
@@ -189,6 +190,18 @@ class GrainFinder {
     const std::array<const RecordedFile*, 3> files{&job_.legacy, &job_.actual,
                                                    job_.inputs ? &*job_.inputs : nullptr};
     grain_.secrecy = secrecyOf(job_.model, job_.handling, lists, files);
+  }
+
+  /// A sensitive field is read even if it is not compared, so that its copies are known.
+  void chooseCarried() {
+    for (const std::string& name : onlyInNew_) {
+      if (grain_.secrecy.covers(name)) columns_.push_back({.name = name, .isSensitive = true});
+    }
+    for (size_t at = 0; at < columns_.size(); ++at) {
+      const bool isDate = grain_.dates && grain_.dates->watches(columns_[at].name);
+      if ((columns_[at].isSensitive || isDate) && std::ranges::count(grain_.kept, at) == 0)
+        grain_.carried.push_back(at);
+    }
   }
 
   size_t placeInKept(const std::string& name, std::string_view option) const {

@@ -18,8 +18,9 @@ struct Grain {
   Columns columns;       ///< The legacy file's fields, and those that only the options name.
   Columns inputColumns;  ///< The decision's inputs, and the key. Empty without a file of inputs.
   std::vector<size_t> keys;
-  std::vector<size_t> kept;  ///< What is kept of a record: the keys, then the compared fields.
-  std::vector<size_t> sums;  ///< Places in `kept`, as are `groupedBy`.
+  std::vector<size_t> kept;     ///< What is kept of a record: the keys, then the compared fields.
+  std::vector<size_t> carried;  ///< Not compared, but sensitive or a date.
+  std::vector<size_t> sums;     ///< Places in `kept`, as are `groupedBy`.
   std::vector<size_t> groupedBy;
   std::string stampColumn;
   std::optional<Watermark> watermark;

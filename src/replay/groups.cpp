@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <random>
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/suite/members.hpp"
@@ -21,10 +22,15 @@ std::string fieldOfPath(std::string path) {
   return isInFile ? path.substr(path.find('.') + 1) : path;
 }
 
+std::string nonceOfRun() {
+  std::random_device random;
+  return fmt::format(" {} {} {} {}", random(), random(), random(), random());
+}
+
 }  // namespace
 
 GroupTally::GroupTally(const Handling& handling, const Secrecy& secrecy, target::FieldKinds kinds)
-    : handling_(handling), secrecy_(secrecy), kinds_(std::move(kinds)) {
+    : handling_(handling), secrecy_(secrecy), kinds_(std::move(kinds)), nonce_(nonceOfRun()) {
   if (!handling.list.empty()) list_.emplace(handling.list);
 }
 
@@ -42,10 +48,14 @@ void GroupTally::addAmount(Gathered& group, const suite::Difference& difference,
   group.gross = group.gross + Decimal{amount.units.abs(), amount.scale};
 }
 
-bool GroupTally::gather(const Discrepancy& discrepancy, suite::GroupExample example) {
+bool GroupTally::gather(const Discrepancy& discrepancy, suite::GroupExample example,
+                        bool hidesValue) {
   const std::string field = fieldOfPath(discrepancy.difference.key);
   Gathered& group = groups_[{discrepancy.kind, discrepancy.rule, field}];
   addAmount(group, discrepancy.difference, field);
+  group.hidesValue = group.hidesValue || hidesValue;
+  group.hidesAmount = group.hidesAmount || example.expected != discrepancy.difference.expected ||
+                      example.actual != discrepancy.difference.actual;
   suite::Object line = toObject(example);
   group.digest += std::stoull(sha256(suite::toJsonLine({line})).substr(0, 16), nullptr, 16);
   if (list_) {
@@ -64,11 +74,16 @@ bool GroupTally::gather(const Discrepancy& discrepancy, suite::GroupExample exam
   return ++group.count == 1;
 }
 
-bool GroupTally::add(const Discrepancy& discrepancy, uint64_t record, const suite::Object& given) {
+bool GroupTally::add(const Discrepancy& discrepancy, uint64_t record, const suite::Object& given,
+                     const Secrets& secrets) {
   const suite::Difference& difference = discrepancy.difference;
-  return gather(discrepancy, secrecy_.redacted({record, given, difference.expected,
-                                                difference.actual, difference.note},
-                                               difference.key));
+  suite::GroupExample example =
+      secrecy_.redacted({record, given, difference.expected, difference.actual, difference.note},
+                        difference.key, secrets);
+  const bool hidesValue = !secrecy_.isEmpty() &&
+                          (example.given != given || example.expected != difference.expected ||
+                           example.actual != difference.actual || example.note != difference.note);
+  return gather(discrepancy, std::move(example), hidesValue);
 }
 
 void GroupTally::addBadRecord(const RecordReader& reader, const Record& record,
@@ -76,7 +91,8 @@ void GroupTally::addBadRecord(const RecordReader& reader, const Record& record,
   Diagnostic error = diagnosticOf(reader, record, fault, secrecy_);
   const std::string why = error.message.substr(error.message.find(": ") + 2);
   gather({suite::GroupKind::BadRecord, {fault.field}},
-         {.record = record.number, .note = fmt::format("{}: {}", reader.name, why)});
+         {.record = record.number, .note = fmt::format("{}: {}", reader.name, why)},
+         !secrecy_.isEmpty());
   if (++badRecords_ > 1) error.advice.clear();
   if (badRecords_ <= mostBadRecordsTold) handling_.diagnose(error);
   if (badRecords_ == mostBadRecordsTold + 1) {
@@ -91,11 +107,13 @@ std::vector<suite::DifferenceGroup> GroupTally::groups() const {
   std::vector<suite::DifferenceGroup> all;
   for (const auto& [what, group] : groups_) {
     const auto& [kind, rule, field] = what;
-    const std::string hash = sha256(
-        fmt::format("{}\n{}\n{}\n{} {}", nameOf(kind), rule, field, group.count, group.digest));
+    const std::string hash =
+        sha256(fmt::format("{}\n{}\n{}\n{} {}{}", nameOf(kind), rule, field, group.count,
+                           group.digest, group.hidesValue ? nonce_ : ""));
+    const std::optional<Decimal> total = group.hidesAmount ? std::nullopt : group.total;
     all.push_back({"G" + hash.substr(0, 10), kind, rule, field, group.count,
-                   group.total ? group.total->toString() : "",
-                   group.total ? group.gross.toString() : "", group.examples});
+                   total ? total->toString() : "", total ? group.gross.toString() : "",
+                   group.examples});
   }
   std::ranges::stable_sort(all, {}, [](const suite::DifferenceGroup& one) {
     return std::pair(one.kind, UINT64_MAX - one.count);

@@ -14,7 +14,9 @@ class GroupTally {
   GroupTally(const Handling& handling, const Secrecy& secrecy, target::FieldKinds kinds);
 
   /// Returns whether it is the first of its group. `given` is the record's inputs, or its key.
-  bool add(const Discrepancy& discrepancy, uint64_t record, const suite::Object& given);
+  /// `secrets` are those of its other fields.
+  bool add(const Discrepancy& discrepancy, uint64_t record, const suite::Object& given,
+           const Secrets& secrets);
   /// Tells the user of the first few too.
   void addBadRecord(const RecordReader& reader, const Record& record, const Fault& fault);
 
@@ -28,19 +30,22 @@ class GroupTally {
     uint64_t count = 0;
     std::optional<Decimal> total;
     Decimal gross;
-    uint64_t digest = 0;  ///< A sum of hashes, so that their order does not matter.
+    uint64_t digest = 0;      ///< A sum of hashes, so that their order does not matter.
+    bool hidesValue = false;  ///< Then `digest` does not tell its differences from others.
+    bool hidesAmount = false;
     std::vector<suite::GroupExample> examples;
   };
 
   void addAmount(Gathered& group, const suite::Difference& difference,
                  const std::string& field) const;
-  bool gather(const Discrepancy& discrepancy, suite::GroupExample example);
+  bool gather(const Discrepancy& discrepancy, suite::GroupExample example, bool hidesValue);
 
   const Handling& handling_;
   const Secrecy& secrecy_;
   target::FieldKinds kinds_;
   std::map<std::tuple<suite::GroupKind, std::string, std::string>, Gathered> groups_;
   std::optional<DraftFile> list_;
+  std::string nonce_;  ///< In the id of each group that hides a value, so that no other run has it.
   uint64_t badRecords_ = 0;
 };
 

@@ -24,7 +24,7 @@ std::variant<suite::Value, Fault> keyValueOf(const Column& column, const suite::
                      : value != nullptr ? value->as<std::string>()
                                         : nullptr;
   if (value == nullptr || *value == suite::Value())
-    return Fault{column.name, "this part of the key is empty"};
+    return plainFault(column.name, "this part of the key is empty");
   if (column.kind == suite::FieldKind::Text)
     return text != nullptr ? suite::text(std::string(trimTrailingSpaces(*text))) : *value;
   if (const auto amount = amountOf(*value))
@@ -53,8 +53,9 @@ void packValues(const Grain& grain, Side side, Packed& packed) {
     return;
   }
   if (side == Side::Legacy && !record.others.empty()) {
-    record.fault = {record.others.front().first, "none of the file's first records has this field",
-                    "give each record all the fields, with null for no value"};
+    record.fault =
+        plainFault(record.others.front().first, "none of the file's first records has this field",
+                   "give each record all the fields, with null for no value");
   }
   // The values are mostly in the order of the columns.
   auto next = record.values.begin();
@@ -67,6 +68,10 @@ void packValues(const Grain& grain, Side side, Packed& packed) {
     } else {
       pack((next++)->second, packed.values);
     }
+  }
+  for (const size_t at : grain.carried) {
+    const suite::Value* value = suite::find(record.values, grain.columns[at].name);
+    pack(value != nullptr ? *value : suite::Value(), packed.values);
   }
   const suite::Value* stamp = suite::find(record.values, grain.stampColumn);
   if (!grain.watermark || stamp == nullptr) return;
@@ -91,7 +96,7 @@ std::vector<RawRecord> batchOf(RecordReader& reader, size_t columns) {
 
 }  // namespace
 
-uint64_t takeIn(RecordReader& reader, Side side, const Handling& handling, Grain& grain,
+uint64_t takeIn(RecordReader& reader, Side side, const Handling& handling, const Grain& grain,
                 Spill& spill, GroupTally& groups) {
   constexpr size_t chunkSize = 64;
   const size_t columns = grain.columns.size() + grain.inputColumns.size();
@@ -114,8 +119,6 @@ uint64_t takeIn(RecordReader& reader, Side side, const Handling& handling, Grain
         ++bad;
         continue;
       }
-      if (side == Side::Legacy && !packed.isLate && grain.dates)
-        grain.dates->add(packed.record.values);
       spill.add({packed.key, packed.values, packed.record.number, side, packed.isLate});
     }
     handling.progress(fmt::format("read {} records of {}", all.back().record.number, reader.name));

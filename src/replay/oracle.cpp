@@ -17,7 +17,8 @@ Fault faultOfRefusal(const Object& given, const std::string& message) {
     if (!message.starts_with(key)) continue;
     if (key.starts_with('$')) return {key, message};
     if (!message.starts_with(key + ": ")) continue;
-    return {key, value == suite::Value() ? "it is empty" : message.substr(key.size() + 2)};
+    if (value == suite::Value()) return plainFault(key, "it is empty");
+    return {key, message.substr(key.size() + 2)};
   }
   const bool hasEffects =
       std::ranges::any_of(given, [](const auto& one) { return one.first.starts_with('$'); });
@@ -95,16 +96,17 @@ std::optional<Fault> Oracle::load(const Record& record, Object& given) {
   // Another name may then be a view of the absent input, or a misspelling of it.
   std::ranges::copy_if(record.others, std::back_inserter(given),
                        [](const auto& member) { return !member.first.starts_with(outputPrefix); });
-  if (given.empty()) return Fault{"", "it has none of the decision's inputs"};
+  if (given.empty()) return plainFault("", "it has none of the decision's inputs");
   if (!machine::loadGiven(decided_, given)) return std::nullopt;
   std::vector<std::string> others;
   others.reserve(record.others.size());
   for (const auto& member : record.others) others.push_back(member.first);
   const auto absent = std::ranges::find_if(
       inputs_, [&](const auto& input) { return suite::find(given, input.first) == nullptr; });
-  return Fault{std::string(absent->first),
-               "it is absent, and the record has other names: " + firstFewOf(others),
-               "name it with --map NAME=FIELD, or let it be zero or spaces with --allow-missing"};
+  return plainFault(
+      std::string(absent->first),
+      "it is absent, and the record has other names: " + firstFewOf(others),
+      "name it with --map NAME=FIELD, or let it be zero or spaces with --allow-missing");
 }
 
 std::variant<Prediction, Fault> Oracle::predict(const Record& record) {

@@ -74,16 +74,35 @@ class Reconciliation {
     }
     run_.facts.emplace_back("Inputs", inputs_->description);
     oracle_.emplace(*job_.model);
+    for (const Column& output : outputColumnsOf(*job_.model)) outputs_.insert(output.name);
   }
 
-  Object valuesOf(const Spilled& record) const {
+  Object valuesOf(const Spilled& record, bool withCarried = false) const {
     Object values;
     values.reserve(grain_.kept.size());
     std::string_view key = record.key;
     std::string_view rest = record.values;
     for (const size_t at : grain_.kept)
       values.emplace_back(grain_.columns[at].name, unpack(key.empty() ? rest : key));
+    if (!withCarried) return values;
+    for (const size_t at : grain_.carried)
+      values.emplace_back(grain_.columns[at].name, unpack(rest));
     return values;
+  }
+
+  /// Those of every file, since a copy may be in another file than its original.
+  Secrets secretsOf(std::span<const Spilled> records) const {
+    Secrets secrets;
+    if (grain_.secrecy.isEmpty()) return secrets;
+    for (const Spilled& record : records) {
+      if (record.side != Side::Inputs) {
+        grain_.secrecy.collect(valuesOf(record, true), secrets);
+        continue;
+      }
+      for (std::string_view packed = record.values; !packed.empty();)
+        grain_.secrecy.collect(std::get<Object>(unpack(packed).data), secrets);
+    }
+    return secrets;
   }
 
   /// Nothing unless the key has one input, which the decision takes.
@@ -107,7 +126,7 @@ class Reconciliation {
             const std::optional<Prediction>& prediction) {
     if (found.empty()) return;
     Object given;
-    // Sensitive fields go with the key, so that their copies are known and hidden too.
+    // Sensitive fields go with the key, so that the example shows that they are hidden.
     for (auto& member : valuesOf(record)) {
       if (given.size() < grain_.keys.size() || grain_.secrecy.covers(member.first))
         given.push_back(std::move(member));
@@ -118,7 +137,7 @@ class Reconciliation {
         if (suite::find(given, member.first) == nullptr) given.push_back(member);
       }
     }
-    for (const Discrepancy& one : found) groups_.add(one, record.number, given);
+    for (const Discrepancy& one : found) groups_.add(one, record.number, given, secrets_);
   }
 
   /// The worst fate of the key's pairs of records.
@@ -143,7 +162,14 @@ class Reconciliation {
           prediction ? asDecided(authority, *prediction, grain_.kinds, false) : std::nullopt,
           answer, grain_.kinds, grain_.normalisations);
       if (found.empty()) continue;
-      if (prediction && prediction->isExcluded) return KeyFate::Excluded;
+      if (prediction && prediction->isExcluded) {
+        std::erase_if(
+            found, [&](const Discrepancy& one) { return outputs_.contains(one.difference.key); });
+      }
+      if (found.empty()) {
+        if (fate == KeyFate::Same) fate = KeyFate::Excluded;
+        continue;
+      }
       const size_t decided = std::ranges::count(found, GroupKind::Decided, &Discrepancy::kind);
       if (fate != KeyFate::Different)
         fate = decided == found.size() ? KeyFate::Decided : KeyFate::Different;
@@ -165,12 +191,11 @@ class Reconciliation {
   KeyFate fateOf(std::span<Spilled> legacy, std::span<Spilled> actual,
                  std::span<const Spilled> inputs) {
     for (const auto side : {legacy, actual}) {
-      for (const Spilled& record : side) totals_.add(record.side, valuesOf(record));
+      for (const Spilled& record : side) totals_.add(record.side, valuesOf(record), secrets_);
     }
     noteDuplicates(legacy, actual);
     if (!legacy.empty() && !actual.empty()) return comparePairs(legacy, actual, inputs);
     const std::optional<Prediction> prediction = predictionOf(inputs);
-    if (prediction && prediction->isExcluded) return KeyFate::Excluded;
     note({{actual.empty() ? GroupKind::Missing : GroupKind::Extra}},
          actual.empty() ? legacy.front() : actual.front(), prediction);
     return actual.empty() ? KeyFate::Missing : KeyFate::Extra;
@@ -180,9 +205,14 @@ class Reconciliation {
     const std::span<Spilled> legacy = recordsOfSide(records, Side::Legacy);
     const std::span<Spilled> actual = recordsOfSide(records, Side::New);
     if (legacy.empty() && actual.empty()) return;
+    secrets_ = secretsOf(records);
     const KeyFate fate = std::ranges::any_of(records, &Spilled::isLate)
                              ? KeyFate::LeftOut
                              : fateOf(legacy, actual, recordsOfSide(records, Side::Inputs));
+    if (fate != KeyFate::Excluded && fate != KeyFate::LeftOut && grain_.dates &&
+        !grain_.dates->isIdle()) {
+      for (const Spilled& record : legacy) grain_.dates->add(valuesOf(record, true));
+    }
     ++fates_.at(static_cast<size_t>(fate));
     if (++keys_ % 100'000 == 0) job_.handling.progress(fmt::format("matched {} keys", keys_));
   }
@@ -211,6 +241,8 @@ class Reconciliation {
   ControlTotals totals_;
   std::unique_ptr<RecordReader> inputs_;
   std::optional<Oracle> oracle_;
+  std::set<std::string> outputs_;  ///< The decision's: all that an excluded rule puts out of scope.
+  Secrets secrets_;                ///< Of the key that is being matched.
   suite::ParallelRun run_{.command = "reconcile"};
   std::array<uint64_t, keyFateNames.size()> fates_{};
   uint64_t keys_ = 0;

@@ -120,15 +120,14 @@ std::vector<Sighting> sightingsIn(const Reading& reading, std::span<const std::s
 
 Diagnostic diagnosticOf(const RecordReader& reader, const Record& record, const Fault& fault,
                         const Secrecy& secrecy) {
-  // What the model says of a file's records or of a reply may quote any of their fields.
-  const bool isSecret = secrecy.covers(fault.field) ||
-                        (!secrecy.isEmpty() && fault.field.find('$') != std::string::npos);
-  return {
-      Severity::Error,
-      {reader.name, record.line},
-      fmt::format("record {}: {}{}", record.number, fault.field.empty() ? "" : fault.field + ": ",
-                  isSecret ? "the value is refused, and may be sensitive" : fault.message),
-      fault.advice};
+  // Any field may hold a copy of a sensitive one.
+  const bool isSecret = !secrecy.isEmpty() && fault.mayQuote;
+  return {Severity::Error,
+          {reader.name, record.line},
+          fmt::format(
+              "record {}: {}{}", record.number, fault.field.empty() ? "" : fault.field + ": ",
+              isSecret ? "it is refused, and not shown since it may be sensitive" : fault.message),
+          fault.advice};
 }
 
 std::string firstFewOf(const std::vector<std::string>& names) {

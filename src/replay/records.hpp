@@ -19,7 +19,13 @@ struct Fault {
   std::string field;  ///< Empty if it is the whole record.
   std::string message;
   std::string advice;
+  bool mayQuote = true;  ///< Whether `message` can have a value of the record in it.
 };
+
+/// One whose message has no value of the record in it.
+inline Fault plainFault(std::string field, std::string message, std::string advice = "") {
+  return {std::move(field), std::move(message), std::move(advice), false};
+}
 
 struct Record {
   uint64_t number = 0;
@@ -27,6 +33,7 @@ struct Record {
   suite::Object values;  ///< By the names of the columns. An empty cell of a number is null.
   suite::Object others;  ///< The members of a JSON record that are no column.
   std::optional<Fault> fault;
+  std::vector<std::string> unread;  ///< The names of members that cannot stand for an input.
 };
 
 /// What the first records of a file show of one of its fields.
@@ -85,7 +92,7 @@ std::unique_ptr<RecordReader> openRecords(const Reading& reading, const Columns&
 /// Reads the first records. A CSV file's header is the row that has most of `someNames`.
 std::vector<Sighting> sightingsIn(const Reading& reading, std::span<const std::string> someNames);
 
-/// The error for a bad record, with no value of a sensitive field.
+/// The error for a bad record, which quotes no value if any field is sensitive.
 Diagnostic diagnosticOf(const RecordReader& reader, const Record& record, const Fault& fault,
                         const Secrecy& secrecy);
 /// `a, b, c and 4 more`.

@@ -60,7 +60,7 @@ class CsvRecordReader : public RecordReader {
       for (size_t at = 0; at < columns_.size(); ++at) {
         const std::optional<size_t>& cell = places_[at];
         if (cell && columns_[at].kind == suite::FieldKind::Number && !columns_[at].isSensitive)
-          point_.learn(row.cells[*cell], ahead.positionOf(row));
+          learnPoint(row.cells[*cell], ahead.positionOf(row));
       }
     });
   }
@@ -89,12 +89,22 @@ class CsvRecordReader : public RecordReader {
       }
     } catch (const InputError& error) {
       const Diagnostic& first = error.diagnostics().front();
-      record.fault = {std::string(field), first.message, first.advice};
+      record.fault = {std::string(field), first.message, first.advice, !field.empty()};
     }
     return record;
   }
 
  private:
+  void learnPoint(const std::string& cell, const Position& position) {
+    try {
+      point_.learn(cell, position);
+    } catch (const InputError& error) {
+      if (std::ranges::none_of(columns_, &Column::isSensitive)) throw;
+      throw InputError(position, "a number has another decimal point than an earlier one",
+                       error.diagnostics().front().advice);
+    }
+  }
+
   void addCell(const Column& column, std::string cell, const Position& position,
                suite::Object& values) const {
     const std::string key =

@@ -13,7 +13,7 @@ std::variant<suite::Object, Fault> objectInLine(const std::string& line) {
   try {
     suite::Value value = suite::parseJson(line, {});
     if (auto* members = std::get_if<suite::Object>(&value.data)) return std::move(*members);
-    return Fault{"", "this is not a JSON object", advice};
+    return plainFault("", "this is not a JSON object", advice);
   } catch (const InputError& error) {
     return Fault{"", error.diagnostics().front().message, advice};
   }
@@ -40,8 +40,8 @@ class JsonLinesReader : public RecordReader {
       return record;
     }
     auto& members = std::get<suite::Object>(parsed);
-    const bool isWrapped =
-        std::ranges::any_of(members, [&](const auto& one) { return isWrapper(one); });
+    const bool hasGiven = std::ranges::any_of(
+        members, [&](const auto& one) { return one.first == "given" && isWrapper(one); });
     std::vector<bool> isTaken(columns_.size());
     record.values.reserve(members.size());
     for (auto& member : members) {
@@ -50,7 +50,9 @@ class JsonLinesReader : public RecordReader {
                record);
       } else if (const auto column = index_.find(member.first)) {
         take(*column, std::move(member.second), isTaken, record);
-      } else if (!isWrapped) {
+      } else if (hasGiven) {
+        record.unread.push_back(member.first);
+      } else {
         record.others.push_back(std::move(member));
       }
     }
@@ -73,13 +75,15 @@ class JsonLinesReader : public RecordReader {
         record.others.emplace_back(std::move(key), std::move(value));
       } else if (!isGiven || !columns_[*column].name.starts_with(outputPrefix)) {
         take(*column, std::move(value), isTaken, record);
+      } else {
+        record.unread.push_back(key);
       }
     }
   }
 
   void take(size_t column, suite::Value value, std::vector<bool>& isTaken, Record& record) const {
     if (isTaken[column])
-      record.fault = {columns_[column].name, "it is there twice, under two names"};
+      record.fault = plainFault(columns_[column].name, "it is there twice, under two names");
     isTaken[column] = true;
     record.values.emplace_back(columns_[column].name, std::move(value));
   }

@@ -60,7 +60,7 @@ class LaidOutReader : public RecordReader {
 
   std::optional<RawRecord> next() override {
     if (reading_.framing == Framing::Lines) {
-      std::optional<std::string> line = stream_.line();
+      std::optional<std::string> line = stream_.lineOrBlank();
       if (!line) return std::nullopt;
       line->resize(std::max<size_t>(trimTrailingSpaces(*line).size(), layout_.size), ' ');
       return RawRecord{++count_, {{}, stream_.lineNumber()}, std::move(*line)};
@@ -80,8 +80,8 @@ class LaidOutReader : public RecordReader {
     const size_t size = sizeInUse(raw.bytes, record);
     const bool isPadded = reading_.framing != Framing::Rdw && raw.bytes.size() == layout_.size;
     if (!record.fault && raw.bytes.size() != size && !isPadded) {
-      record.fault = {"", fmt::format("it has {} bytes, and its layout {}", raw.bytes.size(), size),
-                      advice_};
+      record.fault = plainFault(
+          "", fmt::format("it has {} bytes, and its layout {}", raw.bytes.size(), size), advice_);
     }
     for (size_t at = 0; at < columns_.size() && !record.fault; ++at) {
       const std::optional<size_t>& field = places_[at];

@@ -91,9 +91,10 @@ class Replay {
       if (trial.fate == Fate::Bad) continue;
       const bool isKept = coverage_.add(trial.prediction, trial.sides);
       if (trial.fate != Fate::Uncompared) continue;
+      const bool opensDay = traffic_.dates().isFirstOfItsDay(trial.exchange.record.values);
       if (job_.results) {
         trial.answer = std::move(trial.exchange.results);
-      } else if (job_.ask && !isKept) {
+      } else if (job_.ask && !isKept && !opensDay) {
         trial.fate = Fate::Thinned;
       } else if (job_.ask) {
         questions.push_back({&trial.prediction.given, &trial.expect()});
@@ -105,6 +106,17 @@ class Replay {
     for (size_t at = 0; at < asked.size(); ++at) asked[at]->answer = std::move(answers.at(at));
   }
 
+  /// Those of its outputs, whoever gave them.
+  Secrets secretsOf(const Trial& trial) const {
+    Secrets secrets;
+    const auto* answer = trial.answer ? std::get_if<suite::Object>(&*trial.answer) : nullptr;
+    for (const suite::Object* outputs :
+         {&trial.prediction.legacy, &trial.authority, &trial.expect(), answer}) {
+      if (outputs != nullptr) traffic_.secrecy().collect(*outputs, secrets);
+    }
+    return secrets;
+  }
+
   void count(const Trial& trial) {
     const Record& record = trial.exchange.record;
     ++records_;
@@ -113,11 +125,11 @@ class Replay {
     if (record.fault) {
       groups_.addBadRecord(*trial.exchange.reader, record, *record.fault);
     } else {
-      traffic_.dates().add(record.values);
       countOddities(trial);
     }
+    const Secrets secrets = trial.discrepancies.empty() ? Secrets() : secretsOf(trial);
     for (const Discrepancy& one : trial.discrepancies) {
-      const bool isFirst = groups_.add(one, record.number, trial.prediction.given);
+      const bool isFirst = groups_.add(one, record.number, trial.prediction.given, secrets);
       isFirstOfGroup = isFirstOfGroup || (isFirst && one.kind != suite::GroupKind::Decided);
     }
     if (job_.promoted.empty() ? isFirstOfGroup : job_.promoted.contains(record.number))
@@ -127,6 +139,8 @@ class Replay {
   void countOddities(const Trial& trial) {
     const bool isJudged = trial.answer && trial.fate != Fate::Uncompared;
     compared_ += isJudged ? 1 : 0;
+    if (job_.ask || job_.results ? isJudged : trial.fate != Fate::Excluded)
+      traffic_.dates().add(trial.exchange.record.values);
     withRecorded_ += trial.exchange.recorded.empty() ? 0 : 1;
     const size_t inputs = job_.model.decided().interface.inputs.size();
     const size_t fields = std::ranges::count_if(
@@ -153,7 +167,7 @@ class Replay {
       warnings_.push_back(fmt::format("record {} is not promoted: {}", number, obstacle));
       return;
     }
-    const suite::Object given = traffic_.secrecy().without(trial.prediction.given);
+    const suite::Object given = traffic_.secrecy().without(trial.prediction.given, trial.authority);
     if (given != trial.prediction.given) {
       warnings_.push_back(fmt::format(
           "record {} is promoted without its sensitive fields, so it may no longer differ",

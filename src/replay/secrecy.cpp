@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cobeq/base/csv.hpp"
+#include "cobeq/base/decimal.hpp"
 #include "cobeq/base/text.hpp"
 
 namespace cobeq::replay {
@@ -31,11 +32,12 @@ bool isFreeText(std::string_view field) { return field == "$text" || field == "$
 
 class Redaction {
  public:
-  explicit Redaction(const Secrecy& secrecy) : secrecy_(secrecy) {}
+  Redaction(const Secrecy& secrecy, Secrets secrets)
+      : secrecy_(secrecy), secrets_(std::move(secrets)) {}
 
   void hideCovered(Value& value, std::string_view field, bool isLine) {
     if (secrecy_.covers(field) || isFreeText(field) || (isLine && value.as<std::string>())) {
-      if (spellingOf(value).size() >= shortestCopy) secrets_.emplace_back(spellingOf(value));
+      secrets_.add(value);
       value = suite::text("***");
     } else if (auto* list = std::get_if<List>(&value.data)) {
       for (Value& entry : *list) hideCovered(entry, "", true);
@@ -49,33 +51,72 @@ class Redaction {
       for (Value& entry : *list) hideCopies(entry);
     } else if (auto* object = std::get_if<Object>(&value.data)) {
       for (auto& [key, member] : *object) hideCopies(member);
-    } else if (std::ranges::any_of(secrets_, [&](const std::string& secret) {
-                 return spellingOf(value).find(secret) != std::string_view::npos;
-               })) {
+    } else if (secrets_.areIn(value)) {
       value = suite::text("***");
     }
   }
 
  private:
   const Secrecy& secrecy_;
-  std::vector<std::string> secrets_;
+  Secrets secrets_;
 };
 
-void eraseCovered(const Secrecy& secrecy, Value& value) {
+void eraseCovered(const Secrecy& secrecy, const Secrets& secrets, Value& value) {
   if (auto* list = std::get_if<List>(&value.data)) {
     for (Value& entry : *list) {
-      if (entry.as<std::string>() != nullptr) entry = suite::text("");
-      eraseCovered(secrecy, entry);
+      if (entry.as<std::string>() != nullptr || secrets.areIn(entry)) entry = suite::text("");
+      eraseCovered(secrecy, secrets, entry);
     }
   } else if (auto* object = std::get_if<Object>(&value.data)) {
     std::erase_if(*object, [&](const auto& member) {
-      return secrecy.covers(member.first) || isFreeText(member.first);
+      return secrecy.covers(member.first) || isFreeText(member.first) ||
+             secrets.areIn(member.second);
     });
-    for (auto& [key, member] : *object) eraseCovered(secrecy, member);
+    for (auto& [key, member] : *object) eraseCovered(secrecy, secrets, member);
+  }
+}
+
+void collectCovered(const Secrecy& secrecy, const Value& value, Secrets& secrets) {
+  if (const auto* list = value.as<List>()) {
+    for (const Value& entry : *list) collectCovered(secrecy, entry, secrets);
+  } else if (const auto* object = value.as<Object>()) {
+    secrecy.collect(*object, secrets);
   }
 }
 
 }  // namespace
+
+void Secrets::add(const Value& value) {
+  if (const auto* list = value.as<List>()) {
+    for (const Value& entry : *list) add(entry);
+  } else if (const auto* object = value.as<Object>()) {
+    for (const auto& member : *object) add(member.second);
+  }
+  const std::string_view spelling = spellingOf(value);
+  if (spelling.size() < shortestCopy || spelling.find_first_not_of("0.") == std::string_view::npos)
+    return;
+  spellings_.emplace_back(spelling);
+  // A copy of a number may have other zeros around it.
+  const auto amount = Decimal::parse(spelling);
+  std::string plain = amount ? amount->trimmed().toString() : "";
+  if (plain.size() >= shortestCopy && plain != spelling) spellings_.push_back(std::move(plain));
+}
+
+bool Secrets::areIn(const Value& value) const {
+  const std::string_view spelling = spellingOf(value);
+  return std::ranges::any_of(spellings_, [&](const std::string& secret) {
+    return spelling.find(secret) != std::string_view::npos;
+  });
+}
+
+bool Secrets::include(const Value& value) const {
+  if (!areIn(value)) return false;
+  const auto amount = Decimal::parse(spellingOf(value));
+  return std::ranges::any_of(spellings_, [&](const std::string& secret) {
+    const auto own = Decimal::parse(secret);
+    return amount && own && own->trimmed().toString() == amount->trimmed().toString();
+  });
+}
 
 void Secrecy::add(std::string_view name) { names_.insert(plainHeading(bareNameOf(name))); }
 
@@ -101,16 +142,31 @@ bool Secrecy::covers(std::string_view field) const {
          (covers(field.substr(0, point)) || covers(field.substr(point + 1)));
 }
 
-Object Secrecy::without(Object given) const {
+void Secrecy::collect(const Object& members, Secrets& secrets) const {
+  if (names_.empty()) return;
+  for (const auto& [key, value] : members) {
+    if (covers(key)) {
+      secrets.add(value);
+    } else {
+      collectCovered(*this, value, secrets);
+    }
+  }
+}
+
+Object Secrecy::without(Object given, const Object& outputs) const {
   if (names_.empty()) return given;
+  Secrets secrets;
+  collect(given, secrets);
+  collect(outputs, secrets);
   Value whole{std::move(given)};
-  eraseCovered(*this, whole);
+  eraseCovered(*this, secrets, whole);
   return std::get<Object>(std::move(whole.data));
 }
 
-suite::GroupExample Secrecy::redacted(suite::GroupExample example, std::string_view field) const {
+suite::GroupExample Secrecy::redacted(suite::GroupExample example, std::string_view field,
+                                      Secrets secrets) const {
   if (names_.empty()) return example;
-  Redaction redaction(*this);
+  Redaction redaction(*this, std::move(secrets));
   Value given{std::move(example.given)};
   redaction.hideCovered(given, "", false);
   const bool isLine = field.ends_with(']') || field.ends_with("$text");

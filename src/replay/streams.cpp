@@ -59,6 +59,12 @@ bool ByteStream::fill() {
 }
 
 std::optional<std::string> ByteStream::line() {
+  std::optional<std::string> text = lineOrBlank();
+  while (text && trim(*text).empty()) text = lineOrBlank();
+  return text;
+}
+
+std::optional<std::string> ByteStream::lineOrBlank() {
   for (size_t searched = 0;;) {
     const std::string_view rest = std::string_view(buffer_).substr(start_);
     const size_t size = std::find_if(rest.begin() + searched, rest.end(),
@@ -78,11 +84,12 @@ std::optional<std::string> ByteStream::line() {
     std::string_view text = rest.substr(0, size);
     if (offset() == 0 && text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
     const char end = size < rest.size() ? rest[size] : '\0';
-    if (size > 0 || end != '\n' || lastEnd_ != '\r') ++lineNumber_;
+    const bool endsCrLf = size == 0 && end == '\n' && lastEnd_ == '\r';
+    if (!endsCrLf) ++lineNumber_;
     lastEnd_ = end;
     start_ += std::min(size + 1, rest.size());
     searched = 0;
-    if (!trim(text).empty() && text != "\x1A") return std::string(text);
+    if (!endsCrLf && text != "\x1A") return std::string(text);
   }
 }
 

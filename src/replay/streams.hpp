@@ -20,7 +20,9 @@ class ByteStream {
   ByteStream(const ByteStream&) = delete;
   ByteStream& operator=(const ByteStream&) = delete;
 
-  /// The next that is not blank, without its end: LF, CRLF or CR.
+  /// The next, without its end: LF, CRLF or CR.
+  std::optional<std::string> lineOrBlank();
+  /// The next that is not blank.
   std::optional<std::string> line();
   /// Fewer only at the end.
   std::string take(size_t count);

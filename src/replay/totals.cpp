@@ -12,11 +12,15 @@ constexpr size_t mostControlGroups = 10'000;
 
 }  // namespace
 
-ControlTotals::Sums* ControlTotals::groupOf(const suite::Object& values) {
+ControlTotals::Sums* ControlTotals::groupOf(const suite::Object& values, const Secrets& secrets) {
   if (grain_.groupedBy.empty()) return nullptr;
   std::vector<std::string> parts;
   for (const size_t place : grain_.groupedBy) {
     const auto& [name, value] = values[place];
+    if (secrets.areIn(value)) {
+      parts.push_back(fmt::format("{} = ***", name));
+      continue;
+    }
     const auto amount =
         grain_.kinds.at(name) == suite::FieldKind::Number ? amountOf(value) : std::nullopt;
     const auto* text = value.as<std::string>();
@@ -32,9 +36,9 @@ ControlTotals::Sums* ControlTotals::groupOf(const suite::Object& values) {
                    "group by a field with fewer values");
 }
 
-void ControlTotals::add(Side side, const suite::Object& values) {
+void ControlTotals::add(Side side, const suite::Object& values, const Secrets& secrets) {
   const auto own = static_cast<size_t>(side);
-  Sums* group = groupOf(values);
+  Sums* group = groupOf(values, secrets);
   ++all_.records.at(own);
   if (group != nullptr) ++group->records.at(own);
   for (size_t at = 0; at < grain_.sums.size(); ++at) {
@@ -44,6 +48,7 @@ void ControlTotals::add(Side side, const suite::Object& values) {
       notNumbers_ += value == suite::Value() ? 0 : 1;
       continue;
     }
+    if (secrets.include(value)) hidden_.insert(at);
     for (Sums* sums : {&all_, group}) {
       if (sums != nullptr) sums->sums[at].at(own) = sums->sums[at].at(own) + *amount;
     }
@@ -58,13 +63,19 @@ void ControlTotals::describe(const std::string& group, const Sums& sums,
                           actual.cutTo(scale).toString(), (actual - legacy).toString()});
   };
   add("", {sums.records[0]}, {sums.records[1]});
-  for (size_t at = 0; at < sums.sums.size(); ++at)
+  for (size_t at = 0; at < sums.sums.size(); ++at) {
+    if (hidden_.contains(at)) continue;
     add(grain_.columns[grain_.kept[grain_.sums[at]]].name, sums.sums[at][0], sums.sums[at][1]);
+  }
 }
 
 void ControlTotals::describe(suite::ParallelRun& run) const {
   describe("", all_, run);
   for (const auto& [name, sums] : groups_) describe(name, sums, run);
+  for (const size_t at : hidden_) {
+    run.notes.push_back(fmt::format("{} has no total, since it holds a copy of a sensitive value",
+                                    grain_.columns[grain_.kept[grain_.sums[at]]].name));
+  }
   if (notNumbers_ > 0)
     run.notes.push_back(
         fmt::format("values that are no number, and so in no total: {}", notNumbers_));

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 
 #include "grain.hpp"
 #include "spill.hpp"
@@ -16,7 +17,7 @@ class ControlTotals {
   }
 
   /// `values` are a record's kept ones. Throws an InputError if the groups get too many.
-  void add(Side side, const suite::Object& values);
+  void add(Side side, const suite::Object& values, const Secrets& secrets);
   void describe(suite::ParallelRun& run) const;
 
  private:
@@ -25,12 +26,13 @@ class ControlTotals {
     std::vector<std::array<Decimal, 2>> sums;
   };
 
-  Sums* groupOf(const suite::Object& values);
+  Sums* groupOf(const suite::Object& values, const Secrets& secrets);
   void describe(const std::string& group, const Sums& sums, suite::ParallelRun& run) const;
 
   const Grain& grain_;
   Sums all_;
   std::map<std::string, Sums> groups_;
+  std::set<size_t> hidden_;  ///< The sums of fields that have held a sensitive value.
   uint64_t notNumbers_ = 0;
 };
 

@@ -18,6 +18,7 @@ void takeOutputs(Record& record, suite::Object& outputs, std::vector<std::string
       outputs.emplace_back(name.substr(outputPrefix.size()), std::move(value));
   }
   for (const auto& [name, value] : record.others) ignored.push_back(name);
+  ignored.insert(ignored.end(), record.unread.begin(), record.unread.end());
 }
 
 RawRecord nextInStep(RecordReader& reader, const RecordReader& inputs,
@@ -36,7 +37,7 @@ std::optional<Fault> faultOfRecorded(const suite::Object& recorded,
                                      const target::FieldKinds& kinds) {
   for (const auto& [key, value] : recorded) {
     if (key == "$error" || value == suite::Value())
-      return Fault{key, "the legacy program's output is empty, or an error"};
+      return plainFault(key, "the legacy program's output is empty, or an error");
     const auto kind = kinds.find(key);
     if (kind != kinds.end() && kind->second == suite::FieldKind::Number &&
         value.as<std::string>() != nullptr && !amountOf(value))
@@ -145,7 +146,7 @@ Exchange Traffic::decode(RawRecords raw) const {
     Record record = reader->decode(std::move(own));
     takeOutputs(record, outputs, exchange.ignored);
     if (outputs.empty() && !record.fault && reader == outputs_.get())
-      record.fault = {"", "it has none of the decision's outputs"};
+      record.fault = plainFault("", "it has none of the decision's outputs");
     if (!record.fault) return;
     exchange.record = std::move(record);
     exchange.reader = reader;

@@ -6,6 +6,7 @@
 
 #include "cobeq/suite/members.hpp"
 #include "cobeq/suite/parallel_run.hpp"
+#include "cobeq/suite/unfinished_run.hpp"
 
 namespace cobeq::suite {
 namespace {
@@ -76,6 +77,8 @@ TriageGate gateOf(std::span<const ParallelRun> runs, const History& history) {
   for (const ParallelRun& run : runs) {
     hasCompared = hasCompared || run.compared > 0;
     if (run.isStale) gate.obstacles.push_back(fmt::format("the run `{}` is stale", run.label));
+    if (isUnfinished(run))
+      gate.obstacles.push_back(fmt::format("the run `{}` is unfinished", run.label));
     for (const DifferenceGroup& group : run.groups) {
       const GroupStanding standing = standingOf(group, history);
       if (!standing.passes()) ++blocking[standing.state];

@@ -5,7 +5,7 @@ import subprocess
 
 from support import CobeqTest
 from test_replay_files import ascii_record, with_rdw
-from traffic import ACCOUNTS, TrafficTest, cents, fee_of, groups_of, numbers_of
+from traffic import ACCOUNTS, HEADER, TrafficTest, cents, fee_of, groups_of, numbers_of
 
 COPYBOOK = "".join(f"           {line}.\n" for line in (
     "05 LOAN-ID PIC 9(4)", "05 BRANCH PIC XX", "05 BALANCE PIC S9(3)V99", "05 CHANGED PIC X(10)",
@@ -85,6 +85,15 @@ class ReconcileTest(CobeqTest):
                              "--legacy-format", "rdw", "--new-format", "rdw", status=1)
         self.assertEqual(groups_of(found, "field", "total"), [("V(2)", "1")])
 
+    def test_a_blank_line_is_a_record(self):
+        self.write("K.cpy", "       01 R.\n        05 K PIC XX.\n        05 V PIC XXX.\n")
+        self.write("b.txt", "A1abc\r\nA2def\r\n")
+        for blank in ("     ", ""):
+            self.write("a.txt", f"A1abc\n{blank}\nA2def\n")
+            found = self.summary("reconcile", "a.txt", "b.txt", "--layout", "K.cpy", "--key", "K",
+                                 status=1)
+            self.assertEqual((found["same"], found["missing"]), (2, 1))
+
     def test_a_page_has_values_as_text_and_only_when_asked(self):
         table = TABLE.replace("S2", "<script>")
         for more, count in (((), 0), (("--keep-values",), 1),
@@ -92,6 +101,20 @@ class ReconcileTest(CobeqTest):
             self.reconcile(table, "-o", "page.html", *more, status=1)
             page = "".join(self.text("page.html"))
             self.assertEqual((page.count("&lt;script"), page.count("<script")), (count, 0))
+
+
+class ExclusionTest(TrafficTest):
+    def test_an_excluded_rule_excuses_the_decision_s_outputs_alone(self):
+        self.decide("exclude", ".", "R1")
+        self.write("in.csv", f"id,{HEADER}\n" + "".join(f"{key},B,10,0,70\n" for key in "ABCD"))
+        self.write("a.csv", "id,fee,balance,day\nA,0,5.00,2026-03-31\nB,0,5.00,2026-03-30\n"
+                   "C,0,5.00,2026-03-30\n")
+        self.write("b.csv", "id,fee,balance\nA,9,5.00\nB,9,0.00\nD,0,5.00\n")
+        found = self.summary("reconcile", "a.csv", "b.csv", "--suite", ".", "--inputs", "in.csv",
+                             "--key", "id", "--ignore", "day", "--date", "day", status=1)
+        self.assertEqual(groups_of(found, "kind", "field"),
+                         [("value", "balance"), ("missing", None), ("extra", None)])
+        self.assertEqual((found["excluded"], found["dates"][0]["last"]), (1, "2026-03-30"))
 
 
 class BatchTest(TrafficTest):

@@ -130,6 +130,14 @@ class ReplayTest(TrafficTest):
         self.replay(*arguments)
         self.assertIs(self.summary("triage", ".")["monthEnd"], True)
 
+    def test_only_a_compared_record_covers_a_month_end_and_the_sample_keeps_one(self):
+        self.decide("exclude", ".", "R1")
+        days = f"{HEADER},day\n" + 4 * "B,1,0,30,2026-03-30\n" + "B,1,0,70,2026-03-31\n"
+        for text, is_covered in ((days, False), (days + "B,1,0,30,2026-03-31\n", True)):
+            self.write("day.csv", text)
+            self.replay("day.csv", "--command", RIGHT, "--date", "day", "--sample", 2)
+            self.assertIs(self.summary("triage", ".")["monthEnd"], is_covered)
+
     def test_values_are_kept_only_when_asked_for_and_sensitive_ones_never(self):
         self.write("day.csv", f"{HEADER}\nP,4321.87,0,53\n")
         arguments = ("day.csv", "--command", self.service({"18.00": "18.01"}))
@@ -209,6 +217,7 @@ class ShadowTest(TrafficTest):
                   file=shadow.stdin, flush=True)
         self.assertTrue(any(line.startswith("3 records: 2 same") for line in shadow.stderr))
         self.assertEqual(self.read_json(EVIDENCE)["counts"]["records"], 3)
+        self.assertIn("Unfinished", self.read_json(EVIDENCE)["facts"])
         shadow.send_signal(signal.SIGTERM)
         self.assertEqual(groups_of(json.load(shadow.stdout)), [("no-answer", "R4", None, 1)])
         self.assertEqual(shadow.wait(), 1)

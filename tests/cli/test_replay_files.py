@@ -83,6 +83,18 @@ class FormatsTest(TrafficTest):
             self.assertIn(words, self.cobeq("replay", ".", "--inputs", "a.bin", *LAYOUT, *more,
                                             status=2).stderr)
 
+    def test_data_above_the_header_is_refused(self):
+        self.write("day.csv", "".join(sorted(CLEAN.splitlines(True))))
+        self.assertIn("above the header on line 4", self.replay("day.csv", status=2)["error"])
+
+    def test_unknown_names_beside_a_wrapper_are_refused_or_listed(self):
+        given = '"tier": "B", "avgBalance": 9000, "directDeposits": 0'
+        self.write("a.jsonl", '{%s, "holderAge": 30, "expect": {"fee": 0}}' % given)
+        self.assertEqual(groups_of(self.replay("a.jsonl", status=2), "kind", "field"),
+                         [("bad-record", "age")])
+        self.write("a.jsonl", '{"given": {%s, "age": 30}, "outputs": {"fee": 99}}' % given)
+        self.assertIn("names that are no input or output: outputs", self.replay("a.jsonl")["notes"])
+
     def test_an_output_never_replaces_an_input(self):
         self.write("day.csv", CLEAN)
         self.assertIn("replace", self.replay("day.csv", "--list", "./day.csv", status=2)["error"])

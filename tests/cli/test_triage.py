@@ -61,6 +61,19 @@ class TriageTest(TrafficTest):
         self.replay("accounts.csv")
         self.assertFalse(self.summary("triage", ".", status=1)["met"])
 
+    def test_a_run_that_stops_midway_shuts_the_gate(self):
+        self.replay("accounts.csv", "--command", RIGHT, "--label", "april")
+        self.write("a.csv", "id,fee\n1,0\n")
+        self.write("broken.csv", 'id,fee\n1,0\n2,"0\n')
+        for broken in (("replay", ".", "--inputs", "accounts.csv", "--results", "a.csv"),
+                       ("reconcile", "a.csv", "broken.csv", "--key", "id", "--suite", ".")):
+            self.replay("accounts.csv", "--command", RIGHT)
+            self.cobeq("triage", ".")
+            self.cobeq(*broken, "--label", "replay", status=2)
+            self.assertEqual(self.summary("triage", ".", status=1)["obstacles"],
+                             ["the run `replay` is unfinished"])
+            self.assertIn("unfinished", self.cobeq("report", ".", status=1).stdout)
+
     def test_edited_results_are_refused(self):
         self.edit('"kind": "value"', '"kind": "decided"', EVIDENCE)
         self.assertIn("edited", self.cobeq("triage", ".", status=2).stderr)

@@ -4,11 +4,26 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cobeq/program/program.hpp"
 #include "cobeq/suite/parallel_run.hpp"
 
 namespace cobeq::replay {
+
+/// The sensitive values of one record, by which their copies in other fields are known.
+class Secrets {
+ public:
+  /// Takes each text and number in it, but for short ones and zero.
+  void add(const suite::Value& value);
+  /// Whether it is a text or a number that contains one.
+  bool areIn(const suite::Value& value) const;
+  /// Whether it is a number that equals one.
+  bool include(const suite::Value& value) const;
+
+ private:
+  std::vector<std::string> spellings_;
+};
 
 /// A name stands for every field of that name, whatever its qualifiers, subscripts and letter case.
 class Secrecy {
@@ -21,10 +36,15 @@ class Secrecy {
   /// `field` may be a path, such as `$written.FEE-FILE[0].FEE-ACCT-NO`.
   bool covers(std::string_view field) const;
 
-  /// `given` without the covered members, at any depth.
-  suite::Object without(suite::Object given) const;
+  /// Adds the values of the covered members, at any depth.
+  void collect(const suite::Object& members, Secrets& secrets) const;
+
+  /// `given` without the covered members and their copies, nor copies of covered `outputs`.
+  suite::Object without(suite::Object given, const suite::Object& outputs) const;
   /// With `***` for covered values, for their copies, and for free text, which may quote one.
-  suite::GroupExample redacted(suite::GroupExample example, std::string_view field) const;
+  /// `secrets` are those of the rest of the record.
+  suite::GroupExample redacted(suite::GroupExample example, std::string_view field,
+                               Secrets secrets) const;
 
  private:
   std::set<std::string> names_;
