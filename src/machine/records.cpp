@@ -151,10 +151,12 @@ size_t Records::rankOf(const Record& record, uint32_t key, bool orSame) const {
 }
 
 std::span<const Record> Records::matching(uint32_t key, ByteView value) const {
-  const auto range = std::ranges::equal_range(inOrder(key), value, {}, [&](const Record& record) {
+  const std::span<const Record> all = inOrder(key);
+  const auto front = [&](const Record& record) {
     return keyBytes(record, key).substr(0, value.size());
-  });
-  return {range.begin(), range.end()};
+  };
+  return {std::ranges::lower_bound(all, value, {}, front),
+          std::ranges::upper_bound(all, value, {}, front)};
 }
 
 std::optional<Record> Records::select(uint32_t key, Test relation, ByteView value) const {

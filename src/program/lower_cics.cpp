@@ -75,8 +75,8 @@ class CicsOptions {
     }
     addSymbolicMap();
     std::ranges::sort(request_.options);
-    const auto repeats = std::ranges::unique(request_.options);
-    request_.options.erase(repeats.begin(), repeats.end());
+    request_.options.erase(std::unique(request_.options.begin(), request_.options.end()),
+                           request_.options.end());
   }
 
  private:
