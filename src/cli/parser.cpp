@@ -24,7 +24,7 @@ constexpr std::string_view whatItDoes =
 std::string overview(std::span<const Command> commands) {
   std::string text = fmt::format("{}\nUsage: cobeq COMMAND [OPTIONS]\n\nCommands:\n", whatItDoes);
   for (const Command& command : commands) {
-    text += fmt::format("  {:10}{}\n", command.name, command.summary);
+    text += fmt::format("  {:11}{}\n", command.name, command.summary);
   }
   return text +
          "\n`cobeq COMMAND --help` lists a command's options; `cobeq --version` prints the "

@@ -215,7 +215,10 @@ std::optional<Takers> StatusTests::takersOf(ArmId arm) const {
   const StatementId statement = program_.arms[arm].statement;
   if (!onlyChooses(program_.statements[statement]) || !testsOnly(statement, holders_)) return {};
   Takers takers;
-  for (const Status& status : statusesAt(statement)) {
+  const std::vector<Status> statuses = statusesAt(statement);
+  const auto plain = std::ranges::find(statuses, StatusKind::Success, &Status::kind);
+  bool takesPlainSuccess = false;
+  for (const Status& status : statuses) {
     const ArmId taken = armTaken(statement, status);
     if (!taken) return std::nullopt;
     if (taken != arm) continue;
@@ -225,7 +228,11 @@ std::optional<Takers> StatusTests::takersOf(ArmId arm) const {
     (status.kind == StatusKind::Success ? takers.success
      : tells                            ? takers.answer
                                         : takers.failure) = true;
+    takesPlainSuccess =
+        takesPlainSuccess || (plain != statuses.end() && status.name == plain->name);
   }
+  // An arm for all else takes the successes with a warning too, but is there for the failures.
+  if (takers.failure && !takesPlainSuccess) takers.success = false;
   return takers;
 }
 

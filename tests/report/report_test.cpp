@@ -173,7 +173,7 @@ TEST(Csv, HasNoFormula) {
   sample.decide(EntryKind::Exclude);
   sample.history[0].entry.reason = "=1+1";
   sample.history[0].entry.reviewer = "\t@\"a\",b";
-  expectIn(toCsv(std::vector{sample.assessed()}), {",\"'\t@\"\"a\"\",b\",", ",\"'=1+1\"\r\n"});
+  expectIn(toCsv(std::vector{sample.assessed()}), {",\"'\t@\"\"a\"\",b\",", ",\"'=1+1\","});
 }
 
 TEST(Report, NamesAllThatTheVerdictsRestOn) {

@@ -4,6 +4,7 @@
        WORKING-STORAGE SECTION.
        01  FACTORS         VALUE '123'.
            05  FACTOR      PIC 9 OCCURS 3.
+       01  MARKUP          PIC X(80).
        LINKAGE SECTION.
        01  REQUEST.
            05  ACTION      PIC X.
@@ -15,7 +16,7 @@
            MOVE 0 TO RESULT
            EVALUATE ACTION
                WHEN 'Q'
-                   XML GENERATE FACTORS FROM SCORE
+                   XML GENERATE MARKUP FROM FACTORS
                    IF SCORE > 500 MOVE 11 TO RESULT END-IF
                WHEN 'S'
                    IF SCORE > 700
