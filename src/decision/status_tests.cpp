@@ -16,6 +16,11 @@ using namespace program;
 constexpr std::array<std::string_view, 9> tellingFailures{"-803", "-811",   "-530", "-532", "-545",
                                                           "-305", "DUPREC", "II",   "35"};
 
+bool isTechnicalFailure(const Status& status) {
+  return status.kind != StatusKind::Success && status.kind != StatusKind::Absent &&
+         std::ranges::count(tellingFailures, status.name) == 0;
+}
+
 /// What a file answers from its records.
 void addFileAnswers(const File& file, const Effect& effect, std::vector<Status>& statuses) {
   const auto add = [&](const char* code) {
@@ -211,29 +216,29 @@ std::vector<Status> StatusTests::statusesAt(StatementId statement) const {
   return statuses;
 }
 
-std::optional<Takers> StatusTests::takersOf(ArmId arm) const {
+ArmPurpose StatusTests::purposeOf(ArmId arm) const {
   const StatementId statement = program_.arms[arm].statement;
-  if (!onlyChooses(program_.statements[statement]) || !testsOnly(statement, holders_)) return {};
-  Takers takers;
+  if (!onlyChooses(program_.statements[statement]) || !testsOnly(statement, holders_))
+    return ArmPurpose::Other;
   const std::vector<Status> statuses = statusesAt(statement);
-  const auto plain = std::ranges::find(statuses, StatusKind::Success, &Status::kind);
-  bool takesPlainSuccess = false;
+  std::vector<Status> taking;
   for (const Status& status : statuses) {
     const ArmId taken = armTaken(statement, status);
-    if (!taken) return std::nullopt;
-    if (taken != arm) continue;
-    takers.absent = takers.absent || status.kind == StatusKind::Absent;
-    const bool tells =
-        status.kind == StatusKind::Absent || std::ranges::count(tellingFailures, status.name) > 0;
-    (status.kind == StatusKind::Success ? takers.success
-     : tells                            ? takers.answer
-                                        : takers.failure) = true;
-    takesPlainSuccess =
-        takesPlainSuccess || (plain != statuses.end() && status.name == plain->name);
+    if (!taken) return ArmPurpose::Other;
+    if (taken == arm) taking.push_back(status);
+  }
+  const auto takes = [&](StatusKind kind) {
+    return std::ranges::count(taking, kind, &Status::kind) > 0;
+  };
+  if (std::ranges::none_of(taking, isTechnicalFailure)) {
+    if (takes(StatusKind::Success)) return ArmPurpose::Success;
+    return taking.empty() ? ArmPurpose::Failure : ArmPurpose::Other;
   }
   // An arm for all else takes the successes with a warning too, but is there for the failures.
-  if (takers.failure && !takesPlainSuccess) takers.success = false;
-  return takers;
+  const auto plain = std::ranges::find(statuses, StatusKind::Success, &Status::kind);
+  if (takes(StatusKind::Success) && std::ranges::count(taking, plain->name, &Status::name) > 0)
+    return ArmPurpose::Success;
+  return takes(StatusKind::Absent) ? ArmPurpose::FailureOrAbsence : ArmPurpose::Failure;
 }
 
 }  // namespace cobeq::decision

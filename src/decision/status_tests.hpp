@@ -9,12 +9,12 @@
 
 namespace cobeq::decision {
 
-/// The kinds of status that lead to an arm.
-struct Takers {
-  bool success = false;
-  bool answer = false;  ///< No such record, no more of them, or one with that key already.
-  bool absent = false;  ///< The answer "not found" or "end of file".
-  bool failure = false;
+/// What an arm is there for, by the statuses that lead to it.
+enum class ArmPurpose : uint8_t {
+  Other,  ///< An answer about the data, such as no such record; or it tests more than a status.
+  Success,
+  FailureOrAbsence,  ///< It cannot tell a failure from "not found" or "end of file".
+  Failure,           ///< Also an arm that no known status leads to.
 };
 
 class StatusTests {
@@ -27,8 +27,7 @@ class StatusTests {
   bool testsOnly(program::StatementId statement, Set bytes) const;
   /// The bytes that its conditions read.
   Set testedBy(program::StatementId statement) const;
-  /// Nothing unless the arm's statement compares only status fields, with literals.
-  std::optional<Takers> takersOf(program::ArmId arm) const;
+  ArmPurpose purposeOf(program::ArmId arm) const;
   const std::vector<program::InstructionId>& instructionsOf(program::StatementId statement) const {
     return instructions_[statement];
   }

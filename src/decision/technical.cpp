@@ -204,20 +204,17 @@ class Classifier {
     bool isAllTechnical = true;
     for (const ArmId id : arms) {
       const Deeds deeds = deedsOf(program_.arms[id]);
-      const std::optional<Takers> takers = tests_.takersOf(id);
-      const bool isFailure = takers && !takers->success && (takers->failure || !takers->answer);
-      const bool isOnlyFailure = isFailure && !takers->absent;
-      handlesFailure_[id] = isOnlyFailure || (abends(id) && !(takers && takers->success));
+      const ArmPurpose purpose = tests_.purposeOf(id);
+      const bool isOnlyFailure = purpose == ArmPurpose::Failure;
+      handlesFailure_[id] = isOnlyFailure || (abends(id) && purpose != ArmPurpose::Success);
       if (isInert(deeds) && !deeds.reports && deeds.writes == 0 && !isOnlyFailure) {
         idle.push_back(id);
         continue;
       }
       // A test that cannot tell "not found" from a failure may still mean the first.
-      const bool isAlarm = isFailure && deeds.reports && !deeds.jumps;
-      const bool isAnswer = !takers || takers->answer || takers->success;
-      isTechnical_[id] =
-          !deeds.calculates && !deeds.movesData &&
-          (handlesFailure_[id] || isAlarm || (isInert(deeds) && !(isAnswer && deeds.reports)));
+      const bool isAlarm = purpose == ArmPurpose::FailureOrAbsence && deeds.reports && !deeds.jumps;
+      isTechnical_[id] = !deeds.calculates && !deeds.movesData &&
+                         (handlesFailure_[id] || isAlarm || (isInert(deeds) && !deeds.reports));
       isAllTechnical = isAllTechnical && isTechnical_[id];
     }
     for (const ArmId id : idle) isTechnical_[id] = isAllTechnical;
