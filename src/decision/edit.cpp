@@ -25,7 +25,7 @@ Edit dropping(program::InstructionId instruction) {
 }
 
 AppliedEdit::AppliedEdit(program::Program& program, const Edit& edit)
-    : program_(program), other_(edit) {
+    : program_(program), other_{edit.operations, edit.exprs, edit.predicates, edit.places} {
   // It stays when the edit goes, since the terms that a run leaves in storage refer to it.
   if (edit.spareFormat)
     program_.formats[program::FormatId(program_.formats.size() - 1)] = *edit.spareFormat;

@@ -34,7 +34,6 @@ struct Influence::Tables {
   Neighbours enteredBy;
   Store<RangeId, Range> ranges;
   Store<InstructionId, std::vector<RangeId>> reads;
-  Store<InstructionId, std::vector<RangeId>> writes;
 };
 
 namespace {
@@ -135,13 +134,13 @@ class RangeFinder {
       : footprints_(graph, reached), usage_(footprints_, reached), tables_(tables) {}
 
   void addRanges(const Store<InstructionId, bool>& reached) {
-    tables_.reads = tables_.writes = Store<InstructionId, std::vector<RangeId>>(reached.size());
+    tables_.reads = Store<InstructionId, std::vector<RangeId>>(reached.size());
     for (const InstructionId id : reached.ids()) {
       if (!reached[id]) continue;
       const Footprint footprint = footprints_.of(id);
       tables_.reads[id] = rangesOf(footprint.reads);
-      tables_.writes[id] = rangesOf(footprint.writes);
-      for (const RangeId range : tables_.writes[id]) tables_.ranges[range].writers.push_back(id);
+      for (const RangeId range : rangesOf(footprint.writes))
+        tables_.ranges[range].writers.push_back(id);
     }
     findOverlaps();
   }
@@ -227,43 +226,6 @@ Influence::Influence(const Decision& decision) {
 
 std::vector<InstructionId> successorsOf(const Influence& influence, InstructionId instruction) {
   return influence.tables().successors[instruction];
-}
-
-InstructionId joinOf(const Influence& influence, PredicateId predicate) {
-  const Tables& tables = influence.tables();
-  const InstructionId join = tables.join[tables.program->predicates[predicate].branch];
-  return join.index < tables.program->instructions.size() ? join : InstructionId();
-}
-
-std::vector<ByteRange> writtenUnder(const Influence& influence, PredicateId predicate) {
-  const Tables& tables = influence.tables();
-  const InstructionId branch = tables.program->predicates[predicate].branch;
-  const InstructionId join = joinOf(influence, predicate);
-  std::vector<ByteRange> written;
-  // What is performed on the way can run through the join without ending the walk.
-  std::unordered_set<uint64_t> seen;
-  for (std::vector<std::pair<InstructionId, bool>> waiting{{branch, false}}; !waiting.empty();) {
-    const auto [at, isInside] = waiting.back();
-    waiting.pop_back();
-    if (at.index == tables.writes.size() || (at == join && !isInside)) continue;
-    if (!seen.insert(uint64_t{at.index} * 2 + (isInside ? 1 : 0)).second) continue;
-    for (const RangeId range : tables.writes[at]) written.push_back(tables.ranges[range].bytes);
-    for (const InstructionId next : tables.next[at]) waiting.emplace_back(next, isInside);
-    for (const InstructionId start : tables.enters[at]) waiting.emplace_back(start, true);
-  }
-
-  std::ranges::sort(written, {},
-                    [](const ByteRange& range) { return std::pair(range.region, range.offset); });
-  std::vector<ByteRange> merged;
-  for (const ByteRange& range : written) {
-    if (merged.empty() || merged.back().region != range.region ||
-        merged.back().offset + merged.back().size < range.offset) {
-      merged.push_back(range);
-    }
-    ByteRange& last = merged.back();
-    last.size = std::max(last.size, range.offset + range.size - last.offset);
-  }
-  return merged;
 }
 
 std::vector<PredicateId> influencersOf(const Influence& influence, PredicateId predicate) {

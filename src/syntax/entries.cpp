@@ -150,8 +150,6 @@ class EntryBuilder : public Builder {
         const bool isDevice = first == "DISK" || first == "PRINTER" || first == "RANDOM";
         const antlr4::Token* target = isDevice ? c->targets.back() : c->targets[0];
         file.assignment = text(target);
-        file.assignedToLiteral = terminal(target) == T::Literal;
-        file.assignTokens = range(c);
         break;
       }
       case T::INDEXED:

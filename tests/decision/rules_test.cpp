@@ -215,9 +215,6 @@ TEST(Influence, FollowsFlagsThroughPerforms) {
     influencers.push_back(decision.program->predicates[id].text);
   }
   EXPECT_THAT(influencers, ElementsAre("C = 2", "B = 1", "A = 1"));
-  const std::vector<ByteRange> written = writtenUnder(influence, predicateOf(decision, "A = 1"));
-  ASSERT_EQ(written.size(), 1);
-  EXPECT_EQ(decision.program->regions[written[0].region].name, "F");
 }
 
 std::string randomProcedure(std::mt19937& random) {

@@ -25,14 +25,6 @@ class Influence {
 std::vector<program::InstructionId> successorsOf(const Influence& influence,
                                                  program::InstructionId instruction);
 
-/// Where the two sides of the predicate's Branch meet again; none if they do so only after leaving
-/// the performed range or the unit.
-program::InstructionId joinOf(const Influence& influence, program::PredicateId predicate);
-
-/// All that can be written between the predicate's Branch and `joinOf`, through PERFORMs and CALLs,
-/// in the order of storage. What a callee writes in its LINKAGE is also listed where that lies.
-std::vector<ByteRange> writtenUnder(const Influence& influence, program::PredicateId predicate);
-
 /// The predicates that control a write to anything that this one's operands depend on, nearest
 /// first. The order in which writes happen is not taken into account.
 std::vector<program::PredicateId> influencersOf(const Influence& influence,

@@ -77,8 +77,6 @@ struct FileControl {
   Name name;
   bool optional = false;
   std::string assignment;  ///< A word, or a literal's value.
-  bool assignedToLiteral = false;
-  TokenRange assignTokens;  ///< The whole ASSIGN clause.
   Organization organization = Organization::Sequential;
   Access access = Access::Sequential;
   std::optional<FileKey> recordKey;
