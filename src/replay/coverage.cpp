@@ -47,8 +47,8 @@ void Coverage::addEffect(const Prediction& prediction, const suite::Object& amen
     if (kind == kinds_.end() || kind->second != suite::FieldKind::Number || legacy == nullptr ||
         *legacy == value || secrecy_.covers(key))
       continue;
-    const auto was = amountOf(*legacy);
-    const auto now = amountOf(value);
+    const auto was = target::decimalOf(*legacy);
+    const auto now = target::decimalOf(value);
     if (was && now) effect.totals[key] = effect.totals[key] + (*now - *was);
   }
 }

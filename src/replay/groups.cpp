@@ -40,8 +40,8 @@ void GroupTally::addAmount(Gathered& group, const suite::Difference& difference,
   if (kind == kinds_.end() || kind->second != suite::FieldKind::Number || !difference.expected ||
       !difference.actual || secrecy_.covers(field))
     return;
-  const auto expected = amountOf(*difference.expected);
-  const auto actual = amountOf(*difference.actual);
+  const auto expected = target::decimalOf(*difference.expected);
+  const auto actual = target::decimalOf(*difference.actual);
   if (!expected || !actual) return;
   const Decimal amount = *actual - *expected;
   group.total = group.total.value_or(Decimal()) + amount;

@@ -27,7 +27,7 @@ std::variant<suite::Value, Fault> keyValueOf(const Column& column, const suite::
     return plainFault(column.name, "this part of the key is empty");
   if (column.kind == suite::FieldKind::Text)
     return text != nullptr ? suite::text(std::string(trimTrailingSpaces(*text))) : *value;
-  if (const auto amount = amountOf(*value))
+  if (const auto amount = target::decimalOf(*value))
     return suite::Value{suite::Number{amount->trimmed().toString()}};
   return Fault{column.name, fmt::format("the key {} is not a number", target::excerptOf(*value)),
                "check the file's format and encoding"};

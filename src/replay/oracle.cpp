@@ -207,10 +207,4 @@ std::vector<Discrepancy> discrepanciesOf(const Object& authority,
   return all;
 }
 
-std::optional<Decimal> amountOf(const suite::Value& value) {
-  if (const auto* number = value.as<suite::Number>()) return Decimal::parse(number->text);
-  const auto* text = value.as<std::string>();
-  return text != nullptr ? Decimal::parse(*text) : std::nullopt;
-}
-
 }  // namespace cobeq::replay

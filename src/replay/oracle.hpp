@@ -62,7 +62,4 @@ std::vector<Discrepancy> discrepanciesOf(const suite::Object& authority,
                                          const target::FieldKinds& kinds,
                                          target::Normalisations normalisations);
 
-/// Nothing unless it is a JSON number, or a string that spells one.
-std::optional<Decimal> amountOf(const suite::Value& value);
-
 }  // namespace cobeq::replay

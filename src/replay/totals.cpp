@@ -22,7 +22,7 @@ ControlTotals::Sums* ControlTotals::groupOf(const suite::Object& values, const S
       continue;
     }
     const auto amount =
-        grain_.kinds.at(name) == suite::FieldKind::Number ? amountOf(value) : std::nullopt;
+        grain_.kinds.at(name) == suite::FieldKind::Number ? target::decimalOf(value) : std::nullopt;
     const auto* text = value.as<std::string>();
     parts.push_back(fmt::format("{} = {}", name,
                                 amount            ? amount->trimmed().toString()
@@ -43,7 +43,7 @@ void ControlTotals::add(Side side, const suite::Object& values, const Secrets& s
   if (group != nullptr) ++group->records.at(own);
   for (size_t at = 0; at < grain_.sums.size(); ++at) {
     const suite::Value& value = values[grain_.sums[at]].second;
-    const std::optional<Decimal> amount = amountOf(value);
+    const std::optional<Decimal> amount = target::decimalOf(value);
     if (!amount) {
       notNumbers_ += value == suite::Value() ? 0 : 1;
       continue;

@@ -40,7 +40,7 @@ std::optional<Fault> faultOfRecorded(const suite::Object& recorded,
       return plainFault(key, "the legacy program's output is empty, or an error");
     const auto kind = kinds.find(key);
     if (kind != kinds.end() && kind->second == suite::FieldKind::Number &&
-        value.as<std::string>() != nullptr && !amountOf(value))
+        value.as<std::string>() != nullptr && !target::decimalOf(value))
       return Fault{key, target::excerptOf(value) + " is not a number"};
   }
   return std::nullopt;

@@ -62,13 +62,6 @@ std::optional<Inexact> lastInexactOf(const suite::Provenance& provenance) {
   return std::nullopt;
 }
 
-std::optional<Decimal> numberOf(const std::optional<suite::Value>& value) {
-  if (!value) return std::nullopt;
-  if (const auto* number = value->as<suite::Number>()) return Decimal::parse(number->text);
-  const auto* text = value->as<std::string>();
-  return text ? Decimal::parse(*text) : std::nullopt;
-}
-
 bool explains(const suite::Provenance& provenance, std::string_view path) {
   return path.starts_with(provenance.key) &&
          (path.size() == provenance.key.size() || path[provenance.key.size()] == '.' ||
@@ -199,8 +192,8 @@ std::optional<Hint> Hints::ofPlatform(const Checked& failed) const {
 
 std::optional<Hint> Hints::ofNumber(const Checked& failed,
                                     const suite::Difference& difference) const {
-  const auto expected = numberOf(difference.expected);
-  const auto actual = numberOf(difference.actual);
+  const auto expected = target::decimalOf(difference.expected.value_or(suite::Value()));
+  const auto actual = target::decimalOf(difference.actual.value_or(suite::Value()));
   if (!expected || !actual) return std::nullopt;
   if (*expected == *actual) {
     return Hint{"the field is text, so its zeros count. A number, or a spreadsheet, loses them."};

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "cobeq/base/decimal.hpp"
+#include "cobeq/base/csv.hpp"
 #include "cobeq/base/text.hpp"
 #include "leeway.hpp"
 
@@ -24,12 +24,6 @@ constexpr std::array<std::string_view, 4> effectKeys{"$display", "$written", "$c
                                                      "$returnCode"};
 
 bool isNull(const Value& value) { return value.as<std::monostate>() != nullptr; }
-
-std::optional<Decimal> decimalOf(const Value& value) {
-  if (const auto* numeral = value.as<Number>()) return Decimal::parse(numeral->text);
-  const auto* string = value.as<std::string>();
-  return string ? Decimal::parse(*string) : std::nullopt;
-}
 
 std::optional<std::string> bytesOf(const Value& value) {
   const auto* object = value.as<Object>();
@@ -247,14 +241,10 @@ class Comparison {
   /// Only the first few get a hint, since each costs a pass over the answer.
   std::string spelledOtherwise(const std::string& key, const Object& actual) const {
     if (differences_.size() >= 10) return {};
-    const auto plain = [](std::string_view name) {
-      std::string letters = upperCase(name);
-      std::erase_if(letters, [](char c) { return c == '-' || c == '_' || c == ' '; });
-      return letters;
-    };
-    const std::string wanted = plain(key);
+    const std::string wanted = plainHeading(key);
     for (const auto& [other, value] : actual) {
-      if (plain(other) == wanted) return "the answer has " + suite::toJsonLine(suite::text(other));
+      if (plainHeading(other) == wanted)
+        return "the answer has " + suite::toJsonLine(suite::text(other));
     }
     return {};
   }
@@ -365,6 +355,12 @@ std::vector<suite::Difference> differencesOf(Comparison comparison, const Object
 }
 
 }  // namespace
+
+std::optional<Decimal> decimalOf(const Value& value) {
+  if (const auto* numeral = value.as<Number>()) return Decimal::parse(numeral->text);
+  const auto* string = value.as<std::string>();
+  return string ? Decimal::parse(*string) : std::nullopt;
+}
 
 FieldKind kindByForm(const Value& expected, const Value& actual) {
   if (expected.as<Number>()) return FieldKind::Number;

@@ -3,10 +3,12 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "cobeq/base/decimal.hpp"
 #include "cobeq/suite/evidence.hpp"
 
 namespace cobeq::target {
@@ -16,6 +18,9 @@ namespace cobeq::target {
 using FieldKinds = std::map<std::string, suite::FieldKind, std::less<>>;
 
 FieldKinds kindsOf(const suite::Suite& suite);
+
+/// Nothing unless it is a JSON number, or a string that spells one.
+std::optional<Decimal> decimalOf(const suite::Value& value);
 
 /// For a key that the suite does not describe. A string counts as a number only against a JSON
 /// number, and only if a suite would write that number so: "12.00", but not "007".
