@@ -160,14 +160,8 @@ std::vector<target::Answer> askDriver(const std::vector<LoadedSuite>& suites,
                                       const ConfirmOptions& options, const Console& console) {
   std::vector<const suite::Object*> givens;
   for (const LoadedSuite& loaded : suites) {
-    if (options.isMainframe && loaded.suite.origin.dialect.name != "ibm") {
-      throw InputError({loaded.path.string()},
-                       "this suite has GnuCOBOL's answers, which a mainframe need not give",
-                       "generate it with --dialect ibm");
-    }
-    for (const auto& file : checkSources(loaded.suite.origin, loaded.path).changed) {
-      throw InputError({sourceHasChanged(loaded, file, Severity::Error)});
-    }
+    if (options.isMainframe) requireMainframeDialect(loaded);
+    refuseChangedSource(loaded);
     for (const suite::Fixture& fixture : loaded.suite.fixtures) givens.push_back(&fixture.given);
   }
   const auto showProgress = [&](size_t done) {

@@ -253,9 +253,7 @@ void catchUp(const Loaded& legacy, const suite::Ledger& ledger, const std::files
 void writeBoth(const std::filesystem::path& suiteFile, const Skeleton& made) {
   const bool isFirst = !std::filesystem::exists(suiteFile);
   if (!isFirst) suite::writeSuite(suiteFile, made.suite);
-  suite::writeInventory(
-      suite::inventoryPath(suite::outFolderOf(suiteFile), suite::nameOfSuiteFile(suiteFile)),
-      made.inventory);
+  suite::writeInventory(inventoryFileOf(suiteFile), made.inventory);
   if (isFirst) suite::writeSuite(suiteFile, made.suite);
 }
 

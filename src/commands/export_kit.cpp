@@ -34,15 +34,18 @@ suite::Object remarkMembers(const kit::Remark& remark) {
 
 }  // namespace
 
+void requireMainframeDialect(const LoadedSuite& loaded) {
+  if (loaded.suite.origin.dialect.name == "ibm") return;
+  throw InputError({loaded.path.string()},
+                   "this suite has GnuCOBOL's answers, which a mainframe need not give",
+                   "generate it with --dialect ibm");
+}
+
 void withSubject(const LoadedSuite& loaded, bool isRehearsal,
                  const std::function<void(const kit::Subject&)>& use) {
   const suite::Origin& origin = loaded.suite.origin;
   const bool isIbm = origin.dialect.name == "ibm";
-  if (!isIbm && !isRehearsal) {
-    throw InputError({loaded.path.string()},
-                     "this suite has GnuCOBOL's answers, which a mainframe need not give",
-                     "generate it with --dialect ibm");
-  }
+  if (!isRehearsal) requireMainframeDialect(loaded);
   const Loaded source = loadOfSuite(loaded.suite, loaded.path, isIbm && isRehearsal);
   if (!origin.sourceHash.empty() &&
       skeletonOf(source, suite::outFolderOf(loaded.path)).suite.origin.sourceHash !=

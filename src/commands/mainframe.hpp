@@ -14,6 +14,9 @@ Outcome exportKit(const ExportOptions& options, const Console& console);
 /// `confirm --results` and `confirm --command`.
 Outcome confirmElsewhere(const ConfirmOptions& options, const Console& console);
 
+/// Throws an InputError unless the suite's dialect is `ibm`.
+void requireMainframeDialect(const LoadedSuite& loaded);
+
 /// Calls `use` with the suite's decision and its model. Throws an InputError if the source has
 /// changed, or the suite is not for a mainframe and `isRehearsal` is false.
 void withSubject(const LoadedSuite& loaded, bool isRehearsal,

@@ -186,8 +186,7 @@ std::string searchHashOf(const decision::Decision& decision,
 
 Skeleton readEarlier(const std::filesystem::path& suiteFile) {
   Skeleton earlier{suite::readSuite(suiteFile)};
-  const std::filesystem::path path =
-      suite::inventoryPath(suite::outFolderOf(suiteFile), suite::nameOfSuiteFile(suiteFile));
+  const std::filesystem::path path = inventoryFileOf(suiteFile);
   if (!std::filesystem::exists(path)) return earlier;
   earlier.inventory = suite::readInventory(path);
   if (suite::isInventoryEdited(path)) earlier.inventory.sourceHash.clear();

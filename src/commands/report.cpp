@@ -41,10 +41,8 @@ report::Dossier loadDossier(LoadedSuite loaded, const Console& console) {
   dossier.run = loadEvidence(loaded, suite::EvidenceKind::Run);
   dossier.source = checkSources(loaded.suite.origin, loaded.path);
   // One that was written by hand, with its suite, never had a seal.
-  dossier.hasEditedInventory =
-      !loaded.suite.origin.searchHash.empty() &&
-      suite::isInventoryEdited(suite::inventoryPath(suite::outFolderOf(loaded.path),
-                                                    suite::nameOfSuiteFile(loaded.path)));
+  dossier.hasEditedInventory = !loaded.suite.origin.searchHash.empty() &&
+                               suite::isInventoryEdited(inventoryFileOf(loaded.path));
   for (const auto& file : dossier.source.changed) {
     console.diagnose(sourceHasChanged(loaded, file, Severity::Warning));
   }

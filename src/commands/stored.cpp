@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "cobeq/commands/load.hpp"
+#include "cobeq/commands/suites.hpp"
 #include "cobeq/decision/analyse.hpp"
 #include "cobeq/decision/describe.hpp"
 #include "cobeq/source/sources.hpp"
@@ -134,8 +135,7 @@ Loaded loadOfSuite(const suite::Suite& suite, const fs::path& suiteFile, bool tw
     loaded = loadOrThrow(request, twin);
   }
 
-  const fs::path inventory =
-      suite::inventoryPath(suite::outFolderOf(suiteFile), suite::nameOfSuiteFile(suiteFile));
+  const fs::path inventory = inventoryFileOf(suiteFile);
   if (std::error_code ignored; fs::exists(inventory, ignored)) {
     const suite::Inventory earlier = suite::readInventory(inventory);
     decision::keepRuleIds(loaded.decision, earlier);

@@ -133,10 +133,12 @@ void refuseChangedSource(const LoadedSuite& loaded) {
     throw InputError({sourceHasChanged(loaded, state.changed.front(), Severity::Error)});
 }
 
+fs::path inventoryFileOf(const fs::path& suiteFile) {
+  return suite::inventoryPath(suite::outFolderOf(suiteFile), suite::nameOfSuiteFile(suiteFile));
+}
+
 std::optional<suite::Inventory> loadInventory(const LoadedSuite& loaded) {
-  const fs::path path =
-      suite::inventoryPath(suite::outFolderOf(loaded.path), suite::nameOfSuiteFile(loaded.path))
-          .lexically_normal();
+  const fs::path path = inventoryFileOf(loaded.path).lexically_normal();
   if (!fs::exists(path)) return std::nullopt;
   suite::Inventory inventory = suite::readInventory(path);
   if (inventory.decision != loaded.suite.decision ||

@@ -31,6 +31,8 @@ std::vector<LoadedSuite> loadLegacySuites(std::span<const std::filesystem::path>
 /// Throws an InputError too if a folder has several.
 LoadedSuite loadOnlySuite(const std::filesystem::path& argument);
 
+std::filesystem::path inventoryFileOf(const std::filesystem::path& suiteFile);
+
 /// The inventory that was generated with the suite; nothing if its file is not there. Throws an
 /// InputError if it is malformed, or was generated from other source.
 std::optional<suite::Inventory> loadInventory(const LoadedSuite& loaded);
