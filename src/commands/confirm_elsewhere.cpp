@@ -37,6 +37,11 @@ void keepMainframeEvidence(Hearing& hearing, const LoadedSuite& loaded) {
     throw InputError({hearing.path.string()}, "this file holds the results of another command",
                      "move it away");
   }
+  // Its results would get a new seal.
+  if (earlier.isEdited) {
+    throw InputError({hearing.path.string()}, "this evidence was edited",
+                     "restore it, or move it away");
+  }
   std::map<std::string, const FixtureResult*> byHash;
   for (const FixtureResult& result : earlier.results) byHash[result.hash] = &result;
   std::set<std::string> current;

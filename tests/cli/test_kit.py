@@ -320,3 +320,10 @@ class FromAMainframe(KitTest):
         failed = self.summary("confirm", ".", "--command", self.model + " --dialect gnucobol",
                               "--mainframe", status=1)["failed"]
         self.assertEqual(failed, sensitive)
+
+    def test_edited_results_get_no_new_seal(self):
+        self.cobeq("confirm", ".", "--command", self.model, "--mainframe")
+        name = "results/PLATFORM.mainframe.json"
+        self.write(name, {**self.read_json(name), "notes": ["By hand."]})
+        self.assertIn("was edited", self.cobeq("confirm", ".", "--command", self.model,
+                                               "--mainframe", status=2).stderr)
