@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cobeq/suite/inventory_seal.hpp"
 #include "cobeq/suite/terms.hpp"
 
 namespace cobeq::commands {
@@ -54,6 +55,11 @@ HandEdits handEditsOf(const suite::Suite& suite, const suite::Inventory* invento
     for (const suite::RetiredFixture& retired : *list) edits.removed.erase(retired.fixture.id);
   }
   return edits;
+}
+
+bool hasEditedInventory(const LoadedSuite& loaded) {
+  return !loaded.suite.origin.searchHash.empty() &&
+         suite::isInventoryEdited(inventoryFileOf(loaded.path));
 }
 
 void refuseOtherTerms(const LoadedSuite& loaded) {

@@ -9,7 +9,6 @@
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/commands/hand_edits.hpp"
-#include "cobeq/suite/inventory_seal.hpp"
 #include "cobeq/suite/terms.hpp"
 #include "cobeq/suite/unfinished_run.hpp"
 #include "report_estate.hpp"
@@ -40,9 +39,7 @@ report::Dossier loadDossier(LoadedSuite loaded, const Console& console) {
   dossier.confirmation = loadEvidence(loaded, suite::EvidenceKind::Confirm);
   dossier.run = loadEvidence(loaded, suite::EvidenceKind::Run);
   dossier.source = checkSources(loaded.suite.origin, loaded.path);
-  // One that was written by hand, with its suite, never had a seal.
-  dossier.hasEditedInventory = !loaded.suite.origin.searchHash.empty() &&
-                               suite::isInventoryEdited(inventoryFileOf(loaded.path));
+  dossier.hasEditedInventory = hasEditedInventory(loaded);
   for (const auto& file : dossier.source.changed) {
     console.diagnose(sourceHasChanged(loaded, file, Severity::Warning));
   }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "cobeq/commands/hand_edits.hpp"
 #include "cobeq/report/verdicts.hpp"
 #include "cobeq/suite/origin.hpp"
 #include "run_parts.hpp"
@@ -111,11 +112,13 @@ std::vector<CoverageGate> gatesOf(const RunOptions& options, std::span<const Sui
   if (!options.leastBoundaryCoverage.empty())
     gates.push_back(
         {false, percentOfGate("--min-boundary-coverage", options.leastBoundaryCoverage)});
+  if (gates.empty()) return gates;
   for (const SuiteRun& run : runs) {
-    if (gates.empty() || run.inventory) continue;
+    if (run.inventory && !hasEditedInventory(run.whole)) continue;
     throw InputError({run.whole.path.string()},
-                     fmt::format("a gate needs the suite's inventory, rules/{}.rules.json",
-                                 suite::nameOfSuiteFile(run.whole.path)),
+                     fmt::format("a gate needs the suite's inventory, rules/{}.rules.json{}",
+                                 suite::nameOfSuiteFile(run.whole.path),
+                                 run.inventory ? ", and that was edited by hand" : ""),
                      "keep rules/ beside fixtures/, or write both again with `cobeq generate`");
   }
   return gates;
@@ -123,11 +126,13 @@ std::vector<CoverageGate> gatesOf(const RunOptions& options, std::span<const Sui
 
 void countCoverage(const SuiteRun& run, std::span<CoverageGate> gates) {
   if (gates.empty() || !run.inventory) return;
+  const suite::Ledger ledger = suite::readLedger(suite::ledgerPath(run.whole.path));
   const report::Assessment assessment =
       report::assess({.suite = run.whole.suite,
                       .inventory = *run.inventory,
                       .run = run.evidence,
-                      .source = checkSources(run.whole.suite.origin, run.whole.path)});
+                      .source = checkSources(run.whole.suite.origin, run.whole.path),
+                      .history = suite::historyOf(ledger, run.whole.suite, *run.inventory)});
   for (CoverageGate& gate : gates) {
     if (gate.isOfRules) {
       countRules(assessment, gate);

@@ -158,6 +158,23 @@ class LooseningTest(CobeqTest):
             self.assertIn(words, "".join(decision["run"]["notes"]))
         self.assertEqual(decision["rules"][4]["verdict"], "untested")
 
+    def test_a_gate_refuses_an_inventory_that_was_edited(self):
+        name = "rules/MonthlyMaintenanceFee.rules.json"
+        inventory = self.read_json(name)
+        del inventory["rules"][1:]
+        self.write(name, inventory)
+        self.assertIn("edited by hand", self.cobeq("run", ".", "--command", RIGHT, "--rule", "R1",
+                                                   "--min-rule-coverage", 100, status=2).stderr)
+
+    def test_a_gate_leaves_out_an_excluded_rule_that_never_had_a_fixture(self):
+        self.write("cobeq.toml", (EXAMPLE / "cobeq.toml").read_text().replace(
+            '"2000-MONTHLY-FEE"\n', '"2000-MONTHLY-FEE"\nassume = ["NOT TIER-BASIC"]\n'))
+        self.cobeq("generate", "--out", "out", "--jobs", 1)
+        gated = ("run", "out", "--command", RIGHT, "--min-rule-coverage", 100)
+        self.cobeq(*gated, status=1)
+        self.cobeq("exclude", "out", "R2", "R3", "--reviewer", "A", "--reason", "Not sold")
+        self.cobeq(*gated)
+
     def test_a_normalisation_that_only_the_suite_has_is_refused(self):
         self.suite["normalisations"].append(
             {"kind": "tolerance", "fields": ["fee"], "within": "20", "reason": "mine"})

@@ -22,6 +22,9 @@ struct HandEdits {
 /// `inventory` may be null.
 HandEdits handEditsOf(const suite::Suite& suite, const suite::Inventory* inventory);
 
+/// The suite has an inventory. One that was written by hand, with its suite, never had a seal.
+bool hasEditedInventory(const LoadedSuite& loaded);
+
 /// Throws an InputError if the suite's normalisations or paths are not its configuration's.
 void refuseOtherTerms(const LoadedSuite& loaded);
 
