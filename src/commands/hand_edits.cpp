@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cobeq/report/verdicts.hpp"
 #include "cobeq/suite/inventory_seal.hpp"
 #include "cobeq/suite/terms.hpp"
 
@@ -52,7 +53,9 @@ HandEdits handEditsOf(const suite::Suite& suite, const suite::Inventory* invento
     }
   }
   for (const auto* list : {&suite.superseded, &suite.excluded}) {
-    for (const suite::RetiredFixture& retired : *list) edits.removed.erase(retired.fixture.id);
+    for (const suite::RetiredFixture& retired : *list) {
+      if (report::isDulyRetired(suite, retired)) edits.removed.erase(retired.fixture.id);
+    }
   }
   return edits;
 }

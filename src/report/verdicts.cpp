@@ -72,7 +72,8 @@ SignOffs signOffsOf(const Dossier& dossier, suite::EntryKind kind) {
   if (dossier.history.empty()) {
     const suite::Suite& suite = dossier.suite;
     for (const auto& one : kind == suite::EntryKind::Exclude ? suite.excluded : suite.superseded) {
-      signOffs[one.decidedRule] = {one.reviewer, one.date, one.reason};
+      if (isDulyRetired(suite, one))
+        signOffs[one.decidedRule] = {one.reviewer, one.date, one.reason};
     }
   }
   for (const suite::EntryStanding& standing : dossier.history) {
@@ -200,7 +201,9 @@ class Judge {
     }
     Ids retired;
     for (const auto* list : {&dossier_.suite.superseded, &dossier_.suite.excluded}) {
-      for (const suite::RetiredFixture& one : *list) retired.insert(one.fixture.id);
+      for (const suite::RetiredFixture& one : *list) {
+        if (isDulyRetired(dossier_.suite, one)) retired.insert(one.fixture.id);
+      }
     }
     const auto keep = [&](std::string_view rule, std::string_view id) {
       if (!id.empty() && (binding_.contains(id) || !retired.contains(id))) {
@@ -376,6 +379,11 @@ std::string_view nameOf(Venue venue) {
 
 bool expectsOtherThanLegacy(const suite::Fixture& fixture) {
   return fixture.legacy && fixture.legacy->expect != fixture.expect;
+}
+
+bool isDulyRetired(const suite::Suite& suite, const suite::RetiredFixture& retired) {
+  return suite.origin.searchHash.empty() ||
+         (retired.entry != 0 && retired.entry <= suite.ledger.entries);
 }
 
 size_t Totals::unproven() const {

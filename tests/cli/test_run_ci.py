@@ -158,6 +158,15 @@ class LooseningTest(CobeqTest):
             self.assertIn(words, "".join(decision["run"]["notes"]))
         self.assertEqual(decision["rules"][4]["verdict"], "untested")
 
+    def test_a_fixture_retired_by_hand_counts_as_taken_out(self):
+        self.suite["fixtures"].remove(self.limit)
+        retired = {**self.limit, "reviewer": "A", "date": "2026-03-02", "reason": "It fails"}
+        for key in ("superseded", "excluded"):
+            self.suite.update({"superseded": [], key: [retired]})
+            self.assertIn("R4-out was taken out by hand", self.run_edited(FAULTY, 0).stderr)
+            [decision] = self.summary("report", ".")["decisions"]
+            self.assertEqual(decision["rules"][4]["verdict"], "untested")
+
     def test_a_gate_refuses_an_inventory_that_was_edited(self):
         name = "rules/MonthlyMaintenanceFee.rules.json"
         inventory = self.read_json(name)

@@ -143,6 +143,9 @@ struct Assessment {
 /// A decision of a reviewer has changed its answer, and not only its path.
 bool expectsOtherThanLegacy(const suite::Fixture& fixture);
 
+/// False if it was moved there by hand: in a generated suite, only a ledger's entry retires one.
+bool isDulyRetired(const suite::Suite& suite, const suite::RetiredFixture& retired);
+
 Assessment assess(Dossier dossier);
 
 }  // namespace cobeq::report
