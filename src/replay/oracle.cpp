@@ -32,6 +32,15 @@ bool firesAny(const decision::Decision& decision, const std::vector<RuleId>& fir
   });
 }
 
+/// Further calls, files or replies make it another input. A `$clock` that the fixture lacks is
+/// only the record's date, since the decision does not read it.
+bool isInputOf(const suite::Fixture& fixture, const Object& given,
+               const target::FieldKinds& kinds) {
+  if (!target::compare(fixture.given, given, kinds).empty()) return false;
+  return std::ranges::all_of(target::compare(given, fixture.given, kinds),
+                             [](const suite::Difference& one) { return one.key == "$clock"; });
+}
+
 }  // namespace
 
 Oracle::Oracle(const Model& model)
@@ -119,7 +128,7 @@ std::variant<Prediction, Fault> Oracle::predict(const Record& record) {
   }
   addLegacy(prediction, run(decided_, prediction.legacy, prediction.fires));
   for (const suite::Fixture* fixture : adopted_) {
-    if (!target::compare(fixture->given, given, kinds_).empty()) continue;
+    if (!isInputOf(*fixture, given, kinds_)) continue;
     prediction.legacy = fixture->expect;
     prediction.amended.reset();
   }

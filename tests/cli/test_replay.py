@@ -192,6 +192,16 @@ class ReplayTest(TrafficTest):
             value = (value * value + key) % 9999991
         return value
 
+    def test_an_adopted_answer_is_expected_of_its_own_input_alone(self):
+        mainframe = self.service({"18.00": "18.01"})
+        self.cobeq("confirm", ".", "--command", mainframe, "--mainframe", status=1)
+        self.decide("adopt", ".", "R4-in")
+        given = self.first["R4-in"]["given"]
+        records = (given, {**given, "$clock": "2026-03-31T12:00:00"}, {**given, "$before": [given]})
+        self.write("in.jsonl", "".join(json.dumps(one) + "\n" for one in records))
+        found = self.replay("in.jsonl", "--command", mainframe, status=1)
+        self.assertEqual((found["same"], found["different"]), (2, 1))
+
 
 class ShadowTest(TrafficTest):
     def test_rare_rules_are_all_kept_and_common_ones_thinned(self):
