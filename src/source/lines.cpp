@@ -199,7 +199,7 @@ std::optional<Line> LineReader::next() {
     if (!holdsProgramText(areas, location)) continue;
     checkMargin(areas, location);
     location.column = 1 + characterCount(line.substr(0, areas.text.data() - line.data()));
-    return Line{std::string(areas.text), location, format_, areas.indicator == '-'};
+    return Line{std::string(areas.text), location, format_};
   }
   conditionals_.finish(reading_);
   return std::nullopt;

@@ -36,7 +36,6 @@ struct Line {
   std::string text;
   Location location;  ///< Of the first character of `text`.
   Format format = Format::Fixed;
-  bool continues = false;
 };
 
 /// The lines of one file that hold program text. It carries out the directives between them.
