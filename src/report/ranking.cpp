@@ -25,6 +25,7 @@ PlacedCause placedCauseOf(std::string_view text) {
 }
 
 /// The statement at which runs stop, if the reason of an unreached rule has one.
+/// The leads are those of generate/write_account.cpp.
 PlacedCause stopIn(std::string_view reason) {
   for (const std::string_view lead : {"at which runs stop: ", "runs stop before it: ",
                                       "have no known result: ", "some runs stop early: "}) {

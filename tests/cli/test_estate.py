@@ -318,3 +318,12 @@ class RankingTest(EstateTest):
             [frameworks.python_with("jsonschema"), ROOT / "tests/cli/validate.py"],
             input=json.dumps([["report", report]]), capture_output=True, text=True, check=True)
         self.assertEqual(json.loads(checked.stdout), [[]])
+
+    def test_a_stop_is_read_from_the_reasons_of_rules_at_it_and_after_it(self):
+        self.add("CLEAN")
+        self.add("EARLY", "IF AMOUNT = 5 XML GENERATE DOC FROM AMOUNT END-IF",
+                 "IF FUNCTION SIGN(AMOUNT) > 2 MOVE 1 TO RESULT END-IF",
+                 data=["01  DOC PIC X(99)."])
+        self.generate()
+        [statement] = self.summary("report", "out")["estate"]["statements"]
+        self.assertEqual([statement["rules"], statement["example"]], [2, "EARLY.cbl:10"])
