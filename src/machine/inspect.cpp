@@ -151,6 +151,32 @@ uint32_t step(Run& run, const Text& subject, uint32_t at, std::vector<Scan>& sca
   return width;
 }
 
+/// ALL of one literal character, which often goes over a whole COMMAREA. Returns how many bytes it
+/// has done at once: none where they have terms.
+uint32_t stride(Run& run, const Text& subject, uint32_t at, Scan& scan) {
+  const bool replaces = static_cast<bool>(scan.phrase->replacement);
+  if (scan.phrase->mode != InspectMode::All || scan.pattern.size() != 1 || at < scan.begin ||
+      at >= scan.end || scan.pattern.literal == nullptr ||
+      (replaces && scan.replacement.literal == nullptr))
+    return 0;
+  const Text part = subject.part(at, std::min(scan.end - at, 256U));
+  if (isSymbolic(run, part)) return 0;
+  const ByteView bytes = view(run, part);
+  const char wanted = *scan.pattern.literal;
+  const auto hits = std::ranges::count(bytes, wanted);
+  scan.count = scan.count + hits;
+  if (!replaces || hits == 0) return part.size();
+  if (isSet(run, part)) {
+    std::ranges::replace(run.memory.overwrite(part.extent), wanted, *scan.replacement.literal);
+    return part.size();
+  }
+  for (uint32_t index = 0; index < part.size(); ++index) {
+    if (bytes[index] == wanted)
+      run.memory.overwrite({part.extent.address + index, 1})[0] = *scan.replacement.literal;
+  }
+  return part.size();
+}
+
 /// GnuCOBOL takes each phrase over the whole item before the next, where the language tries all
 /// phrases at each place. Its LEADING also steps over matches that an earlier phrase took.
 void scanPhraseByPhrase(Run& run, const Text& subject, std::vector<Scan>& scans) {
@@ -193,7 +219,10 @@ void scanAll(Run& run, const Text& subject, const program::Inspect& operation) {
   if (!run.isIbm && !subject.national && scans.size() > 1) {
     scanPhraseByPhrase(run, subject, scans);
   } else {
-    for (uint32_t at = 0; at < subject.size();) at += step(run, subject, at, scans);
+    for (uint32_t at = 0; at < subject.size();) {
+      const uint32_t done = scans.size() == 1 ? stride(run, subject, at, scans.front()) : 0;
+      at += done > 0 ? done : step(run, subject, at, scans);
+    }
   }
   for (const Scan& scan : scans) {
     if (!scan.phrase->counter) continue;
