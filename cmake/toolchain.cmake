@@ -22,6 +22,8 @@ endif()
 
 set(COBEQ_SANITIZE "" CACHE STRING "Sanitizers to build with, as in address,undefined or thread")
 if(COBEQ_SANITIZE)
+  # Instrumented code is slow to optimise.
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1")
   add_compile_options(-fsanitize=${COBEQ_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${COBEQ_SANITIZE})
