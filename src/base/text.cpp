@@ -1,5 +1,6 @@
 #include "cobeq/base/text.hpp"
 
+#include <fmt/core.h>
 #include <iconv.h>
 #include <openssl/sha.h>
 
@@ -57,6 +58,15 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
     text += part;
   }
   return text;
+}
+
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string fewOf(std::span<const std::string> items, size_t most) {
+  if (items.size() <= most) return join(items, ", ");
+  return fmt::format("{} and {} more", join(items.first(most), ", "), items.size() - most);
 }
 
 std::string toHex(std::string_view bytes) {

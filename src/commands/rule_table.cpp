@@ -83,10 +83,6 @@ std::string rangesText(const std::vector<uint32_t>& lines) {
   return text;
 }
 
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 /// Says each path condition in full while it is short, and else by way of an earlier rule's, so
 /// that the table grows with the source and not with its square.
 class Conditions {

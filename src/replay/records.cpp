@@ -130,11 +130,6 @@ Diagnostic diagnosticOf(const RecordReader& reader, const Record& record, const 
           fault.advice};
 }
 
-std::string firstFewOf(const std::vector<std::string>& names) {
-  constexpr size_t most = 12;
-  if (names.size() <= most) return join(names, ", ");
-  return fmt::format("{} and {} more", join(std::span(names).first(most), ", "),
-                     names.size() - most);
-}
+std::string firstFewOf(const std::vector<std::string>& names) { return fewOf(names, 12); }
 
 }  // namespace cobeq::replay

@@ -9,16 +9,6 @@
 
 namespace cobeq::report {
 
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string fewOf(const std::vector<std::string>& items, size_t most) {
-  if (items.size() <= most) return join(items, ", ");
-  return fmt::format("{} and {} more", join(std::span(items).first(most), ", "),
-                     items.size() - most);
-}
-
 std::string shortened(std::string_view text, size_t most) {
   if (text.size() <= most) return std::string(text);
   while (most > 0 && (static_cast<unsigned char>(text[most]) & 0xC0U) == 0x80U) --most;

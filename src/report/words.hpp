@@ -7,15 +7,12 @@
 #include <string_view>
 #include <vector>
 
+#include "cobeq/base/text.hpp"
 #include "cobeq/suite/evidence.hpp"
 #include "cobeq/suite/inventory.hpp"
 
 namespace cobeq::report {
 
-/// `1 fixture`, `2 fixtures`.
-std::string counted(size_t count, std::string_view noun);
-/// `a, b, c and 4 more`.
-std::string fewOf(const std::vector<std::string>& items, size_t most = 4);
 /// Cut after at most so many bytes, between characters, with `…` for the rest.
 std::string shortened(std::string_view text, size_t most = 150);
 std::string capitalised(std::string_view text);

@@ -19,17 +19,12 @@ namespace {
 
 using RulesByAnchor = std::map<std::string_view, const InventoryRule*>;
 
-std::string fewOf(const std::vector<std::string>& names) {
-  constexpr size_t most = 8;
-  if (names.size() <= most) return join(names, ", ");
-  return fmt::format("{} and {} more", join(std::span(names).first(most), ", "),
-                     names.size() - most);
-}
+constexpr size_t mostNamed = 8;
 
 std::string summaryOfTriageEntry(const LedgerEntry& entry) {
   std::vector<std::string> parts;
   if (const Category* category = categoryNamed(entry.category))
-    parts.push_back(fmt::format("in {}, {}", fewOf(entry.groups), category->meaning));
+    parts.push_back(fmt::format("in {}, {}", fewOf(entry.groups, mostNamed), category->meaning));
   if (!entry.owner.empty()) parts.push_back("the triage is owned by " + entry.owner);
   return join(parts, "; ");
 }
@@ -43,7 +38,8 @@ void bindRules(EntryStanding& standing, const RulesByAnchor& rules) {
         .push_back(isThere ? found->second->id : decided.id);
   }
   if (standing.staleRules.empty()) return;
-  standing.why = fmt::format("the COBOL of {} has changed since", fewOf(standing.staleRules));
+  standing.why =
+      fmt::format("the COBOL of {} has changed since", fewOf(standing.staleRules, mostNamed));
   if (standing.rules.empty()) standing.state = EntryState::Stale;
 }
 
@@ -165,7 +161,7 @@ std::string summaryOf(const LedgerEntry& entry) {
   std::vector<std::string> names;
   for (const DecidedRule& rule : entry.rules) names.push_back(rule.id);
   for (const Adoption& adoption : entry.adoptions) names.push_back(adoption.fixture);
-  const std::string subject = fewOf(names) + (names.size() == 1 ? " is" : " are");
+  const std::string subject = fewOf(names, mostNamed) + (names.size() == 1 ? " is" : " are");
   switch (entry.kind) {
     case EntryKind::Amend:
       return fmt::format("{} amended to {} {}, instead of {}", subject,

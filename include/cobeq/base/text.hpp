@@ -14,6 +14,10 @@ std::string lowerCase(std::string_view text);
 std::string_view trim(std::string_view text);
 std::string_view trimTrailingSpaces(std::string_view text);
 std::string join(std::span<const std::string> parts, std::string_view separator);
+/// `1 fixture`, `2 fixtures`.
+std::string counted(size_t count, std::string_view noun);
+/// `a, b, c and 4 more`.
+std::string fewOf(std::span<const std::string> items, size_t most = 4);
 
 std::string toHex(std::string_view bytes);
 std::optional<std::string> fromHex(std::string_view hex);
