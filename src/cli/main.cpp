@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
@@ -56,6 +58,9 @@ int run(const std::vector<std::string>& arguments) {
   std::signal(SIGXFSZ, SIG_IGN);
   // If our parent ignores it, we could never learn how a child ended.
   std::signal(SIGCHLD, SIG_DFL);
+  // The search copies inputs of megabytes, and would have the system clear new pages for each.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
   Terminal terminal;
   ExitStatus status = execute(arguments, terminal);
   // A reader that has seen enough, as `head` has, is no failure.
