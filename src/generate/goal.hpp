@@ -105,6 +105,7 @@ struct Goal {
   decision::RuleId rule;  ///< The one that it belongs to.
   std::string name;       ///< Of a side, or a mutant's kind.
   std::string text;       ///< What it is, in words.
+  std::string looseText;  ///< The same once its tolerance is widened, if that is another matter.
   BoundaryId boundary;
   /// The side across the threshold from this one, which it should differ from in one input alone.
   GoalId sibling;

@@ -11,13 +11,25 @@
 namespace cobeq::generate {
 namespace {
 
+bool hasPart(const std::string& name, std::initializer_list<const char*> parts) {
+  return std::ranges::any_of(
+      parts, [&](const char* part) { return name.find(part) != std::string::npos; });
+}
+
+bool hasWord(const std::string& name, std::initializer_list<const char*> words) {
+  return std::ranges::any_of(words, [&](const char* word) {
+    return hasPart("-" + name + "-", {fmt::format("-{}-", word).c_str()});
+  });
+}
+
+bool isOfBirth(const Slot& slot) { return hasPart(slot.name, {"DOB", "BIRTH"}); }
+
 /// What a name says of a whole number, if it has one of a few words.
 std::optional<int64_t> typicalOfName(const std::string& name, int digits, uint32_t ordinal) {
-  const std::string words = "-" + name + "-";
-  const auto has = [&](const char* word) { return words.find(word) != std::string::npos; };
-  if (digits == 4 && (has("-YEAR-") || has("YYYY-") || has("CCYY-"))) return 2015 + ordinal % 5;
-  if (digits >= 2 && has("-AGE-")) return 40 + ordinal % 9;
-  if (digits == 2 && (has("-MM-") || has("-MONTH-"))) return 3 + ordinal % 8;
+  if (digits == 4 && (hasWord(name, {"YEAR"}) || hasPart(name + "-", {"YYYY-", "CCYY-"})))
+    return 2015 + ordinal % 5;
+  if (digits >= 2 && hasWord(name, {"AGE"})) return 40 + ordinal % 9;
+  if (digits == 2 && hasWord(name, {"MM", "MONTH"})) return 3 + ordinal % 8;
   return std::nullopt;
 }
 
@@ -48,26 +60,15 @@ int64_t plainUnits(const storage::Format& format, uint32_t ordinal) {
   return std::min(units.toInt64(), largestUnits);
 }
 
-bool hasWord(const std::string& name, std::initializer_list<const char*> words) {
-  const std::string all = "-" + name + "-";
-  return std::ranges::any_of(words, [&](const char* word) {
-    return all.find(fmt::format("-{}-", word)) != std::string::npos;
-  });
-}
-
 bool isReturnCode(const std::string& name) {
   return hasWord(name, {"RC", "RETURN-CODE", "RET-CODE", "RETCODE", "STATUS", "RESP"});
 }
 
 /// A screen has a date as three fields of text, whose short names run their words together.
 std::optional<std::string> partOfDate(const Slot& slot, uint32_t ordinal) {
-  const auto has = [&](std::initializer_list<const char*> parts) {
-    return std::ranges::any_of(
-        parts, [&](const char* part) { return slot.name.find(part) != std::string::npos; });
-  };
-  if (slot.span.size == 4 && has({"YEAR", "YYYY", "CCYY"}))
-    return std::to_string((has({"DOB", "BIRTH"}) ? 1980 : 2015) + ordinal % 5);
-  if (slot.span.size == 2 && has({"MON", "MM", "DAY", "DD"}))
+  if (slot.span.size == 4 && hasPart(slot.name, {"YEAR", "YYYY", "CCYY"}))
+    return std::to_string((isOfBirth(slot) ? 1980 : 2015) + ordinal % 5);
+  if (slot.span.size == 2 && hasPart(slot.name, {"MON", "MM", "DAY", "DD"}))
     return fmt::format("{:02}", 3 + ordinal % 8);
   return std::nullopt;
 }
@@ -118,8 +119,7 @@ int64_t plainNumber(const program::Program& program, const Usage& usage, const S
 }
 
 int64_t plainDate(const Slot& slot, uint32_t ordinal) {
-  const bool isBirth =
-      slot.name.find("BIRTH") != std::string::npos || slot.name.find("DOB") != std::string::npos;
+  const bool isBirth = isOfBirth(slot);
   // What a file holds has happened shortly before the clock's day.
   if (slot.row && !isBirth)
     return dateOfDayNumber(dayNumberOfDate(20200612).value_or(1) - ordinal % 9 - *slot.row);
@@ -145,9 +145,7 @@ storage::Bytes plainText(const program::Program& program, const Usage& usage, co
   if (const auto part = partOfDate(slot, ordinal)) return codePage.encode(*part).value_or("");
   const uint32_t row = slot.row.value_or(0);
   // One work field often serves the checks of all kinds of text, and so marks names as numbers.
-  const bool isName =
-      slot.row && slot.span.size >= 20 &&
-      (slot.name.find("NAM") != std::string::npos || slot.name.find("CITY") != std::string::npos);
+  const bool isName = slot.row && slot.span.size >= 20 && hasPart(slot.name, {"NAM", "CITY"});
   if (!isName && isIn(usage.amounts, slot.home)) {
     const std::string amount = fmt::format("{}25{}50", 1 + (ordinal + row) % 9,
                                            program.mainUnit().decimalComma ? ',' : '.');

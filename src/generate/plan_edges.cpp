@@ -26,18 +26,25 @@ void planRange(Planning& planning, InstructionId site, uint32_t receiver,
     overflows = overflows && (bounds->high > largest || bounds->low + largest < Decimal());
     losesSign = losesSign && bounds->low < Decimal();
   }
-  const auto add = [&](BoundaryId boundary, Edge edge, const char* name, const char* text) {
-    planning.addSide(boundary, {.site = site,
-                                .aim = AtStore{receiver, edge},
-                                .fault = Fault::OffByOne,
-                                .name = name,
-                                .text = place.text + text});
+  const auto add = [&](BoundaryId boundary, Edge edge, const char* name, const char* text,
+                       const char* loosely = nullptr) {
+    Goal goal{.site = site,
+              .aim = AtStore{receiver, edge},
+              .fault = Fault::OffByOne,
+              .name = name,
+              .text = place.text + text};
+    if (loosely != nullptr) {
+      goal.looseText = fmt::format("{} is given a value {}, since none at its limit was found",
+                                   place.text, loosely);
+    }
+    planning.addSide(boundary, std::move(goal));
   };
   if (overflows && !format.fillsBytes) {
     const BoundaryId boundary =
         planning.addBoundary(site, "size", fmt::format("{} PIC {}", place.text, format.picture));
-    add(boundary, Edge::FirstOver, "overflows", " is given a value just too large for it");
-    add(boundary, Edge::LastFit, "fits", " is given a value that just fits");
+    add(boundary, Edge::FirstOver, "overflows", " is given a value just too large for it",
+        "too large for it");
+    add(boundary, Edge::LastFit, "fits", " is given a value that just fits", "that fits");
   }
   if (losesSign) {
     add(planning.addBoundary(site, "sign", fmt::format("{} PIC {}", place.text, format.picture)),

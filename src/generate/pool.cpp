@@ -54,10 +54,8 @@ SampleId Pool::add(Survey survey) {
                       static_cast<double>(survey.visited.size()) +
                       static_cast<double>(survey.outcome.steps) / 200;
   steps += survey.outcome.steps;
-  for (const program::InstructionId instruction : survey.visited) {
-    visitedCount += visitors[instruction].isEmpty() ? 1 : 0;
+  for (const program::InstructionId instruction : survey.visited)
     visitors[instruction].offer(id, survey.pathHash, rank);
-  }
   for (const Reading& reading : survey.readings) {
     Progress& its = progress[reading.goal];
     if (reading.met) its.meeting.offer(id, survey.pathHash, rank);

@@ -81,8 +81,7 @@ struct Pool {
   Store<program::InstructionId, std::vector<SampleId>> repeaters;
   Store<GoalId, Progress> progress;
   std::vector<SampleId> calm;  ///< See calming.hpp.
-  size_t visitedCount = 0;
-  uint64_t steps = 0;  ///< Of all the samples' runs.
+  uint64_t steps = 0;          ///< Of all the samples' runs.
   /// For each hazard at each instruction, the sample that meets it and the fewest others.
   struct Met {
     SampleId sample;

@@ -157,6 +157,25 @@ std::vector<std::string> stubsOf(const Context& context, const std::vector<Instr
   return names;
 }
 
+/// Notes the rule that fires for each duty, and returns those that the fixture is kept for.
+std::set<RuleId> assignRules(Runner& runner, const Input& input, const std::vector<RuleId>& fires,
+                             Written& written) {
+  const Context& context = runner.context();
+  Trace trace;
+  std::set<RuleId> keptFor;
+  for (const Duty& duty : written.duties) {
+    const Goal& goal = context.plan.goals[duty.goal];
+    const bool isTest =
+        std::holds_alternative<program::Branch>(context.program.instructions[goal.site].operation);
+    const bool isTraced = written.rules.empty() || (isTest && goal.boundary);
+    if (isTraced) runner.trace(input, duty.goal, trace);
+    written.rules.push_back(isTraced ? ruleFiredFor(context, goal, trace, fires) : goal.rule);
+    if (!std::holds_alternative<AtInput>(goal.aim) || std::ranges::binary_search(fires, goal.rule))
+      keptFor.insert(goal.rule);
+  }
+  return keptFor;
+}
+
 Written write(Runner& runner, const Choice& choice) {
   const Context& context = runner.context();
   const decision::Decision& decision = context.decision;
@@ -194,20 +213,7 @@ Written write(Runner& runner, const Choice& choice) {
   if (runner.isPlatformSensitive(choice.input))
     fixture.platform = runner.platformDifference(choice.input);
 
-  Trace trace;
-  std::set<RuleId> keptFor;
-  for (const Duty& duty : written.duties) {
-    const Goal& goal = context.plan.goals[duty.goal];
-    const bool isTest =
-        std::holds_alternative<program::Branch>(context.program.instructions[goal.site].operation);
-    if (written.rules.empty() || (isTest && goal.boundary))
-      runner.trace(choice.input, duty.goal, trace);
-    written.rules.push_back(written.rules.empty() || (isTest && goal.boundary)
-                                ? ruleFiredFor(context, goal, trace, fires)
-                                : goal.rule);
-    if (!std::holds_alternative<AtInput>(goal.aim) || std::ranges::binary_search(fires, goal.rule))
-      keptFor.insert(goal.rule);
-  }
+  std::set<RuleId> keptFor = assignRules(runner, choice.input, fires, written);
   RuleId rule = !written.rules.empty() ? written.rules.front()
                 : fires.empty()        ? RuleId(0)
                                        : fires.back();
