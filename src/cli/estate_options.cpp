@@ -21,9 +21,8 @@ std::vector<Option> withEstateOptions(estate::Options& options, std::vector<Opti
 Option effortOption(commands::GenerateOptions& options) {
   return {.names = "--effort",
           .valueName = "N",
-          .help = "Multiplies the search's limits (default 1)",
+          .help = "Multiplies the search's limits (default 1); 0 is a quick first look",
           .field = &options.effort,
-          .minimum = 1,
           .maximum = 1000};
 }
 

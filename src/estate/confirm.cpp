@@ -16,6 +16,9 @@ namespace cobeq::estate {
 namespace fs = std::filesystem;
 namespace {
 
+/// In bytes of a suite: compiling the program takes longer than most suites do.
+constexpr uint64_t weightOfBuild = 4'000'000;
+
 /// Only a confirmation without a failure is kept: any other may be the machine's fault.
 Done doneOf(const commands::Confirmed& confirmed, const fs::path& file) {
   Done done{{confirmed.status, toSummary(confirmed.tally), confirmed.text}};
@@ -24,8 +27,7 @@ Done doneOf(const commands::Confirmed& confirmed, const fs::path& file) {
   done.whenSkipped = done.outcome;
   done.dependencies = dependenciesOf(confirmed.request);
   done.dependencies.read.push_back(file);
-  done.dependencies.read.push_back(
-      suite::inventoryPath(suite::outFolderOf(file), suite::nameOfSuiteFile(file)));
+  done.dependencies.read.push_back(commands::inventoryFileOf(file));
   done.dependencies.written = {suite::evidencePath(file, suite::EvidenceKind::Confirm)};
   return done;
 }
@@ -45,7 +47,7 @@ Task confirmTask(const fs::path& file, const legacy::Compiler& compiler,
   return {.subject = file,
           .record = recordPath(suite::outFolderOf(file), file.filename().string(), "confirm"),
           .key = fmt::format("{} {} {}", compiler.version, options.timeoutSeconds, options.strict),
-          .weight = weightOf(file),
+          .weight = weightOf(file) + weightOfBuild,
           .work = [&](int threads, const commands::Console& console) {
             commands::ConfirmOptions own = options;
             own.jobs = threads;

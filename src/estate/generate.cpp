@@ -24,6 +24,9 @@ using commands::GenerateOptions;
 using commands::Outcome;
 using commands::Request;
 
+/// In rules: even the smallest program takes its time.
+constexpr uint64_t weightOfProgram = 40;
+
 /// One of the shard's requests.
 struct Subject {
   Request request;
@@ -58,9 +61,9 @@ Task generateTask(const Subject& subject, const GenerateOptions& options) {
   return {.subject = subject.request.source(),
           .record = isRepeatable ? recordPath(out, labelOf(subject.request, out), "generate") : "",
           .key = fmt::format("{} {} {}", keyOf(subject.request, options.source),
-                             options.effort.value_or(0),
+                             options.effort.value_or(-1),
                              suite::toJsonLine(suite::asValue(subject.names))),
-          .weight = subject.rules + uint64_t{1},
+          .weight = subject.rules + weightOfProgram,
           .work = [&](int threads, const commands::Console& console) {
             GenerateOptions own = options;
             own.source.jobs = threads;

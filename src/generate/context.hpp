@@ -16,7 +16,8 @@ struct Context {
       : decision(decision),
         program(*decision.program),
         twin(program.dialect().isIbm() ? twin : nullptr),
-        effort(configuration.settings.effort.value_or(1)),
+        effort(std::max(configuration.settings.effort.value_or(1), 1)),
+        isFirstLook(configuration.settings.effort == 0),
         usage(findUsage(decision)),
         space(decision, usage, configuration),
         prover(decision),
@@ -34,6 +35,7 @@ struct Context {
   /// Under GnuCOBOL, which has to confirm what it can of an `ibm` suite.
   const decision::Decision* twin;
   uint32_t effort;
+  bool isFirstLook;  ///< Only rules and boundaries are pursued, within one limit for them all.
   Usage usage;
   Space space;
   prove::Prover prover;

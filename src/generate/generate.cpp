@@ -54,10 +54,15 @@ void addToKept(Crew& crew, std::vector<Choice> fresh, std::vector<Choice>& choic
   }
 }
 
+bool followsFirstLook(const Job& job) {
+  return job.earlier != nullptr && suite::isFirstLook(*job.earlier);
+}
+
 std::vector<Choice> choose(const Job& job, const Context& context, Crew& crew, const Pool& pool) {
   std::vector<bool> wanted = worthServing(context, pool);
   std::vector<Choice> choices = keep(crew, job.isSettled ? nullptr : &pool, job, wanted);
-  const bool isFirst = std::ranges::all_of(job.kept, &suite::Fixture::isOwn);
+  const bool isFirst = std::ranges::all_of(job.kept, &suite::Fixture::isOwn) ||
+                       (followsFirstLook(job) && !context.isFirstLook && !job.focus);
   for (const GoalId id : context.plan.goals.ids()) {
     const Goal& goal = context.plan.goals[id];
     // A kept fixture is not watched for these, so each generation would add them again.
@@ -71,6 +76,18 @@ std::vector<Choice> choose(const Job& job, const Context& context, Crew& crew, c
   }
   addToKept(crew, select(context, crew, pool, std::move(wanted)), choices);
   return choices;
+}
+
+/// A search for what a decision in the ledger has changed leaves the rest of a suite as it was.
+void noteFirstLook(const Job& job, const Context& context, suite::Inventory& inventory) {
+  if (!context.isFirstLook && !(job.focus && followsFirstLook(job))) return;
+  const suite::SourceLine line =
+      lineOf(context.program, locationOf(context.program, job.decision.start));
+  inventory.findings.insert(inventory.findings.begin(),
+                            {std::string(suite::firstLook),
+                             "at effort 0 the search is short, and seeks no input for a mutant; "
+                             "generate again without it before you rely on a pass",
+                             "", line.file, line.line});
 }
 
 }  // namespace
@@ -92,6 +109,7 @@ void generate(const Job& job, suite::Suite& suite, suite::Inventory& inventory) 
   for (Written& written : fixtures) suite.fixtures.push_back(std::move(written.fixture));
   writeSequences(crew, pool.meanSteps(), job.kept, suite, inventory);
   keepAccount(job, suite, inventory);
+  noteFirstLook(job, context, inventory);
   for (suite::Fixture& fixture : suite.fixtures) fixture.seal = suite::sealOf(fixture);
 }
 

@@ -149,7 +149,9 @@ class Pursuit {
         isUnaimed ? pool_.witnessesAt[site] : progress.meeting.samples(),
         isUnaimed ? std::vector<SampleId>() : progress.nearest.samples(),
         pool_.visitors[site].samples()};
-    const size_t most = allowance_.tries == 0 ? 4 : 2 + 3 * allowance_.level;
+    const size_t most = context_.isFirstLook    ? 1 + allowance_.level
+                        : allowance_.tries == 0 ? 4
+                                                : 2 + 3 * allowance_.level;
     std::vector<SampleId> seeds;
     const auto take = [&](const std::vector<SampleId>& list, size_t count) {
       for (size_t at = 0; at < std::min(count, list.size()); ++at) {

@@ -31,7 +31,7 @@ Runner::Runner(const Context& context)
       program_(decision::editableCopy(context.program)),
       machine_(context.decision, program_),
       supplier_(context.decision, context.space),
-      stepLimit_(uint64_t{300'000} * context.effort) {
+      stepLimit_(context.isFirstLook ? 100'000 : uint64_t{300'000} * context.effort) {
   if (context.twin != nullptr) twin_.emplace(context, stepLimit_);
 }
 

@@ -27,6 +27,8 @@ constexpr uint64_t mostMeanSteps = 8000;
 constexpr uint64_t leastWeights = 120;
 /// Goals that run against one state of the pool. It does not depend on the number of threads.
 constexpr size_t roundSize = 48;
+/// A first look gets work for each rule, as if there were from 25 to 300.
+constexpr uint64_t firstWorkForRule = 200'000;
 
 /// Of the goals that stay open, rules, thresholds and mutants can often be met, and the others
 /// usually not.
@@ -58,6 +60,11 @@ class Search {
         wanted_(goals_.size()) {}
 
   Pool run() {
+    for (Goal& goal : goals_) {
+      const bool isBasic =
+          goal.purpose <= Purpose::Boundary || std::holds_alternative<AtBreach>(goal.aim);
+      if (context_.isFirstLook && !isBasic) goal.isAtRest = true;
+    }
     proveImpossible(context_, crew_, openGoals([](GoalId) { return true; }), false);
     refreshWanted();
     for (const Input& seed : context_.seeds) pool_.add(crew_.first().survey(seed, wanted_));
@@ -67,6 +74,17 @@ class Search {
         pool_.add(crew_.first().survey(input, wanted_));
       }
     }
+    context_.isFirstLook ? lookOnce() : searchFully();
+    return std::move(pool_);
+  }
+
+ private:
+  struct Attempts {
+    uint32_t count = 0;
+    uint32_t quick = 0;  ///< At level 0.
+  };
+
+  void searchFully() {
     // Most mutants fall to the witnesses of rules and boundaries, so those have a start.
     sweep();
     calm(crew_, pool_, wanted_);
@@ -95,14 +113,44 @@ class Search {
     const std::vector<GoalId> widened = widenTolerances(true);
     sweep();
     pursueAll(openGoals([&](GoalId id) { return std::ranges::binary_search(widened, id); }), 1);
-    return std::move(pool_);
   }
 
- private:
-  struct Attempts {
-    uint32_t count = 0;
-    uint32_t quick = 0;  ///< At level 0.
-  };
+  /// Goes for the rules that no run has reached, the cheapest way first. What runs have met on the
+  /// way is taken as it is.
+  void lookOnce() {
+    mutantsAreDue_ = true;
+    const auto pursuesNext = [&](uint32_t level) {
+      const std::vector<GoalId> due = openGoals([&](GoalId id) {
+        return goals_[id].purpose == Purpose::Rule && !isReached(id) && isNearlyReached(id) &&
+               attempts_[id].count <= level;
+      });
+      pursueAll(due, level);
+      return !due.empty();
+    };
+    while (!isSpent() && (pursuesNext(0) || pursuesNext(1) || wave() || pursuesNext(2))) continue;
+    const auto isUnclaimed = [&](GoalId id) {
+      const Progress& progress = pool_.progress[id];
+      return !progress.merit.isUsable() &&
+             (goals_[id].purpose == Purpose::Rule ? isReached(id) : !progress.meeting.isEmpty());
+    };
+    pursueAll(openGoals(isUnclaimed), 0, true);
+  }
+
+  bool isSpent() const {
+    const size_t rules = std::clamp<size_t>(context_.decision.rules.size(), 25, 300);
+    return context_.isFirstLook && crew_.work() >= rules * firstWorkForRule;
+  }
+
+  /// A run has been in the arm that the site is in, or that calls it.
+  bool isNearlyReached(GoalId id) const {
+    InstructionId site = context_.decision.dominator[goals_[id].site];
+    while (site && pool_.visitors[site].isEmpty()) {
+      if (std::holds_alternative<program::Enter>(context_.program.instructions[site].operation))
+        return false;
+      site = context_.decision.dominator[site];
+    }
+    return true;
+  }
 
   bool isOpen(GoalId id) const {
     const Goal& goal = goals_[id];
@@ -138,8 +186,13 @@ class Search {
     for (const GoalId id : goals_.ids()) wanted_[id.index] = isOpen(id);
   }
 
-  /// Quick pursuits spread through the program in waves, tests first, as far as they can.
+  /// Quick pursuits spread through the program in waves, as far as they can.
   void sweep() {
+    while (wave()) continue;
+  }
+
+  /// Tests come first. Returns whether any goal was left for it.
+  bool wave() {
     const auto isFresh = [&](GoalId id) {
       return isDue(id) && isReached(id) && attempts_[id].quick == 0;
     };
@@ -147,11 +200,10 @@ class Search {
       return goals_[id].purpose == Purpose::Boundary &&
              std::holds_alternative<AtTest>(goals_[id].aim);
     };
-    for (std::vector<GoalId> due{GoalId()}; !due.empty();) {
-      due = openGoals([&](GoalId id) { return isTest(id) && isFresh(id); });
-      if (due.empty()) due = openGoals(isFresh);
-      pursueAll(due, 0);
-    }
+    std::vector<GoalId> due = openGoals([&](GoalId id) { return isTest(id) && isFresh(id); });
+    if (due.empty()) due = openGoals(isFresh);
+    pursueAll(due, 0);
+    return !due.empty();
   }
 
   /// A value that no input has given after a real try is taken not to occur: the nearest will do.
@@ -168,12 +220,7 @@ class Search {
       const double tolerance = progress.witness && !isThreshold ? 1e30 : progress.fewestSteps;
       if (tolerance <= goal.tolerance) continue;
       goal.tolerance = tolerance;
-      const auto* store = std::get_if<AtStore>(&goal.aim);
-      if (store != nullptr && (store->edge == Edge::LastFit || store->edge == Edge::FirstOver))
-        goal.text = goal.text.substr(0, goal.text.find(" is given a value")) +
-                    " is given a value " +
-                    (store->edge == Edge::LastFit ? "that fits" : "too large for it") +
-                    ", since none at its limit was found";
+      if (!goal.looseText.empty()) goal.text = goal.looseText;
       attempts_[id].quick = 0;
       widened.push_back(id);
     }
@@ -187,8 +234,9 @@ class Search {
     for (const GoalId id : due) weights += weightOf(goals_[id], pool_.progress[id]);
     weights = std::max(weights, leastWeights * scale / leastScale / context_.effort);
     // Neighbours in the plan learn from each other, so a round takes goals that are far apart.
-    const size_t rounds = (due.size() + roundSize - 1) / roundSize;
-    for (size_t round = 0; round < rounds; ++round) {
+    const size_t size = context_.isFirstLook ? roundSize / 6 : roundSize;
+    const size_t rounds = (due.size() + size - 1) / size;
+    for (size_t round = 0; round < rounds && (looksOnly || !isSpent()); ++round) {
       std::vector<std::pair<GoalId, Allowance>> tasks;
       for (size_t at = round; at < due.size(); at += rounds) {
         const GoalId id = due[at];
@@ -199,6 +247,7 @@ class Search {
           allowance.tries *= context_.effort;
           allowance.work = levels[level].work * scale * weight / weights / (isStalled_ ? 4 : 1);
         }
+        if (context_.isFirstLook) allowance.work = std::min(allowance.work, 2 * firstWorkForRule);
         if (looksOnly) allowance.tries = 0;
         tasks.emplace_back(id, allowance);
         ++attempts_[id].count;
@@ -256,6 +305,12 @@ Crew::Crew(const Context& context, size_t threads, std::function<void(std::strin
 void Crew::forEach(size_t count, const std::function<void(size_t, Runner&)>& work) {
   parallelFor(count, runners_.size(),
               [&](size_t index, size_t worker) { work(index, *runners_[worker]); });
+}
+
+uint64_t Crew::work() const {
+  uint64_t work = 0;
+  for (const auto& runner : runners_) work += runner->work();
+  return work;
 }
 
 Pool search(Context& context, Crew& crew) { return Search(context, crew).run(); }

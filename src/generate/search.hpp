@@ -16,6 +16,8 @@ class Crew {
 
   Runner& first() { return *runners_.front(); }
   void forEach(size_t count, const std::function<void(size_t, Runner&)>& work);
+  /// Of all runners, which is the same however the tasks fell to them.
+  uint64_t work() const;
   void report(std::string_view line) const { progress_(line); }
 
  private:

@@ -60,6 +60,7 @@ class Selection {
 
   /// How many runs one choice is worth: fewer where runs are long, or the suite is large already.
   size_t patience() const {
+    if (context_.isFirstLook) return std::clamp<size_t>(4000 / pool_.meanSteps(), 2, 15);
     return std::clamp<size_t>(50'000 / pool_.meanSteps(), 6, choices_.size() < 400 ? 240 : 32);
   }
 
@@ -267,7 +268,7 @@ class Selection {
       if (context_.space.differ(slot, choice.input, context_.space.plainInputs().front()))
         changed.push_back(&slot);
     }
-    int tries = std::min<int>(8 + patience(), 80);
+    int tries = std::min<int>((context_.isFirstLook ? 0 : 8) + patience(), 80);
     restore(runner, choice, changed, tries);
     return std::move(choice.input);
   }

@@ -137,7 +137,9 @@ void addFindings(Document& document, const Chapter& chapter) {
   // Hazards can be hundreds, and must not push a rarer finding off the page.
   for (const bool isHazard : {false, true}) {
     for (const suite::Finding& finding : chapter.dossier.inventory.findings) {
-      if (finding.kind == "unreachable" || (finding.kind == "hazard") != isHazard) continue;
+      const bool isToldElsewhere =
+          finding.kind == "unreachable" || finding.kind == suite::firstLook;
+      if (isToldElsewhere || (finding.kind == "hazard") != isHazard) continue;
       kinds.add(findingTitle(finding.kind), finding.text);
       const std::string given =
           finding.given ? "For example: " + fewOf(assignments(*finding.given), 5) : "";

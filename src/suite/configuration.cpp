@@ -83,7 +83,7 @@ class Reader : TomlReader {
     setWord(result.dialect, keys, "dialect", {"ibm", "gnucobol"});
     setWord(result.encoding, keys, "encoding");
     setWord(result.sourceFormat, keys, "source_format", {"fixed", "free", "variable"});
-    setNumber(result.tabWidth, keys, "tab_width", 16);
+    setNumber(result.tabWidth, keys, "tab_width", 1, 16);
     if (const toml::node* page = keys.get("code_page"); page && page->is_integer()) {
       result.codePage =
           place(page->source().begin, fmt::format("{:03}", page->as_integer()->get()));
@@ -93,8 +93,8 @@ class Reader : TomlReader {
     setWord(result.trunc, keys, "trunc", {"std", "bin", "opt"});
     setWord(result.arith, keys, "arith", {"compat", "extend"});
     setWord(result.numproc, keys, "numproc", {"nopfd", "pfd"});
-    setNumber(result.tableRows, keys, "table_rows", 1000000);
-    setNumber(result.effort, keys, "effort", 1000);
+    setNumber(result.tableRows, keys, "table_rows", 1, 1000000);
+    setNumber(result.effort, keys, "effort", 0, 1000);
     return result;
   }
 

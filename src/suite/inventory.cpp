@@ -152,6 +152,10 @@ std::string sideId(const Boundary& boundary, const BoundarySide& side) {
   return boundary.id + "." + side.name;
 }
 
+bool isFirstLook(const Inventory& inventory) {
+  return std::ranges::count(inventory.findings, firstLook, &Finding::kind) > 0;
+}
+
 bool isExercised(const Boundary& boundary) {
   const auto count = [&](SideStatus status) {
     return std::ranges::count(boundary.sides, status, &BoundarySide::status);

@@ -158,12 +158,12 @@ void TomlReader::setWord(std::optional<Placed>& setting, const toml::table& keys
 }
 
 void TomlReader::setNumber(std::optional<int>& setting, const toml::table& keys,
-                           std::string_view key, int maximum) {
+                           std::string_view key, int minimum, int maximum) {
   const toml::node* node = keys.get(key);
   if (node == nullptr) return;
-  const int64_t value = node->is_integer() ? node->as_integer()->get() : 0;
-  if (value < 1 || value > maximum) {
-    fail(*node, fmt::format("`{}` must be a whole number from 1 to {}", key, maximum),
+  const int64_t value = node->is_integer() ? node->as_integer()->get() : -1;
+  if (value < minimum || value > maximum) {
+    fail(*node, fmt::format("`{}` must be a whole number from {} to {}", key, minimum, maximum),
          "write it without quotes or a point");
   } else {
     setting = static_cast<int>(value);

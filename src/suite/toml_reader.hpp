@@ -55,7 +55,7 @@ class TomlReader {
   void setWord(std::optional<Placed>& setting, const toml::table& keys, std::string_view key,
                const Words& allowed = {});
   void setNumber(std::optional<int>& setting, const toml::table& keys, std::string_view key,
-                 int maximum);
+                 int minimum, int maximum);
 
  private:
   std::string_view lineOf(const toml::source_position& at) const;

@@ -111,6 +111,8 @@ struct Finding {
 
   bool operator==(const Finding&) const = default;
 };
+/// The kind of finding which says that the suite was generated with an effort of 0.
+inline constexpr std::string_view firstLook = "first look";
 
 struct Inventory {
   std::string decision;
@@ -130,6 +132,8 @@ struct Inventory {
 
   bool operator==(const Inventory&) const = default;
 };
+
+bool isFirstLook(const Inventory& inventory);
 
 /// The words that the file has for them.
 std::string_view nameOf(RuleStatus status);
