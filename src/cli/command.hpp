@@ -39,7 +39,7 @@ struct Command {
   /// `--json` is added to them. Their fields live in a shared_ptr that `run` holds.
   std::vector<Option> options;
   std::function<commands::Outcome(const commands::Console&)> run;
-  bool* wantsJson = nullptr;  ///< Set before `run`, for a command that prints while it works.
+  bool* wantsJson = nullptr;  ///< Set before `run`, for a command that needs to know.
 };
 
 /// In the order of the help.

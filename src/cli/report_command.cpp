@@ -20,15 +20,18 @@ Command reportCommand() {
                    .choices = {"html", "markdown", "csv", "json"}},
                   {"-o,--output", "FILE", "Write the report here, and not on standard output",
                    &options->output},
+                  {"--pages", "",
+                   "With FILE: each decision in a file of its own, in a folder beside it",
+                   &options->wantsPages},
                   {.names = "--jobs",
                    .valueName = "N",
                    .help = "How many suites are read at once (default: one for each core)",
                    .field = &options->jobs,
                    .minimum = 1,
                    .maximum = 1024}},
-      .run = [options](const commands::Console& console) {
-        return commands::report(*options, console);
-      }};
+      .run = [options](
+                 const commands::Console& console) { return commands::report(*options, console); },
+      .wantsJson = &options->wantsDetails};
 }
 
 }  // namespace cobeq::cli

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <ctime>
 
+#include "cobeq/base/drafts.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/commands/hand_edits.hpp"
@@ -112,21 +113,36 @@ void checkReportOptions(const ReportOptions& options) {
 Outcome report(const ReportOptions& options, const Console& console) {
   checkReportOptions(options);
   const std::string format = formatOfReport(options);
-  const auto [decisions, leftOut, hasBadInput] = assessEstate(options, console);
+  const report::Imprint imprint = imprintOfToday(options.version);
+  const auto render = [&](std::span<const report::Assessment> some,
+                          std::span<const report::LeftOut> without) {
+    return format == "json"   ? suite::toJsonFile({report::toJson(some, without)})
+           : format == "csv"  ? report::toCsv(some)
+           : format == "html" ? report::toHtml(some, imprint, without)
+                              : report::toMarkdown(some, imprint, without);
+  };
+  const std::vector<std::filesystem::path> files = suiteFiles(options.suites);
+  const std::vector<std::filesystem::path> pages = pagesOf(options, format, files);
+  removeDrafts(pages);
+  const auto writePage = [&](size_t at, report::Assessment& one) {
+    if (pages.empty()) return;
+    writeFile(pages[at], render({&one, 1}, {}));
+    one.page = (pages[at].parent_path().filename() / pages[at].filename()).string();
+    if (!options.wantsDetails) report::dropDetails(one);
+  };
+  const auto [decisions, leftOut, hasBadInput] = assessEstate(files, options, writePage, console);
   Outcome outcome;
   if (std::ranges::any_of(decisions, hasFailed)) outcome.status = ExitStatus::Differs;
   if (hasBadInput) outcome.status = ExitStatus::BadInput;
-  const report::Imprint imprint = imprintOfToday(options.version);
-  outcome.text = format == "json"   ? suite::toJsonFile({report::toJson(decisions, leftOut)})
-                 : format == "csv"  ? report::toCsv(decisions)
-                 : format == "html" ? report::toHtml(decisions, imprint, leftOut)
-                                    : report::toMarkdown(decisions, imprint, leftOut);
-  outcome.summary = options.wantsTotalsOnly ? report::toJson(report::totalsOf(decisions))
-                                            : report::toJson(decisions, leftOut);
+  outcome.text = render(decisions, leftOut);
+  outcome.summary = options.wantsDetails ? report::toJson(decisions, leftOut)
+                                         : report::toJson(report::totalsOf(decisions));
   if (!options.output.empty()) {
     writeFile(options.output, outcome.text);
-    outcome.text = fmt::format("{}\nWrote {}\n", headline(report::totalsOf(decisions)),
-                               options.output.string());
+    outcome.text = fmt::format(
+        "{}\nWrote {}{}\n", headline(report::totalsOf(decisions)), options.output.string(),
+        pages.empty() ? ""
+                      : ", and a page for each decision in " + pages[0].parent_path().string());
   }
   return outcome;
 }

@@ -7,11 +7,15 @@
 
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/progress.hpp"
+#include "cobeq/base/text.hpp"
 #include "cobeq/suite/omission.hpp"
 
 namespace cobeq::commands {
 namespace fs = std::filesystem;
 namespace {
+
+/// Of inventories, which are about as large as their HTML. A browser is slow to open more.
+constexpr uint64_t mostBytesInOneReport = 20'000'000;
 
 struct SuiteReading {
   std::optional<report::Assessment> assessment;
@@ -44,13 +48,42 @@ void addOmissions(const fs::path& out, std::set<fs::path>& seen, AssessedEstate&
 
 }  // namespace
 
-AssessedEstate assessEstate(const ReportOptions& options, const Console& console) {
-  const std::vector<fs::path> files = suiteFiles(options.suites);
+std::vector<fs::path> pagesOf(const ReportOptions& options, const std::string& format,
+                              std::span<const fs::path> files) {
+  const bool canHavePages = !options.output.empty() && (format == "html" || format == "markdown");
+  if (options.wantsPages && !canHavePages) {
+    throw InputError({}, "--pages needs an HTML or Markdown file to go with", "add -o report.html");
+  }
+  uint64_t bytes = 0;
+  for (const fs::path& file : files) {
+    std::error_code error;
+    const uint64_t size = fs::file_size(inventoryFileOf(file), error);
+    bytes += error ? 0 : size;
+  }
+  const bool isLarge = files.size() > 1 && bytes > mostBytesInOneReport;
+  if (!canHavePages || !(options.wantsPages || isLarge)) return {};
+  const fs::path folder =
+      options.output.parent_path() / (options.output.stem().string() + "-pages");
+  std::vector<fs::path> pages;
+  std::set<std::string> taken;
+  for (const fs::path& file : files) {
+    // Several OUT folders can have the same name.
+    std::string name = suite::nameOfSuiteFile(file);
+    while (!taken.insert(upperCase(name)).second) name += '+';
+    pages.push_back(folder / (name + (format == "html" ? ".html" : ".md")));
+  }
+  return pages;
+}
+
+AssessedEstate assessEstate(std::span<const fs::path> files, const ReportOptions& options,
+                            const std::function<void(size_t, report::Assessment&)>& onEach,
+                            const Console& console) {
   std::vector<SuiteReading> readings(files.size());
   Progress progress("assessing", files.size(), files.size());
   std::mutex mutex;
   parallelFor(files.size(), threadCount(options.jobs), [&](size_t at, size_t) {
-    readings[at] = readAndAssess(files[at]);
+    SuiteReading& reading = readings[at] = readAndAssess(files[at]);
+    if (reading.assessment) onEach(at, *reading.assessment);
     const std::scoped_lock lock(mutex);
     progress.finishOne(1);
     console.progress(progress.line());

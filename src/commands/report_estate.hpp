@@ -1,6 +1,8 @@
 // The assessments of many suites, where one that cannot be read costs only itself.
 #pragma once
 
+#include <functional>
+#include <span>
 #include <vector>
 
 #include "cobeq/commands/report.hpp"
@@ -14,7 +16,15 @@ struct AssessedEstate {
   bool hasBadInput = false;
 };
 
-/// Throws an InputError if no suite can be read.
-AssessedEstate assessEstate(const ReportOptions& options, const Console& console);
+/// Where the report on each suite goes; none if one file has them all.
+std::vector<std::filesystem::path> pagesOf(const ReportOptions& options, const std::string& format,
+                                           std::span<const std::filesystem::path> files);
+
+/// `onEach` gets a file's place and its assessment, on any thread. Throws an InputError if no suite
+/// can be read.
+AssessedEstate assessEstate(std::span<const std::filesystem::path> files,
+                            const ReportOptions& options,
+                            const std::function<void(size_t, report::Assessment&)>& onEach,
+                            const Console& console);
 
 }  // namespace cobeq::commands

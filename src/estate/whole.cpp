@@ -33,8 +33,7 @@ commands::Outcome runWhole(const WholeOptions& options, const commands::Console&
       .suites = {source.out},
       .output = options.report.empty() ? source.out / "report.html" : options.report,
       .version = options.version,
-      .jobs = source.jobs,
-      .wantsTotalsOnly = true};
+      .jobs = source.jobs};
   // Neither a bad name nor a missing compiler should show only after hours.
   commands::checkReportOptions(reporting);
   const legacy::Compiler compiler = commands::compilerToConfirmWith(console);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cctype>
 #include <charconv>
 
 #include "words.hpp"
@@ -16,13 +17,24 @@ bool followsInNumber(std::string_view id, const std::string& next) {
   return number != 0 && next == fmt::format("R{}", number + 1);
 }
 
+/// A path as a relative URL.
+std::string addressOf(std::string_view path) {
+  std::string address;
+  for (const unsigned char c : path) {
+    const bool isPlain = std::isalnum(c) != 0 || c == '-' || c == '.' || c == '/';
+    address += isPlain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
+  }
+  return address;
+}
+
 }  // namespace
 
 Chapter::Chapter(const Assessment& assessment, size_t number, bool isAlone)
     : assessment(assessment),
       dossier(assessment.dossier),
       glossary(glossaryOf(dossier.suite, dossier.inventory)),
-      anchor(fmt::format("d{}", number)),
+      anchor(assessment.page.empty() ? fmt::format("d{}", number)
+                                     : addressOf(assessment.page) + "#d1"),
       isAlone(isAlone) {
   for (size_t at = 0; at < dossier.inventory.rules.size(); ++at) {
     indexOfRule.emplace(dossier.inventory.rules[at].id, at);

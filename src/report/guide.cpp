@@ -53,14 +53,15 @@ Facts coverageOf(const Totals& totals) {
 }
 
 Table contentsOf(std::span<const Chapter> chapters) {
-  Table table{"terms", {"Decision", "Rules", "Equal", "Changed", "Different", "Not proven"}};
+  Table table{"terms",
+              {"Decision", "Rules", "Equal", "Changed", "Different", "Not proven", "Warnings"}};
   for (const Chapter& chapter : chapters) {
     const Totals& totals = chapter.assessment.totals;
     Row& row = table.rows.emplace_back();
     row.cells.push_back(linked(chapter.dossier.suite.decision, chapter.anchor));
-    for (const size_t count :
-         {totals.rules, totals.count(Verdict::Equal), totals.count(Verdict::Changed),
-          totals.count(Verdict::Different), totals.unproven()}) {
+    for (const size_t count : {totals.rules, totals.count(Verdict::Equal),
+                               totals.count(Verdict::Changed), totals.count(Verdict::Different),
+                               totals.unproven(), warningsOf(chapter.assessment).size()}) {
       row.cells.emplace_back(std::to_string(count));
     }
   }
@@ -108,8 +109,14 @@ void addGuide(Document& document, std::span<const Chapter> chapters) {
   document.emplace_back(coverageOf(totals));
   document.emplace_back(Heading{3, "Words"});
   document.emplace_back(termsOfReport());
-  if (chapters.size() < 2) return;
+  const std::filesystem::path page = chapters.empty() ? "" : chapters.front().assessment.page;
+  if (chapters.size() < 2 && page.empty()) return;
   document.emplace_back(Heading{3, "Decisions"});
+  if (!page.empty()) {
+    document.emplace_back(Prose{"Each has its own pages, in the folder " +
+                                code(page.parent_path().string()) +
+                                " beside this file. They are part of this report."});
+  }
   document.emplace_back(contentsOf(chapters));
 }
 

@@ -44,9 +44,10 @@ std::string spanHtml(const Span& span) {
 std::string textHtml(const Text& text) {
   std::string html;
   for (const Span& span : text.spans) {
-    html += span.link.empty()
-                ? spanHtml(span)
-                : fmt::format("<a href=\"#{}\">{}</a>", escaped(span.link), spanHtml(span));
+    html += span.link.empty() ? spanHtml(span)
+                              : fmt::format("<a href=\"{}{}\">{}</a>",
+                                            span.link.find("#d1") != std::string::npos ? "" : "#",
+                                            escaped(span.link), spanHtml(span));
   }
   return html;
 }

@@ -28,6 +28,7 @@ Document documentOf(std::span<const Assessment> decisions, const Imprint& imprin
   addEstate(document, decisions, chapters, leftOut);
   addGuide(document, chapters);
   for (const Chapter& chapter : chapters) {
+    if (!chapter.assessment.page.empty()) continue;
     document.emplace_back(
         Heading{2, "Decision " + chapter.dossier.suite.decision, chapter.anchor, "chapter"});
     document.emplace_back(Prose{strong(headline(chapter.assessment.totals) + ".")});
@@ -40,6 +41,20 @@ Document documentOf(std::span<const Assessment> decisions, const Imprint& imprin
 }
 
 }  // namespace
+
+void dropDetails(Assessment& assessment) {
+  Dossier& dossier = assessment.dossier;
+  for (suite::Fixture& fixture : dossier.suite.fixtures) {
+    fixture = {.id = fixture.id, .rule = fixture.rule, .why = fixture.why, .stubs = fixture.stubs};
+  }
+  const auto release = [](auto&... lists) { ((lists = std::decay_t<decltype(lists)>()), ...); };
+  release(dossier.texts, dossier.inventory.boundaries, dossier.suite.hazards);
+  for (suite::Finding& finding : dossier.inventory.findings) finding = {finding.kind};
+  for (suite::InventoryRule& rule : dossier.inventory.rules) {
+    // The first page words what was amended.
+    if (dossier.history.empty()) release(rule.when, rule.then, rule.via);
+  }
+}
 
 Totals totalsOf(std::span<const Assessment> decisions) {
   Totals totals;

@@ -1,10 +1,12 @@
 """Many programs in one command: isolation, the cache, names, shards and the report's ranking."""
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
 import time
+import urllib.parse
 
 import frameworks
 from support import COBEQ, ROOT, CobeqTest
@@ -288,6 +290,43 @@ class ShardTest(EstateTest):
             self.assertIn("I/N", self.cobeq("generate", "src", f"--shard={shard}", status=2).stderr)
         self.assertEqual(self.generate("--shard", "9/9")["programs"], 0)
         self.assertIn("no fixture", self.cobeq("estate", "src", "--shard", "9/9", status=1).stderr)
+
+
+class PagesTest(EstateTest):
+    def setUp(self):
+        super().setUp()
+        self.add("PAY", file="one/PAY #1")
+        self.add("PAY", file="two/PAY")
+        self.add("TAX")
+        self.cobeq("estate", "src", "--out", "out")
+        self.cobeq("amend", "out/fixtures/TAX.fixtures.json", "R1", "--when", "AMOUNT > 60",
+                   "--reason", "A new limit", "--reviewer", "Product owner")
+        wrong = """sed -u 's/.*/{"RESULT": 1}/'"""
+        self.cobeq("run", "out/fixtures/TAX.fixtures.json", "--command", wrong, status=1)
+
+    def test_the_first_pages_and_each_decision_say_what_they_would_without(self):
+        self.cobeq("report", "out", "-o", "all.md", "--pages", status=1)
+        whole = self.cobeq("report", "out", status=1).stdout
+        first = (self.folder / "all.md").read_text()
+        self.assertEqual(first.split("### Decisions")[0], whole.split("### Decisions")[0])
+        self.assertIn("Product owner", first)
+        self.assertNotIn("## Decision TAX", first)
+        alone = self.cobeq("report", "out/fixtures/TAX.fixtures.json", status=1).stdout
+        self.assertEqual((self.folder / "all-pages/TAX.md").read_text(), alone)
+
+    def test_every_link_leads_to_a_place_in_a_page(self):
+        made = self.summary("report", "out", "-o", "all.html", "--pages", status=1)
+        self.assertEqual(made, self.summary("report", "out", status=1))
+        links = re.findall(r'href="([^"]*)#([^"]*)"', (self.folder / "all.html").read_text())
+        self.assertEqual(len({file for file, _ in links if file}), 3)
+        for file, anchor in links:
+            page = self.folder / (urllib.parse.unquote(file) or "all.html")
+            self.assertIn(f'id="{anchor}"', page.read_text())
+
+    def test_only_a_file_for_people_has_pages(self):
+        for options in ((), ("-o", "all.csv")):
+            done = self.cobeq("report", "out", "--pages", *options, status=2)
+            self.assertIn("add -o report.html", done.stderr)
 
 
 class RankingTest(EstateTest):

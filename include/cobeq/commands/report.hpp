@@ -18,7 +18,8 @@ struct ReportOptions {
   std::filesystem::path output;  ///< Empty for standard output.
   std::string version;           ///< cobeq's own.
   int jobs = 0;
-  bool wantsTotalsOnly = false;  ///< In the summary.
+  bool wantsPages = false;    ///< A file for each decision, which a large estate gets anyway.
+  bool wantsDetails = false;  ///< The summary is the whole report, and not only its totals.
 };
 
 /// Reads all that lies beside the suite. Throws an InputError if its inventory is missing, or if a

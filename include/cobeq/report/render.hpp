@@ -22,6 +22,8 @@ std::string toHtml(std::span<const Assessment> decisions, const Imprint& imprint
 /// As the HTML, without its pictures and the source.
 std::string toMarkdown(std::span<const Assessment> decisions, const Imprint& imprint = {},
                        std::span<const LeftOut> leftOut = {});
+/// Of one that has its `page`: frees what the HTML and Markdown of the whole do not need.
+void dropDetails(Assessment& assessment);
 /// A row for each rule.
 std::string toCsv(std::span<const Assessment> decisions);
 suite::Object toJson(std::span<const Assessment> decisions, std::span<const LeftOut> leftOut = {});

@@ -138,6 +138,7 @@ struct Assessment {
   std::map<std::string, std::vector<std::string>> mainframeGaps;
   Totals totals;
   std::vector<std::string> editedFixtures;
+  std::string page;  ///< If the report on it is a file of its own: its path from the whole's.
 };
 
 /// A decision of a reviewer has changed its answer, and not only its path.
