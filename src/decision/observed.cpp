@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/decision/staging.hpp"
@@ -47,8 +48,13 @@ Store<FileId, bool> openedBothWays(const Decision& decision) {
 
 class Reporter {
  public:
-  Reporter(const Decision& decision, std::vector<std::string>& unset)
-      : decision_(decision), program_(*decision.program), ports_(*decision.ports), unset_(unset) {}
+  Reporter(const Decision& decision, std::vector<std::string>& unset,
+           std::span<const std::string> likeUnset)
+      : decision_(decision),
+        program_(*decision.program),
+        ports_(*decision.ports),
+        unset_(unset),
+        likeUnset_(likeUnset.begin(), likeUnset.end()) {}
 
   Object written(const Observed& observed, const Value* like) {
     const Store<FileId, bool> hasVerbs = openedBothWays(decision_);
@@ -97,20 +103,33 @@ class Reporter {
   }
 
  private:
-  /// The layout that the bytes have by themselves, unless `like` has a key that that lacks.
+  /// The fields that nothing has set tell a record's layout too.
+  Value withUnsetKeys(Value like, const std::string& path) const {
+    auto* fields = std::get_if<Object>(&like.data);
+    const std::string prefix = path + ".";
+    for (auto at = likeUnset_.lower_bound(prefix);
+         fields != nullptr && at != likeUnset_.end() && at->starts_with(prefix); ++at) {
+      fields->emplace_back(at->substr(prefix.size()), Value());
+    }
+    return like;
+  }
+
+  /// The layout that the bytes have by themselves, unless `expected` has a key that that lacks.
   const Layout& layoutLike(const Shape& shape, const Buffer& buffer,
-                           std::span<const uint32_t> candidates, const Value* like) const {
+                           std::span<const uint32_t> candidates, const Value* expected,
+                           const std::string& path) const {
     const Layout& own = layoutFor(decision_, shape, buffer, candidates);
-    if (like == nullptr || shape.layouts.size() == 1 || own.isPlain) return own;
-    const Layout* named = layoutNamedBy(shape, *like);
+    if (expected == nullptr || shape.layouts.size() == 1 || own.isPlain) return own;
+    const Value like = withUnsetKeys(*expected, path);
+    const Layout* named = layoutNamedBy(shape, like);
     if (named == nullptr || named->blank.size() < buffer.bytes.size()) return own;
-    const bool isAsGood = std::ranges::all_of(*like->as<Object>(), [&](const auto& member) {
+    const bool isAsGood = std::ranges::all_of(*like.as<Object>(), [&](const auto& member) {
       return member.first.starts_with('$') || std::ranges::any_of(own.parts, [&](const Part& part) {
                return part.field.key == member.first;
              });
     });
     const auto keys = std::ranges::count(named->parts, false, &Part::isFiller);
-    return isAsGood && keys > std::ssize(*like->as<Object>()) ? own : *named;
+    return isAsGood && keys > std::ssize(*like.as<Object>()) ? own : *named;
   }
 
   Value value(const Shape& shape, const Layout& layout, const Buffer& buffer,
@@ -128,8 +147,9 @@ class Reporter {
     if (program_.files[file].organization == Organization::Relative) {
       marks.emplace_back("$key", suite::number(static_cast<int64_t>(buffer.number)));
     }
-    return withMembers(std::move(marks),
-                       value(shape, layoutLike(shape, buffer, candidates, like), buffer, path));
+    return withMembers(
+        std::move(marks),
+        value(shape, layoutLike(shape, buffer, candidates, like, path), buffer, path));
   }
 
   Object call(const Sent& sent, const Value* like, const std::string& path) {
@@ -147,9 +167,9 @@ class Reporter {
       const Member& member = port.sends[*position];
       const Shape& shape = ports_.shapes[member.shape];
       const Buffer& buffer = sent.values[at];
-      const Layout& layout =
-          layoutLike(shape, buffer, wiring.sendLayouts[at], memberOf(like, member.key));
       const std::string inner = fmt::format("{}.{}", path, member.key);
+      const Layout& layout =
+          layoutLike(shape, buffer, wiring.sendLayouts[at], memberOf(like, member.key), inner);
       if (buffer.isNull) {
         object.emplace_back(member.key, Value());
       } else if (layout.isPlain && !isAllSet(buffer, 0, buffer.bytes.size())) {
@@ -165,6 +185,7 @@ class Reporter {
   const Program& program_;
   const Ports& ports_;
   std::vector<std::string>& unset_;
+  std::set<std::string_view> likeUnset_;
 };
 
 class Converter {
@@ -241,11 +262,12 @@ class Converter {
 }  // namespace
 
 void addObserved(const Decision& decision, const Observed& observed, Object& expect,
-                 std::vector<std::string>& unset, const Object* like) {
+                 std::vector<std::string>& unset, const Object* like,
+                 std::span<const std::string> likeUnset) {
   const auto counterpart = [&](std::string_view key) {
     return like != nullptr ? find(*like, key) : nullptr;
   };
-  Reporter reporter(decision, unset);
+  Reporter reporter(decision, unset, likeUnset);
   if (Object files = reporter.written(observed, counterpart("$written")); !files.empty()) {
     expect.emplace_back("$written", Value{std::move(files)});
   }

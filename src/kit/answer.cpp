@@ -185,7 +185,7 @@ void addFiles(Answer& answer, const Bench& bench, const Case& one, const Witness
   }
   suite::Object effects;
   std::vector<std::string> unset;
-  addObserved(bench.decision, observed, effects, unset, &like);
+  addObserved(bench.decision, observed, effects, unset, &like, one.unset);
   for (auto& [key, value] : effects) {
     auto* files = std::get_if<suite::Object>(&value.data);
     if (files == nullptr || (key != "$written" && (key != "$files" || abends))) continue;

@@ -44,12 +44,24 @@ std::string forCobc(std::string_view text, bool decimalComma) {
   return toLatin1(result);
 }
 
+bool hasVaryingTable(const Program& program, program::ItemId id) {
+  return std::ranges::any_of(program.items[id].children, [&](program::ItemId child) {
+    const std::optional<program::Occurs>& occurs = program.items[child].occurs;
+    return (occurs && occurs->dependingOn) || hasVaryingTable(program, child);
+  });
+}
+
 /// As the source has it. One that the source only implies is qualified as far as it must be.
 std::string operandOf(const Program& program, PlaceId id) {
   const program::Place& place = program.places[id];
   const program::Item& item = program.items[place.item];
   if (!item.name.empty()) {
-    return place.text == item.name ? referenceText(program, place.item) : place.text;
+    const std::string text =
+        place.text == item.name ? referenceText(program, place.item) : place.text;
+    // A service is given an address, and cobc would describe only the rows that are in use.
+    const bool isWhole =
+        place.isFixed() && !text.ends_with(')') && hasVaryingTable(program, place.item);
+    return isWhole ? fmt::format("{}(1:{})", text, place.size) : text;
   }
   program::ItemId group = place.item;
   while (program.items[group].name.empty() && program.items[group].parent) {

@@ -204,7 +204,7 @@ Verdict rewriteRecord(Run& run, const Effect& effect) {
   const Record record = takeRecord(run, file, length);
   if (isKeyed(file)) return rewriteByKey(run, effect, state, record);
   Records records(run, effect.file);
-  const bool varies = file.shortest != file.longest;
+  const bool varies = file.shortest != file.longest || !run.isIbm;
   if (varies && length != records.inOrder()[state.next - 1].extent.size) return {1, "44"};
   records.replaceAt(state.next - 1, record);
   noteChange(run, effect, EffectKind::Rewrite, record);

@@ -87,6 +87,14 @@ Verdict askFile(Run& run, const Effect& effect) {
   }
 }
 
+/// What fills a line from the end of the named record to the file's length is no part of it, unless
+/// the program has set it.
+Extent withoutUnsetFilling(Run& run, const Effect& effect, Extent line) {
+  const uint32_t named = fetch(run, effect.sends.front()).text.size();
+  while (line.size > named && !run.memory.isSet({line.address + line.size - 1, 1})) --line.size;
+  return line;
+}
+
 }  // namespace
 
 Extent areaOf(const Run& run, const program::File& file) {
@@ -113,7 +121,7 @@ void deliverRecord(Run& run, const Effect& effect, const Record& record) {
   if (file.organization == program::Organization::LineSequential) {
     copyText(run, {nullptr, record.extent}, area);
     size = run.memory.view(area).find_last_not_of(static_cast<char>(run.codePage.of(' '))) + 1;
-  } else if (file.shortest == file.longest) {
+  } else if (file.shortest == file.longest && (run.isIbm || record.origin)) {
     copyText(run, {nullptr, record.extent}, area);
     size = area.size;
   } else {
@@ -134,7 +142,8 @@ uint32_t lengthToWrite(Run& run, const Effect& effect) {
   const bool isLine = file.organization == program::Organization::LineSequential;
   if (!file.recordLength) {
     if (isLine) return named;
-    if (file.shortest == file.longest) return file.longest;
+    // GnuCOBOL lets the length vary wherever a record is shorter than the file's.
+    if (file.shortest == file.longest) return run.isIbm ? file.longest : named;
     return named >= file.shortest ? named : 0;
   }
   Tracked length = cutTo(numberOf(run, operandOf(resolve(run, file.recordLength))), 0);
@@ -153,11 +162,16 @@ void noteChange(Run& run, const Effect& effect, EffectKind verb, const Record& r
   // A record that is one string cannot leave its unset bytes out.
   const decision::Ports& ports = *run.decision.ports;
   const decision::ShapeId shape = ports.files[effect.file].output;
+  Record shown = record;
   if (shape && !run.memory.isSet(record.extent) &&
       std::ranges::any_of(ports.shapes[shape].layouts, &decision::Layout::isPlain)) {
-    run.restOn(Hazard::UnsetStorage);
+    if (effect.kind == EffectKind::Write &&
+        std::ranges::all_of(ports.shapes[shape].layouts, &decision::Layout::isPlain)) {
+      shown.extent = withoutUnsetFilling(run, effect, record.extent);
+    }
+    if (!run.memory.isSet(shown.extent)) run.restOn(Hazard::UnsetStorage);
   }
-  run.seam.traffic.written.push_back({effect.request, effect.file, verb, record});
+  run.seam.traffic.written.push_back({effect.request, effect.file, verb, shown});
 }
 
 void startAfresh(Run& run, program::FileId file) {

@@ -65,8 +65,9 @@ std::vector<SentValue> sendValues(Run& run, program::RequestId id) {
   return values;
 }
 
+/// `limit` is taken at the reply's first field, since that may be the length or an OCCURS count.
 void deliver(Run& run, const Parameter& parameter, const decision::Shape& shape,
-             const Delivery& delivery) {
+             const Delivery& delivery, std::optional<uint32_t>& limit) {
   if (parameter.indicator) putInteger(run, parameter.indicator, choose(delivery.isNull, -1, 0));
   if (run.decide(Assumption::Chosen, delivery.isNull)) return;
   const Ref to = resolve(run, parameter.place);
@@ -78,9 +79,9 @@ void deliver(Run& run, const Parameter& parameter, const decision::Shape& shape,
       return move(run, operandOf(Ref{from, &format}), to, UINT32_MAX);
     }
   }
-  const uint32_t limit = limitOf(run, parameter, to.extent.size);
-  const uint32_t start = std::min(delivery.offset, limit);
-  const uint32_t size = std::min(from.size, limit - start);
+  if (!limit) limit = limitOf(run, parameter, to.extent.size);
+  const uint32_t start = std::min(delivery.offset, *limit);
+  const uint32_t size = std::min(from.size, *limit - start);
   run.memory.copy(to.extent.address + start, from.address, size);
   if (parameter.lengthOut) putInteger(run, parameter.lengthOut, start + size);
 }
@@ -93,9 +94,11 @@ void deliverAll(Run& run, program::RequestId id, const Asked& asked) {
     if (parameter.key == "RETURN-CODE" && request.command->service == program::Service::Program) {
       putInteger(run, parameter.place, 0);
     }
+    std::optional<uint32_t> limit;
     for (const Delivery& delivery : asked.response.deliveries) {
       if (ports.wiring[id].receives[at] != delivery.member) continue;
-      deliver(run, parameter, ports.shapes[asked.port->receives[delivery.member].shape], delivery);
+      deliver(run, parameter, ports.shapes[asked.port->receives[delivery.member].shape], delivery,
+              limit);
     }
   }
 }

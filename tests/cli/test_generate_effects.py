@@ -38,6 +38,24 @@ class BatchAndOnlineCaseTest(GeneratingTest):
         self.cobeq("run", ".", "--command", f"'{COBEQ}' eval TOTALS.cbl")
         self.cobeq("run", ".", "--command", f"'{COBEQ}' eval new/TOTALS.cbl", status=1)
 
+    def test_a_record_that_is_shorter_than_its_file(self):
+        def written(made, file):
+            return [record for one in made.fixtures.values()
+                    for record in one["expect"]["$written"][file]]
+
+        for dialect, length in (("ibm", None), ("gnucobol", 5)):
+            made = self.generate("SHORT", "--dialect", dialect, "--update", "--fresh")
+            self.assertIn("AMOUNT500", written(made, "PRINTED"))
+            self.assertEqual({one.get("$length") for one in written(made, "TOTALS")}, {length})
+            self.assertEqual(self.summary("confirm", ".")["failed"], 0)
+
+    def test_commareas_with_a_varying_table_and_with_two_layouts(self):
+        made = self.generate("ROWS")
+        self.assertEqual(made.summary["unreached"], 0)
+        confirmed = self.summary("confirm", ".")
+        self.assertEqual(confirmed["failed"], 0)
+        self.assertGreater(confirmed["passed"], 0)
+
     def test_posting(self):
         source = CASES / "posting/DDAPST01.cbl"
         self.confirm_all(self.summary("generate", source, "--dialect", "gnucobol"))

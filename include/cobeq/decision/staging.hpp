@@ -76,9 +76,11 @@ const Layout& layoutOf(const Decision& decision, const Shape& shape,
 
 /// Adds `$written`, `$files`, `$calls` and `$display` to `expect`, where the decision has them, and
 /// to `unset` the path of each field that is left out: `$written.REPORT[0].TOTAL`. With `like`, an
-/// expected answer, each record is keyed by the layout of its counterpart there.
+/// expected answer, and `likeUnset`, its unset paths, each record is keyed by the layout of its
+/// counterpart there.
 void addObserved(const Decision& decision, const Observed& observed, suite::Object& expect,
-                 std::vector<std::string>& unset, const suite::Object* like = nullptr);
+                 std::vector<std::string>& unset, const suite::Object* like = nullptr,
+                 std::span<const std::string> likeUnset = {});
 
 /// The `$` keys of a `given` or `expect` in `codePage`, with each `{"hex": ...}` of a DISPLAY item
 /// converted to Latin-1. Other keys stay as they are.
