@@ -184,11 +184,17 @@ class Account {
            machine::whyNoAnswer(program_, outcome);
   }
 
-  std::string whyNotVisited(GoalId id) {
-    const InstructionId site = goals_[id].site;
-    InstructionId last = site;
-    while (pool_.visitors[last].isEmpty() && context_.decision.dominator[last])
-      last = context_.decision.dominator[last];
+  /// The first instruction that no run has visited, of those on every way to the site. All that
+  /// lies behind it is out of reach for one reason.
+  InstructionId gatewayTo(InstructionId site) const {
+    const auto& dominator = context_.decision.dominator;
+    while (dominator[site] && pool_.visitors[dominator[site]].isEmpty()) site = dominator[site];
+    return site;
+  }
+
+  std::string whyNotVisited(GoalId id, InstructionId site) {
+    const InstructionId last =
+        context_.decision.dominator[site] ? context_.decision.dominator[site] : site;
     if (const auto stop = pool_.stops.find(last);
         stop != pool_.stops.end() && stop->second.ending == machine::Ending::Unsupported) {
       return "it lies behind a statement at which runs stop: " +
@@ -224,8 +230,8 @@ class Account {
     if (!goal.impossible.empty()) return goal.impossible;
     const Shortlist& visitors = pool_.visitors[goal.site];
     if (visitors.isEmpty()) {
-      const auto [known, isNew] = unvisited_.try_emplace(goal.site);
-      if (isNew) known->second = whyNotVisited(id);
+      const auto [known, isNew] = unvisited_.try_emplace(gatewayTo(goal.site));
+      if (isNew) known->second = whyNotVisited(id, known->first);
       return known->second;
     }
     const Shortlist& meeting =
