@@ -193,6 +193,7 @@ Effect applyProposal(const Proposal& proposal, const Console& console) {
   const Loaded legacy = loadOfSuite(stored.suite, suiteFile, true);
   const Searching searching{legacy.request.wanted, threadCount(proposal.jobs), console.progress};
   const Skeleton before = soundSuiteOf(stored, ledger, searching, legacy);
+  if (suite::isFirstLook(before.inventory)) console.diagnose(firstLookWarning(suiteFile));
 
   Effect effect;
   effect.entry = entryOf(proposal, applyLedger(legacy, ledger, before.inventory), before, suiteFile,

@@ -212,6 +212,11 @@ void solve(const Decided& decided, const Skeleton& earlier, std::vector<suite::F
   addRemovedRules(decided, made.inventory);
 }
 
+void keepFullEffort(const suite::Inventory& earlier, Searching& searching) {
+  std::optional<int>& effort = searching.configuration.settings.effort;
+  if (effort == 0 && !suite::isFirstLook(earlier)) effort = 1;
+}
+
 Skeleton takeIn(const Decided& decided, const Skeleton& earlier, const std::filesystem::path& out,
                 const Searching& searching) {
   const suite::LedgerEntry& entry = decided.ledger.back();
@@ -223,6 +228,8 @@ Skeleton takeIn(const Decided& decided, const Skeleton& earlier, const std::file
     made.suite.origin = earlier.suite.origin;
     made.inventory.source = earlier.inventory.source;
     Searching focused = searching;
+    keepFullEffort(earlier.inventory, focused);
+    if (suite::isFirstLook(earlier.inventory)) focused.configuration.settings.effort = 0;
     focused.isSettled = false;
     focused.isFocused = kind == entry.kind || kind == suite::EntryKind::Amend;
     solve(decided, earlier, earlier.suite.fixtures, focused, made);

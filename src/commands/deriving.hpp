@@ -18,6 +18,9 @@ struct Searching {
   bool isFocused = false;  ///< Only a reviewer's decision lies between the earlier suite and this.
 };
 
+/// A full suite never becomes a first look.
+void keepFullEffort(const suite::Inventory& earlier, Searching& searching);
+
 /// Completes `made`, the skeleton of `decided`. The `kept` fixtures are in its keys. `earlier` may
 /// be empty; its retired fixtures stay, or bind again if their rules are back in scope.
 void solve(const Decided& decided, const Skeleton& earlier, std::vector<suite::Fixture> kept,

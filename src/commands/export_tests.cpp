@@ -61,6 +61,7 @@ void refuseEditedSuite(const LoadedSuite& loaded, const Console& console) {
       handEditsOf(loaded.suite, inventory ? &*inventory : nullptr).diagnostics(loaded.path);
   if (hasErrors(edits)) throw InputError(std::move(edits));
   console.diagnoseAll(edits);
+  if (inventory && suite::isFirstLook(*inventory)) console.diagnose(firstLookWarning(loaded.path));
 }
 
 /// Those that have a fixture. Two that would share their files are an error.

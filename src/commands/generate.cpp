@@ -188,6 +188,8 @@ class Generation {
         .searching = {loaded.request.wanted, threadCount(options_.source.jobs), console_.progress}};
     if (options_.effort) work.searching.configuration.settings.effort = options_.effort;
     if (!work.isFirst) work.earlier = readEarlier(suiteFile);
+    if (!work.earlier.inventory.rules.empty())
+      keepFullEffort(work.earlier.inventory, work.searching);
     const suite::Suite& was = work.earlier.suite;
     suite::requireHead(work.ledger, was, suiteFile);
     work.decided =

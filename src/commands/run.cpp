@@ -32,6 +32,8 @@ std::vector<SuiteRun> prepareRuns(const RunOptions& options, const Console& cons
       console.diagnose({Severity::Warning, {loaded.path.string()}, std::move(warning)});
     }
     std::optional<suite::Inventory> inventory = loadInventory(loaded);
+    if (inventory && suite::isFirstLook(*inventory))
+      console.diagnose(firstLookWarning(loaded.path));
     runs.push_back({std::move(loaded), std::move(inventory)});
   }
   chooseFixtures(options, runs);

@@ -114,6 +114,11 @@ std::vector<CoverageGate> gatesOf(const RunOptions& options, std::span<const Sui
         {false, percentOfGate("--min-boundary-coverage", options.leastBoundaryCoverage)});
   if (gates.empty()) return gates;
   for (const SuiteRun& run : runs) {
+    if (run.inventory && suite::isFirstLook(*run.inventory)) {
+      throw InputError({run.whole.path.string()},
+                       "a gate needs a full suite, since a first look does not list all boundaries",
+                       "generate it again with an effort of 1 or more");
+    }
     if (run.inventory && !hasEditedInventory(run.whole)) continue;
     throw InputError({run.whole.path.string()},
                      fmt::format("a gate needs the suite's inventory, rules/{}.rules.json{}",

@@ -137,6 +137,13 @@ fs::path inventoryFileOf(const fs::path& suiteFile) {
   return suite::inventoryPath(suite::outFolderOf(suiteFile), suite::nameOfSuiteFile(suiteFile));
 }
 
+Diagnostic firstLookWarning(const fs::path& suiteFile) {
+  return {Severity::Warning,
+          {suiteFile.string()},
+          "this suite is only a first look, so a faulty rewrite passes it more easily",
+          "generate it again with an effort of 1 or more"};
+}
+
 std::optional<suite::Inventory> loadInventory(const LoadedSuite& loaded) {
   const fs::path path = inventoryFileOf(loaded.path).lexically_normal();
   if (!fs::exists(path)) return std::nullopt;

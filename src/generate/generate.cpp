@@ -54,15 +54,12 @@ void addToKept(Crew& crew, std::vector<Choice> fresh, std::vector<Choice>& choic
   }
 }
 
-bool followsFirstLook(const Job& job) {
-  return job.earlier != nullptr && suite::isFirstLook(*job.earlier);
-}
-
 std::vector<Choice> choose(const Job& job, const Context& context, Crew& crew, const Pool& pool) {
   std::vector<bool> wanted = worthServing(context, pool);
   std::vector<Choice> choices = keep(crew, job.isSettled ? nullptr : &pool, job, wanted);
-  const bool isFirst = std::ranges::all_of(job.kept, &suite::Fixture::isOwn) ||
-                       (followsFirstLook(job) && !context.isFirstLook && !job.focus);
+  const bool isFirst =
+      std::ranges::all_of(job.kept, &suite::Fixture::isOwn) ||
+      (job.earlier != nullptr && suite::isFirstLook(*job.earlier) && !context.isFirstLook);
   for (const GoalId id : context.plan.goals.ids()) {
     const Goal& goal = context.plan.goals[id];
     // A kept fixture is not watched for these, so each generation would add them again.
@@ -78,9 +75,8 @@ std::vector<Choice> choose(const Job& job, const Context& context, Crew& crew, c
   return choices;
 }
 
-/// A search for what a decision in the ledger has changed leaves the rest of a suite as it was.
 void noteFirstLook(const Job& job, const Context& context, suite::Inventory& inventory) {
-  if (!context.isFirstLook && !(job.focus && followsFirstLook(job))) return;
+  if (!context.isFirstLook) return;
   const suite::SourceLine line =
       lineOf(context.program, locationOf(context.program, job.decision.start));
   inventory.findings.insert(inventory.findings.begin(),

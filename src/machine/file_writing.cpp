@@ -183,6 +183,7 @@ Verdict writeRecord(Run& run, const Effect& effect) {
   if (state.mode != Mode::Output && state.mode != also) return {1, "48"};
   const uint32_t length = lengthToWrite(run, effect);
   if (length == 0) return {1, "44"};
+  state.lastLength = length;
   const Record record = takeRecord(run, file, length);
   if (isKeyed(file)) return writeByKey(run, effect, state, record);
   state.hasAdvanced = state.hasAdvanced || !effect.option.empty();
@@ -199,8 +200,11 @@ Verdict rewriteRecord(Run& run, const Effect& effect) {
   if (file.organization == program::Organization::LineSequential) {
     run.unsupported("REWRITE of a line sequential file is not modelled");
   }
-  const uint32_t length = lengthToWrite(run, effect);
+  uint32_t length = lengthToWrite(run, effect);
   if (length == 0) return {1, "44"};
+  // GnuCOBOL does not look at the size of the record that a REWRITE by key names.
+  if (!run.isIbm && isKeyed(file) && !file.recordLength)
+    length = state.lastLength != 0 ? state.lastLength : file.longest;
   const Record record = takeRecord(run, file, length);
   if (isKeyed(file)) return rewriteByKey(run, effect, state, record);
   Records records(run, effect.file);

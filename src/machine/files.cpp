@@ -125,9 +125,14 @@ void deliverRecord(Run& run, const Effect& effect, const Record& record) {
     copyText(run, {nullptr, record.extent}, area);
     size = area.size;
   } else {
+    if (!run.isIbm && file.organization == program::Organization::Relative && !record.origin &&
+        size < area.size) {
+      run.unsupported("what GnuCOBOL reads behind a short relative record is not modelled");
+    }
     run.memory.copy(area.address, record.extent.address, size);
     if (run.isIbm) run.memory.mark({area.address + size, area.size - size}, false);
   }
+  stateOf(run, effect.file).lastLength = size;
   if (file.recordLength) putInteger(run, file.recordLength, size);
   for (const program::Parameter& hidden :
        program::requestOf(run.program, effect.request).parameters) {

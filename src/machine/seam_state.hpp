@@ -68,6 +68,7 @@ struct FileState {
   size_t next = 0;                    ///< In a sequential or sort file.
   std::optional<Record> lastWritten;  ///< Since it was opened.
   uint32_t serialAtOpen = 0;
+  uint32_t lastLength = 0;  ///< Of the last record that was read or written, if any was.
 
   program::InstructionId sort;  ///< Of a sort file: the last SORT or MERGE that was started.
   bool isSorted = false;

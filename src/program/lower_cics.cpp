@@ -152,6 +152,12 @@ class CicsOptions {
     Parameter parameter{.key = key, .content = contentOf(key, receives)};
     const syntax::ExecOption* length = optionOf(exec_, key == "RIDFLD" ? "KEYLENGTH" : "LENGTH");
     if (length != nullptr && limitedBy(optionKey(*length)) != key) length = nullptr;
+    // Without a LENGTH, the translator writes LENGTH OF the area.
+    if (length == nullptr && limitedBy("LENGTH") == key && isItem(argument)) {
+      const syntax::Expr own{
+          .kind = syntax::ExprKind::LengthOf, .operands = {argument}, .tokens = argument.tokens};
+      if (!integerConstant(unit_, own)) parameter.length = numberOf(unit_, own);
+    }
     if (isItem(argument)) {
       const Role role = length != nullptr || receives ? Role::Address : Role::Sending;
       const PlaceId place = placeOf(unit_, argument, role);

@@ -18,7 +18,7 @@ enum class Style : uint8_t { Plain, Code, Strong, Faint, Badge, Break };
 struct Span {
   Style style = Style::Plain;
   std::string text;  ///< Of a Badge: the verdict's name.
-  std::string link;  ///< An anchor in the report, or `PAGE#d1...` in a decision's own.
+  std::string link;  ///< An anchor in the report, or `PAGE#ANCHOR` in a decision's own.
 };
 
 struct Text {

@@ -132,7 +132,7 @@ void addFew(Document& document, Table table, size_t most, std::string_view noun)
   document.emplace_back(std::move(table));
   if (others == 0) return;
   document.emplace_back(
-      Prose{fmt::format("And {}, in the pages that follow.", counted(others, noun)), "note"});
+      Prose{fmt::format("And {}, in each decision's pages.", counted(others, noun)), "note"});
 }
 
 Text rulesOfAll(Chapters chapters, Verdict verdict, size_t mostEach) {
@@ -250,8 +250,13 @@ void addUnproven(Document& document, Chapters chapters, const Totals& totals) {
 
 void addWarnings(Document& document, Chapters chapters) {
   std::vector<Text> warnings;
+  size_t firstLooks = 0;
   for (const Chapter& chapter : chapters) {
     for (const std::string& warning : warningsOf(chapter.assessment)) {
+      if (warning == firstLookInWords) {
+        ++firstLooks;
+        continue;
+      }
       warnings.emplace_back((chapter.isAlone ? "" : chapter.dossier.suite.decision + ": ") +
                             shortened(warning));
     }
@@ -260,6 +265,12 @@ void addWarnings(Document& document, Chapters chapters) {
     warnings.resize(mostOnFirstPage - 1);
     warnings.emplace_back(fmt::format("And {} more warnings, at the head of each decision.",
                                       count - warnings.size()));
+  }
+  if (firstLooks != 0) {
+    warnings.emplace_back(chapters.size() == 1
+                              ? std::string(firstLookInWords)
+                              : fmt::format("For {} of {} decisions: {}", firstLooks,
+                                            chapters.size(), firstLookInWords));
   }
   if (!warnings.empty()) document.emplace_back(Prose{stacked(warnings), "warning"});
 }

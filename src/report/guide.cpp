@@ -58,7 +58,10 @@ Table contentsOf(std::span<const Chapter> chapters) {
   for (const Chapter& chapter : chapters) {
     const Totals& totals = chapter.assessment.totals;
     Row& row = table.rows.emplace_back();
-    row.cells.push_back(linked(chapter.dossier.suite.decision, chapter.anchor));
+    const std::string& page = chapter.assessment.page;
+    row.cells.push_back(linked(page.empty() ? chapter.dossier.suite.decision
+                                            : std::filesystem::path(page).filename().string(),
+                               chapter.anchor));
     for (const size_t count : {totals.rules, totals.count(Verdict::Equal),
                                totals.count(Verdict::Changed), totals.count(Verdict::Different),
                                totals.unproven(), warningsOf(chapter.assessment).size()}) {
@@ -115,7 +118,7 @@ void addGuide(Document& document, std::span<const Chapter> chapters) {
   if (!page.empty()) {
     document.emplace_back(Prose{"Each has its own pages, in the folder " +
                                 code(page.parent_path().string()) +
-                                " beside this file. They are part of this report."});
+                                " beside this file. Those named here are part of this report."});
   }
   document.emplace_back(contentsOf(chapters));
 }

@@ -46,7 +46,7 @@ std::string textHtml(const Text& text) {
   for (const Span& span : text.spans) {
     html += span.link.empty() ? spanHtml(span)
                               : fmt::format("<a href=\"{}{}\">{}</a>",
-                                            span.link.find("#d1") != std::string::npos ? "" : "#",
+                                            span.link.find('#') != std::string::npos ? "" : "#",
                                             escaped(span.link), spanHtml(span));
   }
   return html;

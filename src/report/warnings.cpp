@@ -78,11 +78,7 @@ std::vector<std::string> warningsOf(const Assessment& assessment) {
   if (dossier.hasEditedInventory) {
     warnings.emplace_back("The inventory of rules was edited by hand, so no rule is proven.");
   }
-  if (suite::isFirstLook(dossier.inventory)) {
-    warnings.emplace_back(
-        "The suite is a first look, generated with effort 0. It was not searched for the inputs "
-        "that catch small mistakes, so a pass shows less than with a full suite.");
-  }
+  if (suite::isFirstLook(dossier.inventory)) warnings.emplace_back(firstLookInWords);
   if (!assessment.editedFixtures.empty()) {
     warnings.push_back(fmt::format("A fixture that was edited by hand cannot pass: {}.",
                                    fewOf(assessment.editedFixtures)));

@@ -13,6 +13,10 @@
 
 namespace cobeq::report {
 
+inline constexpr std::string_view firstLookInWords =
+    "The suite is a first look, from a short search. A mistake passes it more easily than a full "
+    "one.";
+
 /// Cut after at most so many bytes, between characters, with `…` for the rest.
 std::string shortened(std::string_view text, size_t most = 150);
 std::string capitalised(std::string_view text);

@@ -2,7 +2,7 @@
 import shutil
 
 from deciding import INVENTORY, NO_FEE, SUITE, WHO
-from support import EXAMPLE, ROOT, CobeqTest
+from support import COBEQ, EXAMPLE, ROOT, CobeqTest
 
 
 class FirstLookTest(CobeqTest):
@@ -38,8 +38,28 @@ class FirstLookTest(CobeqTest):
     def test_a_decision_in_the_ledger_leaves_the_mark(self):
         self.cobeq(*NO_FEE, *WHO)
         self.assertTrue(self.is_marked())
-        self.cobeq("exclude", ".", "R1", *WHO)
+        self.assertIn("first look", self.cobeq("exclude", ".", "R1", *WHO).stderr)
         self.assertTrue(self.is_marked())
+        self.cobeq("withdraw", ".", 2, *WHO)
+        self.assertTrue(self.is_marked())
+
+    def test_a_full_suite_never_becomes_one(self):
+        configuration = self.folder / "cobeq.toml"
+        configuration.write_text("effort = 0\n" + configuration.read_text())
+        self.cobeq("generate", "--effort", 1)
+        full = (self.folder / SUITE).read_bytes()
+        self.cobeq("generate")
+        self.assertEqual((self.folder / SUITE).read_bytes(), full)
+        self.cobeq(*NO_FEE, *WHO)
+        self.assertFalse(self.is_marked())
+
+    def test_a_run_and_an_export_warn_and_a_gate_refuses(self):
+        run = ("run", ".", "--command", f"'{COBEQ}' eval")
+        self.assertIn("only a first look", self.cobeq(*run).stderr)
+        self.assertIn("a gate needs a full suite",
+                      self.cobeq(*run, "--min-rule-coverage", 100, status=2).stderr)
+        self.assertIn("only a first look",
+                      self.cobeq("export", ".", "--to", "pytest", "-o", "tests").stderr)
 
     def test_the_number_of_jobs_changes_nothing(self):
         source = next((ROOT / "tests/cases/premium").glob("*.cbl"))

@@ -52,6 +52,11 @@ class BatchAndOnlineCaseTest(GeneratingTest):
     def test_commareas_with_a_varying_table_and_with_two_layouts(self):
         made = self.generate("ROWS")
         self.assertEqual(made.summary["unreached"], 0)
+        bare = [call["COMMAREA"] for one in made.fixtures.values()
+                for call in one["expect"]["$calls"] if call["call"] == "CICS LINK BARE"]
+        self.assertEqual([sent.get("$length", 13) for sent in bare],
+                         [1 + 4 * sent["LS-COUNT"] for sent in bare])
+        self.assertTrue(any("$length" in sent for sent in bare))
         confirmed = self.summary("confirm", ".")
         self.assertEqual(confirmed["failed"], 0)
         self.assertGreater(confirmed["passed"], 0)

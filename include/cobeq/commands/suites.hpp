@@ -32,6 +32,8 @@ std::vector<LoadedSuite> loadLegacySuites(std::span<const std::filesystem::path>
 LoadedSuite loadOnlySuite(const std::filesystem::path& argument);
 
 std::filesystem::path inventoryFileOf(const std::filesystem::path& suiteFile);
+/// For a suite that was generated with effort 0.
+Diagnostic firstLookWarning(const std::filesystem::path& suiteFile);
 
 /// The inventory that was generated with the suite; nothing if its file is not there. Throws an
 /// InputError if it is malformed, or was generated from other source.

@@ -336,7 +336,8 @@ void cobeq_start(cob_file* real, int relation, cob_field* key, cob_field* size, 
 
 static void noteChange(const Use* use, enum Event kind, const cob_field* record) {
   const cob_file* real = use->real;
-  size_t size = real->variable_record ? real->record->size : record->size;
+  int hasFilesSize = real->variable_record || (kind == Rewritten && isKeyed(real));
+  size_t size = hasFilesSize ? real->record->size : record->size;
   int followsRead =
       kind == Rewritten && real->access_mode == COB_ACCESS_SEQUENTIAL && isKeyed(real);
   uint32_t number = followsRead ? use->file->lastRead->number : numberOf(real);

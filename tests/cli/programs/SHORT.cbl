@@ -6,6 +6,8 @@
        FILE-CONTROL.
            SELECT PRINTED ASSIGN TO PRINTED.
            SELECT TOTALS ASSIGN TO TOTALS.
+           SELECT COUNTS ASSIGN TO COUNTS ORGANIZATION INDEXED
+               ACCESS RANDOM RECORD KEY CR-KIND.
        DATA DIVISION.
        FILE SECTION.
        FD  PRINTED RECORD CONTAINS 20 CHARACTERS.
@@ -16,6 +18,10 @@
        01  TOTAL-RECORD.
            05  TR-KIND         PIC XX.
            05  TR-AMOUNT       PIC 999.
+       FD  COUNTS RECORD CONTAINS 8 CHARACTERS.
+       01  COUNT-RECORD.
+           05  CR-KIND         PIC XX.
+           05  CR-COUNT        PIC 999.
        LINKAGE SECTION.
        01  LK-AMOUNT           PIC 999.
        PROCEDURE DIVISION USING LK-AMOUNT.
@@ -30,4 +36,13 @@
                WRITE PRINT-LINE AFTER ADVANCING 1 LINE
            END-IF
            CLOSE PRINTED TOTALS
+           OPEN I-O COUNTS
+           MOVE 'LO' TO CR-KIND
+           READ COUNTS
+               INVALID KEY CONTINUE
+               NOT INVALID KEY
+                   ADD 1 TO CR-COUNT
+                   REWRITE COUNT-RECORD
+           END-READ
+           CLOSE COUNTS
            GOBACK.
