@@ -52,6 +52,7 @@ report::Dossier loadDossier(LoadedSuite loaded, const Console& console) {
   HandEdits edits = handEditsOf(loaded.suite, &dossier.inventory);
   console.diagnoseAll(edits.diagnostics(loaded.path));
   dossier.editedFixtures = std::move(edits.changed);
+  dossier.areSealsChecked = true;
   dossier.history = readHistory(loaded.suite, dossier.inventory, loaded.path);
   if (dossier.source.changed.empty() && !dossier.hasOtherTerms) {
     dossier.mutation = readMutationScore(loaded.suite, loaded.path);

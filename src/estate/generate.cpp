@@ -24,8 +24,9 @@ using commands::GenerateOptions;
 using commands::Outcome;
 using commands::Request;
 
-/// In rules: even the smallest program takes its time.
+/// In rules: even the smallest program takes its time, and the search of a huge one has its limits.
 constexpr uint64_t weightOfProgram = 40;
+constexpr uint32_t mostRulesWeighed = 1500;
 
 /// One of the shard's requests.
 struct Subject {
@@ -63,7 +64,7 @@ Task generateTask(const Subject& subject, const GenerateOptions& options) {
           .key = fmt::format("{} {} {}", keyOf(subject.request, options.source),
                              options.effort.value_or(-1),
                              suite::toJsonLine(suite::asValue(subject.names))),
-          .weight = subject.rules + weightOfProgram,
+          .weight = std::min(subject.rules, mostRulesWeighed) + weightOfProgram,
           .work = [&](int threads, const commands::Console& console) {
             GenerateOptions own = options;
             own.source.jobs = threads;

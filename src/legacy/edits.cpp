@@ -66,6 +66,15 @@ void relabel(Listing& listing, const Labels& labels) {
   }
 }
 
+/// Where no item has that name, only an ACCEPT can have it after FROM.
+void respellCenturyDate(Listing& listing, const Program& program) {
+  const auto isNamedSo = [](const program::Item& item) { return item.name == "CENTURY-DATE"; };
+  if (std::ranges::any_of(program.items, isNamedSo)) return;
+  for (size_t at = 0; at < listing.size(); ++at) {
+    if (startsAt(listing, at, {"FROM", "CENTURY-DATE"})) listing[at + 1].text = "DATE YYYYMMDD";
+  }
+}
+
 size_t startOfProgram(const Listing& listing, uint32_t indexInFile) {
   size_t at = findWords(listing, 0, {"PROGRAM-ID"});
   for (; indexInFile > 0; --indexInFile) at = findWords(listing, at + 1, {"PROGRAM-ID"});
@@ -277,6 +286,7 @@ void edit(Listing& listing, const decision::Decision& decision, const Areas& are
   listing = translated(std::move(listing), program, file);
   const Labels labels = labelsOf(file);
   relabel(listing, labels);
+  respellCenturyDate(listing, program);
   const program::Unit& main = program.mainUnit();
   const bool isEntered = areas.loadsItself && main.file.get() == &file;
   if (isEntered)

@@ -25,7 +25,7 @@ struct Ruling {
 };
 
 bool isEdited(const Dossier& dossier, const suite::Fixture& fixture) {
-  return dossier.editedFixtures.contains(fixture.id) || isEditedByHand(fixture);
+  return dossier.editedFixtures.contains(fixture.id);
 }
 
 bool isBehindLedger(const Dossier& dossier) {
@@ -404,6 +404,10 @@ void Totals::add(const Totals& other) {
 }
 
 Assessment assess(Dossier dossier) {
+  for (const suite::Fixture& fixture : dossier.suite.fixtures) {
+    if (!dossier.areSealsChecked && isEditedByHand(fixture))
+      dossier.editedFixtures.insert(fixture.id);
+  }
   Assessment assessment{std::move(dossier)};
   Judge(assessment).judge();
   return assessment;

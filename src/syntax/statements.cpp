@@ -351,6 +351,7 @@ class StatementBuilder : public Builder {
     for (const antlr4::Token* word : c->words) {
       result.from += (result.from.empty() ? "" : " ") + text(word);
     }
+    if (result.from == "CENTURY-DATE") result.from = "DATE YYYYMMDD";
     return result;
   }
 

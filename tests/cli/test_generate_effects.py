@@ -61,6 +61,16 @@ class BatchAndOnlineCaseTest(GeneratingTest):
         self.assertEqual(confirmed["failed"], 0)
         self.assertGreater(confirmed["passed"], 0)
 
+    def test_century_date_is_the_clocks(self):
+        source = (PROGRAMS / "CLOCK.cbl").read_text()
+        self.write("CLOCK.cbl", source.replace("DAY YYYYDDD", "CENTURY-DATE").replace("(7)", "(8)"))
+        self.cobeq("generate", "CLOCK.cbl")
+        fixtures = self.read_json("fixtures/CLOCK.fixtures.json")["fixtures"]
+        for one in fixtures:
+            day = one["given"]["$clock"][:10].replace("-", "")
+            self.assertEqual(one["expect"]["$display"][0], f"DAY {day}")
+        self.assertEqual(self.summary("confirm", ".")["passed"], len(fixtures))
+
     def test_posting(self):
         source = CASES / "posting/DDAPST01.cbl"
         self.confirm_all(self.summary("generate", source, "--dialect", "gnucobol"))

@@ -64,6 +64,7 @@ struct Dossier {
   std::optional<suite::MutationScore> mutation;
   std::vector<SourceText> texts;  ///< The files that hold rules, if at hand and unchanged.
   std::vector<suite::ParallelRun> parallelRuns;
+  bool areSealsChecked = false;  ///< `editedFixtures` has each fixture with a broken seal already.
 };
 
 /// The current results for some fixtures.
