@@ -199,8 +199,10 @@ void addSignOff(const suite::Suite& suite, const std::filesystem::path& suiteFil
     if (evidence && evidence->isEdited)
       throw InputError({path.string()}, "this evidence was edited", "make it again");
     suite::Tally tally;
-    for (const auto* result : suite::currentResults(suite, evidence.value_or(suite::Evidence()))) {
-      if (result != nullptr) tally.add(result->status);
+    if (evidence) {
+      for (const suite::FixtureResult* result : suite::currentResults(suite, *evidence)) {
+        if (result != nullptr) tally.add(result->status);
+      }
     }
     if (kind == Kind::Run && tally.fixtures() == 0) {
       if (!hasTraffic) {

@@ -21,7 +21,7 @@ inline int64_t calendarDay(int64_t date) {
   return (chrono::sys_days(day) - chrono::sys_days(chrono::year(1600) / 12 / 31)).count();
 }
 
-inline int64_t scrambled(int64_t number) { return number * number % 17 - 5; }
+inline int64_t scrambled(int64_t number) { return (number % 17) * (number % 17) % 17 - 5; }
 
 inline Tracked scrambled(const Tracked& number) {
   return opaque(scrambled(number.value.toInt64()), {&number, 1}, 1,
