@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import time
+import unittest
 import urllib.parse
 
 import frameworks
@@ -82,6 +83,7 @@ class IsolationTest(EstateTest):
         [left_out] = self.summary("report", "out")["estate"]["leftOut"]
         self.assertIn("VITAL", left_out["reason"])
 
+    @unittest.skipIf("ASAN_OPTIONS" in os.environ, "a sanitizer needs more than this by itself")
     def test_a_program_that_needs_too_much_memory_costs_only_itself(self):
         self.add("SMALL")
         self.add("HUGE", "MOVE ALL 'A' TO WIDE", TWO_RULES, data=["01  WIDE PIC X(100000000)."])
