@@ -226,7 +226,8 @@ void conclude(Run& run, const Effect& effect, const Asked& asked, const Verdict&
   run.raised = overCodes(raises);
   const FileHandlers handlers = handlersOf(run, effect, mode);
   const auto isLeft = [&](std::string_view code) {
-    return code[0] != '0' && !(raises(code) && hasPhrase(run));
+    // 97 is an OPEN that has succeeded.
+    return code[0] != '0' && code != "97" && !(raises(code) && hasPhrase(run));
   };
   if (!file.status && handlers.declarative == 0 &&
       run.decide(Assumption::Chosen, overCodes(isLeft))) {

@@ -55,6 +55,13 @@ class EvalTest(CobeqTest):
         self.assertEqual(self.answers("CLOCK", [{"$clock": "2024-02-29T23:59:58.12"}]),
                          [{"$display": ["DAY 2024060", "TIME 23595812"], "$returnCode": 4}])
 
+    def test_an_open_that_answers_97_has_succeeded_without_a_file_status_too(self):
+        given = [{"LK-AMOUNT": 7, "$replies": {"OPEN PRINTED": [{"status": status}]}}
+                 for status in ("97", "96")]
+        opened, failed = self.answers("SHORT", given)
+        self.assertEqual(opened["$written"]["PRINTED"], ["AMOUNT  7"])
+        self.assertEqual([opened.get("$abend"), failed["$abend"]], [None, "U4038"])
+
     def test_a_line_is_answered_before_the_next_is_sent(self):
         with subprocess.Popen([COBEQ, "eval", PROGRAMS / "AMOUNTS.cbl"], cwd=self.folder, text=True,
                               stdin=subprocess.PIPE, stdout=subprocess.PIPE) as model:
