@@ -66,9 +66,7 @@ void locate(const Program& program, const Region& region, Area& area) {
     area.item = nameable(program, record);
     if (!area.item) continue;
     area.checksSize = area.checksSize && tablesOf(program, area.item).empty() &&
-                      !anyItem(program, area.item, [](const Item& item) {
-                        return item.occurs && item.occurs->dependingOn;
-                      });
+                      !hasVaryingTable(program, area.item);
     return;
   }
 }
@@ -112,6 +110,11 @@ std::optional<Area> areaOf(const Program& program, RegionId id, uint32_t fieldEn
 }
 
 }  // namespace
+
+bool hasVaryingTable(const Program& program, ItemId id) {
+  return anyItem(program, id,
+                 [](const Item& item) { return item.occurs && item.occurs->dependingOn; });
+}
 
 void Areas::add(const Area& area) {
   numbers.emplace(area.region, all.size());

@@ -45,4 +45,7 @@ struct Areas {
 /// Throws an InputError for a decision with more parameters than a driver can pass.
 Areas areasOf(const decision::Decision& decision);
 
+/// Whether the item, or one in it, has OCCURS DEPENDING ON.
+bool hasVaryingTable(const program::Program& program, program::ItemId id);
+
 }  // namespace cobeq::legacy

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "areas.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/program/reference.hpp"
 #include "expanded.hpp"
@@ -42,13 +43,6 @@ std::string forCobc(std::string_view text, bool decimalComma) {
     }
   }
   return toLatin1(result);
-}
-
-bool hasVaryingTable(const Program& program, program::ItemId id) {
-  return std::ranges::any_of(program.items[id].children, [&](program::ItemId child) {
-    const std::optional<program::Occurs>& occurs = program.items[child].occurs;
-    return (occurs && occurs->dependingOn) || hasVaryingTable(program, child);
-  });
 }
 
 /// As the source has it. One that the source only implies is qualified as far as it must be.
