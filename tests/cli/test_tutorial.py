@@ -6,7 +6,7 @@ import subprocess
 
 from support import COBEQ, EXAMPLE, ROOT, CobeqTest
 
-TUTORIAL = (ROOT / "docs/tutorial.md").read_text()
+TUTORIAL = (ROOT / "docs/guide/tutorial.md").read_text()
 
 
 class TutorialTest(CobeqTest):
