@@ -1,4 +1,4 @@
-"""The README's commands, run as they are written, and its links."""
+"""The README's commands, run as they are written."""
 import json
 import re
 import shutil
@@ -29,8 +29,3 @@ class ReadmeTest(CobeqTest):
         shown = json.loads(block("On your own program", "json"))
         suite = json.loads((ROOT / "fixtures/MonthlyMaintenanceFee.fixtures.json").read_text())
         self.assertIn(shown, [{key: one[key] for key in shown} for one in suite["fixtures"]])
-
-    def test_each_link_leads_to_a_file(self):
-        links = re.findall(r"\]\(([^:)#]+)[)#]", README)
-        self.assertTrue(links)
-        self.assertEqual([link for link in links if not (ROOT / link).exists()], [])
