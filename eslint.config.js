@@ -7,6 +7,6 @@ module.exports = [
   js.configs.recommended,
   ...typescript.configs.strict.map((config) => ({ ...config, files: ["**/*.ts"] })),
   { files: ["**/*.js"], languageOptions: { sourceType: "commonjs" } },
-  { files: ["src/review/page/*.js"], languageOptions: { sourceType: "module" } },
+  { files: ["src/app/review/page/*.js"], languageOptions: { sourceType: "module" } },
   { rules: { "no-undef": "off", eqeqeq: "error", "max-len": ["error", 100] } },
 ];

@@ -5,20 +5,20 @@
 #include <ctime>
 #include <fstream>
 
+#include "cobeq/app/commands/load.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/commands/load.hpp"
+#include "cobeq/front/storage/numbers.hpp"
 #include "cobeq/machine/machine.hpp"
-#include "cobeq/storage/numbers.hpp"
 
 namespace {
 
 using namespace cobeq;
-using Input = std::vector<decision::Assignment>;
+using Input = std::vector<analysis::Assignment>;
 
-std::vector<suite::Object> readGivens(const std::string& path) {
-  std::vector<suite::Object> givens;
+std::vector<formats::Object> readGivens(const std::string& path) {
+  std::vector<formats::Object> givens;
   if (!path.ends_with(".jsonl")) {
-    for (suite::Fixture& fixture : suite::readSuite(path).fixtures) {
+    for (formats::Fixture& fixture : formats::readSuite(path).fixtures) {
       givens.push_back(std::move(fixture.given));
     }
     return givens;
@@ -26,20 +26,20 @@ std::vector<suite::Object> readGivens(const std::string& path) {
   std::ifstream lines(path);
   for (std::string line; std::getline(lines, line);) {
     if (trim(line).empty()) continue;
-    const suite::Value value = suite::parseJson(line, path);
-    if (const auto* given = value.as<suite::Object>()) givens.push_back(*given);
+    const formats::Value value = formats::parseJson(line, path);
+    if (const auto* given = value.as<formats::Object>()) givens.push_back(*given);
   }
   return givens;
 }
 
 void load(machine::Machine& model, const Input& input, solver::Terms* terms = nullptr) {
   model.reset(terms);
-  for (const decision::Assignment& part : input) model.put(part.region, part.offset, part.bytes);
+  for (const analysis::Assignment& part : input) model.put(part.region, part.offset, part.bytes);
 }
 
 /// Nothing if the model has no ordinary answer, since the compiled program might then not return.
-std::optional<Input> inputOf(machine::Machine& model, const suite::Object& given) {
-  const auto assignments = decision::assignmentsOf(model.decision(), given);
+std::optional<Input> inputOf(machine::Machine& model, const formats::Object& given) {
+  const auto assignments = analysis::assignmentsOf(model.decision(), given);
   const auto* input = std::get_if<Input>(&assignments);
   if (input == nullptr) return std::nullopt;
   load(model, *input);
@@ -50,7 +50,7 @@ std::optional<Input> inputOf(machine::Machine& model, const suite::Object& given
 void makeSymbolic(machine::Machine& model, solver::Terms& terms) {
   const program::Program& program = *model.decision().program;
   uint32_t group = 0;
-  for (const decision::Field& field : model.decision().interface.inputs) {
+  for (const analysis::Field& field : model.decision().interface.inputs) {
     const storage::Format& format = program.formats[field.format];
     const storage::ByteView bytes = model.bytesOf(field);
     const auto variable = [&](const storage::UnitRange& range, const Integer& value) {
@@ -106,7 +106,7 @@ enum class Mode : uint8_t { Plain, Watched, Symbolic };
 
 class Bench {
  public:
-  Bench(const decision::Decision& decision, const std::vector<Input>& inputs)
+  Bench(const analysis::Decision& decision, const std::vector<Input>& inputs)
       : model_(decision), inputs_(inputs) {}
 
   void report(std::string_view name, Mode mode, double seconds) {
@@ -153,7 +153,7 @@ class Bench {
 };
 
 /// Writes the parameters' bytes for each input, and prints the program's name and their sizes.
-void writeRecords(const decision::Decision& decision, const std::vector<Input>& inputs,
+void writeRecords(const analysis::Decision& decision, const std::vector<Input>& inputs,
                   const std::string& path) {
   const program::Program& program = *decision.program;
   const std::vector<program::RegionId>& parameters = program.mainUnit().entries[0].parameters;
@@ -180,7 +180,7 @@ int measure(const std::vector<std::string>& arguments) {
   machine::Machine compiledModel(compiled.decision);
   std::vector<Input> timedInputs;
   std::vector<Input> compiledInputs;
-  for (const suite::Object& given : readGivens(arguments[1])) {
+  for (const formats::Object& given : readGivens(arguments[1])) {
     auto first = inputOf(timedModel, given);
     auto second = inputOf(compiledModel, given);
     if (!first || !second) continue;

@@ -11,7 +11,7 @@
 parser grammar Cobol;
 
 // A terminal in capitals is that reserved word, with _ for its hyphens, or a synonym of it.
-// src/syntax/terminals.cpp gives the others.
+// src/front/syntax/terminals.cpp gives the others.
 tokens {
   Word, Integer, Number, Literal, Picture, Period, Missing, Embedded, Stray,
   Figurative, UsageWord, OtherClause, Category, ClassWord, ScreenWord, CicsMacro, Direction,

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "cobeq/analysis/staging.hpp"
 #include "cobeq/base/calendar.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/decision/staging.hpp"
-#include "cobeq/source/sources.hpp"
+#include "cobeq/front/source/sources.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -36,7 +36,7 @@ std::optional<std::string> clockDigits(std::string_view text) {
   return valid ? std::optional(digits) : std::nullopt;
 }
 
-std::optional<std::string> loadClock(Machine& machine, const suite::Value* clock) {
+std::optional<std::string> loadClock(Machine& machine, const formats::Value* clock) {
   if (!machine.decision().interface.readsClock) return std::nullopt;
   const std::string* text = clock != nullptr ? clock->as<std::string>() : nullptr;
   const auto digits = text != nullptr ? clockDigits(*text) : std::nullopt;
@@ -48,30 +48,30 @@ std::optional<std::string> loadClock(Machine& machine, const suite::Value* clock
 }
 
 struct GivenCall {
-  const suite::Object* given = nullptr;
+  const formats::Object* given = nullptr;
   std::string prefix;  ///< Of its messages.
-  std::shared_ptr<decision::Staged> staged;
+  std::shared_ptr<analysis::Staged> staged;
 };
 
-std::optional<std::string> readDollarKeys(const decision::Decision& decision, GivenCall& call) {
+std::optional<std::string> readDollarKeys(const analysis::Decision& decision, GivenCall& call) {
   for (const auto& [key, value] : *call.given) {
     if (!key.starts_with('$') || key == "$clock" || (key == "$before" && call.prefix.empty()))
       continue;
     if (key == "$before") return "an earlier call cannot have $before; list all the calls in one";
     if (key != "$files" && key != "$replies") return fmt::format("unknown key {}", key);
     if (call.staged != nullptr) continue;
-    auto staged = decision::stagedOf(decision, *call.given);
-    if (const auto* error = std::get_if<decision::FieldError>(&staged)) return error->message;
-    call.staged = std::make_shared<decision::Staged>(std::get<0>(std::move(staged)));
+    auto staged = analysis::stagedOf(decision, *call.given);
+    if (const auto* error = std::get_if<analysis::FieldError>(&staged)) return error->message;
+    call.staged = std::make_shared<analysis::Staged>(std::get<0>(std::move(staged)));
   }
   return std::nullopt;
 }
 
 /// A file outlives a call, so all the calls get the records that any of them gives.
-std::optional<std::string> shareFiles(const decision::Decision& decision,
+std::optional<std::string> shareFiles(const analysis::Decision& decision,
                                       std::vector<GivenCall>& calls) {
   const program::Program& program = *decision.program;
-  Store<program::FileId, std::vector<decision::Buffer>> files(program.files.size());
+  Store<program::FileId, std::vector<analysis::Buffer>> files(program.files.size());
   for (const GivenCall& call : calls) {
     for (const program::FileId id : files.ids()) {
       if (call.staged == nullptr || call.staged->files[id].empty()) continue;
@@ -83,22 +83,22 @@ std::optional<std::string> shareFiles(const decision::Decision& decision,
     }
   }
   for (GivenCall& call : calls) {
-    if (call.staged == nullptr) call.staged = std::make_shared<decision::Staged>();
+    if (call.staged == nullptr) call.staged = std::make_shared<analysis::Staged>();
     call.staged->files = files;
   }
   return std::nullopt;
 }
 
 std::optional<std::string> loadCall(Machine& machine, const GivenCall& call,
-                                    const suite::Object& last) {
-  const auto assignments = decision::assignmentsOf(machine.decision(), *call.given);
-  if (const auto* error = std::get_if<decision::FieldError>(&assignments)) return error->message;
-  for (const decision::Assignment& assignment : std::get<0>(assignments)) {
+                                    const formats::Object& last) {
+  const auto assignments = analysis::assignmentsOf(machine.decision(), *call.given);
+  if (const auto* error = std::get_if<analysis::FieldError>(&assignments)) return error->message;
+  for (const analysis::Assignment& assignment : std::get<0>(assignments)) {
     machine.put(assignment.region, assignment.offset, assignment.bytes);
   }
   machine.stage(call.staged);
-  const suite::Value* clock = suite::find(*call.given, "$clock");
-  return loadClock(machine, clock != nullptr ? clock : suite::find(last, "$clock"));
+  const formats::Value* clock = formats::find(*call.given, "$clock");
+  return loadClock(machine, clock != nullptr ? clock : formats::find(last, "$clock"));
 }
 
 std::optional<std::string> runEarlier(Machine& machine, const RunOptions& options) {
@@ -123,15 +123,15 @@ std::string clockText(std::string_view digits) {
   return text;
 }
 
-std::optional<std::string> loadGiven(Machine& machine, const suite::Object& given,
+std::optional<std::string> loadGiven(Machine& machine, const formats::Object& given,
                                      const RunOptions& earlier) {
   machine.reset();
   std::vector<GivenCall> calls;
-  if (const suite::Value* before = suite::find(given, "$before")) {
-    const auto* list = before->as<suite::List>();
+  if (const formats::Value* before = formats::find(given, "$before")) {
+    const auto* list = before->as<formats::List>();
     if (list == nullptr) return "$before must be a list of earlier calls";
-    for (const suite::Value& one : *list) {
-      calls.push_back({one.as<suite::Object>(), fmt::format("$before[{}]: ", calls.size())});
+    for (const formats::Value& one : *list) {
+      calls.push_back({one.as<formats::Object>(), fmt::format("$before[{}]: ", calls.size())});
       if (calls.back().given == nullptr) return calls.back().prefix + "a call must be an object";
     }
   }
@@ -152,23 +152,23 @@ std::optional<std::string> loadGiven(Machine& machine, const suite::Object& give
 }
 
 Answer answerOf(const Machine& machine) {
-  const decision::Decision& decision = machine.decision();
+  const analysis::Decision& decision = machine.decision();
   const bool hasAbended = machine.outcome().ending == Ending::Abend;
   Answer answer;
   answer.expect.reserve(decision.interface.outputs.size());
-  if (hasAbended) answer.expect.emplace_back("$abend", suite::text(machine.outcome().reason));
-  for (const decision::Field& field : decision.interface.outputs) {
+  if (hasAbended) answer.expect.emplace_back("$abend", formats::text(machine.outcome().reason));
+  for (const analysis::Field& field : decision.interface.outputs) {
     if (hasAbended) break;
     if (machine.isSet(field)) {
       answer.expect.emplace_back(
-          field.key, decision::decode(*decision.program, field, machine.bytesOf(field)));
+          field.key, analysis::decode(*decision.program, field, machine.bytesOf(field)));
     } else {
       answer.unset.push_back(field.key);
     }
   }
-  decision::addObserved(decision, machine.observed(), answer.expect, answer.unset);
+  analysis::addObserved(decision, machine.observed(), answer.expect, answer.unset);
   if (decision.interface.setsReturnCode && !hasAbended) {
-    answer.expect.emplace_back("$returnCode", suite::number(machine.returnCode().toInt64()));
+    answer.expect.emplace_back("$returnCode", formats::number(machine.returnCode().toInt64()));
   }
   return answer;
 }

@@ -3,12 +3,12 @@
 
 #include "cobeq/base/overloaded.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/front/storage/numbers.hpp"
 #include "cobeq/machine/journal.hpp"
-#include "cobeq/storage/numbers.hpp"
-#include "commarea.hpp"
-#include "operations.hpp"
-#include "pointers.hpp"
+#include "ops/operations.hpp"
 #include "seam.hpp"
+#include "services/commarea.hpp"
+#include "services/pointers.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -263,7 +263,7 @@ void restoreStorage(Run& run, program::UnitId unit, bool everything) {
 }
 
 void execute(Run& run) {
-  const decision::Decision& decision = run.decision;
+  const analysis::Decision& decision = run.decision;
   const program::UnitId unit =
       decision.first ? run.program.paragraphs[decision.first].unit : program::UnitId(0);
   run.activations.assign(1, {.unit = unit, .temporary = run.temporaries.address});

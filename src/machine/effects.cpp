@@ -1,10 +1,10 @@
 // The way into the seam, with DISPLAY and the clock.
 #include <algorithm>
 
-#include "cobeq/storage/numbers.hpp"
-#include "gnucobol_faults.hpp"
-#include "gnucobol_refusals.hpp"
-#include "operations.hpp"
+#include "cobeq/front/storage/numbers.hpp"
+#include "gnucobol/faults.hpp"
+#include "gnucobol/refusals.hpp"
+#include "ops/operations.hpp"
 #include "seam.hpp"
 
 namespace cobeq::machine {

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "cobeq/base/text.hpp"
-#include "cobeq/storage/numbers.hpp"
+#include "cobeq/front/storage/numbers.hpp"
 #include "run.hpp"
 
 namespace cobeq::machine {
@@ -129,7 +129,7 @@ std::string Journal::show(const Step& step) const {
   return fmt::format("{}, gives {}", text, result);
 }
 
-Derivation Journal::derivationOf(const decision::Field& field) const {
+Derivation Journal::derivationOf(const analysis::Field& field) const {
   constexpr size_t mostSteps = 8;
   std::vector<StepId> found;
   const auto fills = [&](StepId step) {

@@ -2,21 +2,21 @@
 
 #include <algorithm>
 
-#include "cobeq/decision/calling.hpp"
-#include "cobeq/storage/numbers.hpp"
+#include "cobeq/analysis/calling.hpp"
+#include "cobeq/front/storage/numbers.hpp"
 #include "results.hpp"
 #include "seam.hpp"
 
 namespace cobeq::machine {
 namespace {
 
-Extent extentOfField(const Run& run, const decision::Field& field) {
+Extent extentOfField(const Run& run, const analysis::Field& field) {
   return {run.addressOf(field.region, field.offset), field.size};
 }
 
 }  // namespace
 
-Machine::Machine(const decision::Decision& decision, const program::Program& program)
+Machine::Machine(const analysis::Decision& decision, const program::Program& program)
     : run_(std::make_unique<Run>(*this, decision, program)) {
   reset();
 }
@@ -41,7 +41,7 @@ void Machine::callAgain() {
   Run& run = *run_;
   const program::Program& program = run.program;
   // CICS gives each link to a program, and to those that it calls, storage of their own.
-  const bool isTransaction = decision::callingOf(run.decision) == decision::Calling::Transaction;
+  const bool isTransaction = analysis::callingOf(run.decision) == analysis::Calling::Transaction;
   for (const program::UnitId unit : program.units.ids()) {
     if (run.decision.first || (unit.index != 0 && !isTransaction)) continue;
     restoreStorage(run, unit, isTransaction || program.units[unit].initial);
@@ -57,12 +57,12 @@ void Machine::callAgain() {
   run.seam.traffic.clear();
 }
 
-std::optional<uint32_t> Machine::brokenAssumption(const decision::Staged& staged) {
+std::optional<uint32_t> Machine::brokenAssumption(const analysis::Staged& staged) {
   Run& run = *run_;
-  const decision::Ports& ports = *run.decision.ports;
+  const analysis::Ports& ports = *run.decision.ports;
   for (const program::FileId file : staged.files.ids()) {
-    for (const decision::Buffer& record : staged.files[file]) {
-      const decision::Shape& shape = ports.shapes[ports.files[file].input];
+    for (const analysis::Buffer& record : staged.files[file]) {
+      const analysis::Shape& shape = ports.shapes[ports.files[file].input];
       run.arriving.tryRecord(run, shape.layouts[record.layout.value_or(0)], record.bytes);
     }
   }
@@ -71,7 +71,7 @@ std::optional<uint32_t> Machine::brokenAssumption(const decision::Staged& staged
 
 void Machine::connect(World& world) { run_->seam.world = &world; }
 
-void Machine::stage(std::shared_ptr<const decision::Staged> staged) {
+void Machine::stage(std::shared_ptr<const analysis::Staged> staged) {
   run_->seam.world = nullptr;
   run_->seam.staged = std::move(staged);
 }
@@ -123,18 +123,18 @@ const Outcome& Machine::run(const RunOptions& options) {
   return run_->outcome;
 }
 
-const decision::Decision& Machine::decision() const { return run_->decision; }
+const analysis::Decision& Machine::decision() const { return run_->decision; }
 const Outcome& Machine::outcome() const { return run_->outcome; }
 
-storage::ByteView Machine::bytesOf(const decision::Field& field) const {
+storage::ByteView Machine::bytesOf(const analysis::Field& field) const {
   return run_->memory.view(extentOfField(*run_, field));
 }
 
-bool Machine::isSet(const decision::Field& field) const {
+bool Machine::isSet(const analysis::Field& field) const {
   return run_->memory.isSet(extentOfField(*run_, field));
 }
 
-std::vector<Tracked> Machine::valuesOf(const decision::Field& field) {
+std::vector<Tracked> Machine::valuesOf(const analysis::Field& field) {
   std::vector<Tracked> values;
   addValues(*run_, extentOfField(*run_, field), run_->program.formats[field.format], values);
   return values;
@@ -149,11 +149,11 @@ Integer Machine::returnCode() const {
       .units;
 }
 
-decision::Staged Machine::staged() const { return stagedOf(*run_); }
+analysis::Staged Machine::staged() const { return stagedOf(*run_); }
 const std::vector<Arrival>& Machine::arrivals() const { return run_->seam.traffic.arrivals; }
-decision::Observed Machine::observed() const { return observedOf(*run_); }
+analysis::Observed Machine::observed() const { return observedOf(*run_); }
 std::vector<Tracked> Machine::effectValues() { return effectValuesOf(*run_); }
-std::vector<decision::Field> Machine::effectFields() const { return effectFieldsOf(*run_); }
+std::vector<analysis::Field> Machine::effectFields() const { return effectFieldsOf(*run_); }
 uint64_t Machine::digest() const { return digestOf(*run_); }
 
 }  // namespace cobeq::machine

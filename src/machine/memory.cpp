@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "cobeq/storage/editing.hpp"
-#include "cobeq/storage/numbers.hpp"
+#include "cobeq/front/storage/editing.hpp"
+#include "cobeq/front/storage/numbers.hpp"
 
 namespace cobeq::machine {
 namespace {

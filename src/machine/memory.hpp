@@ -10,8 +10,8 @@
 #include <optional>
 #include <vector>
 
+#include "cobeq/front/storage/format.hpp"
 #include "cobeq/solver/tracked.hpp"
-#include "cobeq/storage/format.hpp"
 
 namespace cobeq::machine {
 

@@ -4,15 +4,15 @@
 
 #include <algorithm>
 
-#include "cobeq/program/pointers.hpp"
-#include "cobeq/storage/numbers.hpp"
-#include "records.hpp"
+#include "cobeq/front/program/pointers.hpp"
+#include "cobeq/front/storage/numbers.hpp"
+#include "files/records.hpp"
 
 namespace cobeq::machine {
 namespace {
 
-using decision::Layout;
-using decision::Shape;
+using analysis::Layout;
+using analysis::Shape;
 
 std::vector<bool> setBytesOf(const Run& run, Extent extent) {
   std::vector<bool> isSet;
@@ -23,7 +23,7 @@ std::vector<bool> setBytesOf(const Run& run, Extent extent) {
   return isSet;
 }
 
-decision::Buffer bufferOf(const Run& run, const Record& record) {
+analysis::Buffer bufferOf(const Run& run, const Record& record) {
   return {storage::Bytes(run.memory.view(record.extent)), setBytesOf(run, record.extent),
           record.layout, false, numberOf(run, record)};
 }
@@ -44,7 +44,7 @@ struct Laid {
   const Layout& layout;
 
   /// The bytes of a part, as far as the record has them.
-  Extent extentOf(const decision::Part& part) const {
+  Extent extentOf(const analysis::Part& part) const {
     const uint32_t start = std::min(part.field.offset, extent.size);
     return {extent.address + start,
             layout.isPlain ? extent.size : std::min(part.field.size, extent.size - start)};
@@ -60,14 +60,14 @@ Laid laid(const Run& run, const Shape& shape, const Record& record,
     return {extent, shape, shape.layouts[*record.layout]};
   }
   return {extent, shape,
-          decision::layoutOf(run.decision, shape, candidates, run.memory.view(extent),
+          analysis::layoutOf(run.decision, shape, candidates, run.memory.view(extent),
                              setBytesOf(run, extent))};
 }
 
 Laid laidRecord(const Run& run, program::FileId file, const Record& record,
                 program::RequestId request = {}) {
-  const decision::Ports& ports = *run.decision.ports;
-  const decision::FilePort& port = ports.files[file];
+  const analysis::Ports& ports = *run.decision.ports;
+  const analysis::FilePort& port = ports.files[file];
   std::span<const uint32_t> candidates;
   if (request) candidates = ports.wiring[request].recordLayouts;
   return laid(run, ports.shapes[port.output ? port.output : port.input], record, candidates);
@@ -76,12 +76,12 @@ Laid laidRecord(const Run& run, program::FileId file, const Record& record,
 /// Visits each value of a call that `expect` has a key for.
 template <class Visitor>
 void inEachValue(const Run& run, const Called& call, const Visitor& visit) {
-  const decision::Ports& ports = *run.decision.ports;
-  const decision::Wiring& wiring = ports.wiring[call.request];
+  const analysis::Ports& ports = *run.decision.ports;
+  const analysis::Wiring& wiring = ports.wiring[call.request];
   for (size_t at = 0; wiring.port && at < call.values.size(); ++at) {
     const std::optional<uint32_t>& position = wiring.sends[at];
     if (!position) continue;
-    const decision::Member& member = ports.all[wiring.port].sends[*position];
+    const analysis::Member& member = ports.all[wiring.port].sends[*position];
     const SentValue& value = call.values[at];
     if (value.isNull.isTrue() &&
         followsPointer(run.program, requestOf(run.program, call.request).parameters[at]))
@@ -124,7 +124,7 @@ class Digest {
     }
     if (bytes.size() > record.layout.blank.size()) return mixBytes(bytes);
     mix(bytes.size() < record.layout.blank.size() ? bytes.size() + 2 : 1);
-    for (const decision::Part& part : record.layout.parts) {
+    for (const analysis::Part& part : record.layout.parts) {
       const Extent extent = record.extentOf(part);
       const ByteView held = run_.memory.view(extent);
       if (extent.size == 0 || !run_.memory.isSet(extent) ||
@@ -139,7 +139,7 @@ class Digest {
 
   void mixFiles() {
     for (const program::FileId file : run_.seam.files.ids()) {
-      decision::Carriage carriage;
+      analysis::Carriage carriage;
       for (const Written& written : run_.seam.traffic.written) {
         if (written.file != file || !isListed(run_, written)) continue;
         if (const std::string lead = carriage.leadOf(written.advance); !lead.empty())
@@ -163,7 +163,7 @@ class Digest {
     // The members of an object have no order.
     uint64_t members = 0;
     inEachValue(run_, call,
-                [&](const decision::Member& member, const SentValue& value, const Laid& sent) {
+                [&](const analysis::Member& member, const SentValue& value, const Laid& sent) {
                   if (sent.layout.isPlain && !run_.memory.isSet(sent.extent)) return;
                   Digest one(run_);
                   one.mixBytes(member.key);
@@ -174,7 +174,7 @@ class Digest {
   }
 
   void mixOutputs() {
-    for (const decision::Field& field : run_.decision.interface.outputs) {
+    for (const analysis::Field& field : run_.decision.interface.outputs) {
       const Extent extent{run_.homes[field.region].address + field.offset, field.size};
       run_.memory.isSet(extent) ? mixField(program_.formats[field.format], run_.memory.view(extent))
                                 : mix(1);
@@ -189,7 +189,7 @@ class Digest {
 };
 
 void addParts(Run& run, const Laid& record, std::vector<Tracked>& values) {
-  for (const decision::Part& part : record.layout.parts) {
+  for (const analysis::Part& part : record.layout.parts) {
     const Extent extent = record.extentOf(part);
     const size_t before = values.size();
     addValues(run, extent, run.program.formats[part.field.format], values);
@@ -200,11 +200,11 @@ void addParts(Run& run, const Laid& record, std::vector<Tracked>& values) {
 }
 
 void addFields(const Run& run, const Laid& record, const std::string& path,
-               std::vector<decision::Field>& fields) {
-  for (const decision::Part& part : record.layout.parts) {
+               std::vector<analysis::Field>& fields) {
+  for (const analysis::Part& part : record.layout.parts) {
     const Extent extent = record.extentOf(part);
     if (part.isFiller || extent.size == 0 || !run.memory.isSet(extent)) continue;
-    decision::Field& field = fields.emplace_back(part.field);
+    analysis::Field& field = fields.emplace_back(part.field);
     field.key = record.layout.isPlain ? path : path + "." + part.field.key;
     field.region = spareRegion;
     field.offset = heldOf(run, extent).offset;
@@ -214,15 +214,15 @@ void addFields(const Run& run, const Laid& record, const std::string& path,
 
 }  // namespace
 
-decision::Observed observedOf(const Run& run) {
+analysis::Observed observedOf(const Run& run) {
   const Traffic& traffic = run.seam.traffic;
-  decision::Observed observed{.displayed = traffic.displayed};
+  analysis::Observed observed{.displayed = traffic.displayed};
   for (const Written& written : traffic.written) {
     observed.changes.push_back({written.request, written.file, written.verb,
                                 bufferOf(run, written.record), written.advance});
   }
   for (const Called& call : traffic.calls) {
-    decision::Sent& sent = observed.calls.emplace_back(decision::Sent{call.request});
+    analysis::Sent& sent = observed.calls.emplace_back(analysis::Sent{call.request});
     for (const SentValue& value : call.values) {
       sent.values.push_back(bufferOf(run, {value.extent}));
       sent.values.back().isNull = value.isNull.isTrue();
@@ -237,17 +237,17 @@ decision::Observed observedOf(const Run& run) {
   return observed;
 }
 
-decision::Staged stagedOf(const Run& run) {
-  decision::Staged staged{
-      Store<program::FileId, std::vector<decision::Buffer>>(run.program.files.size()),
-      Store<decision::PortId, std::vector<decision::Reply>>(run.decision.ports->all.size())};
+analysis::Staged stagedOf(const Run& run) {
+  analysis::Staged staged{
+      Store<program::FileId, std::vector<analysis::Buffer>>(run.program.files.size()),
+      Store<analysis::PortId, std::vector<analysis::Reply>>(run.decision.ports->all.size())};
   for (const program::FileId file : run.seam.files.ids()) {
     for (const Record& record : run.seam.files[file].contents.given) {
       staged.files[file].push_back(bufferOf(run, record));
     }
   }
   for (const auto& [port, response] : run.seam.traffic.answered) {
-    decision::Reply& reply = staged.replies[port].emplace_back(decision::Reply{*response.status});
+    analysis::Reply& reply = staged.replies[port].emplace_back(analysis::Reply{*response.status});
     if (response.length) reply.length = response.length->value.toInt64();
     for (const Delivery& delivery : response.deliveries) {
       reply.pieces.push_back(
@@ -297,7 +297,7 @@ std::vector<Tracked> effectValuesOf(Run& run) {
   }
   for (const Called& call : traffic.calls) {
     inEachValue(run, call,
-                [&](const decision::Member& member, const SentValue& value, const Laid& sent) {
+                [&](const analysis::Member& member, const SentValue& value, const Laid& sent) {
                   if (member.isNullable) values.push_back(value.isNull);
                   addParts(run, sent, values);
                 });
@@ -306,23 +306,23 @@ std::vector<Tracked> effectValuesOf(Run& run) {
   return values;
 }
 
-std::vector<decision::Field> effectFieldsOf(const Run& run) {
+std::vector<analysis::Field> effectFieldsOf(const Run& run) {
   const Traffic& traffic = run.seam.traffic;
-  std::vector<decision::Field> fields;
+  std::vector<analysis::Field> fields;
   for (const program::FileId file : run.seam.files.ids()) {
     size_t count = 0;
-    decision::Carriage carriage;
+    analysis::Carriage carriage;
     for (const Written& written : traffic.written) {
       if (written.file != file || !isListed(run, written)) continue;
       count += std::ranges::count(carriage.leadOf(written.advance), '\n');
       addFields(run, laidRecord(run, file, written.record, written.request),
-                fmt::format("$written.{}[{}]", decision::keyOf(run.decision, file), count++),
+                fmt::format("$written.{}[{}]", analysis::keyOf(run.decision, file), count++),
                 fields);
     }
   }
   for (size_t at = 0; at < traffic.calls.size(); ++at) {
     inEachValue(run, traffic.calls[at],
-                [&](const decision::Member& member, const SentValue&, const Laid& sent) {
+                [&](const analysis::Member& member, const SentValue&, const Laid& sent) {
                   addFields(run, sent, fmt::format("$calls[{}].{}", at, member.key), fields);
                 });
   }
@@ -331,7 +331,7 @@ std::vector<decision::Field> effectFieldsOf(const Run& run) {
     for (size_t at = 0; at < records.size(); ++at) {
       if (records[at].origin) continue;
       addFields(run, laidRecord(run, file, records[at]),
-                fmt::format("$files.{}[{}]", decision::keyOf(run.decision, file), at), fields);
+                fmt::format("$files.{}[{}]", analysis::keyOf(run.decision, file), at), fields);
     }
   }
   return fields;

@@ -5,11 +5,11 @@
 
 namespace cobeq::machine {
 
-decision::Observed observedOf(const Run& run);
-decision::Staged stagedOf(const Run& run);
+analysis::Observed observedOf(const Run& run);
+analysis::Staged stagedOf(const Run& run);
 uint64_t digestOf(const Run& run);
 std::vector<Tracked> effectValuesOf(Run& run);
-std::vector<decision::Field> effectFieldsOf(const Run& run);
+std::vector<analysis::Field> effectFieldsOf(const Run& run);
 /// Adds a number's units, or a text's bytes in runs, with their terms.
 void addValues(Run& run, Extent extent, const storage::Format& format,
                std::vector<Tracked>& values);

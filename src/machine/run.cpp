@@ -4,7 +4,7 @@
 
 namespace cobeq::machine {
 
-Run::Run(Machine& machine, const decision::Decision& decision, const program::Program& program)
+Run::Run(Machine& machine, const analysis::Decision& decision, const program::Program& program)
     : machine(machine),
       decision(decision),
       program(program),
@@ -18,11 +18,11 @@ Run::Run(Machine& machine, const decision::Decision& decision, const program::Pr
   // The clock goes first, so that no region is at the address that stands for none.
   const storage::Bytes noon = codePage.encode("2000010112000000").value_or("");
   clock = {memory.allocate(noon, std::vector<bool>(clockSize, true)), clockSize};
-  Store<program::RegionId, const decision::RegionImage*> images(program.regions.size());
-  for (const decision::RegionImage& image : decision.blank) images[image.region] = &image;
+  Store<program::RegionId, const analysis::RegionImage*> images(program.regions.size());
+  for (const analysis::RegionImage& image : decision.blank) images[image.region] = &image;
   for (const program::RegionId id : program.regions.ids()) {
     const program::Region& region = program.regions[id];
-    const decision::RegionImage* image = images[id];
+    const analysis::RegionImage* image = images[id];
     if (image == nullptr && region.section == program::Section::Linkage) continue;
     homes[id].address = image != nullptr ? memory.allocate(image->bytes, image->isSet)
                                          : memory.allocate(region.initial, region.isSet);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "arriving.hpp"
+#include "assumptions.hpp"
 #include "cobeq/machine/machine.hpp"
 #include "seam_state.hpp"
 
@@ -38,10 +38,10 @@ struct Activation {
 struct Halt {};
 
 struct Run {
-  Run(Machine& machine, const decision::Decision& decision, const program::Program& program);
+  Run(Machine& machine, const analysis::Decision& decision, const program::Program& program);
 
   Machine& machine;
-  const decision::Decision& decision;
+  const analysis::Decision& decision;
   const program::Program& program;
   const storage::CodePage& codePage;
   const bool isIbm;

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "cobeq/front/storage/numbers.hpp"
 #include "cobeq/machine/journal.hpp"
-#include "cobeq/storage/numbers.hpp"
-#include "operations.hpp"
+#include "ops/operations.hpp"
 
 namespace cobeq::machine {
 namespace {
 
-Held hold(Run& run, const decision::Buffer& buffer) {
+Held hold(Run& run, const analysis::Buffer& buffer) {
   const Extent extent = reserve(run, buffer.bytes.size());
   std::ranges::copy(buffer.bytes, run.memory.overwrite(extent).begin());
   Held held = heldOf(run, extent);
@@ -18,17 +18,17 @@ Held hold(Run& run, const decision::Buffer& buffer) {
   return held;
 }
 
-Response stagedResponse(Run& run, const decision::Port& port, decision::PortId id,
+Response stagedResponse(Run& run, const analysis::Port& port, analysis::PortId id,
                         uint32_t occurrence) {
-  const decision::Staged* staged = run.seam.staged.get();
+  const analysis::Staged* staged = run.seam.staged.get();
   if (staged == nullptr || id.index >= staged->replies.size() ||
       occurrence >= staged->replies[id].size()) {
     return {&program::defaultStatus(*port.command)};
   }
-  const decision::Reply& reply = staged->replies[id][occurrence];
+  const analysis::Reply& reply = staged->replies[id][occurrence];
   Response response{&reply.status};
   if (reply.length) response.length = *reply.length;
-  for (const decision::Piece& piece : reply.pieces) {
+  for (const analysis::Piece& piece : reply.pieces) {
     response.deliveries.push_back(
         {piece.member, piece.offset, hold(run, piece.buffer), piece.buffer.isNull});
   }
@@ -86,26 +86,26 @@ void arrive(Run& run, uint32_t offset) {
 Stock stockOf(Run& run, program::FileId file) {
   if (!run.decision.ports->files[file].input) return {};
   if (run.seam.world != nullptr) return run.seam.world->stock(run.machine, file);
-  const decision::Staged* staged = run.seam.staged.get();
+  const analysis::Staged* staged = run.seam.staged.get();
   if (staged == nullptr || file.index >= staged->files.size()) return {};
   Stock stock{.count = staged->files[file].size()};
   stock.records.reserve(staged->files[file].size());
-  for (const decision::Buffer& record : staged->files[file]) {
+  for (const analysis::Buffer& record : staged->files[file]) {
     stock.records.push_back(hold(run, record));
   }
   return stock;
 }
 
 Asked ask(Run& run, program::RequestId request, std::span<const Held> sent, const Room& room) {
-  const decision::Ports& ports = *run.decision.ports;
-  const decision::PortId id = ports.wiring[request].port;
+  const analysis::Ports& ports = *run.decision.ports;
+  const analysis::PortId id = ports.wiring[request].port;
   if (!id) {
     return {nullptr, {&program::defaultStatus(*program::requestOf(run.program, request).command)}};
   }
   Traffic& traffic = run.seam.traffic;
   traffic.occurrences.resize(ports.all.size());
   const uint32_t occurrence = traffic.occurrences[id.index]++;
-  const decision::Port& port = ports.all[id];
+  const analysis::Port& port = ports.all[id];
   Asked asked{&port, run.seam.world != nullptr
                          ? run.seam.world->respond(run.machine, request, occurrence, sent, room)
                          : stagedResponse(run, port, id, occurrence)};

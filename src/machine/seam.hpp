@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "operand.hpp"
+#include "ops/operand.hpp"
 
 namespace cobeq::machine {
 
@@ -26,7 +26,7 @@ void arrive(Run& run, uint32_t offset);
 Stock stockOf(Run& run, program::FileId file);
 
 struct Asked {
-  const decision::Port* port = nullptr;
+  const analysis::Port* port = nullptr;
   Response response;
 
   const program::Status& status() const { return *response.status; }

@@ -79,7 +79,7 @@ struct Written {
   program::FileId file;
   program::EffectKind verb = program::EffectKind::Write;
   Record record;
-  decision::Advance advance;
+  analysis::Advance advance;
 };
 
 struct SentValue {
@@ -93,7 +93,7 @@ struct Called {
 };
 
 struct Answered {
-  decision::PortId port;
+  analysis::PortId port;
   Response response;
 };
 
@@ -139,7 +139,7 @@ struct Traffic {
 
 struct Seam {
   World* world = nullptr;  ///< If null, `staged` stands for it.
-  std::shared_ptr<const decision::Staged> staged;
+  std::shared_ptr<const analysis::Staged> staged;
   Store<program::FileId, FileState> files;  ///< Empty until one is used.
   Traffic traffic;
 };

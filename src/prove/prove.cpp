@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <mutex>
 
-#include "equivalence.hpp"
-#include "reasons.hpp"
+#include "equivalence/equivalence.hpp"
+#include "unreachable/reasons.hpp"
 
 namespace cobeq::prove {
 namespace {
@@ -45,7 +45,7 @@ Proof proofOf(std::string reason, bool needsValidData) {
 /// found, to tell whether it needs valid data.
 class Prover::Knowledge {
  public:
-  explicit Knowledge(const decision::Decision& decision)
+  explicit Knowledge(const analysis::Decision& decision)
       : program(*decision.program), decision_(decision) {
     for (const auto build : {unfold, localGraph}) {
       try {
@@ -127,7 +127,7 @@ class Prover::Knowledge {
                                 goal.arm ? "" : reasons_->describe(goal.predicate, goal.side));
   }
 
-  const decision::Decision& decision_;
+  const analysis::Decision& decision_;
   Layout layout_;
   Graph graph_;
   std::unique_ptr<Reasons> reasons_;
@@ -136,7 +136,7 @@ class Prover::Knowledge {
   mutable std::unique_ptr<Equivalence> equivalence_;
 };
 
-Prover::Prover(const decision::Decision& decision)
+Prover::Prover(const analysis::Decision& decision)
     : knowledge_(std::make_unique<Knowledge>(decision)) {}
 Prover::~Prover() = default;
 
@@ -159,7 +159,7 @@ std::optional<Proof> Prover::thoroughly(program::PredicateId predicate, Side sid
                            effort);
 }
 
-std::optional<Proof> Prover::equivalent(InstructionId site, const decision::Edit& edit,
+std::optional<Proof> Prover::equivalent(InstructionId site, const analysis::Edit& edit,
                                         uint32_t effort) const {
   const Equivalence* equivalence = knowledge_->equivalence();
   auto reason = equivalence != nullptr ? equivalence->prove(site, edit, effort) : std::nullopt;

@@ -12,12 +12,12 @@ bool isInSample(uint64_t hit, uint64_t all) {
   return all == 0 || hit % ((hit + all - 1) / all) == 0;
 }
 
-std::string fixtureThatFires(const suite::Suite& suite, const std::string& rule) {
-  const suite::Fixture* best = nullptr;
-  const auto rankOf = [&](const suite::Fixture& one) {
+std::string fixtureThatFires(const formats::Suite& suite, const std::string& rule) {
+  const formats::Fixture* best = nullptr;
+  const auto rankOf = [&](const formats::Fixture& one) {
     return std::pair(one.rule != rule, !one.id.starts_with(rule + "-"));
   };
-  for (const suite::Fixture& fixture : suite.fixtures) {
+  for (const formats::Fixture& fixture : suite.fixtures) {
     if (std::ranges::count(fixture.fires, rule) > 0 &&
         (best == nullptr || rankOf(fixture) < rankOf(*best)))
       best = &fixture;
@@ -33,18 +33,18 @@ Coverage::Coverage(const ReplayJob& job, const Secrecy& secrecy)
       kinds_(target::kindsOf(job.model.suite)),
       hits_(job.model.decided().rules.size()) {
   const SideWatch watch = job.newSideWatch();
-  for (const suite::Fixture& fixture : job.model.suite.fixtures) {
-    for (const suite::BoundarySide* side : watch(fixture.given)) watchable_.insert(side);
+  for (const formats::Fixture& fixture : job.model.suite.fixtures) {
+    for (const formats::BoundarySide* side : watch(fixture.given)) watchable_.insert(side);
   }
 }
 
-void Coverage::addEffect(const Prediction& prediction, const suite::Object& amended) {
+void Coverage::addEffect(const Prediction& prediction, const formats::Object& amended) {
   Effect& effect = effects_[prediction.entries];
   ++effect.records;
   for (const auto& [key, value] : amended) {
     const auto kind = kinds_.find(key);
-    const suite::Value* legacy = suite::find(prediction.legacy, key);
-    if (kind == kinds_.end() || kind->second != suite::FieldKind::Number || legacy == nullptr ||
+    const formats::Value* legacy = formats::find(prediction.legacy, key);
+    if (kind == kinds_.end() || kind->second != formats::FieldKind::Number || legacy == nullptr ||
         *legacy == value || secrecy_.covers(key))
       continue;
     const auto was = target::decimalOf(*legacy);
@@ -56,39 +56,39 @@ void Coverage::addEffect(const Prediction& prediction, const suite::Object& amen
 }
 
 bool Coverage::add(const Prediction& prediction,
-                   std::span<const suite::BoundarySide* const> sides) {
+                   std::span<const formats::BoundarySide* const> sides) {
   bool isNew = false;
   bool isKept = prediction.fires.empty() && isInSample(++withoutRule_, job_.sample);
-  for (const decision::RuleId rule : prediction.fires) {
+  for (const analysis::RuleId rule : prediction.fires) {
     const uint64_t hit = ++hits_[rule.index];
     isNew = isNew || hit == 1;
     isKept = isKept || isInSample(hit, job_.sample);
   }
-  for (const suite::BoundarySide* side : sides) isNew = reached_.insert(side).second || isNew;
+  for (const formats::BoundarySide* side : sides) isNew = reached_.insert(side).second || isNew;
   if (isNew) seeds_.push_back(secrecy_.without(prediction.given, prediction.legacy));
   if (prediction.amended) addEffect(prediction, *prediction.amended);
   return isKept || isNew;
 }
 
-void Coverage::describeRules(suite::ParallelRun& run) const {
+void Coverage::describeRules(formats::ParallelRun& run) const {
   std::map<std::string_view, uint64_t> hits;
   for (size_t at = 0; at < hits_.size(); ++at)
-    hits[job_.model.decided().rules[decision::RuleId(at)].id] = hits_[at];
-  for (const suite::InventoryRule& rule : job_.inventory.rules) {
-    suite::RuleHits& one = run.rules.emplace_back(suite::RuleHits{rule.id, hits[rule.id]});
+    hits[job_.model.decided().rules[analysis::RuleId(at)].id] = hits_[at];
+  for (const formats::InventoryRule& rule : job_.inventory.rules) {
+    formats::RuleHits& one = run.rules.emplace_back(formats::RuleHits{rule.id, hits[rule.id]});
     if (one.hits > 0) continue;
     one.fixture = fixtureThatFires(job_.model.suite, rule.id);
     if (one.fixture.empty()) one.reason = fmt::format("{}: {}", nameOf(rule.status), rule.reason);
   }
 }
 
-void Coverage::describeSides(suite::ParallelRun& run) const {
+void Coverage::describeSides(formats::ParallelRun& run) const {
   size_t unwatched = 0;
-  for (const suite::Boundary& boundary : job_.inventory.boundaries) {
-    for (const suite::BoundarySide& side : boundary.sides) {
+  for (const formats::Boundary& boundary : job_.inventory.boundaries) {
+    for (const formats::BoundarySide& side : boundary.sides) {
       const bool isReached = reached_.contains(&side);
       if (!isReached && !watchable_.contains(&side)) {
-        unwatched += side.status == suite::SideStatus::Unreachable ? 0 : 1;
+        unwatched += side.status == formats::SideStatus::Unreachable ? 0 : 1;
         continue;
       }
       ++run.sides;
@@ -102,7 +102,7 @@ void Coverage::describeSides(suite::ParallelRun& run) const {
       unwatched));
 }
 
-void Coverage::describe(suite::ParallelRun& run) const {
+void Coverage::describe(formats::ParallelRun& run) const {
   describeRules(run);
   describeSides(run);
   std::map<std::vector<uint32_t>, Effect> effects = effects_;
@@ -113,8 +113,8 @@ void Coverage::describe(suite::ParallelRun& run) const {
     if (std::ranges::none_of(effects, namesIt)) effects[{amendment.first}] = {};
   }
   for (const auto& [entries, effect] : effects) {
-    suite::AmendmentEffect& one =
-        run.amendments.emplace_back(suite::AmendmentEffect{entries, effect.records});
+    formats::AmendmentEffect& one =
+        run.amendments.emplace_back(formats::AmendmentEffect{entries, effect.records});
     for (const auto& [key, total] : effect.totals) {
       one.totals.emplace_back(key, total.toString());
       if (effect.changes.at(key) == 1) one.tellsOfOne.push_back(key);

@@ -11,11 +11,11 @@ class Coverage {
   Coverage(const ReplayJob& job, const Secrecy& secrecy);
 
   /// Records come in their order. Returns whether the sample keeps this one.
-  bool add(const Prediction& prediction, std::span<const suite::BoundarySide* const> sides);
+  bool add(const Prediction& prediction, std::span<const formats::BoundarySide* const> sides);
 
   /// Sets the run's rules, sides and amendments.
-  void describe(suite::ParallelRun& run) const;
-  const std::vector<suite::Object>& seeds() const { return seeds_; }
+  void describe(formats::ParallelRun& run) const;
+  const std::vector<formats::Object>& seeds() const { return seeds_; }
 
  private:
   struct Effect {
@@ -24,18 +24,18 @@ class Coverage {
     std::map<std::string, uint64_t> changes;  ///< How many records are in each total.
   };
 
-  void addEffect(const Prediction& prediction, const suite::Object& amended);
-  void describeRules(suite::ParallelRun& run) const;
-  void describeSides(suite::ParallelRun& run) const;
+  void addEffect(const Prediction& prediction, const formats::Object& amended);
+  void describeRules(formats::ParallelRun& run) const;
+  void describeSides(formats::ParallelRun& run) const;
 
   const ReplayJob& job_;
   const Secrecy& secrecy_;
   target::FieldKinds kinds_;
   std::vector<uint64_t> hits_;  ///< For each of the decision's rules.
   uint64_t withoutRule_ = 0;
-  std::set<const suite::BoundarySide*> watchable_;  ///< Those that the suite's own fixtures show.
-  std::set<const suite::BoundarySide*> reached_;
-  std::vector<suite::Object> seeds_;
+  std::set<const formats::BoundarySide*> watchable_;  ///< Those that the suite's own fixtures show.
+  std::set<const formats::BoundarySide*> reached_;
+  std::vector<formats::Object> seeds_;
   std::map<std::vector<uint32_t>, Effect> effects_;
 };
 

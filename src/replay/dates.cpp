@@ -50,8 +50,8 @@ std::string isoDateOf(int64_t day) {
   return fmt::format("{:04}-{:02}-{:02}", date / 10000, date / 100 % 100, date % 100);
 }
 
-std::optional<std::string_view> textOfStamp(const suite::Value& value) {
-  if (const auto* number = value.as<suite::Number>()) return number->text;
+std::optional<std::string_view> textOfStamp(const formats::Value& value) {
+  if (const auto* number = value.as<formats::Number>()) return number->text;
   if (const auto* text = value.as<std::string>()) return trim(*text);
   return value.as<std::monostate>() != nullptr ? std::optional<std::string_view>("") : std::nullopt;
 }
@@ -124,9 +124,9 @@ DateTally::DateTally(const Handling& handling, Columns& columns) : asOf_(handlin
   }
 }
 
-void DateTally::add(const suite::Object& values) {
+void DateTally::add(const formats::Object& values) {
   for (Watched& one : watched_) {
-    const suite::Value* value = suite::find(values, one.range.field);
+    const formats::Value* value = formats::find(values, one.range.field);
     if (value != nullptr || one.range.field == named_)
       one.see(value != nullptr ? textOfStamp(*value).value_or("") : "");
   }
@@ -138,10 +138,10 @@ bool DateTally::watches(const std::string& column) const {
                              [&](const Watched& one) { return one.range.field == column; });
 }
 
-bool DateTally::isFirstOfItsDay(const suite::Object& values) {
+bool DateTally::isFirstOfItsDay(const formats::Object& values) {
   for (const Watched& one : watched_) {
     if (!one.range.isBusinessDate) continue;
-    const suite::Value* value = suite::find(values, one.range.field);
+    const formats::Value* value = formats::find(values, one.range.field);
     const auto day =
         one.dayOf(value != nullptr ? textOfStamp(*value).value_or("") : std::string_view(asOf_));
     return day && businessDays_.insert(*day).second;
@@ -149,10 +149,10 @@ bool DateTally::isFirstOfItsDay(const suite::Object& values) {
   return false;
 }
 
-void DateTally::describe(suite::ParallelRun& run, const Secrecy& secrecy) const {
+void DateTally::describe(formats::ParallelRun& run, const Secrecy& secrecy) const {
   for (const Watched& one : watched_) {
     if (secrecy.covers(one.range.field) || (one.last == 0 && one.range.invalid == 0)) continue;
-    suite::DateRange& range = run.dates.emplace_back(one.range);
+    formats::DateRange& range = run.dates.emplace_back(one.range);
     if (range.field == named_ && range.invalid > 0) {
       run.notes.push_back(fmt::format(
           "not every business date is written as {}; give its form, as in --date {}=DD/MM/YYYY",
@@ -174,7 +174,7 @@ Watermark::Watermark(const std::string& text) : digits_(digitsOfMoment(text)) {
                    "write FIELD=2026-03-31, FIELD=2026-03-31T18:00:00 or FIELD=NUMBER");
 }
 
-std::optional<bool> Watermark::isPassedBy(const suite::Value& value) const {
+std::optional<bool> Watermark::isPassedBy(const formats::Value& value) const {
   const auto text = textOfStamp(value);
   if (!text || text->empty()) return text ? std::optional(false) : std::nullopt;
   if (!digits_) {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "columns.hpp"
+#include "records/columns.hpp"
 
 namespace cobeq::replay {
 
@@ -27,15 +27,15 @@ class DateTally {
   const std::string& namedColumn() const { return named_; }
   bool watches(const std::string& column) const;
   bool isIdle() const { return watched_.empty(); }
-  void add(const suite::Object& values);
+  void add(const formats::Object& values);
   /// Whether it has a business date that no earlier call had.
-  bool isFirstOfItsDay(const suite::Object& values);
+  bool isFirstOfItsDay(const formats::Object& values);
   /// Adds the ranges, but for those of sensitive fields.
-  void describe(suite::ParallelRun& run, const Secrecy& secrecy) const;
+  void describe(formats::ParallelRun& run, const Secrecy& secrecy) const;
 
  private:
   struct Watched {
-    suite::DateRange range;
+    formats::DateRange range;
     std::string format;  ///< If empty, the text starts with YYYYMMDD or YYYY-MM-DD.
     int64_t first = INT64_MAX;
     int64_t last = 0;
@@ -58,7 +58,7 @@ class Watermark {
   explicit Watermark(const std::string& text);
 
   /// Nothing if the value is not of the watermark's kind. A blank one is not later.
-  std::optional<bool> isPassedBy(const suite::Value& value) const;
+  std::optional<bool> isPassedBy(const formats::Value& value) const;
 
  private:
   std::optional<std::string> digits_;

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "cobeq/base/text.hpp"
-#include "cobeq/suite/members.hpp"
+#include "cobeq/formats/members.hpp"
 
 namespace cobeq::replay {
 namespace {
@@ -34,10 +34,10 @@ GroupTally::GroupTally(const Handling& handling, const Secrecy& secrecy, target:
   if (!handling.list.empty()) list_.emplace(handling.list);
 }
 
-void GroupTally::addAmount(Gathered& group, const suite::Difference& difference,
+void GroupTally::addAmount(Gathered& group, const formats::Difference& difference,
                            const std::string& field, uint64_t record) const {
   const auto kind = kinds_.find(field);
-  if (kind == kinds_.end() || kind->second != suite::FieldKind::Number || !difference.expected ||
+  if (kind == kinds_.end() || kind->second != formats::FieldKind::Number || !difference.expected ||
       !difference.actual || secrecy_.covers(field))
     return;
   const auto expected = target::decimalOf(*difference.expected);
@@ -51,7 +51,7 @@ void GroupTally::addAmount(Gathered& group, const suite::Difference& difference,
   (amount > Decimal() ? group.higher : group.lower).add(record);
 }
 
-bool GroupTally::gather(const Discrepancy& discrepancy, suite::GroupExample example,
+bool GroupTally::gather(const Discrepancy& discrepancy, formats::GroupExample example,
                         bool hidesValue) {
   const std::string field = fieldOfPath(discrepancy.difference.key);
   Gathered& group = groups_[{discrepancy.kind, discrepancy.rule, field}];
@@ -59,28 +59,28 @@ bool GroupTally::gather(const Discrepancy& discrepancy, suite::GroupExample exam
   group.hidesValue = group.hidesValue || hidesValue;
   group.hidesAmount = group.hidesAmount || example.expected != discrepancy.difference.expected ||
                       example.actual != discrepancy.difference.actual;
-  suite::Object line = toObject(example);
-  group.digest += std::stoull(sha256(suite::toJsonLine({line})).substr(0, 16), nullptr, 16);
+  formats::Object line = toObject(example);
+  group.digest += std::stoull(sha256(formats::toJsonLine({line})).substr(0, 16), nullptr, 16);
   if (list_) {
-    const suite::Object head = suite::Members()
-                                   .add("kind", nameOf(discrepancy.kind))
-                                   .addIfAny("rule", discrepancy.rule)
-                                   .addIfAny("field", discrepancy.difference.key)
-                                   .take();
+    const formats::Object head = formats::Members()
+                                     .add("kind", nameOf(discrepancy.kind))
+                                     .addIfAny("rule", discrepancy.rule)
+                                     .addIfAny("field", discrepancy.difference.key)
+                                     .take();
     line.insert(line.begin(), head.begin(), head.end());
-    list_->write(suite::toJsonLine({std::move(line)}) + "\n");
+    list_->write(formats::toJsonLine({std::move(line)}) + "\n");
   }
   const auto place =
-      std::ranges::upper_bound(group.examples, example.record, {}, &suite::GroupExample::record);
+      std::ranges::upper_bound(group.examples, example.record, {}, &formats::GroupExample::record);
   group.examples.insert(place, std::move(example));
   if (group.examples.size() > examplesOfGroup) group.examples.pop_back();
   return ++group.count == 1;
 }
 
-bool GroupTally::add(const Discrepancy& discrepancy, uint64_t record, const suite::Object& given,
+bool GroupTally::add(const Discrepancy& discrepancy, uint64_t record, const formats::Object& given,
                      const Secrets& secrets) {
-  const suite::Difference& difference = discrepancy.difference;
-  suite::GroupExample example =
+  const formats::Difference& difference = discrepancy.difference;
+  formats::GroupExample example =
       secrecy_.redacted({record, given, difference.expected, difference.actual, difference.note},
                         difference.key, secrets);
   if (secrecy_.isEmpty()) return gather(discrepancy, std::move(example), false);
@@ -101,7 +101,7 @@ void GroupTally::addBadRecord(const RecordReader& reader, const Record& record, 
     fault = plainFault("***", "a name in it is at fault, and has a sensitive value");
   Diagnostic error = diagnosticOf(reader, record, fault, secrecy_);
   const std::string why = error.message.substr(error.message.find(": ") + 2);
-  gather({suite::GroupKind::BadRecord, {fault.field}},
+  gather({formats::GroupKind::BadRecord, {fault.field}},
          {.record = record.number, .note = fmt::format("{}: {}", reader.name, why)},
          !secrecy_.isEmpty());
   if (++badRecords_ > 1) error.advice.clear();
@@ -114,8 +114,8 @@ void GroupTally::addBadRecord(const RecordReader& reader, const Record& record, 
   }
 }
 
-std::vector<suite::DifferenceGroup> GroupTally::groups() const {
-  std::vector<suite::DifferenceGroup> all;
+std::vector<formats::DifferenceGroup> GroupTally::groups() const {
+  std::vector<formats::DifferenceGroup> all;
   for (const auto& [what, group] : groups_) {
     const auto& [kind, rule, field] = what;
     const std::string hash =
@@ -127,7 +127,7 @@ std::vector<suite::DifferenceGroup> GroupTally::groups() const {
                    group.examples, total ? group.differing.count : 0,
                    group.higher.count == 1 || group.lower.count == 1});
   }
-  std::ranges::stable_sort(all, {}, [](const suite::DifferenceGroup& one) {
+  std::ranges::stable_sort(all, {}, [](const formats::DifferenceGroup& one) {
     return std::pair(one.kind, UINT64_MAX - one.count);
   });
   return all;

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "oracle.hpp"
-#include "streams.hpp"
+#include "records/streams.hpp"
 
 namespace cobeq::replay {
 
@@ -16,13 +16,13 @@ class GroupTally {
 
   /// Returns whether it is the first of its group. `given` is the record's inputs, or its key.
   /// `secrets` are those of its other fields.
-  bool add(const Discrepancy& discrepancy, uint64_t record, const suite::Object& given,
+  bool add(const Discrepancy& discrepancy, uint64_t record, const formats::Object& given,
            const Secrets& secrets);
   /// Tells the user of the first few too.
   void addBadRecord(const RecordReader& reader, const Record& record, Fault fault);
 
   /// By kind, and then the largest first.
-  std::vector<suite::DifferenceGroup> groups() const;
+  std::vector<formats::DifferenceGroup> groups() const;
   /// Completes the list of all differences, if there is one.
   void finish();
 
@@ -42,20 +42,20 @@ class GroupTally {
     uint64_t digest = 0;      ///< A sum of hashes, so that their order does not matter.
     bool hidesValue = false;  ///< Then `digest` does not tell its differences from others.
     bool hidesAmount = false;
-    std::vector<suite::GroupExample> examples;
+    std::vector<formats::GroupExample> examples;
     Records differing;  ///< Those that add something to `total`.
     Records higher;
     Records lower;
   };
 
-  void addAmount(Gathered& group, const suite::Difference& difference, const std::string& field,
+  void addAmount(Gathered& group, const formats::Difference& difference, const std::string& field,
                  uint64_t record) const;
-  bool gather(const Discrepancy& discrepancy, suite::GroupExample example, bool hidesValue);
+  bool gather(const Discrepancy& discrepancy, formats::GroupExample example, bool hidesValue);
 
   const Handling& handling_;
   const Secrecy& secrecy_;
   target::FieldKinds kinds_;
-  std::map<std::tuple<suite::GroupKind, std::string, std::string>, Gathered> groups_;
+  std::map<std::tuple<formats::GroupKind, std::string, std::string>, Gathered> groups_;
   std::optional<DraftFile> list_;
   std::string nonce_;  ///< In the id of each group that hides a value, so that no other run has it.
   uint64_t badRecords_ = 0;

@@ -5,16 +5,16 @@
 namespace cobeq::replay {
 namespace {
 
-using suite::GroupKind;
-using suite::Object;
+using formats::GroupKind;
+using formats::Object;
 
 Object authorityOf(const Object& modelled, const Object& recorded) {
   if (recorded.empty()) return modelled;
   Object authority = recorded;
-  if (suite::find(recorded, "$abend") != nullptr || suite::find(modelled, "$abend") != nullptr)
+  if (formats::find(recorded, "$abend") != nullptr || formats::find(modelled, "$abend") != nullptr)
     return authority;
   for (const auto& member : modelled) {
-    if (suite::find(recorded, member.first) == nullptr) authority.push_back(member);
+    if (formats::find(recorded, member.first) == nullptr) authority.push_back(member);
   }
   return authority;
 }
@@ -28,8 +28,8 @@ Judge::Judge(const ReplayJob& job)
       kinds_(target::kindsOf(job.model.suite)),
       forLegacy_(job.model.suite.normalisations) {
   // A tolerance is granted to the new system, and would hide a fault of the model.
-  std::erase_if(forLegacy_, [](const suite::Normalisation& one) {
-    return one.kind == suite::NormalisationKind::Tolerance;
+  std::erase_if(forLegacy_, [](const formats::Normalisation& one) {
+    return one.kind == formats::NormalisationKind::Tolerance;
   });
 }
 
@@ -41,9 +41,9 @@ void Judge::checkModel(Trial& trial) const {
   }
   Object modelled = trial.prediction.legacy;
   std::erase_if(modelled, [&](const auto& member) {
-    return member.first != "$abend" && suite::find(recorded, member.first) == nullptr;
+    return member.first != "$abend" && formats::find(recorded, member.first) == nullptr;
   });
-  for (suite::Difference& one : target::compare(modelled, recorded, kinds_, forLegacy_)) {
+  for (formats::Difference& one : target::compare(modelled, recorded, kinds_, forLegacy_)) {
     std::swap(one.expected, one.actual);
     trial.discrepancies.push_back({GroupKind::Model, std::move(one)});
   }
@@ -78,7 +78,7 @@ Trial Judge::prepare(Exchange exchange) {
 
 void Judge::checkAnswer(Trial& trial, const target::Answer& answer) const {
   const auto* members = std::get_if<Object>(&answer);
-  const suite::Value* error = members != nullptr ? suite::find(*members, "$error") : nullptr;
+  const formats::Value* error = members != nullptr ? formats::find(*members, "$error") : nullptr;
   if (members == nullptr || error != nullptr) {
     trial.fate = Fate::Different;
     trial.discrepancies.push_back(

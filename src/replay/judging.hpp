@@ -2,7 +2,7 @@
 #pragma once
 
 #include "oracle.hpp"
-#include "traffic.hpp"
+#include "records/traffic.hpp"
 
 namespace cobeq::replay {
 
@@ -21,14 +21,14 @@ enum class Fate : uint8_t {
 struct Trial {
   Exchange exchange;
   Prediction prediction;
-  std::vector<const suite::BoundarySide*> sides;
-  suite::Object authority;  ///< The legacy model's answer, under what was recorded.
-  std::optional<suite::Object> decided;
+  std::vector<const formats::BoundarySide*> sides;
+  formats::Object authority;  ///< The legacy model's answer, under what was recorded.
+  std::optional<formats::Object> decided;
   std::optional<target::Answer> answer;
   Fate fate = Fate::Uncompared;
   std::vector<Discrepancy> discrepancies;
 
-  const suite::Object& expect() const { return decided ? *decided : authority; }
+  const formats::Object& expect() const { return decided ? *decided : authority; }
 };
 
 /// One thread's.
@@ -50,7 +50,7 @@ class Judge {
   Oracle oracle_;
   SideWatch watch_;
   target::FieldKinds kinds_;
-  std::vector<suite::Normalisation> forLegacy_;
+  std::vector<formats::Normalisation> forLegacy_;
 };
 
 }  // namespace cobeq::replay

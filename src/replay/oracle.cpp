@@ -7,9 +7,9 @@
 namespace cobeq::replay {
 namespace {
 
-using decision::RuleId;
-using suite::GroupKind;
-using suite::Object;
+using analysis::RuleId;
+using formats::GroupKind;
+using formats::Object;
 
 /// The model's message starts with the key, where it is about one.
 Fault faultOfRefusal(const Object& given, const std::string& message) {
@@ -17,7 +17,7 @@ Fault faultOfRefusal(const Object& given, const std::string& message) {
     if (!message.starts_with(key)) continue;
     if (key.starts_with('$')) return {key, message};
     if (!message.starts_with(key + ": ")) continue;
-    if (value == suite::Value()) return plainFault(key, "it is empty");
+    if (value == formats::Value()) return plainFault(key, "it is empty");
     return {key, message.substr(key.size() + 2)};
   }
   const bool hasEffects =
@@ -25,7 +25,7 @@ Fault faultOfRefusal(const Object& given, const std::string& message) {
   return {hasEffects ? "a $ key" : "", message};
 }
 
-bool firesAny(const decision::Decision& decision, const std::vector<RuleId>& fires,
+bool firesAny(const analysis::Decision& decision, const std::vector<RuleId>& fires,
               const std::set<std::string>& rules) {
   return !rules.empty() && std::ranges::any_of(fires, [&](RuleId id) {
     return rules.contains(decision.rules[id].id);
@@ -34,11 +34,11 @@ bool firesAny(const decision::Decision& decision, const std::vector<RuleId>& fir
 
 /// Further calls, files or replies make it another input. A `$clock` that the fixture lacks is
 /// only the record's date, since the decision does not read it.
-bool isInputOf(const suite::Fixture& fixture, const Object& given,
+bool isInputOf(const formats::Fixture& fixture, const Object& given,
                const target::FieldKinds& kinds) {
   if (!target::compare(fixture.given, given, kinds).empty()) return false;
   return std::ranges::all_of(target::compare(given, fixture.given, kinds),
-                             [](const suite::Difference& one) { return one.key == "$clock"; });
+                             [](const formats::Difference& one) { return one.key == "$clock"; });
 }
 
 }  // namespace
@@ -46,17 +46,17 @@ bool isInputOf(const suite::Fixture& fixture, const Object& given,
 Oracle::Oracle(const Model& model)
     : model_(model), decided_(model.decided()), kinds_(target::kindsOf(model.suite)) {
   if (model.amended != nullptr) legacy_.emplace(model.legacy);
-  for (const decision::Field& field : model.decided().interface.inputs) {
+  for (const analysis::Field& field : model.decided().interface.inputs) {
     inputs_[field.key] = &field;
     neededInputs_ += field.isKept ? 0 : 1;
   }
-  for (const suite::Fixture& fixture : model.suite.fixtures) {
+  for (const formats::Fixture& fixture : model.suite.fixtures) {
     if (fixture.isAdopted) adopted_.push_back(&fixture);
   }
 }
 
 std::string Oracle::run(machine::Machine& machine, Object& answer, std::vector<RuleId>& fires) {
-  const decision::Decision& decision = machine.decision();
+  const analysis::Decision& decision = machine.decision();
   path_.clear();
   const machine::Outcome& outcome = machine.run({.path = &path_});
   hasFired_.assign(decision.rules.size(), false);
@@ -94,14 +94,14 @@ void Oracle::addLegacy(Prediction& prediction, std::string problem) {
   }
 }
 
-const decision::Field* Oracle::lackedInput(const Object& given) const {
+const analysis::Field* Oracle::lackedInput(const Object& given) const {
   const size_t needed = std::ranges::count_if(given, [&](const auto& member) {
     const auto input = inputs_.find(member.first);
     return input != inputs_.end() && !input->second->isKept;
   });
   if (needed == neededInputs_) return nullptr;
   for (const auto& [key, field] : inputs_) {
-    if (!field->isKept && suite::find(given, key) == nullptr) return field;
+    if (!field->isKept && formats::find(given, key) == nullptr) return field;
   }
   return nullptr;
 }
@@ -112,12 +112,12 @@ std::optional<Fault> Oracle::load(const Record& record, Object& given) {
     const auto input = inputs_.find(member.first);
     const bool isTaken = input == inputs_.end()
                              ? member.first.starts_with('$')
-                             : !input->second->isKept || member.second != suite::Value();
+                             : !input->second->isKept || member.second != formats::Value();
     if (isTaken) given.push_back(member);
   }
   if (const auto refusal = machine::loadGiven(decided_, given))
     return faultOfRefusal(given, *refusal);
-  const decision::Field* absent = lackedInput(given);
+  const analysis::Field* absent = lackedInput(given);
   if (absent == nullptr) return std::nullopt;
   // Another name may then be a view of the absent input, or a misspelling of it.
   std::ranges::copy_if(record.others, std::back_inserter(given),
@@ -133,10 +133,10 @@ std::optional<Fault> Oracle::load(const Record& record, Object& given) {
 }
 
 Object Oracle::asTaken(const Object& call) const {
-  const decision::Decision& decision = model_.decided();
+  const analysis::Decision& decision = model_.decided();
   Object taken;
   taken.reserve(decision.interface.inputs.size());
-  for (const decision::Field& field : decision.interface.inputs)
+  for (const analysis::Field& field : decision.interface.inputs)
     taken.emplace_back(field.key, decode(*decision.program, field, decided_.bytesOf(field)));
   std::ranges::copy_if(call, std::back_inserter(taken),
                        [](const auto& member) { return member.first.starts_with('$'); });
@@ -147,8 +147,8 @@ Object Oracle::withEarlierCallsAsTaken(const Object& given) {
   Object taken = asTaken(given);
   const auto before = std::ranges::find(taken, "$before", &Object::value_type::first);
   if (before == taken.end()) return taken;
-  const suite::Value* clock = suite::find(given, "$clock");
-  for (suite::Value& call : std::get<suite::List>(before->second.data)) {
+  const formats::Value* clock = formats::find(given, "$clock");
+  for (formats::Value& call : std::get<formats::List>(before->second.data)) {
     Object alone = std::get<Object>(call.data);
     if (clock != nullptr) alone.emplace_back("$clock", *clock);
     if (!machine::loadGiven(decided_, alone)) call = {asTaken(std::get<Object>(call.data))};
@@ -164,7 +164,7 @@ std::variant<Prediction, Fault> Oracle::predict(const Record& record) {
   prediction.lacksInput = lackedInput(given) != nullptr;
   given = withEarlierCallsAsTaken(given);
   addLegacy(prediction, run(decided_, prediction.legacy, prediction.fires));
-  for (const suite::Fixture* fixture : adopted_) {
+  for (const formats::Fixture* fixture : adopted_) {
     if (!isInputOf(*fixture, given, kinds_)) continue;
     prediction.legacy = fixture->expect;
     prediction.amended.reset();
@@ -174,12 +174,12 @@ std::variant<Prediction, Fault> Oracle::predict(const Record& record) {
 }
 
 RuleId Oracle::writerOf(const machine::Journal& journal, const std::string& path) const {
-  const decision::Decision& decision = model_.decided();
-  const std::vector<decision::Field> effects =
-      path.starts_with('$') ? decided_.effectFields() : std::vector<decision::Field>();
-  const std::vector<decision::Field>& fields =
+  const analysis::Decision& decision = model_.decided();
+  const std::vector<analysis::Field> effects =
+      path.starts_with('$') ? decided_.effectFields() : std::vector<analysis::Field>();
+  const std::vector<analysis::Field>& fields =
       path.starts_with('$') ? effects : decision.interface.outputs;
-  const auto field = std::ranges::find(fields, path, &decision::Field::key);
+  const auto field = std::ranges::find(fields, path, &analysis::Field::key);
   if (field == fields.end() || decided_.outcome().ending != machine::Ending::Finished) return {};
   RuleId writer;
   for (const program::StatementId statement : journal.derivationOf(*field).statements) {
@@ -207,15 +207,15 @@ std::optional<Object> asDecided(const Object& authority, const Prediction& predi
   if (!prediction.amended || prediction.amended->empty()) return std::nullopt;
   Object decided;
   for (const auto& [key, value] : authority) {
-    const suite::Value* was = suite::find(prediction.legacy, key);
-    const suite::Value* now = suite::find(*prediction.amended, key);
+    const formats::Value* was = formats::find(prediction.legacy, key);
+    const formats::Value* now = formats::find(*prediction.amended, key);
     const bool isChanged = was != nullptr && (now == nullptr ? takesNewKeys : *now != *was) &&
                            target::compare({{key, *was}}, {{key, value}}, kinds).empty();
     if (!isChanged || now != nullptr) decided.emplace_back(key, isChanged ? *now : value);
   }
   for (const auto& member : *prediction.amended) {
-    if (takesNewKeys && suite::find(authority, member.first) == nullptr &&
-        suite::find(prediction.legacy, member.first) == nullptr)
+    if (takesNewKeys && formats::find(authority, member.first) == nullptr &&
+        formats::find(prediction.legacy, member.first) == nullptr)
       decided.push_back(member);
   }
   return decided == authority ? std::nullopt : std::optional(std::move(decided));
@@ -225,26 +225,26 @@ std::vector<Discrepancy> discrepanciesOf(const Object& authority,
                                          const std::optional<Object>& decided,
                                          const DifferencesFrom& differencesFrom) {
   std::vector<Discrepancy> all;
-  std::vector<suite::Difference> fromLegacy = differencesFrom(authority);
+  std::vector<formats::Difference> fromLegacy = differencesFrom(authority);
   if (!decided) {
-    for (suite::Difference& one : fromLegacy) all.push_back({GroupKind::Value, std::move(one)});
+    for (formats::Difference& one : fromLegacy) all.push_back({GroupKind::Value, std::move(one)});
     return all;
   }
-  const std::vector<suite::Difference> faults = differencesFrom(*decided);
-  const auto hasKeyOf = [](const std::vector<suite::Difference>& list,
-                           const suite::Difference& one) {
-    return std::ranges::any_of(list, [&](const suite::Difference& other) {
+  const std::vector<formats::Difference> faults = differencesFrom(*decided);
+  const auto hasKeyOf = [](const std::vector<formats::Difference>& list,
+                           const formats::Difference& one) {
+    return std::ranges::any_of(list, [&](const formats::Difference& other) {
       // Inside a `$` key, paths shift with the entries, so only the whole can be told apart.
       return one.key.starts_with('$')
                  ? other.key.starts_with(one.key.substr(0, one.key.find_first_of(".[")))
                  : other.key == one.key;
     });
   };
-  for (const suite::Difference& one : faults) {
+  for (const formats::Difference& one : faults) {
     const bool isLegacyValue = !hasKeyOf(fromLegacy, one) && !authority.empty();
     all.push_back({isLegacyValue ? GroupKind::Superseded : GroupKind::Value, one});
   }
-  for (suite::Difference& one : fromLegacy) {
+  for (formats::Difference& one : fromLegacy) {
     if (!hasKeyOf(faults, one)) all.push_back({GroupKind::Decided, std::move(one)});
   }
   return all;

@@ -7,7 +7,7 @@
 #include <array>
 
 #include "cobeq/base/parallel.hpp"
-#include "cobeq/suite/members.hpp"
+#include "cobeq/formats/members.hpp"
 #include "coverage.hpp"
 #include "groups.hpp"
 #include "judging.hpp"
@@ -109,8 +109,8 @@ class Replay {
   /// Those of its outputs, whoever gave them.
   Secrets secretsOf(const Trial& trial) const {
     Secrets secrets;
-    const auto* answer = trial.answer ? std::get_if<suite::Object>(&*trial.answer) : nullptr;
-    for (const suite::Object* outputs :
+    const auto* answer = trial.answer ? std::get_if<formats::Object>(&*trial.answer) : nullptr;
+    for (const formats::Object* outputs :
          {&trial.prediction.legacy, &trial.authority, &trial.expect(), answer}) {
       if (outputs != nullptr) traffic_.secrecy().collect(*outputs, secrets);
     }
@@ -130,7 +130,7 @@ class Replay {
     const Secrets secrets = trial.discrepancies.empty() ? Secrets() : secretsOf(trial);
     for (const Discrepancy& one : trial.discrepancies) {
       const bool isFirst = groups_.add(one, record.number, trial.prediction.given, secrets);
-      isFirstOfGroup = isFirstOfGroup || (isFirst && one.kind != suite::GroupKind::Decided);
+      isFirstOfGroup = isFirstOfGroup || (isFirst && one.kind != formats::GroupKind::Decided);
     }
     if (job_.promoted.empty() ? isFirstOfGroup : job_.promoted.contains(record.number))
       promote(trial);
@@ -154,7 +154,7 @@ class Replay {
     if (trial.fate == Fate::Excluded) return "it fires a rule that is out of scope";
     if (trial.fate == Fate::Unjudged) return "the model has no result for it";
     const bool refutes =
-        std::ranges::count(trial.discrepancies, suite::GroupKind::Model, &Discrepancy::kind) > 0;
+        std::ranges::count(trial.discrepancies, formats::GroupKind::Model, &Discrepancy::kind) > 0;
     return refutes ? "the model does not give what the legacy program recorded" : "";
   }
 
@@ -164,7 +164,8 @@ class Replay {
       warnings_.push_back(fmt::format("record {} is not promoted: {}", number, obstacle));
       return;
     }
-    const suite::Object given = traffic_.secrecy().without(trial.prediction.given, trial.authority);
+    const formats::Object given =
+        traffic_.secrecy().without(trial.prediction.given, trial.authority);
     if (given != trial.prediction.given) {
       warnings_.push_back(fmt::format(
           "record {} is promoted without its sensitive fields, so it may no longer differ",
@@ -173,11 +174,11 @@ class Replay {
     const std::string why = trial.fate == Fate::Different
                                 ? "a recorded input on which the new system differed"
                                 : "a recorded input";
-    promoted_.push_back(suite::Members().add("why", why).add("given", given).take());
+    promoted_.push_back(formats::Members().add("why", why).add("given", given).take());
   }
 
-  suite::ParallelRun findings() const {
-    suite::ParallelRun run{
+  formats::ParallelRun findings() const {
+    formats::ParallelRun run{
         .command = "replay", .counts = {{"records", records_}}, .compared = compared_};
     for (size_t at = 0; at < fates_.size(); ++at)
       run.counts.emplace_back(fateNames.at(at), fates_.at(at));
@@ -218,7 +219,7 @@ class Replay {
   uint64_t withRecorded_ = 0;
   uint64_t withoutInput_ = 0;
   std::set<std::string> ignored_;
-  std::vector<suite::Object> promoted_;
+  std::vector<formats::Object> promoted_;
   std::vector<std::string> warnings_;
 };
 

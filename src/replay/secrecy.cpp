@@ -3,19 +3,19 @@
 #include <algorithm>
 #include <cctype>
 
+#include "cobeq/analysis/transfers.hpp"
 #include "cobeq/base/csv.hpp"
 #include "cobeq/base/decimal.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/decision/transfers.hpp"
-#include "cobeq/program/request.hpp"
+#include "cobeq/front/program/request.hpp"
 #include "cobeq/target/compare.hpp"
 
 namespace cobeq::replay {
 namespace {
 
-using suite::List;
-using suite::Object;
-using suite::Value;
+using formats::List;
+using formats::Object;
+using formats::Value;
 
 constexpr size_t shortestCopy = 4;
 
@@ -26,7 +26,7 @@ std::string bareNameOf(std::string_view name) {
 }
 
 std::string_view spellingOf(const Value& value) {
-  if (const auto* number = value.as<suite::Number>()) return number->text;
+  if (const auto* number = value.as<formats::Number>()) return number->text;
   const auto* text = value.as<std::string>();
   return text != nullptr ? trim(*text) : std::string_view();
 }
@@ -83,18 +83,18 @@ bool isFreeText(std::string_view field, const Value& value) {
 
 /// The names under which requests and replies have values of those bytes.
 std::vector<std::string> parametersIn(const program::Program& program,
-                                      const decision::MarkedBytes& bytes) {
+                                      const analysis::MarkedBytes& bytes) {
   std::vector<std::string> keys;
   if (!program.requests) return keys;
   for (const program::Request& request : program.requests->all) {
     for (const program::Parameter& parameter : request.parameters) {
-      std::vector<program::PlaceId> places = decision::placesCopiedBy(program, parameter.value);
+      std::vector<program::PlaceId> places = analysis::placesCopiedBy(program, parameter.value);
       if (parameter.place) places.push_back(parameter.place);
       const auto isSecret = [&](program::PlaceId place) {
         // A group goes by the names of its items, but for an SQL VARCHAR.
         const bool isWhole =
             program.formatOf(place).category != storage::Category::Group || !request.text.empty();
-        return isWhole && bytes.meets(decision::reachOf(program, place));
+        return isWhole && bytes.meets(analysis::reachOf(program, place));
       };
       if (std::ranges::any_of(places, isSecret)) keys.push_back(parameter.key);
     }
@@ -111,7 +111,7 @@ class Redaction {
     const bool isCovered = secrecy_.covers(field);
     if (isCovered || isFreeText(field, value) || (isLine && value.as<std::string>())) {
       if (isCovered) secrets_.add(value);
-      value = suite::text("***");
+      value = formats::text("***");
     } else if (auto* list = std::get_if<List>(&value.data)) {
       for (Value& entry : *list) hideCovered(entry, "", true);
     } else if (auto* object = std::get_if<Object>(&value.data)) {
@@ -125,9 +125,9 @@ class Redaction {
     } else if (auto* object = std::get_if<Object>(&value.data)) {
       for (auto& [key, member] : *object) hideCopies(member);
       const auto isSecret = [&](const auto& member) { return secrets_.areInName(member.first); };
-      if (std::ranges::any_of(*object, isSecret)) value = suite::text("***");
+      if (std::ranges::any_of(*object, isSecret)) value = formats::text("***");
     } else if (secrets_.areIn(value)) {
-      value = suite::text("***");
+      value = formats::text("***");
     }
   }
 
@@ -140,7 +140,7 @@ void eraseCovered(const Secrecy& secrecy, const Secrets& secrets, Value& value) 
   if (auto* list = std::get_if<List>(&value.data)) {
     for (Value& entry : *list) {
       if (entry.as<std::string>() != nullptr || isFreeText("", entry) || secrets.areIn(entry))
-        entry = suite::text("");
+        entry = formats::text("");
       eraseCovered(secrecy, secrets, entry);
     }
   } else if (auto* object = std::get_if<Object>(&value.data)) {
@@ -223,13 +223,13 @@ void Secrecy::add(std::string_view name) { names_.insert(plainHeading(bareNameOf
 bool Secrecy::addItems(const program::Program& program, std::string_view name) {
   const auto found = program.itemsByName.find(std::string(trim(bareNameOf(name))));
   if (found == program.itemsByName.end()) return false;
-  decision::MarkedBytes bytes;
-  for (const program::ItemId id : found->second) bytes.mark(decision::reachOf(program, id));
-  const decision::Transfers copies(program, decision::Transfers::Kind::Copies);
+  analysis::MarkedBytes bytes;
+  for (const program::ItemId id : found->second) bytes.mark(analysis::reachOf(program, id));
+  const analysis::Transfers copies(program, analysis::Transfers::Kind::Copies);
   bytes = copies.onwardFrom(copies.backFrom(std::move(bytes)));
   for (const program::ItemId id : program.items.ids()) {
     const std::string& own = program.items[id].name;
-    if (!own.empty() && bytes.meets(decision::reachOf(program, id))) add(own);
+    if (!own.empty() && bytes.meets(analysis::reachOf(program, id))) add(own);
   }
   for (const std::string& key : parametersIn(program, bytes)) add(key);
   return true;
@@ -247,7 +247,7 @@ std::string Secrecy::shownPath(const std::string& path, const Secrets& secrets) 
   if (names_.empty()) return path;
   // The target made such a key up, and any number in it may be a secret that is too short to find.
   if (target::isUnknownAnswerKey(std::string_view(path).substr(0, path.find_first_of(".["))) &&
-      (std::ranges::any_of(path, isDigitOfSecret) || secrets.areIn(suite::text(path))))
+      (std::ranges::any_of(path, isDigitOfSecret) || secrets.areIn(formats::text(path))))
     return "$***";
   for (size_t end = path.find_first_of(".["); end != std::string::npos;
        end = path.find_first_of(".[", end + 1)) {
@@ -281,8 +281,8 @@ Object Secrecy::without(Object given, const Object& outputs) const {
   return std::get<Object>(std::move(whole.data));
 }
 
-suite::GroupExample Secrecy::redacted(suite::GroupExample example, std::string_view field,
-                                      Secrets secrets) const {
+formats::GroupExample Secrecy::redacted(formats::GroupExample example, std::string_view field,
+                                        Secrets secrets) const {
   if (names_.empty()) return example;
   Redaction redaction(*this, std::move(secrets));
   for (auto& [key, value] : example.given) redaction.hideCovered(value, key, false);

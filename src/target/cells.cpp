@@ -6,13 +6,13 @@
 
 namespace cobeq::target {
 
-suite::Value valueOfCell(const std::string& key, std::string cell, bool isNumber,
-                         const DecimalPoint& point, const Position& position) {
+formats::Value valueOfCell(const std::string& key, std::string cell, bool isNumber,
+                           const DecimalPoint& point, const Position& position) {
   const bool isStructure =
       key.starts_with('$') && !isNumber && key != "$error" && key != "$abend" && key != "$clock";
   if (isStructure || cell.starts_with("{\"hex\"")) {
     try {
-      return suite::parseJson(cell, {});
+      return formats::parseJson(cell, {});
     } catch (const InputError& error) {
       throw InputError(position, fmt::format("the cell under `{}` must be JSON: {}", key,
                                              error.diagnostics().front().message));
@@ -29,8 +29,8 @@ suite::Value valueOfCell(const std::string& key, std::string cell, bool isNumber
   if (cell.size() >= 3 && cell.starts_with("=\"") && cell.ends_with('"'))
     cell = cell.substr(2, cell.size() - 3);
   const auto number = isNumber ? point.read(cell, position) : std::nullopt;
-  if (number) return {suite::Number{number->toString()}};
-  return suite::text(isNumber || key == "$abend" ? std::string(trim(cell)) : std::move(cell));
+  if (number) return {formats::Number{number->toString()}};
+  return formats::text(isNumber || key == "$abend" ? std::string(trim(cell)) : std::move(cell));
 }
 
 }  // namespace cobeq::target

@@ -21,7 +21,7 @@ constexpr TimeLimit timeToEnd{2000};
 constexpr TimeLimit timeToEndAfterFault{300};
 
 std::string inQuotes(std::string_view line, const Credentials& credentials) {
-  suite::Value text = suite::text(std::string(line));
+  formats::Value text = formats::text(std::string(line));
   credentials.hideIn(text);
   return excerptOf(text);
 }
@@ -30,8 +30,8 @@ std::string inQuotes(std::string_view line, const Credentials& credentials) {
 Answer parseAnswer(std::string_view line, const Credentials& credentials) {
   std::string fault = "it is not an object";
   try {
-    suite::Value value = suite::parseJson(line, {});
-    if (auto* object = std::get_if<suite::Object>(&value.data)) {
+    formats::Value value = formats::parseJson(line, {});
+    if (auto* object = std::get_if<formats::Object>(&value.data)) {
       for (auto& [key, member] : *object) {
         if (key == "$error") credentials.hideIn(member);
       }
@@ -52,7 +52,7 @@ class Conversation {
   explicit Conversation(const CommandTarget& target)
       : target_(target), public_(publicCommandOf(target.command)) {}
 
-  void ask(const suite::Object& given) {
+  void ask(const formats::Object& given) {
     if (!hasAnswered_ && hangs_ >= hangsBeforeGivingUp) {
       answers_.emplace_back(givenUp());
       return;
@@ -62,7 +62,7 @@ class Conversation {
       firstOfProcess_ = answers_.size();
       hasHandedOver_ = false;
     }
-    process_->send(suite::toJsonLine({given}));
+    process_->send(formats::toJsonLine({given}));
     Answer answer = receive(*process_);
     passErrorsOn();
     if (std::holds_alternative<NoAnswer>(answer)) {
@@ -133,7 +133,7 @@ class Conversation {
       passErrorsOn();
       throw InputError({},
                        fmt::format("the target did not start: {} {} before it read any input",
-                                   excerptOf(suite::text(public_.text)), fate),
+                                   excerptOf(formats::text(public_.text)), fate),
                        "try the command by itself: it must answer each line of JSON on its "
                        "standard input with one on its standard output");
     }
@@ -163,7 +163,8 @@ class Conversation {
 
 }  // namespace
 
-std::vector<Answer> ask(const CommandTarget& target, std::span<const suite::Object* const> givens) {
+std::vector<Answer> ask(const CommandTarget& target,
+                        std::span<const formats::Object* const> givens) {
   Conversation conversation(target);
   for (size_t i = 0; i < givens.size(); ++i) {
     conversation.ask(*givens[i]);
@@ -181,8 +182,8 @@ CommandSession::CommandSession(CommandTarget target) : state_(new State{std::mov
 
 CommandSession::~CommandSession() = default;
 
-std::vector<Answer> CommandSession::ask(std::span<const suite::Object* const> givens) {
-  for (const suite::Object* given : givens) state_->conversation.ask(*given);
+std::vector<Answer> CommandSession::ask(std::span<const formats::Object* const> givens) {
+  for (const formats::Object* given : givens) state_->conversation.ask(*given);
   return state_->conversation.handOver();
 }
 

@@ -12,12 +12,12 @@
 namespace cobeq::target {
 namespace {
 
-using suite::FieldKind;
-using suite::List;
-using suite::NormalisationKind;
-using suite::Number;
-using suite::Object;
-using suite::Value;
+using formats::FieldKind;
+using formats::List;
+using formats::NormalisationKind;
+using formats::Number;
+using formats::Object;
+using formats::Value;
 
 /// An answer that lacks one of these says the same as one in which it is empty.
 constexpr std::array<std::string_view, 4> effectKeys{"$display", "$written", "$files", "$calls"};
@@ -48,16 +48,16 @@ bool tellsOfAnEffect(std::string_view key, const Value& value) {
 
 /// The records of `file` under the key `$files` or `$written`.
 List recordsOf(const Object& values, std::string_view key, std::string_view file) {
-  const Value* files = suite::find(values, key);
+  const Value* files = formats::find(values, key);
   const Value* records =
-      files && files->as<Object>() ? suite::find(*files->as<Object>(), file) : nullptr;
+      files && files->as<Object>() ? formats::find(*files->as<Object>(), file) : nullptr;
   return records && records->as<List>() ? *records->as<List>() : List();
 }
 
 /// Any one of the calls may give a file's records.
 List givenRecordsOf(const Object& given, std::string_view file) {
   List records = recordsOf(given, "$files", file);
-  const Value* before = suite::find(given, "$before");
+  const Value* before = formats::find(given, "$before");
   if (!before || !before->as<List>()) return records;
   for (const Value& call : *before->as<List>()) {
     if (records.empty() && call.as<Object>())
@@ -88,7 +88,7 @@ Spot memberOf(const Spot& owner, const std::string& key) {
 }
 
 const std::string* nameOfCall(const Value& call) {
-  const Value* name = call.as<Object>() ? suite::find(*call.as<Object>(), "call") : nullptr;
+  const Value* name = call.as<Object>() ? formats::find(*call.as<Object>(), "call") : nullptr;
   return name ? name->as<std::string>() : nullptr;
 }
 
@@ -102,7 +102,7 @@ Spot entryOf(const Spot& list, size_t index, const Value& expected) {
 Value sortedOptions(const Value& options) {
   if (!options.as<List>()) return options;
   List list = *options.as<List>();
-  std::ranges::sort(list, {}, suite::toJsonLine);
+  std::ranges::sort(list, {}, formats::toJsonLine);
   return {std::move(list)};
 }
 
@@ -115,19 +115,20 @@ bool isBlank(const Value& value) {
 /// not blank, and a plain write has no verb.
 bool changesRecord(std::string_view key, const Value& value) {
   if (key.starts_with("FILLER(")) return !isBlank(value);
-  return key.starts_with('$') && key != "$key" && (key != "$verb" || value != suite::text("WRITE"));
+  return key.starts_with('$') && key != "$key" &&
+         (key != "$verb" || value != formats::text("WRITE"));
 }
 
 /// What the normalisations leave out of one fixture's comparison.
 class Omissions {
  public:
   Omissions(const Object& expect, Normalisations normalisations)
-      : normalisations_(normalisations), files_(suite::find(expect, "$files")) {}
+      : normalisations_(normalisations), files_(formats::find(expect, "$files")) {}
 
   bool has(const Spot& owner, const Spot& member) const {
     if (leewayFor(normalisations_, NormalisationKind::Mask, member.name)) return true;
     return owner.level == Level::Written && files_ && files_->as<Object>() &&
-           suite::find(*files_->as<Object>(), member.name) &&
+           formats::find(*files_->as<Object>(), member.name) &&
            leewayFor(normalisations_, NormalisationKind::FinalState, member.name);
   }
 
@@ -158,16 +159,16 @@ class Comparison {
 
   void whole(const Object& answer) {
     std::optional<Object> ordered;
-    for (const suite::Normalisation& one : normalisations_) {
+    for (const formats::Normalisation& one : normalisations_) {
       if (!one.rows.empty()) ordered = withRowsInOrder(one, expect_, ordered ? *ordered : answer);
     }
     members({}, expect_, ordered ? *ordered : answer);
   }
 
-  std::vector<suite::Difference> take() { return std::move(differences_); }
+  std::vector<formats::Difference> take() { return std::move(differences_); }
 
  private:
-  const suite::Normalisation* leeway(NormalisationKind kind, const Spot& spot) const {
+  const formats::Normalisation* leeway(NormalisationKind kind, const Spot& spot) const {
     return leewayFor(normalisations_, kind, spot.name);
   }
 
@@ -180,14 +181,14 @@ class Comparison {
     return isSame;
   }
 
-  Object withRowsInOrder(const suite::Normalisation& table, const Object& expect,
+  Object withRowsInOrder(const formats::Normalisation& table, const Object& expect,
                          const Object& answer) {
     const auto& rows = table.rows;
     const auto matches = [&](size_t wanted, size_t got) {
       for (size_t column = 0; column < rows.front().size(); ++column) {
-        const Value* expected = suite::find(expect, rows[wanted][column]);
+        const Value* expected = formats::find(expect, rows[wanted][column]);
         if (!expected || std::ranges::count(table.key, rows.front()[column]) == 0) continue;
-        const Value* actual = suite::find(answer, rows[got][column]);
+        const Value* actual = formats::find(answer, rows[got][column]);
         const Spot spot = memberOf({}, rows[wanted][column]);
         if (!actual || !agrees([&] { field(spot, *expected, *actual); })) return false;
       }
@@ -279,7 +280,7 @@ class Comparison {
     const std::string wanted = plainHeading(key);
     for (const auto& [other, value] : actual) {
       if (plainHeading(other) == wanted)
-        return "the answer has " + suite::toJsonLine(suite::text(other));
+        return "the answer has " + formats::toJsonLine(formats::text(other));
     }
     return {};
   }
@@ -304,7 +305,7 @@ class Comparison {
   /// Of a file that the program does not update: it ends as it was given, with or in place of which
   /// it has what is written. After an abend, no file has a final state.
   bool changesFile(const Spot& file, const Value& records) {
-    if (!given_ || isNull(records) || suite::find(expect_, "$abend")) return false;
+    if (!given_ || isNull(records) || formats::find(expect_, "$abend")) return false;
     const List* actual = records.as<List>();
     if (!actual) return true;
     List last = recordsOf(expect_, "$written", file.name);
@@ -331,7 +332,8 @@ class Comparison {
       const std::string* made = place.level == Level::Call ? nameOfCall(actual[i]) : nullptr;
       // Once another request has been made, those that follow are out of step.
       if (made && *made != place.name) {
-        differences_.push_back({place.path + ".call", suite::text(place.name), suite::text(*made)});
+        differences_.push_back(
+            {place.path + ".call", formats::text(place.name), formats::text(*made)});
         return;
       }
       entry(place, expected[i], actual[i]);
@@ -364,7 +366,7 @@ class Comparison {
     const auto* date = leeway(NormalisationKind::Date, spot);
     const auto* iso = actual.as<std::string>();
     const auto converted = date && iso ? dateInFormat(*iso, date->format) : std::nullopt;
-    return converted ? suite::text(*converted) : actual;
+    return converted ? formats::text(*converted) : actual;
   }
 
   /// Nothing if two plain values are equal; else a note on the difference, which may be empty.
@@ -401,11 +403,12 @@ class Comparison {
   Normalisations normalisations_;
   Omissions omissions_;
   std::optional<std::span<const std::string>> unset_;
-  std::vector<suite::Difference> differences_;
+  std::vector<formats::Difference> differences_;
 };
 
-std::vector<suite::Difference> differencesOf(Comparison comparison, const Object& answer) {
-  if (const Value* error = suite::find(answer, "$error")) return {{"$error", std::nullopt, *error}};
+std::vector<formats::Difference> differencesOf(Comparison comparison, const Object& answer) {
+  if (const Value* error = formats::find(answer, "$error"))
+    return {{"$error", std::nullopt, *error}};
   comparison.whole(answer);
   return comparison.take();
 }
@@ -432,29 +435,29 @@ bool isUnknownAnswerKey(std::string_view key) {
          std::ranges::count(effectKeys, key) + std::ranges::count(givenKeys, key) == 0;
 }
 
-FieldKinds kindsOf(const suite::Suite& suite) {
+FieldKinds kindsOf(const formats::Suite& suite) {
   FieldKinds kinds;
   for (const auto* fields : {&suite.fields, &suite.recordFields}) {
-    for (const suite::FieldRecord& field : *fields) kinds.emplace(field.key, field.kind);
+    for (const formats::FieldRecord& field : *fields) kinds.emplace(field.key, field.kind);
   }
   return kinds;
 }
 
-std::vector<suite::Difference> compare(const Object& expect, const Object& answer,
-                                       const FieldKinds& kinds, Normalisations normalisations) {
+std::vector<formats::Difference> compare(const Object& expect, const Object& answer,
+                                         const FieldKinds& kinds, Normalisations normalisations) {
   return differencesOf({expect, kinds, normalisations, std::nullopt}, answer);
 }
 
-std::vector<suite::Difference> compareAnswer(const Object& given, const Object& expect,
-                                             const Object& answer, const FieldKinds& kinds,
-                                             Normalisations normalisations) {
+std::vector<formats::Difference> compareAnswer(const Object& given, const Object& expect,
+                                               const Object& answer, const FieldKinds& kinds,
+                                               Normalisations normalisations) {
   return differencesOf({expect, kinds, normalisations, std::nullopt, &given}, answer);
 }
 
-std::vector<suite::Difference> compareStrictly(const Object& expect, const Object& answer,
-                                               const FieldKinds& kinds,
-                                               std::span<const std::string> unset,
-                                               Normalisations normalisations) {
+std::vector<formats::Difference> compareStrictly(const Object& expect, const Object& answer,
+                                                 const FieldKinds& kinds,
+                                                 std::span<const std::string> unset,
+                                                 Normalisations normalisations) {
   return differencesOf({expect, kinds, normalisations, unset}, answer);
 }
 
@@ -463,19 +466,19 @@ bool comparesNothing(const Object& expect, Normalisations normalisations) {
 }
 
 Normalisations defaultNormalisations() {
-  static const std::array<suite::Normalisation, 1> usual{};
+  static const std::array<formats::Normalisation, 1> usual{};
   return usual;
 }
 
 std::string excerptOf(const Value& value) {
   size_t length = 200;
-  std::string line = suite::toJsonLine(value);
+  std::string line = formats::toJsonLine(value);
   if (line.size() <= length) return line;
   while ((static_cast<unsigned char>(line[length]) & 0xC0) == 0x80) --length;
   return line.substr(0, length) + "...";
 }
 
-std::string describe(const suite::Difference& difference) {
+std::string describe(const formats::Difference& difference) {
   const auto shown = [](const std::optional<Value>& value) {
     return value ? excerptOf(*value) : "nothing";
   };

@@ -185,28 +185,29 @@ void Credentials::hideIn(std::string& text) const {
   }
 }
 
-void Credentials::hideIn(suite::Value& value) const {
+void Credentials::hideIn(formats::Value& value) const {
   if (auto* text = std::get_if<std::string>(&value.data)) {
     hideIn(*text);
-  } else if (auto* list = std::get_if<suite::List>(&value.data)) {
-    for (suite::Value& entry : *list) hideIn(entry);
-  } else if (auto* object = std::get_if<suite::Object>(&value.data)) {
-    suite::Object members;
+  } else if (auto* list = std::get_if<formats::List>(&value.data)) {
+    for (formats::Value& entry : *list) hideIn(entry);
+  } else if (auto* object = std::get_if<formats::Object>(&value.data)) {
+    formats::Object members;
     for (auto& [key, member] : *object) {
       hideIn(key);
       hideIn(member);
       // Two keys may now be the same, which no JSON file of ours can hold.
-      if (suite::find(members, key) == nullptr) members.emplace_back(key, std::move(member));
+      if (formats::find(members, key) == nullptr) members.emplace_back(key, std::move(member));
     }
     *object = std::move(members);
-  } else if (const auto* number = value.as<suite::Number>()) {
-    if (std::ranges::count(texts_, number->text) != 0) value = suite::text(std::string(hiddenText));
+  } else if (const auto* number = value.as<formats::Number>()) {
+    if (std::ranges::count(texts_, number->text) != 0)
+      value = formats::text(std::string(hiddenText));
   }
 }
 
-void Credentials::hideIn(suite::Evidence& evidence) const {
-  for (suite::FixtureResult& result : evidence.results) {
-    for (suite::Difference& difference : result.differences) {
+void Credentials::hideIn(formats::Evidence& evidence) const {
+  for (formats::FixtureResult& result : evidence.results) {
+    for (formats::Difference& difference : result.differences) {
       if (difference.actual) hideIn(*difference.actual);
       // Only a key that is not expected is of the target's making.
       if (!difference.expected) hideIn(difference.key);

@@ -57,7 +57,7 @@ std::string harmlessLine(std::string line) {
   return line;
 }
 
-std::string exampleComment(const suite::Fixture& fixture, std::string_view mark,
+std::string exampleComment(const formats::Fixture& fixture, std::string_view mark,
                            std::string_view indent) {
   constexpr size_t mostKeys = 30;
   std::string text = fmt::format("{} One of the fixtures:", mark);
@@ -69,7 +69,8 @@ std::string exampleComment(const suite::Fixture& fixture, std::string_view mark,
     add(title);
     for (size_t at = 0; at < std::min(object->size(), mostKeys); ++at) {
       const auto& [key, value] = (*object)[at];
-      add(fmt::format("  {}: {}", suite::toJsonLine(suite::text(key)), suite::toJsonLine(value)));
+      add(fmt::format("  {}: {}", formats::toJsonLine(formats::text(key)),
+                      formats::toJsonLine(value)));
     }
     if (object->size() > mostKeys) add(fmt::format("  and {} more", object->size() - mostKeys));
   }
@@ -99,11 +100,11 @@ bool isJavaPackage(std::string_view name) {
          !std::regex_search(name.begin(), name.end(), reserved);
 }
 
-std::vector<ExportedFile> exportedTest(Framework framework, const suite::Suite& suite,
+std::vector<ExportedFile> exportedTest(Framework framework, const formats::Suite& suite,
                                        const std::string& suiteHash,
                                        const std::string& javaPackage) {
   const std::string name = testNameOf(suite.decision);
-  const suite::Fixture& example = suite.fixtures.at(0);
+  const formats::Fixture& example = suite.fixtures.at(0);
   const bool isJava = framework == Framework::JUnit;
   const bool isPython = framework == Framework::Pytest;
   const Substitutions substitutions{

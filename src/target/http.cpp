@@ -175,14 +175,14 @@ class Caller {
     client_->set_write_timeout(2 * target.limit);
   }
 
-  Exchange post(const suite::Object& body) {
+  Exchange post(const formats::Object& body) {
     std::string received;
     bool isTooLarge = false;
     httplib::Request request;
     request.method = "POST";
     request.path = url_.path + url_.query;
     request.headers = headers_;
-    request.body = suite::toJsonLine({body});
+    request.body = formats::toJsonLine({body});
     request.content_receiver = [&](const char* bytes, size_t size, uint64_t, uint64_t) {
       isTooLarge = received.size() + size > largestResponse;
       if (!isTooLarge) received.append(bytes, size);
@@ -243,17 +243,17 @@ class Caller {
   }
 
   Answer answerIn(int status, const std::string& body) const {
-    suite::Value value;
+    formats::Value value;
     std::string fault = "it is not an object";
     try {
-      value = suite::parseJson(body, {});
+      value = formats::parseJson(body, {});
     } catch (const InputError& error) {
-      value = suite::text(std::string(trim(body)));
+      value = formats::text(std::string(trim(body)));
       fault = error.diagnostics().front().message;
     }
     const bool isSuccess = status >= 200 && status < 300;
-    if (isSuccess && value.as<suite::Object>())
-      return std::get<suite::Object>(std::move(value.data));
+    if (isSuccess && value.as<formats::Object>())
+      return std::get<formats::Object>(std::move(value.data));
     secrets_.hideIn(value);
     if (isSuccess) {
       const bool isEcho = excerptOf(value).find(hiddenText) != std::string::npos;
@@ -275,11 +275,11 @@ class Caller {
 
 }  // namespace
 
-std::string publicUrlOf(const HttpTarget& target, const suite::Suite& suite) {
+std::string publicUrlOf(const HttpTarget& target, const formats::Suite& suite) {
   return shownUrl(urlOf(target, suite.decision));
 }
 
-std::vector<Answer> ask(const HttpTarget& target, const suite::Suite& suite) {
+std::vector<Answer> ask(const HttpTarget& target, const formats::Suite& suite) {
   const Url url = urlOf(target, suite.decision);
   if (!target.caFile.empty()) {
     if (url.scheme != "https") refuseUrl("is not https, so --ca-file would do nothing");
@@ -292,7 +292,7 @@ std::vector<Answer> ask(const HttpTarget& target, const suite::Suite& suite) {
     if (!callers[worker]) callers[worker] = std::make_unique<Caller>(target, url);
     Exchange exchange =
         callers[worker]->post(requestOf(suite.fixtures[index].given, suite.paths.request));
-    const auto* response = std::get_if<suite::Object>(&exchange.answer);
+    const auto* response = std::get_if<formats::Object>(&exchange.answer);
     answers[index] =
         response ? answerOf(*response, suite.paths.response) : std::move(exchange.answer);
     target.onProgress(++done);

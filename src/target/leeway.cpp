@@ -9,12 +9,12 @@
 
 namespace cobeq::target {
 
-const suite::Normalisation* leewayFor(std::span<const suite::Normalisation> normalisations,
-                                      suite::NormalisationKind kind, std::string_view name) {
+const formats::Normalisation* leewayFor(std::span<const formats::Normalisation> normalisations,
+                                        formats::NormalisationKind kind, std::string_view name) {
   const auto names = [&](const std::string& field) {
-    return field == name || field == suite::everyField;
+    return field == name || field == formats::everyField;
   };
-  for (const suite::Normalisation& one : normalisations) {
+  for (const formats::Normalisation& one : normalisations) {
     if (one.kind == kind && std::ranges::any_of(one.fields, names)) return &one;
   }
   return nullptr;

@@ -7,13 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "cobeq/suite/normalisation.hpp"
+#include "cobeq/formats/normalisation.hpp"
 
 namespace cobeq::target {
 
 /// The first normalisation of `kind` that names `name`; null if there is none.
-const suite::Normalisation* leewayFor(std::span<const suite::Normalisation> normalisations,
-                                      suite::NormalisationKind kind, std::string_view name);
+const formats::Normalisation* leewayFor(std::span<const formats::Normalisation> normalisations,
+                                        formats::NormalisationKind kind, std::string_view name);
 
 /// Nothing if `iso` is no date of the calendar written as YYYY-MM-DD.
 std::optional<std::string> dateInFormat(std::string_view iso, std::string_view format);

@@ -1,14 +1,14 @@
 // From a fixture's flat keys to a service's nested JSON, and back.
 #pragma once
 
-#include "cobeq/suite/normalisation.hpp"
-#include "cobeq/suite/value.hpp"
+#include "cobeq/formats/normalisation.hpp"
+#include "cobeq/formats/value.hpp"
 
 namespace cobeq::target {
 
 /// Throws an InputError if two keys need the same place.
-suite::Object requestOf(const suite::Object& given, const suite::KeyPaths& paths);
+formats::Object requestOf(const formats::Object& given, const formats::KeyPaths& paths);
 /// A key whose path leads nowhere is missing, whatever else has its name.
-suite::Object answerOf(const suite::Object& response, const suite::KeyPaths& paths);
+formats::Object answerOf(const formats::Object& response, const formats::KeyPaths& paths);
 
 }  // namespace cobeq::target

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "cobeq/base/diagnostic.hpp"
-#include "cobeq/suite/suite.hpp"
+#include "cobeq/formats/suite.hpp"
 
 namespace cobeq::target {
 
@@ -17,10 +17,11 @@ struct ResultLine {
   std::string id;
   std::string givenHash;
   /// Its answer, given the suite that it turns out to be for.
-  std::function<suite::Object(const suite::Suite&)> answer;
+  std::function<formats::Object(const formats::Suite&)> answer;
 };
 
-void readCsvResults(const std::filesystem::path& path, std::span<const suite::Suite* const> suites,
+void readCsvResults(const std::filesystem::path& path,
+                    std::span<const formats::Suite* const> suites,
                     const std::function<void(const ResultLine&)>& take);
 
 }  // namespace cobeq::target

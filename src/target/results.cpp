@@ -17,9 +17,9 @@ constexpr std::string_view lineForm =
     R"(write each line as {"id": "R1-in", "givenHash": "...", "answer": {...}})";
 
 ResultLine resultLineOf(std::string_view json, const Position& position) {
-  suite::Value value;
+  formats::Value value;
   try {
-    value = suite::parseJson(json, position.file);
+    value = formats::parseJson(json, position.file);
   } catch (const InputError& error) {
     Diagnostics diagnostics = error.diagnostics();
     diagnostics.front().position.line = position.line;
@@ -28,38 +28,38 @@ ResultLine resultLineOf(std::string_view json, const Position& position) {
                                      : "save it as UTF-8; Windows PowerShell's > writes UTF-16";
     throw InputError(std::move(diagnostics));
   }
-  const auto* members = value.as<suite::Object>();
+  const auto* members = value.as<formats::Object>();
   const auto member = [&]<class T>(std::string_view key, const T* /*kind*/) -> const T* {
-    const suite::Value* found = members ? suite::find(*members, key) : nullptr;
+    const formats::Value* found = members ? formats::find(*members, key) : nullptr;
     return found ? found->as<T>() : nullptr;
   };
   const auto textOf = [&](std::string_view key) {
     const std::string* text = member(key, &position.file);
     return text ? *text : std::string();
   };
-  const suite::Object* answer = member("answer", members);
-  const suite::Object* given = member("given", members);
+  const formats::Object* answer = member("answer", members);
+  const formats::Object* given = member("given", members);
   if (answer == nullptr || textOf("id").empty()) {
     throw InputError(position,
                      "this result needs an `id` that is text, and an `answer` that is an object",
                      std::string(lineForm));
   }
   return {position, textOf("decision"), textOf("id"),
-          given ? suite::hashOfGiven(*given) : textOf("givenHash"),
-          [answer = *answer](const suite::Suite&) { return answer; }};
+          given ? formats::hashOfGiven(*given) : textOf("givenHash"),
+          [answer = *answer](const formats::Suite&) { return answer; }};
 }
 
 class Matcher {
  public:
-  Matcher(std::span<const suite::Suite* const> suites, bool trustsIds)
+  Matcher(std::span<const formats::Suite* const> suites, bool trustsIds)
       : suites_(suites), trustsIds_(trustsIds) {
     for (size_t suite = 0; suite < suites.size(); ++suite) {
-      const std::vector<suite::Fixture>& fixtures = suites[suite]->fixtures;
+      const std::vector<formats::Fixture>& fixtures = suites[suite]->fixtures;
       results_.suites.emplace_back().answers.assign(fixtures.size(),
                                                     NoAnswer{"the results have no answer for it"});
       for (size_t fixture = 0; fixture < fixtures.size(); ++fixture) {
         slots_[fixtures[fixture].id].push_back(
-            {suite, fixture, suite::hashOfGiven(fixtures[fixture].given)});
+            {suite, fixture, formats::hashOfGiven(fixtures[fixture].given)});
       }
     }
   }
@@ -87,9 +87,9 @@ class Matcher {
       if (stale_++ == 0) firstStale_ = {line.position, line.id};
       return;
     }
-    suite::Object answer = line.answer(*suites_[slot->suite]);
+    formats::Object answer = line.answer(*suites_[slot->suite]);
     Answer& kept = own.answers[slot->fixture];
-    if (slot->place.line != 0 && std::get<suite::Object>(kept) != answer) {
+    if (slot->place.line != 0 && std::get<formats::Object>(kept) != answer) {
       throw InputError(line.position,
                        fmt::format("{} has another result at {}:{}", line.id, slot->place.file,
                                    slot->place.line),
@@ -115,7 +115,7 @@ class Matcher {
     const Diagnostic strangers{
         matched_ == 0 ? Severity::Error : Severity::Warning, firstStranger_.first,
         fmt::format("{} of the results are for no fixture of these suites, such as {}", strangers_,
-                    excerptOf(suite::text(firstStranger_.second))),
+                    excerptOf(formats::text(firstStranger_.second))),
         "check their `id` and `decision`"};
     if (matched_ == 0) throw InputError(Diagnostics{strangers});
     results_.warnings.push_back(strangers);
@@ -145,7 +145,7 @@ class Matcher {
                      "give each result its `decision`, or run one suite at a time");
   }
 
-  std::span<const suite::Suite* const> suites_;
+  std::span<const formats::Suite* const> suites_;
   bool trustsIds_;
   std::map<std::string, std::vector<Slot>> slots_;
   Results results_;
@@ -156,8 +156,8 @@ class Matcher {
   std::pair<Position, std::string> firstStranger_;
 };
 
-void readResultsFile(const std::filesystem::path& path, std::span<const suite::Suite* const> suites,
-                     Matcher& matcher) {
+void readResultsFile(const std::filesystem::path& path,
+                     std::span<const formats::Suite* const> suites, Matcher& matcher) {
   const std::string content = readFile(path);
   const std::string name =
       fmt::format("{} (hash {})", path.string(), sha256(content).substr(0, 16));
@@ -197,7 +197,7 @@ std::vector<std::filesystem::path> resultsFilesOf(const std::filesystem::path& p
 }  // namespace
 
 Results readResults(std::span<const std::filesystem::path> paths,
-                    std::span<const suite::Suite* const> suites, bool trustsIds) {
+                    std::span<const formats::Suite* const> suites, bool trustsIds) {
   Matcher matcher(suites, trustsIds);
   for (const std::filesystem::path& path : paths) {
     for (const auto& file : resultsFilesOf(path)) readResultsFile(file, suites, matcher);

@@ -14,11 +14,11 @@
 namespace cobeq::target {
 namespace {
 
-std::set<std::string> outputKeysOf(std::span<const suite::Suite* const> suites) {
+std::set<std::string> outputKeysOf(std::span<const formats::Suite* const> suites) {
   std::set<std::string> keys{"$error",   "$abend", "$returnCode", "$display",
                              "$written", "$files", "$calls"};
-  for (const suite::Suite* suite : suites) {
-    for (const suite::Fixture& fixture : suite->fixtures) {
+  for (const formats::Suite* suite : suites) {
+    for (const formats::Fixture& fixture : suite->fixtures) {
       for (const auto& [key, value] : fixture.expect) keys.insert(key);
     }
   }
@@ -34,7 +34,7 @@ std::vector<std::string> headingsOf(const std::set<std::string>& outputs) {
 
 class ResultsTable {
  public:
-  ResultsTable(const std::filesystem::path& path, std::span<const suite::Suite* const> suites)
+  ResultsTable(const std::filesystem::path& path, std::span<const formats::Suite* const> suites)
       : outputs_(outputKeysOf(suites)),
         reader_(path, headingsOf(outputs_)),
         point_(reader_.separator()) {
@@ -61,7 +61,7 @@ class ResultsTable {
     hash_ = freeColumnOf("givenHash");
     decision_ = freeColumnOf("decision");
     while (auto row = reader_.next()) rows_.push_back(std::move(*row));
-    for (const suite::Suite* suite : suites) learnPoint(*suite);
+    for (const formats::Suite* suite : suites) learnPoint(*suite);
   }
 
   void forEach(const std::function<void(const ResultLine&)>& take) const {
@@ -70,7 +70,7 @@ class ResultsTable {
         return std::string(column && *column < row.cells.size() ? trim(row.cells[*column]) : "");
       };
       take({reader_.positionOf(row), cell(decision_), cell(id_), lowerCase(cell(hash_)),
-            [&](const suite::Suite& suite) { return answerOf(row, suite); }});
+            [&](const formats::Suite& suite) { return answerOf(row, suite); }});
     }
   }
 
@@ -97,21 +97,21 @@ class ResultsTable {
   }
 
   /// A key that the suite does not describe is a number if its expected values are.
-  static std::set<std::string> numberKeysOf(const suite::Suite& suite) {
+  static std::set<std::string> numberKeysOf(const formats::Suite& suite) {
     const FieldKinds kinds = kindsOf(suite);
     std::set<std::string> keys{"$returnCode"};
-    for (const suite::Fixture& fixture : suite.fixtures) {
+    for (const formats::Fixture& fixture : suite.fixtures) {
       for (const auto& [key, value] : fixture.expect) {
         const auto kind = kinds.find(key);
-        if ((kind == kinds.end() ? kindByForm(value, suite::number(0)) : kind->second) ==
-            suite::FieldKind::Number)
+        if ((kind == kinds.end() ? kindByForm(value, formats::number(0)) : kind->second) ==
+            formats::FieldKind::Number)
           keys.insert(key);
       }
     }
     return keys;
   }
 
-  void learnPoint(const suite::Suite& suite) {
+  void learnPoint(const formats::Suite& suite) {
     const std::set<std::string>& numbers = numberKeys_[&suite] = numberKeysOf(suite);
     for (const CsvRow& row : rows_) {
       for (const auto& [key, column] : columns_) {
@@ -121,8 +121,8 @@ class ResultsTable {
     }
   }
 
-  suite::Object answerOf(const CsvRow& row, const suite::Suite& suite) const {
-    suite::Object answer;
+  formats::Object answerOf(const CsvRow& row, const formats::Suite& suite) const {
+    formats::Object answer;
     for (const auto& [key, column] : columns_) {
       if (column >= row.cells.size()) continue;
       const bool isNumber = numberKeys_.at(&suite).contains(key);
@@ -142,12 +142,13 @@ class ResultsTable {
   std::optional<size_t> hash_;
   std::optional<size_t> decision_;
   std::vector<CsvRow> rows_;
-  std::map<const suite::Suite*, std::set<std::string>> numberKeys_;
+  std::map<const formats::Suite*, std::set<std::string>> numberKeys_;
 };
 
 }  // namespace
 
-void readCsvResults(const std::filesystem::path& path, std::span<const suite::Suite* const> suites,
+void readCsvResults(const std::filesystem::path& path,
+                    std::span<const formats::Suite* const> suites,
                     const std::function<void(const ResultLine&)>& take) {
   ResultsTable(path, suites).forEach(take);
 }

@@ -2,7 +2,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "cobeq/syntax/parse.hpp"
+#include "cobeq/front/syntax/parse.hpp"
 
 namespace {
 

@@ -1,6 +1,6 @@
 // Expected values are the Language Reference's examples, GnuCOBOL 3.1.2's answers, or were worked
 // out to 40 digits with bc and Python's decimal module.
-#include "../../src/machine/intrinsics.hpp"
+#include "intrinsics/intrinsics.hpp"
 
 #include <gtest/gtest.h>
 

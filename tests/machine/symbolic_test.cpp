@@ -6,9 +6,9 @@
 #include <array>
 #include <string>
 
+#include "analysis/support.hpp"
+#include "cobeq/front/storage/numbers.hpp"
 #include "cobeq/machine/answer.hpp"
-#include "cobeq/storage/numbers.hpp"
-#include "decision/support.hpp"
 #include "solver/support.hpp"
 
 namespace cobeq::machine {
@@ -142,7 +142,7 @@ class Comparison {
         program_(*decision_.program),
         symbolic_(decision_),
         concrete_(decision_) {
-    for (const decision::Field& field : decision_.interface.inputs) {
+    for (const analysis::Field& field : decision_.interface.inputs) {
       if (!field.isKept) declare(field, tried.hasSpaces);
     }
   }
@@ -159,7 +159,7 @@ class Comparison {
     load(concrete_, nullptr, start);
     EXPECT_EQ(concrete_.run().ending, ending);
     EXPECT_TRUE(concrete_.outcome().notes == symbolic_.outcome().notes);
-    for (const decision::Field& field : decision_.interface.outputs)
+    for (const analysis::Field& field : decision_.interface.outputs)
       EXPECT_EQ(symbolic_.bytesOf(field), concrete_.bytesOf(field)) << field.key;
     if (ending != Ending::Finished) return 0;
 
@@ -189,14 +189,14 @@ class Comparison {
     Values list;
   };
 
-  static decision::Decision decisionOf(const Operation& tried, const storage::Dialect& dialect) {
+  static analysis::Decision decisionOf(const Operation& tried, const storage::Dialect& dialect) {
     const std::string text =
-        decision::programText(working, record, std::string(tried.statements) + ".\nGOBACK.");
+        analysis::programText(working, record, std::string(tried.statements) + ".\nGOBACK.");
     Diagnostics warnings;
-    return decision::analyse(decision::build(text, dialect), {}, warnings);
+    return analysis::analyse(analysis::build(text, dialect), {}, warnings);
   }
 
-  void declare(const decision::Field& field, bool hasSpaces) {
+  void declare(const analysis::Field& field, bool hasSpaces) {
     const storage::Format& format = program_.formats[field.format];
     if (format.isNumeric()) {
       const storage::UnitRange range = storage::pictureRange(format);
@@ -231,7 +231,7 @@ class Comparison {
       if (variable.low != variable.high) all[at] = {*terms, term};
     }
     size_t next = 0;
-    for (const decision::Field& field : decision_.interface.inputs) {
+    for (const analysis::Field& field : decision_.interface.inputs) {
       if (field.isKept) continue;
       const storage::Format& format = program_.formats[field.format];
       if (format.isNumeric()) {
@@ -247,7 +247,7 @@ class Comparison {
   /// Between the symbolic run's terms and the last concrete run.
   std::string firstDifference(solver::Evaluation& evaluation) {
     if (concrete_.outcome().ending != Ending::Finished) return "the run does not finish";
-    for (const decision::Field& field : decision_.interface.outputs) {
+    for (const analysis::Field& field : decision_.interface.outputs) {
       const std::vector<Tracked> terms = symbolic_.valuesOf(field);
       const std::vector<Tracked> values = concrete_.valuesOf(field);
       for (size_t at = 0; at < terms.size(); ++at) {
@@ -262,13 +262,13 @@ class Comparison {
   std::string describe(const Values& values) const {
     Machine machine(decision_);
     load(machine, nullptr, values);
-    suite::Object given;
-    for (const decision::Field& field : decision_.interface.inputs)
-      given.emplace_back(field.key, decision::decode(program_, field, machine.bytesOf(field)));
-    return suite::toJsonLine({std::move(given)}) + " ";
+    formats::Object given;
+    for (const analysis::Field& field : decision_.interface.inputs)
+      given.emplace_back(field.key, analysis::decode(program_, field, machine.bytesOf(field)));
+    return formats::toJsonLine({std::move(given)}) + " ";
   }
 
-  decision::Decision decision_;
+  analysis::Decision decision_;
   const program::Program& program_;
   Machine symbolic_;
   Machine concrete_;

@@ -44,7 +44,7 @@ class Cases(unittest.TestCase):
                 self.assertEqual({key: answer.get(key) for key in expect}, expect, (given, answer))
 
     def test_each_case(self):
-        for path in sorted(CASES.glob("*.cbl")):
+        for path in sorted(CASES.rglob("*.cbl")):
             found = examples(path.read_text(encoding="utf-8"))
             self.assertTrue(found, f"{path.name} has no example")
             for dialect in DIALECTS:

@@ -7,15 +7,15 @@
 namespace cobeq::prove {
 namespace {
 
-using decision::programText;
+using analysis::programText;
 
 const std::string state = "01 FLAG PIC X VALUE 'N'. 01 N PIC 99 VALUE 0. 01 OTHER-ONE PIC X.";
 const std::string record = "01 REC. 05 A PIC 99. 05 T PIC X(4). 05 RESULT PIC X.";
 const std::string ifFlag = " IF FLAG = 'Y' DISPLAY 'HERE' END-IF ";
 const std::string secondCall = ifFlag + "MOVE 'Y' TO FLAG. GOBACK.";
 
-std::string reasonOf(const std::string& text, const suite::DecisionConfiguration& wanted = {}) {
-  const decision::Decision decision = decision::decisionOf(text, wanted);
+std::string reasonOf(const std::string& text, const formats::DecisionConfiguration& wanted = {}) {
+  const analysis::Decision decision = analysis::decisionOf(text, wanted);
   return Prover(decision).thoroughly(markedArm(*decision.program), 1).value_or(Proof()).reason;
 }
 
@@ -46,7 +46,7 @@ TEST(ProveCalls, KeepsWhatHoldsAtEveryCall) {
 }
 
 TEST(ProveCalls, ProvesNothingThatALaterCallCanDo) {
-  for (const std::string& procedure : decision::Texts{
+  for (const std::string& procedure : analysis::Texts{
            ifFlag + "MOVE 'Y' TO FLAG",
            "ADD 1 TO N IF N = 77 DISPLAY 'HERE' END-IF",
            "IF N = 1" + ifFlag + "MOVE 'Y' TO FLAG END-IF MOVE 1 TO N",
@@ -110,7 +110,7 @@ TEST(ProveCalls, AnAbsentProgramMayChangeAllThatItWasEverHanded) {
     }
   }
   const std::string later = "MOVE 'N' TO FLAG CALL 'S'" + ifFlag + ". REST. CALL 'S' USING FLAG";
-  EXPECT_EQ(reasonOf(subprogram("RANGE. " + later), decision::paragraph("RANGE")), "");
+  EXPECT_EQ(reasonOf(subprogram("RANGE. " + later), analysis::paragraph("RANGE")), "");
 }
 
 TEST(ProveCalls, ARequestMayChangeMoreThanItNames) {

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "analysis/support.hpp"
 #include "cobeq/prove/prove.hpp"
-#include "decision/support.hpp"
 
 namespace cobeq::prove {
 

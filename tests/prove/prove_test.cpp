@@ -23,8 +23,8 @@ const std::string working = R"(
 const std::string linkage =
     "01 REC. 05 A PIC 99. 05 B PIC 99. 05 S PIC S9. 05 T PIC XX. 05 RESULT PIC 999.";
 
-decision::Decision decisionOf(const std::string& procedure, const std::string& rest = "") {
-  return decision::decisionOf(decision::programText(working, linkage, procedure + "\n. GOBACK.") +
+analysis::Decision decisionOf(const std::string& procedure, const std::string& rest = "") {
+  return analysis::decisionOf(analysis::programText(working, linkage, procedure + "\n. GOBACK.") +
                               rest);
 }
 
@@ -59,7 +59,7 @@ TEST(Prove, GivesTheReasonWithoutTheSolver) {
       {"MOVE '7' TO SMALL-TEXT IF SMALL = 8 DISPLAY 'HERE' END-IF", "SMALL is always 7"},
   };
   for (const Case& it : cases) {
-    const decision::Decision decision = decisionOf(it.procedure);
+    const analysis::Decision decision = decisionOf(it.procedure);
     const auto proof = Prover(decision).quickly(markedArm(*decision.program));
     EXPECT_THAT(proof.value_or(Proof()).reason, HasSubstr(it.reason)) << it.procedure;
   }
@@ -73,7 +73,7 @@ TEST(Prove, RelatesValuesThroughTheSolver) {
         "MOVE A TO TOTAL IF B > 5 ADD B TO TOTAL END-IF "
         "IF TOTAL = A + 3 DISPLAY 'HERE' END-IF",
         "IF T = 'AB' AND T(2:1) = 'C' DISPLAY 'HERE' END-IF"}) {
-    const decision::Decision decision = decisionOf(procedure);
+    const analysis::Decision decision = decisionOf(procedure);
     const auto proof = Prover(decision).thoroughly(markedArm(*decision.program), 1);
     EXPECT_THAT(proof.value_or(Proof()).reason, HasSubstr("there is no input for which"))
         << procedure;
@@ -99,23 +99,23 @@ TEST(Prove, ProvesNothingOfWhatCanFire) {
            "IF TOTAL = 3 DISPLAY 'HERE' END-IF",
            "GOBACK. ENTRY 'OTHER' USING REC. IF A > 1 DISPLAY 'HERE' END-IF",
        }) {
-    const decision::Decision decision = decisionOf(procedure);
+    const analysis::Decision decision = decisionOf(procedure);
     const auto proof = Prover(decision).thoroughly(markedArm(*decision.program), 1);
     EXPECT_EQ(proof.value_or(Proof()).reason, "") << procedure;
   }
 }
 
 TEST(Prove, TakesAMissingCopybookToNameAnyItem) {
-  const decision::Decision decision = decision::decisionOf(decision::programText(
+  const analysis::Decision decision = analysis::decisionOf(analysis::programText(
       "01 FLAG PIC X VALUE 'N'.\nCOPY ABSENT.", linkage,
       "IF A > 90 SET IS-BIG TO TRUE END-IF IF FLAG = 'Y' DISPLAY 'HERE' END-IF."));
   EXPECT_FALSE(Prover(decision).thoroughly(markedArm(*decision.program), 1));
 }
 
 TEST(Prove, FollowsACallAndItsArguments) {
-  const decision::Decision decision =
+  const analysis::Decision decision =
       decisionOf("CALL 'SUB' USING TOTAL IF TOTAL = 8 DISPLAY 'HERE' END-IF",
-                 decision::programText("", "01 REC PIC 999.", "MOVE 7 TO REC. GOBACK.", "SUB"));
+                 analysis::programText("", "01 REC PIC 999.", "MOVE 7 TO REC. GOBACK.", "SUB"));
   const auto proof = Prover(decision).quickly(markedArm(*decision.program));
   EXPECT_EQ(proof.value_or(Proof()).reason, "TOTAL is always 7 here, so TOTAL = 8 never holds");
 }
@@ -127,7 +127,7 @@ TEST(Prove, StatesOnlyTheProvisosThatItNeeds) {
       {"IF A NUMERIC IF A > 99 DISPLAY 'HERE' END-IF END-IF", "never holds"},
   };
   for (const Case& it : cases) {
-    const decision::Decision decision = decisionOf(it.procedure);
+    const analysis::Decision decision = decisionOf(it.procedure);
     const Proof proof = Prover(decision).quickly(markedArm(*decision.program)).value_or(Proof());
     EXPECT_THAT(proof.reason, ::testing::EndsWith(it.reason)) << it.procedure;
     EXPECT_EQ(proof.needsValidData, it.reason.ends_with("data)")) << it.procedure;
@@ -135,7 +135,7 @@ TEST(Prove, StatesOnlyTheProvisosThatItNeeds) {
 }
 
 TEST(Prove, KnowsTheSidesAndBoundsOfATest) {
-  const decision::Decision decision =
+  const analysis::Decision decision =
       decisionOf("COMPUTE RESULT = A * 2 - 8 IF A * 2 > 7 CONTINUE END-IF");
   const Prover prover(decision);
   const program::PredicateId test(0);
@@ -168,11 +168,11 @@ TEST(Prove, TellsWhetherAStatementCanBeLeftOut) {
       {"MOVE 0 TO RESULT PERFORM A TIMES ADD 1 TO EDITED END-PERFORM MOVE EDITED TO RESULT", ""},
   };
   for (const Case& it : cases) {
-    const decision::Decision decision = decisionOf(it.procedure);
+    const analysis::Decision decision = decisionOf(it.procedure);
     InstructionId site = statementWith(*decision.program, "EDITED");
     if (std::holds_alternative<program::Enter>(decision.program->instructions[site].operation))
       ++site.index;
-    const auto proof = Prover(decision).equivalent(site, decision::dropping(site), 1);
+    const auto proof = Prover(decision).equivalent(site, analysis::dropping(site), 1);
     EXPECT_EQ(proof.has_value(), !it.reason.empty()) << it.procedure;
     EXPECT_THAT(proof.value_or(Proof()).reason, HasSubstr(it.reason)) << it.procedure;
   }
@@ -180,7 +180,7 @@ TEST(Prove, TellsWhetherAStatementCanBeLeftOut) {
 
 TEST(Prove, SeesThatAClampHasNoBoundary) {
   for (const auto& [floor, isEquivalent] : {std::pair("B", true), std::pair("0", false)}) {
-    const decision::Decision decision = decisionOf(
+    const analysis::Decision decision = decisionOf(
         std::string("MOVE A TO RESULT IF RESULT < B MOVE ") + floor + " TO RESULT END-IF");
     const program::PredicateId test(0);
     program::Predicate changed = decision.program->predicates[test];

@@ -5,14 +5,14 @@
 namespace cobeq::report {
 namespace {
 
-using suite::EntryKind;
-using suite::EntryState;
-using suite::EvidenceKind;
-using suite::RuleStatus;
-using suite::Status;
+using formats::EntryKind;
+using formats::EntryState;
+using formats::EvidenceKind;
+using formats::RuleStatus;
+using formats::Status;
 
-suite::Evidence allPassed(const suite::Suite& suite, EvidenceKind kind) {
-  suite::Evidence evidence{kind, suite.decision, "target"};
+formats::Evidence allPassed(const formats::Suite& suite, EvidenceKind kind) {
+  formats::Evidence evidence{kind, suite.decision, "target"};
   for (const std::string& hash : bindingsOf(suite, kind, evidence.target)) {
     evidence.results.push_back({"", hash, Status::Passed});
   }
@@ -21,33 +21,34 @@ suite::Evidence allPassed(const suite::Suite& suite, EvidenceKind kind) {
 
 /// R1 has the fixture `own`, and `edge` for its boundary. `other` fires it only in passing.
 struct Sample {
-  suite::Suite suite;
-  suite::Inventory inventory;
-  suite::Evidence run;
-  suite::Evidence confirmation;
-  suite::SourceState source;
-  suite::History history;
+  formats::Suite suite;
+  formats::Inventory inventory;
+  formats::Evidence run;
+  formats::Evidence confirmation;
+  formats::SourceState source;
+  formats::History history;
 
   Sample() {
     for (const char* id : {"own", "edge", "other"}) {
       suite.fixtures.push_back({.id = id,
                                 .rule = suite.fixtures.empty() ? "R1" : "R2",
                                 .fires = {"R1"},
-                                .given = {{"A", suite::text(id)}},
-                                .expect = {{"B", suite::number(1)}}});
+                                .given = {{"A", formats::text(id)}},
+                                .expect = {{"B", formats::number(1)}}});
     }
     inventory.rules = {{.id = "R1", .status = RuleStatus::Covered, .observed = true}};
-    inventory.boundaries = {
-        {.id = "B1", .rule = "R1", .sides = {{"at", suite::SideStatus::Exercised, "edge", true}}}};
+    inventory.boundaries = {{.id = "B1",
+                             .rule = "R1",
+                             .sides = {{"at", formats::SideStatus::Exercised, "edge", true}}}};
     run = allPassed(suite, EvidenceKind::Run);
     confirmation = allPassed(suite, EvidenceKind::Confirm);
   }
 
-  suite::InventoryRule& rule() { return inventory.rules[0]; }
-  suite::RetiredFixture signOff() const {
+  formats::InventoryRule& rule() { return inventory.rules[0]; }
+  formats::RetiredFixture signOff() const {
     return {{}, inventory.rules[0].id, "who", "when", "why"};
   }
-  void decide(suite::EntryKind kind, suite::EntryState state = suite::EntryState::InForce) {
+  void decide(formats::EntryKind kind, formats::EntryState state = formats::EntryState::InForce) {
     history.push_back({{.kind = kind, .reviewer = "who", .reason = "why"}, state, 0, "", {"R1"}});
   }
   Assessment assessed() const {
@@ -70,7 +71,7 @@ TEST(Verdicts, AreTheFirstThatFits) {
       {"different", [](Sample& s) { s.rule().status = RuleStatus::Unreachable; }},
       {"unreachable",
        [](Sample& s) {
-         for (suite::Fixture& fixture : s.suite.fixtures) fixture.fires.clear();
+         for (formats::Fixture& fixture : s.suite.fixtures) fixture.fires.clear();
        }},
       {"excluded", [](Sample& s) { s.suite.excluded.push_back(s.signOff()); }}};
   Sample sample;
@@ -131,12 +132,12 @@ TEST(Verdicts, RestOnlyOnCurrentResultsOfTheRulesOwnFixtures) {
 TEST(Totals, CountABoundaryOnlyIfNoSideIsLeftOpen) {
   Sample sample;
   auto& sides = sample.inventory.boundaries[0].sides;
-  sides.push_back({"above", suite::SideStatus::Unreachable});
+  sides.push_back({"above", formats::SideStatus::Unreachable});
   EXPECT_EQ(sample.assessed().totals.boundariesPassed, 1U);
   sample.run.results[1].status = Status::Failed;
   EXPECT_EQ(sample.assessed().totals.boundariesPassed, 0U);
   EXPECT_EQ(sample.assessed().totals.boundariesExercised, 1U);
-  sides.push_back({"below", suite::SideStatus::Unreached});
+  sides.push_back({"below", formats::SideStatus::Unreached});
   EXPECT_EQ(sample.assessed().totals.boundariesExercised, 0U);
 }
 
@@ -184,7 +185,7 @@ TEST(Csv, HasNoFormula) {
 TEST(Report, NamesAllThatTheVerdictsRestOn) {
   Sample sample;
   sample.suite.normalisations.push_back(
-      {.kind = suite::NormalisationKind::Mask, .fields = {"STAMP"}, .reason = "it is the time"});
+      {.kind = formats::NormalisationKind::Mask, .fields = {"STAMP"}, .reason = "it is the time"});
   sample.inventory.assumptions = {"AGE > 0"};
   sample.suite.fixtures[0].stubs = {"CALL RATES"};
   sample.suite.fixtures[0].restsOn = {"spaces count as zeros"};

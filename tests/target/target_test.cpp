@@ -7,11 +7,11 @@
 namespace cobeq::target {
 namespace {
 
-using suite::FieldKind;
-using suite::Object;
+using formats::FieldKind;
+using formats::Object;
 
 Object objectOf(const std::string& members) {
-  return std::get<Object>(suite::parseJson("{" + members + "}", "test").data);
+  return std::get<Object>(formats::parseJson("{" + members + "}", "test").data);
 }
 
 /// `n` is a number and `t` is text; the suite says nothing of other keys.

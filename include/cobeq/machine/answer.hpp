@@ -5,21 +5,21 @@
 #include <string>
 #include <vector>
 
+#include "cobeq/formats/value.hpp"
 #include "cobeq/machine/machine.hpp"
-#include "cobeq/suite/value.hpp"
 
 namespace cobeq::machine {
 
 /// Resets the machine, runs the calls of `$before` with the options `earlier`, and puts `given` in.
 /// Returns what is wrong with it, if anything.
-std::optional<std::string> loadGiven(Machine& machine, const suite::Object& given,
+std::optional<std::string> loadGiven(Machine& machine, const formats::Object& given,
                                      const RunOptions& earlier = {});
 
 /// `2024-02-29T23:59:58.12`, from the clock's digits in ASCII.
 std::string clockText(std::string_view digits);
 
 struct Answer {
-  suite::Object expect;
+  formats::Object expect;
   std::vector<std::string> unset;  ///< Outputs that hold bytes that nothing has set.
 };
 

@@ -23,7 +23,7 @@ class Journal {
   explicit Journal(const Machine& machine) : run_(*machine.run_) {}
 
   /// Empty if the run did not write the field, which may be one of `Machine::effectFields`.
-  Derivation derivationOf(const decision::Field& field) const;
+  Derivation derivationOf(const analysis::Field& field) const;
 
   void touch(program::PlaceId place, uint32_t address, uint32_t size);
   /// Bytes have been copied out of the program, and keep the statements that made them.

@@ -7,13 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "cobeq/decision/decision.hpp"
+#include "cobeq/analysis/decision.hpp"
 #include "cobeq/machine/observer.hpp"
 
-namespace cobeq::decision {
+namespace cobeq::analysis {
 struct Observed;
 struct Staged;
-}  // namespace cobeq::decision
+}  // namespace cobeq::analysis
 
 namespace cobeq::machine {
 
@@ -46,8 +46,8 @@ struct RunOptions {
 class Machine {
  public:
   /// `program` is the decision's own, or an edited copy of it. Both outlive the machine.
-  Machine(const decision::Decision& decision, const program::Program& program);
-  explicit Machine(const decision::Decision& decision) : Machine(decision, *decision.program) {}
+  Machine(const analysis::Decision& decision, const program::Program& program);
+  explicit Machine(const analysis::Decision& decision) : Machine(decision, *decision.program) {}
   ~Machine();
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
@@ -67,7 +67,7 @@ class Machine {
   /// one, files are empty and no reply is given.
   void connect(World& world);
   /// Likewise, from bytes.
-  void stage(std::shared_ptr<const decision::Staged> staged);
+  void stage(std::shared_ptr<const analysis::Staged> staged);
 
   /// For a World: adds these bytes to `spareRegion`, and returns their offset.
   uint32_t hold(storage::ByteView bytes);
@@ -80,23 +80,23 @@ class Machine {
 
   /// After a run: an assumption that a reply or record breaks, whether or not the run has read it.
   /// It spoils the run's storage.
-  std::optional<uint32_t> brokenAssumption(const decision::Staged& staged);
+  std::optional<uint32_t> brokenAssumption(const analysis::Staged& staged);
 
-  const decision::Decision& decision() const;
+  const analysis::Decision& decision() const;
   const Outcome& outcome() const;
-  storage::ByteView bytesOf(const decision::Field& field) const;
-  bool isSet(const decision::Field& field) const;
+  storage::ByteView bytesOf(const analysis::Field& field) const;
+  bool isSet(const analysis::Field& field) const;
   /// A number's units, or a text's bytes in runs, with their terms.
-  std::vector<Tracked> valuesOf(const decision::Field& field);
+  std::vector<Tracked> valuesOf(const analysis::Field& field);
   Integer returnCode() const;
   /// The records that the files started with, and the replies that the run took.
-  decision::Staged staged() const;
+  analysis::Staged staged() const;
   const std::vector<Arrival>& arrivals() const;
-  decision::Observed observed() const;
+  analysis::Observed observed() const;
   /// The numbers and texts of all that the run wrote and sent, in order, with their terms.
   std::vector<Tracked> effectValues();
   /// The fields of `$written` and `$calls` that are set, in `spareRegion`, keyed by their paths.
-  std::vector<decision::Field> effectFields() const;
+  std::vector<analysis::Field> effectFields() const;
   /// Equal for equal answers, and in practice for no others.
   uint64_t digest() const;
 

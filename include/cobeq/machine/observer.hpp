@@ -4,9 +4,9 @@
 
 #include <cstdint>
 
+#include "cobeq/front/storage/format.hpp"
 #include "cobeq/machine/outcome.hpp"
 #include "cobeq/solver/tracked.hpp"
-#include "cobeq/storage/format.hpp"
 
 namespace cobeq::machine {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cobeq/program/instruction.hpp"
+#include "cobeq/front/program/instruction.hpp"
 
 namespace cobeq::machine {
 

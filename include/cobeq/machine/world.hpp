@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "cobeq/decision/staging.hpp"
+#include "cobeq/analysis/staging.hpp"
 #include "cobeq/machine/machine.hpp"
 
 namespace cobeq::machine {

@@ -8,9 +8,9 @@
 #include <string>
 #include <string_view>
 
+#include "cobeq/analysis/decision.hpp"
+#include "cobeq/analysis/edit.hpp"
 #include "cobeq/base/decimal.hpp"
-#include "cobeq/decision/decision.hpp"
-#include "cobeq/decision/edit.hpp"
 
 namespace cobeq::prove {
 
@@ -37,7 +37,7 @@ struct Bounds {
 class Prover {
  public:
   /// Interprets the decision abstractly, once.
-  explicit Prover(const decision::Decision& decision);
+  explicit Prover(const analysis::Decision& decision);
   ~Prover();
   Prover(const Prover&) = delete;
   Prover& operator=(const Prover&) = delete;
@@ -53,7 +53,7 @@ class Prover {
 
   /// That the edit, which is made at `site`, changes no output, request or return code of any
   /// call, as long as numbers have valid digits. With an effort of 0, Z3 is not asked.
-  std::optional<Proof> equivalent(program::InstructionId site, const decision::Edit& edit,
+  std::optional<Proof> equivalent(program::InstructionId site, const analysis::Edit& edit,
                                   uint32_t effort) const;
 
   /// Of left - right, wherever a numeric relation is evaluated.

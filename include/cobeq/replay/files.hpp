@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "cobeq/decision/interface.hpp"
-#include "cobeq/source/options.hpp"
+#include "cobeq/analysis/interface.hpp"
+#include "cobeq/front/source/options.hpp"
 
 namespace cobeq::replay {
 
@@ -28,7 +28,7 @@ struct RecordLayout {
   std::shared_ptr<const program::Program> program;
   std::string name;
   uint32_t size = 0;
-  std::vector<decision::Field> fields;  ///< Their offsets count from the record's start.
+  std::vector<analysis::Field> fields;  ///< Their offsets count from the record's start.
   std::vector<View> views;  ///< For each of the last `fields`, which are those of a REDEFINES.
   /// Of a record that ends in an OCCURS DEPENDING table: the index of its count among `fields`,
   /// where it starts, and the size of a row.

@@ -7,26 +7,26 @@
 #include <string>
 #include <vector>
 
-#include "cobeq/decision/decision.hpp"
+#include "cobeq/analysis/decision.hpp"
+#include "cobeq/formats/configuration.hpp"
+#include "cobeq/formats/parallel_run.hpp"
 #include "cobeq/replay/files.hpp"
-#include "cobeq/suite/configuration.hpp"
-#include "cobeq/suite/parallel_run.hpp"
 
 namespace cobeq::replay {
 
 /// A suite's decision, as the source has it and as its reviewers want it.
 struct Model {
-  const suite::Suite& suite;
-  const suite::DecisionConfiguration& configuration;
-  const decision::Decision& legacy;
-  const decision::Decision* amended = nullptr;
+  const formats::Suite& suite;
+  const formats::DecisionConfiguration& configuration;
+  const analysis::Decision& legacy;
+  const analysis::Decision* amended = nullptr;
   /// For each amendment, by its entry, the rules that it can make fire or do otherwise.
   std::map<uint32_t, std::set<std::string>> reach;
   std::set<std::string> excluded;
   /// Leaves out the inputs that only an amendment reads.
-  std::function<suite::Object(const suite::Object&)> legacyInputs;
+  std::function<formats::Object(const formats::Object&)> legacyInputs;
 
-  const decision::Decision& decided() const { return amended != nullptr ? *amended : legacy; }
+  const analysis::Decision& decided() const { return amended != nullptr ? *amended : legacy; }
 };
 
 struct Handling {

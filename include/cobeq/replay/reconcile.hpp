@@ -21,6 +21,6 @@ struct ReconcileJob {
 
 /// Without its label and basis. Records wait in scratch files, so that memory holds few at a time.
 /// Throws an InputError if a file cannot be read on, or lacks a field.
-suite::ParallelRun reconcile(const ReconcileJob& job);
+formats::ParallelRun reconcile(const ReconcileJob& job);
 
 }  // namespace cobeq::replay

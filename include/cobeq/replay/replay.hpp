@@ -9,16 +9,16 @@
 namespace cobeq::replay {
 
 struct Question {
-  const suite::Object* given = nullptr;
-  const suite::Object* expect = nullptr;  ///< Empty if no result is known.
+  const formats::Object* given = nullptr;
+  const formats::Object* expect = nullptr;  ///< Empty if no result is known.
 };
 
 /// Returns the sides that an input reaches and no earlier one has. Each thread has its own.
-using SideWatch = std::function<std::vector<const suite::BoundarySide*>(const suite::Object&)>;
+using SideWatch = std::function<std::vector<const formats::BoundarySide*>(const formats::Object&)>;
 
 struct ReplayJob {
   const Model& model;
-  const suite::Inventory& inventory;
+  const formats::Inventory& inventory;
   Handling handling;
   RecordedFile inputs;
   /// Record for record with the inputs: what the legacy program gave, and what the new system did.
@@ -34,14 +34,14 @@ struct ReplayJob {
   std::set<uint64_t> promoted;  ///< The records to promote; if empty, the first of each group.
   /// Of a live stream: called after each record and while none comes, with a way to the findings so
   /// far. False ends the replay.
-  std::function<bool(const std::function<suite::ParallelRun()>&)> goesOn;
+  std::function<bool(const std::function<formats::ParallelRun()>&)> goesOn;
 };
 
 /// No input here has a sensitive field, and no example a sensitive value.
 struct Replayed {
-  suite::ParallelRun run;               ///< Without its label and basis.
-  std::vector<suite::Object> seeds;     ///< The first input to reach each rule and side.
-  std::vector<suite::Object> promoted;  ///< Lines for `generate --add`.
+  formats::ParallelRun run;               ///< Without its label and basis.
+  std::vector<formats::Object> seeds;     ///< The first input to reach each rule and side.
+  std::vector<formats::Object> promoted;  ///< Lines for `generate --add`.
   std::vector<std::string> promotionWarnings;
 };
 

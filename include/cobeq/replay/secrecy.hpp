@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "cobeq/program/program.hpp"
-#include "cobeq/suite/parallel_run.hpp"
+#include "cobeq/formats/parallel_run.hpp"
+#include "cobeq/front/program/program.hpp"
 
 namespace cobeq::replay {
 
@@ -15,13 +15,13 @@ namespace cobeq::replay {
 class Secrets {
  public:
   /// Takes each text and number in it, but for short ones and zero.
-  void add(const suite::Value& value);
+  void add(const formats::Value& value);
   /// Whether it is a text or a number that has one, or a piece of one, however that is punctuated.
-  bool areIn(const suite::Value& value) const;
+  bool areIn(const formats::Value& value) const;
   /// Whether it has a whole one.
   bool areInName(std::string_view name) const;
   /// Whether it is a number that equals one.
-  bool include(const suite::Value& value) const;
+  bool include(const formats::Value& value) const;
 
  private:
   void addSpelling(std::string_view spelling);
@@ -47,14 +47,14 @@ class Secrecy {
   std::string shownPath(const std::string& path, const Secrets& secrets) const;
 
   /// Adds the values of the covered members, at any depth.
-  void collect(const suite::Object& members, Secrets& secrets) const;
+  void collect(const formats::Object& members, Secrets& secrets) const;
 
   /// `given` without the covered members and their copies, nor copies of covered `outputs`.
-  suite::Object without(suite::Object given, const suite::Object& outputs) const;
+  formats::Object without(formats::Object given, const formats::Object& outputs) const;
   /// With `***` for covered values, for their copies, and for free text, which may quote one.
   /// `secrets` are those of the rest of the record.
-  suite::GroupExample redacted(suite::GroupExample example, std::string_view field,
-                               Secrets secrets) const;
+  formats::GroupExample redacted(formats::GroupExample example, std::string_view field,
+                                 Secrets secrets) const;
 
  private:
   std::set<std::string> names_;

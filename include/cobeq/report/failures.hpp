@@ -5,8 +5,8 @@
 #include <map>
 #include <string>
 
-#include "cobeq/suite/evidence.hpp"
-#include "cobeq/suite/inventory.hpp"
+#include "cobeq/formats/evidence.hpp"
+#include "cobeq/formats/inventory.hpp"
 
 namespace cobeq::report {
 
@@ -14,16 +14,17 @@ namespace cobeq::report {
 using LineFinder = std::function<std::string(const std::string& file, uint32_t line)>;
 
 /// Grouped by the rule most likely at fault, with the first few in full. `inventory` may be empty.
-std::string explainFailures(const suite::Suite& suite, const suite::Inventory& inventory,
-                            const suite::Evidence& evidence, const LineFinder& findLine);
+std::string explainFailures(const formats::Suite& suite, const formats::Inventory& inventory,
+                            const formats::Evidence& evidence, const LineFinder& findLine);
 
 /// Each failure in full and by itself, by its fixture's id.
-std::map<std::string, std::string> explainEachFailure(const suite::Suite& suite,
-                                                      const suite::Inventory& inventory,
-                                                      const suite::Evidence& evidence,
+std::map<std::string, std::string> explainEachFailure(const formats::Suite& suite,
+                                                      const formats::Inventory& inventory,
+                                                      const formats::Evidence& evidence,
                                                       const LineFinder& findLine);
 
 /// The inventory's rules alone, with `when` and `then` as the account of a failure words them.
-suite::Inventory rulesInPlainWords(const suite::Suite& suite, const suite::Inventory& inventory);
+formats::Inventory rulesInPlainWords(const formats::Suite& suite,
+                                     const formats::Inventory& inventory);
 
 }  // namespace cobeq::report

@@ -6,13 +6,13 @@
 #include <utility>
 #include <vector>
 
-#include "cobeq/suite/evidence.hpp"
+#include "cobeq/formats/evidence.hpp"
 
 namespace cobeq::report {
 
 struct TestCase {
   std::string name;
-  suite::Status status = suite::Status::Passed;
+  formats::Status status = formats::Status::Passed;
   std::string message;  ///< One line, if it did not pass.
   std::string details;
 };

@@ -26,8 +26,9 @@ std::string toMarkdown(std::span<const Assessment> decisions, const Imprint& imp
 void dropDetails(Assessment& assessment);
 /// A row for each rule.
 std::string toCsv(std::span<const Assessment> decisions);
-suite::Object toJson(std::span<const Assessment> decisions, std::span<const LeftOut> leftOut = {});
-suite::Object toJson(const Totals& totals);
+formats::Object toJson(std::span<const Assessment> decisions,
+                       std::span<const LeftOut> leftOut = {});
+formats::Object toJson(const Totals& totals);
 
 Totals totalsOf(std::span<const Assessment> decisions);
 /// On one line: `6 rules: 5 equal, 1 different`.

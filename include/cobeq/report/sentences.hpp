@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include "cobeq/suite/inventory.hpp"
-#include "cobeq/suite/suite.hpp"
+#include "cobeq/formats/inventory.hpp"
+#include "cobeq/formats/suite.hpp"
 
 namespace cobeq::report {
 
@@ -24,7 +24,7 @@ struct Glossary {
   Meanings conditions;  ///< The test of each 88-level.
 };
 
-Glossary glossaryOf(const suite::Suite& suite, const suite::Inventory& inventory);
+Glossary glossaryOf(const formats::Suite& suite, const formats::Inventory& inventory);
 
 /// Any text that names fields, with their keys and with the values of constants.
 std::string namesInWords(const Glossary& glossary, std::string_view cobol);

@@ -11,12 +11,12 @@
 #include <string_view>
 #include <vector>
 
-#include "cobeq/suite/evidence.hpp"
-#include "cobeq/suite/inventory.hpp"
-#include "cobeq/suite/ledger.hpp"
-#include "cobeq/suite/mutation_score.hpp"
-#include "cobeq/suite/origin.hpp"
-#include "cobeq/suite/parallel_run.hpp"
+#include "cobeq/formats/evidence.hpp"
+#include "cobeq/formats/inventory.hpp"
+#include "cobeq/formats/ledger.hpp"
+#include "cobeq/formats/mutation_score.hpp"
+#include "cobeq/formats/origin.hpp"
+#include "cobeq/formats/parallel_run.hpp"
 
 namespace cobeq::report {
 
@@ -48,28 +48,28 @@ struct SourceText {
 
 /// All that is known of one decision.
 struct Dossier {
-  suite::Suite suite;
-  suite::Inventory inventory;
-  std::optional<suite::Evidence> confirmation;
-  std::optional<suite::Evidence> run;
-  suite::SourceState source;  ///< If a file has changed, no evidence is current.
+  formats::Suite suite;
+  formats::Inventory inventory;
+  std::optional<formats::Evidence> confirmation;
+  std::optional<formats::Evidence> run;
+  formats::SourceState source;  ///< If a file has changed, no evidence is current.
   /// The configuration has other normalisations or paths than the suite, so no run is current.
   bool hasOtherTerms = false;
-  std::optional<suite::Evidence> mainframe;
+  std::optional<formats::Evidence> mainframe;
   /// If it is empty, the suite's retired fixtures say what was decided.
-  suite::History history;
+  formats::History history;
   std::set<std::string>
       editedFixtures;               ///< No pass of these counts, nor of one with a broken seal.
   bool hasEditedInventory = false;  ///< Then nothing that it says of a rule counts.
-  std::optional<suite::MutationScore> mutation;
+  std::optional<formats::MutationScore> mutation;
   std::vector<SourceText> texts;  ///< The files that hold rules, if at hand and unchanged.
-  std::vector<suite::ParallelRun> parallelRuns;
+  std::vector<formats::ParallelRun> parallelRuns;
   bool areSealsChecked = false;  ///< `editedFixtures` has each fixture with a broken seal already.
 };
 
 /// The current results for some fixtures.
 struct Standing {
-  suite::Tally current;
+  formats::Tally current;
   size_t withoutResult = 0;  ///< Stale, or never checked.
 
   size_t fixtures() const { return current.fixtures() + withoutResult; }
@@ -137,14 +137,14 @@ struct RuleVerdict {
 
 struct Failure {
   size_t fixture = 0;  ///< Its index in the suite.
-  suite::FixtureResult result;
+  formats::FixtureResult result;
 };
 
 /// One kind of evidence, over the whole suite.
 struct Check {
   Standing standing;
   std::vector<Failure> failures;
-  std::vector<std::optional<suite::Status>> statuses;  ///< One for each of the suite's fixtures.
+  std::vector<std::optional<formats::Status>> statuses;  ///< One for each of the suite's fixtures.
 };
 
 struct Totals {
@@ -174,18 +174,18 @@ struct Assessment {
   std::map<std::string, std::vector<std::string>> mainframeGaps;
   Totals totals;
   std::vector<std::string> editedFixtures;
-  std::string page;     ///< If the report on it is a file of its own: its path from the whole's.
-  suite::Tally legacy;  ///< The current results of the legacy program, wherever it ran.
+  std::string page;       ///< If the report on it is a file of its own: its path from the whole's.
+  formats::Tally legacy;  ///< The current results of the legacy program, wherever it ran.
   std::vector<Limit> limits;
   /// The rules that were called unreachable and have fired, and whether that was for valid data.
   std::map<std::string, bool> refutedProofs;
 };
 
 /// A decision of a reviewer has changed its answer, and not only its path.
-bool expectsOtherThanLegacy(const suite::Fixture& fixture);
+bool expectsOtherThanLegacy(const formats::Fixture& fixture);
 
 /// False if it was moved there by hand: in a generated suite, only a ledger's entry retires one.
-bool isDulyRetired(const suite::Suite& suite, const suite::RetiredFixture& retired);
+bool isDulyRetired(const formats::Suite& suite, const formats::RetiredFixture& retired);
 
 Assessment assess(Dossier dossier);
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <variant>
 
-#include "cobeq/suite/value.hpp"
+#include "cobeq/formats/value.hpp"
 
 namespace cobeq::target {
 
@@ -14,7 +14,7 @@ struct NoAnswer {
   bool wasAsked = true;  ///< False once a target that only ever hangs has been given up.
 };
 
-using Answer = std::variant<suite::Object, NoAnswer>;
+using Answer = std::variant<formats::Object, NoAnswer>;
 
 /// Each hang costs the whole time limit, so a target that has done nothing else is given up.
 inline constexpr int hangsBeforeGivingUp = 8;

@@ -24,7 +24,8 @@ struct CommandTarget {
 
 /// One answer for each of `givens`. The command is started once, and again only after it has hung,
 /// died or lost its place. Throws an InputError if it does not start.
-std::vector<Answer> ask(const CommandTarget& target, std::span<const suite::Object* const> givens);
+std::vector<Answer> ask(const CommandTarget& target,
+                        std::span<const formats::Object* const> givens);
 
 /// The same for a stream of inputs, of which no more than a batch is kept.
 class CommandSession {
@@ -36,7 +37,7 @@ class CommandSession {
 
   /// Both throw an InputError too if the command turns out to have written a line too many, and
   /// answers that were handed over are in doubt.
-  std::vector<Answer> ask(std::span<const suite::Object* const> givens);
+  std::vector<Answer> ask(std::span<const formats::Object* const> givens);
   void finish();
 
  private:

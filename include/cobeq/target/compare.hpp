@@ -9,27 +9,27 @@
 #include <vector>
 
 #include "cobeq/base/decimal.hpp"
-#include "cobeq/suite/evidence.hpp"
+#include "cobeq/formats/evidence.hpp"
 
 namespace cobeq::target {
 
 /// Whether each key of `fields` and `recordFields` is a number or text. One that is not here is
 /// judged by its values' forms.
-using FieldKinds = std::map<std::string, suite::FieldKind, std::less<>>;
+using FieldKinds = std::map<std::string, formats::FieldKind, std::less<>>;
 
-FieldKinds kindsOf(const suite::Suite& suite);
+FieldKinds kindsOf(const formats::Suite& suite);
 
 /// It starts with `$`, and is none of the keys that do so in `given` or `expect`.
 bool isUnknownAnswerKey(std::string_view key);
 
 /// Nothing unless it is a JSON number, or a string that spells one.
-std::optional<Decimal> decimalOf(const suite::Value& value);
+std::optional<Decimal> decimalOf(const formats::Value& value);
 
 /// For a key that the suite does not describe. A string counts as a number only against a JSON
 /// number, and only if a suite would write that number so: "12.00", but not "007".
-suite::FieldKind kindByForm(const suite::Value& expected, const suite::Value& actual);
+formats::FieldKind kindByForm(const formats::Value& expected, const formats::Value& actual);
 
-using Normalisations = std::span<const suite::Normalisation>;
+using Normalisations = std::span<const formats::Normalisation>;
 
 /// Trailing spaces are ignored, and nothing else. The legacy program is always held to this.
 Normalisations defaultNormalisations();
@@ -40,29 +40,29 @@ Normalisations defaultNormalisations();
 /// `$` key, or an abend, displayed line, written record, call, option or return code that is not
 /// expected, whatever its shape. Other keys that `expect` lacks, and such members of a record or
 /// call, are not compared.
-std::vector<suite::Difference> compare(const suite::Object& expect, const suite::Object& answer,
-                                       const FieldKinds& kinds,
-                                       Normalisations normalisations = defaultNormalisations());
+std::vector<formats::Difference> compare(const formats::Object& expect,
+                                         const formats::Object& answer, const FieldKinds& kinds,
+                                         Normalisations normalisations = defaultNormalisations());
 
 /// For what an implementation answers to `given`. Also different are a changed file that the
 /// program does not update, and a record's `$` key or FILLER that `expect` lacks.
-std::vector<suite::Difference> compareAnswer(
-    const suite::Object& given, const suite::Object& expect, const suite::Object& answer,
+std::vector<formats::Difference> compareAnswer(
+    const formats::Object& given, const formats::Object& expect, const formats::Object& answer,
     const FieldKinds& kinds, Normalisations normalisations = defaultNormalisations());
 
 /// For an answer that is keyed as `expect` is. A member of a record or call that `expect` lacks
 /// differs too, unless `unset` has its path.
-std::vector<suite::Difference> compareStrictly(
-    const suite::Object& expect, const suite::Object& answer, const FieldKinds& kinds,
+std::vector<formats::Difference> compareStrictly(
+    const formats::Object& expect, const formats::Object& answer, const FieldKinds& kinds,
     std::span<const std::string> unset, Normalisations normalisations = defaultNormalisations());
 
 /// The normalisations leave out all of `expect`, so that any answer would pass.
-bool comparesNothing(const suite::Object& expect, Normalisations normalisations);
+bool comparesNothing(const formats::Object& expect, Normalisations normalisations);
 
 /// The start of a value's JSON, for a message.
-std::string excerptOf(const suite::Value& value);
+std::string excerptOf(const formats::Value& value);
 
 /// On one line: `fee: expected "18.00", got 0`.
-std::string describe(const suite::Difference& difference);
+std::string describe(const formats::Difference& difference);
 
 }  // namespace cobeq::target

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cobeq/suite/evidence.hpp"
+#include "cobeq/formats/evidence.hpp"
 
 namespace cobeq::target {
 
@@ -19,8 +19,8 @@ class Credentials {
   explicit Credentials(std::vector<std::string> texts);
 
   void hideIn(std::string& text) const;
-  void hideIn(suite::Value& value) const;
-  void hideIn(suite::Evidence& evidence) const;
+  void hideIn(formats::Value& value) const;
+  void hideIn(formats::Evidence& evidence) const;
 
  private:
   std::vector<std::string> texts_;  ///< The longest first.

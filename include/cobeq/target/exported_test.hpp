@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cobeq/suite/suite.hpp"
+#include "cobeq/formats/suite.hpp"
 
 namespace cobeq::target {
 
@@ -27,7 +27,7 @@ bool isJavaPackage(std::string_view name);
 
 /// The test fails unless its copy of the suite, without any CR, has the SHA-256 `suiteHash`.
 /// Of the suite's own text, only harmless characters reach the code, and only in comments.
-std::vector<ExportedFile> exportedTest(Framework framework, const suite::Suite& suite,
+std::vector<ExportedFile> exportedTest(Framework framework, const formats::Suite& suite,
                                        const std::string& suiteHash,
                                        const std::string& javaPackage);
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "cobeq/suite/evidence.hpp"
+#include "cobeq/formats/evidence.hpp"
 #include "cobeq/target/answer.hpp"
 #include "cobeq/target/credentials.hpp"
 
@@ -26,11 +26,11 @@ struct HttpTarget {
 };
 
 /// The URL without its user, its password and the values of its query.
-std::string publicUrlOf(const HttpTarget& target, const suite::Suite& suite);
+std::string publicUrlOf(const HttpTarget& target, const formats::Suite& suite);
 
 /// One answer for each fixture, keyed as `expect` is. Throws an InputError if the target is badly
 /// described, or if the very first request cannot connect.
-std::vector<Answer> ask(const HttpTarget& target, const suite::Suite& suite);
+std::vector<Answer> ask(const HttpTarget& target, const formats::Suite& suite);
 
 /// The headers' values, the password and the values of the query.
 Credentials credentialsOf(const HttpTarget& target);

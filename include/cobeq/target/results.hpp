@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cobeq/base/diagnostic.hpp"
-#include "cobeq/suite/suite.hpp"
+#include "cobeq/formats/suite.hpp"
 #include "cobeq/target/answer.hpp"
 
 namespace cobeq::target {
@@ -27,6 +27,6 @@ struct Results {
 /// malformed, or has a result that was made from other inputs than its fixture's. One that does
 /// not say is refused too, unless `trustsIds`.
 Results readResults(std::span<const std::filesystem::path> paths,
-                    std::span<const suite::Suite* const> suites, bool trustsIds);
+                    std::span<const formats::Suite* const> suites, bool trustsIds);
 
 }  // namespace cobeq::target

@@ -1,0 +1,12 @@
+// `cobeq init`: a first configuration, from what the source shows.
+#pragma once
+
+#include "cobeq/app/commands/load.hpp"
+#include "cobeq/app/commands/outcome.hpp"
+
+namespace cobeq::commands {
+
+/// `options.configuration` is the file to write. One that exists is never replaced.
+Outcome init(const SourceOptions& options, const Console& console);
+
+}  // namespace cobeq::commands

@@ -1,0 +1,74 @@
+// `cobeq replay`, `reconcile` and `triage`: real records through both systems, and their gate.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cobeq/app/commands/decide.hpp"
+#include "cobeq/app/commands/targets.hpp"
+
+namespace cobeq::commands {
+
+/// See replay::RecordedFile.
+struct RecordedFileOptions {
+  std::filesystem::path path;
+  std::string format;
+  std::string layout;
+};
+
+struct ParallelRunOptions {
+  std::filesystem::path suite;
+  RecordedFileOptions inputs;
+  std::vector<std::string> names;  ///< Each is NAME=FIELD.
+  std::vector<std::string> sensitive;
+  std::string date;
+  std::string asOf;
+  bool allowsMissing = false;
+  bool allowsInvalid = false;
+  std::string label;  ///< If empty, the command's name.
+  std::string build;
+  bool keepsValues = false;  ///< The files that it leaves may have production values.
+  std::filesystem::path list;
+  std::filesystem::path output;
+};
+
+struct ReplayOptions {
+  ParallelRunOptions common;
+  TargetOptions target;  ///< May name none. Its `jobs` are the model's threads too.
+  RecordedFileOptions outputs;
+  RecordedFileOptions results;       ///< Its path is that of `target.results`.
+  std::vector<std::string> ignored;  ///< Each is a name, or several with commas between.
+  bool isShadow = false;
+  std::optional<int> sample;
+  int summarySeconds = 10;
+  std::filesystem::path seeds;
+  std::filesystem::path promote;
+  std::vector<std::string> promoted;  ///< Numbers of records.
+};
+
+Outcome replay(const ReplayOptions& options, const Console& console);
+
+struct ReconcileOptions {
+  ParallelRunOptions common;  ///< Its suite may be empty, and its inputs' path.
+  RecordedFileOptions legacy;
+  RecordedFileOptions actual;  ///< Without a layout, it has the legacy file's.
+  /// Each is a name, or several with commas between.
+  std::vector<std::string> keys;
+  std::vector<std::string> ignored;
+  std::vector<std::string> numbers;
+  std::vector<std::string> sums;
+  std::vector<std::string> groupedBy;
+  std::string watermark;
+  std::optional<std::string> sourceFormat;  ///< Of a copybook, where no suite says.
+  int jobs = 0;
+};
+
+Outcome reconcile(const ReconcileOptions& options, const Console& console);
+
+/// Records the proposal if it names a group, a category or an owner. Else it lists the groups, and
+/// holds if the gate is met.
+Outcome triage(const Proposal& proposal, const Console& console);
+
+}  // namespace cobeq::commands

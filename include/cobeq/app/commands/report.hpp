@@ -1,0 +1,34 @@
+// `cobeq report`: a verdict for each rule, from the inventory and the evidence.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "cobeq/app/commands/outcome.hpp"
+#include "cobeq/app/commands/suites.hpp"
+#include "cobeq/report/render.hpp"
+
+namespace cobeq::commands {
+
+struct ReportOptions {
+  std::vector<std::filesystem::path> suites;
+  /// `html`, `markdown`, `csv` or `json`; if empty, `output`'s name decides.
+  std::string format;
+  std::filesystem::path output;  ///< Empty for standard output.
+  std::string version;           ///< cobeq's own.
+  int jobs = 0;
+  bool wantsPages = false;    ///< A file for each decision, which a large estate gets anyway.
+  bool wantsDetails = false;  ///< The summary is the whole report, and not only its totals.
+};
+
+/// Reads all that lies beside the suite. Throws an InputError if its inventory is missing, or if a
+/// file is malformed or the ledger broken.
+report::Assessment assessSuite(LoadedSuite loaded, const Console& console);
+report::Imprint imprintOfToday(const std::string& version);
+
+/// Throws an InputError if no report can go by the name of `options.output`.
+void checkReportOptions(const ReportOptions& options);
+Outcome report(const ReportOptions& options, const Console& console);
+
+}  // namespace cobeq::commands

@@ -1,0 +1,28 @@
+// `cobeq run`: holds a target to suites, and leaves the evidence.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "cobeq/app/commands/outcome.hpp"
+#include "cobeq/app/commands/targets.hpp"
+
+namespace cobeq::commands {
+
+struct RunOptions {
+  std::vector<std::filesystem::path> suites;
+  TargetOptions target;
+  /// Ids, or lists of them with commas. With neither, all fixtures are run.
+  std::vector<std::string> rules;
+  std::vector<std::string> fixtures;
+  std::string build;
+  std::filesystem::path junit;
+  /// Percentages as they were typed; empty for no gate.
+  std::string leastRuleCoverage;
+  std::string leastBoundaryCoverage;
+};
+
+Outcome run(const RunOptions& options, const Console& console);
+
+}  // namespace cobeq::commands

@@ -1,0 +1,162 @@
+// The inventory file: a decision's rules, boundaries and findings, and what became of each.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cobeq/formats/value.hpp"
+
+namespace cobeq::formats {
+
+/// Here and in the suite, `file` is a file's name without its folders; Origin has the paths.
+struct SourceLine {
+  std::string file;
+  uint32_t line = 0;
+
+  bool operator==(const SourceLine&) const = default;
+};
+
+/// One PERFORM of a rule's paragraph.
+struct Via {
+  std::string paragraph;  ///< The one that holds the PERFORM.
+  std::string file;
+  uint32_t line = 0;
+
+  bool operator==(const Via&) const = default;
+};
+
+enum class RuleStatus : uint8_t { Covered, Unreachable, Unreached };
+
+/// A rule's `when` and `then`.
+struct RuleText {
+  std::vector<std::string> when;
+  std::vector<std::string> then;
+
+  bool operator==(const RuleText&) const = default;
+};
+
+struct InventoryRule {
+  std::string id;
+  std::string anchor;
+  std::string program;
+  std::string paragraph;
+  std::vector<std::string> when;
+  std::vector<std::string> then;
+  std::string file;
+  std::vector<uint32_t> lines;
+  std::vector<SourceLine> copiedBy;  ///< The COPY statements that brought it, innermost first.
+  std::vector<Via> via;
+  RuleStatus status = RuleStatus::Unreached;
+  std::string reason;  ///< Why it is not covered.
+  /// On one of its fixtures, another arm or dropping its action changes `expect`.
+  bool observed = false;
+  std::vector<std::string> fixtures;  ///< Those that the suite keeps for it.
+  bool isTechnical = false;           ///< It only handles a status code.
+  /// As the source has it, where amendments have changed `when` or `then`. Both are empty for a
+  /// rule that only an amendment has.
+  std::optional<RuleText> legacy;
+  /// A hash of its COBOL in the source, to which decisions are bound. Empty without a ledger.
+  std::string content;
+  /// It is unreachable only where numbers hold valid digits, as `reason` then says too.
+  bool needsValidData = false;
+  /// The file that it was read from calls it unreachable, by a proof for a first call alone.
+  bool hasLapsedProof = false;
+  std::vector<std::string> setsRemoved;  ///< Those of `removedOutputs` that its action leads to.
+  bool setsOnlyRemoved = false;          ///< Its action leads to nothing else.
+
+  bool operator==(const InventoryRule&) const = default;
+};
+
+struct Constant {
+  std::string reference;
+  std::string value;  ///< As COBOL writes it.
+
+  bool operator==(const Constant&) const = default;
+};
+
+enum class SideStatus : uint8_t { Exercised, Unreachable, Unreached };
+
+struct BoundarySide {
+  std::string name;  ///< `below`, `at`, `above`, a declared value, ...; unique in its boundary.
+  SideStatus status = SideStatus::Unreached;
+  std::string fixture;          ///< The one that exercises it.
+  bool shows = false;           ///< The difference reaches an output.
+  std::string reason;           ///< Why it is not exercised, or does not show.
+  bool needsValidData = false;  ///< As a rule's.
+  bool hasLapsedProof = false;
+
+  bool operator==(const BoundarySide&) const = default;
+};
+
+struct Boundary {
+  std::string id;
+  std::string rule;
+  std::string kind;  ///< `threshold`, `values`, `rounding`, ...
+  std::string text;
+  std::string file;
+  uint32_t line = 0;
+  std::vector<BoundarySide> sides;
+
+  bool operator==(const Boundary&) const = default;
+};
+
+/// `B3.below`, as a fixture's `boundaries` names a side.
+std::string sideId(const Boundary& boundary, const BoundarySide& side);
+/// Some side is exercised, and each other is exercised or proved unreachable.
+bool isExercised(const Boundary& boundary);
+
+struct Finding {
+  std::string kind;
+  std::string text;
+  std::string rule;
+  std::string file;
+  uint32_t line = 0;
+  std::optional<Object> given;
+
+  bool operator==(const Finding&) const = default;
+};
+/// The kind of finding which says that the suite was generated with an effort of 0.
+inline constexpr std::string_view firstLook = "first look";
+
+struct Inventory {
+  std::string decision;
+  std::string source;               ///< Relative to the inventory file.
+  std::string sourceHash;           ///< That of the suite that was generated with it.
+  std::vector<std::string> inputs;  ///< Keys.
+  std::vector<std::string> outputs;
+  std::vector<Constant> constants;
+  std::vector<std::string> assumptions;  ///< The configuration's `assume`.
+  std::vector<InventoryRule> rules;
+  std::vector<Boundary> boundaries;
+  std::vector<Finding> findings;
+  uint32_t lastRuleNumber = 0;  ///< The highest ever given, so that no id is used again.
+  /// The 88-levels that the rules test or set, each with what it means: `WS-TIER = 'B' OR 'P'`.
+  std::vector<Constant> conditionNames;
+  std::string ledgerHash;  ///< That of the suite's `ledger`.
+  /// The configuration's `inputs.remove` and `outputs.remove`.
+  std::vector<std::string> removedInputs;
+  std::vector<std::string> removedOutputs;
+
+  bool operator==(const Inventory&) const = default;
+};
+
+bool isFirstLook(const Inventory& inventory);
+/// Makes an unreachable rule unreached, and takes out the finding that it can never fire.
+void withdrawProof(Inventory& inventory, InventoryRule& rule, std::string reason);
+
+/// The words that the file has for them.
+std::string_view nameOf(RuleStatus status);
+std::string_view nameOf(SideStatus status);
+
+Value toValue(const std::vector<Boundary>& boundaries);
+Value toValue(const std::vector<Finding>& findings);
+Value toValue(const Inventory& inventory);
+/// Throws an InputError with the place of what is malformed.
+Inventory readInventory(const std::filesystem::path& path);
+void writeInventory(const std::filesystem::path& path, const Inventory& inventory);
+
+}  // namespace cobeq::formats

@@ -1,0 +1,191 @@
+// What `replay` and `reconcile` found in real records, and where its triage stands.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "cobeq/formats/ledger.hpp"
+
+namespace cobeq::formats {
+
+enum class GroupKind : uint8_t {
+  Value,
+  Superseded,  ///< The new system still gives the legacy value, which an amendment has replaced.
+  Missing,
+  Extra,
+  Duplicate,
+  NoAnswer,
+  Model,     ///< The model does not give what the legacy program recorded.
+  NoResult,  ///< The model has no result, and none was recorded.
+  BadRecord,
+  Decided,  ///< The new value is the amended model's. This kind alone needs no triage.
+};
+
+/// `value`, `superseded`, ..., `bad-record`, `decided`.
+std::string_view nameOf(GroupKind kind);
+
+/// All but `record` is production data.
+struct GroupExample {
+  uint64_t record = 0;  ///< From 1.
+  Object given;         ///< The inputs, or the key.
+  std::optional<Value> expected;
+  std::optional<Value> actual;
+  std::string note;
+};
+
+struct DifferenceGroup {
+  std::string id;  ///< From a hash of all its differences, so that a triage holds for these alone.
+  GroupKind kind = GroupKind::Value;
+  std::string rule;
+  std::string field;
+  uint64_t count = 0;
+  std::string total;  ///< The sum of actual less expected; empty if the field is no amount.
+  std::string gross;  ///< The same without signs.
+  std::vector<GroupExample> examples;
+  /// These two are for `withoutValues`, as is each `tellsOfOne` below, and are in no file.
+  uint64_t recordsInTotal = 0;
+  bool hasLoneSign = false;  ///< So that `total` and `gross` together give one record's amount.
+};
+
+struct RuleHits {
+  std::string rule;
+  uint64_t hits = 0;
+  std::string fixture;  ///< One that fires it, if the suite has any.
+  std::string reason;   ///< Why it has none.
+};
+
+struct MissedSide {
+  std::string side;  ///< See `sideId`.
+  std::string text;
+  std::string fixture;
+};
+
+struct DateRange {
+  std::string field;
+  std::string first;  ///< `2026-03-01`; empty if no date was valid.
+  std::string last;
+  uint64_t invalid = 0;
+  uint64_t atMonthEnd = 0;
+  bool isBusinessDate = false;
+  bool tellsOfOne = false;
+};
+
+using NamedTexts = std::vector<std::pair<std::string, std::string>>;
+
+/// The records whose answers these entries of the ledger change together.
+struct AmendmentEffect {
+  std::vector<uint32_t> entries;
+  uint64_t records = 0;
+  NamedTexts totals;                    ///< For each amount, the amended sum less the legacy one.
+  std::vector<std::string> tellsOfOne;  ///< The amounts that change in one record alone.
+};
+
+struct ControlTotal {
+  std::string group;  ///< Empty for all records.
+  std::string field;  ///< Empty for their count.
+  std::string legacy;
+  std::string actual;
+  std::string difference;
+  bool tellsOfOne = false;  ///< One record's value follows from it, or from it and other totals.
+};
+
+struct ParallelRun {
+  std::string command;  ///< `replay` or `reconcile`.
+  std::string label;
+  std::string basis;  ///< See `basisOf`.
+  NamedTexts facts;   ///< What was compared, and how.
+  std::vector<std::pair<std::string, uint64_t>> counts;
+  uint64_t compared = 0;  ///< The records on which the new system was judged.
+  std::vector<RuleHits> rules;
+  uint64_t sides = 0;  ///< Those of boundaries that traffic can be seen to reach.
+  std::vector<MissedSide> missedSides;
+  std::vector<DateRange> dates;
+  std::vector<AmendmentEffect> amendments;
+  std::vector<ControlTotal> totals;
+  std::vector<DifferenceGroup> groups;
+  std::vector<std::string> notes;
+  bool isStale = false;  ///< Set by reading: its `basis` is not the suite's.
+};
+
+/// A hash of the source, the compiler's options, the terms, and the entries that change answers.
+/// New fixtures leave it as it is.
+std::string basisOf(const Suite& suite, const Ledger& ledger);
+
+/// Without the examples' values, and without each figure from which a record's value follows.
+ParallelRun withoutValues(ParallelRun run);
+
+Object toObject(const DifferenceGroup& group);
+Object toObject(const GroupExample& example);
+Object toObject(const ParallelRun& run);
+
+/// Throws an InputError unless it is a plain word.
+void checkLabel(const std::string& label);
+/// OUT/results/NAME.LABEL.parallel.json.
+std::filesystem::path parallelRunPath(const std::filesystem::path& suiteFile,
+                                      const std::string& label);
+void writeParallelRun(const std::filesystem::path& path, const ParallelRun& run);
+/// In the order of their labels. Throws an InputError if one is malformed or edited.
+std::vector<ParallelRun> readParallelRuns(const Suite& suite,
+                                          const std::filesystem::path& suiteFile);
+
+struct Category {
+  std::string_view name;
+  std::string_view meaning;
+  bool passes = false;  ///< Once it is signed off.
+};
+
+inline constexpr std::array<Category, 5> categories{
+    {{"new-wrong", "the new code is wrong", false},
+     {"comparison-wrong", "the comparison is wrong", false},
+     {"ambiguous", "the specification is ambiguous", true},
+     {"legacy-wrong", "the legacy is wrong", true},
+     {"legacy-odd", "the legacy is odd on purpose", true}}};
+
+/// Null if there is none of this name.
+const Category* categoryNamed(std::string_view name);
+
+enum class GroupState : uint8_t {
+  Decided,
+  Open,       ///< Nobody has given it a category.
+  ToFix,      ///< Its category is one that no sign-off lets pass.
+  ToSignOff,  ///< No sign-off in force has followed its triage.
+  Accepted,
+};
+
+/// `decided`, `open`, `to fix`, `to sign off`, `accepted`.
+std::string_view nameOf(GroupState state);
+
+struct GroupStanding {
+  GroupState state = GroupState::Open;
+  const LedgerEntry* entry = nullptr;  ///< In the history: the last triage of the group in force.
+
+  bool passes() const { return state == GroupState::Decided || state == GroupState::Accepted; }
+};
+
+GroupStanding standingOf(const DifferenceGroup& group, const History& history);
+
+struct TriageGate {
+  std::string owner;
+  std::vector<std::string> obstacles;  ///< Each a phrase. With none, the gate is met.
+  size_t blockingGroups = 0;
+  /// Whether a current run had a business date on a month's last day; nothing if none had any.
+  std::optional<bool> coversMonthEnd;
+
+  bool isMet() const { return obstacles.empty(); }
+};
+
+TriageGate gateOf(std::span<const ParallelRun> runs, const History& history);
+
+/// With the standing of each group.
+Object toObject(const ParallelRun& run, const History& history);
+/// The gate, and each run.
+Object summaryOfTriage(std::span<const ParallelRun> runs, const History& history);
+
+}  // namespace cobeq::formats

@@ -1,0 +1,28 @@
+// The GnuCOBOL compiler on the path.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "cobeq/front/storage/dialect.hpp"
+
+namespace cobeq::harness::gnucobol {
+
+struct Compiler {
+  std::string version;  ///< `3.1.2.0`.
+  /// Words that it takes for no name. Many are free for that use on the mainframe.
+  std::set<std::string, std::less<>> reservedWords;
+
+  /// It is the release whose behaviour the `gnucobol` dialect describes.
+  bool isReference() const { return version.starts_with("3.1.2"); }
+};
+
+/// Throws an InputError if `cobc` is not on the path or does not work.
+Compiler findCompiler();
+
+/// The flags that give a program the meaning of the `gnucobol` dialect with these options.
+std::vector<std::string> referenceFlags(const storage::Dialect& dialect);
+
+}  // namespace cobeq::harness::gnucobol

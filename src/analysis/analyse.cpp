@@ -1,0 +1,193 @@
+#include "cobeq/analysis/analyse.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cassert>
+
+#include "cobeq/base/text.hpp"
+#include "cobeq/front/program/reference.hpp"
+#include "cobeq/front/source/sources.hpp"
+#include "flow/dominators.hpp"
+#include "interface/inference.hpp"
+#include "interface/keys.hpp"
+#include "missing.hpp"
+#include "rules/rules.hpp"
+#include "rules/technical.hpp"
+
+namespace cobeq::analysis {
+namespace {
+
+using namespace program;
+
+/// At its place in the configuration, or at the program if it came from the command line.
+[[noreturn]] void refuse(const Program& program, const formats::Placed& where, std::string message,
+                         std::string advice) {
+  throw InputError({where.position.file.empty()
+                        ? program.sources->error(program.mainUnit().location, std::move(message),
+                                                 std::move(advice))
+                        : formats::errorAt(where, std::move(message), std::move(advice))});
+}
+
+std::string adviceAmong(std::string_view name, std::vector<std::string> names) {
+  constexpr size_t listed = 8;
+  if (const auto nearest = nearestName(name, names))
+    return fmt::format("did you mean {}?", *nearest);
+  if (names.empty()) return "it has none, so take the whole program as the decision";
+  const bool hasMore = names.size() > listed;
+  names.resize(std::min(names.size(), listed));
+  return fmt::format("it has {}{}", join(names, ", "), hasMore ? ", ..." : "");
+}
+
+ParagraphId paragraphNamed(const Program& program, const formats::Placed& where,
+                           const std::string& name) {
+  const std::vector<ParagraphId> found = findParagraphs(program, name);
+  if (found.size() == 1) return found.front();
+  std::vector<std::string> names;
+  for (const ParagraphId id : found) {
+    const Paragraph& paragraph = program.paragraphs[id];
+    if (!paragraph.section || paragraph.section == id) continue;
+    names.push_back(paragraph.name + " OF " + program.paragraphs[paragraph.section].name);
+  }
+  if (!found.empty()) {
+    refuse(
+        program, where,
+        fmt::format("{} has {} paragraphs named {}", program.mainUnit().name, found.size(), name),
+        names.size() > 1 ? "name one of " + join(names, ", ") : "give each a name of its own");
+  }
+  for (const ParagraphId id : program.mainUnit().paragraphs) {
+    if (!program.paragraphs[id].name.empty()) names.push_back(program.paragraphs[id].name);
+  }
+  refuse(program, where,
+         fmt::format("{} has no paragraph or section named {}", program.mainUnit().name, name),
+         adviceAmong(name, names));
+}
+
+void chooseRange(const Program& program, const formats::Placed& wanted, Decision& decision) {
+  const auto [first, last] = splitRange(wanted.text);
+  decision.first = paragraphNamed(program, wanted, first);
+  decision.last = program.paragraphs[paragraphNamed(program, wanted, last)].last;
+  decision.start = program.paragraphs[decision.first].start;
+  std::string range = first == last ? first : first + " THRU " + last;
+  std::ranges::replace(range, ' ', '-');
+  decision.name += "." + range;
+}
+
+void chooseEntry(const Program& program, const formats::Placed& wanted, Decision& decision) {
+  std::vector<std::string> names;
+  for (const Entry& entry : program.mainUnit().entries) {
+    if (upperCase(entry.name) == upperCase(wanted.text)) {
+      decision.entry = names.size();
+      decision.start = entry.start;
+      return;
+    }
+    names.push_back(entry.name);
+  }
+  refuse(program, wanted,
+         fmt::format("{} has no ENTRY named {}", program.mainUnit().name, wanted.text),
+         adviceAmong(wanted.text, names));
+}
+
+/// A whole program can also be called at its other entry points, so their code is not dead.
+Store<InstructionId, bool> connectedOf(const Decision& decision, const FlowGraph& graph) {
+  if (decision.first) return graph.reachedFrom(std::array{graph.root()});
+  Store<InstructionId, bool> connected = graph.reachedFrom(graph.entries()[UnitId(0)]);
+  for (const InstructionId id : connected.ids()) {
+    if (connected[id] && runsUnknownCode(graph.program(), id)) {
+      return Store<InstructionId, bool>(connected.size(), true);
+    }
+  }
+  return connected;
+}
+
+/// A Perform or Call leads both into what it enters and, if that comes back, past it.
+Neighbours forwardGraph(const FlowGraph& graph) {
+  Neighbours next(graph.program().instructions.size());
+  const auto link = [&](InstructionId from, InstructionId to) {
+    if (to && std::ranges::count(next[from], to) == 0) next[from].push_back(to);
+  };
+  std::vector<Edge> edges;
+  for (const ContextId context : graph.postorder(std::array{graph.root()}, true)) {
+    for (const InstructionId id : graph.contexts()[context].order) {
+      graph.edgesOf({context, id}, edges);
+      for (const Edge& edge : edges) link(id, edge.to);
+      for (const ContextId callee : graph.entered(id)) link(id, graph.contexts()[callee].start);
+    }
+  }
+  return next;
+}
+
+void finish(Decision& decision, Ports ports) {
+  decision.ports = std::make_shared<Ports>(std::move(ports));
+  decision.blank = blankOf(decision);
+  decision.keys = std::make_shared<KeyIndex>(decision.interface);
+}
+
+}  // namespace
+
+std::pair<std::string, std::string> splitRange(std::string_view text) {
+  std::array<std::string, 2> names;
+  size_t side = 0;
+  const std::string upper = upperCase(text);
+  for (std::string_view rest = trim(upper); !rest.empty();) {
+    const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
+    rest = trim(rest.substr(word.size()));
+    if (side == 0 && (word == "THRU" || word == "THROUGH")) {
+      side = 1;
+    } else {
+      names[side].append(names[side].empty() ? "" : " ").append(word);
+    }
+  }
+  return {names[0], names[side]};
+}
+
+Decision analyse(Program source, const formats::DecisionConfiguration& wanted,
+                 Diagnostics& warnings) {
+  const auto program = std::make_shared<Program>(std::move(source));
+  Decision decision{.name = program->mainUnit().name,
+                    .program = program,
+                    .start = program->mainUnit().entries.front().start};
+  if (wanted.paragraph) chooseRange(*program, *wanted.paragraph, decision);
+  if (wanted.entry) chooseEntry(*program, *wanted.entry, decision);
+  // The name becomes a file's, and a PROGRAM-ID in quotes can hold anything.
+  std::ranges::replace(decision.name, '/', '-');
+  if (!wanted.name.text.empty()) decision.name = wanted.name.text;
+
+  const FlowGraph graph(*program, decision.start, decision.last);
+  decision.connected = connectedOf(decision, graph);
+  decision.dominator = dominatorsOf(forwardGraph(graph), decision.start);
+  findRules(decision, graph);
+  refuseIfCopybookIsNeeded(decision);
+  if (!findGuards(decision, graph) || graph.isCoarse()) {
+    warnings.push_back(program->sources->warning(
+        program->mainUnit().location,
+        "the PERFORMs are too tangled to follow in full, so path conditions may be shorter, and "
+        "inputs more, than they could be",
+        "look for a GO TO that leaves a performed range, or take one paragraph at a time"));
+  }
+  Survey survey(graph);
+  AddedFormats formats(*program);
+  decision.interface = inferInterface(decision, survey, formats, wanted, warnings);
+  finish(decision, portsOf(decision, survey, formats));
+  markTechnicalRules(decision, survey);
+  return decision;
+}
+
+Decision twinOf(const Decision& decision, Program source) {
+  const auto program = std::make_shared<Program>(std::move(source));
+  assert(program->instructions.size() == decision.program->instructions.size());
+  assert(program->items.size() == decision.program->items.size());
+  Decision twin = decision;
+  twin.program = program;
+  const FlowGraph graph(*program, twin.start, twin.last);
+  Survey survey(graph);
+  AddedFormats formats(*program);
+  twin.interface = relocateInterface(decision, survey, formats);
+  Ports ports = portsOf(twin, survey, formats);
+  copyKeys(*decision.ports, ports);
+  finish(twin, std::move(ports));
+  return twin;
+}
+
+}  // namespace cobeq::analysis

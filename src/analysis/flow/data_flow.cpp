@@ -1,0 +1,146 @@
+#include "flow/data_flow.hpp"
+
+#include <algorithm>
+
+#include "cobeq/front/program/request.hpp"
+#include "flow/must_flow.hpp"
+
+namespace cobeq::analysis {
+namespace {
+
+using namespace program;
+
+class Analysis {
+ public:
+  Analysis(const FlowGraph& graph, Footprints& footprints)
+      : graph_(graph),
+        program_(graph.program()),
+        footprints_(footprints),
+        sets_(footprints.sets()),
+        instructions_(program_.instructions.size()),
+        summaries_(graph.contexts().size()),
+        flow_(graph, {.common = [this](Set a, Set b) { return sets_.intersect(a, b); },
+                      .followedBy = [this](Set a, Set b) { return sets_.unite(a, b); },
+                      .after =
+                          [this](Set written, InstructionId instruction) {
+                            return sets_.unite(written, of(instruction).surelyWrites);
+                          }}) {}
+
+  DataFlow run(const Store<InstructionId, bool>& connected) {
+    std::vector<ContextId> entries;
+    for (const std::vector<ContextId>& ofUnit : graph_.entries()) {
+      entries.insert(entries.end(), ofUnit.begin(), ofUnit.end());
+    }
+    for (const ContextId context : graph_.postorder(entries, true)) {
+      const Context& entry = graph_.contexts()[context];
+      if (entry.last || entry.order.empty() || (context == graph_.root() && entry.sites.empty()))
+        continue;
+      summaries_[context] = summarise(context);
+    }
+    const Footprint whole = summarise(graph_.root());
+    DataFlow result{.exposed = whole.reads, .written = whole.writes};
+    result.alwaysWritten = whenEnding(whole.writes);
+    for (const InstructionId id : program_.instructions.ids()) {
+      const Footprint footprint = of(id);
+      Set& read = connected[id] ? result.read : result.readElsewhere;
+      read = sets_.unite(read, footprint.reads);
+      result.writtenAnywhere = sets_.unite(result.writtenAnywhere, footprint.writes);
+    }
+    return result;
+  }
+
+ private:
+  /// Of `written`: what each way out of the decision has surely written.
+  Set whenEnding(Set written) {
+    const program::ParagraphId last = graph_.contexts()[graph_.root()].last;
+    flow_.solve(graph_.root(), [&](InstructionId id, Set before) {
+      const Operation& operation = program_.instructions[id].operation;
+      const auto* end = std::get_if<EndParagraph>(&operation);
+      const auto* effect =
+          id.index == 0
+              ? nullptr
+              : std::get_if<Effect>(&program_.instructions[InstructionId(id.index - 1)].operation);
+      const bool abends = effect != nullptr && effect->request &&
+                          requestOf(program_, effect->request).command->leaves == Leaves::Abend;
+      if (std::holds_alternative<Return>(operation) ||
+          (std::holds_alternative<Stop>(operation) && !abends) ||
+          (end != nullptr && end->paragraph == last)) {
+        written = sets_.intersect(written, before);
+      }
+    });
+    return written;
+  }
+
+  /// What a whole run of the context does; its `reads` are those before a sure write.
+  Footprint summarise(ContextId context) {
+    Footprint summary;
+    flow_.solve(context, [&](InstructionId instruction, Set written) {
+      const Footprint footprint = of(instruction);
+      summary.reads = sets_.unite(summary.reads, sets_.subtract(footprint.reads, written));
+      summary.writes = sets_.unite(summary.writes, footprint.writes);
+    });
+    summary.surelyWrites = flow_.whenLeaving(context);
+    return summary;
+  }
+
+  Footprint of(InstructionId instruction) {
+    std::optional<Footprint>& known = instructions_[instruction];
+    if (known) return *known;
+    Footprint footprint = footprints_.of(instruction);
+    if (const auto* call = std::get_if<Call>(&program_.instructions[instruction].operation)) {
+      const Callees& callees = graph_.calleesOf(instruction);
+      for (const Callee& callee : callees.possible)
+        addCall(*call, callee, callees.isCertain, footprint);
+    }
+    return known.emplace(footprint);
+  }
+
+  /// A callee that is part of a recursion has no summary yet, and may do anything to its LINKAGE.
+  Footprint summaryOf(const Callee& callee) {
+    const std::optional<Footprint>& known = summaries_[graph_.entries()[callee.unit][callee.entry]];
+    if (known) return *known;
+    Set all = 0;
+    for (const RegionId parameter : program_.units[callee.unit].entries[callee.entry].parameters) {
+      if (parameter) all = sets_.with(all, footprints_.spanOf(parameter));
+    }
+    return {.reads = all, .writes = all};
+  }
+
+  void addCall(const Call& call, const Callee& callee, bool isCertain, Footprint& footprint) {
+    const Footprint inner = summaryOf(callee);
+    const auto add = [&](Set& to, Set more) { to = sets_.unite(to, more); };
+    // EXTERNAL and GLOBAL records are the same bytes on both sides.
+    add(footprint.reads, inner.reads);
+    add(footprint.writes, inner.writes);
+
+    const std::vector<RegionId>& parameters =
+        program_.units[callee.unit].entries[callee.entry].parameters;
+    for (size_t at = 0; at < std::min(parameters.size(), call.arguments.size()); ++at) {
+      const std::optional<ByteRange> argument = footprints_.passedAt(call.arguments[at]);
+      if (!argument || !parameters[at]) continue;
+      const Span from = footprints_.spanOf(parameters[at]);
+      const Span to = footprints_.spanOf(*argument);
+      add(footprint.reads, moved(sets_, inner.reads, from, to));
+      if (call.arguments[at].passing != Passing::Reference) continue;
+      add(footprint.writes, moved(sets_, inner.writes, from, to));
+      if (isCertain) add(footprint.surelyWrites, moved(sets_, inner.surelyWrites, from, to));
+    }
+  }
+
+  const FlowGraph& graph_;
+  const Program& program_;
+  Footprints& footprints_;
+  BitSets& sets_;
+  Store<InstructionId, std::optional<Footprint>> instructions_;
+  Store<ContextId, std::optional<Footprint>> summaries_;
+  MustFlow flow_;
+};
+
+}  // namespace
+
+DataFlow dataFlowOf(const FlowGraph& graph, const Store<InstructionId, bool>& connected,
+                    Footprints& footprints) {
+  return Analysis(graph, footprints).run(connected);
+}
+
+}  // namespace cobeq::analysis

@@ -1,0 +1,305 @@
+#include "flow/graph.hpp"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "cobeq/analysis/analyse.hpp"
+
+namespace cobeq::analysis {
+
+using namespace program;
+
+/// Starts from the hope that nothing returns and nothing falls through an outer range's end, and
+/// gives it up piece by piece, so that recursion needs no case of its own.
+class FlowGraph::Builder {
+ public:
+  explicit Builder(FlowGraph& graph)
+      : graph_(graph),
+        program_(graph.program_),
+        contexts_(graph.contexts_),
+        sets_(graph.paragraphSets_) {}
+
+  /// False if it gave up.
+  bool build(InstructionId start, ParagraphId last) {
+    contexts_.clear();
+    graph_.entries_.clear();
+    graph_.endsRange_ = Store<ParagraphId, bool>(program_.paragraphs.size());
+    graph_.entered_ = Store<InstructionId, std::vector<ContextId>>(program_.instructions.size());
+    graph_.root_ = contextOf(start, last);
+    for (const Unit& unit : program_.units) {
+      std::vector<ContextId> entries;
+      entries.reserve(unit.entries.size());
+      for (const Entry& entry : unit.entries) entries.push_back(contextOf(entry.start, {}));
+      graph_.entries_.add(std::move(entries));
+    }
+    findEntered();
+    states_.resize(contexts_.size());
+    open(graph_.root_, 0);
+    for (const UnitId unit : program_.units.ids()) {
+      if (last && unit == UnitId(0)) continue;
+      for (const ContextId entry : graph_.entries_[unit]) open(entry, 0);
+    }
+    settle();
+    if (isOverLimit()) return false;
+    Store<InstructionId, ContextId> seenIn(program_.instructions.size());
+    for (const ContextId context : contexts_.ids()) {
+      if (states_[context.index].isOpen) putInOrder(context, seenIn);
+    }
+    return true;
+  }
+
+ private:
+  struct State {
+    bool isOpen = false;
+    bool hasGrown = false;
+    bool hasFewerActive = false;
+    std::vector<InstructionId> heldEnds;  ///< Where an outer range takes control back, so far.
+  };
+
+  ContextId contextOf(InstructionId start, ParagraphId last) {
+    const auto [at, isNew] = contextIds_.try_emplace({start, last});
+    if (isNew) at->second = contexts_.add({.start = start, .last = last});
+    if (last) graph_.endsRange_[last] = true;
+    return at->second;
+  }
+
+  ContextId contextOf(const Perform& perform) {
+    return contextOf(program_.paragraphs[perform.first].start, perform.last);
+  }
+
+  void findEntered() {
+    for (const InstructionId id : program_.instructions.ids()) {
+      const Operation& operation = program_.instructions[id].operation;
+      const auto* perform = std::get_if<Perform>(&operation);
+      if (perform != nullptr && !graph_.isCoarse_)
+        graph_.entered_[id].push_back(contextOf(*perform));
+      for (const Callee& callee : graph_.calleesOf(id).possible) {
+        graph_.entered_[id].push_back(graph_.entries_[callee.unit][callee.entry]);
+      }
+    }
+  }
+
+  Set withEnd(Set set, ParagraphId paragraph) {
+    return paragraph ? sets_.with(set, {paragraph.index, paragraph.index + 1}) : set;
+  }
+
+  void open(ContextId id, Set active) {
+    Context& context = contexts_[id];
+    State& state = states_[id.index];
+    if (!std::exchange(state.isOpen, true)) {
+      context.active = active;
+      reach({id, context.start});
+    } else if (!sets_.isSubset(context.active, active)) {
+      context.active = sets_.intersect(context.active, active);
+      if (!std::exchange(state.hasFewerActive, true)) narrowed_.push_back(id);
+    }
+  }
+
+  void openFrom(ContextId caller, ContextId callee) {
+    const Context& outer = contexts_[caller];
+    open(callee, contexts_[callee].last ? withEnd(outer.active, outer.last) : 0);
+  }
+
+  void reach(Site site) {
+    uint64_t& seen = seen_[uint64_t{site.context.index} << 32 | site.instruction.index / 64];
+    const uint64_t bit = uint64_t{1} << site.instruction.index % 64;
+    if ((seen & bit) != 0) return;
+    seen |= bit;
+    ++nodes_;
+    fresh_.push_back(site);
+  }
+
+  bool isOverLimit() const {
+    return !graph_.isCoarse_ && nodes_ > limits::flowNodes + 10 * program_.instructions.size();
+  }
+
+  void grow(ContextId id) {
+    if (!std::exchange(states_[id.index].hasGrown, true)) grown_.push_back(id);
+  }
+
+  void pass(ContextId id, Set ends) {
+    Context& context = contexts_[id];
+    if (!context.last || sets_.isSubset(ends, context.passes)) return;
+    context.passes = sets_.unite(context.passes, ends);
+    grow(id);
+  }
+
+  void meet(Site site) {
+    for (const ContextId callee : graph_.entered(site.instruction)) {
+      contexts_[callee].sites.push_back(site);
+      contexts_[site.context].callees.push_back(callee);
+      openFrom(site.context, callee);
+    }
+    const Context& context = contexts_[site.context];
+    const auto* end = std::get_if<EndParagraph>(&program_.instructions[site.instruction].operation);
+    if (end != nullptr && end->paragraph != context.last && graph_.endsRange(end->paragraph)) {
+      if (context.last) pass(site.context, withEnd(0, end->paragraph));
+      if (sets_.contains(context.active, end->paragraph.index)) {
+        states_[site.context.index].heldEnds.push_back(site.instruction);
+      }
+    }
+    follow(site);
+  }
+
+  void follow(Site site) {
+    for (const ContextId callee : graph_.entered(site.instruction)) {
+      pass(site.context, contexts_[callee].passes);
+    }
+    graph_.edgesOf(site, edges_);
+    Context& context = contexts_[site.context];
+    for (const Edge& edge : edges_) {
+      if (edge.kind == Edge::Kind::Next) {
+        reach({site.context, edge.to});
+      } else if (!std::exchange(edge.kind == Edge::Kind::Returns ? context.returns : context.leaves,
+                                true)) {
+        grow(site.context);
+      }
+    }
+  }
+
+  void settle() {
+    while (!fresh_.empty() || !narrowed_.empty() || !grown_.empty()) {
+      while (!fresh_.empty()) {
+        const Site site = fresh_.back();
+        fresh_.pop_back();
+        meet(site);
+        if (isOverLimit()) return;
+      }
+      for (const ContextId id : std::exchange(narrowed_, {})) {
+        states_[id.index].hasFewerActive = false;
+        for (const InstructionId end : states_[id.index].heldEnds) follow({id, end});
+        for (const ContextId callee : contexts_[id].callees) openFrom(id, callee);
+      }
+      for (const ContextId id : std::exchange(grown_, {})) {
+        states_[id.index].hasGrown = false;
+        for (const Site site : contexts_[id].sites) follow(site);
+      }
+    }
+  }
+
+  void putInOrder(ContextId id, Store<InstructionId, ContextId>& seenIn) {
+    Context& context = contexts_[id];
+    std::vector<std::pair<InstructionId, bool>> stack{{context.start, false}};
+    while (!stack.empty()) {
+      const auto [instruction, isDone] = stack.back();
+      stack.pop_back();
+      if (isDone) {
+        context.order.push_back(instruction);
+      } else if (std::exchange(seenIn[instruction], id) != id) {
+        stack.emplace_back(instruction, true);
+        graph_.edgesOf({id, instruction}, edges_);
+        for (const Edge& edge : edges_) {
+          if (edge.to) stack.emplace_back(edge.to, false);
+        }
+      }
+    }
+    std::ranges::reverse(context.order);
+  }
+
+  FlowGraph& graph_;
+  const Program& program_;
+  Store<ContextId, Context>& contexts_;
+  BitSets& sets_;
+  std::map<std::pair<InstructionId, ParagraphId>, ContextId> contextIds_;
+  std::vector<State> states_;
+  std::unordered_map<uint64_t, uint64_t> seen_;
+  size_t nodes_ = 0;
+  std::vector<Site> fresh_;
+  std::vector<ContextId> narrowed_;
+  std::vector<ContextId> grown_;
+  std::vector<Edge> edges_;
+};
+
+FlowGraph::FlowGraph(const Program& program, InstructionId start, ParagraphId last,
+                     AtMissingCopybook atMissing)
+    : program_(program),
+      atMissing_(atMissing),
+      callees_(findCallees(program)),
+      paragraphSets_(program.paragraphs.size()) {
+  if (Builder(*this).build(start, last)) return;
+  isCoarse_ = true;
+  Builder(*this).build(start, last);
+}
+
+void FlowGraph::addEdgesThrough(Site site, std::vector<Edge>& edges) const {
+  const InstructionId next(site.instruction.index + 1);
+  const ParagraphId last = contexts_[site.context].last;
+  for (const ContextId id : entered(site.instruction)) {
+    const Context& callee = contexts_[id];
+    if (callee.returns) edges.push_back({.to = next, .through = id});
+    if (callee.leaves && !callee.last) edges.push_back({Edge::Kind::Next, next, id, true});
+    if (callee.leaves && callee.last) edges.push_back({Edge::Kind::Leaves, {}, id, true});
+    // Any active range returns when its end is reached, even from within an inner one.
+    if (last && paragraphSets_.contains(callee.passes, last.index)) {
+      edges.push_back({Edge::Kind::Returns});
+    }
+  }
+}
+
+void FlowGraph::edgesOf(Site site, std::vector<Edge>& edges) const {
+  edges.clear();
+  const Operation& operation = program_.instructions[site.instruction].operation;
+  const Context& context = contexts_[site.context];
+  bool goesOn =
+      !std::holds_alternative<Perform>(operation) && !callees_[site.instruction].isCertain;
+  if (const auto* branch = std::get_if<Branch>(&operation)) {
+    edges = {{.to = branch->whenTrue}, {.to = branch->whenFalse}};
+    return;
+  }
+  if (const auto* jump = std::get_if<Jump>(&operation)) {
+    edges.push_back({.to = jump->target});
+    return;
+  }
+  if (const auto* end = std::get_if<EndParagraph>(&operation)) {
+    if (end->paragraph == context.last) edges.push_back({Edge::Kind::Returns});
+    goesOn = edges.empty() && !paragraphSets_.contains(context.active, end->paragraph.index);
+  } else if (const auto* perform = std::get_if<Perform>(&operation);
+             perform != nullptr && isCoarse_) {
+    edges.push_back({.to = program_.paragraphs[perform->first].start});
+    goesOn = true;
+  } else if (const auto* unsupported = std::get_if<Unsupported>(&operation)) {
+    if (atMissing_ == AtMissingCopybook::Stop && !unsupported->missingCopybook.empty()) return;
+    for (const InstructionId other : unsupported->alternatives) edges.push_back({.to = other});
+  } else if (std::holds_alternative<Return>(operation)) {
+    edges.push_back({Edge::Kind::Leaves});
+    return;
+  } else if (std::holds_alternative<Stop>(operation)) {
+    return;
+  }
+  if (goesOn) edges.push_back({.to = InstructionId(site.instruction.index + 1)});
+  addEdgesThrough(site, edges);
+}
+
+std::vector<ContextId> FlowGraph::postorder(std::span<const ContextId> roots,
+                                            bool throughCalls) const {
+  std::vector<ContextId> order;
+  std::unordered_set<uint32_t> seen;
+  std::vector<std::pair<ContextId, bool>> stack;
+  stack.reserve(roots.size());
+  for (const ContextId root : roots) stack.emplace_back(root, false);
+  while (!stack.empty()) {
+    const auto [context, isDone] = stack.back();
+    stack.pop_back();
+    if (isDone) {
+      order.push_back(context);
+    } else if (seen.insert(context.index).second) {
+      stack.emplace_back(context, true);
+      for (const ContextId callee : contexts_[context].callees) {
+        if (throughCalls || contexts_[callee].last) stack.emplace_back(callee, false);
+      }
+    }
+  }
+  return order;
+}
+
+Store<InstructionId, bool> FlowGraph::reachedFrom(std::span<const ContextId> roots) const {
+  Store<InstructionId, bool> reached(program_.instructions.size());
+  for (const ContextId context : postorder(roots, true)) {
+    for (const InstructionId instruction : contexts_[context].order) reached[instruction] = true;
+  }
+  return reached;
+}
+
+}  // namespace cobeq::analysis

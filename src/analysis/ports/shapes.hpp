@@ -1,0 +1,55 @@
+// From the storage that crosses the seam to Shapes: layouts with their parts, keys and blanks.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "cobeq/analysis/ports.hpp"
+#include "ports/added_formats.hpp"
+#include "ports/cuts.hpp"
+
+namespace cobeq::analysis {
+
+/// Text of at least this size that the program never names is padding.
+inline constexpr uint32_t shortestPadding = 1024;
+
+class Shaper {
+ public:
+  Shaper(const program::Program& program, const Usage& usage, AddedFormats& formats)
+      : program_(program), usage_(usage), formats_(formats), cutter_(program, usage) {}
+
+  /// The layouts of an area, whose seats go to `shape`. Each has parts for all bytes but pointers.
+  std::vector<Layout> layoutsOf(const Area& area, Shape& shape);
+  /// Nothing if the area has no fields that are named as BMS names them.
+  std::optional<Layout> mapOf(const Area& area, Shape& shape);
+  /// Nothing unless the item is an SQL VARCHAR.
+  std::optional<Layout> varcharOf(const Area& area, Shape& shape);
+  /// An item as one value, in the format that a place gives it.
+  Layout scalarOf(const Area& area, program::FormatId format, Shape& shape);
+  Layout lineOf(uint32_t size);
+  Layout numberOf(int scale);
+
+  /// Gives the shape its form, and its parts their keys.
+  void finish(Shape& shape, bool isReceived) const;
+
+ private:
+  Part partOf(const Slot& slot, const Area& area);
+  Part gapOf(uint32_t from, uint32_t to, const Area& area);
+  Layout layoutOf(const Cut& cut, const Area& area);
+  void addBlank(Layout& layout, uint32_t size, char between) const;
+  bool isExamined(const Area& area, uint32_t offset, uint32_t size) const;
+
+  const program::Program& program_;
+  const Usage& usage_;
+  AddedFormats& formats_;
+  Cutter cutter_;
+};
+
+/// Its position in the shape, which may have had it already.
+uint32_t addLayout(const program::Program& program, Shape& shape, Layout layout);
+
+/// A place's bytes, in the first row of its tables. A slice's length counts if it is constant.
+Area areaOf(const program::Program& program, program::PlaceId place);
+
+}  // namespace cobeq::analysis

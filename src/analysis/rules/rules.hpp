@@ -1,0 +1,18 @@
+// A decision's rules, with their guards, actions and anchors.
+#pragma once
+
+#include "cobeq/analysis/decision.hpp"
+#include "flow/graph.hpp"
+
+namespace cobeq::analysis {
+
+/// Fills `rules` and `ruleOfArm`, from `connected`.
+void findRules(Decision& decision, const FlowGraph& graph);
+
+/// Fills `guards`, and each rule's `guard`. False if a limit left some guards out.
+bool findGuards(Decision& decision, const FlowGraph& graph);
+
+/// An IF or EVALUATE, which does nothing but choose among its arms.
+bool onlyChooses(const program::Statement& statement);
+
+}  // namespace cobeq::analysis

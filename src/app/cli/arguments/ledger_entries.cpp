@@ -1,0 +1,123 @@
+// The commands that add an entry to the ledger.
+#include <memory>
+
+#include "cobeq/app/commands/decide.hpp"
+#include "cobeq/app/commands/parallel_run.hpp"
+#include "cobeq/formats/parallel_run.hpp"
+#include "command.hpp"
+
+namespace cobeq::cli {
+namespace {
+
+using commands::Proposal;
+using formats::EntryKind;
+
+struct Deciding {
+  Proposal proposal;
+  int entry = 0;
+};
+
+std::vector<Option> manyRulesOptions(Deciding& options) {
+  Proposal& proposal = options.proposal;
+  return {{"RULE", "", "Ids such as R4, or ranges such as R10-R20", &proposal.rules},
+          {"--paragraph", "NAME", "All rules of this paragraph or program; may be repeated",
+           &proposal.paragraphs},
+          {"--technical", "", "All rules that only handle a status code", &proposal.technical}};
+}
+
+Command decidingCommand(EntryKind kind, std::string summary, const std::string& example,
+                        const std::function<std::vector<Option>(Deciding&)>& ownOptions) {
+  const auto options = std::make_shared<Deciding>();
+  Proposal& proposal = options->proposal;
+  proposal.kind = kind;
+  std::vector<Option> all = ownOptions(*options);
+  all.insert(all.begin(), {"SUITE", "", "A .fixtures.json file, or an OUT folder with one suite",
+                           &proposal.suite, true});
+  all.insert(all.end(),
+             {{"--reviewer", "NAME", "Who decides", &proposal.reviewer},
+              {"--reason", "TEXT", "Why", &proposal.reason},
+              {"--sign", "KEY", "Sign the entry with this SSH key", &proposal.key},
+              {"--dry-run", "", "Show what would change, and write nothing", &proposal.dryRun},
+              {.names = "-j,--jobs",
+               .valueName = "N",
+               .help = "How many threads to use (default: one for each core)",
+               .field = &proposal.jobs,
+               .maximum = 1024}});
+  const std::string name(nameOf(kind));
+  return {.name = name,
+          .summary = std::move(summary),
+          .example =
+              "cobeq " + name + " out" + example + " --reviewer 'Head of Deposits' --reason '...'",
+          .options = std::move(all),
+          .run = [options](const commands::Console& console) {
+            options->proposal.withdraws = options->entry;
+            const bool isTriage = options->proposal.kind == EntryKind::Triage;
+            return (isTriage ? commands::triage : commands::decide)(options->proposal, console);
+          }};
+}
+
+std::vector<Option> amendOptions(Deciding& options) {
+  Proposal& proposal = options.proposal;
+  return {{"RULE", "", "The rule's id", &proposal.rules, true},
+          {"--then", "STATEMENTS", "Its new action, in COBOL", &proposal.then},
+          {"--at", "FILE:LINE", "With --then: replace only the statement there", &proposal.at},
+          {"--when", "CONDITION", "Its new condition, in COBOL", &proposal.when}};
+}
+
+std::vector<Option> adoptOptions(Deciding& options) {
+  return {{"FIXTURE", "", "Ids (default: all that the mainframe has refuted)",
+           &options.proposal.fixtures}};
+}
+
+std::vector<Option> nameOptions(Deciding& options) {
+  options.proposal.rules.resize(1);
+  return {{"RULE", "", "The rule's id", options.proposal.rules.data(), true},
+          {"NAME", "", "What the business calls it", &options.proposal.name, true}};
+}
+
+std::vector<Option> withdrawOptions(Deciding& options) {
+  return {{.names = "ENTRY",
+           .help = "Its number, which `cobeq verify` lists",
+           .field = &options.entry,
+           .required = true,
+           .minimum = 1}};
+}
+
+std::vector<Option> triageOptions(Deciding& options) {
+  Proposal& proposal = options.proposal;
+  Option category{"--as", "CATEGORY", "Why they differ", &proposal.category};
+  for (const formats::Category& one : formats::categories) category.choices.emplace_back(one.name);
+  return {{"GROUP", "",
+           "Ids of groups, or of rules for all of theirs (default: list them, and check the gate)",
+           &proposal.groups},
+          category,
+          {"--owner", "NAME", "Who owns the triage from now on", &proposal.owner}};
+}
+
+}  // namespace
+
+Command triageCommand() {
+  return decidingCommand(EntryKind::Triage, "List or categorise the differences of a parallel run",
+                         " G3fa91c2e07 --as legacy-wrong", triageOptions);
+}
+
+std::vector<Command> decidingCommands() {
+  return {
+      decidingCommand(EntryKind::Amend, "Change a rule on purpose, and supersede its fixtures",
+                      " R6 --then 'MOVE ZERO TO WS-FEE'", amendOptions),
+      decidingCommand(EntryKind::Exclude, "Take rules out of scope", " R6", manyRulesOptions),
+      decidingCommand(EntryKind::Adopt,
+                      "Expect what a mainframe answered where it refutes the model", " R4-in",
+                      adoptOptions),
+      decidingCommand(EntryKind::Approve, "Record that rules are right as they stand", " R1-R5",
+                      manyRulesOptions),
+      decidingCommand(EntryKind::Name, "Give a rule its business name", " R1 'Age waiver'",
+                      nameOptions),
+      decidingCommand(EntryKind::Preserve, "Record that an oddity is kept on purpose", " R6",
+                      manyRulesOptions),
+      decidingCommand(EntryKind::Withdraw, "Take an earlier decision back", " 3", withdrawOptions),
+      decidingCommand(EntryKind::SignOff, "Sign off a decision's whole evidence", "",
+                      [](Deciding&) { return std::vector<Option>(); })};
+}
+
+}  // namespace cobeq::cli

@@ -1,0 +1,48 @@
+// A command as plain data: its words, its options, and the call that does its work.
+//
+// A command has a file NAME_command.cpp with one function that returns its Command, as
+// report_command.cpp does, and two lines in command_list.cpp. Only parser.cpp includes CLI11.
+#pragma once
+
+#include <climits>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "cobeq/app/commands/outcome.hpp"
+
+namespace cobeq::cli {
+
+struct Option {
+  /// `--jobs` or `-I,--copybooks`; a name without a dash, such as `SUITE`, is positional.
+  std::string names;
+  std::string valueName;  ///< `N`, `FILE`; empty for a flag or a positional argument.
+  std::string help;
+  /// Keeps its value if the option is not given. A bool is a flag, and a vector repeats.
+  std::variant<bool*, int*, std::optional<int>*, std::string*, std::optional<std::string>*,
+               std::vector<std::string>*, std::filesystem::path*,
+               std::optional<std::filesystem::path>*, std::vector<std::filesystem::path>*>
+      field;
+  bool required = false;
+  std::vector<std::string> choices;  ///< In lower case; any letter case is accepted.
+  int minimum = 0;                   ///< For a number.
+  int maximum = INT_MAX;
+};
+
+struct Command {
+  std::string name;
+  std::string summary;  ///< One line.
+  std::string example;  ///< A whole command line.
+  /// `--json` is added to them. Their fields live in a shared_ptr that `run` holds.
+  std::vector<Option> options;
+  std::function<commands::Outcome(const commands::Console&)> run;
+  bool* wantsJson = nullptr;  ///< Set before `run`, for a command that needs to know.
+};
+
+/// In the order of the help.
+std::vector<Command> allCommands();
+
+}  // namespace cobeq::cli

@@ -1,0 +1,174 @@
+#include "cobeq/app/commands/confirm.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cobeq/app/commands/load.hpp"
+#include "cobeq/app/commands/suites.hpp"
+#include "cobeq/base/parallel.hpp"
+#include "cobeq/formats/origin.hpp"
+#include "cobeq/harness/gnucobol.hpp"
+#include "mainframe.hpp"
+
+namespace cobeq::commands {
+namespace {
+
+struct Confirmation {
+  formats::Evidence evidence;
+  bool sourceHasChanged = false;
+  Request request;
+};
+
+/// A program also differs where one of its files is no longer found.
+bool reportChanges(const LoadedSuite& loaded, const Loaded& source, const Console& console) {
+  console.diagnoseAll(warningsOfAge(loaded));
+  const formats::Origin& origin = loaded.suite.origin;
+  if (origin.sourceHash.empty()) return false;
+  const formats::SourceState state = sourceStateOf(loaded);
+  const Skeleton now = skeletonOf(source, formats::outFolderOf(loaded.path));
+  if (state.changed.empty() && now.suite.origin.sourceHash == origin.sourceHash) return false;
+  console.diagnoseAll(changesOfSource(loaded, state, Severity::Error));
+  if (state.changed.empty()) {
+    console.diagnose(
+        {Severity::Error,
+         {loaded.path.string()},
+         "the copybooks or called programs have changed since this suite was generated",
+         "write the suite again with `cobeq generate`"});
+  }
+  return true;
+}
+
+Confirmation confirmSuite(const LoadedSuite& loaded, const harness::gnucobol::Compiler& compiler,
+                          const ConfirmOptions& options, const Console& console) {
+  // Only a failure needs the inventory, but a bad one should not cost a whole run first.
+  loadInventory(loaded);
+  const bool isIbm = loaded.suite.origin.dialect.name == "ibm";
+  const Loaded source = loadOfSuite(loaded.suite, loaded.path, isIbm);
+  if (isIbm && !source.twin) throw InputError(source.warnings);
+  const bool hasChanged = reportChanges(loaded, source, console);
+  const harness::gnucobol::ConfirmSettings settings{
+      .threads = threadCount(options.jobs),
+      .processorSeconds = static_cast<uint32_t>(options.timeoutSeconds),
+      .checksRules = !hasChanged,
+      .progress = console.progress};
+  return {harness::gnucobol::confirm(compiler, loaded.suite,
+                                     source.twin ? *source.twin : source.decision, settings),
+          hasChanged, source.request};
+}
+
+std::string describeConfirmation(const std::string& name, const formats::Tally& tally) {
+  std::string line =
+      fmt::format("{}: {} of {} fixtures confirmed", name, tally.passed, tally.fixtures());
+  if (tally.failed != 0) line += fmt::format(", {} failed", tally.failed);
+  if (tally.skipped != 0) {
+    line += fmt::format(", {} skipped since only a mainframe can confirm them", tally.skipped);
+  }
+  return line + "\n";
+}
+
+/// Saves the evidence, unless it would be bound to a source that it was not made from.
+std::string conclude(const LoadedSuite& loaded, const Confirmation& confirmation, bool strict) {
+  const formats::Evidence& evidence = confirmation.evidence;
+  formats::Tally tally;
+  tally.add(evidence);
+  if (confirmation.sourceHasChanged) {
+    return fmt::format(
+        "{}: not confirmed, since its source has changed; {} of {} fixtures differ on the new "
+        "one\n",
+        loaded.suite.decision, tally.failed, tally.fixtures());
+  }
+  const std::filesystem::path path = evidencePath(loaded.path, evidence.kind);
+  writeEvidence(path, evidence);
+  std::string text = describeConfirmation(loaded.suite.decision, tally);
+  for (const std::string& note : evidence.notes) text += fmt::format("  {}\n", note);
+  for (const formats::FixtureResult& result : evidence.results) {
+    if (strict && result.status == formats::Status::Skipped) {
+      text += fmt::format("  {} is skipped: {}\n", result.id, result.cause);
+    }
+  }
+  if (tally.failed != 0) text += fmt::format("  every difference is in {}\n", path.string());
+  return text;
+}
+
+}  // namespace
+
+harness::gnucobol::Compiler compilerToConfirmWith(const Console& console) {
+  harness::gnucobol::Compiler compiler = harness::gnucobol::findCompiler();
+  if (!compiler.isReference()) {
+    console.diagnose({Severity::Warning,
+                      {},
+                      fmt::format("cobc is GnuCOBOL {}, and cobeq models 3.1.2", compiler.version),
+                      "a fixture may fail where the two releases differ"});
+  }
+  return compiler;
+}
+
+Confirmed confirmOne(const std::filesystem::path& suiteFile,
+                     const harness::gnucobol::Compiler& compiler, const ConfirmOptions& options,
+                     const Console& console) {
+  try {
+    const LoadedSuite loaded{suiteFile, formats::asLegacy(formats::readSuite(suiteFile))};
+    const Confirmation confirmation = confirmSuite(loaded, compiler, options, console);
+    Confirmed confirmed{.text = conclude(loaded, confirmation, options.strict),
+                        .request = confirmation.request};
+    confirmed.failures = explainFailures(loaded, confirmation.evidence);
+    // An old answer that a changed source still gives confirms nothing.
+    if (confirmation.sourceHasChanged) {
+      confirmed.status = ExitStatus::Differs;
+      confirmed.tally.failed = loaded.suite.fixtures.size();
+    } else {
+      confirmed.tally.add(confirmation.evidence);
+    }
+    return confirmed;
+  } catch (const InputError& error) {
+    console.diagnoseAll(error.diagnostics());
+    return {ExitStatus::BadInput};
+  }
+}
+
+Outcome sumUp(std::span<const Confirmed> all, const ConfirmOptions& options,
+              const Console& console) {
+  Outcome outcome;
+  std::string totals;
+  formats::Tally tally;
+  for (const Confirmed& one : all) {
+    outcome.status = std::max(outcome.status, one.status);
+    outcome.text += one.failures;
+    totals += one.text;
+    tally.passed += one.tally.passed;
+    tally.failed += one.tally.failed;
+    tally.skipped += one.tally.skipped;
+  }
+  const int64_t unchecked = std::ranges::count(all, ExitStatus::BadInput, &Confirmed::status);
+  outcome.text += totals;
+  if (all.size() > 1) {
+    outcome.text += describeConfirmation("In all", tally);
+    if (unchecked != 0)
+      outcome.text +=
+          fmt::format("  {} of {} suites could not be checked\n", unchecked, all.size());
+  }
+  outcome.summary = toSummary(tally);
+  if (tally.fixtures() == 0 && outcome.status == ExitStatus::Holds) {
+    console.diagnose({Severity::Error,
+                      {},
+                      "there is no fixture to check",
+                      all.empty() ? "no suite was left for this run; if it is a shard, use fewer"
+                                  : "the inventory says why `cobeq generate` reached no rule"});
+  }
+  if (tally.fixtures() == 0 || tally.failed != 0 || (options.strict && tally.skipped != 0))
+    outcome.status = std::max(outcome.status, ExitStatus::Differs);
+  return outcome;
+}
+
+Outcome confirm(const ConfirmOptions& options, const Console& console) {
+  if (options.isElsewhere()) return confirmElsewhere(options, console);
+  const std::vector<std::filesystem::path> files = suiteFiles(options.suites);
+  const harness::gnucobol::Compiler compiler = compilerToConfirmWith(console);
+  std::vector<Confirmed> all;
+  all.reserve(files.size());
+  for (const auto& file : files) all.push_back(confirmOne(file, compiler, options, console));
+  return sumUp(all, options, console);
+}
+
+}  // namespace cobeq::commands

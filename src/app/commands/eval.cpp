@@ -1,0 +1,75 @@
+#include "cobeq/app/commands/eval.hpp"
+
+#include "cobeq/app/commands/decided.hpp"
+#include "cobeq/base/text.hpp"
+#include "cobeq/formats/origin.hpp"
+#include "cobeq/machine/answer.hpp"
+
+namespace cobeq::commands {
+namespace {
+
+/// The `expect` of a line, or why there is none.
+std::variant<formats::Object, std::string> answerLine(machine::Machine& model,
+                                                      std::string_view line) {
+  formats::Value given;
+  try {
+    given = formats::parseJson(line, "standard input");
+  } catch (const InputError& error) {
+    return error.diagnostics().front().message;
+  }
+  const auto* members = given.as<formats::Object>();
+  if (members == nullptr) return "a line must be one JSON object";
+  if (auto problem = machine::loadGiven(model, *members)) return *problem;
+  const machine::Outcome& outcome = model.run();
+  if (!outcome.hasAnswer()) return machine::whyNoAnswer(*model.decision().program, outcome);
+  return machine::answerOf(model).expect;
+}
+
+Decided loadWithLedger(const SourceOptions& options) {
+  Loaded legacy = loadOnly(options);
+  const std::filesystem::path path =
+      formats::ledgerPath(formats::suitePath(options.out, legacy.decision.name));
+  if (!std::filesystem::exists(path)) {
+    throw InputError({path.string()}, "there is no such ledger",
+                     "name the suite's folder with --out, or leave --amended out");
+  }
+  return applyLedger(std::move(legacy), formats::readLedger(path), {});
+}
+
+}  // namespace
+
+Outcome eval(const SourceOptions& options, bool isAmended, std::istream& input,
+             const Console& console) {
+  const Decided decided = isAmended ? loadWithLedger(options) : Decided{loadOnly(options)};
+  console.diagnoseAll(decided.legacy.warnings);
+  machine::Machine model(decided.model().decision);
+  std::optional<formats::Suite> frame;
+  if (!decided.adoptions.empty()) frame = skeletonOf(decided, options.out).suite;
+  uint32_t number = 0;
+  int64_t answered = 0;
+  int64_t refused = 0;
+  for (std::string line; std::getline(input, line);) {
+    ++number;
+    if (trim(line).empty()) continue;
+    auto answer = answerLine(model, line);
+    if (const auto* problem = std::get_if<std::string>(&answer)) {
+      console.diagnose({Severity::Error, {"standard input", number, 1}, *problem});
+      answer = formats::Object{{"$error", formats::text(*problem)}};
+      ++refused;
+    } else {
+      ++answered;
+      if (frame) {
+        frame->fixtures = {{.given = *formats::parseJson(line, "").as<formats::Object>(),
+                            .expect = std::get<formats::Object>(answer)}};
+        applyAdoptions(decided, *frame);
+        answer = frame->fixtures.front().expect;
+      }
+    }
+    if (!console.print(formats::toJsonLine({std::move(std::get<formats::Object>(answer))}) + "\n"))
+      break;
+  }
+  return {refused == 0 ? ExitStatus::Holds : ExitStatus::BadInput,
+          {{"answered", formats::number(answered)}, {"refused", formats::number(refused)}}};
+}
+
+}  // namespace cobeq::commands

@@ -1,0 +1,10 @@
+// `cobeq export --to junit`, `pytest` and `jest`.
+#pragma once
+
+#include "cobeq/app/commands/export.hpp"
+
+namespace cobeq::commands {
+
+Outcome exportTests(const ExportOptions& options, const Console& console);
+
+}  // namespace cobeq::commands

@@ -1,0 +1,25 @@
+// The commands that reach the legacy program where it really runs.
+#pragma once
+
+#include "cobeq/app/commands/confirm.hpp"
+#include "cobeq/app/commands/export.hpp"
+#include "cobeq/app/commands/suites.hpp"
+#include "cobeq/harness/zos.hpp"
+
+namespace cobeq::commands {
+
+/// `export --to zos`.
+Outcome exportKit(const ExportOptions& options, const Console& console);
+
+/// `confirm --results` and `confirm --command`.
+Outcome confirmElsewhere(const ConfirmOptions& options, const Console& console);
+
+/// Throws an InputError unless the suite's dialect is `ibm`.
+void requireMainframeDialect(const LoadedSuite& loaded);
+
+/// Calls `use` with the suite's decision and its model. Throws an InputError if the source has
+/// changed, or the suite is not for a mainframe and `isRehearsal` is false.
+void withSubject(const LoadedSuite& loaded, bool isRehearsal,
+                 const std::function<void(const harness::zos::Subject&)>& use);
+
+}  // namespace cobeq::commands

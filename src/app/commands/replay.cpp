@@ -1,0 +1,170 @@
+// `cobeq replay`, of a file or of a live stream.
+#include <fmt/core.h>
+
+#include <charconv>
+#include <chrono>
+#include <csignal>
+#include <random>
+
+#include "cobeq/base/files.hpp"
+#include "cobeq/base/text.hpp"
+#include "cobeq/formats/unfinished_run.hpp"
+#include "cobeq/report/parallel_run.hpp"
+#include "cobeq/search/sides.hpp"
+#include "replay_targets.hpp"
+
+namespace cobeq::commands {
+namespace {
+
+constexpr int shadowSample = 1000;
+
+volatile std::sig_atomic_t isShadowToEnd = 0;
+
+void endShadow(int /*signal*/) { isShadowToEnd = 1; }
+
+bool namesTarget(const TargetOptions& target) {
+  return !target.command.empty() || !target.url.empty() || !target.results.empty() ||
+         !target.cobol.empty();
+}
+
+void checkReplay(const ReplayOptions& options) {
+  const TargetOptions& target = options.target;
+  const int targets = !target.command.empty() + !target.url.empty() + !target.cobol.empty() +
+                      static_cast<int>(target.results.size());
+  if (targets > 1) throw InputError({}, "replay takes one target, or none", "keep one of them");
+  if (targets == 1) checkTarget(target);
+  if (options.common.inputs.path.empty() && !options.isShadow)
+    throw InputError({}, "replay needs --inputs FILE",
+                     "or give --shadow, to follow standard input");
+  if (options.isShadow &&
+      (!target.results.empty() || !target.cobol.empty() || !options.outputs.path.empty())) {
+    throw InputError({}, "--shadow follows one stream, and asks a --command or a --url",
+                     "put the legacy's outputs in each record, under `expect`");
+  }
+  if (!options.promoted.empty() && options.promote.empty())
+    throw InputError({}, "--record says what --promote FILE writes", "give that too");
+}
+
+std::set<uint64_t> recordNumbersOf(const std::vector<std::string>& words) {
+  std::set<uint64_t> numbers;
+  for (const std::string& word : splitNames(words)) {
+    uint64_t number = 0;
+    const char* end = word.data() + word.size();
+    if (std::from_chars(word.data(), end, number).ptr != end || number == 0)
+      throw InputError({}, fmt::format("--record cannot be `{}`", word), "records count from 1");
+    numbers.insert(number);
+  }
+  return numbers;
+}
+
+void addFiles(const ReplayOptions& options, const ModelledSuite& modelled, replay::ReplayJob& job) {
+  RecordedFileOptions inputs = options.common.inputs;
+  if (inputs.path.empty()) inputs.path = "-";
+  job.inputs = recordedFileOf(inputs, "--format", &modelled);
+  if (!options.outputs.path.empty())
+    job.outputs = recordedFileOf(options.outputs, "--outputs-format", &modelled);
+  if (options.target.results.empty()) return;
+  RecordedFileOptions results = options.results;
+  results.path = options.target.results.front();
+  job.results = recordedFileOf(results, "--results-format", &modelled);
+}
+
+void hideCredentials(const target::Credentials& credentials, formats::DifferenceGroup& group) {
+  const formats::DifferenceGroup whole = group;
+  for (formats::GroupExample& example : group.examples) {
+    if (!example.actual) continue;
+    credentials.hideIn(*example.actual);
+    // Only a key that is not expected is of the target's making.
+    if (!example.expected) credentials.hideIn(group.field);
+  }
+  constexpr auto actual = &formats::GroupExample::actual;
+  if (group.field == whole.field &&
+      std::ranges::equal(group.examples, whole.examples, {}, actual, actual))
+    return;
+  // The id is a hash of what was hidden, against which guesses could be tried.
+  std::random_device random;
+  const std::string nonce = fmt::format("{} {} {} {}", random(), random(), random(), random());
+  group.id = "G" + sha256(group.id + nonce).substr(0, group.id.size() - 1);
+}
+
+void nameTarget(const ReplayTarget& target, const ReplayOptions& options,
+                formats::ParallelRun& run) {
+  if (options.target.results.empty())
+    run.facts.emplace_back("New system", target.ask ? target.name : "none was asked");
+  for (formats::DifferenceGroup& group : run.groups) hideCredentials(target.credentials, group);
+}
+
+/// Keeps the evidence current, so that a shadow that is killed has lost little.
+auto runningSummary(const ReplayOptions& options, const ModelledSuite& modelled,
+                    const ReplayTarget& target, const Console& console) {
+  using Clock = std::chrono::steady_clock;
+  std::signal(SIGINT, endShadow);
+  std::signal(SIGTERM, endShadow);
+  return [&, last = Clock::now(),
+          told = uint64_t{0}](const std::function<formats::ParallelRun()>& findings) mutable {
+    if (Clock::now() - last < std::chrono::seconds(options.summarySeconds))
+      return isShadowToEnd == 0;
+    last = Clock::now();
+    formats::ParallelRun run = findings();
+    const size_t hit =
+        std::ranges::count_if(run.rules, [](const auto& one) { return one.hits > 0; });
+    if (std::exchange(told, run.counts.front().second) != run.counts.front().second) {
+      nameTarget(target, options, run);
+      formats::markUnfinished(run);
+      keepRun(run, options.common, &modelled);
+    }
+    console.log(fmt::format("{}; {} of {} rules hit; groups of differences: {}\n",
+                            report::headline(run), hit, run.rules.size(), run.groups.size()));
+    return isShadowToEnd == 0;
+  };
+}
+
+std::string writeInputs(const std::filesystem::path& path,
+                        const std::vector<formats::Object>& inputs, std::string_view use) {
+  if (path.empty()) return "";
+  std::string lines;
+  for (const formats::Object& one : inputs) lines += formats::toJsonLine({one}) + "\n";
+  writeFile(path, lines);
+  return fmt::format("Wrote {}, with {} of the inputs, for {}\n", path.string(), inputs.size(),
+                     use);
+}
+
+}  // namespace
+
+Outcome replay(const ReplayOptions& options, const Console& console) {
+  checkReplay(options);
+  const ModelledSuite modelled(options.common.suite, console);
+  std::vector<std::filesystem::path> read = options.target.results;
+  read.push_back(options.outputs.path);
+  checkOutputs(options.common, &modelled, read, {options.seeds, options.promote});
+  const ReplayTarget target = replayTargetOf(options.target, modelled.stored, console);
+  replay::ReplayJob job{
+      .model = modelled.model,
+      .inventory = modelled.inventory,
+      .handling = handlingOf(options.common, options.target.jobs, console),
+      .ignored = splitNames(options.ignored),
+      .ask = target.ask,
+      .batch = target.batch,
+      .sample = static_cast<uint64_t>(options.sample.value_or(options.isShadow ? shadowSample : 0)),
+      .promoted = recordNumbersOf(options.promoted)};
+  addFiles(options, modelled, job);
+  job.newSideWatch = search::sideWatchesOf({.decision = modelled.model.decided(),
+                                            .configuration = modelled.model.configuration,
+                                            .earlier = &modelled.inventory});
+  if (options.isShadow) job.goesOn = runningSummary(options, modelled, target, console);
+
+  beginRun({.command = "replay", .counts = {{"records", 0}}}, options.common, &modelled);
+  replay::Replayed replayed = replay::replay(job);
+  target.finish();
+  nameTarget(target, options, replayed.run);
+  Outcome outcome =
+      concludeRun(std::move(replayed.run), options.common, &modelled, namesTarget(options.target));
+  outcome.text += writeInputs(options.seeds, replayed.seeds, "`seeds` in the configuration");
+  outcome.text += writeInputs(options.promote, replayed.promoted, "`cobeq generate --add`");
+  for (std::string& warning : replayed.promotionWarnings) {
+    if (!options.promote.empty()) console.diagnose({Severity::Warning, {}, std::move(warning)});
+  }
+  return outcome;
+}
+
+}  // namespace cobeq::commands

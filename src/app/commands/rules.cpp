@@ -1,0 +1,112 @@
+#include "cobeq/app/commands/rules.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <mutex>
+#include <unordered_set>
+
+#include "cobeq/base/parallel.hpp"
+#include "rule_table.hpp"
+
+namespace cobeq::commands {
+namespace {
+
+constexpr int narrowest = 60;
+
+/// What is kept of a request, so that only the programs in hand take memory.
+struct Listing {
+  bool isDone = false;
+  Diagnostics diagnostics;
+  std::string text;
+  formats::List decisions;
+  formats::List failures;
+  size_t rules = 0;
+};
+
+formats::Value keysOf(const std::vector<analysis::Field>& fields) {
+  formats::List keys;
+  keys.reserve(fields.size());
+  for (const analysis::Field& field : fields) keys.push_back(formats::text(field.key));
+  return {std::move(keys)};
+}
+
+formats::Value summaryOf(const Loaded& loaded) {
+  const analysis::Decision& decision = loaded.decision;
+  return {formats::Object{{"decision", formats::text(decision.name)},
+                          {"source", formats::text(loaded.request.source().string())},
+                          {"rules", formats::number(decision.rules.size())},
+                          {"technical", formats::number(technicalRulesOf(decision))},
+                          {"inputs", keysOf(decision.interface.inputs)},
+                          {"outputs", keysOf(decision.interface.outputs)}}};
+}
+
+Listing listingOf(const Request& request, const RulesOptions& options) {
+  Listing listing{.isDone = true};
+  for (const Attempt& attempt : load(request, {.idsFrom = options.source.out})) {
+    const Diagnostics& said = attempt.loaded ? attempt.loaded->warnings : attempt.errors;
+    listing.diagnostics.insert(listing.diagnostics.end(), said.begin(), said.end());
+    if (!attempt.loaded) {
+      listing.failures.push_back(formats::text(request.source().string()));
+      continue;
+    }
+    listing.text += ruleTable(*attempt.loaded, std::max(options.width, narrowest)) + "\n";
+    listing.decisions.push_back(summaryOf(*attempt.loaded));
+    listing.rules += attempt.loaded->decision.rules.size();
+  }
+  return listing;
+}
+
+/// Diagnostics come in the order of the requests, whatever the threads do, and each only once.
+std::vector<Listing> listAll(const std::vector<Request>& requests, const RulesOptions& options,
+                             const Console& console) {
+  std::vector<Listing> listings(requests.size());
+  std::unordered_set<std::string> said;
+  size_t reported = 0;
+  std::mutex mutex;
+  parallelFor(requests.size(), threadCount(options.source.jobs), [&](size_t at, size_t) {
+    console.progress(fmt::format("reading {} of {}: {}", at + 1, requests.size(),
+                                 requests[at].source().string()));
+    Listing listing = listingOf(requests[at], options);
+    const std::scoped_lock lock(mutex);
+    listings[at] = std::move(listing);
+    for (; reported < listings.size() && listings[reported].isDone; ++reported) {
+      for (const Diagnostic& diagnostic : std::exchange(listings[reported].diagnostics, {})) {
+        if (said.insert(render(diagnostic)).second) console.diagnose(diagnostic);
+      }
+    }
+  });
+  return listings;
+}
+
+}  // namespace
+
+Outcome rules(const RulesOptions& options, const Console& console) {
+  Outcome outcome;
+  formats::List decisions;
+  formats::List failures;
+  size_t rules = 0;
+  for (Listing& listing : listAll(findRequests(options.source), options, console)) {
+    outcome.text += std::exchange(listing.text, {});
+    std::ranges::move(listing.decisions, std::back_inserter(decisions));
+    std::ranges::move(listing.failures, std::back_inserter(failures));
+    rules += listing.rules;
+  }
+  const size_t programs = decisions.size() + failures.size();
+  if (programs == 0) throw nothingFound(options.source);
+  if (programs > 1) {
+    outcome.text +=
+        fmt::format("{} programs, {} failed, {} rules\n", programs, failures.size(), rules);
+  } else if (!outcome.text.empty()) {
+    outcome.text.pop_back();
+  }
+  if (!failures.empty()) outcome.status = ExitStatus::BadInput;
+  outcome.summary = {{"programs", formats::number(programs)},
+                     {"failed", formats::number(failures.size())},
+                     {"rules", formats::number(rules)}};
+  outcome.summary.emplace_back("decisions", formats::Value{std::move(decisions)});
+  outcome.summary.emplace_back("failures", formats::Value{std::move(failures)});
+  return outcome;
+}
+
+}  // namespace cobeq::commands

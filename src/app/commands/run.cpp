@@ -1,0 +1,229 @@
+#include "cobeq/app/commands/run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "cobeq/app/commands/decided.hpp"
+#include "cobeq/app/commands/hand_edits.hpp"
+#include "cobeq/base/files.hpp"
+#include "cobeq/base/text.hpp"
+#include "cobeq/formats/members.hpp"
+#include "cobeq/formats/normalisations.hpp"
+#include "cobeq/formats/origin.hpp"
+#include "cobeq/report/junit.hpp"
+#include "cobeq/target/compare.hpp"
+#include "run_parts.hpp"
+
+namespace cobeq::commands {
+namespace {
+
+/// All that can be wrong with the suites is found before the target is asked anything.
+std::vector<SuiteRun> prepareRuns(const RunOptions& options, const Console& console) {
+  std::vector<SuiteRun> runs;
+  for (LoadedSuite& loaded : loadSuites(options.suites)) {
+    refuseOtherTerms(loaded);
+    refuseLaggingSuite(loaded);
+    formats::SourceState source = sourceStateOf(loaded);
+    console.diagnoseAll(changesOfSource(loaded, source, Severity::Warning));
+    for (std::string& warning : warningsOfTolerances(loaded.suite)) {
+      console.diagnose({Severity::Warning, {loaded.path.string()}, std::move(warning)});
+    }
+    console.diagnoseAll(warningsOfAge(loaded));
+    std::optional<formats::Inventory> inventory = loadInventory(loaded);
+    if (inventory && formats::isFirstLook(*inventory))
+      console.diagnose(firstLookWarning(loaded.path));
+    runs.push_back({.whole = std::move(loaded),
+                    .inventory = std::move(inventory),
+                    .source = std::move(source)});
+  }
+  chooseFixtures(options, runs);
+  return runs;
+}
+
+/// No answer passes a fixture that was edited, since its values are no longer the COBOL's.
+void addHandEdits(SuiteRun& run, const Console& console) {
+  const HandEdits edits = handEditsOf(run.whole.suite, run.inventory ? &*run.inventory : nullptr);
+  console.diagnoseAll(edits.diagnostics(run.whole.path));
+  for (formats::FixtureResult& result : run.evidence.results) {
+    if (!edits.changed.contains(result.id)) continue;
+    result.status = formats::Status::Failed;
+    result.cause = "the fixture was edited by hand, so no answer passes it";
+  }
+  for (const Diagnostic& diagnostic : edits.diagnostics({})) {
+    if (diagnostic.severity == Severity::Warning)
+      run.evidence.notes.push_back("In this suite, " + diagnostic.message + ".");
+  }
+}
+
+std::string describeTally(const std::string& name, const formats::Tally& tally) {
+  std::string line =
+      fmt::format("{}: {} of {} fixtures passed", name, tally.passed, tally.fixtures());
+  if (tally.failed != 0) line += fmt::format(", {} failed", tally.failed);
+  if (tally.skipped != 0) line += fmt::format(", {} skipped", tally.skipped);
+  return line + "\n";
+}
+
+std::string describeCoverage(const std::optional<SuiteCoverage>& coverage) {
+  return fmt::format("  {}\n", coverage ? coverage->summary()
+                                        : "without the inventory as it was generated, it is not "
+                                          "known how many rules the fixtures cover");
+}
+
+void addCoverage(const SuiteCoverage& coverage, formats::Object& summary) {
+  std::ranges::move(formats::Members()
+                        .add("rules", coverage.rules)
+                        .add("covered", coverage.covered)
+                        .add("unreachable", coverage.unreachable)
+                        .addIfAny("unreachableForValidData", coverage.forValidData)
+                        .add("unreached", coverage.unreached())
+                        .addIfAny("excluded", coverage.excluded)
+                        .take(),
+                    std::back_inserter(summary));
+}
+
+std::string describeSuiteRun(const SuiteRun& run, bool isCobol) {
+  const formats::Evidence& evidence = run.evidence;
+  formats::Tally tally;
+  tally.add(evidence);
+  std::string text = describeTally(evidence.decision, tally);
+  std::map<std::string_view, size_t> skipped;
+  for (const formats::FixtureResult& result : evidence.results) {
+    if (result.status != formats::Status::Skipped) continue;
+    ++skipped[isCobol ? std::string_view("only a mainframe can tell") : result.cause];
+  }
+  for (const auto& [cause, count] : skipped)
+    text += fmt::format("  {} skipped: {}\n", count, cause);
+  if (run.part) {
+    text += fmt::format("  a partial run: {} of the suite's {} fixtures\n", tally.fixtures(),
+                        run.whole.suite.fixtures.size());
+  }
+  for (const std::string& note : evidence.notes) text += fmt::format("  {}\n", note);
+  if (tally.failed == 0) return text;
+  return text + fmt::format("  every difference is in {}\n",
+                            evidencePath(run.whole.path, evidence.kind).string());
+}
+
+std::string describeGate(const CoverageGate& gate, size_t mostNamed) {
+  std::string text = gate.summary() + "\n";
+  if (gate.isMet()) return text;
+  for (size_t at = 0; at < std::min(gate.missing.size(), mostNamed); ++at)
+    text += fmt::format("  {}\n", gate.missing[at]);
+  if (gate.missing.size() > mostNamed)
+    text += fmt::format("  and {} more\n", gate.missing.size() - mostNamed);
+  return text;
+}
+
+formats::Object summaryOfGate(const CoverageGate& gate) {
+  return formats::Members()
+      .add("gate", gate.name())
+      .add("least", formats::Value{formats::Number{gate.leastPercent.toString()}})
+      .add("passed", gate.passed)
+      .add("of", gate.inScope)
+      .add("met", gate.isMet())
+      .take();
+}
+
+report::TestSuite testsOfRun(const SuiteRun& run) {
+  const formats::Evidence& evidence = run.evidence;
+  report::TestSuite tests{evidence.decision, {{"target", evidence.target}}};
+  if (!evidence.build.empty()) tests.properties.emplace_back("build", evidence.build);
+  if (!evidence.partial.empty()) tests.properties.emplace_back("partial", evidence.partial);
+  std::map<std::string, std::string> details = explainEachFailure(run.whole, evidence);
+  for (const formats::FixtureResult& result : evidence.results) {
+    const bool hasCause = !result.cause.empty() || result.differences.empty();
+    tests.cases.push_back({result.id, result.status,
+                           hasCause ? result.cause : target::describe(result.differences.front()),
+                           std::move(details[result.id])});
+  }
+  return tests;
+}
+
+/// What fails the command must fail in the file too, which may be all that a CI server shows.
+void writeJunit(const std::filesystem::path& path, std::span<const SuiteRun> runs,
+                std::span<const CoverageGate> gates, const std::string& otherFault) {
+  std::vector<report::TestSuite> suites;
+  for (const SuiteRun& run : runs) {
+    if (!run.isLeftOut()) suites.push_back(testsOfRun(run));
+  }
+  report::TestSuite own{"cobeq gates"};
+  for (const CoverageGate& gate : gates) {
+    own.cases.push_back({gate.name(),
+                         gate.isMet() ? formats::Status::Passed : formats::Status::Failed,
+                         gate.summary(), describeGate(gate, SIZE_MAX)});
+  }
+  if (!otherFault.empty())
+    own.cases.push_back({"fixtures checked", formats::Status::Failed, otherFault});
+  if (!own.cases.empty()) suites.push_back(std::move(own));
+  writeFile(path, toJunit(suites));
+}
+
+/// Why a run without a failure is no success; empty if it is one.
+std::string faultOfTally(const formats::Tally& tally, bool isCobol) {
+  if (tally.fixtures() == 0) return "there is no fixture to check";
+  // A fixture that a compiled target skips has still been held to GnuCOBOL's answer.
+  if (tally.failed != 0 || tally.skipped == 0 || (isCobol && tally.passed != 0)) return {};
+  return fmt::format("{} of {} fixtures were skipped", tally.skipped, tally.fixtures());
+}
+
+void refuseJunitName(const std::filesystem::path& path) {
+  const std::string extension = lowerCase(path.extension().string());
+  if (extension == ".json" || extension == ".jsonl" || extension == ".csv" ||
+      std::filesystem::is_directory(path)) {
+    throw InputError({path.string()}, "--junit names the XML file to write, and this is none",
+                     "choose a name such as cobeq-junit.xml");
+  }
+}
+
+}  // namespace
+
+Outcome run(const RunOptions& options, const Console& console) {
+  checkTarget(options.target);
+  refuseJunitName(options.junit);
+  const bool isCobol = !options.target.cobol.empty();
+  std::vector<SuiteRun> runs = prepareRuns(options, console);
+  std::vector<CoverageGate> gates = gatesOf(options, runs);
+  askTarget(options.target, runs, console);
+
+  Outcome outcome;
+  std::string totals;
+  formats::Tally all;
+  std::optional<SuiteCoverage> covered = SuiteCoverage();
+  for (SuiteRun& run : runs) {
+    if (!run.isLeftOut()) {
+      run.evidence.build = options.build;
+      if (run.part) run.evidence.partial = describeChoice(options);
+      addHandEdits(run, console);
+      writeEvidence(evidencePath(run.whole.path, run.evidence.kind), run.evidence);
+      all.add(run.evidence);
+      outcome.text += explainFailures(run.whole, run.evidence);
+      totals += describeSuiteRun(run, isCobol);
+    }
+    const std::optional<SuiteCoverage> own = countCoverage(run, gates);
+    if (!run.isLeftOut()) totals += describeCoverage(own);
+    own&& covered ? covered->add(*own) : covered.reset();
+  }
+  outcome.text += totals;
+  if (runs.size() > 1) outcome.text += describeTally("In all", all) + describeCoverage(covered);
+  for (const CoverageGate& gate : gates) outcome.text += describeGate(gate, 10);
+
+  const bool isPartial =
+      std::ranges::any_of(runs, [](const SuiteRun& run) { return run.part.has_value(); });
+  outcome.summary = toSummary(all);
+  if (covered) addCoverage(*covered, outcome.summary);
+  if (isPartial) outcome.summary.emplace_back("partial", formats::Value{true});
+  if (!gates.empty()) outcome.summary.emplace_back("gates", formats::listOf(gates, summaryOfGate));
+
+  const std::string fault = faultOfTally(all, isCobol);
+  if (all.fixtures() == 0) {
+    console.diagnose(
+        {Severity::Error, {}, fault, "the inventory says why `cobeq generate` reached no rule"});
+  }
+  if (!options.junit.empty()) writeJunit(options.junit, runs, gates, fault);
+  if (all.failed != 0 || !fault.empty() || !std::ranges::all_of(gates, &CoverageGate::isMet))
+    outcome.status = ExitStatus::Differs;
+  return outcome;
+}
+
+}  // namespace cobeq::commands

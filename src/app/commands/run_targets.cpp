@@ -1,0 +1,159 @@
+// From each kind of target to the evidence of a run.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cobeq/app/commands/load.hpp"
+#include "cobeq/base/parallel.hpp"
+#include "cobeq/base/text.hpp"
+#include "cobeq/formats/origin.hpp"
+#include "cobeq/harness/gnucobol.hpp"
+#include "cobeq/target/command.hpp"
+#include "cobeq/target/compare.hpp"
+#include "cobeq/target/http.hpp"
+#include "cobeq/target/results.hpp"
+#include "run_parts.hpp"
+
+namespace cobeq::commands {
+namespace {
+
+/// `answers` has one for each of the suite's fixtures.
+formats::Evidence evidenceOfAnswers(const formats::Suite& suite, std::string name,
+                                    std::span<const target::Answer> answers) {
+  formats::Evidence evidence{formats::EvidenceKind::Run, suite.decision, std::move(name)};
+  const std::vector<std::string> hashes = bindingsOf(suite, evidence.kind, evidence.target);
+  const target::FieldKinds kinds = target::kindsOf(suite);
+  for (size_t i = 0; i < answers.size(); ++i) {
+    const formats::Fixture& fixture = suite.fixtures[i];
+    formats::FixtureResult& result = evidence.results.emplace_back(
+        formats::FixtureResult{fixture.id, hashes[i], formats::Status::Failed});
+    if (const auto* silence = std::get_if<target::NoAnswer>(&answers[i])) {
+      result.cause = silence->cause;
+      if (!silence->wasAsked) result.status = formats::Status::Skipped;
+      continue;
+    }
+    result.differences =
+        target::compareAnswer(fixture.given, fixture.expect, std::get<formats::Object>(answers[i]),
+                              kinds, suite.normalisations);
+    if (!result.differences.empty()) continue;
+    result.status = formats::Status::Passed;
+    if (target::comparesNothing(fixture.expect, suite.normalisations)) {
+      result.status = formats::Status::Skipped;
+      result.cause = "the normalisations leave nothing to compare";
+    }
+  }
+  return evidence;
+}
+
+void askCommand(const TargetOptions& options, std::span<SuiteRun> runs, const Console& console) {
+  std::vector<const formats::Object*> givens;
+  for (const SuiteRun& run : runs) {
+    for (const formats::Fixture& fixture : run.chosen().fixtures) givens.push_back(&fixture.given);
+  }
+  const auto showProgress = [&](size_t done) {
+    console.progress(fmt::format("asked {} of {} fixtures", done, givens.size()));
+  };
+  const target::PublicCommand command = target::publicCommandOf(options.command);
+  const std::vector<target::Answer> answers = target::ask(
+      {options.command, std::chrono::seconds(options.timeoutSeconds), console.log, showProgress},
+      givens);
+  std::span<const target::Answer> left = answers;
+  for (SuiteRun& run : runs) {
+    const size_t count = run.chosen().fixtures.size();
+    run.evidence = evidenceOfAnswers(run.chosen(), command.text, left.first(count));
+    command.credentials.hideIn(run.evidence);
+    left = left.subspan(count);
+  }
+}
+
+void askService(const TargetOptions& options, std::span<SuiteRun> runs, const Console& console) {
+  target::HttpTarget service{options.url, options.headers, options.caFile,
+                             std::chrono::seconds(options.timeoutSeconds)};
+  if (options.jobs != 0) service.requestsAtOnce = options.jobs;
+  for (SuiteRun& run : runs) {
+    const formats::Suite& suite = run.chosen();
+    service.onProgress = [&](size_t done) {
+      console.progress(fmt::format("asked {} of {} fixtures of {}", done, suite.fixtures.size(),
+                                   suite.decision));
+    };
+    run.evidence =
+        evidenceOfAnswers(suite, publicUrlOf(service, suite), target::ask(service, suite));
+    credentialsOf(service).hideIn(run.evidence);
+    service.wasReached = service.wasReached || !suite.fixtures.empty();
+  }
+}
+
+void readAnswers(const TargetOptions& options, std::span<SuiteRun> runs, const Console& console) {
+  std::vector<const formats::Suite*> suites;
+  for (const SuiteRun& run : runs) suites.push_back(&run.whole.suite);
+  target::Results results = target::readResults(options.results, suites, options.trustsIds);
+  console.diagnoseAll(results.warnings);
+  for (size_t at = 0; at < runs.size(); ++at) {
+    const std::vector<formats::Fixture>& chosen = runs[at].chosen().fixtures;
+    target::SuiteResults& own = results.suites[at];
+    std::vector<target::Answer> answers;
+    for (size_t i = 0; answers.size() < chosen.size(); ++i) {
+      if (suites[at]->fixtures[i].id == chosen[answers.size()].id)
+        answers.push_back(std::move(own.answers[i]));
+    }
+    runs[at].evidence = evidenceOfAnswers(
+        runs[at].chosen(), own.files.empty() ? "no results" : "results in " + join(own.files, ", "),
+        answers);
+    if (own.takenOnTrust == 0) continue;
+    runs[at].evidence.notes.push_back(
+        fmt::format("Results that do not say what inputs they were made from were matched by "
+                    "their ids alone (--trust-ids): {}.",
+                    own.takenOnTrust));
+  }
+}
+
+/// In a folder, the file that has the name of the suite's own source.
+std::filesystem::path versionOf(const formats::Suite& suite, const std::filesystem::path& cobol) {
+  if (!std::filesystem::is_directory(cobol)) return cobol;
+  return cobol / std::filesystem::path(suite.source).filename();
+}
+
+void runCobol(const TargetOptions& options, std::span<SuiteRun> runs, const Console& console) {
+  const harness::gnucobol::Compiler compiler = harness::gnucobol::findCompiler();
+  const harness::gnucobol::ConfirmSettings settings{
+      .threads = threadCount(options.jobs),
+      .processorSeconds = static_cast<uint32_t>(options.timeoutSeconds),
+      .progress = console.progress};
+  for (SuiteRun& run : runs) {
+    if (run.isLeftOut()) continue;
+    const std::filesystem::path source = versionOf(run.whole.suite, options.cobol);
+    const Loaded version = loadOtherVersion(run.whole.suite, run.whole.path, source);
+    console.diagnoseAll(version.warnings);
+    const std::string hash =
+        skeletonOf(version, formats::outFolderOf(run.whole.path)).suite.origin.sourceHash;
+    run.evidence = harness::gnucobol::runTarget(
+        compiler, run.chosen(), version.decision,
+        fmt::format("{} (source hash {})", source.string(), hash), settings);
+  }
+}
+
+}  // namespace
+
+void checkTarget(const TargetOptions& options) {
+  const std::initializer_list<bool> absent{options.command.empty(), options.url.empty(),
+                                           options.results.empty(), options.cobol.empty()};
+  if (std::ranges::count(absent, false) != 1) {
+    throw InputError({}, "run needs one target",
+                     "give one of --command CMD, --url URL, --results FILE and --cobol SOURCE");
+  }
+  if (options.url.empty() && (!options.headers.empty() || !options.caFile.empty())) {
+    throw InputError({}, "--header and --ca-file are for --url", "leave them out");
+  }
+  if (options.results.empty() && options.trustsIds) {
+    throw InputError({}, "--trust-ids is for --results", "leave it out");
+  }
+}
+
+void askTarget(const TargetOptions& options, std::span<SuiteRun> runs, const Console& console) {
+  if (!options.command.empty()) askCommand(options, runs, console);
+  if (!options.url.empty()) askService(options, runs, console);
+  if (!options.results.empty()) readAnswers(options, runs, console);
+  if (!options.cobol.empty()) runCobol(options, runs, console);
+}
+
+}  // namespace cobeq::commands

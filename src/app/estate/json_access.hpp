@@ -1,0 +1,37 @@
+// Members of the JSON that this room wrote itself. One that is absent reads as empty.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cobeq/formats/value.hpp"
+
+namespace cobeq::estate {
+
+template <class T>
+const T& contentOf(const formats::Value* value) {
+  static const T empty;
+  const T* content = value == nullptr ? nullptr : value->as<T>();
+  return content == nullptr ? empty : *content;
+}
+
+template <class T>
+const T& memberOf(const formats::Object& object, std::string_view key) {
+  return contentOf<T>(formats::find(object, key));
+}
+
+inline int64_t countOf(const formats::Object& object, std::string_view key) {
+  const std::string& digits = memberOf<formats::Number>(object, key).text;
+  return digits.empty() ? 0 : std::stoll(digits);
+}
+
+inline std::vector<std::string> textsOf(const formats::Object& object, std::string_view key) {
+  std::vector<std::string> texts;
+  for (const formats::Value& one : memberOf<formats::List>(object, key))
+    texts.push_back(contentOf<std::string>(&one));
+  return texts;
+}
+
+}  // namespace cobeq::estate

@@ -1,0 +1,145 @@
+#include "stage.hpp"
+
+#include <fmt/core.h>
+
+#include <mutex>
+
+#include "cobeq/base/drafts.hpp"
+#include "cobeq/base/parallel.hpp"
+#include "cobeq/base/progress.hpp"
+#include "cobeq/formats/members.hpp"
+#include "json_access.hpp"
+#include "workers.hpp"
+
+namespace cobeq::estate {
+namespace fs = std::filesystem;
+namespace {
+
+/// A batch job has no terminal, so its log gets the progress line this often.
+constexpr std::chrono::minutes logInterval{1};
+
+void note(Result& result, const Diagnostic& diagnostic) {
+  result.diagnostics.push_back(render(diagnostic));
+  if (diagnostic.severity != Severity::Error || !result.firstError.empty()) return;
+  const Position& at = diagnostic.position;
+  result.firstError = at.line == 0 ? diagnostic.message
+                                   : fmt::format("{} ({}:{})", diagnostic.message,
+                                                 fs::path(at.file).filename().string(), at.line);
+}
+
+formats::Value packed(const commands::Outcome& outcome, const Result& said) {
+  return {formats::Members()
+              .add("status", static_cast<int>(outcome.status))
+              .add("summary", outcome.summary)
+              .add("text", outcome.text)
+              .add("diagnostics", said.diagnostics)
+              .add("firstError", said.firstError)
+              .take()};
+}
+
+Result unpacked(const formats::Value& value) {
+  const auto& members = contentOf<formats::Object>(&value);
+  return {{static_cast<commands::ExitStatus>(countOf(members, "status")),
+           memberOf<formats::Object>(members, "summary"), memberOf<std::string>(members, "text")},
+          textsOf(members, "diagnostics"),
+          memberOf<std::string>(members, "firstError")};
+}
+
+/// What a worker does.
+std::string perform(const Task& task, const std::string& key, size_t threads) {
+  Result result{{commands::ExitStatus::BadInput}};
+  std::mutex mutex;
+  const commands::Console console{.diagnose = [&](const Diagnostic& diagnostic) {
+    const std::scoped_lock lock(mutex);
+    note(result, diagnostic);
+  }};
+  try {
+    const auto began = fs::file_time_type::clock::now();
+    Done done = task.work(static_cast<int>(threads), console);
+    if (done.whenSkipped && task.isOurs && !task.record.empty())
+      keep(task.record, key, done.dependencies, packed(*done.whenSkipped, result), began);
+    result.outcome = std::move(done.outcome);
+  } catch (const InputError& error) {
+    console.diagnoseAll(error.diagnostics());
+  } catch (const fs::filesystem_error& error) {
+    console.diagnose({Severity::Error,
+                      {error.path1().string()},
+                      error.code().message(),
+                      "check the path and its permissions"});
+  }
+  return formats::toJsonLine(packed(result.outcome, result));
+}
+
+Result resultOf(const Task& task, const std::string& verb, const JobEnd& end) {
+  if (end.failure.empty()) return unpacked(formats::parseJson(end.reply, task.subject.string()));
+  Result result{{commands::ExitStatus::BadInput}};
+  note(result, {Severity::Error,
+                {task.subject.string()},
+                fmt::format("the process that was {} it {}", verb, end.failure),
+                end.failure.ends_with("memory")
+                    ? "raise --memory, or take a paragraph at a time; the other programs go on"
+                    : "unless it was killed from outside, this is a fault in cobeq; please report "
+                      "it with this file"});
+  return result;
+}
+
+}  // namespace
+
+Stages::Stages(const Options& options, int jobs, const commands::Console& console)
+    : options_(options), threads_(threadCount(jobs)), console_(console) {}
+
+std::vector<Result> Stages::run(const std::string& verb, std::span<const Task> tasks,
+                                const std::function<void(size_t, const Result&)>& onEnd) const {
+  std::vector<Result> results(tasks.size());
+  Snapshot snapshot;
+  parallelFor(options_.ignoresCache ? 0 : tasks.size(), threads_, [&](size_t at, size_t) {
+    if (const auto kept = snapshot.recall(tasks[at].record, program_ + tasks[at].key)) {
+      results[at] = unpacked(*kept);
+      results[at].isSkipped = true;
+    }
+  });
+  std::vector<size_t> places;
+  std::vector<Job> jobs;
+  std::vector<fs::path> records;
+  uint64_t weight = 0;
+  for (size_t at = 0; at < tasks.size(); ++at) {
+    const Task& task = tasks[at];
+    if (task.isOurs && !task.record.empty()) records.push_back(task.record);
+    if (results[at].isSkipped) {
+      if (onEnd) onEnd(at, results[at]);
+      continue;
+    }
+    places.push_back(at);
+    jobs.push_back({task.weight, [this, &task](size_t threads) {
+                      return perform(task, program_ + task.key, threads);
+                    }});
+    weight += task.weight;
+  }
+  removeDrafts(records);
+
+  Progress progress(verb, jobs.size(), weight);
+  auto nextLog = Progress::Clock::now() + logInterval;
+  const auto finish = [&](size_t job, const JobEnd& end) {
+    const size_t at = places[job];
+    results[at] = resultOf(tasks[at], verb, end);
+    progress.finishOne(tasks[at].weight);
+    if (onEnd) onEnd(at, results[at]);
+  };
+  const auto show = [&] {
+    console_.progress(progress.line());
+    if (Progress::Clock::now() < nextLog) return;
+    console_.log(progress.line() + "\n");
+    nextLog = Progress::Clock::now() + logInterval;
+  };
+  const auto megabytes = static_cast<uint64_t>(options_.megabytes.value_or(defaultMegabytes));
+  runInWorkers(jobs, {threads_, megabytes}, finish, show);
+  return results;
+}
+
+void Stages::say(const Result& result) {
+  for (const std::string& diagnostic : result.diagnostics) {
+    if (said_.insert(diagnostic).second) console_.log(diagnostic);
+  }
+}
+
+}  // namespace cobeq::estate

@@ -1,0 +1,61 @@
+// One step for each of many programs: from the cache where nothing has changed, else in a worker.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cache.hpp"
+#include "cobeq/app/commands/outcome.hpp"
+#include "cobeq/app/estate/estate.hpp"
+
+namespace cobeq::estate {
+
+struct Done {
+  commands::Outcome outcome;
+  /// What a later run gives in place of doing it again. Nothing if it must be done again.
+  std::optional<commands::Outcome> whenSkipped;
+  Dependencies dependencies;
+};
+
+struct Task {
+  std::filesystem::path subject;  ///< The file that a failure is reported at.
+  std::filesystem::path record;   ///< Its place in the cache; empty if it may have none.
+  std::string key;                ///< All that it depends on, but for files and cobeq itself.
+  uint64_t weight = 1;
+  bool isOurs = true;  ///< If not, its record is read but left to another shard to write.
+  /// It may throw an InputError.
+  std::function<Done(int threads, const commands::Console&)> work;
+};
+
+struct Result {
+  commands::Outcome outcome;             ///< Without a summary if the work did not come to its end.
+  std::vector<std::string> diagnostics;  ///< Rendered.
+  std::string firstError;                ///< On one line, with no folder in it.
+  bool isSkipped = false;
+};
+
+class Stages {
+ public:
+  Stages(const Options& options, int jobs, const commands::Console& console);
+
+  /// One result for each task, in their order. `onEnd` sees each as soon as it is known.
+  std::vector<Result> run(const std::string& verb, std::span<const Task> tasks,
+                          const std::function<void(size_t, const Result&)>& onEnd = {}) const;
+
+  /// Logs those of its diagnostics that no other result has had.
+  void say(const Result& result);
+
+ private:
+  Options options_;
+  size_t threads_;
+  const commands::Console& console_;
+  std::string program_ = hashOfProgram();
+  std::set<std::string> said_;
+};
+
+}  // namespace cobeq::estate

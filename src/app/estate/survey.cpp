@@ -1,0 +1,78 @@
+#include "survey.hpp"
+
+#include "cobeq/formats/members.hpp"
+#include "cobeq/formats/origin.hpp"
+#include "omissions.hpp"
+#include "shards.hpp"
+
+namespace cobeq::estate {
+namespace {
+
+Done survey(const commands::Request& shared, const commands::Console& console) {
+  const commands::Request request = withOwnIndex(shared);
+  const std::vector<commands::Attempt> attempts = commands::load(request);
+  std::vector<std::string> names;
+  size_t rules = 0;
+  for (const commands::Attempt& attempt : attempts) {
+    console.diagnoseAll(attempt.loaded ? attempt.loaded->warnings : attempt.errors);
+    if (!attempt.loaded) continue;
+    names.push_back(attempt.loaded->decision.name);
+    rules += attempt.loaded->decision.rules.size();
+  }
+  const commands::Outcome outcome{.summary = formats::Members()
+                                                 .add("programs", attempts.size())
+                                                 .add("failed", attempts.size() - names.size())
+                                                 .add("rules", rules)
+                                                 .add("names", names)
+                                                 .take()};
+  return {outcome, outcome, dependenciesOf(request)};
+}
+
+}  // namespace
+
+Task surveyTask(const commands::Request& request, const commands::GenerateOptions& options) {
+  const std::filesystem::path& out = options.source.out;
+  return {.subject = request.source(),
+          .record = options.check ? "" : recordPath(out, labelOf(request, out), "survey"),
+          .key = keyOf(request, options.source),
+          .weight = weightOf(request.source()),
+          .work = [request](int, const commands::Console& console) {
+            return survey(request, console);
+          }};
+}
+
+std::string keyOf(const commands::Request& request, const commands::SourceOptions& options) {
+  // All are named, so that a new option cannot be forgotten here.
+  const auto& [sources, folders, paragraph, decision, dialect, encoding, sourceFormat, tabWidth,
+               codePage, configuration, jobs, out] = options;
+  std::vector<std::string> words{request.wanted.name.text, request.isOptional ? "optional" : "",
+                                 std::to_string(tabWidth.value_or(0))};
+  for (const auto* word : {&paragraph, &decision, &dialect, &encoding, &sourceFormat, &codePage})
+    words.push_back(word->value_or(""));
+  std::vector<std::filesystem::path> paths{request.source(), request.configuration};
+  paths.insert(paths.end(), request.read.folders.begin(), request.read.folders.end());
+  for (const std::filesystem::path& path : paths) {
+    const bool isThere = std::filesystem::exists(path);
+    words.push_back(path.empty() ? ""
+                                 : formats::recordedPath(path, formats::suitePath(out, "any")));
+    words.emplace_back(isThere ? "there" : "absent");
+  }
+  return formats::toJsonLine(formats::asValue(words));
+}
+
+commands::Request withOwnIndex(commands::Request request) {
+  request.read.index = source::newFolderIndex();
+  return request;
+}
+
+Dependencies dependenciesOf(const commands::Request& request) {
+  Dependencies dependencies{.read = {request.source()},
+                            .lookups = source::lookupsOf(*request.read.index)};
+  if (!request.configuration.empty()) dependencies.read.push_back(request.configuration);
+  for (const formats::Extract& extract : request.wanted.extracts)
+    dependencies.read.emplace_back(extract.path.text);
+  if (request.wanted.seeds) dependencies.read.emplace_back(request.wanted.seeds->text);
+  return dependencies;
+}
+
+}  // namespace cobeq::estate

@@ -1,0 +1,57 @@
+// What the page can ask and do, apart from HTTP.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cobeq/app/commands/decide.hpp"
+#include "cobeq/app/review/review.hpp"
+#include "cobeq/report/verdicts.hpp"
+
+namespace cobeq::review {
+
+/// Any thread may call it. Bad requests, and files that cannot be read, throw an InputError.
+class Desk {
+ public:
+  Desk(const ReviewOptions& options, const commands::Console& console);
+
+  /// The answer to POST api/NAME.
+  formats::Object answer(std::string_view name, const formats::Object& request);
+  /// Of the files as they are now.
+  std::vector<report::Assessment> assessments() const;
+  size_t recorded() const { return recorded_; }
+
+ private:
+  /// A suite as it was when it was last read.
+  struct Reading {
+    report::Assessment assessment;
+    std::string stamp;  ///< Changes with the suite, its evidence and its ledger.
+  };
+
+  formats::Object listDecisions(const formats::Object& request);
+  formats::Object showDecision(const formats::Object& request);
+  formats::Object showRule(const formats::Object& request);
+  formats::Object whatIf(const formats::Object& request);
+  formats::Object preview(const formats::Object& request);
+  formats::Object record(const formats::Object& request);
+
+  size_t indexOf(const formats::Object& request) const;
+  std::shared_ptr<const Reading> readAgain(size_t index);
+  std::shared_ptr<const Reading> lastReading(size_t index);
+  commands::Proposal proposalOf(const formats::Object& request) const;
+
+  const ReviewOptions& options_;
+  const commands::Console& console_;
+  std::vector<std::filesystem::path> paths_;
+  std::vector<std::string> names_;
+  std::mutex readingsMutex_;
+  std::vector<std::shared_ptr<const Reading>> readings_;
+  std::mutex recordingMutex_;
+  std::atomic<size_t> recorded_ = 0;
+};
+
+}  // namespace cobeq::review

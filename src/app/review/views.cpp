@@ -1,0 +1,341 @@
+#include "views.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "cobeq/base/text.hpp"
+#include "cobeq/formats/members.hpp"
+#include "cobeq/report/parallel_run.hpp"
+#include "cobeq/report/render.hpp"
+#include "cobeq/report/sentences.hpp"
+#include "cobeq/target/compare.hpp"
+
+namespace cobeq::review {
+namespace {
+
+using formats::listOf;
+using formats::Members;
+using formats::Object;
+using report::Assessment;
+using report::Glossary;
+
+Glossary glossaryIn(const Assessment& assessment) {
+  return report::glossaryOf(assessment.dossier.suite, assessment.dossier.inventory);
+}
+
+/// Of anything that has a `when` and a `then`.
+template <class Rule>
+Object wordsOfRule(const Glossary& glossary, const Rule& rule) {
+  return Members()
+      .add("when", conditionsInWords(glossary, rule.when))
+      .add("then", actionsInWords(glossary, rule.then))
+      .take();
+}
+
+Object listedRule(const Assessment& assessment, const Glossary& glossary, size_t at,
+                  bool hasFinding) {
+  const formats::InventoryRule& rule = assessment.dossier.inventory.rules[at];
+  const report::RuleVerdict& result = assessment.rules[at];
+  const auto kindOfEntry = [&](size_t entry) {
+    return nameOf(assessment.dossier.history[entry].entry.kind);
+  };
+  return Members()
+      .add("id", rule.id)
+      .add("name", result.name)
+      .add("verdict", nameOf(result.verdict))
+      .add("proviso", result.needsValidData ? "for valid data"
+                      : result.gaps.empty() ? ""
+                                            : "with a gap")
+      .add("paragraph", rule.paragraph.empty() ? rule.program : rule.paragraph)
+      .add("technical", rule.isTechnical)
+      .add("hasFinding", hasFinding)
+      .add("decided", listOf(result.entries, kindOfEntry))
+      .add("words", wordsOfRule(glossary, rule))
+      .add("cobol", (rule.when.empty() ? "" : rule.when.back() + " ") + join(rule.then, " "))
+      .take();
+}
+
+std::span<const std::string> linesOfFile(const report::Dossier& dossier, const std::string& file) {
+  const auto text = std::ranges::find(dossier.texts, file, &report::SourceText::name);
+  return text == dossier.texts.end() ? std::span<const std::string>() : text->lines;
+}
+
+/// The rule's lines, and a few around each.
+formats::List excerptOfRule(std::span<const std::string> lines,
+                            const formats::InventoryRule& rule) {
+  constexpr uint32_t around = 4;
+  std::set<uint32_t> numbers;
+  for (const uint32_t own : rule.lines) {
+    const size_t last = std::min<size_t>(own + around, lines.size());
+    for (uint32_t line = std::max(own, around + 1) - around; line <= last; ++line) {
+      numbers.insert(line);
+    }
+  }
+  formats::List excerpt;
+  for (const uint32_t line : numbers) {
+    excerpt.push_back({Members()
+                           .add("number", line)
+                           .add("text", trimTrailingSpaces(lines[line - 1]))
+                           .add("own", std::ranges::binary_search(rule.lines, line))
+                           .take()});
+  }
+  return excerpt;
+}
+
+/// Each statement of the source's own action, on the next of the rule's lines that has its verb.
+formats::List statementsOfRule(std::span<const std::string> lines,
+                               const formats::InventoryRule& rule) {
+  formats::List statements;
+  auto line = rule.lines.begin();
+  for (const std::string& statement : rule.legacy ? rule.legacy->then : rule.then) {
+    const std::string verb = " " + statement.substr(0, statement.find(' '));
+    line = std::find_if(line, rule.lines.end(), [&](uint32_t number) {
+      if (number < 1 || number > lines.size()) return false;
+      const std::string text = " " + upperCase(lines[number - 1]) + " ";
+      return text.find(verb + " ") != std::string::npos ||
+             text.find(verb + ".") != std::string::npos;
+    });
+    if (line == rule.lines.end()) break;
+    statements.push_back({Members()
+                              .add("at", fmt::format("{}:{}", rule.file, *line++))
+                              .add("text", statement)
+                              .take()});
+  }
+  return statements;
+}
+
+/// The source's condition of an IF's first arm or of a WHEN, which its anchor has; else empty.
+std::string ownConditionOf(const formats::InventoryRule& rule) {
+  const std::string path = rule.anchor.substr(0, rule.anchor.rfind('/'));
+  if (const size_t at = path.find("/IF "); at != std::string::npos && path.ends_with("/then")) {
+    return path.substr(at + 4, path.rfind('/') - at - 4);
+  }
+  constexpr std::string_view when = "/EVALUATE TRUE/when ";
+  const size_t at = path.find(when);
+  return at == std::string::npos ? "" : path.substr(at + when.size());
+}
+
+Object resultOfFixture(const report::Check& check, size_t fixture) {
+  const std::optional<formats::Status> status = check.statuses[fixture];
+  std::vector<std::string> faults;
+  for (const report::Failure& failure : check.failures) {
+    if (failure.fixture != fixture) continue;
+    if (!failure.result.cause.empty()) faults.push_back(failure.result.cause);
+    for (const auto& one : failure.result.differences) faults.push_back(target::describe(one));
+  }
+  return Members()
+      .add("status", status ? nameOf(*status) : "no result")
+      .add("faults", faults)
+      .take();
+}
+
+Members membersOfFixture(const Glossary& glossary, const formats::Fixture& fixture) {
+  Members members;
+  members.add("id", fixture.id)
+      .add("why", report::withoutAsides(namesInWords(glossary, fixture.why)))
+      .add("given", fixture.given)
+      .add("expect", fixture.expect);
+  if (fixture.legacy && report::expectsOtherThanLegacy(fixture)) {
+    members.add("legacy", fixture.legacy->expect);
+  }
+  return members;
+}
+
+formats::List fixturesOfRule(const Assessment& assessment, const Glossary& glossary, size_t rule) {
+  const std::vector<formats::Fixture>& all = assessment.dossier.suite.fixtures;
+  const std::string& id = assessment.dossier.inventory.rules[rule].id;
+  formats::List fixtures;
+  // Those that show the rule itself come before those that just miss it.
+  for (const bool fires : {true, false}) {
+    for (size_t at = 0; at < all.size(); ++at) {
+      if (!std::ranges::binary_search(assessment.rules[rule].fixtures, all[at].id) ||
+          (all[at].rule == id || std::ranges::count(all[at].fires, id) > 0) != fires) {
+        continue;
+      }
+      fixtures.push_back({membersOfFixture(glossary, all[at])
+                              .add("fires", fires)
+                              .add("run", resultOfFixture(assessment.run, at))
+                              .add("confirm", resultOfFixture(assessment.confirmation, at))
+                              .add("mainframe", resultOfFixture(assessment.mainframe, at))
+                              .take()});
+    }
+  }
+  return fixtures;
+}
+
+formats::List retiredOfRule(const formats::Suite& suite, const Glossary& glossary,
+                            const std::string& rule) {
+  formats::List fixtures;
+  for (const auto* list : {&suite.superseded, &suite.excluded}) {
+    for (const formats::RetiredFixture& one : *list) {
+      if (one.decidedRule != rule && one.fixture.rule != rule) continue;
+      const std::string fate = list == &suite.excluded ? "Excluded"
+                               : one.successor.empty() ? "Superseded"
+                                                       : "Superseded by " + one.successor;
+      fixtures.push_back({membersOfFixture(glossary, one.fixture)
+                              .add("fate", fmt::format("{}; {}, {}", fate, one.reviewer, one.date))
+                              .take()});
+    }
+  }
+  return fixtures;
+}
+
+Object viewOfRun(const Glossary& glossary, const commands::ModelRun& run) {
+  const auto viewOfStep = [&](const commands::PathStep& step) {
+    return Members()
+        .add("rule", step.rule)
+        .add("times", step.times)
+        .add("words", wordsOfRule(glossary, step))
+        .take();
+  };
+  const auto viewOfSum = [](const formats::Provenance& one) {
+    return Members().add("key", one.key).add("steps", one.steps).take();
+  };
+  return Members()
+      .add("problem", run.problem)
+      .add("expect", run.expect)
+      .add("path", listOf(run.path, viewOfStep))
+      .add("arithmetic", listOf(run.arithmetic, viewOfSum))
+      .take();
+}
+
+Object viewOfGroup(const formats::DifferenceGroup& group, const formats::History& history) {
+  const formats::GroupStanding standing = standingOf(group, history);
+  Members members;
+  members.add("id", group.id)
+      .add("rule", group.rule)
+      .add("text", report::describe(group))
+      .add("examples",
+           listOf(group.examples, [](const auto& one) { return report::describe(one); }))
+      .add("state", nameOf(standing.state));
+  if (standing.entry != nullptr) members.add("entry", standing.entry->number);
+  return members.take();
+}
+
+Object viewOfTraffic(const report::Dossier& dossier) {
+  const auto viewOfParallelRun = [&](const formats::ParallelRun& run) {
+    return Members()
+        .add("label", run.label)
+        .add("headline", report::headline(run))
+        .add("stale", run.isStale)
+        .add("groups",
+             listOf(run.groups, [&](const auto& one) { return viewOfGroup(one, dossier.history); }))
+        .take();
+  };
+  formats::List categories;
+  categories.reserve(formats::categories.size());
+  for (const formats::Category& one : formats::categories)
+    categories.push_back({Members().add("name", one.name).add("meaning", one.meaning).take()});
+  const formats::TriageGate gate = gateOf(dossier.parallelRuns, dossier.history);
+  return Members()
+      .add("obstacles", gate.obstacles)
+      .add("owner", gate.owner)
+      .add("monthEnd", report::monthEndInWords(gate))
+      .add("categories", formats::Value{std::move(categories)})
+      .add("runs", listOf(dossier.parallelRuns, viewOfParallelRun))
+      .take();
+}
+
+}  // namespace
+
+Object viewOfDecision(const Assessment& assessment) {
+  const report::Dossier& dossier = assessment.dossier;
+  const Glossary glossary = glossaryIn(assessment);
+  std::set<std::string_view> withFindings;
+  for (const formats::Finding& finding : dossier.inventory.findings)
+    withFindings.insert(finding.rule);
+  formats::List rules;
+  for (size_t at = 0; at < assessment.rules.size(); ++at) {
+    const bool hasFinding = withFindings.contains(dossier.inventory.rules[at].id);
+    rules.push_back({listedRule(assessment, glossary, at, hasFinding)});
+  }
+  formats::List verdicts;
+  for (const report::Verdict verdict : report::verdictsForReaders) {
+    verdicts.push_back({Members()
+                            .add("name", nameOf(verdict))
+                            .add("meaning", meaningOf(verdict, assessment.totals))
+                            .add("count", assessment.totals.count(verdict))
+                            .take()});
+  }
+  const auto viewOfEntry = [](const formats::EntryStanding& one) { return toObject(one); };
+  return Members()
+      .add("name", dossier.suite.decision)
+      .add("headline", headline(assessment.totals))
+      .add("target", dossier.run ? dossier.run->target : "")
+      .add("build", dossier.run ? dossier.run->build : "")
+      .add("conclusion", report::conclusionOf({&assessment, 1}).text())
+      .add("limits", listOf(assessment.limits, [](const auto& one) { return one.sentence; }))
+      .add("warnings", warningsOf(assessment))
+      .add("refuted", assessment.mainframe.failures.size())
+      .add("verdicts", formats::Value{std::move(verdicts)})
+      .add("rules", formats::Value{std::move(rules)})
+      .add("traffic", viewOfTraffic(dossier))
+      .add("ledger", listOf(dossier.history, viewOfEntry))
+      .take();
+}
+
+Object viewOfRule(const Assessment& assessment, size_t rule) {
+  const report::Dossier& dossier = assessment.dossier;
+  const Glossary glossary = glossaryIn(assessment);
+  const formats::InventoryRule& own = dossier.inventory.rules[rule];
+  const report::RuleVerdict& result = assessment.rules[rule];
+  const std::span<const std::string> lines = linesOfFile(dossier, own.file);
+  std::vector<std::string> findings;
+  for (const formats::Finding& finding : dossier.inventory.findings) {
+    if (finding.rule == own.id) findings.push_back(finding.text);
+  }
+  Members members;
+  members.add("reason", result.reason)
+      .add("gaps", listOf(result.gaps, [](const auto& one) { return one.text; }))
+      .add("confirmed", wordsOf(result.venue))
+      .add("file", own.file)
+      .add("source", formats::Value{excerptOfRule(lines, own)})
+      .add("condition", ownConditionOf(own))
+      .add("then", own.then)
+      .add("statements", formats::Value{statementsOfRule(lines, own)})
+      .add("findings", findings)
+      .add("fixtures", formats::Value{fixturesOfRule(assessment, glossary, rule)})
+      .add("retired", formats::Value{retiredOfRule(dossier.suite, glossary, own.id)});
+  if (own.legacy) members.add("legacy", wordsOfRule(glossary, *own.legacy));
+  if (!dossier.suite.fixtures.empty()) members.add("sample", dossier.suite.fixtures[0].given);
+  return members.take();
+}
+
+Object viewOfWhatIf(const Assessment& assessment, const commands::WhatIf& result) {
+  const Glossary glossary = glossaryIn(assessment);
+  return Members()
+      .add("legacy", viewOfRun(glossary, result.legacy))
+      .add("decided", viewOfRun(glossary, result.decided))
+      .add("entries", result.entries)
+      .add("exclusions", result.exclusions)
+      .take();
+}
+
+Object viewOfEffect(const Assessment& assessment, const commands::Effect& effect) {
+  const Glossary glossary = glossaryIn(assessment);
+  const auto viewOfFixtures = [&](const commands::FixtureChange& change) {
+    Members members;
+    if (change.before) members.add("before", membersOfFixture(glossary, *change.before).take());
+    if (change.after) members.add("after", membersOfFixture(glossary, *change.after).take());
+    return members.take();
+  };
+  const auto viewOfRules = [&](const commands::RuleChange& change) {
+    Members members;
+    members.add("id", change.after.id)
+        .add("after", wordsOfRule(glossary, change.after))
+        .add("status", nameOf(change.after.status));
+    if (change.before) members.add("before", wordsOfRule(glossary, *change.before));
+    return members.take();
+  };
+  return Members()
+      .add("summary", summaryOf(effect.entry))
+      .add("rules", listOf(effect.rules, viewOfRules))
+      .add("fixtures", listOf(effect.fixtures, viewOfFixtures))
+      .add("unchanged", effect.unchanged)
+      .add("warnings", effect.warnings)
+      .take();
+}
+
+}  // namespace cobeq::review

@@ -1,0 +1,15 @@
+// What the page shows, as the JSON that page/types.d.ts describes.
+#pragma once
+
+#include "cobeq/app/commands/decide.hpp"
+#include "cobeq/app/commands/explain.hpp"
+#include "cobeq/report/verdicts.hpp"
+
+namespace cobeq::review {
+
+formats::Object viewOfDecision(const report::Assessment& assessment);
+formats::Object viewOfRule(const report::Assessment& assessment, size_t rule);
+formats::Object viewOfWhatIf(const report::Assessment& assessment, const commands::WhatIf& result);
+formats::Object viewOfEffect(const report::Assessment& assessment, const commands::Effect& effect);
+
+}  // namespace cobeq::review

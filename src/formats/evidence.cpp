@@ -1,0 +1,300 @@
+#include "cobeq/formats/evidence.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <utility>
+
+#include "cobeq/base/files.hpp"
+#include "cobeq/base/text.hpp"
+#include "cobeq/formats/members.hpp"
+#include "cobeq/formats/normalisations.hpp"
+#include "cobeq/formats/origin.hpp"
+#include "json/document.hpp"
+#include "normalisations/in_suite.hpp"
+#include "seals.hpp"
+
+namespace cobeq::formats {
+namespace {
+
+constexpr std::array<std::string_view, 3> evidenceKindNames{"confirm", "run", "mainframe"};
+constexpr std::array<std::string_view, 3> statusNames{"passed", "failed", "skipped"};
+
+std::string_view nameOf(EvidenceKind kind) {
+  return evidenceKindNames.at(static_cast<size_t>(kind));
+}
+
+/// What all of a suite's results rest on.
+std::string hashOfSetting(const Origin& origin, EvidenceKind kind, std::string_view target) {
+  std::set<std::string> sources;
+  for (const SourceFile& file : origin.files) sources.insert(file.hash);
+  const DialectRecord& dialect = origin.dialect;
+  std::vector<std::string> parts{std::string(nameOf(kind)),
+                                 std::string(target),
+                                 origin.sourceHash,
+                                 upperCase(origin.program),
+                                 upperCase(origin.entry),
+                                 upperCase(origin.paragraph),
+                                 dialect.name,
+                                 dialect.codePage,
+                                 dialect.trunc,
+                                 dialect.arith,
+                                 dialect.numproc,
+                                 upperCase(origin.encoding),
+                                 origin.sourceFormat,
+                                 std::to_string(origin.tabWidth)};
+  parts.insert(parts.end(), sources.begin(), sources.end());
+  if (!dialect.options.empty()) parts.push_back(dialect.options);
+  return sha256(toJsonLine(asValue(parts)));
+}
+
+/// Each key's name in a hash. The kind is part of it, since it decides how values are compared.
+using LastingNames = std::map<std::string_view, std::string>;
+
+LastingNames lastingNamesOf(const Suite& suite) {
+  LastingNames names;
+  for (const FieldRecord& field : suite.fields) {
+    names[field.key] = field.reference + (field.kind == FieldKind::Number ? " 9" : " X");
+  }
+  return names;
+}
+
+void appendLasting(std::string& out, const Object& values, const LastingNames& names) {
+  std::vector<std::string> lines;
+  lines.reserve(values.size());
+  for (const auto& [key, value] : values) {
+    const auto name = names.find(key);
+    lines.push_back(toJsonLine(text(name == names.end() ? key : name->second)) + ":" +
+                    toJsonLine(value));
+  }
+  std::ranges::sort(lines);
+  out.append("\n").append(join(lines, ","));
+}
+
+std::string hashOfTerms(const Suite& suite, const LastingNames& names) {
+  const auto lasting = [&](std::string& key) {
+    if (const auto name = names.find(key); name != names.end()) key = name->second;
+  };
+  std::vector<Normalisation> normalisations = suite.normalisations;
+  for (Normalisation& one : normalisations) {
+    std::ranges::for_each(one.fields, lasting);
+    if (!one.rows.empty()) std::ranges::for_each(one.key, lasting);
+    for (auto& row : one.rows) std::ranges::for_each(row, lasting);
+  }
+  std::string terms = toJsonLine(toValue(normalisations));
+  appendLasting(terms, toObject(suite.paths.request), names);
+  appendLasting(terms, toObject(suite.paths.response), names);
+  return sha256(terms);
+}
+
+Object writeDifference(const Difference& difference) {
+  Members members;
+  members.add("key", difference.key);
+  if (difference.expected) members.add("expected", *difference.expected);
+  if (difference.actual) members.add("actual", *difference.actual);
+  return members.addIfAny("note", difference.note).take();
+}
+
+Difference readDifference(const Record& record) {
+  Difference difference{.key = record.text("key"), .note = record.text("note")};
+  if (const Value* expected = record.find("expected")) difference.expected = *expected;
+  if (const Value* actual = record.find("actual")) difference.actual = *actual;
+  return difference;
+}
+
+FixtureResult readResult(const Record& record) {
+  record.require({"id", "hash", "status"});
+  FixtureResult result{record.text("id"), record.text("hash"),
+                       static_cast<Status>(record.choice("status", statusNames)),
+                       record.text("cause"), record.each("differences", readDifference)};
+  if (result.status == Status::Passed && !result.differences.empty()) {
+    record.fail("status", "a result that passed cannot have differences");
+  }
+  return result;
+}
+
+Object writeResult(const FixtureResult& result) {
+  return Members()
+      .add("id", result.id)
+      .add("status", nameOf(result.status))
+      .add("hash", result.hash)
+      .addIfAny("cause", result.cause)
+      .addIfAny("differences", toValue(result.differences))
+      .take();
+}
+
+Object evidenceMembers(const Evidence& evidence) {
+  return Members()
+      .add("formatVersion", formatVersion)
+      .add("kind", nameOf(evidence.kind))
+      .add("decision", evidence.decision)
+      .add("target", evidence.target)
+      .addIfAny("build", evidence.build)
+      .addIfAny("partial", evidence.partial)
+      .addIfAny("notes", evidence.notes)
+      .add("results", listOf(evidence.results, writeResult))
+      .take();
+}
+
+void putLegacyAnswer(Fixture& fixture) {
+  if (!fixture.legacy) return;
+  LegacyAnswer legacy = *std::exchange(fixture.legacy, std::nullopt);
+  if (!legacy.given.empty()) fixture.given = std::move(legacy.given);
+  fixture.expect = std::move(legacy.expect);
+  fixture.unset = std::move(legacy.unset);
+  fixture.fires = std::move(legacy.fires);
+  fixture.restsOn = std::move(legacy.restsOn);
+  fixture.platform = std::move(legacy.platform);
+  if (!fixture.fires.empty() && std::ranges::count(fixture.fires, fixture.rule) == 0)
+    fixture.rule = fixture.fires.back();
+  fixture.provenance.clear();
+  fixture.seal.clear();
+}
+
+/// A mainframe's result refutes the model's answer, and so confirms the one adopted from it.
+const FixtureResult* heldToAdoption(const Fixture& fixture, const FixtureResult& result) {
+  static const FixtureResult confirmed{.status = Status::Passed};
+  static const FixtureResult refuted{.cause = "the mainframe no longer gives the adopted answer"};
+  if (result.status == Status::Passed) return &refuted;
+  if (result.differences.empty()) return &result;
+  const std::optional<Object> answer = answerIn(result, fixture.legacy->expect);
+  return answer && *answer == fixture.expect ? &confirmed : &result;
+}
+
+/// The value that a difference's key leads to: `fee`, `$written.FEE-FILE[0].FEE-AMOUNT`.
+Value* valueAt(Value& whole, std::string_view way) {
+  if (way.empty()) return &whole;
+  if (auto* list = std::get_if<List>(&whole.data)) {
+    for (size_t at = 0; at < list->size(); ++at) {
+      const std::string step = "[" + std::to_string(at) + "]";
+      if (way.starts_with(step)) return valueAt((*list)[at], way.substr(step.size()));
+    }
+  } else if (auto* members = std::get_if<Object>(&whole.data); members && way.starts_with('.')) {
+    for (auto& [key, member] : *members) {
+      if (!way.substr(1).starts_with(key)) continue;
+      if (Value* found = valueAt(member, way.substr(1 + key.size()))) return found;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::optional<Object> answerIn(const FixtureResult& result, const Object& expect) {
+  Value answer{expect};
+  for (const Difference& difference : result.differences) {
+    Value* value = valueAt(answer, "." + difference.key);
+    if (value == nullptr || !difference.actual) return std::nullopt;
+    *value = *difference.actual;
+  }
+  return std::get<Object>(std::move(answer.data));
+}
+
+std::string sealOf(const Evidence& evidence) { return shortHashOf({evidenceMembers(evidence)}); }
+
+std::string hashOfFixtures(const Suite& suite) {
+  std::vector<std::string> hashes = bindingsOf(suite, EvidenceKind::Run, "");
+  std::ranges::sort(hashes);
+  return sha256(suite.origin.sourceHash + join(hashes, ""));
+}
+
+std::vector<std::string> bindingsOf(const Suite& suite, EvidenceKind kind,
+                                    std::string_view target) {
+  const LastingNames names = lastingNamesOf(suite);
+  const std::string setting = hashOfSetting(suite.origin, kind, target) +
+                              (kind == EvidenceKind::Run ? hashOfTerms(suite, names) : "");
+  std::vector<std::string> hashes;
+  hashes.reserve(suite.fixtures.size());
+  for (const Fixture& stored : suite.fixtures) {
+    std::optional<Fixture> legacy;
+    if (stored.legacy && kind != EvidenceKind::Run) putLegacyAnswer(legacy.emplace(stored));
+    const Fixture& fixture = legacy ? *legacy : stored;
+    std::string bound = setting;
+    appendLasting(bound, fixture.given, names);
+    appendLasting(bound, fixture.expect, names);
+    if (kind == EvidenceKind::Confirm && fixture.platform) {
+      appendLasting(bound, fixture.platform->expect, names);
+      if (fixture.platform->onlySpelling) bound += "onlySpelling";
+    }
+    hashes.push_back(sha256(bound));
+  }
+  return hashes;
+}
+
+std::vector<const FixtureResult*> currentResults(const Suite& suite, const Evidence& evidence) {
+  // Of two results for the same inputs and answer, the worse one counts.
+  std::map<std::string_view, const FixtureResult*> byHash;
+  for (const FixtureResult& result : evidence.results) {
+    const FixtureResult*& kept = byHash[result.hash];
+    if (!kept || kept->status == Status::Passed || result.status == Status::Failed) kept = &result;
+  }
+  if (evidence.isEdited) byHash.clear();
+  std::vector<const FixtureResult*> current;
+  for (const std::string& hash : bindingsOf(suite, evidence.kind, evidence.target)) {
+    const Fixture& fixture = suite.fixtures[current.size()];
+    const auto found = byHash.find(hash);
+    current.push_back(found == byHash.end() ? nullptr : found->second);
+    if (current.back() && fixture.isAdopted && fixture.legacy &&
+        evidence.kind == EvidenceKind::Mainframe)
+      current.back() = heldToAdoption(fixture, *current.back());
+  }
+  return current;
+}
+
+Suite asLegacy(Suite suite) {
+  std::ranges::for_each(suite.fixtures, putLegacyAnswer);
+  std::erase_if(suite.fixtures, [](const Fixture& fixture) { return fixture.expect.empty(); });
+  return suite;
+}
+
+void Tally::add(const Evidence& evidence) {
+  for (const FixtureResult& result : evidence.results) add(result.status);
+}
+
+void Tally::add(Status status) {
+  ++(status == Status::Passed ? passed : status == Status::Failed ? failed : skipped);
+}
+
+Object toSummary(const Tally& tally) {
+  return Members()
+      .add("fixtures", tally.fixtures())
+      .add("passed", tally.passed)
+      .add("failed", tally.failed)
+      .add("skipped", tally.skipped)
+      .take();
+}
+
+Value toValue(const std::vector<Difference>& differences) {
+  return listOf(differences, writeDifference);
+}
+
+std::string_view nameOf(Status status) { return statusNames.at(static_cast<size_t>(status)); }
+
+std::filesystem::path evidencePath(const std::filesystem::path& suiteFile, EvidenceKind kind) {
+  const std::string name = nameOfSuiteFile(suiteFile) + "." + std::string(nameOf(kind)) + ".json";
+  return (outFolderOf(suiteFile) / "results" / name).lexically_normal();
+}
+
+std::optional<Evidence> readEvidence(const std::filesystem::path& path) {
+  if (std::error_code error; !std::filesystem::exists(path, error) && !error) return std::nullopt;
+  const Document document(path, "delete the file, and repeat `cobeq confirm` or `cobeq run`");
+  const Record root = document.root();
+  root.require({"kind", "decision", "target", "results"});
+  Evidence evidence{static_cast<EvidenceKind>(root.choice("kind", evidenceKindNames)),
+                    root.text("decision"),
+                    root.text("target"),
+                    root.texts("notes"),
+                    root.each("results", readResult),
+                    root.text("build"),
+                    root.text("partial")};
+  evidence.isEdited = root.text("seal") != sealOf(evidence);
+  return evidence;
+}
+
+void writeEvidence(const std::filesystem::path& path, const Evidence& evidence) {
+  Object members = evidenceMembers(evidence);
+  members.emplace_back("seal", text(sealOf(evidence)));
+  writeFile(path, toJsonFile({std::move(members)}));
+}
+
+}  // namespace cobeq::formats

@@ -1,0 +1,120 @@
+// Where each group of differences stands with the reviewers, and whether the gate is met.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "cobeq/formats/members.hpp"
+#include "cobeq/formats/parallel_run.hpp"
+#include "cobeq/formats/unfinished_run.hpp"
+
+namespace cobeq::formats {
+namespace {
+
+template <class Test>
+const LedgerEntry* lastTriage(const History& history, Test fits) {
+  const auto found = std::find_if(history.rbegin(), history.rend(), [&](const EntryStanding& one) {
+    return one.entry.kind == EntryKind::Triage && one.state == EntryState::InForce &&
+           fits(one.entry);
+  });
+  return found == history.rend() ? nullptr : &found->entry;
+}
+
+std::string obstacleOf(GroupState state, size_t count) {
+  const std::string groups = count == 1 ? "1 group is" : fmt::format("{} groups are", count);
+  return groups + (state == GroupState::Open    ? " not triaged"
+                   : state == GroupState::ToFix ? " to be fixed"
+                                                : " triaged but not signed off");
+}
+
+Object groupWithStanding(const DifferenceGroup& group, const History& history) {
+  const GroupStanding standing = standingOf(group, history);
+  Object members = toObject(group);
+  members.emplace_back("state", asValue(nameOf(standing.state)));
+  if (standing.entry == nullptr) return members;
+  members.emplace_back("triage", asValue(Members()
+                                             .add("entry", standing.entry->number)
+                                             .add("category", standing.entry->category)
+                                             .add("reviewer", standing.entry->reviewer)
+                                             .add("date", standing.entry->date())
+                                             .add("reason", standing.entry->reason)
+                                             .take()));
+  return members;
+}
+
+}  // namespace
+
+const Category* categoryNamed(std::string_view name) {
+  const auto* const found = std::ranges::find(categories, name, &Category::name);
+  return found == categories.end() ? nullptr : found;
+}
+
+std::string_view nameOf(GroupState state) {
+  constexpr std::array<std::string_view, 5> names{"decided", "open", "to fix", "to sign off",
+                                                  "accepted"};
+  return names.at(static_cast<size_t>(state));
+}
+
+GroupStanding standingOf(const DifferenceGroup& group, const History& history) {
+  if (group.kind == GroupKind::Decided) return {GroupState::Decided};
+  const LedgerEntry* entry = lastTriage(history, [&](const LedgerEntry& one) {
+    return std::ranges::count(one.groups, group.id) > 0;
+  });
+  if (entry == nullptr) return {};
+  const Category* category = categoryNamed(entry->category);
+  if (category == nullptr || !category->passes) return {GroupState::ToFix, entry};
+  const LedgerEntry* signOff = inForce(history, EntryKind::SignOff);
+  const bool isSignedOff = signOff != nullptr && signOff->number > entry->number;
+  return {isSignedOff ? GroupState::Accepted : GroupState::ToSignOff, entry};
+}
+
+TriageGate gateOf(std::span<const ParallelRun> runs, const History& history) {
+  TriageGate gate;
+  if (const auto* named = lastTriage(history, [](const auto& one) { return !one.owner.empty(); }))
+    gate.owner = named->owner;
+  std::map<GroupState, size_t> blocking;
+  bool hasCompared = false;
+  for (const ParallelRun& run : runs) {
+    hasCompared = hasCompared || run.compared > 0;
+    if (run.isStale) gate.obstacles.push_back(fmt::format("the run `{}` is stale", run.label));
+    if (isUnfinished(run))
+      gate.obstacles.push_back(fmt::format("the run `{}` is unfinished", run.label));
+    for (const DifferenceGroup& group : run.groups) {
+      const GroupStanding standing = standingOf(group, history);
+      if (!standing.passes()) ++blocking[standing.state];
+    }
+    for (const DateRange& range : run.dates) {
+      if (range.isBusinessDate && !range.first.empty() && !run.isStale && run.compared > 0)
+        gate.coversMonthEnd = gate.coversMonthEnd.value_or(false) || range.atMonthEnd > 0;
+    }
+  }
+  for (const auto& [state, count] : blocking) {
+    gate.obstacles.push_back(obstacleOf(state, count));
+    gate.blockingGroups += count;
+  }
+  if (!hasCompared) gate.obstacles.emplace_back("no record was compared with a new system");
+  return gate;
+}
+
+Object toObject(const ParallelRun& run, const History& history) {
+  Object members = toObject(run);
+  std::ranges::find(members, "groups", &Object::value_type::first)->second = listOf(
+      run.groups, [&](const DifferenceGroup& one) { return groupWithStanding(one, history); });
+  members.emplace_back("stale", Value{run.isStale});
+  return members;
+}
+
+Object summaryOfTriage(std::span<const ParallelRun> runs, const History& history) {
+  const TriageGate gate = gateOf(runs, history);
+  List all;
+  for (const ParallelRun& run : runs) all.push_back({toObject(run, history)});
+  return Members()
+      .add("met", gate.isMet())
+      .add("obstacles", gate.obstacles)
+      .add("owner", gate.owner)
+      .add("monthEnd", gate.coversMonthEnd ? Value{*gate.coversMonthEnd} : Value())
+      .add("runs", Value{std::move(all)})
+      .take();
+}
+
+}  // namespace cobeq::formats

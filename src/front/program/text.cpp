@@ -1,0 +1,93 @@
+#include "text.hpp"
+
+#include <array>
+
+#include "cobeq/base/text.hpp"
+#include "cobeq/front/program/program.hpp"
+
+namespace cobeq::program {
+namespace {
+
+int precedenceOf(ExprKind kind) {
+  switch (kind) {
+    case ExprKind::Add:
+    case ExprKind::Subtract:
+      return 1;
+    case ExprKind::Multiply:
+    case ExprKind::Divide:
+      return 2;
+    case ExprKind::Power:
+      return 3;
+    case ExprKind::Negate:
+      return 4;
+    default:
+      return 5;
+  }
+}
+
+std::string operandText(const Program& program, ExprId operand, int leastPrecedence) {
+  const std::string text = toText(program, operand);
+  return precedenceOf(program.exprs[operand].kind) < leastPrecedence ? "(" + text + ")" : text;
+}
+
+/// Every operator groups from the left, and the order matters to intermediate precision.
+std::string binaryText(const Program& program, const Expr& expr, const std::string& sign) {
+  const int precedence = precedenceOf(expr.kind);
+  return operandText(program, expr.left, precedence) + sign +
+         operandText(program, expr.right, precedence + 1);
+}
+
+std::string functionText(const Program& program, const Expr& expr) {
+  std::vector<std::string> arguments;
+  arguments.reserve(expr.arguments.size() + 1);
+  for (const ExprId argument : expr.arguments) arguments.push_back(toText(program, argument));
+  if (expr.function.starts_with("TRIM-")) {
+    return "FUNCTION TRIM(" + join(arguments, ", ") + " " + expr.function.substr(5) + ")";
+  }
+  return "FUNCTION " + expr.function + (arguments.empty() ? "" : "(" + join(arguments, ", ") + ")");
+}
+
+}  // namespace
+
+std::string relationText(Test relation) {
+  constexpr std::array<const char*, 6> signs = {"=", "NOT =", "<", "<=", ">", ">="};
+  return signs.at(static_cast<size_t>(relation));
+}
+
+std::string toText(const Program& program, ExprId id) {
+  const Expr& expr = program.exprs[id];
+  switch (expr.kind) {
+    case ExprKind::Number:
+      return expr.text.empty() ? expr.number.toString() : expr.text;
+    case ExprKind::Text:
+    case ExprKind::Repeat:
+    case ExprKind::Zero:
+      return expr.text;
+    case ExprKind::Read:
+      return program.places[expr.place].text;
+    case ExprKind::Length:
+      return "LENGTH OF " + program.places[expr.place].text;
+    case ExprKind::Address:
+      return expr.place ? "ADDRESS OF " + program.places[expr.place].text : "NULL";
+    case ExprKind::Negate:
+      return "- " + operandText(program, expr.left, precedenceOf(expr.kind) + 1);
+    case ExprKind::Add:
+      return binaryText(program, expr, " + ");
+    case ExprKind::Subtract:
+      return binaryText(program, expr, " - ");
+    case ExprKind::Multiply:
+      return binaryText(program, expr, " * ");
+    case ExprKind::Divide:
+      return binaryText(program, expr, " / ");
+    case ExprKind::Power:
+      return binaryText(program, expr, " ** ");
+    case ExprKind::Function:
+      return functionText(program, expr);
+    case ExprKind::Slice:
+      return toText(program, expr.arguments[0]) + "(" + toText(program, expr.arguments[1]) + ":" +
+             (expr.arguments.size() > 2 ? toText(program, expr.arguments[2]) : "") + ")";
+  }
+  return {};
+}
+
+}  // namespace cobeq::program

@@ -1,0 +1,10 @@
+# The driver is compiled on the user's machine, so its source is embedded as text.
+set(driver_folder ${PROJECT_SOURCE_DIR}/src/harness/gnucobol/driver)
+set(DRIVER_FILES "")
+foreach(name hooks.h driver.h batch.c call.c cics.c files.c requests.c times.c)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${driver_folder}/${name})
+  file(READ ${driver_folder}/${name} text)
+  string(APPEND DRIVER_FILES "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+configure_file(${driver_folder}/embedded.hpp.in generated/legacy/embedded.hpp @ONLY)
+target_include_directories(cobeq_harness PRIVATE ${PROJECT_BINARY_DIR}/generated/legacy)

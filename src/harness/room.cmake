@@ -1,0 +1,2 @@
+include(${CMAKE_CURRENT_LIST_DIR}/gnucobol/driver.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/zos/templates.cmake)

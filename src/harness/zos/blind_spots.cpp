@@ -1,0 +1,43 @@
+#include "zos/blind_spots.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cobeq::harness::zos {
+
+std::vector<BlindSpot> blindSpotsOf(const Bench& bench, const Case& one) {
+  std::vector<BlindSpot> spots;
+  const formats::List& lines = entriesAt(one.expect, "$display");
+  if (!bench.plan.whyNoDisplay.empty()) {
+    spots.push_back(
+        {"$display", "displayed lines are not compared, since " + bench.plan.whyNoDisplay});
+  } else if (!std::ranges::all_of(lines, [](const formats::Value& line) {
+               return line.as<std::string>() != nullptr;
+             })) {
+    spots.push_back({"$display", "displayed lines are not compared, since one is not text"});
+  }
+  const bool abends = formats::find(one.expect, "$abend") != nullptr;
+  for (const DataSet& dataSet : bench.plan.dataSets) {
+    const std::string& name = bench.program.files[dataSet.file].name;
+    const std::string key = "$written." + name;
+    const bool isWritten = !entriesAt(membersAt(one.expect, "$written"), name).empty();
+    if (dataSet.isPrinted) {
+      spots.push_back({key, name + " is not compared, since it has carriage control", isWritten});
+    } else if (!bench.decision.ports->files[dataSet.file].isUpdated) {
+      continue;
+    } else if (abends) {
+      spots.push_back({key, isWritten ? name + " is not compared after an abend" : ""});
+    } else {
+      spots.push_back(
+          {key, isWritten ? name + " is compared by its final records, not by each change" : ""});
+    }
+  }
+  for (const auto& [key, value] : one.expect) {
+    if (!one.stopsRun || key.starts_with('$')) continue;
+    spots.push_back({key, "the program's storage is gone after STOP RUN", true});
+  }
+  return spots;
+}
+
+}  // namespace cobeq::harness::zos

@@ -1,0 +1,38 @@
+// Shows that an edit of one instruction changes no answer: from each state in which it is reached,
+// the code with and without it comes to one point with the same live bytes.
+#pragma once
+
+#include "cobeq/analysis/edit.hpp"
+#include "equivalence/walk.hpp"
+
+namespace cobeq::prove {
+
+class Equivalence {
+ public:
+  /// `usual` has no premise about inputs. Throws GaveUp.
+  Equivalence(const analysis::Decision& decision, const Layout& layout, const Graph& graph,
+              const Findings& usual);
+
+  /// The reason, without provisos.
+  std::optional<std::string> prove(program::InstructionId site, const analysis::Edit& edit,
+                                   uint32_t effort) const;
+
+ private:
+  class Comparison;
+
+  void noteUse(program::InstructionId instruction, program::ExprId expr);
+  void noteUse(program::InstructionId instruction, program::PlaceId place);
+  bool isConfinedTo(program::InstructionId site, const analysis::Edit& edit) const;
+
+  const program::Program& program_;
+  const Layout& layout_;
+  const Graph& graph_;
+  Liveness liveness_;
+  std::unique_ptr<Findings> findings_;
+  BlockIndex blocks_;
+  Store<BlockId, bool> isInLoop_;
+  Store<program::ExprId, program::InstructionId> user_;
+  Store<program::ExprId, bool> isShared_;
+};
+
+}  // namespace cobeq::prove

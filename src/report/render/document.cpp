@@ -1,0 +1,71 @@
+#include "render/document.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "cobeq/report/sentences.hpp"
+
+namespace cobeq::report {
+namespace {
+
+Text styled(Style style, std::string_view words) {
+  Text text;
+  text.spans.push_back({style, std::string(words)});
+  return text;
+}
+
+}  // namespace
+
+Text& Text::operator+=(const Text& more) {
+  spans.insert(spans.end(), more.spans.begin(), more.spans.end());
+  return *this;
+}
+
+Text operator+(Text text, const Text& more) { return std::move(text += more); }
+
+Text code(std::string_view text) { return styled(Style::Code, text); }
+Text strong(std::string_view text) { return styled(Style::Strong, text); }
+Text faint(std::string_view text) { return styled(Style::Faint, text); }
+Text badge(Verdict verdict) { return styled(Style::Badge, nameOf(verdict)); }
+Text lineBreak() { return styled(Style::Break, " "); }
+
+Text linked(Text text, const std::string& anchor) {
+  for (Span& span : text.spans) span.link = anchor;
+  return text;
+}
+
+Text joined(const std::vector<Text>& parts, const Text& separator) {
+  Text text;
+  for (const Text& part : parts) {
+    if (std::ranges::all_of(part.spans, &std::string::empty, &Span::text)) continue;
+    if (!text.spans.empty()) text += separator;
+    text += part;
+  }
+  return text;
+}
+
+Text stacked(const std::vector<Text>& lines) { return joined(lines, lineBreak()); }
+
+Text codeList(std::span<const std::string> names) {
+  std::vector<Text> parts;
+  parts.reserve(names.size());
+  for (const std::string& name : names) parts.push_back(code(name));
+  return joined(parts, ", ");
+}
+
+Text sentence(std::string_view words) {
+  Text text;
+  bool isAside = false;
+  for (std::string& part : splitAtAsides(words)) {
+    text.spans.push_back({isAside ? Style::Faint : Style::Plain, std::move(part)});
+    isAside = !isAside;
+  }
+  return text;
+}
+
+std::string_view signOf(Verdict verdict) {
+  constexpr std::array<std::string_view, 8> signs{"/", "–", "≠", "?", "Δ", "o", "~", "="};
+  return signs.at(static_cast<size_t>(verdict));
+}
+
+}  // namespace cobeq::report

@@ -1,0 +1,138 @@
+// A document as one HTML file that needs nothing beside it.
+#include <fmt/core.h>
+
+#include <map>
+
+#include "cobeq/base/overloaded.hpp"
+#include "cobeq/report/render.hpp"
+#include "render/document.hpp"
+#include "wording/words.hpp"
+
+namespace cobeq::report {
+namespace {
+
+std::string_view templateNamed(std::string_view name) {
+  static const std::map<std::string_view, std::string_view> files{
+#include "report_files.inc"
+  };
+  return files.at(name);
+}
+
+std::string attribute(std::string_view name, std::string_view value) {
+  return value.empty() ? "" : fmt::format(" {}=\"{}\"", name, escaped(value));
+}
+
+std::string spanHtml(const Span& span) {
+  std::string text = escaped(span.text);
+  switch (span.style) {
+    case Style::Code:
+      return "<code>" + text + "</code>";
+    case Style::Strong:
+      return "<strong>" + text + "</strong>";
+    case Style::Faint:
+      return "<span class=\"faint\">" + text + "</span>";
+    case Style::Badge:
+      return fmt::format("<span class=\"badge {0}\">{0}</span>", text);
+    case Style::Break:
+      return "<br>";
+    case Style::Plain:
+      break;
+  }
+  return text;
+}
+
+std::string textHtml(const Text& text) {
+  std::string html;
+  for (const Span& span : text.spans) {
+    html += span.link.empty() ? spanHtml(span)
+                              : fmt::format("<a href=\"{}{}\">{}</a>",
+                                            span.link.find('#') != std::string::npos ? "" : "#",
+                                            escaped(span.link), spanHtml(span));
+  }
+  return html;
+}
+
+std::string rowsHtml(const Table& table, std::span<const Row> rows) {
+  if (rows.empty()) return {};
+  std::string html = fmt::format("<table{}>\n<thead><tr>", attribute("class", table.role));
+  for (const std::string& column : table.columns) html += "<th>" + escaped(column) + "</th>";
+  html += "</tr></thead>\n<tbody>\n";
+  for (const Row& row : rows) {
+    html += fmt::format("<tr{}{}>", attribute("id", row.anchor), row.isGroup ? " class=group" : "");
+    if (row.isGroup) {
+      html +=
+          fmt::format("<td colspan={}>{}</td>", table.columns.size(), textHtml(stacked(row.cells)));
+    } else {
+      for (const Text& cell : row.cells) html += "<td>" + textHtml(cell) + "</td>";
+    }
+    html += "</tr>\n";
+  }
+  return html + "</tbody></table>\n";
+}
+
+std::string tableHtml(const Table& table) {
+  const std::span rows(table.rows);
+  // Folding saves nothing if it hides only a few.
+  constexpr size_t fewestFolded = 10;
+  if (rows.size() <= table.shown || rows.size() - table.shown < fewestFolded) {
+    return rowsHtml(table, rows);
+  }
+  return fmt::format(
+      "{}<details><summary>{}<span class=\"on-paper\">, in the HTML file and not printed</span>"
+      "</summary>\n{}</details>\n",
+      rowsHtml(table, rows.first(table.shown)),
+      counted(rows.size() - table.shown, table.shown == 0 ? "row" : "more row"),
+      rowsHtml(table, rows.subspan(table.shown)));
+}
+
+std::string factsHtml(const Facts& facts) {
+  std::string html = "<dl>\n";
+  for (const auto& [name, text] : facts.items) {
+    html += fmt::format("<div><dt>{}</dt><dd>{}</dd></div>\n", escaped(name), textHtml(text));
+  }
+  return html + "</dl>\n";
+}
+
+std::string blockHtml(const Block& block) {
+  return std::visit(Overloaded{[](const Heading& heading) {
+                                 return fmt::format("<h{0}{1}{2}>{3}</h{0}>\n", heading.level,
+                                                    attribute("id", heading.anchor),
+                                                    attribute("class", heading.role),
+                                                    escaped(heading.text));
+                               },
+                               [](const Prose& prose) {
+                                 return fmt::format("<p{}>{}</p>\n", attribute("class", prose.role),
+                                                    textHtml(prose.text));
+                               },
+                               [](const Facts& facts) { return factsHtml(facts); },
+                               [](const Table& table) { return tableHtml(table); },
+                               [](const Figure& figure) { return figure.html; }},
+                    block);
+}
+
+}  // namespace
+
+std::string escaped(std::string_view text) {
+  std::string html;
+  html.reserve(text.size());
+  for (const char c : fitForMarkup(text)) {
+    if (c == '<' || c == '>' || c == '&' || c == '"') {
+      html += c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : "&quot;";
+    } else {
+      html += c;
+    }
+  }
+  return html;
+}
+
+std::string_view commonStyle() { return templateNamed("common.css"); }
+
+std::string htmlOf(const Document& document, std::string_view title) {
+  std::string body;
+  for (const Block& block : document) body += blockHtml(block);
+  const std::string style = fmt::format("{}{}", commonStyle(), templateNamed("report.css"));
+  return fmt::format(fmt::runtime(templateNamed("report.html")), fmt::arg("title", escaped(title)),
+                     fmt::arg("style", style), fmt::arg("body", body));
+}
+
+}  // namespace cobeq::report

@@ -1,0 +1,193 @@
+#include "assess/groups.hpp"
+#include "cobeq/formats/members.hpp"
+#include "cobeq/formats/normalisations.hpp"
+#include "cobeq/report/render.hpp"
+#include "cobeq/report/sentences.hpp"
+#include "sections/estate.hpp"
+#include "wording/words.hpp"
+
+namespace cobeq::report {
+namespace {
+
+using formats::listOf;
+using formats::Members;
+using formats::Object;
+
+Members membersOf(const Totals& totals) {
+  Members verdicts;
+  for (size_t i = 0; i < totals.verdicts.size(); ++i) {
+    verdicts.add(nameOf(static_cast<Verdict>(i)), totals.verdicts.at(i));
+  }
+  Members members;
+  members.add("rules", totals.rules)
+      .add("verdicts", verdicts.take())
+      .add("technical", totals.technical)
+      .add("technicalEqual", totals.technicalEqual)
+      .add("rulesWithPassingFixture", totals.rulesWithPassingFixture)
+      .add("boundaries", totals.boundaries)
+      .add("boundariesExercised", totals.boundariesExercised)
+      .add("boundariesPassed", totals.boundariesPassed)
+      .addIfAny("unreachableForValidData", totals.forValidData)
+      .addIfAny("equalWithGaps", totals.equalWithGaps);
+  return members;
+}
+
+Members membersOf(const Standing& standing) {
+  Members members;
+  members.add("passed", standing.current.passed)
+      .add("failed", standing.current.failed)
+      .add("skipped", standing.current.skipped)
+      .add("withoutResult", standing.withoutResult);
+  return members;
+}
+
+formats::Value checkValue(const formats::Suite& suite,
+                          const std::optional<formats::Evidence>& evidence, const Check& check) {
+  if (!evidence) return {};
+  const auto writeFailure = [&](const Failure& failure) {
+    const formats::Fixture& fixture = suite.fixtures[failure.fixture];
+    return Members()
+        .add("fixture", fixture.id)
+        .add("rule", fixture.rule)
+        .addIfAny("cause", failure.result.cause)
+        .add("differences", toValue(failure.result.differences))
+        .take();
+  };
+  return {membersOf(check.standing)
+              .add("target", evidence->target)
+              .addIfAny("build", evidence->build)
+              .addIfAny("partial", evidence->partial)
+              .add("notes", evidence->notes)
+              .add("failures", listOf(check.failures, writeFailure))
+              .take()};
+}
+
+formats::Value groupsValue(const Groups::List& groups) {
+  return listOf(groups, [](const auto& group) {
+    return Members().add("text", group.first).add("fixtures", group.second).take();
+  });
+}
+
+formats::Value mutationValue(const std::optional<formats::MutationScore>& score) {
+  if (!score) return {};
+  return {Members()
+              .add("caught", score->counts.caught)
+              .add("equivalent", score->counts.equivalent)
+              .add("missed", score->counts.missed)
+              .take()};
+}
+
+Object writeSignOff(const SignOff& signOff) {
+  return Members()
+      .addIfAny("reviewer", signOff.reviewer)
+      .addIfAny("date", signOff.date)
+      .addIfAny("reason", signOff.reason)
+      .take();
+}
+
+Object writeText(const std::vector<std::string>& when, const std::vector<std::string>& then) {
+  return Members().add("when", when).add("then", then).take();
+}
+
+Object writeGap(const Gap& gap) {
+  return Members().add("kind", nameOf(gap.kind)).add("text", gap.text).take();
+}
+
+Object writeConclusion(const Conclusion& conclusion) {
+  return Members().add("state", nameOf(conclusion.state)).add("text", conclusion.text()).take();
+}
+
+Object writeRule(const Glossary& glossary, const formats::InventoryRule& rule,
+                 const RuleVerdict& result) {
+  return Members()
+      .add("id", rule.id)
+      .addIfAny("name", result.name)
+      .addIfAny("class", std::string(rule.isTechnical ? "technical" : ""))
+      .add("verdict", nameOf(result.verdict))
+      .addIfAny("reason", result.reason)
+      .addIfAny("validData", result.needsValidData)
+      .addIfAny("gaps", listOf(result.gaps, writeGap))
+      .addIfAny("signOff", writeSignOff(result.signOff))
+      .add("when", rule.when)
+      .add("then", rule.then)
+      .addIfAny("legacy", rule.legacy ? writeText(rule.legacy->when, rule.legacy->then) : Object())
+      .add("words",
+           writeText(conditionsInWords(glossary, rule.when), actionsInWords(glossary, rule.then)))
+      .add("file", rule.file)
+      .add("lines", rule.lines)
+      .add("fixtures", result.fixtures)
+      .addIfAny("amendedFixtures", result.amendedFixtures)
+      .add("run", membersOf(result.run).take())
+      .add("confirm", membersOf(result.confirmation).take())
+      .add("mainframe", membersOf(result.mainframe).take())
+      .add("confirmedOn", nameOf(result.venue))
+      .take();
+}
+
+Object writeDecision(const Assessment& assessment) {
+  const Dossier& dossier = assessment.dossier;
+  const formats::Origin& origin = dossier.suite.origin;
+  const Glossary glossary = glossaryOf(dossier.suite, dossier.inventory);
+  formats::List rules;
+  rules.reserve(assessment.rules.size());
+  for (size_t i = 0; i < assessment.rules.size(); ++i) {
+    rules.push_back({writeRule(glossary, dossier.inventory.rules[i], assessment.rules[i])});
+  }
+  const Groups::List gaps(assessment.mainframeGaps.begin(), assessment.mainframeGaps.end());
+  const auto writeEntry = [](const formats::EntryStanding& one) { return toObject(one); };
+  return Members()
+      .add("decision", dossier.suite.decision)
+      .add("source", dossier.suite.source)
+      .add("sourceHash", origin.sourceHash)
+      .add("changedFiles", fileNamesOf(dossier.source.changed))
+      .add("missingFiles", fileNamesOf(dossier.source.missing))
+      .addIfAny("paragraph", origin.paragraph)
+      .addIfAny("entry", origin.entry)
+      .addIfAny("removedInputs", dossier.inventory.removedInputs)
+      .addIfAny("removedOutputs", dossier.inventory.removedOutputs)
+      .add("conclusion", writeConclusion(conclusionOf({&assessment, 1})))
+      .add("limits", listOf(assessment.limits, [](const Limit& one) { return one.sentence; }))
+      .add("warnings", warningsOf(assessment))
+      .add("editedFixtures", assessment.editedFixtures)
+      .add("dialect", origin.dialect.name)
+      .add("assumptions", dossier.inventory.assumptions)
+      .add("normalisations", toValue(dossier.suite.normalisations))
+      .addIfAny("normalisationsChanged", dossier.hasOtherTerms)
+      .add("fixtures", dossier.suite.fixtures.size())
+      .add("totals", membersOf(assessment.totals).take())
+      .add("run", checkValue(dossier.suite, dossier.run, assessment.run))
+      .add("confirm", checkValue(dossier.suite, dossier.confirmation, assessment.confirmation))
+      .add("mainframe", checkValue(dossier.suite, dossier.mainframe, assessment.mainframe))
+      .add("mainframeGaps", groupsValue(gaps))
+      .add("stubs", groupsValue(stubsOf(dossier.suite)))
+      .add("restsOn", groupsValue(workingRulesOf(dossier.suite)))
+      .add("platform", groupsValue(platformReasonsOf(dossier.suite)))
+      .add("mutation", mutationValue(dossier.mutation))
+      .addIfAny("parallelRun", dossier.parallelRuns.empty()
+                                   ? Object()
+                                   : summaryOfTriage(dossier.parallelRuns, dossier.history))
+      .add("ledger", listOf(dossier.history, writeEntry))
+      .add("rules", formats::Value{std::move(rules)})
+      .add("boundaries", toValue(dossier.inventory.boundaries))
+      .add("findings", toValue(dossier.inventory.findings))
+      .add("hazards", toValue(dossier.suite.hazards))
+      .take();
+}
+
+}  // namespace
+
+Object toJson(const Totals& totals) { return membersOf(totals).take(); }
+
+Object toJson(std::span<const Assessment> decisions, std::span<const LeftOut> leftOut) {
+  formats::List list;
+  for (const Assessment& decision : decisions) list.push_back({writeDecision(decision)});
+  return Members()
+      .add("formatVersion", 1)
+      .add("conclusion", writeConclusion(conclusionOf(decisions, leftOut.size())))
+      .add("totals", toJson(totalsOf(decisions)))
+      .addIfAny("estate", estateMembers(decisions, leftOut))
+      .add("decisions", formats::Value{std::move(list)})
+      .take();
+}
+
+}  // namespace cobeq::report

@@ -1,0 +1,77 @@
+// The sections of the report. Each adds its blocks to the document, and none if it has nothing to
+// say; render.cpp puts them in order.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "assess/groups.hpp"
+#include "cobeq/report/render.hpp"
+#include "cobeq/report/sentences.hpp"
+#include "render/document.hpp"
+
+namespace cobeq::report {
+
+/// One decision's part of the report.
+struct Chapter {
+  Chapter(const Assessment& assessment, size_t number, bool isAlone);
+
+  std::string anchorOf(std::string_view rule) const;
+  std::string anchorOf(const std::string& file, uint32_t line) const;
+  /// Null if the inventory has no such rule.
+  const RuleVerdict* verdictOf(std::string_view rule) const;
+  /// Links, with a run of numbers as `R3–R9`, and after `most` of them only a count.
+  Text ruleList(std::span<const std::string> ids, size_t most = SIZE_MAX) const;
+  Text rule(const std::string& id) const { return ruleList({&id, 1}); }
+  /// With `withGaps`, only those that have some.
+  std::vector<std::string> rulesThatAre(Verdict verdict, bool withGaps = false) const;
+  /// `line 12`, with the file unless it is the decision's source.
+  Text place(const std::string& file, std::span<const uint32_t> lines) const;
+  /// For the first page: `text` under the decision's name, if there are several.
+  Text named(const Text& text) const;
+
+  const Assessment& assessment;
+  const Dossier& dossier;
+  Glossary glossary;
+  std::string anchor;
+  bool isAlone;
+  std::map<std::string_view, size_t> indexOfRule;
+};
+
+/// Its badge, with any proviso or gap.
+Text verdictInWords(const RuleVerdict& rule);
+/// Each on a line of its own, with `and` between.
+Text conditionLines(std::span<const std::string> conditions);
+Text actionLines(const Glossary& glossary, std::span<const std::string> then);
+
+void addFirstPage(Document& document, std::span<const Chapter> chapters,
+                  const Conclusion& conclusion, const Imprint& imprint, size_t programsLeftOut);
+void addGuide(Document& document, std::span<const Chapter> chapters);
+
+void addPicture(Document& document, const Chapter& chapter);
+void addChanges(Document& document, const Chapter& chapter);
+void addDifferences(Document& document, const Chapter& chapter);
+void addParallelRuns(Document& document, const Chapter& chapter);
+void addGaps(Document& document, const Chapter& chapter);
+void addBasis(Document& document, const Chapter& chapter);
+void addRules(Document& document, const Chapter& chapter);
+void addBoundaries(Document& document, const Chapter& chapter);
+void addMutationScore(Document& document, const Chapter& chapter);
+void addFindings(Document& document, const Chapter& chapter);
+void addLedger(Document& document, const Chapter& chapter);
+void addListings(Document& document, const Chapter& chapter);
+
+/// For the first page: what the parallel runs come to. Empty if there are none.
+Text trafficOf(std::span<const Chapter> chapters);
+/// The rules whose own condition the entry changes by amending another's: the other arm of its IF,
+/// or the WHEN OTHER of its EVALUATE.
+std::vector<std::string> otherArmsOf(const formats::Inventory& inventory,
+                                     const formats::EntryStanding& standing);
+/// A row for each amendment and adoption in force: rule, before, after, and who, when and why.
+Table changesOf(std::span<const Chapter> chapters, bool isBrief);
+/// A row for each fixture that the target failed.
+Table differencesOf(std::span<const Chapter> chapters, bool isBrief);
+
+}  // namespace cobeq::report

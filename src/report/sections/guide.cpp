@@ -1,0 +1,135 @@
+// The second page: the method, the words, and the totals of each decision.
+#include <fmt/core.h>
+
+#include "sections/chapter.hpp"
+
+namespace cobeq::report {
+namespace {
+
+Table termsOfReport() {
+  constexpr std::pair<const char*, const char*> terms[] = {
+      {"Decision", "A program, or a part of one, that is tested by itself."},
+      {"Rule",
+       "One outcome of the program's branching: when it applies, and what it does. A technical "
+       "rule only handles the status code of a file, a database or another service."},
+      {"Fixture", "A test case: a set of inputs, with the outputs that are expected for them."},
+      {"Boundary", "A limit in a condition or a calculation, which is tested from each side."},
+      {"Confirmed",
+       "The legacy program itself was run on a fixture, and gave the expected outputs. GnuCOBOL is "
+       "another compiler than the mainframe's, so only a mainframe can confirm a value on which "
+       "the two differ."},
+      {"Normalisation",
+       "A way in which an output may differ and still pass. All else is compared exactly."},
+      {"Stub",
+       "A stand-in for a database, a service or another program. The fixture chooses its replies, "
+       "so what the real one would reply is not tested."},
+      {"Seeded fault",
+       "A small mistake that is put into a copy of the logic, to see whether a fixture catches "
+       "it."},
+      {"Ledger", "The record of what reviewers decided. Entries are added, and never changed."}};
+  Table table{"terms", {"Word", "Meaning"}};
+  for (const auto& [term, meaning] : terms) table.rows.push_back({{strong(term), meaning}});
+  return table;
+}
+
+std::string outOf(size_t part, size_t whole) { return fmt::format("{} of {}", part, whole); }
+
+Facts coverageOf(const Totals& totals) {
+  Facts facts;
+  if (totals.technical != 0) {
+    facts.items = {
+        {"Business rules that are equal",
+         outOf(totals.count(Verdict::Equal) - totals.technicalEqual,
+               totals.rules - totals.technical)},
+        {"Technical rules that are equal", outOf(totals.technicalEqual, totals.technical)}};
+  }
+  facts.items.emplace_back("Rules with a passing fixture",
+                           outOf(totals.rulesWithPassingFixture, totals.rules));
+  facts.items.emplace_back(
+      "Boundaries exercised",
+      fmt::format("{}; the new system passed {} on every side",
+                  outOf(totals.boundariesExercised, totals.boundaries), totals.boundariesPassed));
+  return facts;
+}
+
+Table contentsOf(std::span<const Chapter> chapters) {
+  Table table{"terms",
+              {"Decision", "Rules", "Equal", "Equal with a gap", "Changed", "Different",
+               "Not proven", "Warnings"}};
+  for (const Chapter& chapter : chapters) {
+    const Totals& totals = chapter.assessment.totals;
+    Row& row = table.rows.emplace_back();
+    const std::string& page = chapter.assessment.page;
+    row.cells.push_back(linked(page.empty() ? chapter.dossier.suite.decision
+                                            : std::filesystem::path(page).filename().string(),
+                               chapter.anchor));
+    for (const size_t count : {totals.rules, totals.count(Verdict::Equal), totals.equalWithGaps,
+                               totals.count(Verdict::Changed), totals.count(Verdict::Different),
+                               totals.unproven(), warningsOf(chapter.assessment).size()}) {
+      row.cells.emplace_back(std::to_string(count));
+    }
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string meaningOf(Verdict verdict, const Totals& totals) {
+  constexpr std::array<std::string_view, 8> meanings{
+      "A reviewer took it out of scope.",
+      "It is proved that no input can make the rule apply.",
+      "The new system failed one of its fixtures.",
+      "It has no fixture, or the new system has no current result for one of them.",
+      "A reviewer amended it, and the new system passed the amended fixtures.",
+      "The new system passed, but would also have passed without the rule.",
+      "The new system passed; the legacy program confirmed none of its fixtures, or failed one.",
+      "The new system passed its fixtures, and the legacy program confirmed them."};
+  if (verdict == Verdict::Unreachable && totals.forValidData != 0) {
+    return "It is proved that the rule cannot apply. Where that is “for valid data”, a number that "
+           "holds something other than digits may still make it apply.";
+  }
+  const bool hasGaps = verdict == Verdict::Equal && totals.equalWithGaps != 0;
+  return fmt::format("{}{}", meanings.at(static_cast<size_t>(verdict)),
+                     hasGaps ? " Where it is “with a gap”, a side of a boundary, some fixtures or "
+                               "an output are left out of that."
+                             : "");
+}
+
+std::string_view wordsOf(Venue venue) {
+  constexpr std::array<std::string_view, 4> words{"nowhere", "on a mainframe", "under GnuCOBOL",
+                                                  "by the user's driver"};
+  return words.at(static_cast<size_t>(venue));
+}
+
+void addGuide(Document& document, std::span<const Chapter> chapters) {
+  Totals totals;
+  for (const Chapter& chapter : chapters) totals.add(chapter.assessment.totals);
+  document.emplace_back(Heading{2, "How to read this report", "guide", "chapter"});
+  document.emplace_back(Prose{
+      "cobeq read the legacy COBOL into rules, and worked out test cases for each rule and for "
+      "each side of its limits. Their expected outputs come from cobeq's own reading of the COBOL. "
+      "So they count only once the real legacy program has given the same outputs. The new system "
+      "is then held to them. A result stops counting when the source, the test case or the terms "
+      "of the comparison change."});
+  document.emplace_back(Heading{3, "Verdicts"});
+  Table verdicts{"terms", {"Verdict", "Meaning"}};
+  for (const Verdict verdict : verdictsForReaders) {
+    verdicts.rows.push_back(
+        {{badge(verdict) + fmt::format(" {}", totals.count(verdict)), meaningOf(verdict, totals)}});
+  }
+  document.emplace_back(std::move(verdicts));
+  document.emplace_back(coverageOf(totals));
+  document.emplace_back(Heading{3, "Words"});
+  document.emplace_back(termsOfReport());
+  const std::filesystem::path page = chapters.empty() ? "" : chapters.front().assessment.page;
+  if (chapters.size() < 2 && page.empty()) return;
+  document.emplace_back(Heading{3, "Decisions"});
+  if (!page.empty()) {
+    document.emplace_back(Prose{"Each has its own pages, in the folder " +
+                                code(page.parent_path().string()) +
+                                " beside this file. Those named here are part of this report."});
+  }
+  document.emplace_back(contentsOf(chapters));
+}
+
+}  // namespace cobeq::report

@@ -1,0 +1,192 @@
+// What reviewers decided: the changes made on purpose, and the whole ledger.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cobeq/base/text.hpp"
+#include "sections/chapter.hpp"
+#include "wording/pieces.hpp"
+#include "wording/words.hpp"
+
+namespace cobeq::report {
+namespace {
+
+using formats::EntryKind;
+
+Text whoAndWhy(const std::string& reviewer, const std::string& date, const std::string& reason,
+               bool isBrief) {
+  return stacked({strong(reviewer) + ", " + date, isBrief ? shortened(reason) : reason});
+}
+
+/// Those of `lines` that `others` lacks; all of them if it has each.
+std::vector<std::string> linesNotIn(const std::vector<std::string>& lines,
+                                    const std::vector<std::string>& others) {
+  std::vector<std::string> own = lines;
+  std::erase_if(own, [&](const std::string& line) { return std::ranges::count(others, line) > 0; });
+  return own.empty() ? lines : own;
+}
+
+/// One side of an amendment, in words from the inventory, and in the ledger's own COBOL.
+Text sideOfAmendment(const Chapter& chapter, const formats::EntryStanding& standing, bool isOld,
+                     bool isBrief) {
+  const formats::LedgerEntry& entry = standing.entry;
+  const std::string& cobol = isOld ? entry.was : entry.when.empty() ? entry.then : entry.when;
+  const auto index = chapter.indexOfRule.find(standing.rules.empty() ? "" : standing.rules[0]);
+  if (index == chapter.indexOfRule.end()) return code(cobol);
+  const formats::InventoryRule& rule = chapter.dossier.inventory.rules[index->second];
+  const formats::RuleText now{rule.when, rule.then};
+  const formats::RuleText& own = isOld && rule.legacy ? *rule.legacy : now;
+  const formats::RuleText& other = !isOld && rule.legacy ? *rule.legacy : now;
+  const auto overlaps = [&](const formats::EntryStanding& one) {
+    return one.entry.kind == EntryKind::Amend && one.state == formats::EntryState::InForce &&
+           one.entry.when.empty() == entry.when.empty() &&
+           (!entry.when.empty() || one.rules == standing.rules);
+  };
+  const auto branches = [](const std::string& statements) {
+    const std::vector<std::string> pieces = piecesOf(upperCase(statements));
+    return std::ranges::count(pieces, "IF") + std::ranges::count(pieces, "EVALUATE") > 0;
+  };
+  // The inventory has only the sum of several changes, and a rule's `then` has no branches.
+  if (!rule.legacy || std::ranges::count_if(chapter.dossier.history, overlaps) > 1 ||
+      branches(entry.then) || branches(entry.was)) {
+    const std::string words = cobol.empty() ? "Nothing" : namesInWords(chapter.glossary, cobol);
+    return isBrief ? shortened(withoutAsides(words)) : sentence(words);
+  }
+  std::vector<std::string> words =
+      entry.when.empty() ? actionsInWords(chapter.glossary, linesNotIn(own.then, other.then))
+                         : linesNotIn(conditionsInWords(chapter.glossary, own.when),
+                                      conditionsInWords(chapter.glossary, other.when));
+  const std::string line = entry.when.empty() ? join(words, "; ") : "When " + join(words, " and ");
+  if (isBrief) return shortened(withoutAsides(line));
+  return stacked({sentence(line), code(cobol)});
+}
+
+Row changeOf(const Chapter& chapter, const formats::EntryStanding& standing, bool isBrief) {
+  const formats::LedgerEntry& entry = standing.entry;
+  const Text who = whoAndWhy(entry.reviewer, entry.date(), entry.reason, isBrief);
+  if (entry.kind == EntryKind::Adopt) {
+    return {{chapter.named(counted(entry.adoptions.size(), "fixture")),
+             "The answer that cobeq worked out", "The answer that the mainframe gave", who}};
+  }
+  std::vector<Text> rule{chapter.ruleList(standing.rules)};
+  if (const RuleVerdict* result = chapter.verdictOf(join(standing.rules, ""))) {
+    if (!result->name.empty()) rule.emplace_back(result->name);
+    rule.push_back(badge(result->verdict));
+  }
+  const std::vector<std::string> others = otherArmsOf(chapter.dossier.inventory, standing);
+  if (!others.empty()) rule.push_back("and with it " + chapter.ruleList(others));
+  return {{isBrief ? chapter.named(stacked(rule)) : stacked(rule),
+           sideOfAmendment(chapter, standing, true, isBrief),
+           sideOfAmendment(chapter, standing, false, isBrief), who}};
+}
+
+/// The outputs of `values` that are not so in `others`.
+Text outputsNotIn(const formats::Object& values, const formats::Object& others) {
+  formats::Object own;
+  for (const auto& member : values) {
+    const formats::Value* other = formats::find(others, member.first);
+    if (other == nullptr || *other != member.second) own.push_back(member);
+  }
+  return own.empty() ? "none" : fewOf(assignments(own), 6);
+}
+
+Table amendedFixturesOf(const Chapter& chapter) {
+  Table table{"changes", {"Fixture", "Legacy answer", "Answer now expected", "Inputs"}, {}, 12};
+  for (const formats::Fixture& fixture : chapter.dossier.suite.fixtures) {
+    if (!fixture.legacy || !expectsOtherThanLegacy(fixture)) continue;
+    table.rows.push_back({{fixture.id, outputsNotIn(fixture.legacy->expect, fixture.expect),
+                           outputsNotIn(fixture.expect, fixture.legacy->expect),
+                           faint(fewOf(assignments(fixture.given), 6))}});
+  }
+  return table;
+}
+
+bool isOtherArm(const formats::InventoryRule& rule, const formats::InventoryRule& amended) {
+  if (rule.id == amended.id || !rule.legacy || rule.legacy->when == rule.when ||
+      rule.file != amended.file || rule.lines.empty() || amended.lines.empty() ||
+      rule.lines.front() != amended.lines.front())
+    return false;
+  // An anchor ends in the statement, the arm and a number.
+  const std::string_view path = std::string_view(rule.anchor).substr(0, rule.anchor.rfind('/'));
+  return (path.ends_with("/then") || path.ends_with("/else") || path.ends_with("/other")) &&
+         amended.anchor.starts_with(path.substr(0, path.rfind('/') + 1));
+}
+
+}  // namespace
+
+std::vector<std::string> otherArmsOf(const formats::Inventory& inventory,
+                                     const formats::EntryStanding& standing) {
+  std::vector<std::string> ids;
+  if (standing.entry.kind != EntryKind::Amend || standing.state != formats::EntryState::InForce ||
+      standing.entry.when.empty() || standing.rules.empty())
+    return ids;
+  const auto amended =
+      std::ranges::find(inventory.rules, standing.rules.front(), &formats::InventoryRule::id);
+  if (amended == inventory.rules.end()) return ids;
+  for (const formats::InventoryRule& rule : inventory.rules) {
+    if (isOtherArm(rule, *amended)) ids.push_back(rule.id);
+  }
+  return ids;
+}
+
+Table changesOf(std::span<const Chapter> chapters, bool isBrief) {
+  Table table{"changes", {"Rule", "Before", "After", "Who, when and why"}};
+  for (const Chapter& chapter : chapters) {
+    for (const formats::EntryStanding& standing : chapter.dossier.history) {
+      const EntryKind kind = standing.entry.kind;
+      if (standing.state == formats::EntryState::InForce &&
+          (kind == EntryKind::Amend || kind == EntryKind::Adopt)) {
+        table.rows.push_back(changeOf(chapter, standing, isBrief));
+      }
+    }
+    if (!chapter.dossier.history.empty()) continue;
+    for (const std::string& id : chapter.rulesThatAre(Verdict::Changed)) {
+      const SignOff& by = chapter.verdictOf(id)->signOff;
+      table.rows.push_back({{chapter.named(chapter.rule(id)), "Not recorded: there is no ledger",
+                             "", whoAndWhy(by.reviewer, by.date, by.reason, isBrief)}});
+    }
+  }
+  return table;
+}
+
+void addChanges(Document& document, const Chapter& chapter) {
+  Table changes = changesOf({&chapter, 1}, false);
+  if (changes.rows.empty()) return;
+  document.emplace_back(Heading{3, "Changed on purpose"});
+  document.emplace_back(std::move(changes));
+  Table fixtures = amendedFixturesOf(chapter);
+  document.emplace_back(Prose{fmt::format(
+      "The new system is held to another answer than the legacy one in {}. The suite keeps {}.",
+      counted(fixtures.rows.size(), "fixture"),
+      counted(chapter.dossier.suite.superseded.size(), "superseded fixture"))});
+  document.emplace_back(std::move(fixtures));
+}
+
+void addLedger(Document& document, const Chapter& chapter) {
+  const formats::History& history = chapter.dossier.history;
+  if (history.empty()) return;
+  Table table{"ledger", {"Entry", "What was decided", "Who, when and why", "State"}};
+  size_t signedEntries = 0;
+  for (const formats::EntryStanding& standing : history) {
+    const formats::LedgerEntry& entry = standing.entry;
+    signedEntries += entry.signature.empty() ? 0 : 1;
+    table.rows.push_back(
+        {{std::to_string(entry.number),
+          stacked({asSentence(summaryOf(entry)), faint(join(entry.notes, "; "))}),
+          whoAndWhy(entry.reviewer, entry.date(), entry.reason, false),
+          stacked({std::string(nameOf(standing.state)), faint(standing.why),
+                   faint(entry.signature.empty() ? "unsigned" : "has a signature")})}});
+  }
+  document.emplace_back(Heading{3, "The ledger of decisions by reviewers"});
+  document.emplace_back(std::move(table));
+  document.emplace_back(Prose{
+      "Each entry is chained to the one before, and the chain is whole. The last hash is " +
+          code(history.back().entry.hash) +
+          fmt::format(". Entries with a signature: {} of {}; ", signedEntries, history.size()) +
+          code("cobeq verify") +
+          " checks signatures, and this report does not. An unsigned entry does not prove who "
+          "wrote it.",
+      "note"});
+}
+
+}  // namespace cobeq::report

@@ -1,0 +1,37 @@
+// Phrases that the report's formats and the account of a failure share.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cobeq/base/text.hpp"
+#include "cobeq/formats/evidence.hpp"
+#include "cobeq/formats/inventory.hpp"
+
+namespace cobeq::report {
+
+inline constexpr std::string_view firstLookInWords =
+    "The suite is a first look, from a short search. A mistake passes it more easily than a full "
+    "one.";
+
+/// Cut after at most so many bytes, between characters, with `…` for the rest.
+std::string shortened(std::string_view text, size_t most = 150);
+std::string capitalised(std::string_view text);
+/// With a capital and a full stop.
+std::string asSentence(std::string_view text);
+/// With U+FFFD for what XML and HTML cannot hold: most control characters, and bytes that are not
+/// UTF-8.
+std::string fitForMarkup(std::string_view text);
+std::vector<std::string> fileNamesOf(const std::vector<std::filesystem::path>& paths);
+/// `FEES.cbl:12-14, 20`.
+std::string placeOf(const std::string& file, std::span<const uint32_t> lines);
+std::string placeOf(const std::string& file, uint32_t line);
+/// `tier = "P"` for each member.
+std::vector<std::string> assignments(const formats::Object& values);
+/// A failed result's cause, then each of its differences.
+std::vector<std::string> faultsOf(const formats::FixtureResult& result);
+
+}  // namespace cobeq::report

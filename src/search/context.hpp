@@ -1,0 +1,56 @@
+// What every part of the search reads, and none changes while threads run.
+#pragma once
+
+#include "cobeq/analysis/flow.hpp"
+#include "execute/normalised_difference.hpp"
+#include "goals/plan.hpp"
+#include "goals/properties.hpp"
+#include "strategy/readers.hpp"
+#include "strategy/route.hpp"
+
+namespace cobeq::search {
+
+struct Context {
+  Context(const analysis::Decision& decision, const analysis::Decision* twin,
+          const formats::DecisionConfiguration& configuration)
+      : decision(decision),
+        program(*decision.program),
+        twin(program.dialect().isIbm() ? twin : nullptr),
+        effort(std::max(configuration.settings.effort.value_or(1), 1)),
+        isFirstLook(configuration.settings.effort == 0),
+        usage(findUsage(decision)),
+        space(decision, usage, configuration),
+        prover(decision),
+        influence(decision),
+        roads(decision, influence),
+        readers(decision),
+        pairs(pairsOf(decision, configuration)),
+        plan(makePlan(decision, usage, space, prover, pairs.size(),
+                      configuration.settings.tableRows.value_or(defaultTableRows))) {}
+
+  static constexpr int defaultTableRows = 12;
+
+  const analysis::Decision& decision;
+  const program::Program& program;
+  /// Under GnuCOBOL, which has to confirm what it can of an `ibm` suite.
+  const analysis::Decision* twin;
+  uint32_t effort;
+  bool isFirstLook;  ///< Only rules and boundaries are pursued, within one limit for them all.
+  Usage usage;
+  Space space;
+  prove::Prover prover;
+  analysis::Influence influence;
+  Roads roads;
+  Readers readers;
+  std::vector<Pair> pairs;
+  Plan plan;
+  Lens lens;
+  std::vector<analysis::RuleId> excluded;  ///< Out of scope, in order.
+  std::vector<Input> seeds;                ///< Further inputs to start from.
+  /// By single calls or sequences of them; empty unless those were searched.
+  Store<program::InstructionId, bool> reachedInCalls;
+  /// A rule that a run has fired against a proof that should have held, and that proof.
+  std::optional<std::pair<analysis::RuleId, std::string>> refuted;
+};
+
+}  // namespace cobeq::search

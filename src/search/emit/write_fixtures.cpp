@@ -1,0 +1,304 @@
+// A choice as a fixture: its values, where each comes from, its name and why it exists.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "cobeq/base/text.hpp"
+#include "cobeq/front/source/sources.hpp"
+#include "cobeq/machine/journal.hpp"
+#include "emit/write_up.hpp"
+
+namespace cobeq::search {
+namespace {
+
+using analysis::RuleId;
+using program::InstructionId;
+
+/// A rule's own threshold names a fixture before the rule itself does, and mutants come last.
+int precedenceOf(const Plan& plan, const Goal& goal) {
+  const bool isTest = goal.purpose == Purpose::Boundary && std::holds_alternative<AtTest>(goal.aim);
+  if (isTest) return plan.boundaries[goal.boundary].isRulesOwn ? 0 : 1;
+  return goal.boundary ? 2 : goal.purpose == Purpose::Rule ? 3 : 4;
+}
+
+/// The rule that fires where the goal is met: the next one after a test, else the last one before.
+RuleId ruleFiredFor(const Context& context, const Goal& goal, const Trace& trace,
+                    const std::vector<RuleId>& fires) {
+  const bool isTest =
+      std::holds_alternative<program::Branch>(context.program.instructions[goal.site].operation);
+  const bool firesOwn = std::ranges::binary_search(fires, goal.rule);
+  if (firesOwn && !isTest) return goal.rule;
+  const Chance* hit = trace.firstHit();
+  const size_t step =
+      hit != nullptr && hit->event < trace.events.size() ? trace.events[hit->event].step : 0;
+  for (size_t at = step; at < trace.path.size(); ++at) {
+    const auto* enter =
+        std::get_if<program::Enter>(&context.program.instructions[trace.path[at]].operation);
+    if (enter != nullptr && context.decision.ruleOfArm[enter->arm])
+      return context.decision.ruleOfArm[enter->arm];
+  }
+  return firesOwn || fires.empty() ? goal.rule : fires.back();
+}
+
+/// How much a derivation explains: most if it calculates, then if a rule has chosen it. One that
+/// only has a blank, or what was read, explains nothing.
+int worthOf(const program::Program& program, const machine::Derivation& derivation) {
+  if (derivation.isComputed) return 3;
+  if (derivation.statements.empty()) return 0;
+  const program::Statement& last = program.statements[derivation.statements.back()];
+  if (last.verb == "INITIALIZE" || last.verb == "READ" || last.verb.starts_with("EXEC")) return 0;
+  return last.arm ? 2 : 1;
+}
+
+/// Of all outputs, and of the fields that explain most among those that are written and sent.
+std::vector<std::pair<std::string, machine::Derivation>> derivationsOf(
+    const Context& context, const machine::Machine& machine, const machine::Journal& journal) {
+  constexpr size_t mostEffects = 40;
+  std::vector<std::pair<std::string, machine::Derivation>> all;
+  for (const analysis::Field& field : context.decision.interface.outputs) {
+    if (machine.outcome().ending != machine::Ending::Finished || !machine.isSet(field)) continue;
+    all.emplace_back(field.key, journal.derivationOf(field));
+  }
+  const size_t outputs = all.size();
+  for (const analysis::Field& field : machine.effectFields()) {
+    machine::Derivation derivation = journal.derivationOf(field);
+    if (worthOf(context.program, derivation) > 0)
+      all.emplace_back(field.key, std::move(derivation));
+  }
+  std::ranges::stable_sort(all.begin() + outputs, all.end(), std::greater<>(),
+                           [&](const auto& one) { return worthOf(context.program, one.second); });
+  all.resize(std::min(all.size(), outputs + mostEffects));
+  return all;
+}
+
+std::vector<formats::Provenance> provenanceOf(const Context& context,
+                                              const machine::Machine& machine,
+                                              const machine::Journal& journal,
+                                              const std::vector<RuleId>& fires) {
+  const program::Program& program = context.program;
+  auto derivations = derivationsOf(context, machine, journal);
+  // Hundreds of outputs share their early steps, which would make up most of the file.
+  const size_t mostSteps = std::max<size_t>(
+      2, 400 / (1 + std::max(derivations.size(), context.decision.interface.outputs.size())));
+  std::vector<formats::Provenance> all;
+  for (auto& [key, derivation] : derivations) {
+    if (derivation.statements.empty()) continue;
+    const size_t dropped = derivation.steps.size() - std::min(derivation.steps.size(), mostSteps);
+    derivation.steps.erase(derivation.steps.begin(), derivation.steps.begin() + dropped);
+    derivation.statements.erase(derivation.statements.begin(),
+                                derivation.statements.begin() + dropped);
+    formats::Provenance provenance{.key = key, .steps = std::move(derivation.steps)};
+    std::set<uint32_t> lines;
+    for (auto id = derivation.statements.rbegin(); id != derivation.statements.rend(); ++id) {
+      const program::Statement& statement = program.statements[*id];
+      const RuleId rule = statement.arm ? context.decision.ruleOfArm[statement.arm] : RuleId();
+      // A paragraph's own rule also has the statements before its first calculation, where it
+      // fires.
+      if (provenance.rule.empty() && rule && std::ranges::binary_search(fires, rule))
+        provenance.rule = context.decision.rules[rule].id;
+      for (const source::Location location : statement.lines) {
+        const formats::SourceLine line = lineOf(program, location);
+        if (provenance.file.empty()) provenance.file = line.file;
+        if (line.file == provenance.file) lines.insert(line.line);
+        // The other lines of a MOVE or INITIALIZE name other receivers.
+        if (statement.lines.size() > 3 &&
+            (statement.verb == "MOVE" || statement.verb == "INITIALIZE"))
+          break;
+      }
+    }
+    if (!context.decision.rules[RuleId(0)].arm)
+      provenance.rule = context.decision.rules[RuleId(0)].id;
+    provenance.lines.assign(lines.begin(), lines.end());
+    all.push_back(std::move(provenance));
+  }
+  return all;
+}
+
+std::string whyOf(const Context& context, const std::vector<Duty>& duties) {
+  constexpr size_t most = 6;
+  std::vector<std::string> reasons;
+  for (const Duty& duty : duties) {
+    const Goal& goal = context.plan.goals[duty.goal];
+    const bool isMistake = !goal.boundary && goal.purpose != Purpose::Rule;
+    if (reasons.size() == most ||
+        (!goal.boundary && !reasons.empty() && (isMistake || reasons.size() > 1)))
+      break;
+    std::string text = goal.text;
+    if (std::holds_alternative<AtHazard>(goal.aim)) {
+      text = "meets a hazard at " + machine::placeOf(context.program, goal.site);
+    } else if (isMistake && goal.fault != Fault::None) {
+      text = fmt::format("fails if {} ({})", text, machine::placeOf(context.program, goal.site));
+    }
+    if (std::ranges::count(reasons, text) == 0) reasons.push_back(std::move(text));
+  }
+  return join(reasons, "; ");
+}
+
+/// The services whose replies the search was free to choose, and that the run asked.
+std::vector<std::string> stubsOf(const Context& context, const std::vector<InstructionId>& path) {
+  const analysis::Ports& ports = *context.decision.ports;
+  const std::vector<Lookup>& lookups = context.space.supplies().extracts.lookups;
+  std::vector<std::string> names;
+  for (const analysis::PortId id : ports.all.ids()) {
+    const analysis::Port& port = ports.all[id];
+    const auto isAsked = [&](program::RequestId request) {
+      return std::ranges::find(path, requestOf(context.program, request).at) != path.end();
+    };
+    const bool runsCode =
+        port.command->service == program::Service::Program || port.command->name == "CICS LINK";
+    if (port.file || port.command->leaves != program::Leaves::No ||
+        (port.receives.empty() && !runsCode) ||
+        std::ranges::count(lookups, id, &Lookup::delivers) > 0 ||
+        std::ranges::none_of(port.requests, isAsked))
+      continue;
+    names.push_back(port.name);
+  }
+  return names;
+}
+
+/// Notes the rule that fires for each duty, and returns those that the fixture is kept for.
+std::set<RuleId> assignRules(Runner& runner, const Input& input, const std::vector<RuleId>& fires,
+                             Written& written) {
+  const Context& context = runner.context();
+  Trace trace;
+  std::set<RuleId> keptFor;
+  for (const Duty& duty : written.duties) {
+    const Goal& goal = context.plan.goals[duty.goal];
+    const bool isTest =
+        std::holds_alternative<program::Branch>(context.program.instructions[goal.site].operation);
+    const bool isTraced = written.rules.empty() || (isTest && goal.boundary);
+    if (isTraced) runner.trace(input, duty.goal, trace);
+    written.rules.push_back(isTraced ? ruleFiredFor(context, goal, trace, fires) : goal.rule);
+    if (!std::holds_alternative<AtInput>(goal.aim) || std::ranges::binary_search(fires, goal.rule))
+      keptFor.insert(goal.rule);
+  }
+  return keptFor;
+}
+
+Written write(Runner& runner, const Choice& choice) {
+  const Context& context = runner.context();
+  const analysis::Decision& decision = context.decision;
+  const Runner::Pin pin(runner, choice.fixed.get());
+  Written written{
+      .duties = choice.duties, .kept = choice.kept, .showsKept = !choice.keptOutputs.empty()};
+  std::ranges::sort(written.duties, {}, [&](const Duty& duty) {
+    return std::pair(precedenceOf(context.plan, context.plan.goals[duty.goal]), duty.goal);
+  });
+  formats::Fixture& fixture = written.fixture;
+  fixture.given = runner.givenOf(choice.input);
+
+  // The answer is that of `given` itself, read as any user's would be.
+  machine::Machine& model = runner.machine();
+  std::vector<InstructionId> path;
+  machine::Journal journal(model);
+  if (const auto problem = machine::loadGiven(model, fixture.given))
+    throw std::logic_error("a generated input is refused: " + *problem);
+  const machine::Outcome outcome = model.run({.journal = &journal, .path = &path});
+  if (!outcome.hasAnswer())
+    throw std::logic_error("a generated input has no answer: " +
+                           machine::whyNoAnswer(context.program, outcome));
+  machine::Answer answer = machine::answerOf(model);
+  fixture.expect = std::move(answer.expect);
+  fixture.unset = std::move(answer.unset);
+  const std::vector<RuleId> fires = firesOf(decision, path);
+  fixture.provenance = provenanceOf(context, model, journal, fires);
+  fixture.fires = idsOf(decision, fires);
+  if (choice.fixed) std::ranges::copy(choice.fixed->ranEarlier, std::back_inserter(path));
+  fixture.stubs = stubsOf(context, path);
+  if (runner.restsOnRules(choice.input, outcome, model.digest())) {
+    for (const machine::Note& note : outcome.notes) {
+      if (machine::isWorkingRule(note.hazard))
+        fixture.restsOn.push_back(machine::describe(context.program, note));
+    }
+  }
+  if (runner.isPlatformSensitive(choice.input))
+    fixture.platform = runner.platformDifference(choice.input);
+
+  std::set<RuleId> keptFor = assignRules(runner, choice.input, fires, written);
+  RuleId rule = !written.rules.empty() ? written.rules.front()
+                : fires.empty()        ? RuleId(0)
+                                       : fires.back();
+  for (const RuleId fired : fires) {
+    if (choice.kept != nullptr && decision.rules[fired].id == choice.kept->rule) rule = fired;
+  }
+  keptFor.insert(rule);
+  fixture.rule = decision.rules[rule].id;
+  fixture.keptFor = idsOf(decision, {keptFor.begin(), keptFor.end()});
+  fixture.isOwn = choice.kept != nullptr && choice.kept->isOwn;
+  if (choice.kept != nullptr && (fixture.isOwn || written.duties.empty())) {
+    fixture.why = choice.kept->why;
+    return written;
+  }
+  fixture.why = !choice.keptOutputs.empty()
+                    ? "shows that what came in is kept in " + fewOf(choice.keptOutputs)
+                : written.duties.empty() ? "has another answer than the call alone"
+                                         : whyOf(context, written.duties);
+  if (choice.hasEarlierCalls()) {
+    const size_t calls = choice.fixed->earlier.size();
+    fixture.why =
+        fmt::format("after {} earlier {}: {}", calls, calls == 1 ? "call" : "calls", fixture.why);
+  }
+  for (const machine::Note& note : outcome.notes) {
+    if (note.hazard == machine::Hazard::PastTable)
+      fixture.why += "; " + machine::describe(context.program, note);
+  }
+  return written;
+}
+
+/// `R4-in` and `R4-out` lie on either side of a test that leads to R4.
+std::string stemOf(const Context& context, const Written& written) {
+  if (written.duties.empty())
+    return written.fixture.rule + (written.showsKept ? "-kept" : "-sequence");
+  const Goal& goal = context.plan.goals[written.duties.front().goal];
+  if (precedenceOf(context.plan, goal) <= 1) {
+    const bool isIn = written.rules.front() == goal.rule;
+    return context.decision.rules[goal.rule].id + (isIn ? "-in" : "-out");
+  }
+  if (goal.purpose == Purpose::Rule) return written.fixture.rule;
+  std::string word = goal.boundary ? context.plan.boundaries[goal.boundary].kind
+                     : goal.name == "hazard" || goal.name == "property" ? goal.name
+                     : written.fixture.platform                         ? "platform"
+                                                                        : "check";
+  return written.fixture.rule + "-" + word;
+}
+
+}  // namespace
+
+formats::SourceLine lineOf(const program::Program& program, source::Location location) {
+  return {program.sources->fileOf(location).path.filename().string(),
+          static_cast<uint32_t>(location.line)};
+}
+
+std::vector<Written> writeFixtures(const Context& context, Crew& crew,
+                                   const std::vector<Choice>& choices,
+                                   const std::set<std::string>& takenIds) {
+  std::vector<Written> all(choices.size());
+  crew.forEach(choices.size(),
+               [&](size_t at, Runner& runner) { all[at] = write(runner, choices[at]); });
+  // Those that are kept stay first, in their order.
+  const auto added = std::ranges::find(all, nullptr, &Written::kept);
+  // Those without a duty show state or outputs kept, and come last.
+  const auto last = std::stable_partition(added, all.end(),
+                                          [](const Written& one) { return !one.duties.empty(); });
+  std::ranges::sort(added, last, {}, [&](const Written& written) {
+    const GoalId id = written.duties.front().goal;
+    const Goal& goal = context.plan.goals[id];
+    const int precedence = precedenceOf(context.plan, goal);
+    return std::tuple(precedence <= 1 ? goal.rule : written.rules.front(), precedence, id);
+  });
+  std::map<std::string, int> uses;
+  for (Written& written : all) {
+    if (written.kept != nullptr) written.fixture.id = written.kept->id;
+    while (written.fixture.id.empty()) {
+      const std::string stem = stemOf(context, written);
+      const int use = ++uses[stem];
+      std::string id = use == 1 ? stem : fmt::format("{}-{}", stem, use);
+      if (!takenIds.contains(id)) written.fixture.id = std::move(id);
+    }
+  }
+  return all;
+}
+
+}  // namespace cobeq::search

@@ -1,0 +1,131 @@
+#include "execute/kept_state.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "cobeq/base/text.hpp"
+
+namespace cobeq::search {
+namespace {
+
+constexpr size_t mostInputs = 40;
+constexpr size_t mostPairs = 12;
+constexpr uint64_t stepsForPairs = 30'000'000;
+
+std::vector<std::string> changedKeys(const formats::Object& alone, const formats::Object& after) {
+  std::vector<std::string> keys;
+  for (const auto& [key, value] : after) {
+    const formats::Value* other = formats::find(alone, key);
+    if (!alone.empty() && (other == nullptr || !(*other == value))) keys.push_back(key);
+  }
+  return keys;
+}
+
+/// The keys of the answer that the earlier calls change.
+std::vector<std::string> changedByEarlierCalls(machine::Machine& model,
+                                               const formats::Object& given) {
+  formats::Object alone = given;
+  if (!formats::removeKey(alone, "$before")) return {};
+  const formats::Object single = finishedAnswerOf(model, alone);
+  return changedKeys(single, finishedAnswerOf(model, given));
+}
+
+bool addsTo(std::set<std::string>& shown, const std::vector<std::string>& keys) {
+  const size_t known = shown.size();
+  shown.insert(keys.begin(), keys.end());
+  return shown.size() > known;
+}
+
+struct Single {
+  Input input;
+  formats::Object given;
+  formats::Object expect;
+};
+
+std::vector<Single> singlesOf(Runner& runner, const std::vector<Choice>& choices,
+                              uint64_t meanSteps) {
+  const uint64_t stepsOfPair = 2 * meanSteps + 200 * runner.context().space.slots().size();
+  size_t most = mostInputs;
+  while (most > 4 && most * most * stepsOfPair > stepsForPairs) --most;
+  std::vector<const Choice*> plain;
+  for (const Choice& choice : choices) {
+    if (choice.grade <= Grade::Doubtful && !choice.hasEarlierCalls()) plain.push_back(&choice);
+  }
+  std::vector<Single> singles;
+  for (const Choice* choice : spreadOver(plain, most)) {
+    const Runner::Pin pin(runner, choice->fixed.get());
+    const formats::Object given = runner.givenOf(choice->input);
+    singles.push_back({choice->input, given, finishedAnswerOf(runner.machine(), given)});
+  }
+  return singles;
+}
+
+}  // namespace
+
+formats::Object finishedAnswerOf(machine::Machine& model, const formats::Object& given,
+                                 std::vector<program::InstructionId>* path) {
+  constexpr uint64_t stepLimit = 1'000'000;
+  if (machine::loadGiven(model, given, {.stepLimit = stepLimit}) ||
+      model.run({.path = path, .stepLimit = stepLimit}).ending != machine::Ending::Finished)
+    return {};
+  return machine::answerOf(model).expect;
+}
+
+void addPairsOfCalls(Crew& crew, uint64_t meanSteps, std::vector<Choice>& choices) {
+  Runner& first = crew.first();
+  if (first.context().decision.interface.state.empty()) return;
+  std::set<std::string> shown;
+  size_t pairs = 0;
+  for (const Choice& choice : choices) {
+    if (choice.hasEarlierCalls() &&
+        addsTo(shown, changedByEarlierCalls(first.machine(), choice.fixed->given)))
+      ++pairs;
+  }
+  const std::vector<Single> singles = singlesOf(first, choices, meanSteps);
+  const auto laterOf = [&](size_t pair) -> const Single& { return singles[pair / singles.size()]; };
+  const auto givenOf = [&](size_t pair) {
+    formats::Object given = laterOf(pair).given;
+    formats::Object earlier = singles[pair % singles.size()].given;
+    // Only one call may give a file's records.
+    if (formats::find(given, "$files") != nullptr) formats::removeKey(earlier, "$files");
+    given.emplace_back("$before", formats::Value{formats::List{{std::move(earlier)}}});
+    return given;
+  };
+  std::vector<std::vector<std::string>> changed(singles.size() * singles.size());
+  crew.forEach(changed.size(), [&](size_t at, Runner& runner) {
+    changed[at] = changedKeys(laterOf(at).expect, finishedAnswerOf(runner.machine(), givenOf(at)));
+  });
+  for (size_t at = 0; at < changed.size() && pairs < mostPairs; ++at) {
+    if (std::ranges::all_of(changed[at], [&](const auto& key) { return shown.contains(key); }))
+      continue;
+    Choice choice{.input = laterOf(at).input, .fixed = fixedOf(first.machine(), givenOf(at))};
+    const Runner::Pin pin(first, choice.fixed.get());
+    choice.grade = first.gradeOf(choice.input);
+    if (choice.grade > Grade::Odd) continue;
+    addsTo(shown, changed[at]);
+    choices.push_back(std::move(choice));
+    ++pairs;
+  }
+}
+
+void noteState(Runner& runner, const formats::Suite& suite, formats::Inventory& inventory) {
+  constexpr size_t mostNamed = 4;
+  std::set<std::string> shown;
+  for (const formats::Fixture& fixture : suite.fixtures) {
+    if (formats::find(fixture.given, "$before") == nullptr) continue;
+    std::vector<std::string> changed = changedByEarlierCalls(runner.machine(), fixture.given);
+    if (!addsTo(shown, changed)) continue;
+    changed.resize(std::min(changed.size(), mostNamed));
+    const formats::InventoryRule& rule =
+        *std::ranges::find(inventory.rules, fixture.rule, &formats::InventoryRule::id);
+    inventory.findings.push_back({"state",
+                                  fmt::format("an earlier call changes {}, as fixture {} shows",
+                                              join(changed, ", "), fixture.id),
+                                  rule.id, rule.file, rule.lines.empty() ? 0 : rule.lines.front(),
+                                  fixture.given});
+  }
+}
+
+}  // namespace cobeq::search

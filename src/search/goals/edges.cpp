@@ -1,0 +1,317 @@
+// The boundaries that no IF names: rounding, overflow, hazards, the ends of inputs, table rows.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "cobeq/front/storage/numbers.hpp"
+#include "goals/plan.hpp"
+
+namespace cobeq::search {
+namespace {
+
+using program::ExprKind;
+using program::InstructionId;
+
+/// Without the prover's bounds, a MOVE overflows only from more digits, and arithmetic always can.
+void planRange(Planning& planning, InstructionId site, uint32_t receiver,
+               const program::Place& place, const storage::Format* sender) {
+  const storage::Format& format = planning.program.formats[place.format];
+  const auto bounds = planning.prover.offeredAt(site, receiver);
+  const Decimal largest{Integer::powerOfTen(format.digits) - 1, format.scale};
+  bool overflows =
+      sender == nullptr || sender->digits - sender->scale > format.digits - format.scale;
+  bool losesSign = !format.isSigned && (sender == nullptr || sender->isSigned);
+  if (bounds) {
+    overflows = overflows && (bounds->high > largest || bounds->low + largest < Decimal());
+    losesSign = losesSign && bounds->low < Decimal();
+  }
+  const auto add = [&](BoundaryId boundary, Edge edge, const char* name, const char* text,
+                       const char* loosely = nullptr) {
+    Goal goal{.site = site,
+              .aim = AtStore{receiver, edge},
+              .fault = Fault::OffByOne,
+              .name = name,
+              .text = place.text + text};
+    if (loosely != nullptr) {
+      goal.looseText = fmt::format("{} is given a value {}, since none at its limit was found",
+                                   place.text, loosely);
+    }
+    planning.addSide(boundary, std::move(goal));
+  };
+  if (overflows && !format.fillsBytes) {
+    const BoundaryId boundary =
+        planning.addBoundary(site, "size", fmt::format("{} PIC {}", place.text, format.picture));
+    add(boundary, Edge::FirstOver, "overflows", " is given a value just too large for it",
+        "too large for it");
+    add(boundary, Edge::LastFit, "fits", " is given a value that just fits", "that fits");
+  }
+  if (losesSign) {
+    add(planning.addBoundary(site, "sign", fmt::format("{} PIC {}", place.text, format.picture)),
+        Edge::Negative, "negative", " has no sign, and is given a negative value");
+  }
+}
+
+void planRounding(Planning& planning, InstructionId site, uint32_t receiver,
+                  const program::Place& place, bool rounded) {
+  const BoundaryId boundary = planning.addBoundary(site, rounded ? "rounding" : "truncation",
+                                                   place.text + (rounded ? " ROUNDED" : ""));
+  const auto add = [&](Edge edge, const char* name, const char* text) {
+    planning.addSide(boundary, {.site = site,
+                                .aim = AtStore{receiver, edge},
+                                .fault = Fault::OffByOne,
+                                .name = name,
+                                .text = place.text + text});
+  };
+  if (!rounded) return add(Edge::Cut, "cut", " is cut where rounding would go up");
+  add(Edge::Tie, "tie", " is rounded from exactly half a unit");
+  add(Edge::UnderTie, "down", " is rounded down from under half a unit");
+  add(Edge::Cut, "up", " is rounded up");
+}
+
+void planReceiver(Planning& planning, InstructionId site, uint32_t index,
+                  const program::Receiver& receiver, int scale, const storage::Format* sender) {
+  const program::Place& place = planning.program.places[receiver.place];
+  const storage::Format& format = planning.program.formats[place.format];
+  if (format.digits == 0 || format.usage == storage::Usage::Index ||
+      planning.program.regions[place.region].section == program::Section::Hidden)
+    return;
+  if (receiver.combine == program::Combine::Multiply) scale += format.scale;
+  if (scale > format.scale || receiver.combine == program::Combine::Divide)
+    planRounding(planning, site, index, place, receiver.rounded);
+  planRange(planning, site, index, place, sender);
+}
+
+bool isHazardous(const program::Program& program, program::ExprId id) {
+  if (!id) return false;
+  const program::Expr& expr = program.exprs[id];
+  return expr.kind == ExprKind::Function ||
+         (expr.kind == ExprKind::Divide && program.exprs[expr.right].kind != ExprKind::Number) ||
+         isHazardous(program, expr.left) || isHazardous(program, expr.right);
+}
+
+void planHazard(Planning& planning, InstructionId site) {
+  const program::Program& program = planning.program;
+  const auto* compute = std::get_if<program::Compute>(&program.instructions[site].operation);
+  const program::Accesses accesses = program::accessesOf(program, site);
+  const auto varies = [&](program::PlaceId place) { return !program.places[place].isFixed(); };
+  const bool divides = compute != nullptr && !compute->guarded &&
+                       (isHazardous(program, compute->value) ||
+                        compute->receivers.front().combine == program::Combine::Divide);
+  if (divides || std::ranges::any_of(accesses.reads, varies) ||
+      std::ranges::any_of(accesses.mayWrite, varies)) {
+    planning.add({.purpose = Purpose::Extra, .site = site, .aim = AtHazard{}, .name = "hazard"});
+  }
+}
+
+/// The first calculation that reads each slot, or else the first instruction of any kind.
+std::vector<InstructionId> readersOf(const Planning& planning) {
+  const std::vector<Slot>& slots = planning.space.slots();
+  std::vector<InstructionId> readers(slots.size());
+  const auto calculates = [&](InstructionId id) {
+    return std::holds_alternative<program::Compute>(planning.program.instructions[id].operation);
+  };
+  for (const InstructionId id : planning.program.instructions.ids()) {
+    if (!planning.isLive(id)) continue;
+    for (const program::PlaceId place : program::accessesOf(planning.program, id).reads) {
+      const Span span = reachOf(planning.program.places[place]);
+      for (size_t at = 0; at < slots.size(); ++at) {
+        const bool isFirstRow = !slots[at].row || slots[at].kin == at;
+        // Most fields of a record are only copied, along with the rest of it.
+        if (slots[at].row && (!isFirstRow || span.size > slots[at].home.size)) continue;
+        if (slots[at].home.overlaps(span) &&
+            (!readers[at] || (calculates(id) && !calculates(readers[at]))))
+          readers[at] = id;
+      }
+    }
+  }
+  return readers;
+}
+
+std::vector<int64_t> rowsOf(uint32_t count, uint32_t most) {
+  std::vector<int64_t> rows;
+  const int64_t wanted = std::min(count, most);
+  for (int64_t at = 0; at < wanted; ++at)
+    rows.push_back(wanted == 1 ? 1 : 1 + at * (count - 1) / (wanted - 1));
+  return rows;
+}
+
+/// The entry with its last digit or character one higher, or lower.
+std::optional<Edit> changedEntry(const program::Program& program, const program::Place& place,
+                                 int64_t row, int by) {
+  const program::Region& region = program.regions[place.region];
+  const storage::Format& format = program.formats[place.format];
+  const uint32_t offset = place.offset + (row - 1) * place.subscripts.back().stride;
+  if (offset + place.size > region.initial.size() || place.size == 0) return std::nullopt;
+  storage::Bytes bytes = region.initial.substr(offset, place.size);
+  if (format.isNumeric()) {
+    const storage::DecodedNumber number = storage::decodeNumber(format, program.dialect(), bytes);
+    const storage::UnitRange range = storage::pictureRange(format);
+    if (!number.valid || number.units + by < range.low || number.units + by > range.high)
+      return std::nullopt;
+    storage::encodeNumber(format, program.dialect(), number.units + by, bytes);
+  } else {
+    const storage::CodePage& codePage = program.dialect().codePage;
+    for (char& byte : bytes) {
+      const int digit = static_cast<uint8_t>(byte) - codePage.of('0');
+      if (digit >= 0 && digit <= 9) byte = static_cast<char>(codePage.of('0') + (digit + 1) % 10);
+    }
+    if (bytes == region.initial.substr(offset, place.size))
+      bytes.back() = static_cast<char>(
+          codePage.of(bytes.back() == static_cast<char>(codePage.of('Q')) ? 'Z' : 'Q'));
+  }
+  return Edit{.patches = {{place.region, offset, std::move(bytes)}}};
+}
+
+void planConstantColumn(Planning& planning, InstructionId site, program::PlaceId id) {
+  const program::Program& program = planning.program;
+  const program::Place& place = program.places[id];
+  const auto* branch = std::get_if<program::Branch>(&program.instructions[site].operation);
+  const bool looksUp =
+      branch != nullptr && program.predicates[branch->predicate].test == program::Test::Equal;
+  const BoundaryId boundary = planning.addBoundary(site, "table", place.text);
+  for (const int64_t row : rowsOf(place.subscripts.back().count, planning.tableRows)) {
+    const auto aim = [&] {
+      return looksUp ? Aim(AtTest{.want = Want::True, .row = row}) : Aim(AtRow{id, row});
+    };
+    const std::string text = fmt::format("row {} of {}", row, place.text);
+    planning.addSide(boundary, {.purpose = looksUp ? Purpose::Boundary : Purpose::Extra,
+                                .site = site,
+                                .aim = aim(),
+                                .fault = looksUp ? Fault::Invert : Fault::None,
+                                .name = fmt::format("row {}", row),
+                                .text = "uses " + text});
+    for (const int by : {1, -1}) {
+      const auto edit = changedEntry(program, place, row, by);
+      if (!edit || (by < 0 && (branch == nullptr || looksUp))) continue;
+      planning.add({.purpose = Purpose::Mutant,
+                    .site = site,
+                    .aim = aim(),
+                    .fault = Fault::Edited,
+                    .edit = std::make_shared<Edit>(*edit),
+                    .name = "table entry",
+                    .text = text + " is one off"});
+    }
+  }
+}
+
+/// Any other table is used at its first rows and its last, and there the instruction matters.
+void planVariableColumn(Planning& planning, InstructionId site, program::PlaceId id) {
+  const program::Place& place = planning.program.places[id];
+  const bool isTest =
+      std::holds_alternative<program::Branch>(planning.program.instructions[site].operation);
+  const int64_t last = place.subscripts.back().count;
+  const BoundaryId boundary = planning.addBoundary(site, "table", place.text);
+  for (const int64_t row : std::set<int64_t>{1, std::min<int64_t>(2, last), last}) {
+    planning.addSide(boundary, {.purpose = Purpose::Extra,
+                                .site = site,
+                                .aim = AtRow{id, row},
+                                .fault = isTest ? Fault::Invert : Fault::OffByOne,
+                                .name = fmt::format("row {}", row),
+                                .text = fmt::format("uses row {} of {}", row, place.text)});
+  }
+}
+
+}  // namespace
+
+void planStores(Planning& planning) {
+  const program::Program& program = planning.program;
+  for (const InstructionId id : program.instructions.ids()) {
+    if (!planning.isLive(id)) continue;
+    planHazard(planning, id);
+    const program::Operation& operation = program.instructions[id].operation;
+    if (const auto* compute = std::get_if<program::Compute>(&operation)) {
+      for (uint32_t at = 0;
+           at < compute->receivers.size() && compute->verb != program::ArithmeticVerb::Set; ++at) {
+        planReceiver(planning, id, at, compute->receivers[at], scaleOf(program, compute->value),
+                     nullptr);
+      }
+    }
+    const auto* move = std::get_if<program::Move>(&operation);
+    if (move == nullptr || program.exprs[move->from].kind != ExprKind::Read) continue;
+    const storage::Format& sender = program.formatOf(program.exprs[move->from].place);
+    for (uint32_t at = 0; at < move->to.size() && sender.isNumeric(); ++at) {
+      planReceiver(planning, id, at, {move->to[at]}, sender.scale, &sender);
+    }
+  }
+}
+
+void planInputs(Planning& planning) {
+  const std::vector<InstructionId> readers = readersOf(planning);
+  for (size_t at = 0; at < readers.size(); ++at) {
+    const Slot& slot = planning.space.slots()[at];
+    if (slot.kind == SlotKind::Text || slot.kind == SlotKind::Choice ||
+        (!readers[at] && slot.kind != SlotKind::Clock))
+      continue;
+    const InstructionId site = readers[at] ? readers[at] : planning.decision.start;
+    const BoundaryId boundary =
+        planning.addBoundary(site, slot.kind == SlotKind::Number ? "input" : "date", slot.name);
+    const auto add = [&](const char* name, const char* text, const AtInput& aim) {
+      planning.addSide(boundary,
+                       {.purpose = Purpose::Extra,
+                        .site = site,
+                        .aim = aim,
+                        .fault = slot.kind == SlotKind::Number ? Fault::PlainInput : Fault::None,
+                        .name = name,
+                        .text = fmt::format("{} is {}", slot.name, text)});
+      // Where that instruction is guarded against the value, it is still tried on the way in.
+      planning.addSide(boundary, {.purpose = slot.row ? Purpose::Extra : Purpose::Boundary,
+                                  .site = planning.decision.start,
+                                  .aim = aim,
+                                  .name = name,
+                                  .text = fmt::format("{} is {}", slot.name, text)});
+    };
+    const solver::Variable& variable = planning.space.variable(slot.first);
+    if (slot.kind == SlotKind::Number) {
+      const auto rows = planning.usage.rows.find(slot.home);
+      const Integer largest = rows == planning.usage.rows.end()
+                                  ? variable.high
+                                  : std::min<Integer>(variable.high, rows->second);
+      add("largest", "at its largest", {slot.first, {largest, largest}});
+      if (variable.low <= 0) add("zero", "zero", {slot.first, {0, 0}});
+      if (variable.low >= 0) continue;
+      add("negative", "negative", {slot.first, {variable.low + 1, -1}});
+      add("smallest", "at its smallest", {slot.first, {variable.low, variable.low}});
+      continue;
+    }
+    for (const auto& [name, monthAndDay] : {std::pair("1 January", 101),
+                                            {"31 January", 131},
+                                            {"1 February", 201},
+                                            {"28 February", 228},
+                                            {"29 February", 229},
+                                            {"1 March", 301},
+                                            {"30 March", 330},
+                                            {"31 March", 331},
+                                            {"1 April", 401},
+                                            {"30 December", 1230},
+                                            {"31 December", 1231}}) {
+      add(name, name, {.variable = slot.first, .monthAndDay = monthAndDay});
+    }
+    add("29 February 2000", "29 February 2000", {slot.first, {20000229, 20000229}});
+    if (variable.high < 21000301) continue;
+    add("28 February 2100", "28 February 2100, the last of its month",
+        {slot.first, {21000228, 21000228}});
+    add("1 March 2100", "1 March 2100", {slot.first, {21000301, 21000301}});
+  }
+}
+
+void planTables(Planning& planning) {
+  const program::Program& program = planning.program;
+  std::set<std::pair<program::ItemId, bool>> planned;
+  for (const InstructionId id : program.instructions.ids()) {
+    if (!planning.isLive(id)) continue;
+    const auto* branch = std::get_if<program::Branch>(&program.instructions[id].operation);
+    if (branch != nullptr &&
+        program.predicates[branch->predicate].origin == program::Origin::Internal)
+      continue;
+    for (const program::PlaceId placeId : program::accessesOf(program, id).reads) {
+      const program::Place& place = program.places[placeId];
+      if (place.subscripts.empty() || place.sliceStart) continue;
+      if (!planned.emplace(place.item, branch != nullptr).second) continue;
+      (planning.isConstant(place.item) ? planConstantColumn : planVariableColumn)(planning, id,
+                                                                                  placeId);
+    }
+  }
+}
+
+}  // namespace cobeq::search

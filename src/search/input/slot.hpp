@@ -1,0 +1,56 @@
+// One input of a decision as integer variables: its kind, its plain value and its way into storage.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cobeq/machine/machine.hpp"
+#include "input/usage.hpp"
+
+namespace cobeq::search {
+
+/// A value for each variable. A number of more than 18 digits keeps to 18.
+using Input = std::vector<int64_t>;
+inline constexpr int64_t largestUnits = 999'999'999'999'999'999;
+inline constexpr int withLetter = -1;
+
+enum class SlotKind : uint8_t {
+  Number,  ///< Its units, then 1 if it holds them, 0 for spaces, or `withLetter`.
+  Date,    ///< YYYYMMDD, then the same. It can span several fields.
+  Text,    ///< A variable for each byte.
+  Clock,   ///< The date, the second of the day and the hundredths.
+  Choice,  ///< One variable that is in no storage: a count of records, a status, a layout.
+};
+
+struct Slot {
+  SlotKind kind = SlotKind::Text;
+  Span span;  ///< In a record or reply, the offset counts from its start.
+  Span home;  ///< Where the program reads it.
+  storage::Format format;
+  std::string pattern;  ///< Of a Date that is not eight plain digits, such as `DD/MM/YYYY`.
+  std::string name;
+  const analysis::Field* field = nullptr;  ///< The first that it covers.
+  /// Of a field of a record or reply: which one of them it is in, and the slot of the first.
+  std::optional<uint32_t> row;
+  uint32_t kin = 0;
+  uint32_t first = 0;  ///< Its variables.
+  uint32_t count = 0;
+};
+
+storage::Format digitsFormat(int digits);
+
+/// Distinct, round and not zero. `ordinal` tells one input from another; the rows of one ascend.
+int64_t plainNumber(const program::Program& program, const Usage& usage, const Slot& slot,
+                    uint32_t ordinal);
+int64_t plainDate(const Slot& slot, uint32_t ordinal);
+storage::Bytes plainText(const program::Program& program, const Usage& usage, const Slot& slot,
+                         uint32_t ordinal);
+
+/// `values` are the slot's own, and `base` is added to its offset.
+void put(machine::Machine& machine, const Slot& slot, const int64_t* values, uint32_t base = 0);
+void put(machine::Machine& machine, const Slot& slot, const machine::Tracked* values,
+         uint32_t base = 0);
+
+}  // namespace cobeq::search

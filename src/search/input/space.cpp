@@ -1,0 +1,403 @@
+#include "input/space.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "cobeq/base/calendar.hpp"
+#include "cobeq/front/program/reference.hpp"
+#include "cobeq/machine/answer.hpp"
+
+#include "cobeq/front/storage/numbers.hpp"
+
+namespace cobeq::search {
+namespace {
+
+using machine::Tracked;
+using solver::Sort;
+using storage::Category;
+
+/// Of a longer text, only the start varies.
+constexpr uint32_t longestText = 2048;
+constexpr uint32_t startOfText = 256;
+
+Span spanOf(const analysis::Field& field) { return {field.region, field.offset, field.size}; }
+
+std::pair<program::ItemId, Span> findItem(const analysis::Decision& decision,
+                                          const formats::Placed& name) {
+  for (const analysis::Field& field : decision.interface.inputs) {
+    if (field.key == name.text) return {field.item, spanOf(field)};
+  }
+  const auto found = program::findReference(*decision.program, name.text);
+  if (const auto* error = std::get_if<program::ReferenceError>(&found)) {
+    throw InputError({formats::errorAt(name, error->message, error->advice)});
+  }
+  const auto& reference = std::get<program::Reference>(found);
+  const program::Item& item = decision.program->items[reference.item];
+  return {reference.item, {item.region, reference.offset, item.size}};
+}
+
+/// Each date with its pattern, in every row of the tables that it is in.
+std::map<Span, std::string> datesOf(const analysis::Decision& decision, const Usage& usage,
+                                    const formats::DecisionConfiguration& configuration) {
+  const program::Program& program = *decision.program;
+  std::map<Span, std::string> patterns;
+  for (const Span& span : usage.dates) patterns[span] = "YYYYMMDD";
+  for (const formats::DateField& date : configuration.dates) {
+    const auto [item, span] = findItem(decision, date.field);
+    const storage::Format& format = program.formats[program.items[item].format];
+    const bool isInput = std::ranges::any_of(decision.interface.inputs,
+                                             [&, span = span](const auto& field) {
+                                               return span.overlaps(spanOf(field));
+                                             }) ||
+                         isInRecord(decision, item);
+    if (!isInput)
+      throw InputError(
+          {formats::errorAt(date.field, date.field.text + " is not an input of the decision",
+                            "`cobeq rules` lists the inputs")});
+    const bool hasMarks = date.format.text.find_first_not_of("YMD") != std::string::npos;
+    if (format.isNumeric() ? hasMarks || std::cmp_greater(date.format.text.size(), format.digits)
+                           : date.format.text.size() != span.size) {
+      throw InputError({formats::errorAt(
+          date.format,
+          fmt::format("{} cannot hold a date as {}", date.field.text, date.format.text),
+          "the format needs a character for each of the field's, and a number holds no "
+          "separators")});
+    }
+    patterns[span] = date.format.text;
+  }
+  for (const analysis::Field& field : decision.interface.inputs) {
+    if (field.rows.empty()) continue;
+    const auto first = patterns.lower_bound({field.region, program.items[field.item].offset, 0});
+    if (first == patterns.end() || first->first.region != field.region ||
+        first->first.offset != program.items[field.item].offset)
+      continue;
+    patterns.emplace(Span{field.region, field.offset, first->first.size}, first->second);
+  }
+  return patterns;
+}
+
+/// The number of fields from `first` on that are exactly the date, or 0.
+size_t fieldsOfDate(const analysis::Decision& decision, size_t first, const Span& date) {
+  const std::vector<analysis::Field>& fields = decision.interface.inputs;
+  if (spanOf(fields[first]) == date) return 1;
+  uint32_t end = date.offset;
+  for (size_t at = first;
+       at < fields.size() && fields[at].offset == end && date.contains(spanOf(fields[at])); ++at) {
+    if (decision.program->formats[fields[at].format].usage != storage::Usage::Display) return 0;
+    end += fields[at].size;
+    if (end == date.offset + date.size) return at - first + 1;
+  }
+  return 0;
+}
+
+}  // namespace
+
+Space::Space(const analysis::Decision& decision, const Usage& usage,
+             const formats::DecisionConfiguration& configuration)
+    : decision_(decision),
+      usage_(usage),
+      alphabet_(decision.program->dialect()
+                    .codePage
+                    .encode("ABCDEFGHIJKLMNOPQRSTUVWXYZ1234567890 "
+                            "-.,/+*$#@&()':;=<>?%_abcdefghijklmnopqrstuvwxyz")
+                    .value_or("")) {
+  for (const uint8_t byte : alphabet_) isInAlphabet_.set(byte);
+  const std::vector<analysis::Field>& fields = decision.interface.inputs;
+  const std::map<Span, std::string> dates = datesOf(decision, usage, configuration);
+  for (size_t at = 0; at < fields.size();) {
+    const analysis::Field& field = fields[at];
+    if (field.isKept) {
+      ++at;
+      continue;
+    }
+    Slot slot{.span = spanOf(field),
+              .home = spanOf(field),
+              .format = decision.program->formats[field.format],
+              .name = field.key,
+              .field = &field};
+    slot.kind = slot.format.isNumeric() ? SlotKind::Number : SlotKind::Text;
+    const auto date = dates.lower_bound({field.region, field.offset, 0});
+    const size_t covered = date == dates.end() ? 0 : fieldsOfDate(decision, at, date->first);
+    if (covered > 0) {
+      slot.kind = SlotKind::Date;
+      slot.span = slot.home = date->first;
+      if (date->second != "YYYYMMDD") slot.pattern = date->second;
+      if (covered > 1)
+        slot.name = decision.program->items[decision.program->items[field.item].parent].name;
+      if (covered > 1 || !slot.format.isNumeric()) {
+        slot.format = slot.pattern.empty() ? digitsFormat(8) : storage::textFormat(slot.span.size);
+      }
+    }
+    at += std::max<size_t>(covered, 1);
+    // The rest stay as INITIALIZE leaves them: any bytes would do, but few would be a value.
+    const Category category = slot.format.category;
+    if (category > Category::AlphanumericEdited && category != Category::Numeric) continue;
+    addSlot(slot, slots_.size());
+  }
+  if (decision.interface.readsClock) {
+    addSlot({.kind = SlotKind::Clock, .format = digitsFormat(machine::clockSize), .name = "$clock"},
+            slots_.size());
+  }
+  interfaceSlots_ = slots_.size();
+  fitToCics();
+  orderKeys();
+  supplies_ = planSupplies(decision, usage, readExtracts(decision, configuration), dates, *this);
+  for (const formats::Examples& examples : configuration.examples) addExamples(examples);
+}
+
+void Space::addVariable(Sort sort, const Integer& low, const Integer& high, int64_t plain) {
+  variables_.push_back({sort, std::max<Integer>(low, -largestUnits),
+                        std::min<Integer>(high, largestUnits), static_cast<uint32_t>(slots_.size()),
+                        alphabet_});
+  plain_.front().push_back(plain);
+}
+
+/// A terminal sends one of a few keys, and a COMMAREA is as long as the program expects.
+void Space::fitToCics() {
+  const analysis::Interface& interface = decision_.interface;
+  const program::Program& program = *decision_.program;
+  for (const Slot& slot : slots_) {
+    if (slot.field == nullptr) continue;
+    solver::Variable& variable = variables_[slot.first];
+    int64_t& plain = plain_.front()[slot.first];
+    if (slot.field->reference == "EIBAID") {
+      attentionKeys_ = program.dialect().codePage.encode("'3_%>,12456789:#@ABCDEFGHI").value_or("");
+      variable.alphabet = attentionKeys_;
+      plain = static_cast<uint8_t>(attentionKeys_.front());
+    }
+    if (!interface.commareaLength || slot.field != &interface.inputs[*interface.commareaLength])
+      continue;
+    const auto dependsOnLength = [&](const program::Item& item) {
+      return item.region == interface.commarea && item.occurs && item.occurs->dependingOn;
+    };
+    uint32_t length = interface.commarea ? program.regions[interface.commarea].size : 1;
+    if (std::any_of(program.items.begin(), program.items.end(), dependsOnLength)) length = 1;
+    for (const auto* fields : {&interface.inputs, &interface.outputs}) {
+      for (const analysis::Field& field : *fields) {
+        if (field.region == interface.commarea)
+          length = std::max(length, field.offset + field.size);
+      }
+    }
+    variable.high = INT16_MAX;
+    variable.low = 0;
+    plain = std::min<Integer>(length, variable.high).toInt64();
+  }
+}
+
+/// A table that SEARCH ALL looks through starts in the order of its keys.
+void Space::orderKeys() {
+  const program::Program& program = *decision_.program;
+  for (const program::Instruction& instruction : program.instructions) {
+    const auto* check = std::get_if<program::CheckOrder>(&instruction.operation);
+    if (check == nullptr || !check->isFound) continue;
+    for (const program::OrderedKey& key : check->keys) {
+      const program::ItemId item = program.places[key.place].item;
+      const std::vector<program::ItemId> tables = program::tablesOf(program, item);
+      for (const Slot& slot : slots_) {
+        program::ItemId holder = slot.field != nullptr ? slot.field->item : program::ItemId();
+        while (holder && holder != item) holder = program.items[holder].parent;
+        if (!holder || tables.empty() || slot.field->rows.size() < tables.size()) continue;
+        const int64_t count =
+            program.items[tables.back()].occurs.value_or(program::Occurs()).maximum;
+        const int64_t row = slot.field->rows[tables.size() - 1];
+        spread(slot, key.ascending ? row - 1 : count - row, count);
+      }
+    }
+  }
+}
+
+/// Gives it the plain value of that rank among `count`, apart from its neighbours if there is room.
+void Space::spread(const Slot& slot, int64_t rank, int64_t count) {
+  int64_t* plain = &plain_.front()[slot.first];
+  if (slot.kind == SlotKind::Date) {
+    *plain = (2001 + rank / 12) * 10000 + (1 + rank % 12) * 100 + 15;
+  } else if (slot.kind == SlotKind::Number) {
+    const int64_t largest = variables_[slot.first].high.toInt64();
+    const int64_t step = std::min<int64_t>(largest / count, 10);
+    *plain = step > 0 ? (rank + 1) * step : rank * largest / count;
+  } else {
+    int64_t room = 1;
+    uint32_t letters = 0;
+    for (; room < count && letters < slot.count; ++letters) room *= 26;
+    int64_t rest = room < count ? rank * room / count : rank;
+    for (uint32_t at = slot.count; at-- > 0;) {
+      plain[at] = static_cast<uint8_t>(alphabet_[at < letters ? rest % 26 : 0]);
+      if (at < letters) rest /= 26;
+    }
+  }
+}
+
+std::vector<Input> Space::unusualInputs() const {
+  const storage::CodePage& codePage = decision_.program->dialect().codePage;
+  std::vector<Input> inputs(4, plain_.front());
+  for (const Slot& slot : slots_) {
+    const bool isFixed = slot.field != nullptr && slot.field->reference.starts_with("EIB");
+    if (isFixed) continue;
+    for (uint32_t at = 0; at < slot.count && slot.kind == SlotKind::Text; ++at) {
+      const size_t ordinal =
+          slot.row ? slot.kin + *slot.row : slot.field - decision_.interface.inputs.data();
+      inputs[0][slot.first + at] = codePage.of(static_cast<char>('1' + (ordinal + at) % 9));
+      inputs[1][slot.first + at] = codePage.of(' ');
+    }
+    if (slot.kind == SlotKind::Number) inputs[2][slot.first] = 1;
+    if (slot.kind == SlotKind::Text && usage_.amounts.contains(slot.home))
+      inputs[2][slot.first] = codePage.of('-');
+    if (slot.kind == SlotKind::Number || slot.kind == SlotKind::Date) {
+      inputs[3][slot.first + 1] = variables_[slot.first + 1].low.toInt64();
+    }
+  }
+  return inputs;
+}
+
+uint32_t Space::addSlot(Slot slot, uint32_t ordinal) {
+  const program::Program& program = *decision_.program;
+  slot.first = variables_.size();
+  if (slot.kind == SlotKind::Text) {
+    storage::Bytes text = plainText(program, usage_, slot, ordinal);
+    if (text.size() > longestText) text.resize(startOfText);
+    for (const uint8_t byte : text) addVariable(Sort::Character, 0, 255, byte);
+  } else if (slot.kind == SlotKind::Number) {
+    const storage::UnitRange range = storage::pictureRange(slot.format);
+    addVariable(Sort::Number, range.low, range.high, plainNumber(program, usage_, slot, ordinal));
+  } else {
+    const bool mustBeValid = slot.kind == SlotKind::Clock;
+    addVariable(Sort::Date, mustBeValid ? 19700101 : 0, mustBeValid ? 20991231 : 99999999,
+                plainDate(slot, ordinal));
+  }
+  if (slot.kind == SlotKind::Clock) {
+    addVariable(Sort::Number, 0, 86399, 37815);
+    addVariable(Sort::Number, 0, 99, 25);
+  } else if (slot.kind != SlotKind::Text) {
+    const bool isTested = std::ranges::any_of(
+        usage_.testedNumeric, [&](const Span& span) { return span.overlaps(slot.home); });
+    const bool mayHoldText = (isTested || !program.formats[slot.field->format].isNumeric()) &&
+                             !slot.format.isBinary() && slot.pattern.empty();
+    addVariable(Sort::Number, mayHoldText ? withLetter : 1, 1, 1);
+  }
+  slot.count = variables_.size() - slot.first;
+  slots_.push_back(std::move(slot));
+  return slots_.size() - 1;
+}
+
+uint32_t Space::addChoice(int64_t last, int64_t plain) {
+  const auto variable = static_cast<uint32_t>(variables_.size());
+  addVariable(Sort::Number, 0, last, plain);
+  slots_.push_back({.kind = SlotKind::Choice, .first = variable, .count = 1});
+  return variable;
+}
+
+void Space::narrow(uint32_t variable, int64_t low, int64_t high) {
+  variables_[variable].low = low;
+  variables_[variable].high = high;
+  plain_.front()[variable] = std::clamp(plain_.front()[variable], low, high);
+}
+
+void Space::addExamples(const formats::Examples& examples) {
+  const program::Program& program = *decision_.program;
+  const auto [item, span] = findItem(decision_, examples.field);
+  if (plain_.size() < examples.values.size()) plain_.resize(examples.values.size(), plain_.front());
+  bool isTaken = false;
+  for (const Slot& slot : slots_) {
+    if (slot.home != span || !slot.pattern.empty()) continue;
+    isTaken = true;
+    analysis::Field field = *slot.field;
+    if (field.size != span.size)
+      field = {slot.name,
+               slot.name,
+               item,
+               span.region,
+               span.offset,
+               span.size,
+               program.items[item].format};
+    for (size_t at = 0; at < plain_.size() && !examples.values.empty(); ++at) {
+      const auto encoded = analysis::encode(
+          program, field, examples.values[(at + slot.row.value_or(0)) % examples.values.size()]);
+      if (const auto* error = std::get_if<analysis::FieldError>(&encoded)) {
+        throw InputError({formats::errorAt(examples.field, error->message,
+                                           "give examples that fit the field's PICTURE")});
+      }
+      const auto& bytes = std::get<storage::Bytes>(encoded);
+      if (slot.kind == SlotKind::Text) {
+        std::transform(bytes.begin(), bytes.begin() + slot.count, plain_[at].begin() + slot.first,
+                       [](uint8_t byte) { return byte; });
+      } else {
+        const Integer units = storage::decodeNumber(slot.format, program.dialect(), bytes).units;
+        plain_[at][slot.first] =
+            std::clamp(units, variables_[slot.first].low, variables_[slot.first].high).toInt64();
+      }
+    }
+  }
+  if (isTaken) return;
+  throw InputError({formats::errorAt(
+      examples.field, examples.field.text + " is not an input that takes examples",
+      "name a key of `given` that is a number, text or a YYYYMMDD date")});
+}
+
+std::vector<Tracked> Space::declare(solver::Terms& terms, const Input& input) const {
+  std::vector<Tracked> tracked;
+  tracked.reserve(input.size());
+  for (size_t at = 0; at < input.size(); ++at) {
+    const solver::TermId term = terms.variable(variables_[at], input[at]);
+    tracked.push_back(variables_[at].low == variables_[at].high ? Tracked(input[at])
+                                                                : Tracked(terms, term));
+  }
+  return tracked;
+}
+
+formats::Object Space::fieldsOf(const machine::Machine& machine) const {
+  const program::Program& program = *decision_.program;
+  formats::Object given;
+  given.reserve(decision_.interface.inputs.size() + 1);
+  for (const analysis::Field& field : decision_.interface.inputs) {
+    given.emplace_back(field.key, analysis::decode(program, field, machine.bytesOf(field)));
+  }
+  if (decision_.interface.readsClock) {
+    const storage::ByteView digits =
+        machine.bytesOf({.region = machine::clockRegion, .size = machine::clockSize});
+    given.emplace_back(
+        "$clock", formats::text(machine::clockText(program.dialect().codePage.decode(digits))));
+  }
+  return given;
+}
+
+Input Space::inputOf(const machine::Machine& machine) const {
+  Input input = plain_.front();
+  for (const Slot& slot : interfaceSlots()) {
+    if (!slot.pattern.empty()) continue;
+    if (slot.kind == SlotKind::Text) {
+      const storage::ByteView bytes = machine.bytesOf(
+          {.region = slot.span.region, .offset = slot.span.offset, .size = slot.count});
+      std::ranges::transform(bytes, input.begin() + slot.first,
+                             [](char byte) { return static_cast<unsigned char>(byte); });
+      continue;
+    }
+    const bool isClock = slot.kind == SlotKind::Clock;
+    const storage::DecodedNumber number = storage::decodeNumber(
+        slot.format, decision_.program->dialect(),
+        machine.bytesOf(
+            {.region = slot.span.region, .offset = slot.span.offset, .size = slot.format.size}));
+    const Integer units = isClock ? number.units / 100'000'000 : number.units;
+    input[slot.first] = std::clamp<Integer>(units, -largestUnits, largestUnits).toInt64();
+    if (!isClock && !number.valid) input[slot.first + 1] = 0;
+  }
+  return input;
+}
+
+bool Space::isOdd(const Slot& slot, const Input& input) const {
+  if (slot.kind == SlotKind::Choice) return false;
+  if (slot.kind == SlotKind::Text) {
+    return std::any_of(input.begin() + slot.first, input.begin() + slot.first + slot.count,
+                       [&](int64_t byte) { return !isInAlphabet_[byte]; });
+  }
+  return (slot.kind != SlotKind::Clock && input[slot.first + 1] != 1) ||
+         (slot.kind != SlotKind::Number && !dayNumberOfDate(input[slot.first]));
+}
+
+bool Space::differ(const Slot& slot, const Input& a, const Input& b) const {
+  return !std::equal(a.begin() + slot.first, a.begin() + slot.first + slot.count,
+                     b.begin() + slot.first);
+}
+
+}  // namespace cobeq::search

@@ -1,0 +1,89 @@
+// Turns a move into queries, from the one that keeps most of the run to the one that keeps least.
+#include <algorithm>
+
+#include "strategy/moves.hpp"
+
+namespace cobeq::search {
+
+using machine::Assumption;
+using solver::Verdict;
+
+solver::Query Moves::queryOf(const Move& move, Holding holding) const {
+  solver::Query query{
+      .goals = {move.wanted}, .oddCharacters = false, .variant = variant_, .effort = 1 + level_};
+  const std::vector<Event>& events = (move.inFaulty ? faulty_ : original_).events;
+  // The tests that come just before the focus are of its own condition.
+  uint32_t condition = std::min<size_t>(move.focus, events.size() - 1);
+  while (condition > 0 && events[condition].step <= events[condition - 1].step + 1) --condition;
+  for (uint32_t at = 0; at < events.size(); ++at) {
+    const Event& event = events[at];
+    if (!event.truth || (at == move.event && move.isFlip)) continue;
+    const bool isAssumed = !context_.decision.connected[event.at];
+    const bool guards =
+        at < move.focus &&
+        (event.kind == EventKind::Test ? route_.guards(event.at, event.outcome, at >= condition)
+                                       : event.assumption == Assumption::Safe);
+    const bool stays = at < move.event ? guards || isAssumed || holding == Holding::Path
+                                       : guards && holding != Holding::EarlierGuards;
+    // The test that a direct move aims at is going to change, and all that hangs on it.
+    if (stays || at != move.event) (stays ? query.kept : query.preferred).push_back(event.truth);
+  }
+  if (hit_ != nullptr && hit_->match.truth.isSymbolic())
+    query.kept.push_back(hit_->match.truth.term);
+  return query;
+}
+
+/// Shaking costs a hundred nudges, and gets half of the work; Z3 costs a thousand, and is rationed.
+solver::Solution Moves::ask(const solver::Query& query, bool isHard) {
+  const uint64_t before = solver_.work();
+  solver::Solution solution = solver_.nudge(query);
+  if (solution.verdict == Verdict::Unknown && isHard &&
+      shaken_ <= (runner_.work() - firstWork_) / 2) {
+    const uint64_t unshaken = solver_.work();
+    solution = solver_.shake(query);
+    shaken_ += solver_.work() - unshaken;
+  }
+  if (solution.verdict == Verdict::Unknown && isHard && questions_-- > 0)
+    solution = solver_.solve(query);
+  runner_.charge(solver_.work() - before);
+  return solution;
+}
+
+std::optional<Input> Moves::solve(const Move& move) {
+  solver::Query query = queryOf(move, Holding::Path);
+  solver::Solution solution = ask(query, move.isDirect && variant_ % 2 == 1);
+  for (const Holding holding : {Holding::Guards, Holding::EarlierGuards}) {
+    if (solution.verdict == Verdict::Sat) break;
+    const size_t held = query.kept.size();
+    query = queryOf(move, holding);
+    const bool isHard = move.isDirect && holding == Holding::Guards;
+    if (query.kept.size() < held || (isHard && solution.verdict == Verdict::Unknown))
+      solution = ask(query, isHard);
+  }
+  if (solution.verdict == Verdict::Unknown && (move.isDirect || move.isFlip)) {
+    // LOW-VALUE may be just what a test wants, but the neighbour of a letter is never worth it.
+    const auto* aim = std::get_if<AtTest>(&goal_.aim);
+    query.oddCharacters =
+        move.isFlip || aim == nullptr || aim->want <= Want::False || aim->want == Want::At;
+    query.validDates = !move.isDirect || (goal_.purpose > Purpose::Boundary && level_ < 2);
+    solution = ask(query, false);
+  }
+  return changedBy(solution);
+}
+
+std::optional<Input> Moves::solveQuickly(const Move& move) {
+  solver::Query query = queryOf(move, Holding::Path);
+  query.effort = 1;
+  return changedBy(ask(query, false));
+}
+
+std::optional<Input> Moves::changedBy(const solver::Solution& solution) {
+  if (solution.verdict != Verdict::Sat) return std::nullopt;
+  Input changed = input_;
+  for (const solver::Change& change : solution.changes)
+    changed[change.variable.index] = change.value.toInt64();
+  runner_.settle(changed);
+  return changed;
+}
+
+}  // namespace cobeq::search

@@ -1,0 +1,102 @@
+// The changes worth trying to one input, read from its symbolic run, and the solving of each.
+#pragma once
+
+#include <map>
+#include <random>
+
+#include "cobeq/solver/query.hpp"
+#include "execute/runner.hpp"
+
+namespace cobeq::search {
+
+struct Move {
+  solver::TermId wanted;
+  uint32_t event = 0;     ///< What happened before this event is to stay as it is, if it can.
+  uint32_t focus = 0;     ///< The guards before this event must stay.
+  bool isDirect = false;  ///< It aims at the goal itself, and so deserves the slower solvers.
+  bool inFaulty = false;  ///< `event` counts in the faulty run.
+  bool isFlip = false;    ///< It turns the test at `event`.
+};
+
+/// What an input still lacks.
+enum class Stage : uint8_t { Done, Cleanliness, Showing, Aim, Site };
+
+/// Lower is better.
+struct Fitness {
+  Stage stage = Stage::Site;
+  double first = 0;
+  double second = 0;
+
+  auto operator<=>(const Fitness&) const = default;  // NOLINT(modernize-use-nullptr)
+};
+
+/// Of a run that has not met its goal's aim.
+Fitness shortfallOf(const Trace& trace, const Route& route);
+
+class Moves {
+ public:
+  Moves(Runner& runner, GoalId goal, const Route& route, uint32_t level);
+
+  /// Runs the input symbolically, and lists its moves, the most promising first.
+  void start(const Input& input, Stage stage, uint32_t variant);
+  /// The same, with the moves that lead on to the route's end once the goal's site has run.
+  void startBehindSite(const Input& input, uint32_t variant);
+  /// The same, with the moves that turn the last tests before a step, so many at most.
+  void startBefore(const Input& input, uint32_t step, size_t most);
+  const std::vector<Move>& list() const { return moves_; }
+  /// Whether one of the moves may be about that input.
+  bool dependsOn(const Slot& slot) const;
+  /// Where the flips that may shift a value which no term reaches begin in the list.
+  size_t firstClimb() const { return firstClimb_; }
+  std::optional<Input> solve(const Move& move);
+  /// Only if it is easy and keeps the path.
+  std::optional<Input> solveQuickly(const Move& move);
+  const Trace& trace() const { return original_; }
+
+  /// Runs the input symbolically, and turns the last test of a statement that has not been turned.
+  std::optional<Input> turnAgain(const Input& input, uint32_t step,
+                                 std::vector<program::InstructionId>& turned);
+
+ private:
+  void begin(const Input& input);
+  void flip(uint32_t event, uint32_t focus, bool isDirect, bool inFaulty = false);
+  void want(const machine::Tracked& truth, uint32_t event, bool isDirect);
+  machine::Tracked tracked(solver::TermId term) { return {symbols_.terms, term}; }
+  void approachSite(size_t firstStep = 0);
+  void approachAim();
+  void climb(uint32_t focus);
+  void expose();
+  void exposeDifferences(const std::vector<machine::Tracked>& outputs,
+                         std::vector<uint32_t>& stuck);
+  void clean();
+  void wander();
+  std::vector<machine::Tracked> outputs();
+  /// What a query keeps of the run: all before the move, or only the tests that lead to the site.
+  enum class Holding : uint8_t { Path, Guards, EarlierGuards };
+  solver::Query queryOf(const Move& move, Holding holding) const;
+  std::optional<Input> changedBy(const solver::Solution& solution);
+  solver::Solution ask(const solver::Query& query, bool isHard);
+
+  Runner& runner_;
+  const Context& context_;
+  GoalId goalId_;
+  const Goal& goal_;
+  const Route& route_;
+  uint32_t level_;
+  uint64_t firstWork_;
+  uint64_t shaken_ = 0;
+  int questions_;
+  Symbols symbols_;
+  solver::Solver solver_;
+  Input input_;
+  Trace original_;
+  Trace faulty_;
+  std::vector<Move> moves_;
+  size_t firstClimb_ = 0;
+  const Chance* hit_ = nullptr;
+  uint32_t variant_ = 0;
+  std::minstd_rand random_;
+  std::map<program::PredicateId, std::map<program::InstructionId, uint32_t>> ranks_;
+};
+
+}  // namespace cobeq::search

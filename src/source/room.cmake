@@ -1,1 +1,0 @@
-cobeq_embed(source services/*)

@@ -1,3 +1,0 @@
-find_package(nlohmann_json REQUIRED)
-find_package(tomlplusplus REQUIRED)
-target_link_libraries(cobeq_suite PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
