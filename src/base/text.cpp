@@ -60,6 +60,23 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
   return text;
 }
 
+std::vector<std::string> splitNames(const std::vector<std::string>& lists) {
+  std::vector<std::string> names;
+  for (const std::string& list : lists) {
+    std::string name;
+    for (const char c : list + ",") {
+      if (c != ',' || std::ranges::count(name, '(') > std::ranges::count(name, ')')) {
+        name += c;
+      } else if (!trim(name).empty()) {
+        names.emplace_back(trim(std::exchange(name, {})));
+      }
+    }
+    if (!trim(name).empty())
+      throw InputError({}, fmt::format("a parenthesis in `{}` is not closed", list));
+  }
+  return names;
+}
+
 std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -10,9 +10,9 @@
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "cobeq/formats/origin.hpp"
+#include "cobeq/formats/seals.hpp"
 #include "json/document.hpp"
 #include "normalisations/in_suite.hpp"
-#include "seals.hpp"
 
 namespace cobeq::formats {
 namespace {

@@ -11,8 +11,8 @@
 #include "cobeq/formats/evidence.hpp"
 #include "cobeq/formats/ledger.hpp"
 #include "cobeq/formats/members.hpp"
-#include "cobeq/formats/parallel_run.hpp"
-#include "seals.hpp"
+#include "cobeq/formats/seals.hpp"
+#include "cobeq/formats/triage.hpp"
 
 namespace cobeq::formats {
 namespace {

@@ -3,8 +3,8 @@
 #include "cobeq/base/files.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/origin.hpp"
+#include "cobeq/formats/seals.hpp"
 #include "json/document.hpp"
-#include "seals.hpp"
 
 namespace cobeq::formats {
 namespace {

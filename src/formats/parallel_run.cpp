@@ -12,8 +12,8 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/origin.hpp"
+#include "cobeq/formats/seals.hpp"
 #include "json/document.hpp"
-#include "seals.hpp"
 
 namespace cobeq::formats {
 namespace {
@@ -150,49 +150,9 @@ ControlTotal readControlTotal(const Record& record) {
           record.text("difference")};
 }
 
-ParallelRun readParallelRun(const std::filesystem::path& path) {
-  const Document document(path, "delete the file, and repeat the replay or reconciliation");
-  const Record root = document.root();
-  ParallelRun run{root.text("command"),
-                  root.text("label"),
-                  root.text("basis"),
-                  namedTextsIn(root, "facts"),
-                  namedValuesIn(root, "counts", largeCountIn),
-                  largeCountIn(root, "compared"),
-                  root.each("hits", readRuleHits),
-                  largeCountIn(root, "sides"),
-                  root.each("missedSides", readMissedSide),
-                  root.each("dates", readDateRange),
-                  root.each("amendments", readAmendmentEffect),
-                  root.each("controlTotals", readControlTotal),
-                  root.each("groups", readDifferenceGroup),
-                  root.texts("notes")};
-  // The seal is of the file's own members, so that a number's spelling does not matter to it.
-  Object sealed = root.members();
-  removeKey(sealed, "seal");
-  if (root.text("seal") != shortHashOf({std::move(sealed)}))
-    root.fail("seal", "these results were edited: they do not match their seal");
-  return run;
-}
-
 }  // namespace
 
 std::string_view nameOf(GroupKind kind) { return groupKindNames.at(static_cast<size_t>(kind)); }
-
-std::string basisOf(const Suite& suite, const Ledger& ledger) {
-  Suite frame{.origin = suite.origin, .fields = suite.fields, .fixtures = {Fixture()}};
-  frame.recordFields = suite.recordFields;
-  frame.normalisations = suite.normalisations;
-  frame.paths = suite.paths;
-  std::vector<std::string> parts = bindingsOf(frame, EvidenceKind::Run, "");
-  for (const LedgerEntry& entry : ledger) {
-    const bool changesAnswers = entry.kind == EntryKind::Amend ||
-                                entry.kind == EntryKind::Exclude || entry.kind == EntryKind::Adopt;
-    if (changesAnswers && std::ranges::count(ledger, entry.number, &LedgerEntry::withdraws) == 0)
-      parts.push_back(entry.hash);
-  }
-  return sha256(join(parts, "\n"));
-}
 
 ParallelRun withoutValues(ParallelRun run) {
   size_t withheld = std::erase_if(run.totals, std::mem_fn(&ControlTotal::tellsOfOne)) +
@@ -281,8 +241,7 @@ void writeParallelRun(const std::filesystem::path& path, const ParallelRun& run)
   writeFile(path, toJsonFile({members}));
 }
 
-std::vector<ParallelRun> readParallelRuns(const Suite& suite,
-                                          const std::filesystem::path& suiteFile) {
+std::vector<std::filesystem::path> parallelRunFiles(const std::filesystem::path& suiteFile) {
   const std::string start = nameOfSuiteFile(suiteFile) + ".";
   std::vector<std::filesystem::path> paths;
   std::error_code absent;
@@ -294,15 +253,33 @@ std::vector<ParallelRun> readParallelRuns(const Suite& suite,
         isLabel(name.substr(start.size(), name.size() - start.size() - parallelEnding.size())))
       paths.push_back(entry.path().lexically_normal());
   }
-  if (paths.empty()) return {};
   std::ranges::sort(paths);
-  const std::string basis = basisOf(suite, readLedger(ledgerPath(suiteFile)));
-  std::vector<ParallelRun> runs;
-  for (const std::filesystem::path& path : paths) {
-    ParallelRun& run = runs.emplace_back(readParallelRun(path));
-    run.isStale = run.basis != basis;
-  }
-  return runs;
+  return paths;
+}
+
+ParallelRun readParallelRun(const std::filesystem::path& path) {
+  const Document document(path, "delete the file, and repeat the replay or reconciliation");
+  const Record root = document.root();
+  ParallelRun run{root.text("command"),
+                  root.text("label"),
+                  root.text("basis"),
+                  namedTextsIn(root, "facts"),
+                  namedValuesIn(root, "counts", largeCountIn),
+                  largeCountIn(root, "compared"),
+                  root.each("hits", readRuleHits),
+                  largeCountIn(root, "sides"),
+                  root.each("missedSides", readMissedSide),
+                  root.each("dates", readDateRange),
+                  root.each("amendments", readAmendmentEffect),
+                  root.each("controlTotals", readControlTotal),
+                  root.each("groups", readDifferenceGroup),
+                  root.texts("notes")};
+  // The seal is of the file's own members, so that a number's spelling does not matter to it.
+  Object sealed = root.members();
+  removeKey(sealed, "seal");
+  if (root.text("seal") != shortHashOf({std::move(sealed)}))
+    root.fail("seal", "these results were edited: they do not match their seal");
+  return run;
 }
 
 }  // namespace cobeq::formats

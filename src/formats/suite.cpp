@@ -7,9 +7,9 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/normalisations.hpp"
+#include "cobeq/formats/seals.hpp"
 #include "json/document.hpp"
 #include "normalisations/in_suite.hpp"
-#include "seals.hpp"
 
 namespace cobeq::formats {
 namespace {
@@ -275,6 +275,11 @@ std::string sealOf(const Fixture& fixture) {
   List parts{{fixture.given}, {fixture.expect}, asValue(unset)};
   if (fixture.legacy) parts.push_back({writeLegacy(fixture.legacy)});
   return shortHashOf({std::move(parts)});
+}
+
+bool isDulyRetired(const Suite& suite, const RetiredFixture& retired) {
+  return suite.origin.searchHash.empty() ||
+         (retired.entry != 0 && retired.entry <= suite.ledger.entries);
 }
 
 bool isEditedByHand(const Fixture& fixture) {

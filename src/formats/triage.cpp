@@ -1,11 +1,13 @@
-// Where each group of differences stands with the reviewers, and whether the gate is met.
+#include "cobeq/formats/triage.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
+#include "cobeq/base/text.hpp"
+#include "cobeq/formats/evidence.hpp"
 #include "cobeq/formats/members.hpp"
-#include "cobeq/formats/parallel_run.hpp"
 #include "cobeq/formats/unfinished_run.hpp"
 
 namespace cobeq::formats {
@@ -43,6 +45,34 @@ Object groupWithStanding(const DifferenceGroup& group, const History& history) {
 }
 
 }  // namespace
+
+std::string basisOf(const Suite& suite, const Ledger& ledger) {
+  Suite frame{.origin = suite.origin, .fields = suite.fields, .fixtures = {Fixture()}};
+  frame.recordFields = suite.recordFields;
+  frame.normalisations = suite.normalisations;
+  frame.paths = suite.paths;
+  std::vector<std::string> parts = bindingsOf(frame, EvidenceKind::Run, "");
+  for (const LedgerEntry& entry : ledger) {
+    const bool changesAnswers = entry.kind == EntryKind::Amend ||
+                                entry.kind == EntryKind::Exclude || entry.kind == EntryKind::Adopt;
+    if (changesAnswers && std::ranges::count(ledger, entry.number, &LedgerEntry::withdraws) == 0)
+      parts.push_back(entry.hash);
+  }
+  return sha256(join(parts, "\n"));
+}
+
+std::vector<ParallelRun> readParallelRuns(const Suite& suite,
+                                          const std::filesystem::path& suiteFile) {
+  const std::vector<std::filesystem::path> paths = parallelRunFiles(suiteFile);
+  if (paths.empty()) return {};
+  const std::string basis = basisOf(suite, readLedger(ledgerPath(suiteFile)));
+  std::vector<ParallelRun> runs;
+  for (const std::filesystem::path& path : paths) {
+    ParallelRun& run = runs.emplace_back(readParallelRun(path));
+    run.isStale = run.basis != basis;
+  }
+  return runs;
+}
 
 const Category* categoryNamed(std::string_view name) {
   const auto* const found = std::ranges::find(categories, name, &Category::name);

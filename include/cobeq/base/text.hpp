@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cobeq {
 
@@ -14,6 +15,8 @@ std::string lowerCase(std::string_view text);
 std::string_view trim(std::string_view text);
 std::string_view trimTrailingSpaces(std::string_view text);
 std::string join(std::span<const std::string> parts, std::string_view separator);
+/// Splits at the commas that stand in no parentheses.
+std::vector<std::string> splitNames(const std::vector<std::string>& lists);
 /// `1 fixture`, `2 fixtures`.
 std::string counted(size_t count, std::string_view noun);
 /// `a, b, c and 4 more`.

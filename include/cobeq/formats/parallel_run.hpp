@@ -1,7 +1,6 @@
-// What `replay` and `reconcile` found in real records, and where its triage stands.
+// What `replay` and `reconcile` found in real records.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -11,7 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "cobeq/formats/ledger.hpp"
+#include "cobeq/formats/inventory.hpp"
+#include "cobeq/formats/suite.hpp"
 
 namespace cobeq::formats {
 
@@ -99,7 +99,7 @@ struct ControlTotal {
 struct ParallelRun {
   std::string command;  ///< `replay` or `reconcile`.
   std::string label;
-  std::string basis;  ///< See `basisOf`.
+  std::string basis;  ///< See `ledger::basisOf`.
   NamedTexts facts;   ///< What was compared, and how.
   std::vector<std::pair<std::string, uint64_t>> counts;
   uint64_t compared = 0;  ///< The records on which the new system was judged.
@@ -114,10 +114,6 @@ struct ParallelRun {
   bool isStale = false;  ///< Set by reading: its `basis` is not the suite's.
 };
 
-/// A hash of the source, the compiler's options, the terms, and the entries that change answers.
-/// New fixtures leave it as it is.
-std::string basisOf(const Suite& suite, const Ledger& ledger);
-
 /// Without the examples' values, and without each figure from which a record's value follows.
 ParallelRun withoutValues(ParallelRun run);
 
@@ -131,61 +127,9 @@ void checkLabel(const std::string& label);
 std::filesystem::path parallelRunPath(const std::filesystem::path& suiteFile,
                                       const std::string& label);
 void writeParallelRun(const std::filesystem::path& path, const ParallelRun& run);
-/// In the order of their labels. Throws an InputError if one is malformed or edited.
-std::vector<ParallelRun> readParallelRuns(const Suite& suite,
-                                          const std::filesystem::path& suiteFile);
-
-struct Category {
-  std::string_view name;
-  std::string_view meaning;
-  bool passes = false;  ///< Once it is signed off.
-};
-
-inline constexpr std::array<Category, 5> categories{
-    {{"new-wrong", "the new code is wrong", false},
-     {"comparison-wrong", "the comparison is wrong", false},
-     {"ambiguous", "the specification is ambiguous", true},
-     {"legacy-wrong", "the legacy is wrong", true},
-     {"legacy-odd", "the legacy is odd on purpose", true}}};
-
-/// Null if there is none of this name.
-const Category* categoryNamed(std::string_view name);
-
-enum class GroupState : uint8_t {
-  Decided,
-  Open,       ///< Nobody has given it a category.
-  ToFix,      ///< Its category is one that no sign-off lets pass.
-  ToSignOff,  ///< No sign-off in force has followed its triage.
-  Accepted,
-};
-
-/// `decided`, `open`, `to fix`, `to sign off`, `accepted`.
-std::string_view nameOf(GroupState state);
-
-struct GroupStanding {
-  GroupState state = GroupState::Open;
-  const LedgerEntry* entry = nullptr;  ///< In the history: the last triage of the group in force.
-
-  bool passes() const { return state == GroupState::Decided || state == GroupState::Accepted; }
-};
-
-GroupStanding standingOf(const DifferenceGroup& group, const History& history);
-
-struct TriageGate {
-  std::string owner;
-  std::vector<std::string> obstacles;  ///< Each a phrase. With none, the gate is met.
-  size_t blockingGroups = 0;
-  /// Whether a current run had a business date on a month's last day; nothing if none had any.
-  std::optional<bool> coversMonthEnd;
-
-  bool isMet() const { return obstacles.empty(); }
-};
-
-TriageGate gateOf(std::span<const ParallelRun> runs, const History& history);
-
-/// With the standing of each group.
-Object toObject(const ParallelRun& run, const History& history);
-/// The gate, and each run.
-Object summaryOfTriage(std::span<const ParallelRun> runs, const History& history);
+/// In the order of their labels.
+std::vector<std::filesystem::path> parallelRunFiles(const std::filesystem::path& suiteFile);
+/// Throws an InputError if it is malformed or edited.
+ParallelRun readParallelRun(const std::filesystem::path& path);
 
 }  // namespace cobeq::formats

@@ -197,6 +197,9 @@ struct Suite {
   bool operator==(const Suite&) const = default;
 };
 
+/// False if it was moved there by hand: in a generated suite, only a ledger's entry retires one.
+bool isDulyRetired(const Suite& suite, const RetiredFixture& retired);
+
 /// It was generated, and before the last corrections to the model.
 bool isOfEarlierModel(const Suite& suite);
 

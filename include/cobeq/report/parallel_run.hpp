@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "cobeq/formats/parallel_run.hpp"
+#include "cobeq/formats/triage.hpp"
 
 namespace cobeq::report {
 

@@ -16,7 +16,7 @@
 #include "cobeq/formats/ledger.hpp"
 #include "cobeq/formats/mutation_score.hpp"
 #include "cobeq/formats/origin.hpp"
-#include "cobeq/formats/parallel_run.hpp"
+#include "cobeq/formats/triage.hpp"
 
 namespace cobeq::report {
 
@@ -183,9 +183,6 @@ struct Assessment {
 
 /// A decision of a reviewer has changed its answer, and not only its path.
 bool expectsOtherThanLegacy(const formats::Fixture& fixture);
-
-/// False if it was moved there by hand: in a generated suite, only a ledger's entry retires one.
-bool isDulyRetired(const formats::Suite& suite, const formats::RetiredFixture& retired);
 
 Assessment assess(Dossier dossier);
 

@@ -38,7 +38,7 @@ struct Command {
   std::string example;  ///< A whole command line.
   /// `--json` is added to them. Their fields live in a shared_ptr that `run` holds.
   std::vector<Option> options;
-  std::function<commands::Outcome(const commands::Console&)> run;
+  std::function<commands::Outcome(const Console&)> run;
   bool* wantsJson = nullptr;  ///< Set before `run`, for a command that needs to know.
 };
 

@@ -24,7 +24,7 @@ Terminal::Terminal()
 
 Terminal::~Terminal() { clearProgress(); }
 
-commands::Console Terminal::console() {
+Console Terminal::console() {
   return {.diagnose = [this](const Diagnostic& diagnostic) { log(render(diagnostic)); },
           .progress = [this](std::string_view line) { progress(line); },
           .log = [this](std::string_view text) { log(text); },

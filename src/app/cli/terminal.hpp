@@ -16,7 +16,7 @@ class Terminal {
   Terminal(const Terminal&) = delete;
   Terminal& operator=(const Terminal&) = delete;
 
-  commands::Console console();
+  Console console();
 
   bool print(std::string_view text);
   void log(std::string_view text);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cobeq/app/commands/load.hpp"
+#include "cobeq/app/commands/stored_failures.hpp"
 #include "cobeq/app/commands/suites.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/formats/origin.hpp"

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "cobeq/app/commands/stored_failures.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/target/command.hpp"
 #include "cobeq/target/compare.hpp"

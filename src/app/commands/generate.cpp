@@ -4,15 +4,11 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/formats/members.hpp"
-#include "cobeq/formats/normalisations.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/report/render.hpp"
-#include "deriving.hpp"
-#include "regenerate.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -106,7 +102,7 @@ std::string describe(const Skeleton& made, const Counts& list) {
   return fmt::format("{}\n{}", text, listFew(lines));
 }
 
-/// The decisions on rules whose COBOL is no longer what was decided on.
+/// The entries on rules whose COBOL has changed since.
 std::string describeStale(const formats::Ledger& ledger, const Skeleton& made) {
   std::string text;
   for (const formats::EntryStanding& one : formats::historyOf(ledger, made.suite, made.inventory)) {
@@ -158,121 +154,41 @@ class Generation {
           fmt::format("{} is also the name of the decision in {}", name, namesake->second.string()),
           "give each a name of its own in cobeq.toml, or generate them into different folders");
     }
-    const std::filesystem::path suiteFile = formats::suitePath(options_.source.out, name);
-    std::optional<LedgerLock> lock;
-    if (!options_.check && std::filesystem::exists(formats::ledgerPath(suiteFile)))
-      lock.emplace(suiteFile);
-    Work work = prepare(loaded, suiteFile);
-    // Only a search shows which of an earlier model's proofs still stand.
-    if (work.isUpgrade) search(work);
-    if (work.parting.empty() && work.changes.empty() && (options_.check || !work.isUpgrade)) {
-      report(loaded, work.earlier, upToDate);
-    } else if (options_.check) {
-      refuse(work,
-             "has parted from its source: " +
-                 (work.parting.empty() ? "its fixtures are not the program's" : work.parting));
-    } else {
-      complete(work, suiteFile);
+    const Update update = updateSuite(loaded, options_.source.out, options_,
+                                      threadCount(options_.source.jobs), console_);
+    switch (update.result) {
+      case Update::Result::UpToDate:
+        return report(loaded, update.earlier, upToDate);
+      case Update::Result::Parted:
+        return refuse(update, "has parted from its source: " +
+                                  (update.parting.empty() ? "its fixtures are not the program's"
+                                                          : update.parting));
+      case Update::Result::Refused:
+        return refuse(
+            update,
+            update.isUpgrade
+                ? "is left as it was, since this cobeq corrects expected values or proofs in it"
+                : "is left as it was, since expected values would change or be dropped");
+      case Update::Result::Written:
+        return reportWritten(loaded, update);
     }
   }
 
-  /// All that is known before any search.
-  struct Work {
-    formats::Ledger ledger;
-    Skeleton earlier;  ///< Without a suite, empty.
-    bool isFirst = true;
-    bool isUpgrade = false;  ///< An earlier model generated `earlier`.
-    Decided decided;         ///< With the entries that `earlier` has taken in.
-    Searching searching;
-    Skeleton made;
-    std::vector<formats::Fixture> kept;
-    std::vector<Change> changes;
-    std::string parting;  ///< What else than `changes` keeps `earlier` from being up to date.
-  };
-
-  Work prepare(const Loaded& loaded, const std::filesystem::path& suiteFile) {
-    Work work{
-        .ledger = formats::readLedger(formats::ledgerPath(suiteFile)),
-        .isFirst = !std::filesystem::exists(suiteFile),
-        .searching = {loaded.request.wanted, threadCount(options_.source.jobs), console_.progress}};
-    if (options_.effort) work.searching.configuration.settings.effort = options_.effort;
-    if (!work.isFirst) work.earlier = readEarlier(suiteFile);
-    if (!work.earlier.inventory.rules.empty())
-      keepFullEffort(work.earlier.inventory, work.searching);
-    const formats::Suite& was = work.earlier.suite;
-    work.isUpgrade = formats::isOfEarlierModel(was);
-    formats::requireHead(work.ledger, was, suiteFile);
-    work.decided =
-        applyLedger(loaded, {work.ledger.begin(), work.ledger.begin() + was.ledger.entries},
-                    work.earlier.inventory);
-    work.made = skeletonOf(work.decided, options_.source.out);
-    formats::Suite& now = work.made.suite;
-    for (std::string& warning : formats::warningsOfTolerances(now)) {
-      console_.diagnose(
-          {Severity::Warning, {loaded.request.configuration.string()}, std::move(warning)});
-    }
-    now.origin.searchHash = searchHashOf(loaded.decision, work.searching.configuration);
-    work.changes = changesOf(work.earlier, now, work.decided);
-    work.searching.isSettled = work.changes.empty() && !options_.fresh && !work.isUpgrade &&
-                               was.origin.searchHash == now.origin.searchHash &&
-                               was.normalisations == now.normalisations &&
-                               work.earlier.inventory.sourceHash == was.origin.sourceHash;
-    for (const formats::Fixture& fixture : was.fixtures)
-      work.kept.push_back(inPresentKeys(fixture, was, now));
-    if (options_.fresh) dropGenerated(work.kept, work.changes);
-    const size_t carried = work.kept.size();
-    if (options_.add) addOwnInputs(*options_.add, work.decided.model().decision, work.kept);
-    work.parting = work.isFirst                 ? "there is no suite yet"
-                   : work.kept.size() > carried ? "there are inputs to add"
-                   : work.ledger.size() > was.ledger.entries
-                       ? "it has not taken in the ledger's last entries"
-                       : partingOf(work.earlier, work.made);
-    return work;
-  }
-
-  void search(Work& work) const {
-    const Skeleton& earlier = work.earlier;
-    solve(work.decided, earlier, work.kept, work.searching, work.made);
-    addDropped(earlier.suite, work.made.suite, work.changes);
-    if (work.isUpgrade && earlier.inventory.sourceHash == work.made.suite.origin.sourceHash)
-      addWithdrawnProofs(earlier.inventory, work.made.inventory, work.changes);
-  }
-
-  void complete(Work& work, const std::filesystem::path& suiteFile) {
+  void reportWritten(const Loaded& loaded, const Update& update) {
     const std::filesystem::path& out = options_.source.out;
-    Skeleton& made = work.made;
-    std::set<std::string> carried;
-    for (const formats::Fixture& fixture : work.earlier.suite.fixtures) {
-      if (!options_.fresh || fixture.isOwn) carried.insert(fixture.id);
+    const formats::Suite& suite = update.made.suite;
+    report(loaded, update.made,
+           fmt::format("wrote {} and {}",
+                       formats::suitePath(out, suite.decision).lexically_normal().string(),
+                       formats::inventoryPath(out, suite.decision).lexically_normal().string()));
+    if (!update.isFirst) {
+      outcome_.text +=
+          fmt::format("  {}kept {} of {} fixtures, and added {}\n{}",
+                      update.parting.empty() ? "" : update.parting + ": ", update.kept,
+                      update.earlier.suite.fixtures.size(), suite.fixtures.size() - update.kept,
+                      list(update.earlier, update.changes));
     }
-    if (work.isUpgrade) {
-      if (work.parting.empty()) work.parting = "an earlier cobeq generated it";
-    } else if (work.changes.empty() && !options_.add && partingOf(work.earlier, made).empty()) {
-      made = work.earlier;
-    } else if (work.changes.empty() || options_.update) {
-      search(work);
-    }
-    if (!work.changes.empty() && !options_.update)
-      return refuse(
-          work, work.isUpgrade
-                    ? "is left as it was, since this cobeq corrects expected values or proofs in it"
-                    : "is left as it was, since expected values would change or be dropped");
-    catchUp(work.decided.legacy, work.ledger, out, work.searching, made);
-    writeBoth(suiteFile, made);
-    report(
-        work.decided.legacy, made,
-        fmt::format("wrote {} and {}", suiteFile.lexically_normal().string(),
-                    formats::inventoryPath(out, made.suite.decision).lexically_normal().string()));
-    if (!work.isFirst) {
-      const size_t kept = std::ranges::count_if(
-          made.suite.fixtures,
-          [&](const formats::Fixture& one) { return carried.contains(one.id); });
-      outcome_.text += fmt::format(
-          "  {}kept {} of {} fixtures, and added {}\n{}",
-          work.parting.empty() ? "" : work.parting + ": ", kept, work.earlier.suite.fixtures.size(),
-          made.suite.fixtures.size() - kept, list(work.earlier, work.changes));
-    }
-    outcome_.text += describeStale(work.ledger, made);
+    outcome_.text += describeStale(update.ledger, update.made);
   }
 
   std::string list(const Skeleton& earlier, const std::vector<Change>& changes) {
@@ -287,14 +203,14 @@ class Generation {
     return describe(changes, earlier.inventory);
   }
 
-  void refuse(const Work& work, const std::string& why) {
+  void refuse(const Update& update, const std::string& why) {
     outcome_.status = ExitStatus::Differs;
-    count(work.isFirst ? work.made : work.earlier);
+    count(update.isFirst ? update.made : update.earlier);
     outcome_.text += fmt::format(
-        "{} {}\n{}{}  {}\n", work.made.suite.decision, why, list(work.earlier, work.changes),
-        describeStale(work.ledger, work.made),
-        work.changes.empty() ? "run `cobeq generate` without --check"
-                             : "if these changes are meant, run `cobeq generate --update`");
+        "{} {}\n{}{}  {}\n", update.made.suite.decision, why, list(update.earlier, update.changes),
+        describeStale(update.ledger, update.made),
+        update.changes.empty() ? "run `cobeq generate` without --check"
+                               : "if these changes are meant, run `cobeq generate --update`");
   }
 
   Counts count(const Skeleton& made) {

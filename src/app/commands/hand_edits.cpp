@@ -6,7 +6,6 @@
 
 #include "cobeq/formats/inventory_seal.hpp"
 #include "cobeq/formats/normalisations.hpp"
-#include "cobeq/report/verdicts.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -54,7 +53,7 @@ HandEdits handEditsOf(const formats::Suite& suite, const formats::Inventory* inv
   }
   for (const auto* list : {&suite.superseded, &suite.excluded}) {
     for (const formats::RetiredFixture& retired : *list) {
-      if (report::isDulyRetired(suite, retired)) edits.removed.erase(retired.fixture.id);
+      if (isDulyRetired(suite, retired)) edits.removed.erase(retired.fixture.id);
     }
   }
   return edits;

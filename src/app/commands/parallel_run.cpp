@@ -78,23 +78,6 @@ ModelledSuite::ModelledSuite(const std::filesystem::path& argument, const Consol
   };
 }
 
-std::vector<std::string> splitNames(const std::vector<std::string>& lists) {
-  std::vector<std::string> names;
-  for (const std::string& list : lists) {
-    std::string name;
-    for (const char c : list + ",") {
-      if (c != ',' || std::ranges::count(name, '(') > std::ranges::count(name, ')')) {
-        name += c;
-      } else if (!trim(name).empty()) {
-        names.emplace_back(trim(std::exchange(name, {})));
-      }
-    }
-    if (!trim(name).empty())
-      throw InputError({}, fmt::format("a parenthesis in `{}` is not closed", list));
-  }
-  return names;
-}
-
 replay::RecordedFile recordedFileOf(const RecordedFileOptions& file,
                                     const std::string& formatOption, const ModelledSuite* modelled,
                                     const source::ReadOptions& read) {

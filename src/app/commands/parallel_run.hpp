@@ -19,9 +19,6 @@ struct ModelledSuite {
   replay::Model model;
 };
 
-/// Splits at the commas that stand in no parentheses.
-std::vector<std::string> splitNames(const std::vector<std::string>& lists);
-
 /// `modelled` may be null; then `read` is how a copybook is read.
 replay::RecordedFile recordedFileOf(const RecordedFileOptions& file,
                                     const std::string& formatOption, const ModelledSuite* modelled,

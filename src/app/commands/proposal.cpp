@@ -8,10 +8,9 @@
 #include <ctime>
 
 #include "amending.hpp"
-#include "cobeq/app/commands/report.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/evidence.hpp"
-#include "cobeq/formats/parallel_run.hpp"
+#include "cobeq/formats/triage.hpp"
 #include "signatures.hpp"
 #include "triaging.hpp"
 
@@ -83,7 +82,7 @@ std::vector<const formats::InventoryRule*> rulesOf(const Proposal& proposal,
 
 void addRules(const Proposal& proposal, const Decided& decided, const Skeleton& present,
               formats::LedgerEntry& entry) {
-  // Without a ledger, the inventory has nothing yet that a decision could be bound to.
+  // Without a ledger, the inventory has nothing yet that an entry could be bound to.
   formats::Inventory inventory = present.inventory;
   if (decided.ledger.empty()) bindRules(inventory);
   const std::vector<const formats::InventoryRule*> rules = rulesOf(proposal, inventory);
@@ -185,22 +184,10 @@ void addWithdrawal(const Proposal& proposal, const Decided& decided, formats::Le
   entry.notes = {"withdrawn: " + formats::summaryOf(decided.entry(number))};
 }
 
-/// What a tally of passed fixtures does not tell.
-void noteGaps(const report::Assessment& assessment, formats::LedgerEntry& entry,
-              std::vector<std::string>& warnings) {
-  const report::Totals& totals = assessment.totals;
-  for (const report::Limit& limit : assessment.limits) entry.notes.push_back(limit.sentence);
-  if (totals.unproven() == 0 && totals.equalWithGaps == 0) return;
-  entry.notes.push_back(headline(totals));
-  if (totals.equalWithGaps != 0)
-    entry.notes.back() += fmt::format("; of the equal ones, {} with a gap", totals.equalWithGaps);
-  if (totals.equalWithGaps != 0 || totals.count(report::Verdict::Untested) != 0)
-    warnings.push_back("the tests leave something open: " + entry.notes.back());
-}
-
 /// The reviewer may sign for differences, but the entry says what they are.
 void addSignOff(const formats::Suite& suite, const std::filesystem::path& suiteFile,
-                formats::LedgerEntry& entry, std::vector<std::string>& warnings) {
+                const Assessor& assessor, formats::LedgerEntry& entry,
+                std::vector<std::string>& warnings) {
   using Kind = formats::EvidenceKind;
   const std::vector<formats::ParallelRun> traffic = readParallelRuns(suite, suiteFile);
   const bool hasTraffic = std::ranges::any_of(
@@ -236,7 +223,7 @@ void addSignOff(const formats::Suite& suite, const std::filesystem::path& suiteF
       warnings.push_back("not all is well with the " + entry.notes.back());
   }
   if (!isConfirmed) warnings.emplace_back("the legacy program has confirmed nothing");
-  noteGaps(assessSuite({suiteFile, suite}, {}), entry, warnings);
+  assessor.noteGaps({suiteFile, suite}, entry, warnings);
   entry.evidence = formats::digestOfEvidence(suite, suiteFile);
 }
 
@@ -244,7 +231,7 @@ void addSignOff(const formats::Suite& suite, const std::filesystem::path& suiteF
 
 formats::LedgerEntry entryOf(const Proposal& proposal, const Decided& decided,
                              const Skeleton& present, const std::filesystem::path& suiteFile,
-                             std::vector<std::string>& warnings) {
+                             const Assessor& assessor, std::vector<std::string>& warnings) {
   const formats::LedgerHead head = formats::headOf(decided.ledger);
   formats::LedgerEntry entry{
       .number = head.entries + 1,
@@ -259,11 +246,11 @@ formats::LedgerEntry entryOf(const Proposal& proposal, const Decided& decided,
   } else if (entry.kind == EntryKind::Withdraw) {
     addWithdrawal(proposal, decided, entry);
   } else if (entry.kind == EntryKind::SignOff) {
-    addSignOff(present.suite, suiteFile, entry, warnings);
-    noteTraffic(decided.ledger, present, suiteFile, entry, warnings);
+    addSignOff(present.suite, suiteFile, assessor, entry, warnings);
+    noteTraffic(decided.ledger, present, suiteFile, assessor, entry, warnings);
   } else if (entry.kind == EntryKind::Triage) {
     entry.owner = checkedText(proposal.owner, "--owner", false);
-    addTriage(proposal, present.suite, suiteFile, entry);
+    addTriage(proposal, present.suite, suiteFile, assessor, entry);
   } else {
     addRules(proposal, decided, present, entry);
   }

@@ -1,7 +1,7 @@
 #include "cobeq/replay/reconcile.hpp"
 
+#include "cobeq/app/commands/read_options.hpp"
 #include "parallel_run.hpp"
-#include "read_options.hpp"
 
 namespace cobeq::commands {
 

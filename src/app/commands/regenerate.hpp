@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cobeq/app/commands/decided.hpp"
+#include "cobeq/app/commands/update_suite.hpp"
 #include "cobeq/machine/journal.hpp"
 
 namespace cobeq::commands {
@@ -43,12 +44,6 @@ std::vector<std::string> changedValues(const formats::Object& was, const formats
 void addOwnInputs(const std::filesystem::path& file, const analysis::Decision& decision,
                   std::vector<formats::Fixture>& fixtures);
 
-struct Change {
-  std::string rule;
-  std::string fixture;  ///< Empty for a proof.
-  std::string text;
-};
-
 /// The expected values of `earlier` that `decided` no longer gives, that were edited by hand, or
 /// whose fixture the inventory lists and the suite lacks.
 std::vector<Change> changesOf(const Skeleton& earlier, const formats::Suite& skeleton,
@@ -58,9 +53,6 @@ void dropGenerated(std::vector<formats::Fixture>& fixtures, std::vector<Change>&
 /// The fixtures of `earlier` that `later` lacks, unless `known` has them.
 void addDropped(const formats::Suite& earlier, const formats::Suite& later,
                 std::vector<Change>& known);
-
-/// Rule by rule.
-std::string describe(const std::vector<Change>& changes, const formats::Inventory& inventory);
 
 /// The rules and sides of boundaries that `earlier` has proved unreachable, and `later` has not.
 void addWithdrawnProofs(const formats::Inventory& earlier, const formats::Inventory& later,

@@ -1,4 +1,4 @@
-#include "removals.hpp"
+#include "cobeq/app/commands/removals.hpp"
 
 #include <algorithm>
 #include <set>

@@ -5,80 +5,17 @@
 
 #include <algorithm>
 #include <ctime>
+#include <set>
 
-#include "cobeq/app/commands/hand_edits.hpp"
+#include "cobeq/app/commands/dossier.hpp"
 #include "cobeq/base/drafts.hpp"
 #include "cobeq/base/files.hpp"
+#include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/formats/normalisations.hpp"
 #include "cobeq/formats/unfinished_run.hpp"
-#include "removals.hpp"
-#include "report_estate.hpp"
 
 namespace cobeq::commands {
 namespace {
-
-std::optional<formats::Evidence> loadEvidence(const LoadedSuite& loaded,
-                                              formats::EvidenceKind kind) {
-  const std::filesystem::path path = evidencePath(loaded.path, kind);
-  std::optional<formats::Evidence> evidence = formats::readEvidence(path);
-  if (evidence && evidence->kind != kind) {
-    throw InputError({path.string()}, "this file holds the results of another command",
-                     "delete it, and repeat `cobeq confirm` and `cobeq run`");
-  }
-  return evidence;
-}
-
-/// The evidence that was signed for is still there, but no longer counts.
-void outdateSignOffs(formats::History& history) {
-  for (formats::EntryStanding& one : history) {
-    if (one.entry.kind != formats::EntryKind::SignOff || one.state != formats::EntryState::InForce)
-      continue;
-    one.state = formats::EntryState::Stale;
-    one.why = "the source or the configuration has changed since";
-  }
-}
-
-report::Dossier loadDossier(LoadedSuite loaded, const Console& console) {
-  std::optional<formats::Inventory> inventory = loadInventory(loaded);
-  if (!inventory) {
-    throw InputError({loaded.path.string()},
-                     fmt::format("the suite's inventory, rules/{}.rules.json, is missing",
-                                 formats::nameOfSuiteFile(loaded.path)),
-                     "keep rules/ beside fixtures/, or write both again with `cobeq generate`");
-  }
-  report::Dossier dossier;
-  dossier.inventory = std::move(*inventory);
-  dossier.confirmation = loadEvidence(loaded, formats::EvidenceKind::Confirm);
-  dossier.run = loadEvidence(loaded, formats::EvidenceKind::Run);
-  dossier.source = sourceStateOf(loaded);
-  dossier.hasEditedInventory = hasEditedInventory(loaded);
-  console.diagnoseAll(changesOfSource(loaded, dossier.source, Severity::Warning));
-  recoverRemovals(loaded, dossier.inventory);
-  if (const auto change = formats::checkTerms(loaded.suite, loaded.path)) {
-    console.diagnose(*change);
-    dossier.hasOtherTerms = true;
-  }
-  dossier.mainframe = loadEvidence(loaded, formats::EvidenceKind::Mainframe);
-  HandEdits edits = handEditsOf(loaded.suite, &dossier.inventory);
-  console.diagnoseAll(edits.diagnostics(loaded.path));
-  dossier.editedFixtures = std::move(edits.changed);
-  dossier.areSealsChecked = true;
-  dossier.history = readHistory(loaded.suite, dossier.inventory, loaded.path);
-  if (dossier.source.changed.empty() && !dossier.hasOtherTerms) {
-    dossier.mutation = readMutationScore(loaded.suite, loaded.path);
-  } else {
-    outdateSignOffs(dossier.history);
-  }
-  dossier.parallelRuns = readParallelRuns(loaded.suite, loaded.path);
-  for (formats::ParallelRun& run : dossier.parallelRuns)
-    run.isStale = run.isStale || !dossier.source.changed.empty() || dossier.hasOtherTerms;
-  for (auto& [name, lines] : readFilesOfRules(loaded, dossier.inventory)) {
-    dossier.texts.push_back({name, std::move(lines)});
-  }
-  dossier.suite = std::move(loaded.suite);
-  return dossier;
-}
 
 std::string formatOfReport(const ReportOptions& options) {
   if (!options.format.empty()) return options.format;
@@ -89,6 +26,37 @@ std::string formatOfReport(const ReportOptions& options) {
   }
   if (extension == ".html" || extension == ".htm") return "html";
   return extension == ".csv" || extension == ".json" ? extension.substr(1) : "markdown";
+}
+
+/// Of inventories, which are about as large as their HTML. A browser is slow to open more.
+constexpr uint64_t mostBytesInOneReport = 20'000'000;
+
+/// Where the report on each suite goes; none if one file has them all.
+std::vector<std::filesystem::path> pagesOf(const ReportOptions& options, const std::string& format,
+                                           std::span<const std::filesystem::path> files) {
+  const bool canHavePages = !options.output.empty() && (format == "html" || format == "markdown");
+  if (options.wantsPages && !canHavePages) {
+    throw InputError({}, "--pages needs an HTML or Markdown file to go with", "add -o report.html");
+  }
+  uint64_t bytes = 0;
+  for (const std::filesystem::path& file : files) {
+    std::error_code error;
+    const uint64_t size = std::filesystem::file_size(inventoryFileOf(file), error);
+    bytes += error ? 0 : size;
+  }
+  const bool isLarge = files.size() > 1 && bytes > mostBytesInOneReport;
+  if (!canHavePages || !(options.wantsPages || isLarge)) return {};
+  const std::filesystem::path folder =
+      options.output.parent_path() / (options.output.stem().string() + "-pages");
+  std::vector<std::filesystem::path> pages;
+  std::set<std::string> taken;
+  for (const std::filesystem::path& file : files) {
+    // Several OUT folders can have the same name.
+    std::string name = formats::nameOfSuiteFile(file);
+    while (!taken.insert(upperCase(name)).second) name += '+';
+    pages.push_back(folder / (name + (format == "html" ? ".html" : ".md")));
+  }
+  return pages;
 }
 
 bool hasFailed(const report::Assessment& one) {
@@ -110,10 +78,6 @@ void refuseToOverwriteInput(const std::filesystem::path& output) {
 }
 
 }  // namespace
-
-report::Assessment assessSuite(LoadedSuite loaded, const Console& console) {
-  return report::assess(loadDossier(std::move(loaded), console));
-}
 
 report::Imprint imprintOfToday(const std::string& version) {
   return {version, fmt::format("{:%F}", fmt::gmtime(std::time(nullptr)))};
@@ -144,7 +108,8 @@ Outcome report(const ReportOptions& options, const Console& console) {
     one.page = (pages[at].parent_path().filename() / pages[at].filename()).string();
     if (!options.wantsDetails) report::dropDetails(one);
   };
-  const auto [decisions, leftOut, hasBadInput] = assessEstate(files, options, writePage, console);
+  const auto [decisions, leftOut, hasBadInput] =
+      assessEstate(files, options.suites, threadCount(options.jobs), writePage, console);
   Outcome outcome;
   if (std::ranges::any_of(decisions, hasFailed)) outcome.status = ExitStatus::Differs;
   if (hasBadInput) outcome.status = ExitStatus::BadInput;

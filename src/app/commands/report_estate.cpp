@@ -1,21 +1,18 @@
-#include "report_estate.hpp"
+// The assessments of many suites, where one that cannot be read costs only itself.
 
 #include <fmt/core.h>
 
 #include <mutex>
 #include <set>
 
+#include "cobeq/app/commands/dossier.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/progress.hpp"
-#include "cobeq/base/text.hpp"
 #include "cobeq/formats/omission.hpp"
 
 namespace cobeq::commands {
 namespace fs = std::filesystem;
 namespace {
-
-/// Of inventories, which are about as large as their HTML. A browser is slow to open more.
-constexpr uint64_t mostBytesInOneReport = 20'000'000;
 
 struct SuiteReading {
   std::optional<report::Assessment> assessment;
@@ -48,40 +45,14 @@ void addOmissions(const fs::path& out, std::set<fs::path>& seen, AssessedEstate&
 
 }  // namespace
 
-std::vector<fs::path> pagesOf(const ReportOptions& options, const std::string& format,
-                              std::span<const fs::path> files) {
-  const bool canHavePages = !options.output.empty() && (format == "html" || format == "markdown");
-  if (options.wantsPages && !canHavePages) {
-    throw InputError({}, "--pages needs an HTML or Markdown file to go with", "add -o report.html");
-  }
-  uint64_t bytes = 0;
-  for (const fs::path& file : files) {
-    std::error_code error;
-    const uint64_t size = fs::file_size(inventoryFileOf(file), error);
-    bytes += error ? 0 : size;
-  }
-  const bool isLarge = files.size() > 1 && bytes > mostBytesInOneReport;
-  if (!canHavePages || !(options.wantsPages || isLarge)) return {};
-  const fs::path folder =
-      options.output.parent_path() / (options.output.stem().string() + "-pages");
-  std::vector<fs::path> pages;
-  std::set<std::string> taken;
-  for (const fs::path& file : files) {
-    // Several OUT folders can have the same name.
-    std::string name = formats::nameOfSuiteFile(file);
-    while (!taken.insert(upperCase(name)).second) name += '+';
-    pages.push_back(folder / (name + (format == "html" ? ".html" : ".md")));
-  }
-  return pages;
-}
-
-AssessedEstate assessEstate(std::span<const fs::path> files, const ReportOptions& options,
+AssessedEstate assessEstate(std::span<const fs::path> files, std::span<const fs::path> folders,
+                            size_t threads,
                             const std::function<void(size_t, report::Assessment&)>& onEach,
                             const Console& console) {
   std::vector<SuiteReading> readings(files.size());
   Progress progress("assessing", files.size(), files.size());
   std::mutex mutex;
-  parallelFor(files.size(), threadCount(options.jobs), [&](size_t at, size_t) {
+  parallelFor(files.size(), threads, [&](size_t at, size_t) {
     SuiteReading& reading = readings[at] = readAndAssess(files[at]);
     if (reading.assessment) onEach(at, *reading.assessment);
     const std::scoped_lock lock(mutex);
@@ -104,7 +75,7 @@ AssessedEstate assessEstate(std::span<const fs::path> files, const ReportOptions
   console.diagnoseAll(errors);
   estate.hasBadInput = !errors.empty();
   std::set<fs::path> seen;
-  for (const fs::path& argument : options.suites) addOmissions(argument, seen, estate);
+  for (const fs::path& argument : folders) addOmissions(argument, seen, estate);
   if (!estate.leftOut.empty()) {
     console.diagnose(
         {Severity::Warning,

@@ -7,10 +7,10 @@
 
 #include "cobeq/analysis/analyse.hpp"
 #include "cobeq/app/commands/load.hpp"
+#include "cobeq/app/commands/read_options.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/source/reader.hpp"
-#include "read_options.hpp"
 
 namespace cobeq::commands {
 namespace fs = std::filesystem;

@@ -1,4 +1,4 @@
-#include "rule_table.hpp"
+#include "cobeq/app/commands/rule_table.hpp"
 
 #include <fmt/core.h>
 

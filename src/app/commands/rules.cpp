@@ -6,8 +6,8 @@
 #include <mutex>
 #include <unordered_set>
 
+#include "cobeq/app/commands/rule_table.hpp"
 #include "cobeq/base/parallel.hpp"
-#include "rule_table.hpp"
 
 namespace cobeq::commands {
 namespace {

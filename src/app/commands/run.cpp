@@ -6,7 +6,9 @@
 #include <map>
 
 #include "cobeq/app/commands/decided.hpp"
+#include "cobeq/app/commands/gates.hpp"
 #include "cobeq/app/commands/hand_edits.hpp"
+#include "cobeq/app/commands/stored_failures.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
@@ -14,7 +16,7 @@
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/report/junit.hpp"
 #include "cobeq/target/compare.hpp"
-#include "run_parts.hpp"
+#include "run_targets.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -38,7 +40,7 @@ std::vector<SuiteRun> prepareRuns(const RunOptions& options, const Console& cons
                     .inventory = std::move(inventory),
                     .source = std::move(source)});
   }
-  chooseFixtures(options, runs);
+  chooseFixtures(options.choice, runs);
   return runs;
 }
 
@@ -183,7 +185,8 @@ Outcome run(const RunOptions& options, const Console& console) {
   refuseJunitName(options.junit);
   const bool isCobol = !options.target.cobol.empty();
   std::vector<SuiteRun> runs = prepareRuns(options, console);
-  std::vector<CoverageGate> gates = gatesOf(options, runs);
+  std::vector<CoverageGate> gates =
+      gatesOf(options.leastRuleCoverage, options.leastBoundaryCoverage, runs);
   askTarget(options.target, runs, console);
 
   Outcome outcome;
@@ -193,7 +196,7 @@ Outcome run(const RunOptions& options, const Console& console) {
   for (SuiteRun& run : runs) {
     if (!run.isLeftOut()) {
       run.evidence.build = options.build;
-      if (run.part) run.evidence.partial = describeChoice(options);
+      if (run.part) run.evidence.partial = describeChoice(options.choice);
       addHandEdits(run, console);
       writeEvidence(evidencePath(run.whole.path, run.evidence.kind), run.evidence);
       all.add(run.evidence);

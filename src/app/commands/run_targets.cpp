@@ -1,4 +1,5 @@
-// From each kind of target to the evidence of a run.
+#include "run_targets.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,7 +13,6 @@
 #include "cobeq/target/compare.hpp"
 #include "cobeq/target/http.hpp"
 #include "cobeq/target/results.hpp"
-#include "run_parts.hpp"
 
 namespace cobeq::commands {
 namespace {

@@ -2,10 +2,10 @@
 #include <fmt/core.h>
 
 #include "cobeq/app/commands/load.hpp"
+#include "cobeq/app/commands/read_options.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/source/reader.hpp"
 #include "cobeq/front/storage/options.hpp"
-#include "read_options.hpp"
 
 namespace cobeq::commands {
 namespace {

@@ -4,12 +4,12 @@
 #include "cobeq/analysis/analyse.hpp"
 #include "cobeq/analysis/describe.hpp"
 #include "cobeq/app/commands/load.hpp"
+#include "cobeq/app/commands/read_options.hpp"
+#include "cobeq/app/commands/removals.hpp"
 #include "cobeq/app/commands/suites.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/front/source/sources.hpp"
-#include "read_options.hpp"
-#include "removals.hpp"
 
 namespace cobeq::commands {
 namespace fs = std::filesystem;

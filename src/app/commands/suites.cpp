@@ -3,12 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "cobeq/formats/origin.hpp"
-#include "cobeq/front/source/sources.hpp"
-#include "cobeq/report/failures.hpp"
 
 namespace cobeq::commands {
 namespace fs = std::filesystem;
@@ -29,62 +26,6 @@ std::vector<fs::path> suitesIn(const fs::path& folder) {
   }
   std::ranges::sort(files);
   return files;
-}
-
-/// The lines of a suite's source files, as far as they are at hand and unchanged.
-class SourceLines {
- public:
-  explicit SourceLines(const LoadedSuite& loaded)
-      : sources_({.encoding = loaded.suite.origin.encoding == "UTF-8"
-                                  ? ""
-                                  : loaded.suite.origin.encoding}) {
-    const formats::SourceState state = checkSources(loaded.suite.origin, loaded.path);
-    std::vector<std::string> recorded{loaded.suite.source};
-    for (const formats::SourceFile& file : loaded.suite.origin.files) recorded.push_back(file.path);
-    for (const std::string& one : recorded) {
-      const fs::path path = formats::resolvedPath(one, loaded.path);
-      std::error_code ignored;
-      if (fs::is_regular_file(path, ignored) && std::ranges::count(state.changed, path) == 0) {
-        paths_.emplace(path.filename().string(), path);
-      }
-    }
-  }
-
-  /// Empty if the file is not at hand.
-  const std::vector<std::string>& linesOf(const std::string& name) {
-    const auto [known, isNew] = lines_.try_emplace(name);
-    if (const auto path = paths_.find(name); isNew && path != paths_.end()) {
-      const source::File& file = sources_.fileOf(sources_.open(path->second));
-      for (size_t line = 1; line <= file.lineCount(); ++line) {
-        known->second.emplace_back(file.line(line));
-      }
-    }
-    return known->second;
-  }
-
-  std::string find(const std::string& file, uint32_t line) {
-    constexpr size_t longestShown = 160;
-    const std::vector<std::string>& lines = linesOf(file);
-    return line >= 1 && line <= lines.size() ? lines[line - 1].substr(0, longestShown) : "";
-  }
-
- private:
-  source::Sources sources_;
-  std::map<std::string, fs::path> paths_;
-  std::map<std::string, std::vector<std::string>> lines_;
-};
-
-template <class Text>
-Text explainedBy(Text (*explain)(const formats::Suite&, const formats::Inventory&,
-                                 const formats::Evidence&, const report::LineFinder&),
-                 const LoadedSuite& loaded, const formats::Evidence& evidence) {
-  formats::Tally tally;
-  tally.add(evidence);
-  if (tally.failed == 0) return {};
-  const formats::Inventory inventory = loadInventory(loaded).value_or(formats::Inventory());
-  SourceLines lines(loaded);
-  return explain(loaded.suite, inventory, evidence,
-                 [&](const std::string& file, uint32_t line) { return lines.find(file, line); });
 }
 
 }  // namespace
@@ -160,28 +101,6 @@ std::optional<formats::Inventory> loadInventory(const LoadedSuite& loaded) {
                      "write both again with `cobeq generate`");
   }
   return inventory;
-}
-
-std::vector<std::pair<std::string, std::vector<std::string>>> readFilesOfRules(
-    const LoadedSuite& loaded, const formats::Inventory& inventory) {
-  SourceLines lines(loaded);
-  std::set<std::string_view> seen;
-  std::vector<std::pair<std::string, std::vector<std::string>>> files;
-  for (const formats::InventoryRule& rule : inventory.rules) {
-    if (seen.insert(rule.file).second && !lines.linesOf(rule.file).empty()) {
-      files.emplace_back(rule.file, lines.linesOf(rule.file));
-    }
-  }
-  return files;
-}
-
-std::string explainFailures(const LoadedSuite& loaded, const formats::Evidence& evidence) {
-  return explainedBy(report::explainFailures, loaded, evidence);
-}
-
-std::map<std::string, std::string> explainEachFailure(const LoadedSuite& loaded,
-                                                      const formats::Evidence& evidence) {
-  return explainedBy(report::explainEachFailure, loaded, evidence);
 }
 
 }  // namespace cobeq::commands

@@ -4,16 +4,13 @@
 
 #include <algorithm>
 
-#include "cobeq/app/commands/report.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/report/parallel_run.hpp"
-#include "parallel_run.hpp"
 
 namespace cobeq::commands {
 namespace {
 
 void addGroupsNamed(const std::string& name, const std::vector<formats::ParallelRun>& runs,
-                    formats::LedgerEntry& entry) {
+                    const Assessor& assessor, formats::LedgerEntry& entry) {
   bool isFound = false;
   for (const formats::ParallelRun& run : runs) {
     for (const formats::DifferenceGroup& group : run.groups) {
@@ -24,7 +21,7 @@ void addGroupsNamed(const std::string& name, const std::vector<formats::Parallel
       if (std::ranges::count(entry.groups, group.id) > 0) continue;
       entry.groups.push_back(group.id);
       entry.notes.push_back(
-          fmt::format("{} of {}: {}", group.id, run.label, report::describe(group)));
+          fmt::format("{} of {}: {}", group.id, run.label, assessor.describeGroup(group)));
     }
   }
   if (isFound) return;
@@ -35,7 +32,8 @@ void addGroupsNamed(const std::string& name, const std::vector<formats::Parallel
 }  // namespace
 
 void addTriage(const Proposal& proposal, const formats::Suite& suite,
-               const std::filesystem::path& suiteFile, formats::LedgerEntry& entry) {
+               const std::filesystem::path& suiteFile, const Assessor& assessor,
+               formats::LedgerEntry& entry) {
   const std::vector<std::string> names = splitNames(proposal.groups);
   if (names.empty() && proposal.category.empty() && !entry.owner.empty()) return;
   if (names.empty() || formats::categoryNamed(proposal.category) == nullptr) {
@@ -47,16 +45,16 @@ void addTriage(const Proposal& proposal, const formats::Suite& suite,
   }
   entry.category = proposal.category;
   const std::vector<formats::ParallelRun> runs = readParallelRuns(suite, suiteFile);
-  for (const std::string& name : names) addGroupsNamed(name, runs, entry);
+  for (const std::string& name : names) addGroupsNamed(name, runs, assessor, entry);
 }
 
 void noteTraffic(formats::Ledger ledger, const Skeleton& present,
-                 const std::filesystem::path& suiteFile, formats::LedgerEntry& entry,
-                 std::vector<std::string>& warnings) {
+                 const std::filesystem::path& suiteFile, const Assessor& assessor,
+                 formats::LedgerEntry& entry, std::vector<std::string>& warnings) {
   const std::vector<formats::ParallelRun> runs = readParallelRuns(present.suite, suiteFile);
   if (runs.empty()) return;
   for (const formats::ParallelRun& run : runs)
-    entry.notes.push_back(fmt::format("{}: {}", run.label, report::headline(run)));
+    entry.notes.push_back(fmt::format("{}: {}", run.label, assessor.describeRun(run)));
   ledger.push_back(entry);
   formats::Suite signedOff;
   signedOff.ledger.entries = entry.number;
@@ -65,17 +63,6 @@ void noteTraffic(formats::Ledger ledger, const Skeleton& present,
   if (gate.isMet()) return;
   entry.notes.push_back("the gate of the parallel run is not met: " + join(gate.obstacles, "; "));
   warnings.push_back(entry.notes.back());
-}
-
-Outcome triage(const Proposal& proposal, const Console& console) {
-  if (!proposal.groups.empty() || !proposal.category.empty() || !proposal.owner.empty() ||
-      !proposal.reviewer.empty() || !proposal.reason.empty())
-    return decide(proposal, console);
-  const report::Dossier dossier = assessSuite(loadOnlySuite(proposal.suite), console).dossier;
-  const bool isMet = gateOf(dossier.parallelRuns, dossier.history).isMet();
-  return {isMet ? ExitStatus::Holds : ExitStatus::Differs,
-          summaryOfTriage(dossier.parallelRuns, dossier.history),
-          report::triageAsPlainText(dossier.parallelRuns, dossier.history)};
 }
 
 }  // namespace cobeq::commands

@@ -48,7 +48,7 @@ Task confirmTask(const fs::path& file, const harness::gnucobol::Compiler& compil
           .record = recordPath(formats::outFolderOf(file), file.filename().string(), "confirm"),
           .key = fmt::format("{} {} {}", compiler.version, options.timeoutSeconds, options.strict),
           .weight = weightOf(file) + weightOfBuild,
-          .work = [&](int threads, const commands::Console& console) {
+          .work = [&](int threads, const Console& console) {
             commands::ConfirmOptions own = options;
             own.jobs = threads;
             return doneOf(commands::confirmOne(file, compiler, own, console), file);
@@ -60,7 +60,7 @@ Task confirmTask(const fs::path& file, const harness::gnucobol::Compiler& compil
 commands::Outcome confirmAll(const std::vector<fs::path>& suites,
                              const harness::gnucobol::Compiler& compiler,
                              const commands::ConfirmOptions& options, const Options& estate,
-                             const commands::Console& console) {
+                             const Console& console) {
   std::vector<Task> tasks;
   std::vector<fs::path> evidence;
   for (const fs::path& file : suites) {
@@ -90,7 +90,7 @@ commands::Outcome confirmAll(const std::vector<fs::path>& suites,
 }
 
 commands::Outcome confirm(const commands::ConfirmOptions& options, const Options& estate,
-                          const commands::Console& console) {
+                          const Console& console) {
   const bool asksForEstate = estate.shard || estate.megabytes;
   if (options.isElsewhere()) {
     if (!asksForEstate) return commands::confirm(options, console);

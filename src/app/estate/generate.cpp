@@ -46,7 +46,7 @@ std::vector<fs::path> outputsOf(const Subject& subject, const fs::path& out) {
 }
 
 Done generateSubject(const Subject& subject, const GenerateOptions& options,
-                     const commands::Console& console) {
+                     const Console& console) {
   const Request request = withOwnIndex(subject.request);
   commands::Generated made = commands::generate({&request, 1}, options, console);
   Done done{std::move(made.outcome), std::move(made.whenUpToDate), dependenciesOf(request)};
@@ -66,7 +66,7 @@ Task generateTask(const Subject& subject, const GenerateOptions& options) {
                              options.effort.value_or(-1),
                              formats::toJsonLine(formats::asValue(subject.names))),
           .weight = std::min(subject.rules, mostRulesWeighed) + weightOfProgram,
-          .work = [&](int threads, const commands::Console& console) {
+          .work = [&](int threads, const Console& console) {
             GenerateOptions own = options;
             own.source.jobs = threads;
             return generateSubject(subject, own, console);
@@ -182,8 +182,7 @@ Outcome withCount(Outcome outcome) {
   return outcome;
 }
 
-Outcome generateAlone(Request request, const GenerateOptions& options,
-                      const commands::Console& console) {
+Outcome generateAlone(Request request, const GenerateOptions& options, const Console& console) {
   keepEarlierNames({&request, 1}, options.source.out);
   Outcome outcome = commands::generate({&request, 1}, options, console).outcome;
   if (countOf(outcome.summary, "programs") == 0) throw commands::nothingFound(options.source);
@@ -195,7 +194,7 @@ Outcome generateAlone(Request request, const GenerateOptions& options,
 }  // namespace
 
 Outcome generateAll(std::vector<Request> requests, const GenerateOptions& options,
-                    const Options& estate, const commands::Console& console) {
+                    const Options& estate, const Console& console) {
   const fs::path& out = options.source.out;
   Stages stages(estate, options.source.jobs, console);
   std::vector<Subject> subjects =
@@ -222,8 +221,7 @@ Outcome generateAll(std::vector<Request> requests, const GenerateOptions& option
   return withCount(totalOf(subjects, options));
 }
 
-Outcome generate(const GenerateOptions& options, const Options& estate,
-                 const commands::Console& console) {
+Outcome generate(const GenerateOptions& options, const Options& estate, const Console& console) {
   std::vector<Request> requests = commands::findRequests(options.source);
   const bool hasFolder = std::ranges::any_of(
       options.source.sources, [](const fs::path& path) { return fs::is_directory(path); });

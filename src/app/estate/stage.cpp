@@ -49,7 +49,7 @@ Result unpacked(const formats::Value& value) {
 std::string perform(const Task& task, const std::string& key, size_t threads) {
   Result result{{commands::ExitStatus::BadInput}};
   std::mutex mutex;
-  const commands::Console console{.diagnose = [&](const Diagnostic& diagnostic) {
+  const Console console{.diagnose = [&](const Diagnostic& diagnostic) {
     const std::scoped_lock lock(mutex);
     note(result, diagnostic);
   }};
@@ -85,7 +85,7 @@ Result resultOf(const Task& task, const std::string& verb, const JobEnd& end) {
 
 }  // namespace
 
-Stages::Stages(const Options& options, int jobs, const commands::Console& console)
+Stages::Stages(const Options& options, int jobs, const Console& console)
     : options_(options), threads_(threadCount(jobs)), console_(console) {}
 
 std::vector<Result> Stages::run(const std::string& verb, std::span<const Task> tasks,

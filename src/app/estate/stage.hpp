@@ -29,7 +29,7 @@ struct Task {
   uint64_t weight = 1;
   bool isOurs = true;  ///< If not, its record is read but left to another shard to write.
   /// It may throw an InputError.
-  std::function<Done(int threads, const commands::Console&)> work;
+  std::function<Done(int threads, const Console&)> work;
 };
 
 struct Result {
@@ -41,7 +41,7 @@ struct Result {
 
 class Stages {
  public:
-  Stages(const Options& options, int jobs, const commands::Console& console);
+  Stages(const Options& options, int jobs, const Console& console);
 
   /// One result for each task, in their order. `onEnd` sees each as soon as it is known.
   std::vector<Result> run(const std::string& verb, std::span<const Task> tasks,
@@ -53,7 +53,7 @@ class Stages {
  private:
   Options options_;
   size_t threads_;
-  const commands::Console& console_;
+  const Console& console_;
   std::string program_ = hashOfProgram();
   std::set<std::string> said_;
 };

@@ -11,12 +11,12 @@ namespace cobeq::estate {
 
 commands::Outcome generateAll(std::vector<commands::Request> requests,
                               const commands::GenerateOptions& options, const Options& estate,
-                              const commands::Console& console);
+                              const Console& console);
 
 /// All of `suites`, whatever `estate.shard` says.
 commands::Outcome confirmAll(const std::vector<std::filesystem::path>& suites,
                              const harness::gnucobol::Compiler& compiler,
                              const commands::ConfirmOptions& options, const Options& estate,
-                             const commands::Console& console);
+                             const Console& console);
 
 }  // namespace cobeq::estate

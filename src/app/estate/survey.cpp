@@ -8,7 +8,7 @@
 namespace cobeq::estate {
 namespace {
 
-Done survey(const commands::Request& shared, const commands::Console& console) {
+Done survey(const commands::Request& shared, const Console& console) {
   const commands::Request request = withOwnIndex(shared);
   const std::vector<commands::Attempt> attempts = commands::load(request);
   std::vector<std::string> names;
@@ -36,9 +36,7 @@ Task surveyTask(const commands::Request& request, const commands::GenerateOption
           .record = options.check ? "" : recordPath(out, labelOf(request, out), "survey"),
           .key = keyOf(request, options.source),
           .weight = weightOf(request.source()),
-          .work = [request](int, const commands::Console& console) {
-            return survey(request, console);
-          }};
+          .work = [request](int, const Console& console) { return survey(request, console); }};
 }
 
 std::string keyOf(const commands::Request& request, const commands::SourceOptions& options) {

@@ -23,7 +23,7 @@ std::vector<fs::path> suitesOf(const commands::Outcome& generated, const fs::pat
 
 }  // namespace
 
-commands::Outcome runWhole(const WholeOptions& options, const commands::Console& console) {
+commands::Outcome runWhole(const WholeOptions& options, const Console& console) {
   if (options.estate.shard && !options.report.empty()) {
     throw InputError({}, "a shard writes no report",
                      "when all shards have ended, run the command once more without --shard");

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <map>
 
+#include "cobeq/app/commands/dossier.hpp"
 #include "cobeq/app/commands/report.hpp"
 #include "cobeq/formats/members.hpp"
 #include "views.hpp"
@@ -54,7 +55,7 @@ report::Assessment assessFile(const std::filesystem::path& path) {
 
 }  // namespace
 
-Desk::Desk(const ReviewOptions& options, const commands::Console& console)
+Desk::Desk(const ReviewOptions& options, const Console& console)
     : options_(options), console_(console) {
   for (commands::LoadedSuite& loaded : commands::loadSuites(options.suites)) {
     paths_.push_back(loaded.path);
@@ -111,7 +112,7 @@ Object Desk::whatIf(const Object& request) {
 Object Desk::preview(const Object& request) {
   commands::Proposal proposal = proposalOf(request);
   proposal.dryRun = true;
-  const commands::Effect effect = applyProposal(proposal);
+  const commands::Effect effect = applyProposal(proposal, commands::assessor());
   return viewOfEffect(lastReading(indexOf(request))->assessment, effect);
 }
 
@@ -121,7 +122,7 @@ Object Desk::record(const Object& request) {
     throw InputError({}, "the suite, its results or its ledger changed after this page showed them",
                      "reload the page, and look again");
   }
-  const formats::LedgerEntry entry = applyProposal(proposalOf(request)).entry;
+  const formats::LedgerEntry entry = applyProposal(proposalOf(request), commands::assessor()).entry;
   ++recorded_;
   const std::string summary =
       fmt::format("Recorded as entry {}: {}", entry.number, summaryOf(entry));

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cobeq/app/commands/decide.hpp"
+#include "cobeq/app/commands/record_entry.hpp"
 #include "cobeq/app/review/review.hpp"
 #include "cobeq/report/verdicts.hpp"
 
@@ -17,7 +17,7 @@ namespace cobeq::review {
 /// Any thread may call it. Bad requests, and files that cannot be read, throw an InputError.
 class Desk {
  public:
-  Desk(const ReviewOptions& options, const commands::Console& console);
+  Desk(const ReviewOptions& options, const Console& console);
 
   /// The answer to POST api/NAME.
   formats::Object answer(std::string_view name, const formats::Object& request);
@@ -45,7 +45,7 @@ class Desk {
   commands::Proposal proposalOf(const formats::Object& request) const;
 
   const ReviewOptions& options_;
-  const commands::Console& console_;
+  const Console& console_;
   std::vector<std::filesystem::path> paths_;
   std::vector<std::string> names_;
   std::mutex readingsMutex_;

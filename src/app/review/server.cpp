@@ -177,7 +177,7 @@ class Site {
 
 }  // namespace
 
-commands::Outcome review(const ReviewOptions& options, const commands::Console& console) {
+commands::Outcome review(const ReviewOptions& options, const Console& console) {
   if (!options.key.empty() && !std::filesystem::is_regular_file(options.key)) {
     throw InputError({options.key.string()}, "there is no such key");
   }

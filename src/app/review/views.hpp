@@ -1,8 +1,8 @@
 // What the page shows, as the JSON that page/types.d.ts describes.
 #pragma once
 
-#include "cobeq/app/commands/decide.hpp"
-#include "cobeq/app/commands/explain.hpp"
+#include "cobeq/app/commands/record_entry.hpp"
+#include "cobeq/app/commands/what_if.hpp"
 #include "cobeq/report/verdicts.hpp"
 
 namespace cobeq::review {

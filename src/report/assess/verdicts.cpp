@@ -417,11 +417,6 @@ bool expectsOtherThanLegacy(const formats::Fixture& fixture) {
   return fixture.legacy && fixture.legacy->expect != fixture.expect;
 }
 
-bool isDulyRetired(const formats::Suite& suite, const formats::RetiredFixture& retired) {
-  return suite.origin.searchHash.empty() ||
-         (retired.entry != 0 && retired.entry <= suite.ledger.entries);
-}
-
 size_t Totals::unproven() const {
   size_t sum = 0;
   for (const Verdict verdict : unprovenVerdicts) sum += count(verdict);

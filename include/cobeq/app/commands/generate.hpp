@@ -5,16 +5,12 @@
 
 #include "cobeq/app/commands/load.hpp"
 #include "cobeq/app/commands/outcome.hpp"
+#include "cobeq/app/commands/update_suite.hpp"
 
 namespace cobeq::commands {
 
-struct GenerateOptions {
+struct GenerateOptions : UpdateOptions {
   SourceOptions source;
-  std::optional<int> effort;  ///< Overrides the configuration's.
-  bool check = false;         ///< Writes nothing, and fails if a suite is not that of its source.
-  bool update = false;        ///< Expected values may change, and fixtures be dropped.
-  bool fresh = false;         ///< Keeps only the user's own fixtures of an earlier suite.
-  std::optional<std::filesystem::path> add;  ///< The user's own inputs.
 };
 
 struct Generated {

@@ -6,7 +6,6 @@
 
 namespace cobeq::commands {
 
-/// `options.configuration` is the file to write. One that exists is never replaced.
 Outcome init(const SourceOptions& options, const Console& console);
 
 }  // namespace cobeq::commands

@@ -1,4 +1,4 @@
-// `cobeq replay`, `reconcile` and `triage`: real records through both systems, and their gate.
+// `cobeq replay` and `reconcile`: real records through both systems.
 #pragma once
 
 #include <filesystem>
@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "cobeq/app/commands/decide.hpp"
+#include "cobeq/app/commands/outcome.hpp"
 #include "cobeq/app/commands/targets.hpp"
 
 namespace cobeq::commands {
@@ -66,9 +66,5 @@ struct ReconcileOptions {
 };
 
 Outcome reconcile(const ReconcileOptions& options, const Console& console);
-
-/// Records the proposal if it names a group, a category or an owner. Else it lists the groups, and
-/// holds if the gate is met.
-Outcome triage(const Proposal& proposal, const Console& console);
 
 }  // namespace cobeq::commands

@@ -22,9 +22,6 @@ struct ReportOptions {
   bool wantsDetails = false;  ///< The summary is the whole report, and not only its totals.
 };
 
-/// Reads all that lies beside the suite. Throws an InputError if its inventory is missing, or if a
-/// file is malformed or the ledger broken.
-report::Assessment assessSuite(LoadedSuite loaded, const Console& console);
 report::Imprint imprintOfToday(const std::string& version);
 
 /// Throws an InputError if no report can go by the name of `options.output`.

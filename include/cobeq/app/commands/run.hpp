@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cobeq/app/commands/outcome.hpp"
+#include "cobeq/app/commands/suite_run.hpp"
 #include "cobeq/app/commands/targets.hpp"
 
 namespace cobeq::commands {
@@ -13,9 +14,7 @@ namespace cobeq::commands {
 struct RunOptions {
   std::vector<std::filesystem::path> suites;
   TargetOptions target;
-  /// Ids, or lists of them with commas. With neither, all fixtures are run.
-  std::vector<std::string> rules;
-  std::vector<std::string> fixtures;
+  FixtureChoice choice;
   std::string build;
   std::filesystem::path junit;
   /// Percentages as they were typed; empty for no gate.

@@ -43,10 +43,6 @@ Diagnostics warningsOfAge(const LoadedSuite& loaded);
 /// InputError if it is malformed, or was generated from other source.
 std::optional<formats::Inventory> loadInventory(const LoadedSuite& loaded);
 
-/// The name and the lines of each source file that holds a rule, if it is at hand and unchanged.
-std::vector<std::pair<std::string, std::vector<std::string>>> readFilesOfRules(
-    const LoadedSuite& loaded, const formats::Inventory& inventory);
-
 /// What its configuration says of the decision now. Nothing if that is gone or cannot be read.
 std::optional<formats::DecisionConfiguration> configurationOf(const LoadedSuite& loaded);
 
@@ -57,12 +53,5 @@ Diagnostics changesOfSource(const LoadedSuite& loaded, const formats::SourceStat
                             Severity severity);
 /// Throws the first of those as an InputError.
 void refuseChangedSource(const LoadedSuite& loaded);
-
-/// The failed results, grouped by rule: the rule in words, the inputs, both values, the COBOL
-/// lines and the arithmetic. Empty if none failed.
-std::string explainFailures(const LoadedSuite& loaded, const formats::Evidence& evidence);
-/// Likewise for each failed result by itself, by its fixture's id.
-std::map<std::string, std::string> explainEachFailure(const LoadedSuite& loaded,
-                                                      const formats::Evidence& evidence);
 
 }  // namespace cobeq::commands

@@ -1,21 +1,15 @@
-// `cobeq verify`: whether ledger, signatures, suite and evidence are still as they were written.
+// `cobeq verify`.
 #pragma once
 
-#include <filesystem>
-#include <string>
-#include <vector>
-
 #include "cobeq/app/commands/outcome.hpp"
+#include "cobeq/app/commands/verification.hpp"
 
 namespace cobeq::commands {
 
-struct VerifyOptions {
-  std::vector<std::filesystem::path> suites;
-  /// An allowed_signers file. With it, each entry must be signed by its reviewer.
-  std::filesystem::path signers;
-  std::vector<std::string> heads;  ///< Hashes of entries that some ledger must have.
-};
-
-Outcome verify(const VerifyOptions& options, const Console& console);
+inline Outcome verify(const VerifyOptions& options, const Console& /*console*/) {
+  const Verified verified = verifySuites(options);
+  return {verified.holds ? ExitStatus::Holds : ExitStatus::Differs, verified.summary,
+          verified.text};
+}
 
 }  // namespace cobeq::commands

@@ -21,10 +21,10 @@ struct Options {
 
 /// One file, or one configured decision, is done in this process unless `estate` asks for more.
 commands::Outcome generate(const commands::GenerateOptions& options, const Options& estate,
-                           const commands::Console& console);
+                           const Console& console);
 /// Likewise for one suite.
 commands::Outcome confirm(const commands::ConfirmOptions& options, const Options& estate,
-                          const commands::Console& console);
+                          const Console& console);
 
 struct WholeOptions {
   commands::GenerateOptions generate;
@@ -35,6 +35,6 @@ struct WholeOptions {
 };
 
 /// `cobeq estate`: generates, confirms what it has generated and, unless it is a shard, reports.
-commands::Outcome runWhole(const WholeOptions& options, const commands::Console& console);
+commands::Outcome runWhole(const WholeOptions& options, const Console& console);
 
 }  // namespace cobeq::estate

@@ -18,6 +18,6 @@ struct ReviewOptions {
   bool keepsOutputClear = false;  ///< The page's address goes to standard error instead.
 };
 
-commands::Outcome review(const ReviewOptions& options, const commands::Console& console);
+commands::Outcome review(const ReviewOptions& options, const Console& console);
 
 }  // namespace cobeq::review

@@ -26,7 +26,7 @@ Command confirmCommand() {
           .summary = "Hold the fixtures to the legacy program, under GnuCOBOL or on a mainframe",
           .example = "cobeq confirm out",
           .options = withEstateOptions(*many, std::move(own)),
-          .run = [options, many](const commands::Console& console) {
+          .run = [options, many](const Console& console) {
             return estate::confirm(*options, *many, console);
           }};
 }

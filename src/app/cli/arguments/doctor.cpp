@@ -7,7 +7,7 @@ Command doctorCommand() {
   return {.name = "doctor",
           .summary = "Try what cobeq needs of this computer, and say what is missing",
           .example = "cobeq doctor",
-          .run = [](const commands::Console&) { return commands::doctor(); }};
+          .run = [](const Console&) { return commands::doctor(); }};
 }
 
 }  // namespace cobeq::cli

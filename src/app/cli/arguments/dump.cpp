@@ -16,9 +16,7 @@ Command dumpCommand() {
           {{"--source", "", "The source after COPY and REPLACE", &options->expandedSource},
            {"--layout", "", "Each record's items, with their offsets and sizes", &options->layout},
            {"--ir", "", "The instructions that the model runs", &options->instructions}}),
-      .run = [options](const commands::Console& console) {
-        return commands::dump(*options, console);
-      }};
+      .run = [options](const Console& console) { return commands::dump(*options, console); }};
 }
 
 }  // namespace cobeq::cli

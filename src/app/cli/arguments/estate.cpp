@@ -19,9 +19,7 @@ Command estateCommand() {
           .example = "cobeq estate sources -I copybooks --out out",
           .options = sourceOptions(options->generate.source,
                                    withEstateOptions(options->estate, std::move(own))),
-          .run = [options](const commands::Console& console) {
-            return estate::runWhole(*options, console);
-          }};
+          .run = [options](const Console& console) { return estate::runWhole(*options, console); }};
 }
 
 }  // namespace cobeq::cli

@@ -17,7 +17,7 @@ Command evalCommand() {
           *options,
           {{"--amended", "", "Answer as the ledger in OUT has decided, and not as the source does",
             isAmended.get()}}),
-      .run = [options, isAmended](const commands::Console& console) {
+      .run = [options, isAmended](const Console& console) {
         std::ios::sync_with_stdio(false);
         return commands::eval(*options, *isAmended, std::cin, console);
       }};

@@ -18,9 +18,7 @@ Command explainCommand() {
                   {"--fixture", "ID", "Take this fixture's input", &options->fixture},
                   {"--observed", "JSON", "All or some outputs: an object, or a file that holds one",
                    &options->observed}},
-      .run = [options](const commands::Console& console) {
-        return commands::explain(*options, console);
-      }};
+      .run = [options](const Console& console) { return commands::explain(*options, console); }};
 }
 
 }  // namespace cobeq::cli

@@ -18,7 +18,7 @@ Command exportCommand() {
                    &options->javaPackage},
                   {"--ascii", "", "For zos: a kit in Latin-1, with a script that runs it here",
                    &options->ascii}},
-      .run = [options](const commands::Console& console) {
+      .run = [options](const Console& console) {
         return commands::exportSuites(*options, console);
       }};
 }

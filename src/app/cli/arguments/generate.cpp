@@ -20,7 +20,7 @@ Command generateCommand() {
       .summary = "Solve each rule and boundary into fixtures, and write the inventory and suite",
       .example = "cobeq generate FEES.cbl --paragraph 2000-MONTHLY-FEE --out out",
       .options = sourceOptions(options->source, withEstateOptions(*many, std::move(own))),
-      .run = [options, many](const commands::Console& console) {
+      .run = [options, many](const Console& console) {
         return estate::generate(*options, *many, console);
       }};
 }

@@ -22,9 +22,7 @@ Command initCommand() {
           .summary = "Write a commented cobeq.toml from what the source shows",
           .example = "cobeq init cobol/",
           .options = std::move(all),
-          .run = [options](const commands::Console& console) {
-            return commands::init(*options, console);
-          }};
+          .run = [options](const Console& console) { return commands::init(*options, console); }};
 }
 
 }  // namespace cobeq::cli

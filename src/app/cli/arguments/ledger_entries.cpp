@@ -1,7 +1,7 @@
 // The commands that add an entry to the ledger.
 #include <memory>
 
-#include "cobeq/app/commands/decide.hpp"
+#include "cobeq/app/commands/ledger_entries.hpp"
 #include "cobeq/app/commands/parallel_run.hpp"
 #include "cobeq/formats/parallel_run.hpp"
 #include "command.hpp"
@@ -49,10 +49,10 @@ Command decidingCommand(EntryKind kind, std::string summary, const std::string& 
           .example =
               "cobeq " + name + " out" + example + " --reviewer 'Head of Deposits' --reason '...'",
           .options = std::move(all),
-          .run = [options](const commands::Console& console) {
+          .run = [options](const Console& console) {
             options->proposal.withdraws = options->entry;
             const bool isTriage = options->proposal.kind == EntryKind::Triage;
-            return (isTriage ? commands::triage : commands::decide)(options->proposal, console);
+            return (isTriage ? commands::triage : commands::record)(options->proposal, console);
           }};
 }
 

@@ -23,9 +23,7 @@ Command mutateCommand() {
                    .field = &options->jobs,
                    .minimum = 1,
                    .maximum = 1024}},
-      .run = [options](const commands::Console& console) {
-        return commands::mutate(*options, console);
-      }};
+      .run = [options](const Console& console) { return commands::mutate(*options, console); }};
 }
 
 }  // namespace cobeq::cli

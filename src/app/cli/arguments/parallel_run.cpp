@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "arguments/target_options.hpp"
+#include "cobeq/app/commands/ledger_entries.hpp"
 #include "cobeq/app/commands/parallel_run.hpp"
 
 namespace cobeq::cli {
@@ -92,9 +93,7 @@ Command replayCommand() {
           .summary = "Run recorded inputs through the model and a new implementation",
           .example = "cobeq replay out --inputs accounts.csv --command 'python3 fee_service.py'",
           .options = std::move(all),
-          .run = [options](const commands::Console& console) {
-            return commands::replay(*options, console);
-          }};
+          .run = [options](const Console& console) { return commands::replay(*options, console); }};
 }
 
 Command reconcileCommand() {
@@ -136,13 +135,12 @@ Command reconcileCommand() {
         .maximum = 1024}});
   addFileOptions(all, "--inputs-", "the inputs", common.inputs);
   addCommonOptions(all, common);
-  return {.name = "reconcile",
-          .summary = "Compare the files or tables that two systems left behind, by key",
-          .example = "cobeq reconcile ACCOUNTS.dat accounts.csv --layout DDAACCT.cpy --key ACCT-NO",
-          .options = std::move(all),
-          .run = [options](const commands::Console& console) {
-            return commands::reconcile(*options, console);
-          }};
+  return {
+      .name = "reconcile",
+      .summary = "Compare the files or tables that two systems left behind, by key",
+      .example = "cobeq reconcile ACCOUNTS.dat accounts.csv --layout DDAACCT.cpy --key ACCT-NO",
+      .options = std::move(all),
+      .run = [options](const Console& console) { return commands::reconcile(*options, console); }};
 }
 
 }  // namespace cobeq::cli

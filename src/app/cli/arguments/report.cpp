@@ -29,8 +29,7 @@ Command reportCommand() {
                    .field = &options->jobs,
                    .minimum = 1,
                    .maximum = 1024}},
-      .run = [options](
-                 const commands::Console& console) { return commands::report(*options, console); },
+      .run = [options](const Console& console) { return commands::report(*options, console); },
       .wantsJson = &options->wantsDetails};
 }
 

@@ -24,8 +24,7 @@ Command reviewCommand() {
                    .help = "Threads for making fixtures again; by default one for each core",
                    .field = &options->jobs,
                    .minimum = 1}},
-      .run =
-          [options](const commands::Console& console) { return review::review(*options, console); },
+      .run = [options](const Console& console) { return review::review(*options, console); },
       .wantsJson = &options->keepsOutputClear};
 }
 

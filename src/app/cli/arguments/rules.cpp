@@ -22,9 +22,7 @@ Command rulesCommand() {
                                      .help = "The tables' width (default: the terminal's, or 100)",
                                      .field = &options->width,
                                      .minimum = 60}}),
-          .run = [options](const commands::Console& console) {
-            return commands::rules(*options, console);
-          }};
+          .run = [options](const Console& console) { return commands::rules(*options, console); }};
 }
 
 }  // namespace cobeq::cli

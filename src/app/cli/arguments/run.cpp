@@ -42,26 +42,25 @@ std::vector<Option> optionsOfTarget(commands::TargetOptions& target) {
 Command runCommand() {
   const auto options = std::make_shared<commands::RunOptions>();
   std::vector<Option> all = optionsOfTarget(options->target);
-  all.insert(all.end(),
-             {{"SUITE", "", "A .fixtures.json file, or an OUT folder", &options->suites, true},
-              {"--rule", "ID", "Run only this rule's fixtures; may be repeated", &options->rules},
-              {"--fixture", "ID", "Run only this fixture; may be repeated", &options->fixtures},
-              {"--build", "LABEL", "The target's version, for the evidence and the report",
-               &options->build},
-              {"--junit", "FILE", "Write the results as JUnit XML too", &options->junit},
-              {"--min-rule-coverage", "PERCENT",
-               "Fail unless the target passes all fixtures of this share of the rules",
-               &options->leastRuleCoverage},
-              {"--min-boundary-coverage", "PERCENT",
-               "Fail unless the target passes every side of this share of the boundaries",
-               &options->leastBoundaryCoverage}});
+  all.insert(
+      all.end(),
+      {{"SUITE", "", "A .fixtures.json file, or an OUT folder", &options->suites, true},
+       {"--rule", "ID", "Run only this rule's fixtures; may be repeated", &options->choice.rules},
+       {"--fixture", "ID", "Run only this fixture; may be repeated", &options->choice.fixtures},
+       {"--build", "LABEL", "The target's version, for the evidence and the report",
+        &options->build},
+       {"--junit", "FILE", "Write the results as JUnit XML too", &options->junit},
+       {"--min-rule-coverage", "PERCENT",
+        "Fail unless the target passes all fixtures of this share of the rules",
+        &options->leastRuleCoverage},
+       {"--min-boundary-coverage", "PERCENT",
+        "Fail unless the target passes every side of this share of the boundaries",
+        &options->leastBoundaryCoverage}});
   return {.name = "run",
           .summary = "Hold a new implementation to the fixtures",
           .example = "cobeq run out --command 'python3 fee_service.py'",
           .options = std::move(all),
-          .run = [options](const commands::Console& console) {
-            return commands::run(*options, console);
-          }};
+          .run = [options](const Console& console) { return commands::run(*options, console); }};
 }
 
 }  // namespace cobeq::cli

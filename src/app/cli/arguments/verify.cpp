@@ -17,9 +17,7 @@ Command verifyCommand() {
                    &options->signers},
                   {"--head", "HASH", "A ledger must have an entry with this hash; may be repeated",
                    &options->heads}},
-      .run = [options](const commands::Console& console) {
-        return commands::verify(*options, console);
-      }};
+      .run = [options](const Console& console) { return commands::verify(*options, console); }};
 }
 
 }  // namespace cobeq::cli

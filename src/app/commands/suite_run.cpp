@@ -1,11 +1,11 @@
-// What `--rule` and `--fixture` select.
+#include "cobeq/app/commands/suite_run.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
 
 #include "cobeq/base/text.hpp"
-#include "run_parts.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -70,8 +70,8 @@ std::set<std::string_view> idsKeptForRule(const SuiteRun& run, const std::string
 
 }  // namespace
 
-void chooseFixtures(const RunOptions& options, std::span<SuiteRun> runs) {
-  if (options.rules.empty() && options.fixtures.empty()) return;
+void chooseFixtures(const FixtureChoice& choice, std::span<SuiteRun> runs) {
+  if (choice.rules.empty() && choice.fixtures.empty()) return;
   std::vector<std::set<std::string_view>> chosen(runs.size());
   const auto choose = [&](const auto& idsIn) {
     bool isFound = false;
@@ -85,11 +85,11 @@ void chooseFixtures(const RunOptions& options, std::span<SuiteRun> runs) {
     }
     return isFound;
   };
-  for (const std::string& id : idsInLists(options.rules)) {
+  for (const std::string& id : idsInLists(choice.rules)) {
     if (!choose([&](const SuiteRun& run) { return idsKeptForRule(run, id); }))
       refuseRuleChoice(id, runs);
   }
-  for (const std::string& list : options.fixtures) {
+  for (const std::string& list : choice.fixtures) {
     const auto chooseId = [&](std::string_view id) {
       return choose([&](const SuiteRun&) { return std::set{id}; });
     };
@@ -107,10 +107,10 @@ void chooseFixtures(const RunOptions& options, std::span<SuiteRun> runs) {
   }
 }
 
-std::string describeChoice(const RunOptions& options) {
+std::string describeChoice(const FixtureChoice& choice) {
   std::vector<std::string> words;
-  if (!options.rules.empty()) words.push_back("--rule " + join(options.rules, ","));
-  if (!options.fixtures.empty()) words.push_back("--fixture " + join(options.fixtures, ","));
+  if (!choice.rules.empty()) words.push_back("--rule " + join(choice.rules, ","));
+  if (!choice.fixtures.empty()) words.push_back("--fixture " + join(choice.fixtures, ","));
   return join(words, " ");
 }
 

@@ -1,4 +1,4 @@
-// The steps of `cobeq run`: choosing fixtures, asking the target, and the gates.
+// The gates on coverage, which count one run's results and no earlier ones.
 #pragma once
 
 #include <optional>
@@ -6,32 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "cobeq/app/commands/run.hpp"
-#include "cobeq/app/commands/suites.hpp"
+#include "cobeq/app/commands/suite_run.hpp"
 #include "cobeq/base/decimal.hpp"
 
 namespace cobeq::commands {
-
-/// One suite's share of a run.
-struct SuiteRun {
-  LoadedSuite whole;
-  std::optional<formats::Inventory> inventory;
-  std::optional<formats::Suite> part;  ///< With the chosen fixtures only, if those are not all.
-  formats::Evidence evidence;
-  formats::SourceState source;
-
-  const formats::Suite& chosen() const { return part ? *part : whole.suite; }
-  /// Its earlier evidence stays.
-  bool isLeftOut() const { return part && part->fixtures.empty(); }
-};
-
-/// Sets each `part`. Throws an InputError for an id that selects nothing.
-void chooseFixtures(const RunOptions& options, std::span<SuiteRun> runs);
-/// `--rule R4 --fixture R1-in`.
-std::string describeChoice(const RunOptions& options);
-
-/// Sets the `evidence` of each that is not left out.
-void askTarget(const TargetOptions& options, std::span<SuiteRun> runs, const Console& console);
 
 /// A least share of the rules, or of the boundaries, that the target must have passed.
 struct CoverageGate {
@@ -48,8 +26,10 @@ struct CoverageGate {
   std::string summary() const;
 };
 
-/// Nothing is counted yet. Throws an InputError for a bad percentage or a missing inventory.
-std::vector<CoverageGate> gatesOf(const RunOptions& options, std::span<const SuiteRun> runs);
+/// Each least share is a percentage as it was typed, or empty for no gate. Nothing is counted yet.
+/// Throws an InputError for a bad percentage or a missing inventory.
+std::vector<CoverageGate> gatesOf(std::string_view leastOfRules, std::string_view leastOfBoundaries,
+                                  std::span<const SuiteRun> runs);
 
 /// How many of their rules the suites can test at all, whatever a target answers.
 struct SuiteCoverage {

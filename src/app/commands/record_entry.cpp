@@ -1,4 +1,4 @@
-#include "cobeq/app/commands/decide.hpp"
+#include "cobeq/app/commands/record_entry.hpp"
 
 #include <fmt/core.h>
 
@@ -18,7 +18,7 @@
 namespace cobeq::commands {
 namespace {
 
-/// A decision must not carry anything else into the suite with it.
+/// An entry must not carry anything else into the suite with it.
 Skeleton soundSuiteOf(const LoadedSuite& stored, const formats::Ledger& ledger,
                       const Searching& searching, const Loaded& legacy) {
   const std::filesystem::path out = formats::outFolderOf(stored.path);
@@ -160,32 +160,9 @@ std::string lineOfChange(const Effect& effect, const FixtureChange& change) {
                      values.size() <= longest ? values : fixture.why);
 }
 
-std::string textOfEffect(const Effect& effect, bool isDryRun) {
-  constexpr size_t mostOfFate = 20;
-  std::string text =
-      fmt::format("{}: {}\n", effect.entry.decision, formats::summaryOf(effect.entry));
-  for (const std::string& note : effect.entry.notes) text += fmt::format("  {}\n", note);
-  std::vector<std::string> counts;
-  for (const std::string_view fate : {"superseded", "excluded", "dropped", "added"}) {
-    size_t count = 0;
-    for (const FixtureChange& change : effect.fixtures) {
-      if (fateOf(effect, change) == fate && ++count <= mostOfFate)
-        text += lineOfChange(effect, change);
-    }
-    if (count > mostOfFate)
-      text += fmt::format("  and {} more, which --json lists\n", count - mostOfFate);
-    if (count > 0) counts.push_back(fmt::format("{} {}", count, fate));
-  }
-  if (!counts.empty())
-    text += fmt::format("Fixtures: {}, {} unchanged\n", join(counts, ", "), effect.unchanged);
-  return text + (isDryRun ? "This is a dry run: nothing was written\n"
-                          : fmt::format("Recorded as entry {}, {}\n", effect.entry.number,
-                                        effect.entry.signature.empty() ? "unsigned" : "signed"));
-}
-
 }  // namespace
 
-Effect applyProposal(const Proposal& proposal, const Console& console) {
+Effect applyProposal(const Proposal& proposal, const Assessor& assessor, const Console& console) {
   const std::filesystem::path suiteFile = loadOnlySuite(proposal.suite).path;
   const LedgerLock lock(suiteFile);
   const LoadedSuite stored{suiteFile, formats::readSuite(suiteFile)};
@@ -200,7 +177,7 @@ Effect applyProposal(const Proposal& proposal, const Console& console) {
 
   Effect effect;
   effect.entry = entryOf(proposal, applyLedger(legacy, ledger, before.inventory), before, suiteFile,
-                         effect.warnings);
+                         assessor, effect.warnings);
   ledger.push_back(effect.entry);
   const Skeleton after = takeIn(applyLedger(legacy, std::move(ledger), before.inventory), before,
                                 formats::outFolderOf(suiteFile), searching);
@@ -239,18 +216,27 @@ formats::Object summaryOf(const Effect& effect) {
       .take();
 }
 
-Outcome decide(const Proposal& proposal, const Console& console) {
-  constexpr size_t mostWarnings = 10;
-  const Effect effect = applyProposal(proposal, console);
-  for (size_t at = 0; at < std::min(effect.warnings.size(), mostWarnings); ++at)
-    console.diagnose({Severity::Warning, {}, effect.warnings[at]});
-  if (effect.warnings.size() > mostWarnings) {
-    console.diagnose(
-        {Severity::Warning,
-         {},
-         fmt::format("and {} more, which --json lists", effect.warnings.size() - mostWarnings)});
+std::string textOfEffect(const Effect& effect, bool isDryRun) {
+  constexpr size_t mostOfFate = 20;
+  std::string text =
+      fmt::format("{}: {}\n", effect.entry.decision, formats::summaryOf(effect.entry));
+  for (const std::string& note : effect.entry.notes) text += fmt::format("  {}\n", note);
+  std::vector<std::string> counts;
+  for (const std::string_view fate : {"superseded", "excluded", "dropped", "added"}) {
+    size_t count = 0;
+    for (const FixtureChange& change : effect.fixtures) {
+      if (fateOf(effect, change) == fate && ++count <= mostOfFate)
+        text += lineOfChange(effect, change);
+    }
+    if (count > mostOfFate)
+      text += fmt::format("  and {} more, which --json lists\n", count - mostOfFate);
+    if (count > 0) counts.push_back(fmt::format("{} {}", count, fate));
   }
-  return {ExitStatus::Holds, summaryOf(effect), textOfEffect(effect, proposal.dryRun)};
+  if (!counts.empty())
+    text += fmt::format("Fixtures: {}, {} unchanged\n", join(counts, ", "), effect.unchanged);
+  return text + (isDryRun ? "This is a dry run: nothing was written\n"
+                          : fmt::format("Recorded as entry {}, {}\n", effect.entry.number,
+                                        effect.entry.signature.empty() ? "unsigned" : "signed"));
 }
 
 }  // namespace cobeq::commands

@@ -1,4 +1,4 @@
-#include "cobeq/app/commands/verify.hpp"
+#include "cobeq/app/commands/verification.hpp"
 
 #include <fmt/core.h>
 
@@ -11,7 +11,7 @@
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/mutation_score.hpp"
 #include "cobeq/formats/origin.hpp"
-#include "cobeq/formats/parallel_run.hpp"
+#include "cobeq/formats/triage.hpp"
 #include "regenerate.hpp"
 #include "signatures.hpp"
 
@@ -222,7 +222,7 @@ std::string limitsOfProof(size_t entries, size_t signedEntries, const VerifyOpti
 
 }  // namespace
 
-Outcome verify(const VerifyOptions& options, const Console& /*console*/) {
+Verified verifySuites(const VerifyOptions& options) {
   constexpr size_t shortestHead = 16;
   std::vector<std::string> heads;
   for (const std::string& head : options.heads) {
@@ -232,7 +232,7 @@ Outcome verify(const VerifyOptions& options, const Console& /*console*/) {
   }
   // A file that is not there is bad usage, and not a failed signature.
   if (!options.signers.empty()) readFile(options.signers);
-  Outcome outcome;
+  Verified verified;
   formats::List decisions;
   size_t entries = 0;
   size_t signedEntries = 0;
@@ -240,7 +240,7 @@ Outcome verify(const VerifyOptions& options, const Console& /*console*/) {
   size_t problems = 0;
   for (const LoadedSuite& stored : loadSuites(options.suites)) {
     const Verification one(stored, options);
-    outcome.text += one.text();
+    verified.text += one.text();
     decisions.push_back({one.summary()});
     entries += one.ledger().size();
     signedEntries += one.signedEntries();
@@ -250,20 +250,20 @@ Outcome verify(const VerifyOptions& options, const Console& /*console*/) {
       std::erase_if(heads, [&](const std::string& head) { return entry.hash.starts_with(head); });
   }
   for (const std::string& head : heads)
-    outcome.text += fmt::format("FAILED: no entry has the hash {}\n", head);
+    verified.text += fmt::format("FAILED: no entry has the hash {}\n", head);
   problems += heads.size();
-  outcome.text += problems > 0 ? "Verification failed.\n"
-                               : "Verified.\n" + limitsOfProof(entries, signedEntries, options);
-  if (problems > 0) outcome.status = ExitStatus::Differs;
-  outcome.summary = formats::Members()
-                        .add("entries", entries)
-                        .add("signed", signedEntries)
-                        .add("stale", stale)
-                        .add("problems", problems)
-                        .add("missingHeads", heads)
-                        .add("decisions", formats::Value{std::move(decisions)})
-                        .take();
-  return outcome;
+  verified.text += problems > 0 ? "Verification failed.\n"
+                                : "Verified.\n" + limitsOfProof(entries, signedEntries, options);
+  verified.holds = problems == 0;
+  verified.summary = formats::Members()
+                         .add("entries", entries)
+                         .add("signed", signedEntries)
+                         .add("stale", stale)
+                         .add("problems", problems)
+                         .add("missingHeads", heads)
+                         .add("decisions", formats::Value{std::move(decisions)})
+                         .take();
+  return verified;
 }
 
 }  // namespace cobeq::commands

@@ -1,4 +1,5 @@
-// The gates on coverage, which count this run's results and no earlier ones.
+#include "cobeq/app/commands/gates.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,7 +9,6 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/report/render.hpp"
-#include "run_parts.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -149,13 +149,13 @@ std::string SuiteCoverage::summary() const {
   return text;
 }
 
-std::vector<CoverageGate> gatesOf(const RunOptions& options, std::span<const SuiteRun> runs) {
+std::vector<CoverageGate> gatesOf(std::string_view leastOfRules, std::string_view leastOfBoundaries,
+                                  std::span<const SuiteRun> runs) {
   std::vector<CoverageGate> gates;
-  if (!options.leastRuleCoverage.empty())
-    gates.push_back({true, percentOfGate("--min-rule-coverage", options.leastRuleCoverage)});
-  if (!options.leastBoundaryCoverage.empty())
-    gates.push_back(
-        {false, percentOfGate("--min-boundary-coverage", options.leastBoundaryCoverage)});
+  if (!leastOfRules.empty())
+    gates.push_back({true, percentOfGate("--min-rule-coverage", leastOfRules)});
+  if (!leastOfBoundaries.empty())
+    gates.push_back({false, percentOfGate("--min-boundary-coverage", leastOfBoundaries)});
   if (gates.empty()) return gates;
   for (const SuiteRun& run : runs) {
     if (run.inventory && formats::isFirstLook(*run.inventory)) {

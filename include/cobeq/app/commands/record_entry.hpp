@@ -1,14 +1,17 @@
-// `cobeq amend`, `exclude` and their kin: a reviewer's decision, previewed or recorded.
+// From a reviewer's proposal to a ledger entry and the suite that follows, previewed or recorded.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "cobeq/app/commands/outcome.hpp"
+#include "cobeq/app/commands/suites.hpp"
+#include "cobeq/base/console.hpp"
 #include "cobeq/formats/ledger.hpp"
+#include "cobeq/formats/triage.hpp"
 
 namespace cobeq::commands {
 
@@ -57,14 +60,25 @@ struct Effect {
   std::vector<std::string> warnings;
 };
 
+/// What a sign-off or a triage quotes of the report, which stands on a higher floor.
+struct Assessor {
+  /// Adds notes and warnings for what the tests leave open.
+  std::function<void(const LoadedSuite&, formats::LedgerEntry&, std::vector<std::string>& warnings)>
+      noteGaps;
+  std::function<std::string(const formats::DifferenceGroup&)> describeGroup;
+  std::function<std::string(const formats::ParallelRun&)> describeRun;
+};
+
 /// Unless it is a dry run, adds the entry to the ledger and writes the suite and the inventory.
 /// Throws an InputError, and changes nothing, if the proposal cannot be taken. Threads and
 /// processes may call it at once.
-Effect applyProposal(const Proposal& proposal, const Console& console = {});
+Effect applyProposal(const Proposal& proposal, const Assessor& assessor,
+                     const Console& console = {});
 
 /// The `--json` summary: `entry`, `rules`, `fixtures`, the counts, and `warnings`.
 formats::Object summaryOf(const Effect& effect);
 
-Outcome decide(const Proposal& proposal, const Console& console);
+/// For a terminal.
+std::string textOfEffect(const Effect& effect, bool isDryRun);
 
 }  // namespace cobeq::commands
