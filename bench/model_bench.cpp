@@ -5,10 +5,10 @@
 #include <ctime>
 #include <fstream>
 
-#include "cobeq/app/commands/load.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 #include "cobeq/machine/machine.hpp"
+#include "cobeq/project/load.hpp"
 
 namespace {
 
@@ -171,11 +171,11 @@ void writeRecords(const analysis::Decision& decision, const std::vector<Input>& 
 }
 
 int measure(const std::vector<std::string>& arguments) {
-  commands::SourceOptions options{.sources = {arguments[0]}, .dialect = arguments[3]};
+  project::SourceOptions options{.sources = {arguments[0]}, .dialect = arguments[3]};
   options.copybookFolders.assign(arguments.begin() + 5, arguments.end());
-  const commands::Loaded timed = commands::loadOnly(options);
+  const project::Loaded timed = project::loadOnly(options);
   options.dialect = "gnucobol";
-  const commands::Loaded compiled = commands::loadOnly(options);
+  const project::Loaded compiled = project::loadOnly(options);
   machine::Machine timedModel(timed.decision);
   machine::Machine compiledModel(compiled.decision);
   std::vector<Input> timedInputs;

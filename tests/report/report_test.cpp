@@ -5,11 +5,11 @@
 namespace cobeq::report {
 namespace {
 
-using formats::EntryKind;
-using formats::EntryState;
 using formats::EvidenceKind;
 using formats::RuleStatus;
 using formats::Status;
+using ledger::EntryKind;
+using ledger::EntryState;
 
 formats::Evidence allPassed(const formats::Suite& suite, EvidenceKind kind) {
   formats::Evidence evidence{kind, suite.decision, "target"};
@@ -26,7 +26,7 @@ struct Sample {
   formats::Evidence run;
   formats::Evidence confirmation;
   formats::SourceState source;
-  formats::History history;
+  ledger::History history;
 
   Sample() {
     for (const char* id : {"own", "edge", "other"}) {
@@ -48,7 +48,7 @@ struct Sample {
   formats::RetiredFixture signOff() const {
     return {{}, inventory.rules[0].id, "who", "when", "why"};
   }
-  void decide(formats::EntryKind kind, formats::EntryState state = formats::EntryState::InForce) {
+  void decide(ledger::EntryKind kind, ledger::EntryState state = ledger::EntryState::InForce) {
     history.push_back({{.kind = kind, .reviewer = "who", .reason = "why"}, state, 0, "", {"R1"}});
   }
   Assessment assessed() const {

@@ -4,17 +4,17 @@
 #include <span>
 #include <string>
 
-#include "cobeq/formats/triage.hpp"
+#include "cobeq/ledger/triage.hpp"
 
 namespace cobeq::report {
 
-std::string toPlainText(const formats::ParallelRun& run, const formats::History& history);
-std::string toMarkdown(const formats::ParallelRun& run, const formats::History& history);
-std::string toHtml(const formats::ParallelRun& run, const formats::History& history);
+std::string toPlainText(const formats::ParallelRun& run, const ledger::History& history);
+std::string toMarkdown(const formats::ParallelRun& run, const ledger::History& history);
+std::string toHtml(const formats::ParallelRun& run, const ledger::History& history);
 
 /// The gate, its owner and the month end, then each run's groups.
 std::string triageAsPlainText(std::span<const formats::ParallelRun> runs,
-                              const formats::History& history);
+                              const ledger::History& history);
 
 /// What it is, in a few words: `the new system gives another value`.
 std::string_view meaningOf(formats::GroupKind kind);
@@ -25,6 +25,6 @@ std::string describe(const formats::GroupExample& example);
 /// `1,000 records: 990 same, 10 different`.
 std::string headline(const formats::ParallelRun& run);
 /// `yes`, `no`, or why that is not known.
-std::string_view monthEndInWords(const formats::TriageGate& gate);
+std::string_view monthEndInWords(const ledger::TriageGate& gate);
 
 }  // namespace cobeq::report

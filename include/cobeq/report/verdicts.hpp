@@ -13,10 +13,10 @@
 
 #include "cobeq/formats/evidence.hpp"
 #include "cobeq/formats/inventory.hpp"
-#include "cobeq/formats/ledger.hpp"
 #include "cobeq/formats/mutation_score.hpp"
 #include "cobeq/formats/origin.hpp"
-#include "cobeq/formats/triage.hpp"
+#include "cobeq/ledger/entries.hpp"
+#include "cobeq/ledger/triage.hpp"
 
 namespace cobeq::report {
 
@@ -57,7 +57,7 @@ struct Dossier {
   bool hasOtherTerms = false;
   std::optional<formats::Evidence> mainframe;
   /// If it is empty, the suite's retired fixtures say what was decided.
-  formats::History history;
+  ledger::History history;
   std::set<std::string>
       editedFixtures;               ///< No pass of these counts, nor of one with a broken seal.
   bool hasEditedInventory = false;  ///< Then nothing that it says of a rule counts.

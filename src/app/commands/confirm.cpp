@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "cobeq/app/commands/load.hpp"
-#include "cobeq/app/commands/stored_failures.hpp"
-#include "cobeq/app/commands/suites.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/harness/gnucobol.hpp"
+#include "cobeq/project/load.hpp"
+#include "cobeq/project/suites.hpp"
+#include "cobeq/report/stored_failures.hpp"
 #include "mainframe.hpp"
 
 namespace cobeq::commands {
@@ -18,18 +18,19 @@ namespace {
 struct Confirmation {
   formats::Evidence evidence;
   bool sourceHasChanged = false;
-  Request request;
+  project::Request request;
 };
 
 /// A program also differs where one of its files is no longer found.
-bool reportChanges(const LoadedSuite& loaded, const Loaded& source, const Console& console) {
-  console.diagnoseAll(warningsOfAge(loaded));
+bool reportChanges(const project::LoadedSuite& loaded, const project::Loaded& source,
+                   const Console& console) {
+  console.diagnoseAll(project::warningsOfAge(loaded));
   const formats::Origin& origin = loaded.suite.origin;
   if (origin.sourceHash.empty()) return false;
-  const formats::SourceState state = sourceStateOf(loaded);
-  const Skeleton now = skeletonOf(source, formats::outFolderOf(loaded.path));
+  const formats::SourceState state = project::sourceStateOf(loaded);
+  const project::Skeleton now = skeletonOf(source, formats::outFolderOf(loaded.path));
   if (state.changed.empty() && now.suite.origin.sourceHash == origin.sourceHash) return false;
-  console.diagnoseAll(changesOfSource(loaded, state, Severity::Error));
+  console.diagnoseAll(project::changesOfSource(loaded, state, Severity::Error));
   if (state.changed.empty()) {
     console.diagnose(
         {Severity::Error,
@@ -40,12 +41,13 @@ bool reportChanges(const LoadedSuite& loaded, const Loaded& source, const Consol
   return true;
 }
 
-Confirmation confirmSuite(const LoadedSuite& loaded, const harness::gnucobol::Compiler& compiler,
+Confirmation confirmSuite(const project::LoadedSuite& loaded,
+                          const harness::gnucobol::Compiler& compiler,
                           const ConfirmOptions& options, const Console& console) {
   // Only a failure needs the inventory, but a bad one should not cost a whole run first.
-  loadInventory(loaded);
+  project::loadInventory(loaded);
   const bool isIbm = loaded.suite.origin.dialect.name == "ibm";
-  const Loaded source = loadOfSuite(loaded.suite, loaded.path, isIbm);
+  const project::Loaded source = project::loadOfSuite(loaded.suite, loaded.path, isIbm);
   if (isIbm && !source.twin) throw InputError(source.warnings);
   const bool hasChanged = reportChanges(loaded, source, console);
   const harness::gnucobol::ConfirmSettings settings{
@@ -69,7 +71,8 @@ std::string describeConfirmation(const std::string& name, const formats::Tally& 
 }
 
 /// Saves the evidence, unless it would be bound to a source that it was not made from.
-std::string conclude(const LoadedSuite& loaded, const Confirmation& confirmation, bool strict) {
+std::string conclude(const project::LoadedSuite& loaded, const Confirmation& confirmation,
+                     bool strict) {
   const formats::Evidence& evidence = confirmation.evidence;
   formats::Tally tally;
   tally.add(evidence);
@@ -109,11 +112,11 @@ Confirmed confirmOne(const std::filesystem::path& suiteFile,
                      const harness::gnucobol::Compiler& compiler, const ConfirmOptions& options,
                      const Console& console) {
   try {
-    const LoadedSuite loaded{suiteFile, formats::asLegacy(formats::readSuite(suiteFile))};
+    const project::LoadedSuite loaded{suiteFile, formats::asLegacy(formats::readSuite(suiteFile))};
     const Confirmation confirmation = confirmSuite(loaded, compiler, options, console);
     Confirmed confirmed{.text = conclude(loaded, confirmation, options.strict),
                         .request = confirmation.request};
-    confirmed.failures = explainFailures(loaded, confirmation.evidence);
+    confirmed.failures = report::explainFailures(loaded, confirmation.evidence);
     // An old answer that a changed source still gives confirms nothing.
     if (confirmation.sourceHasChanged) {
       confirmed.status = ExitStatus::Differs;
@@ -164,7 +167,7 @@ Outcome sumUp(std::span<const Confirmed> all, const ConfirmOptions& options,
 
 Outcome confirm(const ConfirmOptions& options, const Console& console) {
   if (options.isElsewhere()) return confirmElsewhere(options, console);
-  const std::vector<std::filesystem::path> files = suiteFiles(options.suites);
+  const std::vector<std::filesystem::path> files = project::suiteFiles(options.suites);
   const harness::gnucobol::Compiler compiler = compilerToConfirmWith(console);
   std::vector<Confirmed> all;
   all.reserve(files.size());

@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
-#include "cobeq/app/commands/stored_failures.hpp"
 #include "cobeq/formats/origin.hpp"
+#include "cobeq/report/stored_failures.hpp"
 #include "cobeq/target/command.hpp"
 #include "cobeq/target/compare.hpp"
 #include "cobeq/target/credentials.hpp"
@@ -30,7 +30,7 @@ struct Hearing {
 
 /// Adds to what the mainframe has said before. A skipped fixture keeps the result that it had, and
 /// the results of fixtures that the suite has lost stay in the file.
-void keepMainframeEvidence(Hearing& hearing, const LoadedSuite& loaded) {
+void keepMainframeEvidence(Hearing& hearing, const project::LoadedSuite& loaded) {
   hearing.path = evidencePath(loaded.path, EvidenceKind::Mainframe);
   hearing.place = "on a mainframe";
   formats::Evidence& evidence = hearing.evidence;
@@ -72,7 +72,7 @@ void keepMainframeEvidence(Hearing& hearing, const LoadedSuite& loaded) {
   writeEvidence(hearing.path, kept);
 }
 
-Hearing hearResults(const LoadedSuite& loaded, const harness::zos::Results& results,
+Hearing hearResults(const project::LoadedSuite& loaded, const harness::zos::Results& results,
                     const Console& console) {
   harness::zos::Finding finding;
   withSubject(loaded, !results.isEbcdic,
@@ -117,7 +117,7 @@ FixtureResult byDriver(const formats::Fixture& fixture, const formats::Object& a
   return result;
 }
 
-Hearing hearDriver(const LoadedSuite& loaded, const ConfirmOptions& options,
+Hearing hearDriver(const project::LoadedSuite& loaded, const ConfirmOptions& options,
                    std::span<const target::Answer> answers) {
   const formats::Suite& suite = loaded.suite;
   Hearing hearing{.place = "by your own driver"};
@@ -168,12 +168,12 @@ Hearing hearDriver(const LoadedSuite& loaded, const ConfirmOptions& options,
   return hearing;
 }
 
-std::vector<target::Answer> askDriver(const std::vector<LoadedSuite>& suites,
+std::vector<target::Answer> askDriver(const std::vector<project::LoadedSuite>& suites,
                                       const ConfirmOptions& options, const Console& console) {
   std::vector<const formats::Object*> givens;
-  for (const LoadedSuite& loaded : suites) {
+  for (const project::LoadedSuite& loaded : suites) {
     if (options.isMainframe) requireMainframeDialect(loaded);
-    refuseChangedSource(loaded);
+    project::refuseChangedSource(loaded);
     for (const formats::Fixture& fixture : loaded.suite.fixtures) givens.push_back(&fixture.given);
   }
   const auto showProgress = [&](size_t done) {
@@ -184,10 +184,10 @@ std::vector<target::Answer> askDriver(const std::vector<LoadedSuite>& suites,
       givens);
 }
 
-const LoadedSuite& ownerOf(const harness::zos::Results& results,
-                           const std::vector<LoadedSuite>& suites) {
-  const LoadedSuite* owner = nullptr;
-  for (const LoadedSuite& loaded : suites) {
+const project::LoadedSuite& ownerOf(const harness::zos::Results& results,
+                                    const std::vector<project::LoadedSuite>& suites) {
+  const project::LoadedSuite* owner = nullptr;
+  for (const project::LoadedSuite& loaded : suites) {
     if (!belongsTo(results, loaded.suite)) continue;
     if (owner == nullptr || loaded.suite.decision == results.decision) owner = &loaded;
   }
@@ -237,18 +237,18 @@ void checkUsage(const ConfirmOptions& options) {
 
 Outcome confirmElsewhere(const ConfirmOptions& options, const Console& console) {
   checkUsage(options);
-  const std::vector<LoadedSuite> suites = loadLegacySuites(options.suites);
-  for (const LoadedSuite& loaded : suites) loadInventory(loaded);
-  std::map<const LoadedSuite*, Hearing> hearings;
+  const std::vector<project::LoadedSuite> suites = project::loadLegacySuites(options.suites);
+  for (const project::LoadedSuite& loaded : suites) project::loadInventory(loaded);
+  std::map<const project::LoadedSuite*, Hearing> hearings;
   for (const std::filesystem::path& path : options.results) {
     const harness::zos::Results results = harness::zos::readResults(path);
-    const LoadedSuite& owner = ownerOf(results, suites);
+    const project::LoadedSuite& owner = ownerOf(results, suites);
     hearings[&owner] = hearResults(owner, results, console);
   }
   if (!options.command.empty()) {
     const std::vector<target::Answer> answers = askDriver(suites, options, console);
     size_t done = 0;
-    for (const LoadedSuite& loaded : suites) {
+    for (const project::LoadedSuite& loaded : suites) {
       const size_t count = loaded.suite.fixtures.size();
       hearings[&loaded] = hearDriver(loaded, options, std::span(answers).subspan(done, count));
       done += count;
@@ -259,7 +259,7 @@ Outcome confirmElsewhere(const ConfirmOptions& options, const Console& console) 
   formats::Tally all;
   bool isComplete = true;
   for (const auto& [loaded, hearing] : hearings) {
-    outcome.text += explainFailures(*loaded, hearing.evidence);
+    outcome.text += report::explainFailures(*loaded, hearing.evidence);
     totals += describeHearing(hearing);
     all.add(hearing.evidence);
     isComplete = isComplete && hearing.notRun.empty();

@@ -13,7 +13,7 @@ namespace {
 /// Each stage by its key in the summary. A later stage that fails leaves the earlier ones.
 using Stages = std::vector<std::pair<std::string, std::string>>;
 
-void addStages(const Request& request, const DumpOptions& options, const Console& console,
+void addStages(const project::Request& request, const DumpOptions& options, const Console& console,
                Stages& stages) {
   const program::Bundle bundle = program::readBundle(request.source(), request.read);
   console.diagnoseAll(bundle.warnings);
@@ -28,7 +28,7 @@ void addStages(const Request& request, const DumpOptions& options, const Console
     const std::optional<formats::Placed>& wanted = request.wanted.program;
     if (wanted && upperCase(wanted->text) != upperCase(one.name)) continue;
     const program::Program program =
-        program::buildProgram(bundle, one.indexInFile, dialectOf(request.wanted.settings));
+        program::buildProgram(bundle, one.indexInFile, project::dialectOf(request.wanted.settings));
     console.diagnoseAll(program.warnings);
     hasProgram = true;
     if (options.layout) layout += program::layoutText(program);
@@ -49,7 +49,7 @@ Outcome dump(const DumpOptions& options, const Console& console) {
   formats::List files;
   int64_t failed = 0;
   std::set<std::filesystem::path> seen;
-  for (const Request& request : findRequests(options.source)) {
+  for (const project::Request& request : project::findRequests(options.source)) {
     if (!seen.insert(request.source()).second) continue;
     Stages stages;
     try {
@@ -66,7 +66,7 @@ Outcome dump(const DumpOptions& options, const Console& console) {
     }
     files.push_back({std::move(file)});
   }
-  if (outcome.text.empty() && failed == 0) throw nothingFound(options.source);
+  if (outcome.text.empty() && failed == 0) throw project::nothingFound(options.source);
   outcome.summary = {{"failed", formats::number(failed)}};
   outcome.summary.emplace_back("files", formats::Value{std::move(files)});
   return outcome;

@@ -1,8 +1,8 @@
 #include "cobeq/app/commands/eval.hpp"
 
-#include "cobeq/app/commands/decided.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/origin.hpp"
+#include "cobeq/ledger/apply_ledger.hpp"
 #include "cobeq/machine/answer.hpp"
 
 namespace cobeq::commands {
@@ -25,22 +25,23 @@ std::variant<formats::Object, std::string> answerLine(machine::Machine& model,
   return machine::answerOf(model).expect;
 }
 
-Decided loadWithLedger(const SourceOptions& options) {
-  Loaded legacy = loadOnly(options);
+ledger::AppliedLedger loadWithLedger(const project::SourceOptions& options) {
+  project::Loaded legacy = project::loadOnly(options);
   const std::filesystem::path path =
-      formats::ledgerPath(formats::suitePath(options.out, legacy.decision.name));
+      ledger::ledgerPath(formats::suitePath(options.out, legacy.decision.name));
   if (!std::filesystem::exists(path)) {
     throw InputError({path.string()}, "there is no such ledger",
                      "name the suite's folder with --out, or leave --amended out");
   }
-  return applyLedger(std::move(legacy), formats::readLedger(path), {});
+  return ledger::applyLedger(std::move(legacy), ledger::readLedger(path), {});
 }
 
 }  // namespace
 
-Outcome eval(const SourceOptions& options, bool isAmended, std::istream& input,
+Outcome eval(const project::SourceOptions& options, bool isAmended, std::istream& input,
              const Console& console) {
-  const Decided decided = isAmended ? loadWithLedger(options) : Decided{loadOnly(options)};
+  const ledger::AppliedLedger decided =
+      isAmended ? loadWithLedger(options) : ledger::AppliedLedger{project::loadOnly(options)};
   console.diagnoseAll(decided.legacy.warnings);
   machine::Machine model(decided.model().decision);
   std::optional<formats::Suite> frame;
@@ -61,7 +62,7 @@ Outcome eval(const SourceOptions& options, bool isAmended, std::istream& input,
       if (frame) {
         frame->fixtures = {{.given = *formats::parseJson(line, "").as<formats::Object>(),
                             .expect = std::get<formats::Object>(answer)}};
-        applyAdoptions(decided, *frame);
+        ledger::applyAdoptions(decided, *frame);
         answer = frame->fixtures.front().expect;
       }
     }

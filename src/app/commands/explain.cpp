@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "cobeq/app/commands/decided.hpp"
-#include "cobeq/app/commands/what_if.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/ledger/apply_ledger.hpp"
+#include "cobeq/ledger/what_if.hpp"
 #include "cobeq/target/compare.hpp"
 
 namespace cobeq::commands {
@@ -22,7 +22,7 @@ formats::Object objectIn(const std::string& text, const std::string& option) {
   throw InputError({isInline ? option : text}, "this is not a JSON object", R"(write {"KEY": 1})");
 }
 
-formats::Object givenOfOptions(const ExplainOptions& options, const LoadedSuite& stored) {
+formats::Object givenOfOptions(const ExplainOptions& options, const project::LoadedSuite& stored) {
   if (options.given.empty() == options.fixture.empty())
     throw InputError({}, "explain needs one input", "give either --given JSON or --fixture ID");
   if (options.fixture.empty()) return objectIn(options.given, "--given");
@@ -39,9 +39,9 @@ formats::Object givenOfOptions(const ExplainOptions& options, const LoadedSuite&
 }
 
 /// With `keys`, only the arithmetic of those.
-std::string textOfRun(const ModelRun& run, const char* title, const formats::Object& keys) {
+std::string textOfRun(const ledger::ModelRun& run, const char* title, const formats::Object& keys) {
   std::string text = fmt::format("{}\n", title);
-  for (const PathStep& step : run.path) {
+  for (const ledger::PathStep& step : run.path) {
     text += fmt::format("  {} at {}:{}{}{}\n", step.rule, step.file, step.line,
                         step.when.empty() ? "" : ", since " + join(step.when, " AND "),
                         step.times > 1 ? fmt::format(" ({} times)", step.times) : "");
@@ -76,10 +76,11 @@ void refuseUnknownKeys(const formats::Object& observed, const formats::Suite& su
 }  // namespace
 
 Outcome explain(const ExplainOptions& options, const Console& /*console*/) {
-  const LoadedSuite stored = loadOnlySuite(options.suite);
-  refuseLaggingSuite(stored);
-  const Decided decided = decidedOfSuite(stored);
-  const WhatIf result = whatIfOf(decided, stored.suite, givenOfOptions(options, stored));
+  const project::LoadedSuite stored = project::loadOnlySuite(options.suite);
+  ledger::refuseLaggingSuite(stored);
+  const ledger::AppliedLedger decided = ledger::applyLedgerOf(stored);
+  const ledger::WhatIf result =
+      ledger::whatIfOf(decided, stored.suite, givenOfOptions(options, stored));
   const formats::Object observed =
       options.observed.empty() ? formats::Object() : objectIn(options.observed, "--observed");
   refuseUnknownKeys(observed, stored.suite);
@@ -87,9 +88,9 @@ Outcome explain(const ExplainOptions& options, const Console& /*console*/) {
                   .text = textOfRun(result.legacy, "The legacy program:", observed)};
   if (result.decided.expect != result.legacy.expect)
     outcome.text += textOfRun(result.decided, "As decided:", observed);
-  Judgement judgement{.entries = result.entries};
+  ledger::Judgement judgement{.entries = result.entries};
   if (!options.observed.empty()) {
-    judgement = judgementOf(result, observed, stored.suite);
+    judgement = ledger::judgementOf(result, observed, stored.suite);
     const size_t unseen = std::ranges::count_if(result.decided.expect, [&](const auto& one) {
       return formats::find(observed, one.first) == nullptr;
     });
@@ -99,11 +100,11 @@ Outcome explain(const ExplainOptions& options, const Console& /*console*/) {
   }
   formats::List signOffs;
   for (const uint32_t number : judgement.entries) {
-    const formats::LedgerEntry& entry = decided.entry(number);
+    const ledger::Entry& entry = decided.entry(number);
     outcome.text +=
-        fmt::format("  entry {}: {}\n    by {} on {}: {}\n", number, formats::summaryOf(entry),
+        fmt::format("  entry {}: {}\n    by {} on {}: {}\n", number, ledger::summaryOf(entry),
                     entry.reviewer, entry.date(), entry.reason);
-    signOffs.push_back({formats::toObject({entry})});
+    signOffs.push_back({ledger::toObject(ledger::EntryStanding{entry})});
   }
   outcome.summary.emplace_back("decisions", formats::Value{std::move(signOffs)});
   if (!judgement.holds) outcome.status = ExitStatus::Differs;

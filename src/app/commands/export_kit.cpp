@@ -1,17 +1,17 @@
 #include <fmt/core.h>
 
-#include "cobeq/app/commands/load.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/machine/answer.hpp"
+#include "cobeq/project/load.hpp"
 #include "mainframe.hpp"
 
 namespace cobeq::commands {
 namespace {
 
-std::string describeKit(const LoadedSuite& loaded, const harness::zos::Kit& kit,
+std::string describeKit(const project::LoadedSuite& loaded, const harness::zos::Kit& kit,
                         const std::filesystem::path& folder) {
   const size_t total = loaded.suite.fixtures.size();
   std::string text =
@@ -35,19 +35,20 @@ formats::Object remarkMembers(const harness::zos::Remark& remark) {
 
 }  // namespace
 
-void requireMainframeDialect(const LoadedSuite& loaded) {
+void requireMainframeDialect(const project::LoadedSuite& loaded) {
   if (loaded.suite.origin.dialect.name == "ibm") return;
   throw InputError({loaded.path.string()},
                    "this suite has GnuCOBOL's answers, which a mainframe need not give",
                    "generate it with --dialect ibm");
 }
 
-void withSubject(const LoadedSuite& loaded, bool isRehearsal,
+void withSubject(const project::LoadedSuite& loaded, bool isRehearsal,
                  const std::function<void(const harness::zos::Subject&)>& use) {
   const formats::Origin& origin = loaded.suite.origin;
   const bool isIbm = origin.dialect.name == "ibm";
   if (!isRehearsal) requireMainframeDialect(loaded);
-  const Loaded source = loadOfSuite(loaded.suite, loaded.path, isIbm && isRehearsal);
+  const project::Loaded source =
+      project::loadOfSuite(loaded.suite, loaded.path, isIbm && isRehearsal);
   if (!origin.sourceHash.empty() &&
       skeletonOf(source, formats::outFolderOf(loaded.path)).suite.origin.sourceHash !=
           origin.sourceHash) {
@@ -71,12 +72,12 @@ void withSubject(const LoadedSuite& loaded, bool isRehearsal,
 }
 
 Outcome exportKit(const ExportOptions& options, const Console& console) {
-  const std::vector<LoadedSuite> suites = loadLegacySuites(options.suites);
+  const std::vector<project::LoadedSuite> suites = project::loadLegacySuites(options.suites);
   Outcome outcome;
   formats::List kits;
   size_t fixtures = 0;
   size_t staged = 0;
-  for (const LoadedSuite& loaded : suites) {
+  for (const project::LoadedSuite& loaded : suites) {
     const std::filesystem::path folder =
         suites.size() == 1 ? options.output
                            : options.output / formats::nameOfSuiteFile(loaded.path);

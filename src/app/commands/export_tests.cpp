@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <map>
 
-#include "cobeq/app/commands/decided.hpp"
-#include "cobeq/app/commands/hand_edits.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/ledger/apply_ledger.hpp"
+#include "cobeq/ledger/hand_edits.hpp"
 #include "cobeq/report/failures.hpp"
 #include "cobeq/target/exported_test.hpp"
 
@@ -53,25 +53,27 @@ TestProject testProjectOf(const ExportOptions& options) {
 }
 
 /// The test trusts its copy of the suite, so an edit must not get into it.
-void refuseEditedSuite(const LoadedSuite& loaded, const Console& console) {
-  refuseOtherTerms(loaded);
-  refuseLaggingSuite(loaded);
-  const std::optional<formats::Inventory> inventory = loadInventory(loaded);
+void refuseEditedSuite(const project::LoadedSuite& loaded, const Console& console) {
+  ledger::refuseOtherTerms(loaded);
+  ledger::refuseLaggingSuite(loaded);
+  const std::optional<formats::Inventory> inventory = project::loadInventory(loaded);
   Diagnostics edits =
-      handEditsOf(loaded.suite, inventory ? &*inventory : nullptr).diagnostics(loaded.path);
+      ledger::handEditsOf(loaded.suite, inventory ? &*inventory : nullptr).diagnostics(loaded.path);
   if (hasErrors(edits)) throw InputError(std::move(edits));
   console.diagnoseAll(edits);
-  console.diagnoseAll(changesOfSource(loaded, sourceStateOf(loaded), Severity::Warning));
-  console.diagnoseAll(warningsOfAge(loaded));
+  console.diagnoseAll(
+      project::changesOfSource(loaded, project::sourceStateOf(loaded), Severity::Warning));
+  console.diagnoseAll(project::warningsOfAge(loaded));
   if (inventory && formats::isFirstLook(*inventory))
-    console.diagnose(firstLookWarning(loaded.path));
+    console.diagnose(project::firstLookWarning(loaded.path));
 }
 
 /// Those that have a fixture. Two that would share their files are an error.
-std::vector<LoadedSuite> testableSuites(const ExportOptions& options, const Console& console) {
-  std::vector<LoadedSuite> suites;
+std::vector<project::LoadedSuite> testableSuites(const ExportOptions& options,
+                                                 const Console& console) {
+  std::vector<project::LoadedSuite> suites;
   std::map<std::string, fs::path> names;
-  for (LoadedSuite& loaded : loadSuites(options.suites)) {
+  for (project::LoadedSuite& loaded : project::loadSuites(options.suites)) {
     const Position place{loaded.path.string()};
     if (loaded.suite.fixtures.empty()) {
       console.diagnose({Severity::Warning, place, "this suite has no fixture, so it gets no test"});
@@ -107,10 +109,10 @@ std::optional<fs::path> existingAdapter(fs::path path) {
 }
 
 /// Returns the hash of the suite's copy.
-std::string copyForTest(const LoadedSuite& loaded, const fs::path& folder) {
+std::string copyForTest(const project::LoadedSuite& loaded, const fs::path& folder) {
   const std::string name = target::testNameOf(loaded.suite.decision);
   const fs::path rules = folder / (name + ".rules.json");
-  if (const std::optional<formats::Inventory> inventory = loadInventory(loaded)) {
+  if (const std::optional<formats::Inventory> inventory = project::loadInventory(loaded)) {
     formats::writeInventory(rules, report::rulesInPlainWords(loaded.suite, *inventory));
   } else {
     fs::remove(rules);
@@ -124,11 +126,11 @@ std::string copyForTest(const LoadedSuite& loaded, const fs::path& folder) {
 
 Outcome exportTests(const ExportOptions& options, const Console& console) {
   const TestProject project = testProjectOf(options);
-  const std::vector<LoadedSuite> suites = testableSuites(options, console);
+  const std::vector<project::LoadedSuite> suites = testableSuites(options, console);
   Outcome outcome;
   size_t fixtures = 0;
   formats::List adapters;
-  for (const LoadedSuite& loaded : suites) {
+  for (const project::LoadedSuite& loaded : suites) {
     const std::string hash = copyForTest(loaded, project.data);
     fixtures += loaded.suite.fixtures.size();
     outcome.text +=

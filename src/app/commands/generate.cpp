@@ -20,7 +20,7 @@ constexpr const char* upToDate = "the suite is up to date";
 /// The keys of the summary, in its order.
 using Counts = std::vector<std::pair<std::string, int64_t>>;
 
-Counts countsOf(const Skeleton& made) {
+Counts countsOf(const project::Skeleton& made) {
   const formats::Inventory& inventory = made.inventory;
   const auto rules = [&](RuleStatus status) {
     return std::ranges::count(inventory.rules, status, &formats::InventoryRule::status);
@@ -74,7 +74,7 @@ std::string listFew(const std::vector<std::pair<std::string, std::string>>& line
   return text;
 }
 
-std::string describe(const Skeleton& made, const Counts& list) {
+std::string describe(const project::Skeleton& made, const Counts& list) {
   const std::map<std::string, int64_t> counts(list.begin(), list.end());
   std::string text = fmt::format(
       "{}: {} {}, {} covered, {}, {} unreached; {} of {} boundaries; {} fixtures",
@@ -103,12 +103,12 @@ std::string describe(const Skeleton& made, const Counts& list) {
 }
 
 /// The entries on rules whose COBOL has changed since.
-std::string describeStale(const formats::Ledger& ledger, const Skeleton& made) {
+std::string describeStale(const ledger::Ledger& ledger, const project::Skeleton& made) {
   std::string text;
-  for (const formats::EntryStanding& one : formats::historyOf(ledger, made.suite, made.inventory)) {
+  for (const ledger::EntryStanding& one : ledger::historyOf(ledger, made.suite, made.inventory)) {
     if (one.staleRules.empty()) continue;
     text += fmt::format("  entry {} of the ledger is stale, since {}: {}\n", one.entry.number,
-                        one.why.substr(0, one.why.rfind(" since")), formats::summaryOf(one.entry));
+                        one.why.substr(0, one.why.rfind(" since")), ledger::summaryOf(one.entry));
   }
   return text;
 }
@@ -118,7 +118,7 @@ class Generation {
   Generation(const GenerateOptions& options, const Console& console)
       : options_(options), console_(console) {}
 
-  void add(const Attempt& attempt) {
+  void add(const project::Attempt& attempt) {
     ++programs_;
     try {
       if (!attempt.loaded) throw InputError(attempt.errors);
@@ -145,7 +145,7 @@ class Generation {
   }
 
  private:
-  void generateOne(const Loaded& loaded) {
+  void generateOne(const project::Loaded& loaded) {
     const std::string& name = loaded.decision.name;
     const auto [namesake, isFirst] = sources_.emplace(name, loaded.request.source());
     if (!isFirst) {
@@ -154,27 +154,27 @@ class Generation {
           fmt::format("{} is also the name of the decision in {}", name, namesake->second.string()),
           "give each a name of its own in cobeq.toml, or generate them into different folders");
     }
-    const Update update = updateSuite(loaded, options_.source.out, options_,
-                                      threadCount(options_.source.jobs), console_);
+    const ledger::Update update = ledger::updateSuite(loaded, options_.source.out, options_,
+                                                      threadCount(options_.source.jobs), console_);
     switch (update.result) {
-      case Update::Result::UpToDate:
+      case ledger::Update::Result::UpToDate:
         return report(loaded, update.earlier, upToDate);
-      case Update::Result::Parted:
+      case ledger::Update::Result::Parted:
         return refuse(update, "has parted from its source: " +
                                   (update.parting.empty() ? "its fixtures are not the program's"
                                                           : update.parting));
-      case Update::Result::Refused:
+      case ledger::Update::Result::Refused:
         return refuse(
             update,
             update.isUpgrade
                 ? "is left as it was, since this cobeq corrects expected values or proofs in it"
                 : "is left as it was, since expected values would change or be dropped");
-      case Update::Result::Written:
+      case ledger::Update::Result::Written:
         return reportWritten(loaded, update);
     }
   }
 
-  void reportWritten(const Loaded& loaded, const Update& update) {
+  void reportWritten(const project::Loaded& loaded, const ledger::Update& update) {
     const std::filesystem::path& out = options_.source.out;
     const formats::Suite& suite = update.made.suite;
     report(loaded, update.made,
@@ -191,8 +191,8 @@ class Generation {
     outcome_.text += describeStale(update.ledger, update.made);
   }
 
-  std::string list(const Skeleton& earlier, const std::vector<Change>& changes) {
-    for (const Change& change : changes) {
+  std::string list(const project::Skeleton& earlier, const std::vector<ledger::Change>& changes) {
+    for (const ledger::Change& change : changes) {
       changes_.push_back({formats::Members()
                               .add("decision", earlier.suite.decision)
                               .add("rule", change.rule)
@@ -203,7 +203,7 @@ class Generation {
     return describe(changes, earlier.inventory);
   }
 
-  void refuse(const Update& update, const std::string& why) {
+  void refuse(const ledger::Update& update, const std::string& why) {
     outcome_.status = ExitStatus::Differs;
     count(update.isFirst ? update.made : update.earlier);
     outcome_.text += fmt::format(
@@ -213,7 +213,7 @@ class Generation {
                                : "if these changes are meant, run `cobeq generate --update`");
   }
 
-  Counts count(const Skeleton& made) {
+  Counts count(const project::Skeleton& made) {
     Counts counts = countsOf(made);
     for (size_t at = 0; at < counts.size(); ++at) totals_[at].second += counts[at].second;
     formats::Object summary = summaryOf(counts);
@@ -222,7 +222,8 @@ class Generation {
     return counts;
   }
 
-  void report(const Loaded& loaded, const Skeleton& made, const std::string& ending) {
+  void report(const project::Loaded& loaded, const project::Skeleton& made,
+              const std::string& ending) {
     const std::string& name = made.suite.decision;
     if (made.suite.fixtures.empty()) {
       const auto unreached = std::ranges::find(made.inventory.rules, RuleStatus::Unreached,
@@ -252,11 +253,12 @@ class Generation {
 
 }  // namespace
 
-Generated generate(std::span<const Request> requests, const GenerateOptions& options,
+Generated generate(std::span<const project::Request> requests, const GenerateOptions& options,
                    const Console& console) {
   Generation generation(options, console);
-  for (const Request& request : requests) {
-    for (const Attempt& attempt : load(request, {.twin = true, .idsFrom = options.source.out}))
+  for (const project::Request& request : requests) {
+    for (const project::Attempt& attempt :
+         load(request, {.twin = true, .idsFrom = options.source.out}))
       generation.add(attempt);
   }
   return generation.finish();

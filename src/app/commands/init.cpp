@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "cobeq/app/commands/first_configuration.hpp"
+#include "cobeq/project/first_configuration.hpp"
 
 namespace cobeq::commands {
 
-Outcome init(const SourceOptions& options, const Console& console) {
-  const auto [file, programs, failed] = writeFirstConfiguration(options, console);
+Outcome init(const project::SourceOptions& options, const Console& console) {
+  const auto [file, programs, failed] = project::writeFirstConfiguration(options, console);
   const size_t written = programs - failed;
   return {.summary = {{"programs", formats::number(programs)},
                       {"failed", formats::number(failed)},

@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "cobeq/app/commands/dossier.hpp"
+#include "cobeq/report/dossier.hpp"
 #include "cobeq/report/parallel_run.hpp"
 
 namespace cobeq::commands {
 
-Outcome record(const Proposal& proposal, const Console& console) {
+Outcome record(const ledger::Proposal& proposal, const Console& console) {
   constexpr size_t mostWarnings = 10;
-  const Effect effect = applyProposal(proposal, assessor(), console);
+  const ledger::Effect effect = ledger::applyProposal(proposal, report::assessor(), console);
   for (size_t at = 0; at < std::min(effect.warnings.size(), mostWarnings); ++at)
     console.diagnose({Severity::Warning, {}, effect.warnings[at]});
   if (effect.warnings.size() > mostWarnings) {
@@ -20,14 +20,15 @@ Outcome record(const Proposal& proposal, const Console& console) {
          {},
          fmt::format("and {} more, which --json lists", effect.warnings.size() - mostWarnings)});
   }
-  return {ExitStatus::Holds, summaryOf(effect), textOfEffect(effect, proposal.dryRun)};
+  return {ExitStatus::Holds, summaryOf(effect), ledger::textOfEffect(effect, proposal.dryRun)};
 }
 
-Outcome triage(const Proposal& proposal, const Console& console) {
+Outcome triage(const ledger::Proposal& proposal, const Console& console) {
   if (!proposal.groups.empty() || !proposal.category.empty() || !proposal.owner.empty() ||
       !proposal.reviewer.empty() || !proposal.reason.empty())
     return record(proposal, console);
-  const report::Dossier dossier = assessSuite(loadOnlySuite(proposal.suite), console).dossier;
+  const report::Dossier dossier =
+      report::assessSuite(project::loadOnlySuite(proposal.suite), console).dossier;
   const bool isMet = gateOf(dossier.parallelRuns, dossier.history).isMet();
   return {isMet ? ExitStatus::Holds : ExitStatus::Differs,
           summaryOfTriage(dossier.parallelRuns, dossier.history),

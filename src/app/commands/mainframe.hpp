@@ -3,8 +3,8 @@
 
 #include "cobeq/app/commands/confirm.hpp"
 #include "cobeq/app/commands/export.hpp"
-#include "cobeq/app/commands/suites.hpp"
 #include "cobeq/harness/zos.hpp"
+#include "cobeq/project/suites.hpp"
 
 namespace cobeq::commands {
 
@@ -15,11 +15,11 @@ Outcome exportKit(const ExportOptions& options, const Console& console);
 Outcome confirmElsewhere(const ConfirmOptions& options, const Console& console);
 
 /// Throws an InputError unless the suite's dialect is `ibm`.
-void requireMainframeDialect(const LoadedSuite& loaded);
+void requireMainframeDialect(const project::LoadedSuite& loaded);
 
 /// Calls `use` with the suite's decision and its model. Throws an InputError if the source has
 /// changed, or the suite is not for a mainframe and `isRehearsal` is false.
-void withSubject(const LoadedSuite& loaded, bool isRehearsal,
+void withSubject(const project::LoadedSuite& loaded, bool isRehearsal,
                  const std::function<void(const harness::zos::Subject&)>& use);
 
 }  // namespace cobeq::commands

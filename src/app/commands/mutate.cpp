@@ -4,9 +4,9 @@
 
 #include <map>
 
-#include "cobeq/app/commands/decided.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/formats/mutation_score.hpp"
+#include "cobeq/ledger/apply_ledger.hpp"
 #include "cobeq/search/generate.hpp"
 
 namespace cobeq::commands {
@@ -58,10 +58,10 @@ struct RuleScore {
   }
 };
 
-formats::Value scoreSuite(const LoadedSuite& stored, const MutateOptions& options,
+formats::Value scoreSuite(const project::LoadedSuite& stored, const MutateOptions& options,
                           const Console& console, Score& total, std::string& text) {
-  const Decided decided = decidedOfSuite(stored);
-  const Loaded& loaded = decided.model();
+  const ledger::AppliedLedger decided = ledger::applyLedgerOf(stored);
+  const project::Loaded& loaded = decided.model();
   // The faults are the model's, so an adopted answer gives way to the one that it replaced.
   formats::Suite modelled = stored.suite;
   for (formats::Fixture& fixture : modelled.fixtures) {
@@ -110,7 +110,7 @@ Outcome mutate(const MutateOptions& options, const Console& console) {
   Score total;
   formats::List decisions;
   size_t fixtures = 0;
-  for (const LoadedSuite& stored : loadSuites(options.suites)) {
+  for (const project::LoadedSuite& stored : project::loadSuites(options.suites)) {
     decisions.push_back(scoreSuite(stored, options, console, total, outcome.text));
     fixtures += stored.suite.fixtures.size();
   }

@@ -4,22 +4,22 @@
 
 #include <algorithm>
 
-#include "cobeq/app/commands/hand_edits.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "cobeq/formats/unfinished_run.hpp"
+#include "cobeq/ledger/hand_edits.hpp"
 #include "cobeq/report/parallel_run.hpp"
 
 namespace cobeq::commands {
 namespace {
 
-formats::Inventory inventoryOfSound(const LoadedSuite& stored, const Console& console) {
-  refuseOtherTerms(stored);
-  refuseLaggingSuite(stored);
-  std::optional<formats::Inventory> inventory = loadInventory(stored);
+formats::Inventory inventoryOfSound(const project::LoadedSuite& stored, const Console& console) {
+  ledger::refuseOtherTerms(stored);
+  ledger::refuseLaggingSuite(stored);
+  std::optional<formats::Inventory> inventory = project::loadInventory(stored);
   if (!inventory) {
     throw InputError({stored.path.string()}, "the suite's inventory is missing",
                      "keep rules/ beside fixtures/, or write both again with `cobeq generate`");
@@ -34,13 +34,13 @@ std::string endingOf(const std::filesystem::path& path) {
 }
 
 void writeRunReport(const std::filesystem::path& path, const formats::ParallelRun& run,
-                    const formats::History& history) {
+                    const ledger::History& history) {
   if (endingOf(path) == ".json") return writeParallelRun(path, run);
   writeFile(path, endingOf(path) == ".md" ? report::toMarkdown(run, history)
                                           : report::toHtml(run, history));
 }
 
-formats::Object summaryOfRun(const formats::ParallelRun& run, const formats::History& history,
+formats::Object summaryOfRun(const formats::ParallelRun& run, const ledger::History& history,
                              bool holds) {
   formats::Members counts;
   for (const auto& [name, count] : run.counts) counts.add(name, count);
@@ -58,9 +58,9 @@ formats::Object summaryOfRun(const formats::ParallelRun& run, const formats::His
 }  // namespace
 
 ModelledSuite::ModelledSuite(const std::filesystem::path& argument, const Console& console)
-    : stored(loadOnlySuite(argument)),
+    : stored(project::loadOnlySuite(argument)),
       inventory(inventoryOfSound(stored, console)),
-      decided(decidedOfSuite(stored)),
+      decided(ledger::applyLedgerOf(stored)),
       model{stored.suite, decided.legacy.request.wanted, decided.legacy.decision,
             decided.amended ? &decided.amended->decision : nullptr, decided.reach} {
   const std::string& configuration = stored.suite.origin.configuration;
@@ -74,7 +74,7 @@ ModelledSuite::ModelledSuite(const std::filesystem::path& argument, const Consol
   }
   for (const auto& [rule, entry] : decided.exclusions) model.excluded.insert(rule);
   model.legacyInputs = [this](const formats::Object& given) {
-    return legacyInputsOf(decided, given);
+    return ledger::legacyInputsOf(decided, given);
   };
 }
 
@@ -162,10 +162,10 @@ void beginRun(formats::ParallelRun empty, const ParallelRunOptions& options,
 Outcome concludeRun(formats::ParallelRun run, const ParallelRunOptions& options,
                     const ModelledSuite* modelled, bool hasNewSystem) {
   const formats::ParallelRun kept = keepRun(run, options, modelled);
-  const formats::History history =
+  const ledger::History history =
       modelled != nullptr
-          ? readHistory(modelled->stored.suite, modelled->inventory, modelled->stored.path)
-          : formats::History();
+          ? ledger::readHistory(modelled->stored.suite, modelled->inventory, modelled->stored.path)
+          : ledger::History();
   if (!options.output.empty()) writeRunReport(options.output, kept, history);
   Outcome outcome{.text = report::toPlainText(run, history)};
   size_t blocking = 0;

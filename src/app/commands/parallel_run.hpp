@@ -1,8 +1,8 @@
 // What `replay` and `reconcile` share: the suite that they stand on, and what they leave behind.
 #pragma once
 
-#include "cobeq/app/commands/decided.hpp"
 #include "cobeq/app/commands/parallel_run.hpp"
+#include "cobeq/ledger/apply_ledger.hpp"
 #include "cobeq/replay/job.hpp"
 
 namespace cobeq::commands {
@@ -13,9 +13,9 @@ struct ModelledSuite {
   ModelledSuite(const ModelledSuite&) = delete;
   ModelledSuite& operator=(const ModelledSuite&) = delete;
 
-  LoadedSuite stored;
+  project::LoadedSuite stored;
   formats::Inventory inventory;
-  Decided decided;
+  ledger::AppliedLedger decided;
   replay::Model model;
 };
 

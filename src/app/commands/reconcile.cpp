@@ -1,6 +1,6 @@
 #include "cobeq/replay/reconcile.hpp"
 
-#include "cobeq/app/commands/read_options.hpp"
+#include "cobeq/project/read_options.hpp"
 #include "parallel_run.hpp"
 
 namespace cobeq::commands {
@@ -15,7 +15,7 @@ Outcome reconcile(const ReconcileOptions& options, const Console& console) {
   checkOutputs(common, modelled.get(), {options.legacy.path, options.actual.path}, {});
   formats::Settings settings;
   if (options.sourceFormat) settings.sourceFormat = {*options.sourceFormat};
-  const source::ReadOptions read = readOptionsOf(settings);
+  const source::ReadOptions read = project::readOptionsOf(settings);
   RecordedFileOptions actual = options.actual;
   if (actual.layout.empty()) actual.layout = options.legacy.layout;
   replay::ReconcileJob job{

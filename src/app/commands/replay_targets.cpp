@@ -65,12 +65,12 @@ target::Answer answerInResult(const formats::FixtureResult& result, const format
                               : "it differs in " + result.differences.front().key};
 }
 
-ReplayTarget cobolOfReplay(const TargetOptions& options, const LoadedSuite& stored,
+ReplayTarget cobolOfReplay(const TargetOptions& options, const project::LoadedSuite& stored,
                            const Console& console) {
   // Each batch is a build.
   constexpr size_t recordsOfBuild = 20'000;
-  const auto version =
-      std::make_shared<Loaded>(loadOtherVersion(stored.suite, stored.path, options.cobol));
+  const auto version = std::make_shared<project::Loaded>(
+      project::loadOtherVersion(stored.suite, stored.path, options.cobol));
   console.diagnoseAll(version->warnings);
   const std::string name =
       fmt::format("{} (source hash {}) under GnuCOBOL", options.cobol.string(),
@@ -93,7 +93,7 @@ ReplayTarget cobolOfReplay(const TargetOptions& options, const LoadedSuite& stor
 
 }  // namespace
 
-ReplayTarget replayTargetOf(const TargetOptions& options, const LoadedSuite& stored,
+ReplayTarget replayTargetOf(const TargetOptions& options, const project::LoadedSuite& stored,
                             const Console& console) {
   if (!options.command.empty()) return commandOfReplay(options, console);
   if (!options.url.empty()) return serviceOfReplay(options, stored.suite);

@@ -16,7 +16,7 @@ struct ReplayTarget {
   target::Credentials credentials;
 };
 
-ReplayTarget replayTargetOf(const TargetOptions& options, const LoadedSuite& stored,
+ReplayTarget replayTargetOf(const TargetOptions& options, const project::LoadedSuite& stored,
                             const Console& console);
 
 }  // namespace cobeq::commands

@@ -7,12 +7,12 @@
 #include <ctime>
 #include <set>
 
-#include "cobeq/app/commands/dossier.hpp"
 #include "cobeq/base/drafts.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/unfinished_run.hpp"
+#include "cobeq/report/dossier.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -41,7 +41,7 @@ std::vector<std::filesystem::path> pagesOf(const ReportOptions& options, const s
   uint64_t bytes = 0;
   for (const std::filesystem::path& file : files) {
     std::error_code error;
-    const uint64_t size = std::filesystem::file_size(inventoryFileOf(file), error);
+    const uint64_t size = std::filesystem::file_size(project::inventoryFileOf(file), error);
     bytes += error ? 0 : size;
   }
   const bool isLarge = files.size() > 1 && bytes > mostBytesInOneReport;
@@ -99,7 +99,7 @@ Outcome report(const ReportOptions& options, const Console& console) {
            : format == "html" ? report::toHtml(some, imprint, without)
                               : report::toMarkdown(some, imprint, without);
   };
-  const std::vector<std::filesystem::path> files = suiteFiles(options.suites);
+  const std::vector<std::filesystem::path> files = project::suiteFiles(options.suites);
   const std::vector<std::filesystem::path> pages = pagesOf(options, format, files);
   removeDrafts(pages);
   const auto writePage = [&](size_t at, report::Assessment& one) {
@@ -109,7 +109,7 @@ Outcome report(const ReportOptions& options, const Console& console) {
     if (!options.wantsDetails) report::dropDetails(one);
   };
   const auto [decisions, leftOut, hasBadInput] =
-      assessEstate(files, options.suites, threadCount(options.jobs), writePage, console);
+      report::assessEstate(files, options.suites, threadCount(options.jobs), writePage, console);
   Outcome outcome;
   if (std::ranges::any_of(decisions, hasFailed)) outcome.status = ExitStatus::Differs;
   if (hasBadInput) outcome.status = ExitStatus::BadInput;

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <unordered_set>
 
-#include "cobeq/app/commands/rule_table.hpp"
 #include "cobeq/base/parallel.hpp"
+#include "cobeq/report/rule_table.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -31,26 +31,26 @@ formats::Value keysOf(const std::vector<analysis::Field>& fields) {
   return {std::move(keys)};
 }
 
-formats::Value summaryOf(const Loaded& loaded) {
+formats::Value summaryOf(const project::Loaded& loaded) {
   const analysis::Decision& decision = loaded.decision;
   return {formats::Object{{"decision", formats::text(decision.name)},
                           {"source", formats::text(loaded.request.source().string())},
                           {"rules", formats::number(decision.rules.size())},
-                          {"technical", formats::number(technicalRulesOf(decision))},
+                          {"technical", formats::number(report::technicalRulesOf(decision))},
                           {"inputs", keysOf(decision.interface.inputs)},
                           {"outputs", keysOf(decision.interface.outputs)}}};
 }
 
-Listing listingOf(const Request& request, const RulesOptions& options) {
+Listing listingOf(const project::Request& request, const RulesOptions& options) {
   Listing listing{.isDone = true};
-  for (const Attempt& attempt : load(request, {.idsFrom = options.source.out})) {
+  for (const project::Attempt& attempt : load(request, {.idsFrom = options.source.out})) {
     const Diagnostics& said = attempt.loaded ? attempt.loaded->warnings : attempt.errors;
     listing.diagnostics.insert(listing.diagnostics.end(), said.begin(), said.end());
     if (!attempt.loaded) {
       listing.failures.push_back(formats::text(request.source().string()));
       continue;
     }
-    listing.text += ruleTable(*attempt.loaded, std::max(options.width, narrowest)) + "\n";
+    listing.text += report::ruleTable(*attempt.loaded, std::max(options.width, narrowest)) + "\n";
     listing.decisions.push_back(summaryOf(*attempt.loaded));
     listing.rules += attempt.loaded->decision.rules.size();
   }
@@ -58,8 +58,8 @@ Listing listingOf(const Request& request, const RulesOptions& options) {
 }
 
 /// Diagnostics come in the order of the requests, whatever the threads do, and each only once.
-std::vector<Listing> listAll(const std::vector<Request>& requests, const RulesOptions& options,
-                             const Console& console) {
+std::vector<Listing> listAll(const std::vector<project::Request>& requests,
+                             const RulesOptions& options, const Console& console) {
   std::vector<Listing> listings(requests.size());
   std::unordered_set<std::string> said;
   size_t reported = 0;
@@ -86,14 +86,14 @@ Outcome rules(const RulesOptions& options, const Console& console) {
   formats::List decisions;
   formats::List failures;
   size_t rules = 0;
-  for (Listing& listing : listAll(findRequests(options.source), options, console)) {
+  for (Listing& listing : listAll(project::findRequests(options.source), options, console)) {
     outcome.text += std::exchange(listing.text, {});
     std::ranges::move(listing.decisions, std::back_inserter(decisions));
     std::ranges::move(listing.failures, std::back_inserter(failures));
     rules += listing.rules;
   }
   const size_t programs = decisions.size() + failures.size();
-  if (programs == 0) throw nothingFound(options.source);
+  if (programs == 0) throw project::nothingFound(options.source);
   if (programs > 1) {
     outcome.text +=
         fmt::format("{} programs, {} failed, {} rules\n", programs, failures.size(), rules);

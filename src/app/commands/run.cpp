@@ -5,16 +5,16 @@
 #include <algorithm>
 #include <map>
 
-#include "cobeq/app/commands/decided.hpp"
-#include "cobeq/app/commands/gates.hpp"
-#include "cobeq/app/commands/hand_edits.hpp"
-#include "cobeq/app/commands/stored_failures.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "cobeq/formats/origin.hpp"
+#include "cobeq/ledger/apply_ledger.hpp"
+#include "cobeq/ledger/hand_edits.hpp"
+#include "cobeq/report/gates.hpp"
 #include "cobeq/report/junit.hpp"
+#include "cobeq/report/stored_failures.hpp"
 #include "cobeq/target/compare.hpp"
 #include "run_targets.hpp"
 
@@ -22,31 +22,32 @@ namespace cobeq::commands {
 namespace {
 
 /// All that can be wrong with the suites is found before the target is asked anything.
-std::vector<SuiteRun> prepareRuns(const RunOptions& options, const Console& console) {
-  std::vector<SuiteRun> runs;
-  for (LoadedSuite& loaded : loadSuites(options.suites)) {
-    refuseOtherTerms(loaded);
-    refuseLaggingSuite(loaded);
-    formats::SourceState source = sourceStateOf(loaded);
-    console.diagnoseAll(changesOfSource(loaded, source, Severity::Warning));
+std::vector<project::SuiteRun> prepareRuns(const RunOptions& options, const Console& console) {
+  std::vector<project::SuiteRun> runs;
+  for (project::LoadedSuite& loaded : project::loadSuites(options.suites)) {
+    ledger::refuseOtherTerms(loaded);
+    ledger::refuseLaggingSuite(loaded);
+    formats::SourceState source = project::sourceStateOf(loaded);
+    console.diagnoseAll(project::changesOfSource(loaded, source, Severity::Warning));
     for (std::string& warning : warningsOfTolerances(loaded.suite)) {
       console.diagnose({Severity::Warning, {loaded.path.string()}, std::move(warning)});
     }
-    console.diagnoseAll(warningsOfAge(loaded));
-    std::optional<formats::Inventory> inventory = loadInventory(loaded);
+    console.diagnoseAll(project::warningsOfAge(loaded));
+    std::optional<formats::Inventory> inventory = project::loadInventory(loaded);
     if (inventory && formats::isFirstLook(*inventory))
-      console.diagnose(firstLookWarning(loaded.path));
+      console.diagnose(project::firstLookWarning(loaded.path));
     runs.push_back({.whole = std::move(loaded),
                     .inventory = std::move(inventory),
                     .source = std::move(source)});
   }
-  chooseFixtures(options.choice, runs);
+  project::chooseFixtures(options.choice, runs);
   return runs;
 }
 
 /// No answer passes a fixture that was edited, since its values are no longer the COBOL's.
-void addHandEdits(SuiteRun& run, const Console& console) {
-  const HandEdits edits = handEditsOf(run.whole.suite, run.inventory ? &*run.inventory : nullptr);
+void addHandEdits(project::SuiteRun& run, const Console& console) {
+  const ledger::HandEdits edits =
+      ledger::handEditsOf(run.whole.suite, run.inventory ? &*run.inventory : nullptr);
   console.diagnoseAll(edits.diagnostics(run.whole.path));
   for (formats::FixtureResult& result : run.evidence.results) {
     if (!edits.changed.contains(result.id)) continue;
@@ -67,13 +68,13 @@ std::string describeTally(const std::string& name, const formats::Tally& tally) 
   return line + "\n";
 }
 
-std::string describeCoverage(const std::optional<SuiteCoverage>& coverage) {
+std::string describeCoverage(const std::optional<report::SuiteCoverage>& coverage) {
   return fmt::format("  {}\n", coverage ? coverage->summary()
                                         : "without the inventory as it was generated, it is not "
                                           "known how many rules the fixtures cover");
 }
 
-void addCoverage(const SuiteCoverage& coverage, formats::Object& summary) {
+void addCoverage(const report::SuiteCoverage& coverage, formats::Object& summary) {
   std::ranges::move(formats::Members()
                         .add("rules", coverage.rules)
                         .add("covered", coverage.covered)
@@ -85,7 +86,7 @@ void addCoverage(const SuiteCoverage& coverage, formats::Object& summary) {
                     std::back_inserter(summary));
 }
 
-std::string describeSuiteRun(const SuiteRun& run, bool isCobol) {
+std::string describeSuiteRun(const project::SuiteRun& run, bool isCobol) {
   const formats::Evidence& evidence = run.evidence;
   formats::Tally tally;
   tally.add(evidence);
@@ -107,7 +108,7 @@ std::string describeSuiteRun(const SuiteRun& run, bool isCobol) {
                             evidencePath(run.whole.path, evidence.kind).string());
 }
 
-std::string describeGate(const CoverageGate& gate, size_t mostNamed) {
+std::string describeGate(const report::CoverageGate& gate, size_t mostNamed) {
   std::string text = gate.summary() + "\n";
   if (gate.isMet()) return text;
   for (size_t at = 0; at < std::min(gate.missing.size(), mostNamed); ++at)
@@ -117,7 +118,7 @@ std::string describeGate(const CoverageGate& gate, size_t mostNamed) {
   return text;
 }
 
-formats::Object summaryOfGate(const CoverageGate& gate) {
+formats::Object summaryOfGate(const report::CoverageGate& gate) {
   return formats::Members()
       .add("gate", gate.name())
       .add("least", formats::Value{formats::Number{gate.leastPercent.toString()}})
@@ -127,12 +128,12 @@ formats::Object summaryOfGate(const CoverageGate& gate) {
       .take();
 }
 
-report::TestSuite testsOfRun(const SuiteRun& run) {
+report::TestSuite testsOfRun(const project::SuiteRun& run) {
   const formats::Evidence& evidence = run.evidence;
   report::TestSuite tests{evidence.decision, {{"target", evidence.target}}};
   if (!evidence.build.empty()) tests.properties.emplace_back("build", evidence.build);
   if (!evidence.partial.empty()) tests.properties.emplace_back("partial", evidence.partial);
-  std::map<std::string, std::string> details = explainEachFailure(run.whole, evidence);
+  std::map<std::string, std::string> details = report::explainEachFailure(run.whole, evidence);
   for (const formats::FixtureResult& result : evidence.results) {
     const bool hasCause = !result.cause.empty() || result.differences.empty();
     tests.cases.push_back({result.id, result.status,
@@ -143,14 +144,14 @@ report::TestSuite testsOfRun(const SuiteRun& run) {
 }
 
 /// What fails the command must fail in the file too, which may be all that a CI server shows.
-void writeJunit(const std::filesystem::path& path, std::span<const SuiteRun> runs,
-                std::span<const CoverageGate> gates, const std::string& otherFault) {
+void writeJunit(const std::filesystem::path& path, std::span<const project::SuiteRun> runs,
+                std::span<const report::CoverageGate> gates, const std::string& otherFault) {
   std::vector<report::TestSuite> suites;
-  for (const SuiteRun& run : runs) {
+  for (const project::SuiteRun& run : runs) {
     if (!run.isLeftOut()) suites.push_back(testsOfRun(run));
   }
   report::TestSuite own{"cobeq gates"};
-  for (const CoverageGate& gate : gates) {
+  for (const report::CoverageGate& gate : gates) {
     own.cases.push_back({gate.name(),
                          gate.isMet() ? formats::Status::Passed : formats::Status::Failed,
                          gate.summary(), describeGate(gate, SIZE_MAX)});
@@ -184,35 +185,35 @@ Outcome run(const RunOptions& options, const Console& console) {
   checkTarget(options.target);
   refuseJunitName(options.junit);
   const bool isCobol = !options.target.cobol.empty();
-  std::vector<SuiteRun> runs = prepareRuns(options, console);
-  std::vector<CoverageGate> gates =
-      gatesOf(options.leastRuleCoverage, options.leastBoundaryCoverage, runs);
+  std::vector<project::SuiteRun> runs = prepareRuns(options, console);
+  std::vector<report::CoverageGate> gates =
+      report::gatesOf(options.leastRuleCoverage, options.leastBoundaryCoverage, runs);
   askTarget(options.target, runs, console);
 
   Outcome outcome;
   std::string totals;
   formats::Tally all;
-  std::optional<SuiteCoverage> covered = SuiteCoverage();
-  for (SuiteRun& run : runs) {
+  std::optional<report::SuiteCoverage> covered = report::SuiteCoverage();
+  for (project::SuiteRun& run : runs) {
     if (!run.isLeftOut()) {
       run.evidence.build = options.build;
-      if (run.part) run.evidence.partial = describeChoice(options.choice);
+      if (run.part) run.evidence.partial = project::describeChoice(options.choice);
       addHandEdits(run, console);
       writeEvidence(evidencePath(run.whole.path, run.evidence.kind), run.evidence);
       all.add(run.evidence);
-      outcome.text += explainFailures(run.whole, run.evidence);
+      outcome.text += report::explainFailures(run.whole, run.evidence);
       totals += describeSuiteRun(run, isCobol);
     }
-    const std::optional<SuiteCoverage> own = countCoverage(run, gates);
+    const std::optional<report::SuiteCoverage> own = report::countCoverage(run, gates);
     if (!run.isLeftOut()) totals += describeCoverage(own);
     own&& covered ? covered->add(*own) : covered.reset();
   }
   outcome.text += totals;
   if (runs.size() > 1) outcome.text += describeTally("In all", all) + describeCoverage(covered);
-  for (const CoverageGate& gate : gates) outcome.text += describeGate(gate, 10);
+  for (const report::CoverageGate& gate : gates) outcome.text += describeGate(gate, 10);
 
   const bool isPartial =
-      std::ranges::any_of(runs, [](const SuiteRun& run) { return run.part.has_value(); });
+      std::ranges::any_of(runs, [](const project::SuiteRun& run) { return run.part.has_value(); });
   outcome.summary = toSummary(all);
   if (covered) addCoverage(*covered, outcome.summary);
   if (isPartial) outcome.summary.emplace_back("partial", formats::Value{true});
@@ -224,7 +225,8 @@ Outcome run(const RunOptions& options, const Console& console) {
         {Severity::Error, {}, fault, "the inventory says why `cobeq generate` reached no rule"});
   }
   if (!options.junit.empty()) writeJunit(options.junit, runs, gates, fault);
-  if (all.failed != 0 || !fault.empty() || !std::ranges::all_of(gates, &CoverageGate::isMet))
+  if (all.failed != 0 || !fault.empty() ||
+      !std::ranges::all_of(gates, &report::CoverageGate::isMet))
     outcome.status = ExitStatus::Differs;
   return outcome;
 }

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "cobeq/app/commands/load.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/harness/gnucobol.hpp"
+#include "cobeq/project/load.hpp"
 #include "cobeq/target/command.hpp"
 #include "cobeq/target/compare.hpp"
 #include "cobeq/target/http.hpp"
@@ -45,9 +45,10 @@ formats::Evidence evidenceOfAnswers(const formats::Suite& suite, std::string nam
   return evidence;
 }
 
-void askCommand(const TargetOptions& options, std::span<SuiteRun> runs, const Console& console) {
+void askCommand(const TargetOptions& options, std::span<project::SuiteRun> runs,
+                const Console& console) {
   std::vector<const formats::Object*> givens;
-  for (const SuiteRun& run : runs) {
+  for (const project::SuiteRun& run : runs) {
     for (const formats::Fixture& fixture : run.chosen().fixtures) givens.push_back(&fixture.given);
   }
   const auto showProgress = [&](size_t done) {
@@ -58,7 +59,7 @@ void askCommand(const TargetOptions& options, std::span<SuiteRun> runs, const Co
       {options.command, std::chrono::seconds(options.timeoutSeconds), console.log, showProgress},
       givens);
   std::span<const target::Answer> left = answers;
-  for (SuiteRun& run : runs) {
+  for (project::SuiteRun& run : runs) {
     const size_t count = run.chosen().fixtures.size();
     run.evidence = evidenceOfAnswers(run.chosen(), command.text, left.first(count));
     command.credentials.hideIn(run.evidence);
@@ -66,11 +67,12 @@ void askCommand(const TargetOptions& options, std::span<SuiteRun> runs, const Co
   }
 }
 
-void askService(const TargetOptions& options, std::span<SuiteRun> runs, const Console& console) {
+void askService(const TargetOptions& options, std::span<project::SuiteRun> runs,
+                const Console& console) {
   target::HttpTarget service{options.url, options.headers, options.caFile,
                              std::chrono::seconds(options.timeoutSeconds)};
   if (options.jobs != 0) service.requestsAtOnce = options.jobs;
-  for (SuiteRun& run : runs) {
+  for (project::SuiteRun& run : runs) {
     const formats::Suite& suite = run.chosen();
     service.onProgress = [&](size_t done) {
       console.progress(fmt::format("asked {} of {} fixtures of {}", done, suite.fixtures.size(),
@@ -83,9 +85,10 @@ void askService(const TargetOptions& options, std::span<SuiteRun> runs, const Co
   }
 }
 
-void readAnswers(const TargetOptions& options, std::span<SuiteRun> runs, const Console& console) {
+void readAnswers(const TargetOptions& options, std::span<project::SuiteRun> runs,
+                 const Console& console) {
   std::vector<const formats::Suite*> suites;
-  for (const SuiteRun& run : runs) suites.push_back(&run.whole.suite);
+  for (const project::SuiteRun& run : runs) suites.push_back(&run.whole.suite);
   target::Results results = target::readResults(options.results, suites, options.trustsIds);
   console.diagnoseAll(results.warnings);
   for (size_t at = 0; at < runs.size(); ++at) {
@@ -113,16 +116,18 @@ std::filesystem::path versionOf(const formats::Suite& suite, const std::filesyst
   return cobol / std::filesystem::path(suite.source).filename();
 }
 
-void runCobol(const TargetOptions& options, std::span<SuiteRun> runs, const Console& console) {
+void runCobol(const TargetOptions& options, std::span<project::SuiteRun> runs,
+              const Console& console) {
   const harness::gnucobol::Compiler compiler = harness::gnucobol::findCompiler();
   const harness::gnucobol::ConfirmSettings settings{
       .threads = threadCount(options.jobs),
       .processorSeconds = static_cast<uint32_t>(options.timeoutSeconds),
       .progress = console.progress};
-  for (SuiteRun& run : runs) {
+  for (project::SuiteRun& run : runs) {
     if (run.isLeftOut()) continue;
     const std::filesystem::path source = versionOf(run.whole.suite, options.cobol);
-    const Loaded version = loadOtherVersion(run.whole.suite, run.whole.path, source);
+    const project::Loaded version =
+        project::loadOtherVersion(run.whole.suite, run.whole.path, source);
     console.diagnoseAll(version.warnings);
     const std::string hash =
         skeletonOf(version, formats::outFolderOf(run.whole.path)).suite.origin.sourceHash;
@@ -149,7 +154,8 @@ void checkTarget(const TargetOptions& options) {
   }
 }
 
-void askTarget(const TargetOptions& options, std::span<SuiteRun> runs, const Console& console) {
+void askTarget(const TargetOptions& options, std::span<project::SuiteRun> runs,
+               const Console& console) {
   if (!options.command.empty()) askCommand(options, runs, console);
   if (!options.url.empty()) askService(options, runs, console);
   if (!options.results.empty()) readAnswers(options, runs, console);

@@ -4,12 +4,13 @@
 #include <span>
 
 #include "cobeq/app/commands/outcome.hpp"
-#include "cobeq/app/commands/suite_run.hpp"
 #include "cobeq/app/commands/targets.hpp"
+#include "cobeq/project/suite_run.hpp"
 
 namespace cobeq::commands {
 
 /// Sets the `evidence` of each that is not left out.
-void askTarget(const TargetOptions& options, std::span<SuiteRun> runs, const Console& console);
+void askTarget(const TargetOptions& options, std::span<project::SuiteRun> runs,
+               const Console& console);
 
 }  // namespace cobeq::commands

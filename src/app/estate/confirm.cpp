@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "cobeq/app/commands/suites.hpp"
 #include "cobeq/base/drafts.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/origin.hpp"
+#include "cobeq/project/suites.hpp"
 #include "json_access.hpp"
 #include "shards.hpp"
 #include "steps.hpp"
@@ -27,7 +27,7 @@ Done doneOf(const commands::Confirmed& confirmed, const fs::path& file) {
   done.whenSkipped = done.outcome;
   done.dependencies = dependenciesOf(confirmed.request);
   done.dependencies.read.push_back(file);
-  done.dependencies.read.push_back(commands::inventoryFileOf(file));
+  done.dependencies.read.push_back(project::inventoryFileOf(file));
   done.dependencies.written = {formats::evidencePath(file, formats::EvidenceKind::Confirm)};
   return done;
 }
@@ -97,7 +97,7 @@ commands::Outcome confirm(const commands::ConfirmOptions& options, const Options
     throw InputError({}, "--shard and --memory are for confirming under GnuCOBOL",
                      "with --results or --command, name the suites that you mean");
   }
-  const std::vector<fs::path> files = commands::suiteFiles(options.suites);
+  const std::vector<fs::path> files = project::suiteFiles(options.suites);
   if (files.size() == 1 && !asksForEstate) return commands::confirm(options, console);
   std::vector<fs::path> own;
   for (const size_t at : shareOf(files, parseShard(estate.shard))) own.push_back(files[at]);

@@ -4,10 +4,10 @@
 #include <algorithm>
 
 #include "cobeq/base/drafts.hpp"
-#include "cobeq/formats/ledger.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/omission.hpp"
 #include "cobeq/formats/origin.hpp"
+#include "cobeq/ledger/entries.hpp"
 #include "json_access.hpp"
 #include "naming.hpp"
 #include "omissions.hpp"
@@ -22,7 +22,7 @@ namespace {
 using commands::ExitStatus;
 using commands::GenerateOptions;
 using commands::Outcome;
-using commands::Request;
+using project::Request;
 
 /// In rules: even the smallest program takes its time, and the search of a huge one has its limits.
 constexpr uint64_t weightOfProgram = 40;
@@ -53,7 +53,7 @@ Done generateSubject(const Subject& subject, const GenerateOptions& options,
   done.dependencies.written = outputsOf(subject, options.source.out);
   for (const std::string& name : subject.names)
     done.dependencies.read.push_back(
-        formats::ledgerPath(formats::suitePath(options.source.out, name)));
+        ledger::ledgerPath(formats::suitePath(options.source.out, name)));
   return done;
 }
 
@@ -89,7 +89,7 @@ std::vector<Subject> subjectsOf(std::vector<Request> requests, const GenerateOpt
   const auto isNothing = [](const Result& result) {
     return result.firstError.empty() && countOf(result.outcome.summary, "programs") == 0;
   };
-  if (std::ranges::all_of(results, isNothing)) throw commands::nothingFound(options.source);
+  if (std::ranges::all_of(results, isNothing)) throw project::nothingFound(options.source);
 
   std::vector<std::vector<std::string>> names;
   names.reserve(results.size());
@@ -185,7 +185,7 @@ Outcome withCount(Outcome outcome) {
 Outcome generateAlone(Request request, const GenerateOptions& options, const Console& console) {
   keepEarlierNames({&request, 1}, options.source.out);
   Outcome outcome = commands::generate({&request, 1}, options, console).outcome;
-  if (countOf(outcome.summary, "programs") == 0) throw commands::nothingFound(options.source);
+  if (countOf(outcome.summary, "programs") == 0) throw project::nothingFound(options.source);
   if (outcome.status == ExitStatus::Holds && !options.check)
     clearOmission(request, options.source.out);
   return withCount(std::move(outcome));
@@ -222,7 +222,7 @@ Outcome generateAll(std::vector<Request> requests, const GenerateOptions& option
 }
 
 Outcome generate(const GenerateOptions& options, const Options& estate, const Console& console) {
-  std::vector<Request> requests = commands::findRequests(options.source);
+  std::vector<Request> requests = project::findRequests(options.source);
   const bool hasFolder = std::ranges::any_of(
       options.source.sources, [](const fs::path& path) { return fs::is_directory(path); });
   if (requests.size() == 1 && !hasFolder && !estate.shard && !estate.megabytes)

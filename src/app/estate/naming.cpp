@@ -13,7 +13,7 @@ namespace cobeq::estate {
 namespace fs = std::filesystem;
 namespace {
 
-using commands::Request;
+using project::Request;
 
 constexpr std::string_view inventoryEnding = ".rules.json";
 

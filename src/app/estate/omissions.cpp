@@ -9,7 +9,7 @@
 namespace cobeq::estate {
 namespace fs = std::filesystem;
 
-std::string labelOf(const commands::Request& request, const fs::path& out) {
+std::string labelOf(const project::Request& request, const fs::path& out) {
   const formats::DecisionConfiguration& wanted = request.wanted;
   const std::string identity = fmt::format(
       "{}\n{}\n{}\n{}", formats::recordedPath(request.source(), formats::omissionPath(out, "")),
@@ -19,7 +19,7 @@ std::string labelOf(const commands::Request& request, const fs::path& out) {
                      sha256(identity).substr(0, 12));
 }
 
-void noteOmission(const commands::Request& request, const fs::path& out, const std::string& reason,
+void noteOmission(const project::Request& request, const fs::path& out, const std::string& reason,
                   uint32_t rules) {
   const fs::path file = formats::omissionPath(out, labelOf(request, out));
   const formats::Omission omission{formats::recordedPath(request.source(), file), reason, rules};
@@ -27,7 +27,7 @@ void noteOmission(const commands::Request& request, const fs::path& out, const s
     formats::writeOmission(file, omission);
 }
 
-void clearOmission(const commands::Request& request, const fs::path& out) {
+void clearOmission(const project::Request& request, const fs::path& out) {
   const fs::path file = formats::omissionPath(out, labelOf(request, out));
   if (fs::exists(file)) fs::remove(file);
 }

@@ -5,16 +5,16 @@
 #include <filesystem>
 #include <string>
 
-#include "cobeq/app/commands/load.hpp"
+#include "cobeq/project/load.hpp"
 
 namespace cobeq::estate {
 
 /// For the names of the request's note and records: its file's name, and a hash of the rest.
-std::string labelOf(const commands::Request& request, const std::filesystem::path& out);
+std::string labelOf(const project::Request& request, const std::filesystem::path& out);
 
-void noteOmission(const commands::Request& request, const std::filesystem::path& out,
+void noteOmission(const project::Request& request, const std::filesystem::path& out,
                   const std::string& reason, uint32_t rules);
-void clearOmission(const commands::Request& request, const std::filesystem::path& out);
+void clearOmission(const project::Request& request, const std::filesystem::path& out);
 
 /// Removes the notes of sources that are no longer there.
 void pruneOmissions(const std::filesystem::path& out);

@@ -9,7 +9,7 @@
 
 namespace cobeq::estate {
 
-commands::Outcome generateAll(std::vector<commands::Request> requests,
+commands::Outcome generateAll(std::vector<project::Request> requests,
                               const commands::GenerateOptions& options, const Options& estate,
                               const Console& console);
 

@@ -8,12 +8,12 @@
 namespace cobeq::estate {
 namespace {
 
-Done survey(const commands::Request& shared, const Console& console) {
-  const commands::Request request = withOwnIndex(shared);
-  const std::vector<commands::Attempt> attempts = commands::load(request);
+Done survey(const project::Request& shared, const Console& console) {
+  const project::Request request = withOwnIndex(shared);
+  const std::vector<project::Attempt> attempts = project::load(request);
   std::vector<std::string> names;
   size_t rules = 0;
-  for (const commands::Attempt& attempt : attempts) {
+  for (const project::Attempt& attempt : attempts) {
     console.diagnoseAll(attempt.loaded ? attempt.loaded->warnings : attempt.errors);
     if (!attempt.loaded) continue;
     names.push_back(attempt.loaded->decision.name);
@@ -30,7 +30,7 @@ Done survey(const commands::Request& shared, const Console& console) {
 
 }  // namespace
 
-Task surveyTask(const commands::Request& request, const commands::GenerateOptions& options) {
+Task surveyTask(const project::Request& request, const commands::GenerateOptions& options) {
   const std::filesystem::path& out = options.source.out;
   return {.subject = request.source(),
           .record = options.check ? "" : recordPath(out, labelOf(request, out), "survey"),
@@ -39,7 +39,7 @@ Task surveyTask(const commands::Request& request, const commands::GenerateOption
           .work = [request](int, const Console& console) { return survey(request, console); }};
 }
 
-std::string keyOf(const commands::Request& request, const commands::SourceOptions& options) {
+std::string keyOf(const project::Request& request, const project::SourceOptions& options) {
   // All are named, so that a new option cannot be forgotten here.
   const auto& [sources, folders, paragraph, decision, dialect, encoding, sourceFormat, tabWidth,
                codePage, configuration, jobs, out] = options;
@@ -58,12 +58,12 @@ std::string keyOf(const commands::Request& request, const commands::SourceOption
   return formats::toJsonLine(formats::asValue(words));
 }
 
-commands::Request withOwnIndex(commands::Request request) {
+project::Request withOwnIndex(project::Request request) {
   request.read.index = source::newFolderIndex();
   return request;
 }
 
-Dependencies dependenciesOf(const commands::Request& request) {
+Dependencies dependenciesOf(const project::Request& request) {
   Dependencies dependencies{.read = {request.source()},
                             .lookups = source::lookupsOf(*request.read.index)};
   if (!request.configuration.empty()) dependencies.read.push_back(request.configuration);

@@ -28,7 +28,7 @@ commands::Outcome runWhole(const WholeOptions& options, const Console& console) 
     throw InputError({}, "a shard writes no report",
                      "when all shards have ended, run the command once more without --shard");
   }
-  const commands::SourceOptions& source = options.generate.source;
+  const project::SourceOptions& source = options.generate.source;
   const commands::ReportOptions reporting{
       .suites = {source.out},
       .output = options.report.empty() ? source.out / "report.html" : options.report,
@@ -45,7 +45,7 @@ commands::Outcome runWhole(const WholeOptions& options, const Console& console) 
     whole.summary.emplace_back(step, formats::Value{std::move(outcome.summary)});
   };
   commands::Outcome generated =
-      generateAll(commands::findRequests(source), options.generate, options.estate, console);
+      generateAll(project::findRequests(source), options.generate, options.estate, console);
   const std::vector<fs::path> suites = suitesOf(generated, source.out);
   add("generate", std::move(generated));
   commands::ConfirmOptions confirming = options.confirm;

@@ -6,9 +6,9 @@
 #include <charconv>
 #include <map>
 
-#include "cobeq/app/commands/dossier.hpp"
 #include "cobeq/app/commands/report.hpp"
 #include "cobeq/formats/members.hpp"
+#include "cobeq/report/dossier.hpp"
 #include "views.hpp"
 
 namespace cobeq::review {
@@ -50,51 +50,51 @@ std::vector<std::string> textsIn(const Object& request, std::string_view key) {
 }
 
 report::Assessment assessFile(const std::filesystem::path& path) {
-  return commands::assessSuite({path, formats::readSuite(path)}, {});
+  return report::assessSuite({path, formats::readSuite(path)}, {});
 }
 
 }  // namespace
 
-Desk::Desk(const ReviewOptions& options, const Console& console)
+Api::Api(const ReviewOptions& options, const Console& console)
     : options_(options), console_(console) {
-  for (commands::LoadedSuite& loaded : commands::loadSuites(options.suites)) {
+  for (project::LoadedSuite& loaded : project::loadSuites(options.suites)) {
     paths_.push_back(loaded.path);
     names_.push_back(loaded.suite.decision);
     // What cannot be shown is refused now, where someone has a terminal to mend it in.
-    commands::assessSuite(std::move(loaded), console);
+    report::assessSuite(std::move(loaded), console);
   }
   readings_.resize(paths_.size());
 }
 
-Object Desk::answer(std::string_view name, const Object& request) {
-  static const std::map<std::string_view, Object (Desk::*)(const Object&)> calls{
-      {"decisions", &Desk::listDecisions}, {"decision", &Desk::showDecision},
-      {"rule", &Desk::showRule},           {"what-if", &Desk::whatIf},
-      {"preview", &Desk::preview},         {"record", &Desk::record}};
+Object Api::answer(std::string_view name, const Object& request) {
+  static const std::map<std::string_view, Object (Api::*)(const Object&)> calls{
+      {"decisions", &Api::listDecisions}, {"decision", &Api::showDecision},
+      {"rule", &Api::showRule},           {"what-if", &Api::whatIf},
+      {"preview", &Api::preview},         {"record", &Api::record}};
   const auto call = calls.find(name);
   if (call == calls.end()) throw InputError({}, "there is no such call");
   return (this->*call->second)(request);
 }
 
-std::vector<report::Assessment> Desk::assessments() const {
+std::vector<report::Assessment> Api::assessments() const {
   std::vector<report::Assessment> all;
   all.reserve(paths_.size());
   for (const std::filesystem::path& path : paths_) all.push_back(assessFile(path));
   return all;
 }
 
-Object Desk::listDecisions(const Object& /*request*/) {
+Object Api::listDecisions(const Object& /*request*/) {
   return Members().add("decisions", names_).add("signs", !options_.key.empty()).take();
 }
 
-Object Desk::showDecision(const Object& request) {
+Object Api::showDecision(const Object& request) {
   const auto reading = readAgain(indexOf(request));
   Object view = viewOfDecision(reading->assessment);
   view.emplace_back("stamp", formats::text(reading->stamp));
   return view;
 }
 
-Object Desk::showRule(const Object& request) {
+Object Api::showRule(const Object& request) {
   const auto reading = lastReading(indexOf(request));
   const std::vector<formats::InventoryRule>& rules = reading->assessment.dossier.inventory.rules;
   const std::string id = textIn(request, "rule");
@@ -103,26 +103,26 @@ Object Desk::showRule(const Object& request) {
   return viewOfRule(reading->assessment, rule - rules.begin());
 }
 
-Object Desk::whatIf(const Object& request) {
+Object Api::whatIf(const Object& request) {
   const size_t index = indexOf(request);
-  const auto result = commands::whatIf(paths_[index], memberOf<Object>(request, "given"));
+  const auto result = ledger::whatIf(paths_[index], memberOf<Object>(request, "given"));
   return viewOfWhatIf(lastReading(index)->assessment, result);
 }
 
-Object Desk::preview(const Object& request) {
-  commands::Proposal proposal = proposalOf(request);
+Object Api::preview(const Object& request) {
+  ledger::Proposal proposal = proposalOf(request);
   proposal.dryRun = true;
-  const commands::Effect effect = applyProposal(proposal, commands::assessor());
+  const ledger::Effect effect = applyProposal(proposal, report::assessor());
   return viewOfEffect(lastReading(indexOf(request))->assessment, effect);
 }
 
-Object Desk::record(const Object& request) {
+Object Api::record(const Object& request) {
   const std::lock_guard lock(recordingMutex_);
   if (readAgain(indexOf(request))->stamp != textIn(request, "stamp")) {
     throw InputError({}, "the suite, its results or its ledger changed after this page showed them",
                      "reload the page, and look again");
   }
-  const formats::LedgerEntry entry = applyProposal(proposalOf(request), commands::assessor()).entry;
+  const ledger::Entry entry = applyProposal(proposalOf(request), report::assessor()).entry;
   ++recorded_;
   const std::string summary =
       fmt::format("Recorded as entry {}: {}", entry.number, summaryOf(entry));
@@ -130,30 +130,30 @@ Object Desk::record(const Object& request) {
   return Members().add("summary", summary).take();
 }
 
-size_t Desk::indexOf(const Object& request) const {
+size_t Api::indexOf(const Object& request) const {
   const size_t index = countIn(request, "decision");
   if (index >= paths_.size()) throw InputError({}, "there is no such decision");
   return index;
 }
 
-std::shared_ptr<const Desk::Reading> Desk::readAgain(size_t index) {
+std::shared_ptr<const Api::Reading> Api::readAgain(size_t index) {
   Reading reading{assessFile(paths_[index])};
   const report::Dossier& dossier = reading.assessment.dossier;
-  reading.stamp = digestOfEvidence(dossier.suite, paths_[index]) +
+  reading.stamp = ledger::digestOfEvidence(dossier.suite, paths_[index]) +
                   (dossier.history.empty() ? "" : dossier.history.back().entry.hash);
   const std::lock_guard lock(readingsMutex_);
   return readings_[index] = std::make_shared<const Reading>(std::move(reading));
 }
 
-std::shared_ptr<const Desk::Reading> Desk::lastReading(size_t index) {
+std::shared_ptr<const Api::Reading> Api::lastReading(size_t index) {
   if (const std::lock_guard lock(readingsMutex_); readings_[index]) return readings_[index];
   return readAgain(index);
 }
 
-commands::Proposal Desk::proposalOf(const Object& request) const {
-  const std::optional<formats::EntryKind> kind = formats::entryKindOf(textIn(request, "kind"));
+ledger::Proposal Api::proposalOf(const Object& request) const {
+  const std::optional<ledger::EntryKind> kind = ledger::entryKindOf(textIn(request, "kind"));
   if (!kind) throw InputError({}, "there is no such kind of decision");
-  commands::Proposal proposal{.kind = *kind, .key = options_.key, .jobs = options_.jobs};
+  ledger::Proposal proposal{.kind = *kind, .key = options_.key, .jobs = options_.jobs};
   proposal.suite = paths_[indexOf(request)];
   proposal.reviewer = textIn(request, "reviewer");
   proposal.reason = textIn(request, "reason");

@@ -8,16 +8,16 @@
 #include <string_view>
 #include <vector>
 
-#include "cobeq/app/commands/record_entry.hpp"
 #include "cobeq/app/review/review.hpp"
+#include "cobeq/ledger/record_entry.hpp"
 #include "cobeq/report/verdicts.hpp"
 
 namespace cobeq::review {
 
 /// Any thread may call it. Bad requests, and files that cannot be read, throw an InputError.
-class Desk {
+class Api {
  public:
-  Desk(const ReviewOptions& options, const Console& console);
+  Api(const ReviewOptions& options, const Console& console);
 
   /// The answer to POST api/NAME.
   formats::Object answer(std::string_view name, const formats::Object& request);
@@ -42,7 +42,7 @@ class Desk {
   size_t indexOf(const formats::Object& request) const;
   std::shared_ptr<const Reading> readAgain(size_t index);
   std::shared_ptr<const Reading> lastReading(size_t index);
-  commands::Proposal proposalOf(const formats::Object& request) const;
+  ledger::Proposal proposalOf(const formats::Object& request) const;
 
   const ReviewOptions& options_;
   const Console& console_;

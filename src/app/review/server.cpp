@@ -58,7 +58,7 @@ std::string wordsOfError(const InputError& error) {
 
 class Site {
  public:
-  Site(Desk& desk, const ReviewOptions& options) : desk_(desk), options_(options) {
+  Site(Api& api, const ReviewOptions& options) : api_(api), options_(options) {
     server_.set_default_headers(
         {{"Content-Security-Policy",
           "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src "
@@ -147,10 +147,10 @@ class Site {
                        : name.ends_with(".csv") ? "text/csv; charset=utf-8"
                                                 : "text/html; charset=utf-8";
     if (name == "report.html") {
-      response.set_content(toHtml(desk_.assessments(), commands::imprintOfToday(options_.version)),
+      response.set_content(toHtml(api_.assessments(), commands::imprintOfToday(options_.version)),
                            type);
     } else if (name == "report.csv") {
-      response.set_content(toCsv(desk_.assessments()), type);
+      response.set_content(toCsv(api_.assessments()), type);
     } else if (const auto file = files.find(name); file != files.end()) {
       response.set_content(std::string(file->second), type);
     } else {
@@ -163,11 +163,11 @@ class Site {
     const auto* members = body.as<formats::Object>();
     if (members == nullptr) throw InputError({}, "the request is no JSON object");
     // With a charset, the library does not spend time compressing what stays on this computer.
-    response.set_content(formats::toJsonLine({desk_.answer(request.matches.str(1), *members)}),
+    response.set_content(formats::toJsonLine({api_.answer(request.matches.str(1), *members)}),
                          std::string(jsonType) + "; charset=utf-8");
   }
 
-  Desk& desk_;
+  Api& api_;
   const ReviewOptions& options_;
   std::string root_ = "/" + newToken() + "/";
   httplib::Server server_;
@@ -181,8 +181,8 @@ commands::Outcome review(const ReviewOptions& options, const Console& console) {
   if (!options.key.empty() && !std::filesystem::is_regular_file(options.key)) {
     throw InputError({options.key.string()}, "there is no such key");
   }
-  Desk desk(options, console);
-  Site site(desk, options);
+  Api api(options, console);
+  Site site(api, options);
   std::signal(SIGINT, tellToStop);
   std::signal(SIGTERM, tellToStop);
   const std::string greeting = fmt::format(
@@ -195,8 +195,8 @@ commands::Outcome review(const ReviewOptions& options, const Console& console) {
     console.print(greeting);
   }
   site.serveUntilTold();
-  return {.summary = formats::Members().add("recorded", desk.recorded()).take(),
-          .text = fmt::format("Decisions recorded: {}\n", desk.recorded())};
+  return {.summary = formats::Members().add("recorded", api.recorded()).take(),
+          .text = fmt::format("Decisions recorded: {}\n", api.recorded())};
 }
 
 }  // namespace cobeq::review

@@ -182,8 +182,8 @@ formats::List retiredOfRule(const formats::Suite& suite, const Glossary& glossar
   return fixtures;
 }
 
-Object viewOfRun(const Glossary& glossary, const commands::ModelRun& run) {
-  const auto viewOfStep = [&](const commands::PathStep& step) {
+Object viewOfRun(const Glossary& glossary, const ledger::ModelRun& run) {
+  const auto viewOfStep = [&](const ledger::PathStep& step) {
     return Members()
         .add("rule", step.rule)
         .add("times", step.times)
@@ -201,8 +201,8 @@ Object viewOfRun(const Glossary& glossary, const commands::ModelRun& run) {
       .take();
 }
 
-Object viewOfGroup(const formats::DifferenceGroup& group, const formats::History& history) {
-  const formats::GroupStanding standing = standingOf(group, history);
+Object viewOfGroup(const formats::DifferenceGroup& group, const ledger::History& history) {
+  const ledger::GroupStanding standing = standingOf(group, history);
   Members members;
   members.add("id", group.id)
       .add("rule", group.rule)
@@ -225,10 +225,10 @@ Object viewOfTraffic(const report::Dossier& dossier) {
         .take();
   };
   formats::List categories;
-  categories.reserve(formats::categories.size());
-  for (const formats::Category& one : formats::categories)
+  categories.reserve(ledger::categories.size());
+  for (const ledger::Category& one : ledger::categories)
     categories.push_back({Members().add("name", one.name).add("meaning", one.meaning).take()});
-  const formats::TriageGate gate = gateOf(dossier.parallelRuns, dossier.history);
+  const ledger::TriageGate gate = gateOf(dossier.parallelRuns, dossier.history);
   return Members()
       .add("obstacles", gate.obstacles)
       .add("owner", gate.owner)
@@ -259,7 +259,7 @@ Object viewOfDecision(const Assessment& assessment) {
                             .add("count", assessment.totals.count(verdict))
                             .take()});
   }
-  const auto viewOfEntry = [](const formats::EntryStanding& one) { return toObject(one); };
+  const auto viewOfEntry = [](const ledger::EntryStanding& one) { return toObject(one); };
   return Members()
       .add("name", dossier.suite.decision)
       .add("headline", headline(assessment.totals))
@@ -303,7 +303,7 @@ Object viewOfRule(const Assessment& assessment, size_t rule) {
   return members.take();
 }
 
-Object viewOfWhatIf(const Assessment& assessment, const commands::WhatIf& result) {
+Object viewOfWhatIf(const Assessment& assessment, const ledger::WhatIf& result) {
   const Glossary glossary = glossaryIn(assessment);
   return Members()
       .add("legacy", viewOfRun(glossary, result.legacy))
@@ -313,15 +313,15 @@ Object viewOfWhatIf(const Assessment& assessment, const commands::WhatIf& result
       .take();
 }
 
-Object viewOfEffect(const Assessment& assessment, const commands::Effect& effect) {
+Object viewOfEffect(const Assessment& assessment, const ledger::Effect& effect) {
   const Glossary glossary = glossaryIn(assessment);
-  const auto viewOfFixtures = [&](const commands::FixtureChange& change) {
+  const auto viewOfFixtures = [&](const ledger::FixtureChange& change) {
     Members members;
     if (change.before) members.add("before", membersOfFixture(glossary, *change.before).take());
     if (change.after) members.add("after", membersOfFixture(glossary, *change.after).take());
     return members.take();
   };
-  const auto viewOfRules = [&](const commands::RuleChange& change) {
+  const auto viewOfRules = [&](const ledger::RuleChange& change) {
     Members members;
     members.add("id", change.after.id)
         .add("after", wordsOfRule(glossary, change.after))

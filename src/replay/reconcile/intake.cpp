@@ -33,9 +33,9 @@ std::variant<formats::Value, Fault> keyValueOf(const Column& column, const forma
                "check the file's format and encoding"};
 }
 
-void packKey(const Grain& grain, Packed& packed) {
-  for (const size_t at : grain.keys) {
-    const Column& column = grain.columns[at];
+void packKey(const ReconcilePlan& plan, Packed& packed) {
+  for (const size_t at : plan.keys) {
+    const Column& column = plan.columns[at];
     auto value = keyValueOf(column, formats::find(packed.record.values, column.name));
     if (auto* fault = std::get_if<Fault>(&value)) {
       packed.record.fault = std::move(*fault);
@@ -45,7 +45,7 @@ void packKey(const Grain& grain, Packed& packed) {
   }
 }
 
-void packValues(const Grain& grain, Side side, Packed& packed) {
+void packValues(const ReconcilePlan& plan, Side side, Packed& packed) {
   Record& record = packed.record;
   if (side == Side::Inputs) {
     pack({record.values}, packed.values);
@@ -59,8 +59,8 @@ void packValues(const Grain& grain, Side side, Packed& packed) {
   }
   // The values are mostly in the order of the columns.
   auto next = record.values.begin();
-  for (const size_t at : std::span(grain.kept).subspan(grain.keys.size())) {
-    const std::string& name = grain.columns[at].name;
+  for (const size_t at : std::span(plan.kept).subspan(plan.keys.size())) {
+    const std::string& name = plan.columns[at].name;
     if (next == record.values.end() || next->first != name)
       next = std::ranges::find(record.values, name, &formats::Object::value_type::first);
     if (next == record.values.end()) {
@@ -69,17 +69,17 @@ void packValues(const Grain& grain, Side side, Packed& packed) {
       pack((next++)->second, packed.values);
     }
   }
-  for (const size_t at : grain.carried) {
-    const formats::Value* value = formats::find(record.values, grain.columns[at].name);
+  for (const size_t at : plan.carried) {
+    const formats::Value* value = formats::find(record.values, plan.columns[at].name);
     pack(value != nullptr ? *value : formats::Value(), packed.values);
   }
-  if (grain.types) packed.values += record.bytes;
-  const formats::Value* stamp = formats::find(record.values, grain.stampColumn);
-  if (!grain.watermark || stamp == nullptr) return;
-  const std::optional<bool> isLate = grain.watermark->isPassedBy(*stamp);
+  if (plan.types) packed.values += record.bytes;
+  const formats::Value* stamp = formats::find(record.values, plan.stampColumn);
+  if (!plan.watermark || stamp == nullptr) return;
+  const std::optional<bool> isLate = plan.watermark->isPassedBy(*stamp);
   packed.isLate = isLate.value_or(false);
   if (isLate) return;
-  record.fault = {grain.stampColumn,
+  record.fault = {plan.stampColumn,
                   target::excerptOf(*stamp) + " cannot be compared with the watermark",
                   "write it from the year down, and without an offset from UTC"};
 }
@@ -97,10 +97,10 @@ std::vector<RawRecord> batchOf(RecordReader& reader, size_t columns) {
 
 }  // namespace
 
-uint64_t takeIn(RecordReader& reader, Side side, const Handling& handling, const Grain& grain,
-                Spill& spill, GroupTally& groups) {
+uint64_t takeIn(RecordReader& reader, Side side, const Handling& handling,
+                const ReconcilePlan& plan, Spill& spill, GroupTally& groups) {
   constexpr size_t chunkSize = 64;
-  const size_t columns = grain.columns.size() + grain.inputColumns.size();
+  const size_t columns = plan.columns.size() + plan.inputColumns.size();
   uint64_t bad = 0;
   std::vector<Packed> all;
   for (auto batch = batchOf(reader, columns); !batch.empty(); batch = batchOf(reader, columns)) {
@@ -110,8 +110,8 @@ uint64_t takeIn(RecordReader& reader, Side side, const Handling& handling, const
                   for (size_t at = chunk * chunkSize;
                        at < std::min(all.size(), (chunk + 1) * chunkSize); ++at) {
                     Packed& packed = all[at] = {reader.decode(std::move(batch[at]))};
-                    if (!packed.record.fault) packKey(grain, packed);
-                    if (!packed.record.fault) packValues(grain, side, packed);
+                    if (!packed.record.fault) packKey(plan, packed);
+                    if (!packed.record.fault) packValues(plan, side, packed);
                   }
                 });
     for (const Packed& packed : all) {

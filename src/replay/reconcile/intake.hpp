@@ -9,7 +9,7 @@ namespace cobeq::replay {
 
 /// Adds the kept values of each record, or of an input its members as one JSON object. Bad records
 /// go to `groups` instead, and their count is returned.
-uint64_t takeIn(RecordReader& reader, Side side, const Handling& handling, const Grain& grain,
-                Spill& spill, GroupTally& groups);
+uint64_t takeIn(RecordReader& reader, Side side, const Handling& handling,
+                const ReconcilePlan& plan, Spill& spill, GroupTally& groups);
 
 }  // namespace cobeq::replay

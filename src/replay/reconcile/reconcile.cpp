@@ -38,20 +38,17 @@ std::span<Spilled> recordsOfSide(std::span<Spilled> all, Side side) {
 class Reconciliation {
  public:
   explicit Reconciliation(const ReconcileJob& job)
-      : job_(job),
-        grain_(job),
-        groups_(job.handling, grain_.secrecy, grain_.kinds),
-        totals_(grain_) {}
+      : job_(job), plan_(job), groups_(job.handling, plan_.secrecy, plan_.kinds), totals_(plan_) {}
 
   formats::ParallelRun run() {
     Spill spill(bytesToSpill(job_));
-    const auto legacy = openRecords(grain_.legacy, grain_.columns);
-    const auto actual = openRecords(grain_.actual, grain_.columns);
+    const auto legacy = openRecords(plan_.legacy, plan_.columns);
+    const auto actual = openRecords(plan_.actual, plan_.columns);
     run_.facts = {{"Legacy", legacy->description}, {"New system", actual->description}};
     if (job_.inputs) openInputs(*job_.inputs);
-    bad_ += takeIn(*legacy, Side::Legacy, job_.handling, grain_, spill, groups_);
-    bad_ += takeIn(*actual, Side::New, job_.handling, grain_, spill, groups_);
-    if (inputs_) bad_ += takeIn(*inputs_, Side::Inputs, job_.handling, grain_, spill, groups_);
+    bad_ += takeIn(*legacy, Side::Legacy, job_.handling, plan_, spill, groups_);
+    bad_ += takeIn(*actual, Side::New, job_.handling, plan_, spill, groups_);
+    if (inputs_) bad_ += takeIn(*inputs_, Side::Inputs, job_.handling, plan_, spill, groups_);
     spill.forEachKey([&](std::span<Spilled> records) { match(records); });
     groups_.finish();
     return findings();
@@ -61,12 +58,12 @@ class Reconciliation {
   void openInputs(const RecordedFile& file) {
     Reading reading = readingOf(file);
     reading.refusesInvalidNumbers = !job_.handling.allowsInvalid;
-    inputs_ = openRecords(reading, grain_.inputColumns);
-    run_.notes = checkInputs(*inputs_, grain_.inputColumns, *job_.model, job_.handling);
-    for (const size_t key : grain_.keys) {
-      const std::string& name = grain_.columns[key].name;
+    inputs_ = openRecords(reading, plan_.inputColumns);
+    run_.notes = checkInputs(*inputs_, plan_.inputColumns, *job_.model, job_.handling);
+    for (const size_t key : plan_.keys) {
+      const std::string& name = plan_.columns[key].name;
       const size_t at =
-          std::ranges::find(grain_.inputColumns, name, &Column::name) - grain_.inputColumns.begin();
+          std::ranges::find(plan_.inputColumns, name, &Column::name) - plan_.inputColumns.begin();
       if (!inputs_->headings || !(*inputs_->headings)[at].empty()) continue;
       throw InputError({inputs_->name}, "it has no field for the key " + name,
                        fmt::format("name it with --map NAME={}; the file has {}", name,
@@ -79,28 +76,27 @@ class Reconciliation {
 
   Object valuesOf(const Spilled& record, bool withCarried = false) const {
     Object values;
-    values.reserve(grain_.kept.size());
+    values.reserve(plan_.kept.size());
     std::string_view key = record.key;
     std::string_view rest = record.values;
-    for (const size_t at : grain_.kept)
-      values.emplace_back(grain_.columns[at].name, unpack(key.empty() ? rest : key));
+    for (const size_t at : plan_.kept)
+      values.emplace_back(plan_.columns[at].name, unpack(key.empty() ? rest : key));
     if (!withCarried) return values;
-    for (const size_t at : grain_.carried)
-      values.emplace_back(grain_.columns[at].name, unpack(rest));
+    for (const size_t at : plan_.carried) values.emplace_back(plan_.columns[at].name, unpack(rest));
     return values;
   }
 
   /// Those of every file, since a copy may be in another file than its original.
   Secrets secretsOf(std::span<const Spilled> records) const {
     Secrets secrets;
-    if (grain_.secrecy.isEmpty()) return secrets;
+    if (plan_.secrecy.isEmpty()) return secrets;
     for (const Spilled& record : records) {
       if (record.side != Side::Inputs) {
-        grain_.secrecy.collect(valuesOf(record, true), secrets);
+        plan_.secrecy.collect(valuesOf(record, true), secrets);
         continue;
       }
       for (std::string_view packed = record.values; !packed.empty();)
-        grain_.secrecy.collect(std::get<Object>(unpack(packed).data), secrets);
+        plan_.secrecy.collect(std::get<Object>(unpack(packed).data), secrets);
     }
     return secrets;
   }
@@ -128,7 +124,7 @@ class Reconciliation {
     Object given;
     // Sensitive fields go with the key, so that the example shows that they are hidden.
     for (auto& member : valuesOf(record)) {
-      if (given.size() < grain_.keys.size() || grain_.secrecy.covers(member.first))
+      if (given.size() < plan_.keys.size() || plan_.secrecy.covers(member.first))
         given.push_back(std::move(member));
     }
     if (prediction && oracle_) {
@@ -143,24 +139,24 @@ class Reconciliation {
   /// Where its values end, and its bytes start if those are kept.
   size_t endOfValues(const Spilled& record) const {
     const auto& layout = (record.side == Side::Legacy ? job_.legacy : job_.actual).layout;
-    return record.values.size() - (grain_.types && layout ? layout->size : 0);
+    return record.values.size() - (plan_.types && layout ? layout->size : 0);
   }
 
   /// A difference in bytes that several fields name is told once.
   std::vector<formats::Difference> compare(const Object& expect, const Object& answer,
                                            const Spilled& legacy, const Spilled& actual) const {
     std::vector<formats::Difference> all =
-        target::compareStrictly(expect, answer, grain_.kinds, {}, grain_.normalisations);
-    if (grain_.types && !all.empty()) {
-      grain_.types->dropMisreadings(all, expect, legacy.values.substr(endOfValues(legacy)),
-                                    actual.values.substr(endOfValues(actual)));
+        target::compareStrictly(expect, answer, plan_.kinds, {}, plan_.normalisations);
+    if (plan_.types && !all.empty()) {
+      plan_.types->dropMisreadings(all, expect, legacy.values.substr(endOfValues(legacy)),
+                                   actual.values.substr(endOfValues(actual)));
     }
-    if (grain_.fieldsUnder.empty()) return all;
+    if (plan_.fieldsUnder.empty()) return all;
     std::set<std::string> differing;
     for (const formats::Difference& one : all) differing.insert(one.key);
     std::erase_if(all, [&](const formats::Difference& one) {
-      const auto under = grain_.fieldsUnder.find(one.key);
-      return under != grain_.fieldsUnder.end() &&
+      const auto under = plan_.fieldsUnder.find(one.key);
+      return under != plan_.fieldsUnder.end() &&
              std::ranges::any_of(under->second,
                                  [&](const std::string& name) { return differing.contains(name); });
     });
@@ -189,7 +185,7 @@ class Reconciliation {
       const std::optional<Prediction> prediction = predictionOf(inputs);
       std::vector<Discrepancy> found = discrepanciesOf(
           authority,
-          prediction ? asDecided(authority, *prediction, grain_.kinds, false) : std::nullopt,
+          prediction ? asDecided(authority, *prediction, plan_.kinds, false) : std::nullopt,
           differencesFrom);
       if (found.empty()) continue;
       if (prediction && prediction->isExcluded) {
@@ -240,9 +236,9 @@ class Reconciliation {
     const KeyFate fate = std::ranges::any_of(records, &Spilled::isLate)
                              ? KeyFate::LeftOut
                              : fateOf(legacy, actual, recordsOfSide(records, Side::Inputs));
-    if (fate != KeyFate::Excluded && fate != KeyFate::LeftOut && grain_.dates &&
-        !grain_.dates->isIdle()) {
-      for (const Spilled& record : legacy) grain_.dates->add(valuesOf(record, true));
+    if (fate != KeyFate::Excluded && fate != KeyFate::LeftOut && plan_.dates &&
+        !plan_.dates->isIdle()) {
+      for (const Spilled& record : legacy) plan_.dates->add(valuesOf(record, true));
     }
     ++fates_.at(static_cast<size_t>(fate));
     if (++keys_ % 100'000 == 0) job_.handling.progress(fmt::format("matched {} keys", keys_));
@@ -255,19 +251,19 @@ class Reconciliation {
     run_.counts.insert(run_.counts.end(), {{"duplicate", duplicates_}, {"bad", bad_}});
     run_.compared = keys_ - fates_.at(static_cast<size_t>(KeyFate::Excluded)) -
                     fates_.at(static_cast<size_t>(KeyFate::LeftOut));
-    std::ranges::copy(grain_.facts, std::back_inserter(run_.facts));
-    std::ranges::copy(grain_.notes, std::back_inserter(run_.notes));
+    std::ranges::copy(plan_.facts, std::back_inserter(run_.facts));
+    std::ranges::copy(plan_.notes, std::back_inserter(run_.notes));
     if (withoutInput_ > 0)
       run_.notes.push_back(fmt::format(
           "keys that have no rule, since they have no input or several: {}", withoutInput_));
-    if (grain_.dates) grain_.dates->describe(run_, grain_.secrecy);
+    if (plan_.dates) plan_.dates->describe(run_, plan_.secrecy);
     run_.groups = groups_.groups();
     totals_.describe(run_);
     return std::move(run_);
   }
 
   const ReconcileJob& job_;
-  Grain grain_;
+  ReconcilePlan plan_;
   GroupTally groups_;
   ControlTotals totals_;
   std::unique_ptr<RecordReader> inputs_;

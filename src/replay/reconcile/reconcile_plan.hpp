@@ -10,9 +10,9 @@
 namespace cobeq::replay {
 
 /// Each index is one of `columns`.
-struct Grain {
+struct ReconcilePlan {
   /// Throws an InputError for an option that names no field, and if the new file lacks a field.
-  explicit Grain(const ReconcileJob& job);
+  explicit ReconcilePlan(const ReconcileJob& job);
 
   Reading legacy;
   Reading actual;

@@ -15,16 +15,16 @@ constexpr size_t mostControlGroups = 10'000;
 }  // namespace
 
 ControlTotals::Sums* ControlTotals::groupOf(const formats::Object& values, const Secrets& secrets) {
-  if (grain_.groupedBy.empty()) return nullptr;
+  if (plan_.groupedBy.empty()) return nullptr;
   std::vector<std::string> parts;
-  for (const size_t place : grain_.groupedBy) {
+  for (const size_t place : plan_.groupedBy) {
     const auto& [name, value] = values[place];
     if (secrets.areIn(value) ||
         (value.as<formats::Object>() && secrets.areInName(formats::toJsonLine(value)))) {
       parts.push_back(fmt::format("{} = ***", name));
       continue;
     }
-    const auto amount = grain_.kinds.at(name) == formats::FieldKind::Number
+    const auto amount = plan_.kinds.at(name) == formats::FieldKind::Number
                             ? target::decimalOf(value)
                             : std::nullopt;
     const auto* text = value.as<std::string>();
@@ -34,7 +34,7 @@ ControlTotals::Sums* ControlTotals::groupOf(const formats::Object& values, const
                                                   : formats::toJsonLine(value)));
   }
   Sums& group = groups_[join(parts, ", ")];
-  group.sums.resize(grain_.sums.size());
+  group.sums.resize(plan_.sums.size());
   if (groups_.size() <= mostControlGroups) return &group;
   throw InputError({}, fmt::format("--by makes more than {} groups", mostControlGroups),
                    "group by a field with fewer values");
@@ -48,8 +48,8 @@ void ControlTotals::add(Side side, const formats::Object& values, const Secrets&
     ++group->records.at(own);
     if (std::ranges::count(groupsOfKey_, group) == 0) groupsOfKey_.push_back(group);
   }
-  for (size_t at = 0; at < grain_.sums.size(); ++at) {
-    const formats::Value& value = values[grain_.sums[at]].second;
+  for (size_t at = 0; at < plan_.sums.size(); ++at) {
+    const formats::Value& value = values[plan_.sums[at]].second;
     const std::optional<Decimal> amount = target::decimalOf(value);
     if (!amount) {
       notNumbers_ += value == formats::Value() ? 0 : 1;
@@ -80,7 +80,7 @@ void ControlTotals::endKey() {
 }
 
 const std::string& ControlTotals::nameOfSum(size_t at) const {
-  return grain_.columns[grain_.kept[grain_.sums[at]]].name;
+  return plan_.columns[plan_.kept[plan_.sums[at]]].name;
 }
 
 std::set<const ControlTotals::Sum*> ControlTotals::tellingOfOne(

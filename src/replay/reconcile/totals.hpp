@@ -12,8 +12,8 @@ namespace cobeq::replay {
 
 class ControlTotals {
  public:
-  explicit ControlTotals(const Grain& grain) : grain_(grain) {
-    all_.sums.resize(grain.sums.size());
+  explicit ControlTotals(const ReconcilePlan& plan) : plan_(plan) {
+    all_.sums.resize(plan.sums.size());
   }
 
   /// `values` are a record's kept ones. Throws an InputError if the groups get too many.
@@ -43,7 +43,7 @@ class ControlTotals {
   /// The sums of one field that must be left out, so that no record's value follows from the rest.
   std::set<const Sum*> tellingOfOne(size_t at, const formats::ParallelRun& run) const;
 
-  const Grain& grain_;
+  const ReconcilePlan& plan_;
   Sums all_;
   std::map<std::string, Sums> groups_;
   std::vector<Sums*> groupsOfKey_;

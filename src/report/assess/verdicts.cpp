@@ -30,7 +30,7 @@ bool isEdited(const Dossier& dossier, const formats::Fixture& fixture) {
 }
 
 bool isBehindLedger(const Dossier& dossier) {
-  return !dossier.history.empty() && dossier.history.back().state == formats::EntryState::Pending;
+  return !dossier.history.empty() && dossier.history.back().state == ledger::EntryState::Pending;
 }
 
 Check checkOf(const Dossier& dossier, const std::optional<formats::Evidence>& evidence,
@@ -68,19 +68,18 @@ Standing standingOf(const std::vector<std::string>& fixtures, const Statuses& st
   return standing;
 }
 
-SignOffs signOffsOf(const Dossier& dossier, formats::EntryKind kind) {
+SignOffs signOffsOf(const Dossier& dossier, ledger::EntryKind kind) {
   SignOffs signOffs;
   if (dossier.history.empty()) {
     const formats::Suite& suite = dossier.suite;
-    for (const auto& one :
-         kind == formats::EntryKind::Exclude ? suite.excluded : suite.superseded) {
+    for (const auto& one : kind == ledger::EntryKind::Exclude ? suite.excluded : suite.superseded) {
       if (isDulyRetired(suite, one))
         signOffs[one.decidedRule] = {one.reviewer, one.date, one.reason};
     }
   }
-  for (const formats::EntryStanding& standing : dossier.history) {
-    const formats::LedgerEntry& entry = standing.entry;
-    if (standing.state != formats::EntryState::InForce || entry.kind != kind) continue;
+  for (const ledger::EntryStanding& standing : dossier.history) {
+    const ledger::Entry& entry = standing.entry;
+    if (standing.state != ledger::EntryState::InForce || entry.kind != kind) continue;
     for (const std::string& rule : standing.rules) {
       signOffs[rule] = {entry.reviewer, entry.date(), entry.reason};
     }
@@ -120,8 +119,8 @@ class Judge {
   explicit Judge(Assessment& assessment)
       : assessment_(assessment),
         dossier_(assessment.dossier),
-        exclusions_(signOffsOf(dossier_, formats::EntryKind::Exclude)),
-        amendments_(signOffsOf(dossier_, formats::EntryKind::Amend)) {}
+        exclusions_(signOffsOf(dossier_, ledger::EntryKind::Exclude)),
+        amendments_(signOffsOf(dossier_, ledger::EntryKind::Amend)) {}
 
   void judge() {
     assessment_.run = checkOf(dossier_, dossier_.run, run_);
@@ -141,7 +140,7 @@ class Judge {
       result.amendedFixtures = std::ranges::count_if(
           result.fixtures, [&](const std::string& id) { return amended_.contains(id); });
       if (const auto other = otherArms_.find(rule.id); other != otherArms_.end()) {
-        const formats::LedgerEntry& entry = other->second->entry;
+        const ledger::Entry& entry = other->second->entry;
         result.signOff = {entry.reviewer, entry.date(), entry.reason};
       }
       for (const SignOffs* signOffs : {&amendments_, &exclusions_}) {
@@ -161,7 +160,7 @@ class Judge {
 
  private:
   void gatherOtherArms() {
-    for (const formats::EntryStanding& standing : dossier_.history) {
+    for (const ledger::EntryStanding& standing : dossier_.history) {
       for (const std::string& id : otherArmsOf(dossier_.inventory, standing))
         otherArms_[id] = &standing;
     }
@@ -173,11 +172,11 @@ class Judge {
       results[dossier_.inventory.rules[at].id] = &assessment_.rules[at];
     }
     for (size_t at = 0; at < dossier_.history.size(); ++at) {
-      const formats::EntryStanding& standing = dossier_.history[at];
+      const ledger::EntryStanding& standing = dossier_.history[at];
       for (const std::string& rule : standing.rules) {
-        if (standing.state != formats::EntryState::InForce || !results.contains(rule)) continue;
+        if (standing.state != ledger::EntryState::InForce || !results.contains(rule)) continue;
         results[rule]->entries.push_back(at);
-        if (standing.entry.kind == formats::EntryKind::Name)
+        if (standing.entry.kind == ledger::EntryKind::Name)
           results[rule]->name = standing.entry.name;
       }
     }
@@ -389,7 +388,7 @@ class Judge {
   const Dossier& dossier_;
   SignOffs exclusions_;
   SignOffs amendments_;
-  std::map<std::string, const formats::EntryStanding*> otherArms_;  ///< By rule id.
+  std::map<std::string, const ledger::EntryStanding*> otherArms_;  ///< By rule id.
   Statuses run_;
   Statuses confirmation_;
   Statuses mainframe_;

@@ -44,14 +44,14 @@ void warnOfTraffic(std::vector<std::string>& warnings, const Dossier& dossier) {
       counted(groups, "group"), rules.empty() ? "" : ", on " + fewOf(rules)));
 }
 
-void warnOfLedger(std::vector<std::string>& warnings, const formats::History& history) {
-  for (const formats::EntryStanding& standing : history) {
+void warnOfLedger(std::vector<std::string>& warnings, const ledger::History& history) {
+  for (const ledger::EntryStanding& standing : history) {
     const bool isStale =
-        standing.state == formats::EntryState::Stale ||
-        (standing.state == formats::EntryState::InForce && !standing.staleRules.empty());
+        standing.state == ledger::EntryState::Stale ||
+        (standing.state == ledger::EntryState::InForce && !standing.staleRules.empty());
     // A sign-off that the evidence has outgrown is told where sign-offs are.
-    if (isStale ? standing.entry.kind == formats::EntryKind::SignOff
-                : standing.state != formats::EntryState::Pending) {
+    if (isStale ? standing.entry.kind == ledger::EntryKind::SignOff
+                : standing.state != ledger::EntryState::Pending) {
       continue;
     }
     warnings.push_back(fmt::format("Entry {} of the ledger ({}) is {}: {}.", standing.entry.number,

@@ -134,7 +134,7 @@ Object writeDecision(const Assessment& assessment) {
     rules.push_back({writeRule(glossary, dossier.inventory.rules[i], assessment.rules[i])});
   }
   const Groups::List gaps(assessment.mainframeGaps.begin(), assessment.mainframeGaps.end());
-  const auto writeEntry = [](const formats::EntryStanding& one) { return toObject(one); };
+  const auto writeEntry = [](const ledger::EntryStanding& one) { return toObject(one); };
   return Members()
       .add("decision", dossier.suite.decision)
       .add("source", dossier.suite.source)

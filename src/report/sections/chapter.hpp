@@ -68,7 +68,7 @@ Text trafficOf(std::span<const Chapter> chapters);
 /// The rules whose own condition the entry changes by amending another's: the other arm of its IF,
 /// or the WHEN OTHER of its EVALUATE.
 std::vector<std::string> otherArmsOf(const formats::Inventory& inventory,
-                                     const formats::EntryStanding& standing);
+                                     const ledger::EntryStanding& standing);
 /// A row for each amendment and adoption in force: rule, before, after, and who, when and why.
 Table changesOf(std::span<const Chapter> chapters, bool isBrief);
 /// A row for each fixture that the target failed.

@@ -29,15 +29,14 @@ Text fewAsCode(const std::vector<std::string>& all) {
 }
 
 Text signOffsOfAll(Chapters chapters) {
-  std::vector<const formats::LedgerEntry*> entries;
+  std::vector<const ledger::Entry*> entries;
   size_t outgrown = 0;
   for (const Chapter& chapter : chapters) {
-    const formats::History& history = chapter.dossier.history;
-    const auto isStaleSignOff = [](const formats::EntryStanding& one) {
-      return one.entry.kind == formats::EntryKind::SignOff &&
-             one.state == formats::EntryState::Stale;
+    const ledger::History& history = chapter.dossier.history;
+    const auto isStaleSignOff = [](const ledger::EntryStanding& one) {
+      return one.entry.kind == ledger::EntryKind::SignOff && one.state == ledger::EntryState::Stale;
     };
-    if (const auto* entry = inForce(history, formats::EntryKind::SignOff)) {
+    if (const auto* entry = inForce(history, ledger::EntryKind::SignOff)) {
       entries.push_back(entry);
     } else if (std::ranges::any_of(history, isStaleSignOff)) {
       ++outgrown;

@@ -11,7 +11,7 @@
 namespace cobeq::report {
 namespace {
 
-using formats::EntryKind;
+using ledger::EntryKind;
 
 Text whoAndWhy(const std::string& reviewer, const std::string& date, const std::string& reason,
                bool isBrief) {
@@ -27,9 +27,9 @@ std::vector<std::string> linesNotIn(const std::vector<std::string>& lines,
 }
 
 /// One side of an amendment, in words from the inventory, and in the ledger's own COBOL.
-Text sideOfAmendment(const Chapter& chapter, const formats::EntryStanding& standing, bool isOld,
+Text sideOfAmendment(const Chapter& chapter, const ledger::EntryStanding& standing, bool isOld,
                      bool isBrief) {
-  const formats::LedgerEntry& entry = standing.entry;
+  const ledger::Entry& entry = standing.entry;
   const std::string& cobol = isOld ? entry.was : entry.when.empty() ? entry.then : entry.when;
   const auto index = chapter.indexOfRule.find(standing.rules.empty() ? "" : standing.rules[0]);
   if (index == chapter.indexOfRule.end()) return code(cobol);
@@ -37,8 +37,8 @@ Text sideOfAmendment(const Chapter& chapter, const formats::EntryStanding& stand
   const formats::RuleText now{rule.when, rule.then};
   const formats::RuleText& own = isOld && rule.legacy ? *rule.legacy : now;
   const formats::RuleText& other = !isOld && rule.legacy ? *rule.legacy : now;
-  const auto overlaps = [&](const formats::EntryStanding& one) {
-    return one.entry.kind == EntryKind::Amend && one.state == formats::EntryState::InForce &&
+  const auto overlaps = [&](const ledger::EntryStanding& one) {
+    return one.entry.kind == EntryKind::Amend && one.state == ledger::EntryState::InForce &&
            one.entry.when.empty() == entry.when.empty() &&
            (!entry.when.empty() || one.rules == standing.rules);
   };
@@ -61,8 +61,8 @@ Text sideOfAmendment(const Chapter& chapter, const formats::EntryStanding& stand
   return stacked({sentence(line), code(cobol)});
 }
 
-Row changeOf(const Chapter& chapter, const formats::EntryStanding& standing, bool isBrief) {
-  const formats::LedgerEntry& entry = standing.entry;
+Row changeOf(const Chapter& chapter, const ledger::EntryStanding& standing, bool isBrief) {
+  const ledger::Entry& entry = standing.entry;
   const Text who = whoAndWhy(entry.reviewer, entry.date(), entry.reason, isBrief);
   if (entry.kind == EntryKind::Adopt) {
     return {{chapter.named(counted(entry.adoptions.size(), "fixture")),
@@ -115,9 +115,9 @@ bool isOtherArm(const formats::InventoryRule& rule, const formats::InventoryRule
 }  // namespace
 
 std::vector<std::string> otherArmsOf(const formats::Inventory& inventory,
-                                     const formats::EntryStanding& standing) {
+                                     const ledger::EntryStanding& standing) {
   std::vector<std::string> ids;
-  if (standing.entry.kind != EntryKind::Amend || standing.state != formats::EntryState::InForce ||
+  if (standing.entry.kind != EntryKind::Amend || standing.state != ledger::EntryState::InForce ||
       standing.entry.when.empty() || standing.rules.empty())
     return ids;
   const auto amended =
@@ -132,9 +132,9 @@ std::vector<std::string> otherArmsOf(const formats::Inventory& inventory,
 Table changesOf(std::span<const Chapter> chapters, bool isBrief) {
   Table table{"changes", {"Rule", "Before", "After", "Who, when and why"}};
   for (const Chapter& chapter : chapters) {
-    for (const formats::EntryStanding& standing : chapter.dossier.history) {
+    for (const ledger::EntryStanding& standing : chapter.dossier.history) {
       const EntryKind kind = standing.entry.kind;
-      if (standing.state == formats::EntryState::InForce &&
+      if (standing.state == ledger::EntryState::InForce &&
           (kind == EntryKind::Amend || kind == EntryKind::Adopt)) {
         table.rows.push_back(changeOf(chapter, standing, isBrief));
       }
@@ -163,12 +163,12 @@ void addChanges(Document& document, const Chapter& chapter) {
 }
 
 void addLedger(Document& document, const Chapter& chapter) {
-  const formats::History& history = chapter.dossier.history;
+  const ledger::History& history = chapter.dossier.history;
   if (history.empty()) return;
   Table table{"ledger", {"Entry", "What was decided", "Who, when and why", "State"}};
   size_t signedEntries = 0;
-  for (const formats::EntryStanding& standing : history) {
-    const formats::LedgerEntry& entry = standing.entry;
+  for (const ledger::EntryStanding& standing : history) {
+    const ledger::Entry& entry = standing.entry;
     signedEntries += entry.signature.empty() ? 0 : 1;
     table.rows.push_back(
         {{std::to_string(entry.number),

@@ -14,8 +14,8 @@ namespace cobeq::report {
 namespace {
 
 using formats::DifferenceGroup;
-using formats::History;
 using formats::ParallelRun;
+using ledger::History;
 
 constexpr size_t mostTrafficRows = 20;
 
@@ -38,10 +38,10 @@ std::string wordsOfCount(std::string_view key) {
 }
 
 Text standingInWords(const DifferenceGroup& group, const History& history) {
-  const formats::GroupStanding standing = standingOf(group, history);
+  const ledger::GroupStanding standing = standingOf(group, history);
   Text state = strong(capitalised(nameOf(standing.state)));
   if (standing.entry == nullptr) return state;
-  const formats::Category* category = formats::categoryNamed(standing.entry->category);
+  const ledger::Category* category = ledger::categoryNamed(standing.entry->category);
   return state +
          fmt::format(": {} ({}, {}: {})", category != nullptr ? category->meaning : "unknown",
                      standing.entry->reviewer, standing.entry->date(), standing.entry->reason);
@@ -166,12 +166,12 @@ Document documentOfRun(const ParallelRun& run, const History& history) {
   return document;
 }
 
-std::string gateInWords(const formats::TriageGate& gate) {
+std::string gateInWords(const ledger::TriageGate& gate) {
   return gate.isMet() ? "met" : "not met: " + join(gate.obstacles, "; ");
 }
 
 void addGate(Document& document, std::span<const ParallelRun> runs, const History& history) {
-  const formats::TriageGate gate = gateOf(runs, history);
+  const ledger::TriageGate gate = gateOf(runs, history);
   document.emplace_back(Heading{3, "The parallel run"});
   document.emplace_back(
       Facts{{{"Gate", strong(gateInWords(gate))},
@@ -235,7 +235,7 @@ std::string headline(const ParallelRun& run) {
   return parts.empty() ? all : all + ": " + join(parts, ", ");
 }
 
-std::string_view monthEndInWords(const formats::TriageGate& gate) {
+std::string_view monthEndInWords(const ledger::TriageGate& gate) {
   if (!gate.coversMonthEnd) return "not known, since no comparison had a business date";
   return *gate.coversMonthEnd ? "yes" : "no";
 }
@@ -275,7 +275,7 @@ Text trafficOf(std::span<const Chapter> chapters) {
   size_t met = 0;
   size_t withMonthEnd = 0;
   uint64_t compared = 0;
-  formats::TriageGate gate;
+  ledger::TriageGate gate;
   for (const Chapter& chapter : chapters) {
     if (chapter.dossier.parallelRuns.empty()) continue;
     gate = gateOf(chapter.dossier.parallelRuns, chapter.dossier.history);

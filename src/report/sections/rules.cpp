@@ -28,11 +28,11 @@ Text standingOfRule(const Chapter& chapter, const RuleVerdict& result) {
     lines.push_back(faint("an amendment changes " + counted(result.amendedFixtures, "answer")));
   }
   for (const size_t at : result.entries) {
-    const formats::EntryStanding& standing = chapter.dossier.history[at];
-    const formats::EntryKind kind = standing.entry.kind;
-    if (kind != formats::EntryKind::Approve && kind != formats::EntryKind::Preserve) continue;
+    const ledger::EntryStanding& standing = chapter.dossier.history[at];
+    const ledger::EntryKind kind = standing.entry.kind;
+    if (kind != ledger::EntryKind::Approve && kind != ledger::EntryKind::Preserve) continue;
     lines.push_back(faint(fmt::format(
-        "{} by {}", kind == formats::EntryKind::Approve ? "approved" : "preserved on purpose",
+        "{} by {}", kind == ledger::EntryKind::Approve ? "approved" : "preserved on purpose",
         standing.entry.reviewer)));
   }
   return stacked(lines);

@@ -31,13 +31,13 @@ class Rules : public testing::Test {
     return folder.path() / name;
   }
 
-  Outcome list(SourceOptions options, int width = 100) {
+  Outcome list(project::SourceOptions options, int width = 100) {
     options.out = folder.path();
     return rules({std::move(options), width},
                  {.diagnose = [this](const Diagnostic& one) { said += render(one); }});
   }
 
-  std::string refusal(const SourceOptions& options) {
+  std::string refusal(const project::SourceOptions& options) {
     try {
       list(options);
     } catch (const InputError& error) {
@@ -54,7 +54,7 @@ class Rules : public testing::Test {
     return text;
   }
 
-  SourceOptions fee() const {
+  project::SourceOptions fee() const {
     return {.sources = {example / "DDAFEE01.cbl"}, .paragraph = "2000-monthly-fee"};
   }
 
@@ -63,7 +63,8 @@ class Rules : public testing::Test {
 };
 
 TEST_F(Rules, TheFeeParagraphHasSix) {
-  const formats::Inventory inventory = skeletonOf(loadOnly(fee()), folder.path()).inventory;
+  const formats::Inventory inventory =
+      skeletonOf(project::loadOnly(fee()), folder.path()).inventory;
   EXPECT_EQ(inventory.decision, "DDAFEE01.2000-MONTHLY-FEE");
   EXPECT_THAT(inventory.inputs,
               ElementsAre("WS-ACCT-TIER", "WS-AVG-BAL", "WS-DIRECT-DEP-CNT", "WS-HOLDER-AGE"));
@@ -119,7 +120,7 @@ TEST_F(Rules, AFolderGoesOnPastAProgramThatFails) {
 }
 
 TEST_F(Rules, BadOptionsAreNamed) {
-  SourceOptions options = fee();
+  project::SourceOptions options = fee();
   options.paragraph = "2000-MONTLY-FEE";
   EXPECT_EQ(list(options).status, ExitStatus::BadInput);
   EXPECT_THAT(said, HasSubstr("did you mean 2000-MONTHLY-FEE?"));
@@ -129,7 +130,7 @@ TEST_F(Rules, BadOptionsAreNamed) {
 }
 
 TEST_F(Rules, AMissingCopybookThatTheParagraphDoesNotNeedIsAWarning) {
-  SourceOptions options = fee();
+  project::SourceOptions options = fee();
   options.sources = {write("DDAFEE01.cbl", readFile(example / "DDAFEE01.cbl"))};
   const Outcome outcome = list(options);
   EXPECT_EQ(outcome.status, ExitStatus::Holds);
@@ -138,14 +139,14 @@ TEST_F(Rules, AMissingCopybookThatTheParagraphDoesNotNeedIsAWarning) {
 }
 
 TEST_F(Rules, TheConfigurationNamesDecisions) {
-  SourceOptions options{.configuration = example / "cobeq.toml"};
-  EXPECT_EQ(loadOnly(options).decision.name, "MonthlyMaintenanceFee");
+  project::SourceOptions options{.configuration = example / "cobeq.toml"};
+  EXPECT_EQ(project::loadOnly(options).decision.name, "MonthlyMaintenanceFee");
   options.sources = {example / "../ddafee/DDAFEE01.cbl"};
-  EXPECT_EQ(loadOnly(options).decision.interface.outputs.at(0).key, "fee");
+  EXPECT_EQ(project::loadOnly(options).decision.interface.outputs.at(0).key, "fee");
   options.paragraph = "2000-monthly-fee";
-  EXPECT_EQ(loadOnly(options).decision.name, "MonthlyMaintenanceFee");
+  EXPECT_EQ(project::loadOnly(options).decision.name, "MonthlyMaintenanceFee");
   options.paragraph = "1000-CHARGE-ACCOUNT";
-  EXPECT_EQ(loadOnly(options).decision.name, "DDAFEE01.1000-CHARGE-ACCOUNT");
+  EXPECT_EQ(project::loadOnly(options).decision.name, "DDAFEE01.1000-CHARGE-ACCOUNT");
 }
 
 TEST_F(Rules, ASuiteFindsItsDecisionAfterItsProjectHasMoved) {
@@ -154,10 +155,11 @@ TEST_F(Rules, ASuiteFindsItsDecisionAfterItsProjectHasMoved) {
   const fs::path configuration = write(
       "old/cobeq.toml", "[[decision]]\nname = 'D'\nsource = 'src/A.cbl'\naliases = {N = 'n'}\n");
   const fs::path out = folder.path() / "old/out";
-  Skeleton skeleton = skeletonOf(loadOnly({.copybookFolders = {folder.path() / "old/lib"},
-                                           .dialect = "gnucobol",
-                                           .configuration = configuration}),
-                                 out);
+  project::Skeleton skeleton =
+      skeletonOf(project::loadOnly({.copybookFolders = {folder.path() / "old/lib"},
+                                    .dialect = "gnucobol",
+                                    .configuration = configuration}),
+                 out);
   EXPECT_EQ(skeleton.inventory.rules.at(0).file, "BODY.cpy");
   EXPECT_THAT(skeleton.inventory.rules[0].copiedBy, ElementsAre(formats::SourceLine{"A.cbl", 7}));
   skeleton.inventory.rules[0].id = "R9";
@@ -166,8 +168,8 @@ TEST_F(Rules, ASuiteFindsItsDecisionAfterItsProjectHasMoved) {
         "[[decision]]\nname = 'D'\nsource = 'src/A.cbl'\naliases = {N = 'later'}\n");
   fs::rename(folder.path() / "old", folder.path() / "new");
 
-  const Loaded loaded =
-      loadOfSuite(skeleton.suite, formats::suitePath(folder.path() / "new/out", "D"), true);
+  const project::Loaded loaded = project::loadOfSuite(
+      skeleton.suite, formats::suitePath(folder.path() / "new/out", "D"), true);
   EXPECT_FALSE(loaded.decision.program->dialect().isIbm());
   EXPECT_EQ(loaded.decision.interface.inputs.at(0).key, "n");
   EXPECT_EQ(loaded.decision.rules.begin()->id, "R9");

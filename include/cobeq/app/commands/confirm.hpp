@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "cobeq/app/commands/load.hpp"
 #include "cobeq/app/commands/outcome.hpp"
 #include "cobeq/formats/evidence.hpp"
 #include "cobeq/harness/compiler.hpp"
+#include "cobeq/project/load.hpp"
 
 namespace cobeq::commands {
 
@@ -32,9 +32,9 @@ Outcome confirm(const ConfirmOptions& options, const Console& console);
 struct Confirmed {
   ExitStatus status = ExitStatus::Holds;  ///< `BadInput` if the suite could not be checked.
   formats::Tally tally;
-  std::string failures;  ///< Each one explained.
-  std::string text;      ///< The counts and the notes.
-  Request request;       ///< How its source was read.
+  std::string failures;      ///< Each one explained.
+  std::string text;          ///< The counts and the notes.
+  project::Request request;  ///< How its source was read.
 };
 
 /// Warns if it is not the release that cobeq models.

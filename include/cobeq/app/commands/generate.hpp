@@ -3,14 +3,14 @@
 
 #include <span>
 
-#include "cobeq/app/commands/load.hpp"
 #include "cobeq/app/commands/outcome.hpp"
-#include "cobeq/app/commands/update_suite.hpp"
+#include "cobeq/ledger/update_suite.hpp"
+#include "cobeq/project/load.hpp"
 
 namespace cobeq::commands {
 
-struct GenerateOptions : UpdateOptions {
-  SourceOptions source;
+struct GenerateOptions : ledger::UpdateOptions {
+  project::SourceOptions source;
 };
 
 struct Generated {
@@ -20,7 +20,7 @@ struct Generated {
 };
 
 /// The requests one after another, in place of the sources of `options`.
-Generated generate(std::span<const Request> requests, const GenerateOptions& options,
+Generated generate(std::span<const project::Request> requests, const GenerateOptions& options,
                    const Console& console);
 
 }  // namespace cobeq::commands

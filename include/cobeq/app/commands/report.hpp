@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cobeq/app/commands/outcome.hpp"
-#include "cobeq/app/commands/suites.hpp"
+#include "cobeq/project/suites.hpp"
 #include "cobeq/report/render.hpp"
 
 namespace cobeq::commands {

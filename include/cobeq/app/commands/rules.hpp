@@ -1,13 +1,13 @@
 // `cobeq rules`: each decision's interface and rules, without solving.
 #pragma once
 
-#include "cobeq/app/commands/load.hpp"
 #include "cobeq/app/commands/outcome.hpp"
+#include "cobeq/project/load.hpp"
 
 namespace cobeq::commands {
 
 struct RulesOptions {
-  SourceOptions source;
+  project::SourceOptions source;
   int width = 100;  ///< Of the tables, in columns.
 };
 

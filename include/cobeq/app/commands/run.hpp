@@ -6,15 +6,15 @@
 #include <vector>
 
 #include "cobeq/app/commands/outcome.hpp"
-#include "cobeq/app/commands/suite_run.hpp"
 #include "cobeq/app/commands/targets.hpp"
+#include "cobeq/project/suite_run.hpp"
 
 namespace cobeq::commands {
 
 struct RunOptions {
   std::vector<std::filesystem::path> suites;
   TargetOptions target;
-  FixtureChoice choice;
+  project::FixtureChoice choice;
   std::string build;
   std::filesystem::path junit;
   /// Percentages as they were typed; empty for no gate.

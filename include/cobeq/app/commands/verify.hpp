@@ -2,12 +2,12 @@
 #pragma once
 
 #include "cobeq/app/commands/outcome.hpp"
-#include "cobeq/app/commands/verification.hpp"
+#include "cobeq/ledger/verification.hpp"
 
 namespace cobeq::commands {
 
-inline Outcome verify(const VerifyOptions& options, const Console& /*console*/) {
-  const Verified verified = verifySuites(options);
+inline Outcome verify(const ledger::VerifyOptions& options, const Console& /*console*/) {
+  const ledger::Verified verified = ledger::verifySuites(options);
   return {verified.holds ? ExitStatus::Holds : ExitStatus::Differs, verified.summary,
           verified.text};
 }

@@ -7,7 +7,7 @@
 namespace cobeq::cli {
 
 Command evalCommand() {
-  const auto options = std::make_shared<commands::SourceOptions>();
+  const auto options = std::make_shared<project::SourceOptions>();
   const auto isAmended = std::make_shared<bool>();
   return {
       .name = "eval",

@@ -6,7 +6,7 @@
 namespace cobeq::cli {
 
 Command initCommand() {
-  const auto options = std::make_shared<commands::SourceOptions>();
+  const auto options = std::make_shared<project::SourceOptions>();
   std::vector<Option> all = sourceOptions(*options);
   std::erase_if(all, [](const Option& option) { return option.names == "--out"; });
   for (Option& option : all) {

@@ -9,8 +9,8 @@
 namespace cobeq::cli {
 namespace {
 
-using commands::Proposal;
-using formats::EntryKind;
+using ledger::EntryKind;
+using ledger::Proposal;
 
 struct Deciding {
   Proposal proposal;
@@ -86,7 +86,7 @@ std::vector<Option> withdrawOptions(Deciding& options) {
 std::vector<Option> triageOptions(Deciding& options) {
   Proposal& proposal = options.proposal;
   Option category{"--as", "CATEGORY", "Why they differ", &proposal.category};
-  for (const formats::Category& one : formats::categories) category.choices.emplace_back(one.name);
+  for (const ledger::Category& one : ledger::categories) category.choices.emplace_back(one.name);
   return {{"GROUP", "",
            "Ids of groups, or of rules for all of theirs (default: list them, and check the gate)",
            &proposal.groups},

@@ -2,7 +2,7 @@
 
 namespace cobeq::cli {
 
-std::vector<Option> sourceOptions(commands::SourceOptions& options, std::vector<Option> own) {
+std::vector<Option> sourceOptions(project::SourceOptions& options, std::vector<Option> own) {
   std::vector<Option> all{
       {"SOURCE", "", "A COBOL file, or a folder of them (default: the configuration's decisions)",
        &options.sources},

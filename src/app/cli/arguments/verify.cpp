@@ -6,7 +6,7 @@
 namespace cobeq::cli {
 
 Command verifyCommand() {
-  const auto options = std::make_shared<commands::VerifyOptions>();
+  const auto options = std::make_shared<ledger::VerifyOptions>();
   return {
       .name = "verify",
       .summary = "Check that ledger, signatures, suite and evidence are as they were written",

@@ -1,0 +1,24 @@
+// From an amendment in the ledger to the program, and from a reviewer's words to such an entry.
+#pragma once
+
+#include <string>
+
+#include "cobeq/ledger/apply_ledger.hpp"
+
+namespace cobeq::ledger {
+
+/// Sets `amended` and `reach`, from the entries of `history` that are in force.
+void applyAmendments(AppliedLedger& decided, const History& history,
+                     const formats::Inventory& earlier);
+
+/// Fills in `statement` and `was` of an amendment that has its rule, `at`, and `then` or `when`.
+/// Throws an InputError, with the place in its text, if it does not fit the program as `decided`.
+void completeAmendment(const AppliedLedger& decided, Entry& entry);
+
+/// Gives each rule its `content`.
+void bindRules(formats::Inventory& inventory);
+
+/// Adds the source's rules that the amendments have left out of the program.
+void addRemovedRules(const AppliedLedger& decided, formats::Inventory& inventory);
+
+}  // namespace cobeq::ledger

@@ -1,0 +1,242 @@
+#include "cobeq/ledger/record_entry.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "cobeq/base/parallel.hpp"
+#include "cobeq/base/text.hpp"
+#include "cobeq/formats/members.hpp"
+#include "cobeq/formats/origin.hpp"
+#include "cobeq/ledger/hand_edits.hpp"
+#include "cobeq/target/compare.hpp"
+#include "derive/derive_suite.hpp"
+#include "derive/earlier_suite.hpp"
+#include "record/proposal.hpp"
+
+namespace cobeq::ledger {
+namespace {
+
+/// An entry must not carry anything else into the suite with it.
+project::Skeleton soundSuiteOf(const project::LoadedSuite& stored, const Ledger& ledger,
+                               const Searching& searching, const project::Loaded& legacy) {
+  const std::filesystem::path out = formats::outFolderOf(stored.path);
+  project::Skeleton present = readEarlier(stored.path);
+  const auto taken = ledger.begin() + stored.suite.ledger.entries;
+  const AppliedLedger decided = applyLedger(legacy, {ledger.begin(), taken}, present.inventory);
+  project::Skeleton made = skeletonOf(decided, out);
+  const std::vector<Change> changes = changesOf(present, made.suite, decided);
+  if (!changes.empty()) {
+    throw InputError({stored.path.string()},
+                     fmt::format("the suite is not as it was generated: {}: {}",
+                                 changes.front().fixture, changes.front().text),
+                     "`cobeq generate --check` lists the changes; restore it, or --update it");
+  }
+  if (present.inventory.sourceHash != stored.suite.origin.sourceHash) {
+    throw InputError({stored.path.string()}, "the suite's inventory is missing, or was edited",
+                     "write it again with `cobeq generate`");
+  }
+  if (present.inventory.ledgerHash != stored.suite.ledger.hash) {
+    made.suite.origin = present.suite.origin;
+    solve(decided, present, present.suite.fixtures, searching, made);
+    present = std::move(made);
+  }
+  catchUp(legacy, ledger, out, searching, present);
+  return present;
+}
+
+void addFixtureChanges(const formats::Suite& before, const formats::Suite& after, Effect& effect) {
+  std::map<std::string, const formats::Fixture*> added;
+  for (const formats::Fixture& fixture : after.fixtures) added[fixture.id] = &fixture;
+  std::map<std::string, std::string> successors;
+  for (const formats::RetiredFixture& retired : after.superseded) {
+    if (retired.entry == effect.entry.number) successors[retired.fixture.id] = retired.successor;
+  }
+  for (const formats::Fixture& fixture : before.fixtures) {
+    if (added.erase(fixture.id) > 0) {
+      ++effect.unchanged;
+      continue;
+    }
+    FixtureChange& change = effect.fixtures.emplace_back(FixtureChange{fixture});
+    if (const auto next = added.extract(successors[fixture.id])) change.after = *next.mapped();
+  }
+  for (const formats::Fixture& fixture : after.fixtures) {
+    if (added.contains(fixture.id)) effect.fixtures.push_back({std::nullopt, fixture});
+  }
+}
+
+void addRuleChanges(const formats::Inventory& before, const formats::Inventory& after,
+                    Effect& effect) {
+  std::map<std::string_view, const formats::InventoryRule*> byId;
+  for (const formats::InventoryRule& rule : before.rules) byId[rule.id] = &rule;
+  for (const formats::InventoryRule& rule : after.rules) {
+    if (!byId.contains(rule.id)) {
+      effect.rules.push_back({std::nullopt, rule});
+      continue;
+    }
+    const formats::InventoryRule& was = *byId.at(rule.id);
+    if (was.when != rule.when || was.then != rule.then || was.status != rule.status)
+      effect.rules.push_back({was, rule});
+    const bool isDecided = std::ranges::count(effect.entry.rules, rule.id, &BoundRule::id) > 0;
+    if (was.status == formats::RuleStatus::Covered && rule.status != was.status &&
+        !(isDecided && effect.entry.kind == EntryKind::Exclude))
+      effect.warnings.push_back(
+          fmt::format("{} has no fixture any more: {}", rule.id, rule.reason));
+  }
+}
+
+void addWarnings(const formats::Suite& before, const formats::Suite& after, Effect& effect) {
+  const bool supersedes = std::ranges::any_of(
+      effect.fixtures, [](const FixtureChange& change) { return change.before.has_value(); });
+  const auto differs = [](const FixtureChange& change) {
+    return change.after && change.after->legacy &&
+           change.after->legacy->expect != change.after->expect;
+  };
+  if (effect.entry.kind == EntryKind::Amend && !supersedes &&
+      std::ranges::none_of(effect.fixtures, differs))
+    effect.warnings.emplace_back("no fixture was found whose answer this amendment changes");
+  for (const formats::FieldRecord& field : after.fields) {
+    const auto was = std::ranges::find(before.fields, field.key, &formats::FieldRecord::key);
+    if (field.isInput && (was == before.fields.end() || !was->isInput))
+      effect.warnings.push_back(fmt::format("{} is now an input of every fixture", field.key));
+    if (field.isOutput && (was == before.fields.end() || !was->isOutput))
+      effect.warnings.push_back(fmt::format("{} is now an output of every fixture", field.key));
+  }
+  if (after.fixtures.empty()) effect.warnings.emplace_back("the suite has no fixture left");
+}
+
+std::string_view fateOf(const Effect& effect, const FixtureChange& change) {
+  if (!change.before) return "added";
+  if (change.after) return "superseded";
+  return effect.entry.kind == EntryKind::Exclude ? "excluded" : "dropped";
+}
+
+size_t countOfFate(const Effect& effect, std::string_view fate) {
+  return std::ranges::count_if(
+      effect.fixtures, [&](const FixtureChange& one) { return fateOf(effect, one) == fate; });
+}
+
+formats::Object briefOf(const std::optional<formats::Fixture>& fixture) {
+  if (!fixture) return {};
+  return formats::Members()
+      .add("id", fixture->id)
+      .add("rule", fixture->rule)
+      .add("why", fixture->why)
+      .add("given", fixture->given)
+      .add("expect", fixture->expect)
+      .take();
+}
+
+formats::Object briefOf(const std::optional<formats::InventoryRule>& rule) {
+  if (!rule) return {};
+  return formats::Members()
+      .add("when", rule->when)
+      .add("then", rule->then)
+      .add("status", nameOf(rule->status))
+      .take();
+}
+
+std::string lineOfChange(const Effect& effect, const FixtureChange& change) {
+  constexpr size_t mostValues = 3;
+  const std::string_view fate = fateOf(effect, change);
+  if (change.before && change.after) {
+    std::vector<std::string> values = changedValues(change.before->expect, change.after->expect);
+    if (const size_t all = values.size(); all > mostValues) {
+      values.resize(mostValues);
+      values.push_back(fmt::format("{} more", all - mostValues));
+    }
+    return fmt::format("  {} {} by {}: {}\n", fate, change.before->id, change.after->id,
+                       values.empty() ? "it has further outputs" : join(values, "; "));
+  }
+  const formats::Fixture fixture =
+      change.after.value_or(change.before.value_or(formats::Fixture()));
+  if (change.before) return fmt::format("  {} {}\n", fate, fixture.id);
+  constexpr size_t longest = 120;
+  const std::string values = fmt::format("{} gives {}", formats::toJsonLine({fixture.given}),
+                                         formats::toJsonLine({fixture.expect}));
+  return fmt::format("  {} {}: {}\n", fate, fixture.id,
+                     values.size() <= longest ? values : fixture.why);
+}
+
+}  // namespace
+
+Effect applyProposal(const Proposal& proposal, const Assessor& assessor, const Console& console) {
+  const std::filesystem::path suiteFile = project::loadOnlySuite(proposal.suite).path;
+  const LedgerLock lock(suiteFile);
+  const project::LoadedSuite stored{suiteFile, formats::readSuite(suiteFile)};
+  project::refuseChangedSource(stored);
+  refuseOtherTerms(stored);
+  Ledger ledger = readLedger(ledgerPath(suiteFile));
+  requireHead(ledger, stored.suite, suiteFile);
+  const project::Loaded legacy = project::loadOfSuite(stored.suite, suiteFile, true);
+  const Searching searching{legacy.request.wanted, threadCount(proposal.jobs), console.progress};
+  const project::Skeleton before = soundSuiteOf(stored, ledger, searching, legacy);
+  if (formats::isFirstLook(before.inventory))
+    console.diagnose(project::firstLookWarning(suiteFile));
+
+  Effect effect;
+  effect.entry = entryOf(proposal, applyLedger(legacy, ledger, before.inventory), before, suiteFile,
+                         assessor, effect.warnings);
+  ledger.push_back(effect.entry);
+  const project::Skeleton after = takeIn(applyLedger(legacy, std::move(ledger), before.inventory),
+                                         before, formats::outFolderOf(suiteFile), searching);
+  addFixtureChanges(before.suite, after.suite, effect);
+  addRuleChanges(before.inventory, after.inventory, effect);
+  addWarnings(before.suite, after.suite, effect);
+  if (proposal.dryRun) return effect;
+  appendEntry(ledgerPath(suiteFile), effect.entry);
+  writeBoth(suiteFile, after);
+  return effect;
+}
+
+formats::Object summaryOf(const Effect& effect) {
+  const auto fixtureOf = [&](const FixtureChange& change) {
+    return formats::Members()
+        .add("fate", fateOf(effect, change))
+        .addIfAny("before", briefOf(change.before))
+        .addIfAny("after", briefOf(change.after))
+        .take();
+  };
+  const auto ruleOf = [](const RuleChange& change) {
+    return formats::Members()
+        .add("id", change.after.id)
+        .addIfAny("before", briefOf(change.before))
+        .add("after", briefOf(std::optional(change.after)))
+        .take();
+  };
+  formats::Members members;
+  members.add("decision", effect.entry.decision)
+      .add("entry", toObject(EntryStanding{effect.entry}));
+  for (const std::string_view fate : {"superseded", "excluded", "dropped", "added"})
+    members.add(fate, countOfFate(effect, fate));
+  return members.add("unchanged", effect.unchanged)
+      .add("rules", formats::listOf(effect.rules, ruleOf))
+      .add("fixtures", formats::listOf(effect.fixtures, fixtureOf))
+      .add("warnings", effect.warnings)
+      .take();
+}
+
+std::string textOfEffect(const Effect& effect, bool isDryRun) {
+  constexpr size_t mostOfFate = 20;
+  std::string text = fmt::format("{}: {}\n", effect.entry.decision, summaryOf(effect.entry));
+  for (const std::string& note : effect.entry.notes) text += fmt::format("  {}\n", note);
+  std::vector<std::string> counts;
+  for (const std::string_view fate : {"superseded", "excluded", "dropped", "added"}) {
+    size_t count = 0;
+    for (const FixtureChange& change : effect.fixtures) {
+      if (fateOf(effect, change) == fate && ++count <= mostOfFate)
+        text += lineOfChange(effect, change);
+    }
+    if (count > mostOfFate)
+      text += fmt::format("  and {} more, which --json lists\n", count - mostOfFate);
+    if (count > 0) counts.push_back(fmt::format("{} {}", count, fate));
+  }
+  if (!counts.empty())
+    text += fmt::format("Fixtures: {}, {} unchanged\n", join(counts, ", "), effect.unchanged);
+  return text + (isDryRun ? "This is a dry run: nothing was written\n"
+                          : fmt::format("Recorded as entry {}, {}\n", effect.entry.number,
+                                        effect.entry.signature.empty() ? "unsigned" : "signed"));
+}
+
+}  // namespace cobeq::ledger

@@ -1,0 +1,129 @@
+#include "cobeq/report/dossier.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "cobeq/formats/normalisations.hpp"
+#include "cobeq/ledger/apply_ledger.hpp"
+#include "cobeq/ledger/hand_edits.hpp"
+#include "cobeq/project/removals.hpp"
+#include "cobeq/project/source_lines.hpp"
+#include "cobeq/report/parallel_run.hpp"
+#include "cobeq/report/render.hpp"
+
+namespace cobeq::report {
+namespace {
+
+std::optional<formats::Evidence> loadEvidence(const project::LoadedSuite& loaded,
+                                              formats::EvidenceKind kind) {
+  const std::filesystem::path path = evidencePath(loaded.path, kind);
+  std::optional<formats::Evidence> evidence = formats::readEvidence(path);
+  if (evidence && evidence->kind != kind) {
+    throw InputError({path.string()}, "this file holds the results of another command",
+                     "delete it, and repeat `cobeq confirm` and `cobeq run`");
+  }
+  return evidence;
+}
+
+/// The evidence that was signed for is still there, but no longer counts.
+void outdateSignOffs(ledger::History& history) {
+  for (ledger::EntryStanding& one : history) {
+    if (one.entry.kind != ledger::EntryKind::SignOff || one.state != ledger::EntryState::InForce)
+      continue;
+    one.state = ledger::EntryState::Stale;
+    one.why = "the source or the configuration has changed since";
+  }
+}
+
+/// An inventory may be older than its record of removals. Its configuration and source still tell.
+void recoverRemovals(const project::LoadedSuite& stored, formats::Inventory& inventory) {
+  if (!inventory.removedInputs.empty() || !inventory.removedOutputs.empty()) return;
+  const std::optional<formats::DecisionConfiguration> wanted = configurationOf(stored);
+  if (!wanted || (wanted->inputs.remove.empty() && wanted->outputs.remove.empty())) return;
+  try {
+    const ledger::AppliedLedger decided = ledger::applyLedgerOf(stored);
+    const std::vector<analysis::Field>& outputs = decided.model().decision.interface.outputs;
+    // A removal that is newer than the suite has taken nothing out of it.
+    const auto isStillCompared = [&](const std::string& key) {
+      return std::ranges::count(outputs, key, &analysis::Field::key) > 0;
+    };
+    if (std::ranges::all_of(inventory.outputs, isStillCompared))
+      project::recordRemovals(decided.model(), inventory);
+  } catch (const InputError&) {
+    // Without the source, it is not known which rules set them.
+    project::recordRemovedNames(*wanted, inventory);
+  }
+}
+
+Dossier loadDossier(project::LoadedSuite loaded, const Console& console) {
+  std::optional<formats::Inventory> inventory = project::loadInventory(loaded);
+  if (!inventory) {
+    throw InputError({loaded.path.string()},
+                     fmt::format("the suite's inventory, rules/{}.rules.json, is missing",
+                                 formats::nameOfSuiteFile(loaded.path)),
+                     "keep rules/ beside fixtures/, or write both again with `cobeq generate`");
+  }
+  Dossier dossier;
+  dossier.inventory = std::move(*inventory);
+  dossier.confirmation = loadEvidence(loaded, formats::EvidenceKind::Confirm);
+  dossier.run = loadEvidence(loaded, formats::EvidenceKind::Run);
+  dossier.source = project::sourceStateOf(loaded);
+  dossier.hasEditedInventory = ledger::hasEditedInventory(loaded);
+  console.diagnoseAll(project::changesOfSource(loaded, dossier.source, Severity::Warning));
+  recoverRemovals(loaded, dossier.inventory);
+  if (const auto change = formats::checkTerms(loaded.suite, loaded.path)) {
+    console.diagnose(*change);
+    dossier.hasOtherTerms = true;
+  }
+  dossier.mainframe = loadEvidence(loaded, formats::EvidenceKind::Mainframe);
+  ledger::HandEdits edits = ledger::handEditsOf(loaded.suite, &dossier.inventory);
+  console.diagnoseAll(edits.diagnostics(loaded.path));
+  dossier.editedFixtures = std::move(edits.changed);
+  dossier.areSealsChecked = true;
+  dossier.history = ledger::readHistory(loaded.suite, dossier.inventory, loaded.path);
+  if (dossier.source.changed.empty() && !dossier.hasOtherTerms) {
+    dossier.mutation = readMutationScore(loaded.suite, loaded.path);
+  } else {
+    outdateSignOffs(dossier.history);
+  }
+  dossier.parallelRuns = ledger::readParallelRuns(loaded.suite, loaded.path);
+  for (formats::ParallelRun& run : dossier.parallelRuns)
+    run.isStale = run.isStale || !dossier.source.changed.empty() || dossier.hasOtherTerms;
+  project::SourceLines lines(loaded);
+  std::set<std::string_view> seen;
+  for (const formats::InventoryRule& rule : dossier.inventory.rules) {
+    if (seen.insert(rule.file).second && !lines.linesOf(rule.file).empty())
+      dossier.texts.push_back({rule.file, lines.linesOf(rule.file)});
+  }
+  dossier.suite = std::move(loaded.suite);
+  return dossier;
+}
+
+/// What a tally of passed fixtures does not tell.
+void noteGaps(const project::LoadedSuite& stored, ledger::Entry& entry,
+              std::vector<std::string>& warnings) {
+  const Assessment assessment = assessSuite(stored, {});
+  const Totals& totals = assessment.totals;
+  for (const Limit& limit : assessment.limits) entry.notes.push_back(limit.sentence);
+  if (totals.unproven() == 0 && totals.equalWithGaps == 0) return;
+  entry.notes.push_back(headline(totals));
+  if (totals.equalWithGaps != 0)
+    entry.notes.back() += fmt::format("; of the equal ones, {} with a gap", totals.equalWithGaps);
+  if (totals.equalWithGaps != 0 || totals.count(Verdict::Untested) != 0)
+    warnings.push_back("the tests leave something open: " + entry.notes.back());
+}
+
+}  // namespace
+
+Assessment assessSuite(project::LoadedSuite loaded, const Console& console) {
+  return assess(loadDossier(std::move(loaded), console));
+}
+
+ledger::Assessor assessor() {
+  return {noteGaps, [](const formats::DifferenceGroup& group) { return describe(group); },
+          [](const formats::ParallelRun& run) { return headline(run); }};
+}
+
+}  // namespace cobeq::report
