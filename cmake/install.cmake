@@ -16,7 +16,7 @@ install(CODE "execute_process(COMMAND \"$<TARGET_FILE:cobeq>\" --man
                               COMMAND_ERROR_IS_FATAL ANY)" COMPONENT program)
 install(FILES ${PROJECT_BINARY_DIR}/cobeq.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1
         COMPONENT program)
-install(FILES README.md TYPE DOC COMPONENT program)
+install(FILES README.md CHANGELOG.md TYPE DOC COMPONENT program)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS COMPONENT program
         PATTERN __pycache__ EXCLUDE)
 

@@ -174,20 +174,20 @@ Decision analyse(Program source, const formats::DecisionConfiguration& wanted,
   return decision;
 }
 
-Decision twinOf(const Decision& decision, Program source) {
+Decision otherDialectOf(const Decision& decision, Program source) {
   const auto program = std::make_shared<Program>(std::move(source));
   assert(program->instructions.size() == decision.program->instructions.size());
   assert(program->items.size() == decision.program->items.size());
-  Decision twin = decision;
-  twin.program = program;
-  const FlowGraph graph(*program, twin.start, twin.last);
+  Decision otherDialect = decision;
+  otherDialect.program = program;
+  const FlowGraph graph(*program, otherDialect.start, otherDialect.last);
   Survey survey(graph);
   AddedFormats formats(*program);
-  twin.interface = relocateInterface(decision, survey, formats);
-  Ports ports = portsOf(twin, survey, formats);
+  otherDialect.interface = relocateInterface(decision, survey, formats);
+  Ports ports = portsOf(otherDialect, survey, formats);
   copyKeys(*decision.ports, ports);
-  finish(twin, std::move(ports));
-  return twin;
+  finish(otherDialect, std::move(ports));
+  return otherDialect;
 }
 
 }  // namespace cobeq::analysis

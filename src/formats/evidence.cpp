@@ -71,7 +71,7 @@ void appendLasting(std::string& out, const Object& values, const LastingNames& n
   out.append("\n").append(join(lines, ","));
 }
 
-std::string hashOfTerms(const Suite& suite, const LastingNames& names) {
+std::string hashOfNormalisations(const Suite& suite, const LastingNames& names) {
   const auto lasting = [&](std::string& key) {
     if (const auto name = names.find(key); name != names.end()) key = name->second;
   };
@@ -202,7 +202,7 @@ std::vector<std::string> bindingsOf(const Suite& suite, EvidenceKind kind,
                                     std::string_view target) {
   const LastingNames names = lastingNamesOf(suite);
   const std::string setting = hashOfSetting(suite.origin, kind, target) +
-                              (kind == EvidenceKind::Run ? hashOfTerms(suite, names) : "");
+                              (kind == EvidenceKind::Run ? hashOfNormalisations(suite, names) : "");
   std::vector<std::string> hashes;
   hashes.reserve(suite.fixtures.size());
   for (const Fixture& stored : suite.fixtures) {

@@ -64,8 +64,8 @@ bool hasEditedInventory(const project::LoadedSuite& loaded) {
          formats::isInventoryEdited(project::inventoryFileOf(loaded.path));
 }
 
-void refuseOtherTerms(const project::LoadedSuite& loaded) {
-  std::optional<Diagnostic> change = checkTerms(loaded.suite, loaded.path);
+void refuseOtherNormalisations(const project::LoadedSuite& loaded) {
+  std::optional<Diagnostic> change = checkNormalisations(loaded.suite, loaded.path);
   if (!change) return;
   change->severity = Severity::Error;
   throw InputError(Diagnostics{*std::move(change)});

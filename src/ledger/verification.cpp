@@ -147,7 +147,7 @@ class Verification {
     if (present.inventory.sourceHash != stored_.suite.origin.sourceHash ||
         present.inventory.ledgerHash != stored_.suite.ledger.hash)
       problems_.emplace_back("the inventory is missing, was edited, or is another suite's");
-    attempt([&] { refuseOtherTerms(stored_); });
+    attempt([&] { refuseOtherNormalisations(stored_); });
     const bool isUnchanged = attempt([&] { project::refuseChangedSource(stored_); });
     const auto taken = ledger_.begin() + stored_.suite.ledger.entries;
     const AppliedLedger decided = applyLedger(project::loadOfSuite(stored_.suite, stored_.path),

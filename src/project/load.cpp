@@ -88,10 +88,10 @@ program::Program build(const program::Bundle& bundle, uint32_t indexInFile,
   return program;
 }
 
-void addTwin(Loaded& loaded, const program::Bundle& bundle, uint32_t indexInFile) {
+void addOtherDialect(Loaded& loaded, const program::Bundle& bundle, uint32_t indexInFile) {
   const storage::Dialect other = dialectOf(loaded.request.wanted.settings, true);
   try {
-    loaded.twin = analysis::twinOf(
+    loaded.otherDialect = analysis::otherDialectOf(
         loaded.decision, build(bundle, indexInFile, loaded.request.wanted.settings, other));
   } catch (const InputError& error) {
     Diagnostic warning = error.diagnostics().front();
@@ -125,7 +125,7 @@ std::optional<Attempt> loadProgram(const Request& request, const LoadOptions& op
                   .request = request,
                   .warnings = warnings,
                   .bundle = std::make_shared<program::Bundle>(bundle)};
-    if (options.twin) addTwin(loaded, bundle, indexInFile);
+    if (options.otherDialect) addOtherDialect(loaded, bundle, indexInFile);
     return Attempt{std::move(loaded)};
   } catch (const InputError& error) {
     return failure(std::move(warnings), error);
@@ -159,7 +159,7 @@ std::vector<Attempt> load(const Request& request, const LoadOptions& options) {
 }
 
 Loaded loadAgain(const Loaded& like, const Request& request, const program::Bundle& bundle) {
-  Attempt attempt = loadProgram(request, {.twin = like.twin.has_value()}, bundle,
+  Attempt attempt = loadProgram(request, {.otherDialect = like.otherDialect.has_value()}, bundle,
                                 like.decision.program->mainUnit().indexInFile, {}, false)
                         .value_or(Attempt());
   if (!attempt.loaded) throw InputError(std::move(attempt.errors));

@@ -113,8 +113,8 @@ void addOrigin(Request& request, const formats::Suite& suite, const fs::path& su
   request.read = readOptionsOf(settings);
 }
 
-Loaded loadOrThrow(const Request& request, bool twin) {
-  std::vector<Attempt> attempts = load(request, {.twin = twin});
+Loaded loadOrThrow(const Request& request, bool otherDialect) {
+  std::vector<Attempt> attempts = load(request, {.otherDialect = otherDialect});
   std::optional<Loaded>& loaded = attempts.front().loaded;
   if (!loaded) throw InputError(std::move(attempts.front().errors));
   return *std::move(loaded);
@@ -128,12 +128,12 @@ Request requestOfOrigin(const formats::Suite& suite, const fs::path& suiteFile) 
   return request;
 }
 
-Loaded loadOfSuite(const formats::Suite& suite, const fs::path& suiteFile, bool twin) {
+Loaded loadOfSuite(const formats::Suite& suite, const fs::path& suiteFile, bool otherDialect) {
   Request request;
   Diagnostics warnings;
   addConfiguration(request, suite, suiteFile, warnings);
   addOrigin(request, suite, suiteFile);
-  Loaded loaded = loadOrThrow(request, twin);
+  Loaded loaded = loadOrThrow(request, otherDialect);
 
   // The record includes the main program's CBL lines, which must not reach its callees. So it is
   // used only where the configuration no longer leads to it.
@@ -144,14 +144,14 @@ Loaded loadOfSuite(const formats::Suite& suite, const fs::path& suiteFile, bool 
     request.wanted.settings.trunc = {recorded.trunc};
     request.wanted.settings.arith = {recorded.arith};
     request.wanted.settings.numproc = {recorded.numproc};
-    loaded = loadOrThrow(request, twin);
+    loaded = loadOrThrow(request, otherDialect);
   }
 
   const fs::path inventory = inventoryFileOf(suiteFile);
   if (std::error_code ignored; fs::exists(inventory, ignored)) {
     const formats::Inventory earlier = formats::readInventory(inventory);
     analysis::keepRuleIds(loaded.decision, earlier);
-    if (loaded.twin) analysis::keepRuleIds(*loaded.twin, earlier);
+    if (loaded.otherDialect) analysis::keepRuleIds(*loaded.otherDialect, earlier);
   }
   loaded.warnings.insert(loaded.warnings.begin(), warnings.begin(), warnings.end());
   return loaded;
@@ -206,7 +206,7 @@ Skeleton skeletonOf(const Loaded& loaded, const fs::path& out) {
                      .recordFields = analysis::describeRecordFields(loaded.decision),
                      .sql = analysis::describeSql(loaded.decision)},
                     analysis::inventoryOf(loaded.decision)};
-  formats::recordTerms(loaded.request.wanted, skeleton.suite);
+  formats::recordNormalisations(loaded.request.wanted, skeleton.suite);
   formats::Inventory& inventory = skeleton.inventory;
   inventory.source =
       formats::recordedPath(loaded.request.source(), formats::inventoryPath(out, name));

@@ -11,11 +11,11 @@
 namespace cobeq::search {
 
 struct Context {
-  Context(const analysis::Decision& decision, const analysis::Decision* twin,
+  Context(const analysis::Decision& decision, const analysis::Decision* otherDialect,
           const formats::DecisionConfiguration& configuration)
       : decision(decision),
         program(*decision.program),
-        twin(program.dialect().isIbm() ? twin : nullptr),
+        otherDialect(program.dialect().isIbm() ? otherDialect : nullptr),
         effort(std::max(configuration.settings.effort.value_or(1), 1)),
         isFirstLook(configuration.settings.effort == 0),
         usage(findUsage(decision)),
@@ -33,7 +33,7 @@ struct Context {
   const analysis::Decision& decision;
   const program::Program& program;
   /// Under GnuCOBOL, which has to confirm what it can of an `ibm` suite.
-  const analysis::Decision* twin;
+  const analysis::Decision* otherDialect;
   uint32_t effort;
   bool isFirstLook;  ///< Only rules and boundaries are pursued, within one limit for them all.
   Usage usage;
@@ -44,7 +44,7 @@ struct Context {
   Readers readers;
   std::vector<Pair> pairs;
   Plan plan;
-  Lens lens;
+  NormalisedDifference normalised;
   std::vector<analysis::RuleId> excluded;  ///< Out of scope, in order.
   std::vector<Input> seeds;                ///< Further inputs to start from.
   /// By single calls or sequences of them; empty unless those were searched.

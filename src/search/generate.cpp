@@ -130,8 +130,8 @@ void noteFirstLook(const Job& job, const Context& context, formats::Inventory& i
 }  // namespace
 
 void generate(const Job& job, formats::Suite& suite, formats::Inventory& inventory) {
-  Context context(job.decision, job.twin, job.configuration);
-  context.lens = Lens(suite);
+  Context context(job.decision, job.otherDialect, job.configuration);
+  context.normalised = NormalisedDifference(suite);
   Crew crew(context, job.threads, job.progress);
   focusSearch(job, context, crew);
   addRecordedSeeds(job, context, crew.first());

@@ -190,10 +190,10 @@ TEST(Interface, TheTwinHasTheSameKeysAtItsOwnOffsets) {
       programText("", "01 REC. 05 P POINTER. 05 N PIC 99 COMP-5. 05 FILLER PIC XX. 05 B PIC 9.",
                   "MOVE N TO B.");
   const Decision decision = decisionOf(text);
-  const Decision twin = twinOf(decision, build(text, storage::gnuCobolDialect()));
-  EXPECT_EQ(keysOf(twin.interface.inputs), inputsOf(decision));
+  const Decision otherDialect = otherDialectOf(decision, build(text, storage::gnuCobolDialect()));
+  EXPECT_EQ(keysOf(otherDialect.interface.inputs), inputsOf(decision));
   EXPECT_EQ(decision.interface.outputs.at(0).offset, 4 + 2 + 2);
-  EXPECT_EQ(twin.interface.outputs.at(0).offset, 8 + 1 + 2);
+  EXPECT_EQ(otherDialect.interface.outputs.at(0).offset, 8 + 1 + 2);
 }
 
 class Values : public testing::Test {

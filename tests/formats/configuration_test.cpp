@@ -9,9 +9,9 @@ namespace {
 
 std::string textOf(const std::optional<Placed>& placed) { return placed ? placed->text : "none"; }
 
-/// The first example of docs/configuration.md.
+/// The first example of docs/reference/configuration.md.
 std::string documented() {
-  const std::string page = readFile(COBEQ_ROOT "/docs/configuration.md");
+  const std::string page = readFile(COBEQ_ROOT "/docs/reference/configuration.md");
   const size_t start = page.find("```toml\n") + 8;
   return page.substr(start, page.find("```", start) - start);
 }

@@ -35,6 +35,6 @@ Decision analyse(program::Program program, const formats::DecisionConfiguration&
 
 /// The same decision, with the same rule ids and keys, in `program`: the same source built for
 /// another dialect.
-Decision twinOf(const Decision& decision, program::Program program);
+Decision otherDialectOf(const Decision& decision, program::Program program);
 
 }  // namespace cobeq::analysis

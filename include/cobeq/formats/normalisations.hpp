@@ -14,11 +14,12 @@ namespace cobeq::formats {
 
 /// Sets `suite.normalisations` and `suite.paths`, with the configuration's names resolved against
 /// the suite's fields. Throws an InputError with every name that does not fit.
-void recordTerms(const DecisionConfiguration& configuration, Suite& suite);
+void recordNormalisations(const DecisionConfiguration& configuration, Suite& suite);
 
 /// Why the suite's configuration no longer gives the suite's terms. Nothing if it does, or if the
 /// suite has no configuration at hand.
-std::optional<Diagnostic> checkTerms(const Suite& suite, const std::filesystem::path& suiteFile);
+std::optional<Diagnostic> checkNormalisations(const Suite& suite,
+                                              const std::filesystem::path& suiteFile);
 
 /// One for each tolerance that could hide a whole unit of a field's scale.
 std::vector<std::string> warningsOfTolerances(const Suite& suite);

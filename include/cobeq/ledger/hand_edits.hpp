@@ -26,6 +26,6 @@ HandEdits handEditsOf(const formats::Suite& suite, const formats::Inventory* inv
 bool hasEditedInventory(const project::LoadedSuite& loaded);
 
 /// Throws an InputError if the suite's normalisations or paths are not its configuration's.
-void refuseOtherTerms(const project::LoadedSuite& loaded);
+void refuseOtherNormalisations(const project::LoadedSuite& loaded);
 
 }  // namespace cobeq::ledger

@@ -62,7 +62,7 @@ InputError nothingFound(const SourceOptions& options);
 storage::Dialect dialectOf(const formats::Settings& settings, bool other = false);
 
 struct LoadOptions {
-  bool twin = false;
+  bool otherDialect = false;
   /// An OUT folder. If it has the decision's inventory, the rules keep the ids that they have
   /// there.
   std::optional<std::filesystem::path> idsFrom;
@@ -72,7 +72,7 @@ struct Loaded {
   analysis::Decision decision;
   /// The same decision under the other dialect, with the same rule ids and keys. If that dialect
   /// refuses the program there is none, and a warning says why.
-  std::optional<analysis::Decision> twin;
+  std::optional<analysis::Decision> otherDialect;
   Request request;
   Diagnostics warnings;
   std::shared_ptr<const program::Bundle> bundle;  ///< What the decision was built from.
@@ -88,7 +88,8 @@ struct Attempt {
 /// Bad input never throws. Threads may load different requests at once.
 std::vector<Attempt> load(const Request& request, const LoadOptions& options = {});
 
-/// The same program of another bundle, with a twin if `like` has one. Throws an InputError.
+/// The same program of another bundle, with the other dialect if `like` has one. Throws an
+/// InputError.
 Loaded loadAgain(const Loaded& like, const Request& request, const program::Bundle& bundle);
 
 /// The one decision that `source` means; of a file with several programs, the first. Throws an
@@ -101,7 +102,7 @@ Request requestOfOrigin(const formats::Suite& suite, const std::filesystem::path
 /// The decision as the suite's origin records it, with the rule ids of its inventory, and the
 /// aliases and corrections of its configuration. It does not check that the source is unchanged.
 Loaded loadOfSuite(const formats::Suite& suite, const std::filesystem::path& suiteFile,
-                   bool twin = false);
+                   bool otherDialect = false);
 
 /// The suite's decision in another version of its source, under `gnucobol` and without aliases.
 /// Copybooks and callees are looked for beside `source`, and then where the suite's were.

@@ -54,7 +54,7 @@ struct Dossier {
   std::optional<formats::Evidence> run;
   formats::SourceState source;  ///< If a file has changed, no evidence is current.
   /// The configuration has other normalisations or paths than the suite, so no run is current.
-  bool hasOtherTerms = false;
+  bool hasOtherNormalisations = false;
   std::optional<formats::Evidence> mainframe;
   /// If it is empty, the suite's retired fixtures say what was decided.
   ledger::History history;

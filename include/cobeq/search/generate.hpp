@@ -24,7 +24,7 @@ struct Focus {
 
 struct Job {
   const analysis::Decision& decision;
-  const analysis::Decision* twin = nullptr;  ///< The same under the other dialect.
+  const analysis::Decision* otherDialect = nullptr;  ///< The same under the other dialect.
   const formats::DecisionConfiguration& configuration;
   size_t threads = 1;  ///< The result does not depend on it.
   std::function<void(std::string_view)> progress = [](std::string_view) {};

@@ -54,7 +54,7 @@ bool chooseTruncated(const Program& program, Port& port) {
     const std::vector<Parameter>& parameters = requestOf(program, id).parameters;
     for (uint32_t at = 0; at < parameters.size(); ++at) {
       const Parameter& parameter = parameters[at];
-      if (!isSqlText(program, requestOf(program, id), parameter) || !parameter.echoes.empty())
+      if (!isSqlText(program, requestOf(program, id), parameter) || !parameter.repeatedKeys.empty())
         continue;
       const bool isTested = parameter.indicator && isTestedForLength(program, parameter.indicator);
       if (isTested || !port.truncated) port.truncated = at;

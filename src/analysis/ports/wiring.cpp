@@ -389,15 +389,15 @@ Ports portsOf(const Decision& decision, Survey& survey, AddedFormats& formats) {
   return PortBuilder(decision, survey, formats).run();
 }
 
-void copyKeys(const Ports& original, Ports& twin) {
-  if (original.shapes.size() != twin.shapes.size()) return;
-  for (const ShapeId id : twin.shapes.ids()) {
-    for (Layout& layout : twin.shapes[id].layouts) {
+void copyKeys(const Ports& original, Ports& otherDialect) {
+  if (original.shapes.size() != otherDialect.shapes.size()) return;
+  for (const ShapeId id : otherDialect.shapes.ids()) {
+    for (Layout& layout : otherDialect.shapes[id].layouts) {
       const auto isSameItem = [](const Part& a, const Part& b) {
         return a.field.item == b.field.item && a.field.rows == b.field.rows;
       };
       const std::vector<Layout>& others = original.shapes[id].layouts;
-      const size_t at = &layout - twin.shapes[id].layouts.data();
+      const size_t at = &layout - otherDialect.shapes[id].layouts.data();
       if (at >= others.size() || !std::ranges::equal(others[at].parts, layout.parts, isSameItem)) {
         continue;
       }

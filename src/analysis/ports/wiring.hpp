@@ -25,7 +25,8 @@ struct Survey {
 /// `decision` has its interface.
 Ports portsOf(const Decision& decision, Survey& survey, AddedFormats& formats);
 
-/// Where the dialects' sizes differ, so do the positions in keys; `twin` gets those of `original`.
-void copyKeys(const Ports& original, Ports& twin);
+/// Where the dialects' sizes differ, so do the positions in keys; `otherDialect` gets those of
+/// `original`.
+void copyKeys(const Ports& original, Ports& otherDialect);
 
 }  // namespace cobeq::analysis

@@ -48,7 +48,7 @@ Confirmation confirmSuite(const project::LoadedSuite& loaded,
   project::loadInventory(loaded);
   const bool isIbm = loaded.suite.origin.dialect.name == "ibm";
   const project::Loaded source = project::loadOfSuite(loaded.suite, loaded.path, isIbm);
-  if (isIbm && !source.twin) throw InputError(source.warnings);
+  if (isIbm && !source.otherDialect) throw InputError(source.warnings);
   const bool hasChanged = reportChanges(loaded, source, console);
   const harness::gnucobol::ConfirmSettings settings{
       .threads = threadCount(options.jobs),
@@ -56,7 +56,8 @@ Confirmation confirmSuite(const project::LoadedSuite& loaded,
       .checksRules = !hasChanged,
       .progress = console.progress};
   return {harness::gnucobol::confirm(compiler, loaded.suite,
-                                     source.twin ? *source.twin : source.decision, settings),
+                                     source.otherDialect ? *source.otherDialect : source.decision,
+                                     settings),
           hasChanged, source.request};
 }
 

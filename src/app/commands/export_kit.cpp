@@ -57,8 +57,8 @@ void withSubject(const project::LoadedSuite& loaded, bool isRehearsal,
         "the source, a copybook or a callee has changed since this suite was generated",
         "write the suite again with `cobeq generate`, or restore the file");
   }
-  if (isIbm && isRehearsal && !source.twin) throw InputError(source.warnings);
-  const analysis::Decision& decision = source.twin ? *source.twin : source.decision;
+  if (isIbm && isRehearsal && !source.otherDialect) throw InputError(source.warnings);
+  const analysis::Decision& decision = source.otherDialect ? *source.otherDialect : source.decision;
   machine::Machine model(decision);
   use({loaded.suite, decision,
        [&](const formats::Object& given) -> std::optional<harness::zos::ModelRun> {

@@ -54,7 +54,7 @@ TestProject testProjectOf(const ExportOptions& options) {
 
 /// The test trusts its copy of the suite, so an edit must not get into it.
 void refuseEditedSuite(const project::LoadedSuite& loaded, const Console& console) {
-  ledger::refuseOtherTerms(loaded);
+  ledger::refuseOtherNormalisations(loaded);
   ledger::refuseLaggingSuite(loaded);
   const std::optional<formats::Inventory> inventory = project::loadInventory(loaded);
   Diagnostics edits =

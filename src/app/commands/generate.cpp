@@ -258,7 +258,7 @@ Generated generate(std::span<const project::Request> requests, const GenerateOpt
   Generation generation(options, console);
   for (const project::Request& request : requests) {
     for (const project::Attempt& attempt :
-         load(request, {.twin = true, .idsFrom = options.source.out}))
+         load(request, {.otherDialect = true, .idsFrom = options.source.out}))
       generation.add(attempt);
   }
   return generation.finish();

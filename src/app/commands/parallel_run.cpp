@@ -17,7 +17,7 @@ namespace cobeq::commands {
 namespace {
 
 formats::Inventory inventoryOfSound(const project::LoadedSuite& stored, const Console& console) {
-  ledger::refuseOtherTerms(stored);
+  ledger::refuseOtherNormalisations(stored);
   ledger::refuseLaggingSuite(stored);
   std::optional<formats::Inventory> inventory = project::loadInventory(stored);
   if (!inventory) {

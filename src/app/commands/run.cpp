@@ -25,7 +25,7 @@ namespace {
 std::vector<project::SuiteRun> prepareRuns(const RunOptions& options, const Console& console) {
   std::vector<project::SuiteRun> runs;
   for (project::LoadedSuite& loaded : project::loadSuites(options.suites)) {
-    ledger::refuseOtherTerms(loaded);
+    ledger::refuseOtherNormalisations(loaded);
     ledger::refuseLaggingSuite(loaded);
     formats::SourceState source = project::sourceStateOf(loaded);
     console.diagnoseAll(project::changesOfSource(loaded, source, Severity::Warning));

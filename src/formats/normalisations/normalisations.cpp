@@ -299,7 +299,7 @@ class Resolver {
   Diagnostics errors_;
 };
 
-std::pair<std::vector<Normalisation>, ServicePaths> termsOf(
+std::pair<std::vector<Normalisation>, ServicePaths> normalisationsOf(
     const DecisionConfiguration& configuration, const Suite& suite) {
   Resolver resolver(configuration, suite);
   std::pair terms{
@@ -312,11 +312,12 @@ std::pair<std::vector<Normalisation>, ServicePaths> termsOf(
 
 }  // namespace
 
-void recordTerms(const DecisionConfiguration& configuration, Suite& suite) {
-  std::tie(suite.normalisations, suite.paths) = termsOf(configuration, suite);
+void recordNormalisations(const DecisionConfiguration& configuration, Suite& suite) {
+  std::tie(suite.normalisations, suite.paths) = normalisationsOf(configuration, suite);
 }
 
-std::optional<Diagnostic> checkTerms(const Suite& suite, const std::filesystem::path& suiteFile) {
+std::optional<Diagnostic> checkNormalisations(const Suite& suite,
+                                              const std::filesystem::path& suiteFile) {
   if (suite.origin.configuration.empty()) {
     const Suite usual;
     const bool isUsual = suite.normalisations == usual.normalisations && suite.paths == usual.paths;
@@ -336,7 +337,8 @@ std::optional<Diagnostic> checkTerms(const Suite& suite, const std::filesystem::
     for (DecisionConfiguration& one : readConfiguration(path).decisions) {
       if (one.name.text == suite.decision) wanted = std::move(one);
     }
-    if (termsOf(wanted, suite) == std::pair(suite.normalisations, suite.paths)) return std::nullopt;
+    if (normalisationsOf(wanted, suite) == std::pair(suite.normalisations, suite.paths))
+      return std::nullopt;
   } catch (const InputError& error) {
     position = error.diagnostics().front().position;
     fault = error.diagnostics().front().message;

@@ -199,7 +199,7 @@ class Printer {
       text += "; " + parameter.key + with(">", parameter.value) + with("<", parameter.place) +
               with("length", parameter.length) + with("length <", parameter.lengthOut) +
               with("indicator", parameter.indicator) +
-              (parameter.echoes.empty() ? "" : " echoes " + parameter.echoes);
+              (parameter.repeatedKeys.empty() ? "" : " echoes " + parameter.repeatedKeys);
     }
     return text;
   }

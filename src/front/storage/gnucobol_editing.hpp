@@ -1,4 +1,5 @@
-// Editing as GnuCOBOL 3.1.2 does it, with the faults that docs/dialects.md lists.
+// Editing as GnuCOBOL 3.1.2 does it, with the faults that docs/reference/cobol/gnucobol-faults.md
+// lists.
 #pragma once
 
 #include <string>

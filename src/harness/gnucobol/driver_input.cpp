@@ -308,7 +308,7 @@ void writeCall(Writer& out, const Batch& batch, const Call& call) {
 
 }  // namespace
 
-std::string ordersOf(const Batch& batch) {
+std::string driverInputOf(const Batch& batch) {
   const program::Program& program = *batch.decision.program;
   Writer out;
   out.number(batch.processorSeconds);

@@ -7,6 +7,6 @@
 
 namespace cobeq::harness::gnucobol {
 
-std::string ordersOf(const Batch& batch);
+std::string driverInputOf(const Batch& batch);
 
 }  // namespace cobeq::harness::gnucobol

@@ -58,9 +58,8 @@ void addEmptyLists(formats::Object& answer, const formats::Object& expect) {
 
 }  // namespace
 
-std::variant<formats::Object, std::string> aftermathOf(const analysis::Decision& decision,
-                                                       const Trial& trial,
-                                                       const Observation& seen) {
+std::variant<formats::Object, std::string> effectsOf(const analysis::Decision& decision,
+                                                     const Trial& trial, const Observation& seen) {
   for (const analysis::Change& change : seen.effects.changes) {
     if (decision.ports->files[change.file].output) continue;
     return "it wrote to " + decision.program->files[change.file].name +

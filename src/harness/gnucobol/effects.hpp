@@ -10,7 +10,7 @@ namespace cobeq::harness::gnucobol {
 
 /// Keyed as the trial's `expect` is, or why that cannot be done. Whatever has happened is in it,
 /// even where the analysis of the decision says that it cannot.
-std::variant<formats::Object, std::string> aftermathOf(const analysis::Decision& decision,
-                                                       const Trial& trial, const Observation& seen);
+std::variant<formats::Object, std::string> effectsOf(const analysis::Decision& decision,
+                                                     const Trial& trial, const Observation& seen);
 
 }  // namespace cobeq::harness::gnucobol

@@ -163,7 +163,7 @@ class Effects {
 };
 
 void runDriver(const Batch& batch) {
-  writeFile(batch.folder / "requests", ordersOf(batch));
+  writeFile(batch.folder / "requests", driverInputOf(batch));
   // The driver limits each fixture by itself.
   const ProcessResult result = runProcess(
       {{std::filesystem::absolute(batch.program).string()}, batch.folder}, std::chrono::hours(240));

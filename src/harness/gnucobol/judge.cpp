@@ -247,9 +247,9 @@ Judgement Judge::ofFields(const Trial& trial, const Observation& seen) const {
 
 Judgement Judge::ofAnswer(const Trial& trial, const Observation& seen) const {
   if (!seen.hasAnswered()) return {whyNoAnswer(seen)};
-  const auto aftermath = aftermathOf(decision_, trial, seen);
-  if (const auto* cause = std::get_if<std::string>(&aftermath)) return {*cause};
-  const auto& answer = std::get<formats::Object>(aftermath);
+  const auto effects = effectsOf(decision_, trial, seen);
+  if (const auto* cause = std::get_if<std::string>(&effects)) return {*cause};
+  const auto& answer = std::get<formats::Object>(effects);
   // Nobody sees a program's storage after an abend.
   const bool hasFields =
       seen.ending != Ending::Abended && formats::find(trial.expect, "$abend") == nullptr;

@@ -1,5 +1,5 @@
 // The 80-byte records of the fixtures file and the results file. templates/driver.cbl is the other
-// side of both, and docs/zos.md lists their kinds.
+// side of both, and docs/reference/commands/zos.md lists their kinds.
 #pragma once
 
 #include <cstdint>

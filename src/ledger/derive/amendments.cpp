@@ -213,7 +213,7 @@ void applyAmendments(AppliedLedger& decided, const History& history,
   for (const formats::InventoryRule& rule : earlier.rules)
     known.rules.push_back({rule.id, rule.anchor});
   analysis::keepRuleIds(amended.decision, known);
-  if (amended.twin) amended.twin->rules = amended.decision.rules;
+  if (amended.otherDialect) amended.otherDialect->rules = amended.decision.rules;
   decided.amended = std::move(amended);
 }
 

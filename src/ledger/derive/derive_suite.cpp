@@ -27,8 +27,8 @@ FixturesById fixturesById(const std::vector<formats::Fixture>& fixtures) {
 }
 
 search::Job jobOf(const project::Loaded& loaded, const Searching& searching) {
-  return {loaded.decision, loaded.twin ? &*loaded.twin : nullptr, searching.configuration,
-          searching.threads, searching.progress};
+  return {loaded.decision, loaded.otherDialect ? &*loaded.otherDialect : nullptr,
+          searching.configuration, searching.threads, searching.progress};
 }
 
 formats::RetiredFixture retiredBy(const Entry& entry, formats::Fixture fixture, std::string rule) {

@@ -166,7 +166,7 @@ Effect applyProposal(const Proposal& proposal, const Assessor& assessor, const C
   const LedgerLock lock(suiteFile);
   const project::LoadedSuite stored{suiteFile, formats::readSuite(suiteFile)};
   project::refuseChangedSource(stored);
-  refuseOtherTerms(stored);
+  refuseOtherNormalisations(stored);
   Ledger ledger = readLedger(ledgerPath(suiteFile));
   requireHead(ledger, stored.suite, suiteFile);
   const project::Loaded legacy = project::loadOfSuite(stored.suite, suiteFile, true);

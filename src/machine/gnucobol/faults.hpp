@@ -1,5 +1,5 @@
 // Where GnuCOBOL 3.1.2 leaves the language in a regular way. Only a run under `gnucobol` calls
-// these, and docs/dialects.md lists each.
+// these, and docs/reference/cobol/gnucobol-faults.md lists each.
 #pragma once
 
 #include "ops/operand.hpp"

@@ -1,5 +1,6 @@
 // Faults of GnuCOBOL 3.1.2 that are too irregular to model. Each of these ends the run as
-// unsupported if it meets one. Only a run under `gnucobol` calls them; docs/dialects.md lists each.
+// unsupported if it meets one. Only a run under `gnucobol` calls them;
+// docs/reference/cobol/gnucobol-faults.md lists each.
 #pragma once
 
 #include "ops/operand.hpp"

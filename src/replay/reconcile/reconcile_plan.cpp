@@ -25,9 +25,9 @@ std::vector<std::string> partnersOf(const NameMap& names, const std::string& nam
   return partners;
 }
 
-class GrainFinder {
+class ReconcilePlanner {
  public:
-  GrainFinder(const ReconcileJob& job, ReconcilePlan& plan)
+  ReconcilePlanner(const ReconcileJob& job, ReconcilePlan& plan)
       : job_(job), plan_(plan), columns_(plan.columns) {}
 
   void find() {
@@ -352,7 +352,7 @@ class GrainFinder {
 ReconcilePlan::ReconcilePlan(const ReconcileJob& job)
     : legacy(readingOf(job.legacy)), actual(readingOf(job.actual)) {
   legacy.isOnlyCompared = actual.isOnlyCompared = true;
-  GrainFinder(job, *this).find();
+  ReconcilePlanner(job, *this).find();
 }
 
 }  // namespace cobeq::replay

@@ -73,9 +73,9 @@ Dossier loadDossier(project::LoadedSuite loaded, const Console& console) {
   dossier.hasEditedInventory = ledger::hasEditedInventory(loaded);
   console.diagnoseAll(project::changesOfSource(loaded, dossier.source, Severity::Warning));
   recoverRemovals(loaded, dossier.inventory);
-  if (const auto change = formats::checkTerms(loaded.suite, loaded.path)) {
+  if (const auto change = formats::checkNormalisations(loaded.suite, loaded.path)) {
     console.diagnose(*change);
-    dossier.hasOtherTerms = true;
+    dossier.hasOtherNormalisations = true;
   }
   dossier.mainframe = loadEvidence(loaded, formats::EvidenceKind::Mainframe);
   ledger::HandEdits edits = ledger::handEditsOf(loaded.suite, &dossier.inventory);
@@ -83,14 +83,14 @@ Dossier loadDossier(project::LoadedSuite loaded, const Console& console) {
   dossier.editedFixtures = std::move(edits.changed);
   dossier.areSealsChecked = true;
   dossier.history = ledger::readHistory(loaded.suite, dossier.inventory, loaded.path);
-  if (dossier.source.changed.empty() && !dossier.hasOtherTerms) {
+  if (dossier.source.changed.empty() && !dossier.hasOtherNormalisations) {
     dossier.mutation = readMutationScore(loaded.suite, loaded.path);
   } else {
     outdateSignOffs(dossier.history);
   }
   dossier.parallelRuns = ledger::readParallelRuns(loaded.suite, loaded.path);
   for (formats::ParallelRun& run : dossier.parallelRuns)
-    run.isStale = run.isStale || !dossier.source.changed.empty() || dossier.hasOtherTerms;
+    run.isStale = run.isStale || !dossier.source.changed.empty() || dossier.hasOtherNormalisations;
   project::SourceLines lines(loaded);
   std::set<std::string_view> seen;
   for (const formats::InventoryRule& rule : dossier.inventory.rules) {

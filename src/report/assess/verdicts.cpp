@@ -39,7 +39,7 @@ Check checkOf(const Dossier& dossier, const std::optional<formats::Evidence>& ev
   Check check;
   check.statuses.resize(fixtures.size());
   const bool isOutdated = evidence && evidence->kind == formats::EvidenceKind::Run &&
-                          (dossier.hasOtherTerms || isBehindLedger(dossier));
+                          (dossier.hasOtherNormalisations || isBehindLedger(dossier));
   if (evidence && !isOutdated && dossier.source.changed.empty()) {
     const auto results = formats::currentResults(dossier.suite, *evidence);
     for (size_t i = 0; i < fixtures.size(); ++i) {
@@ -278,7 +278,7 @@ class Judge {
     if (!dossier_.source.changed.empty()) {
       return because("the source has changed since the suite was made");
     }
-    if (dossier_.hasOtherTerms) {
+    if (dossier_.hasOtherNormalisations) {
       return because("the normalisations or paths have changed since the suite was made");
     }
     if (isBehindLedger(dossier_)) return because("the suite has not taken in the whole ledger");

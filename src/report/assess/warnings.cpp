@@ -73,7 +73,7 @@ std::vector<std::string> warningsOf(const Assessment& assessment) {
   } else if (!dossier.source.changed.empty()) {
     warnings.push_back(fmt::format("No evidence counts: {} changed after the suite was generated.",
                                    fewOf(fileNamesOf(dossier.source.changed))));
-  } else if (dossier.hasOtherTerms) {
+  } else if (dossier.hasOtherNormalisations) {
     warnings.emplace_back(
         "No run counts: the configuration has other normalisations or paths than the suite.");
   } else if (const Standing& run = assessment.run.standing; dossier.run && run.withoutResult != 0) {

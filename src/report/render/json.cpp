@@ -152,7 +152,7 @@ Object writeDecision(const Assessment& assessment) {
       .add("dialect", origin.dialect.name)
       .add("assumptions", dossier.inventory.assumptions)
       .add("normalisations", toValue(dossier.suite.normalisations))
-      .addIfAny("normalisationsChanged", dossier.hasOtherTerms)
+      .addIfAny("normalisationsChanged", dossier.hasOtherNormalisations)
       .add("fixtures", dossier.suite.fixtures.size())
       .add("totals", membersOf(assessment.totals).take())
       .add("run", checkValue(dossier.suite, dossier.run, assessment.run))

@@ -258,7 +258,7 @@ void keepAccount(const Job& job, formats::Suite& suite, formats::Inventory& inve
 }
 
 std::vector<formats::Fixture> answer(const Job& job) {
-  const Context context(job.decision, job.twin, job.configuration);
+  const Context context(job.decision, job.otherDialect, job.configuration);
   Crew crew(context, job.threads, job.progress);
   const std::vector<Choice> choices = choicesOf(candidatesOf(crew, job.kept));
   std::vector<formats::Fixture> fixtures;

@@ -50,16 +50,16 @@ bool catches(Runner& runner, const Baseline& baseline, const Edit& edit) {
       runner.runEdited(edit, {.stepLimit = faultyStepLimit(baseline.steps)});
   if (outcome.ending == machine::Ending::Unsupported || model.digest() == baseline.digest)
     return false;
-  const Lens& lens = runner.context().lens;
-  return !lens.blurs() || !outcome.hasAnswer() ||
-         lens.fails(*baseline.expect, machine::answerOf(model).expect);
+  const NormalisedDifference& normalised = runner.context().normalised;
+  return !normalised.blurs() || !outcome.hasAnswer() ||
+         normalised.fails(*baseline.expect, machine::answerOf(model).expect);
 }
 
 }  // namespace
 
 std::vector<Mutant> mutate(const Job& job, const formats::Suite& suite) {
   Context context(job.decision, nullptr, job.configuration);
-  context.lens = Lens(suite);
+  context.normalised = NormalisedDifference(suite);
   Crew crew(context, job.threads, job.progress);
   const Store<GoalId, Goal>& goals = context.plan.goals;
   std::vector<Baseline> baselines(suite.fixtures.size());

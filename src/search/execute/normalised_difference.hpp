@@ -7,10 +7,10 @@
 
 namespace cobeq::search {
 
-class Lens {
+class NormalisedDifference {
  public:
-  Lens() = default;
-  explicit Lens(const formats::Suite& suite)
+  NormalisedDifference() = default;
+  explicit NormalisedDifference(const formats::Suite& suite)
       : normalisations_(suite.normalisations), kinds_(target::kindsOf(suite)) {}
 
   /// Some difference does not count, so that answers have to be compared and not only their hashes.

@@ -120,16 +120,17 @@ std::vector<std::string> idsOf(const analysis::Decision& decision,
   return ids;
 }
 
-bool Twin::runBoth(machine::Machine& own, const Fixed* sequence, machine::Observer* ownObserver,
-                   machine::Observer* observer, bool displaysValues) {
+bool OtherDialect::runBoth(machine::Machine& own, const Fixed* sequence,
+                           machine::Observer* ownObserver, machine::Observer* observer,
+                           bool displaysValues) {
   const std::vector<analysis::Field>& fields = context_.decision.interface.inputs;
   machine_.reset();
   const bool isLoaded =
       sequence == nullptr ||
       !machine::loadGiven(machine_, inLatin1(sequence->given), {.stepLimit = stepLimit_});
   for (size_t at = 0; at < fields.size(); ++at) {
-    const analysis::Field& its = context_.twin->interface.inputs[at];
-    machine_.put(its.region, its.offset, carried(own, fields[at], *context_.twin, its));
+    const analysis::Field& its = context_.otherDialect->interface.inputs[at];
+    machine_.put(its.region, its.offset, carried(own, fields[at], *context_.otherDialect, its));
   }
   const storage::ByteView clock =
       own.bytesOf({.region = machine::clockRegion, .size = machine::clockSize});
@@ -144,7 +145,7 @@ bool Twin::runBoth(machine::Machine& own, const Fixed* sequence, machine::Observ
   if (!context_.space.supplies().isEmpty && sequence == nullptr) {
     formats::Object given;
     analysis::addStaged(context_.decision, own.staged(), given);
-    auto staged = analysis::stagedOf(*context_.twin, inLatin1(given));
+    auto staged = analysis::stagedOf(*context_.otherDialect, inLatin1(given));
     if (auto* same = std::get_if<analysis::Staged>(&staged))
       machine_.stage(std::make_shared<analysis::Staged>(std::move(*same)));
   }
@@ -155,30 +156,30 @@ bool Twin::runBoth(machine::Machine& own, const Fixed* sequence, machine::Observ
   return isLoaded;
 }
 
-formats::Object Twin::inLatin1(const formats::Object& values) const {
+formats::Object OtherDialect::inLatin1(const formats::Object& values) const {
   return analysis::withEffectsInLatin1(context_.decision, values,
                                        context_.program.dialect().codePage);
 }
 
-bool Twin::effectsAgree(const machine::Machine& own) const {
+bool OtherDialect::effectsAgree(const machine::Machine& own) const {
   formats::Object mine;
   formats::Object theirs;
   std::vector<std::string> unset;
   analysis::addObserved(context_.decision, own.observed(), mine, unset);
-  analysis::addObserved(*context_.twin, machine_.observed(), theirs, unset, &mine);
+  analysis::addObserved(*context_.otherDialect, machine_.observed(), theirs, unset, &mine);
   return inLatin1(mine) == theirs;
 }
 
-bool Twin::answersAgree(const machine::Machine& own) const {
+bool OtherDialect::answersAgree(const machine::Machine& own) const {
   if (own.outcome().ending == machine::Ending::Abend)
     return own.outcome().reason == machine_.outcome().reason && effectsAgree(own);
   const analysis::Interface& interface = context_.decision.interface;
   for (size_t at = 0; at < interface.outputs.size(); ++at) {
-    const analysis::Field& its = context_.twin->interface.outputs[at];
+    const analysis::Field& its = context_.otherDialect->interface.outputs[at];
     if (!own.isSet(interface.outputs[at])) continue;
-    const storage::Bytes bytes = carried(own, interface.outputs[at], *context_.twin, its);
+    const storage::Bytes bytes = carried(own, interface.outputs[at], *context_.otherDialect, its);
     const auto valueOf = [&](storage::ByteView view) {
-      return analysis::decode(*context_.twin->program, its, view);
+      return analysis::decode(*context_.otherDialect->program, its, view);
     };
     if (bytes != machine_.bytesOf(its) && !(valueOf(bytes) == valueOf(machine_.bytesOf(its))))
       return false;
@@ -187,19 +188,20 @@ bool Twin::answersAgree(const machine::Machine& own) const {
          (!interface.setsReturnCode || own.returnCode() == machine_.returnCode());
 }
 
-bool Twin::differs(machine::Machine& own, const Fixed* sequence, bool displaysValues) {
+bool OtherDialect::differs(machine::Machine& own, const Fixed* sequence, bool displaysValues) {
   return !runBoth(own, sequence, nullptr, nullptr, displaysValues) ||
          own.outcome().ending != machine_.outcome().ending || !answersAgree(own) ||
          (ownPath_ != path_ &&
-          firesOf(context_.decision, ownPath_) != firesOf(*context_.twin, path_));
+          firesOf(context_.decision, ownPath_) != firesOf(*context_.otherDialect, path_));
 }
 
-formats::PlatformDifference Twin::describe(machine::Machine& own, const Fixed* sequence) {
+formats::PlatformDifference OtherDialect::describe(machine::Machine& own, const Fixed* sequence) {
   Results mine(ownPath_);
   Results theirs(path_);
   runBoth(own, sequence, &mine, &theirs);
   formats::PlatformDifference difference{
-      .dialect = "gnucobol", .fires = idsOf(context_.decision, firesOf(*context_.twin, path_))};
+      .dialect = "gnucobol",
+      .fires = idsOf(context_.decision, firesOf(*context_.otherDialect, path_))};
   difference.reasons = whyTheyPart(context_.program, mine, theirs);
   if (own.outcome().ending == machine::Ending::Abend && !own.outcome().abendIsOrderly) {
     const machine::Note last =
@@ -211,8 +213,9 @@ formats::PlatformDifference Twin::describe(machine::Machine& own, const Fixed* s
   if (machine_.outcome().hasAnswer()) {
     difference.expect = machine::answerOf(machine_).expect;
   } else {
-    difference.reasons.push_back("in GnuCOBOL, " +
-                                 machine::whyNoAnswer(*context_.twin->program, machine_.outcome()));
+    difference.reasons.push_back(
+        "in GnuCOBOL, " +
+        machine::whyNoAnswer(*context_.otherDialect->program, machine_.outcome()));
   }
   if (difference.reasons.empty())
     difference.reasons.emplace_back(

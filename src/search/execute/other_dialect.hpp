@@ -13,10 +13,10 @@ std::vector<analysis::RuleId> firesOf(const analysis::Decision& decision,
 std::vector<std::string> idsOf(const analysis::Decision& decision,
                                const std::vector<analysis::RuleId>& rules);
 
-class Twin {
+class OtherDialect {
  public:
-  Twin(const Context& context, uint64_t stepLimit)
-      : context_(context), machine_(*context.twin), stepLimit_(stepLimit) {}
+  OtherDialect(const Context& context, uint64_t stepLimit)
+      : context_(context), machine_(*context.otherDialect), stepLimit_(stepLimit) {}
 
   /// In its answer or in the rules that it fires. `own` is a machine of the suite's dialect,
   /// loaded with the input. `sequence` is that input, if it has earlier calls.

@@ -18,7 +18,7 @@ void clear(Trace& trace) {
   trace.answer.reset();
 }
 
-Supplier::Listener listenerOf(Watcher& watcher) {
+StubWorld::Listener listenerOf(Watcher& watcher) {
   return [&watcher](InstructionId at, uint32_t occurrence, const machine::Tracked& status) {
     watcher.replied(at, occurrence, status);
   };
@@ -35,26 +35,25 @@ Runner::Runner(const Context& context)
     : context_(context),
       program_(analysis::editableCopy(context.program)),
       machine_(context.decision, program_),
-      supplier_(context.decision, context.space),
+      world_(context.decision, context.space),
       stepLimit_(context.isFirstLook ? 100'000 : uint64_t{300'000} * context.effort) {
-  if (context.twin != nullptr) twin_.emplace(context, stepLimit_);
+  if (context.otherDialect != nullptr) otherDialect_.emplace(context, stepLimit_);
 }
 
 const Fixed* Runner::pinnedSequence() const {
-  const Fixed* pinned = supplier_.pinned();
+  const Fixed* pinned = world_.pinned();
   return pinned != nullptr && !pinned->earlier.empty() ? pinned : nullptr;
 }
 
 uint64_t Runner::loadingWork() const {
-  const uint64_t ofCall =
-      context_.space.interfaceSlots().size() + supplier_.slotsUsed().size() + 20;
+  const uint64_t ofCall = context_.space.interfaceSlots().size() + world_.slotsUsed().size() + 20;
   const Fixed* sequence = pinnedSequence();
   return sequence == nullptr ? ofCall
                              : sequence->earlierSteps + (sequence->earlier.size() + 1) * ofCall;
 }
 
 const machine::Outcome& Runner::run(const Input& input, machine::RunOptions options) {
-  supplier_.load(machine_, input);
+  world_.load(machine_, input);
   options.stepLimit = stepLimit_;
   if (options.otherReadings && pinnedSequence() != nullptr &&
       !loadFixed(machine_, *pinnedSequence(), {.stepLimit = stepLimit_, .otherReadings = true}))
@@ -70,7 +69,7 @@ void Runner::settle(Input& input) {
   for (int runs = 0; context_.space.supplies().hasLayouts && runs < mostRuns; ++runs) {
     path.clear();
     run(input, {.path = &path});
-    if (!supplier_.fitLayouts(machine_, path, input)) return;
+    if (!world_.fitLayouts(machine_, path, input)) return;
   }
 }
 
@@ -79,7 +78,7 @@ std::vector<const Slot*> Runner::slotsInUse(const Input& input) {
   for (const Slot& slot : context_.space.interfaceSlots()) slots.push_back(&slot);
   if (context_.space.supplies().isEmpty) return slots;
   run(input);
-  for (const uint32_t slot : supplier_.slotsUsed()) slots.push_back(&context_.space.slots()[slot]);
+  for (const uint32_t slot : world_.slotsUsed()) slots.push_back(&context_.space.slots()[slot]);
   std::ranges::sort(slots);
   slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
   return slots;
@@ -87,15 +86,15 @@ std::vector<const Slot*> Runner::slotsInUse(const Input& input) {
 
 formats::Object Runner::givenOf(const Input& input) {
   if (const Fixed* sequence = pinnedSequence()) return sequence->given;
-  supplier_.load(machine_, input);
+  world_.load(machine_, input);
   formats::Object given = context_.space.fieldsOf(machine_);
   if (context_.space.supplies().isEmpty) return given;
-  if (supplier_.pinned() != nullptr) {
-    analysis::addStaged(context_.decision, *supplier_.pinned()->staged, given);
+  if (world_.pinned() != nullptr) {
+    analysis::addStaged(context_.decision, *world_.pinned()->staged, given);
     return given;
   }
   run(input);
-  analysis::addStaged(context_.decision, supplier_.staged(machine_), given);
+  analysis::addStaged(context_.decision, world_.staged(machine_), given);
   return given;
 }
 
@@ -105,7 +104,7 @@ std::vector<machine::Tracked> Runner::valuesOf(const Values& values, uint32_t va
   const Slot& own = slots[context_.space.variable(variable).group];
   if (!own.row) return {values[variable]};
   std::vector<machine::Tracked> all;
-  for (const uint32_t used : supplier_.slotsUsed()) {
+  for (const uint32_t used : world_.slotsUsed()) {
     if (slots[used].row && slots[used].kin == own.kin && all.size() < 8)
       all.emplace_back(values[slots[used].first]);
   }
@@ -127,7 +126,7 @@ const machine::Outcome& Runner::runEdited(const Edit& edit, machine::RunOptions 
 }
 
 std::optional<program::RequestId> Runner::unbalanced(size_t pair) const {
-  return search::unbalanced(context_.decision, context_.pairs[pair], supplier_.exchanges());
+  return search::unbalanced(context_.decision, context_.pairs[pair], world_.exchanges());
 }
 
 Match Runner::matchBreach(const AtBreach& aim, Trace& trace, Watcher& watcher, Symbols* symbols) {
@@ -173,20 +172,20 @@ void Runner::trace(const Input& input, GoalId id, Trace& trace, Symbols* symbols
         changed[slot.first] = context_.space.plainInputs().front()[slot.first];
     }
   }
-  if (supplier_.pinned() != nullptr && !changed.empty()) {
-    supplier_.load(machine_, input);
+  if (world_.pinned() != nullptr && !changed.empty()) {
+    world_.load(machine_, input);
     const Slot& slot =
         context_.space.slots()[context_.space.variable(std::get<AtInput>(goal.aim).variable).group];
     put(machine_, slot, &changed[slot.first]);
   } else if (symbols != nullptr || !changed.empty()) {
-    supplier_.load(machine_, symbols != nullptr ? &symbols->terms : nullptr,
-                   changed.empty() ? symbols->variables : changed);
+    world_.load(machine_, symbols != nullptr ? &symbols->terms : nullptr,
+                changed.empty() ? symbols->variables : changed);
   } else {
-    supplier_.load(machine_, input);
+    world_.load(machine_, input);
     // A fault meets the records and replies that the fixture will have, and no others.
     if (original != nullptr && original->staged) machine_.stage(original->staged);
   }
-  supplier_.listen(listenerOf(watcher));
+  world_.listen(listenerOf(watcher));
   for (size_t at = 0; symbols != nullptr && at < context_.program.assumptions.size(); ++at) {
     options.start = context_.program.assumptions[at].start;
     machine_.run(options);
@@ -196,20 +195,20 @@ void Runner::trace(const Input& input, GoalId id, Trace& trace, Symbols* symbols
   trace.outcome =
       original != nullptr && goal.edit ? runEdited(*goal.edit, options) : machine_.run(options);
   trace.digest = machine_.digest();
-  if (context_.lens.blurs() && symbols == nullptr && trace.outcome.hasAnswer() &&
+  if (context_.normalised.blurs() && symbols == nullptr && trace.outcome.hasAnswer() &&
       (original == nullptr || original->digest != trace.digest))
     trace.answer = machine::answerOf(machine_).expect;
   watcher.finish([&](uint32_t variable) {
     return symbols != nullptr ? valuesOf(symbols->variables, variable) : valuesOf(input, variable);
   });
-  if (isFaultOfEarlierCall(goal, supplier_.pinned())) trace.chances.push_back({0, {.truth = 1}});
+  if (isFaultOfEarlierCall(goal, world_.pinned())) trace.chances.push_back({0, {.truth = 1}});
   if (const auto* breach = std::get_if<AtBreach>(&goal.aim))
     trace.chances.push_back({static_cast<uint32_t>(trace.events.size()),
                              matchBreach(*breach, trace, watcher, symbols)});
   if (original == nullptr && symbols == nullptr && goal.fault != Fault::None &&
       !context_.space.supplies().isEmpty && trace.firstHit() != nullptr &&
-      supplier_.pinned() == nullptr)
-    trace.staged = std::make_shared<analysis::Staged>(supplier_.staged(machine_));
+      world_.pinned() == nullptr)
+    trace.staged = std::make_shared<analysis::Staged>(world_.staged(machine_));
   work_ += (trace.outcome.steps + loadingWork()) * (symbols != nullptr ? symbolicWeight : 1);
   // Text is taken apart byte by byte, which the steps do not show.
   if (symbols != nullptr && !context_.space.supplies().isEmpty) work_ += symbols->terms.size();
@@ -219,7 +218,7 @@ bool Runner::differ(const Trace& original, const Trace& faulty) const {
   if (faulty.digest == original.digest || faulty.outcome.ending == Ending::Unsupported)
     return false;
   return !original.answer || !faulty.answer ||
-         context_.lens.fails(*original.answer, *faulty.answer);
+         context_.normalised.fails(*original.answer, *faulty.answer);
 }
 
 bool Runner::meets(const Input& input, GoalId goal, bool shows) {
@@ -245,8 +244,8 @@ Survey Runner::survey(const Input& input, const std::vector<bool>& wanted) {
     if (match.steps > 0 && (reading.steps == 0 || match.steps < reading.steps))
       reading.steps = match.steps;
   });
-  supplier_.load(machine_, input);
-  supplier_.listen(listenerOf(watcher));
+  world_.load(machine_, input);
+  world_.listen(listenerOf(watcher));
   original_.outcome = survey.outcome =
       machine_.run({.observer = &watcher, .path = &original_.path, .stepLimit = stepLimit_});
   work_ += survey.outcome.steps + loadingWork();
@@ -272,7 +271,7 @@ std::optional<size_t> Runner::brokenAssumption(const Input& input) {
   }
   if (assumptions.empty() || context_.space.supplies().isEmpty) return std::nullopt;
   run(input);
-  return machine_.brokenAssumption(supplier_.staged(machine_));
+  return machine_.brokenAssumption(world_.staged(machine_));
 }
 
 analysis::RuleId Runner::excludedRule(const Input& input) {
@@ -297,7 +296,7 @@ bool Runner::isOdd(const Input& input) const {
   const Space& space = context_.space;
   return std::ranges::any_of(space.interfaceSlots(),
                              [&](const Slot& slot) { return space.isOdd(slot, input); }) ||
-         std::ranges::any_of(supplier_.slotsUsed(), [&](uint32_t slot) {
+         std::ranges::any_of(world_.slotsUsed(), [&](uint32_t slot) {
            return space.isOdd(space.slots()[slot], input);
          });
 }
@@ -307,8 +306,8 @@ bool Runner::repeatsWhenStaged(const Input& input) {
   if (context_.space.supplies().isEmpty) return true;
   const uint64_t digest = machine_.digest();
   const uint64_t steps = machine_.outcome().steps;
-  auto staged = std::make_shared<analysis::Staged>(supplier_.staged(machine_));
-  supplier_.load(machine_, input);
+  auto staged = std::make_shared<analysis::Staged>(world_.staged(machine_));
+  world_.load(machine_, input);
   machine_.stage(std::move(staged));
   work_ += steps;
   return machine_.run({.stepLimit = stepLimit_}).steps == steps && machine_.digest() == digest;
@@ -342,19 +341,19 @@ Grade Runner::gradeOf(const Input& input) {
 }
 
 bool Runner::isPlatformSensitive(const Input& input) {
-  if (!twin_) return false;
-  supplier_.load(machine_, input);
-  const bool differs = twin_->differs(machine_, pinnedSequence());
+  if (!otherDialect_) return false;
+  world_.load(machine_, input);
+  const bool differs = otherDialect_->differs(machine_, pinnedSequence());
   work_ += 2 * machine_.outcome().steps + 8 * loadingWork();
   return differs;
 }
 
 formats::PlatformDifference Runner::platformDifference(const Input& input) {
-  if (!twin_) return {};
-  supplier_.load(machine_, input);
-  formats::PlatformDifference difference = twin_->describe(machine_, pinnedSequence());
-  supplier_.load(machine_, input);
-  difference.onlySpelling = !twin_->differs(machine_, pinnedSequence(), true);
+  if (!otherDialect_) return {};
+  world_.load(machine_, input);
+  formats::PlatformDifference difference = otherDialect_->describe(machine_, pinnedSequence());
+  world_.load(machine_, input);
+  difference.onlySpelling = !otherDialect_->differs(machine_, pinnedSequence(), true);
   if (difference.onlySpelling)
     difference.reasons = {"DISPLAY spells the same number in another way on IBM than in GnuCOBOL"};
   return difference;

@@ -55,13 +55,13 @@ class Runner {
   /// While it lives, every run is of these bytes, whatever its input.
   class Pin {
    public:
-    Pin(Runner& runner, const Fixed* fixed) : supplier_(runner.supplier_) { supplier_.pin(fixed); }
-    ~Pin() { supplier_.pin(nullptr); }
+    Pin(Runner& runner, const Fixed* fixed) : world_(runner.world_) { world_.pin(fixed); }
+    ~Pin() { world_.pin(nullptr); }
     Pin(const Pin&) = delete;
     Pin& operator=(const Pin&) = delete;
 
    private:
-    Supplier& supplier_;
+    StubWorld& world_;
   };
 
   /// While it lives, a symbolic trace is of these calls, with its input for the streak `varied`.
@@ -149,8 +149,8 @@ class Runner {
   const Context& context_;
   program::Program program_;
   machine::Machine machine_;
-  Supplier supplier_;
-  std::optional<Twin> twin_;
+  StubWorld world_;
+  std::optional<OtherDialect> otherDialect_;
   uint64_t stepLimit_;
   uint64_t work_ = 0;
   Trace original_;

@@ -11,7 +11,8 @@ size_t refusingNull(const program::Request& request) {
   size_t last = 0;
   for (size_t at = 0; at < request.parameters.size(); ++at) {
     const program::Parameter& parameter = request.parameters[at];
-    if (parameter.place && !parameter.indicator && !parameter.unsaid && parameter.echoes.empty())
+    if (parameter.place && !parameter.indicator && !parameter.unsaid &&
+        parameter.repeatedKeys.empty())
       last = at;
   }
   return last;
@@ -43,7 +44,7 @@ machine::Held lengthened(machine::Machine& machine, const machine::Held& text) {
 
 }  // namespace
 
-void Supplier::fitStatus(const Asking& asking, machine::Response& response) const {
+void StubWorld::fitStatus(const Asking& asking, machine::Response& response) const {
   const program::Status& status = *response.status;
   if (asking.room.whenCut == nullptr || !status.hasData()) return;
   const bool isCut = status.yield == program::Yield::Cut;
@@ -58,10 +59,10 @@ void Supplier::fitStatus(const Asking& asking, machine::Response& response) cons
   response = {&*cut, cut - statuses.begin()};
 }
 
-void Supplier::addField(const Asking& asking, size_t at, uint32_t member,
-                        machine::Response& response) {
+void StubWorld::addField(const Asking& asking, size_t at, uint32_t member,
+                         machine::Response& response) {
   const program::Parameter& parameter = asking.request.parameters[at];
-  const PortSupply& supply = supplies_.ports[asking.wiring.port];
+  const PortSupply& supply = replyVariables_.ports[asking.wiring.port];
   const analysis::Carried carried =
       decision_.ports->all[asking.wiring.port].receives[member].carried;
   const bool isKept = parameter.unsaid == program::Unsaid::Kept;
@@ -74,7 +75,7 @@ void Supplier::addField(const Asking& asking, size_t at, uint32_t member,
   if (parameter.choices.empty()) {
     const ParcelId id = supply.values[member][asking.occurrence % supply.values[member].size()];
     delivery.bytes = unpack(asking.machine, id, asking.wiring.receiveLayouts[at]);
-    const Parcel& parcel = supplies_.parcels[id];
+    const Parcel& parcel = replyVariables_.parcels[id];
     if (isKept) delivery.isNull = less(choice(space_.slots()[parcel.slots.first].first), 0);
   } else {
     const machine::Tracked picked =
@@ -90,12 +91,12 @@ void Supplier::addField(const Asking& asking, size_t at, uint32_t member,
   response.deliveries.push_back(std::move(delivery));
 }
 
-void Supplier::addValue(const Asking& asking, size_t at, uint32_t member,
-                        machine::Response& response) {
+void StubWorld::addValue(const Asking& asking, size_t at, uint32_t member,
+                         machine::Response& response) {
   const analysis::Port& port = decision_.ports->all[asking.wiring.port];
-  const std::vector<ParcelId>& values = supplies_.ports[asking.wiring.port].values[member];
+  const std::vector<ParcelId>& values = replyVariables_.ports[asking.wiring.port].values[member];
   const ParcelId id = values[asking.occurrence % values.size()];
-  const Parcel& parcel = supplies_.parcels[id];
+  const Parcel& parcel = replyVariables_.parcels[id];
   if (parcel.views.empty()) return;
   machine::Delivery whole{member, 0, unpack(asking.machine, id, asking.wiring.receiveLayouts[at])};
   if (port.receives[member].isPatch)
@@ -109,13 +110,13 @@ void Supplier::addValue(const Asking& asking, size_t at, uint32_t member,
 }
 
 /// Data that comes with a success fits its room, and data that was cut did not.
-void Supplier::measure(const Asking& asking, machine::Response& response) {
+void StubWorld::measure(const Asking& asking, machine::Response& response) {
   const size_t at = measuredParameter(asking.request) - asking.request.parameters.data();
   const auto data = std::ranges::find_if(response.deliveries, [&](const machine::Delivery& one) {
     return asking.wiring.receives[at] == one.member;
   });
   if (data == response.deliveries.end()) return;
-  const std::vector<uint32_t>& lengths = supplies_.ports[asking.wiring.port].lengths;
+  const std::vector<uint32_t>& lengths = replyVariables_.ports[asking.wiring.port].lengths;
   const machine::Tracked wanted = lengths.empty()
                                       ? machine::Tracked(data->bytes.size)
                                       : greaterOf(choice(lengths[asking.occurrence]),
@@ -128,13 +129,13 @@ void Supplier::measure(const Asking& asking, machine::Response& response) {
   response.length = length;
 }
 
-void Supplier::addValues(const Asking& asking, machine::Response& response) {
+void StubWorld::addValues(const Asking& asking, machine::Response& response) {
   const std::vector<program::Parameter>& parameters = asking.request.parameters;
   const program::Status& status = *response.status;
   const size_t filled = status.yield == program::Yield::Partial ? refusingNull(asking.request)
                         : status.hasData()                      ? parameters.size()
                                                                 : 0;
-  const bool isPinned = supplies_.ports[asking.wiring.port].values.empty();
+  const bool isPinned = replyVariables_.ports[asking.wiring.port].values.empty();
   for (size_t at = 0; at < parameters.size() && !isPinned; ++at) {
     const std::optional<uint32_t> member = asking.wiring.receives[at];
     if (member && parameters[at].unsaid) {
@@ -143,7 +144,7 @@ void Supplier::addValues(const Asking& asking, machine::Response& response) {
       addValue(asking, at, *member, response);
     }
   }
-  echoKeys(asking.machine, asking.id, asking.sent, response.deliveries);
+  repeatKeys(asking.machine, asking.id, asking.sent, response.deliveries);
   if (asking.room.whenCut != nullptr) measure(asking, response);
 }
 

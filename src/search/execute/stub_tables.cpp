@@ -79,9 +79,10 @@ std::vector<size_t> matchingRows(machine::Machine& machine, const Lookup& lookup
 
 }  // namespace
 
-bool Supplier::answerFromExtract(machine::Machine& machine, program::RequestId request,
-                                 std::span<const machine::Held> sent, machine::Response& response) {
-  const std::vector<Lookup>& lookups = supplies_.extracts.lookups;
+bool StubWorld::answerFromExtract(machine::Machine& machine, program::RequestId request,
+                                  std::span<const machine::Held> sent,
+                                  machine::Response& response) {
+  const std::vector<Lookup>& lookups = replyVariables_.extracts.lookups;
   const analysis::PortId id = decision_.ports->wiring[request].port;
   auto lookup = std::ranges::find(lookups, request, &Lookup::request);
   if (lookup == lookups.end()) lookup = std::ranges::find(lookups, id, &Lookup::delivers);

@@ -8,7 +8,7 @@ namespace cobeq::search {
 using machine::Held;
 using machine::Tracked;
 
-void Supplier::start(machine::Machine& machine) {
+void StubWorld::start(machine::Machine& machine) {
   listener_ = nullptr;
   hasUsedTerminal_ = false;
   unpacked_.clear();
@@ -16,11 +16,11 @@ void Supplier::start(machine::Machine& machine) {
   exchanges_.clear();
   rowsLeft_.clear();
   pinnedRecords_.clear();
-  offered_.assign(supplies_.files.size(), 0);
-  if (!supplies_.isEmpty && fixed_ == nullptr) machine.connect(*this);
+  offered_.assign(replyVariables_.files.size(), 0);
+  if (!replyVariables_.isEmpty && fixed_ == nullptr) machine.connect(*this);
 }
 
-void Supplier::load(machine::Machine& machine, const Input& input) {
+void StubWorld::load(machine::Machine& machine, const Input& input) {
   input_ = &input;
   variables_ = nullptr;
   if (fixed_ != nullptr) {
@@ -32,21 +32,21 @@ void Supplier::load(machine::Machine& machine, const Input& input) {
   start(machine);
 }
 
-void Supplier::load(machine::Machine& machine, solver::Terms* terms,
-                    const std::vector<Tracked>& variables) {
+void StubWorld::load(machine::Machine& machine, solver::Terms* terms,
+                     const std::vector<Tracked>& variables) {
   variables_ = &variables;
   machine.reset(terms);
   for (const Slot& slot : space_.interfaceSlots()) put(machine, slot, &variables[slot.first]);
   start(machine);
 }
 
-Tracked Supplier::choice(uint32_t variable) {
+Tracked StubWorld::choice(uint32_t variable) {
   slotsUsed_.push_back(space_.variable(variable).group);
   return variables_ != nullptr ? (*variables_)[variable] : Tracked((*input_)[variable]);
 }
 
-Held Supplier::unpack(machine::Machine& machine, ParcelId id, std::span<const uint32_t> layouts) {
-  const Parcel& parcel = supplies_.parcels[id];
+Held StubWorld::unpack(machine::Machine& machine, ParcelId id, std::span<const uint32_t> layouts) {
+  const Parcel& parcel = replyVariables_.parcels[id];
   uint32_t layout = 0;
   if (parcel.layout) {
     layout = variables_ != nullptr ? (*variables_)[*parcel.layout].value.toInt64()
@@ -68,10 +68,10 @@ Held Supplier::unpack(machine::Machine& machine, ParcelId id, std::span<const ui
   return held;
 }
 
-machine::Stock Supplier::stock(machine::Machine& machine, program::FileId file) {
-  const FileSupply& supply = supplies_.files[file];
+machine::Stock StubWorld::stock(machine::Machine& machine, program::FileId file) {
+  const FileSupply& supply = replyVariables_.files[file];
   machine::Stock stock;
-  if (const auto& extract = supplies_.extracts.files[file]) {
+  if (const auto& extract = replyVariables_.extracts.files[file]) {
     for (const analysis::Buffer& record : *extract)
       stock.records.push_back({machine.hold(record.bytes),
                                static_cast<uint32_t>(record.bytes.size()), record.layout,
@@ -89,26 +89,26 @@ machine::Stock Supplier::stock(machine::Machine& machine, program::FileId file) 
   return stock;
 }
 
-std::optional<machine::Offer> Supplier::offer(machine::Machine& machine, program::FileId file) {
-  const std::vector<ParcelId>& offers = supplies_.files[file].offers;
+std::optional<machine::Offer> StubWorld::offer(machine::Machine& machine, program::FileId file) {
+  const std::vector<ParcelId>& offers = replyVariables_.files[file].offers;
   const uint32_t row = offered_[file.index]++;
   if (row >= offers.size()) return std::nullopt;
   machine::Offer offer{unpack(machine, offers[row]),
-                       equal(choice(supplies_.parcels[offers[row]].flag.value_or(0)), 1)};
+                       equal(choice(replyVariables_.parcels[offers[row]].flag.value_or(0)), 1)};
   offer.record.number = 91 + row;
   return offer;
 }
 
-std::optional<Tracked> Supplier::lengthOf(uint32_t offset) const {
+std::optional<Tracked> StubWorld::lengthOf(uint32_t offset) const {
   const auto found = std::ranges::lower_bound(unpacked_, offset, {},
                                               [](const Unpacked& one) { return one.held.offset; });
   if (variables_ == nullptr || found == unpacked_.end() || found->held.offset != offset) return {};
-  const std::optional<uint32_t>& length = supplies_.parcels[found->parcel].length;
+  const std::optional<uint32_t>& length = replyVariables_.parcels[found->parcel].length;
   return length ? std::optional((*variables_)[*length]) : std::nullopt;
 }
 
-void Supplier::patch(machine::Machine& machine, const Parcel& parcel,
-                     const machine::Delivery& whole, std::vector<machine::Delivery>& deliveries) {
+void StubWorld::patch(machine::Machine& machine, const Parcel& parcel,
+                      const machine::Delivery& whole, std::vector<machine::Delivery>& deliveries) {
   const bool hasAll = parcel.flag && machine.choose(equal(choice(*parcel.flag), 1));
   const analysis::Shape& shape = decision_.ports->shapes[parcel.shape];
   for (const analysis::Part& part : shape.layouts[whole.bytes.layout.value_or(0)].parts) {
@@ -120,8 +120,8 @@ void Supplier::patch(machine::Machine& machine, const Parcel& parcel,
   }
 }
 
-void Supplier::note(const machine::Machine& machine, program::RequestId request,
-                    const program::Status& status, std::span<const Held> sent) {
+void StubWorld::note(const machine::Machine& machine, program::RequestId request,
+                     const program::Status& status, std::span<const Held> sent) {
   Exchange exchange{request, status.kind == program::StatusKind::Success};
   const std::vector<program::Parameter>& parameters =
       requestOf(*decision_.program, request).parameters;
@@ -133,25 +133,25 @@ void Supplier::note(const machine::Machine& machine, program::RequestId request,
   exchanges_.push_back(exchange);
 }
 
-machine::Response Supplier::respond(machine::Machine& machine, program::RequestId request,
-                                    uint32_t occurrence, std::span<const Held> sent,
-                                    const machine::Room& room) {
+machine::Response StubWorld::respond(machine::Machine& machine, program::RequestId request,
+                                     uint32_t occurrence, std::span<const Held> sent,
+                                     const machine::Room& room) {
   const analysis::Wiring& wiring = decision_.ports->wiring[request];
   const program::Request& asked = requestOf(*decision_.program, request);
   const program::Status& unsaid = program::defaultStatus(*asked.command);
   const program::Command& command = *asked.command;
   const bool takesFirstInput =
-      supplies_.startsOnInput && !hasUsedTerminal_ && !command.writesTerminal;
+      replyVariables_.startsOnInput && !hasUsedTerminal_ && !command.writesTerminal;
   hasUsedTerminal_ = hasUsedTerminal_ || command.readsTerminal || command.writesTerminal;
   if (!wiring.port) return {&unsaid};
-  if (occurrence >= supplies_.ports[wiring.port].statuses.size()) {
+  if (occurrence >= replyVariables_.ports[wiring.port].statuses.size()) {
     machine::Response response{&unsaid};
     answerFromExtract(machine, request, sent, response);
     note(machine, request, *response.status, sent);
     return response;
   }
   const analysis::Port& port = decision_.ports->all[wiring.port];
-  const PortSupply& supply = supplies_.ports[wiring.port];
+  const PortSupply& supply = replyVariables_.ports[wiring.port];
   machine::Response response{.choice = choice(supply.statuses[occurrence])};
   response.status = &port.statuses[response.choice.value.toInt64()];
   // The rows decide what is found, and only a failure of the database itself is left to choose.
@@ -170,11 +170,11 @@ machine::Response Supplier::respond(machine::Machine& machine, program::RequestI
   return response;
 }
 
-analysis::Staged Supplier::staged(const machine::Machine& machine) const {
+analysis::Staged StubWorld::staged(const machine::Machine& machine) const {
   analysis::Staged staged = machine.staged();
   for (const program::FileId file : staged.files.ids()) {
     const analysis::FilePort& port = decision_.ports->files[file];
-    if (!supplies_.extracts.files[file] || port.isScanned || port.output || fixed_ != nullptr)
+    if (!replyVariables_.extracts.files[file] || port.isScanned || port.output || fixed_ != nullptr)
       continue;
     std::set<std::pair<storage::ByteView, uint64_t>> found;
     for (const machine::Arrival& arrival : machine.arrivals()) {
@@ -195,25 +195,25 @@ analysis::Staged Supplier::staged(const machine::Machine& machine) const {
   return staged;
 }
 
-bool Supplier::fitLayouts(const machine::Machine& machine,
-                          const std::vector<program::InstructionId>& path, Input& input) const {
+bool StubWorld::fitLayouts(const machine::Machine& machine,
+                           const std::vector<program::InstructionId>& path, Input& input) const {
   std::vector<std::pair<uint64_t, const Unpacked*>> arrivals;
   for (const machine::Arrival& arrival : machine.arrivals()) {
     const auto after = std::ranges::upper_bound(
         unpacked_, arrival.offset, {}, [](const Unpacked& one) { return one.held.offset; });
-    if (after == unpacked_.begin() || !supplies_.parcels[after[-1].parcel].layout) continue;
+    if (after == unpacked_.begin() || !replyVariables_.parcels[after[-1].parcel].layout) continue;
     if (arrivals.empty() || arrivals.back().second != &after[-1])
       arrivals.emplace_back(arrival.step, &after[-1]);
   }
   bool changed = false;
   std::vector<ParcelId> seen;
   for (auto arrival = arrivals.begin(); arrival != arrivals.end(); ++arrival) {
-    const Parcel& parcel = supplies_.parcels[arrival->second->parcel];
+    const Parcel& parcel = replyVariables_.parcels[arrival->second->parcel];
     if (std::ranges::count(seen, arrival->second->parcel) > 0) continue;
     const auto next = std::find_if(arrival + 1, arrivals.end(), [&](const auto& other) {
-      return supplies_.parcels[other.second->parcel].shape == parcel.shape;
+      return replyVariables_.parcels[other.second->parcel].shape == parcel.shape;
     });
-    const auto& votes = supplies_.votes[parcel.shape];
+    const auto& votes = replyVariables_.votes[parcel.shape];
     uint64_t layouts = ~uint64_t{0};
     const uint64_t end =
         std::min<uint64_t>(next == arrivals.end() ? path.size() : next->first, path.size());

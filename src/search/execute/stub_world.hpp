@@ -11,13 +11,13 @@
 
 namespace cobeq::search {
 
-class Supplier : public machine::World {
+class StubWorld : public machine::World {
  public:
   /// Is told of each request, its occurrence and the index of its status.
   using Listener = std::function<void(program::InstructionId, uint32_t, const machine::Tracked&)>;
 
-  Supplier(const analysis::Decision& decision, const Space& space)
-      : decision_(decision), space_(space), supplies_(space.supplies()) {}
+  StubWorld(const analysis::Decision& decision, const Space& space)
+      : decision_(decision), space_(space), replyVariables_(space.supplies()) {}
 
   /// Resets the machine. The values outlive its run.
   void load(machine::Machine& machine, const Input& input);
@@ -65,7 +65,7 @@ class Supplier : public machine::World {
     bool takesFirstInput = false;  ///< Its key and cursor are those that the task began with.
   };
 
-  // supplier_replies.cpp
+  // stub_replies.cpp
   /// Data that cannot fit is cut, and the request's options say what that is answered with.
   void fitStatus(const Asking& asking, machine::Response& response) const;
   void addValues(const Asking& asking, machine::Response& response);
@@ -88,7 +88,7 @@ class Supplier : public machine::World {
 
   const analysis::Decision& decision_;
   const Space& space_;
-  const Supplies& supplies_;
+  const ReplyVariables& replyVariables_;
   const Fixed* fixed_ = nullptr;
   const Input* input_ = nullptr;
   const std::vector<machine::Tracked>* variables_ = nullptr;
@@ -103,7 +103,7 @@ class Supplier : public machine::World {
 };
 
 /// Makes a reply one that the service could give: a record holds the key that it was asked for by.
-void echoKeys(machine::Machine& machine, program::RequestId request,
-              std::span<const machine::Held> sent, std::span<const machine::Delivery> deliveries);
+void repeatKeys(machine::Machine& machine, program::RequestId request,
+                std::span<const machine::Held> sent, std::span<const machine::Delivery> deliveries);
 
 }  // namespace cobeq::search

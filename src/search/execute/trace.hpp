@@ -37,7 +37,7 @@ struct Trace {
   std::vector<Chance> chances;
   machine::Outcome outcome;
   uint64_t digest = 0;
-  std::optional<formats::Object> answer;  ///< Only where the lens blurs.
+  std::optional<formats::Object> answer;  ///< Only where a normalisation may hide a difference.
   /// Its records and replies, if it meets a goal whose fault is to be tried on them.
   std::shared_ptr<const analysis::Staged> staged;
 

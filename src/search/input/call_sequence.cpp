@@ -49,14 +49,14 @@ bool Runner::callEach(const Calls& calls, const std::function<bool(size_t)>& cal
                       Symbols* symbols) {
   bool isFirst = true;
   for (size_t at = 0; at < calls.size(); ++at) {
-    // The supplier goes on reading the one vector.
+    // The stub world goes on reading the one vector.
     const Input& input = *calls[at].input;
     values_.assign(input.begin(), input.end());
     if (symbols != nullptr && at == among_.varied) values_ = symbols->variables;
     work_ += input.size() / 8;
     for (uint64_t done = 0; done < calls[at].times; ++done) {
       if (std::exchange(isFirst, false)) {
-        supplier_.load(machine_, symbols != nullptr ? &symbols->terms : nullptr, values_);
+        world_.load(machine_, symbols != nullptr ? &symbols->terms : nullptr, values_);
       } else {
         if (!canCallAgain(machine_.outcome())) return false;
         machine_.callAgain();
@@ -88,7 +88,7 @@ std::optional<Fixed> Runner::fix(const Calls& calls) {
   const bool isWhole = callEach(calls, [&](size_t) {
     Fixed& call = all.emplace_back(Fixed{startOf(machine_)});
     machine_.run({.path = all.size() < length ? &path : nullptr, .stepLimit = stepLimit_});
-    call.staged = std::make_shared<analysis::Staged>(supplier_.staged(machine_));
+    call.staged = std::make_shared<analysis::Staged>(world_.staged(machine_));
     return true;
   });
   return isWhole ? std::optional(joined(std::move(all), path)) : std::nullopt;

@@ -15,7 +15,7 @@ size_t lengthOf(const Sequence& sequence, const Input& input) {
 
 void copyRow(const Sequence& sequence, const Column& column, const Row& row, size_t place,
              const Input& plain, Input& input) {
-  // As the supplier takes them: a file repeats its last record, and a cursor starts again.
+  // As the stub world takes them: a file repeats its last record, and a cursor starts again.
   const size_t index =
       sequence.count ? std::min<size_t>(row.index, column.rows - 1) : row.index % column.rows;
   for (size_t at = column.first; at < column.first + column.width; ++at) {

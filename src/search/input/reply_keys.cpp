@@ -39,8 +39,8 @@ bool haveOneForm(const program::Program& program, const program::Parameter& sent
 }
 
 /// MQ gets a message by the identifiers that are not null, and puts one with them.
-void echoIdentifiers(machine::Machine& machine, const program::Parameter& descriptor,
-                     const Held& sent, const machine::Delivery& field) {
+void repeatIdentifiers(machine::Machine& machine, const program::Parameter& descriptor,
+                       const Held& sent, const machine::Delivery& field) {
   const program::Program& program = *machine.decision().program;
   const bool isIdentifier =
       std::ranges::any_of(descriptor.outputs, [&](const program::Output& output) {
@@ -58,8 +58,8 @@ void echoIdentifiers(machine::Machine& machine, const program::Parameter& descri
 
 }  // namespace
 
-void echoKeys(machine::Machine& machine, program::RequestId id, std::span<const Held> sent,
-              std::span<const machine::Delivery> deliveries) {
+void repeatKeys(machine::Machine& machine, program::RequestId id, std::span<const Held> sent,
+                std::span<const machine::Delivery> deliveries) {
   const analysis::Decision& decision = machine.decision();
   const program::Program& program = *decision.program;
   const program::Request& request = requestOf(program, id);
@@ -73,13 +73,15 @@ void echoKeys(machine::Machine& machine, program::RequestId id, std::span<const 
   for (size_t at = 0; at < request.parameters.size(); ++at) {
     const program::Parameter& parameter = request.parameters[at];
     for (const machine::Delivery& field : deliveries) {
-      if (wiring.receives[at] == field.member) echoIdentifiers(machine, parameter, sent[at], field);
+      if (wiring.receives[at] == field.member)
+        repeatIdentifiers(machine, parameter, sent[at], field);
     }
     const bool isRecord = parameter.content == program::Content::Record;
     const machine::Delivery* delivery = deliveryOf(at);
-    if (delivery == nullptr || (!isRecord && parameter.echoes.empty())) continue;
+    if (delivery == nullptr || (!isRecord && parameter.repeatedKeys.empty())) continue;
     const auto key = std::ranges::find_if(request.parameters, [&](const program::Parameter& other) {
-      return other.key == (isRecord ? "RIDFLD" : parameter.echoes) && (other.value || isRecord);
+      return other.key == (isRecord ? "RIDFLD" : parameter.repeatedKeys) &&
+             (other.value || isRecord);
     });
     if (key == request.parameters.end()) continue;
     const size_t index = key - request.parameters.begin();

@@ -96,18 +96,19 @@ class Provisioning {
         space_(space),
         ordinal_(space.slots().size()) {}
 
-  Supplies run(Extracts extracts) {
-    supplies_.extracts = std::move(extracts);
+  ReplyVariables run(Extracts extracts) {
+    replyVariables_.extracts = std::move(extracts);
     const size_t known = space_.size();
-    supplies_.votes = decltype(supplies_.votes)(ports_.shapes.size());
-    for (const program::FileId id : program_.files.ids()) supplies_.files.add(planFile(id));
+    replyVariables_.votes = decltype(replyVariables_.votes)(ports_.shapes.size());
+    for (const program::FileId id : program_.files.ids()) replyVariables_.files.add(planFile(id));
     const auto times = timesPerformed(decision_);
-    for (const analysis::PortId id : ports_.all.ids()) supplies_.ports.add(planPort(id, times));
-    supplies_.startsOnInput =
+    for (const analysis::PortId id : ports_.all.ids())
+      replyVariables_.ports.add(planPort(id, times));
+    replyVariables_.startsOnInput =
         program_.requests && std::any_of(program_.requests->all.begin(),
                                          program_.requests->all.end(), namesNextTransaction);
-    supplies_.isEmpty = space_.size() == known;
-    return std::move(supplies_);
+    replyVariables_.isEmpty = space_.size() == known;
+    return std::move(replyVariables_);
   }
 
  private:
@@ -121,7 +122,7 @@ class Provisioning {
   FileSupply planFile(program::FileId id) {
     const analysis::FilePort& port = ports_.files[id];
     FileSupply supply;
-    if (!port.input || supplies_.extracts.files[id]) return supply;
+    if (!port.input || replyVariables_.extracts.files[id]) return supply;
     if (port.isScanned || !port.isLookedUp) {
       const uint32_t rows = port.isScanned ? recordsOfFile : 1;
       const bool canRepeat =
@@ -129,13 +130,13 @@ class Provisioning {
       supply.count = space_.addChoice(canRepeat ? mostRecords : rows, std::min(rows, plainRows));
       supply.records = addParcels(port.input, rows, {}, 0, &program_.files[id]);
       if (port.isScanned)
-        supplies_.sequences.push_back(
+        replyVariables_.sequences.push_back(
             {.count = supply.count, .columns = {columnOf(supply.records)}});
     }
     if (port.isLookedUp) {
       supply.offers = addParcels(port.input, offersOfFile, isReadByKey(id) ? 1 : 0,
                                  supply.records.size(), &program_.files[id]);
-      supplies_.sequences.push_back({.columns = {columnOf(supply.offers)}});
+      replyVariables_.sequences.push_back({.columns = {columnOf(supply.offers)}});
     }
     return supply;
   }
@@ -154,7 +155,8 @@ class Provisioning {
     for (const program::RequestId request : port.requests)
       occurrences +=
           std::max(1U, times[program_.instructions[requestOf(program_, request).at].paragraph]);
-    const bool isPinned = std::ranges::count(supplies_.extracts.lookups, id, &Lookup::delivers) > 0;
+    const bool isPinned =
+        std::ranges::count(replyVariables_.extracts.lookups, id, &Lookup::delivers) > 0;
     const bool iterates = port.command->iterates && !port.file && !isPinned;
     if (port.isInLoop) occurrences = iterates ? mostFetches : std::max(occurrences, statusesInLoop);
     occurrences = std::min(occurrences, mostFetches);
@@ -175,13 +177,13 @@ class Provisioning {
       Sequence sequence{.statuses = supply.statuses, .end = absent - port.statuses.begin()};
       for (const std::vector<ParcelId>& values : supply.values)
         if (!values.empty()) sequence.columns.push_back(columnOf(values));
-      supplies_.sequences.push_back(std::move(sequence));
+      replyVariables_.sequences.push_back(std::move(sequence));
     }
     return supply;
   }
 
   Column columnOf(const std::vector<ParcelId>& parcels) const {
-    const Parcel& first = supplies_.parcels[parcels.front()];
+    const Parcel& first = replyVariables_.parcels[parcels.front()];
     return {first.first, first.count, static_cast<uint32_t>(parcels.size())};
   }
 
@@ -226,7 +228,7 @@ class Provisioning {
   /// Within these, a binary number goes as far as its bytes let it.
   void bound(const std::vector<ParcelId>& parcels, int64_t least, int64_t most) {
     for (const ParcelId id : parcels) {
-      for (const auto index : supplies_.parcels[id].slots) {
+      for (const auto index : replyVariables_.parcels[id].slots) {
         const Slot& slot = space_.slots()[index.index];
         if (slot.kind != SlotKind::Number) continue;
         const storage::UnitRange range = storage::servedRange(slot.format);
@@ -264,7 +266,7 @@ class Provisioning {
                                    const program::File* file = nullptr) {
     const std::vector<analysis::Layout>& layouts = ports_.shapes[shape].layouts;
     const size_t views = std::min(layouts.size(), mostLayouts);
-    if (views > 1 && supplies_.votes[shape].empty()) countVotes(shape, views);
+    if (views > 1 && replyVariables_.votes[shape].empty()) countVotes(shape, views);
     if (firstRow == 0) kin_.clear();
     std::vector<ParcelId> ids;
     for (uint32_t row = firstRow; row < firstRow + rows; ++row) {
@@ -278,7 +280,7 @@ class Provisioning {
         parcel.views.push_back(viewOf(shape, layouts[at], row, known));
       parcel.slots.last = space_.slots().size();
       parcel.count = space_.size() - parcel.first;
-      ids.push_back(supplies_.parcels.add(std::move(parcel)));
+      ids.push_back(replyVariables_.parcels.add(std::move(parcel)));
     }
     return ids;
   }
@@ -382,8 +384,8 @@ class Provisioning {
         }
       }
       if (vote == all) continue;
-      supplies_.votes[id][instruction.index] = vote;
-      supplies_.hasLayouts = true;
+      replyVariables_.votes[id][instruction.index] = vote;
+      replyVariables_.hasLayouts = true;
     }
   }
 
@@ -393,15 +395,16 @@ class Provisioning {
   const Usage& usage_;
   const std::map<Span, std::string>& dates_;
   Space& space_;
-  Supplies supplies_;
+  ReplyVariables replyVariables_;
   uint32_t ordinal_;
   std::map<PartKey, Kin> kin_;
 };
 
 }  // namespace
 
-Supplies planSupplies(const analysis::Decision& decision, const Usage& usage, Extracts extracts,
-                      const std::map<Span, std::string>& dates, Space& space) {
+ReplyVariables planReplyVariables(const analysis::Decision& decision, const Usage& usage,
+                                  Extracts extracts, const std::map<Span, std::string>& dates,
+                                  Space& space) {
   return Provisioning(decision, usage, dates, space).run(std::move(extracts));
 }
 

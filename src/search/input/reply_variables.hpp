@@ -51,7 +51,7 @@ struct PortSupply {
   std::vector<uint32_t> lengths;  ///< Of each occurrence's data, if the program reads that.
 };
 
-struct Supplies {
+struct ReplyVariables {
   Store<ParcelId, Parcel> parcels;
   Store<program::FileId, FileSupply> files;
   Store<analysis::PortId, PortSupply> ports;
@@ -65,8 +65,9 @@ struct Supplies {
   bool startsOnInput = false;
 };
 
-Supplies planSupplies(const analysis::Decision& decision, const Usage& usage, Extracts extracts,
-                      const std::map<Span, std::string>& dates, Space& space);
+ReplyVariables planReplyVariables(const analysis::Decision& decision, const Usage& usage,
+                                  Extracts extracts, const std::map<Span, std::string>& dates,
+                                  Space& space);
 
 /// It is a field of a record or of a reply.
 bool isInRecord(const analysis::Decision& decision, program::ItemId item);

@@ -143,7 +143,8 @@ Space::Space(const analysis::Decision& decision, const Usage& usage,
   interfaceSlots_ = slots_.size();
   fitToCics();
   orderKeys();
-  supplies_ = planSupplies(decision, usage, readExtracts(decision, configuration), dates, *this);
+  replyVariables_ =
+      planReplyVariables(decision, usage, readExtracts(decision, configuration), dates, *this);
   for (const formats::Examples& examples : configuration.examples) addExamples(examples);
 }
 

@@ -20,7 +20,7 @@ class Space {
   const std::vector<Slot>& slots() const { return slots_; }
   /// The first ones, which every run has. The others belong to records and replies.
   std::span<const Slot> interfaceSlots() const { return {slots_.data(), interfaceSlots_}; }
-  const Supplies& supplies() const { return supplies_; }
+  const ReplyVariables& supplies() const { return replyVariables_; }
   size_t size() const { return variables_.size(); }
   const solver::Variable& variable(uint32_t index) const { return variables_[index]; }
   /// Distinct, round and not zero; then the same with each further example of the configuration.
@@ -42,7 +42,7 @@ class Space {
   bool isOdd(const Slot& slot, const Input& input) const;
   bool differ(const Slot& slot, const Input& a, const Input& b) const;
 
-  // For `planSupplies`.
+  // For `planReplyVariables`.
   /// Returns the slot's index.
   uint32_t addSlot(Slot slot, uint32_t ordinal);
   /// Returns the variable, which goes from 0 to `last`.
@@ -63,7 +63,7 @@ class Space {
   std::bitset<256> isInAlphabet_;
   std::vector<Slot> slots_;
   size_t interfaceSlots_ = 0;
-  Supplies supplies_;
+  ReplyVariables replyVariables_;
   std::vector<solver::Variable> variables_;
   std::vector<Input> plain_{1};
 };

@@ -13,9 +13,9 @@ uint64_t hashOf(const Input& input) {
 
 void Shortlist::offer(SampleId sample, uint64_t pathHash, double rank) {
   constexpr size_t most = 6;
-  const auto twin = std::ranges::find(best_, pathHash, &Entry::pathHash);
-  if (twin != best_.end() && twin->rank <= rank) return;
-  if (twin != best_.end()) best_.erase(twin);
+  const auto otherDialect = std::ranges::find(best_, pathHash, &Entry::pathHash);
+  if (otherDialect != best_.end() && otherDialect->rank <= rank) return;
+  if (otherDialect != best_.end()) best_.erase(otherDialect);
   const auto place = std::ranges::upper_bound(best_, rank, {}, &Entry::rank);
 
   if (place - best_.begin() < static_cast<int>(most)) {

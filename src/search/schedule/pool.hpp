@@ -80,8 +80,8 @@ struct Pool {
   /// Some that run it for several records.
   Store<program::InstructionId, std::vector<SampleId>> repeaters;
   Store<GoalId, Progress> progress;
-  std::vector<SampleId> calm;  ///< See calming.hpp.
-  uint64_t steps = 0;          ///< Of all the samples' runs.
+  std::vector<SampleId> passingValidation;  ///< See pass_validation.hpp.
+  uint64_t steps = 0;                       ///< Of all the samples' runs.
   /// For each hazard at each instruction, the sample that meets it and the fewest others.
   struct Met {
     SampleId sample;

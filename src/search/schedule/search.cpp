@@ -89,7 +89,7 @@ class Search {
   void searchFully() {
     // Most mutants fall to the witnesses of rules and boundaries, so those have a start.
     sweep();
-    calm(crew_, pool_, wanted_);
+    passingValidation(crew_, pool_, wanted_);
     refreshWanted();
     sweep();
     pursueAll(openGoals([&](GoalId id) { return isDue(id); }), 1);

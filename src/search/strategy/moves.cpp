@@ -247,29 +247,29 @@ void Moves::exposeDifferences(const std::vector<Tracked>& before, std::vector<ui
       if (isNew && canTurn(event) && own++ < 16) flip(at, hit_->event, false, true);
       continue;
     }
-    const Event& twin = original_.events[matches[at]];
-    if (event.kind == EventKind::Store && event.value && twin.value && event.value != twin.value &&
-        stores < 2) {
+    const Event& otherDialect = original_.events[matches[at]];
+    if (event.kind == EventKind::Store && event.value && otherDialect.value &&
+        event.value != otherDialect.value && stores < 2) {
       const size_t known = moves_.size();
-      want(negation(equal(tracked(event.value), tracked(twin.value))), matches[at], true);
+      want(negation(equal(tracked(event.value), tracked(otherDialect.value))), matches[at], true);
       // A store that swallows the difference keeps it from every later test, so it goes first.
       if (moves_.size() > known)
         std::rotate(moves_.begin() + firstMove + stores++, moves_.end() - 1, moves_.end());
     }
-    if (event.kind != EventKind::Test || event.outcome != twin.outcome) continue;
-    if (event.truth != twin.truth && tests++ < 8) {
+    if (event.kind != EventKind::Test || event.outcome != otherDialect.outcome) continue;
+    if (event.truth != otherDialect.truth && tests++ < 8) {
       const size_t known = moves_.size();
       // Values that are a unit apart part at the threshold itself.
       for (const int offset : {0, 1, -1}) {
-        if (!event.value || !twin.value || event.value == twin.value) break;
-        const Tracked apart = negation(equal(tracked(event.value), tracked(twin.value)));
-        want(both(equal(tracked(twin.value), offset), apart), matches[at], true);
+        if (!event.value || !otherDialect.value || event.value == otherDialect.value) break;
+        const Tracked apart = negation(equal(tracked(event.value), tracked(otherDialect.value)));
+        want(both(equal(tracked(otherDialect.value), offset), apart), matches[at], true);
       }
-      want(both(term(twin.truth), negation(term(event.truth))), matches[at], true);
-      want(both(negation(term(twin.truth)), term(event.truth)), matches[at], true);
+      want(both(term(otherDialect.truth), negation(term(event.truth))), matches[at], true);
+      want(both(negation(term(otherDialect.truth)), term(event.truth)), matches[at], true);
       if (variant_ % 2 == 0) std::reverse(moves_.begin() + known, moves_.end());
     }
-    if (event.hash != twin.hash) stuck.push_back(matches[at]);
+    if (event.hash != otherDialect.hash) stuck.push_back(matches[at]);
   }
   size_t differing = 0;
   for (size_t at = 0; at < std::min(before.size(), after.size()) && differing < 3; ++at) {

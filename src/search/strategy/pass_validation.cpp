@@ -46,11 +46,11 @@ std::vector<Alarm> alarmsOf(const Context& context) {
   return alarms;
 }
 
-class Calmer {
+class ValidationRepair {
  public:
-  Calmer(Runner& runner, const Alarm& alarm) : runner_(runner), alarm_(alarm) {}
+  ValidationRepair(Runner& runner, const Alarm& alarm) : runner_(runner), alarm_(alarm) {}
 
-  /// The calm input, and then those that go somewhere new when one of its tests is turned.
+  /// The valid input, and then those that go somewhere new when one of its tests is turned.
   std::vector<Input> run(const Pool& pool) {
     for (const InstructionId check : alarm_.checks) {
       for (const SampleId sample : pool.visitors[check].samples())
@@ -134,16 +134,16 @@ class Calmer {
 
 }  // namespace
 
-void calm(Crew& crew, Pool& pool, const std::vector<bool>& wanted) {
+void passingValidation(Crew& crew, Pool& pool, const std::vector<bool>& wanted) {
   const std::vector<Alarm> alarms = alarmsOf(crew.first().context());
   std::vector<std::vector<Input>> inputs(alarms.size());
   crew.forEach(alarms.size(), [&](size_t at, Runner& runner) {
-    inputs[at] = Calmer(runner, alarms[at]).run(pool);
+    inputs[at] = ValidationRepair(runner, alarms[at]).run(pool);
   });
   for (const std::vector<Input>& some : inputs) {
     for (const Input& input : some) {
       const SampleId sample = pool.add(crew.first().survey(input, wanted));
-      if (&input == &some.front()) pool.calm.push_back(sample);
+      if (&input == &some.front()) pool.passingValidation.push_back(sample);
     }
   }
 }

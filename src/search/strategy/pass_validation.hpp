@@ -7,7 +7,7 @@
 namespace cobeq::search {
 
 /// An alarm is one constant that many statements move to one item. For each of the commonest, adds
-/// to `Pool::calm` the input that makes most of its checks and raises it least.
-void calm(Crew& crew, Pool& pool, const std::vector<bool>& wanted);
+/// to `Pool::passingValidation` the input that makes most of its checks and raises it least.
+void passingValidation(Crew& crew, Pool& pool, const std::vector<bool>& wanted);
 
 }  // namespace cobeq::search

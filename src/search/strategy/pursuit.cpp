@@ -39,9 +39,9 @@ Fitness spreadOf(const Trace& original, const Trace& faulty) {
       blocked += std::log1p(event.gap);
     if (matches[at] == unmatched || original.events[matches[at]].hash == event.hash) continue;
     touched.insert(event.at);
-    const Event& twin = original.events[matches[at]];
-    if (event.kind == EventKind::Test && event.outcome == twin.outcome)
-      gap = std::min({gap, event.gap, twin.gap});
+    const Event& otherDialect = original.events[matches[at]];
+    if (event.kind == EventKind::Test && event.outcome == otherDialect.outcome)
+      gap = std::min({gap, event.gap, otherDialect.gap});
   }
   return {Stage::Showing, -static_cast<double>(touched.size() + (diverges ? 1 : 0)),
           (gap < 1e30 ? std::log1p(gap) : 0) + blocked};
@@ -76,21 +76,21 @@ class Pursuit {
       add(pool_.samples[seed].input, pool_.samples[seed].grade);
     }
     const size_t seeded = nodes_.size();
-    Shuffler shuffler(runner_, pool_, starts, id_.index * 64 + allowance_.variant);
+    RandomMutator mutator(runner_, pool_, starts, id_.index * 64 + allowance_.variant);
     for (uint32_t turn = 0; !isOver() || (turn == 0 && allowance_.tries > 0 && !isSettled());
          ++turn) {
       const uint64_t before = runner_.work();
-      // The calm input is further from the site than others, but has nothing in its way.
+      // The valid input is further from the site than others, but has nothing in its way.
       const auto next =
-          turn == 0 && startsCalm() && !nodes_.empty() ? std::optional<size_t>(0) : choose(turn);
+          turn == 0 && startsValid() && !nodes_.empty() ? std::optional<size_t>(0) : choose(turn);
       if (next) expand(*next);
       if (allowance_.level == 0 && !next) break;
       if (allowance_.level == 0) continue;
       if (next) carry(*next);
       const uint64_t share = std::max<uint64_t>(runner_.work() - before, 1);
-      shuffler.focus(std::ranges::min_element(nodes_, {}, &Node::fitness)->input);
-      restart(shuffler, runner_.work() + share);
-      shuffle(shuffler, turn, share);
+      mutator.focus(std::ranges::min_element(nodes_, {}, &Node::fitness)->input);
+      restart(mutator, runner_.work() + share);
+      shuffle(mutator, turn, share);
     }
     const auto best = std::ranges::min_element(nodes_, {}, &Node::fitness);
     if (best - nodes_.begin() >= static_cast<int>(seeded) && best != nodes_.end() &&
@@ -110,8 +110,9 @@ class Pursuit {
                            (tries_ >= allowance_.tries || runner_.work() >= endOfWork_));
   }
 
-  bool startsCalm() const {
-    return allowance_.level > 0 && !pool_.calm.empty() && pool_.progress[id_].meeting.isEmpty();
+  bool startsValid() const {
+    return allowance_.level > 0 && !pool_.passingValidation.empty() &&
+           pool_.progress[id_].meeting.isEmpty();
   }
 
   const Route& route() {
@@ -152,7 +153,7 @@ class Pursuit {
         if (std::ranges::count(seeds, sample) == 0) seeds.push_back(sample);
       }
     };
-    if (startsCalm()) take(pool_.calm, allowance_.level);
+    if (startsValid()) take(pool_.passingValidation, allowance_.level);
     // A mutant is usually exposed by a witness of the boundary that it moves.
     take(lists[0], isUnaimed && goal_.purpose != Purpose::Rule ? SIZE_MAX : most);
     take(witnessesNear(site), (most + 1) / 2);
@@ -235,14 +236,14 @@ class Pursuit {
   }
 
   /// A walk that takes each change that is no worse, for about as much work as the solver has had.
-  void shuffle(Shuffler& shuffler, uint32_t turn, uint64_t work) {
+  void shuffle(RandomMutator& mutator, uint32_t turn, uint64_t work) {
     const size_t start = turn % 2 == 0
                              ? std::ranges::min_element(nodes_, {}, &Node::fitness) - nodes_.begin()
                              : (turn / 2 * 7) % nodes_.size();
     Node walker{nodes_[start].input, nodes_[start].fitness, turn};
     const uint64_t end = runner_.work() + work;
     for (uint32_t count = 0; !isOver() && (count < 8 || runner_.work() < end); ++count) {
-      Input input = shuffler.shuffled(walker.input);
+      Input input = mutator.shuffled(walker.input);
       runner_.charge(input.size() / 8 + 10);
       ++tries_;
       if (!tried_.insert(hashOf(input)).second) continue;
@@ -254,11 +255,11 @@ class Pursuit {
 
   /// Aims afresh from anywhere in the pool, or from a shuffled node: what hides a fault in one
   /// setting is often absent in another.
-  void restart(Shuffler& shuffler, uint64_t endOfWork) {
+  void restart(RandomMutator& mutator, uint64_t endOfWork) {
     while (!isOver() && runner_.work() < endOfWork) {
       Input input = ++restarts_ % 2 == 0
-                        ? shuffler.anySample()
-                        : shuffler.shuffled(nodes_[restarts_ / 2 % nodes_.size()].input);
+                        ? mutator.anySample()
+                        : mutator.shuffled(nodes_[restarts_ / 2 % nodes_.size()].input);
       runner_.charge(input.size() / 8 + 10);
       if (!add(input)) {
         ++tries_;

@@ -6,7 +6,7 @@
 
 namespace cobeq::search {
 
-void Shuffler::borrow(Input& input, const Input& donor, size_t most) {
+void RandomMutator::borrow(Input& input, const Input& donor, size_t most) {
   differing_.clear();
   for (const Slot* slot : slots_) {
     if (context_.space.differ(*slot, input, donor)) differing_.push_back(slot);
@@ -18,7 +18,7 @@ void Shuffler::borrow(Input& input, const Input& donor, size_t most) {
 }
 
 /// What is valid in one row of a table usually is in the others.
-void Shuffler::borrowRow(Input& input) {
+void RandomMutator::borrowRow(Input& input) {
   const Slot& from = *slots_[below(slots_.size())];
   if (from.field == nullptr || (from.field->rows.empty() && !from.row)) return;
   const bool toAll = below(2) == 0;
@@ -32,7 +32,7 @@ void Shuffler::borrowRow(Input& input) {
 }
 
 /// Repeats, drops or swaps a record of a file or a row of a cursor, or puts in one of the donor's.
-void Shuffler::rearrange(Input& input, const Input& donor) {
+void RandomMutator::rearrange(Input& input, const Input& donor) {
   const std::vector<Sequence>& sequences = context_.space.supplies().sequences;
   if (sequences.empty()) return;
   const Sequence& sequence = sequences[below(sequences.size())];
@@ -54,7 +54,7 @@ void Shuffler::rearrange(Input& input, const Input& donor) {
   input = withRows(sequence, rows, context_.space.plainInputs().front(), input);
 }
 
-void Shuffler::step(Input& input) {
+void RandomMutator::step(Input& input) {
   const Slot& slot = *slots_[below(slots_.size())];
   const solver::Variable& variable = context_.space.variable(slot.first);
   int64_t& value = input[slot.first + (slot.kind == SlotKind::Text ? below(slot.count) : 0)];
@@ -74,7 +74,7 @@ void Shuffler::step(Input& input) {
   value = std::clamp(moved, variable.low, variable.high).toInt64();
 }
 
-Input Shuffler::shuffled(Input input) {
+Input RandomMutator::shuffled(Input input) {
   for (size_t changes = slots_.empty() ? 0 : 1 + below(4) / 2; changes > 0; --changes) {
     const bool isNear = !donors_.empty() && below(2) == 0;
     const Input& donor = isNear ? pool_.samples[donors_[below(donors_.size())]].input : anySample();

@@ -8,10 +8,10 @@
 
 namespace cobeq::search {
 
-class Shuffler {
+class RandomMutator {
  public:
   /// `donors` are the samples nearest to the goal. The rest of the pool gives values too.
-  Shuffler(Runner& runner, const Pool& pool, std::vector<SampleId> donors, uint32_t seed)
+  RandomMutator(Runner& runner, const Pool& pool, std::vector<SampleId> donors, uint32_t seed)
       : runner_(runner),
         context_(runner.context()),
         pool_(pool),

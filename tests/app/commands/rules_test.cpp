@@ -173,8 +173,8 @@ TEST_F(Rules, ASuiteFindsItsDecisionAfterItsProjectHasMoved) {
   EXPECT_FALSE(loaded.decision.program->dialect().isIbm());
   EXPECT_EQ(loaded.decision.interface.inputs.at(0).key, "n");
   EXPECT_EQ(loaded.decision.rules.begin()->id, "R9");
-  EXPECT_TRUE(loaded.twin && loaded.twin->program->dialect().isIbm() &&
-              loaded.twin->rules.begin()->id == "R9");
+  EXPECT_TRUE(loaded.otherDialect && loaded.otherDialect->program->dialect().isIbm() &&
+              loaded.otherDialect->rules.begin()->id == "R9");
 }
 
 TEST_F(Rules, DumpShowsOnlyTheStageAskedFor) {

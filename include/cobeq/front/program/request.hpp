@@ -121,7 +121,7 @@ struct Parameter {
   PlaceId indicator;     ///< SQL's: negative for null, either way. Or see `followsPointer`.
   bool isPatch = false;  ///< The reply changes only the fields that it names.
   Content content = Content::Any;
-  std::string echoes;  ///< The key of a sent parameter that the reply must equal.
+  std::string repeatedKeys;  ///< The key of a sent parameter that the reply must equal.
   /// Of data that the service says is too long if it is: the key by which a reply gives its length.
   std::string lengthKey;
   bool tellsOnlyWhatFits = false;  ///< `lengthOut` is not the length of all of such data.

@@ -118,7 +118,7 @@ class SqlParameters {
                             .indicator = field.indicator};
         if (field.length) parameter.lengthOut = placeOfItem(unit_, field.length);
         if (result.equals && exec.command != "FETCH") {
-          parameter.echoes = keyOfVariable_[*result.equals];
+          parameter.repeatedKeys = keyOfVariable_[*result.equals];
         }
         addParameter(request_, std::move(parameter));
       }

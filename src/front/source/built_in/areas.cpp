@@ -1,5 +1,5 @@
 // Our own declarations of the areas and constants that Db2, CICS and IMS give a program. What
-// they were checked against is in docs/source.md.
+// they were checked against is in docs/reference/cobol/source.md.
 #include <fmt/core.h>
 
 #include "built_in/mq.hpp"

@@ -1,6 +1,6 @@
 // What the parts of the driver share. The driver is linked with the legacy program: it reads the
 // file `requests`, runs each fixture in a child process of its own, and writes the file `answers`.
-// orders.cpp and exchange.cpp are the other side of these files, in which a number is four native
+// driver_input.cpp and exchange.cpp are the other side of these files, in which a number is four native
 // bytes and a text is its length, then its bytes.
 //
 // One driver is one run of a process, and the hooks have no other way to reach its state than
@@ -65,7 +65,7 @@ typedef struct {
 
 // In the order of the Role of stubs.hpp.
 enum Role { Value, Place, Length, LengthOut, Indicator, RoleCount, StatusField = RoleCount, Aid };
-// In the order of the Source of orders.cpp.
+// In the order of the Source of driver_input.cpp.
 enum Source { FromReply, FromClock, FromAbsoluteTime };
 
 typedef struct {

@@ -1,8 +1,8 @@
 // The program's files, which are libcob's own. Each is filled just before the program first opens
-// it and read back after the run, through a twin that leaves the program's storage alone.
+// it and read back after the run, through a copy that leaves the program's storage alone.
 #include "driver.h"
 
-// In the order of the verbs of orders.cpp.
+// In the order of the verbs of driver_input.cpp.
 enum Verb { Open, Close, Read, Start, Write, Rewrite, Delete, VerbCount };
 
 typedef struct Record {

@@ -34,7 +34,7 @@ def platform_by_the_manuals(image):
 
 
 def mainframe_results(fixtures, program=platform_by_the_manuals, only=None, one=b"\x41\x10\0\0"):
-    """What docs/zos.md says that the driver and the job make of an EBCDIC kit's fixtures."""
+    """What docs/reference/commands/zos.md says that the driver and the job make of an EBCDIC kit's fixtures."""
     cards = cards_of(fixtures)
     results, log, common, wanted = cards[:2], [], bytearray(b"\x40" * 640), []
     image = common

@@ -8,7 +8,7 @@ EVIDENCE = "out/results/Fee.run.json"
 
 
 def hash_of(given):
-    """As docs/formats.md defines `givenHash`."""
+    """As docs/reference/formats.md defines `givenHash`."""
     return "g" + hashlib.sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()[:16]
 
 
