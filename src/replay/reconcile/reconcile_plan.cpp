@@ -314,7 +314,7 @@ class ReconcilePlanner {
           .push_back(columns_[at].name);
     }
     formats::NamedTexts& facts = plan_.facts;
-    facts.emplace_back("ReconcilePlan", "one record for each " + join(keys, " and "));
+    facts.emplace_back("Grain", "one record for each " + join(keys, " and "));
     if (!numbers.empty()) facts.emplace_back("Compared as numbers", join(numbers, ", "));
     if (!texts.empty()) facts.emplace_back("Compared as text", join(texts, ", "));
     if (numbers.empty() && texts.empty()) plan_.notes.emplace_back("only the keys were compared");

@@ -1,7 +1,7 @@
 // What the parts of the driver share. The driver is linked with the legacy program: it reads the
 // file `requests`, runs each fixture in a child process of its own, and writes the file `answers`.
-// driver_input.cpp and exchange.cpp are the other side of these files, in which a number is four native
-// bytes and a text is its length, then its bytes.
+// driver_input.cpp and exchange.cpp are the other side of these files, in which a number is four
+// native bytes and a text is its length, then its bytes.
 //
 // One driver is one run of a process, and the hooks have no other way to reach its state than
 // through variables. All the parts are compiled as one unit.
