@@ -1,9 +1,8 @@
-// Powers, logarithms and trigonometry. They are series in IEEE quadruple precision that use only
-// its four exactly rounded operations, so no maths library can change a digit.
+// Powers, logarithms and trigonometry. MPFR rounds them correctly, so no machine changes a digit.
+#include <mpfr.h>
+
 #include <array>
-#include <bit>
-#include <cmath>
-#include <limits>
+#include <cstdlib>
 
 #include "intrinsics/family.hpp"
 
@@ -11,201 +10,112 @@ namespace cobeq::machine {
 namespace intrinsics {
 namespace {
 
-#ifdef __SIZEOF_FLOAT128__
-using Quad = __float128;
-#else
-using Quad = long double;
-static_assert(std::numeric_limits<Quad>::digits == 113);
-#endif
-
 constexpr int resultDigits = 31;
+constexpr mpfr_prec_t resultBits = 128;
 /// A result this short came out exactly: chance gives so many zeros once in a million.
 constexpr int exactDigits = 25;
-constexpr int chunkDigits = 18;
-constexpr int64_t chunk = 1'000'000'000'000'000'000;
 constexpr int magnitudeLimit = 300;
-constexpr int logarithmLimit = 690;
 
-constexpr Quad tenTo(int exponent) {
-  Quad power = 1;
-  for (Quad square = 10; exponent > 0; exponent /= 2) {
-    if (exponent % 2 != 0) power *= square;
-    if (exponent > 1) square *= square;
+class Real {
+ public:
+  explicit Real(mpfr_prec_t bits = resultBits) {
+    // MPFR keeps its constants for each thread.
+    thread_local const struct Cache {
+      ~Cache() { mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); }
+    } cache;
+    mpfr_init2(value_, bits);
   }
-  return power;
-}
+  /// With bits to spare, since an angle near a multiple of pi loses all its leading digits.
+  explicit Real(const Decimal& number)
+      : Real(resultBits + 4 * (number.units.digitCount() + std::abs(number.scale))) {
+    mpfr_set_str(value_, number.toString().c_str(), 10, MPFR_RNDN);
+  }
+  ~Real() { mpfr_clear(value_); }
+  Real(const Real&) = delete;
+  Real& operator=(const Real&) = delete;
 
-constexpr Quad shifted(Quad value, int places) {
-  return places < 0 ? value / tenTo(-places) : value * tenTo(places);
-}
+  mpfr_ptr get() { return value_; }
 
-/// The number whose first 36 digits are given, with one of them before the point.
-constexpr Quad constant(int64_t high, int64_t low) {
-  return (Quad(high) + Quad(low) / chunk) / tenTo(chunkDigits - 1);
-}
+  /// Nothing if it is no number or beyond 1e300; zero below 1e-300.
+  std::optional<Decimal> rounded() const {
+    if (mpfr_number_p(value_) == 0) return std::nullopt;
+    std::array<char, resultDigits + 2> digits{};
+    mpfr_exp_t point = 0;
+    mpfr_get_str(digits.data(), &point, 10, resultDigits, value_, MPFR_RNDN);
+    if (point > magnitudeLimit) return std::nullopt;
+    if (point <= -magnitudeLimit) return Decimal{};
+    const Decimal result{Decimal::parse(digits.data()).value_or(Decimal{}).units,
+                         resultDigits - static_cast<int>(point)};
+    return result.scale < 0 ? result.cutTo(0) : result.trimmed();
+  }
 
-constexpr Quad logOfTwo = constant(69314718055994530, 941723212145817657);
-constexpr Quad logOfTen = constant(230258509299404568, 401799145468436421);
-constexpr Quad halfPi = constant(157079632679489661, 923132169163975144);
+ private:
+  mpfr_t value_;
+};
 
-template <size_t count, typename Term>
-constexpr std::array<Quad, count> coefficients(Term term) {
-  std::array<Quad, count> table{};
-  for (size_t index = 0; index < count; ++index) table[index] = term(static_cast<int>(index));
-  return table;
-}
-
-constexpr Quad inverseFactorial(int last) {
-  Quad product = 1;
-  for (int factor = 2; factor <= last; ++factor) product *= factor;
-  return 1 / product;
-}
-
-constexpr auto oddInverses = coefficients<23>([](int k) { return Quad(1) / (2 * k + 1); });
-constexpr auto exponentialTerms = coefficients<25>(inverseFactorial);
-constexpr auto sineTerms = coefficients<16>([](int k) { return inverseFactorial(2 * k + 1); });
-constexpr auto cosineTerms = coefficients<16>([](int k) { return inverseFactorial(2 * k); });
-
-Quad polynomial(std::span<const Quad> terms, Quad x) {
-  Quad sum = 0;
-  for (size_t index = terms.size(); index-- > 0;) sum = sum * x + terms[index];
-  return sum;
-}
-
-Quad toQuad(const Integer& integer) {
-  if (integer.fitsInt64()) return integer.toInt64();
-  return toQuad(integer / chunk) * chunk + (integer % chunk).toInt64();
-}
-
-Quad toQuad(const Decimal& number) { return shifted(toQuad(number.units), -number.scale); }
-
-Decimal toDecimal(Quad value) {
-  if (value == 0) return {};
-  const Quad magnitude = value < 0 ? -value : value;
-  int scale = resultDigits - std::ilogb(static_cast<double>(magnitude)) * 30103 / 100000;
-  Quad units = shifted(magnitude, scale);
-  constexpr Quad limit = tenTo(resultDigits);
-  for (; units >= limit; --scale) units /= 10;
-  units += 0.5;
-  const auto high = static_cast<int64_t>(units / chunk);
-  const Integer rounded = Integer(high) * chunk + static_cast<int64_t>(units - Quad(high) * chunk);
-  const Decimal result{value < 0 ? -rounded : rounded, scale};
-  return scale < 0 ? result.cutTo(0) : result.trimmed();
-}
+using RealFunction = int (*)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
 
 bool isInRange(const Decimal& number) {
   return number.units.isZero() || (number.scale < 2000 && std::abs(number.units.digitCount() -
                                                                    number.scale) < magnitudeLimit);
 }
 
-Quad logarithm(Quad value) {
-  const int exponent = std::ilogb(static_cast<double>(value) * 1.4142135623730951);
-  const Quad fraction = value * std::ldexp(1.0, -exponent);
-  const Quad ratio = (fraction - 1) / (fraction + 1);
-  return exponent * logOfTwo + 2 * ratio * polynomial(oddInverses, ratio * ratio);
-}
-
-/// Nothing beyond about 1e300; zero below about 1e-300.
-std::optional<Decimal> exponential(Quad value) {
-  if (value > logarithmLimit) return std::nullopt;
-  if (value < -logarithmLimit) return Decimal{};
-  const auto exponent = static_cast<int>(std::lround(static_cast<double>(value / logOfTwo)));
-  return toDecimal(polynomial(exponentialTerms, value - exponent * logOfTwo) *
-                   std::ldexp(1.0, exponent));
-}
-
-Quad squareRoot(Quad value) {
-  Quad root = std::sqrt(static_cast<double>(value));
-  for (int step = 0; step < 2 && root != 0; ++step) root = (root + value / root) / 2;
-  return root;
-}
-
-/// The angle whose tangent is rise / run, with the run not negative.
-Quad angle(Quad rise, Quad run) {
-  Quad tangent = rise / (run + squareRoot(rise * rise + run * run));
-  for (int halving = 0; halving < 3; ++halving) tangent /= 1 + squareRoot(1 + tangent * tangent);
-  return 16 * tangent * polynomial(oddInverses, -tangent * tangent);
-}
-
-Decimal parsed(std::string_view text) { return Decimal::parse(text).value_or(Decimal{}); }
-
-/// Of the angle plus some quarter turns. Whole quarters are taken off in decimal, to keep digits.
-Quad sine(const Decimal& radians, int quarterTurns) {
-  static const Decimal quarter =
-      parsed("1.570796326794896619231321691639751442098584699687552910487472296153908203143104499");
-  const Integer units = radians.cutTo(quarter.scale).units;
-  const Integer turns = floorDivide(units + quarter.units / 2, quarter.units);
-  const Quad rest = toQuad(radians - Decimal{turns * quarter.units, quarter.scale});
-  const int64_t quadrant = floorModulo(turns + quarterTurns, 4).toInt64();
-  const Quad value = quadrant % 2 == 0 ? rest * polynomial(sineTerms, -rest * rest)
-                                       : polynomial(cosineTerms, -rest * rest);
-  return quadrant < 2 ? value : -value;
-}
-
-Result realResult(const std::optional<Decimal>& value) {
-  if (!value) return outside("makes the result too large");
-  const bool isShort = value->units.digitCount() <= exactDigits;
-  return numberResult(*value, !isShort);
-}
-
-/// Guards a function of one number against magnitudes that no COBOL item has.
-template <Result (*function)(const Decimal&)>
-Result ofReal(Arguments arguments, const Context&) {
+template <RealFunction function>
+Result realResult(Arguments arguments, const Context&) {
   if (!isInRange(arguments[0].number)) return outside("is beyond the range of floating point");
-  return function(arguments[0].number);
+  Real result;
+  function(result.get(), Real(arguments[0].number).get(), MPFR_RNDN);
+  const std::optional<Decimal> value = result.rounded();
+  if (!value) return outside("makes the result too large");
+  return numberResult(*value, value->units.digitCount() > exactDigits);
 }
 
-Result squareRootOf(const Decimal& x) {
-  if (x.units.sign() < 0) return outside("is negative");
-  const Decimal root = toDecimal(squareRoot(toQuad(x)));
-  return numberResult(root, root * root != x);
-}
-
-/// GnuCOBOL's series can land just beside a result that is exact, so these are never called so.
-Result approximate(const std::optional<Decimal>& value) {
-  Result result = realResult(value);
-  result.value.inexact = true;
+Result squareRootOf(Arguments arguments, const Context& context) {
+  if (arguments[0].number.units.sign() < 0) return outside("is negative");
+  Result result = realResult<mpfr_sqrt>(arguments, context);
+  result.value.inexact = result.value.number * result.value.number != arguments[0].number;
   return result;
 }
 
-template <bool common>
-Result logarithmOf(const Decimal& x) {
-  if (x.units.sign() <= 0) return outside("is not above zero");
-  return realResult(toDecimal(logarithm(toQuad(x)) / (common ? logOfTen : 1)));
+template <RealFunction function>
+Result logarithmOf(Arguments arguments, const Context& context) {
+  if (arguments[0].number.units.sign() <= 0) return outside("is not above zero");
+  return realResult<function>(arguments, context);
 }
 
-Result exponentialOf(const Decimal& x) { return realResult(exponential(toQuad(x))); }
-
-Result powerOfTenOf(const Decimal& x) {
-  const Decimal whole = x.cutTo(0);
-  if (whole == x && whole.units.abs() < magnitudeLimit) {
-    const auto exponent = static_cast<int>(whole.units.toInt64());
-    return numberResult(Decimal{1, -exponent}.cutTo(std::max(0, -exponent)));
-  }
-  return approximate(exponential(toQuad(x) * logOfTen));
+/// GnuCOBOL's series can land just beside an exact result, unless the exponent is whole.
+Result powerOfTenOf(Arguments arguments, const Context& context) {
+  const Decimal& x = arguments[0].number;
+  Result result = realResult<mpfr_exp10>(arguments, context);
+  result.value.inexact = x.cutTo(0) != x || result.value.number.units.isZero();
+  return result;
 }
 
-Result sineOf(const Decimal& x) { return realResult(toDecimal(sine(x, 0))); }
-Result cosineOf(const Decimal& x) { return realResult(toDecimal(sine(x, 1))); }
-Result tangentOf(const Decimal& x) { return realResult(toDecimal(sine(x, 0) / sine(x, 1))); }
-Result arcTangentOf(const Decimal& x) { return realResult(toDecimal(angle(toQuad(x), 1))); }
+template <RealFunction function>
+Result arcOf(Arguments arguments, const Context& context) {
+  const Decimal& x = arguments[0].number;
+  if (x * x > Decimal{1}) return outside("is not from -1 to 1");
+  return realResult<function>(arguments, context);
+}
 
-template <bool ofCosine>
-Result arcOf(const Decimal& x) {
-  const Decimal rest = Decimal{1, 0} - x * x;
-  if (rest.units.sign() < 0) return outside("is not from -1 to 1");
-  const Quad side = squareRoot(toQuad(rest));
-  if (!ofCosine) return realResult(toDecimal(angle(toQuad(x), side)));
-  return realResult(
-      toDecimal(x.units.sign() > 0 ? angle(side, toQuad(x)) : halfPi - angle(toQuad(x), side)));
+Result constantResult(std::string_view digits) {
+  return numberResult(Decimal::parse(digits).value_or(Decimal{}));
 }
 
 Result pi(Arguments, const Context&) {
-  return numberResult(parsed("3.1415926535897932384626433832795029"));
+  return constantResult("3.1415926535897932384626433832795029");
 }
 
 Result e(Arguments, const Context&) {
-  return numberResult(parsed("2.7182818284590452353602874713526625"));
+  return constantResult("2.7182818284590452353602874713526625");
+}
+
+std::optional<Decimal> computePower(const Decimal& base, const Decimal& exponent) {
+  if (!isInRange(base) || !isInRange(exponent)) return std::nullopt;
+  if (base.units.isZero() && exponent.units.isZero()) return std::nullopt;
+  Real power;
+  mpfr_pow(power.get(), Real(base).get(), Real(exponent).get(), MPFR_RNDN);
+  return power.rounded();
 }
 
 }  // namespace
@@ -213,42 +123,24 @@ Result e(Arguments, const Context&) {
 std::span<const Intrinsic> realFunctions() {
   constexpr ResultKind real = ResultKind::Float;
   static constexpr Intrinsic table[] = {
-      {"ACOS", real, 1, 1, "N", ofReal<arcOf<true>>},
-      {"ASIN", real, 1, 1, "N", ofReal<arcOf<false>>},
-      {"ATAN", real, 1, 1, "N", ofReal<arcTangentOf>},
-      {"COS", real, 1, 1, "N", ofReal<cosineOf>},
+      {"ACOS", real, 1, 1, "N", arcOf<mpfr_acos>},
+      {"ASIN", real, 1, 1, "N", arcOf<mpfr_asin>},
+      {"ATAN", real, 1, 1, "N", realResult<mpfr_atan>},
+      {"COS", real, 1, 1, "N", realResult<mpfr_cos>},
       {"E", real, 0, 0, "", e},
-      {"EXP", real, 1, 1, "N", ofReal<exponentialOf>},
-      {"EXP10", real, 1, 1, "N", ofReal<powerOfTenOf>},
-      {"LOG", real, 1, 1, "N", ofReal<logarithmOf<false>>},
-      {"LOG10", real, 1, 1, "N", ofReal<logarithmOf<true>>},
+      {"EXP", real, 1, 1, "N", realResult<mpfr_exp>},
+      {"EXP10", real, 1, 1, "N", powerOfTenOf},
+      {"LOG", real, 1, 1, "N", logarithmOf<mpfr_log>},
+      {"LOG10", real, 1, 1, "N", logarithmOf<mpfr_log10>},
       {"PI", real, 0, 0, "", pi},
-      {"SIN", real, 1, 1, "N", ofReal<sineOf>},
-      {"SQRT", real, 1, 1, "N", ofReal<squareRootOf>},
-      {"TAN", real, 1, 1, "N", ofReal<tangentOf>},
+      {"SIN", real, 1, 1, "N", realResult<mpfr_sin>},
+      {"SQRT", real, 1, 1, "N", squareRootOf},
+      {"TAN", real, 1, 1, "N", realResult<mpfr_tan>},
   };
   return table;
 }
 
 }  // namespace intrinsics
-
-namespace {
-
-std::optional<Decimal> seriesPower(const Decimal& base, const Decimal& exponent) {
-  using namespace intrinsics;
-  if (!isInRange(base) || !isInRange(exponent)) return std::nullopt;
-  if (base.units.isZero()) {
-    return exponent.units.sign() > 0 ? std::optional(Decimal{}) : std::nullopt;
-  }
-  const bool negative = base.units.sign() < 0;
-  if (negative && exponent.cutTo(0) != exponent) return std::nullopt;
-  const Quad magnitude = toQuad(Decimal{base.units.abs(), base.scale});
-  auto power = exponential(logarithm(magnitude) * toQuad(exponent));
-  if (power && negative && !(exponent.cutTo(0).units % 2).isZero()) power->units = -power->units;
-  return power;
-}
-
-}  // namespace
 
 /// The search runs inputs that differ in a few fields, so most powers were computed a moment ago.
 std::optional<Decimal> realPower(const Decimal& base, const Decimal& exponent) {
@@ -262,7 +154,7 @@ std::optional<Decimal> realPower(const Decimal& base, const Decimal& exponent) {
   Recent& recent = recents[key >> (64 - slotBits)];
   if (recent.base.units != base.units || recent.base.scale != base.scale ||
       recent.exponent.units != exponent.units || recent.exponent.scale != exponent.scale) {
-    recent = {base, exponent, seriesPower(base, exponent)};
+    recent = {base, exponent, intrinsics::computePower(base, exponent)};
   }
   return recent.power;
 }
