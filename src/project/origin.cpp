@@ -173,8 +173,12 @@ Loaded loadOtherVersion(const formats::Suite& suite, const fs::path& suiteFile,
   settings.codePage.reset();
   request.read = readOptionsOf(settings);
   wanted.source = {source.string()};
-  // These only steer a search, or rename, and may name what this version lacks.
+  // These steer a search, rename, or are in the suite already. They may name what this version
+  // lacks.
   wanted.aliases.clear();
+  wanted.normalisations.clear();
+  wanted.requestPaths.clear();
+  wanted.responsePaths.clear();
   wanted.dates.clear();
   wanted.examples.clear();
   wanted.assume.clear();

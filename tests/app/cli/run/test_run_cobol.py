@@ -63,3 +63,16 @@ class RunCobolTest(ConfirmCase):
         self.assert_statuses(self.run_version(THIRDS), "passed", "skipped")
         self.assert_statuses(self.run_version(THIRDS.replace("/ 3", "/ 4"), status=1),
                              "failed", "failed")
+
+    def test_a_normalisation_may_name_its_field_by_an_alias(self):
+        self.write("SAMPLE.cbl", THIRDS)
+        self.write("cobeq.toml", """
+            [[decision]]
+            name = "SAMPLE"
+            source = "SAMPLE.cbl"
+            aliases = {AMOUNT = "total"}
+            normalise = [{kind = "tolerance", fields = ["total"], within = 0.01, reason = "cents"}]
+            """)
+        self.cobeq("generate", "--out", "out", "--dialect", "gnucobol")
+        self.run_version(THIRDS.replace("ROUNDED", ""))
+        self.run_version(THIRDS.replace("/ 3", "/ 4"), status=1)
