@@ -6,31 +6,21 @@
 
 #include "cobeq/app/commands/dump.hpp"
 #include "cobeq/base/files.hpp"
-#include "cobeq/formats/origin.hpp"
+#include "project/support.hpp"
 
 namespace cobeq::commands {
 namespace {
 
 namespace fs = std::filesystem;
+using project::programText;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
 const fs::path example = fs::path(COBEQ_ROOT) / "examples/ddafee";
 
-std::string programText(const std::string& name, const std::string& procedure) {
-  return "IDENTIFICATION DIVISION.\nPROGRAM-ID. " + name +
-         ".\nDATA DIVISION.\nLINKAGE SECTION.\n01 N PIC 9(4).\nPROCEDURE DIVISION USING N.\n" +
-         procedure + "\nEND PROGRAM " + name + ".\n";
-}
-
-class Rules : public testing::Test {
+class Rules : public project::Project {
  protected:
-  fs::path write(const std::string& name, const std::string& content) const {
-    writeFile(folder.path() / name, content);
-    return folder.path() / name;
-  }
-
   Outcome list(project::SourceOptions options, int width = 100) {
     options.out = folder.path();
     return rules({std::move(options), width},
@@ -58,7 +48,6 @@ class Rules : public testing::Test {
     return {.sources = {example / "DDAFEE01.cbl"}, .paragraph = "2000-monthly-fee"};
   }
 
-  ScratchFolder folder;
   std::string said;
 };
 
@@ -147,34 +136,6 @@ TEST_F(Rules, TheConfigurationNamesDecisions) {
   EXPECT_EQ(project::loadOnly(options).decision.name, "MonthlyMaintenanceFee");
   options.paragraph = "1000-CHARGE-ACCOUNT";
   EXPECT_EQ(project::loadOnly(options).decision.name, "DDAFEE01.1000-CHARGE-ACCOUNT");
-}
-
-TEST_F(Rules, ASuiteFindsItsDecisionAfterItsProjectHasMoved) {
-  write("old/src/A.cbl", programText("A", "COPY BODY."));
-  write("old/lib/BODY.cpy", "       IF N = 1 MOVE 2 TO N.\n");
-  const fs::path configuration = write(
-      "old/cobeq.toml", "[[decision]]\nname = 'D'\nsource = 'src/A.cbl'\naliases = {N = 'n'}\n");
-  const fs::path out = folder.path() / "old/out";
-  project::Skeleton skeleton =
-      skeletonOf(project::loadOnly({.copybookFolders = {folder.path() / "old/lib"},
-                                    .dialect = "gnucobol",
-                                    .configuration = configuration}),
-                 out);
-  EXPECT_EQ(skeleton.inventory.rules.at(0).file, "BODY.cpy");
-  EXPECT_THAT(skeleton.inventory.rules[0].copiedBy, ElementsAre(formats::SourceLine{"A.cbl", 7}));
-  skeleton.inventory.rules[0].id = "R9";
-  formats::writeInventory(formats::inventoryPath(out, "D"), skeleton.inventory);
-  write("old/cobeq.toml",
-        "[[decision]]\nname = 'D'\nsource = 'src/A.cbl'\naliases = {N = 'later'}\n");
-  fs::rename(folder.path() / "old", folder.path() / "new");
-
-  const project::Loaded loaded = project::loadOfSuite(
-      skeleton.suite, formats::suitePath(folder.path() / "new/out", "D"), true);
-  EXPECT_FALSE(loaded.decision.program->dialect().isIbm());
-  EXPECT_EQ(loaded.decision.interface.inputs.at(0).key, "n");
-  EXPECT_EQ(loaded.decision.rules.begin()->id, "R9");
-  EXPECT_TRUE(loaded.otherDialect && loaded.otherDialect->program->dialect().isIbm() &&
-              loaded.otherDialect->rules.begin()->id == "R9");
 }
 
 TEST_F(Rules, DumpShowsOnlyTheStageAskedFor) {
