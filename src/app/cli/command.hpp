@@ -1,7 +1,7 @@
 // A command as plain data: its words, its options, and the call that does its work.
 //
-// A command has a file NAME_command.cpp with one function that returns its Command, as
-// report_command.cpp does, and two lines in command_list.cpp. Only parser.cpp includes CLI11.
+// A command has a file in arguments/ with one function that returns its Command, and two lines in
+// command_list.cpp. Only parser.cpp includes CLI11.
 #pragma once
 
 #include <climits>

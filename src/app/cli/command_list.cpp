@@ -10,7 +10,7 @@ Command mutateCommand();
 Command confirmCommand();
 Command runCommand();
 Command exportCommand();
-std::vector<Command> decidingCommands();
+std::vector<Command> ledgerCommands();
 Command replayCommand();
 Command reconcileCommand();
 Command triageCommand();
@@ -32,7 +32,7 @@ std::vector<Command> allCommands() {
   commands.push_back(runCommand());
   commands.push_back(mutateCommand());
   commands.push_back(exportCommand());
-  for (Command& command : decidingCommands()) commands.push_back(std::move(command));
+  for (Command& command : ledgerCommands()) commands.push_back(std::move(command));
   commands.push_back(replayCommand());
   commands.push_back(reconcileCommand());
   commands.push_back(triageCommand());

@@ -34,13 +34,13 @@ void startAfresh(Run& run, program::FileId file);
 /// Halts if what the file holds now is not known.
 void checkReadable(Run& run, program::FileId file);
 
-// file_reading.cpp
+// reading.cpp
 Verdict readRecord(Run& run, const program::Effect& effect);
 Verdict startAtKey(Run& run, const program::Effect& effect);
 /// The RELATIVE KEY, as the key of a record.
 Record relativeKeyOf(Run& run, Records& records, const program::File& file);
 
-// file_writing.cpp
+// writing.cpp
 Verdict writeRecord(Run& run, const program::Effect& effect);
 Verdict rewriteRecord(Run& run, const program::Effect& effect);
 Verdict deleteRecord(Run& run, const program::Effect& effect);

@@ -70,7 +70,7 @@ Tracked matchesAt(Run& run, const Text& text, uint32_t index, const Text& patter
 // key_order.cpp
 void perform(Run& run, const program::CheckOrder& operation);
 
-// functions.cpp
+// intrinsics/calls.cpp
 /// `outer` is the precision of the statement that the call stands in.
 Operand callFunction(Run& run, const program::Expr& expr, const Precision& outer = {});
 bool isFloatingFunction(const program::Expr& expr);

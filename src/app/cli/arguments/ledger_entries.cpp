@@ -101,7 +101,7 @@ Command triageCommand() {
                          " G3fa91c2e07 --as legacy-wrong", triageOptions);
 }
 
-std::vector<Command> decidingCommands() {
+std::vector<Command> ledgerCommands() {
   return {
       decidingCommand(EntryKind::Amend, "Change a rule on purpose, and supersede its fixtures",
                       " R6 --then 'MOVE ZERO TO WS-FEE'", amendOptions),

@@ -57,7 +57,7 @@ storage::Bytes encoded(UnitContext& unit, const syntax::Expr& expr) {
   return standIn;
 }
 
-/// See inLatin1 in source/built_in.cpp.
+/// See inLatin1 in source/built_in/areas.cpp.
 storage::Bytes hexBytes(const UnitContext& unit, const syntax::Expr& expr) {
   if (!unit.dialect.codePage.isEbcdic || expr.tokens.empty()) return expr.text;
   const source::File& file = unit.program.sources->fileOf(unit.locate(expr.tokens));
