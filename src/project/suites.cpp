@@ -1,4 +1,5 @@
 #include "cobeq/project/suites.hpp"
+#include "cobeq/project/migration.hpp"
 
 #include <fmt/core.h>
 
@@ -48,8 +49,7 @@ std::vector<fs::path> suiteFiles(std::span<const fs::path> arguments) {
 
 std::vector<LoadedSuite> loadSuites(std::span<const fs::path> arguments) {
   std::vector<LoadedSuite> suites;
-  for (const fs::path& file : suiteFiles(arguments))
-    suites.push_back({file, formats::readSuite(file)});
+  for (const fs::path& file : suiteFiles(arguments)) suites.push_back({file, openSuite(file)});
   return suites;
 }
 
@@ -92,7 +92,7 @@ Diagnostic firstLookWarning(const fs::path& suiteFile) {
 std::optional<formats::Inventory> loadInventory(const LoadedSuite& loaded) {
   const fs::path path = inventoryFileOf(loaded.path).lexically_normal();
   if (!fs::exists(path)) return std::nullopt;
-  formats::Inventory inventory = formats::readInventory(path);
+  formats::Inventory inventory = openInventory(path);
   if (inventory.decision != loaded.suite.decision ||
       inventory.sourceHash != loaded.suite.origin.sourceHash ||
       inventory.ledgerHash != loaded.suite.ledger.hash) {

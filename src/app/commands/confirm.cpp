@@ -8,6 +8,7 @@
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/harness/gnucobol.hpp"
 #include "cobeq/project/load.hpp"
+#include "cobeq/project/migration.hpp"
 #include "cobeq/project/suites.hpp"
 #include "cobeq/report/stored_failures.hpp"
 #include "mainframe.hpp"
@@ -113,7 +114,7 @@ Confirmed confirmOne(const std::filesystem::path& suiteFile,
                      const harness::gnucobol::Compiler& compiler, const ConfirmOptions& options,
                      const Console& console) {
   try {
-    const project::LoadedSuite loaded{suiteFile, formats::asLegacy(formats::readSuite(suiteFile))};
+    const project::LoadedSuite loaded{suiteFile, formats::asLegacy(project::openSuite(suiteFile))};
     const Confirmation confirmation = confirmSuite(loaded, compiler, options, console);
     Confirmed confirmed{.text = conclude(loaded, confirmation, options.strict),
                         .request = confirmation.request};

@@ -8,6 +8,7 @@
 
 #include "cobeq/app/commands/report.hpp"
 #include "cobeq/formats/members.hpp"
+#include "cobeq/project/migration.hpp"
 #include "cobeq/report/dossier.hpp"
 #include "views.hpp"
 
@@ -50,7 +51,7 @@ std::vector<std::string> textsIn(const Object& request, std::string_view key) {
 }
 
 report::Assessment assessFile(const std::filesystem::path& path) {
-  return report::assessSuite({path, formats::readSuite(path)}, {});
+  return report::assessSuite({path, project::openSuite(path)}, {});
 }
 
 }  // namespace

@@ -14,6 +14,7 @@
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/ledger/hand_edits.hpp"
 #include "cobeq/machine/answer.hpp"
+#include "cobeq/project/migration.hpp"
 #include "cobeq/target/compare.hpp"
 
 namespace cobeq::ledger {
@@ -187,10 +188,10 @@ std::string searchHashOf(const analysis::Decision& decision,
 }
 
 project::Skeleton readEarlier(const std::filesystem::path& suiteFile) {
-  project::Skeleton earlier{formats::readSuite(suiteFile)};
+  project::Skeleton earlier{project::openSuite(suiteFile)};
   const std::filesystem::path path = project::inventoryFileOf(suiteFile);
   if (!std::filesystem::exists(path)) return earlier;
-  earlier.inventory = formats::readInventory(path);
+  earlier.inventory = project::openInventory(path);
   if (formats::isInventoryEdited(path)) earlier.inventory.sourceHash.clear();
   return earlier;
 }

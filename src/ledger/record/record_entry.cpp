@@ -10,6 +10,7 @@
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/ledger/hand_edits.hpp"
+#include "cobeq/project/migration.hpp"
 #include "cobeq/target/compare.hpp"
 #include "derive/derive_suite.hpp"
 #include "derive/earlier_suite.hpp"
@@ -164,7 +165,7 @@ std::string lineOfChange(const Effect& effect, const FixtureChange& change) {
 Effect applyProposal(const Proposal& proposal, const Assessor& assessor, const Console& console) {
   const std::filesystem::path suiteFile = project::loadOnlySuite(proposal.suite).path;
   const LedgerLock lock(suiteFile);
-  const project::LoadedSuite stored{suiteFile, formats::readSuite(suiteFile)};
+  const project::LoadedSuite stored{suiteFile, project::openSuite(suiteFile)};
   project::refuseChangedSource(stored);
   refuseOtherNormalisations(stored);
   Ledger ledger = readLedger(ledgerPath(suiteFile));
