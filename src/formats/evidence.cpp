@@ -7,12 +7,10 @@
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/formats/members.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/formats/seals.hpp"
-#include "json/document.hpp"
-#include "normalisations/in_suite.hpp"
+#include "descriptions.hpp"
 
 namespace cobeq::formats {
 namespace {
@@ -81,59 +79,10 @@ std::string hashOfNormalisations(const Suite& suite, const LastingNames& names) 
     if (!one.rows.empty()) std::ranges::for_each(one.key, lasting);
     for (auto& row : one.rows) std::ranges::for_each(row, lasting);
   }
-  std::string terms = toJsonLine(toValue(normalisations));
-  appendLasting(terms, toObject(suite.paths.request), names);
-  appendLasting(terms, toObject(suite.paths.response), names);
-  return sha256(terms);
-}
-
-Object writeDifference(const Difference& difference) {
-  Members members;
-  members.add("key", difference.key);
-  if (difference.expected) members.add("expected", *difference.expected);
-  if (difference.actual) members.add("actual", *difference.actual);
-  return members.addIfAny("note", difference.note).take();
-}
-
-Difference readDifference(const Record& record) {
-  Difference difference{.key = record.text("key"), .note = record.text("note")};
-  if (const Value* expected = record.find("expected")) difference.expected = *expected;
-  if (const Value* actual = record.find("actual")) difference.actual = *actual;
-  return difference;
-}
-
-FixtureResult readResult(const Record& record) {
-  record.require({"id", "hash", "status"});
-  FixtureResult result{record.text("id"), record.text("hash"),
-                       static_cast<Status>(record.choice("status", statusNames)),
-                       record.text("cause"), record.each("differences", readDifference)};
-  if (result.status == Status::Passed && !result.differences.empty()) {
-    record.fail("status", "a result that passed cannot have differences");
-  }
-  return result;
-}
-
-Object writeResult(const FixtureResult& result) {
-  return Members()
-      .add("id", result.id)
-      .add("status", nameOf(result.status))
-      .add("hash", result.hash)
-      .addIfAny("cause", result.cause)
-      .addIfAny("differences", toValue(result.differences))
-      .take();
-}
-
-Object evidenceMembers(const Evidence& evidence) {
-  return Members()
-      .add("formatVersion", formatVersion)
-      .add("kind", nameOf(evidence.kind))
-      .add("decision", evidence.decision)
-      .add("target", evidence.target)
-      .addIfAny("build", evidence.build)
-      .addIfAny("partial", evidence.partial)
-      .addIfAny("notes", evidence.notes)
-      .add("results", listOf(evidence.results, writeResult))
-      .take();
+  std::string hashed = toJsonLine(toValue(normalisations));
+  appendLasting(hashed, *encode(suite.paths.request).as<Object>(), names);
+  appendLasting(hashed, *encode(suite.paths.response).as<Object>(), names);
+  return sha256(hashed);
 }
 
 void putLegacyAnswer(Fixture& fixture) {
@@ -180,6 +129,39 @@ Value* valueAt(Value& whole, std::string_view way) {
 
 }  // namespace
 
+Names namesOf(EvidenceKind /*any*/) { return evidenceKindNames; }
+Names namesOf(Status /*any*/) { return statusNames; }
+
+Description describe(Difference& difference) {
+  return {{always("key", difference.key, "With the way into a `$` key, as in `$display[2]`."),
+           ifAny("expected", difference.expected, "Left out if no value is expected."),
+           ifAny("actual", difference.actual, "Left out if the answer has no value."),
+           ifAny("note", difference.note)},
+          "difference"};
+}
+
+Description describe(FixtureResult& result) {
+  return {{required("id", result.id), required("status", result.status),
+           required("hash", result.hash, "Binds the result to what was checked.").with(isHash),
+           ifAny("cause", result.cause, "Why it was skipped or failed, or what was not compared."),
+           ifAny("differences", result.differences),
+           ifAny("refutedBefore", result.wasRefuted, "It passed where it had been refuted.")},
+          "result",
+          [&](const Record& record) {
+            if (result.status == Status::Passed && !result.differences.empty())
+              record.fail("status", "a result that passed cannot have differences");
+          }};
+}
+
+Description describe(Evidence& evidence) {
+  return {{versionKey(), required("kind", evidence.kind), required("decision", evidence.decision),
+           required("target", evidence.target, "The command or the compiler that answered."),
+           ifAny("build", evidence.build, "The user's label for the target's version."),
+           ifAny("partial", evidence.partial, "The options that left some fixtures out."),
+           ifAny("notes", evidence.notes, "What was stubbed, or not compared."),
+           required("results", evidence.results), sealKey(Presence::Optional)}};
+}
+
 std::optional<Object> answerIn(const FixtureResult& result, const Object& expect) {
   Value answer{expect};
   for (const Difference& difference : result.differences) {
@@ -190,7 +172,7 @@ std::optional<Object> answerIn(const FixtureResult& result, const Object& expect
   return std::get<Object>(std::move(answer.data));
 }
 
-std::string sealOf(const Evidence& evidence) { return shortHashOf({evidenceMembers(evidence)}); }
+std::string sealOf(const Evidence& evidence) { return shortHashOf(encode(evidence)); }
 
 std::string hashOfFixtures(const Suite& suite) {
   std::vector<std::string> hashes = bindingsOf(suite, EvidenceKind::Run, "");
@@ -264,9 +246,7 @@ Object toSummary(const Tally& tally) {
       .take();
 }
 
-Value toValue(const std::vector<Difference>& differences) {
-  return listOf(differences, writeDifference);
-}
+Value toValue(const std::vector<Difference>& differences) { return encode(differences); }
 
 std::string_view nameOf(Status status) { return statusNames.at(static_cast<size_t>(status)); }
 
@@ -279,22 +259,13 @@ std::optional<Evidence> readEvidence(const std::filesystem::path& path) {
   if (std::error_code error; !std::filesystem::exists(path, error) && !error) return std::nullopt;
   const Document document(path, "delete the file, and repeat `cobeq confirm` or `cobeq run`");
   const Record root = document.root();
-  root.require({"kind", "decision", "target", "results"});
-  Evidence evidence{static_cast<EvidenceKind>(root.choice("kind", evidenceKindNames)),
-                    root.text("decision"),
-                    root.text("target"),
-                    root.texts("notes"),
-                    root.each("results", readResult),
-                    root.text("build"),
-                    root.text("partial")};
+  auto evidence = decode<Evidence>(root);
   evidence.isEdited = root.text("seal") != sealOf(evidence);
   return evidence;
 }
 
 void writeEvidence(const std::filesystem::path& path, const Evidence& evidence) {
-  Object members = evidenceMembers(evidence);
-  members.emplace_back("seal", text(sealOf(evidence)));
-  writeFile(path, toJsonFile({std::move(members)}));
+  writeFile(path, toJsonFile(withSeal(encode(evidence))));
 }
 
 }  // namespace cobeq::formats

@@ -1,41 +1,36 @@
 #include "cobeq/formats/mutation_score.hpp"
 
 #include "cobeq/base/files.hpp"
-#include "cobeq/formats/members.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/formats/seals.hpp"
-#include "json/document.hpp"
+#include "descriptions.hpp"
 
 namespace cobeq::formats {
-namespace {
 
-Object writeMiss(const MissedMutant& miss) {
-  return Members()
-      .add("rule", miss.rule)
-      .add("kind", miss.kind)
-      .add("text", miss.text)
-      .add("file", miss.file)
-      .add("line", miss.line)
-      .take();
+/// A score, and what it was measured on.
+struct StoredScore {
+  MutationScore score;
+  std::string suiteHash;
+};
+
+Description describe(MissedMutant& miss) {
+  return {{always("rule", miss.rule), always("kind", miss.kind), always("text", miss.text),
+           always("file", miss.file), always("line", miss.line)}};
 }
 
-MissedMutant readMiss(const Record& record) {
-  return {record.text("rule"), record.text("kind"), record.text("text"), record.text("file"),
-          record.count("line")};
+Description describe(StoredScore& stored) {
+  MutantCounts& counts = stored.score.counts;
+  return {{versionKey(),
+           always("suiteHash", stored.suiteHash, "Of the source and the fixtures.").with(isHash),
+           always("caught", counts.caught, "The mutants that some fixture fails."),
+           always("equivalent", counts.equivalent, "The mutants that are proved to be no fault."),
+           always("missed", counts.missed), always("misses", stored.score.misses),
+           sealKey(Presence::Always)}};
 }
 
-Object writeScore(const MutationScore& score, const std::string& suiteHash) {
-  return Members()
-      .add("formatVersion", formatVersion)
-      .add("suiteHash", suiteHash)
-      .add("caught", score.counts.caught)
-      .add("equivalent", score.counts.equivalent)
-      .add("missed", score.counts.missed)
-      .add("misses", listOf(score.misses, writeMiss))
-      .take();
+Object schemaOfMutationScore(Definitions& definitions) {
+  return Codec<StoredScore>::schema(definitions);
 }
-
-}  // namespace
 
 std::filesystem::path mutationScorePath(const std::filesystem::path& suiteFile) {
   return (outFolderOf(suiteFile) / "results" / (nameOfSuiteFile(suiteFile) + ".mutation.json"))
@@ -44,9 +39,8 @@ std::filesystem::path mutationScorePath(const std::filesystem::path& suiteFile) 
 
 void writeMutationScore(const MutationScore& score, const Suite& suite,
                         const std::filesystem::path& suiteFile) {
-  Object members = writeScore(score, hashOfFixtures(suite));
-  members.emplace_back("seal", text(shortHashOf({members})));
-  writeFile(mutationScorePath(suiteFile), toJsonFile({members}));
+  const StoredScore stored{score, hashOfFixtures(suite)};
+  writeFile(mutationScorePath(suiteFile), toJsonFile(withSeal(encode(stored))));
 }
 
 std::optional<MutationScore> readMutationScore(const Suite& suite,
@@ -55,13 +49,11 @@ std::optional<MutationScore> readMutationScore(const Suite& suite,
   if (std::error_code error; !std::filesystem::exists(path, error) && !error) return std::nullopt;
   const Document document(path, "delete the file, and repeat `cobeq mutate`");
   const Record root = document.root();
-  MutationScore score{{root.count("caught"), root.count("equivalent"), root.count("missed")},
-                      root.each("misses", readMiss)};
-  const std::string suiteHash = root.text("suiteHash");
-  if (root.text("seal") != shortHashOf({writeScore(score, suiteHash)}))
+  const auto stored = decode<StoredScore>(root);
+  if (root.text("seal") != shortHashOf(encode(stored)))
     root.fail("seal", "this score was edited: it does not match its seal");
-  if (suiteHash != hashOfFixtures(suite)) return std::nullopt;
-  return score;
+  if (stored.suiteHash != hashOfFixtures(suite)) return std::nullopt;
+  return stored.score;
 }
 
 }  // namespace cobeq::formats

@@ -3,10 +3,17 @@
 #include <algorithm>
 
 #include "cobeq/base/files.hpp"
-#include "cobeq/formats/members.hpp"
-#include "json/document.hpp"
+#include "descriptions.hpp"
 
 namespace cobeq::formats {
+
+Description describe(Omission& omission) {
+  return {{versionKey(), required("source", omission.source, "Relative to this file."),
+           required("reason", omission.reason, "Why the program has no suite."),
+           ifAny("rules", omission.rules, "Absent if it could not be read.").with(isPositive),
+           ifAny("place", omission.place, "FILE:LINE of the error."),
+           ifAny("copybooks", omission.copybooks, "The missing copybooks that are the reason.")}};
+}
 
 std::filesystem::path omissionPath(const std::filesystem::path& out, const std::string& label) {
   return out / "omitted" / (label + ".omitted.json");
@@ -24,19 +31,11 @@ std::vector<std::filesystem::path> omissionFiles(const std::filesystem::path& ou
 }
 
 Omission readOmission(const std::filesystem::path& path) {
-  const Document document(path, "delete the file, and repeat `cobeq generate`");
-  const Record root = document.root();
-  root.require({"source", "reason"});
-  return {root.text("source"), root.text("reason"), root.count("rules")};
+  return decode<Omission>(Document(path, "delete the file, and repeat `cobeq generate`").root());
 }
 
 void writeOmission(const std::filesystem::path& path, const Omission& omission) {
-  writeFile(path, toJsonFile({Members()
-                                  .add("formatVersion", formatVersion)
-                                  .add("source", omission.source)
-                                  .add("reason", omission.reason)
-                                  .addIfAny("rules", omission.rules)
-                                  .take()}));
+  writeFile(path, toJsonFile(encode(omission)));
 }
 
 }  // namespace cobeq::formats

@@ -4,16 +4,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <functional>
 
 #include "cobeq/base/diagnostic.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/formats/members.hpp"
 #include "cobeq/formats/origin.hpp"
-#include "cobeq/formats/seals.hpp"
-#include "json/document.hpp"
+#include "descriptions.hpp"
 
 namespace cobeq::formats {
 namespace {
@@ -29,128 +26,89 @@ bool isLabel(std::string_view label) {
   });
 }
 
-/// Traffic can outgrow the counts of the other files.
-uint64_t largeCountIn(const Record& record, std::string_view key) {
-  const Value* value = record.find(key);
-  uint64_t count = 0;
-  if (const Number* digits = value != nullptr ? value->as<Number>() : nullptr)
-    std::from_chars(digits->text.data(), digits->text.data() + digits->text.size(), count);
-  return count;
-}
+constexpr std::string_view isAmount = R"({"$ref": "#/$defs/amount"})";
+constexpr std::string_view isDate = R"({"format": "date"})";
 
-Object objectOfTexts(const NamedTexts& texts) {
-  Members members;
-  for (const auto& [name, words] : texts) members.add(name, words);
-  return members.take();
-}
-
-template <class Read>
-auto namedValuesIn(const Record& record, std::string_view key, Read read) {
-  std::vector<std::pair<std::string, decltype(read(record, key))>> all;
-  if (const Value* value = record.find(key)) {
-    const Record own = record.child(*value);
-    for (const auto& member : own.members())
-      all.emplace_back(member.first, read(own, member.first));
-  }
-  return all;
-}
-
-NamedTexts namedTextsIn(const Record& record, std::string_view key) {
-  return namedValuesIn(record, key,
-                       [](const Record& own, std::string_view name) { return own.text(name); });
-}
-
-GroupExample readGroupExample(const Record& record) {
-  const auto valueOf = [&](std::string_view key) {
-    const Value* value = record.find(key);
-    return value != nullptr ? std::optional(*value) : std::nullopt;
-  };
-  return {largeCountIn(record, "record"), record.object("given"), valueOf("expected"),
-          valueOf("actual"), record.text("note")};
-}
-
-DifferenceGroup readDifferenceGroup(const Record& record) {
-  return {record.text("id"),
-          static_cast<GroupKind>(record.choice("kind", groupKindNames)),
-          record.text("rule"),
-          record.text("field"),
-          largeCountIn(record, "count"),
-          record.text("total"),
-          record.text("gross"),
-          record.each("examples", readGroupExample)};
-}
-
-Object writeRuleHits(const RuleHits& one) {
-  return Members()
-      .add("rule", one.rule)
-      .add("hits", one.hits)
-      .addIfAny("fixture", one.fixture)
-      .addIfAny("reason", one.reason)
-      .take();
-}
-
-RuleHits readRuleHits(const Record& record) {
-  return {record.text("rule"), largeCountIn(record, "hits"), record.text("fixture"),
-          record.text("reason")};
-}
-
-Object writeMissedSide(const MissedSide& one) {
-  return Members().add("side", one.side).add("text", one.text).add("fixture", one.fixture).take();
-}
-
-MissedSide readMissedSide(const Record& record) {
-  return {record.text("side"), record.text("text"), record.text("fixture")};
-}
-
-Object writeDateRange(const DateRange& one) {
-  return Members()
-      .add("field", one.field)
-      .addIfAny("first", one.first)
-      .addIfAny("last", one.last)
-      .add("invalid", one.invalid)
-      .add("atMonthEnd", one.atMonthEnd)
-      .add("isBusinessDate", one.isBusinessDate)
-      .take();
-}
-
-DateRange readDateRange(const Record& record) {
-  return {record.text("field"),
-          record.text("first"),
-          record.text("last"),
-          largeCountIn(record, "invalid"),
-          largeCountIn(record, "atMonthEnd"),
-          record.flag("isBusinessDate")};
-}
-
-Object writeAmendmentEffect(const AmendmentEffect& one) {
-  return Members()
-      .add("entries", one.entries)
-      .add("records", one.records)
-      .add("totals", objectOfTexts(one.totals))
-      .take();
-}
-
-AmendmentEffect readAmendmentEffect(const Record& record) {
-  return {record.counts("entries"), largeCountIn(record, "records"),
-          namedTextsIn(record, "totals")};
-}
-
-Object writeControlTotal(const ControlTotal& one) {
-  return Members()
-      .addIfAny("group", one.group)
-      .addIfAny("field", one.field)
-      .add("legacy", one.legacy)
-      .add("new", one.actual)
-      .add("difference", one.difference)
-      .take();
-}
-
-ControlTotal readControlTotal(const Record& record) {
-  return {record.text("group"), record.text("field"), record.text("legacy"), record.text("new"),
-          record.text("difference")};
+/// For the schema alone.
+Key addedLater(std::string_view name, std::string_view schema) {
+  return Key{.name = name, .meaning = "Only in a report or a summary."}.with(schema);
 }
 
 }  // namespace
+
+Names namesOf(GroupKind /*any*/) { return groupKindNames; }
+
+Description describe(GroupExample& example) {
+  return {{always("record", example.record, "Counted from 1."),
+           ifAny("given", example.given, "The inputs, or the key."),
+           ifAny("expected", example.expected), ifAny("actual", example.actual),
+           ifAny("note", example.note)},
+          "example"};
+}
+
+Description describe(DifferenceGroup& group) {
+  return {{always("id", group.id).with(R"({"pattern": "^G[0-9a-f]{10}$"})"),
+           required("kind", group.kind), ifAny("rule", group.rule), ifAny("field", group.field),
+           always("count", group.count),
+           ifAny("total", group.total, "The sum of actual less expected.").with(isAmount),
+           ifAny("gross", group.gross, "The same sum without signs.").with(isAmount),
+           always("examples", group.examples), addedLater("state", R"({"$ref": "#/$defs/state"})"),
+           addedLater("triage", R"({"$ref": "#/$defs/triage"})")},
+          "differenceGroup"};
+}
+
+Description describe(RuleHits& one) {
+  return {{always("rule", one.rule), always("hits", one.hits),
+           ifAny("fixture", one.fixture, "A fixture that fires the rule."),
+           ifAny("reason", one.reason, "Why the rule has no fixture.")},
+          "ruleHits"};
+}
+
+Description describe(MissedSide& one) {
+  return {{always("side", one.side), always("text", one.text), always("fixture", one.fixture)},
+          "missedSide"};
+}
+
+Description describe(DateRange& one) {
+  return {{always("field", one.field), ifAny("first", one.first).with(isDate),
+           ifAny("last", one.last).with(isDate), always("invalid", one.invalid),
+           always("atMonthEnd", one.atMonthEnd), always("isBusinessDate", one.isBusinessDate)},
+          "dateRange"};
+}
+
+Description describe(AmendmentEffect& one) {
+  return {{always("entries", one.entries, "Entries of the ledger."),
+           always("records", one.records, "The records whose answers they change together."),
+           always("totals", one.totals, "For each amount, the amended sum less the legacy sum.")
+               .with(R"({"additionalProperties": {"$ref": "#/$defs/amount"}})")},
+          "amendment"};
+}
+
+Description describe(ControlTotal& one) {
+  return {{ifAny("group", one.group, "Without a group, the total is of all records."),
+           ifAny("field", one.field, "Without a field, the total is the records' count."),
+           always("legacy", one.legacy).with(isAmount), always("new", one.actual).with(isAmount),
+           always("difference", one.difference).with(isAmount)},
+          "controlTotal"};
+}
+
+// A report holds runs too, and there they have neither a version nor a seal.
+Description describe(ParallelRun& run) {
+  return {{Key{.name = "formatVersion"}.with(R"({"const": 1})"),
+           always("command", run.command).with(R"({"enum": ["replay", "reconcile"]})"),
+           always("label", run.label).with(R"({"pattern": "^[A-Za-z0-9_-]{1,40}$"})"),
+           ifAny("basis", run.basis, "A hash of what the run was judged by.").with(isHash),
+           always("facts", run.facts, "What was compared, and how."), always("counts", run.counts),
+           always("compared", run.compared, "The records on which the new system was judged."),
+           ifAny("hits", run.rules, "How often the records fired each rule."),
+           ifAny("sides", run.sides, "The sides of boundaries that records can be seen to reach."),
+           ifAny("missedSides", run.missedSides), ifAny("dates", run.dates),
+           ifAny("amendments", run.amendments), ifAny("controlTotals", run.totals),
+           always("groups", run.groups, "The differences."), ifAny("notes", run.notes),
+           ifAny("unfinished", run.isUnfinished, "It has not reached its last record."),
+           addedLater("stale", R"({"type": "boolean"})"), sealKey(Presence::Optional)},
+          "run"};
+}
 
 std::string_view nameOf(GroupKind kind) { return groupKindNames.at(static_cast<size_t>(kind)); }
 
@@ -177,47 +135,9 @@ ParallelRun withoutValues(ParallelRun run) {
   return run;
 }
 
-Object toObject(const GroupExample& example) {
-  Members members;
-  members.add("record", example.record).addIfAny("given", example.given);
-  if (example.expected) members.add("expected", *example.expected);
-  if (example.actual) members.add("actual", *example.actual);
-  return members.addIfAny("note", example.note).take();
-}
-
-Object toObject(const DifferenceGroup& group) {
-  return Members()
-      .add("id", group.id)
-      .add("kind", nameOf(group.kind))
-      .addIfAny("rule", group.rule)
-      .addIfAny("field", group.field)
-      .add("count", group.count)
-      .addIfAny("total", group.total)
-      .addIfAny("gross", group.gross)
-      .add("examples", listOf(group.examples, [](const auto& one) { return toObject(one); }))
-      .take();
-}
-
-Object toObject(const ParallelRun& run) {
-  Members counts;
-  for (const auto& [name, count] : run.counts) counts.add(name, count);
-  return Members()
-      .add("command", run.command)
-      .add("label", run.label)
-      .addIfAny("basis", run.basis)
-      .add("facts", objectOfTexts(run.facts))
-      .add("counts", counts.take())
-      .add("compared", run.compared)
-      .addIfAny("hits", listOf(run.rules, writeRuleHits))
-      .addIfAny("sides", run.sides)
-      .addIfAny("missedSides", listOf(run.missedSides, writeMissedSide))
-      .addIfAny("dates", listOf(run.dates, writeDateRange))
-      .addIfAny("amendments", listOf(run.amendments, writeAmendmentEffect))
-      .addIfAny("controlTotals", listOf(run.totals, writeControlTotal))
-      .add("groups", listOf(run.groups, [](const auto& one) { return toObject(one); }))
-      .addIfAny("notes", run.notes)
-      .take();
-}
+Object toObject(const GroupExample& example) { return std::get<Object>(encode(example).data); }
+Object toObject(const DifferenceGroup& group) { return std::get<Object>(encode(group).data); }
+Object toObject(const ParallelRun& run) { return std::get<Object>(encode(run).data); }
 
 void checkLabel(const std::string& label) {
   if (isLabel(label)) return;
@@ -236,9 +156,7 @@ void writeParallelRun(const std::filesystem::path& path, const ParallelRun& run)
   Object members = toObject(run);
   members.insert(members.begin(), {"formatVersion", number(formatVersion)});
   // Text that is not UTF-8 changes on its way into the file, and the seal must be of what is there.
-  members = *parseJson(toJsonLine({members}), path.string()).as<Object>();
-  members.emplace_back("seal", text(shortHashOf({members})));
-  writeFile(path, toJsonFile({members}));
+  writeFile(path, toJsonFile(withSeal(parseJson(toJsonLine({members}), path.string()))));
 }
 
 std::vector<std::filesystem::path> parallelRunFiles(const std::filesystem::path& suiteFile) {
@@ -260,24 +178,8 @@ std::vector<std::filesystem::path> parallelRunFiles(const std::filesystem::path&
 ParallelRun readParallelRun(const std::filesystem::path& path) {
   const Document document(path, "delete the file, and repeat the replay or reconciliation");
   const Record root = document.root();
-  ParallelRun run{root.text("command"),
-                  root.text("label"),
-                  root.text("basis"),
-                  namedTextsIn(root, "facts"),
-                  namedValuesIn(root, "counts", largeCountIn),
-                  largeCountIn(root, "compared"),
-                  root.each("hits", readRuleHits),
-                  largeCountIn(root, "sides"),
-                  root.each("missedSides", readMissedSide),
-                  root.each("dates", readDateRange),
-                  root.each("amendments", readAmendmentEffect),
-                  root.each("controlTotals", readControlTotal),
-                  root.each("groups", readDifferenceGroup),
-                  root.texts("notes")};
-  // The seal is of the file's own members, so that a number's spelling does not matter to it.
-  Object sealed = root.members();
-  removeKey(sealed, "seal");
-  if (root.text("seal") != shortHashOf({std::move(sealed)}))
+  auto run = decode<ParallelRun>(root);
+  if (!matchesSeal(root))
     root.fail("seal", "these results were edited: they do not match their seal");
   return run;
 }

@@ -30,6 +30,7 @@ struct FixtureResult {
   Status status = Status::Failed;
   std::string cause;  ///< Why it was skipped or failed, or what a pass has not compared.
   std::vector<Difference> differences;
+  bool wasRefuted = false;  ///< It passed on a mainframe that had refuted it before.
 
   bool operator==(const FixtureResult&) const = default;
 };

@@ -11,7 +11,9 @@ namespace cobeq::formats {
 struct Omission {
   std::string source;  ///< Relative to the note's file.
   std::string reason;
-  uint32_t rules = 0;  ///< 0 if the program could not be read.
+  uint32_t rules = 0;                  ///< 0 if the program could not be read.
+  std::string place;                   ///< FILE:LINE of the error.
+  std::vector<std::string> copybooks;  ///< The missing ones that are the reason.
 
   bool operator==(const Omission&) const = default;
 };

@@ -111,7 +111,8 @@ struct ParallelRun {
   std::vector<ControlTotal> totals;
   std::vector<DifferenceGroup> groups;
   std::vector<std::string> notes;
-  bool isStale = false;  ///< Set by reading: its `basis` is not the suite's.
+  bool isStale = false;       ///< Set by reading: its `basis` is not the suite's.
+  bool isUnfinished = false;  ///< It has not reached its last record.
 };
 
 /// Without the examples' values, and without each figure from which a record's value follows.

@@ -2,12 +2,10 @@
 #pragma once
 
 #include <filesystem>
-#include <initializer_list>
 #include <set>
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "cobeq/formats/value.hpp"
 
@@ -17,45 +15,27 @@ inline constexpr int formatVersion = 1;
 
 class Document;
 
-/// One object of a document. A key that is not `require`d may be absent, and then reads as empty.
-/// Keys that nothing asks for are ignored, so that later versions can add some.
+/// One object of a document. Keys that nothing asks for are ignored, so that later versions can add
+/// some.
 class Record {
  public:
   Record(const Document& document, const Value& value);
 
-  const Record& require(std::initializer_list<std::string_view> keys) const;
-  const Value* find(std::string_view key) const { return formats::find(members_, key); }
+  const Document& document() const { return document_; }
   const Object& members() const { return members_; }
-
-  std::string text(std::string_view key, std::string_view otherwise = {}) const;
-  /// Text that is not empty and is not in `seen`, to which it is added.
-  std::string unique(std::string_view key, std::set<std::string>& seen) const;
-  bool flag(std::string_view key) const;
-  int integer(std::string_view key, int minimum, int maximum, int otherwise = 0) const;
-  uint32_t count(std::string_view key) const { return integer(key, 0, INT32_MAX); }
-  /// The index of its text in `words`.
-  size_t choice(std::string_view key, std::span<const std::string_view> words) const;
-  Object object(std::string_view key) const;
-  std::vector<std::string> texts(std::string_view key) const;
-  std::vector<uint32_t> counts(std::string_view key) const;
-
-  /// The record that `value`, one of this one's members, is.
-  Record child(const Value& value) const { return {document_, value}; }
-  /// What `read` makes of each record in a list.
-  template <class Read>
-  auto each(std::string_view key, Read read) const {
-    std::vector<decltype(read(*this))> all;
-    for (const Value& value : list(key)) all.push_back(read(child(value)));
-    return all;
-  }
+  const Value* find(std::string_view key) const { return formats::find(members_, key); }
+  /// Empty if the key is absent.
+  std::string text(std::string_view key) const;
+  /// Refuses a text that is empty or is in `seen`, to which it is added.
+  void checkUnique(std::string_view key, std::set<std::string>& seen) const;
 
   /// At the key's value, or at the record if it has none.
   [[noreturn]] void fail(std::string_view key, std::string message, std::string advice = {}) const;
+  /// Suggests a misspelt key, but none of `known`.
+  [[noreturn]] void failWithout(std::string_view key,
+                                std::span<const std::string_view> known = {}) const;
 
  private:
-  std::span<const Value> list(std::string_view key) const;
-  int integerOf(const Value& value, std::string_view key, int minimum, int maximum) const;
-
   const Document& document_;
   const Value& value_;
   const Object& members_;
@@ -76,5 +56,10 @@ class Document {
   std::string json_;
   Value root_;
 };
+
+/// The object `whole`, with a last key `seal` that holds its hash.
+Value withSeal(Value whole);
+/// Whether its `seal` is that of its other members, just as the file has them.
+bool matchesSeal(const Record& root);
 
 }  // namespace cobeq::formats

@@ -1,6 +1,7 @@
 #include "cobeq/formats/members.hpp"
 
 #include "cobeq/base/overloaded.hpp"
+#include "json/description.hpp"
 
 namespace cobeq::formats {
 
@@ -11,11 +12,16 @@ Value asValue(const std::string& words) { return text(words); }
 Value asValue(const char* words) { return text(words); }
 Value asValue(bool truth) { return {truth}; }
 
+bool isEmpty(const Value& value) {
+  return std::visit(
+      Overloaded{[](std::monostate) { return true; }, [](bool truth) { return !truth; },
+                 [](const Number& numeral) { return numeral.text == "0"; },
+                 [](const auto& container) { return container.empty(); }},
+      value.data);
+}
+
 Members& Members::put(std::string_view key, Value value, bool evenIfEmpty) {
-  const Overloaded isEmpty{[](std::monostate) { return true; }, [](bool truth) { return !truth; },
-                           [](const Number& numeral) { return numeral.text == "0"; },
-                           [](const auto& container) { return container.empty(); }};
-  if (evenIfEmpty || !std::visit(isEmpty, value.data)) members_.emplace_back(key, std::move(value));
+  if (evenIfEmpty || !isEmpty(value)) members_.emplace_back(key, std::move(value));
   return *this;
 }
 

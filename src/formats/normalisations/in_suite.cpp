@@ -2,12 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "cobeq/base/decimal.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/formats/members.hpp"
 #include "cobeq/formats/normalisations.hpp"
+#include "descriptions.hpp"
 
 namespace cobeq::formats {
 namespace {
@@ -15,99 +16,64 @@ namespace {
 constexpr size_t mostSteps = 32;
 constexpr size_t highestPosition = 9999;
 
-std::vector<std::vector<std::string>> readRows(const Record& record) {
-  const Value* value = record.find("rows");
-  if (value == nullptr) return {};
-  const auto fail = [&] { record.fail("rows", "`rows` must be lists of keys, all of one length"); };
-  if (!value->as<List>()) fail();
-  std::vector<std::vector<std::string>> rows;
-  for (const Value& row : *value->as<List>()) {
-    if (!row.as<List>()) fail();
-    rows.emplace_back();
-    for (const Value& key : *row.as<List>()) {
-      if (!key.as<std::string>()) fail();
-      rows.back().push_back(*key.as<std::string>());
+using Rows = std::vector<std::vector<std::string>>;
+
+struct RowsOfKeys : Codec<Rows> {
+  static void read(const Place& place, Rows& rows) {
+    constexpr std::string_view shape = "lists of keys, all of one length";
+    const auto isKey = [](const Value& key) { return key.as<std::string>() != nullptr; };
+    const auto& list = place.as<List>(shape);
+    for (const Value& row : list) {
+      const auto* keys = row.as<List>();
+      if (!keys || !std::ranges::all_of(*keys, isKey) || keys->size() != list[0].as<List>()->size())
+        place.mustBe(shape);
     }
-    if (rows.back().size() != rows.front().size()) fail();
+    Codec::read(place, rows);
   }
-  return rows;
-}
+};
 
-Normalisation readNormalisation(const Record& record) {
-  record.require({"kind", "fields"});
-  Normalisation one{static_cast<NormalisationKind>(record.choice("kind", normalisationNames)),
-                    record.texts("fields"),
-                    record.text("format"),
-                    record.text("within"),
-                    record.texts("key"),
-                    readRows(record),
-                    record.text("reason")};
-  if (needsReason(one.kind) && trim(one.reason).empty()) {
-    record.fail("reason", "this normalisation needs a `reason`");
+struct CheckedPaths : Codec<KeyPaths> {
+  static void read(const Place& place, KeyPaths& paths) {
+    Codec::read(place, paths);
+    for (const auto& [key, path] : paths) {
+      if (!stepsOf(path)) Record(place.document, place.value).fail(key, "this is no path");
+    }
   }
-  if (one.kind == NormalisationKind::Date) record.require({"format"});
-  if (one.kind == NormalisationKind::Tolerance && !Decimal::parse(one.within)) {
-    record.fail("within", "`within` must be a decimal number");
-  }
-  return one;
-}
-
-KeyPaths readKeyPaths(const Record& paths, std::string_view side) {
-  const Value* value = paths.find(side);
-  if (value == nullptr) return {};
-  const Record record = paths.child(*value);
-  KeyPaths all;
-  for (const auto& [key, path] : record.members()) {
-    all.emplace_back(key, record.text(key));
-    if (!stepsOf(all.back().second)) record.fail(key, "this is no path");
-  }
-  return all;
-}
+};
 
 }  // namespace
+
+Names namesOf(NormalisationKind /*any*/) { return normalisationNames; }
 
 std::string_view nameOf(NormalisationKind kind) {
   return normalisationNames.at(static_cast<size_t>(kind));
 }
 
-std::vector<Normalisation> readNormalisations(const Record& suite) {
-  if (!suite.find("normalisations")) return {Normalisation()};
-  return suite.each("normalisations", readNormalisation);
+Description describe(Normalisation& one) {
+  const auto check = [&](const Record& record) {
+    if (needsReason(one.kind) && trim(one.reason).empty())
+      record.fail("reason", "this normalisation needs a `reason`");
+    if (one.kind == NormalisationKind::Date && !record.find("format")) record.failWithout("format");
+    if (one.kind == NormalisationKind::Tolerance && !Decimal::parse(one.within))
+      record.fail("within", "`within` must be a decimal number");
+  };
+  return {{required("kind", one.kind),
+           required("fields", one.fields, "Keys, names of files, `$` keys, or `*` for all."),
+           ifAny("format", one.format, "Of a date."),
+           ifAny("within", one.within, "Of a tolerance: the largest difference that passes."),
+           ifAny("key", one.key, "What tells the entries of an unordered list apart."),
+           storedBy<Rows, RowsOfKeys>(ifAny("rows", one.rows, "The keys of an unordered table.")),
+           ifAny("reason", one.reason)},
+          "normalisation",
+          check};
 }
 
-ServicePaths readPaths(const Record& suite) {
-  const Value* value = suite.find("paths");
-  if (value == nullptr) return {};
-  const Record paths = suite.child(*value);
-  return {readKeyPaths(paths, "request"), readKeyPaths(paths, "response")};
+Description describe(ServicePaths& paths) {
+  return {{storedBy<KeyPaths, CheckedPaths>(ifAny("request", paths.request)),
+           storedBy<KeyPaths, CheckedPaths>(ifAny("response", paths.response))}};
 }
 
-Value toValue(const std::vector<Normalisation>& normalisations) {
-  return listOf(normalisations, [](const Normalisation& one) {
-    return Members()
-        .add("kind", nameOf(one.kind))
-        .add("fields", one.fields)
-        .addIfAny("format", one.format)
-        .addIfAny("within", one.within)
-        .addIfAny("key", one.key)
-        .addIfAny("rows", listOf(one.rows, [](const auto& row) { return asValue(row); }))
-        .addIfAny("reason", one.reason)
-        .take();
-  });
-}
-
-Object toObject(const KeyPaths& paths) {
-  Object object;
-  for (const auto& [key, path] : paths) object.emplace_back(key, text(path));
-  return object;
-}
-
-Object toObject(const ServicePaths& paths) {
-  return Members()
-      .addIfAny("request", toObject(paths.request))
-      .addIfAny("response", toObject(paths.response))
-      .take();
-}
+Value toValue(const std::vector<Normalisation>& normalisations) { return encode(normalisations); }
 
 std::string meaningOf(const Normalisation& normalisation) {
   switch (normalisation.kind) {

@@ -1,10 +1,9 @@
-// Normalisations and paths as the suite file has them.
+// What the suite and the configuration both know of the kinds of normalisation.
 #pragma once
 
 #include <array>
 
 #include "cobeq/formats/normalisation.hpp"
-#include "json/document.hpp"
 
 namespace cobeq::formats {
 
@@ -13,10 +12,5 @@ inline constexpr std::array<std::string_view, 7> normalisationNames{
 
 /// These can hide a real difference.
 inline bool needsReason(NormalisationKind kind) { return kind >= NormalisationKind::Mask; }
-
-std::vector<Normalisation> readNormalisations(const Record& suite);
-ServicePaths readPaths(const Record& suite);
-Object toObject(const KeyPaths& paths);
-Object toObject(const ServicePaths& paths);
 
 }  // namespace cobeq::formats
