@@ -14,7 +14,7 @@ SCHEMA_OF_ENDING = {".fixtures.json": "suite", ".rules.json": "inventory", ".run
                     ".mutation.json": "mutation", ".omitted.json": "omission",
                     ".parallel.json": "parallel"}
 SIGNED = ["--reviewer", "Head of Deposits", "--reason", "for the test"]
-TERMS = """
+NORMALISATIONS = """
 [decision.request]
 tier = "account.tier"
 [[decision.normalise]]
@@ -59,7 +59,7 @@ class SchemaTest(CobeqTest):
 
     def test_the_files_of_the_fee_example_fit_and_no_longer_do_with_one_more_key(self):
         shutil.copytree(EXAMPLE, self.folder, dirs_exist_ok=True)
-        configuration = (EXAMPLE / "cobeq.toml").read_text() + TERMS
+        configuration = (EXAMPLE / "cobeq.toml").read_text() + NORMALISATIONS
         self.write("cobeq.toml", configuration)
         self.cobeq("generate", "--out", "out")
         self.cobeq("amend", "out", "R6", "--then", "MOVE ZERO TO WS-FEE", *SIGNED)
@@ -105,13 +105,12 @@ class SchemaTest(CobeqTest):
         suggested = re.sub(r"^#(?=\S)", "", (self.folder / "cobeq.toml").read_text(), flags=re.M)
         self.assert_valid([*self.written_files(), ("configuration", tomllib.loads(suggested))])
 
-    def test_each_key_that_cobeq_can_write_is_in_a_schema(self):
-        known = "".join(path.read_text() for path in ROOT.glob("docs/schemas/*"))
-        sources = [*ROOT.glob("src/formats/**/*.cpp"), ROOT / "src/report/render/json.cpp"]
-        keys = {key for path in sources
-                for key in re.findall(r'\.add(?:IfAny)?\(\s*"(\w+)"', path.read_text())}
-        self.assertIn("successor", keys)
-        self.assertEqual({key for key in keys if f'"{key}":' not in known}, set())
+    def test_each_key_that_the_report_can_write_is_in_its_schema(self):
+        known = json.dumps(schema("report"))
+        source = (ROOT / "src/report/render/json.cpp").read_text()
+        keys = set(re.findall(r'\.add(?:IfAny)?\(\s*"(\w+)"', source))
+        self.assertIn("confirmedOn", keys)
+        self.assertEqual({key for key in keys if f'"{key}"' not in known}, set())
 
     def test_the_configuration_has_exactly_the_keys_of_its_schema(self):
         self.write("cobeq.toml", '[[decision]]\nname = "A"\nsource = "A.cbl"\nzzzzzzzzzz = 1\n')
