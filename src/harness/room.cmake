@@ -1,2 +1,1 @@
-include(${CMAKE_CURRENT_LIST_DIR}/gnucobol/driver.cmake)
-include(${CMAKE_CURRENT_LIST_DIR}/zos/templates.cmake)
+cobeq_embed(harness gnucobol/driver/*.[ch] zos/templates/*)

@@ -8,12 +8,9 @@
 #include <vector>
 
 #include "cobeq/analysis/decision.hpp"
-#include "cobeq/formats/evidence.hpp"
+#include "cobeq/harness/finding.hpp"
 
 namespace cobeq::harness::zos {
-
-/// The `target` of all evidence from a mainframe, so that results of any run there add up.
-inline constexpr const char* mainframeTarget = "z/OS";
 
 struct ModelRun {
   formats::Object expect;
@@ -64,17 +61,10 @@ struct Results {
 /// Throws an InputError that says what has happened to a file that is not whole.
 Results readResults(const std::filesystem::path& path);
 
-struct Finding {
-  /// A result for each fixture of the suite. One that the file does not have is skipped.
-  formats::Evidence evidence;
-  bool isFromMainframe = false;
-  std::vector<std::string> notRun;  ///< Fixtures that can be staged, and that the file lacks.
-  size_t outdated = 0;              ///< Results for fixtures that the suite no longer has.
-};
-
 /// Whether the results are of the suite's program, entry and paragraph.
 bool belongsTo(const Results& results, const formats::Suite& suite);
 
+/// A fixture that the results lack is skipped.
 /// Throws an InputError if the results are of an older suite, or damaged.
 Finding judge(const Subject& subject, const Results& results);
 

@@ -2,14 +2,10 @@
 #pragma once
 
 #include "cobeq/app/commands/confirm.hpp"
-#include "cobeq/app/commands/export.hpp"
 #include "cobeq/harness/zos.hpp"
 #include "cobeq/project/suites.hpp"
 
 namespace cobeq::commands {
-
-/// `export --to zos`.
-Outcome exportKit(const ExportOptions& options, const Console& console);
 
 /// `confirm --results` and `confirm --command`.
 Outcome confirmElsewhere(const ConfirmOptions& options, const Console& console);

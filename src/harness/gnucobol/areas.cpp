@@ -1,7 +1,7 @@
 #include "gnucobol/areas.hpp"
 
 #include <algorithm>
-#include <map>
+#include <utility>
 
 #include "cobeq/front/program/reference.hpp"
 #include "cobeq/front/source/sources.hpp"
@@ -14,10 +14,7 @@ using program::Item;
 using program::ItemId;
 using program::Program;
 using program::Region;
-using program::RegionId;
-using program::Section;
 
-constexpr uint32_t margin = 256;
 constexpr size_t parameterLimit = 192;  ///< Of libcob's cob_call.
 
 template <class Test>
@@ -35,21 +32,6 @@ bool isLaidOut(const Program& program, const Region& region) {
          });
 }
 
-/// The item itself if COBOL can name it, else the first in it that it can. A record without a
-/// name is given one.
-ItemId nameable(const Program& program, ItemId id) {
-  const Item& item = program.items[id];
-  if (item.name.empty() ? !item.parent
-                        : std::holds_alternative<program::Reference>(
-                              findReference(program, referenceText(program, id)))) {
-    return id;
-  }
-  for (const ItemId child : item.children) {
-    if (const ItemId found = nameable(program, child)) return found;
-  }
-  return {};
-}
-
 /// A nested program can name the GLOBAL records of those around it.
 bool isInScope(const Program& program, program::UnitId owner) {
   program::UnitId unit(0);
@@ -57,56 +39,33 @@ bool isInScope(const Program& program, program::UnitId owner) {
   return static_cast<bool>(unit);
 }
 
-void locate(const Program& program, const Region& region, Area& area) {
+bool narrowToReachable(const Program& program, Area& area, uint32_t fieldEnd) {
+  const Region& region = program.regions[area.region];
+  const bool laidOut = isLaidOut(program, region);
+  if (area.kind == AreaKind::Bound) return (laidOut ? region.size : fieldEnd) != 0;
+  if (!laidOut) area.size = fieldEnd;
+  area.item = {};
+  if (region.external && laidOut) {
+    area.kind = AreaKind::External;
+    return true;
+  }
   std::vector<ItemId> records = region.records;
   std::ranges::stable_sort(records, std::greater(),
                            [&](ItemId record) { return program.items[record].size; });
   for (const ItemId record : records) {
     if (!isInScope(program, program.items[record].unit)) continue;
-    area.item = nameable(program, record);
+    // A record without a name is given one.
+    area.item = program.items[record].name.empty() ? record : firstNamed(program, record);
     if (!area.item) continue;
-    area.checksSize = area.checksSize && tablesOf(program, area.item).empty() &&
-                      !hasVaryingTable(program, area.item);
-    return;
+    area.checksSize =
+        laidOut && tablesOf(program, area.item).empty() && !hasVaryingTable(program, area.item);
+    return true;
   }
+  return false;
 }
 
-/// Where the last field of the interface ends, for each region that has one.
-std::map<RegionId, uint32_t> fieldEnds(const analysis::Interface& interface) {
-  std::map<RegionId, uint32_t> ends;
-  for (const auto* fields : {&interface.inputs, &interface.outputs}) {
-    for (const analysis::Field& field : *fields) {
-      ends[field.region] = std::max(ends[field.region], field.offset + field.size);
-    }
-  }
-  return ends;
-}
-
-/// Nothing for a region that the compiled program cannot show.
-std::optional<Area> areaOf(const Program& program, RegionId id, uint32_t fieldEnd) {
-  const Region& region = program.regions[id];
-  if (region.section == Section::Hidden || region.records.empty()) return std::nullopt;
-  if (region.section == Section::Register && fieldEnd == 0) return std::nullopt;
-  const bool laidOut = isLaidOut(program, region);
-  Area area{.region = id, .size = laidOut ? region.size : fieldEnd, .checksSize = laidOut};
-  if (area.size == 0) return std::nullopt;
-  if (region.section == Section::Linkage) {
-    area.kind = AreaKind::Bound;
-    area.size = region.size + margin;
-    area.item = region.records.front();
-  } else if (region.external && laidOut) {
-    area.kind = AreaKind::External;
-  } else {
-    area.kind = AreaKind::Owned;
-    locate(program, region, area);
-    if (!area.item) return std::nullopt;
-  }
-  return area;
-}
-
-[[noreturn]] void refuse(const Program& program, std::string message, std::string advice) {
-  throw InputError(
-      {program.sources->error(program.mainUnit().location, std::move(message), std::move(advice))});
+bool isNested(const program::Unit& unit) {
+  return unit.file->programs[unit.indexInFile].container.has_value();
 }
 
 }  // namespace
@@ -116,56 +75,39 @@ bool hasVaryingTable(const Program& program, ItemId id) {
                  [](const Item& item) { return item.occurs && item.occurs->dependingOn; });
 }
 
-void Areas::add(const Area& area) {
-  numbers.emplace(area.region, all.size());
-  all.push_back(area);
-}
-
-std::optional<uint32_t> Areas::find(RegionId region) const {
-  const auto number = numbers.find(region);
-  if (number == numbers.end()) return std::nullopt;
-  return number->second;
-}
-
-std::optional<uint32_t> Areas::holding(const analysis::Assignment& assignment) const {
-  const std::optional<uint32_t> area = find(assignment.region);
-  return area && assignment.offset + assignment.bytes.size() <= all[*area].size ? area
-                                                                                : std::nullopt;
-}
-
-Areas areasOf(const analysis::Decision& decision) {
+Areas reachableAreas(const analysis::Decision& decision) {
   const Program& program = *decision.program;
   const program::Unit& unit = program.mainUnit();
-  const syntax::Program* outermost = &unit.file->programs[unit.indexInFile];
-  const bool isNested = outermost->container.has_value();
-  while (outermost->container) outermost = &unit.file->programs[outermost->container.value_or(0)];
-  const program::Entry& entry = unit.entries[decision.entry];
-  Areas areas{.calledName = isNested ? outermost->name : entry.name,
-              .loadsItself = decision.first || isNested};
-  const std::vector<RegionId>& visible = decision.interface.visible;
-  for (const RegionId region : entry.parameters) {
-    if (!areas.find(region)) {
-      areas.add({.region = region,
-                 .kind = isNested ? AreaKind::Bound : AreaKind::Parameter,
-                 .size = program.regions[region].size + margin,
-                 .item = isNested ? program.regions[region].records.front() : ItemId(),
-                 .isVisible = std::ranges::count(visible, region) > 0});
+  Areas areas = areasOf(decision, {.narrow = [&](Area& area, uint32_t fieldEnd) {
+                          return narrowToReachable(program, area, fieldEnd);
+                        }});
+  if (isNested(unit)) {
+    for (const uint32_t number : std::exchange(areas.parameters, {})) {
+      Area& area = areas.all[number];
+      area.kind = AreaKind::Bound;
+      area.item = program.regions[area.region].records.front();
     }
-    if (!isNested) areas.parameters.push_back(areas.find(region).value_or(0));
   }
   if (areas.parameters.size() > parameterLimit) {
-    refuse(program, unit.name + " has more parameters than GnuCOBOL can pass",
-           "confirm its paragraphs, with --paragraph");
-  }
-  std::map<RegionId, uint32_t> ends = fieldEnds(decision.interface);
-  for (const RegionId region : visible) {
-    if (areas.find(region)) continue;
-    const std::optional<Area> area = areaOf(program, region, ends[region]);
-    if (!area) continue;
-    areas.add(*area);
-    areas.loadsItself = areas.loadsItself || area->kind != AreaKind::External;
+    throw InputError({program.sources->error(
+        unit.location, unit.name + " has more parameters than GnuCOBOL can pass",
+        "confirm its paragraphs, with --paragraph")});
   }
   return areas;
+}
+
+std::string calledName(const analysis::Decision& decision) {
+  const program::Unit& unit = decision.program->mainUnit();
+  const syntax::Program* outermost = &unit.file->programs[unit.indexInFile];
+  while (outermost->container) outermost = &unit.file->programs[outermost->container.value_or(0)];
+  return isNested(unit) ? outermost->name : unit.entries[decision.entry].name;
+}
+
+bool loadsItself(const analysis::Decision& decision, const Areas& areas) {
+  return decision.first || isNested(decision.program->mainUnit()) ||
+         std::ranges::any_of(areas.all, [](const Area& area) {
+           return area.kind == AreaKind::Bound || area.kind == AreaKind::Owned;
+         });
 }
 
 }  // namespace cobeq::harness::gnucobol

@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cobeq/analysis/describe.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
-#include "gnucobol/judge.hpp"
+#include "cobeq/front/program/reference.hpp"
+#include "gnucobol/exchange.hpp"
 
 namespace cobeq::harness::gnucobol {
 namespace {
@@ -19,68 +21,142 @@ constexpr size_t batchSize = 64;
 /// By the name of a request: how its text differs from the suite's.
 using ChangedSql = std::map<std::string, std::string>;
 
+using formats::FixtureResult;
+
 struct Bench {
-  const analysis::Decision& decision;
-  const Areas& areas;
+  const Setting& setting;
   const Build& built;
   const Judge& judge;
   const ConfirmSettings& settings;
   const std::vector<Trial>& trials;
 };
 
-/// Runs each trial that has held so far, and replaces its judgement.
-void tryAll(const Bench& bench, const std::filesystem::path& program,
-            Judgement (Judge::*judgeBy)(const Trial&, const Observation&) const,
-            std::vector<Judgement>& judgements) {
+bool isRunnable(const Trial& trial) { return trial.refusal.empty() && !trial.expect.empty(); }
+
+/// One that z/OS raises, such as S0C7, and that the program has not asked for.
+bool expectsSystemAbend(const formats::Object& expect) {
+  if (!memberAs<std::string>(expect, "$abend").starts_with('S')) return false;
+  const formats::Value* calls = formats::find(expect, "$calls");
+  return calls == nullptr ||
+         formats::toJsonLine(*calls).find("\"CICS ABEND\"") == std::string::npos;
+}
+
+/// The trial, with the grounds of its reservation.
+Trial groundedTrialOf(const formats::Fixture& fixture, const Setting& setting) {
+  Trial trial = trialOf(fixture, setting);
+  if (trial.isKeptAnswer && fixture.platform) {
+    const std::vector<std::string>& reasons = fixture.platform->reasons;
+    if (!reasons.empty()) trial.reservation += ": " + join(reasons, "; ");
+    // The values are the same, and GnuCOBOL can confirm those.
+    if (fixture.platform->onlySpelling && fixture.restsOn.empty()) trial.reservation.clear();
+  } else if (setting.foreignPage && expectsSystemAbend(fixture.expect)) {
+    trial.reservation = "it expects an abend, which only a mainframe raises";
+    trial.expect.clear();
+  } else if (trial.expect.empty()) {
+    trial.refusal = "it expects nothing";
+  } else if (!trial.reservation.empty()) {
+    trial.reservation += ": " + join(fixture.restsOn, "; ");
+  }
+  return trial;
+}
+
+/// A generated fixture lists none if its run ends before any rule fires.
+bool listsItsRules(const formats::Fixture& fixture) {
+  return !fixture.fires.empty() || !fixture.seal.empty();
+}
+
+std::string firesDifference(const formats::Fixture& fixture, const Trial& trial,
+                            const std::vector<std::string>& fired) {
+  const bool isKept = trial.isKeptAnswer && fixture.platform;
+  std::vector<std::string> listed = isKept ? fixture.platform->fires : fixture.fires;
+  const bool listsAll = isKept ? !listed.empty() : listsItsRules(fixture);
+  if (!isKept && !listsAll && !fixture.rule.empty()) listed = {fixture.rule};
+  const auto outside = [](const std::vector<std::string>& rules,
+                          const std::vector<std::string>& others) {
+    const std::set<std::string_view> known(others.begin(), others.end());
+    std::vector<std::string> left;
+    std::ranges::copy_if(rules, std::back_inserter(left),
+                         [&](const std::string& rule) { return !known.contains(rule); });
+    return join(left, ", ");
+  };
+  std::vector<std::string> parts;
+  if (const std::string missed = outside(listed, fired); !missed.empty()) {
+    parts.push_back("did not fire " + missed + ", which the fixture lists");
+  }
+  if (const std::string extra = outside(fired, listed); !extra.empty() && listsAll) {
+    parts.push_back("fired " + extra + ", which the fixture does not list");
+  }
+  return parts.empty() ? "" : "the legacy program " + join(parts, ", and ");
+}
+
+std::string whyNoAnswer(const Bench& bench, const Run& run) {
+  const program::Program& program = bench.setting.program;
+  const std::string subject = bench.setting.isTarget ? "the target" : "the legacy program";
+  const std::string message = fromLatin1(trim(run.message));
+  switch (run.ending) {
+    case Ending::Refused:
+      return subject + " reached " + message + ", which cobeq does not carry out";
+    case Ending::Flooded:
+      return subject + " wrote without end, and was stopped";
+    case Ending::Hung:
+      return fmt::format("{} did not end within {} s of processor time", subject,
+                         bench.settings.processorSeconds);
+    case Ending::Crashed:
+      return subject + " crashed: " + message;
+    case Ending::Misfit: {
+      const program::ItemId item = bench.setting.areas.all.at(run.code).item;
+      return fmt::format("{} has {} bytes under GnuCOBOL, and {} in the model",
+                         referenceText(program, item), message, program.items[item].size);
+    }
+    default:
+      return "GnuCOBOL stopped " + subject + ": " + message.substr(0, message.find('\n'));
+  }
+}
+
+/// The build with probes must give the same answer, by the rules that the fixture lists.
+FixtureResult resultOfRun(const Bench& bench, size_t index, const Run& run, bool isProbed) {
+  const Trial& trial = bench.trials[index];
+  const Answer answer = run.hasAnswered() ? bench.judge.answerOf(trial, run.seen, trial.expect)
+                                          : Answer{whyNoAnswer(bench, run)};
+  FixtureResult result =
+      resultOf(answer, bench.judge.compare(trial, trial.expect, answer), trial.reservation);
+  if (!isProbed) return result;
+  if (result.status == formats::Status::Failed) {
+    result.cause = "the plain build answered as expected, but not the one with probes" +
+                   (result.cause.empty() ? "" : ": " + result.cause);
+    return result;
+  }
+  std::string cause = firesDifference(bench.setting.suite.fixtures[index], trial,
+                                      firedRules(bench.setting.decision, run.probes));
+  return resultOf({std::move(cause)}, {}, trial.reservation);
+}
+
+/// Runs each trial that has not failed so far, and replaces its result.
+void tryAll(const Bench& bench, bool isProbed, std::vector<FixtureResult>& results) {
+  const std::filesystem::path& program = isProbed ? bench.built.probed : bench.built.plain;
   std::vector<size_t> chosen;
-  std::vector<const Input*> inputs;
+  std::vector<const Trial*> trials;
   for (size_t index = 0; index < bench.trials.size(); ++index) {
-    if (!bench.trials[index].isRunnable() || !judgements[index].holds()) continue;
+    if (!isRunnable(bench.trials[index]) || results[index].status == formats::Status::Failed)
+      continue;
     chosen.push_back(index);
-    inputs.push_back(&bench.trials[index].input);
+    trials.push_back(&bench.trials[index]);
   }
   const size_t batches = (chosen.size() + batchSize - 1) / batchSize;
   parallelFor(batches, bench.settings.threads, [&](size_t number, size_t) {
     const size_t first = number * batchSize;
-    const Batch batch{bench.decision,
-                      bench.areas,
+    const Batch batch{bench.setting.decision,
+                      bench.setting.areas,
                       bench.built.callees,
                       program,
                       fmt::format("{}-run{}", program.string(), number),
                       bench.settings.processorSeconds,
-                      std::span(inputs).subspan(first, std::min(batchSize, inputs.size() - first))};
-    run(batch, [&](size_t offset, const Observation& seen) {
+                      std::span(trials).subspan(first, std::min(batchSize, trials.size() - first))};
+    run(batch, [&](size_t offset, const Run& one) {
       const size_t index = chosen[first + offset];
-      judgements[index] = (bench.judge.*judgeBy)(bench.trials[index], seen);
+      results[index] = resultOfRun(bench, index, one, isProbed);
     });
   });
-}
-
-formats::FixtureResult resultOf(const formats::Fixture& fixture, const Trial& trial,
-                                Judgement judgement) {
-  formats::FixtureResult result{.id = fixture.id,
-                                .cause = std::move(judgement.cause),
-                                .differences = std::move(judgement.differences)};
-  if (!trial.fault.empty()) result.cause = trial.fault;
-  if (result.cause.empty() && result.differences.empty()) {
-    result.status = trial.reservation.empty() ? formats::Status::Passed : formats::Status::Skipped;
-    result.cause = trial.reservation;
-  } else if (result.cause.empty() && fixture.platform &&
-             (fixture.platform->onlySpelling || !trial.reservation.empty())) {
-    result.cause = "GnuCOBOL does not give the answer that the fixture keeps for it";
-  }
-  return result;
-}
-
-std::optional<storage::CodePage> codePageOf(const formats::Suite& suite) {
-  const formats::DialectRecord& dialect = suite.origin.dialect;
-  if (dialect.name != "ibm") return std::nullopt;
-  std::optional<storage::CodePage> codePage = storage::findCodePage(dialect.codePage);
-  if (!codePage) {
-    throw InputError({}, "the suite names an unknown code page, " + dialect.codePage,
-                     "generate it again");
-  }
-  return codePage;
 }
 
 /// What stands in for the real thing, among all that the decision can reach.
@@ -91,7 +167,7 @@ std::vector<std::string> notesOnStubs(const analysis::Decision& decision,
   for (const analysis::PortId id : decision.ports->all.ids()) {
     const analysis::Port& port = decision.ports->all[id];
     const auto answersFor = [&](const Trial& trial) {
-      return trial.isRunnable() && !trial.input.back().staged.replies[id].empty();
+      return isRunnable(trial) && !trial.calls.back().staged.replies[id].empty();
     };
     if (port.command->service != program::Service::File) {
       stubbed.push_back(port.name);
@@ -115,13 +191,10 @@ std::vector<std::string> notesOnStubs(const analysis::Decision& decision,
 
 /// The first of the fixture's SQL statements that `changed` has, in words; else empty.
 std::string changedSqlIn(const formats::Fixture& fixture, const ChangedSql& changed) {
-  const formats::Value* calls = formats::find(fixture.expect, "$calls");
-  if (calls == nullptr || calls->as<formats::List>() == nullptr) return "";
-  for (const formats::Value& call : *calls->as<formats::List>()) {
+  for (const formats::Value& call : memberAs<formats::List>(fixture.expect, "$calls")) {
     const auto* members = call.as<formats::Object>();
-    const formats::Value* name = members != nullptr ? formats::find(*members, "call") : nullptr;
-    if (name == nullptr || name->as<std::string>() == nullptr) continue;
-    const auto found = changed.find(*name->as<std::string>());
+    if (members == nullptr) continue;
+    const auto found = changed.find(memberAs<std::string>(*members, "call"));
     if (found != changed.end()) return found->second;
   }
   return "";
@@ -144,34 +217,38 @@ ChangedSql changedSqlOf(const formats::Suite& suite, const analysis::Decision& t
 formats::Evidence tryFixtures(const Compiler& compiler, const formats::Suite& suite,
                               const analysis::Decision& decision, const ConfirmSettings& settings,
                               bool isTarget) {
-  const std::optional<storage::CodePage> codePage = codePageOf(suite);
-  const Keys keys(suite, decision);
-  const Areas areas = areasOf(decision);
-  const Setting setting{decision, areas, keys, codePage ? &*codePage : nullptr, isTarget};
+  const Setting setting(suite, decision, reachableAreas(decision), isTarget);
   std::vector<Trial> trials;
-  trials.reserve(suite.fixtures.size());
-  for (const formats::Fixture& fixture : suite.fixtures)
-    trials.push_back(trialOf(fixture, setting));
+  std::vector<FixtureResult> results;
+  for (const formats::Fixture& fixture : suite.fixtures) {
+    const Trial& trial = trials.emplace_back(groundedTrialOf(fixture, setting));
+    results.push_back(resultOf({trial.refusal}, {}, trial.reservation));
+  }
 
   settings.progress("building " + suite.decision);
   const ScratchFolder scratch;
   const bool checksRules = settings.checksRules && !isTarget;
   const Build built =
-      build({compiler, decision, areas, scratch.path(), settings.threads, checksRules});
+      build({compiler, decision, setting.areas, scratch.path(), settings.threads, checksRules});
 
   settings.progress(fmt::format("running {} fixtures of {}", trials.size(), suite.decision));
-  const Judge judge(suite, setting, settings.processorSeconds);
-  const Bench bench{decision, areas, built, judge, settings, trials};
-  std::vector<Judgement> judgements(trials.size());
-  tryAll(bench, built.plain, &Judge::ofAnswer, judgements);
-  if (checksRules) tryAll(bench, built.probed, &Judge::ofRules, judgements);
+  const Judge judge(setting);
+  const Bench bench{setting, built, judge, settings, trials};
+  tryAll(bench, false, results);
+  if (checksRules) tryAll(bench, true, results);
 
-  formats::Evidence evidence{.decision = suite.decision, .notes = built.notes};
-  std::ranges::move(notesOnStubs(decision, trials), std::back_inserter(evidence.notes));
-  for (size_t index = 0; index < trials.size(); ++index) {
-    evidence.results.push_back(
-        resultOf(suite.fixtures[index], trials[index], std::move(judgements[index])));
+  for (size_t index = 0; index < results.size(); ++index) {
+    const formats::Fixture& fixture = suite.fixtures[index];
+    FixtureResult& result = results[index];
+    result.id = fixture.id;
+    if (result.status == formats::Status::Failed && result.cause.empty() && fixture.platform &&
+        (fixture.platform->onlySpelling || !trials[index].reservation.empty())) {
+      result.cause = "GnuCOBOL does not give the answer that the fixture keeps for it";
+    }
   }
+  formats::Evidence evidence{
+      .decision = suite.decision, .notes = built.notes, .results = std::move(results)};
+  std::ranges::move(notesOnStubs(decision, trials), std::back_inserter(evidence.notes));
   return evidence;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 
 #include "cobeq/analysis/calling.hpp"
 #include "cobeq/base/text.hpp"
@@ -47,54 +46,13 @@ class Writer {
 
 std::string encoded(const Areas& areas, std::span<const Assignment> assignments) {
   Writer list;
-  size_t count = 0;
+  list.number(assignments.size());
   for (const Assignment& assignment : assignments) {
-    const std::optional<uint32_t> area = areas.holding(assignment);
-    if (!area) continue;
-    ++count;
-    list.number(*area);
+    list.number(areas.numbers.at(assignment.region));
     list.number(assignment.offset);
     list.text(assignment.bytes);
   }
-  Writer head;
-  head.number(count);
-  return head.bytes() + list.bytes();
-}
-
-std::map<program::RegionId, storage::ByteView> blanksOf(const analysis::Decision& decision) {
-  std::map<program::RegionId, storage::ByteView> blank;
-  for (const analysis::RegionImage& image : decision.blank) blank[image.region] = image.bytes;
-  return blank;
-}
-
-/// What every call finds in the storage that its caller supplies.
-std::vector<Assignment> blankLinkage(const analysis::Decision& decision, const Areas& areas) {
-  auto blank = blanksOf(decision);
-  std::vector<Assignment> assignments;
-  for (const Area& area : areas.all) {
-    if (area.kind != AreaKind::Parameter && area.kind != AreaKind::Bound) continue;
-    storage::Bytes bytes(blank[area.region]);
-    bytes.resize(decision.program->regions[area.region].size, ' ');
-    bytes.resize(area.size, marginByte);
-    assignments.push_back({area.region, 0, std::move(bytes)});
-  }
-  return assignments;
-}
-
-/// What a fixture's first call finds elsewhere. Only the interface is touched, so that each VALUE
-/// is the compiler's.
-std::vector<Assignment> blankInterface(const analysis::Decision& decision) {
-  auto blank = blanksOf(decision);
-  std::vector<Assignment> assignments;
-  for (const auto* fields : {&decision.interface.inputs, &decision.interface.outputs}) {
-    for (const analysis::Field& field : *fields) {
-      const storage::ByteView image = blank[field.region];
-      if (field.offset + field.size > image.size()) continue;
-      assignments.push_back(
-          {field.region, field.offset, storage::Bytes(image.substr(field.offset, field.size))});
-    }
-  }
-  return assignments;
+  return list.bytes();
 }
 
 /// As cobc spells it in its call of cob_external_addr.
@@ -108,8 +66,8 @@ std::string externalName(const program::Program& program, const Area& area) {
 
 void writeCallSetup(Writer& out, const Batch& batch) {
   const program::Program& program = *batch.decision.program;
-  out.text(toLatin1(upperCase(batch.areas.calledName)));
-  out.flag(batch.areas.loadsItself);
+  out.text(toLatin1(upperCase(calledName(batch.decision))));
+  out.flag(loadsItself(batch.decision, batch.areas));
   out.flag(analysis::callingOf(batch.decision) == analysis::Calling::Transaction);
   out.number(batch.callees.size());
   for (const Callee& callee : batch.callees) {
@@ -123,8 +81,8 @@ void writeCallSetup(Writer& out, const Batch& batch) {
   }
   out.number(batch.areas.parameters.size());
   for (const uint32_t parameter : batch.areas.parameters) out.number(parameter);
-  out.text(encoded(batch.areas, blankLinkage(batch.decision, batch.areas)));
-  out.text(encoded(batch.areas, blankInterface(batch.decision)));
+  out.text(encoded(batch.areas, blankLinkage(batch.decision, batch.areas, marginByte)));
+  out.text(encoded(batch.areas, blankInterface(batch.decision, batch.areas)));
 }
 
 uint32_t portOf(const analysis::Ports& ports, program::FileId file, std::string_view verb) {
@@ -298,7 +256,10 @@ void writeFiles(Writer& out, const analysis::Staged& staged) {
 }
 
 void writeCall(Writer& out, const Batch& batch, const Call& call) {
-  out.text(call.clock);
+  std::string clock = call.clock;  // As COB_CURRENT_DATE takes it.
+  std::ranges::replace(clock, '-', '/');
+  std::ranges::replace(clock, 'T', ' ');
+  out.text(clock);
   out.text(encoded(batch.areas, call.assignments));
   const analysis::Ports& ports = *batch.decision.ports;
   for (const analysis::PortId port : ports.all.ids()) {
@@ -321,12 +282,12 @@ std::string driverInputOf(const Batch& batch) {
   for (const program::RequestId id : program.requests->all.ids()) {
     writeSite(out, batch.decision, id);
   }
-  out.number(batch.inputs.size());
-  for (const Input* input : batch.inputs) {
+  out.number(batch.trials.size());
+  for (const Trial* trial : batch.trials) {
     Writer calls;
-    writeFiles(calls, input->back().staged);
-    calls.number(input->size());
-    for (const Call& call : *input) writeCall(calls, batch, call);
+    writeFiles(calls, trial->calls.back().staged);
+    calls.number(trial->calls.size());
+    for (const Call& call : trial->calls) writeCall(calls, batch, call);
     out.text(calls.bytes());
   }
   return out.bytes();

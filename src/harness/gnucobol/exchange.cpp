@@ -5,6 +5,7 @@
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/process.hpp"
+#include "cobeq/base/text.hpp"
 #include "gnucobol/driver_input.hpp"
 
 namespace cobeq::harness::gnucobol {
@@ -60,15 +61,6 @@ void applyChanges(Reader& in, storage::Bytes& image) {
   for (std::string_view bytes = in.text(); !bytes.empty(); bytes = in.text()) {
     image.replace(in.number(), bytes.size(), bytes);
   }
-}
-
-std::vector<storage::ByteView> split(const Areas& areas, storage::ByteView image) {
-  std::vector<storage::ByteView> parts;
-  for (const Area& area : areas.all) {
-    parts.push_back(image.substr(0, area.size));
-    image.remove_prefix(area.size);
-  }
-  return parts;
 }
 
 /// A number that is in no item takes the format that the request has for it.
@@ -175,34 +167,40 @@ void runDriver(const Batch& batch) {
 
 }  // namespace
 
-void run(const Batch& batch, const std::function<void(size_t, const Observation&)>& observe) {
+void run(const Batch& batch, const std::function<void(size_t, const Run&)>& observe) {
   runDriver(batch);
   const std::string answers = readFile(batch.folder / "answers");
   std::filesystem::remove_all(batch.folder);
-  size_t imageSize = 0;
-  for (const Area& area : batch.areas.all) imageSize += area.size;
   // Each image is sent as its changes from the one before it.
-  storage::Bytes before;
-  storage::Bytes after(imageSize, '\0');
+  storage::Bytes after(batch.areas.imageSize, '\0');
   Reader in(answers);
-  for (size_t index = 0; index < batch.inputs.size(); ++index) {
-    Observation seen;
-    seen.ending = static_cast<Ending>(in.number());
-    seen.returnCode = static_cast<int32_t>(in.number());
-    seen.message = in.text();
-    if (seen.hasAnswered()) {
+  for (size_t index = 0; index < batch.trials.size(); ++index) {
+    Run one;
+    one.ending = static_cast<Ending>(in.number());
+    one.code = static_cast<int32_t>(in.number());
+    one.message = in.text();
+    if (one.hasAnswered()) {
+      Observation& seen = one.seen;
       applyChanges(in, after);
-      before = after;
+      const storage::Bytes before = after;
       applyChanges(in, after);
-      seen.before = split(batch.areas, before);
-      seen.after = split(batch.areas, after);
-      Effects(batch.decision, batch.inputs[index]->back(), seen.effects).read(Reader(in.text()));
-      if (seen.ending == Ending::Abended) seen.effects.files = {};
+      for (const Area& area : batch.areas.all) {
+        seen.extents.push_back({area.region, 0, before.substr(area.place, area.size),
+                                after.substr(area.place, area.size)});
+      }
+      Effects(batch.decision, batch.trials[index]->calls.back(), seen.effects)
+          .read(Reader(in.text()));
+      if (one.ending == Ending::Abended) {
+        seen.abend = fromLatin1(trimTrailingSpaces(one.message));
+        seen.effects.files = {};
+      } else {
+        seen.returnCode = formats::number(one.code);
+      }
       for (uint32_t count = in.number(); count != 0; count = in.number()) {
-        seen.probes[in.number()] = count;
+        one.probes[in.number()] = count;
       }
     }
-    observe(index, seen);
+    observe(index, one);
   }
 }
 

@@ -1,4 +1,4 @@
-// Runs a built program on a batch of inputs, through the two files that the driver reads and
+// Runs a built program on a batch of trials, through the two files that the driver reads and
 // writes.
 #pragma once
 
@@ -10,21 +10,12 @@
 #include <string_view>
 #include <vector>
 
-#include "cobeq/analysis/staging.hpp"
 #include "gnucobol/areas.hpp"
 #include "gnucobol/compile/build.hpp"
 #include "gnucobol/compile/probes.hpp"
+#include "judging/judge.hpp"
 
 namespace cobeq::harness::gnucobol {
-
-struct Call {
-  std::vector<analysis::Assignment> assignments;
-  std::string clock;  ///< As COB_CURRENT_DATE takes it; empty for the real one.
-  analysis::Staged staged;
-};
-
-/// Those of `$before`, then the one that is observed. That one has the files, which outlive a call.
-using Input = std::vector<Call>;
 
 /// In the order of driver.h.
 enum class Ending : uint8_t {
@@ -36,17 +27,14 @@ enum class Ending : uint8_t {
   Flooded,
   Hung,
   Crashed,  ///< `message` names the signal.
-  Misfit,   ///< Area `returnCode` was compiled to another size, which `message` gives.
+  Misfit,   ///< Area `code` was compiled to another size, which `message` gives.
 };
 
-/// The rest is only there if the program `hasAnswered`.
-struct Observation {
+struct Run {
   Ending ending = Ending::Aborted;
-  int32_t returnCode = 0;
+  int32_t code = 0;
   std::string message;
-  std::vector<storage::ByteView> before;  ///< Each area, with the inputs in it.
-  std::vector<storage::ByteView> after;
-  analysis::Observed effects;
+  Observation seen;  ///< This and the probes are only there if the program `hasAnswered`.
   ProbeCounts probes;
 
   bool hasAnswered() const { return ending >= Ending::Returned && ending <= Ending::Abended; }
@@ -59,10 +47,10 @@ struct Batch {
   std::filesystem::path program;
   std::filesystem::path folder;  ///< A new one, in which it runs.
   uint32_t processorSeconds = 0;
-  std::span<const Input* const> inputs;
+  std::span<const Trial* const> trials;
 };
 
-/// Calls `observe` for each input in turn. An Observation's views last only for that call.
-void run(const Batch& batch, const std::function<void(size_t, const Observation&)>& observe);
+/// Calls `observe` for each trial in turn.
+void run(const Batch& batch, const std::function<void(size_t, const Run&)>& observe);
 
 }  // namespace cobeq::harness::gnucobol

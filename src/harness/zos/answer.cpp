@@ -6,151 +6,39 @@
 #include <regex>
 
 #include "cobeq/base/text.hpp"
-#include "cobeq/front/program/reference.hpp"
-#include "cobeq/target/compare.hpp"
 #include "zos/cards.hpp"
 #include "zos/jobs.hpp"
 
 namespace cobeq::harness::zos {
 namespace {
 
-constexpr size_t straysShown = 10;
-
 bool isRuntimeMessage(const std::string& line) {
   static const std::regex message(" *(CEE|IGZ)[0-9]{4}[IWESC] .*");
   return std::regex_match(line, message);
 }
 
-std::optional<storage::Bytes> bytesAt(const Witness& witness, storage::Bytes Block::*side,
-                                      uint32_t place, uint32_t size) {
-  storage::Bytes bytes;
-  while (bytes.size() < size) {
-    const uint32_t at = place + bytes.size();
-    const auto block = witness.blocks.find(at / blockSize);
-    if (block == witness.blocks.end()) return std::nullopt;
-    bytes += (block->second.*side).substr(at % blockSize, size - bytes.size());
-  }
-  return bytes;
-}
-
-/// The elementary item of the region's first record that holds the byte, with its subscripts.
-std::optional<program::Reference> itemAt(const program::Program& program, program::RegionId region,
-                                         uint32_t offset) {
-  program::Reference found;
-  uint32_t shift = 0;
-  for (const auto* items = &program.regions[region].records; !items->empty();) {
-    const auto holder = std::ranges::find_if(*items, [&](program::ItemId id) {
-      const program::Item& item = program.items[id];
-      return offset >= item.offset + shift &&
-             offset - item.offset - shift < item.size * (item.occurs ? item.occurs->maximum : 1);
-    });
-    if (holder == items->end()) return std::nullopt;
-    const program::Item& item = program.items[*holder];
-    if (item.occurs) {
-      found.subscripts.push_back((offset - item.offset - shift) / item.size + 1);
-      shift += (found.subscripts.back() - 1) * item.size;
-    }
-    found.item = *holder;
-    items = &item.children;
-  }
-  return found;
-}
-
-/// GnuCOBOL puts the sign of a zoned number that it reads back in its preferred form.
-bool isRespelled(char before, char after) {
-  constexpr std::string_view plus = "{ABCDEFGHI";
-  return before >= '0' && before <= '9' ? after == plus[before - '0']
-                                        : before == ' ' && (after == '{' || after == '+');
-}
-
-void addStray(Answer& answer, const Bench& bench, uint32_t place, char before, char after,
-              const char* note) {
-  const program::Program& program = bench.program;
-  std::string key = "a byte between the records";
-  for (const Area& area : bench.plan.areas) {
-    if (place < area.place || place - area.place >= area.size) continue;
-    const uint32_t offset = place - area.place + area.start;
-    key = fmt::format("{}({}:1)", program.regions[area.region].name, offset + 1);
-    if (offset >= program.regions[area.region].size) note = "it lies past the end of the record";
-    const std::optional<program::Reference> found = itemAt(program, area.region, offset);
-    if (!found || !found->item) continue;
-    if (program.formats[program.items[found->item].format].usage == storage::Usage::Pointer) return;
-    key += ", in " + referenceText(program, found->item, found->subscripts);
-  }
-  if (answer.strays.size() == straysShown) return;
-  answer.strays.push_back({key, formats::hex({&before, 1}), formats::hex({&after, 1}), note});
-}
-
-/// For each byte of the image: the fixture does not say that it stays as it is.
-std::vector<bool> changeableBytes(const Bench& bench, const Case& one) {
-  std::vector<bool> isChangeable(bench.plan.imageSize);
-  const auto allow = [&](program::RegionId region, uint32_t offset, uint32_t size) {
-    const auto area = std::ranges::find(bench.plan.areas, region, &Area::region);
-    if (area == bench.plan.areas.end()) return;
-    const uint32_t end = std::min(offset + size, area->start + area->size);
-    for (uint32_t at = std::max(offset, area->start); at < end; ++at) {
-      isChangeable[area->place + at - area->start] = true;
-    }
-  };
-  const auto allowKey = [&](const std::string& key) {
-    const auto field = key.starts_with('$') ? std::nullopt : bench.fieldOf(key);
-    if (field) allow(field->region, field->offset, field->size);
-  };
-  for (const auto& [key, value] : one.expect) allowKey(key);
-  for (const std::string& key : one.unset) allowKey(key);
-  const analysis::Interface& interface = bench.decision.interface;
-  for (const auto& range : interface.scratch) allow(range.region, range.offset, range.size);
-  for (const Area& area : bench.plan.areas) {
-    if (std::ranges::count(interface.visible, area.region) == 0) {
-      allow(area.region, 0, bench.program.regions[area.region].size);
-    }
-  }
-  return isChangeable;
-}
-
-void addStrays(Answer& answer, const Bench& bench, const Case& one, const Witness& witness) {
-  std::map<uint32_t, char> loaded;
-  for (const auto* patches : {&bench.common, &one.patches}) {
-    for (const Patch& patch : *patches) {
-      const uint32_t end = patch.place + patch.bytes.size();
-      for (auto block = witness.blocks.lower_bound(patch.place / blockSize);
-           block != witness.blocks.end() && block->first * blockSize < end; ++block) {
-        const uint32_t start = block->first * blockSize;
-        for (uint32_t at = std::max(start, patch.place); at < std::min(start + blockSize, end);
-             ++at) {
-          loaded[at] = patch.bytes[at - patch.place];
-        }
+/// Joins the blocks that lie side by side. Returns the changes in what pads an area's last block.
+std::vector<formats::Difference> addExtents(std::vector<Extent>& extents, const Bench& bench,
+                                            const Witness& witness) {
+  std::vector<formats::Difference> strays;
+  for (const Area& area : bench.areas.all) {
+    for (auto next = witness.blocks.lower_bound(area.place / blockSize);
+         next != witness.blocks.end() && next->first * blockSize < area.place + area.size; ++next) {
+      const auto& [before, after] = next->second;
+      const uint32_t at = next->first * blockSize - area.place;
+      const uint32_t size = std::min(blockSize, area.size - at);
+      if (extents.empty() || extents.back().region != area.region ||
+          extents.back().offset + extents.back().after.size() != area.start + at) {
+        extents.push_back({area.region, area.start + at});
       }
+      extents.back().before.append(before, 0, size);
+      extents.back().after.append(after, 0, size);
+      if (before.substr(size) == after.substr(size)) continue;
+      strays.push_back({"the bytes between the records", formats::hex(before.substr(size)),
+                        formats::hex(after.substr(size))});
     }
   }
-  const std::vector<bool> isChangeable = changeableBytes(bench, one);
-  for (const auto& [number, block] : witness.blocks) {
-    for (uint32_t at = 0; at < blockSize; ++at) {
-      const uint32_t place = number * blockSize + at;
-      const char before = block.before[at];
-      const char after = block.after[at];
-      if (const auto input = loaded.find(place); input != loaded.end() && input->second != before) {
-        addStray(answer, bench, place, input->second, before, "that is before the call");
-      } else if (before != after && !isChangeable[place] &&
-                 !(bench.subject.isRehearsal() && isRespelled(before, after))) {
-        addStray(answer, bench, place, before, after,
-                 "`expect` does not list it, so it must not change");
-      }
-    }
-  }
-}
-
-void addFields(Answer& answer, const Bench& bench, const Witness& witness,
-               const formats::Object& like) {
-  for (const auto& [key, value] : like) {
-    const auto field = key.starts_with('$') ? std::nullopt : bench.fieldOf(key);
-    if (!field) continue;
-    const auto place = bench.plan.placeOf(field->region, field->offset, field->size);
-    const auto bytes = place ? bytesAt(witness, &Block::after, *place, field->size) : std::nullopt;
-    if (!bytes) continue;
-    answer.values.emplace_back(
-        key, rawBytesOf(value) ? formats::hex(*bytes) : decode(bench.program, *field, *bytes));
-  }
+  return strays;
 }
 
 /// A keyed file gives its records in the order of their keys, whatever order they were written in.
@@ -163,57 +51,63 @@ void putInOrder(formats::List& records, const formats::List& like) {
   }
 }
 
-void addFiles(Answer& answer, const Bench& bench, const Case& one, const Witness& witness,
+void addFiles(Observation& seen, const Bench& bench, const Case& one, const Witness& witness,
               const formats::Object& like) {
-  const bool abends = !abendOf(witness).empty();
-  analysis::Observed observed{.files = decltype(observed.files)(bench.program.files.size())};
-  std::set<std::string> unordered;
+  if (!seen.abend) seen.effects.files = decltype(seen.effects.files)(bench.program.files.size());
   for (const auto& [slot, records] : witness.files) {
-    const DataSet& dataSet = bench.plan.dataSets[slot];
-    const program::File& file = bench.program.files[dataSet.file];
-    if (bench.decision.ports->files[dataSet.file].isUpdated) {
-      if (!abends) observed.files[dataSet.file] = records;
+    const program::FileId file = bench.plan.dataSets[slot].file;
+    if (bench.decision.ports->files[file].isUpdated) {
+      if (!seen.abend) seen.effects.files[file] = records;
       continue;
     }
-    const bool isAsStaged = std::ranges::equal(records, one.files[dataSet.file], {},
+    const bool isAsStaged = std::ranges::equal(records, one.calls.back().staged.files[file], {},
                                                &analysis::Buffer::bytes, &analysis::Buffer::bytes);
-    if (isAsStaged && entriesAt(membersAt(like, "$written"), file.name).empty()) continue;
+    const std::string& name = bench.program.files[file].name;
+    if (isAsStaged &&
+        memberAs<formats::List>(memberAs<formats::Object>(like, "$written"), name).empty())
+      continue;
     for (const analysis::Buffer& record : records) {
-      observed.changes.push_back({.file = dataSet.file, .record = record});
+      seen.effects.changes.push_back({.file = file, .record = record});
     }
-    if (dataSet.isVsam() && file.access != program::Access::Sequential) unordered.insert(file.name);
   }
-  formats::Object effects;
-  std::vector<std::string> unset;
-  addObserved(bench.decision, observed, effects, unset, &like, one.unset);
-  for (auto& [key, value] : effects) {
-    auto* files = std::get_if<formats::Object>(&value.data);
-    if (files == nullptr || (key != "$written" && (key != "$files" || abends))) continue;
-    for (auto& [name, records] : *files) {
-      auto* list = std::get_if<formats::List>(&records.data);
-      if (list == nullptr || list->size() < 2 || !unordered.contains(name)) continue;
-      putInOrder(*list, entriesAt(membersAt(like, key), name));
+}
+
+void orderKeyedFiles(PartialAnswer& answer, const Bench& bench, const formats::Object& like) {
+  std::set<std::string> keyed;
+  for (const DataSet& dataSet : bench.plan.dataSets) {
+    const program::File& file = bench.program.files[dataSet.file];
+    if (dataSet.isVsam() && file.access != program::Access::Sequential &&
+        !bench.decision.ports->files[dataSet.file].isUpdated) {
+      keyed.insert(file.name);
+    }
+  }
+  for (auto& [key, value] : answer.effects) {
+    if (key != "$written") continue;
+    for (auto& [name, records] : std::get<formats::Object>(value.data)) {
+      auto& list = std::get<formats::List>(records.data);
+      if (list.size() < 2 || !keyed.contains(name)) continue;
+      putInOrder(list, memberAs<formats::List>(memberAs<formats::Object>(like, key), name));
       answer.caveats.push_back(name + " is compared by its records, not by their order");
     }
-    answer.values.emplace_back(key, std::move(value));
   }
 }
 
 /// The log has a line in pieces, and does not show how many spaces it ends in.
-void addDisplay(Answer& answer, const Bench& bench, const Witness& witness,
-                const formats::Object& like) {
+std::vector<storage::Bytes> linesOf(PartialAnswer& answer, const Bench& bench,
+                                    const Witness& witness, const formats::Object& like) {
   const auto giveUp = [&](std::string_view why) {
     answer.unseen.insert("$display");
     answer.caveats.push_back(fmt::format("displayed lines are not compared, since {}", why));
+    return std::vector<storage::Bytes>();
   };
   if (!witness.log) return giveUp("the log lacks the fixture");
-  const formats::List& expected = entriesAt(like, "$display");
+  const formats::List& expected = memberAs<formats::List>(like, "$display");
   const auto textOf = [&](size_t at) {
     const auto* text = at < expected.size() ? expected[at].as<std::string>() : nullptr;
     return text != nullptr ? std::string(trimTrailingSpaces(*text)) : std::string();
   };
   const std::vector<std::string>& log = *witness.log;
-  formats::List lines;
+  std::vector<storage::Bytes> lines;
   for (size_t at = 0; at < log.size();) {
     const std::string wanted = textOf(lines.size());
     if (isRuntimeMessage(log[at]) && log[at] != wanted) {
@@ -232,30 +126,28 @@ void addDisplay(Answer& answer, const Bench& bench, const Witness& witness,
       piece.resize(logLineSize, bench.codePage.of(' '));
       line += piece;
     }
-    lines.push_back(formats::text(std::string(trimTrailingSpaces(bench.codePage.decode(line)))));
+    lines.push_back(std::move(line));
   }
-  answer.values.emplace_back("$display", formats::Value{std::move(lines)});
+  return lines;
 }
 
 /// JCL can only be asked whether a step has ended with a certain code.
-void addStepCode(Answer& answer, const Bench& bench, const Witness& witness,
-                 const formats::Object& like) {
+std::optional<formats::Value> stepCodeIn(PartialAnswer& answer, const Bench& bench,
+                                         const Witness& witness, const formats::Object& like) {
   const int wanted = stepCodeOf(like);
   const formats::Value* expected = formats::find(like, "$returnCode");
   for (const std::string& note : witness.notes) {
     if (!note.starts_with("RC=")) continue;
     const long code = std::strtol(note.c_str() + 3, nullptr, 10);
     const bool isSame = code == (bench.subject.isRehearsal() ? wanted % 256 : wanted);
-    answer.values.emplace_back("$returnCode",
-                               isSame && expected != nullptr ? *expected : formats::number(code));
-    return;
+    return isSame && expected != nullptr ? *expected : formats::number(code);
   }
   if (scheduleOf(bench).stepCodes.contains(wanted)) {
-    answer.values.emplace_back("$returnCode", formats::text("another, which the job's log has"));
-  } else {
-    answer.unseen.insert("$returnCode");
-    answer.doubt = "the job does not ask for its return code";
+    return formats::text("another, which the job's log has");
   }
+  answer.unseen.insert("$returnCode");
+  answer.doubt = "the job does not ask for its return code";
+  return std::nullopt;
 }
 
 }  // namespace
@@ -288,21 +180,28 @@ std::string siteFaultOf(const Witness& witness) {
   return fmt::format("its step ended with {}, which is not the program's doing", abend);
 }
 
-Answer answerOf(const Bench& bench, const Case& one, const Witness& witness,
-                const formats::Object& like) {
-  Answer answer;
-  const std::string abend = abendOf(witness);
+PartialAnswer partialAnswerOf(const Bench& bench, const Judge& judge, const Case& one,
+                              const Witness& witness, const formats::Object& like) {
+  PartialAnswer answer;
+  Observation seen;
+  std::vector<formats::Difference> damage;
   if (witness.returnCode) {
-    addFields(answer, bench, witness, like);
-    answer.values.emplace_back("$returnCode", formats::number(*witness.returnCode));
-    if (formats::find(like, "$abend") == nullptr) addStrays(answer, bench, one, witness);
-  } else if (abend.empty()) {
-    addStepCode(answer, bench, witness, like);
+    seen.returnCode = formats::number(*witness.returnCode);
+    damage = addExtents(seen.extents, bench, witness);
+    std::vector<analysis::Assignment> inputs = bench.common;
+    std::ranges::copy(one.calls.back().assignments, std::back_inserter(inputs));
+    std::ranges::move(lostInputsOf(bench.program, inputs, seen.extents),
+                      std::back_inserter(damage));
+  } else if (std::string abend = abendOf(witness); !abend.empty()) {
+    seen.abend = std::move(abend);
   } else {
-    answer.values.emplace_back("$abend", formats::text(abend));
+    seen.returnCode = stepCodeIn(answer, bench, witness, like);
   }
-  addFiles(answer, bench, one, witness, like);
-  addDisplay(answer, bench, witness, like);
+  addFiles(seen, bench, one, witness, like);
+  seen.effects.displayed = linesOf(answer, bench, witness, like);
+  static_cast<Answer&>(answer) = judge.answerOf(one, seen, like);
+  std::ranges::move(damage, std::back_inserter(answer.strays));
+  orderKeyedFiles(answer, bench, like);
   return answer;
 }
 

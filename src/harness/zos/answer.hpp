@@ -1,26 +1,24 @@
-// From what the driver recorded to an answer in a fixture's terms.
+// From what the driver and its job recorded to an answer, with what they have not shown.
 #pragma once
 
 #include <set>
 #include <string>
 #include <vector>
 
+#include "judging/judge.hpp"
 #include "zos/results.hpp"
 
 namespace cobeq::harness::zos {
 
-struct Answer {
-  formats::Object values;
-  /// Bytes that have changed though `expect` does not list them, and inputs that did not arrive.
-  std::vector<formats::Difference> strays;
+struct PartialAnswer : Answer {
   std::set<std::string> unseen;      ///< Keys of `expect` that the run has not shown.
   std::vector<std::string> caveats;  ///< Why not.
   std::string doubt;                 ///< Why the run cannot pass the fixture.
 };
 
 /// Records and lines are keyed and split as in `like`.
-Answer answerOf(const Bench& bench, const Case& one, const Witness& witness,
-                const formats::Object& like);
+PartialAnswer partialAnswerOf(const Bench& bench, const Judge& judge, const Case& one,
+                              const Witness& witness, const formats::Object& like);
 
 /// The code of the abend that ended the witness's step: empty if none did, and `?` if neither the
 /// job nor a message names it.

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "cobeq/base/text.hpp"
-#include "templates.hpp"
 #include "zos/blind_spots.hpp"
 #include "zos/cards.hpp"
 #include "zos/clock.hpp"
@@ -26,7 +25,7 @@ void addRemark(std::vector<Remark>& remarks, const std::string& text, const std:
 void survey(Kit& kit, const Bench& bench) {
   std::set<std::string> masked;
   for (const Case& one : bench.cases) {
-    const std::string& id = one.fixture->id;
+    const std::string& id = one.id;
     addRemark(kit.skipped, one.refusal, id);
     if (!one.refusal.empty()) continue;
     ++kit.staged;
@@ -72,10 +71,10 @@ std::string readmeOf(const Bench& bench, const Kit& kit, const Schedule& schedul
           : "The driver calls your existing load module, which must be built from the source that "
             "the suite\nwas generated from.";
   return filled(
-      bench.subject.isRehearsal() ? templates::practice : templates::instructions,
+      bench.subject.isRehearsal() ? "practice.md" : "instructions.md",
       {{"staged", std::to_string(kit.staged)},
        {"total", std::to_string(bench.cases.size())},
-       {"decision", asBlockLine(bench.subject.suite.decision)},
+       {"decision", asBlockLine(bench.suite.decision)},
        {"calling", calling},
        {"qualifier", qualifierOf(bench)},
        {"cylinders", std::to_string(cylindersFor(fixtureBytes))},

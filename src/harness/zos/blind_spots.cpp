@@ -8,7 +8,7 @@ namespace cobeq::harness::zos {
 
 std::vector<BlindSpot> blindSpotsOf(const Bench& bench, const Case& one) {
   std::vector<BlindSpot> spots;
-  const formats::List& lines = entriesAt(one.expect, "$display");
+  const formats::List& lines = memberAs<formats::List>(one.expect, "$display");
   if (!bench.plan.whyNoDisplay.empty()) {
     spots.push_back(
         {"$display", "displayed lines are not compared, since " + bench.plan.whyNoDisplay});
@@ -21,7 +21,8 @@ std::vector<BlindSpot> blindSpotsOf(const Bench& bench, const Case& one) {
   for (const DataSet& dataSet : bench.plan.dataSets) {
     const std::string& name = bench.program.files[dataSet.file].name;
     const std::string key = "$written." + name;
-    const bool isWritten = !entriesAt(membersAt(one.expect, "$written"), name).empty();
+    const bool isWritten =
+        !memberAs<formats::List>(memberAs<formats::Object>(one.expect, "$written"), name).empty();
     if (dataSet.isPrinted) {
       spots.push_back({key, name + " is not compared, since it has carriage control", isWritten});
     } else if (!bench.decision.ports->files[dataSet.file].isUpdated) {

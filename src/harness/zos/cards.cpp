@@ -36,15 +36,16 @@ class CardWriter {
   }
 
   /// Neighbours share cards.
-  void addPatches(char kind, const std::vector<Patch>& patches) {
+  void addInputs(char kind, const Bench& bench, std::span<const analysis::Assignment> inputs) {
     Card card{kind};
-    for (const Patch& patch : patches) {
-      for (size_t at = 0; at < patch.bytes.size(); ++at) {
-        if (card.data.size() == blockSize || card.position + card.data.size() != patch.place + at) {
+    for (const auto& [region, offset, bytes] : inputs) {
+      const uint32_t place = bench.placeOf(region, offset, bytes.size()).value_or(0);
+      for (size_t at = 0; at < bytes.size(); ++at) {
+        if (card.data.size() == blockSize || card.position + card.data.size() != place + at) {
           if (!card.data.empty()) add(card);
-          card = {kind, 0, patch.place + at};
+          card = {kind, 0, place + at};
         }
-        card.data += patch.bytes[at];
+        card.data += bytes[at];
       }
     }
     if (!card.data.empty()) add(card);
@@ -77,9 +78,9 @@ std::set<uint32_t> wantedBlocks(const Bench& bench) {
   }
   std::set<uint32_t> blocks;
   for (const std::string& key : keys) {
-    const auto field = key.starts_with('$') ? std::nullopt : bench.fieldOf(key);
+    const auto field = bench.fieldOf(key);
     if (!field) continue;
-    const auto place = bench.plan.placeOf(field->region, field->offset, field->size);
+    const auto place = bench.placeOf(field->region, field->offset, field->size);
     if (!place) continue;
     for (uint32_t block = *place / blockSize; block * blockSize < *place + field->size; ++block) {
       blocks.insert(block);
@@ -123,7 +124,7 @@ std::string kitIdOf(const Bench& bench) {
 }
 
 std::string fixturesFileOf(const Bench& bench) {
-  const formats::Suite& suite = bench.subject.suite;
+  const formats::Suite& suite = bench.suite;
   CardWriter cards(bench.codePage);
   const auto staged = std::ranges::count(bench.cases, "", &Case::refusal);
   cards.add({'H', cardVersion, static_cast<uint64_t>(staged),
@@ -131,21 +132,20 @@ std::string fixturesFileOf(const Bench& bench) {
                  cards.plain(kitIdOf(bench) + decisionIdOf(suite) + sourceIdOf(suite) +
                              upperCase(bench.plan.id.substr(0, idSize)))});
   cards.add({'N', 0, 0, cards.plain(suite.decision)});
-  cards.addPatches('I', bench.common);
+  cards.addInputs('I', bench, bench.common);
   for (const uint32_t block : wantedBlocks(bench)) cards.add({'W', 0, block + 1});
   uint64_t number = 0;
   for (const Case& one : bench.cases) {
     if (!one.refusal.empty()) continue;
-    cards.add({'B', 0, ++number, cards.plain(one.fixture->id)});
+    cards.add({'B', 0, ++number, cards.plain(one.id)});
     cards.add({'K', 0, number, cards.plain(one.hash)});
-    for (const std::vector<Patch>& earlier : one.earlierCalls) {
-      cards.addPatches('G', earlier);
-      cards.add({'P'});
+    for (const Call& call : one.calls) {
+      cards.addInputs('G', bench, call.assignments);
+      if (&call != &one.calls.back()) cards.add({'P'});
     }
-    cards.addPatches('G', one.patches);
     for (uint32_t slot = 0; slot < bench.plan.dataSets.size(); ++slot) {
       const DataSet& dataSet = bench.plan.dataSets[slot];
-      if (!dataSet.isPrinted) cards.addFile(slot + 1, one.files[dataSet.file]);
+      if (!dataSet.isPrinted) cards.addFile(slot + 1, one.calls.back().staged.files[dataSet.file]);
     }
     cards.add({'E', 0, number});
   }

@@ -76,7 +76,7 @@ std::optional<Retiming> retime(const Bench& bench, const Case& one, std::string_
 
 ClockForecast forecast(const Bench& bench, const Case& one) {
   ClockForecast result;
-  const std::optional<Ticks> time = ticksOf(textAt(one.given, "$clock"));
+  const std::optional<Ticks> time = ticksOf(memberAs<std::string>(one.given, "$clock"));
   const std::optional<ModelRun> own = time ? bench.subject.model(one.given) : std::nullopt;
   if (!time || !own) return result;
   // Each part of the time differs at the first. The others are years in which kits are run.

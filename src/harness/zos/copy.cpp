@@ -38,9 +38,9 @@ class Copier {
     shareRecordAreas();
     addStorage();
     std::string header = "PROCEDURE DIVISION";
-    for (const size_t number : bench_.plan.parameters) {
-      header += number == bench_.plan.parameters.front() ? " USING " : " ";
-      header += program_.items[bench_.plan.areas[number].item].name;
+    for (const size_t number : bench_.areas.parameters) {
+      header += number == bench_.areas.parameters.front() ? " USING " : " ";
+      header += program_.items[bench_.areas.all[number].item].name;
     }
     replace(tree_.procedure.header, header + ".");
     const bool hasDeclaratives = !tree_.declaratives.empty();
@@ -204,7 +204,7 @@ class Copier {
         return std::ranges::any_of(names, isThis);
       });
       if (file.unit != program::UnitId(0) || isShared || file.external ||
-          std::ranges::count(bench_.plan.areas, file.region, &Area::region) == 0) {
+          std::ranges::count(bench_.areas.all, file.region, &Area::region) == 0) {
         continue;
       }
       const uint32_t number = file.region.index;
@@ -256,11 +256,11 @@ class Copier {
       if (mode.empty() || file.unit != program::UnitId(0)) continue;
       loads += fmt::format("    OPEN {} {}\n", mode, file.name);
     }
-    for (const Area& area : bench_.plan.areas) {
-      if (area.holder == Holder::Copy) {
+    for (const Area& area : bench_.areas.all) {
+      if (area.kind == AreaKind::Owned) {
         loads += areaCall('L', area, nameOf(area.item));
         saves += areaCall('S', area, nameOf(area.item));
-      } else if (area.holder == Holder::Index) {
+      } else if (area.kind == AreaKind::Index) {
         const std::string& name = program_.items[area.item].name;
         loads += areaCall('L', area, "COBEQ-INDEX") + "    SET " + name + " TO COBEQ-INDEX\n";
         saves += "    SET COBEQ-INDEX TO " + name + "\n" + areaCall('S', area, "COBEQ-INDEX");

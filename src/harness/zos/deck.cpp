@@ -4,6 +4,8 @@
 #include <cctype>
 #include <sstream>
 
+#include "embedded.hpp"
+
 namespace cobeq::harness::zos {
 namespace {
 
@@ -71,7 +73,8 @@ bool isInvariant(std::string_view text) {
   });
 }
 
-std::string filled(std::string_view text, const std::map<std::string, std::string>& values) {
+std::string filled(std::string_view name, const std::map<std::string, std::string>& values) {
+  std::string_view text = embeddedFiles().at(name);
   std::string result;
   for (size_t open = text.find("{{"); open != std::string_view::npos; open = text.find("{{")) {
     const size_t close = text.find("}}", open);

@@ -34,7 +34,8 @@ std::string inColumns(std::string_view text);
 /// Characters that each EBCDIC page has in the same place, so that a text transfer keeps them.
 bool isInvariant(std::string_view text);
 
-/// Replaces each `{{name}}`. One that is alone on its line takes whole lines, or none.
-std::string filled(std::string_view text, const std::map<std::string, std::string>& values);
+/// The template of that file name, with each `{{gap}}` replaced. One that is alone on its line
+/// takes whole lines, or none.
+std::string filled(std::string_view name, const std::map<std::string, std::string>& values);
 
 }  // namespace cobeq::harness::zos

@@ -7,7 +7,6 @@
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/harness/compiler.hpp"
-#include "templates.hpp"
 #include "zos/cards.hpp"
 #include "zos/deck.hpp"
 
@@ -38,10 +37,10 @@ std::string jobHeader(const std::string& job, const std::string& purpose,
     meanings += fmt::format("//*   {:<8} {}\n", symbol.name, symbol.meaning);
     settings += fmt::format("//         SET {}={}\n", symbol.name, symbol.value);
   }
-  return filled(templates::header, {{"job", fmt::format("{:<8}", job)},
-                                    {"purpose", purpose},
-                                    {"meanings", meanings},
-                                    {"symbols", settings}});
+  return filled("header.jcl", {{"job", fmt::format("{:<8}", job)},
+                               {"purpose", purpose},
+                               {"meanings", meanings},
+                               {"symbols", settings}});
 }
 
 std::string creationOf(const std::string& ddname, const std::string& name, size_t cylinders,
@@ -59,7 +58,7 @@ std::string clusterOf(const DataSet& dataSet, const std::string& name, size_t sl
   std::string indexes;
   for (size_t number = 1; number < dataSet.keys.size(); ++number) {
     const RecordKey& key = dataSet.keys[number];
-    indexes += filled(templates::alternate,
+    indexes += filled("alternate.jcl",
                       {{"name", name},
                        {"number", std::to_string(number)},
                        {"size", std::to_string(key.size)},
@@ -72,12 +71,12 @@ std::string clusterOf(const DataSet& dataSet, const std::string& name, size_t sl
           ? "NUMBERED REUSE"
           : fmt::format("INDEXED KEYS({} {}){}", dataSet.keys.front().size,
                         dataSet.keys.front().offset, indexes.empty() ? " REUSE" : "");
-  return filled(templates::seed, {{"slot", fmt::format("{:03}", slot)},
-                                  {"name", name},
-                                  {"organization", organization},
-                                  {"shortest", std::to_string(dataSet.shortest)},
-                                  {"longest", std::to_string(dataSet.longest)},
-                                  {"indexes", indexes}});
+  return filled("seed.jcl", {{"slot", fmt::format("{:03}", slot)},
+                             {"name", name},
+                             {"organization", organization},
+                             {"shortest", std::to_string(dataSet.shortest)},
+                             {"longest", std::to_string(dataSet.longest)},
+                             {"indexes", indexes}});
 }
 
 std::string compilationOf(const Bench& bench, const Member& member) {
@@ -89,7 +88,7 @@ std::string compilationOf(const Bench& bench, const Member& member) {
       dialect.numproc == storage::Numproc::Pfd ? "PFD" : "NOPFD",
       dialect.codePage.name.substr(dialect.codePage.name.find_first_not_of('0')));
   return filled(
-      templates::compilation,
+      "compilation.jcl",
       {{"step", fmt::format("{:<8}", member.name)},
        {"ranges", dialect.checksRanges ? "SSRANGE" : "NOSSRANGE"},
        {"options", options},
@@ -144,7 +143,7 @@ Schedule scheduleOf(const Bench& bench) {
   size_t needed = 1;
   for (const Case& one : bench.cases) {
     if (!one.refusal.empty()) continue;
-    const std::string abend = textAt(one.expect, "$abend");
+    const std::string abend = memberAs<std::string>(one.expect, "$abend");
     if (one.stopsRun || !abend.empty() || bench.plan.isolates) ++needed;
     if (schedule.abends.size() + schedule.stepCodes.size() >= mostCodesAsked) continue;
     if (std::regex_match(abend, completionCode)) schedule.abends.insert(abend);
@@ -192,7 +191,7 @@ std::string setupJobOf(const Bench& bench, std::span<const Member> members, size
     symbols.push_back({"COPYLIB", "CHANGE.ME.COPYLIB", "THE COPYBOOKS THAT COBEQ DID NOT FIND"});
   }
   return filled(
-      templates::setup,
+      "setup.jcl",
       {{"header", jobHeader("CQSETUP", "COMPILES THE DRIVER AND CREATES ITS DATA SETS.", symbols)},
        {"prefix", prefix},
        {"deletes", deletes},
@@ -208,7 +207,7 @@ std::string runJobOf(const Bench& bench, const Schedule& schedule) {
   }
   std::string rounds;
   for (size_t round = 1; round <= schedule.rounds; ++round) rounds += roundOf(schedule, round);
-  return filled(templates::run,
+  return filled("run.jcl",
                 {{"header", jobHeader("CQRUN", "RUNS THE FIXTURES THAT ARE LEFT.", symbols)},
                  {"prefix", prefixOf(bench)},
                  {"application", symbols.empty() ? "" : "//         DD DISP=SHR,DSN=&APPLOAD\n"},
@@ -226,9 +225,9 @@ std::string rehearsalOf(const Bench& bench, std::span<const Member> members,
   std::vector<std::string> ddnames{"CQFIXT", "CQRESULT", "CQLOG"};
   for (const DataSet& dataSet : bench.plan.dataSets) ddnames.push_back(dataSet.ddname);
   for (std::string& name : ddnames) name = fmt::format("'DD_{0}={0}'", name);
-  return filled(templates::rehearsal, {{"builds", builds},
-                                       {"ddnames", join(ddnames, " ")},
-                                       {"rounds", std::to_string(schedule.rounds)}});
+  return filled("rehearsal.sh", {{"builds", builds},
+                                 {"ddnames", join(ddnames, " ")},
+                                 {"rounds", std::to_string(schedule.rounds)}});
 }
 
 }  // namespace cobeq::harness::zos

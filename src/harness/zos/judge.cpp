@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "cobeq/base/text.hpp"
-#include "cobeq/target/compare.hpp"
 #include "zos/answer.hpp"
 #include "zos/blind_spots.hpp"
 #include "zos/clock.hpp"
@@ -24,7 +23,7 @@ bool liesUnder(std::string_view key, std::string_view outer) {
 
 /// A failure or a doubt that follows from how the call has ended; nothing if it ended as expected.
 std::optional<FixtureResult> byEnding(const Bench& bench, const Case& one, const Witness& witness) {
-  const std::string expected = textAt(one.expect, "$abend");
+  const std::string expected = memberAs<std::string>(one.expect, "$abend");
   const std::string abend = abendOf(witness);
   if (abend == expected) {
     if (witness.returnCode || !abend.empty() || one.stopsRun) return std::nullopt;
@@ -57,19 +56,19 @@ bool isZoneOffset(const Difference& difference, const std::string& zone) {
 
 struct Comparison {
   const Bench& bench;
-  const target::FieldKinds& kinds;
+  const Judge& judge;
   const Case& one;
   const Witness& witness;
   Retiming clock;
 };
 
 /// What comes from the clock is held to the model at the time of the run, and all else to `expect`.
-std::vector<Difference> differencesOf(const Comparison& comparison, const Answer& answer) {
+std::vector<Difference> differencesOf(const Comparison& comparison, const PartialAnswer& answer) {
   const Retiming& clock = comparison.clock;
   const auto against = [&](formats::Object expect) {
     // What is left of them is the call for the abend, whose code is compared.
     formats::removeKey(expect, "$calls");
-    return target::compareStrictly(expect, answer.values, comparison.kinds, comparison.one.unset);
+    return comparison.judge.compare(comparison.one, expect, answer);
   };
   std::vector<Difference> differences = against(comparison.one.expect);
   std::erase_if(differences, [&](const Difference& one) { return clock.moved.contains(one.key); });
@@ -105,41 +104,40 @@ bool showsItsOwn(const formats::Value& value, const std::string& path,
 }
 
 FixtureResult byAnswer(const Comparison& comparison) {
-  const auto& [bench, kinds, one, witness, clock] = comparison;
-  Answer answer = answerOf(bench, one, witness, clock.moved.empty() ? one.expect : clock.expect);
+  const auto& [bench, judge, one, witness, clock] = comparison;
+  PartialAnswer answer =
+      partialAnswerOf(bench, judge, one, witness, clock.moved.empty() ? one.expect : clock.expect);
   for (const BlindSpot& spot : blindSpotsOf(bench, one)) {
     answer.unseen.insert(spot.key);
     if (spot.isEssential) answer.doubt = spot.text;
     if (!spot.text.empty()) answer.caveats.push_back(spot.text);
   }
-  FixtureResult result{.differences = differencesOf(comparison, answer)};
+  std::vector<Difference> differences = differencesOf(comparison, answer);
   const std::string zone = witness.started.substr(16);
   if (bench.decision.interface.readsClock &&
-      std::erase_if(result.differences,
+      std::erase_if(differences,
                     [&](const Difference& found) { return isZoneOffset(found, zone); }) > 0) {
     answer.doubt = "an output seems to hold the site's offset from UTC";
   }
-  result.differences.insert(result.differences.end(), answer.strays.begin(), answer.strays.end());
-  if (!result.differences.empty()) return result;
-
   std::set<std::string> hidden = answer.unseen;
   hidden.insert("$calls");
   hidden.insert(clock.moved.begin(), clock.moved.end());
   if (answer.doubt.empty() && !showsItsOwn({one.expect}, "", hidden)) {
     answer.doubt = "all that it expects comes from the clock, or cannot be seen";
   }
-  if (answer.doubt.empty()) answer.doubt = one.reservation;
-  if (!answer.doubt.empty()) return {.status = Status::Skipped, .cause = answer.doubt};
+  FixtureResult result = resultOf(answer, std::move(differences),
+                                  answer.doubt.empty() ? one.reservation : answer.doubt);
+  if (result.status != Status::Passed) return result;
   std::set<std::string> caveats(answer.caveats.begin(), answer.caveats.end());
   if (clock.keepsPath) caveats.insert("it ran at another time than its $clock, on the same path");
   for (const std::string& key : clock.moved) {
     caveats.insert(withoutIndexes(key) + " is masked, since it comes from the clock");
   }
-  return {.status = Status::Passed,
-          .cause = join(std::vector(caveats.begin(), caveats.end()), "; ")};
+  result.cause = join(std::vector(caveats.begin(), caveats.end()), "; ");
+  return result;
 }
 
-FixtureResult resultOf(Comparison comparison) {
+FixtureResult resultOfCase(Comparison comparison) {
   const Bench& bench = comparison.bench;
   const Case& one = comparison.one;
   const Witness& witness = comparison.witness;
@@ -175,11 +173,15 @@ Finding judge(const Subject& subject, const Results& results) {
   for (const Witness& witness : witnesses) byHash[witness.hash] = &witness;
   Finding finding{.evidence = {formats::EvidenceKind::Mainframe, subject.suite.decision,
                                mainframeTarget, notesOn(bench)}};
-  finding.isFromMainframe =
+  const bool isFromMainframe =
       results.isEbcdic && std::ranges::all_of(witnesses, [](const Witness& witness) {
         return witness.isFromMainframe || witness.started.empty();
       });
-  const target::FieldKinds kinds = target::kindsOf(subject.suite);
+  if (!isFromMainframe) {
+    finding.evidence.kind = formats::EvidenceKind::Confirm;
+    finding.evidence.target = "a rehearsal of the mainframe kit";
+  }
+  const Judge judge(bench);
   std::set<std::string_view> used;
   for (const Case& one : bench.cases) {
     FixtureResult result{.status = Status::Skipped};
@@ -189,12 +191,12 @@ Finding judge(const Subject& subject, const Results& results) {
       result.cause = "it is not in the kit, since " + one.refusal;
     } else if (witness == byHash.end()) {
       result.cause = "the results do not have it";
-      finding.notRun.push_back(one.fixture->id);
+      finding.notRun.push_back(one.id);
     } else {
-      result = resultOf({bench, kinds, one, *witness->second});
-      if (!siteFaultOf(*witness->second).empty()) finding.notRun.push_back(one.fixture->id);
+      result = resultOfCase({bench, judge, one, *witness->second});
+      if (!siteFaultOf(*witness->second).empty()) finding.notRun.push_back(one.id);
     }
-    result.id = one.fixture->id;
+    result.id = one.id;
     result.hash = one.hash;
     finding.evidence.results.push_back(std::move(result));
   }

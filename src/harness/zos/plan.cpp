@@ -8,7 +8,6 @@
 
 #include "cobeq/analysis/ports.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/front/program/reference.hpp"
 #include "cobeq/front/syntax/tree.hpp"
 
 namespace cobeq::harness::zos {
@@ -19,10 +18,8 @@ using program::EffectKind;
 using program::ItemId;
 using program::Organization;
 using program::Program;
-using program::RegionId;
 using program::Section;
 
-constexpr uint32_t marginSize = 256;
 constexpr uint64_t imageLimit = 16'000'000;  ///< Of one item, in every release of the compiler.
 constexpr uint32_t recordLimit = 32'752;
 
@@ -45,91 +42,35 @@ std::string whyNotCallable(const analysis::Decision& decision) {
   return {};
 }
 
-/// The item itself if COBOL can name it, else the first in it that it can.
-ItemId firstNamed(const Program& program, ItemId id) {
-  const program::Item& item = program.items[id];
-  if (!item.name.empty() && std::holds_alternative<program::Reference>(
-                                findReference(program, referenceText(program, id)))) {
-    return id;
-  }
-  for (const ItemId child : item.children) {
-    if (const ItemId found = firstNamed(program, child)) return found;
-  }
-  return {};
-}
-
-/// Where the last field of the interface in the region ends; 0 if it has none.
-uint32_t endOfFields(const analysis::Interface& interface, RegionId region) {
-  uint32_t end = 0;
-  for (const auto* fields : {&interface.inputs, &interface.outputs}) {
-    for (const analysis::Field& field : *fields) {
-      if (field.region == region) end = std::max(end, field.offset + field.size);
-    }
-  }
-  return end;
-}
-
-/// Nothing for a region that the compiled program cannot show.
-std::optional<Area> areaOf(const analysis::Decision& decision, RegionId id) {
+bool narrowToReachable(const analysis::Decision& decision, Area& area, uint32_t fieldEnd) {
   const Program& program = *decision.program;
-  const program::Region& region = program.regions[id];
-  if (region.section == Section::Hidden || region.records.empty()) return std::nullopt;
+  const program::Region& region = program.regions[area.region];
   const bool isOwn = decision.first && std::ranges::any_of(region.records, [&](ItemId record) {
                        return program.items[record].unit == program::UnitId(0);
                      });
   if (!isOwn) {
-    if (!region.external || region.section == Section::File) return std::nullopt;
-    return Area{id, Holder::External, region.records.front(), 0, region.size};
+    area.kind = AreaKind::External;
+    area.size = region.size;
+    return region.external && region.section != Section::File;
   }
-  const uint32_t fieldEnd = endOfFields(decision.interface, id);
-  const program::Item& first = program.items[region.records.front()];
+  const program::Item& first = program.items[area.item];
   if (region.section == Section::Register) {
-    const bool isIndex = program.formats[first.format].usage == storage::Usage::Index;
-    if (!isIndex || fieldEnd == 0) return std::nullopt;
-    return Area{id, Holder::Index, region.records.front(), 0, region.size};
+    area.kind = AreaKind::Index;
+    return program.formats[first.format].usage == storage::Usage::Index;
   }
-  if (region.section == Section::Linkage) {
-    if (first.name.empty()) return std::nullopt;
-    return Area{id, Holder::Driver, region.records.front(), 0, region.size + marginSize};
-  }
-  if (region.section == Section::File && fieldEnd == 0) return std::nullopt;
+  if (region.section == Section::Linkage) return !first.name.empty();
+  if (region.section == Section::File && fieldEnd == 0) return false;
   const uint32_t end = region.missingCopybook.empty() ? region.size : fieldEnd;
-  std::optional<Area> best;
+  area.start = end;
   for (const ItemId record : region.records) {
     if (program.items[record].unit != program::UnitId(0)) continue;
     const ItemId item = firstNamed(program, record);
-    const uint32_t start = item ? program.items[item].offset : end;
-    if (start < (best ? best->start : end)) best = {id, Holder::Copy, item, start, end - start};
+    if (!item || program.items[item].offset >= area.start) continue;
+    area.item = item;
+    area.start = program.items[item].offset;
   }
-  return best;
-}
-
-void addAreas(Plan& plan, const analysis::Decision& decision) {
-  const Program& program = *decision.program;
-  const auto indexOf = [&](RegionId region) -> size_t {
-    return std::ranges::find(plan.areas, region, &Area::region) - plan.areas.begin();
-  };
-  if (!decision.first) {
-    for (const RegionId region : program.mainUnit().entries[decision.entry].parameters) {
-      plan.parameters.push_back(indexOf(region));
-      if (plan.parameters.back() < plan.areas.size()) continue;
-      plan.areas.push_back({.region = region, .size = program.regions[region].size + marginSize});
-    }
-  }
-  for (const RegionId region : decision.interface.visible) {
-    if (indexOf(region) < plan.areas.size()) continue;
-    const std::optional<Area> area = areaOf(decision, region);
-    if (!area || area->size == 0) continue;
-    if (area->holder == Holder::Driver) plan.parameters.push_back(plan.areas.size());
-    plan.areas.push_back(*area);
-  }
-  uint64_t size = 0;
-  for (Area& area : plan.areas) {
-    area.place = static_cast<uint32_t>(size);
-    size += (uint64_t{area.size} + blockSize - 1) / blockSize * blockSize;
-  }
-  if (size > imageLimit) plan.refusal = "the driver holds at most 16 MB of the program's storage";
-  plan.imageSize = static_cast<uint32_t>(std::clamp<uint64_t>(size, blockSize, imageLimit));
+  area.size = end - area.start;
+  return true;
 }
 
 /// What the statements on a file say of it.
@@ -243,9 +184,9 @@ std::string whyDisplayIsLost(const analysis::Decision& decision) {
   return {};
 }
 
-std::string identityOf(const Plan& plan, const Program& program) {
+std::string identityOf(const Plan& plan, const Areas& areas, const Program& program) {
   std::string text;
-  for (const Area& area : plan.areas) {
+  for (const Area& area : areas.all) {
     text += fmt::format("{} {} {};", program.regions[area.region].name, area.start, area.size);
   }
   for (const DataSet& dataSet : plan.dataSets) {
@@ -256,15 +197,18 @@ std::string identityOf(const Plan& plan, const Program& program) {
 
 }  // namespace
 
-std::optional<uint32_t> Plan::placeOf(RegionId region, uint32_t offset, uint32_t size) const {
-  const auto area = std::ranges::find(areas, region, &Area::region);
-  if (area == areas.end() || offset < area->start || offset + size > area->start + area->size) {
-    return std::nullopt;
+Areas reachableAreas(const analysis::Decision& decision) {
+  Areas areas = areasOf(decision, {!decision.first, blockSize, [&](Area& area, uint32_t fieldEnd) {
+                                     return narrowToReachable(decision, area, fieldEnd);
+                                   }});
+  // The copy of a paragraph's program takes its LINKAGE records as parameters.
+  for (uint32_t number = 0; number < areas.all.size(); ++number) {
+    if (areas.all[number].kind == AreaKind::Bound) areas.parameters.push_back(number);
   }
-  return area->place + offset - area->start;
+  return areas;
 }
 
-Plan planOf(const analysis::Decision& decision) {
+Plan planOf(const analysis::Decision& decision, const Areas& areas) {
   const Program& program = *decision.program;
   Plan plan{.refusal = whyNotCallable(decision)};
   const auto cancels = [](const program::Instruction& instruction) {
@@ -277,7 +221,10 @@ Plan planOf(const analysis::Decision& decision) {
   if (decision.program->mainUnit().ignoresExitProgram) {
     plan.refusal = "EXIT PROGRAM does nothing in a main program, and would return to the driver";
   }
-  addAreas(plan, decision);
+  if (areas.imageSize > imageLimit) {
+    plan.refusal = "the driver holds at most 16 MB of the program's storage";
+  }
+  plan.imageSize = std::clamp<uint64_t>(areas.imageSize, blockSize, imageLimit);
   addDataSets(plan, decision);
   plan.called = decision.first ? copyName : program.mainUnit().entries[decision.entry].name;
   for (const program::UnitId id : program.units.ids()) {
@@ -289,7 +236,7 @@ Plan planOf(const analysis::Decision& decision) {
   }
   plan.isolates = plan.isolates || std::ranges::any_of(program.regions, &program::Region::external);
   plan.whyNoDisplay = whyDisplayIsLost(decision);
-  plan.id = identityOf(plan, program);
+  plan.id = identityOf(plan, areas, program);
   return plan;
 }
 

@@ -3,32 +3,15 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "cobeq/analysis/decision.hpp"
+#include "staging/areas.hpp"
 
 namespace cobeq::harness::zos {
 
 /// Storage comes back in blocks of this size, and each area starts at one.
 inline constexpr uint32_t blockSize = 64;
-
-enum class Holder : uint8_t {
-  Driver,    ///< It is passed in the call, and has a margin that shows a write past its end.
-  External,  ///< The driver declares it by its name.
-  Copy,      ///< The paragraph's program, whose added entry hands it over.
-  Index,     ///< Likewise, but as an occurrence number.
-};
-
-struct Area {
-  program::RegionId region;
-  Holder holder = Holder::Driver;
-  program::ItemId item;  ///< By which the copy names it.
-  uint32_t start = 0;    ///< In the region. Only FILLER lies before it.
-  uint32_t size = 0;
-  uint32_t place = 0;  ///< In the image, which is all the areas in a row.
-};
 
 struct RecordKey {
   uint32_t offset = 0;
@@ -52,8 +35,6 @@ struct DataSet {
 
 struct Plan {
   std::string refusal;  ///< Why no driver can call the decision.
-  std::vector<Area> areas;
-  std::vector<size_t> parameters;  ///< In `areas`.
   uint32_t imageSize = blockSize;
   std::vector<DataSet> dataSets;
   std::map<program::FileId, std::string> refusedFiles;  ///< With the reason.
@@ -63,15 +44,13 @@ struct Plan {
   bool sorts = false;
   std::string whyNoDisplay;  ///< Why displayed lines do not reach the log as they are.
   std::string id;            ///< Of all that gives the results' numbers their meaning.
-
-  /// Where bytes of a region are in the image, if an area has them all.
-  std::optional<uint32_t> placeOf(program::RegionId region, uint32_t offset, uint32_t size) const;
 };
 
 /// The name of the program that is a paragraph's source with an entry added.
 inline constexpr const char* copyName = "CQTARGET";
 
-Plan planOf(const analysis::Decision& decision);
+Areas reachableAreas(const analysis::Decision& decision);
+Plan planOf(const analysis::Decision& decision, const Areas& areas);
 
 /// The ddname by which COBOL finds the path of alternate key `number`, from 1.
 std::string pathName(const DataSet& dataSet, size_t number);

@@ -4,7 +4,6 @@
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/syntax/tree.hpp"
-#include "templates.hpp"
 #include "zos/cards.hpp"
 #include "zos/deck.hpp"
 
@@ -76,9 +75,9 @@ void addFileGaps(Gaps& gaps, const Plan& plan) {
     }
     Gaps own{{"slot", std::to_string(slot)}, {"longest", std::to_string(dataSet.longest)}};
     own["empty"] = dataSet.isVsam()
-                       ? filled(templates::emptying, own)
+                       ? filled("emptying.cbl", own)
                        : inColumns(fmt::format("            OPEN OUTPUT CQ-FILE-{}", slot));
-    actions += filled(templates::action, own);
+    actions += filled("action.cbl", own);
   }
   gaps["selects"] = inColumns(selects);
   gaps["descriptions"] = inColumns(descriptions);
@@ -87,14 +86,13 @@ void addFileGaps(Gaps& gaps, const Plan& plan) {
 }
 
 void addAreaGaps(Gaps& gaps, const Bench& bench) {
-  const Plan& plan = bench.plan;
   std::string areas;
   std::string loads;
   std::string saves;
-  for (size_t number = 0; number < plan.areas.size(); ++number) {
-    const Area& area = plan.areas[number];
-    if (area.holder != Holder::Driver && area.holder != Holder::External) continue;
-    const bool isExternal = area.holder == Holder::External;
+  for (size_t number = 0; number < bench.areas.all.size(); ++number) {
+    const Area& area = bench.areas.all[number];
+    if (!area.isDrivers() && area.kind != AreaKind::External) continue;
+    const bool isExternal = area.kind == AreaKind::External;
     const std::string name =
         isExternal ? bench.program.items[area.item].name : fmt::format("CQ-AREA-{}", number + 1);
     areas += fmt::format("01 {}{} PIC X({}).\n", name, isExternal ? " EXTERNAL" : "", area.size);
@@ -102,7 +100,7 @@ void addAreaGaps(Gaps& gaps, const Bench& bench) {
     saves += areaCall('S', area, name);
   }
   std::string arguments;
-  for (const size_t number : plan.parameters) {
+  for (const size_t number : bench.areas.parameters) {
     arguments += fmt::format("{} CQ-AREA-{}", arguments.empty() ? "        USING" : "", number + 1);
   }
   gaps["areas"] = inColumns(areas);
@@ -130,7 +128,7 @@ std::string driverOf(const Bench& bench, Gaps gaps) {
   gaps["kit"] = kitIdOf(bench);
   gaps["blocks"] = std::to_string(plan.imageSize / blockSize);
   gaps["isolates"] = plan.isolates ? "Y" : "N";
-  return filled(templates::driver, gaps);
+  return filled("driver.cbl", gaps);
 }
 
 /// The copy is compiled as the source is, except that it finds CQAREA by a dynamic call.
@@ -154,9 +152,9 @@ std::vector<Member> membersOf(const Bench& bench) {
   storage::Dialect plain;
   plain.codePage = bench.codePage;
   Gaps gaps{{"imageSize", std::to_string(bench.plan.imageSize)}};
-  gaps["state"] = filled(templates::state, gaps);
+  gaps["state"] = filled("state.cbl", gaps);
   std::vector<Member> members{{"CQDRIVER", driverOf(bench, gaps), plain},
-                              {"CQAREA", filled(templates::area, gaps), plain}};
+                              {"CQAREA", filled("area.cbl", gaps), plain}};
   const bool isRehearsal = bench.subject.isRehearsal();
   if (bench.decision.first || isRehearsal) {
     const std::string options = isRehearsal ? "" : optionLinesOf(program.dialect());
@@ -169,9 +167,9 @@ std::vector<Member> membersOf(const Bench& bench) {
         {fmt::format("CQCALL{}", id.index), copyOf(bench, id), program.units[id].dialect});
   }
   for (const char* name : {"CEE3ABD", "CEE3AB2"}) {
-    members.push_back({name, filled(templates::abend, {{"name", name}}), plain});
+    members.push_back({name, filled("abend.cbl", {{"name", name}}), plain});
   }
-  members.push_back({launcherName, templates::launcher, plain});
+  members.push_back({launcherName, filled("launcher.cbl", {}), plain});
   return members;
 }
 

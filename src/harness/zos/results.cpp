@@ -262,7 +262,7 @@ bool belongsTo(const Results& results, const formats::Suite& suite) {
 }
 
 std::vector<Witness> witnessesOf(const Bench& bench, const Results& results) {
-  const formats::Suite& suite = bench.subject.suite;
+  const formats::Suite& suite = bench.suite;
   const auto refuseAsOlder = [&](std::string_view why) {
     refuseResults(
         results,

@@ -192,9 +192,9 @@ void compile(const BuildRequest& request, Module& module) {
 /// `driver.c` includes all its parts, since each run of the C compiler takes time.
 void writeDriver(const std::filesystem::path& folder) {
   std::string whole;
-  for (const DriverFile& file : driverFiles) {
-    writeFile(folder / file.name, file.text);
-    if (file.name.ends_with(".c")) whole += fmt::format("#include \"{}\"\n", file.name);
+  for (const auto& [name, text] : embeddedFiles()) {
+    if (name.ends_with(".c") || name.ends_with(".h")) writeFile(folder / name, text);
+    if (name.ends_with(".c")) whole += fmt::format("#include \"{}\"\n", name);
   }
   writeFile(folder / "driver.c", whole);
 }

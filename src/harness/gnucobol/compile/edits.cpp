@@ -300,7 +300,7 @@ void edit(Listing& listing, const analysis::Decision& decision, const Areas& are
   if (main.ignoresExitProgram && main.file.get() == &file) {
     dropExitProgram(listing, startOfProgram(listing, main.indexInFile));
   }
-  const bool isEntered = areas.loadsItself && main.file.get() == &file;
+  const bool isEntered = loadsItself(decision, areas) && main.file.get() == &file;
   if (isEntered)
     nameUnnamedRecords(listing, startOfProgram(listing, main.indexInFile), program, areas);
   for (const program::File& one : program.files) {

@@ -34,7 +34,7 @@ def platform_by_the_manuals(image):
 
 
 def mainframe_results(fixtures, program=platform_by_the_manuals, only=None, one=b"\x41\x10\0\0"):
-    """What docs/reference/commands/zos.md says that the driver and the job make of an EBCDIC kit's fixtures."""
+    """What the manual says that the driver and the job make of an EBCDIC kit's fixtures."""
     cards = cards_of(fixtures)
     results, log, common, wanted = cards[:2], [], bytearray(b"\x40" * 640), []
     image = common
@@ -233,6 +233,28 @@ class RoundTrip(KitTest):
                          made["fixtures"])
         self.check_jobs()
 
+    def test_a_stray_byte_is_reported_as_confirm_reports_it(self):
+        self.write("STRAY.cbl", "".join(f"       {line}\n" for line in [
+            "IDENTIFICATION DIVISION.", "PROGRAM-ID. STRAY.", "DATA DIVISION.", "LINKAGE SECTION.",
+            "01 REC.", "    05 HOW PIC 9.", "    05 TAG PIC X.", "    05 TOTAL PIC 99.",
+            "PROCEDURE DIVISION USING REC.",
+            "    IF HOW = 1 ADD 30 TO TOTAL END-IF",
+            "    IF HOW = 2 AND TAG = '5' MOVE 'E' TO TAG END-IF", "    GOBACK."]))
+        # `E` is also the sign that GnuCOBOL gives a 5 that it reads, but TAG has no sign.
+        self.own_suite(self.folder / "STRAY.cbl", {
+            name: ({"HOW": how, "TAG": "5", "TOTAL": 12}, {"$returnCode": 0})
+            for how, name in enumerate(["none", "number", "sign"])})
+        rehearsed = self.judged(self.rehearse()[1], status=1)
+        self.cobeq("confirm", ".", status=1)
+        confirmed = self.read_json("results/OWN.confirm.json")["results"]
+        note = "`expect` does not list it, so it must not change"
+        for results in rehearsed, {result["id"]: result for result in confirmed}:
+            self.assertEqual(self.having("passed", results), ["none"])
+            self.assertEqual(results["number"]["differences"],
+                             [{"key": "TOTAL", "expected": 12, "actual": 42, "note": note}])
+            self.assertEqual(results["sign"]["differences"],
+                             [{"key": "TAG", "expected": "5", "actual": "E", "note": note}])
+
 
 class FromAMainframe(KitTest):
     def setUp(self):
@@ -270,6 +292,17 @@ class FromAMainframe(KitTest):
         refuted = self.judged(mainframe_results(self.sent, scribbles), 1, "mainframe")
         self.assertIn("GRADE", refuted[self.having("failed", refuted)[0]]["differences"][0]["key"])
         self.assertEqual(self.places(status=1), {("unconfirmed", "nowhere")})
+
+    def test_a_byte_that_changes_outside_the_records_fails(self):
+        # REQUEST has 7 bytes and a margin of 256, and its last block ends at 320.
+        for at, key in [(8, "REQUEST(9:1)"), (300, "the bytes between the records")]:
+            def scribbles(image):
+                after = platform_by_the_manuals(image)
+                return after and after[:at] + b"\x6F" + after[at + 1:]
+
+            judged = self.judged(mainframe_results(self.sent, scribbles), 1, "mainframe")
+            [difference] = judged[self.having("failed", judged)[0]]["differences"]
+            self.assertEqual(difference["key"], key)
 
     def test_an_abend_is_located(self):
         def abends_once(image):
