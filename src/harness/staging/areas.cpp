@@ -79,6 +79,14 @@ program::ItemId firstNamed(const program::Program& program, program::ItemId id) 
   return {};
 }
 
+std::string firstOccurrence(const program::Program& program, program::ItemId id,
+                            const std::string& otherName) {
+  std::string text = otherName.empty() ? referenceText(program, id) : otherName;
+  const size_t tables = tablesOf(program, id).size();
+  for (size_t table = 0; table < tables; ++table) text += table == 0 ? " (1" : " 1";
+  return tables > 0 ? text + ")" : text;
+}
+
 std::vector<analysis::Assignment> blankLinkage(const analysis::Decision& decision,
                                                const Areas& areas, char marginByte) {
   const program::Program& program = *decision.program;

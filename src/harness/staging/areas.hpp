@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <string>
 #include <vector>
 
 #include "cobeq/analysis/decision.hpp"
@@ -57,6 +58,9 @@ Areas areasOf(const analysis::Decision& decision, const Reach& reach);
 
 /// The item itself if COBOL can name it, else the first in it that it can.
 program::ItemId firstNamed(const program::Program& program, program::ItemId id);
+/// How COBOL names the item, in the first row of each table that it is in.
+std::string firstOccurrence(const program::Program& program, program::ItemId id,
+                            const std::string& otherName = "");
 
 /// What every call finds in the driver's own areas.
 std::vector<analysis::Assignment> blankLinkage(const analysis::Decision& decision,

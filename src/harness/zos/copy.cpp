@@ -232,13 +232,6 @@ class Copier {
     insertions_[section.tokens.end].insert(0, text);
   }
 
-  std::string nameOf(program::ItemId item) const {
-    std::string text = referenceText(program_, item);
-    const size_t tables = tablesOf(program_, item).size();
-    for (size_t table = 0; table < tables; ++table) text += table == 0 ? " (1" : " 1";
-    return tables > 0 ? text + ")" : text;
-  }
-
   std::string nameOf(program::ParagraphId id) const {
     const program::Paragraph& paragraph = program_.paragraphs[id];
     const bool isUnique = findParagraphs(program_, paragraph.name).size() == 1;
@@ -258,8 +251,8 @@ class Copier {
     }
     for (const Area& area : bench_.areas.all) {
       if (area.kind == AreaKind::Owned) {
-        loads += areaCall('L', area, nameOf(area.item));
-        saves += areaCall('S', area, nameOf(area.item));
+        loads += areaCall('L', area, firstOccurrence(program_, area.item));
+        saves += areaCall('S', area, firstOccurrence(program_, area.item));
       } else if (area.kind == AreaKind::Index) {
         const std::string& name = program_.items[area.item].name;
         loads += areaCall('L', area, "COBEQ-INDEX") + "    SET " + name + " TO COBEQ-INDEX\n";

@@ -206,14 +206,6 @@ void nameUnnamedRecords(Listing& listing, size_t start, const Program& program,
   }
 }
 
-std::string referenceTo(const Program& program, ItemId id) {
-  const size_t tables = tablesOf(program, id).size();
-  std::string text =
-      program.items[id].name.empty() ? nameOfUnnamed(id) : referenceText(program, id);
-  for (size_t table = 0; table < tables; ++table) text += table == 0 ? " (1" : " 1";
-  return toLatin1(tables > 0 ? text + ")" : text);
-}
-
 std::string referenceTo(const Program& program, program::ParagraphId id, const Labels& labels) {
   const program::Paragraph& paragraph = program.paragraphs[id];
   // cobc cannot qualify a name that is all digits, so only one that needs it is qualified.
@@ -225,12 +217,13 @@ std::string referenceTo(const Program& program, program::ParagraphId id, const L
 
 std::string announcement(const Program& program, const Area& area, size_t number) {
   if (!area.item) return "";
-  const std::string name = referenceTo(program, area.item);
+  const program::Item& item = program.items[area.item];
+  const std::string name = toLatin1(
+      firstOccurrence(program, area.item, item.name.empty() ? nameOfUnnamed(area.item) : ""));
   if (area.kind == AreaKind::Bound) {
     return fmt::format("CALL STATIC \"COBEQ_ADDRESS\" USING BY VALUE {} RETURNING ADDRESS OF {} ",
                        number, name);
   }
-  const program::Item& item = program.items[area.item];
   return fmt::format(
       "CALL STATIC \"COBEQ_WATCH\" USING BY VALUE {} {} {} {} BY REFERENCE {} RETURNING OMITTED ",
       number, item.offset, item.size,
