@@ -7,7 +7,7 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "configuration/toml_reader.hpp"
-#include "normalisations/in_suite.hpp"
+#include "normalisations/kinds.hpp"
 
 namespace cobeq::formats {
 namespace {

@@ -1,4 +1,4 @@
-#include "normalisations/in_suite.hpp"
+#include "normalisations/kinds.hpp"
 
 #include <fmt/core.h>
 
