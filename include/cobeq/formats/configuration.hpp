@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "cobeq/base/diagnostic.hpp"
-#include "cobeq/formats/normalisation.hpp"
+#include "cobeq/formats/normalisations.hpp"
 #include "cobeq/formats/value.hpp"
 
 namespace cobeq::formats {

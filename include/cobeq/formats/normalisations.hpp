@@ -1,23 +1,67 @@
-// The terms of a suite, which are its normalisations and paths: from the configuration, to words.
+// The ways in which a target's answer may differ from `expect`, and where a service keeps its keys.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
-#include "cobeq/formats/configuration.hpp"
-#include "cobeq/formats/suite.hpp"
+#include "cobeq/base/diagnostic.hpp"
+#include "cobeq/formats/value.hpp"
 
 namespace cobeq::formats {
+
+struct DecisionConfiguration;
+struct Suite;
+
+enum class NormalisationKind : uint8_t {
+  TrailingSpaces,
+  Date,
+  NullIsBlank,
+  Mask,
+  Unordered,
+  Tolerance,
+  FinalState,
+};
+
+inline constexpr std::string_view everyField = "*";
+
+struct Normalisation {
+  NormalisationKind kind = NormalisationKind::TrailingSpaces;
+  /// Keys of the suite's `fields` and `recordFields`, names of files, `$` keys, or `everyField`.
+  std::vector<std::string> fields{std::string(everyField)};
+  std::string format;  ///< Of a Date.
+  std::string within;  ///< Of a Tolerance: a decimal.
+  /// What tells the entries of an Unordered list apart: members, or keys of the first of `rows`.
+  std::vector<std::string> key;
+  /// The keys of each row, if what is Unordered is a table among the outputs.
+  std::vector<std::vector<std::string>> rows;
+  std::string reason;
+
+  bool operator==(const Normalisation&) const = default;
+};
+
+/// A key, and its place in a request or response, such as `account.charges[0].amount`.
+using KeyPaths = std::vector<std::pair<std::string, std::string>>;
+
+/// A key without a path stands at the top, under its own name.
+struct ServicePaths {
+  KeyPaths request;
+  KeyPaths response;
+
+  bool operator==(const ServicePaths&) const = default;
+};
 
 /// Sets `suite.normalisations` and `suite.paths`, with the configuration's names resolved against
 /// the suite's fields. Throws an InputError with every name that does not fit.
 void recordNormalisations(const DecisionConfiguration& configuration, Suite& suite);
 
-/// Why the suite's configuration no longer gives the suite's terms. Nothing if it does, or if the
-/// suite has no configuration at hand.
+/// Why the suite's configuration no longer gives the suite's normalisations and paths. Nothing if
+/// it does, or if the suite has no configuration at hand.
 std::optional<Diagnostic> checkNormalisations(const Suite& suite,
                                               const std::filesystem::path& suiteFile);
 

@@ -9,7 +9,7 @@ namespace cobeq::formats {
 
 /// The same whatever the order of keys.
 std::string shortHashOf(Value value);
-/// Of the source, the terms, and each binding fixture's inputs and expected values.
+/// Of the source, the normalisations and paths, and each binding fixture's `given` and `expect`.
 std::string hashOfFixtures(const Suite& suite);
 std::string sealOf(const Evidence& evidence);
 

@@ -1,5 +1,4 @@
-#include "normalisations/kinds.hpp"
-
+// Normalisations and paths as the suite file has them.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "descriptions.hpp"
+#include "normalisations/kinds.hpp"
 
 namespace cobeq::formats {
 namespace {

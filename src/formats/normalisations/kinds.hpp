@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "cobeq/formats/normalisation.hpp"
+#include "cobeq/formats/normalisations.hpp"
 
 namespace cobeq::formats {
 

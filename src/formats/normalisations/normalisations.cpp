@@ -7,6 +7,7 @@
 
 #include "cobeq/base/decimal.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/formats/configuration.hpp"
 #include "cobeq/formats/origin.hpp"
 
 namespace cobeq::formats {
@@ -302,12 +303,12 @@ class Resolver {
 std::pair<std::vector<Normalisation>, ServicePaths> normalisationsOf(
     const DecisionConfiguration& configuration, const Suite& suite) {
   Resolver resolver(configuration, suite);
-  std::pair terms{
+  std::pair resolved{
       resolver.normalisations(),
       ServicePaths{resolver.paths(configuration.requestPaths, &FieldRecord::isInput),
                    resolver.paths(configuration.responsePaths, &FieldRecord::isOutput)}};
   resolver.throwAnyErrors();
-  return terms;
+  return resolved;
 }
 
 }  // namespace
