@@ -203,6 +203,9 @@ class Copier {
       const bool isShared = std::ranges::any_of(tree_.sameRecordAreas, [&](const auto& names) {
         return std::ranges::any_of(names, isThis);
       });
+      // In a rehearsal, GnuCOBOL 3.1.2 would look for the key in the area that was given up.
+      if (file.organization == program::Organization::Indexed && !bench_.codePage.isEbcdic)
+        continue;
       if (file.unit != program::UnitId(0) || isShared || file.external ||
           std::ranges::count(bench_.areas.all, file.region, &Area::region) == 0) {
         continue;

@@ -233,6 +233,23 @@ class RoundTrip(KitTest):
                          made["fixtures"])
         self.check_jobs()
 
+    def test_paragraph_that_rewrites_an_indexed_file(self):
+        self.write("KEYED.cbl", "".join(f"       {line}\n" for line in [
+            "IDENTIFICATION DIVISION.", "PROGRAM-ID. KEYED.", "ENVIRONMENT DIVISION.",
+            "INPUT-OUTPUT SECTION.", "FILE-CONTROL.",
+            "    SELECT MASTER ASSIGN TO MASTER ORGANIZATION INDEXED",
+            "        ACCESS RANDOM RECORD KEY M-NO.", "DATA DIVISION.", "FILE SECTION.",
+            "FD MASTER.", "01 M-REC.", "    05 M-NO PIC 99.", "    05 M-SUM PIC 99.",
+            "WORKING-STORAGE SECTION.", "01 FOUND PIC X.", "PROCEDURE DIVISION.",
+            "    OPEN I-O MASTER PERFORM POST CLOSE MASTER GOBACK.", "POST.",
+            "    MOVE 'Y' TO FOUND ADD 1 TO M-SUM",
+            "    REWRITE M-REC INVALID KEY MOVE 'N' TO FOUND END-REWRITE."]))
+        self.cobeq("generate", "KEYED.cbl", "--paragraph", "POST")
+        passed = self.having("passed", self.judged(self.rehearse()[1]))
+        [suite] = (self.folder / "fixtures").iterdir()
+        self.assertEqual({one["expect"]["FOUND"] for one in self.read_json(suite)["fixtures"]
+                          if one["id"] in passed}, {"Y", "N"})
+
     def test_a_stray_byte_is_reported_as_confirm_reports_it(self):
         self.write("STRAY.cbl", "".join(f"       {line}\n" for line in [
             "IDENTIFICATION DIVISION.", "PROGRAM-ID. STRAY.", "DATA DIVISION.", "LINKAGE SECTION.",
