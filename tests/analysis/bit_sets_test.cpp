@@ -1,4 +1,4 @@
-#include "flow/bit_sets.hpp"
+#include "cobeq/analysis/bit_sets.hpp"
 
 #include <gtest/gtest.h>
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
+#include "cobeq/analysis/bit_sets.hpp"
 #include "cobeq/analysis/interface.hpp"
-#include "flow/bit_sets.hpp"
 #include "flow/graph.hpp"
 
 namespace cobeq::analysis {

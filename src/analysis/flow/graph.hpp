@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "cobeq/analysis/bit_sets.hpp"
 #include "cobeq/front/program/program.hpp"
-#include "flow/bit_sets.hpp"
 #include "flow/callees.hpp"
 
 namespace cobeq::analysis {
