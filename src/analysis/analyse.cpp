@@ -101,23 +101,6 @@ Store<InstructionId, bool> connectedOf(const Decision& decision, const FlowGraph
   return connected;
 }
 
-/// A Perform or Call leads both into what it enters and, if that comes back, past it.
-Neighbours forwardGraph(const FlowGraph& graph) {
-  Neighbours next(graph.program().instructions.size());
-  const auto link = [&](InstructionId from, InstructionId to) {
-    if (to && std::ranges::count(next[from], to) == 0) next[from].push_back(to);
-  };
-  std::vector<Edge> edges;
-  for (const ContextId context : graph.postorder(std::array{graph.root()}, true)) {
-    for (const InstructionId id : graph.contexts()[context].order) {
-      graph.edgesOf({context, id}, edges);
-      for (const Edge& edge : edges) link(id, edge.to);
-      for (const ContextId callee : graph.entered(id)) link(id, graph.contexts()[callee].start);
-    }
-  }
-  return next;
-}
-
 void finish(Decision& decision, Ports ports) {
   decision.ports = std::make_shared<Ports>(std::move(ports));
   decision.blank = blankOf(decision);
@@ -156,7 +139,7 @@ Decision analyse(Program source, const formats::DecisionConfiguration& wanted,
 
   const FlowGraph graph(*program, decision.start, decision.last);
   decision.connected = connectedOf(decision, graph);
-  decision.dominator = dominatorsOf(forwardGraph(graph), decision.start);
+  decision.dominator = dominatorsOf(graph.merged(FlowGraph::Stepping::Into), decision.start);
   findRules(decision, graph);
   refuseIfCopybookIsNeeded(decision);
   if (!findGuards(decision, graph) || graph.isCoarse()) {

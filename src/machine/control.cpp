@@ -1,6 +1,7 @@
 // The flow of control: the loop over instructions, branches, PERFORM and CALL.
 #include <algorithm>
 
+#include "cobeq/analysis/successors.hpp"
 #include "cobeq/base/overloaded.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/storage/numbers.hpp"
@@ -13,14 +14,13 @@
 namespace cobeq::machine {
 namespace {
 
+using analysis::after;
 using program::InstructionId;
 using program::RegionId;
 using program::Section;
 
 /// GnuCOBOL's own stack of PERFORMs holds 255.
 constexpr size_t performLimit = 250;
-
-InstructionId after(InstructionId id) { return InstructionId(id.index + 1); }
 
 InstructionId branch(Run& run, const program::Branch& operation) {
   return decideBranch(run, operation.predicate) ? operation.whenTrue : operation.whenFalse;
@@ -39,22 +39,23 @@ InstructionId startPerform(Run& run, const program::Perform& operation) {
   return run.program.paragraphs[operation.first].start;
 }
 
-/// The exit of any active PERFORM fires. GnuCOBOL then forgets those inside it; IBM does not.
+/// GnuCOBOL forgets the PERFORMs inside the one that returns; IBM does not.
 InstructionId endParagraph(Run& run, program::ParagraphId paragraph) {
-  for (size_t at = run.performs.size(); at-- > run.activations.back().performs;) {
-    const PerformFrame frame = run.performs[at];
-    if (frame.last != paragraph) continue;
-    if (frame.spoiled) {
-      if (frame.perform) run.outcome.at = frame.perform;
-      run.undefined(Hazard::OverlappingPerform,
-                    "where " + run.program.paragraphs[paragraph].name + " returns to is not known");
-    }
-    const auto inner = run.performs.erase(run.performs.begin() + at);
-    std::for_each(inner, run.performs.end(), [](PerformFrame& left) { left.spoiled = true; });
-    if (!run.isIbm) run.performs.resize(at);
-    return frame.perform ? after(frame.perform) : InstructionId();
+  const size_t base = run.activations.back().performs;
+  const auto depth = analysis::returningPerform(std::span(run.performs).subspan(base), paragraph,
+                                                &PerformFrame::last);
+  if (!depth) return after(run.outcome.at);
+  const size_t at = base + *depth;
+  const PerformFrame frame = run.performs[at];
+  if (frame.spoiled) {
+    if (frame.perform) run.outcome.at = frame.perform;
+    run.undefined(Hazard::OverlappingPerform,
+                  "where " + run.program.paragraphs[paragraph].name + " returns to is not known");
   }
-  return after(run.outcome.at);
+  const auto inner = run.performs.erase(run.performs.begin() + at);
+  std::for_each(inner, run.performs.end(), [](PerformFrame& left) { left.spoiled = true; });
+  if (!run.isIbm) run.performs.resize(at);
+  return frame.perform ? after(frame.perform) : InstructionId();
 }
 
 bool isWithin(const program::Program& program, program::UnitId unit, program::UnitId outer) {

@@ -252,9 +252,12 @@ class RandomWalk {
     InstructionId at = decision.start;
     for (int steps = 0; at && steps < 200; ++steps) {
       check(at);
+      const size_t depth = stack_.size();
       const InstructionId next = step(at);
       if (next) {
-        EXPECT_THAT(successorsOf(influence, at), Contains(next));
+        // A return is a step past its PERFORM.
+        const InstructionId from = stack_.size() < depth ? InstructionId(next.index - 1) : at;
+        EXPECT_THAT(stepsFrom(influence, from), Contains(next));
       }
       at = next;
     }

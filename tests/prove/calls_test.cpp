@@ -133,6 +133,43 @@ TEST(ProveCalls, AProgramCheckCanLeadToTheAbendLabelFromAnywhere) {
             "");
 }
 
+// GnuCOBOL prints HERE in the first run of each of the programs in the next three tests.
+const std::string marks = "IF A = 1 DISPLAY 'HERE' END-IF GOBACK.";
+
+std::string callee(const std::string& name, const std::string& procedure) {
+  return programText("", record, procedure, name);
+}
+
+TEST(ProveCalls, ACallThroughAPointerCanRunAnyProgram) {
+  const auto caller = [](const std::string& name, const std::string& rest) {
+    return programText("01 P PROCEDURE-POINTER." + record, "",
+                       "MOVE 1 TO A SET P TO ENTRY '" + name + "' CALL P USING REC " + rest);
+  };
+  EXPECT_EQ(reasonOf(caller("SUBB", "GOBACK.") + callee("SUBA", "GOBACK.") + callee("SUBB", marks)),
+            "");
+  EXPECT_EQ(reasonOf(caller("ABSENT", marks) + callee("SUBA", "STOP RUN.")), "");
+}
+
+TEST(ProveCalls, ALongerRecordCanChangeTheNameOfAProgram) {
+  const auto reasonWith = [](const std::string& picture) {
+    return reasonOf(
+        programText("01 G. 05 ARG PIC X(4). 05 PGM PIC X(4) VALUE 'SUBA'." + record, "",
+                    "MOVE 1 TO A CALL 'SETTER' USING ARG CALL PGM USING REC GOBACK.") +
+        programText("", "01 REC PIC " + picture + ".", "MOVE 'XXXXSUBB' TO REC GOBACK.", "SETTER") +
+        callee("SUBA", "GOBACK.") + callee("SUBB", marks));
+  };
+  EXPECT_EQ(reasonWith("X(8)"), "");
+  // But not in this one.
+  EXPECT_NE(reasonWith("X(4)"), "");
+}
+
+TEST(ProveCalls, AStatementThatIsNotModelledNeedNotPerformWhatItNames) {
+  EXPECT_EQ(reasonOf(programText(record, "",
+                                 "MOVE 1 TO A XML PARSE T PROCESSING PROCEDURE H END-XML " + marks +
+                                     " H. STOP RUN.")),
+            "");
+}
+
 TEST(ProveCalls, TextIsValidDataWhateverItHolds) {
   const std::string more = " 01 G. 05 BIG PIC 9(4).";
   const std::string test = " IF BIG > 9999 DISPLAY 'HERE' END-IF";

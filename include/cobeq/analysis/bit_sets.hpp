@@ -39,8 +39,10 @@ class BitSets {
   bool isSubset(Set a, Set b) const { return isSubset(a, b, height_); }
   /// The first member within `span`, else its end.
   uint64_t next(Set set, Span span) const { return find(set, true, span, 0, height_); }
-  /// The longest runs of members within `span`, in order.
-  std::vector<Span> runs(Set set, Span span) const;
+  /// The longest runs of members within `span`, or of the others, in order.
+  std::vector<Span> runs(Set set, Span span, bool ofMembers = true) const;
+  /// The tree nodes made so far, as a measure of work and memory.
+  size_t nodeCount() const { return nodes_.size(); }
 
  private:
   enum class Operator : uint8_t { Unite, Intersect, Subtract };

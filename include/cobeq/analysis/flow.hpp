@@ -20,10 +20,10 @@ class Influence {
   std::shared_ptr<const Tables> tables_;
 };
 
-/// The instructions that can run right after this one: the start of what a Perform or Call enters,
-/// and after the end of a range or unit, what follows each Perform or Call that it can return to.
-std::vector<program::InstructionId> successorsOf(const Influence& influence,
-                                                 program::InstructionId instruction);
+/// Where some run can go from the instruction. A Perform or Call leads both into what it enters
+/// and, if that comes back, past it; nothing leads out of a range or a unit.
+const std::vector<program::InstructionId>& stepsFrom(const Influence& influence,
+                                                     program::InstructionId instruction);
 
 /// The predicates that control a write to anything that this one's operands depend on, nearest
 /// first. The order in which writes happen is not taken into account.

@@ -100,10 +100,10 @@ uint64_t BitSets::find(Set set, bool member, Span span, uint64_t start, int heig
   return find(upper(set), member, span, start + widthAt(height - 1), height - 1);
 }
 
-std::vector<Span> BitSets::runs(Set set, Span span) const {
+std::vector<Span> BitSets::runs(Set set, Span span, bool ofMembers) const {
   std::vector<Span> found;
-  while ((span.from = next(set, span)) < span.to) {
-    found.push_back({span.from, find(set, false, span, 0, height_)});
+  while ((span.from = find(set, ofMembers, span, 0, height_)) < span.to) {
+    found.push_back({span.from, find(set, !ofMembers, span, 0, height_)});
     span.from = found.back().to;
   }
   return found;

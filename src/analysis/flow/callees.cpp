@@ -3,24 +3,51 @@
 #include <algorithm>
 #include <optional>
 
+#include "cobeq/analysis/bit_sets.hpp"
+
 namespace cobeq::analysis {
 namespace {
 
 using namespace program;
 
-/// For each region, the places in it that are written, or whose address is taken.
-using Written = Store<RegionId, std::vector<PlaceId>>;
+/// Some callee's record is longer than the argument that it is given.
+bool canOverrun(const Program& program, const Instruction& instruction) {
+  const auto* call = std::get_if<Call>(&instruction.operation);
+  return call != nullptr && std::ranges::any_of(call->candidates, [&](const Callee& callee) {
+           const std::vector<RegionId>& parameters =
+               program.units[callee.unit].entries[callee.entry].parameters;
+           for (size_t at = 0; at < std::min(parameters.size(), call->arguments.size()); ++at) {
+             const Argument& argument = call->arguments[at];
+             if (argument.passing == Passing::Reference && parameters[at] &&
+                 program.regions[parameters[at]].size >
+                     program.places[program.exprs[argument.value].place].size)
+               return true;
+           }
+           return false;
+         });
+}
+
+/// For each region, the bytes in it that are written, or whose address is taken.
+using Written = Store<RegionId, std::vector<Span>>;
 
 Written findWritten(const Program& program) {
   Written written(program.regions.size());
-  const auto add = [&](PlaceId place) { written[program.places[place].region].push_back(place); };
+  const auto add = [&](PlaceId id, bool runsOn) {
+    const Place& place = program.places[id];
+    const uint32_t end = place.isFixed() && !runsOn ? place.offset + place.size : UINT32_MAX;
+    written[place.region].push_back({place.isFixed() ? place.offset : 0, end});
+  };
+  // The callee that overruns may have its argument at second hand.
+  const bool overruns = std::ranges::any_of(
+      program.instructions, [&](const Instruction& it) { return canOverrun(program, it); });
   for (const InstructionId id : program.instructions.ids()) {
     const Accesses accesses = accessesOf(program, id);
-    std::ranges::for_each(accesses.writes, add);
-    std::ranges::for_each(accesses.mayWrite, add);
+    const bool isCall = std::holds_alternative<Call>(program.instructions[id].operation);
+    for (const PlaceId place : accesses.writes) add(place, false);
+    for (const PlaceId place : accesses.mayWrite) add(place, isCall && overruns);
   }
   for (const Expr& expr : program.exprs) {
-    if (expr.kind == ExprKind::Address && expr.place) add(expr.place);
+    if (expr.kind == ExprKind::Address && expr.place) add(expr.place, false);
   }
   return written;
 }
@@ -31,15 +58,11 @@ std::optional<storage::ByteView> constantName(const Program& program, const Plac
   const Region& region = program.regions[place.region];
   const bool isOwn = region.section == Section::Working || region.section == Section::Local;
   if (!isOwn || region.external || !place.isFixed()) return std::nullopt;
-  const bool canChange = std::ranges::any_of(written[place.region], [&](PlaceId id) {
-    const Place& other = program.places[id];
-    return !other.isFixed() ||
-           (other.offset < place.offset + place.size && place.offset < other.offset + other.size);
+  const bool canChange = std::ranges::any_of(written[place.region], [&](Span other) {
+    return other.from < place.offset + place.size && place.offset < other.to;
   });
   if (canChange) return std::nullopt;
-  const storage::ByteView name = storage::ByteView(region.initial).substr(place.offset, place.size);
-  const auto space = static_cast<char>(program.dialect().codePage.of(' '));
-  return name.substr(0, name.find_last_not_of(space) + 1);
+  return storage::ByteView(region.initial).substr(place.offset, place.size);
 }
 
 }  // namespace
@@ -51,13 +74,11 @@ Store<InstructionId, Callees> findCallees(const Program& program) {
     const auto* call = std::get_if<Call>(&program.instructions[id].operation);
     if (call == nullptr || call->candidates.empty()) continue;
     const Expr& name = program.exprs[call->name];
-    callees[id] = {call->candidates, call->candidates.size() == 1 && name.kind == ExprKind::Text};
-    if (name.kind != ExprKind::Read) continue;
-    if (written.empty()) written = findWritten(program);
-    const auto constant = constantName(program, program.places[name.place], written);
-    for (const Callee& callee : call->candidates) {
-      if (callee.name == constant) callees[id] = {{&callee, 1}, true};
-    }
+    const bool isItem = name.kind == ExprKind::Read;
+    if (isItem && written.empty()) written = findWritten(program);
+    callees[id] = calleesOf(
+        program, *call,
+        isItem ? constantName(program, program.places[name.place], written) : std::nullopt);
   }
   return callees;
 }

@@ -1,16 +1,9 @@
-// Which programs each CALL can run.
+// Which programs each CALL can run, once it is known which items keep their VALUE.
 #pragma once
 
-#include <span>
-
-#include "cobeq/front/program/program.hpp"
+#include "cobeq/analysis/successors.hpp"
 
 namespace cobeq::analysis {
-
-struct Callees {
-  std::span<const program::Callee> possible;
-  bool isCertain = false;  ///< It always runs the one that is possible, and never an absent one.
-};
 
 /// A CALL of an item that keeps its VALUE is as certain as one of a literal.
 Store<program::InstructionId, Callees> findCallees(const program::Program& program);

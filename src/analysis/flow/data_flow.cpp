@@ -1,6 +1,7 @@
 #include "flow/data_flow.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "cobeq/front/program/request.hpp"
 #include "flow/must_flow.hpp"
@@ -18,6 +19,7 @@ class Analysis {
         footprints_(footprints),
         sets_(footprints.sets()),
         instructions_(program_.instructions.size()),
+        nodes_(program_.instructions.size()),
         summaries_(graph.contexts().size()),
         flow_(graph, {.common = [this](Set a, Set b) { return sets_.intersect(a, b); },
                       .followedBy = [this](Set a, Set b) { return sets_.unite(a, b); },
@@ -71,15 +73,37 @@ class Analysis {
     return written;
   }
 
-  /// What a whole run of the context does; its `reads` are those before a sure write.
-  Footprint summarise(ContextId context) {
-    Footprint summary;
-    flow_.solve(context, [&](InstructionId instruction, Set written) {
-      const Footprint footprint = of(instruction);
-      summary.reads = sets_.unite(summary.reads, sets_.subtract(footprint.reads, written));
-      summary.writes = sets_.unite(summary.writes, footprint.writes);
-    });
-    summary.surelyWrites = flow_.whenLeaving(context);
+  /// What a whole run of the context does; its `reads` are the bytes that are live at its start.
+  /// Each performed range has nodes of its own, and a PERFORM leads both into them and past them.
+  Footprint summarise(ContextId root) {
+    std::vector<ContextId> contexts = flow_.summarise(root);
+    std::ranges::reverse(contexts);
+    Footprint summary{.surelyWrites = flow_.whenLeaving(root)};
+    LivenessGraph live;
+    std::map<ContextId, uint32_t> starts;
+    for (const ContextId context : contexts) {
+      starts[context] = live.nodes.size();
+      for (const InstructionId id : graph_.contexts()[context].order) {
+        const Footprint footprint = of(id);
+        live.nodes.push_back({footprint.reads, footprint.surelyWrites});
+        summary.writes = sets_.unite(summary.writes, footprint.writes);
+      }
+    }
+    std::vector<Edge> edges;
+    for (auto [context, node] : starts) {
+      const std::vector<InstructionId>& order = graph_.contexts()[context].order;
+      for (const InstructionId id : order) nodes_[id] = node++;
+      for (const InstructionId id : order) {
+        graph_.edgesOf({context, id}, edges);
+        for (const Edge& edge : edges) {
+          if (edge.to) live.links.push_back({nodes_[id], nodes_[edge.to], flow_.along(edge, 0)});
+        }
+        for (const ContextId range : graph_.entered(id)) {
+          if (graph_.contexts()[range].last) live.links.push_back({nodes_[id], starts.at(range)});
+        }
+      }
+    }
+    summary.reads = solveLiveness(live, sets_).front().before;
     return summary;
   }
 
@@ -132,6 +156,7 @@ class Analysis {
   Footprints& footprints_;
   BitSets& sets_;
   Store<InstructionId, std::optional<Footprint>> instructions_;
+  Store<InstructionId, uint32_t> nodes_;  ///< In the context that `summarise` is at.
   Store<ContextId, std::optional<Footprint>> summaries_;
   MustFlow flow_;
 };

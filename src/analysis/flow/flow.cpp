@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <unordered_set>
 
 #include "flow/dominators.hpp"
 #include "flow/graph.hpp"
@@ -26,8 +25,7 @@ struct Influence::Tables {
   std::shared_ptr<const Program> program;
   /// Within a performed range, stepping over each Perform and Call. A last node stands for the end.
   Neighbours next;
-  Neighbours enters;
-  Neighbours successors;
+  Neighbours steps;  ///< See `stepsFrom`.
   Store<InstructionId, InstructionId> join;
   Neighbours controllers;  ///< The forks that decide whether it runs.
   Neighbours rangeStarts;  ///< Of the ranges and entry points that always run it.
@@ -40,79 +38,12 @@ namespace {
 
 using Tables = Influence::Tables;
 
-void link(Neighbours& graph, InstructionId from, InstructionId to) {
-  if (graph[from].empty() || graph[from].back() != to) graph[from].push_back(to);
-}
-
-void removeRepeats(Neighbours& graph) {
-  for (std::vector<InstructionId>& nodes : graph) {
-    std::ranges::sort(nodes);
-    nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
-  }
-}
-
-/// Adds what follows each Perform or Call that the instruction, in `context`, can end.
-void linkReturns(const FlowGraph& graph, const Store<ContextId, bool>& isLive, Site site,
-                 Neighbours& successors) {
-  const Operation& operation = graph.program().instructions[site.instruction].operation;
-  const auto* end = std::get_if<EndParagraph>(&operation);
-  if (end == nullptr && !std::holds_alternative<Return>(operation)) return;
-  if (end != nullptr && !graph.endsRange(end->paragraph)) return;
-  const ParagraphId last = end != nullptr ? end->paragraph : ParagraphId();
-  std::unordered_set<uint32_t> seen{site.context.index};
-  for (std::vector<ContextId> waiting{site.context}; !waiting.empty();) {
-    const Context& context = graph.contexts()[waiting.back()];
-    waiting.pop_back();
-    for (const Site caller : context.sites) {
-      if (!isLive[caller.context]) continue;
-      if (context.last == last) {
-        link(successors, site.instruction, InstructionId(caller.instruction.index + 1));
-      } else if (context.last && seen.insert(caller.context.index).second) {
-        waiting.push_back(caller.context);
-      }
-    }
-  }
-}
-
-void addControlFlow(const FlowGraph& graph, Tables& tables) {
-  const size_t size = graph.program().instructions.size();
-  const InstructionId end(size);
-  tables.next = tables.enters = tables.successors = Neighbours(size + 1);
-  const std::vector<ContextId> live = graph.postorder(std::array{graph.root()}, true);
-  Store<ContextId, bool> isLive(graph.contexts().size());
-  for (const ContextId context : live) isLive[context] = true;
-  std::vector<Edge> edges;
-  for (const ContextId context : live) {
-    for (const InstructionId id : graph.contexts()[context].order) {
-      graph.edgesOf({context, id}, edges);
-      if (edges.empty()) link(tables.next, id, end);
-      for (const Edge& edge : edges) {
-        link(tables.next, id, edge.to ? edge.to : end);
-        if (edge.to && !edge.through) link(tables.successors, id, edge.to);
-      }
-      for (const ContextId callee : graph.entered(id)) {
-        link(tables.enters, id, graph.contexts()[callee].start);
-        link(tables.successors, id, graph.contexts()[callee].start);
-      }
-      linkReturns(graph, isLive, {context, id}, tables.successors);
-      const auto* perform = std::get_if<Perform>(&graph.program().instructions[id].operation);
-      if (perform == nullptr || !graph.isCoarse()) continue;
-      link(tables.successors, graph.program().paragraphs[perform->last].end,
-           InstructionId(id.index + 1));
-    }
-  }
-  for (Neighbours* neighbours : {&tables.next, &tables.enters, &tables.successors}) {
-    removeRepeats(*neighbours);
-  }
-}
-
 /// An instruction depends on a fork if one side of it must run the instruction and another need
 /// not.
 void addControllers(Tables& tables) {
   const InstructionId end(tables.next.size() - 1);
   tables.join = dominatorsOf(reversed(tables.next), end);
   tables.controllers = tables.rangeStarts = Neighbours(tables.next.size());
-  tables.enteredBy = reversed(tables.enters);
   const auto mark = [&](Neighbours& marks, InstructionId by, InstructionId from,
                         InstructionId until) {
     for (InstructionId at = from; at && at != until && at != end; at = tables.join[at]) {
@@ -217,15 +148,22 @@ Influence::Influence(const Decision& decision) {
   const auto tables = std::make_shared<Tables>();
   tables->program = decision.program;
   const FlowGraph graph(*decision.program, decision.start, decision.last);
-  addControlFlow(graph, *tables);
-  addControllers(*tables);
   const Store<InstructionId, bool> reached = graph.reachedFrom(std::array{graph.root()});
+  tables->next = graph.merged(FlowGraph::Stepping::Over);
+  tables->steps = graph.merged(FlowGraph::Stepping::Into);
+  tables->enteredBy = Neighbours(tables->next.size());
+  for (const InstructionId id : reached.ids()) {
+    if (!reached[id]) continue;
+    for (const ContextId callee : graph.entered(id))
+      tables->enteredBy[graph.contexts()[callee].start].push_back(id);
+  }
+  addControllers(*tables);
   RangeFinder(graph, reached, *tables).addRanges(reached);
   tables_ = tables;
 }
 
-std::vector<InstructionId> successorsOf(const Influence& influence, InstructionId instruction) {
-  return influence.tables().successors[instruction];
+const std::vector<InstructionId>& stepsFrom(const Influence& influence, InstructionId instruction) {
+  return influence.tables().steps[instruction];
 }
 
 std::vector<PredicateId> influencersOf(const Influence& influence, PredicateId predicate) {

@@ -223,34 +223,26 @@ Accesses Footprints::ownAccesses(InstructionId instruction) const {
   return accesses;
 }
 
-/// INITIALIZE leaves FILLER alone, and with REPLACING much else.
-Footprint Footprints::ofFill(const Fill& fill) {
-  const Place& place = program_.places[fill.to];
-  Footprint footprint;
-  if (!place.movedBy.empty() || place.sliceStart) return {.writes = of(fill.to)};
-  Place part = place;
-  for (auto from = fill.mask.begin();
-       (from = std::find(from, fill.mask.end(), true)) != fill.mask.end();) {
-    const auto to = std::find(from, fill.mask.end(), false);
-    part.offset = place.offset + (from - fill.mask.begin());
-    part.size = to - from;
-    footprint.writes = sets_.unite(footprint.writes, of(part, part.size));
-    from = to;
+Set Footprints::ofFill(const Fill& fill) {
+  Place part = program_.places[fill.to];
+  if (!part.movedBy.empty() || part.sliceStart) return of(fill.to);
+  Set all = 0;
+  for (const ByteRange& range : filledBy(program_, fill)) {
+    part.offset = range.offset;
+    part.size = range.size;
+    all = sets_.unite(all, of(part, part.size));
   }
-  if (place.isFixed() && !isBased(place.region)) footprint.surelyWrites = footprint.writes;
-  return footprint;
+  return all;
 }
 
 Footprint Footprints::of(InstructionId instruction) {
   const Operation& operation = program_.instructions[instruction].operation;
   Accesses accesses = ownAccesses(instruction);
-  if (const auto* fill = std::get_if<Fill>(&operation)) {
-    Footprint footprint = ofFill(*fill);
-    footprint.reads = of(accesses.reads);
-    return footprint;
-  }
-
   Footprint footprint;
+  for (const ByteRange& range : overwrittenBy(program_, operation, accesses)) {
+    if (!isBased(range.region))
+      footprint.surelyWrites = sets_.with(footprint.surelyWrites, spanOf(range));
+  }
   const auto* move = std::get_if<Move>(&operation);
   if (move != nullptr && program_.exprs[move->from].kind == ExprKind::Read) {
     // A copy reads no more of a long buffer than its receivers have room for.
@@ -267,11 +259,10 @@ Footprint Footprints::of(InstructionId instruction) {
     }
   }
   footprint.reads = sets_.unite(footprint.reads, of(accesses.reads));
-  footprint.writes = sets_.unite(of(accesses.writes), of(accesses.mayWrite));
-  for (const PlaceId id : accesses.writes) {
-    const Place& place = program_.places[id];
-    if (!place.isFixed() || isBased(place.region)) continue;
-    footprint.surelyWrites = sets_.unite(footprint.surelyWrites, of(id));
+  if (const auto* fill = std::get_if<Fill>(&operation)) {
+    footprint.writes = footprint.surelyWrites != 0 ? footprint.surelyWrites : ofFill(*fill);
+  } else {
+    footprint.writes = sets_.unite(of(accesses.writes), of(accesses.mayWrite));
   }
   return footprint;
 }

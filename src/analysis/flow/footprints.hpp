@@ -6,8 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "cobeq/analysis/bit_sets.hpp"
-#include "cobeq/analysis/interface.hpp"
+#include "cobeq/analysis/liveness.hpp"
 #include "flow/graph.hpp"
 
 namespace cobeq::analysis {
@@ -58,7 +57,7 @@ class Footprints {
   void findTargets(const Store<program::InstructionId, bool>& connected);
   Set rowsOf(const program::Place& place, uint32_t size);
   void throughPointers(program::RegionId region, Set own, int depth, Set& all);
-  Footprint ofFill(const program::Fill& fill);
+  Set ofFill(const program::Fill& fill);
 
   const FlowGraph& graph_;
   const program::Program& program_;

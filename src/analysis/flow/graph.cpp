@@ -1,6 +1,7 @@
 #include "flow/graph.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
@@ -65,16 +66,12 @@ class FlowGraph::Builder {
     return at->second;
   }
 
-  ContextId contextOf(const Perform& perform) {
-    return contextOf(program_.paragraphs[perform.first].start, perform.last);
-  }
-
   void findEntered() {
     for (const InstructionId id : program_.instructions.ids()) {
-      const Operation& operation = program_.instructions[id].operation;
-      const auto* perform = std::get_if<Perform>(&operation);
-      if (perform != nullptr && !graph_.isCoarse_)
-        graph_.entered_[id].push_back(contextOf(*perform));
+      for (const Successor& it : graph_.successors_[id]) {
+        if (it.kind == Successor::Kind::Perform && !graph_.isCoarse_)
+          graph_.entered_[id].push_back(contextOf(it.to, it.last));
+      }
       for (const Callee& callee : graph_.calleesOf(id).possible) {
         graph_.entered_[id].push_back(graph_.entries_[callee.unit][callee.entry]);
       }
@@ -214,24 +211,27 @@ class FlowGraph::Builder {
 
 FlowGraph::FlowGraph(const Program& program, InstructionId start, ParagraphId last,
                      AtMissingCopybook atMissing)
-    : program_(program),
-      atMissing_(atMissing),
-      callees_(findCallees(program)),
-      paragraphSets_(program.paragraphs.size()) {
+    : program_(program), callees_(findCallees(program)), paragraphSets_(program.paragraphs.size()) {
+  for (const InstructionId id : program.instructions.ids()) {
+    const auto* unsupported = std::get_if<Unsupported>(&program.instructions[id].operation);
+    const bool stops = atMissing == AtMissingCopybook::Stop && unsupported != nullptr &&
+                       !unsupported->missingCopybook.empty();
+    successors_.add(stops ? std::vector<Successor>() : successorsOf(program, id));
+  }
   if (Builder(*this).build(start, last)) return;
   isCoarse_ = true;
   Builder(*this).build(start, last);
 }
 
 void FlowGraph::addEdgesThrough(Site site, std::vector<Edge>& edges) const {
-  const InstructionId next(site.instruction.index + 1);
+  const InstructionId next = after(site.instruction);
   const ParagraphId last = contexts_[site.context].last;
   for (const ContextId id : entered(site.instruction)) {
     const Context& callee = contexts_[id];
     if (callee.returns) edges.push_back({.to = next, .through = id});
     if (callee.leaves && !callee.last) edges.push_back({Edge::Kind::Next, next, id, true});
     if (callee.leaves && callee.last) edges.push_back({Edge::Kind::Leaves, {}, id, true});
-    // Any active range returns when its end is reached, even from within an inner one.
+    // The callee can reach the end of this range, which then returns from within it.
     if (last && paragraphSets_.contains(callee.passes, last.index)) {
       edges.push_back({Edge::Kind::Returns});
     }
@@ -240,35 +240,34 @@ void FlowGraph::addEdgesThrough(Site site, std::vector<Edge>& edges) const {
 
 void FlowGraph::edgesOf(Site site, std::vector<Edge>& edges) const {
   edges.clear();
-  const Operation& operation = program_.instructions[site.instruction].operation;
-  const Context& context = contexts_[site.context];
-  bool goesOn =
-      !std::holds_alternative<Perform>(operation) && !callees_[site.instruction].isCertain;
-  if (const auto* branch = std::get_if<Branch>(&operation)) {
-    edges = {{.to = branch->whenTrue}, {.to = branch->whenFalse}};
-    return;
+  for (const Successor& it : successors_[site.instruction]) {
+    switch (it.kind) {
+      case Successor::Kind::Next:
+      case Successor::Kind::Jump:
+        edges.push_back({.to = it.to});
+        break;
+      case Successor::Kind::Perform:
+        if (isCoarse_) edges = {{.to = it.to}, {.to = after(site.instruction)}};
+        break;
+      case Successor::Kind::EndParagraph: {
+        // The context knows its own PERFORM, and of those around it only the ones that are sure.
+        const Context& context = contexts_[site.context];
+        const bool endsOuter = paragraphSets_.contains(context.active, it.last.index);
+        const auto depth = returningPerform(
+            std::array{endsOuter ? it.last : ParagraphId(), context.last}, it.last);
+        if (!depth) edges.push_back({.to = it.to});
+        if (depth == 1U) edges.push_back({Edge::Kind::Returns});
+        break;
+      }
+      case Successor::Kind::Call:  // Its edges are those through what it enters.
+        break;
+      case Successor::Kind::CallAbsent:
+        if (!callees_[site.instruction].isCertain) edges.push_back({.to = it.to});
+        break;
+      case Successor::Kind::Return:
+        edges.push_back({Edge::Kind::Leaves});
+    }
   }
-  if (const auto* jump = std::get_if<Jump>(&operation)) {
-    edges.push_back({.to = jump->target});
-    return;
-  }
-  if (const auto* end = std::get_if<EndParagraph>(&operation)) {
-    if (end->paragraph == context.last) edges.push_back({Edge::Kind::Returns});
-    goesOn = edges.empty() && !paragraphSets_.contains(context.active, end->paragraph.index);
-  } else if (const auto* perform = std::get_if<Perform>(&operation);
-             perform != nullptr && isCoarse_) {
-    edges.push_back({.to = program_.paragraphs[perform->first].start});
-    goesOn = true;
-  } else if (const auto* unsupported = std::get_if<Unsupported>(&operation)) {
-    if (atMissing_ == AtMissingCopybook::Stop && !unsupported->missingCopybook.empty()) return;
-    for (const InstructionId other : unsupported->alternatives) edges.push_back({.to = other});
-  } else if (std::holds_alternative<Return>(operation)) {
-    edges.push_back({Edge::Kind::Leaves});
-    return;
-  } else if (std::holds_alternative<Stop>(operation)) {
-    return;
-  }
-  if (goesOn) edges.push_back({.to = InstructionId(site.instruction.index + 1)});
   addEdgesThrough(site, edges);
 }
 
@@ -300,6 +299,27 @@ Store<InstructionId, bool> FlowGraph::reachedFrom(std::span<const ContextId> roo
     for (const InstructionId instruction : contexts_[context].order) reached[instruction] = true;
   }
   return reached;
+}
+
+Neighbours FlowGraph::merged(Stepping stepping) const {
+  const InstructionId end =
+      stepping == Stepping::Over ? InstructionId(program_.instructions.size()) : InstructionId();
+  Neighbours next(program_.instructions.size() + (end ? 1 : 0));
+  std::vector<Edge> edges;
+  for (const ContextId context : postorder({&root_, 1}, true)) {
+    for (const InstructionId id : contexts_[context].order) {
+      const auto link = [&](InstructionId to) {
+        const auto at = std::ranges::lower_bound(next[id], to);
+        if (to && (at == next[id].end() || *at != to)) next[id].insert(at, to);
+      };
+      edgesOf({context, id}, edges);
+      if (edges.empty()) link(end);
+      for (const Edge& edge : edges) link(edge.to ? edge.to : end);
+      if (stepping == Stepping::Over) continue;
+      for (const ContextId callee : entered(id)) link(contexts_[callee].start);
+    }
+  }
+  return next;
 }
 
 }  // namespace cobeq::analysis

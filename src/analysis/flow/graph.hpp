@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "cobeq/analysis/bit_sets.hpp"
-#include "cobeq/front/program/program.hpp"
 #include "flow/callees.hpp"
+#include "flow/dominators.hpp"
 
 namespace cobeq::analysis {
 
@@ -43,6 +43,7 @@ struct Edge {
 class FlowGraph {
  public:
   enum class AtMissingCopybook : uint8_t { GoOn, Stop };
+  enum class Stepping : uint8_t { Over, Into };
 
   /// Covers the range or entry point at `start` and the entry points of all units, but for those
   /// of the main unit if it is a range.
@@ -58,6 +59,7 @@ class FlowGraph {
   /// The contexts of each unit's entry points.
   const Store<program::UnitId, std::vector<ContextId>>& entries() const { return entries_; }
 
+  std::span<const Successor> successors(program::InstructionId id) const { return successors_[id]; }
   std::span<const ContextId> entered(program::InstructionId instruction) const {
     return entered_[instruction];
   }
@@ -69,13 +71,17 @@ class FlowGraph {
   std::vector<ContextId> postorder(std::span<const ContextId> roots, bool throughCalls) const;
   /// The instructions of those contexts.
   Store<program::InstructionId, bool> reachedFrom(std::span<const ContextId> roots) const;
+  /// The edges of all contexts that the root can enter, laid over each other. With `Into`, a
+  /// Perform or Call also leads to what it enters. With `Over`, a last node stands for each way
+  /// out.
+  Neighbours merged(Stepping stepping) const;
 
  private:
   class Builder;
   void addEdgesThrough(Site site, std::vector<Edge>& edges) const;
 
   const program::Program& program_;
-  AtMissingCopybook atMissing_;
+  Store<program::InstructionId, std::vector<Successor>> successors_;
   Store<program::InstructionId, Callees> callees_;
   bool isCoarse_ = false;
   BitSets paragraphSets_;

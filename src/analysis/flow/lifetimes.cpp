@@ -87,16 +87,14 @@ Lifetimes::Lifetimes(const FlowGraph& graph, Footprints& footprints)
       program_(graph.program()),
       footprints_(footprints),
       sets_(footprints.sets()),
-      next_(program_.instructions.size() + 2 * graph.contexts().size()),
-      previous_(next_.size()),
-      isReached_(next_.size()) {
+      isReached_(graph.reachedFrom(std::array{graph.root()})) {
+  blank_.nodes.resize(program_.instructions.size() + 2 * graph.contexts().size());
   std::set<std::pair<uint32_t, uint32_t>> links;
   std::vector<Edge> edges;
   for (const ContextId id : graph.postorder(std::array{graph.root()}, true)) {
     const Context& context = graph.contexts()[id];
     if (context.last) links.emplace(program_.paragraphs[context.last].end.index, exitOf(id, false));
     for (const InstructionId instruction : context.order) {
-      isReached_[instruction.index] = true;
       for (const ContextId callee : graph.entered(instruction)) {
         links.emplace(instruction.index, graph.contexts()[callee].start.index);
       }
@@ -108,36 +106,13 @@ Lifetimes::Lifetimes(const FlowGraph& graph, Footprints& footprints)
       }
     }
   }
-  for (const auto& [from, to] : links) {
-    next_[from].push_back(to);
-    previous_[to].push_back(from);
-  }
+  for (const auto& [from, to] : links) blank_.links.push_back({from, to});
 }
 
-Store<InstructionId, Set> Lifetimes::spread(
-    const Links& links, std::vector<Set> arriving, bool isBackward,
-    const std::function<Transfer(InstructionId)>& transferOf) {
-  std::vector<Transfer> transfers(links.size());
-  for (const InstructionId id : program_.instructions.ids()) {
-    if (isReached_[id.index]) transfers[id.index] = transferOf(id);
-  }
-  std::vector<bool> isStale(links.size(), true);
-  for (bool changed = true; std::exchange(changed, false);) {
-    for (size_t step = 0; step < links.size(); ++step) {
-      const size_t at = isBackward ? links.size() - 1 - step : step;
-      if (!isStale[at]) continue;
-      isStale[at] = false;
-      const Set leaving =
-          sets_.unite(sets_.subtract(arriving[at], transfers[at].removes), transfers[at].adds);
-      for (const uint32_t other : links[at]) {
-        if (sets_.isSubset(leaving, arriving[other])) continue;
-        arriving[other] = sets_.unite(leaving, arriving[other]);
-        isStale[other] = changed = true;
-      }
-    }
-  }
+Store<InstructionId, Set> Lifetimes::solve(const LivenessGraph& graph) {
+  const std::vector<LiveBytes> live = solveLiveness(graph, sets_);
   Store<InstructionId, Set> result(program_.instructions.size());
-  for (const InstructionId id : result.ids()) result[id] = arriving[id.index];
+  for (const InstructionId id : result.ids()) result[id] = live[id.index].after;
   return result;
 }
 
@@ -149,21 +124,22 @@ Store<InstructionId, Set> Lifetimes::liveAfter(Set bytes, Set atExit) {
     if (region.section != Section::Linkage || region.unit == UnitId(0)) continue;
     passed = sets_.with(passed, footprints_.spanOf(id));
   }
-  std::vector<Set> live(next_.size());
+  LivenessGraph flow = blank_;
   const Set seen = sets_.intersect(atExit, bytes);
-  live[exitOf(graph_.root(), false)] = live[exitOf(graph_.root(), true)] = seen;
+  for (const bool leaves : {false, true}) flow.nodes[exitOf(graph_.root(), leaves)].reads = seen;
   for (const InstructionId id : program_.instructions.ids()) {
+    if (!isReached_[id]) continue;
     const Operation& operation = program_.instructions[id].operation;
-    if (std::holds_alternative<Stop>(operation)) live[id.index] = seen;
-    if (std::holds_alternative<Return>(operation)) live[id.index] = sets_.intersect(passed, bytes);
-  }
-  return spread(previous_, std::move(live), true, [&](InstructionId id) {
     const Footprint footprint = footprints_.of(id);
-    const Set reads = graph_.calleesOf(id).possible.empty()
-                          ? footprint.reads
-                          : footprints_.of(accessesOf(program_, id).reads);
-    return Transfer{sets_.intersect(reads, bytes), sets_.intersect(footprint.surelyWrites, bytes)};
-  });
+    Set reads = footprint.reads;
+    if (!graph_.calleesOf(id).possible.empty())
+      reads = footprints_.of(accessesOf(program_, id).reads);
+    if (std::holds_alternative<Stop>(operation)) reads = seen;
+    if (std::holds_alternative<Return>(operation)) reads = passed;
+    flow.nodes[id.index] = {sets_.intersect(reads, bytes),
+                            sets_.intersect(footprint.surelyWrites, bytes)};
+  }
+  return solve(flow);
 }
 
 bool Lifetimes::writesLiteral(InstructionId instruction) const {
@@ -173,21 +149,30 @@ bool Lifetimes::writesLiteral(InstructionId instruction) const {
          (move != nullptr && isLiteral(program_.exprs[move->from]));
 }
 
+/// It is liveness with time reversed: what fills bytes stands for a read of them.
 Store<InstructionId, Set> Lifetimes::filledBefore(Set bytes, Set atStart) {
-  std::vector<Set> filled(next_.size());
-  filled[graph_.contexts()[graph_.root()].start.index] = sets_.intersect(atStart, bytes);
-  return spread(next_, std::move(filled), false, [&](InstructionId id) {
+  LivenessGraph flow = blank_;
+  for (LivenessGraph::Link& link : flow.links) std::swap(link.from, link.to);
+  flow.links.push_back(
+      {graph_.contexts()[graph_.root()].start.index, static_cast<uint32_t>(flow.nodes.size())});
+  flow.nodes.push_back({sets_.intersect(atStart, bytes)});
+  for (const InstructionId id : program_.instructions.ids()) {
+    if (!isReached_[id]) continue;
     const Footprint footprint = footprints_.of(id);
-    if (writesLiteral(id)) return Transfer{0, sets_.intersect(footprint.surelyWrites, bytes)};
-    Set adds = sets_.intersect(footprint.writes, bytes);
-    if (const RequestId request = requestAt(graph_, id)) {
-      for (const Parameter& parameter : requestOf(program_, request).parameters) {
-        if (!parameter.isPatch || !parameter.place) continue;
-        adds = sets_.subtract(adds, footprints_.of(parameter.place));
-      }
+    LivenessGraph::Node& node = flow.nodes[id.index];
+    if (writesLiteral(id)) {
+      node.overwrites = sets_.intersect(footprint.surelyWrites, bytes);
+      continue;
     }
-    return Transfer{adds, 0};
-  });
+    node.reads = sets_.intersect(footprint.writes, bytes);
+    const RequestId request = requestAt(graph_, id);
+    if (!request) continue;
+    for (const Parameter& parameter : requestOf(program_, request).parameters) {
+      if (parameter.isPatch && parameter.place)
+        node.reads = sets_.subtract(node.reads, footprints_.of(parameter.place));
+    }
+  }
+  return solve(flow);
 }
 
 }  // namespace cobeq::analysis

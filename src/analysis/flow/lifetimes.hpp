@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <vector>
 
 #include "flow/footprints.hpp"
@@ -23,15 +22,7 @@ class Lifetimes {
   Store<program::InstructionId, Set> filledBefore(Set bytes, Set atStart);
 
  private:
-  using Links = std::vector<std::vector<uint32_t>>;
-  struct Transfer {
-    Set adds = 0;
-    Set removes = 0;
-  };
-
-  Store<program::InstructionId, Set> spread(
-      const Links& links, std::vector<Set> arriving, bool isBackward,
-      const std::function<Transfer(program::InstructionId)>& transferOf);
+  Store<program::InstructionId, Set> solve(const LivenessGraph& graph);
   uint32_t exitOf(ContextId context, bool leaves) const;
   bool writesLiteral(program::InstructionId instruction) const;
 
@@ -39,10 +30,9 @@ class Lifetimes {
   const program::Program& program_;
   Footprints& footprints_;
   BitSets& sets_;
-  /// The instructions, and then for each context the end of its range and its Return.
-  Links next_;
-  Links previous_;
-  std::vector<bool> isReached_;
+  Store<program::InstructionId, bool> isReached_;
+  /// Its nodes are the instructions, and then for each context the end of its range and its Return.
+  LivenessGraph blank_;
 };
 
 /// The request that the instruction makes, unless it certainly runs a program that is at hand.

@@ -58,16 +58,20 @@ MustFlow::Exits MustFlow::run(ContextId id, Facts atStart) {
   return exits;
 }
 
-void MustFlow::solve(ContextId root, const Visitor& visit) {
-  const std::vector<ContextId> order = graph_.postorder({&root, 1}, domain_.throughCalls);
-  std::unordered_map<uint32_t, size_t> positions;
+std::vector<ContextId> MustFlow::summarise(ContextId root) {
+  std::vector<ContextId> order = graph_.postorder({&root, 1}, domain_.throughCalls);
   for (const ContextId context : order) {
-    positions.emplace(context.index, positions.size());
     if (isSummarised_[context]) continue;
     summaries_[context] = run(context, 0);
     isSummarised_[context] = true;
   }
+  return order;
+}
 
+void MustFlow::solve(ContextId root, const Visitor& visit) {
+  const std::vector<ContextId> order = summarise(root);
+  std::unordered_map<uint32_t, size_t> positions;
+  for (const ContextId context : order) positions.emplace(context.index, positions.size());
   std::vector<Facts> atStart(order.size(), unreached);
   atStart.back() = 0;
   // In whole sweeps from the root down, so that a recursion is not started again for each change.

@@ -32,7 +32,12 @@ class MustFlow {
   /// Shows `visit` what holds before each instruction that `root` reaches. One may be shown several
   /// times; what holds on every path is then what those have in common.
   void solve(ContextId root, const Visitor& visit);
-  /// What every path of a solved context has done when it reaches a Return.
+  /// Sums up `root` and the contexts that it enters, and gives them, each after those it enters.
+  std::vector<ContextId> summarise(ContextId root);
+  /// The facts, and then what every path has done in the summed-up context that the edge is
+  /// through.
+  Facts along(const Edge& edge, Facts facts) const;
+  /// What every path of a summed-up context has done when it reaches a Return.
   Facts whenLeaving(ContextId context) const;
 
  private:
@@ -42,7 +47,6 @@ class MustFlow {
   };
 
   Exits run(ContextId id, Facts atStart);
-  Facts along(const Edge& edge, Facts facts) const;
   bool narrow(Facts& known, Facts facts) const;
 
   const FlowGraph& graph_;

@@ -5,6 +5,7 @@
 
 #include "cobeq/front/program/reference.hpp"
 #include "cobeq/front/program/request.hpp"
+#include "flow/footprints.hpp"
 
 namespace cobeq::analysis {
 namespace {
@@ -24,12 +25,6 @@ void repeatInRows(Reach& reach, uint32_t stride, uint32_t count) {
   const size_t ofRow = reach.starts.size();
   for (size_t at = 0; at < ofRow * (count - 1); ++at)
     reach.starts.push_back(reach.starts[at] + stride);
-}
-
-bool movesByteForByte(const storage::Format& from, const storage::Format& to) {
-  using storage::Category;
-  return from.category == Category::Group || to.category == Category::Group ||
-         (from.category == Category::Alphanumeric && to.category == Category::Alphanumeric);
 }
 
 }  // namespace
@@ -155,8 +150,7 @@ class Transfers::Finder {
   void copy(ExprId from, PlaceId to, bool isMove = false) {
     for (const PlaceId place : placesCopiedBy(program_, from)) {
       const bool isByteForByte = isMove && program_.exprs[from].kind == ExprKind::Read &&
-                                 !program_.formatOf(to).justified &&
-                                 movesByteForByte(program_.formatOf(place), program_.formatOf(to));
+                                 copiesBytes(program_, program_.places[place], program_.places[to]);
       all_.push_back({reachOf(program_, place), reachOf(program_, to), isByteForByte});
     }
   }

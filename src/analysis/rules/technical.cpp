@@ -125,30 +125,19 @@ class Classifier {
   /// Every way on from `at` ends in an abend, within the steps that are left and before `last`
   /// ends.
   bool surelyAbends(InstructionId at, ParagraphId last, int& steps) const {
-    for (; --steps > 0; at = InstructionId(at.index + 1)) {
-      while (const auto* jump = std::get_if<Jump>(&program_.instructions[at].operation)) {
-        at = jump->target;
-        if (--steps <= 0) return false;
-      }
-      const Operation& operation = program_.instructions[at].operation;
-      const RequestId request = requestAt(graph_, at);
-      if (request && requestOf(program_, request).command->leaves == Leaves::Abend) return true;
-      if (const auto* branch = std::get_if<Branch>(&operation)) {
-        return surelyAbends(branch->whenTrue, last, steps) &&
-               surelyAbends(branch->whenFalse, last, steps);
-      }
-      if (const auto* perform = std::get_if<Perform>(&operation)) {
-        int inner = steps / 2;
-        if (surelyAbends(program_.paragraphs[perform->first].start, perform->last, inner))
-          return true;
-      }
-      const auto* end = std::get_if<EndParagraph>(&operation);
-      if ((end != nullptr && (last ? end->paragraph == last : graph_.endsRange(end->paragraph))) ||
-          std::holds_alternative<Return>(operation) || std::holds_alternative<Stop>(operation)) {
-        break;
-      }
-    }
-    return false;
+    using enum Successor::Kind;
+    if (--steps <= 0) return false;
+    const RequestId request = requestAt(graph_, at);
+    if (request && requestOf(program_, request).command->leaves == Leaves::Abend) return true;
+    const std::span<const Successor> all = graph_.successors(at);
+    if (all.empty() || all[0].kind == Return) return false;
+    if (all[0].kind == EndParagraph && (last ? all[0].last == last : graph_.endsRange(all[0].last)))
+      return false;
+    int inner = steps / 2;
+    if (all[0].kind == Perform && surelyAbends(all[0].to, all[0].last, inner)) return true;
+    if (all[0].kind == Perform || all[0].kind == Call) return surelyAbends(after(at), last, steps);
+    return std::ranges::all_of(
+        all, [&](const Successor& it) { return surelyAbends(it.to, last, steps); });
   }
 
   bool abends(ArmId arm) const {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <map>
 
-#include "cobeq/base/overloaded.hpp"
 #include "cobeq/front/program/request.hpp"
 
 namespace cobeq::prove {
 namespace {
 
+using analysis::Successor;
 using program::InstructionId;
 using program::ParagraphId;
 using ContextId = Id<struct ContextTag>;
@@ -25,19 +25,6 @@ struct Context {
   ContextId caller;
   std::vector<Frame> frames;
 };
-
-template <class T>
-concept GoesOn = OneOf<T, program::Move, program::Fill, program::Compute, program::String,
-                       program::Unstring, program::Inspect, program::Bind, program::Enter,
-                       program::Cancel, program::Effect, program::CheckOrder>;
-
-bool endsBlock(const program::Operation& operation) {
-  using namespace program;
-  return std::visit(Overloaded{[](const GoesOn auto&) { return false; },
-                               [](const OneOf<Branch, Jump, Perform, EndParagraph, Call, Return,
-                                              Stop, Unsupported> auto&) { return true; }},
-                    operation);
-}
 
 /// Where the tests of the diversion behind a CICS command lead for that number.
 InstructionId labelOf(const program::Program& program, InstructionId at, uint32_t diversion) {
@@ -130,19 +117,11 @@ class Builder {
     for (const program::Unit& unit : program_.units) {
       for (const program::Entry& entry : unit.entries) mark(entry.start);
     }
-    for (const program::Instruction& instruction : program_.instructions) {
-      std::visit(Overloaded{[&](const program::Branch& it) {
-                              mark(it.whenTrue);
-                              mark(it.whenFalse);
-                            },
-                            [&](const program::Jump& it) { mark(it.target); },
-                            [&](const program::Unsupported& it) {
-                              std::ranges::for_each(it.alternatives, mark);
-                            },
-                            [](const GoesOn auto&) {},
-                            [](const OneOf<program::Perform, program::EndParagraph, program::Call,
-                                           program::Return, program::Stop> auto&) {}},
-                 instruction.operation);
+    for (const InstructionId id : program_.instructions.ids()) {
+      successors_.add(analysis::successorsOf(program_, id));
+      for (const Successor& it : successors_[id]) {
+        if (it.kind != Successor::Kind::Next) mark(it.to);
+      }
     }
   }
 
@@ -181,58 +160,42 @@ class Builder {
 
   void fill(BlockId id) {
     InstructionId last = graph_.blocks[id].first;
-    while (!endsBlock(program_.instructions[last].operation) &&
+    while (successors_[last].size() == 1 && successors_[last][0].kind == Successor::Kind::Next &&
            after(last).index < program_.instructions.size() && !isTarget_[after(last)]) {
       last = after(last);
     }
     budget_.spend(last.index - graph_.blocks[id].first.index + 1);
-    std::vector<BlockId> next = successors(ContextId(graph_.blocks[id].context), last);
+    std::vector<BlockId> next = blocksAfter(ContextId(graph_.blocks[id].context), last);
     graph_.blocks[id].last = last;
     graph_.blocks[id].next = std::move(next);
   }
 
-  std::vector<BlockId> successors(ContextId context, InstructionId at) {
-    using Blocks = std::vector<BlockId>;
-    const auto onward = [&] { return Blocks{blockAt(context, after(at))}; };
-    const bool isLocal = graph_.isLocal;
-    return std::visit(
-        Overloaded{
-            [&](const program::Branch& it) {
-              return Blocks{blockAt(context, it.whenTrue), blockAt(context, it.whenFalse)};
-            },
-            [&](const program::Jump& it) { return Blocks{blockAt(context, it.target)}; },
-            [&](const program::Perform& it) {
-              return isLocal ? onward() : perform(context, at, it);
-            },
-            [&](const program::EndParagraph& it) {
-              return isLocal ? onward() : Blocks{endParagraph(context, at, it.paragraph)};
-            },
-            [&](const program::Call& it) { return isLocal ? onward() : call(context, at, it); },
-            [&](const program::Return&) {
-              const Context& ended = contexts_[context];
-              if (!ended.caller) return Blocks();
-              return Blocks{
-                  blockAt(ended.caller, after(graph_.activations[ended.activation].call))};
-            },
-            [&](const program::Stop&) { return Blocks(); },
-            [&](const program::Unsupported& it) {
-              Blocks blocks = onward();
-              if (performsNext(at)) blocks.push_back(blockAt(context, after(after(at))));
-              for (const InstructionId other : it.alternatives) {
-                blocks.push_back(blockAt(context, other));
-              }
-              return blocks;
-            },
-            [&](const GoesOn auto&) { return onward(); },
-        },
-        program_.instructions[at].operation);
-  }
-
-  /// A statement that is not modelled may or may not perform the paragraphs that it names.
-  bool performsNext(InstructionId at) const {
-    const program::Instruction& next = program_.instructions[after(at)];
-    return std::holds_alternative<program::Perform>(next.operation) &&
-           next.statement == program_.instructions[at].statement;
+  std::vector<BlockId> blocksAfter(ContextId context, InstructionId at) {
+    using enum Successor::Kind;
+    std::vector<BlockId> blocks;
+    for (const Successor& it : successors_[at]) {
+      if (graph_.isLocal && (it.kind == Perform || it.kind == EndParagraph || it.kind == Call))
+        return {blockAt(context, after(at))};
+      switch (it.kind) {
+        case Next:
+        case Jump:
+        case CallAbsent:
+          blocks.push_back(blockAt(context, it.to));
+          break;
+        case Call:
+          blocks.push_back(enter(context, at, *it.callee));
+          break;
+        case Perform:
+          return perform(context, at, it);
+        case EndParagraph:
+          return {endParagraph(context, it)};
+        case Return:
+          const Context& ended = contexts_[context];
+          if (!ended.caller) break;
+          return {blockAt(ended.caller, after(graph_.activations[ended.activation].call))};
+      }
+    }
+    return blocks;
   }
 
   /// Leaves out a PERFORM that GO TO has left. That is exact as long as control never comes to its
@@ -249,55 +212,32 @@ class Builder {
     for (const InstructionId label : abendLabels_) blocks.push_back(blockAt(context, label));
   }
 
-  std::vector<BlockId> perform(ContextId from, InstructionId at,
-                               const program::Perform& operation) {
+  std::vector<BlockId> perform(ContextId from, InstructionId at, const Successor& range) {
     Context context = contexts_[from];
     const auto earlier = std::ranges::find(context.frames, at, &Frame::perform);
     if (earlier != context.frames.end()) abandon(context.frames, earlier - context.frames.begin());
-    context.frames.push_back({at, operation.last});
+    context.frames.push_back({at, range.last});
     const ContextId inner = contextOf(context);
-    std::vector blocks{blockAt(inner, program_.paragraphs[operation.first].start)};
+    std::vector blocks{blockAt(inner, range.to)};
     addAbendLabels(inner, blocks);
     return blocks;
   }
 
-  /// The exit of any active PERFORM fires. IBM's compiler leaves those inside it armed.
-  BlockId endParagraph(ContextId from, InstructionId at, ParagraphId paragraph) {
+  BlockId endParagraph(ContextId from, const Successor& end) {
     Context context = contexts_[from];
-    for (size_t depth = context.frames.size(); depth-- > 0;) {
-      const Frame frame = context.frames[depth];
-      if (frame.last != paragraph) continue;
-      if (!frame.perform) return {};
-      for (size_t inner = depth + 1; inner < context.frames.size(); ++inner) {
-        if (program_.dialect().isIbm()) isAbandoned_[context.frames[inner].last] = true;
-      }
-      context.frames.resize(depth);
-      return blockAt(contextOf(context), after(frame.perform));
+    const auto depth = analysis::returningPerform(context.frames, end.last, &Frame::last);
+    if (!depth) {
+      isPassed_[end.last] = true;
+      return blockAt(from, end.to);
     }
-    isPassed_[paragraph] = true;
-    return blockAt(from, after(at));
-  }
-
-  bool names(const program::Expr& name, const program::Callee& callee) const {
-    const char space = static_cast<char>(program_.dialect().codePage.of(' '));
-    return name.bytes.starts_with(callee.name) &&
-           name.bytes.find_first_not_of(space, callee.name.size()) == storage::Bytes::npos;
-  }
-
-  std::vector<BlockId> call(ContextId from, InstructionId at, const program::Call& operation) {
-    const program::Expr& name = program_.exprs[operation.name];
-    std::vector<BlockId> blocks;
-    for (const program::Callee& callee : operation.candidates) {
-      if (name.kind == program::ExprKind::Text && names(name, callee)) {
-        return {enter(from, at, operation, callee)};
-      }
+    const InstructionId perform = context.frames[*depth].perform;
+    if (!perform) return {};
+    // IBM's compiler leaves the exits of the PERFORMs inside it armed.
+    for (size_t inner = *depth + 1; inner < context.frames.size(); ++inner) {
+      if (program_.dialect().isIbm()) isAbandoned_[context.frames[inner].last] = true;
     }
-    blocks.reserve(operation.candidates.size() + 1);
-    for (const program::Callee& callee : operation.candidates) {
-      blocks.push_back(enter(from, at, operation, callee));
-    }
-    blocks.push_back(blockAt(from, after(at)));
-    return blocks;
+    context.frames.resize(*depth);
+    return blockAt(contextOf(context), after(perform));
   }
 
   std::optional<Extent> bind(ActivationId caller, const program::Argument& argument,
@@ -313,8 +253,8 @@ class Builder {
     return Extent{record->begin + place.offset, record->end};
   }
 
-  BlockId enter(ContextId from, InstructionId at, const program::Call& operation,
-                const program::Callee& callee) {
+  BlockId enter(ContextId from, InstructionId at, const program::Callee& callee) {
+    const auto& operation = std::get<program::Call>(program_.instructions[at].operation);
     const ActivationId caller = contexts_[from].activation;
     for (ActivationId id = caller; id; id = graph_.activations[id].caller) {
       if (graph_.activations[id].unit == callee.unit) throw GaveUp{};
@@ -337,6 +277,7 @@ class Builder {
   Budget budget_;
   Graph graph_;
   std::vector<InstructionId> abendLabels_;
+  Store<InstructionId, std::vector<Successor>> successors_;
   Store<InstructionId, bool> isTarget_;
   Store<InstructionId, bool> isStart_;
   Store<ParagraphId, bool> isAbandoned_;

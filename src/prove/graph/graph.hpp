@@ -14,9 +14,7 @@ namespace cobeq::prove {
 using ActivationId = Id<struct ActivationTag>;
 using BlockId = Id<struct BlockTag>;
 
-inline program::InstructionId after(program::InstructionId id) {
-  return program::InstructionId(id.index + 1);
-}
+using analysis::after;
 
 /// Where a LINKAGE record lies: from its start to the end of the record that holds it.
 struct Binding {

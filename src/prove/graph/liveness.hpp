@@ -2,7 +2,7 @@
 // instruction.
 #pragma once
 
-#include "domain/range_tree.hpp"
+#include "cobeq/analysis/liveness.hpp"
 #include "graph/graph.hpp"
 
 namespace cobeq::prove {
@@ -23,27 +23,26 @@ class Liveness {
   /// The parts of the extent that are live, or those that are dead.
   std::vector<Extent> partsOf(Extent extent, Point point, bool live) const;
   /// Whether a phrase such as ON SIZE ERROR is yet to test the last operation.
-  bool isRaisedLive(Point point) const;
+  bool isRaisedLive(Point point) const { return sets_.contains(at(point), layout_.size); }
 
  private:
-  Tree unite(Tree a, Tree b);
-  void spread();
-  bool addReadsOfNextCall();
-  Tree at(Point point) const;
-  Tree before(const Block& block, program::InstructionId id, Tree live);
-  std::optional<Extent> extentOf(const Block& block, program::PlaceId id) const;
-  void addRead(const Block& block, program::PlaceId place, Tree& live);
-  void addHiddenReads(const Block& block, const program::Operation& operation, Tree& live);
-  void removeWrites(const Block& block, const program::Operation& operation, Tree& live);
-  bool isLive(Tree live, std::optional<Extent> extent) const;
+  using Node = analysis::LivenessGraph::Node;
+
+  analysis::Set at(Point point) const;
+  Node nodeOf(const Block& block, program::InstructionId id);
+  Node nodeOfEnd(const analysis::Decision& decision);
+  std::optional<Extent> extentOf(const Block& block, const analysis::ByteRange& range) const;
+  void add(analysis::Set& set, Extent extent);
+  void addRead(analysis::Set& set, const Block& block, program::PlaceId id);
+  void addUnnamed(Node& node, const Block& block, const program::Operation& operation);
 
   const program::Program& program_;
   const Layout& layout_;
   const Graph& graph_;
-  Budget budget_;
-  RangeTrees trees_;
-  Tree atEnd_;
-  Store<BlockId, std::vector<Tree>> before_;
+  /// Over the addresses, and one more that stands for what `isRaisedLive` asks about.
+  analysis::BitSets sets_;
+  Store<BlockId, uint32_t> firstNodes_;
+  std::vector<analysis::LiveBytes> live_;  ///< Of each instruction of each block, and of the end.
 };
 
 }  // namespace cobeq::prove

@@ -2,16 +2,13 @@
 // kind is named, so that a new one does not compile until it has its place.
 #pragma once
 
-#include <concepts>
 #include <stdexcept>
 
-#include "cobeq/front/program/program.hpp"
+#include "cobeq/analysis/successors.hpp"
 
 namespace cobeq::prove {
 
-/// For a case of a visitor that serves several operations.
-template <class T, class... Kinds>
-concept OneOf = (std::same_as<T, Kinds> || ...);
+using analysis::OneOf;
 
 enum class Form : uint8_t { Literal, Item, Measure, Arithmetic, Function };
 

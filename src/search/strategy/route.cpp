@@ -2,6 +2,8 @@
 
 #include <deque>
 
+#include "cobeq/analysis/successors.hpp"
+
 namespace cobeq::search {
 
 using program::InstructionId;
@@ -12,15 +14,10 @@ Roads::Roads(const analysis::Decision& decision, const analysis::Influence& infl
   for (const InstructionId id : program.instructions.ids()) {
     if (!decision.connected[id]) continue;
     const program::Operation& operation = program.instructions[id].operation;
-    const InstructionId next(id.index + 1);
-    if (std::holds_alternative<program::Return>(operation)) continue;
-    const bool returns = std::holds_alternative<program::EndParagraph>(operation);
-    for (const InstructionId successor : analysis::successorsOf(influence, id)) {
-      if (!returns || successor == next) sources_[successor].push_back(id);
-    }
+    for (const InstructionId to : analysis::stepsFrom(influence, id)) sources_[to].push_back(id);
     if (std::holds_alternative<program::Perform>(operation) ||
         std::holds_alternative<program::Call>(operation)) {
-      sources_[next].push_back(id);
+      sources_[analysis::after(id)].push_back(id);
     }
   }
 }

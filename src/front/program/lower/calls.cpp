@@ -129,10 +129,10 @@ void lower(Lowering& at, const syntax::Call& call) {
     lowered.returning = placeOf(unit, call.returning);
   });
   // No run gets past the Unsupported, but the callees can still be reached in the real program.
+  // A name that is not modelled gets no bytes, so that it is certain of none of them.
   if (!modelled && !lowered.name && !lowered.candidates.empty()) {
-    lowered.name = at.program.exprs.add({.kind = ExprKind::Text,
-                                         .bytes = lowered.candidates.front().name,
-                                         .text = unit.textOf(call.program.tokens)});
+    lowered.name =
+        at.program.exprs.add({.kind = ExprKind::Text, .text = unit.textOf(call.program.tokens)});
   }
   if (modelled || !lowered.candidates.empty()) emitCall(at, call, std::move(lowered), modelled);
   lowerPhrases(at);
