@@ -91,7 +91,7 @@ void chooseEntry(const Program& program, const formats::Placed& wanted, Decision
 
 /// A whole program can also be called at its other entry points, so their code is not dead.
 Store<InstructionId, bool> connectedOf(const Decision& decision, const FlowGraph& graph) {
-  if (decision.first) return graph.reachedFrom(std::array{graph.root()});
+  if (decision.first) return graph.reached();
   Store<InstructionId, bool> connected = graph.reachedFrom(graph.entries()[UnitId(0)]);
   for (const InstructionId id : connected.ids()) {
     if (connected[id] && runsUnknownCode(graph.program(), id)) {

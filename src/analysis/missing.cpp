@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "cobeq/front/source/sources.hpp"
 #include "cobeq/front/syntax/tree.hpp"
@@ -57,7 +56,7 @@ void checkRules(const Decision& decision) {
   const Program& program = *decision.program;
   if (std::none_of(program.instructions.begin(), program.instructions.end(), missingFor)) return;
   const FlowGraph graph(program, decision.start, decision.last, FlowGraph::AtMissingCopybook::Stop);
-  const Store<InstructionId, bool> runs = graph.reachedFrom(std::array{graph.root()});
+  const Store<InstructionId, bool>& runs = graph.reached();
   Store<ArmId, bool> isStopped(program.arms.size());
   const Instruction* firstStop = nullptr;
   for (const InstructionId id : program.instructions.ids()) {

@@ -1,6 +1,7 @@
 // The flow of control: the loop over instructions, branches, PERFORM and CALL.
 #include <algorithm>
 
+#include "cobeq/analysis/calling.hpp"
 #include "cobeq/analysis/successors.hpp"
 #include "cobeq/base/overloaded.hpp"
 #include "cobeq/base/text.hpp"
@@ -15,6 +16,7 @@ namespace cobeq::machine {
 namespace {
 
 using analysis::after;
+using analysis::isWithin;
 using program::InstructionId;
 using program::RegionId;
 using program::Section;
@@ -56,11 +58,6 @@ InstructionId endParagraph(Run& run, program::ParagraphId paragraph) {
   std::for_each(inner, run.performs.end(), [](PerformFrame& left) { left.spoiled = true; });
   if (!run.isIbm) run.performs.resize(at);
   return frame.perform ? after(frame.perform) : InstructionId();
-}
-
-bool isWithin(const program::Program& program, program::UnitId unit, program::UnitId outer) {
-  while (unit && unit != outer) unit = program.units[unit].container;
-  return unit == outer;
 }
 
 const program::Callee* findCallee(Run& run, program::ExprId name,

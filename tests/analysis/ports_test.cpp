@@ -27,6 +27,25 @@ Texts technicalOf(const Decision& decision) {
   return actions;
 }
 
+TEST(Ports, AReplyIsLiveBehindItsPerformInAProgramTooTangledToFollow) {
+  std::string procedure = "PERFORM ASK DISPLAY USED ";
+  std::string tangle;
+  for (int at = 0; at < 500; ++at) {
+    procedure += "PERFORM P" + std::to_string(at) + " ";
+    tangle += "P" + std::to_string(at) + ". IF N = 1 GO TO P0.\n";
+  }
+  Diagnostics warnings;
+  const Decision decision = decisionOf(
+      programText("01 N PIC 9. 01 G. 05 USED PIC X. 05 UNUSED PIC X.", "",
+                  procedure + "GOBACK.\n" + tangle + "HALT. GOBACK. ASK. CALL 'S' USING G."),
+      {}, &warnings);
+  ASSERT_THAT(warnings,
+              Contains(testing::Field(&Diagnostic::message, testing::HasSubstr("tangled"))));
+  const Port& port = portNamed(decision, "CALL S");
+  ASSERT_THAT(port.receives, Not(IsEmpty()));
+  EXPECT_THAT(layoutsOf(decision, port.receives.front().shape), ElementsAre("USED"));
+}
+
 TEST(Ports, KeysARecordByWhatItIsReadInto) {
   const Decision decision = decisionOf(batchText(
       "SELECT F ASSIGN TO A ORGANIZATION INDEXED ACCESS RANDOM RECORD KEY FD-ID.",

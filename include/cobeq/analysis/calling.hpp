@@ -14,4 +14,9 @@ enum class Calling : uint8_t {
 
 Calling callingOf(const Decision& decision);
 
+/// The unit is `outer`, or is nested in it.
+bool isWithin(const program::Program& program, program::UnitId unit, program::UnitId outer);
+/// It is INITIAL, or is nested in a program that is.
+bool isInitial(const program::Program& program, program::UnitId unit);
+
 }  // namespace cobeq::analysis

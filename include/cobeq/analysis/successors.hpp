@@ -62,4 +62,8 @@ struct Callees {
 Callees calleesOf(const program::Program& program, const program::Call& call,
                   std::optional<storage::ByteView> name = {});
 
+/// Each argument that the callee takes, with the record that it takes it as.
+std::vector<std::pair<program::Argument, program::RegionId>> passedTo(
+    const program::Program& program, const program::Call& call, const program::Callee& callee);
+
 }  // namespace cobeq::analysis

@@ -1,9 +1,7 @@
-#include "flow/callees.hpp"
-
+// Which programs each CALL can run, once it is known which items keep their VALUE.
 #include <algorithm>
-#include <optional>
 
-#include "cobeq/analysis/bit_sets.hpp"
+#include "flow/graph.hpp"
 
 namespace cobeq::analysis {
 namespace {
@@ -13,18 +11,16 @@ using namespace program;
 /// Some callee's record is longer than the argument that it is given.
 bool canOverrun(const Program& program, const Instruction& instruction) {
   const auto* call = std::get_if<Call>(&instruction.operation);
-  return call != nullptr && std::ranges::any_of(call->candidates, [&](const Callee& callee) {
-           const std::vector<RegionId>& parameters =
-               program.units[callee.unit].entries[callee.entry].parameters;
-           for (size_t at = 0; at < std::min(parameters.size(), call->arguments.size()); ++at) {
-             const Argument& argument = call->arguments[at];
-             if (argument.passing == Passing::Reference && parameters[at] &&
-                 program.regions[parameters[at]].size >
-                     program.places[program.exprs[argument.value].place].size)
-               return true;
-           }
-           return false;
-         });
+  if (call == nullptr) return false;
+  for (const Callee& callee : call->candidates) {
+    for (const auto& [argument, parameter] : passedTo(program, *call, callee)) {
+      if (argument.passing == Passing::Reference &&
+          program.regions[parameter].size >
+              program.places[program.exprs[argument.value].place].size)
+        return true;
+    }
+  }
+  return false;
 }
 
 /// For each region, the bytes in it that are written, or whose address is taken.

@@ -13,22 +13,22 @@ using namespace program;
 
 class Analysis {
  public:
-  Analysis(const FlowGraph& graph, Footprints& footprints)
-      : graph_(graph),
-        program_(graph.program()),
+  explicit Analysis(Footprints& footprints)
+      : graph_(footprints.graph()),
+        program_(graph_.program()),
         footprints_(footprints),
         sets_(footprints.sets()),
         instructions_(program_.instructions.size()),
         nodes_(program_.instructions.size()),
-        summaries_(graph.contexts().size()),
-        flow_(graph, {.common = [this](Set a, Set b) { return sets_.intersect(a, b); },
-                      .followedBy = [this](Set a, Set b) { return sets_.unite(a, b); },
-                      .after =
-                          [this](Set written, InstructionId instruction) {
-                            return sets_.unite(written, of(instruction).surelyWrites);
-                          }}) {}
+        summaries_(graph_.contexts().size()),
+        flow_(graph_, {.common = [this](Set a, Set b) { return sets_.intersect(a, b); },
+                       .followedBy = [this](Set a, Set b) { return sets_.unite(a, b); },
+                       .after =
+                           [this](Set written, InstructionId instruction) {
+                             return sets_.unite(written, of(instruction).surelyWrites);
+                           }}) {}
 
-  DataFlow run(const Store<InstructionId, bool>& connected) {
+  DataFlow run() {
     std::vector<ContextId> entries;
     for (const std::vector<ContextId>& ofUnit : graph_.entries()) {
       entries.insert(entries.end(), ofUnit.begin(), ofUnit.end());
@@ -44,7 +44,7 @@ class Analysis {
     result.alwaysWritten = whenEnding(whole.writes);
     for (const InstructionId id : program_.instructions.ids()) {
       const Footprint footprint = of(id);
-      Set& read = connected[id] ? result.read : result.readElsewhere;
+      Set& read = graph_.reached()[id] ? result.read : result.readElsewhere;
       read = sets_.unite(read, footprint.reads);
       result.writtenAnywhere = sets_.unite(result.writtenAnywhere, footprint.writes);
     }
@@ -137,15 +137,13 @@ class Analysis {
     add(footprint.reads, inner.reads);
     add(footprint.writes, inner.writes);
 
-    const std::vector<RegionId>& parameters =
-        program_.units[callee.unit].entries[callee.entry].parameters;
-    for (size_t at = 0; at < std::min(parameters.size(), call.arguments.size()); ++at) {
-      const std::optional<ByteRange> argument = footprints_.passedAt(call.arguments[at]);
-      if (!argument || !parameters[at]) continue;
-      const Span from = footprints_.spanOf(parameters[at]);
-      const Span to = footprints_.spanOf(*argument);
+    for (const auto& [argument, parameter] : passedTo(program_, call, callee)) {
+      const std::optional<ByteRange> range = footprints_.passedAt(argument);
+      if (!range) continue;
+      const Span from = footprints_.spanOf(parameter);
+      const Span to = footprints_.spanOf(*range);
       add(footprint.reads, moved(sets_, inner.reads, from, to));
-      if (call.arguments[at].passing != Passing::Reference) continue;
+      if (argument.passing != Passing::Reference) continue;
       add(footprint.writes, moved(sets_, inner.writes, from, to));
       if (isCertain) add(footprint.surelyWrites, moved(sets_, inner.surelyWrites, from, to));
     }
@@ -163,9 +161,6 @@ class Analysis {
 
 }  // namespace
 
-DataFlow dataFlowOf(const FlowGraph& graph, const Store<InstructionId, bool>& connected,
-                    Footprints& footprints) {
-  return Analysis(graph, footprints).run(connected);
-}
+DataFlow dataFlowOf(Footprints& footprints) { return Analysis(footprints).run(); }
 
 }  // namespace cobeq::analysis

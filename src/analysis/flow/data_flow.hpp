@@ -2,7 +2,6 @@
 #pragma once
 
 #include "flow/footprints.hpp"
-#include "flow/graph.hpp"
 
 namespace cobeq::analysis {
 
@@ -15,7 +14,6 @@ struct DataFlow {
   Set writtenAnywhere = 0;  ///< By any instruction.
 };
 
-DataFlow dataFlowOf(const FlowGraph& graph, const Store<program::InstructionId, bool>& connected,
-                    Footprints& footprints);
+DataFlow dataFlowOf(Footprints& footprints);
 
 }  // namespace cobeq::analysis

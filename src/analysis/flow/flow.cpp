@@ -1,11 +1,8 @@
 #include "cobeq/analysis/flow.hpp"
 
 #include <algorithm>
-#include <array>
 #include <map>
 
-#include "flow/dominators.hpp"
-#include "flow/graph.hpp"
 #include "flow/usage.hpp"
 
 namespace cobeq::analysis {
@@ -23,10 +20,7 @@ struct Influence::Tables {
   };
 
   std::shared_ptr<const Program> program;
-  /// Within a performed range, stepping over each Perform and Call. A last node stands for the end.
-  Neighbours next;
-  Neighbours steps;  ///< See `stepsFrom`.
-  Store<InstructionId, InstructionId> join;
+  Neighbours steps;        ///< See `stepsFrom`.
   Neighbours controllers;  ///< The forks that decide whether it runs.
   Neighbours rangeStarts;  ///< Of the ranges and entry points that always run it.
   Neighbours enteredBy;
@@ -40,29 +34,35 @@ using Tables = Influence::Tables;
 
 /// An instruction depends on a fork if one side of it must run the instruction and another need
 /// not.
-void addControllers(Tables& tables) {
-  const InstructionId end(tables.next.size() - 1);
-  tables.join = dominatorsOf(reversed(tables.next), end);
-  tables.controllers = tables.rangeStarts = Neighbours(tables.next.size());
+void addControllers(const FlowGraph& graph, Tables& tables) {
+  const Neighbours next = graph.merged(FlowGraph::Stepping::Over);
+  const InstructionId end(next.size() - 1);
+  const Store<InstructionId, InstructionId> join = dominatorsOf(reversed(next), end);
+  tables.controllers = tables.rangeStarts = tables.enteredBy = Neighbours(next.size());
+  for (const InstructionId id : graph.reached().ids()) {
+    if (!graph.reached()[id]) continue;
+    for (const ContextId callee : graph.entered(id))
+      tables.enteredBy[graph.contexts()[callee].start].push_back(id);
+  }
   const auto mark = [&](Neighbours& marks, InstructionId by, InstructionId from,
                         InstructionId until) {
-    for (InstructionId at = from; at && at != until && at != end; at = tables.join[at]) {
+    for (InstructionId at = from; at && at != until && at != end; at = join[at]) {
       marks[at].push_back(by);
     }
   };
-  for (const InstructionId id : tables.next.ids()) {
+  for (const InstructionId id : next.ids()) {
     if (!tables.enteredBy[id].empty()) mark(tables.rangeStarts, id, id, end);
-    if (tables.next[id].size() < 2) continue;
-    for (const InstructionId side : tables.next[id]) {
-      mark(tables.controllers, id, side, tables.join[id]);
+    if (next[id].size() < 2) continue;
+    for (const InstructionId side : next[id]) {
+      mark(tables.controllers, id, side, join[id]);
     }
   }
 }
 
 class RangeFinder {
  public:
-  RangeFinder(const FlowGraph& graph, const Store<InstructionId, bool>& reached, Tables& tables)
-      : footprints_(graph, reached), usage_(footprints_, reached), tables_(tables) {}
+  RangeFinder(const FlowGraph& graph, Tables& tables)
+      : footprints_(graph), usage_(footprints_), tables_(tables) {}
 
   void addRanges(const Store<InstructionId, bool>& reached) {
     tables_.reads = Store<InstructionId, std::vector<RangeId>>(reached.size());
@@ -148,17 +148,9 @@ Influence::Influence(const Decision& decision) {
   const auto tables = std::make_shared<Tables>();
   tables->program = decision.program;
   const FlowGraph graph(*decision.program, decision.start, decision.last);
-  const Store<InstructionId, bool> reached = graph.reachedFrom(std::array{graph.root()});
-  tables->next = graph.merged(FlowGraph::Stepping::Over);
   tables->steps = graph.merged(FlowGraph::Stepping::Into);
-  tables->enteredBy = Neighbours(tables->next.size());
-  for (const InstructionId id : reached.ids()) {
-    if (!reached[id]) continue;
-    for (const ContextId callee : graph.entered(id))
-      tables->enteredBy[graph.contexts()[callee].start].push_back(id);
-  }
-  addControllers(*tables);
-  RangeFinder(graph, reached, *tables).addRanges(reached);
+  addControllers(graph, *tables);
+  RangeFinder(graph, *tables).addRanges(graph.reached());
   tables_ = tables;
 }
 
@@ -179,9 +171,9 @@ std::vector<PredicateId> influencersOf(const Influence& influence, PredicateId p
 
   // One step of data flow and one step of control count the same.
   std::vector<PredicateId> found;
-  Store<InstructionId, bool> isWriter(tables.next.size());
-  Store<InstructionId, bool> isController(tables.next.size());
-  Store<InstructionId, bool> isEntered(tables.next.size());
+  Store<InstructionId, bool> isWriter(program.instructions.size());
+  Store<InstructionId, bool> isController(program.instructions.size());
+  Store<InstructionId, bool> isEntered(program.instructions.size());
   std::vector<InstructionId> controlled;
   while (!writers.empty() || !controlled.empty()) {
     std::vector<InstructionId> level;

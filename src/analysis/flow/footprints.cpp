@@ -67,17 +67,17 @@ Set moved(BitSets& sets, Set set, Span from, Span to) {
   return sets.ofAll(runs);
 }
 
-Footprints::Footprints(const FlowGraph& graph, const Store<InstructionId, bool>& connected)
+Footprints::Footprints(const FlowGraph& graph)
     : graph_(graph),
       program_(graph.program()),
       starts_(startsOf(program_)),
       sets_(starts_.back()),
       targets_(program_.regions.size()),
       places_(program_.places.size(), unknown) {
-  findTargets(connected);
+  findTargets();
 }
 
-void Footprints::findTargets(const Store<InstructionId, bool>& connected) {
+void Footprints::findTargets() {
   // A pointer variable can hold any address that the program takes, and be stepped from there.
   std::map<RegionId, PlaceId> addressed;
   for (const Expr& expr : program_.exprs) {
@@ -87,7 +87,7 @@ void Footprints::findTargets(const Store<InstructionId, bool>& connected) {
   Store<RegionId, bool> goesAnywhere(program_.regions.size());
   for (const InstructionId id : program_.instructions.ids()) {
     const auto* bind = std::get_if<Bind>(&program_.instructions[id].operation);
-    if (bind == nullptr || !connected[id]) continue;
+    if (bind == nullptr || !graph_.reached()[id]) continue;
     const Expr& pointer = program_.exprs[bind->pointer];
     std::vector<Target>& targets = targets_[bind->region];
     if (pointer.kind == ExprKind::Address) {

@@ -19,8 +19,8 @@ struct Footprint {
 
 class Footprints {
  public:
-  /// A `SET ADDRESS OF` counts only if it is among `connected`.
-  Footprints(const FlowGraph& graph, const Store<program::InstructionId, bool>& connected);
+  /// A `SET ADDRESS OF` counts only if the graph's root reaches it.
+  explicit Footprints(const FlowGraph& graph);
 
   const program::Program& program() const { return program_; }
   const FlowGraph& graph() const { return graph_; }
@@ -54,7 +54,7 @@ class Footprints {
     bool isExact = false;
   };
 
-  void findTargets(const Store<program::InstructionId, bool>& connected);
+  void findTargets();
   Set rowsOf(const program::Place& place, uint32_t size);
   void throughPointers(program::RegionId region, Set own, int depth, Set& all);
   Set ofFill(const program::Fill& fill);

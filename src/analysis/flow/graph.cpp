@@ -12,6 +12,26 @@ namespace cobeq::analysis {
 
 using namespace program;
 
+namespace {
+
+/// Depth first. `expand(node, visit)` visits the node's successors, or is false if it was seen.
+template <class Node, class Expand>
+std::vector<Node> postorderFrom(std::span<const Node> roots, const Expand& expand) {
+  std::vector<Node> order;
+  std::vector<std::pair<Node, bool>> stack;
+  const auto visit = [&](Node node) { stack.emplace_back(node, false); };
+  std::ranges::for_each(roots, visit);
+  while (!stack.empty()) {
+    const auto [node, isDone] = stack.back();
+    stack.back().second = true;
+    if (isDone) order.push_back(node);
+    if (isDone || !expand(node, visit)) stack.pop_back();
+  }
+  return order;
+}
+
+}  // namespace
+
 /// Starts from the hope that nothing returns and nothing falls through an outer range's end, and
 /// gives it up piece by piece, so that recursion needs no case of its own.
 class FlowGraph::Builder {
@@ -178,20 +198,15 @@ class FlowGraph::Builder {
 
   void putInOrder(ContextId id, Store<InstructionId, ContextId>& seenIn) {
     Context& context = contexts_[id];
-    std::vector<std::pair<InstructionId, bool>> stack{{context.start, false}};
-    while (!stack.empty()) {
-      const auto [instruction, isDone] = stack.back();
-      stack.pop_back();
-      if (isDone) {
-        context.order.push_back(instruction);
-      } else if (std::exchange(seenIn[instruction], id) != id) {
-        stack.emplace_back(instruction, true);
-        graph_.edgesOf({id, instruction}, edges_);
-        for (const Edge& edge : edges_) {
-          if (edge.to) stack.emplace_back(edge.to, false);
-        }
-      }
-    }
+    context.order =
+        postorderFrom<InstructionId>({&context.start, 1}, [&](InstructionId at, auto visit) {
+          if (std::exchange(seenIn[at], id) == id) return false;
+          graph_.edgesOf({id, at}, edges_);
+          for (const Edge& edge : edges_) {
+            if (edge.to) visit(edge.to);
+          }
+          return true;
+        });
     std::ranges::reverse(context.order);
   }
 
@@ -218,9 +233,9 @@ FlowGraph::FlowGraph(const Program& program, InstructionId start, ParagraphId la
                        !unsupported->missingCopybook.empty();
     successors_.add(stops ? std::vector<Successor>() : successorsOf(program, id));
   }
-  if (Builder(*this).build(start, last)) return;
-  isCoarse_ = true;
-  Builder(*this).build(start, last);
+  isCoarse_ = !Builder(*this).build(start, last);
+  if (isCoarse_) Builder(*this).build(start, last);
+  reached_ = reachedFrom({&root_, 1});
 }
 
 void FlowGraph::addEdgesThrough(Site site, std::vector<Edge>& edges) const {
@@ -273,24 +288,14 @@ void FlowGraph::edgesOf(Site site, std::vector<Edge>& edges) const {
 
 std::vector<ContextId> FlowGraph::postorder(std::span<const ContextId> roots,
                                             bool throughCalls) const {
-  std::vector<ContextId> order;
   std::unordered_set<uint32_t> seen;
-  std::vector<std::pair<ContextId, bool>> stack;
-  stack.reserve(roots.size());
-  for (const ContextId root : roots) stack.emplace_back(root, false);
-  while (!stack.empty()) {
-    const auto [context, isDone] = stack.back();
-    stack.pop_back();
-    if (isDone) {
-      order.push_back(context);
-    } else if (seen.insert(context.index).second) {
-      stack.emplace_back(context, true);
-      for (const ContextId callee : contexts_[context].callees) {
-        if (throughCalls || contexts_[callee].last) stack.emplace_back(callee, false);
-      }
+  return postorderFrom(roots, [&](ContextId context, auto visit) {
+    if (!seen.insert(context.index).second) return false;
+    for (const ContextId callee : contexts_[context].callees) {
+      if (throughCalls || contexts_[callee].last) visit(callee);
     }
-  }
-  return order;
+    return true;
+  });
 }
 
 Store<InstructionId, bool> FlowGraph::reachedFrom(std::span<const ContextId> roots) const {

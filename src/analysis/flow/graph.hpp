@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cobeq/analysis/bit_sets.hpp"
-#include "flow/callees.hpp"
+#include "cobeq/analysis/successors.hpp"
 #include "flow/dominators.hpp"
 
 namespace cobeq::analysis {
@@ -40,6 +40,9 @@ struct Edge {
   bool throughLeaves = false;  ///< That ended at a Return, and not at the end of its range.
 };
 
+/// A CALL of an item that keeps its VALUE is as certain as one of a literal.
+Store<program::InstructionId, Callees> findCallees(const program::Program& program);
+
 class FlowGraph {
  public:
   enum class AtMissingCopybook : uint8_t { GoOn, Stop };
@@ -71,6 +74,8 @@ class FlowGraph {
   std::vector<ContextId> postorder(std::span<const ContextId> roots, bool throughCalls) const;
   /// The instructions of those contexts.
   Store<program::InstructionId, bool> reachedFrom(std::span<const ContextId> roots) const;
+  /// By the root. Not what only another ENTRY reaches, which `connected` has too.
+  const Store<program::InstructionId, bool>& reached() const { return reached_; }
   /// The edges of all contexts that the root can enter, laid over each other. With `Into`, a
   /// Perform or Call also leads to what it enters. With `Over`, a last node stands for each way
   /// out.
@@ -90,6 +95,7 @@ class FlowGraph {
   ContextId root_;
   Store<program::UnitId, std::vector<ContextId>> entries_;
   Store<program::InstructionId, std::vector<ContextId>> entered_;
+  Store<program::InstructionId, bool> reached_;
 };
 
 }  // namespace cobeq::analysis

@@ -45,6 +45,53 @@ std::vector<bool> cyclesOf(const FlowGraph& graph, ContextId id) {
   return isInCycle;
 }
 
+/// The nodes are the instructions, and then for each context the end of its range and its Return.
+uint32_t exitOf(const FlowGraph& graph, ContextId context, bool leaves) {
+  return graph.program().instructions.size() + size_t{2} * context.index + (leaves ? 1 : 0);
+}
+
+std::set<std::pair<uint32_t, uint32_t>> linksOf(const FlowGraph& graph) {
+  const auto endOf = [&](ParagraphId last) { return graph.program().paragraphs[last].end.index; };
+  std::set<std::pair<uint32_t, uint32_t>> links;
+  std::vector<Edge> edges;
+  for (const ContextId id : graph.postorder(std::array{graph.root()}, true)) {
+    const Context& context = graph.contexts()[id];
+    if (context.last) links.emplace(endOf(context.last), exitOf(graph, id, false));
+    for (const InstructionId at : context.order) {
+      for (const ContextId callee : graph.entered(at))
+        links.emplace(at.index, graph.contexts()[callee].start.index);
+      for (const Successor& it : graph.successors(at)) {
+        if (it.kind == Successor::Kind::Perform && graph.isCoarse())
+          links.emplace(endOf(it.last), after(at).index);
+      }
+      graph.edgesOf({id, at}, edges);
+      for (const Edge& edge : edges) {
+        if (edge.kind == Edge::Kind::Returns) continue;
+        links.emplace(edge.through ? exitOf(graph, edge.through, edge.throughLeaves) : at.index,
+                      edge.to ? edge.to.index : exitOf(graph, id, true));
+      }
+    }
+  }
+  return links;
+}
+
+/// Filling is liveness with time reversed: what puts data into bytes stands for a read of them.
+LivenessGraph::Node fillingOf(Footprints& footprints, InstructionId id, Footprint footprint) {
+  const Program& program = footprints.program();
+  const Operation& operation = program.instructions[id].operation;
+  const auto* move = std::get_if<Move>(&operation);
+  if (move != nullptr ? isLiteral(program.exprs[move->from])
+                      : std::holds_alternative<Fill>(operation))
+    return {.overwrites = footprint.surelyWrites};
+  if (const RequestId request = requestAt(footprints.graph(), id)) {
+    for (const Parameter& it : requestOf(program, request).parameters) {
+      if (it.isPatch && it.place)
+        footprint.writes = footprints.sets().subtract(footprint.writes, footprints.of(it.place));
+    }
+  }
+  return {footprint.writes};
+}
+
 }  // namespace
 
 RequestId requestAt(const FlowGraph& graph, InstructionId instruction) {
@@ -78,101 +125,47 @@ Store<InstructionId, bool> repeatedIn(const FlowGraph& graph) {
   return repeated;
 }
 
-uint32_t Lifetimes::exitOf(ContextId context, bool leaves) const {
-  return program_.instructions.size() + size_t{2} * context.index + (leaves ? 1 : 0);
-}
-
-Lifetimes::Lifetimes(const FlowGraph& graph, Footprints& footprints)
-    : graph_(graph),
-      program_(graph.program()),
-      footprints_(footprints),
-      sets_(footprints.sets()),
-      isReached_(graph.reachedFrom(std::array{graph.root()})) {
-  blank_.nodes.resize(program_.instructions.size() + 2 * graph.contexts().size());
-  std::set<std::pair<uint32_t, uint32_t>> links;
-  std::vector<Edge> edges;
-  for (const ContextId id : graph.postorder(std::array{graph.root()}, true)) {
-    const Context& context = graph.contexts()[id];
-    if (context.last) links.emplace(program_.paragraphs[context.last].end.index, exitOf(id, false));
-    for (const InstructionId instruction : context.order) {
-      for (const ContextId callee : graph.entered(instruction)) {
-        links.emplace(instruction.index, graph.contexts()[callee].start.index);
-      }
-      graph.edgesOf({id, instruction}, edges);
-      for (const Edge& edge : edges) {
-        if (edge.kind == Edge::Kind::Returns) continue;
-        links.emplace(edge.through ? exitOf(edge.through, edge.throughLeaves) : instruction.index,
-                      edge.to ? edge.to.index : exitOf(id, true));
-      }
-    }
-  }
-  for (const auto& [from, to] : links) blank_.links.push_back({from, to});
-}
-
-Store<InstructionId, Set> Lifetimes::solve(const LivenessGraph& graph) {
-  const std::vector<LiveBytes> live = solveLiveness(graph, sets_);
-  Store<InstructionId, Set> result(program_.instructions.size());
-  for (const InstructionId id : result.ids()) result[id] = live[id.index].after;
-  return result;
-}
-
-Store<InstructionId, Set> Lifetimes::liveAfter(Set bytes, Set atExit) {
+Store<InstructionId, Lifetime> lifetimesOf(Footprints& footprints, Set bytes, Set atStart,
+                                           Set atExit) {
+  const FlowGraph& graph = footprints.graph();
+  const Program& program = graph.program();
+  BitSets& sets = footprints.sets();
   // A callee's LINKAGE is its caller's storage under another name.
   Set passed = 0;
-  for (const RegionId id : program_.regions.ids()) {
-    const Region& region = program_.regions[id];
-    if (region.section != Section::Linkage || region.unit == UnitId(0)) continue;
-    passed = sets_.with(passed, footprints_.spanOf(id));
+  for (const RegionId id : program.regions.ids()) {
+    if (program.regions[id].section == Section::Linkage && program.regions[id].unit != UnitId(0))
+      passed = sets.with(passed, footprints.spanOf(id));
   }
-  LivenessGraph flow = blank_;
-  const Set seen = sets_.intersect(atExit, bytes);
-  for (const bool leaves : {false, true}) flow.nodes[exitOf(graph_.root(), leaves)].reads = seen;
-  for (const InstructionId id : program_.instructions.ids()) {
-    if (!isReached_[id]) continue;
-    const Operation& operation = program_.instructions[id].operation;
-    const Footprint footprint = footprints_.of(id);
-    Set reads = footprint.reads;
-    if (!graph_.calleesOf(id).possible.empty())
-      reads = footprints_.of(accessesOf(program_, id).reads);
-    if (std::holds_alternative<Stop>(operation)) reads = seen;
-    if (std::holds_alternative<Return>(operation)) reads = passed;
-    flow.nodes[id.index] = {sets_.intersect(reads, bytes),
-                            sets_.intersect(footprint.surelyWrites, bytes)};
+  LivenessGraph live;
+  live.nodes.resize(program.instructions.size() + 2 * graph.contexts().size());
+  LivenessGraph filled = live;
+  for (const auto& [from, to] : linksOf(graph)) {
+    live.links.push_back({from, to});
+    filled.links.push_back({to, from});
   }
-  return solve(flow);
-}
-
-bool Lifetimes::writesLiteral(InstructionId instruction) const {
-  const Operation& operation = program_.instructions[instruction].operation;
-  const auto* move = std::get_if<Move>(&operation);
-  return std::holds_alternative<Fill>(operation) ||
-         (move != nullptr && isLiteral(program_.exprs[move->from]));
-}
-
-/// It is liveness with time reversed: what fills bytes stands for a read of them.
-Store<InstructionId, Set> Lifetimes::filledBefore(Set bytes, Set atStart) {
-  LivenessGraph flow = blank_;
-  for (LivenessGraph::Link& link : flow.links) std::swap(link.from, link.to);
-  flow.links.push_back(
-      {graph_.contexts()[graph_.root()].start.index, static_cast<uint32_t>(flow.nodes.size())});
-  flow.nodes.push_back({sets_.intersect(atStart, bytes)});
-  for (const InstructionId id : program_.instructions.ids()) {
-    if (!isReached_[id]) continue;
-    const Footprint footprint = footprints_.of(id);
-    LivenessGraph::Node& node = flow.nodes[id.index];
-    if (writesLiteral(id)) {
-      node.overwrites = sets_.intersect(footprint.surelyWrites, bytes);
-      continue;
-    }
-    node.reads = sets_.intersect(footprint.writes, bytes);
-    const RequestId request = requestAt(graph_, id);
-    if (!request) continue;
-    for (const Parameter& parameter : requestOf(program_, request).parameters) {
-      if (parameter.isPatch && parameter.place)
-        node.reads = sets_.subtract(node.reads, footprints_.of(parameter.place));
-    }
+  for (const bool leaves : {false, true})
+    live.nodes[exitOf(graph, graph.root(), leaves)].reads = sets.intersect(atExit, bytes);
+  filled.links.push_back(
+      {graph.contexts()[graph.root()].start.index, static_cast<uint32_t>(filled.nodes.size())});
+  filled.nodes.push_back({sets.intersect(atStart, bytes)});
+  for (const InstructionId id : program.instructions.ids()) {
+    if (!graph.reached()[id]) continue;
+    const Operation& operation = program.instructions[id].operation;
+    Footprint footprint = footprints.of(id);
+    if (!graph.calleesOf(id).possible.empty())
+      footprint.reads = footprints.of(accessesOf(program, id).reads);
+    if (std::holds_alternative<Stop>(operation)) footprint.reads = atExit;
+    if (std::holds_alternative<Return>(operation)) footprint.reads = passed;
+    for (Set* set : {&footprint.reads, &footprint.surelyWrites, &footprint.writes})
+      *set = sets.intersect(*set, bytes);
+    live.nodes[id.index] = {footprint.reads, footprint.surelyWrites};
+    filled.nodes[id.index] = fillingOf(footprints, id, footprint);
   }
-  return solve(flow);
+  const std::array solved{solveLiveness(live, sets), solveLiveness(filled, sets)};
+  Store<InstructionId, Lifetime> all(program.instructions.size());
+  for (const InstructionId id : all.ids())
+    all[id] = {solved[0][id.index].after, solved[1][id.index].after};
+  return all;
 }
 
 }  // namespace cobeq::analysis

@@ -20,6 +20,17 @@ Callees calleesOf(const Program& program, const Call& call, std::optional<storag
   return {call.candidates};
 }
 
+std::vector<std::pair<Argument, RegionId>> passedTo(const Program& program, const Call& call,
+                                                    const Callee& callee) {
+  const std::vector<RegionId>& records =
+      program.units[callee.unit].entries[callee.entry].parameters;
+  std::vector<std::pair<Argument, RegionId>> passed;
+  for (size_t at = 0; at < std::min(records.size(), call.arguments.size()); ++at) {
+    if (records[at]) passed.emplace_back(call.arguments[at], records[at]);
+  }
+  return passed;
+}
+
 std::vector<Successor> successorsOf(const Program& program, InstructionId at) {
   using Kind = Successor::Kind;
   std::vector<Successor> all;

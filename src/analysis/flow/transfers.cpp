@@ -175,13 +175,11 @@ class Transfers::Finder {
 
   void pass(const Call& call, const Callee& callee) {
     const Entry& entry = program_.units[callee.unit].entries[callee.entry];
-    for (size_t at = 0; at < std::min(call.arguments.size(), entry.parameters.size()); ++at) {
-      for (const PlaceId place : placesCopiedBy(program_, call.arguments[at].value)) {
-        if (call.arguments[at].passing == Passing::Reference) {
-          share(reachOf(program_, place), wholeOf(entry.parameters[at]));
-        } else {
-          all_.push_back({reachOf(program_, place), wholeOf(entry.parameters[at]), true});
-        }
+    for (const auto& [argument, parameter] : passedTo(program_, call, callee)) {
+      for (const PlaceId place : placesCopiedBy(program_, argument.value)) {
+        all_.push_back({reachOf(program_, place), wholeOf(parameter), true});
+        if (argument.passing == Passing::Reference)
+          all_.push_back({wholeOf(parameter), reachOf(program_, place), true});
       }
     }
     if (call.returning && entry.returning)

@@ -6,13 +6,13 @@ namespace cobeq::analysis {
 
 using namespace program;
 
-Usage::Usage(Footprints& footprints, const Store<InstructionId, bool>& connected)
+Usage::Usage(Footprints& footprints)
     : footprints_(footprints),
       program_(footprints.program()),
       named_(program_.items.size()),
       overlays_(program_.regions.size()) {
   for (const InstructionId id : program_.instructions.ids()) {
-    if (connected[id]) note(id);
+    if (footprints.graph().reached()[id]) note(id);
   }
 }
 
@@ -30,7 +30,6 @@ void Usage::addOverlay(Link link, const ByteRange& from, const ByteRange& to,
 }
 
 void Usage::share(const ByteRange& outer, RegionId inner) {
-  if (!inner) return;
   const ByteRange whole{inner, 0, program_.regions[inner].size};
   addOverlay(Link::Shared, outer, whole);
   addOverlay(Link::Shared, whole, outer);
@@ -74,12 +73,8 @@ void Usage::noteMove(const Move& move, Accesses& accesses) {
 
 void Usage::noteCall(const Call& call, const Callees& callees) {
   for (const Callee& callee : callees.possible) {
-    const std::vector<RegionId>& parameters =
-        program_.units[callee.unit].entries[callee.entry].parameters;
-    for (size_t at = 0; at < std::min(parameters.size(), call.arguments.size()); ++at) {
-      if (const auto argument = footprints_.passedAt(call.arguments[at])) {
-        share(*argument, parameters[at]);
-      }
+    for (const auto& [argument, parameter] : passedTo(program_, call, callee)) {
+      if (const auto range = footprints_.passedAt(argument)) share(*range, parameter);
     }
   }
 }

@@ -33,7 +33,7 @@ class Usage {
   /// The most images that are looked for.
   static constexpr size_t imageLimit = 200;
 
-  Usage(Footprints& footprints, const Store<program::InstructionId, bool>& connected);
+  explicit Usage(Footprints& footprints);
 
   bool isNamed(program::ItemId item) const { return named_[item]; }
   /// An item that is named lies exactly here, or where these bytes are copied or passed.

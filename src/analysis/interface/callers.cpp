@@ -86,6 +86,16 @@ bool isCalled(const Decision& decision) {
 
 }  // namespace
 
+bool isWithin(const Program& program, UnitId unit, UnitId outer) {
+  while (unit && unit != outer) unit = program.units[unit].container;
+  return unit == outer;
+}
+
+bool isInitial(const Program& program, UnitId unit) {
+  while (unit && !program.units[unit].initial) unit = program.units[unit].container;
+  return static_cast<bool>(unit);
+}
+
 Calling callingOf(const Decision& decision) {
   const Program& program = *decision.program;
   const Unit& unit = program.mainUnit();
@@ -165,14 +175,13 @@ std::vector<ByteRange> stateOf(const Decision& decision, Survey& survey) {
       footprints.rangesOf(footprints.sets().intersect(survey.flow.exposed, survey.flow.written));
   std::erase_if(state, [&](const ByteRange& range) {
     const Region& region = program.regions[range.region];
-    UnitId unit = region.unit;
-    while (unit && !program.units[unit].initial) unit = program.units[unit].container;
     const bool isIndex = region.section == Section::Register && !region.records.empty() &&
                          program.formats[program.items[region.records.front()].format].usage ==
                              storage::Usage::Index;
     const bool lasts =
         region.section == Section::Working || region.section == Section::Hidden || isIndex;
-    return !lasts || program.units[region.unit].isBuiltIn || (unit && !region.external);
+    return !lasts || program.units[region.unit].isBuiltIn ||
+           (isInitial(program, region.unit) && !region.external);
   });
   // A file stays open, and keeps its position. Its record area stands for that.
   for (const File& file : program.files) {

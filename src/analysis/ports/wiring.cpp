@@ -163,7 +163,7 @@ class PortBuilder {
   /// The program itself, or its caller, can read it after the request.
   bool isRead(const Request& request, PlaceId place) {
     const Set bytes = sets_.intersect(footprints_.of(place), looked());
-    return bytes != 0 && sets_.intersect(bytes, live_[request.at]) != 0;
+    return bytes != 0 && sets_.intersect(bytes, lifetimes_[request.at].liveAfter) != 0;
   }
 
   void findLifetimes() {
@@ -182,9 +182,7 @@ class PortBuilder {
       if (!decision_.interface.setsReturnCode || !unit.returnCode) continue;
       seenAtExit_ = sets_.unite(seenAtExit_, footprints_.of(unit.returnCode));
     }
-    Lifetimes lifetimes(footprints_.graph(), footprints_);
-    live_ = lifetimes.liveAfter(bytes, seenAtExit_);
-    filled_ = lifetimes.filledBefore(bytes, inputs_);
+    lifetimes_ = lifetimesOf(footprints_, bytes, inputs_, seenAtExit_);
   }
 
   std::vector<Layout> layoutsAt(const Request& request, const Parameter& parameter, PlaceId place,
@@ -243,8 +241,8 @@ class PortBuilder {
         return isPruned(other) && areaOf(program_, other.place).range == range;
       });
       if (!passes) continue;
-      live = sets_.unite(live, live_[request.at]);
-      filled = sets_.intersect(filled, filled_[request.at]);
+      live = sets_.unite(live, lifetimes_[request.at].liveAfter);
+      filled = sets_.intersect(filled, lifetimes_[request.at].filledBefore);
     }
     Set settable = parameter.outputs.empty() ? live : 0;
     for (const Output& output : parameter.outputs) {
@@ -351,17 +349,13 @@ class PortBuilder {
   Set seenAtExit_;
   Ports ports_;
   std::map<std::string, std::map<std::pair<std::string, FileId>, PortId>> byName_;
-  Store<InstructionId, Set> live_;
-  Store<InstructionId, Set> filled_;
+  Store<InstructionId, Lifetime> lifetimes_;
 };
 
 }  // namespace
 
 Survey::Survey(const FlowGraph& graph)
-    : reached(graph.reachedFrom(std::array{graph.root()})),
-      footprints(graph, reached),
-      flow(dataFlowOf(graph, reached, footprints)),
-      usage(footprints, reached) {
+    : reached(graph.reached()), footprints(graph), flow(dataFlowOf(footprints)), usage(footprints) {
   const Program& program = graph.program();
   BitSets& sets = footprints.sets();
   for (const InstructionId id : program.instructions.ids()) {

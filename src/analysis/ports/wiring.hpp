@@ -12,8 +12,7 @@ namespace cobeq::analysis {
 struct Survey {
   explicit Survey(const FlowGraph& graph);
 
-  /// Not what only another ENTRY reaches, which `connected` has too.
-  Store<program::InstructionId, bool> reached;
+  const Store<program::InstructionId, bool>& reached;
   Footprints footprints;
   DataFlow flow;
   Usage usage;

@@ -236,8 +236,7 @@ class Classifier {
       }
     }
     // Code that nothing in the graph leads to is not known to follow a failure.
-    const Store<InstructionId, bool> all = graph_.reachedFrom(std::array{graph_.root()});
-    for (const InstructionId id : all.ids()) reached[id] = reached[id] || !all[id];
+    for (const InstructionId id : reached.ids()) reached[id] = reached[id] || !graph_.reached()[id];
     return reached;
   }
 

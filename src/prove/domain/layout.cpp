@@ -34,11 +34,6 @@ program::UnitId outermostOf(const program::Program& program, program::UnitId uni
   return unit;
 }
 
-bool isInitial(const program::Program& program, program::UnitId unit) {
-  while (unit && !program.units[unit].initial) unit = program.units[unit].container;
-  return static_cast<bool>(unit);
-}
-
 bool canBeCalledAgain(const analysis::Decision& decision) {
   const program::Program& program = *decision.program;
   const analysis::Calling calling = analysis::callingOf(decision);
@@ -118,7 +113,7 @@ void settle(const analysis::Decision& decision, RegionId id, const Uses& uses, L
   const program::Region& region = program.regions[id];
   Home& home = layout.homes[id];
   const bool isStatic = region.section != Section::Local && region.section != Section::Linkage &&
-                        (region.external || !isInitial(program, region.unit));
+                        (region.external || !analysis::isInitial(program, region.unit));
   home.outlivesCall = layout.isCalledAgain && (isStatic || decision.first);
   home.values = valuesOf(decision, id, home, uses);
   for (const ValueRun& run : home.values) {

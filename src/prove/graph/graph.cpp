@@ -261,10 +261,8 @@ class Builder {
     }
     const program::Entry& entry = program_.units[callee.unit].entries[callee.entry];
     Activation activation{caller, at, callee.unit, callee.entry};
-    for (size_t n = 0; n < std::min(entry.parameters.size(), operation.arguments.size()); ++n) {
-      activation.bindings.push_back(
-          {entry.parameters[n], bind(caller, operation.arguments[n], entry.parameters[n])});
-    }
+    for (const auto& [argument, parameter] : analysis::passedTo(program_, operation, callee))
+      activation.bindings.push_back({parameter, bind(caller, argument, parameter)});
     if (entry.returning) {
       activation.bindings.push_back({entry.returning, layout_.homes[entry.returning].extent});
     }

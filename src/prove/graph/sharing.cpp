@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cobeq/analysis/successors.hpp"
 #include "cobeq/front/program/request.hpp"
 
 namespace cobeq::prove {
@@ -71,11 +72,8 @@ bool mayWriteAnything(const analysis::Decision& decision, program::InstructionId
 bool handOnToCallers(const program::Program& program, const program::Call& call, Marker& handed) {
   bool isNews = false;
   for (const program::Callee& callee : call.candidates) {
-    const std::vector<RegionId>& parameters =
-        program.units[callee.unit].entries[callee.entry].parameters;
-    for (size_t at = 0; at < std::min(parameters.size(), call.arguments.size()); ++at) {
-      const program::Argument& argument = call.arguments[at];
-      if (!parameters[at] || handed.marks[parameters[at]].empty() || !argument.value) continue;
+    for (const auto& [argument, parameter] : analysis::passedTo(program, call, callee)) {
+      if (handed.marks[parameter].empty() || !argument.value) continue;
       const PlaceId place = program.exprs[argument.value].place;
       if (!place) continue;
       const std::vector<Extent>& its = handed.marks[program.places[place].region];
@@ -207,11 +205,6 @@ bool letsAddressOut(const program::Program& program) {
   }
   constexpr size_t mostKeepers = 16;
   return keepers.size() > mostKeepers || std::ranges::any_of(keepers, isSeen);
-}
-
-bool isWithin(const program::Program& program, program::UnitId unit, program::UnitId outer) {
-  while (unit && unit != outer) unit = program.units[unit].container;
-  return unit == outer;
 }
 
 }  // namespace cobeq::prove

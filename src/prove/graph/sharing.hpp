@@ -1,6 +1,7 @@
 // The bytes that a program's own statements can write, and those that other programs can.
 #pragma once
 
+#include "cobeq/analysis/calling.hpp"
 #include "domain/layout.hpp"
 
 namespace cobeq::prove {
@@ -20,7 +21,6 @@ std::vector<program::PlaceId> overrunPlaces(const program::Program& program,
 /// An address that is only kept, in a record that nothing reads there or passes on, stays at home.
 bool letsAddressOut(const program::Program& program);
 
-/// The unit is `outer`, or is nested in it.
-bool isWithin(const program::Program& program, program::UnitId unit, program::UnitId outer);
+using analysis::isWithin;
 
 }  // namespace cobeq::prove

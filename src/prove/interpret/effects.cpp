@@ -159,9 +159,10 @@ void enterCallee(Scope& scope, const program::Call& operation, const Activation&
   const program::Program& program = scope.program;
   const program::Unit& unit = program.units[callee.unit];
   const program::Entry& entry = unit.entries[callee.entry];
-  for (size_t at = 0; at < std::min(entry.parameters.size(), operation.arguments.size()); ++at) {
-    if (operation.arguments[at].passing == program::Passing::Omitted) continue;
-    passCopy(scope, operation.arguments[at], scope.layout.homes[entry.parameters[at]].extent);
+  for (const auto& [argument, parameter] :
+       analysis::passedTo(program, operation, {{}, callee.unit, callee.entry})) {
+    if (argument.passing != program::Passing::Omitted)
+      passCopy(scope, argument, scope.layout.homes[parameter].extent);
   }
   if (entry.returning) {
     scope.memory.forget(scope.state.memory, scope.layout.homes[entry.returning].extent);
