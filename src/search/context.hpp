@@ -22,7 +22,6 @@ struct Context {
         space(decision, usage, configuration),
         prover(decision),
         influence(decision),
-        roads(decision, influence),
         readers(decision),
         pairs(pairsOf(decision, configuration)),
         plan(makePlan(decision, usage, space, prover, pairs.size(),
@@ -40,7 +39,6 @@ struct Context {
   Space space;
   prove::Prover prover;
   analysis::Influence influence;
-  Roads roads;
   Readers readers;
   std::vector<Pair> pairs;
   Plan plan;

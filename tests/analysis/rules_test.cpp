@@ -4,6 +4,7 @@
 
 #include "cobeq/analysis/describe.hpp"
 #include "cobeq/analysis/flow.hpp"
+#include "flow/graph.hpp"
 #include "support.hpp"
 
 namespace cobeq::analysis {
@@ -247,17 +248,17 @@ std::string randomProcedure(std::mt19937& random) {
 /// Runs the instructions with a real PERFORM stack, tossing a coin at each Branch.
 class RandomWalk {
  public:
-  RandomWalk(const Decision& decision, const Influence& influence, std::mt19937& random)
+  RandomWalk(const Decision& decision, const Neighbours& steps, std::mt19937& random)
       : decision_(decision), program_(*decision.program), random_(random) {
     InstructionId at = decision.start;
-    for (int steps = 0; at && steps < 200; ++steps) {
+    for (int count = 0; at && count < 200; ++count) {
       check(at);
       const size_t depth = stack_.size();
       const InstructionId next = step(at);
       if (next) {
         // A return is a step past its PERFORM.
         const InstructionId from = stack_.size() < depth ? InstructionId(next.index - 1) : at;
-        EXPECT_THAT(stepsFrom(influence, from), Contains(next));
+        EXPECT_THAT(steps[from], Contains(next));
       }
       at = next;
     }
@@ -321,8 +322,9 @@ TEST(Rules, NoRunOfATangledProgramContradictsTheAnalysis) {
     const std::string procedure = randomProcedure(random);
     SCOPED_TRACE(procedure);
     const Decision decision = decisionOf(withFields(procedure));
-    const Influence influence(decision);
-    for (int walk = 0; walk < 8 && !HasFailure(); ++walk) RandomWalk(decision, influence, random);
+    const Neighbours steps = FlowGraph(*decision.program, decision.start, decision.last)
+                                 .merged(FlowGraph::Stepping::Into);
+    for (int walk = 0; walk < 8 && !HasFailure(); ++walk) RandomWalk(decision, steps, random);
   }
 }
 

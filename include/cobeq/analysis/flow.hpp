@@ -20,9 +20,10 @@ class Influence {
   std::shared_ptr<const Tables> tables_;
 };
 
-/// Where some run can go from the instruction. A Perform or Call leads both into what it enters
-/// and, if that comes back, past it; nothing leads out of a range or a unit.
-const std::vector<program::InstructionId>& stepsFrom(const Influence& influence,
+/// The instructions that lead to this one. A Perform or Call leads both into what it enters and
+/// past it, and nothing leads out of a range, so that no way enters from one caller and leaves to
+/// another.
+const std::vector<program::InstructionId>& stepsInto(const Influence& influence,
                                                      program::InstructionId instruction);
 
 /// The predicates that control a write to anything that this one's operands depend on, nearest

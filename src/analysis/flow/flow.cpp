@@ -20,7 +20,7 @@ struct Influence::Tables {
   };
 
   std::shared_ptr<const Program> program;
-  Neighbours steps;        ///< See `stepsFrom`.
+  Neighbours steps;        ///< See `stepsInto`.
   Neighbours controllers;  ///< The forks that decide whether it runs.
   Neighbours rangeStarts;  ///< Of the ranges and entry points that always run it.
   Neighbours enteredBy;
@@ -148,13 +148,20 @@ Influence::Influence(const Decision& decision) {
   const auto tables = std::make_shared<Tables>();
   tables->program = decision.program;
   const FlowGraph graph(*decision.program, decision.start, decision.last);
-  tables->steps = graph.merged(FlowGraph::Stepping::Into);
+  Neighbours steps = graph.merged(FlowGraph::Stepping::Into);
+  for (const InstructionId id : steps.ids()) {
+    const Operation& operation = graph.program().instructions[id].operation;
+    const bool enters =
+        std::holds_alternative<Perform>(operation) || std::holds_alternative<Call>(operation);
+    if (enters && decision.connected[id]) steps[id].push_back(after(id));
+  }
+  tables->steps = reversed(steps);
   addControllers(graph, *tables);
   RangeFinder(graph, *tables).addRanges(graph.reached());
   tables_ = tables;
 }
 
-const std::vector<InstructionId>& stepsFrom(const Influence& influence, InstructionId instruction) {
+const std::vector<InstructionId>& stepsInto(const Influence& influence, InstructionId instruction) {
   return influence.tables().steps[instruction];
 }
 

@@ -215,7 +215,7 @@ class Account {
     Trace trace;
     runner_.trace(pool_.samples[pool_.visitors[last].samples().front()].input, id, trace);
     const std::vector<uint32_t> points =
-        turningPoints(trace, Route(context_.decision, context_.roads, site));
+        turningPoints(trace, Route(context_.decision, context_.influence, site));
     const auto from = std::ranges::find(trace.path, last) - trace.path.begin();
     const bool turnedAway = !points.empty() && std::ranges::any_of(points, [&](uint32_t at) {
       return trace.events[at].step >= from;

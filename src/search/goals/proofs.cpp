@@ -106,7 +106,7 @@ void passOnToSide(const Context& context, const BySide& impossible, const BySide
 /// Another arm changes nothing if reversing each test that leads into this one changes nothing.
 void passOnToRule(const Context& context, const BySide& harmless, Goal& goal) {
   std::string reason;
-  for (const InstructionId source : context.roads.into(goal.site)) {
+  for (const InstructionId source : stepsInto(context.influence, goal.site)) {
     const auto* branch =
         std::get_if<program::Branch>(&context.program.instructions[source].operation);
     if (branch == nullptr) return;

@@ -19,7 +19,7 @@ class CallPursuit {
         repertoire_(repertoire),
         id_(goal),
         goal_(context_.plan.goals[goal]),
-        route_(context_.decision, context_.roads, goal_.site),
+        route_(context_.decision, context_.influence, goal_.site),
         endOfWork_(runner.work() + work),
         caught_{.merit = rival} {}
 

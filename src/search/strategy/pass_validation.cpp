@@ -58,7 +58,7 @@ class ValidationRepair {
     }
     if (!best_) return {};
     const Context& context = runner_.context();
-    const Route route(context.decision, context.roads, *alarm_.checks.begin());
+    const Route route(context.decision, context.influence, *alarm_.checks.begin());
     Moves moves(runner_, GoalId(0), route, 1);
     for (int repairs = 0; repairs < mostRepairs && repairsOne(moves);) ++repairs;
     std::vector<Input> inputs{*best_};

@@ -55,7 +55,7 @@ std::optional<Input> carried(Runner& runner, GoalId goal, const Input& start, ui
   runner.charge(4 * trace.path.size() + context.program.instructions.size());
   if (readers.empty()) return std::nullopt;
   const InstructionId reader = readers[variant % readers.size()];
-  const Route route(context.decision, context.roads, reader);
+  const Route route(context.decision, context.influence, reader);
   Moves moves(runner, goal, route, 0);
   Input input = start;
   uint32_t lack = lackOf(trace, site, reader, route);

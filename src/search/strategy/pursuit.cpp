@@ -116,7 +116,7 @@ class Pursuit {
   }
 
   const Route& route() {
-    if (!route_) route_.emplace(context_.decision, context_.roads, goal_.site);
+    if (!route_) route_.emplace(context_.decision, context_.influence, goal_.site);
     return *route_;
   }
 
@@ -403,7 +403,7 @@ Catch pursue(Runner& runner, const Pool& pool, GoalId goal, const Allowance& all
 
 std::vector<Input> neighbours(Runner& runner, GoalId goal, const Input& start) {
   const Context& context = runner.context();
-  const Route route(context.decision, context.roads, context.plan.goals[goal].site);
+  const Route route(context.decision, context.influence, context.plan.goals[goal].site);
   Moves moves(runner, goal, route, 0);
   moves.start(start, Stage::Aim, 0);
   std::vector<Input> found;

@@ -2,27 +2,12 @@
 
 #include <deque>
 
-#include "cobeq/analysis/successors.hpp"
-
 namespace cobeq::search {
 
 using program::InstructionId;
 
-Roads::Roads(const analysis::Decision& decision, const analysis::Influence& influence)
-    : sources_(decision.program->instructions.size()) {
-  const program::Program& program = *decision.program;
-  for (const InstructionId id : program.instructions.ids()) {
-    if (!decision.connected[id]) continue;
-    const program::Operation& operation = program.instructions[id].operation;
-    for (const InstructionId to : analysis::stepsFrom(influence, id)) sources_[to].push_back(id);
-    if (std::holds_alternative<program::Perform>(operation) ||
-        std::holds_alternative<program::Call>(operation)) {
-      sources_[analysis::after(id)].push_back(id);
-    }
-  }
-}
-
-Route::Route(const analysis::Decision& decision, const Roads& roads, InstructionId site)
+Route::Route(const analysis::Decision& decision, const analysis::Influence& influence,
+             InstructionId site)
     : program_(*decision.program),
       site_(site),
       distances_(program_.instructions.size(), noWay),
@@ -34,7 +19,7 @@ Route::Route(const analysis::Decision& decision, const Roads& roads, Instruction
   while (!open.empty()) {
     const InstructionId id = open.front();
     open.pop_front();
-    for (const InstructionId source : roads.into(id)) {
+    for (const InstructionId source : stepsInto(influence, id)) {
       const bool branches =
           std::holds_alternative<program::Branch>(program_.instructions[source].operation);
       const uint32_t distance = distances_[id] + (branches ? 1 : 0);
