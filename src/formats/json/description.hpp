@@ -161,6 +161,7 @@ template <class T>
 struct Codec<std::vector<std::pair<std::string, T>>> {
   using Named = std::vector<std::pair<std::string, T>>;
   static Value write(const Named& all) {
+    if constexpr (std::is_same_v<T, Value>) return {all};
     Object members;
     members.reserve(all.size());
     for (const auto& [name, one] : all) members.emplace_back(name, Codec<T>::write(one));

@@ -68,24 +68,24 @@ class Builder {
   bool end_array() { return close(); }
 
   bool key(std::string& name) {
-    open_.back().keyOffsets.push_back(nextToken());
-    std::get<Object>(open_.back().value.data).emplace_back(name, Value());
+    keyOffsets_.push_back(nextToken());
+    std::get<Object>(open_.back().data).emplace_back(name, Value());
     return true;
   }
 
   bool end_object() {
-    const Open& last = open_.back();
-    const auto& members = std::get<Object>(last.value.data);
-    std::vector<std::pair<std::string_view, size_t>> keys;
-    keys.reserve(members.size());
+    const auto& members = std::get<Object>(open_.back().data);
+    const size_t first = keyOffsets_.size() - members.size();
+    keys_.clear();
     for (size_t i = 0; i < members.size(); ++i) {
-      keys.emplace_back(members[i].first, last.keyOffsets[i]);
+      keys_.emplace_back(members[i].first, keyOffsets_[first + i]);
     }
-    std::ranges::sort(keys);
-    for (size_t i = 1; i < keys.size(); ++i) {
-      if (keys[i].first != keys[i - 1].first) continue;
-      fail(keys[i].second,
-           fmt::format("the key {} is there twice", toJsonLine(text(std::string(keys[i].first)))),
+    keyOffsets_.resize(first);
+    std::ranges::sort(keys_);
+    for (size_t i = 1; i < keys_.size(); ++i) {
+      if (keys_[i].first != keys_[i - 1].first) continue;
+      fail(keys_[i].second,
+           fmt::format("the key {} is there twice", toJsonLine(text(std::string(keys_[i].first)))),
            "keep one of them");
     }
     return close();
@@ -103,11 +103,6 @@ class Builder {
   }
 
  private:
-  struct Open {
-    Value value;
-    std::vector<size_t> keyOffsets;
-  };
-
   [[noreturn]] void fail(size_t offset, std::string message, std::string advice) const {
     throw InputError(
         Diagnostics{errorAtOffset(json_, file_, offset, std::move(message), std::move(advice))});
@@ -136,13 +131,15 @@ class Builder {
     if (open_.size() == nestingLimit) {
       fail(offset, fmt::format("JSON is nested more than {} deep here", nestingLimit), {});
     }
-    open_.push_back({std::move(empty)});
+    // Most objects are small, and growing one moves all its members.
+    if (auto* members = std::get_if<Object>(&empty.data)) members->reserve(4);
+    open_.push_back(std::move(empty));
     return true;
   }
 
   bool close() {
     nextToken();
-    Value value = std::move(open_.back().value);
+    Value value = std::move(open_.back());
     open_.pop_back();
     return add(std::move(value));
   }
@@ -150,10 +147,10 @@ class Builder {
   bool add(Value value) {
     if (open_.empty()) {
       root_ = std::move(value);
-    } else if (auto* list = std::get_if<List>(&open_.back().value.data)) {
+    } else if (auto* list = std::get_if<List>(&open_.back().data)) {
       list->push_back(std::move(value));
     } else {
-      std::get<Object>(open_.back().value.data).back().second = std::move(value);
+      std::get<Object>(open_.back().data).back().second = std::move(value);
     }
     return true;
   }
@@ -165,7 +162,9 @@ class Builder {
   size_t ordinal_ = 0;
   size_t wantedOrdinal_;
   size_t wantedOffset_ = 0;
-  std::vector<Open> open_;
+  std::vector<Value> open_;
+  std::vector<size_t> keyOffsets_;                         ///< Of the members of all open objects.
+  std::vector<std::pair<std::string_view, size_t>> keys_;  ///< Kept for its capacity.
   Value root_;
 };
 
