@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <regex>
 
 #include "cobeq/base/csv.hpp"
 #include "cobeq/base/files.hpp"
@@ -169,23 +168,23 @@ Lookup lookupInExtract(const analysis::Decision& decision, const formats::Extrac
   const program::Program& program = *decision.program;
   const program::Request& request = requestOf(program, id);
   const analysis::PortId delivers = portThatDelivers(decision, id);
-  const std::regex name("[A-Z][A-Z0-9_#@$]*");
+  std::optional<Lookup> lookup;
   Columns columns;
-  std::for_each(std::sregex_token_iterator(request.text.begin(), request.text.end(), name), {},
-                [&](const std::string& word) { columns[word] = false; });
-  std::optional<Lookup> lookup = delivers ? lookupOf(program, id, {}) : std::nullopt;
-  if (lookup) {
-    for (const Criterion& criterion : lookup->criteria)
-      columns[criterion.column] =
-          program.formatOf(program.exprs[request.parameters[criterion.parameter].value].place)
-              .isNumeric();
+  if (delivers && request.query) {
+    for (const auto& [column, descends] : request.query->order) columns[column] = false;
+    for (const program::SqlComparison& one : request.query->comparisons) {
+      bool& isNumber = columns[one.column];
+      if (!one.parameter) continue;
+      const program::Expr& sent = program.exprs[request.parameters[*one.parameter].value];
+      isNumber = program.formatOf(sent.place).isNumeric();
+    }
     for (const analysis::Member& member : decision.ports->all[delivers].receives) {
       if (member.isField) continue;
       const analysis::Layout& layout = decision.ports->shapes[member.shape].layouts.front();
       columns[member.key] =
           !layout.isVarchar && program.formats[layout.parts.front().field.format].isNumeric();
     }
-    lookup = lookupOf(program, id, rowsOfExtract(extract, columns));
+    lookup = lookupOf(program.dialect().codePage, *request.query, rowsOfExtract(extract, columns));
   }
   if (!lookup) {
     refuseExtract(extract,
@@ -209,6 +208,7 @@ Lookup lookupInExtract(const analysis::Decision& decision, const formats::Extrac
     }
     replies.push_back({std::move(reply)});
   }
+  lookup->request = id;
   lookup->delivers = delivers;
   lookup->replies =
       stagedExtract(decision, extract, "$replies", port.name, std::move(replies)).replies[delivers];

@@ -39,8 +39,8 @@ struct Extracts {
 Extracts readExtracts(const analysis::Decision& decision,
                       const formats::DecisionConfiguration& configuration);
 
-/// All but `delivers` and `replies`. Nothing if the statement is more than a filter of one table.
-std::optional<Lookup> lookupOf(const program::Program& program, program::RequestId request,
+/// Its `criteria`, `rows` and `most`. Nothing if the rows lack a column that the query tests.
+std::optional<Lookup> lookupOf(const storage::CodePage& codePage, const program::SqlQuery& query,
                                std::vector<formats::Object> rows);
 /// The text of a cell, unless it is null or its column is missing.
 std::optional<std::string> cellOf(const formats::Object& row, const std::string& column);

@@ -168,6 +168,22 @@ struct SortKey {
   bool ascending = true;
 };
 
+/// A column against a host variable, or else against a literal.
+struct SqlComparison {
+  std::string column;
+  Test test = Test::Equal;
+  std::optional<uint32_t> parameter;
+  std::string literal;
+  bool isNumber = false;
+};
+
+/// A query of one table that has only comparisons joined by AND, ORDER BY and FETCH FIRST.
+struct SqlQuery {
+  std::vector<SqlComparison> comparisons;
+  std::vector<std::pair<std::string, bool>> order;  ///< Columns, each with whether it descends.
+  size_t most = SIZE_MAX;
+};
+
 struct Request {
   const Command* command = nullptr;  ///< In the table, which outlives every program.
   InstructionId at;                  ///< Its Effect, or its Call.
@@ -178,6 +194,7 @@ struct Request {
   std::vector<Parameter> parameters;
   std::vector<std::string> options;  ///< Those without a value, sorted: `ERASE`, `UPDATE`.
   std::string text;                  ///< An SQL statement, with `?` for each host variable.
+  std::optional<SqlQuery> query;     ///< Of a SELECT or OPEN, if it is that plain.
   std::vector<StatusPlace> statusPlaces;
   /// What the service is free to change, besides the fields that the program looks at: its control
   /// blocks, and RETURN-CODE. No run depends on it, but a proof has to allow for it.

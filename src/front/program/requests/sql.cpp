@@ -187,6 +187,7 @@ void describeSql(Lowering& at, const syntax::Exec& exec, const SqlText& sql, Req
       request.resource = sql.table();
     }
     parameters.send(exec, sql);
+    if (verb == "SELECT") request.query = sql.query(request.parameters.size());
     return parameters.receive(exec, sql);
   }
   request.resource = cursorNamedBy(sql);
@@ -197,6 +198,7 @@ void describeSql(Lowering& at, const syntax::Exec& exec, const SqlText& sql, Req
   // USING stands in for the declaration's host variables.
   const bool sendsDeclared = verb == "OPEN" && exec.hostVariables.empty();
   parameters.send(sendsDeclared ? declaration : exec, sendsDeclared ? query : sql);
+  if (verb == "OPEN") request.query = query.query(request.parameters.size());
   parameters.receive(exec, query);
 }
 

@@ -29,6 +29,7 @@ SqlText::SqlText(const syntax::SourceFile& file, const syntax::Exec& exec) {
       at = variable.indicator.value_or(variable.item).tokens.end - 1;
       added.token.text = "?";
       added.variable = next;
+      outputs_ += variable.output ? 1 : 0;
       variables_.push_back(words_.size());
     } else if (added.token.doubleQuoted) {
       added.token.kind = source::TokenKind::Word;
