@@ -10,6 +10,7 @@ Description describe(struct Hazard& hazard);
 Description describe(struct Normalisation& one);
 Description describe(struct ServicePaths& paths);
 Description describe(struct Inventory& inventory);
+Key treesKey(struct Inventory& inventory);
 Description describe(struct Boundary& boundary);
 Description describe(struct Finding& finding);
 Description describe(struct Evidence& evidence);

@@ -137,7 +137,7 @@ Description describe(Inventory& inventory) {
            ifAny("assumptions", inventory.assumptions, "The configuration's `assume`."),
            required("rules", inventory.rules).uniqueBy("id"),
            optional("boundaries", inventory.boundaries), optional("findings", inventory.findings),
-           sealKey(Presence::Optional)}};
+           treesKey(inventory), sealKey(Presence::Optional)}};
 }
 
 std::string sideId(const Boundary& boundary, const BoundarySide& side) {

@@ -2,18 +2,34 @@
 
 #include <gtest/gtest.h>
 
+#include "cobeq/analysis/trees.hpp"
+#include "wording/plain_words.hpp"
+
 namespace cobeq::report {
 namespace {
 
 using Phrases = std::vector<std::pair<std::string_view, std::string_view>>;
 
-Glossary sampleGlossary() {
-  return glossaryOf(
-      {.fields = {{.key = "age", .reference = "WS-AGE"}, {.key = "tier", .reference = "WS-TIER"}}},
-      {.constants = {{"MINIMUM", "1500.00"}, {"RATE", "a table of 3 rows"}},
-       .conditionNames = {{"BASIC", "WS-TIER = 'B'"},
-                          {"PLUS", "WS-TIER = 'P'"},
-                          {"YOUNG", "WS-AGE = 0 THRU 17 OR 21"}}});
+using Lines = std::vector<std::string>;
+
+formats::Suite suiteWithAliases() {
+  return {
+      .fields = {{.key = "age", .reference = "WS-AGE"}, {.key = "tier", .reference = "WS-TIER"}}};
+}
+
+formats::Inventory inventoryWith(const Lines& when, const Lines& then) {
+  formats::Inventory inventory{.constants = {{"MINIMUM", "1500.00"}, {"RATE", "a table of 3 rows"}},
+                               .rules = {{.when = when, .then = then}},
+                               .conditionNames = {{"BASIC", "WS-TIER = 'B'"},
+                                                  {"PLUS", "WS-TIER = 'P'"},
+                                                  {"YOUNG", "WS-AGE = 0 THRU 17 OR 21"},
+                                                  {"ODD", "N = 1 OR 3 OR 5 more"}}};
+  analysis::addTrees(inventory);
+  return inventory;
+}
+
+Glossary sampleGlossary(const Lines& when, const Lines& then = {}) {
+  return glossaryOf(suiteWithAliases(), inventoryWith(when, then));
 }
 
 TEST(Sentences, PutConditionsInWords) {
@@ -27,16 +43,20 @@ TEST(Sentences, PutConditionsInWords) {
            {"MINIMUM(1:2) = SPACES", "MINIMUM(1:2) is blank"},
            {"NOT BASIC", "tier is not 'B' [BASIC]"},
            {"NOT YOUNG", "age is none of 0 to 17, 21 [YOUNG]"},
+           {"WS-TIER = 'B'", "tier is 'B'"},
+           {"ODD(I)", "N(I) is one of 1, 3, 5 more [ODD]"},
+           {"SEARCH RATE AT END", "no row of RATE matches"},
            {"NOT UNKNOWN", "UNKNOWN does not hold"},
            {"NOT (A IS NOT NUMERIC)", "A is a valid number"},
            {"NOT AT END", "a record is read"}}) {
-    EXPECT_EQ(conditionInWords(sampleGlossary(), cobol), words);
+    EXPECT_EQ(conditionInWords(sampleGlossary({std::string(cobol)}), cobol), words);
   }
 }
 
 TEST(Sentences, LeaveOutOnlyWhatTheNextConditionImplies) {
-  using Lines = std::vector<std::string>;
-  const auto lines = [](const Lines& when) { return conditionsInWords(sampleGlossary(), when); };
+  const auto lines = [](const Lines& when) {
+    return conditionsInWords(sampleGlossary(when), when);
+  };
   EXPECT_EQ(lines({"D <= 2020", "D <= 2019", "D > 2018"}),
             Lines{"D is more than 2018 and at most 2019"});
   EXPECT_EQ(lines({"NOT BASIC", "PLUS"}), Lines{"tier is 'P' [PLUS]"});
@@ -60,8 +80,24 @@ TEST(Sentences, PutActionsInWords) {
            {"PERFORM P THRU P-EXIT", "Carry out P"},
            {"PERFORM P THRU Q", "Carry out P to Q"},
            {"PERFORM P UNTIL I > 5", "Repeat P until I is more than 5"},
+           {"PERFORM UNTIL I > 5 OR BASIC", "Repeat the next steps until I > 5 OR BASIC"},
+           {"SET ADDRESS OF A TO P", "Find A at P"},
+           {"CLOSE F WITH LOCK", "Close F WITH LOCK"},
+           {"EXEC SQL COMMIT END-EXEC", "Ask the database: COMMIT"},
            {"INSPECT WS-TIER CONVERTING 'a' TO 'A'", "INSPECT tier CONVERTING 'a' TO 'A'"}}) {
-    EXPECT_EQ(actionInWords(sampleGlossary(), cobol), words);
+    EXPECT_EQ(actionInWords(sampleGlossary({}, {std::string(cobol)}), cobol), words);
+  }
+}
+
+TEST(PlainWords, PutActionsAsAssignments) {
+  for (const auto& [cobol, words] :
+       Phrases{{"MOVE 'TO' TO WS-TIER B", "tier B = 'TO'"},
+               {"COMPUTE A ROUNDED = B * 2", "A = B * 2, rounded half up"},
+               {"COMPUTE A B ROUNDED = C", "A B ROUNDED = C"},
+               {"SET BASIC TO TRUE", "SET BASIC TO TRUE [tier = 'B']"},
+               {"MOVE CORR A TO B", "MOVE CORR A TO B"}}) {
+    const PlainWords plain(suiteWithAliases(), inventoryWith({}, {std::string(cobol)}));
+    EXPECT_EQ(plain.action(cobol), words);
   }
 }
 

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cobeq/formats/rule_tree.hpp"
 #include "cobeq/formats/value.hpp"
 
 namespace cobeq::formats {
@@ -140,6 +141,7 @@ struct Inventory {
   /// The configuration's `inputs.remove` and `outputs.remove`.
   std::vector<std::string> removedInputs;
   std::vector<std::string> removedOutputs;
+  Trees trees;  ///< Of the COBOL in its rules, boundaries and condition names.
 
   bool operator==(const Inventory&) const = default;
 };

@@ -22,18 +22,28 @@ struct Glossary {
   Meanings keys;        ///< Of the fields that have an alias.
   Meanings constants;   ///< Their values.
   Meanings conditions;  ///< The test of each 88-level.
+  formats::Trees trees;
+
+  /// Text, if the inventory has no tree of it.
+  formats::Tree treeOf(std::string_view cobol) const;
+  /// Values, if the inventory has its meaning.
+  formats::Tree meaningOf(std::string_view conditionName) const;
 };
 
 Glossary glossaryOf(const formats::Suite& suite, const formats::Inventory& inventory);
 
 /// Any text that names fields, with their keys and with the values of constants.
 std::string namesInWords(const Glossary& glossary, std::string_view cobol);
-/// One condition, with its abbreviations spelled out as the inventory has them.
+std::string valueInWords(const Glossary& glossary, const formats::Tree& value);
+std::string conditionInWords(const Glossary& glossary, const formats::Tree& condition);
+/// These four take texts of the inventory, and word their trees.
 std::string conditionInWords(const Glossary& glossary, std::string_view cobol);
 /// A path condition. Neighbours that test the same thing become one: `age is at least 18 and at
-/// most 64`. One that the next implies is left out.
+/// most 64`. One that the next implies is left out. An `or` is in parentheses unless each line
+/// `standsAlone`.
 std::vector<std::string> conditionsInWords(const Glossary& glossary,
-                                           std::span<const std::string> when);
+                                           std::span<const std::string> when,
+                                           bool standsAlone = false);
 std::string actionInWords(const Glossary& glossary, std::string_view statement);
 /// `Do nothing` if there is no statement.
 std::vector<std::string> actionsInWords(const Glossary& glossary,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "cobeq/analysis/trees.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/report/parallel_run.hpp"
@@ -32,6 +33,13 @@ Object wordsOfRule(const Glossary& glossary, const Rule& rule) {
       .add("when", conditionsInWords(glossary, rule.when))
       .add("then", actionsInWords(glossary, rule.then))
       .take();
+}
+
+/// Of a rule that the stored inventory may lack.
+template <class Rule>
+Object wordsOfNewRule(Glossary& glossary, const Rule& rule) {
+  analysis::addTrees(glossary.trees, {rule.when, rule.then});
+  return wordsOfRule(glossary, rule);
 }
 
 Object listedRule(const Assessment& assessment, const Glossary& glossary, size_t at,
@@ -182,12 +190,12 @@ formats::List retiredOfRule(const formats::Suite& suite, const Glossary& glossar
   return fixtures;
 }
 
-Object viewOfRun(const Glossary& glossary, const ledger::ModelRun& run) {
+Object viewOfRun(Glossary& glossary, const ledger::ModelRun& run) {
   const auto viewOfStep = [&](const ledger::PathStep& step) {
     return Members()
         .add("rule", step.rule)
         .add("times", step.times)
-        .add("words", wordsOfRule(glossary, step))
+        .add("words", wordsOfNewRule(glossary, step))
         .take();
   };
   const auto viewOfSum = [](const formats::Provenance& one) {
@@ -304,7 +312,7 @@ Object viewOfRule(const Assessment& assessment, size_t rule) {
 }
 
 Object viewOfWhatIf(const Assessment& assessment, const ledger::WhatIf& result) {
-  const Glossary glossary = glossaryIn(assessment);
+  Glossary glossary = glossaryIn(assessment);
   return Members()
       .add("legacy", viewOfRun(glossary, result.legacy))
       .add("decided", viewOfRun(glossary, result.decided))
@@ -314,7 +322,7 @@ Object viewOfWhatIf(const Assessment& assessment, const ledger::WhatIf& result) 
 }
 
 Object viewOfEffect(const Assessment& assessment, const ledger::Effect& effect) {
-  const Glossary glossary = glossaryIn(assessment);
+  Glossary glossary = glossaryIn(assessment);
   const auto viewOfFixtures = [&](const ledger::FixtureChange& change) {
     Members members;
     if (change.before) members.add("before", membersOfFixture(glossary, *change.before).take());
@@ -324,9 +332,9 @@ Object viewOfEffect(const Assessment& assessment, const ledger::Effect& effect) 
   const auto viewOfRules = [&](const ledger::RuleChange& change) {
     Members members;
     members.add("id", change.after.id)
-        .add("after", wordsOfRule(glossary, change.after))
+        .add("after", wordsOfNewRule(glossary, change.after))
         .add("status", nameOf(change.after.status));
-    if (change.before) members.add("before", wordsOfRule(glossary, *change.before));
+    if (change.before) members.add("before", wordsOfNewRule(glossary, *change.before));
     return members.take();
   };
   return Members()

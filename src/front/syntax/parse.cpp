@@ -296,6 +296,13 @@ std::vector<Statement> parseStatements(Sources& sources, SourceFile& file, const
   return parseFragment(sources, file, name, std::move(text), statementsIn);
 }
 
+Statement parseHead(Sources& sources, SourceFile& file, const std::string& name, std::string text) {
+  return parseFragment(sources, file, name, std::move(text), [](Parsing& parsing, TokenRange head) {
+    Program program;
+    return SentenceReader(parsing, program).statementIn(head);
+  });
+}
+
 std::string expandedText(const Sources& sources, const SourceFile& file) {
   uint32_t end = 0;
   for (const Program& program : file.programs) end = std::max(end, program.tokens.end);

@@ -10,6 +10,7 @@
 #include <map>
 #include <set>
 
+#include "cobeq/analysis/trees.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/search/generate.hpp"
 #include "derive/amendments.hpp"
@@ -256,7 +257,8 @@ void catchUp(const project::Loaded& legacy, const Ledger& ledger, const std::fil
   }
 }
 
-void writeBoth(const std::filesystem::path& suiteFile, const project::Skeleton& made) {
+void writeBoth(const std::filesystem::path& suiteFile, project::Skeleton& made) {
+  analysis::addTrees(made.inventory);
   const bool isFirst = !std::filesystem::exists(suiteFile);
   if (!isFirst) formats::writeSuite(suiteFile, made.suite);
   formats::writeInventory(project::inventoryFileOf(suiteFile), made.inventory);

@@ -36,7 +36,7 @@ void catchUp(const project::Loaded& legacy, const Ledger& ledger, const std::fil
 
 /// The suite goes first: whichever step a kill comes before, `generate` can finish the work. A
 /// first suite goes last, so that the work then starts afresh and ends with the same bytes.
-void writeBoth(const std::filesystem::path& suiteFile, const project::Skeleton& made);
+void writeBoth(const std::filesystem::path& suiteFile, project::Skeleton& made);
 
 /// While it lives, no other process or thread writes a ledger or a suite beside this suite.
 class LedgerLock {

@@ -180,8 +180,8 @@ Effect applyProposal(const Proposal& proposal, const Assessor& assessor, const C
   effect.entry = entryOf(proposal, applyLedger(legacy, ledger, before.inventory), before, suiteFile,
                          assessor, effect.warnings);
   ledger.push_back(effect.entry);
-  const project::Skeleton after = takeIn(applyLedger(legacy, std::move(ledger), before.inventory),
-                                         before, formats::outFolderOf(suiteFile), searching);
+  project::Skeleton after = takeIn(applyLedger(legacy, std::move(ledger), before.inventory), before,
+                                   formats::outFolderOf(suiteFile), searching);
   addFixtureChanges(before.suite, after.suite, effect);
   addRuleChanges(before.inventory, after.inventory, effect);
   addWarnings(before.suite, after.suite, effect);

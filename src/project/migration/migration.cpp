@@ -1,5 +1,7 @@
 #include "cobeq/project/migration.hpp"
 
+#include "cobeq/analysis/trees.hpp"
+
 namespace cobeq::project {
 
 formats::Suite openSuite(const std::filesystem::path& path) {
@@ -9,6 +11,7 @@ formats::Suite openSuite(const std::filesystem::path& path) {
 
 formats::Inventory openInventory(const std::filesystem::path& path) {
   formats::Inventory inventory = formats::readInventory(path);
+  analysis::addTrees(inventory);
   return inventory;
 }
 

@@ -8,6 +8,7 @@
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/progress.hpp"
 #include "cobeq/formats/omission.hpp"
+#include "cobeq/project/migration.hpp"
 #include "cobeq/report/dossier.hpp"
 
 namespace cobeq::report {
@@ -25,7 +26,7 @@ SuiteReading readAndAssess(const fs::path& file) {
   try {
     const Console collector{
         .diagnose = [&](const Diagnostic& one) { reading.warnings.push_back(one); }};
-    reading.assessment = assessSuite({file, formats::readSuite(file)}, collector);
+    reading.assessment = assessSuite({file, project::openSuite(file)}, collector);
   } catch (const InputError& error) {
     reading.errors = error.diagnostics();
   }

@@ -5,7 +5,6 @@
 
 #include "cobeq/base/text.hpp"
 #include "render/picture.hpp"
-#include "wording/pieces.hpp"
 
 namespace cobeq::report {
 namespace {
@@ -81,10 +80,10 @@ class TreeDrawing {
       rules.erase(rules.begin(), others);
       size_t end = depth;
       while (std::ranges::all_of(group, agreesAt(end))) ++end;
-      std::string label = withoutAsides(join(std::span(path).subspan(depth, end - depth), " and "));
-      if (label.starts_with('(') && piecesOf(label).size() == 1) {
-        label = label.substr(1, label.size() - 2);
-      }
+      const std::vector<std::string> lines = conditionsInWords(
+          chapter_.glossary, chapter_.dossier.inventory.rules[first].when, end == depth + 1);
+      std::string label =
+          withoutAsides(join(std::span(lines).subspan(depth, end - depth), " and "));
       branches.push_back({std::move(label), branchesOf(group, end, columns - 1)});
     }
     return branches;

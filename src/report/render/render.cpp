@@ -57,6 +57,7 @@ void dropDetails(Assessment& assessment) {
     // The first page words what was amended.
     if (dossier.history.empty()) release(rule.when, rule.then, rule.via);
   }
+  if (dossier.history.empty()) release(dossier.inventory.trees);
 }
 
 Totals totalsOf(std::span<const Assessment> decisions) {

@@ -7,7 +7,6 @@
 #include "assess/gaps.hpp"
 #include "cobeq/base/text.hpp"
 #include "sections/chapter.hpp"
-#include "wording/pieces.hpp"
 #include "wording/words.hpp"
 
 namespace cobeq::report {

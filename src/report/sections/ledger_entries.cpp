@@ -5,7 +5,7 @@
 
 #include "cobeq/base/text.hpp"
 #include "sections/chapter.hpp"
-#include "wording/pieces.hpp"
+#include "wording/plain_words.hpp"
 #include "wording/words.hpp"
 
 namespace cobeq::report {
@@ -43,8 +43,9 @@ Text sideOfAmendment(const Chapter& chapter, const ledger::EntryStanding& standi
            (!entry.when.empty() || one.rules == standing.rules);
   };
   const auto branches = [](const std::string& statements) {
-    const std::vector<std::string> pieces = piecesOf(upperCase(statements));
-    return std::ranges::count(pieces, "IF") + std::ranges::count(pieces, "EVALUATE") > 0;
+    return std::ranges::any_of(tokensOf(statements), [](std::string_view word) {
+      return isOneOf(upperCase(word), " IF EVALUATE ");
+    });
   };
   // The inventory has only the sum of several changes, and a rule's `then` has no branches.
   if (!rule.legacy || std::ranges::count_if(chapter.dossier.history, overlaps) > 1 ||

@@ -8,10 +8,12 @@
 #include "cobeq/base/decimal.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/report/sentences.hpp"
-#include "wording/pieces.hpp"
 
 namespace cobeq::report {
 namespace {
+
+using formats::Tree;
+using formats::TreeKind;
 
 /// Each is beside its opposite.
 enum class Relation : uint8_t { Is, IsNot, Below, AtLeast, Above, AtMost };
@@ -24,6 +26,7 @@ struct Comparison {
   std::string subject;
   Relation relation = Relation::Is;
   std::string object;
+  std::string value;  ///< The literal that the object is, or is a constant for.
 };
 
 /// A condition in words. Only a single test has a `comparison`.
@@ -45,32 +48,33 @@ Clause clauseOf(Comparison comparison, bool holds) {
   return {std::move(words), std::move(comparison)};
 }
 
-std::optional<Clause> comparisonIn(const Glossary& glossary, Pieces pieces, bool holds) {
+Clause comparisonOf(const Glossary& glossary, const Tree& relation, bool holds) {
   constexpr std::array<std::string_view, 6> signs{"=", "<>", "<", ">=", ">", "<="};
-  const auto sign = std::ranges::find_first_of(pieces, signs);
-  if (sign == pieces.end() || sign == pieces.begin()) return std::nullopt;
-  const bool isNegated = *(sign - 1) == "NOT";
-  const auto names = [&](Pieces side) { return namesInWords(glossary, join(side, " ")); };
-  return clauseOf({names({pieces.begin(), sign - (isNegated ? 1 : 0)}),
-                   static_cast<Relation>(std::ranges::find(signs, *sign) - signs.begin()),
-                   names({sign + 1, pieces.end()})},
-                  holds != isNegated);
+  const std::string object = toCobol(relation.parts[1]);
+  const auto constant = glossary.constants.find(object);
+  return clauseOf({valueInWords(glossary, relation.parts[0]),
+                   static_cast<Relation>(std::ranges::find(signs, relation.text) - signs.begin()),
+                   namesInWords(glossary, object),
+                   constant == glossary.constants.end() ? object : constant->second},
+                  holds);
 }
 
-std::optional<Clause> classTestIn(const Glossary& glossary, Pieces pieces, bool holds) {
-  const std::vector<Pieces> sides = splitAt(pieces, "IS");
-  if (sides.size() != 2 || sides[1].empty()) return std::nullopt;
-  const std::string& name = sides[1].back();
+Clause classTestOf(const Glossary& glossary, const Tree& test, bool holds) {
+  const std::string& name = test.text;
   const std::string kind = name == "NUMERIC"            ? "a valid number"
                            : name == "ALPHABETIC"       ? "all letters or spaces"
                            : name == "ALPHABETIC-UPPER" ? "all capitals or spaces"
                            : name == "ALPHABETIC-LOWER" ? "all small letters or spaces"
                                                         : "of the class " + name;
-  return Clause{fmt::format("{} is {}{}", namesInWords(glossary, join(sides[0], " ")),
-                            holds == (sides[1].front() != "NOT") ? "" : "not ", kind)};
+  return {
+      fmt::format("{} is {}{}", valueInWords(glossary, test.parts[0]), holds ? "" : "not ", kind)};
 }
 
-std::optional<Clause> phraseIn(Pieces pieces, bool holds) {
+Clause unexplained(const Glossary& glossary, const Tree& condition, bool holds) {
+  return {valueInWords(glossary, condition) + (holds ? " holds" : " does not hold")};
+}
+
+Clause outcomeOf(const Glossary& glossary, const Tree& outcome, bool holds) {
   static const std::map<std::string_view, std::pair<const char*, const char*>> phrases{
       {"ON SIZE ERROR",
        {"the result does not fit its field, or the divisor is zero", "the result fits its field"}},
@@ -82,41 +86,35 @@ std::optional<Clause> phraseIn(Pieces pieces, bool holds) {
       {"NO EARLIER WHEN", {"no earlier case applies", "an earlier case applies"}},
       {"TRUE", {"always", "never"}},
       {"FALSE", {"never", "always"}}};
-  if (const auto found = phrases.find(join(pieces, " ")); found != phrases.end()) {
-    return Clause{holds ? found->second.first : found->second.second};
-  }
-  if (!holds || pieces.size() < 4 || pieces.front() != "SEARCH") return std::nullopt;
-  return Clause{
-      fmt::format("no row of {} matches", join(pieces.subspan(1, pieces.size() - 3), " "))};
+  if (!outcome.parts.empty())
+    return {fmt::format("{} row of {} matches", holds ? "no" : "a", toCobol(outcome.parts))};
+  const auto found = phrases.find(outcome.text);
+  if (found == phrases.end()) return unexplained(glossary, outcome, holds);
+  return {holds ? found->second.first : found->second.second};
 }
 
 /// An 88-level, perhaps qualified or with subscripts.
-Clause conditionNameIn(const Glossary& glossary, Pieces pieces, bool holds) {
-  const std::string whole = join(pieces, " ");
-  const auto meaning = glossary.conditions.find(whole.substr(0, whole.find_first_of(" (")));
-  const std::vector<std::string> test =
-      piecesOf(meaning == glossary.conditions.end() ? "" : meaning->second);
-  const std::vector<Pieces> sides = splitAt(test, "=");
-  if (sides.size() != 2) {
-    return {namesInWords(glossary, whole) + (holds ? " holds" : " does not hold")};
-  }
+Clause conditionNameOf(const Glossary& glossary, const Tree& named, bool holds) {
+  const std::string name = named.text.substr(0, named.text.find(' '));
+  const Tree meaning = glossary.meaningOf(name);
+  if (meaning.kind != TreeKind::Values) return unexplained(glossary, named, holds);
   std::vector<std::string> values;
-  for (const Pieces value : splitAt(sides[1], "OR")) {
-    const std::vector<Pieces> ends = splitAt(value, "THRU");
-    const std::string low = namesInWords(glossary, join(ends.front(), " "));
-    values.push_back(ends.size() == 1 ? low
-                                      : fmt::format("{} to {}", low,
-                                                    namesInWords(glossary, join(ends[1], " "))));
+  for (const Tree& value : std::span(meaning.parts).subspan(1)) {
+    values.push_back(value.kind != TreeKind::Range
+                         ? valueInWords(glossary, value)
+                         : valueInWords(glossary, value.parts[0]) + " to " +
+                               valueInWords(glossary, value.parts[1]));
   }
-  const std::string subscripts = whole.substr(std::min(whole.find('('), whole.size()));
-  const std::string subject = namesInWords(glossary, join(sides[0], " ") + subscripts);
-  if (values.size() == 1) {
-    if (splitAt(sides[1], "THRU").size() > 1) values[0].insert(0, "from ");
-    return clauseOf({subject, Relation::Is, fmt::format("{} [{}]", values[0], meaning->first)},
-                    holds);
+  const std::string subject =
+      valueInWords(glossary, {TreeKind::Reference, toCobol(meaning.parts[0]), named.parts});
+  if (values.size() > 1) {
+    return {fmt::format("{} is {} of {} [{}]", subject, holds ? "one" : "none", join(values, ", "),
+                        name)};
   }
-  return {fmt::format("{} is {} of {} [{}]", subject, holds ? "one" : "none", join(values, ", "),
-                      meaning->first)};
+  const Tree& only = meaning.parts[1];
+  const char* from = only.kind == TreeKind::Range ? "from " : "";
+  return clauseOf(
+      {subject, Relation::Is, fmt::format("{}{} [{}]", from, values[0], name), only.text}, holds);
 }
 
 bool haveOneSubject(const Clause& a, const Clause& b) {
@@ -139,25 +137,28 @@ Clause joinedClauses(const std::vector<Clause>& parts, std::string_view word) {
   return whole;
 }
 
-Clause clauseIn(const Glossary& glossary, Pieces pieces, bool holds) {
-  if (pieces.empty()) return {};
-  for (const std::string_view word : {"OR", "AND"}) {
-    const std::vector<Pieces> runs = splitAt(pieces, word);
-    if (runs.size() == 1) continue;
-    std::vector<Clause> parts;
-    parts.reserve(runs.size());
-    for (const Pieces run : runs) parts.push_back(clauseIn(glossary, run, holds));
-    return joinedClauses(parts, (word == "OR") == holds ? "or" : "and");
+Clause clauseIn(const Glossary& glossary, const Tree& condition, bool holds) {
+  switch (condition.kind) {
+    case TreeKind::And:
+    case TreeKind::Or: {
+      std::vector<Clause> parts;
+      parts.reserve(condition.parts.size());
+      for (const Tree& part : condition.parts) parts.push_back(clauseIn(glossary, part, holds));
+      return joinedClauses(parts, (condition.kind == TreeKind::Or) == holds ? "or" : "and");
+    }
+    case TreeKind::Not:
+      return clauseIn(glossary, condition.parts[0], !holds);
+    case TreeKind::Relation:
+      return comparisonOf(glossary, condition, holds);
+    case TreeKind::Class:
+      return classTestOf(glossary, condition, holds);
+    case TreeKind::ConditionName:
+      return conditionNameOf(glossary, condition, holds);
+    case TreeKind::Outcome:
+      return outcomeOf(glossary, condition, holds);
+    default:
+      return unexplained(glossary, condition, holds);
   }
-  const std::string& first = pieces.front();
-  if (first == "NOT") return clauseIn(glossary, pieces.subspan(1), !holds);
-  if (pieces.size() == 1 && first.starts_with('(') && first.ends_with(')')) {
-    return clauseIn(glossary, piecesOf(first.substr(1, first.size() - 2)), holds);
-  }
-  if (auto clause = phraseIn(pieces, holds)) return *clause;
-  if (auto clause = comparisonIn(glossary, pieces, holds)) return *clause;
-  if (auto clause = classTestIn(glossary, pieces, holds)) return *clause;
-  return conditionNameIn(glossary, pieces, holds);
 }
 
 int directionOf(Relation relation) {
@@ -167,13 +168,12 @@ int directionOf(Relation relation) {
 
 /// Of two tests of one subject, and only where their objects are values.
 bool impliesEarlier(const Comparison& later, const Comparison& earlier) {
-  const std::string value = withoutAsides(later.object);
-  const std::string earlierValue = withoutAsides(earlier.object);
-  const std::optional<Decimal> number = Decimal::parse(value);
-  const std::optional<Decimal> earlierNumber = Decimal::parse(earlierValue);
+  const std::optional<Decimal> number = Decimal::parse(later.value);
+  const std::optional<Decimal> earlierNumber = Decimal::parse(earlier.value);
   if (later.relation == Relation::Is && earlier.relation == Relation::IsNot) {
     if (number && earlierNumber) return *number != *earlierNumber;
-    return value.starts_with('\'') && earlierValue.starts_with('\'') && value != earlierValue;
+    return later.value.starts_with('\'') && earlier.value.starts_with('\'') &&
+           later.value != earlier.value;
   }
   const int direction = directionOf(later.relation);
   if (!number || !earlierNumber || direction == 0 || direction != directionOf(earlier.relation)) {
@@ -193,15 +193,19 @@ bool goTogether(const Clause& a, const Clause& b) {
 
 }  // namespace
 
+std::string conditionInWords(const Glossary& glossary, const Tree& condition) {
+  return clauseIn(glossary, condition, true).words;
+}
+
 std::string conditionInWords(const Glossary& glossary, std::string_view cobol) {
-  return clauseIn(glossary, piecesOf(cobol), true).words;
+  return conditionInWords(glossary, glossary.treeOf(cobol));
 }
 
 std::vector<std::string> conditionsInWords(const Glossary& glossary,
-                                           std::span<const std::string> when) {
+                                           std::span<const std::string> when, bool standsAlone) {
   std::vector<Clause> clauses;
   for (const std::string& cobol : when) {
-    Clause clause = clauseIn(glossary, piecesOf(cobol), true);
+    Clause clause = clauseIn(glossary, glossary.treeOf(cobol), true);
     const auto implies = [&](const Clause& earlier) {
       return clause.comparison && earlier.comparison && haveOneSubject(clause, earlier) &&
              impliesEarlier(*clause.comparison, *earlier.comparison);
@@ -218,8 +222,8 @@ std::vector<std::string> conditionsInWords(const Glossary& glossary,
       std::swap(run[0], run[1]);
     }
     // Beside other conditions, an `or` must not seem to reach over them.
-    const bool standsAlone = clauses.size() == 1;
-    lines.push_back(standsAlone ? run[0].words : joinedClauses(run, "and").words);
+    const bool isBare = run.size() == 1 && (standsAlone || clauses.size() == 1);
+    lines.push_back(isBare ? run[0].words : joinedClauses(run, "and").words);
     first = end;
   }
   return lines;

@@ -10,16 +10,6 @@ namespace {
 
 bool isOfWord(unsigned char c) { return std::isalnum(c) != 0 || c == '-' || c == '_'; }
 
-/// The parts before and after `word`, if the text has it once outside its literals.
-std::optional<std::pair<std::string_view, std::string_view>> around(std::string_view cobol,
-                                                                    std::string_view word) {
-  const std::vector<std::string_view> tokens = tokensOf(cobol);
-  if (std::ranges::count(tokens, word) != 1) return std::nullopt;
-  const auto at = static_cast<size_t>(std::ranges::find(tokens, word)->data() - cobol.data());
-  if (at == 0 || at + word.size() == cobol.size()) return std::nullopt;
-  return std::pair(cobol.substr(0, at - 1), cobol.substr(at + word.size() + 1));
-}
-
 }  // namespace
 
 std::vector<std::string_view> tokensOf(std::string_view cobol) {
@@ -66,24 +56,21 @@ std::string PlainWords::condition(std::string_view cobol) const {
 }
 
 std::string PlainWords::action(std::string_view cobol) const {
-  const std::string_view verb = cobol.substr(0, cobol.find(' '));
-  const std::string_view rest = cobol.substr(std::min(verb.size() + 1, cobol.size()));
-  const auto sides = around(rest, verb == "COMPUTE" ? "=" : "TO");
-  if (!sides) return withKeys(cobol);
-  const auto [left, right] = *sides;
-  if (verb == "MOVE" && !left.starts_with("CORR")) {
-    return withKeys(fmt::format("{} = {}", right, left));
-  }
-  if (verb == "COMPUTE" && left.ends_with(" ROUNDED")) {
-    return withKeys(
-        fmt::format("{} = {}, rounded half up", left.substr(0, left.rfind(' ')), right));
-  }
-  if (verb == "COMPUTE") return withKeys(rest);
-  if (const auto name = glossary_.conditions.find(left);
-      verb == "SET" && right == "TRUE" && name != glossary_.conditions.end()) {
-    return withKeys(fmt::format("{} [{}]", cobol, name->second));
-  }
-  return withKeys(cobol);
+  using formats::TreeKind;
+  const formats::Tree statement = glossary_.treeOf(cobol);
+  if (statement.parts.size() < 2) return withKeys(cobol);
+  const formats::Tree& last = statement.parts.back();
+  const std::span first(statement.parts.begin(), statement.parts.end() - 1);
+  const std::string left = toCobol(first);
+  const std::string right = toCobol(last.parts);
+  if (statement.text == "MOVE" && first[0].kind != TreeKind::Phrase)
+    return withKeys(right + " = " + left);
+  if (statement.text == "COMPUTE" && first.size() == 1 && first[0].is(TreeKind::Rounded, ""))
+    return withKeys(fmt::format("{} = {}, rounded half up", toCobol(first[0].parts), right));
+  if (statement.text == "COMPUTE") return withKeys(left + " = " + right);
+  const auto name = glossary_.conditions.find(left);
+  if (last.text != "TO TRUE" || name == glossary_.conditions.end()) return withKeys(cobol);
+  return withKeys(fmt::format("{} [{}]", cobol, name->second));
 }
 
 std::vector<std::string> PlainWords::legend(const std::vector<std::string>& cobol) const {

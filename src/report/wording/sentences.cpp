@@ -3,10 +3,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "cobeq/base/text.hpp"
-#include "wording/pieces.hpp"
 #include "wording/plain_words.hpp"
 
 namespace cobeq::report {
@@ -34,40 +30,21 @@ std::string_view operandWord(std::string_view token) {
 
 }  // namespace
 
-std::vector<std::string> piecesOf(std::string_view cobol) {
-  std::vector<std::string> pieces(1);
-  int depth = 0;
-  for (const std::string_view token : tokensOf(cobol)) {
-    depth += token == "(" ? 1 : token == ")" ? -1 : 0;
-    if (token != " " || depth > 0) {
-      pieces.back() += token;
-    } else if (!pieces.back().empty()) {
-      pieces.emplace_back();
-    }
-  }
-  if (pieces.back().empty()) pieces.pop_back();
-  return pieces;
+formats::Tree Glossary::treeOf(std::string_view cobol) const {
+  const auto found = trees.find(cobol);
+  return found != trees.end() ? found->second : formats::Tree{.text = std::string(cobol)};
 }
 
-std::vector<Pieces> splitAt(Pieces pieces, std::string_view word) {
-  std::vector<Pieces> runs;
-  for (auto at = std::ranges::find(pieces, word); at != pieces.end();
-       at = std::ranges::find(pieces, word)) {
-    runs.emplace_back(pieces.begin(), at);
-    pieces = Pieces(at + 1, pieces.end());
-  }
-  runs.push_back(pieces);
-  return runs;
-}
-
-std::string enumerated(std::span<const std::string> items, std::string_view word) {
-  if (items.size() < 2) return join(items, "");
-  return fmt::format("{} {} {}", join(items.first(items.size() - 1), ", "), word, items.back());
+formats::Tree Glossary::meaningOf(std::string_view conditionName) const {
+  const auto found = conditions.find(conditionName);
+  formats::Tree meaning = found != conditions.end() ? treeOf(found->second) : formats::Tree();
+  if (meaning.is(formats::TreeKind::Relation, "=")) meaning.kind = formats::TreeKind::Values;
+  return meaning;
 }
 
 Glossary glossaryOf(const formats::Suite& suite, const formats::Inventory& inventory) {
   constexpr size_t longestValue = 40;
-  Glossary glossary;
+  Glossary glossary{.trees = inventory.trees};
   for (const formats::FieldRecord& field : suite.fields) {
     if (field.key != field.reference) glossary.keys.emplace(field.reference, field.key);
   }
@@ -101,6 +78,10 @@ std::string namesInWords(const Glossary& glossary, std::string_view cobol) {
     }
   }
   return words;
+}
+
+std::string valueInWords(const Glossary& glossary, const formats::Tree& value) {
+  return namesInWords(glossary, toCobol(value));
 }
 
 std::vector<std::string> splitAtAsides(std::string_view words) {

@@ -15,6 +15,11 @@ std::string shortened(std::string_view text, size_t most) {
   return std::string(trimTrailingSpaces(text.substr(0, most))) + "…";
 }
 
+std::string enumerated(std::span<const std::string> items, std::string_view word) {
+  if (items.size() < 2) return join(items, "");
+  return fmt::format("{} {} {}", join(items.first(items.size() - 1), ", "), word, items.back());
+}
+
 std::string capitalised(std::string_view text) {
   return text.empty() ? "" : upperCase(text.substr(0, 1)) + std::string(text.substr(1));
 }

@@ -19,6 +19,8 @@ inline constexpr std::string_view firstLookInWords =
 
 /// Cut after at most so many bytes, between characters, with `…` for the rest.
 std::string shortened(std::string_view text, size_t most = 150);
+/// `a`, `a and b`, `a, b and c`, with that last word.
+std::string enumerated(std::span<const std::string> items, std::string_view word);
 std::string capitalised(std::string_view text);
 /// With a capital and a full stop.
 std::string asSentence(std::string_view text);

@@ -33,7 +33,7 @@ SourceFile parseBuiltIn(source::Sources& sources, const std::string& name, std::
 SourceFile parseAgain(source::Sources& sources, const SourceFile& file,
                       std::vector<source::Token> tokens);
 
-/// These three read free-format text with `.` as its point, and add its tokens to those of `file`,
+/// These four read free-format text with `.` as its point, and add its tokens to those of `file`,
 /// which the result's ranges then index. `name` stands for the file in diagnostics.
 Condition parseCondition(source::Sources& sources, SourceFile& file, const std::string& name,
                          std::string text);
@@ -41,6 +41,9 @@ Expr parseExpression(source::Sources& sources, SourceFile& file, const std::stri
                      std::string text);
 std::vector<Statement> parseStatements(source::Sources& sources, SourceFile& file,
                                        const std::string& name, std::string text);
+/// One statement without its arms, phrases or body, as `SEARCH T` or `PERFORM UNTIL DONE`.
+Statement parseHead(source::Sources& sources, SourceFile& file, const std::string& name,
+                    std::string text);
 
 /// The expanded source in free format, with a comment wherever another file's lines start.
 std::string expandedText(const source::Sources& sources, const SourceFile& file);

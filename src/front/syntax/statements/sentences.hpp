@@ -20,6 +20,7 @@ class SentenceReader {
 
   /// Up to its period, or to the header that shows it to have none.
   Sentence read(uint32_t begin);
+  Statement statementIn(TokenRange piece);
   /// Where the piece that starts at `begin` ends.
   uint32_t pieceEnd(uint32_t begin);
   /// Whether the token starts a header even though no period comes before it.
@@ -29,7 +30,6 @@ class SentenceReader {
   uint32_t readPiece(uint32_t begin);
   bool startsPiece(uint32_t at, uint32_t begin);
   bool isDataName(std::string_view word);
-  Statement statementIn(TokenRange piece);
   Action actionOf(TokenRange piece, const std::string& verb);
   Opaque opaque(TokenRange piece, std::string what) const;
   void readWhen(TokenRange piece);
