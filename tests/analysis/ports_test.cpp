@@ -46,6 +46,18 @@ TEST(Ports, AReplyIsLiveBehindItsPerformInAProgramTooTangledToFollow) {
   EXPECT_THAT(layoutsOf(decision, port.receives.front().shape), ElementsAre("USED"));
 }
 
+TEST(Ports, AnAbendUnderAConditionThatIsNotModelledIsNotSure) {
+  const auto technicalWith = [](const std::string& abend) {
+    return technicalOf(
+        decisionOf(onlineText("01 R PIC S9(8) COMP. 01 N PIC 9. 01 T PIC X(8). COPY GONE.",
+                              "EXEC CICS READ FILE('F') INTO(T) RIDFLD(N) RESP(R) END-EXEC "
+                              "IF R = DFHRESP(NOTFND) MOVE 1 TO N DISPLAY 'NONE' " +
+                                  abend + " END-IF IF N = 1 DISPLAY 'Y' END-IF GOBACK.")));
+  };
+  EXPECT_THAT(technicalWith("EXEC CICS ABEND END-EXEC"), Contains("MOVE 1 TO N"));
+  EXPECT_THAT(technicalWith("IF GONE-FLAG EXEC CICS ABEND END-EXEC END-IF"), IsEmpty());
+}
+
 TEST(Ports, KeysARecordByWhatItIsReadInto) {
   const Decision decision = decisionOf(batchText(
       "SELECT F ASSIGN TO A ORGANIZATION INDEXED ACCESS RANDOM RECORD KEY FD-ID.",

@@ -1,6 +1,7 @@
 // The places that each kind of instruction reads and writes.
 #include <algorithm>
 
+#include "cobeq/front/program/operands.hpp"
 #include "cobeq/front/program/request.hpp"
 
 namespace cobeq::program {
@@ -8,7 +9,8 @@ namespace {
 
 class Collector {
  public:
-  explicit Collector(const Program& program) : program_(program) {}
+  explicit Collector(const Program& program, std::vector<ExprId>* exprs = nullptr)
+      : program_(program), exprs_(exprs) {}
 
   Accesses take() { return std::move(accesses_); }
 
@@ -150,6 +152,7 @@ class Collector {
 
   void read(ExprId id) {
     if (!id) return;
+    if (exprs_ != nullptr) exprs_->push_back(id);
     const Expr& expr = program_.exprs[id];
     if (expr.place) locate(expr.place);
     if (expr.kind == ExprKind::Read) accesses_.reads.push_back(expr.place);
@@ -171,6 +174,7 @@ class Collector {
   }
 
   const Program& program_;
+  std::vector<ExprId>* exprs_;
   Accesses accesses_;
 };
 
@@ -180,6 +184,12 @@ Accesses accessesOf(const Program& program, InstructionId instruction) {
   Collector collector(program);
   std::visit(collector, program.instructions[instruction].operation);
   return collector.take();
+}
+
+std::vector<ExprId> exprsOf(const Program& program, InstructionId instruction) {
+  std::vector<ExprId> exprs;
+  std::visit(Collector(program, &exprs), program.instructions[instruction].operation);
+  return exprs;
 }
 
 }  // namespace cobeq::program
