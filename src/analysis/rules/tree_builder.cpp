@@ -128,7 +128,7 @@ class TreeBuilder {
   }
 
   void add(Tree tree, syntax::TokenRange tokens) {
-    operands_.try_emplace(tokens.begin, std::move(tree), tokens.end);
+    operands_.insert({tokens.begin, {std::move(tree), tokens.end}});
   }
   void add(const syntax::Expr& expr) { add(value(expr), expr.tokens); }
   void add(const syntax::Name& name) {
