@@ -73,7 +73,8 @@ Footprints::Footprints(const FlowGraph& graph)
       starts_(startsOf(program_)),
       sets_(starts_.back()),
       targets_(program_.regions.size()),
-      places_(program_.places.size(), unknown) {
+      places_(program_.places.size(), unknown),
+      instructions_(program_.instructions.size()) {
   findTargets();
 }
 
@@ -236,6 +237,7 @@ Set Footprints::ofFill(const Fill& fill) {
 }
 
 Footprint Footprints::of(InstructionId instruction) {
+  if (const std::optional<Footprint>& known = instructions_[instruction]) return *known;
   const Operation& operation = program_.instructions[instruction].operation;
   Accesses accesses = ownAccesses(instruction);
   Footprint footprint;
@@ -264,7 +266,7 @@ Footprint Footprints::of(InstructionId instruction) {
   } else {
     footprint.writes = sets_.unite(of(accesses.writes), of(accesses.mayWrite));
   }
-  return footprint;
+  return instructions_[instruction].emplace(footprint);
 }
 
 }  // namespace cobeq::analysis

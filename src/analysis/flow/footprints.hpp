@@ -66,6 +66,7 @@ class Footprints {
   Store<program::RegionId, std::vector<Target>> targets_;
   std::map<std::vector<uint64_t>, Set> shapes_;
   Store<program::PlaceId, Set> places_;
+  Store<program::InstructionId, std::optional<Footprint>> instructions_;
 };
 
 bool isLiteral(const program::Expr& expr);
