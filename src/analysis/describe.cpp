@@ -76,16 +76,20 @@ uint32_t numberOf(std::string_view id) {
   return number;
 }
 
-std::string literalOf(const Program& program, ItemId id) {
-  constexpr uint32_t longest = 80;
-  const Item& item = program.items[id];
+/// What is said of an item in place of a value that is too long to show.
+std::string sizeInWords(const Program& program, ItemId id) {
+  constexpr uint32_t longest = 320;
   uint64_t rows = 0;
   for (const ItemId table : tablesOf(program, id)) {
     const std::optional<Occurs>& occurs = program.items[table].occurs;
     rows = std::max<uint64_t>(rows, 1) * (occurs ? occurs->maximum : 1);
   }
-  if (rows > 0) return fmt::format("a table of {} row{}", rows, rows == 1 ? "" : "s");
-  if (item.size > 4 * longest) return fmt::format("{} bytes", item.size);
+  if (rows > 0) return "a table of " + counted(rows, "row");
+  return program.items[id].size > longest ? fmt::format("{} bytes", program.items[id].size) : "";
+}
+
+std::string literalOf(const Program& program, ItemId id) {
+  const Item& item = program.items[id];
   const storage::ByteView bytes =
       storage::ByteView(program.regions[item.region].initial).substr(item.offset, item.size);
   const formats::Value value = decode(program, {.size = item.size, .format = item.format}, bytes);
@@ -201,6 +205,7 @@ formats::InventoryRule describeRule(const Decision& decision, RuleId id) {
       .file = fileName(program, locations.front()),
       .lines = linesIn(program, locations.front(), locations),
       .isTechnical = rule.isTechnical};
+  if (rule.arm) described.arm = describeArm(program, program.arms[rule.arm]);
   for (source::Location copy = program.sources->copiedAt(locations.front()); copy.line != 0;
        copy = program.sources->copiedAt(copy)) {
     described.copiedBy.push_back({fileName(program, copy), static_cast<uint32_t>(copy.line)});
@@ -222,7 +227,9 @@ std::vector<formats::Constant> describeConstants(const Decision& decision) {
     const Item& item = program.items[id];
     std::string reference = referenceText(program, id);
     if (item.unit != UnitId(0)) reference += " OF " + program.units[item.unit].name;
-    constants.push_back({std::move(reference), literalOf(program, id)});
+    const std::string size = sizeInWords(program, id);
+    constants.push_back(
+        {std::move(reference), size.empty() ? literalOf(program, id) : size, !size.empty()});
   }
   return constants;
 }

@@ -22,9 +22,11 @@ using namespace program;
     location = missing.location;
     break;
   }
-  throw InputError({program.sources->error(
+  Diagnostic error = program.sources->error(
       location, fmt::format("copybook {} was not found, and {}", copybook, consequence),
-      "put it beside the source, or name its folder with -I")});
+      "put it beside the source, or name its folder with -I");
+  error.missingCopybooks = {copybook};
+  throw InputError({std::move(error)});
 }
 
 bool hasUsableItem(const Program& program, ItemId id) {
@@ -48,8 +50,8 @@ void checkParameters(const Decision& decision) {
 
 const std::string* missingFor(const Instruction& instruction) {
   const auto* unsupported = std::get_if<Unsupported>(&instruction.operation);
-  if (unsupported == nullptr || unsupported->missingCopybook.empty()) return nullptr;
-  return &unsupported->missingCopybook;
+  if (unsupported == nullptr || unsupported->missingCopybooks.empty()) return nullptr;
+  return &unsupported->missingCopybooks.front();
 }
 
 void checkRules(const Decision& decision) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/formats/inventory_seal.hpp"
@@ -13,30 +12,16 @@ namespace {
 
 constexpr std::array<std::string_view, 3> ruleStatusNames{"covered", "unreachable", "unreached"};
 constexpr std::array<std::string_view, 3> sideStatusNames{"exercised", "unreachable", "unreached"};
+constexpr auto armKindNames =
+    std::to_array<std::string_view>({"then", "else", "when", "other", "target", "no target",
+                                     "raised", "not raised", "calculation"});
+constexpr auto boundaryKindNames = std::to_array<std::string_view>(
+    {"threshold", "equality", "class", "condition name", "values", "size", "sign", "rounding",
+     "truncation", "table", "input", "date", "perform", "loop", "failure"});
+constexpr auto findingKindNames = std::to_array<std::string_view>(
+    {"unreachable", "declared value", "hazard", "state", "main program", "first look",
+     "internal error", "broken property", "proved property", "unproved property"});
 constexpr auto inventoryRemedy = "restore the inventory, or write it again with `cobeq generate`";
-
-/// `read` is a rule or a side. Older files have a proof's provisos only at the end of its reason,
-/// and may hold a proof for a first call alone, which is no proof.
-template <class Read>
-void restoreProvisos(Read& read) {
-  using Status = decltype(read.status);
-  const bool isMarked = std::exchange(read.needsValidData, false);
-  if (read.status != Status::Unreachable) return;
-  if (read.reason.find("(on a first call; state kept between calls") != std::string::npos) {
-    read.status = Status::Unreached;
-    read.hasLapsedProof = true;
-    read.reason =
-        "an earlier cobeq ruled it out for a first call only, and a later call may reach it; "
-        "generate the suite again";
-    return;
-  }
-  constexpr std::string_view older = " (provided that numbers hold valid digits)";
-  constexpr std::string_view proviso = " (for valid data)";
-  const bool isOlder = read.reason.ends_with(older);
-  if (isOlder) read.reason.resize(read.reason.size() - older.size());
-  read.needsValidData = isOlder || isMarked;
-  if (read.needsValidData && !read.reason.ends_with(proviso)) read.reason += proviso;
-}
 
 /// A flag that the file has as a word.
 struct RuleClass {
@@ -52,6 +37,28 @@ struct RuleClass {
 
 Names namesOf(RuleStatus /*any*/) { return ruleStatusNames; }
 Names namesOf(SideStatus /*any*/) { return sideStatusNames; }
+
+Names namesOf(ArmKind /*any*/) { return armKindNames; }
+Names namesOf(BoundaryKind /*any*/) { return boundaryKindNames; }
+Names namesOf(FindingKind /*any*/) { return findingKindNames; }
+Names namesOf(ReasonKind /*any*/) { return reasonKindNames(); }
+
+Description describe(Stop& stop) {
+  return {{ifAny("what", stop.what), ifAny("place", stop.place, "As `FILE:LINE`."),
+           ifAny("copybooks", stop.copybooks, "The missing ones that are the cause.")}};
+}
+
+Description describe(Reason& reason) {
+  return {{ifAny("kind", reason.kind), ifAny("arguments", reason.arguments),
+           ifAny("stop", reason.stop, "Where the runs end."),
+           ifAny("callsTried", reason.callsTried, "The longest sequence that was tried too.")},
+          "because"};
+}
+
+Description describe(RuleArm& arm) {
+  return {{always("kind", arm.kind), ifAny("statement", arm.statement),
+           ifAny("condition", arm.condition, "Of a WHEN, or of a name in GO TO DEPENDING.")}};
+}
 
 Description describe(SourceLine& place) {
   return {{always("file", place.file), always("line", place.line)}};
@@ -69,6 +76,7 @@ Description describe(RuleText& text) {
 Description describe(InventoryRule& rule) {
   return {{required("id", rule.id),
            optional("anchor", rule.anchor, "What finds the rule again in a changed source."),
+           optional("arm", rule.arm, "The arm that `anchor` names."),
            ifAny("program", rule.program),
            ifAny("paragraph", rule.paragraph),
            storedBy<bool, RuleClass>(ifAny("class", rule.isTechnical, "It handles a status code.")),
@@ -81,19 +89,20 @@ Description describe(InventoryRule& rule) {
            ifAny("copiedBy", rule.copiedBy, "The COPY statements, innermost first."),
            ifAny("via", rule.via, "The PERFORMs of its paragraph."),
            required("status", rule.status),
-           ifAny("reason", rule.reason, "Why it is not covered."),
+           ifAny("reason", rule.reason.text, "Why it is not covered."),
+           ifAny("because", rule.reason, "`reason` as data."),
            ifAny("validData", rule.needsValidData, "The proof holds only for valid digits."),
            optional("observed", rule.observed, "Its action changes what a fixture expects."),
            ifAny("setsRemoved", rule.setsRemoved, "The removed outputs that it leads to."),
            ifAny("setsOnlyRemoved", rule.setsOnlyRemoved, "It leads to no other output."),
            optional("fixtures", rule.fixtures, "The fixtures that the suite keeps for it.")},
-          "rule",
-          [&](const Record&) { restoreProvisos(rule); }};
+          "rule"};
 }
 
 Description describe(Constant& constant) {
   return {{always("reference", constant.reference),
-           always("value", constant.value, "As COBOL writes it.")},
+           always("value", constant.value, "As COBOL writes it."),
+           ifAny("described", constant.isDescribed, "`value` only says how long it is.")},
           "constant"};
 }
 
@@ -102,23 +111,25 @@ Description describe(BoundarySide& side) {
            required("status", side.status),
            ifAny("fixture", side.fixture, "The fixture that exercises it."),
            always("shows", side.shows, "The difference reaches an output."),
-           ifAny("reason", side.reason, "Why it is not exercised, or does not show."),
+           ifAny("reason", side.reason.text, "Why it is not exercised, or does not show."),
+           ifAny("because", side.reason, "`reason` as data."),
            ifAny("validData", side.needsValidData, "The proof holds only for valid digits.")},
-          "side",
-          [&](const Record&) { restoreProvisos(side); }};
+          "side"};
 }
 
 Description describe(Boundary& boundary) {
-  return {{always("id", boundary.id), always("rule", boundary.rule),
-           always("kind", boundary.kind, "`threshold`, `values`, `rounding`, and so on."),
-           always("text", boundary.text), always("file", boundary.file),
-           always("line", boundary.line), always("sides", boundary.sides)},
+  return {{always("id", boundary.id), always("rule", boundary.rule), always("kind", boundary.kind),
+           always("text", boundary.text),
+           ifAny("item", boundary.item, "The receiver that `text` names."),
+           always("file", boundary.file), always("line", boundary.line),
+           always("sides", boundary.sides)},
           "boundary"};
 }
 
 Description describe(Finding& finding) {
-  return {{always("kind", finding.kind), always("text", finding.text), ifAny("rule", finding.rule),
-           ifAny("file", finding.file), ifAny("line", finding.line),
+  return {{always("kind", finding.kind), always("text", finding.text),
+           ifAny("subject", finding.subject, "The declared value that no WHEN names."),
+           ifAny("rule", finding.rule), ifAny("file", finding.file), ifAny("line", finding.line),
            ifAny("given", finding.given, "Inputs that show it.").with(isGiven)},
           "finding"};
 }
@@ -145,15 +156,15 @@ std::string sideId(const Boundary& boundary, const BoundarySide& side) {
 }
 
 bool isFirstLook(const Inventory& inventory) {
-  return std::ranges::count(inventory.findings, firstLook, &Finding::kind) > 0;
+  return std::ranges::count(inventory.findings, FindingKind::FirstLook, &Finding::kind) > 0;
 }
 
-void withdrawProof(Inventory& inventory, InventoryRule& rule, std::string reason) {
+void withdrawProof(Inventory& inventory, InventoryRule& rule, ReasonKind why) {
   rule.status = RuleStatus::Unreached;
-  rule.reason = std::move(reason);
+  rule.reason = because(why);
   rule.needsValidData = false;
   std::erase_if(inventory.findings, [&](const Finding& finding) {
-    return finding.kind == nameOf(RuleStatus::Unreachable) && finding.rule == rule.id;
+    return finding.kind == FindingKind::Unreachable && finding.rule == rule.id;
   });
 }
 
@@ -167,21 +178,19 @@ bool isExercised(const Boundary& boundary) {
 std::string_view nameOf(RuleStatus status) {
   return ruleStatusNames.at(static_cast<size_t>(status));
 }
-
 std::string_view nameOf(SideStatus status) {
   return sideStatusNames.at(static_cast<size_t>(status));
 }
+std::string_view nameOf(ArmKind kind) { return armKindNames.at(static_cast<size_t>(kind)); }
+std::string_view nameOf(BoundaryKind kind) { return namesOf(kind)[static_cast<size_t>(kind)]; }
+std::string_view nameOf(FindingKind kind) { return findingKindNames.at(static_cast<size_t>(kind)); }
 
 Value toValue(const std::vector<Boundary>& boundaries) { return encode(boundaries); }
 Value toValue(const std::vector<Finding>& findings) { return encode(findings); }
 Value toValue(const Inventory& inventory) { return encode(inventory); }
 
 Inventory readInventory(const std::filesystem::path& path) {
-  auto inventory = decode<Inventory>(Document(path, inventoryRemedy).root());
-  for (InventoryRule& rule : inventory.rules) {
-    if (rule.hasLapsedProof) withdrawProof(inventory, rule, rule.reason);
-  }
-  return inventory;
+  return decode<Inventory>(Document(path, inventoryRemedy).root());
 }
 
 void writeInventory(const std::filesystem::path& path, const Inventory& inventory) {

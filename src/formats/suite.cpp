@@ -79,10 +79,20 @@ Description describe(SqlStatement& statement) {
            always("text", statement.text, "With `?` for each host variable.")}};
 }
 
+Description describe(InexactStore& store) {
+  return {
+      {ifAny("exact", store.exact), ifAny("more", store.hasMoreDigits, "Digits follow `exact`."),
+       ifAny("stored", store.stored), ifAny("statement", store.statement),
+       ifAny("rounded", store.isRounded)},
+      "store"};
+}
+
 Description describe(Provenance& provenance) {
   return {{required("key", provenance.key), ifAny("rule", provenance.rule),
            ifAny("file", provenance.file), ifAny("lines", provenance.lines),
-           ifAny("steps", provenance.steps, "The arithmetic, with its operands' values.")},
+           ifAny("steps", provenance.steps, "The arithmetic, with its operands' values."),
+           ifAny("lastStore", provenance.lastStore, "The step that gave it, if that lost digits."),
+           ifAny("earlierStores", provenance.earlierStores, "Other steps that lost digits.")},
           "provenance"};
 }
 
@@ -91,7 +101,8 @@ Description describe(PlatformDifference& platform) {
            always("dialect", platform.dialect, "The other dialect.").with(isDialect),
            always("expect", platform.expect, "Its answer; empty if it has none.").with(isExpect),
            always("fires", platform.fires),
-           ifAny("onlySpelling", platform.onlySpelling, "Only DISPLAY's spelling differs.")},
+           ifAny("onlySpelling", platform.onlySpelling, "Only DISPLAY's spelling differs."),
+           ifAny("comparesText", platform.comparesText, "The runs part at a test of text.")},
           "platform"};
 }
 
@@ -107,6 +118,7 @@ Description describe(Fixture& fixture) {
   constexpr std::string_view isAnswer =
       R"({"$ref": "common.schema.json#/$defs/expect", "minProperties": 1})";
   return {{required("id", fixture.id), optional("rule", fixture.rule), ifAny("why", fixture.why),
+           ifAny("goals", fixture.goals, "The rules and mutants that `why` names."),
            ifAny("boundaries", fixture.boundaries, "The sides that it exercises, as `B3.below`."),
            ifAny("keptFor", fixture.keptFor, "The rules that the suite keeps it for."),
            optional("fires", fixture.fires, "The rules that its run fires."),
@@ -171,6 +183,18 @@ Description describe(Suite& suite) {
            optional("hazards", suite.hazards, "Inputs for which COBOL defines no result.")}};
 }
 
+void setSteps(Provenance& provenance, std::span<const ProvenanceStep> steps) {
+  provenance.steps.clear();
+  for (const ProvenanceStep& step : steps) {
+    provenance.steps.push_back(step.text);
+    if (!step.isMove || !step.store.exact.empty()) provenance.lastStore = step.store;
+  }
+  for (const auto& [text, isMove, store] : steps) {
+    if (!store.exact.empty() && store.statement != provenance.lastStore.statement)
+      provenance.earlierStores.push_back({store.exact, store.hasMoreDigits, store.stored});
+  }
+}
+
 std::string shortHashOf(Value value) {
   sortKeys(value);
   return sha256(toJsonLine(value)).substr(0, 16);
@@ -180,7 +204,11 @@ std::string sealOf(const Fixture& fixture) {
   std::vector<std::string> unset = fixture.unset;
   std::ranges::sort(unset);
   List parts{{fixture.given}, {fixture.expect}, asValue(unset)};
-  if (fixture.legacy) parts.push_back(encode(*fixture.legacy));
+  if (std::optional<LegacyAnswer> legacy = fixture.legacy) {
+    // Seals are older than this key.
+    if (legacy->platform) legacy->platform->comparesText = false;
+    parts.push_back(encode(*legacy));
+  }
   return shortHashOf({std::move(parts)});
 }
 

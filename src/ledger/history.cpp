@@ -107,8 +107,11 @@ std::string digestOfEvidence(const formats::Suite& suite, const std::filesystem:
         formats::readEvidence(formats::evidencePath(suiteFile, kind));
     parts.push_back(!evidence ? "none" : evidence->isEdited ? "edited" : sealOf(*evidence));
   }
-  for (const formats::ParallelRun& run : readParallelRuns(suite, suiteFile))
+  for (formats::ParallelRun& run : readParallelRuns(suite, suiteFile)) {
+    // Sign-offs are older than this key, and one of the run's facts says the same.
+    run.isUnfinished = false;
     parts.push_back(formats::shortHashOf({toObject(run)}));
+  }
   return sha256(join(parts, "\n"));
 }
 

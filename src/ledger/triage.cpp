@@ -8,7 +8,7 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/evidence.hpp"
 #include "cobeq/formats/members.hpp"
-#include "cobeq/formats/unfinished_run.hpp"
+#include "cobeq/project/migration.hpp"
 
 namespace cobeq::ledger {
 namespace {
@@ -69,7 +69,7 @@ std::vector<formats::ParallelRun> readParallelRuns(const formats::Suite& suite,
   const std::string basis = basisOf(suite, readLedger(ledgerPath(suiteFile)));
   std::vector<formats::ParallelRun> runs;
   for (const std::filesystem::path& path : paths) {
-    formats::ParallelRun& run = runs.emplace_back(formats::readParallelRun(path));
+    formats::ParallelRun& run = runs.emplace_back(project::openParallelRun(path));
     run.isStale = run.basis != basis;
   }
   return runs;
@@ -107,7 +107,7 @@ TriageGate gateOf(std::span<const formats::ParallelRun> runs, const History& his
   for (const formats::ParallelRun& run : runs) {
     hasCompared = hasCompared || run.compared > 0;
     if (run.isStale) gate.obstacles.push_back(fmt::format("the run `{}` is stale", run.label));
-    if (isUnfinished(run))
+    if (run.isUnfinished)
       gate.obstacles.push_back(fmt::format("the run `{}` is unfinished", run.label));
     for (const formats::DifferenceGroup& group : run.groups) {
       const GroupStanding standing = standingOf(group, history);

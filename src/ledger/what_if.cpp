@@ -36,13 +36,13 @@ std::vector<formats::Provenance> arithmeticOf(const machine::Machine& model,
                        });
   std::vector<formats::Provenance> all;
   for (size_t at = 0; at < fields.size(); ++at) {
-    machine::Derivation derivation = journal.derivationOf(fields[at]);
+    const machine::Derivation derivation = journal.derivationOf(fields[at]);
     if (derivation.statements.empty() || (at < effects && !derivation.isComputed)) continue;
     const source::Location last = program.statements[derivation.statements.back()].lines.front();
     all.push_back({.key = fields[at].key,
                    .file = program.sources->fileOf(last).path.filename().string(),
-                   .lines = {static_cast<uint32_t>(last.line)},
-                   .steps = std::move(derivation.steps)});
+                   .lines = {static_cast<uint32_t>(last.line)}});
+    setSteps(all.back(), derivation.steps);
   }
   return all;
 }

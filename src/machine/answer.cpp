@@ -255,12 +255,18 @@ std::string describe(const program::Program& program, const Note& note) {
                      placeOf(program, note.at), describe(note.hazard));
 }
 
-std::string whyNoAnswer(const program::Program& program, const Outcome& outcome) {
+formats::Stop stopOf(const program::Program& program, const Outcome& outcome) {
   if (outcome.ending == Ending::Unsupported) {
-    return fmt::format("{} ({})", outcome.reason, placeOf(program, outcome.at));
+    const auto* it = std::get_if<program::Unsupported>(&program.instructions[outcome.at].operation);
+    return {outcome.reason, placeOf(program, outcome.at),
+            it != nullptr ? it->missingCopybooks : std::vector<std::string>()};
   }
   const std::string text = describe(program, outcome.notes.back());
-  return outcome.reason.empty() ? text : text + ": " + outcome.reason;
+  return {outcome.reason.empty() ? text : text + ": " + outcome.reason};
+}
+
+std::string whyNoAnswer(const program::Program& program, const Outcome& outcome) {
+  return wordsOf(stopOf(program, outcome));
 }
 
 }  // namespace cobeq::machine

@@ -97,7 +97,7 @@ std::string Journal::show(const Use& use) const {
   return fmt::format("'{}'", trimTrailingSpaces(text));
 }
 
-std::string Journal::show(const Step& step) const {
+formats::ProvenanceStep Journal::show(const Step& step) const {
   constexpr size_t longestValue = 60;
   constexpr int shownPlaces = 6;
   const program::Program& program = run_.program;
@@ -113,20 +113,26 @@ std::string Journal::show(const Step& step) const {
     if (use.bytes.size() > longestValue) continue;
     operands.push_back(fmt::format("{} = {}", program.places[use.place].text, show(use)));
   }
+  const std::string statement = text;
+  const bool isMove = program.statements[instruction.statement].verb == "MOVE";
   if (!operands.empty()) text += ", where " + join(operands, ", ");
   const bool isPlainMove = std::holds_alternative<program::Move>(instruction.operation) &&
                            (operands.empty() || show(step.operands.back()) == show(step.result));
   if (isPlainMove || std::holds_alternative<program::Fill>(instruction.operation) ||
       step.result.bytes.size() > longestValue) {
-    return text;
+    return {text, isMove};
   }
   const std::string result = show(step.result);
-  if (step.exact && *step.exact != Decimal::parse(result).value_or(*step.exact)) {
-    const Decimal shown = step.exact->cutTo(program.formats[place.format].scale + shownPlaces);
-    return fmt::format("{}, gives {}{}, stored as {}", text, shown.trimmed().toString(),
-                       shown == *step.exact ? "" : "...", result);
-  }
-  return fmt::format("{}, gives {}", text, result);
+  if (!step.exact || *step.exact == Decimal::parse(result).value_or(*step.exact))
+    return {fmt::format("{}, gives {}", text, result), isMove};
+  const Decimal shown = step.exact->cutTo(program.formats[place.format].scale + shownPlaces);
+  const auto* compute = std::get_if<program::Compute>(&instruction.operation);
+  const formats::InexactStore store{
+      shown.trimmed().toString(), shown != *step.exact, result, statement,
+      compute != nullptr && std::ranges::any_of(compute->receivers, &program::Receiver::rounded)};
+  return {fmt::format("{}, gives {}{}, stored as {}", text, store.exact,
+                      store.hasMoreDigits ? "..." : "", result),
+          isMove, store};
 }
 
 Derivation Journal::derivationOf(const analysis::Field& field) const {

@@ -49,8 +49,8 @@ std::set<std::string_view> idsKeptForRule(const SuiteRun& run, const std::string
     const auto rule = std::ranges::find(rules, upperCase(id), &formats::InventoryRule::id);
     if (rule == rules.end()) continue;
     throw InputError({run.whole.path.string()},
-                     fmt::format("rule {} has no fixture{}{}", id, rule->reason.empty() ? "" : ": ",
-                                 rule->reason),
+                     fmt::format("rule {} has no fixture{}{}", id,
+                                 rule->reason.text.empty() ? "" : ": ", rule->reason.text),
                      "leave it out");
   }
   throw InputError({}, fmt::format("no suite here has a rule `{}`", id),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "cobeq/formats/reasons.hpp"
 #include "equivalence/equivalence.hpp"
 #include "unreachable/reasons.hpp"
 
@@ -35,7 +36,7 @@ std::vector<Claim> claimsOf(const Findings& findings, const Goal& goal) {
 }
 
 Proof proofOf(std::string reason, bool needsValidData) {
-  if (needsValidData) reason += forValidData;
+  reason += formats::provisoOf(needsValidData);
   return {std::move(reason), needsValidData};
 }
 
@@ -162,9 +163,10 @@ std::optional<Proof> Prover::thoroughly(program::PredicateId predicate, Side sid
 std::optional<Proof> Prover::equivalent(InstructionId site, const analysis::Edit& edit,
                                         uint32_t effort) const {
   const Equivalence* equivalence = knowledge_->equivalence();
-  auto reason = equivalence != nullptr ? equivalence->prove(site, edit, effort) : std::nullopt;
-  if (!reason) return std::nullopt;
-  return proofOf(std::move(*reason), true);
+  const auto sameness =
+      equivalence != nullptr ? equivalence->prove(site, edit, effort) : std::nullopt;
+  if (!sameness) return std::nullopt;
+  return proofOf(whyHarmless(*sameness), true);
 }
 
 std::optional<Bounds> Prover::differenceAt(program::PredicateId predicate) const {

@@ -78,7 +78,8 @@ void Coverage::describeRules(formats::ParallelRun& run) const {
     formats::RuleHits& one = run.rules.emplace_back(formats::RuleHits{rule.id, hits[rule.id]});
     if (one.hits > 0) continue;
     one.fixture = fixtureThatFires(job_.model.suite, rule.id);
-    if (one.fixture.empty()) one.reason = fmt::format("{}: {}", nameOf(rule.status), rule.reason);
+    if (one.fixture.empty())
+      one.reason = fmt::format("{}: {}", nameOf(rule.status), rule.reason.text);
   }
 }
 

@@ -1,7 +1,5 @@
 #include "cobeq/search/generate.hpp"
 
-#include <fmt/core.h>
-
 #include "cobeq/analysis/calling.hpp"
 #include "emit/existing_fixtures.hpp"
 #include "emit/kept_outputs.hpp"
@@ -107,24 +105,18 @@ void noteMainProgram(const analysis::Decision& decision, formats::Inventory& inv
     return;
   const formats::SourceLine line = lineOf(program, unit.location);
   inventory.findings.push_back(
-      {"main program",
-       fmt::format(
-           "{} is taken for a main program, {}; `runs_as` in the configuration can settle that",
-           unit.name,
-           unit.ignoresExitProgram ? "in which EXIT PROGRAM does nothing"
-                                   : "so its proofs are of a run from fresh storage"),
-       "", line.file, line.line});
+      {formats::FindingKind::MainProgram,
+       say(unit.ignoresExitProgram ? Says::MainIgnoresExit : Says::MainForProofs, {unit.name}), "",
+       line.file, line.line});
 }
 
 void noteFirstLook(const Job& job, const Context& context, formats::Inventory& inventory) {
   if (!context.isFirstLook) return;
   const formats::SourceLine line =
       lineOf(context.program, locationOf(context.program, job.decision.start));
-  inventory.findings.insert(inventory.findings.begin(),
-                            {std::string(formats::firstLook),
-                             "at effort 0 the search is short, and seeks no input for a mutant; "
-                             "generate again without it before you rely on a pass",
-                             "", line.file, line.line});
+  inventory.findings.insert(
+      inventory.findings.begin(),
+      {formats::FindingKind::FirstLook, say(Says::FirstLook), "", line.file, line.line});
 }
 
 }  // namespace

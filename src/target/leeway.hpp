@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "cobeq/formats/normalisation.hpp"
+#include "cobeq/formats/normalisations.hpp"
 
 namespace cobeq::target {
 

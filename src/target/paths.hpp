@@ -1,7 +1,7 @@
 // From a fixture's flat keys to a service's nested JSON, and back.
 #pragma once
 
-#include "cobeq/formats/normalisation.hpp"
+#include "cobeq/formats/normalisations.hpp"
 #include "cobeq/formats/value.hpp"
 
 namespace cobeq::target {

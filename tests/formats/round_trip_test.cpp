@@ -54,8 +54,7 @@ class RandomFile {
     const Value* properties = find(schema, "properties");
     if (!properties) return {{"name", make(*find(schema, "additionalProperties"), {}, depth + 1)}};
     // Other code writes these, or the reader makes them fit other keys.
-    static const std::set<std::string> derived{"seal",  "givenHash", "validData",
-                                               "stale", "state",     "triage"};
+    static const std::set<std::string> derived{"seal", "givenHash", "stale", "state", "triage"};
     const Value* required = find(schema, "required");
     Object members;
     for (const auto& [key, part] : *properties->as<Object>()) {
@@ -98,7 +97,7 @@ void expectRoundTrips(Write write) {
   const auto path = folder.path() / "file.json";
   const auto read = [&] { return decode<T>(Document(path, "").root()); };
   int accepted = 0;
-  for (uint32_t seed = 0; seed < 24; ++seed) {
+  for (uint32_t seed = 0; seed < 48; ++seed) {
     SCOPED_TRACE(seed);
     const Value file = RandomFile(definitions.own, seed).make(schema);
     writeFile(path, toJsonFile(file));

@@ -150,7 +150,7 @@ void expectIn(const std::string& text, std::initializer_list<std::string_view> p
 TEST(Markdown, KeepsUsersTextAsText) {
   Sample sample;
   sample.inventory.assumptions = {"A < B * 2", "A = '|`*'", "A = '<script>'"};
-  sample.inventory.findings = {{"kind", "[a](b) &amp;\n# _c_"}};
+  sample.inventory.findings = {{formats::FindingKind::Hazard, "[a](b) &amp;\n# _c_"}};
   expectIn(toMarkdown(std::vector{sample.assessed()}),
            {R"(: `A < B * 2`<br>A = '\|\`\*'<br>A = '&lt;script>')",
             R"(| \[a\](b) &amp;amp; \# \_c\_ |)"});

@@ -18,12 +18,13 @@ formats::Suite suiteWithAliases() {
 }
 
 formats::Inventory inventoryWith(const Lines& when, const Lines& then) {
-  formats::Inventory inventory{.constants = {{"MINIMUM", "1500.00"}, {"RATE", "a table of 3 rows"}},
-                               .rules = {{.when = when, .then = then}},
-                               .conditionNames = {{"BASIC", "WS-TIER = 'B'"},
-                                                  {"PLUS", "WS-TIER = 'P'"},
-                                                  {"YOUNG", "WS-AGE = 0 THRU 17 OR 21"},
-                                                  {"ODD", "N = 1 OR 3 OR 5 more"}}};
+  formats::Inventory inventory{
+      .constants = {{"MINIMUM", "1500.00"}, {"RATE", "a table of 3 rows", true}},
+      .rules = {{.when = when, .then = then}},
+      .conditionNames = {{"BASIC", "WS-TIER = 'B'"},
+                         {"PLUS", "WS-TIER = 'P'"},
+                         {"YOUNG", "WS-AGE = 0 THRU 17 OR 21"},
+                         {"ODD", "N = 1 OR 3 OR 5 more"}}};
   analysis::addTrees(inventory);
   return inventory;
 }

@@ -26,6 +26,8 @@ struct Diagnostic {
   std::string advice;              ///< What to do about it.
   std::string sourceLine;          ///< The text of the line at `position`.
   std::vector<Position> copiedBy;  ///< The COPY statements that brought the line, innermost first.
+  std::vector<std::string> missingCopybooks;  ///< Those whose absence is the cause.
+  bool makesCalleeAbsent = false;  ///< It is an error, in a called program that is done without.
 };
 
 using Diagnostics = std::vector<Diagnostic>;

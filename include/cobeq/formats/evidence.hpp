@@ -35,6 +35,9 @@ struct FixtureResult {
   bool operator==(const FixtureResult&) const = default;
 };
 
+/// Starts the `target` of cobeq's own harness. Results are bound to it, so it never changes.
+inline constexpr std::string_view gnuCobolTarget = "GnuCOBOL";
+
 struct Evidence {
   EvidenceKind kind = EvidenceKind::Run;
   std::string decision;

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cobeq/formats/reasons.hpp"
 #include "cobeq/formats/rule_tree.hpp"
 #include "cobeq/formats/value.hpp"
 
@@ -40,6 +41,29 @@ struct RuleText {
   bool operator==(const RuleText&) const = default;
 };
 
+// clang-format off
+enum class ArmKind : uint8_t {
+  Then, Else, When, Other, Target, NoTarget, Raised, NotRaised, Calculation,
+};
+enum class BoundaryKind : uint8_t {
+  Threshold, Equality, Class, ConditionName, Values, Size, Sign, Rounding, Truncation, Table, Input,
+  Date, Perform, Loop, Failure,
+};
+enum class FindingKind : uint8_t {
+  Unreachable, DeclaredValue, Hazard, State, MainProgram, FirstLook, InternalError, BrokenProperty,
+  ProvedProperty, UnprovedProperty,
+};
+// clang-format on
+
+/// The arm that a rule's anchor names, as the source has it.
+struct RuleArm {
+  ArmKind kind = ArmKind::Calculation;
+  std::string statement;
+  std::string condition;  ///< The own one of a WHEN, or of a name in GO TO DEPENDING.
+
+  bool operator==(const RuleArm&) const = default;
+};
+
 struct InventoryRule {
   std::string id;
   std::string anchor;
@@ -52,7 +76,7 @@ struct InventoryRule {
   std::vector<SourceLine> copiedBy;  ///< The COPY statements that brought it, innermost first.
   std::vector<Via> via;
   RuleStatus status = RuleStatus::Unreached;
-  std::string reason;  ///< Why it is not covered.
+  Reason reason;  ///< Why it is not covered.
   /// On one of its fixtures, another arm or dropping its action changes `expect`.
   bool observed = false;
   std::vector<std::string> fixtures;  ///< Those that the suite keeps for it.
@@ -64,17 +88,17 @@ struct InventoryRule {
   std::string content;
   /// It is unreachable only where numbers hold valid digits, as `reason` then says too.
   bool needsValidData = false;
-  /// The file that it was read from calls it unreachable, by a proof for a first call alone.
-  bool hasLapsedProof = false;
   std::vector<std::string> setsRemoved;  ///< Those of `removedOutputs` that its action leads to.
   bool setsOnlyRemoved = false;          ///< Its action leads to nothing else.
+  RuleArm arm;
 
   bool operator==(const InventoryRule&) const = default;
 };
 
 struct Constant {
   std::string reference;
-  std::string value;  ///< As COBOL writes it.
+  std::string value;         ///< As COBOL writes it.
+  bool isDescribed = false;  ///< It is too long to show, and `value` only says how long.
 
   bool operator==(const Constant&) const = default;
 };
@@ -86,21 +110,24 @@ struct BoundarySide {
   SideStatus status = SideStatus::Unreached;
   std::string fixture;          ///< The one that exercises it.
   bool shows = false;           ///< The difference reaches an output.
-  std::string reason;           ///< Why it is not exercised, or does not show.
+  Reason reason;                ///< Why it is not exercised, or does not show.
   bool needsValidData = false;  ///< As a rule's.
-  bool hasLapsedProof = false;
 
   bool operator==(const BoundarySide&) const = default;
 };
 
+/// The name of the side that lies exactly on a threshold.
+inline constexpr const char* atThreshold = "at";
+
 struct Boundary {
   std::string id;
   std::string rule;
-  std::string kind;  ///< `threshold`, `values`, `rounding`, ...
+  BoundaryKind kind = BoundaryKind::Threshold;
   std::string text;
   std::string file;
   uint32_t line = 0;
   std::vector<BoundarySide> sides;
+  std::string item;  ///< The receiver of a store, where `text` has more than its name.
 
   bool operator==(const Boundary&) const = default;
 };
@@ -111,17 +138,16 @@ std::string sideId(const Boundary& boundary, const BoundarySide& side);
 bool isExercised(const Boundary& boundary);
 
 struct Finding {
-  std::string kind;
+  FindingKind kind = FindingKind::Hazard;
   std::string text;
   std::string rule;
   std::string file;
   uint32_t line = 0;
   std::optional<Object> given;
+  std::string subject;  ///< The declared value that no WHEN names.
 
   bool operator==(const Finding&) const = default;
 };
-/// The kind of finding which says that the suite was generated with an effort of 0.
-inline constexpr std::string_view firstLook = "first look";
 
 struct Inventory {
   std::string decision;
@@ -148,11 +174,14 @@ struct Inventory {
 
 bool isFirstLook(const Inventory& inventory);
 /// Makes an unreachable rule unreached, and takes out the finding that it can never fire.
-void withdrawProof(Inventory& inventory, InventoryRule& rule, std::string reason);
+void withdrawProof(Inventory& inventory, InventoryRule& rule, ReasonKind why);
 
 /// The words that the file has for them.
 std::string_view nameOf(RuleStatus status);
 std::string_view nameOf(SideStatus status);
+std::string_view nameOf(ArmKind kind);
+std::string_view nameOf(BoundaryKind kind);
+std::string_view nameOf(FindingKind kind);
 
 Value toValue(const std::vector<Boundary>& boundaries);
 Value toValue(const std::vector<Finding>& findings);

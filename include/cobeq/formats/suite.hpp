@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cobeq/formats/normalisation.hpp"
+#include "cobeq/formats/normalisations.hpp"
 #include "cobeq/formats/value.hpp"
 
 namespace cobeq::formats {
@@ -74,6 +74,17 @@ struct FieldRecord {
   bool operator==(const FieldRecord&) const = default;
 };
 
+/// A result that was cut or rounded to fit its receiver.
+struct InexactStore {
+  std::string exact;           ///< Empty if there is no such store.
+  bool hasMoreDigits = false;  ///< Than `exact` shows.
+  std::string stored;
+  std::string statement;
+  bool isRounded = false;
+
+  bool operator==(const InexactStore&) const = default;
+};
+
 /// Where one expected value came from. A key that the run left alone needs none.
 struct Provenance {
   std::string key;
@@ -81,9 +92,19 @@ struct Provenance {
   std::string file;  ///< Without its folders.
   std::vector<uint32_t> lines;
   std::vector<std::string> steps;  ///< The arithmetic, with its operands' values, in order.
+  InexactStore lastStore;          ///< The one that the value comes from by MOVEs alone.
+  std::vector<InexactStore> earlierStores;  ///< By other statements; only their numbers.
 
   bool operator==(const Provenance&) const = default;
 };
+
+struct ProvenanceStep {
+  std::string text;
+  bool isMove = false;
+  InexactStore store;
+};
+
+void setSteps(Provenance& provenance, std::span<const ProvenanceStep> steps);
 
 /// What the other dialect answers, where that is not `expect`.
 struct PlatformDifference {
@@ -92,6 +113,7 @@ struct PlatformDifference {
   Object expect;        ///< Its whole answer; empty if it has none.
   std::vector<std::string> fires;
   bool onlySpelling = false;  ///< They differ in nothing but how DISPLAY spells the same numbers.
+  bool comparesText = false;  ///< The runs part at a test of text, by EBCDIC and ASCII.
 
   bool operator==(const PlatformDifference&) const = default;
 };
@@ -126,6 +148,8 @@ struct Fixture {
   std::vector<std::string> stubs;  ///< The requests on whose freely chosen replies it rests.
   std::optional<LegacyAnswer> legacy;
   bool isAdopted = false;  ///< `expect` is what a mainframe answered, and not what the model does.
+  /// What `why` names apart from sides: a rule by its id, a mutant by a short hash.
+  std::vector<std::string> goals;
 
   bool operator==(const Fixture&) const = default;
 };

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cobeq/formats/reasons.hpp"
 #include "cobeq/formats/value.hpp"
 #include "cobeq/machine/machine.hpp"
 
@@ -31,6 +32,7 @@ std::string placeOf(const program::Program& program, program::InstructionId inst
 /// `COMPUTE at FEES.cbl:12 divides by zero`.
 std::string describe(const program::Program& program, const Note& note);
 /// Why a run has no answer.
+formats::Stop stopOf(const program::Program& program, const Outcome& outcome);
 std::string whyNoAnswer(const program::Program& program, const Outcome& outcome);
 
 }  // namespace cobeq::machine

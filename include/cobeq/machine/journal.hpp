@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cobeq/formats/suite.hpp"
 #include "cobeq/machine/machine.hpp"
 
 namespace cobeq::machine {
@@ -12,9 +13,8 @@ namespace cobeq::machine {
 struct Derivation {
   /// Those that the value comes from, in the order run; the last one stored it.
   std::vector<program::StatementId> statements;
-  /// For each: the statement, its operands' values and its result.
-  std::vector<std::string> steps;
-  bool isComputed = false;  ///< One of them is arithmetic.
+  std::vector<formats::ProvenanceStep> steps;  ///< One for each.
+  bool isComputed = false;                     ///< One of them is arithmetic.
 };
 
 /// Serves one run, as its `RunOptions::journal`.
@@ -47,7 +47,7 @@ class Journal {
   };
   StepId writerOf(uint32_t address, uint32_t size) const;
   std::string show(const Use& use) const;
-  std::string show(const Step& step) const;
+  formats::ProvenanceStep show(const Step& step) const;
 
   const Run& run_;
   std::vector<Use> touched_;

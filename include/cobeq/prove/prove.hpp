@@ -6,7 +6,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "cobeq/analysis/decision.hpp"
 #include "cobeq/analysis/edit.hpp"
@@ -20,9 +19,6 @@ struct Proof {
   /// It says nothing of a run that uses invalid digits, or unset storage, as a number.
   bool needsValidData = false;
 };
-
-/// Ends the reason of a proof that needs valid data.
-inline constexpr std::string_view forValidData = " (for valid data)";
 
 /// How a predicate's left operand lies to its right one, or the predicate's outcome.
 enum class Side : uint8_t { Below, At, Above, True, False };

@@ -15,6 +15,8 @@ struct LeftOut {
   std::string file;
   std::string reason;
   size_t rules = 0;  ///< 0 if that is not known.
+  std::string place;
+  std::vector<std::string> copybooks;  ///< The missing ones that are the reason.
 };
 
 struct Rank {

@@ -230,7 +230,7 @@ FlowGraph::FlowGraph(const Program& program, InstructionId start, ParagraphId la
   for (const InstructionId id : program.instructions.ids()) {
     const auto* unsupported = std::get_if<Unsupported>(&program.instructions[id].operation);
     const bool stops = atMissing == AtMissingCopybook::Stop && unsupported != nullptr &&
-                       !unsupported->missingCopybook.empty();
+                       !unsupported->missingCopybooks.empty();
     successors_.add(stops ? std::vector<Successor>() : successorsOf(program, id));
   }
   isCoarse_ = !Builder(*this).build(start, last);

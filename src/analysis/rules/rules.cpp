@@ -35,31 +35,11 @@ std::string paragraphPath(const Program& program, ParagraphId id) {
   return path;
 }
 
-/// The arm's own condition, which stays the same when another WHEN is added before it.
-std::string conditionPath(const Program& program, const Arm& arm) {
-  const std::string& statement = program.statements[arm.statement].text;
-  const std::string own = arm.outcome.empty() ? "" : arm.outcome.back();
-  switch (arm.kind) {
-    case ArmKind::Then:
-      return statement + "/then";
-    case ArmKind::Else:
-      return statement + "/else";
-    case ArmKind::When:
-      return fmt::format("{}/when {}", statement, own);
-    case ArmKind::Other:
-      return statement + "/other";
-    case ArmKind::Target:
-      return fmt::format("GO TO/target {}", own);
-    case ArmKind::NoTarget:
-      return statement + "/no target";
-    case ArmKind::Raised:
-      return statement + "/raised";
-    case ArmKind::NotRaised:
-      return statement + "/not raised";
-    case ArmKind::Calculation:
-      break;
-  }
-  return "calculation";
+/// Ledgers are bound to it. It stays the same when another WHEN is added before the arm.
+std::string conditionPath(const formats::RuleArm& arm) {
+  const bool hasOwn = arm.kind == formats::ArmKind::When || arm.kind == formats::ArmKind::Target;
+  return fmt::format("{}{}{}", arm.statement.empty() ? "" : arm.statement + "/", nameOf(arm.kind),
+                     hasOwn ? " " + arm.condition : "");
 }
 
 /// The statements that perform each paragraph, alone or as part of a range.
@@ -119,6 +99,16 @@ Rule onlyRule(const Decision& decision) {
 
 }  // namespace
 
+formats::RuleArm describeArm(const Program& program, const Arm& arm) {
+  static_assert(static_cast<int>(ArmKind::Calculation) ==
+                static_cast<int>(formats::ArmKind::Calculation));
+  if (arm.kind == ArmKind::Calculation) return {};
+  const bool hasOwn = arm.kind == ArmKind::When || arm.kind == ArmKind::Target;
+  return {static_cast<formats::ArmKind>(arm.kind),
+          arm.kind == ArmKind::Target ? "GO TO" : program.statements[arm.statement].text,
+          hasOwn && !arm.outcome.empty() ? arm.outcome.back() : ""};
+}
+
 bool onlyChooses(const Statement& statement) {
   return statement.verb == "IF" || statement.verb == "EVALUATE";
 }
@@ -146,7 +136,7 @@ void findRules(Decision& decision, const FlowGraph& graph) {
   for (const ArmId id : arms) {
     const Arm& arm = program.arms[id];
     const std::string path =
-        paragraphPath(program, arm.paragraph) + "/" + conditionPath(program, arm);
+        paragraphPath(program, arm.paragraph) + "/" + conditionPath(describeArm(program, arm));
     Rule rule{.id = fmt::format("R{}", ++decision.lastRuleNumber),
               .anchor = fmt::format("{}/{}", path, ++ordinals[path]),
               .arm = id,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cobeq/analysis/decision.hpp"
+#include "cobeq/formats/inventory.hpp"
 #include "flow/graph.hpp"
 
 namespace cobeq::analysis {
@@ -11,6 +12,8 @@ void findRules(Decision& decision, const FlowGraph& graph);
 
 /// Fills `guards`, and each rule's `guard`. False if a limit left some guards out.
 bool findGuards(Decision& decision, const FlowGraph& graph);
+
+formats::RuleArm describeArm(const program::Program& program, const program::Arm& arm);
 
 /// An IF or EVALUATE, which does nothing but choose among its arms.
 bool onlyChooses(const program::Statement& statement);

@@ -103,8 +103,10 @@ void addTrees(formats::Inventory& inventory) {
     if (rule.legacy) table.addRule(*rule.legacy);
   }
   for (const formats::Boundary& boundary : inventory.boundaries) {
-    if (isOneOf(boundary.kind, " loop perform ")) table.addStatement(boundary.text);
-    if (isOneOf(boundary.kind, " threshold equality class condition name "))
+    using enum formats::BoundaryKind;
+    const formats::BoundaryKind kind = boundary.kind;
+    if (kind == Loop || kind == Perform) table.addStatement(boundary.text);
+    if (kind == Threshold || kind == Equality || kind == Class || kind == ConditionName)
       table.add(boundary.text, conditionTree);
   }
 }

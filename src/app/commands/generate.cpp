@@ -6,6 +6,7 @@
 #include <map>
 
 #include "cobeq/base/parallel.hpp"
+#include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/report/render.hpp"
@@ -93,10 +94,10 @@ std::string describe(const project::Skeleton& made, const Counts& list) {
   std::vector<std::pair<std::string, std::string>> lines;
   for (const formats::InventoryRule& rule : made.inventory.rules) {
     if (rule.status == RuleStatus::Unreached)
-      lines.emplace_back("unreached", fmt::format("{}: {}", rule.id, rule.reason));
+      lines.emplace_back("unreached", fmt::format("{}: {}", rule.id, rule.reason.text));
   }
   for (const formats::Finding& finding : made.inventory.findings) {
-    lines.emplace_back(finding.kind,
+    lines.emplace_back(nameOf(finding.kind),
                        fmt::format("{}:{}: {}", finding.file, finding.line, finding.text));
   }
   return fmt::format("{}\n{}", text, listFew(lines));
@@ -104,11 +105,13 @@ std::string describe(const project::Skeleton& made, const Counts& list) {
 
 /// The entries on rules whose COBOL has changed since.
 std::string describeStale(const ledger::Ledger& ledger, const project::Skeleton& made) {
+  constexpr size_t mostNamed = 8;
   std::string text;
   for (const ledger::EntryStanding& one : ledger::historyOf(ledger, made.suite, made.inventory)) {
     if (one.staleRules.empty()) continue;
-    text += fmt::format("  entry {} of the ledger is stale, since {}: {}\n", one.entry.number,
-                        one.why.substr(0, one.why.rfind(" since")), ledger::summaryOf(one.entry));
+    text += fmt::format(
+        "  entry {} of the ledger is stale, since the COBOL of {} has changed: {}\n",
+        one.entry.number, fewOf(one.staleRules, mostNamed), ledger::summaryOf(one.entry));
   }
   return text;
 }
@@ -232,7 +235,7 @@ class Generation {
           {Severity::Warning,
            {loaded.request.source().string()},
            name + " has no fixture" +
-               (unreached == made.inventory.rules.end() ? "" : ": " + unreached->reason)});
+               (unreached == made.inventory.rules.end() ? "" : ": " + unreached->reason.text)});
     }
     const std::string description = describe(made, count(made));
     outcome_.text += fmt::format("{}  {}\n", description, ending);

@@ -9,7 +9,6 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/normalisations.hpp"
-#include "cobeq/formats/unfinished_run.hpp"
 #include "cobeq/ledger/hand_edits.hpp"
 #include "cobeq/report/parallel_run.hpp"
 
@@ -153,9 +152,14 @@ formats::ParallelRun keepRun(formats::ParallelRun& run, const ParallelRunOptions
   return kept;
 }
 
+void markUnfinished(formats::ParallelRun& run) {
+  run.isUnfinished = true;
+  run.facts.emplace_back("Unfinished", "the run stopped before its end, or is still going");
+}
+
 void beginRun(formats::ParallelRun empty, const ParallelRunOptions& options,
               const ModelledSuite* modelled) {
-  formats::markUnfinished(empty);
+  markUnfinished(empty);
   keepRun(empty, options, modelled);
 }
 

@@ -34,6 +34,7 @@ void checkOutputs(const ParallelRunOptions& options, const ModelledSuite* modell
 /// is kept.
 formats::ParallelRun keepRun(formats::ParallelRun& run, const ParallelRunOptions& options,
                              const ModelledSuite* modelled);
+void markUnfinished(formats::ParallelRun& run);
 /// Replaces the label's run, so that a command that stops midway leaves none that meets the gate.
 void beginRun(formats::ParallelRun empty, const ParallelRunOptions& options,
               const ModelledSuite* modelled);

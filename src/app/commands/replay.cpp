@@ -8,7 +8,6 @@
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/formats/unfinished_run.hpp"
 #include "cobeq/report/parallel_run.hpp"
 #include "cobeq/search/sides.hpp"
 #include "replay_targets.hpp"
@@ -110,7 +109,7 @@ auto runningSummary(const ReplayOptions& options, const ModelledSuite& modelled,
         std::ranges::count_if(run.rules, [](const auto& one) { return one.hits > 0; });
     if (std::exchange(told, run.counts.front().second) != run.counts.front().second) {
       nameTarget(target, options, run);
-      formats::markUnfinished(run);
+      markUnfinished(run);
       keepRun(run, options.common, &modelled);
     }
     console.log(fmt::format("{}; {} of {} rules hit; groups of differences: {}\n",

@@ -11,7 +11,6 @@
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/formats/unfinished_run.hpp"
 #include "cobeq/report/dossier.hpp"
 
 namespace cobeq::commands {
@@ -61,7 +60,7 @@ std::vector<std::filesystem::path> pagesOf(const ReportOptions& options, const s
 
 bool hasFailed(const report::Assessment& one) {
   return gateOf(one.dossier.parallelRuns, one.dossier.history).blockingGroups > 0 ||
-         std::ranges::any_of(one.dossier.parallelRuns, formats::isUnfinished) ||
+         std::ranges::any_of(one.dossier.parallelRuns, &formats::ParallelRun::isUnfinished) ||
          !one.run.failures.empty() || !one.confirmation.failures.empty() ||
          !one.mainframe.failures.empty() || !one.editedFixtures.empty() ||
          one.dossier.hasEditedInventory;

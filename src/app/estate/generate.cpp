@@ -87,7 +87,7 @@ std::vector<Subject> subjectsOf(std::vector<Request> requests, const GenerateOpt
   for (const size_t at : share) tasks[at].isOurs = true;
   std::vector<Result> results = stages.run("reading", tasks);
   const auto isNothing = [](const Result& result) {
-    return result.firstError.empty() && countOf(result.outcome.summary, "programs") == 0;
+    return result.firstError.what.empty() && countOf(result.outcome.summary, "programs") == 0;
   };
   if (std::ranges::all_of(results, isNothing)) throw project::nothingFound(options.source);
 
@@ -125,10 +125,11 @@ void prepareOut(const std::vector<Subject>& subjects, const fs::path& out) {
     return fs::exists(formats::suitePath(out, name));
   };
   for (const Subject& subject : subjects) {
-    if (!subject.result.firstError.empty()) {
+    if (!subject.result.firstError.what.empty()) {
       noteOmission(subject.request, out, subject.result.firstError, 0);
     } else if (!std::ranges::all_of(subject.names, hasSuite)) {
-      noteOmission(subject.request, out, "`cobeq generate` has not come to it yet", subject.rules);
+      noteOmission(subject.request, out, {"`cobeq generate` has not come to it yet"},
+                   subject.rules);
     }
   }
 }
@@ -212,7 +213,7 @@ Outcome generateAll(std::vector<Request> requests, const GenerateOptions& option
     Subject& subject = *readable[at];
     subject.result = result;
     if (options.check) return;
-    if (result.firstError.empty()) return clearOmission(subject.request, out);
+    if (result.firstError.what.empty()) return clearOmission(subject.request, out);
     const auto made = static_cast<uint32_t>(countOf(result.outcome.summary, "rules"));
     noteOmission(subject.request, out, result.firstError,
                  subject.rules - std::min(made, subject.rules));

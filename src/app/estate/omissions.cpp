@@ -19,10 +19,11 @@ std::string labelOf(const project::Request& request, const fs::path& out) {
                      sha256(identity).substr(0, 12));
 }
 
-void noteOmission(const project::Request& request, const fs::path& out, const std::string& reason,
+void noteOmission(const project::Request& request, const fs::path& out, const formats::Stop& stop,
                   uint32_t rules) {
   const fs::path file = formats::omissionPath(out, labelOf(request, out));
-  const formats::Omission omission{formats::recordedPath(request.source(), file), reason, rules};
+  const formats::Omission omission{formats::recordedPath(request.source(), file), wordsOf(stop),
+                                   rules, stop.place, stop.copybooks};
   if (!fs::exists(file) || formats::readOmission(file) != omission)
     formats::writeOmission(file, omission);
 }

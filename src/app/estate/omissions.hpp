@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <string>
 
+#include "cobeq/formats/reasons.hpp"
 #include "cobeq/project/load.hpp"
 
 namespace cobeq::estate {
@@ -13,7 +14,7 @@ namespace cobeq::estate {
 std::string labelOf(const project::Request& request, const std::filesystem::path& out);
 
 void noteOmission(const project::Request& request, const std::filesystem::path& out,
-                  const std::string& reason, uint32_t rules);
+                  const formats::Stop& stop, uint32_t rules);
 void clearOmission(const project::Request& request, const std::filesystem::path& out);
 
 /// Removes the notes of sources that are no longer there.

@@ -20,11 +20,10 @@ constexpr std::chrono::minutes logInterval{1};
 
 void note(Result& result, const Diagnostic& diagnostic) {
   result.diagnostics.push_back(render(diagnostic));
-  if (diagnostic.severity != Severity::Error || !result.firstError.empty()) return;
+  if (diagnostic.severity != Severity::Error || !result.firstError.what.empty()) return;
   const Position& at = diagnostic.position;
-  result.firstError = at.line == 0 ? diagnostic.message
-                                   : fmt::format("{} ({}:{})", diagnostic.message,
-                                                 fs::path(at.file).filename().string(), at.line);
+  const std::string place = fmt::format("{}:{}", fs::path(at.file).filename().string(), at.line);
+  result.firstError = {diagnostic.message, at.line == 0 ? "" : place, diagnostic.missingCopybooks};
 }
 
 formats::Value packed(const commands::Outcome& outcome, const Result& said) {
@@ -33,7 +32,9 @@ formats::Value packed(const commands::Outcome& outcome, const Result& said) {
               .add("summary", outcome.summary)
               .add("text", outcome.text)
               .add("diagnostics", said.diagnostics)
-              .add("firstError", said.firstError)
+              .add("firstError", said.firstError.what)
+              .add("place", said.firstError.place)
+              .add("copybooks", said.firstError.copybooks)
               .take()};
 }
 
@@ -42,7 +43,8 @@ Result unpacked(const formats::Value& value) {
   return {{static_cast<commands::ExitStatus>(countOf(members, "status")),
            memberOf<formats::Object>(members, "summary"), memberOf<std::string>(members, "text")},
           textsOf(members, "diagnostics"),
-          memberOf<std::string>(members, "firstError")};
+          {memberOf<std::string>(members, "firstError"), memberOf<std::string>(members, "place"),
+           textsOf(members, "copybooks")}};
 }
 
 /// What a worker does.
@@ -76,7 +78,7 @@ Result resultOf(const Task& task, const std::string& verb, const JobEnd& end) {
   note(result, {Severity::Error,
                 {task.subject.string()},
                 fmt::format("the process that was {} it {}", verb, end.failure),
-                end.failure.ends_with("memory")
+                end.lacksMemory
                     ? "raise --memory, or take a paragraph at a time; the other programs go on"
                     : "unless it was killed from outside, this is a fault in cobeq; please report "
                       "it with this file"});

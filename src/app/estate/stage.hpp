@@ -12,6 +12,7 @@
 #include "cache.hpp"
 #include "cobeq/app/commands/outcome.hpp"
 #include "cobeq/app/estate/estate.hpp"
+#include "cobeq/formats/reasons.hpp"
 
 namespace cobeq::estate {
 
@@ -35,7 +36,7 @@ struct Task {
 struct Result {
   commands::Outcome outcome;             ///< Without a summary if the work did not come to its end.
   std::vector<std::string> diagnostics;  ///< Rendered.
-  std::string firstError;                ///< On one line, with no folder in it.
+  formats::Stop firstError;              ///< With no folder in it.
   bool isSkipped = false;
 };
 

@@ -27,6 +27,7 @@ namespace {
 constexpr int millisecondsPerTick = 100;
 /// The exit status of a worker whose reply is the text of an exception.
 constexpr int statusOfException = 3;
+constexpr int statusOfNoMemory = 4;
 
 [[noreturn]] void workAndExit(const Job& job, size_t threads, int pipe, pid_t parent) {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -37,7 +38,7 @@ constexpr int statusOfException = 3;
     reply = job.work(threads);
     status = 0;
   } catch (const std::bad_alloc&) {
-    reply = "ran out of memory";
+    status = statusOfNoMemory;
   } catch (const std::exception& error) {
     reply = std::string("met an internal error: ") + error.what();
   } catch (...) {
@@ -103,7 +104,9 @@ class Worker {
     if (end.succeeded()) return {.reply = std::move(reply_)};
     if (end.kind == ProcessEnd::Kind::Exited && end.code == statusOfException)
       return {.failure = std::move(reply_)};
-    return {.failure = excess_.empty() ? describe(end) : excess_};
+    if (end.kind == ProcessEnd::Kind::Exited && end.code == statusOfNoMemory)
+      excess_ = "ran out of memory";
+    return {.failure = excess_.empty() ? describe(end) : excess_, .lacksMemory = !excess_.empty()};
   }
 
  private:

@@ -18,6 +18,7 @@ struct Job {
 struct JobEnd {
   std::string reply;
   std::string failure;  ///< Why there is no reply; completes "its process ...".
+  bool lacksMemory = false;
 };
 
 struct WorkerLimits {

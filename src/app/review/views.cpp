@@ -114,15 +114,11 @@ formats::List statementsOfRule(std::span<const std::string> lines,
   return statements;
 }
 
-/// The source's condition of an IF's first arm or of a WHEN, which its anchor has; else empty.
+/// The source's condition of an IF's first arm or of a WHEN; else empty.
 std::string ownConditionOf(const formats::InventoryRule& rule) {
-  const std::string path = rule.anchor.substr(0, rule.anchor.rfind('/'));
-  if (const size_t at = path.find("/IF "); at != std::string::npos && path.ends_with("/then")) {
-    return path.substr(at + 4, path.rfind('/') - at - 4);
-  }
-  constexpr std::string_view when = "/EVALUATE TRUE/when ";
-  const size_t at = path.find(when);
-  return at == std::string::npos ? "" : path.substr(at + when.size());
+  const auto& [kind, statement, condition] = rule.arm;
+  if (kind == formats::ArmKind::Then) return statement.substr(statement.find(' ') + 1);
+  return kind == formats::ArmKind::When && statement == "EVALUATE TRUE" ? condition : "";
 }
 
 Object resultOfFixture(const report::Check& check, size_t fixture) {

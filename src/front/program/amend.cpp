@@ -394,8 +394,7 @@ void AmendedBundle::check(const Amendment& amendment) const {
   // A callee that does not build is only a warning.
   for (Diagnostic warning : program.warnings) {
     warning.severity = Severity::Error;
-    if (isOwn(warning) && warning.message.find("counts as absent") != std::string::npos)
-      throw InputError({std::move(warning)});
+    if (isOwn(warning) && warning.makesCalleeAbsent) throw InputError({std::move(warning)});
   }
   for (const Instruction& instruction : program.instructions) {
     const auto* unsupported = std::get_if<Unsupported>(&instruction.operation);

@@ -93,6 +93,7 @@ Diagnostic absenceWarning(const std::string& callee, const Diagnostics& diagnost
   const auto error = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
   Diagnostic warning = error == diagnostics.end() ? Diagnostic() : *error;
   warning.severity = Severity::Warning;
+  warning.makesCalleeAbsent = true;
   warning.message = "the called program " + callee + " counts as absent: " + warning.message;
   return warning;
 }

@@ -124,7 +124,7 @@ ItemId UnitContext::addCounter(const std::string& name) const {
 }
 
 NotModelled becauseOfCopybook(const std::string& what, const std::string& copybook) {
-  return {what + ", and copybook " + copybook + " was not found", copybook};
+  return {what + ", and copybook " + copybook + " was not found", {copybook}};
 }
 
 }  // namespace cobeq::program

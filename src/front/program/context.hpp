@@ -27,7 +27,7 @@ using Label = Id<struct LabelTag>;
 /// Thrown where a statement or test turns out to be beyond the model. It becomes an Unsupported.
 struct NotModelled {
   std::string reason;
-  std::string missingCopybook;
+  std::vector<std::string> missingCopybooks;
 };
 
 enum class SymbolKind : uint8_t { Item, ConditionName, Constant, Character, Switch };
@@ -50,7 +50,7 @@ struct ItemFacts {
   ItemId record;
   uint32_t end = 0;  ///< One past the id of the last item in it.
   FileId file;
-  std::string missingCopybook;  ///< If that is why it is unmodelled.
+  std::vector<std::string> missingCopybooks;  ///< If that is why it is unmodelled.
   bool sizeVariesByDialect = false;
   std::vector<ItemId> variableTables;  ///< Of a record: its OCCURS DEPENDING tables.
   /// Of an index name: its table. Of an index data item: that of the first index that SET pairs it

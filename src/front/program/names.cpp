@@ -135,7 +135,7 @@ void throwIfCopybookIsMissing(const UnitContext& unit, const std::string& name) 
   if (copybooks.size() == 1) throw becauseOfCopybook(name + " is not declared", copybooks.front());
   throw NotModelled{
       name + " is not declared, and copybooks " + join(copybooks, ", ") + " were not found",
-      copybooks.front()};
+      copybooks};
 }
 
 bool hasBuiltInMq(const UnitContext& unit) {

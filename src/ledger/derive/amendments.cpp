@@ -273,7 +273,7 @@ void addRemovedRules(const AppliedLedger& decided, formats::Inventory& inventory
       continue;
     }
     rule.status = formats::RuleStatus::Unreachable;
-    rule.reason = "an amendment has replaced the statements that hold it, or that lead to it";
+    rule.reason = because(formats::ReasonKind::Replaced);
     place = inventory.rules.insert(place, std::move(rule)) + 1;
   }
 }

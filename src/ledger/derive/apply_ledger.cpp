@@ -29,9 +29,11 @@ void addSourceTexts(const AppliedLedger& decided, formats::Inventory& inventory)
     const auto found = byId.find(rule.id);
     if (found == byId.end()) {
       rule.legacy.emplace();
+      rule.arm = {};
       continue;
     }
     const formats::InventoryRule& was = *found->second;
+    rule.arm = was.arm;
     rule.content = was.content;
     rule.file = was.file;
     rule.lines = was.lines;

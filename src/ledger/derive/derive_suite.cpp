@@ -167,6 +167,7 @@ void keepUnaffected(const formats::Suite& earlier, project::Skeleton& made) {
     const formats::Fixture& was = *found->second;
     formats::Fixture alike = fixture;
     alike.why = was.why;
+    alike.goals = was.goals;
     alike.boundaries = was.boundaries;
     alike.keptFor = was.keptFor;
     if (alike != was || !std::ranges::all_of(was.boundaries, isStillExercised)) continue;
@@ -207,7 +208,8 @@ void solve(const AppliedLedger& decided, const project::Skeleton& earlier,
   applyAdoptions(decided, made.suite);
   for (formats::InventoryRule& rule : made.inventory.rules) {
     if (decided.exclusions.contains(rule.id) && rule.status == formats::RuleStatus::Unreached)
-      rule.reason = fmt::format("entry {} takes it out of scope", decided.exclusions.at(rule.id));
+      rule.reason =
+          because(formats::ReasonKind::Excluded, {std::to_string(decided.exclusions.at(rule.id))});
   }
   addRemovedRules(decided, made.inventory);
 }

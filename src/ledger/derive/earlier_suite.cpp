@@ -363,7 +363,8 @@ void addWithdrawnProofs(const formats::Inventory& earlier, const formats::Invent
   const auto compare = [&](const auto& was, const auto& now, const std::string& rule,
                            const std::string& what) {
     constexpr auto proved = decltype(was.status)::Unreachable;
-    if ((was.status != proved && !was.hasLapsedProof) || now.status == proved) return;
+    const bool hasLapsed = was.reason.kind == formats::ReasonKind::LapsedProof;
+    if ((was.status != proved && !hasLapsed) || now.status == proved) return;
     changes.push_back({rule, "",
                        fmt::format("{} was proved unreachable, and is now {}", what,
                                    formats::nameOf(now.status))});

@@ -83,7 +83,7 @@ void addRuleChanges(const formats::Inventory& before, const formats::Inventory& 
     if (was.status == formats::RuleStatus::Covered && rule.status != was.status &&
         !(isDecided && effect.entry.kind == EntryKind::Exclude))
       effect.warnings.push_back(
-          fmt::format("{} has no fixture any more: {}", rule.id, rule.reason));
+          fmt::format("{} has no fixture any more: {}", rule.id, rule.reason.text));
   }
 }
 

@@ -15,7 +15,7 @@ using program::Section;
 
 bool runsUnknownCode(const program::Instruction& instruction) {
   const auto* unsupported = std::get_if<program::Unsupported>(&instruction.operation);
-  return unsupported != nullptr && !unsupported->missingCopybook.empty() &&
+  return unsupported != nullptr && !unsupported->missingCopybooks.empty() &&
          !unsupported->alternatives.empty();
 }
 

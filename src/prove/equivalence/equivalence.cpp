@@ -254,12 +254,12 @@ bool Equivalence::isConfinedTo(InstructionId site, const analysis::Edit& edit) c
          });
 }
 
-std::optional<std::string> Equivalence::prove(InstructionId site, const analysis::Edit& edit,
-                                              uint32_t effort) const {
+std::optional<Harmless> Equivalence::prove(InstructionId site, const analysis::Edit& edit,
+                                           uint32_t effort) const {
   using Mode = Comparison::Mode;
   const std::vector<Arrival>& arrivals = findings_->arrivals[site];
   if (!isConfinedTo(site, edit) || arrivals.size() > mostArrivals) return std::nullopt;
-  if (arrivals.empty()) return "the statement never runs";
+  if (arrivals.empty()) return Harmless::NeverRuns;
   const bool isOnce =
       !layout_.isCalledAgain && arrivals.size() == 1 && !isInLoop_[arrivals.front().block];
   for (const Mode mode : {Mode::Once, Mode::AllBytes, Mode::WithoutDeadBytes}) {
@@ -271,10 +271,8 @@ std::optional<std::string> Equivalence::prove(InstructionId site, const analysis
           })) {
         continue;
       }
-      if (!comparison.hasParted) return "no value that gets here makes the test go another way";
-      return comparison.hasDeadChange
-                 ? "whatever it changes is neither an output nor read before it is set again"
-                 : "wherever it matters, the items come to hold the same values either way";
+      if (!comparison.hasParted) return Harmless::SameWay;
+      return comparison.hasDeadChange ? Harmless::DeadChange : Harmless::SameValues;
     } catch (const GaveUp&) {
       continue;
     }

@@ -4,6 +4,7 @@
 
 #include "cobeq/analysis/edit.hpp"
 #include "equivalence/walk.hpp"
+#include "unreachable/reasons.hpp"
 
 namespace cobeq::prove {
 
@@ -13,9 +14,8 @@ class Equivalence {
   Equivalence(const analysis::Decision& decision, const Layout& layout, const Graph& graph,
               const Findings& usual);
 
-  /// The reason, without provisos.
-  std::optional<std::string> prove(program::InstructionId site, const analysis::Edit& edit,
-                                   uint32_t effort) const;
+  std::optional<Harmless> prove(program::InstructionId site, const analysis::Edit& edit,
+                                uint32_t effort) const;
 
  private:
   class Comparison;

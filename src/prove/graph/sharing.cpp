@@ -65,7 +65,7 @@ bool mayWriteAnything(const analysis::Decision& decision, program::InstructionId
   const auto* unsupported =
       std::get_if<program::Unsupported>(&decision.program->instructions[id].operation);
   return unsupported != nullptr &&
-         (decision.connected[id] || !unsupported->missingCopybook.empty());
+         (decision.connected[id] || !unsupported->missingCopybooks.empty());
 }
 
 /// What a callee hands on is its caller's. Returns whether a further record is marked.

@@ -106,6 +106,14 @@ PredicateId earlierTest(const Findings& findings, std::span<const Evaluation> ev
 
 }  // namespace
 
+std::string whyHarmless(Harmless kind) {
+  constexpr std::array words{
+      "the statement never runs", "no value that gets here makes the test go another way",
+      "whatever it changes is neither an output nor read before it is set again",
+      "wherever it matters, the items come to hold the same values either way"};
+  return words.at(static_cast<size_t>(kind));
+}
+
 std::string whyUnconnected(const analysis::Decision& decision, InstructionId instruction) {
   const program::Program& program = *decision.program;
   const program::Paragraph& paragraph =

@@ -8,6 +8,10 @@
 
 namespace cobeq::prove {
 
+/// Why an edit changes no answer.
+enum class Harmless : uint8_t { NeverRuns, SameWay, DeadChange, SameValues };
+std::string whyHarmless(Harmless kind);
+
 /// The instruction is not connected to the decision's start.
 std::string whyUnconnected(const analysis::Decision& decision, program::InstructionId instruction);
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "cobeq/base/text.hpp"
-#include "cobeq/formats/unfinished_run.hpp"
 #include "wording/words.hpp"
 
 namespace cobeq::report {
@@ -16,8 +15,7 @@ constexpr size_t mostFieldsNamed = 8;
 
 void addOpenSides(const formats::Boundary& boundary, std::vector<Gap>& gaps) {
   for (const formats::BoundarySide& side : boundary.sides) {
-    // A side that shows has a reason only where its fixture is not right at the threshold.
-    const bool isOnlyNear = side.shows && !side.reason.empty();
+    const bool isOnlyNear = side.reason.kind == formats::ReasonKind::OnlyNear;
     if (side.status != formats::SideStatus::Unreached && !isOnlyNear) continue;
     gaps.push_back({Gap::Kind::Boundary,
                     fmt::format("no fixture is {}on the side “{}” of the boundary {} ({})",
@@ -52,8 +50,8 @@ std::vector<Limit> limitsOf(const Dossier& dossier) {
                                               "The rest was not.",
                                               part)});
   }
-  const auto asMain =
-      std::ranges::find(inventory.findings, "main program", &formats::Finding::kind);
+  const auto asMain = std::ranges::find(inventory.findings, formats::FindingKind::MainProgram,
+                                        &formats::Finding::kind);
   if (asMain != inventory.findings.end())
     limits.push_back({Kind::MainProgram, asSentence(asMain->text)});
   addNames(Kind::RemovedOutputs,
@@ -83,9 +81,8 @@ std::vector<Limit> limitsOf(const Dossier& dossier) {
   }
   if (formats::isFirstLook(inventory))
     limits.push_back({Kind::FirstLook, "A first look does not list or test all boundaries."});
-  if (std::ranges::any_of(dossier.parallelRuns, [](const auto& run) {
-        return run.isStale || formats::isUnfinished(run);
-      }))
+  if (std::ranges::any_of(dossier.parallelRuns,
+                          [](const auto& run) { return run.isStale || run.isUnfinished; }))
     limits.push_back({Kind::ParallelRun, "A parallel run is stale or unfinished."});
   return limits;
 }

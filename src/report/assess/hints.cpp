@@ -19,6 +19,7 @@ struct Inexact {
   Decimal exact;
   bool isWhole = true;  ///< `exact` has all the digits.
   Decimal stored;
+  bool isRounded = false;
   Drop drop = Harmless;
 };
 
@@ -34,32 +35,13 @@ Drop dropOf(const Inexact& step) {
   return (cut.units % 2).isZero() ? TieAboveEven : TieAboveOdd;
 }
 
-/// From `STATEMENT, where ..., gives 68.864, stored as 68.86`.
-std::optional<Inexact> inexactOf(std::string_view step) {
-  constexpr std::string_view gives = ", gives ";
-  constexpr std::string_view storedAs = ", stored as ";
-  const size_t first = step.rfind(gives);
-  const size_t second = step.rfind(storedAs);
-  if (first == std::string::npos || second == std::string::npos || second < first) return {};
-  std::string_view digits = step.substr(first + gives.size(), second - first - gives.size());
-  const bool isWhole = !digits.ends_with("...");
-  if (!isWhole) digits.remove_suffix(3);
-  const auto exact = Decimal::parse(digits);
-  const auto stored = Decimal::parse(step.substr(second + storedAs.size()));
+std::optional<Inexact> inexactOf(const formats::InexactStore& store) {
+  const auto exact = Decimal::parse(store.exact);
+  const auto stored = Decimal::parse(store.stored);
   if (!exact || !stored) return {};
-  Inexact inexact{std::string(step.substr(0, std::min(step.find(", where "), first))), *exact,
-                  isWhole, *stored};
+  Inexact inexact{store.statement, *exact, !store.hasMoreDigits, *stored, store.isRounded};
   inexact.drop = dropOf(inexact);
   return inexact;
-}
-
-/// The step whose stored value is the output, perhaps after some moves.
-std::optional<Inexact> lastInexactOf(const formats::Provenance& provenance) {
-  for (auto step = provenance.steps.rbegin(); step != provenance.steps.rend(); ++step) {
-    if (auto inexact = inexactOf(*step)) return inexact;
-    if (!step->starts_with("MOVE ")) break;
-  }
-  return std::nullopt;
 }
 
 bool explains(const formats::Provenance& provenance, std::string_view path) {
@@ -77,10 +59,9 @@ std::string hintOfDigits(const Decimal& expected, const Decimal& actual,
                          const std::optional<Inexact>& last) {
   const Decimal dust{1, expected.scale + 3};
   if (last && last->drop != Overflow && magnitudeOf(actual - last->exact) < dust) {
-    return fmt::format(
-        "the result is not cut or rounded. COBOL keeps {}, and {} here.", decimalsOf(expected),
-        last->statement.find(" ROUNDED") == std::string::npos ? "drops the other digits"
-                                                              : "rounds half up");
+    return fmt::format("the result is not cut or rounded. COBOL keeps {}, and {} here.",
+                       decimalsOf(expected),
+                       last->isRounded ? "rounds half up" : "drops the other digits");
   }
   const Decimal error = magnitudeOf(actual - expected);
   const bool hasFloatDigits = actual.trimmed().units.digitCount() >= 7 &&
@@ -93,11 +74,9 @@ std::string hintOfDigits(const Decimal& expected, const Decimal& actual,
 /// For a number that is a few units off, after digits were dropped before its last step.
 std::string hintOfEarlierSteps(const formats::Provenance& provenance, const Decimal& error) {
   std::vector<std::string> stores;
-  const auto last = lastInexactOf(provenance);
-  for (const std::string& step : provenance.steps) {
-    const auto inexact = inexactOf(step);
-    if (!inexact || inexact->drop == Overflow || (last && last->statement == inexact->statement))
-      continue;
+  for (const formats::InexactStore& store : provenance.earlierStores) {
+    const auto inexact = inexactOf(store);
+    if (!inexact || inexact->drop == Overflow) continue;
     stores.push_back(fmt::format("{}{} as {}", inexact->exact.toString(),
                                  inexact->isWhole ? "" : "...", inexact->stored.toString()));
   }
@@ -123,7 +102,7 @@ Hints::Hints(const formats::Suite& suite, const formats::Inventory& inventory,
     byId_.emplace(one.fixture->id, &one);
     if (!one.result->cause.empty()) continue;
     for (const formats::Provenance& provenance : one.fixture->provenance) {
-      const auto last = lastInexactOf(provenance);
+      const auto last = inexactOf(provenance.lastStore);
       if (last) (one.differsIn(provenance) ? wrong_ : right_).emplace(last->statement, last->drop);
     }
   }
@@ -132,7 +111,8 @@ Hints::Hints(const formats::Suite& suite, const formats::Inventory& inventory,
   }
   for (const formats::Boundary& boundary : inventory.boundaries) {
     for (const formats::BoundarySide& side : boundary.sides) {
-      if (boundary.kind == "threshold" && side.name == "at" && side.shows)
+      if (boundary.kind == formats::BoundaryKind::Threshold && side.name == formats::atThreshold &&
+          side.shows)
         limits_.emplace(side.fixture, &boundary);
     }
   }
@@ -174,9 +154,6 @@ std::optional<Hint> Hints::ofSuperseded(const Checked& failed) const {
 std::optional<Hint> Hints::ofPlatform(const Checked& failed) const {
   const auto& platform = failed.fixture->platform;
   if (!platform || !answeredAs(*failed.result, platform->expect)) return std::nullopt;
-  const bool isOrder = std::ranges::any_of(platform->reasons, [](const std::string& reason) {
-    return reason.find("EBCDIC and ASCII") != std::string::npos;
-  });
   const auto& origins = failed.fixture->provenance;
   const auto origin =
       std::ranges::find_if(origins, [&](const auto& one) { return failed.differsIn(one); });
@@ -184,9 +161,10 @@ std::optional<Hint> Hints::ofPlatform(const Checked& failed) const {
   if (platform->dialect == "ibm")
     return Hint{"this is the mainframe's answer, and the suite expects GnuCOBOL's.", rule};
   return Hint{
-      isOrder ? "this is the answer in ASCII order. The mainframe compares text in EBCDIC, where "
-                "lower case comes before upper case, and letters before digits."
-              : "this is the answer off the mainframe, which computes this in its own way.",
+      platform->comparesText
+          ? "this is the answer in ASCII order. The mainframe compares text in EBCDIC, where "
+            "lower case comes before upper case, and letters before digits."
+          : "this is the answer off the mainframe, which computes this in its own way.",
       rule};
 }
 
@@ -202,7 +180,7 @@ std::optional<Hint> Hints::ofNumber(const Checked& failed,
   const auto found =
       std::ranges::find_if(all, [&](const auto& one) { return explains(one, difference.key); });
   const formats::Provenance provenance = found == all.end() ? formats::Provenance() : *found;
-  auto last = lastInexactOf(provenance);
+  auto last = inexactOf(provenance.lastStore);
   if (last && last->stored != *expected) last.reset();
   const std::string rule = last ? ownerOf(last->statement, *failed.fixture) : "";
   const auto hint = [&](std::string text) {
@@ -267,7 +245,7 @@ std::optional<Hint> Hints::ofLimit(const Checked& failed) const {
     std::string like;
     bool othersPassed = true;
     for (const formats::BoundarySide& side : boundary.sides) {
-      if (side.name == "at" || side.fixture.empty()) continue;
+      if (side.name == formats::atThreshold || side.fixture.empty()) continue;
       const Checked* other = passed(side.fixture);
       othersPassed = othersPassed && other != nullptr;
       if (other && answeredAs(*failed.result, other->fixture->expect)) like = side.name;

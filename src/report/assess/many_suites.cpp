@@ -7,7 +7,6 @@
 
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/progress.hpp"
-#include "cobeq/formats/omission.hpp"
 #include "cobeq/project/migration.hpp"
 #include "cobeq/report/dossier.hpp"
 
@@ -36,11 +35,12 @@ SuiteReading readAndAssess(const fs::path& file) {
 void addOmissions(const fs::path& out, std::set<fs::path>& seen, AssessedEstate& estate) {
   for (const fs::path& file : formats::omissionFiles(out)) {
     if (!seen.insert(fs::weakly_canonical(file)).second) continue;
-    const formats::Omission omission = formats::readOmission(file);
+    const formats::Omission omission = project::openOmission(file);
     // Without the way up from OUT, which says nothing to a reader.
     std::string_view source = omission.source;
     while (source.starts_with("../")) source.remove_prefix(3);
-    estate.leftOut.push_back({std::string(source), omission.reason, omission.rules});
+    estate.leftOut.push_back(
+        {std::string(source), omission.reason, omission.rules, omission.place, omission.copybooks});
   }
 }
 

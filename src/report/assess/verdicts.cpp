@@ -106,11 +106,8 @@ void withdrawRefutedProofs(Assessment& assessment) {
     if (rule.fixtures.empty() && !isInTraffic) continue;
     assessment.refutedProofs.emplace(rule.id, rule.needsValidData);
     withdrawProof(dossier.inventory, rule,
-                  rule.fixtures.empty()
-                      ? "records of a replay fire it, though the suite has no fixture for it; add "
-                        "one of them to the suite"
-                      : "a fixture fires it, though the inventory rules that out; generate the "
-                        "suite again");
+                  rule.fixtures.empty() ? formats::ReasonKind::FiredByReplay
+                                        : formats::ReasonKind::FiredByFixture);
   }
 }
 
@@ -213,7 +210,8 @@ class Judge {
     const formats::Tally& legacy = result.confirmation.current;
     if (legacy.failed != 0 || legacy.passed == 0) return Venue::Nowhere;
     if (result.mainframe.current.passed != 0 || !dossier_.confirmation) return Venue::Mainframe;
-    return dossier_.confirmation->target.starts_with("GnuCOBOL") ? Venue::GnuCobol : Venue::Driver;
+    return dossier_.confirmation->target.starts_with(formats::gnuCobolTarget) ? Venue::GnuCobol
+                                                                              : Venue::Driver;
   }
 
   /// Suite and inventory both say which fixtures a rule has, and each one's word counts: a fixture
@@ -260,14 +258,11 @@ class Judge {
     const auto because = [](std::string reason, std::string gist = {}) {
       return Ruling{Verdict::Untested, std::move(reason), std::move(gist)};
     };
-    if (assessment_.refutedProofs.contains(rule.id)) return because(rule.reason);
+    if (assessment_.refutedProofs.contains(rule.id)) return because(rule.reason.text);
     if (rule.status != formats::RuleStatus::Covered || result.fixtures.empty()) {
-      const std::string kind = rule.reason.starts_with("no input was found")
-                                   ? "no input was found, and no proof that there is none"
-                                   : rule.reason.substr(0, rule.reason.find(':'));
       const std::string lead =
-          rule.reason.empty() ? "no fixture fires it" : "no fixture fires it: ";
-      return because(lead + rule.reason, lead + kind);
+          rule.reason.text.empty() ? "no fixture fires it" : "no fixture fires it: ";
+      return because(lead + rule.reason.text, lead + gistOf(rule.reason));
     }
     for (const std::string& id : result.fixtures) {
       if (binding_.contains(id) && !edited_.contains(id)) continue;
@@ -323,7 +318,7 @@ class Judge {
       if (!dossier_.source.changed.empty()) {
         return {Verdict::Untested, "the source has changed since it was proved unreachable"};
       }
-      return {Verdict::Unreachable, rule.reason,
+      return {Verdict::Unreachable, rule.reason.text,
               rule.needsValidData ? "for valid data it is proved that it cannot apply; a number "
                                     "that holds something other than digits may still make it"
                                   : "it is proved that no input can make it apply"};

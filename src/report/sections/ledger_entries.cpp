@@ -107,10 +107,9 @@ bool isOtherArm(const formats::InventoryRule& rule, const formats::InventoryRule
       rule.file != amended.file || rule.lines.empty() || amended.lines.empty() ||
       rule.lines.front() != amended.lines.front())
     return false;
-  // An anchor ends in the statement, the arm and a number.
-  const std::string_view path = std::string_view(rule.anchor).substr(0, rule.anchor.rfind('/'));
-  return (path.ends_with("/then") || path.ends_with("/else") || path.ends_with("/other")) &&
-         amended.anchor.starts_with(path.substr(0, path.rfind('/') + 1));
+  using enum formats::ArmKind;
+  return (rule.arm.kind == Then || rule.arm.kind == Else || rule.arm.kind == Other) &&
+         rule.paragraph == amended.paragraph && rule.arm.statement == amended.arm.statement;
 }
 
 }  // namespace

@@ -10,6 +10,8 @@
 namespace cobeq::report {
 namespace {
 
+using formats::FindingKind;
+
 constexpr size_t mostRowsPrinted = 25;
 
 Text whereOf(const Chapter& chapter, const std::string& rule, const std::string& file,
@@ -19,22 +21,23 @@ Text whereOf(const Chapter& chapter, const std::string& rule, const std::string&
 }
 
 std::string subjectOf(const Glossary& glossary, const formats::Boundary& boundary) {
-  static const std::map<std::string_view, std::string_view> leads{
-      {"values", "The declared values of "},
-      {"input", "The extremes of "},
-      {"date", "The dates in "},
-      {"size", "The capacity of "},
-      {"sign", "The sign of "},
-      {"rounding", "The rounding of "},
-      {"truncation", "The digits cut from "},
-      {"table", "The rows of "},
-      {"failure", "The failures of "}};
+  using enum formats::BoundaryKind;
+  static const std::map<formats::BoundaryKind, std::string_view> leads{
+      {Values, "The declared values of "},
+      {Input, "The extremes of "},
+      {Date, "The dates in "},
+      {Size, "The capacity of "},
+      {Sign, "The sign of "},
+      {Rounding, "The rounding of "},
+      {Truncation, "The digits cut from "},
+      {Table, "The rows of "},
+      {Failure, "The failures of "}};
   const std::string& text = boundary.text;
   if (const auto lead = leads.find(boundary.kind); lead != leads.end()) {
-    const size_t end = std::min(text.find(" PIC "), text.find(" ROUNDED"));
-    return std::string(lead->second) + namesInWords(glossary, text.substr(0, end));
+    return std::string(lead->second) +
+           namesInWords(glossary, boundary.item.empty() ? text : boundary.item);
   }
-  if (boundary.kind == "loop" || boundary.kind == "perform") return actionInWords(glossary, text);
+  if (boundary.kind == Loop || boundary.kind == Perform) return actionInWords(glossary, text);
   return "Whether " + conditionInWords(glossary, text);
 }
 
@@ -42,7 +45,7 @@ Row rowOfBoundary(const Chapter& chapter, const formats::Boundary& boundary) {
   std::vector<Text> exercised;
   std::vector<Text> lines(1);
   for (const formats::BoundarySide& side : boundary.sides) {
-    const std::string why = side.reason.empty() ? "" : ": " + side.reason;
+    const std::string why = side.reason.text.empty() ? "" : ": " + side.reason.text;
     if (side.status == formats::SideStatus::Exercised) {
       exercised.push_back(side.name + faint(fmt::format(" ({}{})", side.fixture,
                                                         side.shows ? "" : ", changes no output")));
@@ -62,19 +65,16 @@ bool hasOpenSide(const formats::Boundary& boundary) {
                             &formats::BoundarySide::status) > 0;
 }
 
-std::string findingTitle(const std::string& kind) {
-  static const std::map<std::string_view, std::string_view> titles{
-      {"declared value", "Value without a case of its own"},
-      {"hazard", "Overflow or other hazard"},
-      {"state", "Depends on an earlier call"}};
-  const auto found = titles.find(kind);
-  return found == titles.end() ? capitalised(kind) : std::string(found->second);
+std::string findingTitle(FindingKind kind) {
+  if (kind == FindingKind::DeclaredValue) return "Value without a case of its own";
+  if (kind == FindingKind::Hazard) return "Overflow or other hazard";
+  if (kind == FindingKind::State) return "Depends on an earlier call";
+  return capitalised(std::string(nameOf(kind)));
 }
 
 std::string findingInWords(const Chapter& chapter, const formats::Finding& finding) {
-  const size_t end = finding.text.find(", and no WHEN names it");
-  if (end == std::string::npos) return finding.text;
-  return namesInWords(chapter.glossary, finding.text.substr(0, end)) +
+  if (finding.subject.empty()) return finding.text;
+  return namesInWords(chapter.glossary, finding.subject) +
          ". No case names that value, so it is treated as any unknown one is.";
 }
 
@@ -143,8 +143,8 @@ void addFindings(Document& document, const Chapter& chapter) {
   for (const bool isHazard : {false, true}) {
     for (const formats::Finding& finding : chapter.dossier.inventory.findings) {
       const bool isToldElsewhere =
-          finding.kind == "unreachable" || finding.kind == formats::firstLook;
-      if (isToldElsewhere || (finding.kind == "hazard") != isHazard) continue;
+          finding.kind == FindingKind::Unreachable || finding.kind == FindingKind::FirstLook;
+      if (isToldElsewhere || (finding.kind == FindingKind::Hazard) != isHazard) continue;
       kinds.add(findingTitle(finding.kind), finding.text);
       const std::string given =
           finding.given ? "For example: " + fewOf(assignments(*finding.given), 5) : "";

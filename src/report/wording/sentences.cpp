@@ -48,12 +48,12 @@ Glossary glossaryOf(const formats::Suite& suite, const formats::Inventory& inven
   for (const formats::FieldRecord& field : suite.fields) {
     if (field.key != field.reference) glossary.keys.emplace(field.reference, field.key);
   }
-  for (const auto& [reference, value] : inventory.constants) {
-    const bool isOnlyDescribed = value.starts_with("a table") || value.ends_with(" bytes");
-    if (value.empty() || value.size() > longestValue || isOnlyDescribed) continue;
+  for (const auto& [reference, value, isDescribed] : inventory.constants) {
+    if (value.empty() || value.size() > longestValue || isDescribed) continue;
     glossary.constants.emplace(reference, value);
   }
-  for (const auto& [name, test] : inventory.conditionNames) glossary.conditions.emplace(name, test);
+  for (const formats::Constant& name : inventory.conditionNames)
+    glossary.conditions.emplace(name.reference, name.value);
   return glossary;
 }
 

@@ -89,12 +89,12 @@ std::vector<size_t> candidatesFor(const Context& context, const EarlierAccount& 
   }
   const std::string& rule = context.decision.rules[goal.rule].id;
   const formats::BoundarySide* side = earlier.sideOf(goal);
+  const std::string key = keyOf(goal);
   std::ranges::stable_sort(found, {}, [&](size_t at) {
     const formats::Fixture& fixture = *all[at].choice.kept;
     return std::tuple(side == nullptr || side->fixture != fixture.id,
                       std::max(all[at].choice.grade, Grade::Doubtful),
-                      all[at].choice.hasEarlierCalls(),
-                      fixture.why.find(goal.text) == std::string::npos,
+                      all[at].choice.hasEarlierCalls(), std::ranges::count(fixture.goals, key) == 0,
                       std::ranges::count(fixture.keptFor, rule) == 0);
   });
   found.resize(std::min(found.size(), most));
@@ -144,7 +144,7 @@ class Namesakes {
       left_[{one.rule, one.kind, one.text}].push_back(&one);
   }
 
-  const formats::Boundary* claim(const std::string& rule, const std::string& kind,
+  const formats::Boundary* claim(const std::string& rule, BoundaryKind kind,
                                  const std::string& text) {
     std::deque<const formats::Boundary*>& left = left_[{rule, kind, text}];
     if (left.empty()) return nullptr;
@@ -154,7 +154,7 @@ class Namesakes {
   }
 
  private:
-  std::map<std::tuple<std::string, std::string, std::string>, std::deque<const formats::Boundary*>>
+  std::map<std::tuple<std::string, BoundaryKind, std::string>, std::deque<const formats::Boundary*>>
       left_;
 };
 
@@ -246,7 +246,7 @@ void keepAccount(const Job& job, formats::Suite& suite, formats::Inventory& inve
       side.replace(0, dot, ids.at(side.substr(0, dot)));
     }
   }
-  std::map<std::string, std::string> reasons;
+  std::map<std::string, formats::Reason> reasons;
   for (const formats::InventoryRule& rule : job.earlier->rules) {
     if (rule.status == formats::RuleStatus::Unreached) reasons[rule.id] = rule.reason;
   }

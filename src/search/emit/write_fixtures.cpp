@@ -86,10 +86,11 @@ std::vector<formats::Provenance> provenanceOf(const Context& context,
   for (auto& [key, derivation] : derivations) {
     if (derivation.statements.empty()) continue;
     const size_t dropped = derivation.steps.size() - std::min(derivation.steps.size(), mostSteps);
-    derivation.steps.erase(derivation.steps.begin(), derivation.steps.begin() + dropped);
+
     derivation.statements.erase(derivation.statements.begin(),
                                 derivation.statements.begin() + dropped);
-    formats::Provenance provenance{.key = key, .steps = std::move(derivation.steps)};
+    formats::Provenance provenance{.key = key};
+    setSteps(provenance, std::span(derivation.steps).subspan(dropped));
     std::set<uint32_t> lines;
     for (auto id = derivation.statements.rbegin(); id != derivation.statements.rend(); ++id) {
       const program::Statement& statement = program.statements[*id];
@@ -116,7 +117,9 @@ std::vector<formats::Provenance> provenanceOf(const Context& context,
   return all;
 }
 
-std::string whyOf(const Context& context, const std::vector<Duty>& duties) {
+/// Adds the goals that it names to `keys`.
+std::string whyOf(const Context& context, const std::vector<Duty>& duties,
+                  std::vector<std::string>& keys) {
   constexpr size_t most = 6;
   std::vector<std::string> reasons;
   for (const Duty& duty : duties) {
@@ -125,13 +128,15 @@ std::string whyOf(const Context& context, const std::vector<Duty>& duties) {
     if (reasons.size() == most ||
         (!goal.boundary && !reasons.empty() && (isMistake || reasons.size() > 1)))
       break;
-    std::string text = goal.text;
+    std::string text = say(goal.message);
     if (std::holds_alternative<AtHazard>(goal.aim)) {
-      text = "meets a hazard at " + machine::placeOf(context.program, goal.site);
+      text = say(Says::MeetsHazard, {machine::placeOf(context.program, goal.site)});
     } else if (isMistake && goal.fault != Fault::None) {
-      text = fmt::format("fails if {} ({})", text, machine::placeOf(context.program, goal.site));
+      text = say(Says::FailsIf, {text, machine::placeOf(context.program, goal.site)});
     }
-    if (std::ranges::count(reasons, text) == 0) reasons.push_back(std::move(text));
+    if (std::ranges::count(reasons, text) > 0) continue;
+    reasons.push_back(std::move(text));
+    if (std::string key = keyOf(goal); !key.empty()) keys.push_back(std::move(key));
   }
   return join(reasons, "; ");
 }
@@ -229,16 +234,15 @@ Written write(Runner& runner, const Choice& choice) {
   fixture.isOwn = choice.kept != nullptr && choice.kept->isOwn;
   if (choice.kept != nullptr && (fixture.isOwn || written.duties.empty())) {
     fixture.why = choice.kept->why;
+    fixture.goals = choice.kept->goals;
     return written;
   }
-  fixture.why = !choice.keptOutputs.empty()
-                    ? "shows that what came in is kept in " + fewOf(choice.keptOutputs)
-                : written.duties.empty() ? "has another answer than the call alone"
-                                         : whyOf(context, written.duties);
+  fixture.why = !choice.keptOutputs.empty() ? say(Says::ShowsKept, {fewOf(choice.keptOutputs)})
+                : written.duties.empty()    ? say(Says::OtherThanAlone)
+                                            : whyOf(context, written.duties, fixture.goals);
   if (choice.hasEarlierCalls()) {
-    const size_t calls = choice.fixed->earlier.size();
     fixture.why =
-        fmt::format("after {} earlier {}: {}", calls, calls == 1 ? "call" : "calls", fixture.why);
+        say(Says::AfterCalls, {counted(choice.fixed->earlier.size(), "earlier call"), fixture.why});
   }
   for (const machine::Note& note : outcome.notes) {
     if (note.hazard == machine::Hazard::PastTable)
@@ -257,11 +261,12 @@ std::string stemOf(const Context& context, const Written& written) {
     return context.decision.rules[goal.rule].id + (isIn ? "-in" : "-out");
   }
   if (goal.purpose == Purpose::Rule) return written.fixture.rule;
-  std::string word = goal.boundary ? context.plan.boundaries[goal.boundary].kind
-                     : goal.name == "hazard" || goal.name == "property" ? goal.name
-                     : written.fixture.platform                         ? "platform"
-                                                                        : "check";
-  return written.fixture.rule + "-" + word;
+  const std::string_view word = goal.boundary ? nameOf(context.plan.boundaries[goal.boundary].kind)
+                                : std::holds_alternative<AtHazard>(goal.aim) ? "hazard"
+                                : std::holds_alternative<AtBreach>(goal.aim) ? "property"
+                                : written.fixture.platform                   ? "platform"
+                                                                             : "check";
+  return fmt::format("{}-{}", written.fixture.rule, word);
 }
 
 }  // namespace
@@ -269,6 +274,12 @@ std::string stemOf(const Context& context, const Written& written) {
 formats::SourceLine lineOf(const program::Program& program, source::Location location) {
   return {program.sources->fileOf(location).path.filename().string(),
           static_cast<uint32_t>(location.line)};
+}
+
+std::string keyOf(const Goal& goal) {
+  if (goal.boundary || std::holds_alternative<AtHazard>(goal.aim)) return {};
+  const std::string arguments = join(goal.message.arguments, "\n");
+  return goal.purpose == Purpose::Rule ? arguments : sha256(goal.name + arguments).substr(0, 8);
 }
 
 std::vector<Written> writeFixtures(const Context& context, Crew& crew,

@@ -11,11 +11,13 @@
 namespace cobeq::search {
 namespace {
 
+using formats::because;
+using formats::FindingKind;
+using formats::Reason;
+using formats::ReasonKind;
 using program::InstructionId;
 
-std::string noInputFor(const Goal& goal) {
-  return "no input was found for this, and no proof that there is none: " + goal.text;
-}
+Reason noInputFor(const Goal& goal) { return because(ReasonKind::NoInput, {say(goal.message)}); }
 
 class Account {
  public:
@@ -44,12 +46,12 @@ class Account {
       rule.status = owners_[goal].fixture != nullptr  ? formats::RuleStatus::Covered
                     : goals_[goal].impossible.empty() ? formats::RuleStatus::Unreached
                                                       : formats::RuleStatus::Unreachable;
-      rule.reason = rule.status == formats::RuleStatus::Covered ? "" : whyNot(goal);
+      rule.reason = rule.status == formats::RuleStatus::Covered ? Reason() : whyNot(goal);
       if (rule.status != formats::RuleStatus::Unreachable) continue;
       rule.needsValidData = goals_[goal].needsValidData;
-      inventory.findings.push_back(
-          {"unreachable", fmt::format("{} can never fire: {}", rule.id, rule.reason), rule.id,
-           rule.file, rule.lines.empty() ? 0 : rule.lines.front()});
+      inventory.findings.push_back({FindingKind::Unreachable,
+                                    say(Says::NeverFires, {rule.id, rule.reason.text}), rule.id,
+                                    rule.file, rule.lines.empty() ? 0 : rule.lines.front()});
     }
     for (Written& written : fixtures_) {
       // A rule that nothing fires is not tested by the fixtures that just miss it.
@@ -61,7 +63,9 @@ class Account {
     }
     for (const GoalId id : goals_.ids()) {
       const Goal& goal = goals_[id];
-      if (goal.name == "dropped statement" && owners_[id].fixture != nullptr && owns(goal))
+      const bool drops =
+          goal.message.kind >= Says::LeftOut && goal.message.kind <= Says::FirstValueLeftOut;
+      if (drops && owners_[id].fixture != nullptr && owns(goal))
         inventory.rules[goal.rule.index].observed = true;
     }
   }
@@ -74,7 +78,9 @@ class Account {
                                 boundary.kind,
                                 boundary.text,
                                 line.file,
-                                line.line};
+                                line.line,
+                                {},
+                                boundary.item};
       for (const GoalId id : boundary.sides) {
         const Goal& goal = goals_[id];
         const Owner& owner = owners_[id];
@@ -99,17 +105,18 @@ class Account {
         continue;
       const program::StatementId statement = program_.instructions[at].statement;
       const formats::SourceLine line = lineOf(program_, locationOf(program_, at));
-      const std::string text = fmt::format(
-          "{} {}", statement ? program_.statements[statement].text : "The end of a paragraph",
-          machine::describe(hazard));
+      const std::string deed(machine::describe(hazard));
+      const std::string text = statement ? program_.statements[statement].text + " " + deed
+                                         : say(Says::HazardOfParagraph, {deed});
       const program::ArmId arm = statement ? program_.statements[statement].arm : program::ArmId();
       const bool hasOneRule = context_.decision.rules.size() == 1;
       const analysis::RuleId rule = hasOneRule ? analysis::RuleId(0)
                                     : arm      ? context_.decision.ruleOfArm[arm]
                                                : analysis::RuleId();
       const formats::Object given = runner_.givenOf(pool_.samples[met.sample].input);
-      inventory.findings.push_back({"hazard", text, rule ? context_.decision.rules[rule].id : "",
-                                    line.file, line.line, given});
+      inventory.findings.push_back({FindingKind::Hazard, text,
+                                    rule ? context_.decision.rules[rule].id : "", line.file,
+                                    line.line, given});
       if (hazard >= machine::Hazard::OutsideRecord)
         suite.hazards.push_back(
             {fmt::format("H{}", suite.hazards.size() + 1), text, line.file, line.line, given});
@@ -142,13 +149,11 @@ class Account {
     const auto* test = std::get_if<AtTest>(&goal.aim);
     if (test != nullptr && test->want != Want::Beside && goal.tolerance > 1 &&
         goal.tolerance < 1e9) {
-      side.reason = fmt::format("the nearest value found is up to {:.0f} steps from the threshold",
-                                goal.tolerance);
+      side.reason = because(ReasonKind::OnlyNear, {fmt::format("{:.0f}", goal.tolerance)});
     }
     if (!side.shows)
-      side.reason = goal.hidden.empty()
-                        ? "no input was found for which a mistake here changes an output"
-                        : "a mistake here changes no output: " + goal.hidden;
+      side.reason = goal.hidden.empty() ? because(ReasonKind::NotShown)
+                                        : because(ReasonKind::CannotShow, {goal.hidden});
     return side;
   }
 
@@ -168,27 +173,22 @@ class Account {
              program_.instructions[predicate.branch].statement == arm.statement;
     };
     if (std::ranges::any_of(program_.predicates, names) ||
-        !fallingThrough_.emplace(rule.id, goal.text).second)
+        !fallingThrough_.emplace(rule.id, goal.message.arguments).second)
       return;
-    inventory.findings.push_back(
-        {"declared value",
-         fmt::format("{}, and no WHEN names it: it falls into WHEN OTHER", goal.text), rule.id,
-         line.file, line.line, owners_[id].fixture->fixture.given});
+    const std::string subject = say(goal.message);
+    inventory.findings.push_back({FindingKind::DeclaredValue, say(Says::FallsThrough, {subject}),
+                                  rule.id, line.file, line.line, owners_[id].fixture->fixture.given,
+                                  subject});
   }
 
-  std::string whyNoFixture(const Input& input) {
-    if (const auto broken = runner_.brokenAssumption(input)) {
-      return fmt::format("the only inputs found break the assumption {}",
-                         program_.assumptions[*broken].text);
-    }
-    if (const analysis::RuleId rule = runner_.excludedRule(input)) {
-      return fmt::format("the only inputs found fire {}, which is out of scope",
-                         context_.decision.rules[rule].id);
-    }
+  Reason whyNoFixture(const Input& input) {
+    if (const auto broken = runner_.brokenAssumption(input))
+      return because(ReasonKind::BreaksAssumption, {program_.assumptions[*broken].text});
+    if (const analysis::RuleId rule = runner_.excludedRule(input))
+      return because(ReasonKind::FiresExcluded, {context_.decision.rules[rule].id});
     const machine::Outcome& outcome = runner_.run(input);
-    if (outcome.hasAnswer()) return "the runs that reach it set no output";
-    return "the runs that reach it have no known result: " +
-           machine::whyNoAnswer(program_, outcome);
+    if (outcome.hasAnswer()) return because(ReasonKind::NoOutput);
+    return because(ReasonKind::NoResult, {}, machine::stopOf(program_, outcome));
   }
 
   /// The first instruction that no run has visited, of those on every way to the site. All that
@@ -199,18 +199,16 @@ class Account {
     return site;
   }
 
-  std::string whyNotVisited(GoalId id, InstructionId site) {
+  Reason whyNotVisited(GoalId id, InstructionId site) {
     const InstructionId last =
         context_.decision.dominator[site] ? context_.decision.dominator[site] : site;
     if (const auto stop = pool_.stops.find(last);
         stop != pool_.stops.end() && stop->second.ending == machine::Ending::Unsupported) {
-      return "it lies behind a statement at which runs stop: " +
-             machine::whyNoAnswer(program_, stop->second);
+      return because(ReasonKind::BehindStop, {}, machine::stopOf(program_, stop->second));
     }
     if (pool_.visitors[last].isEmpty()) {
-      return program_.mainUnit().entries.size() > 1 && !context_.decision.first
-                 ? "only another ENTRY leads to it; a decision with that `entry` can test it"
-                 : "only a copybook that is missing can lead to it";
+      const bool hasOtherEntry = program_.mainUnit().entries.size() > 1 && !context_.decision.first;
+      return because(hasOtherEntry ? ReasonKind::OtherEntry : ReasonKind::MissingCode);
     }
     Trace trace;
     runner_.trace(pool_.samples[pool_.visitors[last].samples().front()].input, id, trace);
@@ -221,36 +219,33 @@ class Account {
       return trace.events[at].step >= from;
     });
     if (!turnedAway && !trace.outcome.hasAnswer())
-      return "runs stop before it: " + machine::whyNoAnswer(program_, trace.outcome);
-    if (points.empty())
-      return "no run was found that goes on to it from " + machine::placeOf(program_, last);
+      return because(ReasonKind::StopsBefore, {}, machine::stopOf(program_, trace.outcome));
+    if (points.empty()) return because(ReasonKind::NoWayOn, {machine::placeOf(program_, last)});
     const Event& event = trace.events[points.front()];
     const auto& branch = std::get<program::Branch>(program_.instructions[event.at].operation);
-    std::string reason =
-        fmt::format("no input was found for which {} is {} at {}, and no proof that there is none",
-                    program_.predicates[branch.predicate].text, !event.outcome,
-                    machine::placeOf(program_, event.at));
-    if (pool_.stops.empty()) return reason;
-    return reason +
-           "; some runs stop early: " + machine::whyNoAnswer(program_, pool_.stops.begin()->second);
+    return because(ReasonKind::NoInputForTest,
+                   {program_.predicates[branch.predicate].text, event.outcome ? "false" : "true",
+                    machine::placeOf(program_, event.at)},
+                   pool_.stops.empty() ? formats::Stop()
+                                       : machine::stopOf(program_, pool_.stops.begin()->second));
   }
 
-  std::string whyNot(GoalId id) {
+  Reason whyNot(GoalId id) {
     const Goal& goal = goals_[id];
-    if (!goal.impossible.empty()) return goal.impossible;
+    if (!goal.impossible.empty()) return formats::proved(goal.impossible);
     if (!goal.callsNeeded) return whyNotInOneCall(id);
     if (*goal.callsNeeded == 0) {
       // What stops a single call is no reason if a sequence gets past it.
       const bool isPassed =
           pool_.visitors[goal.site].isEmpty() && context_.reachedInCalls[gatewayTo(goal.site)];
-      return fmt::format("{}; sequences of up to {} calls were tried too",
-                         isPassed ? noInputFor(goal) : whyNotInOneCall(id), mostCallsOf(context_));
+      const Reason once = isPassed ? noInputFor(goal) : whyNotInOneCall(id);
+      return because(once.kind, once.arguments, once.stop, mostCallsOf(context_));
     }
-    return fmt::format("it appears to take about {} calls, and a fixture has at most {}",
-                       *goal.callsNeeded, mostCallsOf(context_));
+    return because(ReasonKind::TooManyCalls,
+                   {std::to_string(*goal.callsNeeded), std::to_string(mostCallsOf(context_))});
   }
 
-  std::string whyNotInOneCall(GoalId id) {
+  Reason whyNotInOneCall(GoalId id) {
     const Goal& goal = goals_[id];
     const Shortlist& visitors = pool_.visitors[goal.site];
     if (visitors.isEmpty()) {
@@ -272,8 +267,8 @@ class Account {
   const Pool& pool_;
   std::vector<Written>& fixtures_;
   Store<GoalId, Owner> owners_;
-  std::map<InstructionId, std::string> unvisited_;
-  std::set<std::pair<std::string, std::string>> fallingThrough_;
+  std::map<InstructionId, Reason> unvisited_;
+  std::set<std::pair<std::string, std::vector<std::string>>> fallingThrough_;
 };
 
 }  // namespace

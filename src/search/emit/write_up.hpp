@@ -10,6 +10,9 @@ namespace cobeq::search {
 
 formats::SourceLine lineOf(const program::Program& program, source::Location location);
 
+/// What a fixture's `goals` has for it; nothing for a side, which `boundaries` has, or a hazard.
+std::string keyOf(const Goal& goal);
+
 /// A choice, run once more for the record.
 struct Written {
   formats::Fixture fixture;

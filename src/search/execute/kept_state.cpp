@@ -1,7 +1,5 @@
 #include "execute/kept_state.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
@@ -120,11 +118,9 @@ void noteState(Runner& runner, const formats::Suite& suite, formats::Inventory& 
     changed.resize(std::min(changed.size(), mostNamed));
     const formats::InventoryRule& rule =
         *std::ranges::find(inventory.rules, fixture.rule, &formats::InventoryRule::id);
-    inventory.findings.push_back({"state",
-                                  fmt::format("an earlier call changes {}, as fixture {} shows",
-                                              join(changed, ", "), fixture.id),
-                                  rule.id, rule.file, rule.lines.empty() ? 0 : rule.lines.front(),
-                                  fixture.given});
+    inventory.findings.push_back(
+        {formats::FindingKind::State, say(Says::EarlierCall, {join(changed, ", "), fixture.id}),
+         rule.id, rule.file, rule.lines.empty() ? 0 : rule.lines.front(), fixture.given});
   }
 }
 

@@ -75,7 +75,7 @@ std::vector<Mutant> mutate(const Job& job, const formats::Suite& suite) {
   crew.forEach(ids.size(), [&](size_t at, Runner& runner) {
     const Goal& goal = goals[ids[at]];
     const std::string& rule = job.decision.rules[goal.rule].id;
-    mutants[at] = {goal.rule, goal.name, goal.text,
+    mutants[at] = {goal.rule, goal.name, say(goal.message),
                    lineOf(context.program, locationOf(context.program, goal.site))};
     // The fixtures that are kept for its rule are the likeliest.
     for (const bool own : {true, false}) {

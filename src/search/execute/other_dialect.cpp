@@ -1,7 +1,5 @@
 #include "execute/other_dialect.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
@@ -60,26 +58,23 @@ std::string describeParting(const program::Program& program, const Results::Resu
                             const Results::Result& theirs) {
   const std::string place = machine::placeOf(program, mine.at);
   if (const auto* branch = std::get_if<program::Branch>(&program.instructions[mine.at].operation)) {
-    return fmt::format("{} at {} is {} on IBM and {} in GnuCOBOL, {}",
-                       program.predicates[branch->predicate].text, place,
-                       !mine.value.units.isZero(), mine.value.units.isZero(),
-                       mine.comparesText ? "since EBCDIC and ASCII differ in their bytes and order"
-                                         : "whose intermediate results or bytes differ");
+    const bool holds = !mine.value.units.isZero();
+    return say(mine.comparesText ? Says::TextsPart : Says::NumbersPart,
+               {program.predicates[branch->predicate].text, place, holds ? "true" : "false",
+                holds ? "false" : "true"});
   }
   const bool computes =
       std::holds_alternative<program::Compute>(program.instructions[mine.at].operation);
-  return fmt::format("{} at {} gives {} on IBM and {} in GnuCOBOL{}",
-                     program.statements[program.instructions[mine.at].statement].verb, place,
-                     mine.value.toString(), theirs.value.toString(),
-                     computes ? ", which keeps intermediate results to another precision" : "");
+  return say(computes ? Says::ResultsDiffer : Says::ValuesDiffer,
+             {program.statements[program.instructions[mine.at].statement].verb, place,
+              mine.value.toString(), theirs.value.toString()});
 }
 
 /// The first stores that differ, and the test at which the runs part.
-std::vector<std::string> whyTheyPart(const program::Program& program, const Results& own,
-                                     const Results& other) {
+void noteWhyTheyPart(const program::Program& program, const Results& own, const Results& other,
+                     formats::PlatformDifference& difference) {
   constexpr size_t mostStores = 3;
   std::set<InstructionId> named;
-  std::vector<std::string> reasons;
   for (size_t at = 0;
        at < std::min(own.all.size(), other.all.size()) && own.all[at].at == other.all[at].at;
        ++at) {
@@ -90,10 +85,11 @@ std::vector<std::string> whyTheyPart(const program::Program& program, const Resu
         std::holds_alternative<program::Compute>(program.instructions[own.all[at].at].operation);
     const bool isNew = named.size() < mostStores && (computes || named.empty()) &&
                        named.insert(own.all[at].at).second;
-    if (isTest || isNew) reasons.push_back(describeParting(program, own.all[at], other.all[at]));
+    if (isTest || isNew)
+      difference.reasons.push_back(describeParting(program, own.all[at], other.all[at]));
+    difference.comparesText = isTest && own.all[at].comparesText;
     if (isTest) break;
   }
-  return reasons;
 }
 
 }  // namespace
@@ -202,24 +198,22 @@ formats::PlatformDifference OtherDialect::describe(machine::Machine& own, const 
   formats::PlatformDifference difference{
       .dialect = "gnucobol",
       .fires = idsOf(context_.decision, firesOf(*context_.otherDialect, path_))};
-  difference.reasons = whyTheyPart(context_.program, mine, theirs);
+  noteWhyTheyPart(context_.program, mine, theirs, difference);
   if (own.outcome().ending == machine::Ending::Abend && !own.outcome().abendIsOrderly) {
     const machine::Note last =
         *std::ranges::find(own.outcome().notes.rbegin(), own.outcome().notes.rend(),
                            own.outcome().at, &machine::Note::at);
-    difference.reasons.push_back(fmt::format("{}, which abends on IBM and not in GnuCOBOL",
-                                             machine::describe(context_.program, last)));
+    difference.reasons.push_back(
+        say(Says::AbendsOnIbm, {machine::describe(context_.program, last)}));
   }
   if (machine_.outcome().hasAnswer()) {
     difference.expect = machine::answerOf(machine_).expect;
   } else {
     difference.reasons.push_back(
-        "in GnuCOBOL, " +
-        machine::whyNoAnswer(*context_.otherDialect->program, machine_.outcome()));
+        say(Says::InGnuCobol,
+            {machine::whyNoAnswer(*context_.otherDialect->program, machine_.outcome())}));
   }
-  if (difference.reasons.empty())
-    difference.reasons.emplace_back(
-        "an output shows bytes or a number in a form that differs between IBM and GnuCOBOL");
+  if (difference.reasons.empty()) difference.reasons.push_back(say(Says::FormsDiffer));
   return difference;
 }
 

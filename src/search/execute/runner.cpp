@@ -354,8 +354,8 @@ formats::PlatformDifference Runner::platformDifference(const Input& input) {
   formats::PlatformDifference difference = otherDialect_->describe(machine_, pinnedSequence());
   world_.load(machine_, input);
   difference.onlySpelling = !otherDialect_->differs(machine_, pinnedSequence(), true);
-  if (difference.onlySpelling)
-    difference.reasons = {"DISPLAY spells the same number in another way on IBM than in GnuCOBOL"};
+  if (difference.onlySpelling) difference.reasons = {say(Says::SpellingsDiffer)};
+  difference.comparesText = difference.comparesText && !difference.onlySpelling;
   return difference;
 }
 

@@ -1,6 +1,4 @@
 // The boundaries that conditions name: thresholds, codes, classes and the values of 88-levels.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
@@ -42,7 +40,7 @@ Goal sideOf(const Planning& planning, const Predicate& predicate, Want want) {
   Goal goal{.site = predicate.branch, .aim = AtTest{want}, .fault = Fault::Invert};
   if (want == Want::True || want == Want::False) {
     goal.name = want == Want::True ? "true" : "false";
-    goal.text = fmt::format("{} is {}", predicate.text, goal.name);
+    goal.message = {Says::Is, {predicate.text, goal.name}};
     goal.needs = {want == Want::True ? Side::True : Side::False};
     return goal;
   }
@@ -50,20 +48,22 @@ Goal sideOf(const Planning& planning, const Predicate& predicate, Want want) {
                      planning.usage.isDate(program, predicate.right);
   goal.aim = AtTest{want, stepScaleOf(planning, predicate), dated};
   goal.name = want == Want::Below   ? "below"
-              : want == Want::At    ? "at"
+              : want == Want::At    ? formats::atThreshold
               : want == Want::Above ? "above"
                                     : "other";
   goal.needs = want == Want::Beside ? std::vector{Side::Below, Side::Above}
                                     : std::vector{want == Want::Below ? Side::Below
                                                   : want == Want::At  ? Side::At
                                                                       : Side::Above};
-  const char* relation = want == Want::At       ? "exactly"
-                         : want == Want::Beside ? "other than"
-                         : want == Want::Below  ? "just below"
-                                                : "just above";
-  goal.text = fmt::format("{} is {} {}", program::toText(program, predicate.left), relation,
-                          program::toText(program, predicate.right));
-  if (!predicate.conditionName.empty()) goal.text += ", for " + predicate.conditionName;
+  const Says relation = want == Want::At       ? Says::Exactly
+                        : want == Want::Beside ? Says::OtherThan
+                        : want == Want::Below  ? Says::JustBelow
+                                               : Says::JustAbove;
+  goal.message = {
+      relation,
+      {program::toText(program, predicate.left), program::toText(program, predicate.right)}};
+  if (!predicate.conditionName.empty())
+    goal.message = {Says::ForName, {say(goal.message), predicate.conditionName}};
   return goal;
 }
 
@@ -79,9 +79,9 @@ void planRelation(Planning& planning, const Predicate& predicate) {
   // The inside of a range is not at its end, and a loop's counter passes there anyway.
   if (predicate.origin == Origin::ConditionName || predicate.inLoop) wants.resize(2);
   const BoundaryId boundary = planning.addBoundary(predicate.branch,
-                                                   isEquality   ? "equality"
-                                                   : isRelation ? "threshold"
-                                                                : "class",
+                                                   isEquality   ? BoundaryKind::Equality
+                                                   : isRelation ? BoundaryKind::Threshold
+                                                                : BoundaryKind::Class,
                                                    predicate.text);
   GoalId first;
   for (const Want want : wants) {
@@ -143,18 +143,17 @@ void planDeclaredValues(Planning& planning, const Predicate& predicate, bool isF
       for (const auto& [value, expr] : {std::pair(*low, range.low), std::pair(*high, range.high)}) {
         if (!seen.insert(value).second) continue;
         const std::string text = program::toText(program, expr);
-        sides.push_back(
-            {.aim = AtValue{undeclared.subject, {{value, value}}, true, name.name},
-             .name = text,
-             .text = fmt::format("{} is {}, which {} declares", place.text, text, name.name)});
+        sides.push_back({.aim = AtValue{undeclared.subject, {{value, value}}, true, name.name},
+                         .name = text,
+                         .message = {Says::Declared, {place.text, text, name.name}}});
       }
     }
   }
-  sides.push_back({.aim = undeclared,
-                   .name = "undeclared",
-                   .text = place.text + " has a value that no 88-level declares"});
+  sides.push_back(
+      {.aim = undeclared, .name = "undeclared", .message = {Says::Undeclared, {place.text}}});
   if (!isFirstTest && sides.size() > mostAtLaterTests) return;
-  const BoundaryId boundary = planning.addBoundary(predicate.branch, "values", place.text);
+  const BoundaryId boundary =
+      planning.addBoundary(predicate.branch, BoundaryKind::Values, place.text);
   planning.plan.boundaries[boundary].isRulesOwn = false;
   for (Goal& side : sides) {
     side.purpose = isOwed ? Purpose::Boundary : Purpose::Extra;
@@ -188,7 +187,8 @@ void planConditions(Planning& planning) {
       planRelation(planning, predicate);
     } else {
       if (!list)
-        list = planning.addBoundary(predicate.branch, "condition name", predicate.conditionName);
+        list = planning.addBoundary(predicate.branch, BoundaryKind::ConditionName,
+                                    predicate.conditionName);
       Goal side = sideOf(planning, predicate, Want::At);
       side.name = program::toText(program, predicate.right);
       const auto& sides = planning.plan.boundaries[list].sides;
@@ -198,7 +198,7 @@ void planConditions(Planning& planning) {
       }
       if (at + 1 == live.size() || !continuesList(predicate, *live[at + 1])) {
         Goal other = sideOf(planning, predicate, Want::False);
-        other.text = predicate.conditionName + " does not hold";
+        other.message = {Says::DoesNotHold, {predicate.conditionName}};
         other.sibling = planning.plan.boundaries[list].sides.front();
         planning.addSide(list, std::move(other));
       }

@@ -1,7 +1,5 @@
 #include "goals/disproof.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "cobeq/analysis/calling.hpp"
@@ -94,11 +92,9 @@ void settleProofs(Context& context, Crew& crew, std::vector<Choice>& choices,
   }
   if (!context.refuted) return;
   const formats::InventoryRule& rule = inventory.rules[context.refuted->first.index];
-  inventory.findings.push_back(
-      {"internal error",
-       fmt::format("a run fires {}, against the proof that {}; all proofs are withdrawn", rule.id,
-                   context.refuted->second),
-       rule.id, rule.file, rule.lines.empty() ? 0 : rule.lines.front()});
+  inventory.findings.push_back({formats::FindingKind::InternalError,
+                                say(Says::ProofRefuted, {rule.id, context.refuted->second}),
+                                rule.id, rule.file, rule.lines.empty() ? 0 : rule.lines.front()});
   for (Goal& goal : goals) {
     goal.setProof({});
     goal.hidden.clear();

@@ -26,47 +26,40 @@ void planRange(Planning& planning, InstructionId site, uint32_t receiver,
     overflows = overflows && (bounds->high > largest || bounds->low + largest < Decimal());
     losesSign = losesSign && bounds->low < Decimal();
   }
-  const auto add = [&](BoundaryId boundary, Edge edge, const char* name, const char* text,
-                       const char* loosely = nullptr) {
-    Goal goal{.site = site,
-              .aim = AtStore{receiver, edge},
-              .fault = Fault::OffByOne,
-              .name = name,
-              .text = place.text + text};
-    if (loosely != nullptr) {
-      goal.looseText = fmt::format("{} is given a value {}, since none at its limit was found",
-                                   place.text, loosely);
-    }
-    planning.addSide(boundary, std::move(goal));
+  const auto addBoundary = [&](BoundaryKind kind) {
+    return planning.addBoundary(site, kind, place.text + " PIC " + format.picture, place.text);
   };
-  if (overflows && !format.fillsBytes) {
-    const BoundaryId boundary =
-        planning.addBoundary(site, "size", fmt::format("{} PIC {}", place.text, format.picture));
-    add(boundary, Edge::FirstOver, "overflows", " is given a value just too large for it",
-        "too large for it");
-    add(boundary, Edge::LastFit, "fits", " is given a value that just fits", "that fits");
-  }
-  if (losesSign) {
-    add(planning.addBoundary(site, "sign", fmt::format("{} PIC {}", place.text, format.picture)),
-        Edge::Negative, "negative", " has no sign, and is given a negative value");
-  }
-}
-
-void planRounding(Planning& planning, InstructionId site, uint32_t receiver,
-                  const program::Place& place, bool rounded) {
-  const BoundaryId boundary = planning.addBoundary(site, rounded ? "rounding" : "truncation",
-                                                   place.text + (rounded ? " ROUNDED" : ""));
-  const auto add = [&](Edge edge, const char* name, const char* text) {
+  const auto add = [&](BoundaryId boundary, Edge edge, const char* name, Says kind) {
     planning.addSide(boundary, {.site = site,
                                 .aim = AtStore{receiver, edge},
                                 .fault = Fault::OffByOne,
                                 .name = name,
-                                .text = place.text + text});
+                                .message = {kind, {place.text}}});
   };
-  if (!rounded) return add(Edge::Cut, "cut", " is cut where rounding would go up");
-  add(Edge::Tie, "tie", " is rounded from exactly half a unit");
-  add(Edge::UnderTie, "down", " is rounded down from under half a unit");
-  add(Edge::Cut, "up", " is rounded up");
+  if (overflows && !format.fillsBytes) {
+    const BoundaryId boundary = addBoundary(BoundaryKind::Size);
+    add(boundary, Edge::FirstOver, "overflows", Says::JustTooLarge);
+    add(boundary, Edge::LastFit, "fits", Says::JustFits);
+  }
+  if (losesSign) add(addBoundary(BoundaryKind::Sign), Edge::Negative, "negative", Says::LosesSign);
+}
+
+void planRounding(Planning& planning, InstructionId site, uint32_t receiver,
+                  const program::Place& place, bool rounded) {
+  const BoundaryId boundary =
+      planning.addBoundary(site, rounded ? BoundaryKind::Rounding : BoundaryKind::Truncation,
+                           place.text + (rounded ? " ROUNDED" : ""), rounded ? place.text : "");
+  const auto add = [&](Edge edge, const char* name, Says kind) {
+    planning.addSide(boundary, {.site = site,
+                                .aim = AtStore{receiver, edge},
+                                .fault = Fault::OffByOne,
+                                .name = name,
+                                .message = {kind, {place.text}}});
+  };
+  if (!rounded) return add(Edge::Cut, "cut", Says::Cut);
+  add(Edge::Tie, "tie", Says::Tie);
+  add(Edge::UnderTie, "down", Says::RoundedDown);
+  add(Edge::Cut, "up", Says::RoundedUp);
 }
 
 void planReceiver(Planning& planning, InstructionId site, uint32_t index,
@@ -169,18 +162,18 @@ void planConstantColumn(Planning& planning, InstructionId site, program::PlaceId
   const auto* branch = std::get_if<program::Branch>(&program.instructions[site].operation);
   const bool looksUp =
       branch != nullptr && program.predicates[branch->predicate].test == program::Test::Equal;
-  const BoundaryId boundary = planning.addBoundary(site, "table", place.text);
+  const BoundaryId boundary = planning.addBoundary(site, BoundaryKind::Table, place.text);
   for (const int64_t row : rowsOf(place.subscripts.back().count, planning.tableRows)) {
     const auto aim = [&] {
       return looksUp ? Aim(AtTest{.want = Want::True, .row = row}) : Aim(AtRow{id, row});
     };
-    const std::string text = fmt::format("row {} of {}", row, place.text);
+    const std::vector entry{std::to_string(row), place.text};
     planning.addSide(boundary, {.purpose = looksUp ? Purpose::Boundary : Purpose::Extra,
                                 .site = site,
                                 .aim = aim(),
                                 .fault = looksUp ? Fault::Invert : Fault::None,
                                 .name = fmt::format("row {}", row),
-                                .text = "uses " + text});
+                                .message = {Says::UsesRow, entry}});
     for (const int by : {1, -1}) {
       const auto edit = changedEntry(program, place, row, by);
       if (!edit || (by < 0 && (branch == nullptr || looksUp))) continue;
@@ -190,7 +183,7 @@ void planConstantColumn(Planning& planning, InstructionId site, program::PlaceId
                     .fault = Fault::Edited,
                     .edit = std::make_shared<Edit>(*edit),
                     .name = "table entry",
-                    .text = text + " is one off"});
+                    .message = {Says::EntryOff, entry}});
     }
   }
 }
@@ -201,14 +194,14 @@ void planVariableColumn(Planning& planning, InstructionId site, program::PlaceId
   const bool isTest =
       std::holds_alternative<program::Branch>(planning.program.instructions[site].operation);
   const int64_t last = place.subscripts.back().count;
-  const BoundaryId boundary = planning.addBoundary(site, "table", place.text);
+  const BoundaryId boundary = planning.addBoundary(site, BoundaryKind::Table, place.text);
   for (const int64_t row : std::set<int64_t>{1, std::min<int64_t>(2, last), last}) {
     planning.addSide(boundary, {.purpose = Purpose::Extra,
                                 .site = site,
                                 .aim = AtRow{id, row},
                                 .fault = isTest ? Fault::Invert : Fault::OffByOne,
                                 .name = fmt::format("row {}", row),
-                                .text = fmt::format("uses row {} of {}", row, place.text)});
+                                .message = {Says::UsesRow, {std::to_string(row), place.text}}});
   }
 }
 
@@ -244,22 +237,22 @@ void planInputs(Planning& planning) {
         (!readers[at] && slot.kind != SlotKind::Clock))
       continue;
     const InstructionId site = readers[at] ? readers[at] : planning.decision.start;
-    const BoundaryId boundary =
-        planning.addBoundary(site, slot.kind == SlotKind::Number ? "input" : "date", slot.name);
-    const auto add = [&](const char* name, const char* text, const AtInput& aim) {
+    const BoundaryId boundary = planning.addBoundary(
+        site, slot.kind == SlotKind::Number ? BoundaryKind::Input : BoundaryKind::Date, slot.name);
+    const auto add = [&](const char* name, const AtInput& aim, Says kind = Says::Is) {
       planning.addSide(boundary,
                        {.purpose = Purpose::Extra,
                         .site = site,
                         .aim = aim,
                         .fault = slot.kind == SlotKind::Number ? Fault::PlainInput : Fault::None,
                         .name = name,
-                        .text = fmt::format("{} is {}", slot.name, text)});
+                        .message = {kind, {slot.name, name}}});
       // Where that instruction is guarded against the value, it is still tried on the way in.
       planning.addSide(boundary, {.purpose = slot.row ? Purpose::Extra : Purpose::Boundary,
                                   .site = planning.decision.start,
                                   .aim = aim,
                                   .name = name,
-                                  .text = fmt::format("{} is {}", slot.name, text)});
+                                  .message = {kind, {slot.name, name}}});
     };
     const solver::Variable& variable = planning.space.variable(slot.first);
     if (slot.kind == SlotKind::Number) {
@@ -267,11 +260,11 @@ void planInputs(Planning& planning) {
       const Integer largest = rows == planning.usage.rows.end()
                                   ? variable.high
                                   : std::min<Integer>(variable.high, rows->second);
-      add("largest", "at its largest", {slot.first, {largest, largest}});
-      if (variable.low <= 0) add("zero", "zero", {slot.first, {0, 0}});
+      add("largest", {slot.first, {largest, largest}}, Says::Largest);
+      if (variable.low <= 0) add("zero", {slot.first, {0, 0}});
       if (variable.low >= 0) continue;
-      add("negative", "negative", {slot.first, {variable.low + 1, -1}});
-      add("smallest", "at its smallest", {slot.first, {variable.low, variable.low}});
+      add("negative", {slot.first, {variable.low + 1, -1}});
+      add("smallest", {slot.first, {variable.low, variable.low}}, Says::Smallest);
       continue;
     }
     for (const auto& [name, monthAndDay] : {std::pair("1 January", 101),
@@ -285,13 +278,12 @@ void planInputs(Planning& planning) {
                                             {"1 April", 401},
                                             {"30 December", 1230},
                                             {"31 December", 1231}}) {
-      add(name, name, {.variable = slot.first, .monthAndDay = monthAndDay});
+      add(name, {.variable = slot.first, .monthAndDay = monthAndDay});
     }
-    add("29 February 2000", "29 February 2000", {slot.first, {20000229, 20000229}});
+    add("29 February 2000", {slot.first, {20000229, 20000229}});
     if (variable.high < 21000301) continue;
-    add("28 February 2100", "28 February 2100, the last of its month",
-        {slot.first, {21000228, 21000228}});
-    add("1 March 2100", "1 March 2100", {slot.first, {21000301, 21000301}});
+    add("28 February 2100", {slot.first, {21000228, 21000228}}, Says::LastOfMonth);
+    add("1 March 2100", {slot.first, {21000301, 21000301}});
   }
 }
 

@@ -9,13 +9,16 @@
 #include <vector>
 
 #include "cobeq/analysis/edit.hpp"
+#include "cobeq/formats/inventory.hpp"
 #include "cobeq/machine/observer.hpp"
 #include "cobeq/prove/prove.hpp"
 #include "cobeq/solver/plain_values.hpp"
+#include "wording.hpp"
 
 namespace cobeq::search {
 
 using analysis::Edit;
+using formats::BoundaryKind;
 using GoalId = Id<struct GoalTag>;
 using BoundaryId = Id<struct BoundaryTag>;
 
@@ -104,9 +107,8 @@ struct Goal {
   Fault fault = Fault::None;
   std::shared_ptr<const Edit> edit;
   analysis::RuleId rule;  ///< The one that it belongs to.
-  std::string name;       ///< Of a side, or a mutant's kind.
-  std::string text;       ///< What it is, in words.
-  std::string looseText;  ///< The same once its tolerance is widened, if that is another matter.
+  std::string name;       ///< What the stored files call its side, or its kind of mutant.
+  Message message;        ///< What it is.
   BoundaryId boundary;
   /// The side across the threshold from this one, which it should differ from in one input alone.
   GoalId sibling;
@@ -121,6 +123,11 @@ struct Goal {
   /// Set once sequences of calls were tried: how many calls it appears to take, or 0.
   std::optional<uint64_t> callsNeeded;
 
+  /// Its tolerance has been widened, so it no longer stands right at an item's limit.
+  void loosen() {
+    if (message.kind == Says::JustTooLarge) message.kind = Says::TooLarge;
+    if (message.kind == Says::JustFits) message.kind = Says::Fits;
+  }
   prove::Proof proof() const { return {impossible, needsValidData}; }
   void setProof(const prove::Proof& proof) {
     impossible = proof.reason;
@@ -129,12 +136,13 @@ struct Goal {
 };
 
 struct Boundary {
-  std::string kind;
+  BoundaryKind kind = BoundaryKind::Threshold;
   std::string text;
   source::Location location;
   analysis::RuleId rule;
   bool isRulesOwn = false;  ///< It is in the condition of the rule's own arm.
   std::vector<GoalId> sides;
+  std::string item;
 };
 
 /// How an event stands to an aim.

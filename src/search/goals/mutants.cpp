@@ -1,6 +1,4 @@
 // The mistakes that a rewrite can make, as edits of the IR.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
@@ -48,7 +46,7 @@ class Mutator {
     const auto force = [&](bool truth) {
       const InstructionId target = truth ? branch.whenTrue : branch.whenFalse;
       add(isValue ? "88 value" : "connective",
-          fmt::format("{} is taken to be {}", predicate.text, truth),
+          {Says::TakenToBe, {predicate.text, truth ? "true" : "false"}},
           replacing(program::Branch{branch.predicate, target, target}),
           {truth ? Side::False : Side::True});
     };
@@ -67,8 +65,8 @@ class Mutator {
     if (predicate.right && program_.dialect().isIbm() &&
         (dependsOnOrder(predicate) || divides(program_, predicate.left) ||
          divides(program_, predicate.right))) {
-      add("platform", predicate.text + " is decided in ASCII order and exact arithmetic",
-          {.modernAt = site_}, {}, Purpose::Extra);
+      add("platform", {Says::DecidedInAscii, {predicate.text}}, {.modernAt = site_}, {},
+          Purpose::Extra);
     }
   }
 
@@ -90,27 +88,25 @@ class Mutator {
           scaleOf(program_, compute.value) > program_.formats[place.format].scale) {
         changed.receivers[at].rounded = !receiver.rounded;
         add("rounding",
-            fmt::format("{} is {}", place.text,
-                        receiver.rounded ? "cut, not rounded" : "rounded, not cut"),
+            {receiver.rounded ? Says::CutNotRounded : Says::RoundedNotCut, {place.text}},
             replacing(changed));
       }
       if (receiver.combine == program::Combine::Replace) continue;
       changed.receivers[at] = {receiver.place, program::Combine::Replace, receiver.rounded};
-      add("operator", place.text + " is replaced, not updated", replacing(changed), {},
-          Purpose::Extra);
+      add("operator", {Says::Replaced, {place.text}}, replacing(changed), {}, Purpose::Extra);
       changed.receivers[at].combine = receiver.combine == program::Combine::Add
                                           ? program::Combine::Subtract
                                           : program::Combine::Add;
       add("operator",
-          place.text +
-              (receiver.combine == program::Combine::Add ? " is subtracted from" : " is added to"),
+          {receiver.combine == program::Combine::Add ? Says::SubtractedFrom : Says::AddedTo,
+           {place.text}},
           replacing(changed));
     }
     const Expr& root = program_.exprs[compute.value];
 
     if (program_.dialect().isIbm() &&
         (divides(program_, root.left) || divides(program_, root.right))) {
-      add("intermediate", "intermediate results are kept exact", {.modernAt = site_});
+      add("intermediate", {Says::ExactIntermediates}, {.modernAt = site_});
     }
   }
 
@@ -121,7 +117,7 @@ class Mutator {
       if (!source.delimiter || program_.exprs[source.delimiter].bytes.size() < 2) continue;
       Expr shorter = program_.exprs[source.delimiter];
       shorter.bytes.pop_back();
-      add("constant", fmt::format("the delimiter {} is shorter", shorter.text),
+      add("constant", {Says::ShorterDelimiter, {shorter.text}},
           {.exprs = {{source.delimiter, shorter}}});
     }
   }
@@ -132,12 +128,10 @@ class Mutator {
       program::Unstring changed = unstring;
       const std::string text = program::toText(program_, unstring.delimiters[at].text);
       changed.delimiters[at].all = !changed.delimiters[at].all;
-      add("operator",
-          fmt::format("ALL is {} the delimiter {}",
-                      changed.delimiters[at].all ? "added to" : "dropped from", text),
+      add("operator", {changed.delimiters[at].all ? Says::AllAdded : Says::AllDropped, {text}},
           replacing(changed));
       changed.delimiters.erase(changed.delimiters.begin() + at);
-      add("constant", fmt::format("the delimiter {} is dropped", text), replacing(changed));
+      add("constant", {Says::DelimiterDropped, {text}}, replacing(changed));
     }
   }
 
@@ -153,9 +147,8 @@ class Mutator {
       changed.phrases[at].mode =
           phrase.mode == InspectMode::All ? InspectMode::First : InspectMode::All;
       add("operator",
-          fmt::format("{} {} is looked for",
-                      phrase.mode == InspectMode::All ? "only the first" : "every",
-                      program::toText(program_, phrase.pattern)),
+          {phrase.mode == InspectMode::All ? Says::OnlyFirst : Says::Every,
+           {program::toText(program_, phrase.pattern)}},
           replacing(changed));
     }
   }
@@ -171,40 +164,35 @@ class Mutator {
   void operator()(const auto&) {}
 
  private:
-  void add(std::string kind, std::string text, Edit edit, std::vector<Side> needs = {},
+  void add(std::string kind, Message message, Edit edit, std::vector<Side> needs = {},
            Purpose purpose = Purpose::Mutant) {
     planning_.add({.purpose = purpose,
                    .site = site_,
                    .fault = Fault::Edited,
                    .edit = std::make_shared<Edit>(std::move(edit)),
                    .name = std::move(kind),
-                   .text = std::move(text),
+                   .message = std::move(message),
                    .needs = std::move(needs)});
   }
   Edit replacing(program::Operation operation) const {
     return {.operations = {{site_, std::move(operation)}}};
   }
-  void drop() {
-    const std::string& whole = program_.statements[instruction_.statement].text;
-    const std::string part = droppedPart();
-    add("dropped statement",
-        part.empty() ? whole + " is left out" : fmt::format("{} leaves out {}", whole, part),
-        analysis::dropping(site_));
-  }
+  void drop() { add("dropped statement", droppedPart(), analysis::dropping(site_)); }
 
-  /// What the instruction does, if its statement does more.
-  std::string droppedPart() const {
+  /// The statement, or what the instruction does if its statement does more.
+  Message droppedPart() const {
     const program::Statement& statement = program_.statements[instruction_.statement];
     const program::Accesses own = program::accessesOf(program_, site_);
     const std::vector<program::PlaceId>& written = own.writes.empty() ? own.mayWrite : own.writes;
-    if (written.empty() || std::holds_alternative<program::Call>(instruction_.operation)) return {};
+    if (written.empty() || std::holds_alternative<program::Call>(instruction_.operation))
+      return {Says::LeftOut, {statement.text}};
     const std::string& name = program_.places[written.front()].text;
     if (statement.verb == "PERFORM") {
       const bool steps =
           std::holds_alternative<program::Compute>(instruction_.operation) &&
           std::get<program::Compute>(instruction_.operation).receivers.front().combine !=
               program::Combine::Replace;
-      return fmt::format("the {} of {}", steps ? "step" : "first value", name);
+      return {steps ? Says::StepLeftOut : Says::FirstValueLeftOut, {statement.text, name}};
     }
     const auto storesToo = [&](InstructionId id) {
       if (id.index >= program_.instructions.size() ||
@@ -214,8 +202,8 @@ class Mutator {
       return !its.writes.empty() || !its.mayWrite.empty();
     };
     return storesToo(InstructionId(site_.index - 1)) || storesToo(InstructionId(site_.index + 1))
-               ? name
-               : std::string();
+               ? Message{Says::PartLeftOut, {statement.text, name}}
+               : Message{Says::LeftOut, {statement.text}};
   }
 
   bool dependsOnOrder(const program::Predicate& predicate) const {
@@ -237,8 +225,7 @@ class Mutator {
     const auto change = [&](Test test, Side side) {
       program::Predicate changed = predicate;
       changed.test = test;
-      add(kind,
-          fmt::format("{} has {} for {}", predicate.text, symbolOf(test), symbolOf(predicate.test)),
+      add(kind, {Says::OtherRelation, {predicate.text, symbolOf(test), symbolOf(predicate.test)}},
           {.predicates = {{id, changed}}}, {side});
     };
     change(holdsBelow ? (isStrict ? Test::LessOrEqual : Test::Less)
@@ -256,8 +243,7 @@ class Mutator {
                        std::min(scaleOf(program_, predicate.left), 6)};
     if (auto edit = shifted(predicate.right, program_.exprs[predicate.right].number, step)) {
       add(predicate.inLoop ? kind : "constant",
-          fmt::format("the threshold of {} is off by {}", predicate.text, step.toString()),
-          std::move(*edit), {moved});
+          {Says::ThresholdOff, {predicate.text, step.toString()}}, std::move(*edit), {moved});
     }
   }
 
@@ -275,8 +261,7 @@ class Mutator {
   void changeConstant(ExprId id, const Decimal& value) {
     if (auto edit = shifted(id, value, {1, value.scale})) {
       add("constant",
-          fmt::format("{} is {}", program::toText(program_, id),
-                      (value + Decimal{1, value.scale}).toString()),
+          {Says::Is, {program::toText(program_, id), (value + Decimal{1, value.scale}).toString()}},
           std::move(*edit));
     }
   }
@@ -290,8 +275,7 @@ class Mutator {
       const storage::CodePage& codePage = program_.dialect().codePage;
       changed.bytes.front() = static_cast<char>(
           codePage.of(expr.bytes.front() == static_cast<char>(codePage.of('8')) ? '9' : '8'));
-      add("constant", fmt::format("{} has another first character", expr.text),
-          {.exprs = {{id, changed}}});
+      add("constant", {Says::OtherCharacter, {expr.text}}, {.exprs = {{id, changed}}});
     }
     if (expr.kind == ExprKind::Read) mutateRead(id, isValue);
     if (expr.kind >= ExprKind::Add && expr.kind <= ExprKind::Divide) {
@@ -302,8 +286,7 @@ class Mutator {
       const char* symbol = changed.kind == ExprKind::Add        ? "+"
                            : changed.kind == ExprKind::Subtract ? "-"
                                                                 : "*";
-      add("operator",
-          fmt::format("{} has {} for its operator", program::toText(program_, id), symbol),
+      add("operator", {Says::OtherOperator, {program::toText(program_, id), symbol}},
           {.exprs = {{id, changed}}});
     }
     for (const ExprId operand : {expr.left, expr.right}) {
@@ -318,14 +301,14 @@ class Mutator {
     if (!place.subscripts.empty() && place.subscripts.back().count > 1) {
       program::Place first = place;
       first.subscripts.pop_back();
-      add("operand", place.text + " is always taken from its first row",
-          {.places = {{expr.place, first}}}, {}, Purpose::Extra);
+      add("operand", {Says::FirstRow, {place.text}}, {.places = {{expr.place, first}}}, {},
+          Purpose::Extra);
     }
     if (!place.isFixed()) return;
     if (place.size > 1 && place.size < program_.items[place.item].size) {
       program::Place part = place;
       --part.size;
-      add("operand", place.text + " is one character short", {.places = {{expr.place, part}}}, {},
+      add("operand", {Says::Short, {place.text}}, {.places = {{expr.place, part}}}, {},
           Purpose::Extra);
       const program::Item& item = program_.items[place.item];
       for (const uint32_t offset : {place.offset - 1, place.offset + 1}) {
@@ -334,8 +317,8 @@ class Mutator {
           continue;
         part = place;
         part.offset = offset;
-        add("operand", place.text + " starts one character off", {.places = {{expr.place, part}}},
-            {}, Purpose::Extra);
+        add("operand", {Says::Shifted, {place.text}}, {.places = {{expr.place, part}}}, {},
+            Purpose::Extra);
       }
     }
     if (!planning_.isConstant(place.item)) return replaceOperand(id);
@@ -376,8 +359,7 @@ class Mutator {
         Expr changed = program_.exprs[id];
         changed.place = otherId;
         taken.push_back(reachOf(other));
-        add("operand", fmt::format("{} stands for {}", other.text, place.text),
-            {.exprs = {{id, changed}}}, {},
+        add("operand", {Says::StandsFor, {other.text, place.text}}, {.exprs = {{id, changed}}}, {},
             taken.size() == most ? Purpose::Extra : Purpose::Mutant);
       }
     }

@@ -47,7 +47,7 @@ void planRules(Planning& planning) {
               .site = rule.arm ? planning.program.arms[rule.arm].enter : planning.decision.start,
               .fault = Fault::OtherArm,
               .rule = id,
-              .text = "fires " + rule.id};
+              .message = {Says::Fires, {rule.id}}};
     if (!rule.arm || planning.program.arms[rule.arm].kind == program::ArmKind::Calculation) {
       goal.fault = Fault::Edited;
       goal.edit = std::make_shared<Edit>(droppingAction(planning, rule.arm));
@@ -71,12 +71,12 @@ void planPerforms(Planning& planning) {
       const std::string& from =
           planning.program.paragraphs[planning.program.instructions[site].paragraph].name;
       planning.addSide(
-          planning.addBoundary(site, "perform", "PERFORM " + name),
+          planning.addBoundary(site, BoundaryKind::Perform, "PERFORM " + name),
           {.site = site,
            .fault = Fault::Edited,
            .edit = std::make_shared<Edit>(analysis::dropping(site)),
            .name = "performed",
-           .text = fmt::format("performs {} from {}", name, from.empty() ? "the start" : from)});
+           .message = {from.empty() ? Says::PerformsFromStart : Says::Performs, {name, from}}});
     }
   }
 }
@@ -89,7 +89,8 @@ void planLoops(Planning& planning) {
     const program::Statement& statement = planning.program.statements[id];
     if (std::exchange(last, id) == id || statement.verb != "PERFORM") continue;
     const bool testsAfter = statement.text.find("TEST AFTER") != std::string::npos;
-    const BoundaryId boundary = planning.addBoundary(predicate.branch, "loop", statement.text);
+    const BoundaryId boundary =
+        planning.addBoundary(predicate.branch, BoundaryKind::Loop, statement.text);
     std::set<uint32_t> counts{testsAfter ? 1U : 0U, 1, 2};
     const program::Expr& counter = planning.program.exprs[predicate.left];
     if (counter.kind == ExprKind::Read && predicate.right &&
@@ -105,19 +106,18 @@ void planLoops(Planning& planning) {
                                   .aim = AtCount{tests},
                                   .fault = tests > 1 ? Fault::Invert : Fault::None,
                                   .name = name,
-                                  .text = fmt::format("{} makes {}", statement.text, name)});
+                                  .message = {Says::Passes, {statement.text, name}}});
     }
   }
 }
 
 void planBreaches(Planning& planning, size_t pairs) {
   const auto add = [&](AtBreach aim) {
-    planning.plan.breaches.push_back(
-        planning.add({.purpose = Purpose::Extra,
-                      .site = planning.decision.start,
-                      .aim = aim,
-                      .name = "property",
-                      .text = "breaks a property of the configuration"}));
+    planning.plan.breaches.push_back(planning.add({.purpose = Purpose::Extra,
+                                                   .site = planning.decision.start,
+                                                   .aim = aim,
+                                                   .name = "property",
+                                                   .message = {Says::BreaksProperty}}));
   };
   for (uint32_t at = 0; at < planning.program.properties.size(); ++at) add({false, at});
   for (uint32_t at = 0; at < pairs; ++at) add({true, at});
@@ -211,12 +211,18 @@ bool Planning::isConstant(program::ItemId item) const {
          decision.interface.constants.end();
 }
 
-BoundaryId Planning::addBoundary(InstructionId site, std::string kind, std::string text) {
+BoundaryId Planning::addBoundary(InstructionId site, BoundaryKind kind, std::string text,
+                                 std::string item) {
   const analysis::RuleId rule = ruleAt(site);
   const program::ArmId arm = decision.rules[rule].arm;
   return plan.boundaries.add(
-      {std::move(kind), std::move(text), locationOf(program, site), rule,
-       arm && program.arms[arm].statement == program.instructions[site].statement});
+      {kind,
+       std::move(text),
+       locationOf(program, site),
+       rule,
+       arm && program.arms[arm].statement == program.instructions[site].statement,
+       {},
+       std::move(item)});
 }
 
 GoalId Planning::addSide(BoundaryId boundary, Goal goal) {

@@ -30,7 +30,8 @@ struct Planning {
   bool isLive(program::InstructionId instruction) const;
   bool isConstant(program::ItemId item) const;
 
-  BoundaryId addBoundary(program::InstructionId site, std::string kind, std::string text);
+  BoundaryId addBoundary(program::InstructionId site, BoundaryKind kind, std::string text,
+                         std::string item = {});
   GoalId addSide(BoundaryId boundary, Goal goal);
   GoalId add(Goal goal);
 };

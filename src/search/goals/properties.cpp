@@ -82,7 +82,7 @@ std::vector<Pair> pairsOf(const analysis::Decision& decision,
   std::vector<Pair> pairs;
   pairs.reserve(configuration.balances.size());
   for (const formats::Balance& balance : configuration.balances) {
-    pairs.push_back({fmt::format("each {} has its {}", balance.first.text, balance.second.text),
+    pairs.push_back({say(Says::Pair, {balance.first.text, balance.second.text}),
                      portsNamed(*decision.ports, balance.first),
                      portsNamed(*decision.ports, balance.second)});
   }
@@ -122,8 +122,8 @@ std::optional<program::RequestId> unbalanced(const analysis::Decision& decision,
   return held.empty() ? std::nullopt : std::optional(held.front().request);
 }
 
-std::optional<std::string> proveAtExit(const analysis::Decision& decision,
-                                       const program::Assumption& property, uint32_t effort) {
+std::optional<prove::Proof> proveAtExit(const analysis::Decision& decision,
+                                        const program::Assumption& property, uint32_t effort) {
   const auto led = leadingTo(decision, property);
   if (!led) return std::nullopt;
   const prove::Prover prover(*led);
@@ -144,8 +144,7 @@ std::optional<std::string> proveAtExit(const analysis::Decision& decision,
       needsValidData = needsValidData || proof->needsValidData;
     }
   }
-  return canHold ? std::optional(std::string(needsValidData ? prove::forValidData : ""))
-                 : std::nullopt;
+  return canHold ? std::optional(prove::Proof{.needsValidData = needsValidData}) : std::nullopt;
 }
 
 }  // namespace cobeq::search

@@ -31,8 +31,8 @@ struct Exchange {
 std::optional<program::RequestId> unbalanced(const analysis::Decision& decision, const Pair& pair,
                                              const std::vector<Exchange>& exchanges);
 
-/// The proviso of a proof that the condition holds at each exit of each call, if there is one.
-std::optional<std::string> proveAtExit(const analysis::Decision& decision,
-                                       const program::Assumption& property, uint32_t effort);
+/// That the condition holds at each exit of each call. The proof has its proviso, and no reason.
+std::optional<prove::Proof> proveAtExit(const analysis::Decision& decision,
+                                        const program::Assumption& property, uint32_t effort);
 
 }  // namespace cobeq::search

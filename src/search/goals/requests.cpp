@@ -19,11 +19,13 @@ void planFailures(Planning& planning, analysis::PortId id, InstructionId site) {
   for (uint32_t at = 1; at < port.statuses.size(); ++at) {
     const program::Status& status = port.statuses[at];
     if (!status.isUsual) continue;
-    if (!boundary) boundary = planning.addBoundary(site, "failure", port.name);
+    if (!boundary) boundary = planning.addBoundary(site, BoundaryKind::Failure, port.name);
     planning.plan.boundaries[boundary].isRulesOwn = false;
     const std::string name = status.name + (status.remark.empty() ? "" : " with " + status.remark);
-    const std::string text = fmt::format("{} answers {}", port.name, name);
-    planning.addSide(boundary, {.site = site, .aim = AtReply{at}, .name = name, .text = text});
+    planning.addSide(boundary, {.site = site,
+                                .aim = AtReply{at},
+                                .name = name,
+                                .message = {Says::Answers, {port.name, name}}});
     if (status.kind != program::StatusKind::Failure || std::exchange(hasFailed, true)) continue;
     const size_t occurrences = planning.space.supplies().ports[id].statuses.size();
     for (uint32_t earlier = 1; earlier <= laterOccurrences && earlier < occurrences; ++earlier) {
@@ -32,7 +34,7 @@ void planFailures(Planning& planning, analysis::PortId id, InstructionId site) {
                                   .site = site,
                                   .aim = AtReply{at, earlier},
                                   .name = fmt::format("{}, {} time", status.name, turn),
-                                  .text = fmt::format("{} the {} time", text, turn)});
+                                  .message = {Says::AnswersLater, {port.name, name, turn}}});
     }
   }
 }
@@ -57,8 +59,8 @@ void planAdvancing(Planning& planning, InstructionId site, program::Effect write
                 .fault = Fault::Edited,
                 .edit = std::make_shared<Edit>(Edit{.operations = {{site, std::move(write)}}}),
                 .name = "dropped ADVANCING",
-                .text = program.statements[program.instructions[site].statement].text +
-                        " advances by one line"});
+                .message = {Says::OneLine,
+                            {program.statements[program.instructions[site].statement].text}}});
 }
 
 }  // namespace
@@ -74,13 +76,13 @@ void planRequests(Planning& planning) {
   for (const InstructionId id : program.instructions.ids()) {
     const auto* effect = std::get_if<program::Effect>(&program.instructions[id].operation);
     if (effect == nullptr || !planning.isLive(id) || !leavesTrace(program, *effect)) continue;
-    planning.add(
-        {.purpose = Purpose::Mutant,
-         .site = id,
-         .fault = Fault::Edited,
-         .edit = std::make_shared<Edit>(analysis::dropping(id)),
-         .name = "dropped statement",
-         .text = program.statements[program.instructions[id].statement].text + " is left out"});
+    planning.add({.purpose = Purpose::Mutant,
+                  .site = id,
+                  .fault = Fault::Edited,
+                  .edit = std::make_shared<Edit>(analysis::dropping(id)),
+                  .name = "dropped statement",
+                  .message = {Says::LeftOut,
+                              {program.statements[program.instructions[id].statement].text}}});
     planAdvancing(planning, id, *effect);
   }
 }

@@ -1,6 +1,4 @@
 // Mutants that change more than one instruction: an item's PICTURE, and the order of WHENs.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
@@ -33,7 +31,7 @@ std::optional<storage::Format> resized(const program::Program& program,
   return result != nullptr ? std::optional(std::move(*result)) : std::nullopt;
 }
 
-void addResized(Planning& planning, const Uses& uses, int whole, int decimals, const char* text) {
+void addResized(Planning& planning, const Uses& uses, int whole, int decimals, Says kind) {
   const program::Program& program = planning.program;
   const program::Item& item = program.items[program.places[uses.places.front()].item];
   const storage::Format& old = program.formats[item.format];
@@ -58,12 +56,10 @@ void addResized(Planning& planning, const Uses& uses, int whole, int decimals, c
             .fault = Fault::Edited,
             .edit = std::make_shared<Edit>(std::move(edit)),
             .name = decimals == 0 ? "width" : "scale",
-            .text = item.name + text};
+            .message = {kind, {item.name}}};
   const Decimal fitsBoth{Integer::powerOfTen(std::min(old.digits, format->digits)) - 1, old.scale};
-  if (decimals == 0 && old.isNumeric() && uses.largest && *uses.largest <= fitsBoth) {
-    goal.impossible = fmt::format("{} is never given more than {}", item.name,
-                                  uses.largest->trimmed().toString());
-  }
+  if (decimals == 0 && old.isNumeric() && uses.largest && *uses.largest <= fitsBoth)
+    goal.impossible = say(Says::NeverGivenMore, {item.name, uses.largest->trimmed().toString()});
   planning.add(std::move(goal));
 }
 
@@ -158,12 +154,11 @@ void planWidthMutants(Planning& planning) {
   for (const auto& [id, its] : uses) {
     const program::Item& item = program.items[id];
     if (!its.writer || !canMove(planning, item, views[item.region], id)) continue;
-    addResized(planning, its, 1, 0, " is one position wider");
-    if (program.formats[item.format].isNumeric())
-      addResized(planning, its, -1, 0, " is one position narrower");
+    addResized(planning, its, 1, 0, Says::Wider);
+    if (program.formats[item.format].isNumeric()) addResized(planning, its, -1, 0, Says::Narrower);
     if (program.formats[item.format].scale <= 0) continue;
-    addResized(planning, its, 0, -1, " has one decimal less");
-    addResized(planning, its, 0, 1, " has one decimal more");
+    addResized(planning, its, 0, -1, Says::DecimalLess);
+    addResized(planning, its, 0, 1, Says::DecimalMore);
   }
 }
 
@@ -201,8 +196,7 @@ void planOrderMutants(Planning& planning) {
                   .fault = Fault::Edited,
                   .edit = std::make_shared<Edit>(std::move(edit)),
                   .name = "order",
-                  .text = fmt::format("WHEN {} is tested after the next WHEN",
-                                      arm.outcome.empty() ? "" : arm.outcome.back())});
+                  .message = {Says::LaterWhen, {arm.outcome.empty() ? "" : arm.outcome.back()}}});
   }
 }
 

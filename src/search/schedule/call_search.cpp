@@ -138,8 +138,8 @@ class CallSearch {
       take(id, caught);
       if (!isServed(id)) {
         goal.tolerance = tolerance;
-      } else if (!goal.looseText.empty()) {
-        goal.text = goal.looseText;
+      } else {
+        goal.loosen();
       }
     }
   }

@@ -99,7 +99,8 @@ void focusSearch(const Job& job, Context& context, Crew& crew) {
 
   machine::Machine& model = crew.first().machine();
   for (const formats::Finding& finding : job.earlier->findings) {
-    if (finding.kind == "hazard" && finding.given && fixedOf(model, *finding.given))
+    if (finding.kind == formats::FindingKind::Hazard && finding.given &&
+        fixedOf(model, *finding.given))
       context.seeds.push_back(context.space.inputOf(model));
   }
   std::vector<bool> wanted(goals.size());

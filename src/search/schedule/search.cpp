@@ -40,7 +40,8 @@ uint32_t weightOf(const Goal& goal, const Progress& progress) {
   if (goal.purpose == Purpose::Boundary && !std::holds_alternative<AtStore>(goal.aim))
     return isMet ? 4 : 16;
   // A field of another width mostly survives because no value comes near its limit.
-  return goal.purpose == Purpose::Mutant && goal.name != "width" ? 8 : 1;
+  const bool isOfWidth = goal.message.kind == Says::Wider || goal.message.kind == Says::Narrower;
+  return goal.purpose == Purpose::Mutant && !isOfWidth ? 8 : 1;
 }
 
 /// A value that is hard to bring to some place usually cannot be there.
@@ -225,7 +226,7 @@ class Search {
       const double tolerance = progress.witness && !isThreshold ? 1e30 : progress.fewestSteps;
       if (tolerance <= goal.tolerance) continue;
       goal.tolerance = tolerance;
-      if (!goal.looseText.empty()) goal.text = goal.looseText;
+      goal.loosen();
       attempts_[id].quick = 0;
       widened.push_back(id);
     }

@@ -203,7 +203,7 @@ TEST(Unsupported, SaysWhy) {
     const auto stops = all<Unsupported>(build(programText(fault.data, fault.procedure)));
     ASSERT_EQ(stops.size(), 1) << fault.procedure;
     EXPECT_THAT(stops.front().reason, HasSubstr(fault.message));
-    EXPECT_THAT(stops.front().missingCopybook, IsEmpty());
+    EXPECT_THAT(stops.front().missingCopybooks, IsEmpty());
   }
 }
 
@@ -223,7 +223,7 @@ TEST(MissingCopybook, CostsOnlyWhatNeedsIt) {
     const auto stops =
         all<Unsupported>(build(programText(data, std::string("MOVE 'A' TO ") + name)));
     ASSERT_EQ(stops.size(), 1) << name;
-    EXPECT_EQ(stops.front().missingCopybook, "GONE");
+    EXPECT_EQ(stops.front().missingCopybooks, "GONE");
     EXPECT_THAT(stops.front().reason, HasSubstr("copybook GONE was not found"));
   }
 }

@@ -237,7 +237,7 @@ struct Unsupported {
   std::vector<PlaceId> touches;
   /// Where else it may go on, if it stands for a condition that cannot be evaluated.
   std::vector<InstructionId> alternatives;
-  std::string missingCopybook;  ///< The copybook whose absence is the reason, if it is.
+  std::vector<std::string> missingCopybooks;  ///< Those whose absence is the reason.
 };
 
 using Operation =

@@ -241,7 +241,8 @@ void markItemsBehind(UnitContext& unit, const std::vector<Gap>& gaps, IdRange<It
   for (const Gap& gap : gaps) {
     const Item& before = unit.program.items[gap.before];
     Region& region = unit.program.regions[before.region];
-    if (region.missingCopybook.empty()) region.missingCopybook = gap.cause.missingCopybook;
+    if (region.missingCopybook.empty() && !gap.cause.missingCopybooks.empty())
+      region.missingCopybook = gap.cause.missingCopybooks.front();
     if (!isSeenOtherwise(unit, gap, redefined)) continue;
     const std::vector<ItemId> tables = tablesOf(unit.program, gap.before);
     uint64_t known = before.offset + (before.unmodelled.empty() ? before.size : 0);
@@ -317,7 +318,7 @@ void declareData(UnitContext& unit) {
 void markUnmodelled(UnitContext& unit, ItemId item, const NotModelled& cause) {
   if (!unit.program.items[item].unmodelled.empty()) return;
   unit.program.items[item].unmodelled = cause.reason;
-  unit.facts(item).missingCopybook = cause.missingCopybook;
+  unit.facts(item).missingCopybooks = cause.missingCopybooks;
 }
 
 void refuseSize(const UnitContext& unit, Tokens where, const std::string& what, uint32_t limit) {

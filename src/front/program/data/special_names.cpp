@@ -163,6 +163,7 @@ void declareSpecialNames(UnitContext& unit) {
   } catch (const NotModelled& cause) {
     unit.error(unit.source.environment.header, "SPECIAL-NAMES cannot be used: " + cause.reason,
                "Every comparison depends on its alphabets and classes.");
+    unit.context.errorsOfFile[unit.fileIndex].back().missingCopybooks = cause.missingCopybooks;
   }
   declareSwitches(unit);
 }

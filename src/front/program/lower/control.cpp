@@ -14,7 +14,7 @@ void attemptTransfer(Lowering& at, const std::function<void()>& lower) {
     lower();
   } catch (const NotModelled& cause) {
     at.stop(cause, {},
-            cause.missingCopybook.empty() ? std::vector<Label>() : std::vector{unknownCode(at)});
+            cause.missingCopybooks.empty() ? std::vector<Label>() : std::vector{unknownCode(at)});
   }
 }
 
@@ -311,7 +311,7 @@ void lower(Lowering& at, const syntax::Alter& alter) {
 void lower(Lowering& at, const syntax::Opaque& opaque) {
   if (!opaque.missingCopybook.empty()) {
     return at.stop(
-        {"copybook " + opaque.missingCopybook + " was not found", opaque.missingCopybook}, {},
+        {"copybook " + opaque.missingCopybook + " was not found", {opaque.missingCopybook}}, {},
         {unknownCode(at)});
   }
   at.stop({opaque.what + " is not modelled"}, at.source->head);

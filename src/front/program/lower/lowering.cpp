@@ -128,7 +128,7 @@ void Lowering::stop(const NotModelled& cause, Tokens touched,
   unit.doubt.reset();
   Unsupported unsupported{.reason = cause.reason,
                           .touches = placesNamedIn(unit, touched),
-                          .missingCopybook = cause.missingCopybook};
+                          .missingCopybooks = cause.missingCopybooks};
   unsupported.touches.insert(unsupported.touches.end(), alsoTouched.begin(), alsoTouched.end());
   for (const Label label : alternatives) unsupported.alternatives.push_back(targetOf(label));
   emit(std::move(unsupported));

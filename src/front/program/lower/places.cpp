@@ -14,7 +14,7 @@ bool contains(const UnitContext& unit, ItemId group, ItemId item) {
 
 void checkIsModelled(UnitContext& unit, ItemId id) {
   const Item& item = unit.program.items[id];
-  if (!item.unmodelled.empty()) throw NotModelled{item.unmodelled, unit.facts(id).missingCopybook};
+  if (!item.unmodelled.empty()) throw NotModelled{item.unmodelled, unit.facts(id).missingCopybooks};
   const auto found = unit.context.doubts.find(item.region);
   if (found == unit.context.doubts.end()) return;
   const std::vector<ItemId> tables = tablesOf(unit.program, id);
@@ -187,7 +187,7 @@ std::vector<Row> rowsOf(UnitContext& unit, ItemId item, const syntax::Expr& refe
                            std::to_string(rows.size());
   const Item& record = unit.program.items[unit.facts(item).record];
   if (!record.unmodelled.empty()) {
-    throw NotModelled{record.unmodelled, unit.facts(unit.facts(item).record).missingCopybook};
+    throw NotModelled{record.unmodelled, unit.facts(unit.facts(item).record).missingCopybooks};
   }
   unit.refuse(reference.tokens, what);
 }

@@ -94,7 +94,7 @@ RegionId parameterRegion(Lowering& at, const std::optional<syntax::Expr>& parame
   at.program.items[item].unmodelled = unknown.reason;
   at.program.items[item].hasValue = false;
   Region& region = at.program.regions[at.program.items[item].region];
-  region.missingCopybook = unknown.missingCopybook;
+  if (!unknown.missingCopybooks.empty()) region.missingCopybook = unknown.missingCopybooks.front();
   region.initial.clear();
   region.isSet.clear();
   return at.program.items[item].region;

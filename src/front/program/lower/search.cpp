@@ -17,7 +17,7 @@ struct Table {
 Table tableOf(UnitContext& unit, const syntax::Search& search) {
   const ItemId id = resolveItem(unit, search.table);
   const Item& item = unit.program.items[id];
-  if (!item.unmodelled.empty()) throw NotModelled{item.unmodelled, unit.facts(id).missingCopybook};
+  if (!item.unmodelled.empty()) throw NotModelled{item.unmodelled, unit.facts(id).missingCopybooks};
   if (!item.occurs || item.occurs->indexes.empty()) {
     unit.refuse(search.table.tokens, item.name + " has no OCCURS clause with INDEXED BY");
   }

@@ -149,7 +149,7 @@ PlaceId recordAreaOf(Lowering& at, FileId file, Role role) {
   }
   for (const ItemId record : records) {
     const std::string& reason = at.program.items[record].unmodelled;
-    if (!reason.empty()) throw NotModelled{reason, at.unit.facts(record).missingCopybook};
+    if (!reason.empty()) throw NotModelled{reason, at.unit.facts(record).missingCopybooks};
   }
   if (records.size() == 1 && role == Role::Sending) return placeOfItem(at.unit, records[0], role);
   const ItemId longest =

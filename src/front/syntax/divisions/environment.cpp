@@ -184,6 +184,7 @@ void requireConfiguration(Parsing& parsing, uint32_t begin, uint32_t end) {
                             "the collating sequence",
                             parsing.tokens[missing].text),
                 "name its folder with -I; if it sets neither, an empty file of that name will do");
+  parsing.diagnostics.back().missingCopybooks = {parsing.tokens[missing].text};
 }
 
 }  // namespace

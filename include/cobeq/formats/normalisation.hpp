@@ -1,4 +1,0 @@
-// What suite.hpp includes for its normalisations.
-#pragma once
-
-#include "cobeq/formats/normalisations.hpp"
