@@ -223,7 +223,7 @@ TEST(MissingCopybook, CostsOnlyWhatNeedsIt) {
     const auto stops =
         all<Unsupported>(build(programText(data, std::string("MOVE 'A' TO ") + name)));
     ASSERT_EQ(stops.size(), 1) << name;
-    EXPECT_EQ(stops.front().missingCopybooks, "GONE");
+    EXPECT_THAT(stops.front().missingCopybooks, testing::ElementsAre("GONE"));
     EXPECT_THAT(stops.front().reason, HasSubstr("copybook GONE was not found"));
   }
 }
