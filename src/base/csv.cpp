@@ -10,6 +10,7 @@
 #include <fstream>
 #include <utility>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 
 namespace cobeq {
@@ -23,8 +24,6 @@ bool isBlankCell(const std::string& cell) { return trim(cell).empty(); }
 size_t filledCellsOf(const CsvRow& row) {
   return row.cells.size() - std::ranges::count_if(row.cells, isBlankCell);
 }
-
-bool isDigitOfCell(char c) { return c >= '0' && c <= '9'; }
 
 /// Without the marks between its groups of three; nothing if the groups are not of three.
 std::optional<std::string> ungrouped(std::string whole, char point) {
@@ -42,7 +41,7 @@ std::optional<std::string> ungrouped(std::string whole, char point) {
     }
     std::erase(whole, '\n');
   }
-  return std::ranges::all_of(whole, isDigitOfCell) ? std::optional(whole) : std::nullopt;
+  return allDigits(whole) ? std::optional(whole) : std::nullopt;
 }
 
 }  // namespace
@@ -156,9 +155,7 @@ class CsvReader::Rows {
 
 CsvReader::CsvReader(const std::filesystem::path& path, std::span<const std::string> names)
     : file_(path.string()) {
-  std::vector<std::string> wanted;
-  wanted.reserve(names.size());
-  for (const std::string& name : names) wanted.push_back(plainHeading(name));
+  std::vector<std::string> wanted = mapped(names, plainHeading);
   std::ranges::sort(wanted);
   const auto isWanted = [&](const std::string& cell) {
     return std::ranges::binary_search(wanted, plainHeading(cell));

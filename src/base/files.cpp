@@ -11,7 +11,6 @@
 #include <set>
 
 #include "cobeq/base/diagnostic.hpp"
-#include "cobeq/base/drafts.hpp"
 
 namespace cobeq {
 namespace fs = std::filesystem;

@@ -4,12 +4,12 @@
 #include <iconv.h>
 #include <openssl/sha.h>
 
-#include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstdint>
 #include <numeric>
-#include <vector>
+#include <utility>
+
+#include "cobeq/base/diagnostic.hpp"
 
 namespace cobeq {
 namespace {
@@ -58,6 +58,25 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
     text += part;
   }
   return text;
+}
+
+std::vector<std::string> splitLines(std::string_view text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  std::vector<std::string> lines;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    lines.emplace_back(line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0)));
+  }
+  return lines;
+}
+
+std::vector<std::string> splitWords(std::string_view text, std::string_view separators) {
+  std::vector<std::string> words;
+  for (size_t at = 0; (at = text.find_first_not_of(separators, at)) != std::string_view::npos;) {
+    at += words.emplace_back(text.substr(at, text.find_first_of(separators, at) - at)).size();
+  }
+  return words;
 }
 
 std::vector<std::string> splitNames(const std::vector<std::string>& lists) {

@@ -10,7 +10,6 @@
 
 #include "cobeq/base/diagnostic.hpp"
 #include "cobeq/base/files.hpp"
-#include "cobeq/base/lines.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/origin.hpp"
 

@@ -6,7 +6,6 @@
 
 #include "cobeq/base/diagnostic.hpp"
 #include "cobeq/base/files.hpp"
-#include "cobeq/base/lines.hpp"
 #include "cobeq/base/process.hpp"
 #include "cobeq/base/text.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cobeq/front/program/pointers.hpp"
+#include "cobeq/front/program/request.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 #include "files/records.hpp"
 

@@ -8,7 +8,6 @@
 #include "cobeq/analysis/describe.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/origin.hpp"
-#include "cobeq/front/program/arith.hpp"
 #include "cobeq/front/program/build.hpp"
 #include "cobeq/front/program/reference.hpp"
 #include "cobeq/front/syntax/tree.hpp"

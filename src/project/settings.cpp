@@ -3,7 +3,7 @@
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/source/reader.hpp"
-#include "cobeq/front/storage/options.hpp"
+#include "cobeq/front/storage/dialect.hpp"
 #include "cobeq/project/load.hpp"
 #include "cobeq/project/read_options.hpp"
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,9 @@ std::string readFile(const std::filesystem::path& path, uint64_t limit = uint64_
 
 /// Creates the folders, writes beside `path` and renames, so that `path` is never torn.
 void writeFile(const std::filesystem::path& path, std::string_view content);
+/// Removes the hidden drafts that a killed `writeFile` left of these files. Nobody may be writing
+/// them.
+void removeDrafts(std::span<const std::filesystem::path> files);
 
 /// A new folder under the system's temporary one, removed with all that it holds.
 class ScratchFolder {

@@ -7,7 +7,7 @@
 
 #include "cobeq/analysis/staging.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/front/program/pointers.hpp"
+#include "cobeq/front/program/request.hpp"
 #include "codec/records.hpp"
 
 namespace cobeq::analysis {

@@ -6,7 +6,7 @@
 #include <charconv>
 
 #include "cobeq/base/text.hpp"
-#include "cobeq/front/storage/latin1.hpp"
+#include "cobeq/front/storage/dialect.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 #include "interface/views.hpp"
 

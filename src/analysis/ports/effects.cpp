@@ -2,7 +2,7 @@
 #include <array>
 #include <string_view>
 
-#include "cobeq/front/program/operands.hpp"
+#include "cobeq/front/program/program.hpp"
 #include "interface/inference.hpp"
 #include "ports/file_ports.hpp"
 

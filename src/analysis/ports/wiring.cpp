@@ -7,7 +7,7 @@
 #include <map>
 
 #include "cobeq/base/text.hpp"
-#include "cobeq/front/program/pointers.hpp"
+#include "cobeq/front/program/request.hpp"
 #include "flow/lifetimes.hpp"
 #include "ports/file_ports.hpp"
 #include "ports/shapes.hpp"

@@ -7,7 +7,6 @@
 #include <ctime>
 #include <set>
 
-#include "cobeq/base/drafts.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"

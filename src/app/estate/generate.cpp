@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "cobeq/base/drafts.hpp"
+#include "cobeq/base/files.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/omission.hpp"
 #include "cobeq/formats/origin.hpp"

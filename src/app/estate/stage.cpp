@@ -4,7 +4,7 @@
 
 #include <mutex>
 
-#include "cobeq/base/drafts.hpp"
+#include "cobeq/base/files.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/progress.hpp"
 #include "cobeq/formats/members.hpp"

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "cobeq/app/commands/report.hpp"
-#include "cobeq/base/drafts.hpp"
+#include "cobeq/base/files.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "json_access.hpp"

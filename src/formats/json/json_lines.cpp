@@ -1,7 +1,6 @@
 #include "cobeq/formats/json_lines.hpp"
 
 #include "cobeq/base/files.hpp"
-#include "cobeq/base/lines.hpp"
 #include "cobeq/base/text.hpp"
 
 namespace cobeq::formats {

@@ -1,7 +1,6 @@
 // The places that each kind of instruction reads and writes.
 #include <algorithm>
 
-#include "cobeq/front/program/operands.hpp"
 #include "cobeq/front/program/request.hpp"
 
 namespace cobeq::program {

@@ -1,7 +1,7 @@
 // Reading a source file and those of the programs that it calls.
 #include "assumptions.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/front/source/services.hpp"
+#include "cobeq/front/source/reader.hpp"
 #include "cobeq/front/syntax/parse.hpp"
 #include "linking.hpp"
 

@@ -1,5 +1,4 @@
-#include "text.hpp"
-
+// COBOL's words for the parts of a Program.
 #include <array>
 
 #include "cobeq/base/text.hpp"

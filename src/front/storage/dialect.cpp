@@ -82,12 +82,24 @@ std::optional<CodePage> findCodePage(std::string_view name) {
   for (const std::string_view prefix : {"IBM", "CP", "CCSID"}) {
     if (word.starts_with(prefix)) word.erase(0, prefix.size());
   }
-  if (word.find_first_not_of("0123456789") != std::string::npos) return std::nullopt;
+  if (!allDigits(word)) return std::nullopt;
   word.erase(0, word.find_first_not_of('0'));
   if (word.size() < 3) word.insert(0, 3 - word.size(), '0');
   auto page = loadCodePage(word, "IBM" + word);
   if (!page || !page->isEbcdic) return std::nullopt;
   return page;
+}
+
+Bytes toLatin1(const CodePage& codePage, ByteView bytes) {
+  constexpr uint8_t highValue = 0xFF;
+  Bytes result(bytes);
+  for (char& byte : result) {
+    const char32_t character = codePage.toUnicode[static_cast<uint8_t>(byte)];
+    if (static_cast<uint8_t>(byte) == highValue || character > highValue) continue;
+    // The character that Latin-1 has at HIGH-VALUE trades places with it.
+    byte = static_cast<char>(character == highValue ? codePage.toUnicode[highValue] : character);
+  }
+  return result;
 }
 
 Dialect ibmDialect() {

@@ -1,9 +1,9 @@
-#include "cobeq/front/storage/options.hpp"
-
+// What each of Enterprise COBOL's compiler options does to a dialect.
 #include <algorithm>
 #include <string>
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/front/storage/dialect.hpp"
 
 namespace cobeq::storage {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "cobeq/analysis/calling.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/front/program/pointers.hpp"
+#include "cobeq/front/program/request.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 #include "cobeq/front/syntax/tree.hpp"
 #include "gnucobol/compile/stubs.hpp"

@@ -4,7 +4,7 @@
 
 #include "cobeq/analysis/describe.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/front/storage/latin1.hpp"
+#include "cobeq/front/storage/dialect.hpp"
 
 namespace cobeq::harness {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/program/reference.hpp"
-#include "cobeq/front/storage/latin1.hpp"
+#include "cobeq/front/storage/dialect.hpp"
 
 namespace cobeq::harness {
 namespace {

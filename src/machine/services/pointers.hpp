@@ -1,7 +1,7 @@
 // Pointers that leave the program: with a request, or in a record of its caller's.
 #pragma once
 
-#include "cobeq/front/program/pointers.hpp"
+#include "cobeq/front/program/request.hpp"
 #include "run.hpp"
 
 namespace cobeq::machine {

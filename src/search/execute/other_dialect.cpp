@@ -5,7 +5,7 @@
 
 #include "cobeq/analysis/staging.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/front/storage/latin1.hpp"
+#include "cobeq/front/storage/dialect.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 #include "cobeq/machine/answer.hpp"
 

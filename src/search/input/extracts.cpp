@@ -7,7 +7,6 @@
 
 #include "cobeq/base/csv.hpp"
 #include "cobeq/base/files.hpp"
-#include "cobeq/base/lines.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/json_lines.hpp"
 #include "cobeq/machine/answer.hpp"

@@ -71,4 +71,9 @@ std::vector<OutermostProgram> outermostPrograms(const Bundle& bundle);
 /// file that has errors is only a warning, and is absent. Threads may share the bundle.
 Program buildProgram(const Bundle& bundle, uint32_t indexInFile, const storage::Dialect& dialect);
 
+/// Under `ibm`, a PICTURE of more than 18 digits compiles only with ARITH(EXTEND). Gives that
+/// option to all programs of a source program that has one, unless its CBL or PROCESS lines name
+/// ARITH.
+void implyExtendedArithmetic(Program& program);
+
 }  // namespace cobeq::program

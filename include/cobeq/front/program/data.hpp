@@ -82,6 +82,11 @@ struct Item {
   std::string unmodelled;
   std::vector<ConditionName> conditionNames;
   source::Location location;
+
+  std::string nameOrFiller() const { return name.empty() ? "FILLER" : name; }
+  uint32_t rows() const { return occurs ? occurs->maximum : 1; }
+  /// The bytes of all its rows.
+  uint64_t extent() const { return uint64_t{size} * rows(); }
 };
 
 enum class Organization : uint8_t { Sequential, LineSequential, Indexed, Relative, Sort };

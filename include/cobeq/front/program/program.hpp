@@ -171,6 +171,8 @@ struct Program {
 
 /// An expression in COBOL's words, with only the parentheses that it needs.
 std::string toText(const Program& program, ExprId expr);
+/// `=`, `NOT =`, `<`, `<=`, `>` or `>=`.
+std::string relationText(Test relation);
 
 /// What an instruction itself names, subscripts and lengths included, but not what it performs
 /// or what a callee touches. A place that is only partly or sometimes written is in `mayWrite`.
@@ -181,5 +183,7 @@ struct Accesses {
   std::vector<PlaceId> blocks;  ///< Those of its request, which it may write as well.
 };
 Accesses accessesOf(const Program& program, InstructionId instruction);
+/// All that an instruction evaluates, with their parts and the subscripts of its places.
+std::vector<ExprId> exprsOf(const Program& program, InstructionId instruction);
 
 }  // namespace cobeq::program

@@ -43,6 +43,10 @@ Expansion expand(Sources& sources, Location start, std::optional<Format> format 
 /// Our own free-format declaration of SQLCA, SQLDA, DFHEIBLK, DFHAID, DFHBMSCA or DLIDIB. A COPY
 /// takes it when no file has that name.
 std::optional<std::string> builtInCopybook(std::string_view name);
+/// Our own COBOL for one of Language Environment's date services, such as CEEDAYS, without COPY
+/// statements. Its first line makes it free-format. It has DISPLAY and STOP RUN only where a case
+/// is not modelled, which the DISPLAY names.
+std::optional<std::string> builtInProgram(std::string_view name);
 
 enum class Content : uint8_t { Program, Copybook, Jcl, Other };
 

@@ -32,6 +32,9 @@ struct CodePage {
 
 /// `037`, `IBM-1047`, `cp500`, `1140`, `latin1`, ...; nothing for any other kind of encoding.
 std::optional<CodePage> findCodePage(std::string_view name);
+/// Text of an `ibm` program as the same program holds it under GnuCOBOL: character for character,
+/// except that HIGH-VALUE is the same byte everywhere.
+Bytes toLatin1(const CodePage& codePage, ByteView bytes);
 
 enum class Compiler : uint8_t { Ibm, GnuCobol };
 enum class Trunc : uint8_t { Std, Bin, Opt };
@@ -75,5 +78,10 @@ struct Dialect {
 Dialect ibmDialect();
 /// GnuCOBOL 3.1.2 with the reference flags, in Latin-1.
 Dialect gnuCobolDialect();
+
+/// `name` and `value` are in upper case, and may be abbreviated: `AR` and `E`. An option that is
+/// neither modelled nor known to change no result joins the dialect's `unmodelledOptions`.
+/// GnuCOBOL is given no such options, so its dialect takes only those that decide a layout.
+void applyOption(Dialect& dialect, std::string_view name, std::string_view value);
 
 }  // namespace cobeq::storage

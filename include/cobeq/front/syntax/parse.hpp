@@ -26,7 +26,7 @@ SourceFile parseFile(source::Sources& sources, const std::filesystem::path& path
 /// As if `text` were the content of a file called `name`.
 SourceFile parseText(source::Sources& sources, const std::string& name, std::string text);
 
-/// The same for one of our own programs. See source/services.hpp.
+/// The same for one of our own programs. See `source::builtInProgram`.
 SourceFile parseBuiltIn(source::Sources& sources, const std::string& name, std::string text);
 
 /// `file` once more, from its `tokens` with some of a procedure division's replaced.

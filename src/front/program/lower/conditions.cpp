@@ -6,7 +6,6 @@
 #include "cobeq/base/text.hpp"
 #include "lower/operands.hpp"
 #include "names.hpp"
-#include "text.hpp"
 
 namespace cobeq::program {
 namespace {

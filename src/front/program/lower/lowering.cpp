@@ -6,7 +6,6 @@
 
 #include "lower/operands.hpp"
 #include "requests/commands.hpp"
-#include "text.hpp"
 
 namespace cobeq::program {
 namespace {

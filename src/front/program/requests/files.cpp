@@ -7,7 +7,6 @@
 #include "names.hpp"
 #include "requests/file_statement.hpp"
 #include "requests/linage.hpp"
-#include "text.hpp"
 
 namespace cobeq::program {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "cobeq/front/program/pointers.hpp"
+#include "cobeq/front/program/request.hpp"
 #include "requests/requests.hpp"
 
 namespace cobeq::program {

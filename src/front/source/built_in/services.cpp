@@ -1,5 +1,4 @@
-#include "cobeq/front/source/services.hpp"
-
+// Our own COBOL for Language Environment's date services, which stands in for them when called.
 #include <map>
 
 namespace cobeq::source {
@@ -7,6 +6,7 @@ namespace {
 
 const std::map<std::string, std::string_view>& serviceFiles() {
   static const std::map<std::string, std::string_view> files = {
+#include "cobeq/front/source/reader.hpp"
 #include "source_files.inc"
   };
   return files;

@@ -10,8 +10,6 @@
 
 namespace cobeq::source {
 
-inline bool isDigit(char c) { return c >= '0' && c <= '9'; }
-inline bool isLetter(char c) { return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z'); }
 inline bool isQuote(char c) { return c == '\'' || c == '"'; }
 inline bool isAscii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 inline bool isAscii(std::string_view text) {

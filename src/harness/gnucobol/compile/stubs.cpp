@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "cobeq/base/text.hpp"
-#include "cobeq/front/program/pointers.hpp"
 #include "cobeq/front/program/reference.hpp"
+#include "cobeq/front/program/request.hpp"
 #include "gnucobol/areas.hpp"
 #include "gnucobol/compile/expanded.hpp"
 
