@@ -29,9 +29,7 @@ size_t filledCellsOf(const CsvRow& row) {
 std::optional<std::string> ungrouped(std::string whole, char point) {
   for (const std::string_view mark :
        {point == '.' ? "," : ".", " ", "'", "\u00A0", "\u202F", "\u2019"}) {
-    for (size_t at = whole.find(mark); at != std::string::npos; at = whole.find(mark, at)) {
-      whole.replace(at, mark.size(), "\n");
-    }
+    replaceAll(whole, mark, "\n");
   }
   const size_t first = whole.find('\n');
   if (first != std::string::npos) {

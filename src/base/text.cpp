@@ -60,6 +60,18 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
   return text;
 }
 
+std::vector<std::string> split(std::string_view text, std::string_view separator) {
+  std::vector<std::string> parts;
+  for (size_t at = 0; at <= text.size(); at += parts.back().size() + separator.size()) {
+    parts.emplace_back(text.substr(at, text.find(separator, at) - at));
+  }
+  return parts;
+}
+
+void replaceAll(std::string& text, std::string_view part, std::string_view replacement) {
+  if (text.find(part) != std::string::npos) text = join(split(text, part), replacement);
+}
+
 std::vector<std::string> splitLines(std::string_view text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   std::vector<std::string> lines;

@@ -39,6 +39,20 @@ TEST(Text, CaseBlanksAndEncodings) {
   EXPECT_FALSE(convertEncoding("a", "no-such-encoding", "UTF-8"));
 }
 
+TEST(Text, PartsWordsAndIntegers) {
+  using Parts = std::vector<std::string>;
+  EXPECT_EQ(split("a, , b, ", ", "), (Parts{"a", "", "b", ""}));
+  EXPECT_EQ(split("", ","), Parts{""});
+  EXPECT_EQ(splitWords(" a,, b", ", "), (Parts{"a", "b"}));
+  for (const char* word : {"A", "BB", "C"}) EXPECT_TRUE(isOneOf(word, "A BB C")) << word;
+  for (const char* word : {"B", ""}) EXPECT_FALSE(isOneOf(word, "A BB C")) << word;
+  std::string text = "a'b''";
+  replaceAll(text, "'", "''");
+  EXPECT_EQ(text, "a''b''''");
+  EXPECT_EQ(parseInteger<int>("-12"), -12);
+  for (const char* bad : {"", "1x", "-1", "256"}) EXPECT_FALSE(parseInteger<uint8_t>(bad)) << bad;
+}
+
 TEST(Text, SuggestsOnlyANameThatIsNear) {
   const std::vector<std::string> names{"WS-FEE", "WS-AVG-BAL", "WS-AVG-BAL-2"};
   EXPECT_EQ(nearestName("ws-avg-bl", names), "WS-AVG-BAL");

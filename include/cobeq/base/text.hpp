@@ -31,6 +31,10 @@ std::string lowerCase(std::string_view text);
 std::string_view trim(std::string_view text);
 std::string_view trimTrailingSpaces(std::string_view text);
 std::string join(std::span<const std::string> parts, std::string_view separator);
+/// Keeps empty parts, so an empty text is one. `separator` is not empty.
+std::vector<std::string> split(std::string_view text, std::string_view separator);
+/// `part` is not empty. What is put in is not searched again.
+void replaceAll(std::string& text, std::string_view part, std::string_view replacement);
 /// Without their line ends, LF or CRLF, and without a byte order mark.
 std::vector<std::string> splitLines(std::string_view text);
 /// What stands between any of the `separators`; no word is empty.

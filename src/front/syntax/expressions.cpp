@@ -253,7 +253,6 @@ Condition Builder::build(Cobol::ConjunctionContext* context) {
 
 Condition Builder::build(Cobol::ConditionGroupContext* context) {
   Condition condition = build(context->inner);
-  condition.parenthesized = true;
   condition.tokens = range(context);
   return condition;
 }

@@ -85,7 +85,6 @@ struct Condition {
   std::optional<Expr> object;
   std::string word;
   bool negated = false;  ///< Of a Class or Sign.
-  bool parenthesized = false;
   std::vector<Condition> parts;
   TokenRange tokens;
 };

@@ -53,7 +53,6 @@ struct Mnemonic {
 
 /// The CONFIGURATION SECTION. A nested program has a copy of its container's.
 struct Configuration {
-  bool debuggingMode = false;
   bool decimalComma = false;
   std::string collatingSequence;
   std::vector<Currency> currencies;
@@ -225,7 +224,6 @@ struct Program {
   std::optional<Expr> returning;
   std::vector<Paragraph> paragraphs;
   bool usesCics = false;  ///< It has an EXEC CICS, so the translator would give it an EIB.
-  bool usesSql = false;
   bool usesDli = false;
 
   Extent identification;

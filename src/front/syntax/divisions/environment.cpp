@@ -44,7 +44,6 @@ uint32_t environmentEntryEnd(const Parsing& parsing, uint32_t at) {
 
 void readComputer(const Parsing& parsing, TokenRange piece, Configuration& configuration) {
   for (uint32_t at = piece.begin; at < piece.end; ++at) {
-    if (parsing.word(at) == "DEBUGGING") configuration.debuggingMode = true;
     if (parsing.at(at) != T::SEQUENCE) continue;
     configuration.collatingSequence = parsing.word(at + (parsing.at(at + 1) == T::IS ? 2 : 1));
   }

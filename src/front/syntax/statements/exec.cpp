@@ -101,7 +101,6 @@ Exec execIn(Parsing& parsing, TokenRange block, Program& program) {
   } else {
     exec.options = optionsIn(parsing, exec.body);
   }
-  program.usesSql = program.usesSql || exec.language == "SQL";
   program.usesCics = program.usesCics || exec.language == "CICS";
   program.usesDli = program.usesDli || exec.language == "DLI";
   return exec;
