@@ -47,6 +47,8 @@ TEST(Sentences, PutConditionsInWords) {
            {"WS-TIER = 'B'", "tier is 'B'"},
            {"ODD(I)", "N(I) is one of 1, 3, 5 more [ODD]"},
            {"SEARCH RATE AT END", "no row of RATE matches"},
+           {"(A = 2 AND B = 'TRUE') OR TRUE", "(A is 2 and B is 'TRUE') or always"},
+           {"FALSE", "never"},
            {"NOT UNKNOWN", "UNKNOWN does not hold"},
            {"NOT (A IS NOT NUMERIC)", "A is a valid number"},
            {"NOT AT END", "a record is read"}}) {

@@ -31,25 +31,46 @@ Tree parsedWith(Parse parse, const std::string& text, const auto&... more) {
 
 Tree valueTree(const std::string& text) { return parsedWith(syntax::parseExpression, text); }
 
+std::vector<source::Token> tokensOf(const std::string& text) {
+  source::Sources sources;
+  const source::Location start = sources.openText(storedText, text, source::FileOrigin::Given);
+  return expand(sources, start, source::Format::Free).tokens;
+}
+
+/// WHEN ANY leaves a TRUE or FALSE among other conditions, which parses only as a name.
+Tree treeWithConstants(const std::string& text) {
+  constexpr std::string_view mark = "COBEQ-";
+  std::vector<source::Token> tokens = tokensOf(text);
+  for (source::Token& token : tokens) {
+    if (token.isWord("TRUE") || token.isWord("FALSE")) token.text.insert(0, mark);
+  }
+  Tree tree = parsedWith(syntax::parseCondition, source::normalText(tokens));
+  const auto restore = [&](const auto& self, Tree& node) -> void {
+    if (node.text.starts_with(mark)) node = {TreeKind::Outcome, node.text.substr(mark.size())};
+    for (Tree& part : node.parts) self(self, part);
+  };
+  restore(restore, tree);
+  return tree.kind == TreeKind::Text ? Tree{TreeKind::Text, text} : tree;
+}
+
 /// An arm's outcome is a condition, or else a phrase that no condition can say.
 Tree conditionTree(const std::string& text) {
   const std::string own = text.substr(text.starts_with("NOT ") ? 4 : 0);
   for (const char* phrase : {"ON SIZE ERROR", "ON OVERFLOW", "ON EXCEPTION", "AT END",
-                             "INVALID KEY", "AT END-OF-PAGE", "NO EARLIER WHEN", "TRUE", "FALSE"}) {
+                             "INVALID KEY", "AT END-OF-PAGE", "NO EARLIER WHEN"}) {
     if (own != phrase) continue;
     const Tree outcome{TreeKind::Outcome, own};
     return own == text ? outcome : Tree{TreeKind::Not, {}, {outcome}};
   }
   if (text.starts_with("SEARCH ") && text.ends_with(" AT END") && text.size() > 14)
     return {TreeKind::Outcome, "AT END", {valueTree(text.substr(7, text.size() - 14))}};
-  return parsedWith(syntax::parseCondition, text);
+  const Tree tree = parsedWith(syntax::parseCondition, text);
+  return tree.kind == TreeKind::Text ? treeWithConstants(text) : tree;
 }
 
 /// Of `WS-AGE = 0 THRU 17 OR 21 OR 3 more`.
 Tree meaningTree(const std::string& text) {
-  source::Sources sources;
-  const source::Location start = sources.openText(storedText, text, source::FileOrigin::Given);
-  const std::vector<source::Token> tokens = expand(sources, start, source::Format::Free).tokens;
+  const std::vector<source::Token> tokens = tokensOf(text);
   Tree tree{TreeKind::Values};
   for (size_t begin = 0, end = 0; end <= tokens.size(); ++end) {
     if (end < tokens.size() && !tokens[end].isSymbol("=") && !tokens[end].isWord("OR") &&
