@@ -89,12 +89,22 @@ void chooseEntry(const Program& program, const formats::Placed& wanted, Decision
          adviceAmong(wanted.text, names));
 }
 
+/// IBM's compiler leaves a PERFORM's exit armed when an outer PERFORM returns from within it. If
+/// the exit is reached later, control comes back to code that the graph has no edge to.
+bool canReturnLate(const FlowGraph& graph, InstructionId id) {
+  const auto* end = std::get_if<EndParagraph>(&graph.program().instructions[id].operation);
+  return end != nullptr && graph.endsRange(end->paragraph) && graph.program().dialect().isIbm() &&
+         std::ranges::any_of(graph.contexts(), [&](const Context& range) {
+           return range.last == end->paragraph && !range.returns && range.passes != 0;
+         });
+}
+
 /// A whole program can also be called at its other entry points, so their code is not dead.
 Store<InstructionId, bool> connectedOf(const Decision& decision, const FlowGraph& graph) {
   if (decision.first) return graph.reached();
   Store<InstructionId, bool> connected = graph.reachedFrom(graph.entries()[UnitId(0)]);
   for (const InstructionId id : connected.ids()) {
-    if (connected[id] && runsUnknownCode(graph.program(), id)) {
+    if (connected[id] && (runsUnknownCode(graph.program(), id) || canReturnLate(graph, id))) {
       return Store<InstructionId, bool>(connected.size(), true);
     }
   }

@@ -45,6 +45,15 @@ TEST(ProveCalls, KeepsWhatHoldsAtEveryCall) {
     EXPECT_THAT(reasonOf(subprogram(procedure)), ::testing::HasSubstr(reason)) << procedure;
 }
 
+// IBM's manuals forbid overlapping PERFORMs, so nothing says where the end of R goes.
+TEST(ProveCalls, ProvesNothingBehindAPerformWhoseExitStaysArmed) {
+  const std::string inner =
+      "P. PERFORM Q THRU R IF A > 1 DISPLAY 'HERE' END-IF GOBACK. Q. ADD 1 TO N. R. ADD 2 TO N. S. "
+      "EXIT";
+  EXPECT_EQ(reasonOf(subprogram("PERFORM P THRU Q GO TO R. " + inner)), "");
+  EXPECT_NE(reasonOf(subprogram("PERFORM P THRU Q GOBACK. " + inner)), "");
+}
+
 TEST(ProveCalls, ProvesNothingThatALaterCallCanDo) {
   for (const std::string& procedure : analysis::Texts{
            ifFlag + "MOVE 'Y' TO FLAG",
