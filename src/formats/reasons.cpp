@@ -27,6 +27,7 @@ constexpr auto reasonWordings = std::to_array<ReasonWording>({
     {"stops before", "runs stop before it"},
     {"other entry", "only another ENTRY leads to it; a decision with that `entry` can test it"},
     {"missing code", "only a copybook that is missing can lead to it"},
+    {"late return", "only the return of a PERFORM that overlaps another can lead to it"},
     {"no way on", "no run was found that goes on to it from {}"},
     {"too many calls", "it appears to take about {} calls, and a fixture has at most {}"},
     {"excluded", "entry {} takes it out of scope"},

@@ -25,7 +25,7 @@ enum class ReasonKind : uint8_t {
   Proved, Replaced,
   // Unreached.
   NoInput, NoInputForTest, BreaksAssumption, FiresExcluded, NoOutput, NoResult, BehindStop,
-  StopsBefore, OtherEntry, MissingCode, NoWayOn, TooManyCalls, Excluded, LapsedProof,
+  StopsBefore, OtherEntry, MissingCode, LateReturn, NoWayOn, TooManyCalls, Excluded, LapsedProof,
   FiredByFixture, FiredByReplay,
   // Of a side that is exercised.
   OnlyNear, NotShown, CannotShow,

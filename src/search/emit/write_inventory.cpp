@@ -208,7 +208,12 @@ class Account {
     }
     if (pool_.visitors[last].isEmpty()) {
       const bool hasOtherEntry = program_.mainUnit().entries.size() > 1 && !context_.decision.first;
-      return because(hasOtherEntry ? ReasonKind::OtherEntry : ReasonKind::MissingCode);
+      const bool lacksCode = std::ranges::any_of(program_.instructions, [](const auto& one) {
+        const auto* unsupported = std::get_if<program::Unsupported>(&one.operation);
+        return unsupported != nullptr && !unsupported->missingCopybooks.empty();
+      });
+      if (hasOtherEntry) return because(ReasonKind::OtherEntry);
+      return because(lacksCode ? ReasonKind::MissingCode : ReasonKind::LateReturn);
     }
     Trace trace;
     runner_.trace(pool_.samples[pool_.visitors[last].samples().front()].input, id, trace);
