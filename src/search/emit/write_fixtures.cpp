@@ -279,7 +279,9 @@ formats::SourceLine lineOf(const program::Program& program, source::Location loc
 std::string keyOf(const Goal& goal) {
   if (goal.boundary || std::holds_alternative<AtHazard>(goal.aim)) return {};
   const std::string arguments = join(goal.message.arguments, "\n");
-  return goal.purpose == Purpose::Rule ? arguments : sha256(goal.name + arguments).substr(0, 8);
+  if (goal.purpose == Purpose::Rule) return arguments;
+  // It only breaks ties among kept fixtures, so a release may renumber the kinds.
+  return sha256(std::to_string(static_cast<int>(goal.message.kind)) + arguments).substr(0, 8);
 }
 
 std::vector<Written> writeFixtures(const Context& context, Crew& crew,
