@@ -127,6 +127,7 @@ class ProofsTest(ClaimsTest):
 
     def give_proviso(self, proviso, **more):
         def change(inventory):
+            inventory["rules"][0].pop("because", None)  # As in a file of the first release.
             inventory["rules"][0].update(reason=f"it never holds{proviso}", **more)
 
         self.change_inventory(change)
