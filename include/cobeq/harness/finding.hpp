@@ -26,8 +26,10 @@ struct Finding {
 Finding judgeOwnDriver(const formats::Suite& suite, std::span<const target::Answer> answers,
                        const std::string& commandLine, bool isMainframe);
 
-/// Writes the evidence. A mainframe's is added to what the file has: a skipped fixture keeps the
-/// result that it had, and the results of fixtures that the suite has lost stay in the file.
-void keep(Finding& finding, const std::filesystem::path& path);
+/// Writes the evidence. A mainframe's is added to `stored`, which the file has: a skipped fixture
+/// keeps the result that it had, and the results of fixtures that the suite has lost stay in the
+/// file.
+void keep(Finding& finding, const std::filesystem::path& path,
+          const std::optional<formats::Evidence>& stored);
 
 }  // namespace cobeq::harness

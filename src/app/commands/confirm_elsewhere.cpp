@@ -3,6 +3,7 @@
 #include <map>
 
 #include "cobeq/formats/origin.hpp"
+#include "cobeq/project/migration.hpp"
 #include "cobeq/report/stored_failures.hpp"
 #include "cobeq/target/command.hpp"
 #include "mainframe.hpp"
@@ -25,7 +26,8 @@ Hearing kept(Hearing hearing, const project::LoadedSuite& loaded) {
     hearing.path = evidencePath(loaded.path, EvidenceKind::Mainframe);
     hearing.place = "on a mainframe";
   }
-  keep(hearing, hearing.path);
+  const bool adds = hearing.evidence.kind == EvidenceKind::Mainframe;
+  keep(hearing, hearing.path, adds ? project::openEvidence(hearing.path) : std::nullopt);
   return hearing;
 }
 

@@ -253,7 +253,7 @@ formats::Evidence tryFixtures(const Compiler& compiler, const formats::Suite& su
 }
 
 std::string describeCompiler(const Compiler& compiler, const analysis::Decision& decision) {
-  return fmt::format("GnuCOBOL {} {}", compiler.version,
+  return fmt::format("{} {} {}", formats::gnuCobolTarget, compiler.version,
                      join(referenceFlags(decision.program->dialect()), " "));
 }
 

@@ -76,10 +76,11 @@ Finding judgeOwnDriver(const formats::Suite& suite, std::span<const target::Answ
   return finding;
 }
 
-void keep(Finding& finding, const std::filesystem::path& path) {
+void keep(Finding& finding, const std::filesystem::path& path,
+          const std::optional<formats::Evidence>& stored) {
   formats::Evidence& evidence = finding.evidence;
   if (evidence.kind != EvidenceKind::Mainframe) return writeEvidence(path, evidence);
-  formats::Evidence earlier = formats::readEvidence(path).value_or(evidence);
+  const formats::Evidence earlier = stored.value_or(evidence);
   if (earlier.kind != EvidenceKind::Mainframe) {
     throw InputError({path.string()}, "this file holds the results of another command",
                      "move it away");
@@ -97,10 +98,11 @@ void keep(Finding& finding, const std::filesystem::path& path) {
     if (found == byHash.end() || found->second->status == Status::Skipped) continue;
     const FixtureResult& old = *found->second;
     if (result.status == Status::Skipped) {
-      result = {result.id, result.hash, old.status, old.cause, old.differences};
+      result = {result.id, result.hash, old.status, old.cause, old.differences, old.wasRefuted};
       std::erase(finding.notRun, result.id);
     } else if (result.status == Status::Passed &&
-               (old.status == Status::Failed || old.cause.ends_with(refutedBefore))) {
+               (old.status == Status::Failed || old.wasRefuted)) {
+      result.wasRefuted = true;
       result.cause += (result.cause.empty() ? "" : "; ") + std::string(refutedBefore);
     }
   }
