@@ -14,7 +14,6 @@
 #include "interface/keys.hpp"
 #include "missing.hpp"
 #include "rules/rules.hpp"
-#include "rules/technical.hpp"
 
 namespace cobeq::analysis {
 namespace {

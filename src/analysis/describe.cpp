@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
+#include <array>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -36,10 +36,7 @@ std::vector<source::Location> locationsOf(const Decision& decision, const Rule& 
     locations.insert(locations.end(), lines.begin(), lines.end());
   };
   if (!rule.arm) {
-    for (const Statement& statement : program.statements) {
-      if (program.units[program.paragraphs[statement.paragraph].unit].isBuiltIn) continue;
-      if (statement.start && decision.connected[statement.start]) add(statement.lines);
-    }
+    for (const StatementId id : statementsOf(decision, {})) add(program.statements[id].lines);
     if (locations.empty()) {
       add({decision.first ? program.paragraphs[decision.first].location
                           : program.mainUnit().location});
@@ -70,12 +67,6 @@ std::vector<uint32_t> linesIn(const Program& program, source::Location home,
   return lines;
 }
 
-uint32_t numberOf(std::string_view id) {
-  uint32_t number = 0;
-  if (id.starts_with('R')) std::from_chars(id.data() + 1, id.data() + id.size(), number);
-  return number;
-}
-
 /// What is said of an item in place of a value that is too long to show.
 std::string sizeInWords(const Program& program, ItemId id) {
   constexpr uint32_t longest = 320;
@@ -104,29 +95,9 @@ std::string literalOf(const Program& program, ItemId id) {
   return literal + "'";
 }
 
-std::string usageName(storage::Usage usage) {
-  switch (usage) {
-    case storage::Usage::Display:
-      return "DISPLAY";
-    case storage::Usage::Packed:
-      return "COMP-3";
-    case storage::Usage::Binary:
-      return "COMP";
-    case storage::Usage::NativeBinary:
-      return "COMP-5";
-    case storage::Usage::ShortFloat:
-      return "COMP-1";
-    case storage::Usage::LongFloat:
-      return "COMP-2";
-    case storage::Usage::National:
-      return "NATIONAL";
-    case storage::Usage::Index:
-      return "INDEX";
-    case storage::Usage::Pointer:
-      break;
-  }
-  return "POINTER";
-}
+constexpr std::array usageNames{"DISPLAY", "COMP-3",   "COMP",  "COMP-5", "COMP-1",
+                                "COMP-2",  "NATIONAL", "INDEX", "POINTER"};
+static_assert(usageNames.size() == static_cast<size_t>(storage::Usage::Pointer) + 1);
 
 formats::FieldRecord recordOf(const Program& program, const Field& field) {
   const storage::Format& format = program.formats[field.format];
@@ -135,7 +106,7 @@ formats::FieldRecord recordOf(const Program& program, const Field& field) {
           .reference = field.reference,
           .picture = format.picture.empty() && !isNumber ? fmt::format("X({})", field.size)
                                                          : format.picture,
-          .usage = usageName(format.usage),
+          .usage = usageNames.at(static_cast<size_t>(format.usage)),
           .kind = isNumber ? formats::FieldKind::Number : formats::FieldKind::Text,
           .scale = format.isNumeric() ? format.scale : 0,
           .length = field.size};
@@ -172,6 +143,47 @@ class RecordFields {
   std::vector<formats::FieldRecord> records_;
 };
 
+std::string meaningOf(const Program& program, ItemId item, const ConditionName& name) {
+  constexpr size_t mostShown = 12;
+  std::vector<std::string> values;
+  for (const ValueRange& range : name.values) {
+    if (values.size() == mostShown) {
+      values.push_back(fmt::format("{} more", name.values.size() - mostShown));
+      break;
+    }
+    values.push_back(toText(program, range.low) +
+                     (range.high ? " THRU " + toText(program, range.high) : ""));
+  }
+  return fmt::format("{} = {}", referenceText(program, item), join(values, " OR "));
+}
+
+/// A name that has two meanings is left out, since a rule's text does not always tell which.
+std::vector<formats::Constant> describeConditionNames(
+    const Program& program, std::span<const formats::InventoryRule> rules) {
+  std::set<std::string_view> words;
+  for (const formats::InventoryRule& rule : rules) {
+    for (const auto* texts : {&rule.when, &rule.then}) {
+      for (std::string_view text : *texts) {
+        for (size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+          end = text.find_first_of(" ()");
+          words.insert(text.substr(0, end));
+        }
+      }
+    }
+  }
+  std::map<std::string_view, std::set<std::string>> meanings;
+  for (const ItemId id : program.items.ids()) {
+    for (const ConditionName& name : program.items[id].conditionNames) {
+      if (words.contains(name.name)) meanings[name.name].insert(meaningOf(program, id, name));
+    }
+  }
+  std::vector<formats::Constant> names;
+  for (const auto& [name, all] : meanings) {
+    if (all.size() == 1) names.push_back({std::string(name), *all.begin()});
+  }
+  return names;
+}
+
 }  // namespace
 
 void keepRuleIds(Decision& decision, const formats::Inventory& earlier) {
@@ -179,7 +191,7 @@ void keepRuleIds(Decision& decision, const formats::Inventory& earlier) {
   std::unordered_map<uint32_t, std::string_view> owners;
   decision.lastRuleNumber = earlier.lastRuleNumber;
   for (const formats::InventoryRule& rule : earlier.rules) {
-    const uint32_t number = numberOf(rule.id);
+    const uint32_t number = formats::numberOfRule(rule.id);
     decision.lastRuleNumber = std::max(decision.lastRuleNumber, number);
     if (number > 0 && owners.emplace(number, rule.anchor).second)
       numbers.emplace(rule.anchor, number);
@@ -233,51 +245,6 @@ std::vector<formats::Constant> describeConstants(const Decision& decision) {
   }
   return constants;
 }
-
-namespace {
-
-std::string meaningOf(const Program& program, ItemId item, const ConditionName& name) {
-  constexpr size_t mostShown = 12;
-  std::vector<std::string> values;
-  for (const ValueRange& range : name.values) {
-    if (values.size() == mostShown) {
-      values.push_back(fmt::format("{} more", name.values.size() - mostShown));
-      break;
-    }
-    values.push_back(toText(program, range.low) +
-                     (range.high ? " THRU " + toText(program, range.high) : ""));
-  }
-  return fmt::format("{} = {}", referenceText(program, item), join(values, " OR "));
-}
-
-/// A name that has two meanings is left out, since a rule's text does not always tell which.
-std::vector<formats::Constant> describeConditionNames(
-    const Program& program, std::span<const formats::InventoryRule> rules) {
-  std::set<std::string_view> words;
-  for (const formats::InventoryRule& rule : rules) {
-    for (const auto* texts : {&rule.when, &rule.then}) {
-      for (std::string_view text : *texts) {
-        for (size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
-          end = text.find_first_of(" ()");
-          words.insert(text.substr(0, end));
-        }
-      }
-    }
-  }
-  std::map<std::string_view, std::set<std::string>> meanings;
-  for (const ItemId id : program.items.ids()) {
-    for (const ConditionName& name : program.items[id].conditionNames) {
-      if (words.contains(name.name)) meanings[name.name].insert(meaningOf(program, id, name));
-    }
-  }
-  std::vector<formats::Constant> names;
-  for (const auto& [name, all] : meanings) {
-    if (all.size() == 1) names.push_back({std::string(name), *all.begin()});
-  }
-  return names;
-}
-
-}  // namespace
 
 formats::Inventory inventoryOf(const Decision& decision) {
   formats::Inventory inventory;

@@ -16,12 +16,10 @@ using namespace program;
 /// At the COPY statement, if it can be told which one that is.
 [[noreturn]] void refuse(const Program& program, UnitId unit, const std::string& copybook,
                          const std::string& consequence) {
-  source::Location location = program.units[unit].location;
-  for (const source::MissingCopybook& missing : program.units[unit].file->missingCopybooks) {
-    if (missing.name != copybook) continue;
-    location = missing.location;
-    break;
-  }
+  const auto& all = program.units[unit].file->missingCopybooks;
+  const auto found = std::ranges::find(all, copybook, &source::MissingCopybook::name);
+  const source::Location location =
+      found != all.end() ? found->location : program.units[unit].location;
   Diagnostic error = program.sources->error(
       location, fmt::format("copybook {} was not found, and {}", copybook, consequence),
       "put it beside the source, or name its folder with -I");

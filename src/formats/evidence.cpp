@@ -9,7 +9,6 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "cobeq/formats/origin.hpp"
-#include "cobeq/formats/seals.hpp"
 #include "descriptions.hpp"
 
 namespace cobeq::formats {
@@ -17,10 +16,6 @@ namespace {
 
 constexpr std::array<std::string_view, 3> evidenceKindNames{"confirm", "run", "mainframe"};
 constexpr std::array<std::string_view, 3> statusNames{"passed", "failed", "skipped"};
-
-std::string_view nameOf(EvidenceKind kind) {
-  return evidenceKindNames.at(static_cast<size_t>(kind));
-}
 
 /// What all of a suite's results rest on.
 std::string hashOfSetting(const Origin& origin, EvidenceKind kind, std::string_view target) {
@@ -248,11 +243,8 @@ Object toSummary(const Tally& tally) {
 
 Value toValue(const std::vector<Difference>& differences) { return encode(differences); }
 
-std::string_view nameOf(Status status) { return statusNames.at(static_cast<size_t>(status)); }
-
 std::filesystem::path evidencePath(const std::filesystem::path& suiteFile, EvidenceKind kind) {
-  const std::string name = nameOfSuiteFile(suiteFile) + "." + std::string(nameOf(kind)) + ".json";
-  return (outFolderOf(suiteFile) / "results" / name).lexically_normal();
+  return resultPath(suiteFile, std::string(nameOf(kind)) + ".json");
 }
 
 std::optional<Evidence> readEvidence(const std::filesystem::path& path) {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 #include "cobeq/base/files.hpp"
-#include "cobeq/formats/inventory_seal.hpp"
 #include "descriptions.hpp"
 
 namespace cobeq::formats {
@@ -37,7 +37,6 @@ struct RuleClass {
 
 Names namesOf(RuleStatus /*any*/) { return ruleStatusNames; }
 Names namesOf(SideStatus /*any*/) { return sideStatusNames; }
-
 Names namesOf(ArmKind /*any*/) { return armKindNames; }
 Names namesOf(BoundaryKind /*any*/) { return boundaryKindNames; }
 Names namesOf(FindingKind /*any*/) { return findingKindNames; }
@@ -155,6 +154,12 @@ std::string sideId(const Boundary& boundary, const BoundarySide& side) {
   return boundary.id + "." + side.name;
 }
 
+uint32_t numberOfRule(std::string_view id) {
+  uint32_t number = 0;
+  if (id.starts_with('R')) std::from_chars(id.data() + 1, id.data() + id.size(), number);
+  return number;
+}
+
 bool isFirstLook(const Inventory& inventory) {
   return std::ranges::count(inventory.findings, FindingKind::FirstLook, &Finding::kind) > 0;
 }
@@ -175,19 +180,8 @@ bool isExercised(const Boundary& boundary) {
   return count(SideStatus::Exercised) > 0 && count(SideStatus::Unreached) == 0;
 }
 
-std::string_view nameOf(RuleStatus status) {
-  return ruleStatusNames.at(static_cast<size_t>(status));
-}
-std::string_view nameOf(SideStatus status) {
-  return sideStatusNames.at(static_cast<size_t>(status));
-}
-std::string_view nameOf(ArmKind kind) { return armKindNames.at(static_cast<size_t>(kind)); }
-std::string_view nameOf(BoundaryKind kind) { return namesOf(kind)[static_cast<size_t>(kind)]; }
-std::string_view nameOf(FindingKind kind) { return findingKindNames.at(static_cast<size_t>(kind)); }
-
 Value toValue(const std::vector<Boundary>& boundaries) { return encode(boundaries); }
 Value toValue(const std::vector<Finding>& findings) { return encode(findings); }
-Value toValue(const Inventory& inventory) { return encode(inventory); }
 
 Inventory readInventory(const std::filesystem::path& path) {
   return decode<Inventory>(Document(path, inventoryRemedy).root());

@@ -1,11 +1,13 @@
 #include "cobeq/formats/mutation_score.hpp"
 
 #include "cobeq/base/files.hpp"
+#include "cobeq/formats/evidence.hpp"
 #include "cobeq/formats/origin.hpp"
-#include "cobeq/formats/seals.hpp"
 #include "descriptions.hpp"
 
 namespace cobeq::formats {
+
+constexpr const char* scoreEnding = "mutation.json";
 
 /// A score, and what it was measured on.
 struct StoredScore {
@@ -32,20 +34,15 @@ Object schemaOfMutationScore(Definitions& definitions) {
   return Codec<StoredScore>::schema(definitions);
 }
 
-std::filesystem::path mutationScorePath(const std::filesystem::path& suiteFile) {
-  return (outFolderOf(suiteFile) / "results" / (nameOfSuiteFile(suiteFile) + ".mutation.json"))
-      .lexically_normal();
-}
-
 void writeMutationScore(const MutationScore& score, const Suite& suite,
                         const std::filesystem::path& suiteFile) {
   const StoredScore stored{score, hashOfFixtures(suite)};
-  writeFile(mutationScorePath(suiteFile), toJsonFile(withSeal(encode(stored))));
+  writeFile(resultPath(suiteFile, scoreEnding), toJsonFile(withSeal(encode(stored))));
 }
 
 std::optional<MutationScore> readMutationScore(const Suite& suite,
                                                const std::filesystem::path& suiteFile) {
-  const std::filesystem::path path = mutationScorePath(suiteFile);
+  const std::filesystem::path path = resultPath(suiteFile, scoreEnding);
   if (std::error_code error; !std::filesystem::exists(path, error) && !error) return std::nullopt;
   const Document document(path, "delete the file, and repeat `cobeq mutate`");
   const Record root = document.root();

@@ -47,6 +47,11 @@ std::string nameOfSuiteFile(const fs::path& suiteFile) {
   return (stem.extension() == ".fixtures" ? stem.stem() : stem).string();
 }
 
+fs::path resultPath(const fs::path& suiteFile, const std::string& ending) {
+  const std::string name = nameOfSuiteFile(suiteFile) + "." + ending;
+  return (outFolderOf(suiteFile) / "results" / name).lexically_normal();
+}
+
 std::string recordedPath(const fs::path& path, const fs::path& file) {
   // A file keeps its own name even if it is a link, since rules know it by that name.
   const fs::path real =

@@ -8,7 +8,6 @@
 
 #include "cobeq/base/diagnostic.hpp"
 #include "cobeq/base/files.hpp"
-#include "cobeq/base/text.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "descriptions.hpp"
 
@@ -110,8 +109,6 @@ Description describe(ParallelRun& run) {
           "run"};
 }
 
-std::string_view nameOf(GroupKind kind) { return groupKindNames.at(static_cast<size_t>(kind)); }
-
 ParallelRun withoutValues(ParallelRun run) {
   size_t withheld = std::erase_if(run.totals, std::mem_fn(&ControlTotal::tellsOfOne)) +
                     std::erase_if(run.dates, std::mem_fn(&DateRange::tellsOfOne));
@@ -147,9 +144,7 @@ void checkLabel(const std::string& label) {
 
 std::filesystem::path parallelRunPath(const std::filesystem::path& suiteFile,
                                       const std::string& label) {
-  const std::string name =
-      fmt::format("{}.{}{}", nameOfSuiteFile(suiteFile), label, parallelEnding);
-  return (outFolderOf(suiteFile) / "results" / name).lexically_normal();
+  return resultPath(suiteFile, label + std::string(parallelEnding));
 }
 
 void writeParallelRun(const std::filesystem::path& path, const ParallelRun& run) {

@@ -58,8 +58,7 @@ struct StoredTrees {
       trees.emplace(cobol, readTree({place.document, tree, place.key}));
   }
   static Object schema(Definitions& definitions) {
-    const Value kinds = asValue(std::vector(treeKindNames.begin(), treeKindNames.end()));
-    Object tree{{"prefixItems", {List{{Object{{"enum", kinds}}}}}}};
+    Object tree{{"prefixItems", {List{{Object{{"enum", listOf(treeKindNames)}}}}}}};
     mergeInto(tree, R"({"description": "Its kind, its text if it has any, and then its parts.",
         "type": "array", "minItems": 1,
         "items": {"anyOf": [{"type": "string"}, {"$ref": "#/$defs/tree"}]}})");

@@ -4,8 +4,6 @@
 #include <array>
 
 #include "cobeq/base/files.hpp"
-#include "cobeq/base/text.hpp"
-#include "cobeq/formats/seals.hpp"
 #include "descriptions.hpp"
 
 namespace cobeq::formats {
@@ -19,14 +17,6 @@ struct GivenHash : Codec<std::string> {
   static Value write(const Object& given) { return text(hashOfGiven(given)); }
   static void read(const Place& /*place*/, Object& /*given*/) {}
 };
-
-void sortKeys(Value& value) {
-  if (auto* list = std::get_if<List>(&value.data)) std::ranges::for_each(*list, sortKeys);
-  if (auto* object = std::get_if<Object>(&value.data)) {
-    std::ranges::sort(*object, {}, &Object::value_type::first);
-    for (auto& [key, member] : *object) sortKeys(member);
-  }
-}
 
 }  // namespace
 
@@ -193,11 +183,6 @@ void setSteps(Provenance& provenance, std::span<const ProvenanceStep> steps) {
     if (!store.exact.empty() && store.statement != provenance.lastStore.statement)
       provenance.earlierStores.push_back({store.exact, store.hasMoreDigits, store.stored});
   }
-}
-
-std::string shortHashOf(Value value) {
-  sortKeys(value);
-  return sha256(toJsonLine(value)).substr(0, 16);
 }
 
 std::string sealOf(const Fixture& fixture) {

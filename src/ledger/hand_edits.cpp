@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cobeq/formats/inventory_seal.hpp"
+#include "cobeq/formats/inventory.hpp"
 #include "cobeq/formats/normalisations.hpp"
 
 namespace cobeq::ledger {

@@ -10,7 +10,6 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/evidence.hpp"
 #include "cobeq/formats/members.hpp"
-#include "cobeq/formats/seals.hpp"
 #include "cobeq/ledger/entries.hpp"
 #include "cobeq/ledger/triage.hpp"
 
@@ -204,14 +203,13 @@ formats::Object toObject(const EntryStanding& standing) {
       .add("reviewer", entry.reviewer)
       .add("date", entry.date())
       .add("reason", entry.reason)
-      .add("rules", formats::listOf(entry.rules, [](const BoundRule& rule) { return rule.id; }))
+      .add("rules", formats::listOf(entry.rules, &BoundRule::id))
       .addIfAny("staleRules", standing.staleRules)
       .addIfAny("at", entry.at)
       .addIfAny("was", entry.was)
       .addIfAny("when", entry.when)
       .addIfAny("then", entry.then)
-      .addIfAny("fixtures",
-                formats::listOf(entry.adoptions, [](const Adoption& one) { return one.fixture; }))
+      .addIfAny("fixtures", formats::listOf(entry.adoptions, &Adoption::fixture))
       .addIfAny("name", entry.name)
       .addIfAny("withdraws", entry.withdraws)
       .addIfAny("groups", entry.groups)

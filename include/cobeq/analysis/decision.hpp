@@ -75,6 +75,11 @@ std::vector<program::ArmId> guardsOf(const Decision& decision, RuleId rule);
 /// Their outcomes: the rule's path condition.
 std::vector<std::string> whenOf(const Decision& decision, RuleId rule);
 
+/// Those that the arm owns; without an arm, all of the source's that the decision can run.
+std::vector<program::StatementId> statementsOf(const Decision& decision, program::ArmId arm);
+/// An IF or EVALUATE, which does nothing but choose among its arms.
+bool onlyChooses(const program::Statement& statement);
+
 /// Bytes that `given` puts into a region.
 struct Assignment {
   program::RegionId region;

@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -36,6 +35,8 @@ struct Field {
   /// It is an input only since some path leaves it, an output, as it came.
   bool isKept = false;
   bool fillsBytes = false;  ///< A service sets it, so a binary one holds all that its bytes can.
+
+  ByteRange range() const { return {region, offset, size}; }
 };
 
 /// One source gives the same keys, in the same order, in every dialect.

@@ -40,9 +40,10 @@ struct Layout {
 struct Seat {
   program::RegionId region;
   uint32_t offset = 0;
-  uint32_t origin =
-      0;  ///< The first byte of the record that is there, which is the one at `offset`.
+  uint32_t origin = 0;  ///< The first byte of the record that is there: the one at `offset`.
   uint32_t size = 0;
+
+  bool operator==(const Seat&) const = default;
 };
 
 enum class Form : uint8_t {

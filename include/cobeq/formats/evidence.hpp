@@ -60,6 +60,10 @@ struct Evidence {
 /// is the answer an amended one.
 std::vector<std::string> bindingsOf(const Suite& suite, EvidenceKind kind, std::string_view target);
 
+/// Of the source, the normalisations and paths, and each binding fixture's `given` and `expect`.
+std::string hashOfFixtures(const Suite& suite);
+std::string sealOf(const Evidence& evidence);
+
 /// For each of `suite.fixtures`, its result in `evidence`; null if that is stale or missing.
 std::vector<const FixtureResult*> currentResults(const Suite& suite, const Evidence& evidence);
 
@@ -84,7 +88,8 @@ struct Tally {
 Object toSummary(const Tally& tally);
 
 Value toValue(const std::vector<Difference>& differences);
-std::string_view nameOf(Status status);
+Names namesOf(EvidenceKind any);
+Names namesOf(Status any);
 
 /// OUT/results/NAME.confirm.json, NAME.run.json or NAME.mainframe.json.
 std::filesystem::path evidencePath(const std::filesystem::path& suiteFile, EvidenceKind kind);

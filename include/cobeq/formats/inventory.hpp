@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -172,22 +173,33 @@ struct Inventory {
   bool operator==(const Inventory&) const = default;
 };
 
+/// 4 for `R4`; 0 for an id that does not start so.
+uint32_t numberOfRule(std::string_view id);
+
+/// Rules or fixtures, each under its id.
+template <class All>
+auto indexById(All& all) {
+  std::map<std::string_view, decltype(all.data())> index;
+  for (auto& one : all) index[one.id] = &one;
+  return index;
+}
+
 bool isFirstLook(const Inventory& inventory);
 /// Makes an unreachable rule unreached, and takes out the finding that it can never fire.
 void withdrawProof(Inventory& inventory, InventoryRule& rule, ReasonKind why);
 
-/// The words that the file has for them.
-std::string_view nameOf(RuleStatus status);
-std::string_view nameOf(SideStatus status);
-std::string_view nameOf(ArmKind kind);
-std::string_view nameOf(BoundaryKind kind);
-std::string_view nameOf(FindingKind kind);
+Names namesOf(RuleStatus any);
+Names namesOf(SideStatus any);
+Names namesOf(ArmKind any);
+Names namesOf(BoundaryKind any);
+Names namesOf(FindingKind any);
 
 Value toValue(const std::vector<Boundary>& boundaries);
 Value toValue(const std::vector<Finding>& findings);
-Value toValue(const Inventory& inventory);
 /// Throws an InputError with the place of what is malformed.
 Inventory readInventory(const std::filesystem::path& path);
 void writeInventory(const std::filesystem::path& path, const Inventory& inventory);
+/// It does not match its seal, or has none. Throws an InputError if it is no JSON object.
+bool isInventoryEdited(const std::filesystem::path& path);
 
 }  // namespace cobeq::formats

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,18 +23,18 @@ Value asValue(T count) {
   return number(static_cast<int64_t>(count));
 }
 
-/// The list of what `convert` makes of each.
-template <class T, class Convert>
-Value listOf(const std::vector<T>& all, Convert convert) {
+/// The list of what `convert`, which may be a pointer to a member, makes of each.
+template <class Range, class Convert = std::identity>
+Value listOf(const Range& all, Convert convert = {}) {
   List list;
   list.reserve(all.size());
-  for (const T& one : all) list.push_back(asValue(convert(one)));
+  for (const auto& one : all) list.push_back(asValue(std::invoke(convert, one)));
   return {std::move(list)};
 }
 
 template <class T>
 Value asValue(const std::vector<T>& all) {
-  return listOf(all, [](const T& one) -> const T& { return one; });
+  return listOf(all);
 }
 
 class Members {

@@ -36,8 +36,7 @@ struct MutationScore {
   bool operator==(const MutationScore&) const = default;
 };
 
-/// OUT/results/NAME.mutation.json.
-std::filesystem::path mutationScorePath(const std::filesystem::path& suiteFile);
+/// To OUT/results/NAME.mutation.json.
 void writeMutationScore(const MutationScore& score, const Suite& suite,
                         const std::filesystem::path& suiteFile);
 /// Nothing if there is none, or if it was measured on other source or fixtures. Throws an

@@ -28,6 +28,9 @@ enum class NormalisationKind : uint8_t {
   FinalState,
 };
 
+/// These can hide a real difference.
+inline bool needsReason(NormalisationKind kind) { return kind >= NormalisationKind::Mask; }
+
 inline constexpr std::string_view everyField = "*";
 
 struct Normalisation {
@@ -70,8 +73,7 @@ std::vector<std::string> warningsOfTolerances(const Suite& suite);
 
 /// What it allows, without its fields and its reason.
 std::string meaningOf(const Normalisation& normalisation);
-/// The word that the configuration and the suite have for it.
-std::string_view nameOf(NormalisationKind kind);
+Names namesOf(NormalisationKind any);
 Value toValue(const std::vector<Normalisation>& normalisations);
 
 /// A member's name, or a position in a list.

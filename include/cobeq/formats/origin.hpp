@@ -17,6 +17,8 @@ std::filesystem::path inventoryPath(const std::filesystem::path& out, const std:
 std::filesystem::path outFolderOf(const std::filesystem::path& suiteFile);
 /// The NAME of a suite file.
 std::string nameOfSuiteFile(const std::filesystem::path& suiteFile);
+/// OUT/results/NAME.ENDING.
+std::filesystem::path resultPath(const std::filesystem::path& suiteFile, const std::string& ending);
 
 /// `path` as `file`, a suite or an inventory, records it. Neither need exist.
 std::string recordedPath(const std::filesystem::path& path, const std::filesystem::path& file);

@@ -4,9 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
-#include <span>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -29,7 +27,7 @@ enum class GroupKind : uint8_t {
 };
 
 /// `value`, `superseded`, ..., `bad-record`, `decided`.
-std::string_view nameOf(GroupKind kind);
+Names namesOf(GroupKind any);
 
 /// All but `record` is production data.
 struct GroupExample {

@@ -7,17 +7,22 @@
 
 #include "cobeq/formats/evidence.hpp"
 #include "cobeq/formats/inventory.hpp"
+#include "cobeq/project/suites.hpp"
 
 namespace cobeq::report {
 
 /// The text of a line of source; empty if it is not at hand.
 using LineFinder = std::function<std::string(const std::string& file, uint32_t line)>;
 
-/// Grouped by the rule most likely at fault, with the first few in full. `inventory` may be empty.
-std::string explainFailures(const formats::Suite& suite, const formats::Inventory& inventory,
-                            const formats::Evidence& evidence, const LineFinder& findLine);
+/// The failed results, grouped by the rule most likely at fault, with the first few in full: the
+/// rule in words, the inputs, both values, the COBOL lines and the arithmetic. Empty if none
+/// failed.
+std::string explainFailures(const project::LoadedSuite& loaded, const formats::Evidence& evidence);
 
 /// Each failure in full and by itself, by its fixture's id.
+std::map<std::string, std::string> explainEachFailure(const project::LoadedSuite& loaded,
+                                                      const formats::Evidence& evidence);
+/// Likewise without files. `inventory` may be empty.
 std::map<std::string, std::string> explainEachFailure(const formats::Suite& suite,
                                                       const formats::Inventory& inventory,
                                                       const formats::Evidence& evidence,

@@ -7,6 +7,7 @@
 
 #include "cobeq/analysis/staging.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/formats/members.hpp"
 #include "cobeq/front/program/request.hpp"
 #include "codec/records.hpp"
 
@@ -19,8 +20,7 @@ using formats::Object;
 using formats::Value;
 
 const Value* memberOf(const Value* object, std::string_view key) {
-  return object != nullptr && object->as<Object>() != nullptr ? find(*object->as<Object>(), key)
-                                                              : nullptr;
+  return object != nullptr ? object->member(key) : nullptr;
 }
 
 const Value* elementOf(const Value* list, size_t at) {
@@ -176,9 +176,7 @@ class Reporter {
     if (!wiring.port) return {{"call", formats::text(request.command->name)}};
     const Port& port = ports_.all[wiring.port];
     Object object{{"call", formats::text(port.name)}};
-    List options;
-    for (const std::string& option : request.options) options.push_back(formats::text(option));
-    if (!options.empty()) object.emplace_back("options", Value{std::move(options)});
+    if (!request.options.empty()) object.emplace_back("options", formats::listOf(request.options));
     for (size_t at = 0; at < std::min(sent.values.size(), wiring.sends.size()); ++at) {
       const std::optional<uint32_t>& position = wiring.sends[at];
       if (!position || (sent.values[at].isNull && followsPointer(program_, request.parameters[at])))
@@ -239,7 +237,7 @@ class Converter {
   }
 
   void convertElement(const std::string& key, Value& one) const {
-    const Value* name = memberOf(&one, "call");
+    const Value* name = one.member("call");
     if (key == "$calls" && name != nullptr && name->as<std::string>() != nullptr) {
       convertMembers(*name->as<std::string>(), &Port::sends, one);
     } else if (key == "$display") {
@@ -318,12 +316,9 @@ void addObserved(const Decision& decision, const Observed& observed, Object& exp
     expect.emplace_back("$calls", Value{reporter.calls(observed, counterpart("$calls"))});
   }
   if (!decision.interface.displays) return;
-  List lines;
-  lines.reserve(observed.displayed.size());
-  for (const storage::Bytes& line : observed.displayed) {
-    lines.push_back(lineValue(decision.program->dialect().codePage, line, true));
-  }
-  expect.emplace_back("$display", Value{std::move(lines)});
+  const storage::CodePage& codePage = decision.program->dialect().codePage;
+  const auto lineOf = [&](const storage::Bytes& line) { return lineValue(codePage, line, true); };
+  expect.emplace_back("$display", formats::listOf(observed.displayed, lineOf));
 }
 
 Object withEffectsInLatin1(const Decision& decision, const Object& values,

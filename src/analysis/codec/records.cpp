@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/storage/dialect.hpp"
@@ -27,8 +26,7 @@ bool isNull(const Value& value) { return value.as<std::monostate>() != nullptr; 
 
 /// Null for a value that stands for the whole.
 const Object* fieldsOf(const Value& value) {
-  const Object* object = hexDigitsOf(value) == nullptr ? value.as<Object>() : nullptr;
-  return object != nullptr && find(*object, "$text") == nullptr ? object : nullptr;
+  return hexDigitsOf(value) || value.member("$text") ? nullptr : value.as<Object>();
 }
 
 const Part* partNamed(const Layout& layout, const std::string& key) {
@@ -185,10 +183,10 @@ size_t flawsOf(const Program& program, const Layout& layout, ByteView bytes,
           held.size() == field.size && storage::decodeNumber(format, program.dialect(), held).valid;
       flaws += isValid ? 0 : 2;
     } else if (held.find_first_not_of(held.front()) != ByteView::npos) {
-      const auto isControl = [&](uint8_t byte) {
+      const auto isBelowSpace = [&](uint8_t byte) {
         return program.dialect().codePage.toUnicode[byte] < ' ';
       };
-      flaws += std::ranges::any_of(held, isControl) ? 2 : part.isFiller ? 1 : 0;
+      flaws += std::ranges::any_of(held, isBelowSpace) ? 2 : part.isFiller ? 1 : 0;
     }
   }
   return flaws;
@@ -228,18 +226,10 @@ std::string unknownName(std::string_view what, const std::string& name,
                      hasMore ? ", ..." : "");
 }
 
-const std::string* hexDigitsOf(const Value& value) {
-  const auto* object = value.as<Object>();
-  const Value* digits = object != nullptr && object->size() == 1 ? find(*object, "hex") : nullptr;
-  return digits != nullptr ? digits->as<std::string>() : nullptr;
-}
-
 int wholeNumberIn(const Value& value, int least, int most, const std::string& what) {
   const auto* number = value.as<formats::Number>();
-  const std::string_view digits = number != nullptr ? std::string_view(number->text) : "";
-  int whole = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), whole);
-  if (error == std::errc() && end == digits.end() && whole >= least && whole <= most) return whole;
+  const auto whole = number != nullptr ? parseInteger<int>(number->text) : std::nullopt;
+  if (whole && *whole >= least && *whole <= most) return *whole;
   throw Refusal{fmt::format("{} is {}, and not a whole number from {} to {}", what,
                             formats::toJsonLine(value), least, most)};
 }
@@ -267,8 +257,7 @@ Buffer bufferOf(const Program& program, const Shape& shape, const Value& value,
                 const std::string& path) {
   const Object* fields = fieldsOf(value);
   if (fields == nullptr || shape.form != Form::Record) {
-    const Value* text =
-        value.as<Object>() != nullptr ? find(*value.as<Object>(), "$text") : nullptr;
+    const Value* text = value.member("$text");
     return plainBuffer(program, shape, text != nullptr ? *text : value, path);
   }
   const Layout* layout = layoutNamedBy(shape, value);
@@ -353,11 +342,8 @@ bool isAllSet(const Buffer& buffer, uint32_t offset, uint32_t size) {
 }
 
 Value lineValue(const storage::CodePage& codePage, ByteView bytes, bool trims) {
-  const bool isText = std::ranges::all_of(bytes, [&](uint8_t byte) {
-    const char32_t character = codePage.toUnicode[byte];
-    return character >= 0x20 && (character < 0x7F || character >= 0xA0);
-  });
-  if (!isText) return formats::hex(bytes);
+  const auto isControlByte = [&](uint8_t byte) { return isControl(codePage.toUnicode[byte]); };
+  if (std::ranges::any_of(bytes, isControlByte)) return formats::hex(bytes);
   const std::string text = codePage.decode(bytes);
   return formats::text(trims ? std::string(trimTrailingSpaces(text)) : text);
 }

@@ -39,6 +39,10 @@ formats::Value valueOf(const program::Program& program, const Shape& shape, cons
                        storage::ByteView bytes);
 formats::Value lineValue(const storage::CodePage& codePage, storage::ByteView bytes, bool trims);
 
+inline bool isControl(char32_t character) {
+  return character < 0x20 || (character >= 0x7F && character < 0xA0);
+}
+
 bool isAllSet(const Buffer& buffer, uint32_t offset, uint32_t size);
 
 /// A record's value with `$verb` or `$key` in front. A string becomes the member `$text`.
@@ -47,8 +51,6 @@ formats::Value withMembers(formats::Object members, formats::Value record);
 formats::Value inLatin1(const program::Program& program, const Shape& shape,
                         const formats::Value& value, const storage::CodePage& codePage);
 
-/// Null unless it is `{"hex": "..."}`.
-const std::string* hexDigitsOf(const formats::Value& value);
 /// Throws a Refusal that starts with `what`.
 int wholeNumberIn(const formats::Value& value, int least, int most, const std::string& what);
 

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "codec/records.hpp"
-#include "ports/status_details.hpp"
+#include "ports/statuses.hpp"
 
 namespace cobeq::analysis {
 namespace {
@@ -25,12 +25,10 @@ const T& demand(const Value& value, const std::string& path, std::string_view wh
 }
 
 uint64_t numberIn(const Value& record, uint64_t last, const std::string& path) {
-  const Value* key = record.as<Object>() != nullptr ? find(*record.as<Object>(), "$key") : nullptr;
+  const Value* key = record.member("$key");
   if (key == nullptr) return last + 1;
   const std::string digits = formats::toJsonLine(*key);
-  uint32_t number = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  if (error == std::errc() && *end == '\0' && number > 0) return number;
+  if (const uint32_t number = parseInteger<uint32_t>(digits).value_or(0)) return number;
   throw Refusal{fmt::format("{}: $key is {}, and not a record number from 1 on", path, digits)};
 }
 
@@ -90,8 +88,7 @@ void readFile(const Decision& decision, const std::string& name, const Value& va
     return putInKeyOrder(program, file, records, path);
   }
   // As with a field, what the decision does not read is no mistake.
-  if (std::count_if(program.files.begin(), program.files.end(),
-                    [&](const File& file) { return file.name == upperCase(name); }) == 0) {
+  if (std::ranges::count(program.files, upperCase(name), &File::name) == 0) {
     throw Refusal{"$files: " + unknownName("file", name, std::move(names))};
   }
 }
@@ -106,10 +103,7 @@ Status statusIn(const Port& port, const Value& value, const std::string& path) {
   const auto own = std::ranges::find(port.statuses, name, &Status::name);
   if (own != port.statuses.end()) return *own;
   if (std::optional<Status> status = findStatus(*port.command, name)) return *std::move(status);
-  std::vector<std::string> names;
-  names.reserve(port.statuses.size());
-  for (const Status& status : port.statuses) names.push_back(status.name);
-  throw Refusal{path + ": " + unknownName("status", name, std::move(names))};
+  throw Refusal{path + ": " + unknownName("status", name, mapped(port.statuses, &Status::name))};
 }
 
 /// The program gives a place for it, or has it in a control block, and never reads that again.
@@ -203,17 +197,13 @@ Reply replyIn(const Decision& decision, const Port& port, const Object& object,
 void readReplies(const Decision& decision, const std::string& name, const Value& value,
                  Staged& staged) {
   const Store<PortId, Port>& ports = decision.ports->all;
-  auto port =
-      std::find_if(ports.begin(), ports.end(), [&](const Port& one) { return one.name == name; });
+  auto port = std::ranges::find(ports, name, &Port::name);
   if (port == ports.end()) {
-    port = std::find_if(ports.begin(), ports.end(),
-                        [&](const Port& one) { return upperCase(one.name) == upperCase(name); });
+    port = std::ranges::find_if(
+        ports, [&](const Port& one) { return upperCase(one.name) == upperCase(name); });
   }
-  if (port == ports.end()) {
-    std::vector<std::string> names;
-    for (const Port& one : ports) names.push_back(one.name);
-    throw Refusal{"$replies: " + unknownName("request", name, std::move(names))};
-  }
+  if (port == ports.end())
+    throw Refusal{"$replies: " + unknownName("request", name, mapped(ports, &Port::name))};
   std::vector<Reply>& replies = staged.replies[PortId(port - ports.begin())];
   for (const Value& one : demand<List>(value, "$replies." + name, "a list of replies")) {
     const std::string path = fmt::format("$replies.{}[{}]", name, replies.size());
@@ -253,7 +243,7 @@ Value patchValue(const Decision& decision, const Shape& shape,
     }
     for (const Part& part : layoutFor(decision, shape, whole, candidates).parts) {
       if (!isCovered(part)) continue;
-      std::erase_if(fields, [&](const auto& old) { return old.first == part.field.key; });
+      removeKey(fields, part.field.key);
       fields.emplace_back(
           part.field.key,
           valueOf(*decision.program, shape, part,

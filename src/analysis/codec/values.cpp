@@ -5,6 +5,7 @@
 #include "cobeq/analysis/interface.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/storage/numbers.hpp"
+#include "codec/records.hpp"
 
 namespace cobeq::analysis {
 namespace {
@@ -32,9 +33,8 @@ FieldError refusal(const Field& field, const formats::Value& value, const std::s
   return {fmt::format("{}: {} {}", field.key, text, why)};
 }
 
-Encoded encodeHex(const Field& field, const formats::Value& value, const formats::Object& object) {
-  const formats::Value* digits = object.size() == 1 ? formats::find(object, "hex") : nullptr;
-  const std::string* text = digits != nullptr ? digits->as<std::string>() : nullptr;
+Encoded encodeHex(const Field& field, const formats::Value& value) {
+  const std::string* text = hexDigitsOf(value);
   std::optional<std::string> bytes = text != nullptr ? fromHex(*text) : std::nullopt;
   if (bytes && bytes->size() == field.size) return *std::move(bytes);
   return refusal(field, value,
@@ -96,10 +96,6 @@ Encoded encodeText(const Dialect& dialect, const Format& format, const Field& fi
   return *std::move(bytes);
 }
 
-bool isControl(char32_t character) {
-  return character < 0x20 || (character >= 0x7F && character < 0xA0);
-}
-
 formats::Value decodeNumber(const Dialect& dialect, const Format& format, const Field& field,
                             ByteView bytes) {
   const storage::DecodedNumber number = storage::decodeNumber(format, dialect, bytes);
@@ -151,7 +147,7 @@ formats::Value decodeText(const Dialect& dialect, ByteView bytes) {
 
 Encoded encode(const program::Program& program, const Field& field, const formats::Value& value) {
   const Format& format = program.formats[field.format];
-  if (const auto* object = value.as<formats::Object>()) return encodeHex(field, value, *object);
+  if (value.as<formats::Object>() != nullptr) return encodeHex(field, value);
   if (format.category == Category::Pointer) return refusal(field, value, "is given for a pointer");
   if (format.isNumeric() || format.category == Category::Float) {
     return encodeNumber(program.dialect(), format, field, value);

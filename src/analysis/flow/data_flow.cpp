@@ -59,9 +59,7 @@ class Analysis {
       const Operation& operation = program_.instructions[id].operation;
       const auto* end = std::get_if<EndParagraph>(&operation);
       const auto* effect =
-          id.index == 0
-              ? nullptr
-              : std::get_if<Effect>(&program_.instructions[InstructionId(id.index - 1)].operation);
+          id.index == 0 ? nullptr : effectAt(program_, InstructionId(id.index - 1));
       const bool abends = effect != nullptr && effect->request &&
                           requestOf(program_, effect->request).command->leaves == Leaves::Abend;
       if (std::holds_alternative<Return>(operation) ||

@@ -1,7 +1,6 @@
 // The dominator tree of any graph.
 #pragma once
 
-#include <cstddef>
 #include <vector>
 
 #include "cobeq/front/program/ids.hpp"

@@ -1,7 +1,7 @@
 #include "cobeq/analysis/flow.hpp"
 
-#include <algorithm>
 #include <map>
+#include <utility>
 
 #include "flow/usage.hpp"
 

@@ -69,6 +69,11 @@ class Footprints {
   Store<program::InstructionId, std::optional<Footprint>> instructions_;
 };
 
+/// Null unless the instruction is one.
+inline const program::Effect* effectAt(const program::Program& program, program::InstructionId id) {
+  return std::get_if<program::Effect>(&program.instructions[id].operation);
+}
+
 bool isLiteral(const program::Expr& expr);
 /// The value of whole numbers that are added, subtracted or negated, as in `LENGTH OF A + 1`.
 std::optional<int64_t> constantOf(const program::Program& program, program::ExprId id);

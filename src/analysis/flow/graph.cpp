@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "cobeq/analysis/analyse.hpp"
+#include "cobeq/base/mapped.hpp"
 
 namespace cobeq::analysis {
 
@@ -50,10 +51,8 @@ class FlowGraph::Builder {
     graph_.entered_ = Store<InstructionId, std::vector<ContextId>>(program_.instructions.size());
     graph_.root_ = contextOf(start, last);
     for (const Unit& unit : program_.units) {
-      std::vector<ContextId> entries;
-      entries.reserve(unit.entries.size());
-      for (const Entry& entry : unit.entries) entries.push_back(contextOf(entry.start, {}));
-      graph_.entries_.add(std::move(entries));
+      const auto contextAt = [this](const Entry& entry) { return contextOf(entry.start, {}); };
+      graph_.entries_.add(mapped(unit.entries, contextAt));
     }
     findEntered();
     states_.resize(contexts_.size());

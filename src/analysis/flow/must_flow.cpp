@@ -1,8 +1,8 @@
 #include "flow/must_flow.hpp"
 
-#include <algorithm>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 namespace cobeq::analysis {
 

@@ -47,14 +47,12 @@ bool writesParameter(const Program& program) {
 /// that keeps state opens its files on its first call, or reads a record at a time.
 bool doesWholeJob(const Decision& decision) {
   const Program& program = *decision.program;
-  const auto effectAt = [&](InstructionId id) {
-    return std::get_if<Effect>(&program.instructions[id].operation);
-  };
   const auto sorts = [&](InstructionId id) {
-    return effectAt(id) != nullptr && effectAt(id)->kind == EffectKind::Sort;
+    const Effect* effect = effectAt(program, id);
+    return effect != nullptr && effect->kind == EffectKind::Sort;
   };
   const auto opensInput = [&](InstructionId id) {
-    const Effect* effect = effectAt(id);
+    const Effect* effect = effectAt(program, id);
     return sorts(id) || (effect != nullptr && effect->kind == EffectKind::Open &&
                          (effect->command == "INPUT" || effect->command == "I-O"));
   };
@@ -143,9 +141,8 @@ void dropPadding(Survey& survey, const Usage& usage, RegionId commarea,
   for (LaidField& laid : fields) {
     Field& field = laid.field;
     if (field.size < shortestPadding) continue;
-    const ByteRange range{field.region, field.offset, field.size};
-    const Span span = footprints.spanOf(range);
-    const bool isLookedAt = usage.isExamined(range, 0);
+    const Span span = footprints.spanOf(field.range());
+    const bool isLookedAt = usage.isExamined(field.range(), 0);
     laid.isInput = laid.isInput && (isLookedAt || sets.meets(survey.ownReads, span));
     laid.isOutput = laid.isOutput && (isLookedAt || sets.meets(survey.ownWrites, span));
     const std::vector<Span> touched =

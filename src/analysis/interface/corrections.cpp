@@ -1,10 +1,11 @@
 #include "interface/corrections.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
+#include "cobeq/base/mapped.hpp"
 #include "interface/views.hpp"
 
 namespace cobeq::analysis {
@@ -19,9 +20,7 @@ Diagnostic warningAt(const formats::Placed& where, std::string message, std::str
 }
 
 std::string subscriptText(const std::vector<uint32_t>& rows) {
-  std::string text;
-  for (const uint32_t row : rows) text += fmt::format("{}{}", text.empty() ? "(" : ", ", row);
-  return text.empty() ? text : text + ")";
+  return rows.empty() ? "" : fmt::format("({})", fmt::join(rows, ", "));
 }
 
 }  // namespace
@@ -50,10 +49,7 @@ Corrections::Corrections(Footprints& footprints, const formats::DecisionConfigur
 }
 
 std::vector<Corrections::Named> Corrections::resolve(const std::vector<formats::Placed>& texts) {
-  std::vector<Named> named;
-  named.reserve(texts.size());
-  for (const formats::Placed& text : texts) named.push_back(resolve(text));
-  return named;
+  return mapped(texts, [this](const formats::Placed& text) { return resolve(text); });
 }
 
 Corrections::Named Corrections::resolve(const formats::Placed& text) {
@@ -96,8 +92,7 @@ void Corrections::remove(const std::vector<Named>& removed, bool LaidField::*rol
     bool isFound = false;
     for (LaidField& laid : fields) {
       const Field& field = laid.field;
-      const Span span = footprints_.spanOf({field.region, field.offset, field.size});
-      if (footprints_.sets().meets(named.bytes, span) ||
+      if (footprints_.sets().meets(named.bytes, footprints_.spanOf(field.range())) ||
           (field.buffer && isWithin(program_, field.item, named.reference.item))) {
         isFound = std::exchange(laid.*role, false) || isFound;
       }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "cobeq/front/program/request.hpp"
 #include "cobeq/front/source/sources.hpp"
 #include "flow/data_flow.hpp"
 #include "interface/callers.hpp"
@@ -18,10 +17,6 @@ namespace {
 
 using namespace program;
 
-Span spanOf(const Footprints& footprints, const Field& field) {
-  return footprints.spanOf({field.region, field.offset, field.size});
-}
-
 std::vector<ByteRange> scratchOf(Footprints& footprints, const Interface& interface, Set written) {
   BitSets& sets = footprints.sets();
   Set visible = 0;
@@ -30,7 +25,7 @@ std::vector<ByteRange> scratchOf(Footprints& footprints, const Interface& interf
   }
   Set scratch = sets.intersect(written, visible);
   for (const Field& field : interface.outputs) {
-    scratch = sets.subtract(scratch, sets.of(spanOf(footprints, field)));
+    scratch = sets.subtract(scratch, sets.of(footprints.spanOf(field.range())));
   }
   return footprints.rangesOf(scratch);
 }
@@ -69,7 +64,7 @@ class Inference {
     dropPadding(survey_, usage, interface.commarea, fields);
     if (decision_.first) dropScratch(fields, corrections, interface);
     for (LaidField& laid : fields) {
-      const Set bytes = sets_.of(spanOf(footprints_, laid.field));
+      const Set bytes = sets_.of(footprints_.spanOf(laid.field.range()));
       if (!laid.isOutput || laid.isInput || sets_.isSubset(bytes, flow_.alwaysWritten)) continue;
       laid.isInput = laid.field.isKept =
           decision_.first || isShared(program_.regions[laid.field.region]);
@@ -79,7 +74,7 @@ class Inference {
       for (InstructionId id = assumption.start; id != assumption.holds; ++id.index) {
         const Set read = footprints_.of(accessesOf(program_, id).reads);
         for (LaidField& laid : fields) {
-          if (sets_.meets(read, spanOf(footprints_, laid.field))) laid.field.isKept = false;
+          if (sets_.meets(read, footprints_.spanOf(laid.field.range()))) laid.field.isKept = false;
         }
       }
     }
@@ -93,11 +88,9 @@ class Inference {
       if (!laid.field.format) laid.field.format = formats.text(laid.field.size);
       laid.field.fillsBytes = program_.regions[laid.field.region].name == "DFHEIBLK";
       holdsField[laid.field.region] = true;
-      keyed = sets_.with(keyed, spanOf(footprints_, laid.field));
-      if (laid.isInput &&
-          length == ByteRange{laid.field.region, laid.field.offset, laid.field.size}) {
+      keyed = sets_.with(keyed, footprints_.spanOf(laid.field.range()));
+      if (laid.isInput && length == laid.field.range())
         interface.commareaLength = interface.inputs.size();
-      }
       if (laid.isInput) interface.inputs.push_back(laid.field);
       if (laid.isOutput) interface.outputs.push_back(laid.field);
     }
@@ -210,7 +203,7 @@ class Inference {
                           !interface.writtenFiles.empty() || makesCalls(survey_);
     for (LaidField& laid : fields) {
       if (!laid.isOutput) continue;
-      const Span span = spanOf(footprints_, laid.field);
+      const Span span = footprints_.spanOf(laid.field.range());
       // An output starts blank, so the part of it that nothing writes has to be given too.
       laid.isInput = laid.isInput || (laid.field.format && sets_.meets(flow_.exposed, span));
       if (!laid.isInput && sets_.meets(flow_.read, span) &&

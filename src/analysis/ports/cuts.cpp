@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
+
 namespace cobeq::analysis {
 namespace {
 
@@ -274,9 +276,7 @@ Cutter::Fit Cutter::fitOf(const Borrowed& other, const Cut& cut, const Area& are
 
 void Cutter::place(const Borrowed& other, const Area& area, const Cut& own,
                    std::vector<Cut>& cuts) const {
-  std::vector<Fit> fits;
-  fits.reserve(cuts.size());
-  for (const Cut& cut : cuts) fits.push_back(fitOf(other, cut, area, own));
+  const auto fits = mapped(cuts, [&](const Cut& cut) { return fitOf(other, cut, area, own); });
   if (std::ranges::count(fits, Fit::Repeats) > 0) return;
   const auto best = std::ranges::min_element(fits);
   if (*best == Fit::Differs) {

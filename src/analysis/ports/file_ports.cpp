@@ -203,7 +203,7 @@ void addFilePorts(const Decision& decision, const Store<InstructionId, bool>& re
   const Program& program = *decision.program;
   Store<FileId, FileUse> uses(program.files.size());
   for (const InstructionId id : program.instructions.ids()) {
-    const auto* effect = std::get_if<Effect>(&program.instructions[id].operation);
+    const auto* effect = effectAt(program, id);
     if (effect == nullptr || !effect->file) continue;
     if (reached[id]) {
       noteUse(program, id, *effect, uses[effect->file], ports.files[effect->file]);

@@ -1,8 +1,6 @@
 // How a decision uses each file, and the shape of its records.
 #pragma once
 
-#include <vector>
-
 #include "ports/shapes.hpp"
 
 namespace cobeq::analysis {

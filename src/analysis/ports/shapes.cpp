@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "cobeq/front/program/reference.hpp"
-#include "cobeq/front/storage/numbers.hpp"
 #include "interface/inference.hpp"
 
 namespace cobeq::analysis {
@@ -34,11 +34,7 @@ void addSeats(const Area& area, const std::vector<Image>& images, Shape& shape) 
   for (const Image& image : images) {
     const Seat seat{image.range.region, image.range.offset, image.origin - area.range.offset,
                     image.range.size};
-    const bool isKnown = std::ranges::any_of(shape.seats, [&](const Seat& known) {
-      return known.region == seat.region && known.offset == seat.offset &&
-             known.origin == seat.origin && known.size == seat.size;
-    });
-    if (!isKnown) shape.seats.push_back(seat);
+    if (std::ranges::count(shape.seats, seat) == 0) shape.seats.push_back(seat);
   }
 }
 
@@ -125,8 +121,8 @@ Part Shaper::gapOf(uint32_t from, uint32_t to, const Area& area) {
   return {std::move(field), isExamined(area, from, to - from), true};
 }
 
-void Shaper::addBlank(Layout& layout, uint32_t size, char between) const {
-  layout.blank.assign(size, between);
+void Shaper::addBlank(Layout& layout, uint32_t size) const {
+  layout.blank.assign(size, '\0');
   for (const Part& part : layout.parts) initializeField(program_, part.field, layout.blank);
 }
 
@@ -140,14 +136,14 @@ Layout Shaper::layoutOf(const Cut& cut, const Area& area) {
     layout.parts.push_back(partOf(slot, area));
   }
   if (end < area.range.size) layout.parts.push_back(gapOf(end, area.range.size, area));
-  addBlank(layout, area.range.size, '\0');
+  addBlank(layout, area.range.size);
   return layout;
 }
 
 Layout Shaper::lineOf(uint32_t size) {
   Layout layout{.parts = {{{.key = "TEXT", .size = size, .format = formats_.text(size)}}},
                 .isPlain = true};
-  addBlank(layout, size, '\0');
+  addBlank(layout, size);
   return layout;
 }
 
@@ -155,7 +151,7 @@ Layout Shaper::numberOf(int scale) {
   const FormatId format = formats_.number(scale);
   const uint32_t size = program_.formats[format].size;
   Layout layout{.parts = {{{.key = "VALUE", .size = size, .format = format}}}, .isPlain = true};
-  addBlank(layout, size, '\0');
+  addBlank(layout, size);
   return layout;
 }
 
@@ -165,7 +161,7 @@ Layout Shaper::scalarOf(const Area& area, FormatId format, Shape& shape) {
                 .isPlain = true};
   layout.parts.front().field.format = format;
   layout.parts.front().isFiller = false;
-  addBlank(layout, area.range.size, '\0');
+  addBlank(layout, area.range.size);
   return layout;
 }
 
@@ -211,7 +207,7 @@ std::optional<Layout> Shaper::mapOf(const Area& area, Shape& shape) {
     if (slot.isUsed && (!area.isReceived || isExamined(area, slot.offset, slot.size))) take(slot);
   }
   std::ranges::sort(layout.parts, {}, [](const Part& part) { return part.field.offset; });
-  addBlank(layout, area.range.size, '\0');
+  addBlank(layout, area.range.size);
   addSeats(area, usage_.imagesOf(area.range, Link::Shared | Link::CopiedTo), shape);
   shape.isMap = true;
   return layout;

@@ -2,17 +2,43 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <map>
 #include <vector>
 
 #include "cobeq/analysis/ports.hpp"
-#include "ports/added_formats.hpp"
 #include "ports/cuts.hpp"
 
 namespace cobeq::analysis {
 
 /// Text of at least this size that the program never names is padding.
 inline constexpr uint32_t shortestPadding = 1024;
+
+/// The formats that fields need and that no item has. Each is added to the program once.
+class AddedFormats {
+ public:
+  explicit AddedFormats(program::Program& program) : program_(program) {}
+
+  program::FormatId text(uint32_t size) {
+    program::FormatId& format = bySize_[size];
+    if (!format) format = program_.formats.add(storage::textFormat(size));
+    return format;
+  }
+
+  /// Signed and packed, with 15 digits before the point.
+  program::FormatId number(int scale) {
+    program::FormatId& format = byScale_[scale];
+    if (format) return format;
+    const std::string decimals = scale > 0 ? "V" + std::string(scale, '9') : "";
+    const storage::Clauses clauses{"S9(15)" + decimals, storage::Usage::Packed};
+    format = program_.formats.add(std::get<0>(storage::makeFormat(clauses, program_.dialect())));
+    return format;
+  }
+
+ private:
+  program::Program& program_;
+  std::map<uint32_t, program::FormatId> bySize_;
+  std::map<int, program::FormatId> byScale_;
+};
 
 class Shaper {
  public:
@@ -37,7 +63,7 @@ class Shaper {
   Part partOf(const Slot& slot, const Area& area);
   Part gapOf(uint32_t from, uint32_t to, const Area& area);
   Layout layoutOf(const Cut& cut, const Area& area);
-  void addBlank(Layout& layout, uint32_t size, char between) const;
+  void addBlank(Layout& layout, uint32_t size) const;
   bool isExamined(const Area& area, uint32_t offset, uint32_t size) const;
 
   const program::Program& program_;

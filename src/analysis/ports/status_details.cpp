@@ -1,5 +1,4 @@
-#include "ports/status_details.hpp"
-
+// Statuses that differ from another only in details: an SQL warning, a count of rows, a RESP2.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include "cobeq/base/text.hpp"
 #include "codec/records.hpp"
 #include "flow/footprints.hpp"
+#include "ports/statuses.hpp"
 
 namespace cobeq::analysis {
 namespace {

@@ -60,7 +60,7 @@ bool takesAnyNull(const Request& request) {
 std::vector<StatusPlace> statusPlacesOf(const Program& program, const Request& request) {
   std::vector<StatusPlace> places = request.statusPlaces;
   std::erase_if(places, [](const StatusPlace& place) { return place.facet > Facet::Text; });
-  const auto* effect = std::get_if<Effect>(&program.instructions[request.at].operation);
+  const auto* effect = effectAt(program, request.at);
   if (effect != nullptr && effect->file && program.files[effect->file].status) {
     places.push_back({program.files[effect->file].status, Facet::Text});
   }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 
 #include "cobeq/base/text.hpp"
@@ -11,7 +10,7 @@
 #include "flow/lifetimes.hpp"
 #include "ports/file_ports.hpp"
 #include "ports/shapes.hpp"
-#include "ports/status_details.hpp"
+#include "ports/statuses.hpp"
 
 namespace cobeq::analysis {
 namespace {
@@ -103,9 +102,7 @@ class PortBuilder {
  private:
   Set setOf(const std::vector<Field>& fields) {
     Set all = 0;
-    for (const Field& field : fields) {
-      all = sets_.with(all, footprints_.spanOf({field.region, field.offset, field.size}));
-    }
+    for (const Field& field : fields) all = sets_.with(all, footprints_.spanOf(field.range()));
     return all;
   }
 
@@ -143,7 +140,7 @@ class PortBuilder {
         (command.service == Service::File && command.statuses.size() < 2)) {
       return;
     }
-    const auto* effect = std::get_if<Effect>(&program_.instructions[request.at].operation);
+    const auto* effect = effectAt(program_, request.at);
     const FileId file = effect != nullptr ? effect->file : FileId();
     const std::string resource = constantResource(request).value_or(request.resource);
     std::string name = resource.empty() ? command.name : command.name + " " + resource;

@@ -4,7 +4,7 @@
 #include "cobeq/analysis/ports.hpp"
 #include "flow/data_flow.hpp"
 #include "flow/usage.hpp"
-#include "ports/added_formats.hpp"
+#include "ports/shapes.hpp"
 
 namespace cobeq::analysis {
 

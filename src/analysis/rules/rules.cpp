@@ -42,59 +42,38 @@ std::string conditionPath(const formats::RuleArm& arm) {
                      hasOwn ? " " + arm.condition : "");
 }
 
-/// The statements that perform each paragraph, alone or as part of a range.
-class Performers {
- public:
-  Performers(const Decision& decision, const FlowGraph& graph)
-      : statements_(decision.program->paragraphs.size()) {
-    const Program& program = *decision.program;
-    for (const Context& context : graph.contexts()) {
-      if (!context.last) continue;
-      const std::vector<StatementId> sites = sitesOf(decision, context);
-      const ParagraphId first = program.instructions[context.start].paragraph;
-      for (const ParagraphId id :
-           IdRange<ParagraphId>{first.index, std::max(first.index, context.last.index) + 1}) {
-        statements_[id].insert(statements_[id].end(), sites.begin(), sites.end());
-      }
-    }
-    for (std::vector<StatementId>& statements : statements_) {
-      removeRepeats(statements);
-      if (statements.size() < 2) statements.clear();
-    }
-  }
+void removeRepeats(std::vector<StatementId>& statements) {
+  std::ranges::sort(statements);
+  statements.erase(std::unique(statements.begin(), statements.end()), statements.end());
+}
 
-  const std::vector<StatementId>& ifSeveral(ParagraphId id) const { return statements_[id]; }
-
- private:
-  static void removeRepeats(std::vector<StatementId>& statements) {
-    std::ranges::sort(statements);
-    statements.erase(std::unique(statements.begin(), statements.end()), statements.end());
-  }
-
-  static std::vector<StatementId> sitesOf(const Decision& decision, const Context& context) {
-    std::vector<StatementId> statements;
+/// The statements that perform each paragraph, alone or as part of a range, if there are several.
+Store<ParagraphId, std::vector<StatementId>> performersOf(const Decision& decision,
+                                                          const FlowGraph& graph) {
+  const Program& program = *decision.program;
+  Store<ParagraphId, std::vector<StatementId>> performers(program.paragraphs.size());
+  for (const Context& context : graph.contexts()) {
+    if (!context.last) continue;
+    std::vector<StatementId> sites;
     for (const Site site : context.sites) {
-      const Instruction& instruction = decision.program->instructions[site.instruction];
+      const Instruction& instruction = program.instructions[site.instruction];
       if (decision.connected[site.instruction] && instruction.statement &&
           std::holds_alternative<Perform>(instruction.operation)) {
-        statements.push_back(instruction.statement);
+        sites.push_back(instruction.statement);
       }
     }
+    removeRepeats(sites);
+    const ParagraphId first = program.instructions[context.start].paragraph;
+    for (const ParagraphId id :
+         IdRange<ParagraphId>{first.index, std::max(first.index, context.last.index) + 1}) {
+      performers[id].insert(performers[id].end(), sites.begin(), sites.end());
+    }
+  }
+  for (std::vector<StatementId>& statements : performers) {
     removeRepeats(statements);
-    return statements;
+    if (statements.size() < 2) statements.clear();
   }
-
-  Store<ParagraphId, std::vector<StatementId>> statements_;
-};
-
-Rule onlyRule(const Decision& decision) {
-  const Program& program = *decision.program;
-  Rule rule{.id = "R1", .anchor = program.mainUnit().name + "/always"};
-  for (const Statement& statement : program.statements) {
-    if (program.units[program.paragraphs[statement.paragraph].unit].isBuiltIn) continue;
-    if (statement.start && decision.connected[statement.start]) rule.then.push_back(statement.text);
-  }
-  return rule;
+  return performers;
 }
 
 }  // namespace
@@ -107,6 +86,18 @@ formats::RuleArm describeArm(const Program& program, const Arm& arm) {
   return {static_cast<formats::ArmKind>(arm.kind),
           arm.kind == ArmKind::Target ? "GO TO" : program.statements[arm.statement].text,
           hasOwn && !arm.outcome.empty() ? arm.outcome.back() : ""};
+}
+
+std::vector<StatementId> statementsOf(const Decision& decision, ArmId arm) {
+  const Program& program = *decision.program;
+  if (arm) return program.arms[arm].statements;
+  std::vector<StatementId> all;
+  for (const StatementId id : program.statements.ids()) {
+    const Statement& statement = program.statements[id];
+    if (program.units[program.paragraphs[statement.paragraph].unit].isBuiltIn) continue;
+    if (statement.start && decision.connected[statement.start]) all.push_back(id);
+  }
+  return all;
 }
 
 bool onlyChooses(const Statement& statement) {
@@ -125,13 +116,16 @@ void findRules(Decision& decision, const FlowGraph& graph) {
   }
   decision.ruleOfArm = Store<ArmId, RuleId>(program.arms.size());
   if (!branches) {
-    decision.rules.add(onlyRule(decision));
+    Rule rule{.id = "R1", .anchor = program.mainUnit().name + "/always"};
+    for (const StatementId id : statementsOf(decision, {}))
+      rule.then.push_back(program.statements[id].text);
+    decision.rules.add(std::move(rule));
     decision.lastRuleNumber = 1;
     return;
   }
 
   std::ranges::sort(arms, {}, [&](ArmId id) { return placeInSource(program, id); });
-  const Performers performers(decision, graph);
+  const auto performers = performersOf(decision, graph);
   std::unordered_map<std::string, uint32_t> ordinals;
   for (const ArmId id : arms) {
     const Arm& arm = program.arms[id];
@@ -140,7 +134,7 @@ void findRules(Decision& decision, const FlowGraph& graph) {
     Rule rule{.id = fmt::format("R{}", ++decision.lastRuleNumber),
               .anchor = fmt::format("{}/{}", path, ++ordinals[path]),
               .arm = id,
-              .via = performers.ifSeveral(arm.paragraph)};
+              .via = performers[arm.paragraph]};
     for (const StatementId owned : arm.statements) {
       const Statement& statement = program.statements[owned];
       if (!onlyChooses(statement)) rule.then.push_back(statement.text);

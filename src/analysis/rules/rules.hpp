@@ -7,6 +7,8 @@
 
 namespace cobeq::analysis {
 
+struct Survey;
+
 /// Fills `rules` and `ruleOfArm`, from `connected`.
 void findRules(Decision& decision, const FlowGraph& graph);
 
@@ -15,7 +17,7 @@ bool findGuards(Decision& decision, const FlowGraph& graph);
 
 formats::RuleArm describeArm(const program::Program& program, const program::Arm& arm);
 
-/// An IF or EVALUATE, which does nothing but choose among its arms.
-bool onlyChooses(const program::Statement& statement);
+/// Sets each rule's `isTechnical`. `decision` has its ports. A rule in doubt is not technical.
+void markTechnicalRules(Decision& decision, Survey& survey);
 
 }  // namespace cobeq::analysis

@@ -5,7 +5,6 @@
 
 #include "flow/lifetimes.hpp"
 #include "ports/statuses.hpp"
-#include "rules/rules.hpp"
 
 namespace cobeq::analysis {
 namespace {
@@ -132,7 +131,7 @@ Set StatusTests::testedBy(StatementId statement) const {
 
 bool StatusTests::testsOnly(StatementId statement, Set bytes) const {
   const bool usesFile = std::ranges::any_of(instructions_[statement], [&](InstructionId id) {
-    const auto* effect = std::get_if<Effect>(&program_.instructions[id].operation);
+    const auto* effect = effectAt(program_, id);
     return effect != nullptr && effect->file && effect->kind != EffectKind::Sort;
   });
   if (usesFile) return true;
@@ -198,7 +197,7 @@ std::vector<Status> StatusTests::statusesAt(StatementId statement) const {
     if (std::ranges::none_of(statusPlacesOf(program_, request), isTested)) return;
     const std::vector<Status>& own = decision_.ports->all[port].statuses;
     statuses.insert(statuses.end(), own.begin(), own.end());
-    const auto* effect = std::get_if<Effect>(&program_.instructions[request.at].operation);
+    const auto* effect = effectAt(program_, request.at);
     if (effect != nullptr && effect->file) {
       addFileAnswers(program_.files[effect->file], *effect, statuses);
     }

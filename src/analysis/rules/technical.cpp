@@ -1,9 +1,9 @@
-#include "rules/technical.hpp"
-
+// Tells the rules that only handle a status code from those of the business.
 #include <algorithm>
 #include <array>
 
 #include "flow/lifetimes.hpp"
+#include "rules/rules.hpp"
 #include "rules/status_tests.hpp"
 
 namespace cobeq::analysis {

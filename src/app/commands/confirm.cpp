@@ -10,7 +10,7 @@
 #include "cobeq/project/load.hpp"
 #include "cobeq/project/migration.hpp"
 #include "cobeq/project/suites.hpp"
-#include "cobeq/report/stored_failures.hpp"
+#include "cobeq/report/failures.hpp"
 #include "mainframe.hpp"
 
 namespace cobeq::commands {

@@ -4,7 +4,7 @@
 
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/project/migration.hpp"
-#include "cobeq/report/stored_failures.hpp"
+#include "cobeq/report/failures.hpp"
 #include "cobeq/target/command.hpp"
 #include "mainframe.hpp"
 

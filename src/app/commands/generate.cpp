@@ -29,6 +29,7 @@ Counts countsOf(const project::Skeleton& made) {
   const auto isCoveredAndTechnical = [](const formats::InventoryRule& rule) {
     return rule.isTechnical && rule.status == RuleStatus::Covered;
   };
+  const auto isSensitive = [](const formats::Fixture& one) { return one.platform.has_value(); };
   return {
       {"rules", inventory.rules.size()},
       {"covered", rules(RuleStatus::Covered)},
@@ -42,10 +43,7 @@ Counts countsOf(const project::Skeleton& made) {
       {"boundaries", inventory.boundaries.size()},
       {"boundariesExercised", std::ranges::count_if(inventory.boundaries, formats::isExercised)},
       {"fixtures", made.suite.fixtures.size()},
-      {"platformSensitive", std::ranges::count_if(made.suite.fixtures,
-                                                  [](const formats::Fixture& fixture) {
-                                                    return fixture.platform.has_value();
-                                                  })},
+      {"platformSensitive", std::ranges::count_if(made.suite.fixtures, isSensitive)},
       {"findings", inventory.findings.size()}};
 }
 
@@ -78,9 +76,8 @@ std::string listFew(const std::vector<std::pair<std::string, std::string>>& line
 std::string describe(const project::Skeleton& made, const Counts& list) {
   const std::map<std::string, int64_t> counts(list.begin(), list.end());
   std::string text = fmt::format(
-      "{}: {} {}, {} covered, {}, {} unreached; {} of {} boundaries; {} fixtures",
-      made.suite.decision, counts.at("rules"), counts.at("rules") == 1 ? "rule" : "rules",
-      counts.at("covered"),
+      "{}: {}, {} covered, {}, {} unreached; {} of {} boundaries; {} fixtures", made.suite.decision,
+      counted(counts.at("rules"), "rule"), counts.at("covered"),
       report::unreachableInWords(counts.at("unreachable"), counts.at("unreachableForValidData")),
       counts.at("unreached"), counts.at("boundariesExercised"), counts.at("boundaries"),
       counts.at("fixtures"));

@@ -12,9 +12,9 @@
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/ledger/apply_ledger.hpp"
 #include "cobeq/ledger/hand_edits.hpp"
+#include "cobeq/report/failures.hpp"
 #include "cobeq/report/gates.hpp"
 #include "cobeq/report/junit.hpp"
-#include "cobeq/report/stored_failures.hpp"
 #include "cobeq/target/compare.hpp"
 #include "run_targets.hpp"
 

@@ -39,8 +39,7 @@ void keep(const fs::path& record, const std::string& key, const Dependencies& de
   for (const auto& [folder, names] : dependencies.lookups)
     namesByFolder[recorded(folder)].insert(names.begin(), names.end());
   formats::Members lookups;
-  for (const auto& [folder, names] : namesByFolder)
-    lookups.add(folder, std::vector(names.begin(), names.end()));
+  for (const auto& [folder, names] : namesByFolder) lookups.add(folder, formats::listOf(names));
   formats::Object content = formats::Members()
                                 .add("written", formats::listOf(dependencies.written, recorded))
                                 .add("read", formats::listOf(dependencies.read, recorded))
@@ -60,12 +59,11 @@ std::optional<formats::Value> Snapshot::recall(const fs::path& record, const std
   if (std::error_code ignored; !fs::exists(record, ignored)) return std::nullopt;
   try {
     const formats::Value whole = formats::parseJson(readFile(record), record.string());
-    const auto& members = contentOf<formats::Object>(&whole);
-    const auto& content = memberOf<formats::Object>(members, "content");
+    const auto& content = contentOf<formats::Object>(whole.member("content"));
     const formats::Value* result = formats::find(content, "result");
     std::vector<fs::path> files;
     if (result != nullptr &&
-        digestOf(record, key, content, files) == memberOf<std::string>(members, "digest"))
+        digestOf(record, key, content, files) == contentOf<std::string>(whole.member("digest")))
       return *result;
   } catch (const InputError&) {
     // The work is done again, and says what is wrong with its own input.

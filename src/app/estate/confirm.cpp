@@ -10,7 +10,6 @@
 #include "json_access.hpp"
 #include "shards.hpp"
 #include "steps.hpp"
-#include "survey.hpp"
 
 namespace cobeq::estate {
 namespace fs = std::filesystem;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cobeq/base/files.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/omission.hpp"
 #include "cobeq/formats/origin.hpp"
@@ -13,7 +14,6 @@
 #include "omissions.hpp"
 #include "shards.hpp"
 #include "steps.hpp"
-#include "survey.hpp"
 
 namespace cobeq::estate {
 namespace fs = std::filesystem;
@@ -91,9 +91,8 @@ std::vector<Subject> subjectsOf(std::vector<Request> requests, const GenerateOpt
   };
   if (std::ranges::all_of(results, isNothing)) throw project::nothingFound(options.source);
 
-  std::vector<std::vector<std::string>> names;
-  names.reserve(results.size());
-  for (const Result& result : results) names.push_back(textsOf(result.outcome.summary, "names"));
+  auto names =
+      mapped(results, [](const Result& one) { return textsOf(one.outcome.summary, "names"); });
   keepEarlierNames(requests, options.source.out);
   nameApart(requests, names, options.source.out);
   std::vector<Subject> subjects;

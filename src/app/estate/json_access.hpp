@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/formats/value.hpp"
 
 namespace cobeq::estate {
@@ -28,10 +29,8 @@ inline int64_t countOf(const formats::Object& object, std::string_view key) {
 }
 
 inline std::vector<std::string> textsOf(const formats::Object& object, std::string_view key) {
-  std::vector<std::string> texts;
-  for (const formats::Value& one : memberOf<formats::List>(object, key))
-    texts.push_back(contentOf<std::string>(&one));
-  return texts;
+  return mapped(memberOf<formats::List>(object, key),
+                [](const formats::Value& one) { return contentOf<std::string>(&one); });
 }
 
 }  // namespace cobeq::estate

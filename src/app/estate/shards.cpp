@@ -3,28 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <numeric>
 
 #include "cobeq/base/diagnostic.hpp"
+#include "cobeq/base/mapped.hpp"
+#include "cobeq/base/text.hpp"
 
 namespace cobeq::estate {
-namespace {
-
-/// 0 unless all of `digits` is a number.
-size_t wholeNumber(std::string_view digits) {
-  size_t value = 0;
-  const char* end = digits.data() + digits.size();
-  return std::from_chars(digits.data(), end, value).ptr == end ? value : 0;
-}
-
-}  // namespace
 
 Shard parseShard(const std::optional<std::string>& text) {
   if (!text) return {};
-  const size_t slash = text->find('/');
-  const size_t number = wholeNumber(text->substr(0, slash));
-  const size_t count = slash == std::string::npos ? 0 : wholeNumber(text->substr(slash + 1));
+  const std::vector<std::string> parts = split(*text, "/");
+  const size_t number = parseInteger<size_t>(parts.front()).value_or(0);
+  const size_t count = parts.size() == 2 ? parseInteger<size_t>(parts.back()).value_or(0) : 0;
   if (number == 0 || number > count) {
     throw InputError({}, fmt::format("--shard cannot be `{}`", *text),
                      "write I/N with I from 1 to N, such as 2/8");
@@ -39,8 +30,7 @@ uint64_t weightOf(const std::filesystem::path& file) {
 }
 
 std::vector<size_t> shareOf(std::span<const std::filesystem::path> files, Shard shard) {
-  std::vector<uint64_t> weights(files.size());
-  std::ranges::transform(files, weights.begin(), weightOf);
+  const std::vector<uint64_t> weights = mapped(files, weightOf);
   std::vector<size_t> heaviestFirst(files.size());
   std::iota(heaviestFirst.begin(), heaviestFirst.end(), 0);
   std::ranges::stable_sort(heaviestFirst, std::greater(), [&](size_t at) { return weights[at]; });

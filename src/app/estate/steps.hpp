@@ -1,13 +1,26 @@
-// `generate` and `confirm` as an estate does them, however few the programs are.
+// The survey, `generate` and `confirm` as an estate does them, however few the programs are.
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <vector>
 
-#include "cobeq/app/estate/estate.hpp"
 #include "cobeq/harness/compiler.hpp"
+#include "stage.hpp"
 
 namespace cobeq::estate {
+
+/// Reads the request's programs, and solves nothing. The summary of its result has `programs`,
+/// `failed`, `rules` and the decisions' `names`.
+Task surveyTask(const project::Request& request, const commands::GenerateOptions& options);
+
+/// All but files that decides how the request is read, and how its suites would find their source.
+std::string keyOf(const project::Request& request, const project::SourceOptions& options);
+
+/// A copy that looks for files afresh, so that its index knows what it alone has asked for.
+project::Request withOwnIndex(project::Request request);
+/// Of such a copy, once it has been loaded.
+Dependencies dependenciesOf(const project::Request& request);
 
 commands::Outcome generateAll(std::vector<project::Request> requests,
                               const commands::GenerateOptions& options, const Options& estate,

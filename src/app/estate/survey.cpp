@@ -1,9 +1,9 @@
-#include "survey.hpp"
-
+// The first look at an estate: what each file's decisions are called, and how large they are.
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "omissions.hpp"
 #include "shards.hpp"
+#include "steps.hpp"
 
 namespace cobeq::estate {
 namespace {

@@ -3,7 +3,6 @@
 
 #include "cobeq/app/commands/report.hpp"
 #include "cobeq/base/files.hpp"
-#include "cobeq/formats/members.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "json_access.hpp"
 #include "steps.hpp"
@@ -15,7 +14,7 @@ namespace {
 std::vector<fs::path> suitesOf(const commands::Outcome& generated, const fs::path& out) {
   std::vector<fs::path> suites;
   for (const formats::Value& one : memberOf<formats::List>(generated.summary, "decisions")) {
-    const auto& name = memberOf<std::string>(contentOf<formats::Object>(&one), "decision");
+    const auto& name = contentOf<std::string>(one.member("decision"));
     suites.push_back(formats::suitePath(out, name).lexically_normal());
   }
   return suites;

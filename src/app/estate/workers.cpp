@@ -19,6 +19,7 @@
 #include <vector>
 
 #include "cobeq/base/diagnostic.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/process.hpp"
 
 namespace cobeq::estate {
@@ -129,9 +130,7 @@ class Worker {
 
 /// Waits a tick at most, and takes out the workers that have said all.
 std::list<Worker> takeEnded(std::list<Worker>& workers) {
-  std::vector<pollfd> pipes;
-  pipes.reserve(workers.size());
-  for (const Worker& worker : workers) pipes.push_back({worker.pipe(), POLLIN, 0});
+  auto pipes = mapped(workers, [](const Worker& one) { return pollfd{one.pipe(), POLLIN, 0}; });
   ::poll(pipes.data(), pipes.size(), millisecondsPerTick);
   std::list<Worker> ended;
   auto next = workers.begin();

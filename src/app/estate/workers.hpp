@@ -9,8 +9,8 @@
 namespace cobeq::estate {
 
 struct Job {
-  uint64_t weight =
-      1;  ///< The heaviest start first. One that outweighs the rest gets more threads.
+  /// The heaviest start first. One that outweighs the rest gets more threads.
+  uint64_t weight = 1;
   /// Runs in a copy of this process. Only what it returns comes back.
   std::function<std::string(size_t threads)> work;
 };

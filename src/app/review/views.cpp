@@ -71,8 +71,8 @@ std::span<const std::string> linesOfFile(const report::Dossier& dossier, const s
 }
 
 /// The rule's lines, and a few around each.
-formats::List excerptOfRule(std::span<const std::string> lines,
-                            const formats::InventoryRule& rule) {
+formats::Value excerptOfRule(std::span<const std::string> lines,
+                             const formats::InventoryRule& rule) {
   constexpr uint32_t around = 4;
   std::set<uint32_t> numbers;
   for (const uint32_t own : rule.lines) {
@@ -81,15 +81,13 @@ formats::List excerptOfRule(std::span<const std::string> lines,
       numbers.insert(line);
     }
   }
-  formats::List excerpt;
-  for (const uint32_t line : numbers) {
-    excerpt.push_back({Members()
-                           .add("number", line)
-                           .add("text", trimTrailingSpaces(lines[line - 1]))
-                           .add("own", std::ranges::binary_search(rule.lines, line))
-                           .take()});
-  }
-  return excerpt;
+  return listOf(numbers, [&](uint32_t line) {
+    return Members()
+        .add("number", line)
+        .add("text", trimTrailingSpaces(lines[line - 1]))
+        .add("own", std::ranges::binary_search(rule.lines, line))
+        .take();
+  });
 }
 
 /// Each statement of the source's own action, on the next of the rule's lines that has its verb.
@@ -228,16 +226,15 @@ Object viewOfTraffic(const report::Dossier& dossier) {
              listOf(run.groups, [&](const auto& one) { return viewOfGroup(one, dossier.history); }))
         .take();
   };
-  formats::List categories;
-  categories.reserve(ledger::categories.size());
-  for (const ledger::Category& one : ledger::categories)
-    categories.push_back({Members().add("name", one.name).add("meaning", one.meaning).take()});
+  const auto viewOfCategory = [](const ledger::Category& one) {
+    return Members().add("name", one.name).add("meaning", one.meaning).take();
+  };
   const ledger::TriageGate gate = gateOf(dossier.parallelRuns, dossier.history);
   return Members()
       .add("obstacles", gate.obstacles)
       .add("owner", gate.owner)
       .add("monthEnd", report::monthEndInWords(gate))
-      .add("categories", formats::Value{std::move(categories)})
+      .add("categories", listOf(ledger::categories, viewOfCategory))
       .add("runs", listOf(dossier.parallelRuns, viewOfParallelRun))
       .take();
 }
@@ -270,7 +267,7 @@ Object viewOfDecision(const Assessment& assessment) {
       .add("target", dossier.run ? dossier.run->target : "")
       .add("build", dossier.run ? dossier.run->build : "")
       .add("conclusion", report::conclusionOf({&assessment, 1}).text())
-      .add("limits", listOf(assessment.limits, [](const auto& one) { return one.sentence; }))
+      .add("limits", listOf(assessment.limits, &report::Limit::sentence))
       .add("warnings", warningsOf(assessment))
       .add("refuted", assessment.mainframe.failures.size())
       .add("verdicts", formats::Value{std::move(verdicts)})
@@ -292,10 +289,10 @@ Object viewOfRule(const Assessment& assessment, size_t rule) {
   }
   Members members;
   members.add("reason", result.reason)
-      .add("gaps", listOf(result.gaps, [](const auto& one) { return one.text; }))
+      .add("gaps", listOf(result.gaps, &report::Gap::text))
       .add("confirmed", wordsOf(result.venue))
       .add("file", own.file)
-      .add("source", formats::Value{excerptOfRule(lines, own)})
+      .add("source", excerptOfRule(lines, own))
       .add("condition", ownConditionOf(own))
       .add("then", own.then)
       .add("statements", formats::Value{statementsOfRule(lines, own)})

@@ -25,25 +25,22 @@ bool isDateFormat(std::string format) {
   return hasYear && hasDay && trim(format).empty();
 }
 
-}  // namespace
-
+/// The nearest of `known`, or else all of them, as advice.
 std::string suggestion(std::string_view word, const Words& known) {
   const auto near = nearestName(word, known);
   return near ? fmt::format("did you mean `{}`?", *near) : "use one of " + join(known, ", ");
 }
 
+}  // namespace
+
 TomlReader::TomlReader(std::string_view text, std::filesystem::path path) : path_(std::move(path)) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   text_ = text;
-  for (size_t start = 0; start <= text.size();) {
-    const size_t stop = std::min(text.find('\n', start), text.size());
-    lines_.push_back(text.substr(start, stop - start));
-    start = stop + 1;
-  }
+  lines_ = split(text, "\n");
 }
 
 std::string_view TomlReader::lineOf(const toml::source_position& at) const {
-  return at.line >= 1 && at.line <= lines_.size() ? lines_[at.line - 1] : "";
+  return at.line >= 1 && at.line <= lines_.size() ? lines_[at.line - 1] : std::string_view();
 }
 
 Placed TomlReader::place(const toml::source_position& at, std::string text) const {

@@ -15,9 +15,6 @@ namespace cobeq::formats {
 
 using Words = std::vector<std::string>;
 
-/// The nearest of `known`, or else all of them, as advice.
-std::string suggestion(std::string_view word, const Words& known);
-
 /// A null node is a key that is absent, which is no mistake.
 class TomlReader {
  public:
@@ -63,7 +60,7 @@ class TomlReader {
 
   std::filesystem::path path_;
   std::string_view text_;
-  std::vector<std::string_view> lines_;
+  std::vector<std::string> lines_;
   Diagnostics errors_;
 };
 

@@ -132,12 +132,11 @@ void readPlain(const Place& place, std::string& member) {
 void readPlain(const Place& place, bool& member) { member = place.as<bool>("true or false"); }
 
 void readPlain(const Place& place, int& member) {
-  const std::string& digits = place.as<Number>("a whole number").text;
-  const char* end = digits.data() + digits.size();
-  const auto read = std::from_chars(digits.data(), end, member);
+  const auto whole = parseInteger<int>(place.as<Number>("a whole number").text);
   const Key& key = place.key;
-  if (read.ec != std::errc() || read.ptr != end || member < key.minimum || member > key.maximum)
+  if (!whole || *whole < key.minimum || *whole > key.maximum)
     place.mustBe(fmt::format("a whole number from {} to {}", key.minimum, key.maximum));
+  member = *whole;
 }
 
 void readPlain(const Place& place, uint32_t& member) {

@@ -14,7 +14,6 @@
 namespace cobeq::formats {
 
 struct Type;
-using Names = std::span<const std::string_view>;
 
 enum class Presence : uint8_t {
   Required,  ///< Always written, and a file without it is refused.
@@ -128,14 +127,11 @@ struct Codec<T> {
 
 template <Enumeration T>
 struct Codec<T> {
-  static Value write(T member) { return asValue(namesOf(member)[static_cast<size_t>(member)]); }
+  static Value write(T member) { return asValue(nameOf(member)); }
   static void read(const Place& place, T& member) {
     member = static_cast<T>(readChoice(place, namesOf(member)));
   }
-  static Object schema(Definitions& /*definitions*/) {
-    const Names names = namesOf(T());
-    return {{"enum", asValue(std::vector(names.begin(), names.end()))}};
-  }
+  static Object schema(Definitions& /*definitions*/) { return {{"enum", listOf(namesOf(T()))}}; }
 };
 
 template <class T>

@@ -6,7 +6,6 @@
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/formats/seals.hpp"
 #include "json/description.hpp"
 #include "json/json.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
 #include "json/json.hpp"
 
@@ -116,7 +117,19 @@ class FileWriter {
   size_t lineStart_ = 0;
 };
 
+void sortKeys(Value& value) {
+  if (auto* list = std::get_if<List>(&value.data)) std::ranges::for_each(*list, sortKeys);
+  if (auto* object = std::get_if<Object>(&value.data)) {
+    std::ranges::sort(*object, {}, &Object::value_type::first);
+    for (auto& [key, member] : *object) sortKeys(member);
+  }
+}
+
 }  // namespace
+
+const Value* Value::member(std::string_view key) const {
+  return as<Object>() != nullptr ? find(*as<Object>(), key) : nullptr;
+}
 
 bool Value::operator==(const Value& other) const { return data == other.data; }
 
@@ -125,6 +138,11 @@ Value number(int64_t value) { return {Number{std::to_string(value)}}; }
 Value text(std::string value) { return {std::move(value)}; }
 
 Value hex(std::string_view bytes) { return {Object{{"hex", text(toHex(bytes))}}}; }
+
+const std::string* hexDigitsOf(const Value& value) {
+  const Value* digits = value.member("hex");
+  return digits != nullptr && value.as<Object>()->size() == 1 ? digits->as<std::string>() : nullptr;
+}
 
 const Value* find(const Object& object, std::string_view key) {
   const auto found =
@@ -136,6 +154,22 @@ bool removeKey(Object& object, std::string_view key) {
   return std::erase_if(object, [&](const auto& member) { return member.first == key; }) != 0;
 }
 
+std::vector<std::pair<Value, Position>> readJsonLines(const std::filesystem::path& path) {
+  std::vector<std::pair<Value, Position>> values;
+  Position place{path.string()};
+  for (const std::string& line : splitLines(readFile(path, uint64_t{64} << 20))) {
+    ++place.line;
+    if (trim(line).empty()) continue;
+    try {
+      values.emplace_back(parseJson(line, place.file), place);
+    } catch (const InputError& error) {
+      throw InputError(place, error.diagnostics().front().message,
+                       "write one JSON object on each line");
+    }
+  }
+  return values;
+}
+
 std::string toJsonLine(const Value& value) {
   std::string line;
   appendLine(line, value, SIZE_MAX);
@@ -143,5 +177,10 @@ std::string toJsonLine(const Value& value) {
 }
 
 std::string toJsonFile(const Value& value) { return FileWriter().write(value); }
+
+std::string shortHashOf(Value value) {
+  sortKeys(value);
+  return sha256(toJsonLine(value)).substr(0, 16);
+}
 
 }  // namespace cobeq::formats

@@ -7,7 +7,6 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "configuration/toml_reader.hpp"
-#include "normalisations/kinds.hpp"
 
 namespace cobeq::formats {
 namespace {
@@ -27,7 +26,8 @@ std::string toleranceOf(TomlReader& reader, const toml::table& keys) {
 
 std::optional<WantedNormalisation> wantedNormalisation(TomlReader& reader,
                                                        const toml::table& keys) {
-  const Words kinds(normalisationNames.begin(), normalisationNames.end());
+  const Names names = namesOf(NormalisationKind());
+  const Words kinds(names.begin(), names.end());
   std::optional<Placed> word;
   reader.setWord(word, keys, "kind", kinds);
   if (!keys.contains("kind")) {

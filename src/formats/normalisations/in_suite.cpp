@@ -2,17 +2,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "cobeq/base/decimal.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "descriptions.hpp"
-#include "normalisations/kinds.hpp"
 
 namespace cobeq::formats {
 namespace {
 
+constexpr std::array<std::string_view, 7> normalisationNames{
+    "trailing-spaces", "date", "null-is-blank", "mask", "unordered", "tolerance", "final-state"};
 constexpr size_t mostSteps = 32;
 constexpr size_t highestPosition = 9999;
 
@@ -44,10 +46,6 @@ struct CheckedPaths : Codec<KeyPaths> {
 }  // namespace
 
 Names namesOf(NormalisationKind /*any*/) { return normalisationNames; }
-
-std::string_view nameOf(NormalisationKind kind) {
-  return normalisationNames.at(static_cast<size_t>(kind));
-}
 
 Description describe(Normalisation& one) {
   const auto check = [&](const Record& record) {

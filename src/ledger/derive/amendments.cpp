@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cobeq/analysis/describe.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/program/amend.hpp"
 #include "cobeq/front/program/reference.hpp"
@@ -22,17 +23,9 @@ const analysis::Rule* ruleAt(const analysis::Decision& decision, const std::stri
 /// Those of its `then`, in order.
 std::vector<program::StatementId> actionOf(const analysis::Decision& decision,
                                            const analysis::Rule& rule) {
-  const program::Program& program = *decision.program;
-  std::vector<program::StatementId> action;
-  if (rule.arm) action = program.arms[rule.arm].statements;
-  for (const program::StatementId id : program.statements.ids()) {
-    const program::Statement& statement = program.statements[id];
-    if (!rule.arm && statement.start && decision.connected[statement.start] &&
-        !program.units[program.paragraphs[statement.paragraph].unit].isBuiltIn)
-      action.push_back(id);
-  }
+  std::vector<program::StatementId> action = analysis::statementsOf(decision, rule.arm);
   std::erase_if(action, [&](program::StatementId id) {
-    return program.statements[id].verb == "IF" || program.statements[id].verb == "EVALUATE";
+    return analysis::onlyChooses(decision.program->statements[id]);
   });
   return action;
 }
@@ -182,17 +175,6 @@ std::string conditionOf(const program::Program& program, const program::Arm& arm
   return file.textOf({begin, arm.body.begin});
 }
 
-std::set<std::string> wordsOf(const formats::InventoryRule& rule) {
-  std::set<std::string> words;
-  const std::string text = join(rule.when, " ") + " " + join(rule.then, " ") + " ";
-  for (size_t at = 0; at < text.size();) {
-    const size_t end = text.find_first_of(" (),:", at);
-    words.insert(text.substr(at, end - at));
-    at = end + 1;
-  }
-  return words;
-}
-
 }  // namespace
 
 void applyAmendments(AppliedLedger& decided, const History& history,
@@ -238,10 +220,8 @@ void completeAmendment(const AppliedLedger& decided, Entry& entry) {
     if (!replaces(entry, decided.entry(number))) others.push_back(number);
   }
   bundleWith(decided, others).check(amendment);
-  std::vector<std::string> texts;
-  texts.reserve(amendment.statements.size());
-  for (const program::StatementId id : amendment.statements)
-    texts.push_back(program.statements[id].text);
+  const auto texts = mapped(amendment.statements,
+                            [&](program::StatementId id) { return program.statements[id].text; });
   entry.was = entry.when.empty() ? join(texts, " ") : conditionOf(program, program.arms[rule->arm]);
 }
 
@@ -253,7 +233,8 @@ void bindRules(formats::Inventory& inventory) {
   }
   for (formats::InventoryRule& rule : inventory.rules) {
     std::vector<std::string> parts{rule.anchor, join(rule.when, "\n"), join(rule.then, "\n")};
-    for (const std::string& word : wordsOf(rule)) {
+    const auto words = splitWords(join(rule.when, " ") + " " + join(rule.then, " "), " (),:");
+    for (const std::string& word : std::set(words.begin(), words.end())) {
       for (auto [next, last] = meanings.equal_range(word); next != last; ++next)
         parts.push_back(next->second);
     }
@@ -261,10 +242,15 @@ void bindRules(formats::Inventory& inventory) {
   }
 }
 
+formats::Inventory boundInventoryOf(const analysis::Decision& decision) {
+  formats::Inventory inventory = analysis::inventoryOf(decision);
+  bindRules(inventory);
+  return inventory;
+}
+
 void addRemovedRules(const AppliedLedger& decided, formats::Inventory& inventory) {
   if (!decided.amended) return;
-  formats::Inventory source = analysis::inventoryOf(decided.legacy.decision);
-  bindRules(source);
+  formats::Inventory source = boundInventoryOf(decided.legacy.decision);
   auto place = inventory.rules.begin();
   for (formats::InventoryRule& rule : source.rules) {
     const auto found = std::ranges::find(inventory.rules, rule.id, &formats::InventoryRule::id);

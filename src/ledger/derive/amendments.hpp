@@ -1,8 +1,6 @@
 // From an amendment in the ledger to the program, and from a reviewer's words to such an entry.
 #pragma once
 
-#include <string>
-
 #include "cobeq/ledger/apply_ledger.hpp"
 
 namespace cobeq::ledger {
@@ -17,6 +15,12 @@ void completeAmendment(const AppliedLedger& decided, Entry& entry);
 
 /// Gives each rule its `content`.
 void bindRules(formats::Inventory& inventory);
+formats::Inventory boundInventoryOf(const analysis::Decision& decision);
+
+/// The fixture's present answer, to be kept beside another.
+inline formats::LegacyAnswer asLegacyAnswer(const formats::Fixture& fixture) {
+  return {{}, fixture.expect, fixture.unset, fixture.fires, fixture.restsOn, fixture.platform};
+}
 
 /// Adds the source's rules that the amendments have left out of the program.
 void addRemovedRules(const AppliedLedger& decided, formats::Inventory& inventory);

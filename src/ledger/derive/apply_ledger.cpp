@@ -6,25 +6,17 @@
 
 #include "cobeq/analysis/describe.hpp"
 #include "cobeq/formats/evidence.hpp"
-#include "cobeq/formats/origin.hpp"
 #include "derive/amendments.hpp"
 
 namespace cobeq::ledger {
 namespace {
-
-formats::Inventory boundInventoryOf(const analysis::Decision& decision) {
-  formats::Inventory inventory = analysis::inventoryOf(decision);
-  bindRules(inventory);
-  return inventory;
-}
 
 /// `inventory` is the model's.
 void addSourceTexts(const AppliedLedger& decided, formats::Inventory& inventory) {
   bindRules(inventory);
   if (!decided.amended) return;
   const formats::Inventory source = boundInventoryOf(decided.legacy.decision);
-  std::map<std::string_view, const formats::InventoryRule*> byId;
-  for (const formats::InventoryRule& rule : source.rules) byId[rule.id] = &rule;
+  const auto byId = formats::indexById(source.rules);
   for (formats::InventoryRule& rule : inventory.rules) {
     const auto found = byId.find(rule.id);
     if (found == byId.end()) {
@@ -62,10 +54,7 @@ void adoptAnswer(const Adoption& adoption, const formats::Suite& suite, formats:
   }
   std::optional<formats::Object> answer = formats::answerIn(result, fixture.expect);
   if (!answer) return;
-  if (!fixture.legacy) {
-    fixture.legacy = {
-        {}, fixture.expect, fixture.unset, fixture.fires, fixture.restsOn, fixture.platform};
-  }
+  if (!fixture.legacy) fixture.legacy = asLegacyAnswer(fixture);
   fixture.expect = *std::move(answer);
   fixture.isAdopted = true;
   fixture.seal = formats::sealOf(fixture);

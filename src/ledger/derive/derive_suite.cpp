@@ -11,21 +11,12 @@
 #include <set>
 
 #include "cobeq/analysis/trees.hpp"
-#include "cobeq/formats/origin.hpp"
 #include "cobeq/search/generate.hpp"
 #include "derive/amendments.hpp"
 #include "derive/earlier_suite.hpp"
 
 namespace cobeq::ledger {
 namespace {
-
-using FixturesById = std::map<std::string, const formats::Fixture*>;
-
-FixturesById fixturesById(const std::vector<formats::Fixture>& fixtures) {
-  FixturesById byId;
-  for (const formats::Fixture& fixture : fixtures) byId[fixture.id] = &fixture;
-  return byId;
-}
 
 search::Job jobOf(const project::Loaded& loaded, const Searching& searching) {
   return {loaded.decision, loaded.otherDialect ? &*loaded.otherDialect : nullptr,
@@ -69,8 +60,7 @@ std::set<std::string> rewrittenRules(const formats::Inventory& earlier,
   const auto textOf = [](const formats::InventoryRule& rule) {
     return std::pair(rule.when.empty() ? "" : rule.when.back(), rule.then);
   };
-  std::map<std::string_view, const formats::InventoryRule*> byId;
-  for (const formats::InventoryRule& rule : earlier.rules) byId[rule.id] = &rule;
+  const auto byId = formats::indexById(earlier.rules);
   std::set<std::string> ids;
   for (const formats::InventoryRule& rule : now.rules) {
     if (!byId.contains(rule.id) || textOf(*byId.at(rule.id)) != textOf(rule)) ids.insert(rule.id);
@@ -86,18 +76,14 @@ void addLegacyAnswers(const AppliedLedger& decided, const Searching& searching,
         {.id = fixture.id, .given = legacyInputsOf(decided, fixture.given), .isOwn = true});
   }
   const std::vector<formats::Fixture> answered = search::answer(job);
-  const FixturesById byId = fixturesById(answered);
+  const auto byId = formats::indexById(answered);
   for (size_t at = 0; at < suite.fixtures.size(); ++at) {
     formats::Fixture& fixture = suite.fixtures[at];
+    const auto found = byId.find(fixture.id);
     formats::LegacyAnswer legacy;
+    if (found != byId.end()) legacy = asLegacyAnswer(*found->second);
     if (job.kept[at].given != fixture.given) legacy.given = job.kept[at].given;
-    if (const auto found = byId.find(fixture.id); found != byId.end()) {
-      const formats::Fixture& its = *found->second;
-      legacy = {legacy.given, its.expect, its.unset, its.fires, its.restsOn, its.platform};
-    }
-    const formats::LegacyAnswer own{
-        {}, fixture.expect, fixture.unset, fixture.fires, fixture.restsOn, fixture.platform};
-    if (legacy != own) fixture.legacy = std::move(legacy);
+    if (legacy != asLegacyAnswer(fixture)) fixture.legacy = std::move(legacy);
     fixture.seal = formats::sealOf(fixture);
   }
 }
@@ -130,10 +116,10 @@ void supersede(const AppliedLedger& decided, const formats::Suite& earlier,
                project::Skeleton& made) {
   const Entry& entry = decided.ledger.back();
   const Entry& about = entry.withdraws == 0 ? entry : decided.entry(entry.withdraws);
-  const FixturesById now = fixturesById(made.suite.fixtures);
+  const auto now = formats::indexById(made.suite.fixtures);
   std::set<std::string> taken;
   std::set<std::string> excluded;
-  for (const auto& [id, fixture] : now) taken.insert(id);
+  for (const auto& [id, fixture] : now) taken.emplace(id);
   for (const formats::RetiredFixture& one : made.suite.superseded) taken.insert(one.fixture.id);
   for (const formats::RetiredFixture& one : made.suite.excluded) excluded.insert(one.fixture.id);
   taken.insert(excluded.begin(), excluded.end());
@@ -154,9 +140,8 @@ void supersede(const AppliedLedger& decided, const formats::Suite& earlier,
 /// A fixture with the same path and answer stays as it was, unless a boundary of its is gone. The
 /// inventory alone says which fixture now shows each side best.
 void keepUnaffected(const formats::Suite& earlier, project::Skeleton& made) {
-  const FixturesById before = fixturesById(earlier.fixtures);
-  std::map<std::string_view, formats::InventoryRule*> rules;
-  for (formats::InventoryRule& rule : made.inventory.rules) rules[rule.id] = &rule;
+  const auto before = formats::indexById(earlier.fixtures);
+  const auto rules = formats::indexById(made.inventory.rules);
   std::set<std::string> sides;
   for (const formats::Fixture& fixture : made.suite.fixtures)
     sides.insert(fixture.boundaries.begin(), fixture.boundaries.end());
@@ -195,12 +180,9 @@ void solve(const AppliedLedger& decided, const project::Skeleton& earlier,
     job.retiredIds.insert(retired.fixture.id);
     made.suite.superseded.push_back(std::move(retired));
   }
-  std::vector<formats::Fixture> all;
-  all.reserve(earlier.suite.excluded.size() + kept.size());
-  std::ranges::move(kept, std::back_inserter(all));
   for (const formats::RetiredFixture& retired : earlier.suite.excluded)
-    all.push_back(inPresentKeys(retired.fixture, earlier.suite, made.suite));
-  sortOut(decided, all, job, made.suite);
+    kept.push_back(inPresentKeys(retired.fixture, earlier.suite, made.suite));
+  sortOut(decided, kept, job, made.suite);
   std::ranges::stable_sort(made.suite.excluded, {}, &formats::RetiredFixture::entry);
 
   search::generate(job, made.suite, made.inventory);

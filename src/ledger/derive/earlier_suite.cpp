@@ -9,9 +9,8 @@
 #include "cobeq/analysis/staging.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/formats/inventory_seal.hpp"
-#include "cobeq/formats/json_lines.hpp"
-#include "cobeq/formats/origin.hpp"
+#include "cobeq/formats/inventory.hpp"
+#include "cobeq/formats/value.hpp"
 #include "cobeq/ledger/hand_edits.hpp"
 #include "cobeq/machine/answer.hpp"
 #include "cobeq/project/migration.hpp"
@@ -77,7 +76,7 @@ void listChanges(const std::string& path, const formats::Value& was, const forma
 
 formats::Fixture ownFixture(const formats::Value& line, const Position& place) {
   const auto* members = line.as<formats::Object>();
-  const formats::Value* given = members != nullptr ? formats::find(*members, "given") : nullptr;
+  const formats::Value* given = line.member("given");
   if (members == nullptr || (given != nullptr && given->as<formats::Object>() == nullptr)) {
     throw InputError(
         place, "this line is not a JSON object of inputs",
@@ -369,8 +368,7 @@ void addWithdrawnProofs(const formats::Inventory& earlier, const formats::Invent
                        fmt::format("{} was proved unreachable, and is now {}", what,
                                    formats::nameOf(now.status))});
   };
-  std::map<std::string_view, const formats::InventoryRule*> rules;
-  for (const formats::InventoryRule& rule : later.rules) rules[rule.id] = &rule;
+  const auto rules = formats::indexById(later.rules);
   for (const formats::InventoryRule& was : earlier.rules) {
     if (rules.contains(was.id)) compare(was, *rules.at(was.id), was.id, "the rule");
   }

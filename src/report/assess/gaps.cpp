@@ -27,8 +27,7 @@ void addOpenSides(const formats::Boundary& boundary, std::vector<Gap>& gaps) {
 void addOtherGaps(const formats::InventoryRule& rule, RuleVerdict& result) {
   if (const size_t open = result.fixtures.size() - result.confirmation.current.passed; open != 0) {
     result.gaps.push_back({Gap::Kind::Confirmation,
-                           fmt::format("the legacy program has not confirmed {} of its {}", open,
-                                       counted(result.fixtures.size(), "fixture")),
+                           "the legacy program has not confirmed " + shareOfFixtures(open, result),
                            "the legacy program has not confirmed some of the expected values"});
   }
   if (rule.setsRemoved.empty()) return;
@@ -92,6 +91,10 @@ std::vector<Limit> limitsOf(const Dossier& dossier) {
 std::string_view nameOf(Gap::Kind kind) {
   constexpr std::array<std::string_view, 3> names{"boundary", "confirmation", "removed output"};
   return names.at(static_cast<size_t>(kind));
+}
+
+std::string shareOfFixtures(size_t part, const RuleVerdict& result) {
+  return fmt::format("{} of its {}", part, counted(result.fixtures.size(), "fixture"));
 }
 
 std::string partInWords(const formats::Origin& origin) {

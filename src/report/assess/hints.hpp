@@ -1,4 +1,5 @@
-// The usual mistakes of a rewrite, named only where the run's results point at one.
+// Why fixtures failed: the usual mistakes of a rewrite, named only where the run's results point at
+// one, and the rules that are most likely at fault.
 #pragma once
 
 #include <map>
@@ -58,5 +59,15 @@ class Hints {
   std::set<std::pair<std::string, int>> right_;
   std::set<std::pair<std::string, int>> wrong_;
 };
+
+struct Suspect {
+  std::string rule;   ///< Empty if the fault is in no rule.
+  std::string fault;  ///< What these have in common, if it is no rule.
+  std::vector<Checked> failures;
+  size_t passes = 0;  ///< Fixtures that fire the rule, and passed.
+};
+
+/// Each failure is under one suspect, and the suspect with the most comes first.
+std::vector<Suspect> suspectsOf(std::span<const Checked> all, const Hints& hints);
 
 }  // namespace cobeq::report

@@ -4,6 +4,7 @@
 #include <set>
 #include <tuple>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/report/estate.hpp"
 
 namespace cobeq::report {
@@ -20,9 +21,7 @@ class ObstacleTally {
   }
 
   std::vector<Obstacle> worstFirst() const {
-    std::vector<Obstacle> ranked;
-    ranked.reserve(all_.size());
-    for (const auto& one : all_) ranked.push_back(one.second.first);
+    auto ranked = mapped(all_, [](const auto& one) { return one.second.first; });
     // A whole program costs more rules than can be counted.
     std::ranges::stable_sort(ranked, std::greater(), [](const Obstacle& one) {
       return std::tuple(one.leftOut, one.rules, one.programs);

@@ -1,8 +1,8 @@
-#include "assess/suspects.hpp"
-
+// Which rule is most likely at fault for each failed fixture.
 #include <algorithm>
 #include <cmath>
 
+#include "assess/hints.hpp"
 #include "cobeq/base/text.hpp"
 
 namespace cobeq::report {

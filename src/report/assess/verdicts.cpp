@@ -7,8 +7,8 @@
 #include <set>
 
 #include "assess/gaps.hpp"
+#include "cobeq/base/text.hpp"
 #include "sections/chapter.hpp"
-#include "wording/words.hpp"
 
 namespace cobeq::report {
 namespace {
@@ -279,14 +279,14 @@ class Judge {
     if (isBehindLedger(dossier_)) return because("the suite has not taken in the whole ledger");
     const size_t open = result.fixtures.size() - result.run.current.passed;
     if (open == 0) return std::nullopt;
-    return because("the new system has no current result for " + share(open, result),
+    return because("the new system has no current result for " + shareOfFixtures(open, result),
                    "the new system has no current result for some of its fixtures");
   }
 
   /// Nothing if the legacy program confirmed the rule.
   std::optional<Ruling> asUnconfirmed(const RuleVerdict& result) const {
     const auto because = [&](const std::string& deed, size_t fixtures) {
-      return Ruling{Verdict::Unconfirmed, deed + share(fixtures, result),
+      return Ruling{Verdict::Unconfirmed, deed + shareOfFixtures(fixtures, result),
                     deed + "some or all of its fixtures"};
     };
     const formats::Tally& legacy = result.confirmation.current;
@@ -300,10 +300,6 @@ class Judge {
                   dossier_.confirmation || dossier_.mainframe
                       ? "the legacy program has no current result for its fixtures"
                       : "the legacy program has not been run"};
-  }
-
-  static std::string share(size_t part, const RuleVerdict& result) {
-    return fmt::format("{} of its {}", part, counted(result.fixtures.size(), "fixture"));
   }
 
   Ruling rulingOf(const formats::InventoryRule& rule, const RuleVerdict& result) const {
@@ -324,7 +320,7 @@ class Judge {
                                   : "it is proved that no input can make it apply"};
     }
     if (const size_t failed = result.run.current.failed; failed != 0) {
-      return {Verdict::Different, "the new system failed " + share(failed, result)};
+      return {Verdict::Different, "the new system failed " + shareOfFixtures(failed, result)};
     }
     if (auto ruling = asUntested(rule, result)) return *ruling;
     if (amendments_.contains(rule.id))

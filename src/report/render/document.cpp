@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/report/sentences.hpp"
 
 namespace cobeq::report {
@@ -27,7 +28,6 @@ Text code(std::string_view text) { return styled(Style::Code, text); }
 Text strong(std::string_view text) { return styled(Style::Strong, text); }
 Text faint(std::string_view text) { return styled(Style::Faint, text); }
 Text badge(Verdict verdict) { return styled(Style::Badge, nameOf(verdict)); }
-Text lineBreak() { return styled(Style::Break, " "); }
 
 Text linked(Text text, const std::string& anchor) {
   for (Span& span : text.spans) span.link = anchor;
@@ -44,14 +44,9 @@ Text joined(const std::vector<Text>& parts, const Text& separator) {
   return text;
 }
 
-Text stacked(const std::vector<Text>& lines) { return joined(lines, lineBreak()); }
+Text stacked(const std::vector<Text>& lines) { return joined(lines, styled(Style::Break, " ")); }
 
-Text codeList(std::span<const std::string> names) {
-  std::vector<Text> parts;
-  parts.reserve(names.size());
-  for (const std::string& name : names) parts.push_back(code(name));
-  return joined(parts, ", ");
-}
+Text codeList(std::span<const std::string> names) { return joined(mapped(names, code), ", "); }
 
 Text sentence(std::string_view words) {
   Text text;

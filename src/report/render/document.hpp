@@ -41,7 +41,6 @@ Text strong(std::string_view text);
 Text faint(std::string_view text);
 Text badge(Verdict verdict);
 Text linked(Text text, const std::string& anchor);
-Text lineBreak();
 /// Those that are not empty.
 Text joined(const std::vector<Text>& parts, const Text& separator);
 Text stacked(const std::vector<Text>& lines);

@@ -3,7 +3,6 @@
 
 #include <map>
 
-#include "cobeq/base/overloaded.hpp"
 #include "cobeq/report/render.hpp"
 #include "render/document.hpp"
 #include "wording/words.hpp"
@@ -70,7 +69,7 @@ std::string rowsHtml(const Table& table, std::span<const Row> rows) {
   return html + "</tbody></table>\n";
 }
 
-std::string tableHtml(const Table& table) {
+std::string blockHtml(const Table& table) {
   const std::span rows(table.rows);
   // Folding saves nothing if it hides only a few.
   constexpr size_t fewestFolded = 10;
@@ -80,12 +79,11 @@ std::string tableHtml(const Table& table) {
   return fmt::format(
       "{}<details><summary>{}<span class=\"on-paper\">, in the HTML file and not printed</span>"
       "</summary>\n{}</details>\n",
-      rowsHtml(table, rows.first(table.shown)),
-      counted(rows.size() - table.shown, table.shown == 0 ? "row" : "more row"),
+      rowsHtml(table, rows.first(table.shown)), counted(rows.size() - table.shown, "more row"),
       rowsHtml(table, rows.subspan(table.shown)));
 }
 
-std::string factsHtml(const Facts& facts) {
+std::string blockHtml(const Facts& facts) {
   std::string html = "<dl>\n";
   for (const auto& [name, text] : facts.items) {
     html += fmt::format("<div><dt>{}</dt><dd>{}</dd></div>\n", escaped(name), textHtml(text));
@@ -93,22 +91,16 @@ std::string factsHtml(const Facts& facts) {
   return html + "</dl>\n";
 }
 
-std::string blockHtml(const Block& block) {
-  return std::visit(Overloaded{[](const Heading& heading) {
-                                 return fmt::format("<h{0}{1}{2}>{3}</h{0}>\n", heading.level,
-                                                    attribute("id", heading.anchor),
-                                                    attribute("class", heading.role),
-                                                    escaped(heading.text));
-                               },
-                               [](const Prose& prose) {
-                                 return fmt::format("<p{}>{}</p>\n", attribute("class", prose.role),
-                                                    textHtml(prose.text));
-                               },
-                               [](const Facts& facts) { return factsHtml(facts); },
-                               [](const Table& table) { return tableHtml(table); },
-                               [](const Figure& figure) { return figure.html; }},
-                    block);
+std::string blockHtml(const Heading& heading) {
+  return fmt::format("<h{0}{1}{2}>{3}</h{0}>\n", heading.level, attribute("id", heading.anchor),
+                     attribute("class", heading.role), escaped(heading.text));
 }
+
+std::string blockHtml(const Prose& prose) {
+  return fmt::format("<p{}>{}</p>\n", attribute("class", prose.role), textHtml(prose.text));
+}
+
+std::string blockHtml(const Figure& figure) { return figure.html; }
 
 }  // namespace
 
@@ -129,7 +121,8 @@ std::string_view commonStyle() { return templateNamed("common.css"); }
 
 std::string htmlOf(const Document& document, std::string_view title) {
   std::string body;
-  for (const Block& block : document) body += blockHtml(block);
+  for (const Block& block : document)
+    body += std::visit([](const auto& one) { return blockHtml(one); }, block);
   const std::string style = fmt::format("{}{}", commonStyle(), templateNamed("report.css"));
   return fmt::format(fmt::runtime(templateNamed("report.html")), fmt::arg("title", escaped(title)),
                      fmt::arg("style", style), fmt::arg("body", body));

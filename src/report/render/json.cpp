@@ -3,7 +3,7 @@
 #include "cobeq/formats/normalisations.hpp"
 #include "cobeq/report/render.hpp"
 #include "cobeq/report/sentences.hpp"
-#include "sections/estate.hpp"
+#include "sections/chapter.hpp"
 #include "wording/words.hpp"
 
 namespace cobeq::report {
@@ -62,7 +62,7 @@ formats::Value checkValue(const formats::Suite& suite,
               .take()};
 }
 
-formats::Value groupsValue(const Groups::List& groups) {
+formats::Value groupsValue(const auto& groups) {
   return listOf(groups, [](const auto& group) {
     return Members().add("text", group.first).add("fixtures", group.second).take();
   });
@@ -133,7 +133,6 @@ Object writeDecision(const Assessment& assessment) {
   for (size_t i = 0; i < assessment.rules.size(); ++i) {
     rules.push_back({writeRule(glossary, dossier.inventory.rules[i], assessment.rules[i])});
   }
-  const Groups::List gaps(assessment.mainframeGaps.begin(), assessment.mainframeGaps.end());
   const auto writeEntry = [](const ledger::EntryStanding& one) { return toObject(one); };
   return Members()
       .add("decision", dossier.suite.decision)
@@ -146,7 +145,7 @@ Object writeDecision(const Assessment& assessment) {
       .addIfAny("removedInputs", dossier.inventory.removedInputs)
       .addIfAny("removedOutputs", dossier.inventory.removedOutputs)
       .add("conclusion", writeConclusion(conclusionOf({&assessment, 1})))
-      .add("limits", listOf(assessment.limits, [](const Limit& one) { return one.sentence; }))
+      .add("limits", listOf(assessment.limits, &Limit::sentence))
       .add("warnings", warningsOf(assessment))
       .add("editedFixtures", assessment.editedFixtures)
       .add("dialect", origin.dialect.name)
@@ -158,7 +157,7 @@ Object writeDecision(const Assessment& assessment) {
       .add("run", checkValue(dossier.suite, dossier.run, assessment.run))
       .add("confirm", checkValue(dossier.suite, dossier.confirmation, assessment.confirmation))
       .add("mainframe", checkValue(dossier.suite, dossier.mainframe, assessment.mainframe))
-      .add("mainframeGaps", groupsValue(gaps))
+      .add("mainframeGaps", groupsValue(assessment.mainframeGaps))
       .add("stubs", groupsValue(stubsOf(dossier.suite)))
       .add("restsOn", groupsValue(workingRulesOf(dossier.suite)))
       .add("platform", groupsValue(platformReasonsOf(dossier.suite)))
@@ -179,14 +178,12 @@ Object writeDecision(const Assessment& assessment) {
 Object toJson(const Totals& totals) { return membersOf(totals).take(); }
 
 Object toJson(std::span<const Assessment> decisions, std::span<const LeftOut> leftOut) {
-  formats::List list;
-  for (const Assessment& decision : decisions) list.push_back({writeDecision(decision)});
   return Members()
       .add("formatVersion", 1)
       .add("conclusion", writeConclusion(conclusionOf(decisions, leftOut.size())))
       .add("totals", toJson(totalsOf(decisions)))
       .addIfAny("estate", estateMembers(decisions, leftOut))
-      .add("decisions", formats::Value{std::move(list)})
+      .add("decisions", listOf(decisions, writeDecision))
       .take();
 }
 

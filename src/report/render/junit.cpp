@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <pugixml.hpp>
 #include <set>
 #include <sstream>

@@ -3,19 +3,14 @@
 
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/overloaded.hpp"
 #include "cobeq/base/text.hpp"
 #include "render/document.hpp"
+#include "wording/words.hpp"
 
 namespace cobeq::report {
 namespace {
-
-std::string onOneLine(std::string_view text) {
-  std::string line(text);
-  std::ranges::replace_if(
-      line, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
-  return line;
-}
 
 /// Safe in a heading, a table's cell, or a line that starts with our own words.
 std::string plainMarkdown(std::string_view text) {
@@ -65,12 +60,7 @@ std::string tableMarkdown(const Table& table) {
   };
   std::string markdown =
       lineOf(table.columns) + lineOf(std::vector<std::string>(table.columns.size(), "---"));
-  for (const Row& row : table.rows) {
-    std::vector<std::string> cells;
-    cells.reserve(row.cells.size());
-    for (const Text& cell : row.cells) cells.push_back(textMarkdown(cell));
-    markdown += lineOf(std::move(cells));
-  }
+  for (const Row& row : table.rows) markdown += lineOf(mapped(row.cells, textMarkdown));
   return markdown;
 }
 

@@ -6,6 +6,7 @@
 #include "cobeq/base/overloaded.hpp"
 #include "cobeq/base/text.hpp"
 #include "render/document.hpp"
+#include "wording/words.hpp"
 
 namespace cobeq::report {
 namespace {
@@ -15,10 +16,9 @@ std::vector<std::string> terminalLinesOf(const Text& text) {
   for (const Span& span : text.spans) {
     if (span.style == Style::Break) {
       lines.emplace_back();
-      continue;
+    } else {
+      lines.back() += onOneLine(span.text);
     }
-    for (const unsigned char c : span.text)
-      lines.back() += c < ' ' || c == 0x7F ? ' ' : static_cast<char>(c);
   }
   return lines;
 }

@@ -5,8 +5,6 @@
 
 #include "cobeq/base/text.hpp"
 #include "sections/chapter.hpp"
-#include "sections/estate.hpp"
-#include "wording/words.hpp"
 
 namespace cobeq::report {
 namespace {
@@ -24,10 +22,11 @@ Document documentOf(std::span<const Assessment> decisions, const Imprint& imprin
     chapters.emplace_back(one, chapters.size() + 1, decisions.size() == 1);
   }
   Document document;
-  addFirstPage(document, chapters, conclusionOf(decisions, leftOut.size()), imprint,
+  const Totals totals = totalsOf(decisions);
+  addFirstPage(document, chapters, totals, conclusionOf(decisions, leftOut.size()), imprint,
                leftOut.size());
   addEstate(document, decisions, chapters, leftOut);
-  addGuide(document, chapters);
+  addGuide(document, chapters, totals);
   for (const Chapter& chapter : chapters) {
     if (!chapter.assessment.page.empty()) continue;
     document.emplace_back(

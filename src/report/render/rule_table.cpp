@@ -9,6 +9,7 @@
 #include "cobeq/analysis/describe.hpp"
 #include "cobeq/analysis/ports.hpp"
 #include "cobeq/base/text.hpp"
+#include "wording/words.hpp"
 
 namespace cobeq::report {
 namespace {
@@ -47,10 +48,7 @@ void addWrapped(Lines& lines, std::string_view text, size_t width, std::string_v
   for (std::string_view lead; !text.empty(); lead = indent) {
     const size_t room = width - std::min(width, lead.size());
     const size_t end = text.size() > room ? breakIn(text, room) : text.size();
-    std::string& line = lines.emplace_back(lead).append(text.substr(0, end));
-    // A literal can hold anything, and the terminal must not obey it.
-    std::ranges::replace_if(
-        line, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, '?');
+    lines.emplace_back(lead).append(onOneLine(text.substr(0, end), '?'));
     text.remove_prefix(std::min(end + 1, text.size()));
   }
 }
@@ -70,17 +68,6 @@ void addRow(std::string& text, const std::array<Lines, count>& cells,
     }
     text += '\n';
   }
-}
-
-/// `12-14, 20`.
-std::string rangesText(const std::vector<uint32_t>& lines) {
-  std::string text;
-  for (size_t first = 0, last = 0; first < lines.size(); first = ++last) {
-    while (last + 1 < lines.size() && lines[last + 1] == lines[last] + 1) ++last;
-    text += fmt::format("{}{}", first == 0 ? "" : ", ", lines[first]);
-    if (last > first) text += fmt::format("-{}", lines[last]);
-  }
-  return text;
 }
 
 /// Says each path condition in full while it is short, and else by way of an earlier rule's, so
@@ -227,7 +214,7 @@ void addRules(std::string& text, const project::Loaded& loaded, size_t width) {
       lastHeading = std::move(heading);
     }
     std::array<Lines, 4> cells{Lines{rule.id}, {}, whenCell(conditions.of(id), widths[2])};
-    addWrapped(cells[1], rangesText(rule.lines), widths[1], "");
+    addWrapped(cells[1], linesInWords(rule.lines), widths[1], "");
     for (const std::string& action : rule.then) addWrapped(cells[3], action, widths[3]);
     if (rule.then.empty()) cells[3].emplace_back("(nothing)");
     const program::ArmId arm = decision.rules[id].arm;
@@ -306,10 +293,7 @@ std::string layoutsText(const analysis::Shape& shape) {
     for (const analysis::Part& part : layout.parts) {
       if (!part.isFiller) keys.push_back(part.field.key);
     }
-    if (keys.size() > listedFields + 1) {
-      keys[listedFields] = fmt::format("and {} more", keys.size() - listedFields);
-      keys.resize(listedFields + 1);
-    }
+    if (keys.size() > listedFields + 1) cutAfter(listedFields, keys);
     layouts.push_back("{" + join(keys, ", ") + "}");
   }
   return join(layouts, " or ");

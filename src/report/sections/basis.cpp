@@ -5,10 +5,10 @@
 #include <set>
 
 #include "assess/gaps.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "sections/chapter.hpp"
-#include "wording/words.hpp"
 
 namespace cobeq::report {
 namespace {
@@ -87,8 +87,7 @@ Text notCompared(const Dossier& dossier, const std::set<std::string>& masked) {
     for (const std::string& key : fixture.unset)
       unset.add(key.substr(0, key.find('[')), fixture.id);
   }
-  std::vector<std::string> keys;
-  for (const auto& group : unset.all()) keys.push_back(group.first);
+  const auto keys = mapped(unset.all(), &Groups::List::value_type::first);
   if (!keys.empty()) lines.push_back("Where the legacy program leaves it unset: " + codeList(keys));
   if (!suite.sql.empty()) {
     lines.emplace_back("The text of SQL statements, unless the new system is COBOL too");
@@ -138,9 +137,6 @@ void addBasis(Document& document, const Chapter& chapter) {
   const formats::Suite& suite = dossier.suite;
   const std::set<std::string> masked = maskedKeysOf(suite);
   const std::vector<std::string>& removed = dossier.inventory.removedInputs;
-  std::vector<Text> assumptions;
-  assumptions.reserve(dossier.inventory.assumptions.size());
-  for (const std::string& one : dossier.inventory.assumptions) assumptions.push_back(code(one));
   document.emplace_back(Heading{3, "What was compared, and how"});
   document.emplace_back(Facts{
       {{"Source", sourceOf(suite)},
@@ -155,7 +151,7 @@ void addBasis(Document& document, const Chapter& chapter) {
        {"Outputs compared", keysInUse(suite, &formats::Fixture::expect, masked)},
        {"Not compared", notCompared(dossier, masked)},
        {"Normalisations", normalisationsOf(suite)},
-       {"Assumed of the inputs", orNone(stacked(assumptions))},
+       {"Assumed of the inputs", orNone(stacked(mapped(dossier.inventory.assumptions, code)))},
        {"Stubs", stubsInWords(suite)}}});
   addReasons(document,
              "These expected values rest on an assumption about the mainframe, which only a run "

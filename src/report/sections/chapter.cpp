@@ -2,18 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <cctype>
-#include <charconv>
 
+#include "cobeq/base/mapped.hpp"
 #include "wording/words.hpp"
 
 namespace cobeq::report {
 namespace {
 
 bool followsInNumber(std::string_view id, const std::string& next) {
-  uint32_t number = 0;
-  if (id.starts_with('R')) std::from_chars(id.data() + 1, id.data() + id.size(), number);
+  const uint32_t number = formats::numberOfRule(id);
   return number != 0 && next == fmt::format("R{}", number + 1);
 }
 
@@ -87,9 +85,9 @@ std::vector<std::string> Chapter::rulesThatAre(Verdict verdict, bool withGaps) c
 Text Chapter::place(const std::string& file, std::span<const uint32_t> lines) const {
   if (lines.empty() || lines.front() == 0) return faint(file);
   const bool isSource = file == std::filesystem::path(dossier.suite.source).filename();
-  const std::string words =
-      isSource ? (lines.size() == 1 ? "line " : "lines ") + placeOf("", lines).substr(1)
-               : placeOf(file, lines);
+  const std::string words = isSource
+                                ? (lines.size() == 1 ? "line " : "lines ") + linesInWords(lines)
+                                : placeOf(file, lines);
   return linked(faint(words), anchorOf(file, lines.front()));
 }
 
@@ -111,11 +109,7 @@ Text conditionLines(std::span<const std::string> conditions) {
 }
 
 Text actionLines(const Glossary& glossary, std::span<const std::string> then) {
-  std::vector<Text> lines;
-  for (const std::string& action : actionsInWords(glossary, then)) {
-    lines.push_back(sentence(action));
-  }
-  return stacked(lines);
+  return stacked(mapped(actionsInWords(glossary, then), sentence));
 }
 
 }  // namespace cobeq::report

@@ -46,9 +46,15 @@ Text verdictInWords(const RuleVerdict& rule);
 Text conditionLines(std::span<const std::string> conditions);
 Text actionLines(const Glossary& glossary, std::span<const std::string> then);
 
-void addFirstPage(Document& document, std::span<const Chapter> chapters,
+void addFirstPage(Document& document, std::span<const Chapter> chapters, const Totals& totals,
                   const Conclusion& conclusion, const Imprint& imprint, size_t programsLeftOut);
-void addGuide(Document& document, std::span<const Chapter> chapters);
+/// Adds nothing if there is one decision, and none is left out.
+void addEstate(Document& document, std::span<const Assessment> decisions,
+               std::span<const Chapter> chapters, std::span<const LeftOut> leftOut);
+/// The same for the JSON.
+formats::Object estateMembers(std::span<const Assessment> decisions,
+                              std::span<const LeftOut> leftOut);
+void addGuide(Document& document, std::span<const Chapter> chapters, const Totals& totals);
 
 void addPicture(Document& document, const Chapter& chapter);
 void addChanges(Document& document, const Chapter& chapter);

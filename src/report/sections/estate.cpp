@@ -1,6 +1,6 @@
-#include "sections/estate.hpp"
-
+// The estate's section of the report, in each format.
 #include "cobeq/formats/members.hpp"
+#include "sections/chapter.hpp"
 
 namespace cobeq::report {
 namespace {
@@ -110,7 +110,7 @@ formats::Object estateMembers(std::span<const Assessment> decisions,
         .take();
   };
   return formats::Members()
-      .add("leftOut", formats::listOf(std::vector(leftOut.begin(), leftOut.end()), leftOutMembers))
+      .add("leftOut", formats::listOf(leftOut, leftOutMembers))
       .add("ranking", formats::listOf(ranking.decisions, rankMembers))
       .add("copybooks", formats::listOf(ranking.copybooks, obstacleMembers))
       .add("statements", formats::listOf(ranking.statements, obstacleMembers))

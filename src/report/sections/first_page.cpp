@@ -5,6 +5,7 @@
 #include <set>
 
 #include "assess/gaps.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "sections/chapter.hpp"
 #include "wording/words.hpp"
@@ -171,11 +172,8 @@ void addEqual(Document& document, Chapters chapters, const Totals& totals) {
       touched += rule.amendedFixtures == 0 ? 0 : 1;
     }
   }
-  std::vector<std::string> places;
-  places.reserve(venues.size());
-  for (const auto& [venue, count] : venues) {
-    places.push_back(fmt::format("{} {}", count, wordsOf(venue)));
-  }
+  const auto places = mapped(
+      venues, [](const auto& one) { return fmt::format("{} {}", one.second, wordsOf(one.first)); });
   Text text = strong(counted(totals.count(Verdict::Equal), "rule")) + " (" +
               rulesOfAll(chapters, Verdict::Equal, 5) +
               "). The new system passed all their fixtures, and the legacy program "
@@ -348,10 +346,8 @@ Text caveatOf(Chapters chapters) {
 
 }  // namespace
 
-void addFirstPage(Document& document, Chapters chapters, const Conclusion& conclusion,
-                  const Imprint& imprint, size_t programsLeftOut) {
-  Totals totals;
-  for (const Chapter& chapter : chapters) totals.add(chapter.assessment.totals);
+void addFirstPage(Document& document, Chapters chapters, const Totals& totals,
+                  const Conclusion& conclusion, const Imprint& imprint, size_t programsLeftOut) {
   document.emplace_back(Heading{1, "Equivalence report"});
   const std::string subject = chapters.size() == 1 ? chapters[0].dossier.suite.decision
                                                    : counted(chapters.size(), "decision");

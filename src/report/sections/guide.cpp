@@ -101,9 +101,7 @@ std::string_view wordsOf(Venue venue) {
   return words.at(static_cast<size_t>(venue));
 }
 
-void addGuide(Document& document, std::span<const Chapter> chapters) {
-  Totals totals;
-  for (const Chapter& chapter : chapters) totals.add(chapter.assessment.totals);
+void addGuide(Document& document, std::span<const Chapter> chapters, const Totals& totals) {
   document.emplace_back(Heading{2, "How to read this report", "guide", "chapter"});
   document.emplace_back(Prose{
       "cobeq read the legacy COBOL into rules, and worked out test cases for each rule and for "

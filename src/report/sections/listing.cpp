@@ -5,7 +5,6 @@
 
 #include "cobeq/base/text.hpp"
 #include "sections/chapter.hpp"
-#include "wording/words.hpp"
 
 namespace cobeq::report {
 namespace {

@@ -3,8 +3,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/target/compare.hpp"
 #include "sections/chapter.hpp"
@@ -85,9 +84,7 @@ void addControlTotals(Document& document, const ParallelRun& run) {
 
 void addAmendmentEffects(Document& document, const ParallelRun& run) {
   for (const formats::AmendmentEffect& effect : run.amendments) {
-    std::vector<std::string> entries;
-    entries.reserve(effect.entries.size());
-    for (const uint32_t entry : effect.entries) entries.push_back(std::to_string(entry));
+    const auto entries = mapped(effect.entries, [](uint32_t one) { return std::to_string(one); });
     std::string text = entries.empty() ? "Amendments change"
                        : entries.size() == 1
                            ? "The amendment of entry " + entries.front() + " changes"

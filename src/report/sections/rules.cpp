@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "cobeq/base/text.hpp"
 #include "sections/chapter.hpp"
-#include "wording/words.hpp"
 
 namespace cobeq::report {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "cobeq/base/text.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/report/sentences.hpp"
 #include "wording/words.hpp"
 
@@ -215,11 +215,8 @@ std::string actionInWords(const Glossary& glossary, std::string_view statement) 
 
 std::vector<std::string> actionsInWords(const Glossary& glossary,
                                         std::span<const std::string> then) {
-  std::vector<std::string> lines;
-  lines.reserve(then.size());
-  for (const std::string& statement : then) lines.push_back(actionInWords(glossary, statement));
-  if (lines.empty()) lines.emplace_back("Do nothing");
-  return lines;
+  if (then.empty()) return {"Do nothing"};
+  return mapped(then, [&](const std::string& one) { return actionInWords(glossary, one); });
 }
 
 }  // namespace cobeq::report

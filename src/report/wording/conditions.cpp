@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "cobeq/base/decimal.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/report/sentences.hpp"
 
@@ -141,9 +142,8 @@ Clause clauseIn(const Glossary& glossary, const Tree& condition, bool holds) {
   switch (condition.kind) {
     case TreeKind::And:
     case TreeKind::Or: {
-      std::vector<Clause> parts;
-      parts.reserve(condition.parts.size());
-      for (const Tree& part : condition.parts) parts.push_back(clauseIn(glossary, part, holds));
+      const auto parts = mapped(condition.parts,
+                                [&](const Tree& part) { return clauseIn(glossary, part, holds); });
       return joinedClauses(parts, (condition.kind == TreeKind::Or) == holds ? "or" : "and");
     }
     case TreeKind::Not:

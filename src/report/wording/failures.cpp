@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "assess/suspects.hpp"
+#include "assess/hints.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/project/source_lines.hpp"
 #include "wording/plain_words.hpp"
 #include "wording/words.hpp"
 
@@ -55,20 +56,15 @@ void addEntries(const std::string& path, const formats::Value& value,
 class Page {
  public:
   /// Text from a source or a target must not be able to steer the terminal.
-  void line(size_t indent, std::string words) {
-    std::ranges::replace_if(
-        words, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
-    text_.append(indent, ' ').append(trimTrailingSpaces(words)).push_back('\n');
+  void line(size_t indent, std::string_view words) {
+    text_.append(indent, ' ').append(trimTrailingSpaces(onOneLine(words))).push_back('\n');
   }
 
   void blank() { text_ += '\n'; }
 
   void list(size_t indent, std::string_view label, std::vector<std::string> items,
             size_t most = SIZE_MAX) {
-    if (items.size() > most) {
-      items[most] = fmt::format("and {} more", items.size() - most);
-      items.resize(most + 1);
-    }
+    cutAfter(most, items);
     for (size_t i = 0; i + 1 < items.size(); ++i) items[i] += ",";
     filled(indent, label, items);
   }
@@ -114,9 +110,8 @@ class Account {
         words_(suite, inventory),
         all_(checkedOf(suite, evidence)),
         hints_(suite, inventory, all_),
-        suspects_(suspectsOf(all_, hints_)) {
-    for (const formats::InventoryRule& rule : inventory.rules) rules_.emplace(rule.id, &rule);
-  }
+        suspects_(suspectsOf(all_, hints_)),
+        rules_(formats::indexById(inventory.rules)) {}
 
   std::string together() {
     const bool isOneFixture = all_.size() == 1;
@@ -308,11 +303,30 @@ class Account {
   Page page_;
 };
 
+template <class Told>
+Told explainStored(const project::LoadedSuite& loaded, const formats::Evidence& evidence,
+                   Told (Account::*tell)()) {
+  formats::Tally tally;
+  tally.add(evidence);
+  if (tally.failed == 0) return {};
+  const formats::Inventory inventory =
+      project::loadInventory(loaded).value_or(formats::Inventory());
+  project::SourceLines lines(loaded);
+  const auto findLine = [&](const std::string& file, uint32_t line) {
+    return lines.find(file, line);
+  };
+  return (Account(loaded.suite, inventory, evidence, findLine).*tell)();
+}
+
 }  // namespace
 
-std::string explainFailures(const formats::Suite& suite, const formats::Inventory& inventory,
-                            const formats::Evidence& evidence, const LineFinder& findLine) {
-  return Account(suite, inventory, evidence, findLine).together();
+std::string explainFailures(const project::LoadedSuite& loaded, const formats::Evidence& evidence) {
+  return explainStored(loaded, evidence, &Account::together);
+}
+
+std::map<std::string, std::string> explainEachFailure(const project::LoadedSuite& loaded,
+                                                      const formats::Evidence& evidence) {
+  return explainStored(loaded, evidence, &Account::apart);
 }
 
 std::map<std::string, std::string> explainEachFailure(const formats::Suite& suite,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/target/compare.hpp"
 
@@ -13,6 +14,12 @@ std::string shortened(std::string_view text, size_t most) {
   if (text.size() <= most) return std::string(text);
   while (most > 0 && (static_cast<unsigned char>(text[most]) & 0xC0U) == 0x80U) --most;
   return std::string(trimTrailingSpaces(text.substr(0, most))) + "…";
+}
+
+void cutAfter(size_t most, std::vector<std::string>& items) {
+  if (items.size() <= most) return;
+  items[most] = fmt::format("and {} more", items.size() - most);
+  items.resize(most + 1);
 }
 
 std::string enumerated(std::span<const std::string> items, std::string_view word) {
@@ -27,6 +34,13 @@ std::string capitalised(std::string_view text) {
 std::string asSentence(std::string_view text) {
   const bool hasEnded = text.find_last_of(".!?") + 1 == text.size() || text.ends_with("…");
   return capitalised(text) + (hasEnded ? "" : ".");
+}
+
+std::string onOneLine(std::string_view text, char standIn) {
+  std::string line(text);
+  std::ranges::replace_if(
+      line, [](unsigned char c) { return c < ' ' || c == 0x7F; }, standIn);
+  return line;
 }
 
 std::string fitForMarkup(std::string_view text) {
@@ -50,20 +64,21 @@ std::string fitForMarkup(std::string_view text) {
 }
 
 std::vector<std::string> fileNamesOf(const std::vector<std::filesystem::path>& paths) {
-  std::vector<std::string> names;
-  names.reserve(paths.size());
-  for (const std::filesystem::path& path : paths) names.push_back(path.filename().string());
-  return names;
+  return mapped(paths, [](const std::filesystem::path& path) { return path.filename().string(); });
+}
+
+std::string linesInWords(std::span<const uint32_t> lines) {
+  std::string text;
+  for (size_t first = 0, last = 0; first < lines.size(); first = ++last) {
+    while (last + 1 < lines.size() && lines[last + 1] == lines[last] + 1) ++last;
+    text += fmt::format("{}{}", first == 0 ? "" : ", ", lines[first]);
+    if (last != first) text += fmt::format("-{}", lines[last]);
+  }
+  return text;
 }
 
 std::string placeOf(const std::string& file, std::span<const uint32_t> lines) {
-  std::string place = file;
-  for (size_t first = 0, last = 0; first < lines.size(); first = ++last) {
-    while (last + 1 < lines.size() && lines[last + 1] == lines[last] + 1) ++last;
-    place += fmt::format("{}{}", first == 0 ? ":" : ", ", lines[first]);
-    if (last != first) place += fmt::format("-{}", lines[last]);
-  }
-  return place;
+  return lines.empty() ? file : file + ":" + linesInWords(lines);
 }
 
 std::string placeOf(const std::string& file, uint32_t line) {
@@ -71,10 +86,8 @@ std::string placeOf(const std::string& file, uint32_t line) {
 }
 
 std::vector<std::string> assignments(const formats::Object& values) {
-  std::vector<std::string> all;
-  all.reserve(values.size());
-  for (const auto& [key, value] : values) all.push_back(key + " = " + target::excerptOf(value));
-  return all;
+  return mapped(values,
+                [](const auto& one) { return one.first + " = " + target::excerptOf(one.second); });
 }
 
 std::vector<std::string> faultsOf(const formats::FixtureResult& result) {

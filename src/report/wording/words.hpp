@@ -9,7 +9,6 @@
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/evidence.hpp"
-#include "cobeq/formats/inventory.hpp"
 
 namespace cobeq::report {
 
@@ -19,15 +18,21 @@ inline constexpr std::string_view firstLookInWords =
 
 /// Cut after at most so many bytes, between characters, with `…` for the rest.
 std::string shortened(std::string_view text, size_t most = 150);
+/// Puts `and 4 more` in the place of the rest.
+void cutAfter(size_t most, std::vector<std::string>& items);
 /// `a`, `a and b`, `a, b and c`, with that last word.
 std::string enumerated(std::span<const std::string> items, std::string_view word);
 std::string capitalised(std::string_view text);
 /// With a capital and a full stop.
 std::string asSentence(std::string_view text);
+/// With `standIn` for each control character, so that no terminal obeys it.
+std::string onOneLine(std::string_view text, char standIn = ' ');
 /// With U+FFFD for what XML and HTML cannot hold: most control characters, and bytes that are not
 /// UTF-8.
 std::string fitForMarkup(std::string_view text);
 std::vector<std::string> fileNamesOf(const std::vector<std::filesystem::path>& paths);
+/// `12-14, 20`.
+std::string linesInWords(std::span<const uint32_t> lines);
 /// `FEES.cbl:12-14, 20`.
 std::string placeOf(const std::string& file, std::span<const uint32_t> lines);
 std::string placeOf(const std::string& file, uint32_t line);

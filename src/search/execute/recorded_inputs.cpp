@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "cobeq/formats/json_lines.hpp"
+#include "cobeq/formats/value.hpp"
 #include "cobeq/search/sides.hpp"
 #include "emit/existing_fixtures.hpp"
 

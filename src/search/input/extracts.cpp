@@ -8,7 +8,7 @@
 #include "cobeq/base/csv.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/formats/json_lines.hpp"
+#include "cobeq/formats/value.hpp"
 #include "cobeq/machine/answer.hpp"
 
 namespace cobeq::search {
