@@ -12,18 +12,18 @@ constexpr size_t linesExamined = 200;
 
 bool mayPrecedeProgram(std::string_view text) {
   return skipSpaces(text).starts_with('*') || isListingControl(text) ||
-         text.find("==") != std::string_view::npos || isOneOf(takeWord(text), " COPY REPLACE ");
+         text.find("==") != std::string_view::npos || isOneOf(takeWord(text), "COPY REPLACE");
 }
 
 bool looksLikeCobol(std::string_view text) {
   const std::string word = takeWord(text);
-  if (!word.empty() && word.size() <= 2 && std::ranges::all_of(word, isDigit)) {
+  if (!word.empty() && word.size() <= 2 && allDigits(word)) {
     const std::string name = takeWord(text);
     return std::ranges::any_of(name, isLetter) || text.starts_with(':') || text.starts_with('(');
   }
   return isOneOf(word,
-                 " ADD CALL COMPUTE COPY DISPLAY EVALUATE EXEC FD IF INITIALIZE MOVE PERFORM READ "
-                 "REPLACE SD SELECT SET SOURCE-COMPUTER SPECIAL-NAMES STRING SUBTRACT WRITE ");
+                 "ADD CALL COMPUTE COPY DISPLAY EVALUATE EXEC FD IF INITIALIZE MOVE PERFORM READ "
+                 "REPLACE SD SELECT SET SOURCE-COMPUTER SPECIAL-NAMES STRING SUBTRACT WRITE");
 }
 
 }  // namespace

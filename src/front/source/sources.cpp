@@ -66,7 +66,7 @@ File makeFile(const fs::path& path, FileOrigin origin, std::string bytes,
               const std::string& encoding) {
   File file{path, origin, std::move(bytes)};
   std::optional<std::string> converted;
-  if (!encoding.empty() && !isOneOf(upperCase(encoding), " UTF-8 UTF8 ")) {
+  if (!encoding.empty() && !isOneOf(upperCase(encoding), "UTF-8 UTF8")) {
     converted = convertEncoding(file.bytes, encoding, "UTF-8");
     if (!converted) {
       throw InputError({path.string()}, fmt::format("cannot read the file as {}", encoding),

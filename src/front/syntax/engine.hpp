@@ -3,6 +3,7 @@
 
 #include <Cobol.h>
 
+#include "cobeq/base/mapped.hpp"
 #include "parsing.hpp"
 
 namespace cobeq::syntax {
@@ -69,10 +70,7 @@ class Builder {
   }
   template <class Context>
   auto list(const std::vector<Context*>& contexts) {
-    std::vector<decltype(build(contexts[0]))> values;
-    values.reserve(contexts.size());
-    for (Context* context : contexts) values.push_back(build(context));
-    return values;
+    return mapped(contexts, [this](Context* context) { return build(context); });
   }
 
  protected:

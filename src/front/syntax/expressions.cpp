@@ -1,6 +1,7 @@
 // Builds names, expressions and conditions.
 #include <fmt/core.h>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/syntax/parse.hpp"
 #include "engine.hpp"
@@ -12,35 +13,16 @@ namespace {
 using source::TokenKind;
 
 ExprKind figurativeKind(std::string_view word) {
-  switch (word[0]) {
-    case 'Z':
-      return ExprKind::Zero;
-    case 'S':
-      return ExprKind::Space;
-    case 'H':
-      return ExprKind::HighValue;
-    case 'L':
-      return ExprKind::LowValue;
-    case 'Q':
-      return ExprKind::Quote;
-    default:
-      return ExprKind::Null;
-  }
+  using enum ExprKind;
+  return valueFor(
+      word[0], {{'Z', Zero}, {'S', Space}, {'H', HighValue}, {'L', LowValue}, {'Q', Quote}}, Null);
 }
 
-ExprKind operatorKind(Terminal terminal) {
-  switch (terminal) {
-    case Terminal::Plus:
-      return ExprKind::Add;
-    case Terminal::Minus:
-      return ExprKind::Subtract;
-    case Terminal::Times:
-      return ExprKind::Multiply;
-    case Terminal::Over:
-      return ExprKind::Divide;
-    default:
-      return ExprKind::Power;
-  }
+ExprKind operatorKind(Terminal sign) {
+  using enum ExprKind;
+  using T = Terminal;
+  return valueFor(
+      sign, {{T::Plus, Add}, {T::Minus, Subtract}, {T::Times, Multiply}, {T::Over, Divide}}, Power);
 }
 
 Expr around(ExprKind kind, Expr operand, uint32_t begin) {

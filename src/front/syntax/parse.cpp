@@ -40,11 +40,6 @@ using T = Terminal;
                    "a program starts with IDENTIFICATION DIVISION, from column 8 in fixed format");
 }
 
-void appendTokens(SourceFile& file, std::vector<source::Token>& tokens) {
-  file.tokens.insert(file.tokens.end(), std::make_move_iterator(tokens.begin()),
-                     std::make_move_iterator(tokens.end()));
-}
-
 void finish(Parsing& parsing) {
   if (hasErrors(parsing.diagnostics)) throw InputError(std::move(parsing.diagnostics));
 }
@@ -157,7 +152,7 @@ class FileReader {
       const Location start = sources_.openText("<" + name + ">", text, source::FileOrigin::BuiltIn);
       source::Expansion expansion = source::expand(sources_, start, source::Format::Free);
       const uint32_t begin = parsing_.size();
-      appendTokens(file_, expansion.tokens);
+      std::ranges::move(expansion.tokens, std::back_inserter(file_.tokens));
       assignTerminals(parsing_);
       readEntries(parsing_, begin, program, program.implicitEntries);
     };
@@ -216,7 +211,7 @@ auto parseFragment(Sources& sources, SourceFile& file, const std::string& name, 
     file.tokens.push_back({".", file.tokens.back().location, source::TokenKind::Period});
   }
   const auto begin = static_cast<uint32_t>(file.tokens.size());
-  appendTokens(file, expansion.tokens);
+  std::ranges::move(expansion.tokens, std::back_inserter(file.tokens));
   Parsing parsing(sources, file.tokens);
   assignTerminals(parsing);
   TokenRange piece{begin, parsing.size()};

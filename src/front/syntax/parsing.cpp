@@ -10,52 +10,31 @@ namespace {
 
 using enum Terminal;
 
-/// The usual form of what starts with this terminal.
-std::string_view formOf(Terminal first) {
-  switch (first) {
-    case MOVE:
-      return "MOVE value TO item ...";
-    case ADD:
-      return "ADD value ... TO item [ROUNDED] ..., or ADD value ... GIVING item ...";
-    case SUBTRACT:
-      return "SUBTRACT value ... FROM item [GIVING item ...]";
-    case MULTIPLY:
-      return "MULTIPLY value BY item [GIVING item ...]";
-    case DIVIDE:
-      return "DIVIDE value INTO|BY value [GIVING item ... [REMAINDER item]]";
-    case COMPUTE:
-      return "COMPUTE item [ROUNDED] ... = expression, with spaces around operators";
-    case IF:
-      return "IF condition [THEN] statement ... [ELSE statement ...] [END-IF]";
-    case EVALUATE:
-      return "EVALUATE subject [ALSO subject ...] WHEN ...";
-    case WHEN:
-      return "WHEN value [THRU value] [ALSO ...], WHEN condition, or WHEN OTHER";
-    case PERFORM:
-    case InlinePerform:
-      return "PERFORM [name [THRU name]] [n TIMES | UNTIL condition | VARYING item FROM value BY "
-             "value UNTIL condition]";
-    case GO:
-      return "GO TO name, or GO TO name ... DEPENDING ON item";
-    case SET:
-      return "SET item ... TO value, SET name TO TRUE, or SET index UP|DOWN BY value";
-    case STRING:
-      return "STRING value ... DELIMITED BY value|SIZE ... INTO item [POINTER item]";
-    case UNSTRING:
-      return "UNSTRING item [DELIMITED BY value [OR value ...]] INTO item ...";
-    case INSPECT:
-      return "INSPECT item TALLYING count FOR ALL value, REPLACING ALL value BY value, or "
-             "CONVERTING value TO value";
-    case CALL:
-      return "CALL program [USING item ...] [RETURNING item]";
-    case Integer:
-      return "level name [PIC picture] [USAGE usage] [VALUE literal] ... and a period";
-    case SELECT:
-      return "SELECT file ASSIGN TO name [ORGANIZATION ...] ... and a period";
-    default:
-      return {};
-  }
-}
+/// The usual form of what starts with each terminal.
+constexpr std::pair<Terminal, std::string_view> usualForms[] = {
+    {MOVE, "MOVE value TO item ..."},
+    {ADD, "ADD value ... TO item [ROUNDED] ..., or ADD value ... GIVING item ..."},
+    {SUBTRACT, "SUBTRACT value ... FROM item [GIVING item ...]"},
+    {MULTIPLY, "MULTIPLY value BY item [GIVING item ...]"},
+    {DIVIDE, "DIVIDE value INTO|BY value [GIVING item ... [REMAINDER item]]"},
+    {COMPUTE, "COMPUTE item [ROUNDED] ... = expression, with spaces around operators"},
+    {IF, "IF condition [THEN] statement ... [ELSE statement ...] [END-IF]"},
+    {EVALUATE, "EVALUATE subject [ALSO subject ...] WHEN ..."},
+    {WHEN, "WHEN value [THRU value] [ALSO ...], WHEN condition, or WHEN OTHER"},
+    {PERFORM,
+     "PERFORM [name [THRU name]] [n TIMES | UNTIL condition | VARYING item FROM value BY "
+     "value UNTIL condition]"},
+    {GO, "GO TO name, or GO TO name ... DEPENDING ON item"},
+    {SET, "SET item ... TO value, SET name TO TRUE, or SET index UP|DOWN BY value"},
+    {STRING, "STRING value ... DELIMITED BY value|SIZE ... INTO item [POINTER item]"},
+    {UNSTRING, "UNSTRING item [DELIMITED BY value [OR value ...]] INTO item ..."},
+    {INSPECT,
+     "INSPECT item TALLYING count FOR ALL value, REPLACING ALL value BY value, or "
+     "CONVERTING value TO value"},
+    {CALL, "CALL program [USING item ...] [RETURNING item]"},
+    {Integer, "level name [PIC picture] [USAGE usage] [VALUE literal] ... and a period"},
+    {SELECT, "SELECT file ASSIGN TO name [ORGANIZATION ...] ... and a period"},
+};
 
 bool isReservedWord(const Parsing& parsing, uint32_t token) {
   return token < parsing.size() && parsing.tokens[token].kind == source::TokenKind::Word &&
@@ -124,8 +103,9 @@ void Parsing::report(const Mismatch& mismatch, TokenRange piece) {
   if (at(token) == Times && tokens[token].startsLine) {
     advice.emplace_back("a comment starts with * in column 7, or with *> anywhere");
   }
-  if (const std::string_view form = formOf(at(piece.begin)); !form.empty()) {
-    advice.push_back(fmt::format("the form is {}", form));
+  const Terminal first = at(piece.begin) == InlinePerform ? PERFORM : at(piece.begin);
+  for (const auto& [terminal, form] : usualForms) {
+    if (terminal == first) advice.push_back(fmt::format("the form is {}", form));
   }
   if (!atEnd && isReservedWord(*this, token)) {
     advice.push_back(fmt::format("{} is a reserved word, so it names nothing", describe(token)));

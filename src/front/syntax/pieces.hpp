@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "parsing.hpp"
 
@@ -21,5 +20,10 @@ void readSpecialNames(Parsing& parsing, TokenRange piece, Configuration& configu
 FileControl fileControlIn(Parsing& parsing, TokenRange piece);
 FileDescription fileDescriptionIn(Parsing& parsing, TokenRange piece);
 DataEntry dataEntryIn(Parsing& parsing, TokenRange piece);
+
+/// Just past the END-EXEC of the block whose EXEC is at `begin`.
+uint32_t execEnd(const Parsing& parsing, uint32_t begin);
+/// Also notes in `program` which translator the block needs. It reports its faults itself.
+Exec execIn(Parsing& parsing, TokenRange block, Program& program);
 
 }  // namespace cobeq::syntax

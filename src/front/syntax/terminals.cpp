@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "cobeq/base/text.hpp"
 #include "cobeq/front/syntax/parse.hpp"
 #include "parsing.hpp"
 
@@ -34,9 +35,8 @@ constexpr Spellings otherSpellings[] = {
      "COMPUTATIONAL-3 COMP-4 COMPUTATIONAL-4 COMP-5 COMPUTATIONAL-5 COMP-6 COMP-X COMPUTATIONAL-X "
      "COMP-N PACKED-DECIMAL DISPLAY-1 INDEX PROCEDURE-POINTER FUNCTION-POINTER PROGRAM-POINTER "
      "POINTER-32 UTF-8 BINARY-CHAR BINARY-SHORT BINARY-LONG BINARY-DOUBLE BINARY-C-LONG "
-     "FLOAT-SHORT "
-     "FLOAT-LONG SIGNED-INT UNSIGNED-INT SIGNED-LONG UNSIGNED-LONG SIGNED-SHORT UNSIGNED-SHORT "
-     "SIGNED UNSIGNED"},
+     "FLOAT-SHORT FLOAT-LONG SIGNED-INT UNSIGNED-INT SIGNED-LONG UNSIGNED-LONG SIGNED-SHORT "
+     "UNSIGNED-SHORT SIGNED UNSIGNED"},
     {OtherClause, "BASED TYPEDEF TYPE SAME SQL OBJECT LIKE"},
     {Category,
      "ALPHABETIC ALPHANUMERIC ALPHANUMERIC-EDITED NUMERIC NUMERIC-EDITED NATIONAL NATIONAL-EDITED "
@@ -49,13 +49,11 @@ constexpr Spellings otherSpellings[] = {
     {Direction, "ASCENDING DESCENDING"},
     {OtherVerb,
      "ALLOCATE COMMIT DISABLE ENABLE EXAMINE EXHIBIT FREE GENERATE INITIATE INVOKE JSON PURGE "
-     "READY "
-     "RECEIVE RESET ROLLBACK SEND SERVICE SUPPRESS TERMINATE TRANSFORM UNLOCK XML"},
+     "READY RECEIVE RESET ROLLBACK SEND SERVICE SUPPRESS TERMINATE TRANSFORM UNLOCK XML"},
     {ScopeEnd,
      "END-ACCEPT END-ADD END-CALL END-COMPUTE END-DELETE END-DISPLAY END-DIVIDE END-EVALUATE "
-     "END-IF "
-     "END-INVOKE END-JSON END-MULTIPLY END-PERFORM END-READ END-RECEIVE END-RETURN END-REWRITE "
-     "END-SEARCH END-START END-STRING END-SUBTRACT END-UNSTRING END-WRITE END-XML"},
+     "END-IF END-INVOKE END-JSON END-MULTIPLY END-PERFORM END-READ END-RECEIVE END-RETURN "
+     "END-REWRITE END-SEARCH END-START END-STRING END-SUBTRACT END-UNSTRING END-WRITE END-XML"},
     {Header,
      "IDENTIFICATION PROGRAM-ID SOURCE-COMPUTER OBJECT-COMPUTER SPECIAL-NAMES REPOSITORY "
      "FILE-CONTROL I-O-CONTROL"},
@@ -117,12 +115,8 @@ std::unordered_map<std::string, Keyword> makeKeywords() {
   for (const auto& [terminal, name] : namedTerminals) {
     if (terminal >= ACCEPT && terminal != SIDE) add(terminal, std::string(name));
   }
-  for (auto [terminal, words] : otherSpellings) {
-    while (!words.empty()) {
-      const size_t size = std::min(words.find(' '), words.size());
-      add(terminal, std::string(words.substr(0, size)));
-      words.remove_prefix(std::min(size + 1, words.size()));
-    }
+  for (const auto& [terminal, words] : otherSpellings) {
+    for (const std::string& word : splitWords(words)) add(terminal, word);
   }
   return keywords;
 }

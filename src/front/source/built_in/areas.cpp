@@ -2,7 +2,7 @@
 // they were checked against is in docs/reference/cobol/source.md.
 #include <fmt/core.h>
 
-#include "built_in/mq.hpp"
+#include "built_in/copybooks.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/source/reader.hpp"
 #include "text/characters.hpp"

@@ -1,10 +1,10 @@
-#include "built_in/map_set.hpp"
-
+// From the BMS macros of a map set to the symbolic maps that assembling them would give.
 #include <fmt/core.h>
 
 #include <map>
 #include <vector>
 
+#include "built_in/copybooks.hpp"
 #include "cobeq/base/text.hpp"
 #include "text/characters.hpp"
 
@@ -123,7 +123,7 @@ std::string outputEntries(const Macro& field, const std::string& suffixes, bool 
 }
 
 std::string refusalOf(const Macro& macro) {
-  if (!isOneOf(macro.name, " DFHMSD DFHMDI DFHMDF END TITLE PRINT SPACE EJECT ")) {
+  if (!isOneOf(macro.name, "DFHMSD DFHMDI DFHMDF END TITLE PRINT SPACE EJECT")) {
     return "the statement " + macro.name;
   }
   if (macro.name == "DFHMDF" && macro.label.empty()) return {};
@@ -131,10 +131,9 @@ std::string refusalOf(const Macro& macro) {
     if (!macro[keyword].empty()) return keyword;
   }
   if (macro["DSECT"] == "ADSL" || macro["DATA"] == "BLOCK") return "a long or block layout";
-  if (!std::ranges::all_of(macro["OCCURS"], isDigit)) return "an OCCURS that is no number";
+  if (!allDigits(macro["OCCURS"])) return "an OCCURS that is no number";
   const std::string length = macro["LENGTH"];
-  const bool hasLength =
-      length.find_first_not_of('0') != std::string::npos && std::ranges::all_of(length, isDigit);
+  const bool hasLength = length.find_first_not_of('0') != std::string::npos && allDigits(length);
   return macro.name == "DFHMDF" && !hasLength ? "a named field without a LENGTH" : "";
 }
 

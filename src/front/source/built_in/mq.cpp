@@ -1,8 +1,8 @@
-#include "built_in/mq.hpp"
-
+// Our own declarations of MQ's constants and structures, with the values that they have on z/OS.
 #include <fmt/core.h>
 
-#include <algorithm>
+#include "built_in/copybooks.hpp"
+#include "cobeq/base/text.hpp"
 
 namespace cobeq::source {
 namespace {
@@ -121,24 +121,18 @@ constexpr MqGroup mqStructures[] = {
      "APPLID 256 - ENVDATA 128 - USERDATA 128 -"},
 };
 
-std::string takeMember(std::string_view& members) {
-  const std::string_view word = members.substr(0, members.find(' '));
-  members.remove_prefix(std::min(word.size() + 1, members.size()));
-  return std::string(word);
-}
-
-std::string mqFields(int level, MqGroup group, bool hasValues) {
+std::string mqFields(int level, const MqGroup& group, bool hasValues) {
   std::string text;
-  while (!group.members.empty()) {
-    const std::string name = takeMember(group.members);
-    const std::string size = takeMember(group.members);
-    std::string value = takeMember(group.members);
+  const std::vector<std::string> words = splitWords(group.members);
+  for (size_t at = 0; at < words.size(); at += 3) {
+    const std::string& size = words[at + 1];
+    std::string value = words[at + 2];
     if (value == "-") value = "SPACES";
     if (value == "0" && size != "B") value = "LOW-VALUES";
     const std::string clause = size == "B"   ? "PIC S9(9) BINARY"
                                : size == "P" ? "POINTER"
                                              : "PIC X(" + size + ")";
-    text += fmt::format("{} {}-{} {}{}.\n", level, group.prefix, name, clause,
+    text += fmt::format("{} {}-{} {}{}.\n", level, group.prefix, words[at], clause,
                         hasValues ? " VALUE " + value : "");
   }
   return text;
@@ -146,11 +140,11 @@ std::string mqFields(int level, MqGroup group, bool hasValues) {
 
 std::string mqConstants() {
   std::string text;
-  for (auto [prefix, members] : mqNumbers) {
-    while (!members.empty()) {
-      const std::string name = takeMember(members);
+  for (const auto& [prefix, members] : mqNumbers) {
+    const std::vector<std::string> words = splitWords(members);
+    for (size_t at = 0; at < words.size(); at += 2) {
       text +=
-          fmt::format("10 {}-{} PIC S9(9) BINARY VALUE {}.\n", prefix, name, takeMember(members));
+          fmt::format("10 {}-{} PIC S9(9) BINARY VALUE {}.\n", prefix, words[at], words[at + 1]);
     }
   }
   for (const MqGroup& group : mqTexts) text += mqFields(10, group, true);

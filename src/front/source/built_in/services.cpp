@@ -1,12 +1,14 @@
 // Our own COBOL for Language Environment's date services, which stands in for them when called.
 #include <map>
 
+#include "cobeq/base/text.hpp"
+#include "cobeq/front/source/reader.hpp"
+
 namespace cobeq::source {
 namespace {
 
 const std::map<std::string, std::string_view>& serviceFiles() {
   static const std::map<std::string, std::string_view> files = {
-#include "cobeq/front/source/reader.hpp"
 #include "source_files.inc"
   };
   return files;
@@ -16,11 +18,9 @@ const std::map<std::string, std::string_view>& serviceFiles() {
 /// folders.
 void appendWithCopies(std::string_view text, std::string& whole) {
   constexpr std::string_view copy = "COPY ";
-  while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  for (const std::string& line : splitLines(text)) {
     if (line.starts_with(copy)) {
-      appendWithCopies(serviceFiles().at(std::string(line.substr(copy.size())) + "cpy"), whole);
+      appendWithCopies(serviceFiles().at(line.substr(copy.size()) + "cpy"), whole);
     } else {
       whole.append(line).push_back('\n');
     }
@@ -30,11 +30,13 @@ void appendWithCopies(std::string_view text, std::string& whole) {
 }  // namespace
 
 std::optional<std::string> builtInProgram(std::string_view name) {
-  const auto found = serviceFiles().find(std::string(name) + ".cbl");
+  // CEEUTC is another name for CEEGMT.
+  const std::string original(name == "CEEUTC" ? "CEEGMT" : name);
+  const auto found = serviceFiles().find(original + ".cbl");
   if (found == serviceFiles().end()) return std::nullopt;
   std::string whole = "       >>SOURCE FORMAT IS FREE\n";
   appendWithCopies(found->second, whole);
-  return whole;
+  return whole.replace(whole.find(original), original.size(), name);
 }
 
 }  // namespace cobeq::source

@@ -3,12 +3,11 @@
 
 #include <fmt/core.h>
 
-#include "built_in/map_set.hpp"
+#include "built_in/copybooks.hpp"
 #include "copy/folder_index.hpp"
 #include "copy/replace.hpp"
 #include "text/characters.hpp"
 #include "text/scanner.hpp"
-#include "text/tokenizer.hpp"
 
 namespace cobeq::source {
 namespace {
@@ -74,7 +73,7 @@ std::optional<std::vector<Token>> readOperand(Scanner& scanner) {
   while (scanner.peek() != nullptr && !nextIs(scanner, TokenKind::Period)) {
     const Token& next = *scanner.peek();
     const bool belongs = depth > 0 || next.isSymbol("(") || (!next.spaced && !isSeparator(next)) ||
-                         nextIsWord(scanner, " OF IN ") || isOneOf(words.back().text, " OF IN ");
+                         nextIsWord(scanner, "OF IN") || isOneOf(words.back().text, "OF IN");
     if (!belongs) break;
     depth += next.isSymbol("(") ? 1 : next.isSymbol(")") ? -1 : 0;
     words.push_back(scanner.take());
@@ -84,7 +83,7 @@ std::optional<std::vector<Token>> readOperand(Scanner& scanner) {
 
 std::optional<Replacement> readReplacement(Scanner& scanner) {
   Replacement replacement;
-  if (nextIsWord(scanner, " LEADING TRAILING ") && !nextIsWord(scanner, " BY ", 1)) {
+  if (nextIsWord(scanner, "LEADING TRAILING") && !nextIsWord(scanner, "BY", 1)) {
     replacement.part = scanner.take().text == "LEADING" ? Part::Leading : Part::Trailing;
   }
   std::optional<std::vector<Token>> from = readOperand(scanner);
@@ -138,8 +137,8 @@ class Expander {
       readCopy(scanner);
     } else if (word == "REPLACE") {
       readReplace(scanner);
-    } else if (word == "EXEC" && nextIsWord(scanner, " SQL SQLIMS ", 1) &&
-               nextIsWord(scanner, " INCLUDE ", 2) && nextIsWord(scanner, " END-EXEC ", 4)) {
+    } else if (word == "EXEC" && nextIsWord(scanner, "SQL SQLIMS", 1) &&
+               nextIsWord(scanner, "INCLUDE", 2) && nextIsWord(scanner, "END-EXEC", 4)) {
       readInclude(scanner);
     } else if (first.startsLine && (word == "++INCLUDE" || word == "-INC")) {
       const Location location = scanner.take().location;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 
 #include "cobeq/front/source/reader.hpp"
@@ -37,5 +38,9 @@ struct Reading {
   uint32_t errors = 0;
   uint32_t warnings = 0;
 };
+
+/// Joins words that replacing left side by side, splits operators and numbers out of them, and
+/// finds PICTURE strings and EXEC blocks. It empties `words` into the reading's result.
+void tokenize(Reading& reading, std::span<Token> words);
 
 }  // namespace cobeq::source

@@ -55,8 +55,7 @@ std::string_view skipSpaces(std::string_view text) {
 
 std::string takeWord(std::string_view& text) {
   text = skipSpaces(text);
-  size_t size = 0;
-  while (size < text.size() && isWordCharacter(text[size])) ++size;
+  const size_t size = wordSize(text);
   std::string word = upperCase(text.substr(0, size));
   text.remove_prefix(size);
   return word;

@@ -31,6 +31,10 @@ size_t offsetAfter(std::string_view text, size_t count);
 /// which is the first column of program text, from 0.
 std::string expandTabs(std::string_view line, uint32_t width, size_t textColumn = 7);
 std::string_view skipSpaces(std::string_view text);
+/// The size of the word that `text` starts with, or 0.
+inline size_t wordSize(std::string_view text) {
+  return std::ranges::find_if_not(text, isWordCharacter) - text.begin();
+}
 /// Removes the first word of `text`, with the spaces before it, and gives it in upper case.
 std::string takeWord(std::string_view& text);
 

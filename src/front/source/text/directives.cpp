@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "cobeq/base/text.hpp"
 #include "text/characters.hpp"
 
@@ -27,20 +25,13 @@ Words wordsOf(std::string_view text) {
     std::string word = upperCase(text.substr(0, end));
     text.remove_prefix(std::max<size_t>(end, 1));
     if (word.ends_with('.')) word.pop_back();
-    if (!word.empty() && !isOneOf(word, " IS AS TO THAN FORMAT CONSTANT ")) words.push_back(word);
+    if (!word.empty() && !isOneOf(word, "IS AS TO THAN FORMAT CONSTANT")) words.push_back(word);
   }
   return words;
 }
 
-std::optional<long> integerIn(std::string_view text) {
-  long value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
-}
-
 std::optional<std::string> valueOf(const Reading& reading, const std::string& word) {
-  if (word.starts_with('\'') || integerIn(word)) return word;
+  if (word.starts_with('\'') || parseInteger<long>(word)) return word;
   const auto found = reading.compilationVariables.find(word);
   if (found == reading.compilationVariables.end()) return std::nullopt;
   return found->second;
@@ -48,8 +39,8 @@ std::optional<std::string> valueOf(const Reading& reading, const std::string& wo
 
 std::optional<bool> compare(const std::string& left, const std::string& relation,
                             const std::string& right) {
-  const std::optional<long> a = integerIn(left);
-  const std::optional<long> b = integerIn(right);
+  const std::optional<long> a = parseInteger<long>(left);
+  const std::optional<long> b = parseInteger<long>(right);
   const bool equal = a && b ? *a == *b : left == right;
   if (relation == "=" || relation == "EQUAL") return equal;
   if (relation == "<>") return !equal;
@@ -97,7 +88,7 @@ bool define(Reading& reading, Words words) {
 std::optional<Format> formatSetBy(std::string_view directive) {
   const Words words = wordsOf(directive);
   for (size_t at = 0; at + 1 < words.size(); ++at) {
-    if (!isOneOf(words[at], " SOURCE SOURCEFORMAT SOURCE-FORMAT ")) continue;
+    if (!isOneOf(words[at], "SOURCE SOURCEFORMAT SOURCE-FORMAT")) continue;
     const std::string_view name = words[at + 1];
     return formatNamed(name.substr(name.starts_with('\'') ? 1 : 0));
   }
@@ -142,14 +133,14 @@ bool isListingControl(std::string_view text) {
   text = skipSpaces(text);
   if (text.starts_with('*')) {
     text.remove_prefix(1);
-    return !text.starts_with(' ') && isOneOf(takeWord(text), " CBL CONTROL ");
+    return !text.starts_with(' ') && isOneOf(takeWord(text), "CBL CONTROL");
   }
   const std::string word = takeWord(text);
   text = skipSpaces(text);
   if (word == "TITLE") {
     if (text.empty() || !isQuote(text[0])) return false;
     text.remove_prefix(text.rfind(text[0]) + 1);
-  } else if (word.size() != 5 || !isOneOf(word, " EJECT SKIP1 SKIP2 SKIP3 ")) {
+  } else if (word.size() != 5 || !isOneOf(word, "EJECT SKIP1 SKIP2 SKIP3")) {
     return false;
   }
   text = trim(text.substr(0, text.find("*>")));
@@ -164,7 +155,7 @@ void Conditionals::read(Reading& reading, std::string_view directive, Location l
     const std::optional<bool> holds = skipping() ? false : decide(reading, words);
     open_.push_back({location, !skipping(), holds.value_or(false)});
     understood = holds.has_value();
-  } else if (isOneOf(name, " ELSE END-IF END ")) {
+  } else if (isOneOf(name, "ELSE END-IF END")) {
     if (open_.empty()) {
       reading.error(location, fmt::format("this >>{} has no >>IF", name), "remove it");
     } else if (name == "ELSE") {
@@ -174,7 +165,7 @@ void Conditionals::read(Reading& reading, std::string_view directive, Location l
     }
   } else if (name == "DEFINE") {
     understood = skipping() || define(reading, words);
-  } else if (isOneOf(name, " EVALUATE ELIF ELSE-IF SOURCE ")) {
+  } else if (isOneOf(name, "EVALUATE ELIF ELSE-IF SOURCE")) {
     understood = false;
   }
   if (!understood) {

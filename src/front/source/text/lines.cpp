@@ -13,13 +13,13 @@ constexpr size_t identificationWidth = 8;
 constexpr uint32_t narrowTab = 4;
 
 std::optional<std::string_view> optionsIn(std::string_view text) {
-  if (!isOneOf(takeWord(text), " CBL PROCESS ") || !text.starts_with(' ')) return std::nullopt;
+  if (!isOneOf(takeWord(text), "CBL PROCESS") || !text.starts_with(' ')) return std::nullopt;
   return text;
 }
 
 bool isDirective(std::string_view text) {
   if (text.starts_with(">>")) return true;
-  return text.starts_with('$') && isOneOf(takeWord(text), " $SET $IF $ELSE $END ");
+  return text.starts_with('$') && isOneOf(takeWord(text), "$SET $IF $ELSE $END");
 }
 
 bool isComment(const Areas& areas) {
@@ -36,7 +36,7 @@ std::string withoutIncludeComment(std::string_view text) {
     end = text.find(' ', start);
     const std::string_view first = text.substr(start, end - start);
     const bool mayInclude = first.starts_with("++") || first.starts_with('-');
-    if (word == 0 && !(mayInclude && isOneOf(upperCase(first), " ++INCLUDE -INC "))) {
+    if (word == 0 && !(mayInclude && isOneOf(upperCase(first), "++INCLUDE -INC"))) {
       return std::string(text);
     }
   }
@@ -73,7 +73,7 @@ uint32_t tabWidthOf(const File& file, uint32_t given) {
 bool startsProgram(std::string_view text) {
   const std::string word = takeWord(text);
   return word == "PROGRAM-ID" ||
-         (isOneOf(word, " ID IDENTIFICATION ") && takeWord(text) == "DIVISION");
+         (isOneOf(word, "ID IDENTIFICATION") && takeWord(text) == "DIVISION");
 }
 
 Areas areasOf(std::string_view line, Format format, bool optionsAllowed) {
@@ -153,9 +153,9 @@ void LineReader::reportIndicator(const Areas& areas, Location location) {
   // A statement that starts one column early must not vanish as a comment.
   const bool isStatement = isOneOf(
       takeWord(text),
-      " ACCEPT ADD AND CALL CLOSE COMPUTE COPY ELSE END-IF EVALUATE EXEC EXIT GO GOBACK IF "
+      "ACCEPT ADD AND CALL CLOSE COMPUTE COPY ELSE END-IF EVALUATE EXEC EXIT GO GOBACK IF "
       "INITIALIZE INSPECT MOVE MULTIPLY OPEN OR PERFORM READ REWRITE SEARCH SET STOP STRING "
-      "SUBTRACT UNSTRING WHEN WRITE ");
+      "SUBTRACT UNSTRING WHEN WRITE");
   if (isStatement || isDigit(areas.indicator)) {
     reading_.error(location, "program text starts in column 7, which is the indicator area",
                    "start it in column 8 or later, or give --source-format or --tab-width");

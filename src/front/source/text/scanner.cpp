@@ -75,12 +75,12 @@ bool Scanner::belongsToCommentEntry(const Line& line) {
   const std::string first = source::takeWord(text);
   const std::string second = source::takeWord(text);
   inCommentEntry_ = !(isOneOf(first,
-                              " PROGRAM-ID COPY REPLACE SOURCE-COMPUTER OBJECT-COMPUTER "
-                              "SPECIAL-NAMES FILE-CONTROL ") ||
-                      (isOneOf(second, " DIVISION SECTION ") &&
+                              "PROGRAM-ID COPY REPLACE SOURCE-COMPUTER OBJECT-COMPUTER "
+                              "SPECIAL-NAMES FILE-CONTROL") ||
+                      (isOneOf(second, "DIVISION SECTION") &&
                        isOneOf(first,
-                               " ID IDENTIFICATION ENVIRONMENT CONFIGURATION INPUT-OUTPUT DATA "
-                               "FILE WORKING-STORAGE LINKAGE PROCEDURE ")) ||
+                               "ID IDENTIFICATION ENVIRONMENT CONFIGURATION INPUT-OUTPUT DATA "
+                               "FILE WORKING-STORAGE LINKAGE PROCEDURE")) ||
                       (first == "END" && second == "PROGRAM"));
   return inCommentEntry_;
 }
@@ -211,7 +211,7 @@ bool Scanner::startsCommentEntry(const Token& word) const {
   return reading_.inIdentification && word.kind == TokenKind::Word &&
          (word.startsLine || afterPeriod_) && lastWord_ != "PROGRAM-ID" &&
          isOneOf(std::string_view(word.text).substr(0, word.text.find('.')),
-                 " AUTHOR INSTALLATION DATE-WRITTEN DATE-COMPILED DATE-MODIFIED SECURITY REMARKS ");
+                 "AUTHOR INSTALLATION DATE-WRITTEN DATE-COMPILED DATE-MODIFIED SECURITY REMARKS");
 }
 
 /// Notes the words that change how later lines are read.

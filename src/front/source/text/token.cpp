@@ -37,8 +37,8 @@ bool opensList(const Token& before, const Token& parenthesis) {
   if (before.isSymbol(")")) return true;
   return before.kind == TokenKind::Word &&
          !isOneOf(before.text,
-                  " IF AND OR NOT IS UNTIL WHEN EVALUATE ALSO THAN TO EQUAL EQUALS GREATER LESS "
-                  "THRU THROUGH BY FROM VALUES IN WHERE EXISTS AS ");
+                  "IF AND OR NOT IS UNTIL WHEN EVALUATE ALSO THAN TO EQUAL EQUALS GREATER LESS "
+                  "THRU THROUGH BY FROM VALUES IN WHERE EXISTS AS");
 }
 
 bool separatesOperands(const Token& before, const Token& token) {
@@ -47,7 +47,7 @@ bool separatesOperands(const Token& before, const Token& token) {
   const auto joins = [](const Token& word, std::string_view words) {
     return word.kind == TokenKind::Word && isOneOf(word.text, words);
   };
-  return !joins(before, " OF IN FUNCTION AND OR NOT ") && !joins(token, " OF IN AND OR ");
+  return !joins(before, "OF IN FUNCTION AND OR NOT") && !joins(token, "OF IN AND OR");
 }
 
 std::string_view gapBetween(const Token& before, const Token& token, bool inList) {

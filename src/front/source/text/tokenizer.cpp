@@ -1,5 +1,4 @@
-#include "text/tokenizer.hpp"
-
+// From text words to tokens, once COPY and REPLACE are done.
 #include <fmt/core.h>
 
 #include "cobeq/base/text.hpp"
@@ -12,12 +11,6 @@ namespace {
 size_t digitsEnd(std::string_view text, size_t at) {
   while (at < text.size() && isDigit(text[at])) ++at;
   return at;
-}
-
-size_t wordSize(std::string_view text) {
-  size_t size = 0;
-  while (size < text.size() && isWordCharacter(text[size])) ++size;
-  return size;
 }
 
 /// The size of the numeric literal that `text` starts with, or 0.
@@ -159,7 +152,7 @@ class Tokenizer {
       putWord(std::move(token));
       return size;
     }
-    size = text.size() > 1 && isOneOf(text.substr(0, 2), " ** <= >= <> || != ") ? 2 : 1;
+    size = text.size() > 1 && isOneOf(text.substr(0, 2), "** <= >= <> || !=") ? 2 : 1;
     token.kind = text[0] == '.' ? TokenKind::Period : TokenKind::Symbol;
     token.text = text.substr(0, size);
     if (!inExec_) checkSymbol(token, text);
@@ -175,7 +168,7 @@ class Tokenizer {
       } else if (text.size() > 1 && !lastIs("PROGRAM-ID")) {
         reading_.warn(token.location, "no space follows the period; one is assumed", "add one");
       }
-    } else if (!isOneOf(token.text, " + - * / ** = < > <= >= <> & , ")) {
+    } else if (!isOneOf(token.text, "+ - * / ** = < > <= >= <> & ,")) {
       const bool printable = token.text[0] > ' ' && token.text[0] < 0x7F;
       reading_.error(token.location,
                      fmt::format("the character {} has no meaning in COBOL",

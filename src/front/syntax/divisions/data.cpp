@@ -1,9 +1,10 @@
 // The data division.
 #include <fmt/core.h>
 
+#include <array>
+
 #include "divisions/divisions.hpp"
 #include "pieces.hpp"
-#include "statements/exec.hpp"
 
 namespace cobeq::syntax {
 namespace {
@@ -75,26 +76,17 @@ uint32_t skipOpaqueSection(const Parsing& parsing, uint32_t at, Program& program
   return at;
 }
 
-Extent* extentOf(Program& program, SectionKind kind) {
-  switch (kind) {
-    case SectionKind::File:
-      return &program.fileSection;
-    case SectionKind::Working:
-      return &program.workingStorage.extent;
-    case SectionKind::Local:
-      return &program.localStorage.extent;
-    case SectionKind::Linkage:
-      return &program.linkage.extent;
-    default:
-      return nullptr;
-  }
+/// For each SectionKind but Opaque.
+std::array<Extent*, 4> extentsOf(Program& program) {
+  return {&program.fileSection, &program.workingStorage.extent, &program.localStorage.extent,
+          &program.linkage.extent};
 }
 
 uint32_t readSection(Parsing& parsing, uint32_t begin, SectionKind kind, Program& program) {
   uint32_t at = takePeriod(parsing, begin + 2);
   const TokenRange header{begin, at};
-  Extent* extent = extentOf(program, kind);
-  if (extent == nullptr) return skipOpaqueSection(parsing, at, program);
+  if (kind == SectionKind::Opaque) return skipOpaqueSection(parsing, at, program);
+  Extent* extent = extentsOf(program)[static_cast<size_t>(kind)];
   if (extent->written()) {
     parsing.error(begin, fmt::format("the program already has a {} SECTION", parsing.word(begin)),
                   "remove this header, and put its entries in the first");
@@ -113,11 +105,9 @@ uint32_t readSection(Parsing& parsing, uint32_t begin, SectionKind kind, Program
 
 void placeUnwrittenSections(Program& program) {
   uint32_t place = program.data.header.end;
-  for (const SectionKind kind :
-       {SectionKind::File, SectionKind::Working, SectionKind::Local, SectionKind::Linkage}) {
-    Extent& extent = *extentOf(program, kind);
-    if (extent.tokens.empty()) extent = {{place, place}, {place, place}};
-    place = extent.tokens.end;
+  for (Extent* extent : extentsOf(program)) {
+    if (extent->tokens.empty()) *extent = {{place, place}, {place, place}};
+    place = extent->tokens.end;
   }
 }
 

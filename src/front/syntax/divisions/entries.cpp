@@ -120,12 +120,9 @@ class EntryBuilder : public Builder {
   }
 
   std::vector<ValueRange> characters(Cobol::SpecialNameContext* c) {
-    std::vector<ValueRange> ranges;
-    ranges.reserve(c->ranges.size());
-    for (Cobol::CharacterRangeContext* one : c->ranges) {
-      ranges.push_back({build(one->low), optional(one->high), list(one->also)});
-    }
-    return ranges;
+    return mapped(c->ranges, [&](Cobol::CharacterRangeContext* one) {
+      return ValueRange{build(one->low), optional(one->high), list(one->also)};
+    });
   }
 
   void addSymbols(Cobol::SpecialNameContext* c, Configuration& configuration) {

@@ -65,73 +65,18 @@ void readSameAreas(const Parsing& parsing, TokenRange piece, Program& program) {
 }
 
 /// Those whose names are not also reserved words.
-constexpr std::string_view intrinsicFunctions[] = {"ABS",
-                                                   "ACOS",
-                                                   "ANNUITY",
-                                                   "ASIN",
-                                                   "ATAN",
-                                                   "BIT-OF",
-                                                   "BIT-TO-CHAR",
-                                                   "BYTE-LENGTH",
-                                                   "CHAR",
-                                                   "CONCATENATE",
-                                                   "COS",
-                                                   "CURRENT-DATE",
-                                                   "DATE-OF-INTEGER",
-                                                   "DATE-TO-YYYYMMDD",
-                                                   "DAY-OF-INTEGER",
-                                                   "DAY-TO-YYYYDDD",
-                                                   "DISPLAY-OF",
-                                                   "EXP",
-                                                   "EXP10",
-                                                   "FACTORIAL",
-                                                   "FRACTION-PART",
-                                                   "HEX-OF",
-                                                   "HEX-TO-CHAR",
-                                                   "INTEGER",
-                                                   "INTEGER-OF-DATE",
-                                                   "INTEGER-OF-DAY",
-                                                   "INTEGER-PART",
-                                                   "LOG",
-                                                   "LOG10",
-                                                   "LOWER-CASE",
-                                                   "MAX",
-                                                   "MEAN",
-                                                   "MEDIAN",
-                                                   "MIDRANGE",
-                                                   "MIN",
-                                                   "MOD",
-                                                   "NATIONAL-OF",
-                                                   "NUMVAL",
-                                                   "NUMVAL-C",
-                                                   "NUMVAL-F",
-                                                   "ORD",
-                                                   "ORD-MAX",
-                                                   "ORD-MIN",
-                                                   "PI",
-                                                   "PRESENT-VALUE",
-                                                   "RANGE",
-                                                   "REM",
-                                                   "REVERSE",
-                                                   "SIN",
-                                                   "SQRT",
-                                                   "STANDARD-DEVIATION",
-                                                   "SUBSTITUTE",
-                                                   "SUM",
-                                                   "TAN",
-                                                   "TEST-DATE-YYYYMMDD",
-                                                   "TEST-DAY-YYYYDDD",
-                                                   "TEST-NUMVAL",
-                                                   "TEST-NUMVAL-C",
-                                                   "TEST-NUMVAL-F",
-                                                   "TRIM",
-                                                   "UPPER-CASE",
-                                                   "VARIANCE",
-                                                   "YEAR-TO-YYYY"};
+constexpr std::string_view intrinsicFunctions =
+    "ABS ACOS ANNUITY ASIN ATAN BIT-OF BIT-TO-CHAR BYTE-LENGTH CHAR CONCATENATE COS CURRENT-DATE "
+    "DATE-OF-INTEGER DATE-TO-YYYYMMDD DAY-OF-INTEGER DAY-TO-YYYYDDD DISPLAY-OF EXP EXP10 FACTORIAL "
+    "FRACTION-PART HEX-OF HEX-TO-CHAR INTEGER INTEGER-OF-DATE INTEGER-OF-DAY INTEGER-PART LOG "
+    "LOG10 LOWER-CASE MAX MEAN MEDIAN MIDRANGE MIN MOD NATIONAL-OF NUMVAL NUMVAL-C NUMVAL-F ORD "
+    "ORD-MAX ORD-MIN PI PRESENT-VALUE RANGE REM REVERSE SIN SQRT STANDARD-DEVIATION SUBSTITUTE SUM "
+    "TAN TEST-DATE-YYYYMMDD TEST-DAY-YYYYDDD TEST-NUMVAL TEST-NUMVAL-C TEST-NUMVAL-F TRIM "
+    "UPPER-CASE VARIANCE YEAR-TO-YYYY";
 
 void readRepository(Parsing& parsing, TokenRange piece) {
   for (uint32_t at = piece.begin; at < piece.end; ++at) {
-    for (const std::string_view function : intrinsicFunctions) {
+    for (const std::string& function : splitWords(intrinsicFunctions)) {
       if (parsing.word(at) == "ALL" || parsing.word(at) == function) {
         parsing.intrinsicFunctions.emplace(function);
       }

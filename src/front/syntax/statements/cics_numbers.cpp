@@ -2,6 +2,7 @@
 #include <span>
 #include <string_view>
 
+#include "cobeq/base/text.hpp"
 #include "cobeq/front/syntax/expression.hpp"
 
 namespace cobeq::syntax {
@@ -50,12 +51,10 @@ constexpr Run values[] = {
 };
 
 std::optional<int> numberAmong(std::span<const Run> runs, std::string_view name) {
-  for (auto [number, names] : runs) {
-    for (; !names.empty(); ++number) {
-      const size_t size = std::min(names.find(' '), names.size());
-      if (names.substr(0, size) == name) return number;
-      names.remove_prefix(std::min(size + 1, names.size()));
-    }
+  for (const auto& [first, names] : runs) {
+    if (!isOneOf(name, names)) continue;
+    const std::vector<std::string> words = splitWords(names);
+    return first + static_cast<int>(std::ranges::find(words, name) - words.begin());
   }
   return std::nullopt;
 }

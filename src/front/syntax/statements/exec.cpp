@@ -1,5 +1,4 @@
-#include "statements/exec.hpp"
-
+// EXEC blocks: their command, and the COBOL data that they name.
 #include <algorithm>
 
 #include "pieces.hpp"

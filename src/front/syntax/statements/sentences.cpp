@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "pieces.hpp"
-#include "statements/exec.hpp"
 
 namespace cobeq::syntax {
 namespace {

@@ -42,10 +42,7 @@ class StatementBuilder : public Builder {
   }
 
   std::vector<Selection> selections(const std::vector<Cobol::SelectionContext*>& contexts) {
-    std::vector<Selection> result;
-    result.reserve(contexts.size());
-    for (Cobol::SelectionContext* context : contexts) result.push_back(selection(context));
-    return result;
+    return mapped(contexts, [&](Cobol::SelectionContext* context) { return selection(context); });
   }
 
   std::vector<Argument> arguments(const std::vector<Cobol::ParameterContext*>& contexts) {
@@ -218,22 +215,15 @@ class StatementBuilder : public Builder {
   }
 
   static SetKind setKind(T state) {
-    switch (state) {
-      case T::UP:
-        return SetKind::UpBy;
-      case T::DOWN:
-        return SetKind::DownBy;
-      case T::TRUE:
-        return SetKind::True;
-      case T::FALSE:
-        return SetKind::False;
-      case T::ON:
-        return SetKind::On;
-      case T::OFF:
-        return SetKind::Off;
-      default:
-        return SetKind::To;
-    }
+    using enum SetKind;
+    return valueFor(state,
+                    {{T::UP, UpBy},
+                     {T::DOWN, DownBy},
+                     {T::TRUE, True},
+                     {T::FALSE, False},
+                     {T::ON, On},
+                     {T::OFF, Off}},
+                    To);
   }
 
   Set set(Cobol::SetStatementContext* c) {
@@ -285,18 +275,8 @@ class StatementBuilder : public Builder {
   }
 
   static InspectMode inspectMode(T how) {
-    switch (how) {
-      case T::CHARACTERS:
-        return InspectMode::Characters;
-      case T::LEADING:
-        return InspectMode::Leading;
-      case T::FIRST:
-        return InspectMode::First;
-      case T::TRAILING:
-        return InspectMode::Trailing;
-      default:
-        return InspectMode::All;
-    }
+    using enum InspectMode;
+    return valueFor(how, {{T::LEADING, Leading}, {T::FIRST, First}, {T::TRAILING, Trailing}}, All);
   }
 
   std::vector<InspectPhrase> inspectPhrases(const std::vector<Cobol::InspectItemContext*>& items,

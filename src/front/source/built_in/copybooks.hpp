@@ -1,7 +1,9 @@
-// From the BMS macros of a map set to the symbolic maps that assembling them would give.
+// Copybooks that are made from tables or macros, where no file holds them.
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 
 #include "cobeq/front/source/sources.hpp"
 
@@ -13,5 +15,8 @@ struct SymbolicMaps {
 };
 
 SymbolicMaps symbolicMapsOf(const File& mapSet);
+
+/// CMQV, or a structure such as CMQMDV, which has its first values, or CMQMDL, which has none.
+std::optional<std::string> mqCopybook(std::string_view name);
 
 }  // namespace cobeq::source
