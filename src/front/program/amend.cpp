@@ -6,7 +6,7 @@
 #include <map>
 #include <tuple>
 
-#include "assumptions.hpp"
+#include "build_steps.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/source/reader.hpp"
 #include "cobeq/front/syntax/parse.hpp"

@@ -1,5 +1,6 @@
-#include "assumptions.hpp"
-
+// The configuration's conditions on the inputs. Faults are InputErrors at the configuration's
+// place.
+#include "build_steps.hpp"
 #include "cobeq/front/syntax/parse.hpp"
 #include "lower/conditions.hpp"
 

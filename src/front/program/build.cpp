@@ -2,14 +2,10 @@
 
 #include <cassert>
 
-#include "assumptions.hpp"
-#include "cobeq/front/source/sources.hpp"
+#include "build_steps.hpp"
 #include "data/declare.hpp"
 #include "linking.hpp"
 #include "lower/lowering.hpp"
-#include "main_program.hpp"
-#include "options.hpp"
-#include "requests/pointees.hpp"
 
 namespace cobeq::program {
 namespace {

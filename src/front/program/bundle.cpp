@@ -1,5 +1,5 @@
 // Reading a source file and those of the programs that it calls.
-#include "assumptions.hpp"
+#include "build_steps.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/source/reader.hpp"
 #include "cobeq/front/syntax/parse.hpp"

@@ -181,11 +181,6 @@ struct UnitContext {
   ItemId addCounter(const std::string& name) const;
 };
 
-/// The bytes of all its rows.
-inline uint64_t extentOf(const Item& item) {
-  return uint64_t{item.size} * (item.occurs ? item.occurs->maximum : 1);
-}
-
 NotModelled becauseOfCopybook(const std::string& what, const std::string& copybook);
 
 }  // namespace cobeq::program

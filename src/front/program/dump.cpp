@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/program/request.hpp"
 
@@ -38,8 +39,8 @@ std::string clausesOf(const Program& program, const Item& item) {
 void addItem(const Program& program, ItemId id, size_t depth, std::string& text) {
   const Item& item = program.items[id];
   text += fmt::format("{:>8} {:>8}  {}{:02} {}{}\n", item.offset, item.size,
-                      std::string(2 * depth, ' '), item.level,
-                      item.name.empty() ? "FILLER" : item.name, clausesOf(program, item));
+                      std::string(2 * depth, ' '), item.level, item.nameOrFiller(),
+                      clausesOf(program, item));
   for (const ItemId child : item.children) addItem(program, child, depth + 1, text);
 }
 
@@ -59,12 +60,9 @@ class Printer {
 
   std::string operator()(const Compute& compute) const {
     constexpr std::array signs = {" =", " +=", " -=", " *=", " /="};
-    std::vector<std::string> receivers;
-    receivers.reserve(compute.receivers.size());
-    for (const Receiver& receiver : compute.receivers) {
-      receivers.push_back(of(receiver.place) + (receiver.rounded ? " rounded" : "") +
-                          nameOf(receiver.combine, signs));
-    }
+    const auto receivers = mapped(compute.receivers, [&](const Receiver& one) {
+      return of(one.place) + (one.rounded ? " rounded" : "") + nameOf(one.combine, signs);
+    });
     return "compute " + join(receivers, ", ") + " " + of(compute.value) +
            with("remainder", compute.remainder) + (compute.guarded ? " guarded" : "");
   }

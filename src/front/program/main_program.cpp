@@ -1,8 +1,8 @@
-#include "main_program.hpp"
-
+// Whether a program is run as a main program or is called, which its source does not say.
 #include <algorithm>
 #include <set>
 
+#include "build_steps.hpp"
 #include "cobeq/base/text.hpp"
 #include "linking.hpp"
 
@@ -47,7 +47,7 @@ struct Habits {
       const auto* exec = std::get_if<syntax::Exec>(&statement.action);
       endsRunUnit = endsRunUnit || isControl(statement, syntax::ControlKind::StopRun) ||
                     (exec != nullptr && !exec->options.empty() &&
-                     isOneOf(exec->options.front().name, " RETURN XCTL "));
+                     isOneOf(exec->options.front().name, "RETURN XCTL"));
       exits += isControl(statement, syntax::ControlKind::ExitProgram) ? 1 : 0;
       hasEntry = hasEntry || std::holds_alternative<syntax::Entry>(statement.action);
       if (const auto* goTo = std::get_if<syntax::GoTo>(&statement.action)) {

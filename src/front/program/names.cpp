@@ -4,6 +4,7 @@
 #include <array>
 #include <string_view>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/program/reference.hpp"
 #include "cobeq/front/source/sources.hpp"
@@ -31,22 +32,12 @@ constexpr std::array<Register, 9> registers = {{
 }};
 
 bool isUnmodelledRegister(std::string_view word) {
-  constexpr std::array<std::string_view, 13> names = {"WHEN-COMPILED",
-                                                      "LINAGE-COUNTER",
-                                                      "LINE-COUNTER",
-                                                      "PAGE-COUNTER",
-                                                      "SHIFT-IN",
-                                                      "SHIFT-OUT",
-                                                      "SORT-CONTROL",
-                                                      "SORT-MESSAGE",
-                                                      "JNIENVPTR",
-                                                      "CURRENT-DATE",
-                                                      "TIME-OF-DAY",
-                                                      "COB-CRT-STATUS",
-                                                      "NUMBER-OF-CALL-PARAMETERS"};
+  constexpr std::string_view names =
+      "WHEN-COMPILED LINAGE-COUNTER LINE-COUNTER PAGE-COUNTER SHIFT-IN SHIFT-OUT SORT-CONTROL "
+      "SORT-MESSAGE JNIENVPTR CURRENT-DATE TIME-OF-DAY COB-CRT-STATUS NUMBER-OF-CALL-PARAMETERS";
   constexpr std::array<std::string_view, 7> prefixes = {
       "DEBUG-ITEM", "DEBUG-LINE", "DEBUG-NAME", "DEBUG-SUB-", "DEBUG-CONTENTS", "COB-SCR-", "XML-"};
-  return std::ranges::count(names, word) != 0 ||
+  return isOneOf(word, names) ||
          std::ranges::any_of(prefixes, [&](std::string_view at) { return word.starts_with(at); });
 }
 
@@ -167,9 +158,7 @@ bool hasBuiltInMq(const UnitContext& unit) {
     throw NotModelled{"the file " + word + " as an operand is not modelled"};
   throwIfCopybookIsMissing(unit, name);
   if (unit.context.errorsOfFile[unit.fileIndex].size() < source::limits::errors) {
-    std::vector<std::string> words;
-    words.reserve(unit.symbols.size());
-    for (const auto& [known, symbols] : unit.symbols) words.push_back(known);
+    auto words = mapped(unit.symbols, [](const auto& one) { return one.first; });
     std::ranges::sort(words);
     const std::vector<Symbol> unqualified = lookUp(unit, word);
     unit.error(where, name + " is not defined",
@@ -234,6 +223,11 @@ ItemId resolveItem(UnitContext& unit, const syntax::Expr& reference) {
   return resolveItem(unit, reference.text, reference.qualifiers, reference.tokens);
 }
 
+ItemId resolveKey(UnitContext& unit, syntax::Name name, const std::string& file) {
+  if (lookUp(unit, name.word, name.qualifiers).size() > 1) name.qualifiers.push_back(file);
+  return resolveItem(unit, name);
+}
+
 FileId findFile(const UnitContext& unit, const std::string& word) {
   for (const UnitContext* at = &unit; at != nullptr; at = at->container) {
     const auto found = at->files.find(word);
@@ -247,9 +241,7 @@ FileId findFile(const UnitContext& unit, const std::string& word) {
 FileId resolveFile(UnitContext& unit, const syntax::Name& name) {
   if (const FileId file = findFile(unit, name.word)) return file;
   throwIfCopybookIsMissing(unit, "the file " + name.word);
-  std::vector<std::string> words;
-  words.reserve(unit.files.size());
-  for (const auto& [known, file] : unit.files) words.push_back(known);
+  const auto words = mapped(unit.files, [](const auto& one) { return one.first; });
   const std::string message = "the file " + name.word + " is not defined";
   unit.error(name.tokens, message, suggest(name.word, words, "Give it a SELECT and an FD entry."));
   throw NotModelled{message};

@@ -21,6 +21,8 @@ Symbol resolve(UnitContext& unit, const std::string& word, Qualifiers qualifiers
 ItemId resolveItem(UnitContext& unit, const std::string& word, Qualifiers qualifiers, Tokens where);
 ItemId resolveItem(UnitContext& unit, const syntax::Name& name);
 ItemId resolveItem(UnitContext& unit, const syntax::Expr& reference);
+/// An ambiguous name means the item in the records of `file`.
+ItemId resolveKey(UnitContext& unit, syntax::Name name, const std::string& file);
 FileId resolveFile(UnitContext& unit, const syntax::Name& name);
 
 FileId findFile(const UnitContext& unit, const std::string& word);

@@ -1,7 +1,7 @@
-#include "options.hpp"
-
+// What a program's compiler options do to it and to its callees.
 #include <algorithm>
 
+#include "build_steps.hpp"
 #include "cobeq/front/source/sources.hpp"
 
 namespace cobeq::program {

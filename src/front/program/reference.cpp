@@ -1,9 +1,9 @@
 #include "cobeq/front/program/reference.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 
 namespace cobeq::program {
@@ -12,16 +12,7 @@ namespace {
 using Problem = ReferenceError::Kind;
 using Words = std::vector<std::string>;
 
-Words wordsOfReference(std::string_view text) {
-  constexpr std::string_view separators = " \t\r\n,;";
-  Words words;
-  for (size_t at = 0; (at = text.find_first_not_of(separators, at)) != std::string_view::npos;) {
-    const size_t end = std::min(text.find_first_of(separators, at), text.size());
-    words.push_back(upperCase(text.substr(at, end - at)));
-    at = end;
-  }
-  return words;
-}
+Words wordsOfReference(std::string_view text) { return splitWords(upperCase(text), " \t\r\n,;"); }
 
 /// The name and its qualifiers, without OF or IN; empty if the text is not of that form.
 Words namesOf(std::string_view text) {
@@ -43,9 +34,9 @@ std::optional<std::vector<uint32_t>> subscriptsOf(std::string_view parenthesized
   if (!parenthesized.ends_with(')')) return std::nullopt;
   for (const std::string& word :
        wordsOfReference(parenthesized.substr(1, parenthesized.size() - 2))) {
-    const char* end = word.data() + word.size();
-    const auto result = std::from_chars(word.data(), end, subscripts.emplace_back());
-    if (result.ptr != end || result.ec != std::errc()) return std::nullopt;
+    const std::optional<uint32_t> row = parseInteger<uint32_t>(word);
+    if (!row) return std::nullopt;
+    subscripts.push_back(*row);
   }
   return subscripts.empty() ? std::nullopt : std::optional(subscripts);
 }
@@ -79,11 +70,8 @@ std::span<const ItemId> itemsNamed(const Program& program, const std::string& na
 }
 
 std::string listOf(const Program& program, std::span<const ItemId> items) {
-  Words texts;
-  for (const ItemId item : items.first(std::min<size_t>(items.size(), 4))) {
-    texts.push_back(referenceText(program, item));
-  }
-  return join(texts, ", ");
+  const auto textOf = [&](ItemId item) { return referenceText(program, item); };
+  return join(mapped(items.first(std::min<size_t>(items.size(), 4)), textOf), ", ");
 }
 
 ReferenceError unknown(const Program& program, const std::string& text, const std::string& name) {
@@ -112,12 +100,11 @@ std::variant<Reference, ReferenceError> subscripted(const Program& program, Item
   const std::string& name = program.items[item].name;
   if (tables.size() != reference.subscripts.size()) {
     return ReferenceError{Problem::BadSubscript,
-                          name + " takes " + std::to_string(tables.size()) +
-                              (tables.size() == 1 ? " subscript" : " subscripts")};
+                          name + " takes " + counted(tables.size(), "subscript")};
   }
   for (size_t at = 0; at < tables.size(); ++at) {
     const Item& table = program.items[tables[at]];
-    const uint32_t rows = table.occurs ? table.occurs->maximum : 1;
+    const uint32_t rows = table.rows();
     const uint32_t row = reference.subscripts[at];
     if (row < 1 || row > rows) {
       return ReferenceError{Problem::BadSubscript, name + " has no row " + std::to_string(row),
@@ -181,7 +168,7 @@ std::variant<Reference, ReferenceError> findReference(const Program& program, st
 
 std::string referenceText(const Program& program, ItemId item,
                           std::span<const uint32_t> subscripts) {
-  std::string text = program.items[item].name.empty() ? "FILLER" : program.items[item].name;
+  std::string text = program.items[item].nameOrFiller();
   for (const std::string& qualifier : neededQualifiers(program, item)) text += " OF " + qualifier;
   for (size_t at = 0; at < subscripts.size(); ++at) {
     text += (at == 0 ? "(" : ", ") + std::to_string(subscripts[at]);

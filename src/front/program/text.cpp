@@ -1,6 +1,7 @@
 // COBOL's words for the parts of a Program.
 #include <array>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/program/program.hpp"
 
@@ -8,20 +9,9 @@ namespace cobeq::program {
 namespace {
 
 int precedenceOf(ExprKind kind) {
-  switch (kind) {
-    case ExprKind::Add:
-    case ExprKind::Subtract:
-      return 1;
-    case ExprKind::Multiply:
-    case ExprKind::Divide:
-      return 2;
-    case ExprKind::Power:
-      return 3;
-    case ExprKind::Negate:
-      return 4;
-    default:
-      return 5;
-  }
+  using enum ExprKind;
+  return valueFor(
+      kind, {{Add, 1}, {Subtract, 1}, {Multiply, 2}, {Divide, 2}, {Power, 3}, {Negate, 4}}, 5);
 }
 
 std::string operandText(const Program& program, ExprId operand, int leastPrecedence) {
@@ -37,9 +27,7 @@ std::string binaryText(const Program& program, const Expr& expr, const std::stri
 }
 
 std::string functionText(const Program& program, const Expr& expr) {
-  std::vector<std::string> arguments;
-  arguments.reserve(expr.arguments.size() + 1);
-  for (const ExprId argument : expr.arguments) arguments.push_back(toText(program, argument));
+  const auto arguments = mapped(expr.arguments, [&](ExprId id) { return toText(program, id); });
   if (expr.function.starts_with("TRIM-")) {
     return "FUNCTION TRIM(" + join(arguments, ", ") + " " + expr.function.substr(5) + ")";
   }

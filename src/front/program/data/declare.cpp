@@ -5,7 +5,7 @@
 #include "cobeq/front/program/reference.hpp"
 #include "lower/operands.hpp"
 #include "names.hpp"
-#include "requests/linage.hpp"
+#include "requests/file_statement.hpp"
 
 namespace cobeq::program {
 namespace {
@@ -13,16 +13,7 @@ namespace {
 Organization organizationOf(const FileFacts& facts) {
   if (facts.description != nullptr && facts.description->sort) return Organization::Sort;
   if (facts.control == nullptr) return Organization::Sequential;
-  switch (facts.control->organization) {
-    case syntax::Organization::LineSequential:
-      return Organization::LineSequential;
-    case syntax::Organization::Indexed:
-      return Organization::Indexed;
-    case syntax::Organization::Relative:
-      return Organization::Relative;
-    default:
-      return Organization::Sequential;
-  }
+  return static_cast<Organization>(facts.control->organization);
 }
 
 FileFacts& declareFile(UnitContext& unit, const syntax::Name& name) {
@@ -96,9 +87,7 @@ PlaceId placeOfName(UnitContext& unit, const syntax::Name& name) {
 
 PlaceId placeOfKey(UnitContext& unit, const syntax::FileKey& key, const std::string& file) {
   if (!key.parts.empty()) throw NotModelled{"the split key " + key.item.word + " is not modelled"};
-  syntax::Name name = key.item;
-  if (lookUp(unit, name.word, name.qualifiers).size() > 1) name.qualifiers.push_back(file);
-  return placeOfName(unit, name);
+  return placeOfItem(unit, resolveKey(unit, key.item, file));
 }
 
 uint32_t shortestSizeOf(const UnitContext& unit, ItemId record) {
@@ -253,7 +242,7 @@ void markItemsBehind(UnitContext& unit, const std::vector<Gap>& gaps, IdRange<It
   for (const ItemId id : items) {
     const Item& item = unit.program.items[id];
     const auto found = knownBytes.find(item.region);
-    if (found != knownBytes.end() && item.offset + extentOf(item) > found->second.first) {
+    if (found != knownBytes.end() && item.offset + item.extent() > found->second.first) {
       markUnmodelled(unit, id, found->second.second->cause);
     }
   }

@@ -1,7 +1,7 @@
 // The formats, offsets and sizes of a record's items.
 #include <algorithm>
-#include <cctype>
 
+#include "cobeq/base/text.hpp"
 #include "data/declare.hpp"
 #include "lower/operands.hpp"
 #include "names.hpp"
@@ -17,31 +17,23 @@ struct Inherited {
 };
 
 storage::Usage usageOf(const syntax::DataEntry* entry) {
-  if (entry == nullptr) return storage::Usage::Display;
-  switch (entry->usage.value_or(syntax::Usage::Display)) {
-    case syntax::Usage::Display:
-      return storage::Usage::Display;
-    case syntax::Usage::Binary:
-      return storage::Usage::Binary;
-    case syntax::Usage::NativeBinary:
-      return storage::Usage::NativeBinary;
-    case syntax::Usage::Packed:
-      return storage::Usage::Packed;
-    case syntax::Usage::Float:
-      return storage::Usage::ShortFloat;
-    case syntax::Usage::Double:
-      return storage::Usage::LongFloat;
-    case syntax::Usage::National:
-      return storage::Usage::National;
-    case syntax::Usage::Index:
-      return storage::Usage::Index;
-    case syntax::Usage::Pointer:
-      return storage::Usage::Pointer;
-    default:
-      throw NotModelled{"USAGE " +
-                        (entry->usageWord.empty() ? "of " + entry->name : entry->usageWord) +
-                        " is not modelled"};
+  using enum storage::Usage;
+  using Written = syntax::Usage;
+  constexpr std::pair<Written, storage::Usage> usages[] = {{Written::Display, Display},
+                                                           {Written::Binary, Binary},
+                                                           {Written::NativeBinary, NativeBinary},
+                                                           {Written::Packed, Packed},
+                                                           {Written::Float, ShortFloat},
+                                                           {Written::Double, LongFloat},
+                                                           {Written::National, National},
+                                                           {Written::Index, Index},
+                                                           {Written::Pointer, Pointer}};
+  if (entry == nullptr) return Display;
+  for (const auto& [written, usage] : usages) {
+    if (written == entry->usage.value_or(Written::Display)) return usage;
   }
+  throw NotModelled{"USAGE " + (entry->usageWord.empty() ? "of " + entry->name : entry->usageWord) +
+                    " is not modelled"};
 }
 
 storage::SignPosition positionOf(const syntax::SignClause& sign) {
@@ -56,7 +48,7 @@ std::string withConstants(UnitContext& unit, const syntax::DataEntry& entry) {
   for (size_t open = picture.find('('); open != std::string::npos;
        open = picture.find('(', open + 1)) {
     const std::string name = picture.substr(open + 1, picture.find(')', open) - open - 1);
-    if (std::ranges::none_of(name, [](unsigned char c) { return std::isalpha(c) != 0; })) continue;
+    if (std::ranges::none_of(name, isLetter)) continue;
     if (lookUp(unit, name).empty() && unit.file.missingCopybooks.empty()) continue;
     const syntax::Expr reference{.text = name, .tokens = entry.tokens};
     resolve(unit, name, {}, entry.tokens);
@@ -80,7 +72,7 @@ void chooseCurrency(const UnitContext& unit, storage::Clauses& clauses) {
         clauses.picture.replace(at, symbol.size(), "$");
       }
     } else {
-      const auto letter = static_cast<char>(std::toupper(static_cast<unsigned char>(symbol[0])));
+      const char letter = upperCase(symbol)[0];
       if (clauses.picture.find(letter) == std::string::npos) continue;
       clauses.currencySymbol = letter;
     }
@@ -133,14 +125,12 @@ class Layout {
       if (item.occurs) padRow(id, widest);
       item.format = unit_.groupFormat(item.size);
     }
-    checked(id, offset + extentOf(item));
+    checked(id, offset + item.extent());
     return widest;
   }
 
  private:
-  std::string nameOf(ItemId id) const {
-    return items_[id].name.empty() ? "FILLER" : items_[id].name;
-  }
+  std::string nameOf(ItemId id) const { return items_[id].nameOrFiller(); }
 
   uint32_t checked(ItemId id, uint64_t bytes) const {
     if (bytes <= limits::recordBytes) return bytes;
@@ -255,7 +245,7 @@ class Layout {
       }
       widest = std::max(widest, place(child, start));
       if (!item.redefines) latestAlignment_ = std::max(latestAlignment_, alignmentOf(child));
-      end = std::max(end, start + extentOf(item));
+      end = std::max(end, start + item.extent());
     }
     group.size = checked(id, end) - group.offset;
     return widest;
@@ -267,7 +257,7 @@ class Layout {
     Item& table = items_[id];
     const uint32_t alignment = ibm_ ? widest : latestAlignment_;
     const uint32_t slack = (alignment - table.size % alignment) % alignment;
-    if (!ibm_ && extentOf(table) == table.size) return;
+    if (!ibm_ && table.extent() == table.size) return;
     table.size += slack;
     if (ibm_) return;
     ItemId last = id;

@@ -29,8 +29,7 @@ Expr parsedNumber(const UnitContext& unit, const std::string& text) {
   const std::optional<Decimal> number = Decimal::parse(text);
   Expr expr{.kind = ExprKind::Number, .text = text};
   for (const char digit : text.substr(0, text.find('E'))) {
-    if (digit >= '0' && digit <= '9')
-      expr.bytes += static_cast<char>(unit.dialect.codePage.of(digit));
+    if (isDigit(digit)) expr.bytes += static_cast<char>(unit.dialect.codePage.of(digit));
   }
   if (!number || expr.bytes.size() > maxLiteralDigits) {
     throw NotModelled{"the number " + text + " has more digits than a literal can have"};

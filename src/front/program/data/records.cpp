@@ -1,6 +1,7 @@
 // From the flat list of data entries to trees of items.
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
 #include "data/declare.hpp"
 #include "lower/operands.hpp"
 #include "names.hpp"
@@ -41,7 +42,7 @@ class RecordReader {
     while (!open_.empty()) closeItem();
     layOut(unit_, record, gaps_);
     Region& region = unit_.program.regions[items_[record].region];
-    region.size = std::max<uint64_t>(region.size, extentOf(items_[record]));
+    region.size = std::max<uint64_t>(region.size, items_[record].extent());
   }
 
  private:
@@ -144,7 +145,7 @@ class RecordReader {
       if (hasGap_) throw unknownLayout(lastCopybook_);
       const ItemId first = renamed(entry.renames->first);
       const ItemId last = entry.renames->last ? renamed(*entry.renames->last) : first;
-      const uint64_t end = items_[last].offset + extentOf(items_[last]);
+      const uint64_t end = items_[last].offset + items_[last].extent();
       if (end <= items_[first].offset)
         unit_.refuse(entry.tokens, entry.name + " ends before it starts");
       if (const std::string& why = items_[record_].unmodelled; !why.empty()) throw NotModelled{why};
@@ -182,9 +183,7 @@ class RecordReader {
       if (items_[siblings[at]].name == name.word) return original(siblings[at]);
     }
     if (lastCopybook_.empty()) {
-      std::vector<std::string> names;
-      names.reserve(siblings.size());
-      for (const ItemId sibling : siblings) names.push_back(items_[sibling].name);
+      const auto names = mapped(siblings, [&](ItemId sibling) { return items_[sibling].name; });
       unit_.error(name.tokens, name.word + " is not an earlier item of the same level",
                   suggest(name.word, names, "REDEFINES names the item just before."));
     }
@@ -200,7 +199,7 @@ class RecordReader {
     RegionId unshared;
     RegionId& region = external ? unit_.context.externals[record.name] : unshared;
     if (!region) {
-      region = unit_.program.regions.add({.name = record.name.empty() ? "FILLER" : record.name,
+      region = unit_.program.regions.add({.name = record.nameOrFiller(),
                                           .section = area_.section,
                                           .unit = unit_.id,
                                           .external = external});
@@ -265,7 +264,7 @@ class RecordReader {
   }
 
   void readOccurs(ItemId table, const syntax::Occurs& clause) {
-    const std::string name = items_[table].name.empty() ? "FILLER" : items_[table].name;
+    const std::string name = items_[table].nameOrFiller();
     Occurs occurs{.minimum = 1, .maximum = 1};
     try {
       if (!clause.maximum) throw NotModelled{"OCCURS UNBOUNDED is not modelled"};

@@ -3,11 +3,11 @@
 #include <array>
 #include <numeric>
 
+#include "build_steps.hpp"
 #include "cobeq/base/text.hpp"
 #include "data/declare.hpp"
 #include "lower/operands.hpp"
 #include "names.hpp"
-#include "options.hpp"
 
 namespace cobeq::program {
 namespace {

@@ -1,7 +1,6 @@
 // What storage holds at the start: VALUE clauses, and GnuCOBOL's defaults where there is none.
 #include <algorithm>
 
-#include "cobeq/front/program/reference.hpp"
 #include "cobeq/front/storage/editing.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 #include "data/declare.hpp"
@@ -109,12 +108,11 @@ class Painter {
       unit_.doubt = cause.reason;
     }
     if (!unit_.doubt) return;
-    const std::vector<ItemId> tables = tablesOf(unit_.program, id);
-    const Item& whole = unit_.program.items[tables.empty() ? id : tables.front()];
+    const Item& whole = unit_.program.items[outermostTableOf(unit_.program, id)];
     DoubtfulValues& doubts = unit_.context.doubts[region_];
-    doubts.anywhere.include(whole.offset, whole.offset + extentOf(whole));
+    doubts.anywhere.include(whole.offset, whole.offset + whole.extent());
     if (unit_.doubt->empty()) return;
-    doubts.here.include(whole.offset, whole.offset + extentOf(whole));
+    doubts.here.include(whole.offset, whole.offset + whole.extent());
     if (doubts.reason.empty()) doubts.reason = *unit_.doubt;
   }
 
@@ -144,7 +142,7 @@ void applyValues(UnitContext& unit, ItemId record) {
 
 void copyRows(Bytes& image, std::vector<bool>& mask, uint64_t offset, const Item& table) {
   const uint64_t rowSize = table.size;
-  const uint64_t extent = extentOf(table);
+  const uint64_t extent = table.extent();
   if (extent == rowSize) return;
   char* bytes = image.data() + offset;
   for (uint64_t done = rowSize; done < extent; done *= 2) {

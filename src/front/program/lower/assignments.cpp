@@ -1,8 +1,8 @@
 // MOVE, the arithmetic verbs and SET.
-#include <algorithm>
 #include <array>
 #include <string_view>
 
+#include "cobeq/base/mapped.hpp"
 #include "lower/lowering.hpp"
 #include "lower/operands.hpp"
 #include "names.hpp"
@@ -96,16 +96,6 @@ bool isRounded(const syntax::Receiver& receiver) {
   if (receiver.mode == "TRUNCATION") return false;
   if (receiver.mode.empty() || receiver.mode == "NEAREST-AWAY-FROM-ZERO") return receiver.rounded;
   throw NotModelled{"ROUNDED MODE " + receiver.mode + " is not modelled"};
-}
-
-PlaceId numericPlace(UnitContext& unit, const syntax::Expr& item, bool mayBeEdited) {
-  const PlaceId place = placeOf(unit, item);
-  const storage::Format& format = unit.program.formatOf(place);
-  if (classOf(format) != OperandClass::Number &&
-      !(mayBeEdited && format.category == Category::NumericEdited)) {
-    unit.refuse(item.tokens, unit.program.places[place].text + " is not a number");
-  }
-  return place;
 }
 
 /// As a balanced tree past a few operands, so that a very long list cannot exhaust the stack.
@@ -237,10 +227,7 @@ void setAddress(Lowering& at, const syntax::Expr& target, ExprId pointer) {
 /// IBM copies an offset to or from an index data item, where the model copies a row's number. They
 /// agree as long as the item serves rows of one size.
 void checkIndexCopy(UnitContext& unit, PlaceId from, PlaceId to) {
-  const auto isIndex = [&](PlaceId id) {
-    return id && unit.program.formatOf(id).usage == storage::Usage::Index;
-  };
-  if (!isIndex(from) || !isIndex(to)) return;
+  if (!isIndex(unit.program, from) || !isIndex(unit.program, to)) return;
   ItemFacts& sender = unit.facts(unit.program.places[from].item);
   ItemFacts& receiver = unit.facts(unit.program.places[to].item);
   // Only a data item has an entry.
@@ -302,10 +289,8 @@ void lower(Lowering& at, const syntax::Move& move) {
   at.attempt(at.source->head, [&] {
     if (!move.corresponding) {
       const ExprId from = valueOf(unit, move.from);
-      std::vector<PlaceId> to;
-      to.reserve(move.to.size());
-      for (const syntax::Expr& receiver : move.to) to.push_back(placeOf(unit, receiver));
-      return emitMove(at, from, std::move(to));
+      const auto receiverOf = [&](const syntax::Expr& to) { return placeOf(unit, to); };
+      return emitMove(at, from, mapped(move.to, receiverOf));
     }
     for (const syntax::Expr& receiver : move.to) {
       const Correspondence groups(unit, move.from, receiver);

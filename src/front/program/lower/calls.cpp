@@ -56,7 +56,7 @@ Argument argumentOf(Lowering& at, const syntax::Argument& argument) {
     // The callee sees a binary word.
     const ItemId length = unit.addLoneItem("LENGTH", Section::Hidden,
                                            {.picture = "9(9)", .usage = storage::Usage::Binary});
-    at.set(placeOfItem(unit, length), value);
+    at.set(length, value);
     value = readOf(unit, placeAt(unit, length, {}, Role::Sending, unit.textOf(written.tokens)));
   }
   return {passing == Passing::Reference ? Passing::Content : passing, value};

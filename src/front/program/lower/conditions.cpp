@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "lower/operands.hpp"
 #include "names.hpp"
@@ -31,9 +32,8 @@ class Expander {
     using Kind = syntax::ConditionKind;
     if (condition.kind == Kind::Not) return negation(expand(condition.parts.front()));
     if (condition.kind == Kind::And || condition.kind == Kind::Or) {
-      std::vector<Logic> parts;
-      parts.reserve(condition.parts.size());
-      for (const syntax::Condition& part : condition.parts) parts.push_back(expand(part));
+      auto parts =
+          mapped(condition.parts, [&](const syntax::Condition& part) { return expand(part); });
       return joined(condition.kind == Kind::And ? LogicKind::And : LogicKind::Or, std::move(parts));
     }
     Logic logic = atom(condition);
@@ -240,11 +240,7 @@ class Brancher {
     for (size_t index = 0; index < tests.size(); ++index) {
       const bool isRange = tests[index].test == Test::GreaterOrEqual;
       const Label next = index + (isRange ? 2 : 1) == tests.size() ? whenFalse : at_.newLabel();
-      if (isRange) {
-        const Label high = at_.newLabel();
-        at_.branch(std::move(tests[index++]), high, next);
-        at_.bind(high);
-      }
+      if (isRange) at_.branch(std::move(tests[index++]), fallThrough, next);
       at_.branch(std::move(tests[index]), whenTrue, next);
       if (next != whenFalse) at_.bind(next);
     }
@@ -310,7 +306,10 @@ void addEarlierWhen(const UnitContext& unit, const Logic& when, size_t ordinal,
 }
 
 void lowerLogic(Lowering& at, const Logic& logic, Label whenTrue, Label whenFalse, bool inLoop) {
-  Brancher(at, inLoop).lower(logic, whenTrue, whenFalse);
+  const Label next = at.newLabel();
+  const auto target = [&](Label label) { return label == fallThrough ? next : label; };
+  Brancher(at, inLoop).lower(logic, target(whenTrue), target(whenFalse));
+  at.bind(next);
 }
 
 }  // namespace cobeq::program

@@ -46,7 +46,7 @@ void addOutcome(const UnitContext& unit, const Logic& logic, bool holds,
 void addEarlierWhen(const UnitContext& unit, const Logic& when, size_t ordinal,
                     std::vector<std::string>& earlier);
 
-/// Control always goes on at one of the labels. It never throws.
+/// Control always goes on at one of the labels, of which one may be `fallThrough`. It never throws.
 void lowerLogic(Lowering& at, const Logic& logic, Label whenTrue, Label whenFalse,
                 bool inLoop = false);
 

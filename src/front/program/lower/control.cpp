@@ -3,7 +3,6 @@
 
 #include "lower/conditions.hpp"
 #include "lower/operands.hpp"
-#include "names.hpp"
 
 namespace cobeq::program {
 namespace {
@@ -37,45 +36,23 @@ void lowerTimes(Lowering& at, const syntax::Perform& perform, const syntax::Expr
                 Label exit) {
   UnitContext& unit = at.unit;
   const ItemId left = unit.addCounter("TIMES-LEFT");
-  const Label loop = at.newLabel();
-  const Label body = at.newLabel();
-  at.attempt(times.tokens, [&] {
-    const ExprId count = numberOf(unit, times);
-    at.set(placeOfItem(unit, left), count);
-  });
-  at.bind(loop);
-  const ExprId count = readOf(unit, left);
-  at.branchInternally(Test::Greater, count, integerOf(unit, 0), body, exit);
-  at.bind(body);
-  const PlaceId place = placeOfItem(unit, left);
-  at.set(place, integerOf(unit, 1), Combine::Subtract);
+  at.attempt(times.tokens, [&] { at.set(left, numberOf(unit, times)); });
+  const Label loop = at.labelHere();
+  at.branchOnNumber(Test::Greater, left, 0, fallThrough, exit);
+  at.set(left, integerOf(unit, 1), Combine::Subtract);
   lowerBody(at, perform, exit);
   at.jump(loop);
 }
 
 /// Goes on at `done` if the condition holds, else with the next instruction.
 void lowerUntil(Lowering& at, const syntax::Condition& until, Label done) {
-  const Label more = at.newLabel();
-  lowerLogic(at, logicOf(at.unit, until), done, more, true);
-  at.bind(more);
-}
-
-bool isIndex(const Program& program, PlaceId place) {
-  return place && program.formatOf(place).usage == storage::Usage::Index;
-}
-
-PlaceId counterOf(Lowering& at, const syntax::Varying& varying) {
-  const PlaceId place = placeOf(at.unit, varying.counter);
-  if (classOf(at.program.formatOf(place)) != OperandClass::Number) {
-    at.unit.refuse(varying.counter.tokens, at.program.places[place].text + " is not a number");
-  }
-  return place;
+  lowerLogic(at, logicOf(at.unit, until), done, fallThrough, true);
 }
 
 void start(Lowering& at, std::span<const syntax::Varying> counters) {
   for (const syntax::Varying& varying : counters) {
     at.attempt({varying.counter.tokens.begin, varying.from.tokens.end}, [&] {
-      const PlaceId counter = counterOf(at, varying);
+      const PlaceId counter = numericPlace(at.unit, varying.counter);
       const ExprId from = numberOf(at.unit, varying.from);
       if (isIndex(at.program, counter) || isIndex(at.program, at.program.exprs[from].place) ||
           classOf(at.program, from) == OperandClass::Arithmetic) {
@@ -88,7 +65,7 @@ void start(Lowering& at, std::span<const syntax::Varying> counters) {
 
 void step(Lowering& at, const syntax::Varying& varying) {
   at.attempt({varying.counter.tokens.begin, varying.until.tokens.begin}, [&] {
-    const PlaceId counter = counterOf(at, varying);
+    const PlaceId counter = numericPlace(at.unit, varying.counter);
     at.emit(
         Compute{.verb = isIndex(at.program, counter) ? ArithmeticVerb::Set : ArithmeticVerb::Add,
                 .value = numberOf(at.unit, varying.by),
@@ -103,8 +80,7 @@ void lowerVaryingBefore(Lowering& at, const syntax::Perform& perform, Label exit
   std::vector<InlinePerform> loops;
   start(at, counters);
   for (const syntax::Varying& varying : counters) {
-    loops.push_back({at.newLabel(), at.newLabel()});
-    at.bind(loops.back().cycle);
+    loops.push_back({at.labelHere(), at.newLabel()});
     lowerUntil(at, varying.until, loops.back().exit);
   }
   lowerBody(at, perform, exit);
@@ -121,8 +97,7 @@ void lowerVaryingAfter(Lowering& at, const syntax::Perform& perform, Label exit)
   std::vector<Label> loops;
   for (size_t level = 0; level < counters.size(); ++level) {
     start(at, counters.subspan(level, 1));
-    loops.push_back(at.newLabel());
-    at.bind(loops.back());
+    loops.push_back(at.labelHere());
   }
   lowerBody(at, perform, exit);
   for (size_t level = counters.size(); level-- > 0;) {
@@ -243,8 +218,7 @@ void lower(Lowering& at, const syntax::Perform& perform) {
     perform.testAfter ? lowerVaryingAfter(at, perform, exit)
                       : lowerVaryingBefore(at, perform, exit);
   } else if (perform.until || perform.forever) {
-    const Label loop = at.newLabel();
-    at.bind(loop);
+    const Label loop = at.labelHere();
     if (perform.until && !perform.testAfter) lowerUntil(at, *perform.until, exit);
     lowerBody(at, perform, exit);
     if (perform.until && perform.testAfter) lowerUntil(at, *perform.until, exit);
@@ -260,11 +234,8 @@ void lower(Lowering& at, const syntax::GoTo& goTo) {
   if (const auto found = at.altered.find(at.paragraph); found != at.altered.end()) {
     const AlteredGoTo& altered = found->second;
     for (size_t index = 0; index < altered.targets.size(); ++index) {
-      const Label next = at.newLabel();
-      const ExprId state = readOf(at.unit, altered.state);
-      at.branchInternally(Test::Equal, state, integerOf(at.unit, index + 1),
-                          at.facts(altered.targets[index]).start, next);
-      at.bind(next);
+      at.branchOnNumber(Test::Equal, altered.state, index + 1,
+                        at.facts(altered.targets[index]).start, fallThrough);
     }
   }
   if (goTo.targets.empty()) return at.stop({"a GO TO without a name runs before any ALTER"}, {});
@@ -302,8 +273,7 @@ void lower(Lowering& at, const syntax::Alter& alter) {
       }
       const AlteredGoTo& altered = at.altered[paragraph];
       const auto number = std::ranges::find(altered.targets, target) - altered.targets.begin() + 1;
-      const PlaceId state = placeOfItem(at.unit, altered.state);
-      at.set(state, integerOf(at.unit, number));
+      at.set(altered.state, integerOf(at.unit, number));
     });
   }
 }

@@ -252,6 +252,10 @@ ExprId combine(UnitContext& unit, ExprKind kind, ExprId left, ExprId right) {
   return unit.program.exprs.add({.kind = kind, .left = left, .right = right, .location = location});
 }
 
+ExprId rowCountOf(UnitContext& unit, const Occurs& occurs) {
+  return occurs.dependingOn ? readOf(unit, occurs.dependingOn) : integerOf(unit, occurs.maximum);
+}
+
 OperandClass classOf(const storage::Format& format) {
   if (format.category == storage::Category::Pointer) return OperandClass::Pointer;
   const bool isNumber = format.isNumeric() || format.category == storage::Category::Float;

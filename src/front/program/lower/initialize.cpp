@@ -1,6 +1,7 @@
 // INITIALIZE: one Fill for all that is constant, and Moves for the rest.
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 #include "lower/lowering.hpp"
 #include "lower/operands.hpp"
@@ -13,23 +14,15 @@ using storage::Category;
 
 std::string_view categoryName(const storage::Format& format) {
   if (format.usage == storage::Usage::Index) return "INDEX";
-  switch (format.category) {
-    case Category::Alphabetic:
-      return "ALPHABETIC";
-    case Category::AlphanumericEdited:
-      return "ALPHANUMERIC-EDITED";
-    case Category::National:
-      return "NATIONAL";
-    case Category::Numeric:
-    case Category::Float:
-      return "NUMERIC";
-    case Category::NumericEdited:
-      return "NUMERIC-EDITED";
-    case Category::Pointer:
-      return "DATA-POINTER";
-    default:
-      return "ALPHANUMERIC";
-  }
+  return valueFor(format.category,
+                  {{Category::Alphabetic, "ALPHABETIC"},
+                   {Category::AlphanumericEdited, "ALPHANUMERIC-EDITED"},
+                   {Category::National, "NATIONAL"},
+                   {Category::Numeric, "NUMERIC"},
+                   {Category::Float, "NUMERIC"},
+                   {Category::NumericEdited, "NUMERIC-EDITED"},
+                   {Category::Pointer, "DATA-POINTER"}},
+                  "ALPHANUMERIC");
 }
 
 class Initializer {
@@ -72,7 +65,7 @@ class Initializer {
     if (tables.empty()) return {};
     const Item& whole = at_.program.items[group];
     const Item& table = at_.program.items[tables.front()];
-    if (table.offset + extentOf(table) < whole.offset + whole.size) {
+    if (table.offset + table.extent() < whole.offset + whole.size) {
       throw NotModelled{"INITIALIZE of items behind a table of variable length is not modelled"};
     }
     return tables.front();
@@ -96,7 +89,7 @@ class Initializer {
     const Item& counter = at_.program.items[count];
     const storage::Bytes bytes = fill_.image.substr(counter.offset - base_, counter.size);
     const Integer rows = storage::decodeNumber(unit_.formatOf(count), unit_.dialect, bytes).units;
-    const auto maximum = static_cast<int64_t>(extentOf(table) / table.size);
+    const auto maximum = static_cast<int64_t>(table.rows());
     std::fill(mask + std::clamp<int64_t>(rows.toInt64(), 1, maximum) * table.size, fill_.mask.end(),
               false);
   }
@@ -172,9 +165,8 @@ class Initializer {
   void move(ItemId id, std::vector<Row>& rows) {
     if (const auto found = moved_.find(id); found != moved_.end()) {
       const ExprId from = valueOf(unit_, *found->second);
-      const std::string& name = at_.program.items[id].name;
-      return emitMove(at_, from,
-                      {placeAt(unit_, id, rows, Role::Receiving, name.empty() ? "FILLER" : name)});
+      const std::string name = at_.program.items[id].nameOrFiller();
+      return emitMove(at_, from, {placeAt(unit_, id, rows, Role::Receiving, name)});
     }
     for (const ItemId child : std::vector(at_.program.items[id].children)) {
       const auto inside = moved_.lower_bound(child);
@@ -189,21 +181,13 @@ class Initializer {
       throw NotModelled{"INITIALIZE REPLACING in a table of variable length is not modelled"};
     }
     const ItemId counter = unit_.addCounter("INITIALIZE-ROW");
-    const auto count = [&](int number, Combine combine) {
-      const PlaceId place = placeOfItem(unit_, counter);
-      at_.set(place, integerOf(unit_, number), combine);
-    };
-    const Label loop = at_.newLabel();
-    count(0, Combine::Replace);
-    at_.bind(loop);
-    count(1, Combine::Add);
+    at_.set(counter, integerOf(unit_, 0));
+    const Label loop = at_.labelHere();
+    at_.set(counter, integerOf(unit_, 1), Combine::Add);
     rows.push_back({.counter = counter});
     move(table, rows);
     rows.pop_back();
-    const Label done = at_.newLabel();
-    const ExprId row = readOf(unit_, counter);
-    at_.branchInternally(Test::Less, row, integerOf(unit_, occurs.maximum), loop, done);
-    at_.bind(done);
+    at_.branchOnNumber(Test::Less, counter, occurs.maximum, loop, fallThrough);
   }
 
   Lowering& at_;

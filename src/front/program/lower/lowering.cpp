@@ -5,7 +5,6 @@
 #include <array>
 
 #include "lower/operands.hpp"
-#include "requests/commands.hpp"
 
 namespace cobeq::program {
 namespace {
@@ -80,6 +79,10 @@ void Lowering::bind(Label label) {
   unit.context.labels[label] = InstructionId(program.instructions.size());
 }
 
+Label Lowering::labelHere() {
+  return unit.context.labels.add(InstructionId(program.instructions.size()));
+}
+
 InstructionId Lowering::emit(Operation operation) {
   if (const std::optional<std::string> doubt = std::exchange(unit.doubt, std::nullopt)) {
     const Label next = newLabel();
@@ -92,9 +95,12 @@ InstructionId Lowering::emit(Operation operation) {
 void Lowering::jump(Label target) { emit(Jump{targetOf(target)}); }
 
 void Lowering::branch(Predicate predicate, Label whenTrue, Label whenFalse) {
+  const Label next = newLabel();
+  const auto target = [&](Label label) { return targetOf(label == fallThrough ? next : label); };
   predicate.branch =
-      emit(Branch{PredicateId(program.predicates.size()), targetOf(whenTrue), targetOf(whenFalse)});
+      emit(Branch{PredicateId(program.predicates.size()), target(whenTrue), target(whenFalse)});
   program.predicates.add(std::move(predicate));
+  bind(next);
 }
 
 void Lowering::branchInternally(Test test, ExprId left, ExprId right, Label whenTrue,
@@ -108,6 +114,12 @@ void Lowering::branchInternally(Test test, ExprId left, ExprId right, Label when
          whenTrue, whenFalse);
 }
 
+void Lowering::branchOnNumber(Test test, ItemId item, const Integer& number, Label whenTrue,
+                              Label whenFalse) {
+  const ExprId left = readOf(unit, item);
+  branchInternally(test, left, integerOf(unit, number), whenTrue, whenFalse);
+}
+
 void Lowering::branchIfRaised(Origin origin, Label whenTrue, Label whenFalse) {
   const bool written = origin == Origin::Phrase;
   branch({.test = Test::Raised,
@@ -119,6 +131,10 @@ void Lowering::branchIfRaised(Origin origin, Label whenTrue, Label whenFalse) {
 
 void Lowering::set(PlaceId to, ExprId value, Combine combine) {
   emit(Compute{.verb = ArithmeticVerb::Set, .value = value, .receivers = {{to, combine}}});
+}
+
+void Lowering::set(ItemId to, ExprId value, Combine combine) {
+  set(placeOfItem(unit, to), value, combine);
 }
 
 void Lowering::stop(const NotModelled& cause, Tokens touched,
@@ -182,9 +198,7 @@ void lowerPhrases(Lowering& at, const std::function<void()>& onSuccess, const Ph
     return at.bind(end);
   }
   if (phrases.empty()) {
-    const Label success = at.newLabel();
-    at.branchIfRaised(Origin::Internal, end, success);
-    at.bind(success);
+    at.branchIfRaised(Origin::Internal, end, fallThrough);
     at.attempt(at.source->head, onSuccess);
     return at.bind(end);
   }

@@ -47,6 +47,9 @@ struct Handlers {
   StatementId unknownStatement;
 };
 
+/// In place of a branch's label: the instruction after the branch.
+inline constexpr Label fallThrough;
+
 struct Lowering {
   explicit Lowering(UnitContext& lowered)
       : unit(lowered), program(lowered.program), calledNames(lowered.source) {}
@@ -76,13 +79,18 @@ struct Lowering {
 
   Label newLabel();
   void bind(Label label);
+  /// A new label, bound to the next instruction.
+  Label labelHere();
   InstructionId emit(Operation operation);
   void jump(Label target);
   void branch(Predicate predicate, Label whenTrue, Label whenFalse);
   void branchInternally(Test test, ExprId left, ExprId right, Label whenTrue, Label whenFalse);
+  void branchOnNumber(Test test, ItemId item, const Integer& number, Label whenTrue,
+                      Label whenFalse);
   void branchIfRaised(Origin origin, Label whenTrue, Label whenFalse);
   /// SET `to` TO `value`, or its UP BY or DOWN BY.
   void set(PlaceId to, ExprId value, Combine combine = Combine::Replace);
+  void set(ItemId to, ExprId value, Combine combine = Combine::Replace);
   /// Adds an Unsupported, which touches what `touched` names and `alsoTouched`.
   void stop(const NotModelled& cause, Tokens touched, const std::vector<Label>& alternatives = {},
             const std::vector<PlaceId>& alsoTouched = {});

@@ -44,8 +44,13 @@ void copyRows(storage::Bytes& image, std::vector<bool>& mask, uint64_t offset, c
 /// It decides the size of a group with an OCCURS DEPENDING table. An Address has the full size.
 enum class Role : uint8_t { Sending, Receiving, Address };
 
+/// Throws why the item is unmodelled, if it is.
+void requireModelled(const UnitContext& unit, ItemId item);
 /// The OCCURS DEPENDING tables under a group.
 std::vector<ItemId> variableTablesIn(const UnitContext& unit, ItemId group);
+
+/// The item itself if it is in no table.
+ItemId outermostTableOf(const Program& program, ItemId item);
 
 /// One subscript: `written` [+ `step`], else `counter`'s value, else `number`.
 struct Row {
@@ -64,6 +69,8 @@ PlaceId placeAs(UnitContext& unit, ItemId item, const syntax::Expr& reference, R
 PlaceId placeOf(UnitContext& unit, const syntax::Expr& reference, Role role = Role::Receiving);
 /// None for an operand that is not written.
 PlaceId placeOf(UnitContext& unit, const std::optional<syntax::Expr>& reference);
+/// Refuses a receiver that is not a number.
+PlaceId numericPlace(UnitContext& unit, const syntax::Expr& reference, bool mayBeEdited = false);
 /// The item that a condition name tests, with the name's subscripts.
 PlaceId conditionVariable(UnitContext& unit, ItemId item, const syntax::Expr& name, Role role);
 /// In the first row of any table.
@@ -87,6 +94,12 @@ ExprId readOf(UnitContext& unit, PlaceId place, source::Location location = {});
 ExprId readOf(UnitContext& unit, ItemId item);
 ExprId integerOf(UnitContext& unit, const Integer& value);
 ExprId combine(UnitContext& unit, ExprKind kind, ExprId left, ExprId right);
+/// How many rows the table has now.
+ExprId rowCountOf(UnitContext& unit, const Occurs& occurs);
+
+inline bool isIndex(const Program& program, PlaceId place) {
+  return place && program.formatOf(place).usage == storage::Usage::Index;
+}
 
 /// What an operand can be used as. A function's is the machine's to check.
 enum class OperandClass : uint8_t { Number, Arithmetic, Text, Pointer, Either };

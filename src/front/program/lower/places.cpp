@@ -1,6 +1,8 @@
 // From data references to places: subscripts, OCCURS DEPENDING and reference modification.
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
+#include "cobeq/base/text.hpp"
 #include "cobeq/front/program/reference.hpp"
 #include "lower/operands.hpp"
 #include "names.hpp"
@@ -13,13 +15,11 @@ bool contains(const UnitContext& unit, ItemId group, ItemId item) {
 }
 
 void checkIsModelled(UnitContext& unit, ItemId id) {
-  const Item& item = unit.program.items[id];
-  if (!item.unmodelled.empty()) throw NotModelled{item.unmodelled, unit.facts(id).missingCopybooks};
-  const auto found = unit.context.doubts.find(item.region);
+  requireModelled(unit, id);
+  const auto found = unit.context.doubts.find(unit.program.items[id].region);
   if (found == unit.context.doubts.end()) return;
-  const std::vector<ItemId> tables = tablesOf(unit.program, id);
-  const Item& whole = unit.program.items[tables.empty() ? id : tables.front()];
-  const uint64_t end = whole.offset + extentOf(whole);
+  const Item& whole = unit.program.items[outermostTableOf(unit.program, id)];
+  const uint64_t end = whole.offset + whole.extent();
   const DoubtfulValues& doubts = found->second;
   if (doubts.anywhere.overlaps(whole.offset, end)) {
     unit.noteDoubt(doubts.here.overlaps(whole.offset, end) ? doubts.reason : "");
@@ -54,7 +54,7 @@ void addShrinks(UnitContext& unit, Place& place, Role role) {
     const bool holdsIt = id != table && contains(unit, id, table);
     const bool follows =
         !contains(unit, table, id) && table < id &&
-        item.offset >= unit.program.items[table].offset + extentOf(unit.program.items[table]);
+        item.offset >= unit.program.items[table].offset + unit.program.items[table].extent();
     if (around.size() > 1 && (holdsIt || follows || contains(unit, around.front(), id))) {
       throw NotModelled{"OCCURS DEPENDING inside another table is not modelled"};
     }
@@ -90,7 +90,7 @@ void applyOwnStride(UnitContext& unit, ItemId table, Subscript& subscript) {
 
 void addSubscript(UnitContext& unit, Place& place, ItemId table, const Row& row) {
   const uint32_t stride = unit.program.items[table].size;
-  const uint32_t count = extentOf(unit.program.items[table]) / stride;
+  const uint32_t count = unit.program.items[table].rows();
   std::optional<Integer> constant = row.number;
   if (row.written != nullptr) constant = integerConstant(unit, *row.written);
   if (row.counter || row.step != nullptr) constant.reset();
@@ -167,6 +167,11 @@ void joinSteps(std::vector<Row>& rows, size_t dimensions) {
 
 }  // namespace
 
+void requireModelled(const UnitContext& unit, ItemId item) {
+  const std::string& reason = unit.program.items[item].unmodelled;
+  if (!reason.empty()) throw NotModelled{reason, unit.facts(item).missingCopybooks};
+}
+
 std::vector<ItemId> variableTablesIn(const UnitContext& unit, ItemId group) {
   std::vector<ItemId> tables = unit.facts(unit.facts(group).record).variableTables;
   std::erase_if(tables,
@@ -174,22 +179,20 @@ std::vector<ItemId> variableTablesIn(const UnitContext& unit, ItemId group) {
   return tables;
 }
 
+ItemId outermostTableOf(const Program& program, ItemId item) {
+  const std::vector<ItemId> tables = tablesOf(program, item);
+  return tables.empty() ? item : tables.front();
+}
+
 std::vector<Row> rowsOf(UnitContext& unit, ItemId item, const syntax::Expr& reference) {
   checkIsModelled(unit, item);
   const size_t dimensions = tablesOf(unit.program, item).size();
-  std::vector<Row> rows;
-  rows.reserve(reference.operands.size());
-  for (const syntax::Expr& subscript : reference.operands) rows.push_back({&subscript});
+  auto rows = mapped(reference.operands, [](const syntax::Expr& one) { return Row{&one}; });
   joinSteps(rows, dimensions);
   if (rows.size() == dimensions) return rows;
-  const std::string what = reference.text + " needs " + std::to_string(dimensions) +
-                           (dimensions == 1 ? " subscript" : " subscripts") + " but has " +
-                           std::to_string(rows.size());
-  const Item& record = unit.program.items[unit.facts(item).record];
-  if (!record.unmodelled.empty()) {
-    throw NotModelled{record.unmodelled, unit.facts(unit.facts(item).record).missingCopybooks};
-  }
-  unit.refuse(reference.tokens, what);
+  requireModelled(unit, unit.facts(item).record);
+  unit.refuse(reference.tokens, reference.text + " needs " + counted(dimensions, "subscript") +
+                                    " but has " + std::to_string(rows.size()));
 }
 
 PlaceId placeAt(UnitContext& unit, ItemId item, std::span<const Row> rows, Role role,
@@ -217,6 +220,16 @@ PlaceId placeOf(UnitContext& unit, const std::optional<syntax::Expr>& reference)
   return reference ? placeOf(unit, *reference) : PlaceId();
 }
 
+PlaceId numericPlace(UnitContext& unit, const syntax::Expr& reference, bool mayBeEdited) {
+  const PlaceId place = placeOf(unit, reference);
+  const storage::Format& format = unit.program.formatOf(place);
+  if (classOf(format) != OperandClass::Number &&
+      !(mayBeEdited && format.category == storage::Category::NumericEdited)) {
+    unit.refuse(reference.tokens, unit.program.places[place].text + " is not a number");
+  }
+  return place;
+}
+
 PlaceId conditionVariable(UnitContext& unit, ItemId item, const syntax::Expr& name, Role role) {
   const PlaceId id = placeAs(unit, item, name, role);
   const std::string& own = unit.program.items[item].name;
@@ -231,23 +244,21 @@ PlaceId conditionVariable(UnitContext& unit, ItemId item, const syntax::Expr& na
 }
 
 PlaceId placeOfItem(UnitContext& unit, ItemId item, Role role) {
-  const std::string& name = unit.program.items[item].name;
-  return placeAt(unit, item, {}, role, name.empty() ? "FILLER" : name);
+  return placeAt(unit, item, {}, role, unit.program.items[item].nameOrFiller());
 }
 
 PlaceId extentPlace(UnitContext& unit, ItemId item) {
-  const std::vector<ItemId> tables = tablesOf(unit.program, item);
-  ItemId id = tables.empty() ? item : tables.front();
+  ItemId id = outermostTableOf(unit.program, item);
   if (!unit.facts(unit.facts(id).record).variableTables.empty()) id = unit.facts(id).record;
   const Item& whole = unit.program.items[id];
-  const auto size = static_cast<uint32_t>(extentOf(whole));
+  const auto size = static_cast<uint32_t>(whole.extent());
   return unit.program.places.add(
       {.item = id,
        .region = whole.region,
        .offset = whole.offset,
        .size = size,
        .format = size == whole.size ? whole.format : unit.groupFormat(size),
-       .text = whole.name.empty() ? "FILLER" : whole.name});
+       .text = whole.nameOrFiller()});
 }
 
 std::vector<PlaceId> placesNamedIn(UnitContext& unit, Tokens tokens) {
@@ -278,10 +289,7 @@ std::vector<PlaceId> placesNamedIn(UnitContext& unit, Tokens tokens) {
       items.insert(unit.program.places[unit.program.files[file].status].item);
     }
   }
-  std::vector<PlaceId> places;
-  places.reserve(items.size());
-  for (const ItemId item : items) places.push_back(extentPlace(unit, item));
-  return places;
+  return mapped(items, [&](ItemId item) { return extentPlace(unit, item); });
 }
 
 }  // namespace cobeq::program

@@ -1,8 +1,8 @@
 // A unit's paragraphs, their names and its entry.
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
 #include "lower/lowering.hpp"
-#include "lower/operands.hpp"
 #include "names.hpp"
 
 namespace cobeq::program {
@@ -196,12 +196,7 @@ void lowerProcedure(UnitContext& unit) {
 
 std::vector<RegionId> parameterRegions(Lowering& at,
                                        const std::vector<syntax::Argument>& parameters) {
-  std::vector<RegionId> regions;
-  regions.reserve(parameters.size());
-  for (const syntax::Argument& parameter : parameters) {
-    regions.push_back(parameterRegion(at, parameter.value));
-  }
-  return regions;
+  return mapped(parameters, [&](const auto& one) { return parameterRegion(at, one.value); });
 }
 
 ParagraphId findParagraph(Lowering& at, const syntax::Name& name) {
@@ -229,9 +224,7 @@ ParagraphId resolveParagraph(Lowering& at, const syntax::Name& name) {
     }
   }
   if (unit.context.errorsOfFile[unit.fileIndex].size() < source::limits::errors) {
-    std::vector<std::string> names;
-    names.reserve(at.paragraphs.size());
-    for (const ParagraphFacts& paragraph : at.paragraphs) names.push_back(paragraph.source->name);
+    auto names = mapped(at.paragraphs, [](const ParagraphFacts& one) { return one.source->name; });
     std::erase(names, "");
     unit.error(name.tokens, what + " is not defined",
                suggest(name.word, names, "Name a paragraph or section of this program."));

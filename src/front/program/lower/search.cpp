@@ -17,16 +17,11 @@ struct Table {
 Table tableOf(UnitContext& unit, const syntax::Search& search) {
   const ItemId id = resolveItem(unit, search.table);
   const Item& item = unit.program.items[id];
-  if (!item.unmodelled.empty()) throw NotModelled{item.unmodelled, unit.facts(id).missingCopybooks};
+  requireModelled(unit, id);
   if (!item.occurs || item.occurs->indexes.empty()) {
     unit.refuse(search.table.tokens, item.name + " has no OCCURS clause with INDEXED BY");
   }
   return {id, *item.occurs, item.occurs->indexes.front()};
-}
-
-ExprId rowCountOf(UnitContext& unit, const Table& table) {
-  return table.occurs.dependingOn ? readOf(unit, table.occurs.dependingOn)
-                                  : integerOf(unit, table.occurs.maximum);
 }
 
 /// IBM steps the item of VARYING with the index. GnuCOBOL gives it the index's value.
@@ -42,34 +37,28 @@ void stepOther(Lowering& at, const syntax::Expr& other, ItemId index) {
 void lowerSerialLoop(Lowering& at, const syntax::Search& search, const std::vector<Logic>& whens,
                      const std::vector<Label>& found, Label atEnd) {
   UnitContext& unit = at.unit;
-  const Label loop = at.newLabel();
-  const Label inTable = at.newLabel();
+  const Label loop = at.labelHere();
   Table table;
   bool stepsOther = false;
-  at.bind(loop);
-  const bool resolved =
-      at.attempt(at.source->head,
-                 [&] {
-                   table = tableOf(unit, search);
-                   if (search.varying) {
-                     const ItemId varied = resolveItem(unit, *search.varying);
-                     stepsOther = std::ranges::count(table.occurs.indexes, varied) == 0;
-                     if (!stepsOther) table.index = varied;
-                   }
-                   const ExprId row = readOf(unit, table.index);
-                   at.branchInternally(Test::Greater, row, rowCountOf(unit, table), atEnd, inTable);
-                 },
-                 {atEnd});
-  at.bind(inTable);
+  const bool resolved = at.attempt(
+      at.source->head,
+      [&] {
+        table = tableOf(unit, search);
+        if (search.varying) {
+          const ItemId varied = resolveItem(unit, *search.varying);
+          stepsOther = std::ranges::count(table.occurs.indexes, varied) == 0;
+          if (!stepsOther) table.index = varied;
+        }
+        const ExprId row = readOf(unit, table.index);
+        at.branchInternally(Test::Greater, row, rowCountOf(unit, table.occurs), atEnd, fallThrough);
+      },
+      {atEnd});
   for (size_t index = 0; index < whens.size(); ++index) {
-    const Label next = at.newLabel();
-    lowerLogic(at, whens[index], found[index], next, true);
-    at.bind(next);
+    lowerLogic(at, whens[index], found[index], fallThrough, true);
   }
   if (resolved) {
     at.attempt(at.source->head, [&] {
-      const PlaceId index = placeOfItem(unit, table.index);
-      at.set(index, integerOf(unit, 1), Combine::Add);
+      at.set(table.index, integerOf(unit, 1), Combine::Add);
       if (stepsOther && search.varying) stepOther(at, *search.varying, table.index);
     });
   }
@@ -124,7 +113,7 @@ ExprId keyOf(UnitContext& unit, const KeyTest& test) {
 
 void checkOrder(Lowering& at, const Table& table, const std::vector<KeyTest>& tests, bool isFound) {
   CheckOrder check{.row = readOf(at.unit, table.index),
-                   .count = rowCountOf(at.unit, table),
+                   .count = rowCountOf(at.unit, table.occurs),
                    .stride = at.program.items[table.item].size,
                    .isFound = isFound};
   for (const KeyTest& test : tests) {
@@ -149,36 +138,30 @@ void lowerBinaryLoop(Lowering& at, const Table& table, const std::vector<KeyTest
   UnitContext& unit = at.unit;
   const ItemId below = unit.addCounter("SEARCH-BELOW");
   const ItemId above = unit.addCounter("SEARCH-ABOVE");
-  const auto assign = [&](ItemId item, ExprId value) { at.set(placeOfItem(unit, item), value); };
   const auto apply = [&](ExprKind kind, ExprId left, int number) {
     return combine(unit, kind, left, integerOf(unit, number));
   };
-  assign(above, apply(ExprKind::Add, rowCountOf(unit, table), 1));
-  assign(below, integerOf(unit, 0));
-  const Label loop = at.newLabel();
-  const Label probe = at.newLabel();
+  at.set(above, apply(ExprKind::Add, rowCountOf(unit, table.occurs), 1));
+  at.set(below, integerOf(unit, 0));
   const Label up = at.newLabel();
   const Label down = at.newLabel();
-  at.bind(loop);
+  const Label loop = at.labelHere();
   const ExprId first = apply(ExprKind::Add, readOf(unit, below), 1);
-  at.branchInternally(Test::Less, first, readOf(unit, above), probe, atEnd);
-  at.bind(probe);
+  at.branchInternally(Test::Less, first, readOf(unit, above), fallThrough, atEnd);
   const ExprId low = readOf(unit, below);
-  assign(table.index,
+  at.set(table.index,
          apply(ExprKind::Divide, combine(unit, ExprKind::Add, low, readOf(unit, above)), 2));
   for (const KeyTest& test : tests) {
     const Label equal = &test == &tests.back() ? found : at.newLabel();
-    const Label unequal = at.newLabel();
     const bool ascending = table.occurs.keys[test.rank].ascending;
-    lowerLogic(at, *test.logic, equal, unequal, true);
-    at.bind(unequal);
+    lowerLogic(at, *test.logic, equal, fallThrough, true);
     at.attempt(test.logic->tokens,
                [&] { steer(at, test, ascending ? up : down, ascending ? down : up); }, {up, down});
     if (equal != found) at.bind(equal);
   }
   for (const auto& [label, bound] : {std::pair(up, below), {down, above}}) {
     at.bind(label);
-    assign(bound, readOf(unit, table.index));
+    at.set(bound, readOf(unit, table.index));
     at.jump(loop);
   }
 }

@@ -85,15 +85,13 @@ Logic logicOfWhen(UnitContext& unit, const syntax::Evaluate& evaluate, const syn
 
 void lower(Lowering& at, const syntax::If& statement) {
   const Logic logic = logicOf(at.unit, statement.condition);
-  const Label then = at.newLabel();
   const Label otherwise = at.newLabel();
   const Label end = at.newLabel();
   std::vector<std::string> holds;
   std::vector<std::string> fails;
   addOutcome(at.unit, logic, true, holds);
   addOutcome(at.unit, logic, false, fails);
-  lowerLogic(at, logic, then, otherwise);
-  at.bind(then);
+  lowerLogic(at, logic, fallThrough, otherwise);
   at.lowerArm(ArmKind::Then, std::move(holds), &statement.then);
   at.jump(end);
   at.bind(otherwise);
@@ -108,12 +106,10 @@ void lower(Lowering& at, const syntax::Evaluate& evaluate) {
   size_t count = 0;
   for (const syntax::When& when : evaluate.whens) {
     const Logic logic = logicOfWhen(at.unit, evaluate, when);
-    const Label taken = at.newLabel();
     const Label next = at.newLabel();
     std::vector<std::string> outcome = earlier;
     addOutcome(at.unit, logic, true, outcome);
-    lowerLogic(at, logic, taken, next);
-    at.bind(taken);
+    lowerLogic(at, logic, fallThrough, next);
     at.lowerArm(ArmKind::When, std::move(outcome), &when.block);
     at.jump(end);
     at.bind(next);

@@ -1,4 +1,5 @@
 // SORT of a table, as an insertion sort, which keeps rows with equal keys in their order.
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/front/program/reference.hpp"
 #include "lower/lowering.hpp"
 #include "lower/operands.hpp"
@@ -47,31 +48,22 @@ class TableSort {
 
   void lower() {
     const Occurs occurs = at_.program.items[table_].occurs.value_or(Occurs());
-    const ExprId count =
-        occurs.dependingOn ? readOf(unit_, occurs.dependingOn) : integerOf(unit_, occurs.maximum);
-    const Label take = at_.newLabel();
-    const Label insert = at_.newLabel();
+    const ExprId count = rowCountOf(unit_, occurs);
     const Label done = at_.newLabel();
-    assign(sorted_, integerOf(unit_, 1));
-    at_.bind(take);
-    at_.branchInternally(Test::Less, readOf(unit_, sorted_), count, insert, done);
-    at_.bind(insert);
-    assign(before_, readOf(unit_, sorted_));
+    at_.set(sorted_, integerOf(unit_, 1));
+    const Label take = at_.labelHere();
+    at_.branchInternally(Test::Less, readOf(unit_, sorted_), count, fallThrough, done);
+    at_.set(before_, readOf(unit_, sorted_));
     step(sorted_, Combine::Add);
     sink(take);
     at_.bind(done);
   }
 
  private:
-  void assign(ItemId counter, ExprId value) { at_.set(placeOfItem(unit_, counter), value); }
-  void step(ItemId counter, Combine way) {
-    at_.set(placeOfItem(unit_, counter), integerOf(unit_, 1), way);
-  }
+  void step(ItemId counter, Combine way) { at_.set(counter, integerOf(unit_, 1), way); }
 
   PlaceId fieldAt(ItemId item, ItemId counter) {
-    std::vector<Row> rows;
-    rows.reserve(sort_.subject.operands.size() + 1);
-    for (const syntax::Expr& outer : sort_.subject.operands) rows.push_back({&outer});
+    auto rows = mapped(sort_.subject.operands, [](const syntax::Expr& one) { return Row{&one}; });
     rows.push_back({.counter = counter});
     return placeAt(unit_, item, rows, Role::Address,
                    at_.program.items[item].name + "(" + at_.program.items[counter].name + ")");
@@ -86,18 +78,15 @@ class TableSort {
   }
 
   void branchOn(Test test, PlaceId left, PlaceId right, Label whenTrue) {
-    const Label whenFalse = at_.newLabel();
     const ExprId first = readOf(unit_, left);
-    at_.branchInternally(test, first, readOf(unit_, right), whenTrue, whenFalse);
-    at_.bind(whenFalse);
+    at_.branchInternally(test, first, readOf(unit_, right), whenTrue, fallThrough);
   }
 
   /// Moves the row behind `before_` toward the start, until it is in its place.
   void sink(Label placed) {
-    const Label compare = at_.newLabel();
+    const Label compare = at_.labelHere();
     const Label swap = at_.newLabel();
-    at_.bind(compare);
-    assign(row_, readOf(unit_, before_));
+    at_.set(row_, readOf(unit_, before_));
     step(row_, Combine::Add);
     for (const TableKey& key : keys_) {
       for (const Test test : {Test::Less, Test::Greater}) {
@@ -119,8 +108,7 @@ class TableSort {
     at_.bind(swap);
     swapRows();
     step(before_, Combine::Subtract);
-    const ExprId left = readOf(unit_, before_);
-    at_.branchInternally(Test::Greater, left, integerOf(unit_, 0), compare, placed);
+    at_.branchOnNumber(Test::Greater, before_, 0, compare, placed);
   }
 
   void swapRows() {

@@ -1,6 +1,7 @@
 // EXEC CICS, as a request with the transfers of control that can follow it.
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/program/reference.hpp"
 #include "lower/operands.hpp"
@@ -34,12 +35,12 @@ const KnownCommand* cicsRowOf(const syntax::Exec& exec) {
   size_t mostWords = 0;
   for (const KnownCommand& known : knownCommands()) {
     if (known.command.service != Service::Cics) continue;
-    std::vector<std::string> words = wordsOf(known.row->name);
+    std::vector<std::string> words = splitWords(known.row->name);
     if (words[1] != exec.command) continue;
     if (!known.row->variant.empty()) words.emplace_back(known.row->variant);
     const bool fits = std::all_of(words.begin() + 2, words.end(), [&](const std::string& word) {
       const syntax::ExecOption* option = optionOf(exec, word);
-      if (hasWord("INQUIRE SET", exec.command))
+      if (isOneOf(exec.command, "INQUIRE SET"))
         return option != nullptr && option == &exec.options[1];
       return option != nullptr || (word == "TS" && optionOf(exec, "TD") == nullptr);
     });
@@ -53,7 +54,7 @@ const KnownCommand* cicsRowOf(const syntax::Exec& exec) {
 
 bool isHandleLabel(const syntax::Exec& exec, const syntax::ExecOption& option) {
   return exec.command == "HANDLE" && !option.inside.empty() &&
-         !hasWord("PROGRAM RESP RESP2", option.name);
+         !isOneOf(option.name, "PROGRAM RESP RESP2");
 }
 
 syntax::Name labelOf(const UnitContext& unit, const syntax::ExecOption& option) {
@@ -100,12 +101,12 @@ class CicsOptions {
   /// The option whose size this LENGTH or KEYLENGTH gives; empty if the command has none.
   std::string_view limitedBy(std::string_view key) const {
     if (key == "KEYLENGTH") return "RIDFLD";
-    if (hasWord("TOLENGTH TOFLENGTH", key) && hasValue("INTO")) return "INTO";
+    if (isOneOf(key, "TOLENGTH TOFLENGTH") && hasValue("INTO")) return "INTO";
     if (key != "LENGTH") return {};
     for (const std::string_view area : {"FROM", "INTO", "COMMAREA", "RESOURCE", "TEXT", "FIELD"}) {
       if (hasValue(area)) return area;
     }
-    return hasWord(row_.receives, key) ? "" : "FROM";
+    return isOneOf(key, row_.receives) ? "" : "FROM";
   }
 
   void take(const syntax::ExecOption& option) {
@@ -116,7 +117,7 @@ class CicsOptions {
       return request_.statusPlaces.push_back(
           {placeOf(unit_, argumentOf(option)), key == "RESP" ? Facet::Number : Facet::Detail});
     }
-    if (option.inside.empty() && hasWord(row_.name, key)) return;
+    if (option.inside.empty() && isOneOf(key, row_.name)) return;
     if (isHandler(option)) return request_.handlers.push_back(handlerOf(option));
     if (option.inside.empty()) return request_.options.push_back(key);
     if (key == row_.resource) return takeResource(key, argumentOf(option));
@@ -164,15 +165,15 @@ class CicsOptions {
     if (length != nullptr && isItem(argumentOf(*length))) {
       data.lengthOut = placeOf(unit_, argumentOf(*length));
     }
-    if (data.content == Content::Map || !hasWord(row_.receives, "INTO") || has("NOTRUNCATE"))
+    if (data.content == Content::Map || !isOneOf("INTO", row_.receives) || has("NOTRUNCATE"))
       return;
     data.lengthKey = length != nullptr ? optionKey(*length) : "LENGTH";
     data.tellsOnlyWhatFits = exec_.command == "WEB";
   }
 
   void takeValue(const std::string& key, const syntax::Expr& argument) {
-    const bool sends = hasWord(row_.sends, key);
-    const bool receives = hasWord(row_.receives, key) || (!sends && row_.receives == "*");
+    const bool sends = isOneOf(key, row_.sends);
+    const bool receives = isOneOf(key, row_.receives) || (!sends && row_.receives == "*");
     if (!sends && !receives) throw NotModelled{name() + " with " + key + " is not modelled"};
     Parameter parameter{.key = key, .content = contentOf(key, receives)};
     const syntax::ExecOption* length = lengthOf(key);
@@ -234,10 +235,8 @@ class CicsOptions {
     const uint32_t size = place.size;
     const std::string reason = "a LENGTH that reaches past " + place.text + " is not modelled";
     const ExprId given = numberOf(unit_, length);
-    const Label beyond = at_.newLabel();
     const Label fits = at_.newLabel();
-    at_.branchInternally(Test::Greater, given, integerOf(unit_, size), beyond, fits);
-    at_.bind(beyond);
+    at_.branchInternally(Test::Greater, given, integerOf(unit_, size), fallThrough, fits);
     at_.stop({reason}, {});
     at_.bind(fits);
   }
@@ -255,7 +254,7 @@ class CicsOptions {
     if (!receives) return Content::Any;
     if (exec_.command == "ASKTIME") return Content::AbsoluteTime;
     if (exec_.command == "FORMATTIME") return Content::FormattedTime;
-    const bool counts = hasWord("ITEM NUMITEMS NUMREC VALUE CONTAINERCNT STATUSLEN", key);
+    const bool counts = isOneOf(key, "ITEM NUMITEMS NUMREC VALUE CONTAINERCNT STATUSLEN");
     if (counts || key.ends_with("LENGTH")) return Content::Count;
     const bool isExact = !has("GTEQ") && !has("GENERIC") && !has("RBA") && !has("RRN");
     return row_.name == "CICS READ" && key == "INTO" && isExact ? Content::Record : Content::Any;
@@ -285,11 +284,7 @@ void divertToHandlers(Lowering& at) {
     at.handlers.cicsDispatch = at.newLabel();
     at.handlers.cicsStatement = at.statement;
   }
-  const Label passed = at.newLabel();
-  const ExprId diversion = readOf(at.unit, diversionOf(at));
-  at.branchInternally(Test::NotEqual, diversion, integerOf(at.unit, 0), at.handlers.cicsDispatch,
-                      passed);
-  at.bind(passed);
+  at.branchOnNumber(Test::NotEqual, diversionOf(at), 0, at.handlers.cicsDispatch, fallThrough);
 }
 
 /// What a command reads and writes besides its options and status: BIF DEEDIT changes its field,
@@ -309,7 +304,7 @@ void addFootprint(Lowering& at, const Request& request, Effect& effect) {
 std::string unknownCommand(const syntax::Exec& exec) {
   const bool hasTwoWords =
       exec.options.size() > 1 &&
-      (exec.options[1].inside.empty() || hasWord("INQUIRE SET GET PUT DEFINE", exec.command));
+      (exec.options[1].inside.empty() || isOneOf(exec.command, "INQUIRE SET GET PUT DEFINE"));
   return "EXEC CICS " + exec.command + (hasTwoWords ? " " + exec.options[1].name : "") +
          " is not modelled";
 }
@@ -324,7 +319,7 @@ void lowerCics(Lowering& at, const syntax::Exec& exec) {
   Request request;
   addStatusPlace(unit, request, "EIBRESP", Facet::Number);
   addStatusPlace(unit, request, "EIBRESP2", Facet::Detail);
-  std::vector<PlaceId> hidden = placesOf(request.statusPlaces);
+  std::vector<PlaceId> hidden = mapped(request.statusPlaces, &StatusPlace::place);
   if (diversion) hidden.push_back(diversion);
   try {
     if (known == nullptr) throw NotModelled{unknownCommand(exec)};
@@ -360,11 +355,8 @@ void lowerCicsDispatch(Lowering& at) {
   at.statement = at.handlers.cicsStatement;
   at.bind(at.handlers.cicsDispatch);
   for (size_t number = 1; number < labels.size(); ++number) {
-    const Label next = at.newLabel();
-    const ExprId diversion = readOf(at.unit, diversionOf(at));
-    at.branchInternally(Test::Equal, diversion, integerOf(at.unit, number),
-                        at.facts(labels[number - 1]).start, next);
-    at.bind(next);
+    at.branchOnNumber(Test::Equal, diversionOf(at), number, at.facts(labels[number - 1]).start,
+                      fallThrough);
   }
   at.jump(at.facts(labels.back()).start);
 }

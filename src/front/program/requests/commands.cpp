@@ -1,7 +1,6 @@
 #include "requests/commands.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "cobeq/base/text.hpp"
 
@@ -10,7 +9,7 @@ namespace {
 
 void addStatuses(Command& command, const CommandGroup& group, const CommandRow& row,
                  std::string_view list, StatusKind kind) {
-  for (std::string word : wordsOf(list)) {
+  for (std::string word : splitWords(list)) {
     Status status{.kind = kind, .isUsual = word.ends_with('*')};
     if (status.isUsual) word.pop_back();
     const size_t colon = word.find(':');
@@ -30,14 +29,14 @@ std::vector<KnownCommand> readTable() {
     for (const CommandRow& row : group.rows) {
       Command command{.service = group.service,
                       .name = std::string(row.name),
-                      .fetches = hasWord(row.traits, "fetches"),
-                      .iterates = hasWord(row.traits, "iterates"),
-                      .isRecorded = !hasWord(row.traits, "quiet"),
-                      .countsRows = hasWord(row.traits, "counts"),
-                      .readsTerminal = hasWord(row.traits, "reads"),
-                      .writesTerminal = hasWord(row.traits, "writes")};
-      if (hasWord(row.traits, "leaves")) command.leaves = Leaves::Program;
-      if (hasWord(row.traits, "abends")) command.leaves = Leaves::Abend;
+                      .fetches = isOneOf("fetches", row.traits),
+                      .iterates = isOneOf("iterates", row.traits),
+                      .isRecorded = !isOneOf("quiet", row.traits),
+                      .countsRows = isOneOf("counts", row.traits),
+                      .readsTerminal = isOneOf("reads", row.traits),
+                      .writesTerminal = isOneOf("writes", row.traits)};
+      if (isOneOf("leaves", row.traits)) command.leaves = Leaves::Program;
+      if (isOneOf("abends", row.traits)) command.leaves = Leaves::Abend;
       addStatuses(command, group, row, row.successes, StatusKind::Success);
       addStatuses(command, group, row, row.absences, StatusKind::Absent);
       addStatuses(command, group, row, row.failures, StatusKind::Failure);
@@ -49,9 +48,9 @@ std::vector<KnownCommand> readTable() {
 
 std::optional<Status> sqlStatus(const Command& command, std::string_view name) {
   if (name.starts_with('+')) name.remove_prefix(1);
-  int code = 0;
-  const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), code);
-  if (error != std::errc() || end != name.data() + name.size()) return std::nullopt;
+  const std::optional<int> parsed = parseInteger<int>(name);
+  if (!parsed) return std::nullopt;
+  const int code = *parsed;
   const auto listed = std::ranges::find(command.statuses, code, &Status::number);
   if (listed != command.statuses.end()) return *listed;
   Status status{.name = std::to_string(code)};
@@ -100,27 +99,8 @@ const Parameter* measuredParameter(const Request& request) {
   return found != request.parameters.end() ? &*found : nullptr;
 }
 
-std::vector<std::string> wordsOf(std::string_view list) {
-  std::vector<std::string> words;
-  while (!list.empty()) {
-    const size_t size = std::min(list.find(' '), list.size());
-    if (size != 0) words.emplace_back(list.substr(0, size));
-    list.remove_prefix(std::min(size + 1, list.size()));
-  }
-  return words;
-}
-
-bool hasWord(std::string_view list, std::string_view word) {
-  if (word.empty()) return false;
-  for (size_t at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
-    const size_t end = at + word.size();
-    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
-  }
-  return false;
-}
-
 std::string pairedWith(std::string_view pairs, std::string_view word) {
-  const std::vector<std::string> words = wordsOf(pairs);
+  const std::vector<std::string> words = splitWords(pairs);
   for (size_t at = 0; at + 1 < words.size(); at += 2) {
     if (words[at] == word) return words[at + 1];
   }

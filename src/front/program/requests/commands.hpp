@@ -49,8 +49,6 @@ CommandGroup cicsCommands();
 CommandGroup sqlCommands();
 std::vector<CommandGroup> otherCommands();
 
-std::vector<std::string> wordsOf(std::string_view list);
-bool hasWord(std::string_view list, std::string_view word);
 /// The word after `word` in a list of pairs; empty if it has none.
 std::string pairedWith(std::string_view pairs, std::string_view word);
 

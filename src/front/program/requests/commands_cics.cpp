@@ -309,7 +309,7 @@ void addResponseCode(const CommandRow& row, Status& status) {
   const bool isListed = !status.codes.empty();
   status.codes.resize(size);
   if (!isListed) status.codes[3] = static_cast<char>(status.number);
-  const bool hasDetails = hasWord("ILLOGIC IOERR SYSIDERR LENGERR INVREQ INVMPSZ", status.name);
+  const bool hasDetails = isOneOf(status.name, "ILLOGIC IOERR SYSIDERR LENGERR INVREQ INVMPSZ");
   status.knownCodes = status.number == 0 ? size : !isListed ? 0 : hasDetails ? 1 : size;
 }
 
@@ -319,7 +319,7 @@ void describeCondition(const CommandRow& row, Status& status) {
   status.abend = pairedWith(defaultAbends, status.name);
   // Temporary storage waits for space, and ends no task for the lack of it.
   if (status.name == "NOSPACE" && row.name == "CICS WRITEQ TS") status.abend.clear();
-  if (status.name == "LENGERR" && hasWord(row.receives, "INTO")) status.yield = Yield::Cut;
+  if (status.name == "LENGERR" && isOneOf("INTO", row.receives)) status.yield = Yield::Cut;
   addResponseCode(row, status);
 }
 

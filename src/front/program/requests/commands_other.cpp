@@ -1,4 +1,5 @@
 // The file verbs, IMS's functions, MQ's calls, absent programs and the console.
+#include "cobeq/base/text.hpp"
 #include "requests/commands.hpp"
 
 namespace cobeq::program {
@@ -122,7 +123,7 @@ void describeImsStatus(const CommandRow&, Status& status) {
 void describeMqReason(const CommandRow&, Status& status) {
   status.number = std::stoi(status.name);
   status.detail = status.kind != StatusKind::Success ? 2 : status.number != 0 ? 1 : 0;
-  if (hasWord("2079 2080", status.name)) status.yield = Yield::Cut;
+  if (isOneOf(status.name, "2079 2080")) status.yield = Yield::Cut;
 }
 
 void describeNothing(const CommandRow&, Status&) {}

@@ -1,4 +1,5 @@
 // The SQL statements, with the SQLCODEs that Db2 for z/OS can answer to each.
+#include "cobeq/base/text.hpp"
 #include "requests/commands.hpp"
 
 namespace cobeq::program {
@@ -60,8 +61,8 @@ void describeSqlCode(const CommandRow&, Status& status) {
   status.text = pairedWith(sqlStates, status.name);
   // Of another code, only the class is known: a warning or a failure.
   if (status.text.empty()) status.text = status.number > 0 ? "01000" : "58004";
-  if (hasWord("-911 -913", status.name)) status.detail = deadlockReason;
-  if (hasWord("-303 -304 -305", status.name)) status.yield = Yield::Partial;
+  if (isOneOf(status.name, "-911 -913")) status.detail = deadlockReason;
+  if (isOneOf(status.name, "-303 -304 -305")) status.yield = Yield::Partial;
   if (status.name == "-811") status.yield = Yield::Undefined;
 }
 

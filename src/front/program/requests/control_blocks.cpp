@@ -16,10 +16,8 @@ constexpr int lastCursorPosition = 1919;
 
 bool isOrHasUsedItem(const Lowering& at, ItemId id, const Item& field, ItemId except) {
   const Item& item = at.program.items[id];
-  const auto endOf = [](const Item& one) {
-    return one.offset + one.size * (one.occurs ? one.occurs->maximum : 1);
-  };
-  if (item.offset >= endOf(field) || field.offset >= endOf(item)) return false;
+  if (item.offset >= field.offset + field.extent() || field.offset >= item.offset + item.extent())
+    return false;
   return (id != except && isUsed(at, item)) ||
          std::ranges::any_of(item.children, [&](ItemId child) {
            return isOrHasUsedItem(at, child, field, except);
@@ -30,7 +28,7 @@ bool isOrHasUsedItem(const Lowering& at, ItemId id, const Item& field, ItemId ex
 void addRows(UnitContext& unit, ItemId id, uint32_t start, std::vector<BlockField>& fields) {
   constexpr uint32_t mostRows = 8;
   const Item table = unit.program.items[id];
-  const uint32_t rows = table.occurs ? table.occurs->maximum : 1;
+  const uint32_t rows = table.rows();
   if (!table.children.empty() || rows > mostRows) {
     const ItemId record = unit.facts(id).record;
     Place place{.item = record, .region = table.region, .offset = table.offset};
@@ -103,9 +101,9 @@ void addKeyAndCursor(UnitContext& unit, const BlockField& field, Request& reques
 void addEibField(Lowering& at, const BlockField& field, Request& request) {
   const Command& command = *request.command;
   const CommandRow& row = *knownCommand(command.name)->row;
-  if (hasWord("EIBAID EIBCPOSN", field.key)) {
+  if (isOneOf(field.key, "EIBAID EIBCPOSN")) {
     if (command.readsTerminal) addKeyAndCursor(at.unit, field, request);
-  } else if (hasWord("EIBDATE EIBTIME", field.key)) {
+  } else if (isOneOf(field.key, "EIBDATE EIBTIME")) {
     if (command.name != "CICS ASKTIME") return;
     addParameter(request,
                  {.key = field.key, .place = field.place, .content = Content::AbsoluteTime});
@@ -115,9 +113,9 @@ void addEibField(Lowering& at, const BlockField& field, Request& request) {
     fixField(request, field, cicsFunctionCode(command.name));
   } else if (field.key == "EIBDS") {
     if (row.resource == "FILE") request.statusPlaces.push_back({field.place, Facet::Resource});
-  } else if (field.key == "EIBRSRCE" && hasWord("FILE PROGRAM", row.resource)) {
+  } else if (field.key == "EIBRSRCE" && isOneOf(row.resource, "FILE PROGRAM")) {
     request.statusPlaces.push_back({field.place, Facet::Resource});
-  } else if (field.key == "EIBCOMPL" && hasWord("RECEIVE CONVERSE", command.name.substr(5)) &&
+  } else if (field.key == "EIBCOMPL" && isOneOf(command.name.substr(5), "RECEIVE CONVERSE") &&
              std::ranges::count(request.options, "NOTRUNCATE") == 0) {
     fixField(request, field, "\xFF");
   } else {
@@ -178,7 +176,7 @@ void addSqlca(Lowering& at, Request& request) {
       fixField(request, field, inCodePage(unit, "SQLCA   "));
     } else if (field.key == "SQLCABC" && at.program.formatOf(field.place).isNumeric()) {
       fixField(request, field, numberBytes(unit, at.program.formatOf(field.place), {sqlcaSize, 0}));
-    } else if (hasWord("SQLERRML SQLERRMC", field.key)) {
+    } else if (isOneOf(field.key, "SQLERRML SQLERRMC")) {
       receiveField(request, field, Unsaid::Blank);
       request.parameters.back().most = longestSqlTokens;
     } else {
@@ -194,16 +192,16 @@ void addEib(Lowering& at, Request& request) {
   const ItemId block = at.program.places[request.blocks.back()].item;
   request.blocks.pop_back();
   for (const ItemId id : leavesOf(at.program, block)) {
-    if (hasWord(ofTheTask, at.program.items[id].name)) continue;
+    if (isOneOf(at.program.items[id].name, ofTheTask)) continue;
     request.blocks.push_back(extentPlace(at.unit, id));
   }
   const std::vector<BlockField> named = fieldsInUse(at, block, false);
   for (const BlockField& field : fields) {
     // As text, their bytes would set the dialects apart wherever the whole block is handed on.
-    if (hasWord("EIBFN EIBRCODE", field.key) &&
+    if (isOneOf(field.key, "EIBFN EIBRCODE") &&
         std::ranges::count(named, field.key, &BlockField::key) == 0) {
       receiveField(request, field);
-    } else if (!hasWord(ofTheTask, field.key)) {
+    } else if (!isOneOf(field.key, ofTheTask)) {
       addEibField(at, field, request);
     }
   }

@@ -129,11 +129,8 @@ void FileStatement::divert(FileId file, const std::vector<Route>& routes) {
   const Label passed = at_.newLabel();
   for (size_t index = 0; index < routes.size(); ++index) {
     const Route& route = routes[index];
-    const Label taken = at_.newLabel();
     const Label next = at_.newLabel();
-    const ExprId diversion = readOf(unit_, diversionOf(at_));
-    at_.branchInternally(Test::Equal, diversion, integerOf(unit_, index + 1), taken, next);
-    at_.bind(taken);
+    at_.branchOnNumber(Test::Equal, diversionOf(at_), index + 1, fallThrough, next);
     if (route.section) at_.emit(Perform{route.section, at_.program.paragraphs[route.section].last});
     if (route.isOutside) at_.stop({"a GLOBAL declarative around the decision is not modelled"}, {});
     at_.jump(hasSequel(file) ? done_ : passed);
@@ -147,10 +144,7 @@ PlaceId recordAreaOf(Lowering& at, FileId file, Role role) {
   if (records.empty()) {
     throw NotModelled{"the file " + at.program.files[file].name + " has no record"};
   }
-  for (const ItemId record : records) {
-    const std::string& reason = at.program.items[record].unmodelled;
-    if (!reason.empty()) throw NotModelled{reason, at.unit.facts(record).missingCopybooks};
-  }
+  for (const ItemId record : records) requireModelled(at.unit, record);
   if (records.size() == 1 && role == Role::Sending) return placeOfItem(at.unit, records[0], role);
   const ItemId longest =
       std::ranges::max(records, {}, [&](ItemId record) { return at.program.items[record].size; });

@@ -47,4 +47,13 @@ class FileStatement {
 /// The file's longest record, as a group unless it is the only one.
 PlaceId recordAreaOf(Lowering& at, FileId file, Role role);
 
+// linage.cpp
+/// Declares the LINAGE-COUNTER of a file that has the clause. It may throw NotModelled.
+void declareLinage(UnitContext& unit, FileId file);
+/// After an OPEN: starts the first page.
+void startPage(Lowering& at, FileId file);
+/// After a WRITE: counts its `lines`, or starts a page if there are none, and goes to `ended` if
+/// the write has met the end of the page, else to `goesOn`.
+void advancePage(Lowering& at, FileId file, ExprId lines, Label ended, Label goesOn);
+
 }  // namespace cobeq::program

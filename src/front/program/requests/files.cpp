@@ -6,7 +6,6 @@
 #include "lower/operands.hpp"
 #include "names.hpp"
 #include "requests/file_statement.hpp"
-#include "requests/linage.hpp"
 
 namespace cobeq::program {
 namespace {
@@ -61,11 +60,9 @@ ExprId displayedOperand(UnitContext& unit, const syntax::Expr& written) {
 /// A procedure ends its sort by setting SORT-RETURN to 16.
 void checkSortGoesOn(Lowering& at) {
   if (!isMentioned(at, "SORT-RETURN")) return;
-  const ExprId code = readOf(at.unit, resolveItem(at.unit, "SORT-RETURN", {}, at.source->head));
-  const Label ended = at.newLabel();
+  const ItemId code = resolveItem(at.unit, "SORT-RETURN", {}, at.source->head);
   const Label goesOn = at.newLabel();
-  at.branchInternally(Test::Equal, code, integerOf(at.unit, 16), ended, goesOn);
-  at.bind(ended);
+  at.branchOnNumber(Test::Equal, code, 16, fallThrough, goesOn);
   at.stop({"ending a sort through SORT-RETURN is not modelled"}, {});
   at.bind(goesOn);
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "lower/operands.hpp"
 #include "names.hpp"
@@ -35,7 +36,7 @@ bool isNamedAsData(const Lowering& at, const std::string& name) {
     const source::Token& before = words[index - 1];
     if (words[index].isWord(name) &&
         (before.isQuoted() || words[index + 1].isSymbol("(") ||
-         hasWord("MOVE DISPLAY IF STRING UNSTRING INSPECT FROM", before.text))) {
+         isOneOf(before.text, "MOVE DISPLAY IF STRING UNSTRING INSPECT FROM"))) {
       return true;
     }
   }
@@ -140,13 +141,13 @@ void lowerImsFunction(Lowering& at, const std::string& function, bool hasAib,
     receivePcb(at, arguments[0], takesMessages, request);
   }
   for (size_t index = 1; index < arguments.size(); ++index) {
-    const bool takesSegments = function.starts_with('G') || hasWord("ISRT REPL DLET", function);
+    const bool takesSegments = function.starts_with('G') || isOneOf(function, "ISRT REPL DLET");
     const bool isPatch = known.row->receives == "*" && !isLiteral(at.unit, arguments[index]);
     std::string key = "arg" + std::to_string(index + 2);
     if (takesSegments) key = "SSA" + std::to_string(index - 1);
     if (index == 1 && !isPatch) key = "IO-AREA";
     Parameter parameter =
-        areaParameter(at.unit, key, arguments[index], isPatch || hasWord(known.row->receives, key));
+        areaParameter(at.unit, key, arguments[index], isPatch || isOneOf(key, known.row->receives));
     if (isPatch) parameter.value = readOf(at.unit, parameter.place);
     parameter.isPatch = isPatch;
     addParameter(request, std::move(parameter));
@@ -162,7 +163,7 @@ void sendQualification(UnitContext& unit, Tokens inside, Request& request) {
     std::string key = "WHERE " + words[at++].text;
     std::string relation;
     while (at < words.size() && (words[at].kind == source::TokenKind::Symbol ||
-                                 hasWord("EQ NE GT GE LT LE", words[at].text))) {
+                                 isOneOf(words[at].text, "EQ NE GT GE LT LE"))) {
       relation += words[at++].text;
     }
     if (relation != "=" && relation != "EQ") key += " " + relation;
@@ -173,10 +174,10 @@ void sendQualification(UnitContext& unit, Tokens inside, Request& request) {
     syntax::Expr value{.text = words[at].text, .tokens = {index, index + 1}};
     if (words[at].isQuoted()) value.kind = syntax::ExprKind::Text;
     if (words[at].kind == source::TokenKind::Number) value.kind = syntax::ExprKind::Number;
-    for (++at; at + 1 < words.size() && hasWord("OF IN", words[at].text); at += 2) {
+    for (++at; at + 1 < words.size() && isOneOf(words[at].text, "OF IN"); at += 2) {
       value.qualifiers.push_back(words[at + 1].text);
     }
-    if (at < words.size() && !hasWord("AND OR", words[at].text)) {
+    if (at < words.size() && !isOneOf(words[at].text, "AND OR")) {
       throw NotModelled{"WHERE(" + unit.textOf(inside) + ") is not modelled"};
     }
     addParameter(request, {.key = std::move(key), .value = valueOf(unit, value)});
@@ -189,20 +190,20 @@ void takeDliOption(UnitContext& unit, const syntax::ExecOption& option, Request&
     return;
   }
   if (option.name == "WHERE") return sendQualification(unit, option.inside, request);
-  if (hasWord("SEGLENGTH FIELDLENGTH FEEDBACKLEN KEYLENGTH", option.name)) return;
+  if (isOneOf(option.name, "SEGLENGTH FIELDLENGTH FEEDBACKLEN KEYLENGTH")) return;
   // A segment or PSB goes by its own name, unless a second pair of parentheses holds an item.
   const source::Token& first = unit.file.tokens[option.inside.begin];
-  if (hasWord("SEGMENT PSB", option.name) && !first.isSymbol("(")) {
+  if (isOneOf(option.name, "SEGMENT PSB") && !first.isSymbol("(")) {
     request.resource = first.text;
     return;
   }
   if (!option.argument) {
     throw NotModelled{option.name + "(" + unit.textOf(option.inside) + ") is not modelled"};
   }
-  const std::string key = hasWord("INTO FROM", option.name) ? "IO-AREA" : option.name;
+  const std::string key = isOneOf(option.name, "INTO FROM") ? "IO-AREA" : option.name;
   const bool restarts = request.command->name == "IMS XRST" && key.find("LEN") == std::string::npos;
   addParameter(request, areaParameter(unit, key, *option.argument,
-                                      restarts || hasWord("INTO KEYFEEDBACK", option.name)));
+                                      restarts || isOneOf(option.name, "INTO KEYFEEDBACK")));
 }
 
 }  // namespace
@@ -230,7 +231,7 @@ void lowerImsCall(Lowering& at, const syntax::Call& call, const std::string& nam
 void lowerDli(Lowering& at, const syntax::Exec& exec) {
   Request request;
   addStatusPlace(at.unit, request, "DIBSTAT", Facet::Text);
-  const std::vector<PlaceId> status = placesOf(request.statusPlaces);
+  const std::vector<PlaceId> status = mapped(request.statusPlaces, &StatusPlace::place);
   try {
     const std::string shortName = pairedWith(
         "INSERT ISRT REPLACE REPL DELETE DLET SCHEDULE SCHD TERMINATE TERM CHECKPOINT CHKP",

@@ -1,9 +1,9 @@
-#include "requests/linage.hpp"
-
+// The LINAGE clause: a file's LINAGE-COUNTER, and the end of its page.
 #include <algorithm>
 
 #include "lower/operands.hpp"
 #include "names.hpp"
+#include "requests/file_statement.hpp"
 #include "requests/requests.hpp"
 
 namespace cobeq::program {
@@ -39,14 +39,14 @@ storage::Clauses counterClauses(UnitContext& unit, const syntax::Expr& lines) {
 
 /// Items of the clause count as they are at the start of each page.
 void measurePage(Lowering& at, const Linage& linage) {
-  at.set(placeOfItem(at.unit, linage.heldLines), numberOf(at.unit, linage.lines));
+  at.set(linage.heldLines, numberOf(at.unit, linage.lines));
   if (!linage.footing) return;
-  at.set(placeOfItem(at.unit, linage.heldFooting), numberOf(at.unit, *linage.footing));
+  at.set(linage.heldFooting, numberOf(at.unit, *linage.footing));
 }
 
 void startPage(Lowering& at, const Linage& linage) {
   measurePage(at, linage);
-  at.set(placeOfItem(at.unit, linage.counter), integerOf(at.unit, 1));
+  at.set(linage.counter, integerOf(at.unit, 1));
 }
 
 }  // namespace
@@ -80,9 +80,7 @@ void advancePage(Lowering& at, FileId file, ExprId lines, Label ended, Label goe
   UnitContext& unit = at.unit;
   const Linage linage = unit.context.fileFacts[file].linage.value_or(Linage());
   const auto branch = [&](Test test, ItemId left, ExprId right, Label whenTrue) {
-    const Label whenFalse = at.newLabel();
-    at.branchInternally(test, readOf(unit, left), right, whenTrue, whenFalse);
-    at.bind(whenFalse);
+    at.branchInternally(test, readOf(unit, left), right, whenTrue, fallThrough);
   };
   if (!lines) {
     startPage(at, file);
@@ -99,11 +97,9 @@ void advancePage(Lowering& at, FileId file, ExprId lines, Label ended, Label goe
   at.jump(goesOn);
   at.bind(isOpened);
   const ItemId line = unit.addCounter("the new LINAGE-COUNTER");
-  const ExprId sum = combine(unit, ExprKind::Add, readOf(unit, linage.counter), lines);
-  at.set(placeOfItem(unit, line), sum);
+  at.set(line, combine(unit, ExprKind::Add, readOf(unit, linage.counter), lines));
   branch(Test::Greater, line, readOf(unit, linage.heldLines), overflows);
-  const ExprId reached = readOf(unit, line);
-  at.set(placeOfItem(unit, linage.counter), reached);
+  at.set(linage.counter, readOf(unit, line));
   if (linage.footing) branch(Test::GreaterOrEqual, line, readOf(unit, linage.heldFooting), ended);
   at.jump(goesOn);
   at.bind(overflows);

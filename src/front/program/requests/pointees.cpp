@@ -1,10 +1,10 @@
-#include "requests/pointees.hpp"
-
+// A request that sends a pointer also sends what the pointer leads to.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
+#include "build_steps.hpp"
 #include "cobeq/front/program/request.hpp"
 #include "requests/requests.hpp"
 
@@ -25,7 +25,7 @@ void addPointers(const Program& program, const PointerAt& at, std::vector<Pointe
   for (const ItemId id : item.children) {
     const Item& child = program.items[id];
     const size_t before = all.size();
-    for (uint32_t row = 0; row < (child.occurs ? child.occurs->maximum : 1); ++row) {
+    for (uint32_t row = 0; row < child.rows(); ++row) {
       PointerAt inner{id, at.offset + child.offset - item.offset + row * child.size, at.rows};
       if (child.occurs) inner.rows.push_back(row + 1);
       addPointers(program, inner, all);
@@ -103,8 +103,7 @@ class PointeeSender {
       if (!followed_.emplace(at.item, program_.places[pointer].text).second) continue;
       std::string way = key;
       if (!isWhole) {
-        const std::string& name = program_.items[at.item].name;
-        way += "->" + (name.empty() ? "FILLER" : name);
+        way += "->" + program_.items[at.item].nameOrFiller();
         if (!at.rows.empty()) way += fmt::format("({})", fmt::join(at.rows, ", "));
       }
       std::set<std::string> sent;

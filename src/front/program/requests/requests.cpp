@@ -61,13 +61,6 @@ void addStatusPlace(UnitContext& unit, Request& request, const std::string& name
   }
 }
 
-std::vector<PlaceId> placesOf(const std::vector<StatusPlace>& statusPlaces) {
-  std::vector<PlaceId> places;
-  places.reserve(statusPlaces.size());
-  for (const StatusPlace& status : statusPlaces) places.push_back(status.place);
-  return places;
-}
-
 bool isMentioned(const Lowering& at, const std::string& word) {
   if (!at.words) {
     at.words.emplace();
@@ -88,9 +81,7 @@ void leaveAfter(Lowering& at, const Command& command, bool canFail) {
   if (command.leaves == Leaves::No) return;
   if (command.leaves == Leaves::Abend) return static_cast<void>(at.emit(Stop{}));
   const Label failed = at.newLabel();
-  const Label left = at.newLabel();
-  if (canFail) at.branchIfRaised(Origin::Internal, failed, left);
-  at.bind(left);
+  if (canFail) at.branchIfRaised(Origin::Internal, failed, fallThrough);
   at.emit(Return{});
   at.bind(failed);
 }
@@ -103,12 +94,10 @@ void dispatchOnText(Lowering& at, const syntax::Expr& operand,
   valueOf(unit, operand);  // If it throws, no label is left unbound.
   const Label done = at.newLabel();
   for (const std::string& value : values) {
-    const Label taken = at.newLabel();
     const Label next = at.newLabel();
     const ExprId held = valueOf(unit, operand);
     const ExprId wanted = valueOf(unit, syntax::Expr{syntax::ExprKind::Text, value});
-    at.branchInternally(Test::Equal, held, wanted, taken, next);
-    at.bind(taken);
+    at.branchInternally(Test::Equal, held, wanted, fallThrough, next);
     at.attempt(at.source->head, [&] { lowerFor(value); });
     at.jump(done);
     at.bind(next);

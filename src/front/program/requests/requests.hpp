@@ -17,7 +17,6 @@ void addParameter(Request& request, Parameter parameter);
 ItemId declaredItem(UnitContext& unit, const std::string& name);
 /// Adds that item as a status place, if it is declared.
 void addStatusPlace(UnitContext& unit, Request& request, const std::string& name, Facet facet);
-std::vector<PlaceId> placesOf(const std::vector<StatusPlace>& statusPlaces);
 /// The word stands somewhere in the unit's procedure division.
 bool isMentioned(const Lowering& at, const std::string& word);
 /// So does the item's name, or one of its condition names.

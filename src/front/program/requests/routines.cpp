@@ -1,11 +1,12 @@
 // CALLs of the routines that the table of commands has: MQ's, IMS's, and those that abend.
+#include "cobeq/base/text.hpp"
 #include "lower/operands.hpp"
 #include "requests/control_blocks.hpp"
 
 namespace cobeq::program {
 namespace {
 
-bool isImsInterface(const std::string& name) { return hasWord("CBLTDLI AIBTDLI CEETDLI", name); }
+bool isImsInterface(const std::string& name) { return isOneOf(name, "CBLTDLI AIBTDLI CEETDLI"); }
 
 const KnownCommand* routineRowOf(const std::string& name) {
   const KnownCommand* known = knownCommand(name);
@@ -52,14 +53,14 @@ std::vector<Output> mqOutputsOf(UnitContext& unit, std::string_view call,
   const Place place = unit.program.places[parameter.place];
   std::vector<Output> outputs;
   for (const MqOutputs& known : mqOutputs) {
-    if (!hasWord(known.calls, call) || known.key != parameter.key || !place.isFixed()) continue;
+    if (!isOneOf(call, known.calls) || known.key != parameter.key || !place.isFixed()) continue;
     for (const ItemId id : leavesOf(unit.program, place.item)) {
       const std::string& name = unit.program.items[id].name;
       const std::string field = name.substr(name.rfind('-') + 1);
       if (!name.starts_with("MQ") ||
-          !(hasWord(known.always, field) || hasWord(known.sometimes, field)))
+          !(isOneOf(field, known.always) || isOneOf(field, known.sometimes)))
         continue;
-      outputs.push_back({placeOfItem(unit, id), hasWord(known.always, field)});
+      outputs.push_back({placeOfItem(unit, id), isOneOf(field, known.always)});
     }
   }
   return outputs;
@@ -67,7 +68,7 @@ std::vector<Output> mqOutputsOf(UnitContext& unit, std::string_view call,
 
 void describeMqCall(UnitContext& unit, const syntax::Call& call, const CommandRow& row,
                     Request& request) {
-  const std::vector<std::string> keys = wordsOf(row.order);
+  const std::vector<std::string> keys = splitWords(row.order);
   if (call.arguments.size() != keys.size() + 2) {
     unit.refuse(call.program.tokens, std::string(row.name) + " takes " +
                                          std::to_string(keys.size() + 2) + " arguments, but has " +
@@ -76,8 +77,8 @@ void describeMqCall(UnitContext& unit, const syntax::Call& call, const CommandRo
   for (size_t index = 0; index < keys.size(); ++index) {
     const syntax::Expr& argument = writtenArgument(call, index);
     Parameter parameter{.key = keys[index]};
-    if (hasWord(row.sends, parameter.key)) parameter.value = valueOf(unit, argument);
-    if (hasWord(row.receives, parameter.key)) {
+    if (isOneOf(parameter.key, row.sends)) parameter.value = valueOf(unit, argument);
+    if (isOneOf(parameter.key, row.receives)) {
       parameter.place = placeOf(unit, argument, Role::Address);
     }
     parameter.isPatch = parameter.value && parameter.place;

@@ -1,6 +1,4 @@
 // SORT and MERGE of files, as the steps that request.hpp lists.
-#include <algorithm>
-
 #include "data/declare.hpp"
 #include "names.hpp"
 #include "requests/file_statement.hpp"
@@ -12,11 +10,8 @@ std::vector<SortKey> fileSortKeys(UnitContext& unit, const syntax::Sort& sort) {
   std::vector<SortKey> keys;
   for (const syntax::SortKey& key : sort.keys) {
     if (!key.item) unit.refuse(sort.subject.tokens, "a key of the sort has no name");
-    syntax::Name name = *key.item;
-    if (lookUp(unit, name.word, name.qualifiers).size() > 1) {
-      name.qualifiers.push_back(sort.subject.text);
-    }
-    keys.push_back({placeOfItem(unit, resolveItem(unit, name), Role::Address), key.ascending});
+    const ItemId item = resolveKey(unit, *key.item, sort.subject.text);
+    keys.push_back({placeOfItem(unit, item, Role::Address), key.ascending});
   }
   return keys;
 }

@@ -1,6 +1,8 @@
 // EXEC SQL, as a request keyed by columns, with the tests that WHENEVER puts behind it.
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
+#include "cobeq/base/text.hpp"
 #include "cobeq/front/program/reference.hpp"
 #include "lower/operands.hpp"
 #include "names.hpp"
@@ -151,7 +153,7 @@ class SqlParameters {
 std::string cursorNamedBy(const SqlText& sql) {
   if (sql.word(0) != "FETCH") return sql.word(1);
   if (sql.has("FROM")) return sql.word(sql.find("FROM") + 1);
-  return sql.word(hasWord("NEXT PRIOR FIRST LAST CURRENT", sql.word(1)) ? 2 : 1);
+  return sql.word(isOneOf(sql.word(1), "NEXT PRIOR FIRST LAST CURRENT") ? 2 : 1);
 }
 
 const syntax::Exec& cursorDeclaration(const Lowering& at, const std::string& cursor) {
@@ -180,10 +182,10 @@ void describeSql(Lowering& at, const syntax::Exec& exec, const SqlText& sql, Req
   request.command = &known->command;
   request.text = sql.text();
   SqlParameters parameters(at, request);
-  if (!hasWord("OPEN FETCH CLOSE", verb)) {
-    if (hasWord("CALL PREPARE EXECUTE", verb)) {
+  if (!isOneOf(verb, "OPEN FETCH CLOSE")) {
+    if (isOneOf(verb, "CALL PREPARE EXECUTE")) {
       request.resource = sql.nameAt(1);
-    } else if (!hasWord("SET VALUES", verb)) {
+    } else if (!isOneOf(verb, "SET VALUES")) {
       request.resource = sql.table();
     }
     parameters.send(exec, sql);
@@ -217,23 +219,19 @@ void lowerWhenever(Lowering& at, const std::string& condition, const syntax::Nam
   const Label taken = at.newLabel();
   const Label passed = at.newLabel();
   const auto test = [&](Test relation, int code, Label whenTrue) {
-    const ExprId left = readOf(unit, resolveItem(unit, "SQLCODE", {}, target.tokens));
-    at.branchInternally(relation, left, integerOf(unit, code), whenTrue, passed);
+    const ItemId sqlCode = resolveItem(unit, "SQLCODE", {}, target.tokens);
+    at.branchOnNumber(relation, sqlCode, code, whenTrue, passed);
   };
   at.attempt({},
              [&] {
                if (condition == "SQLERROR") return test(Test::Less, 0, taken);
                if (condition == "NOT") return test(Test::Equal, 100, taken);
                if (const ItemId flag = declaredItem(unit, "SQLWARN0")) {
-                 const Label blank = at.newLabel();
                  at.branchInternally(Test::Equal, readOf(unit, flag),
                                      valueOf(unit, syntax::Expr{syntax::ExprKind::Text, "W"}),
-                                     taken, blank);
-                 at.bind(blank);
+                                     taken, fallThrough);
                }
-               const Label positive = at.newLabel();
-               test(Test::Greater, 0, positive);
-               at.bind(positive);
+               test(Test::Greater, 0, fallThrough);
                test(Test::NotEqual, 100, taken);
              },
              {passed});
@@ -248,12 +246,12 @@ void lowerSql(Lowering& at, const syntax::Exec& exec) {
   noteWhenever(at, exec);
   const SqlText sql(at.unit.file, exec);
   const bool declaresOnly = exec.command == "DECLARE" && sql.word(1) != "GLOBAL";
-  if (declaresOnly || hasWord("WHENEVER INCLUDE BEGIN END", exec.command)) return;
+  if (declaresOnly || isOneOf(exec.command, "WHENEVER INCLUDE BEGIN END")) return;
   Request request;
   std::vector<PlaceId> status;
   try {
     addSqlStatusPlaces(at.unit, request);
-    status = placesOf(request.statusPlaces);
+    status = mapped(request.statusPlaces, &StatusPlace::place);
     describeSql(at, exec, sql, request);
     addSqlca(at, request);
     emitRequest(at, {.kind = EffectKind::Sql, .command = exec.command}, std::move(request));

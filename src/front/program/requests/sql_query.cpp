@@ -4,7 +4,7 @@
 #include <charconv>
 #include <utility>
 
-#include "requests/commands.hpp"
+#include "cobeq/base/text.hpp"
 #include "requests/sql_text.hpp"
 
 namespace cobeq::program {
@@ -16,10 +16,10 @@ class SqlText::QueryReader {
   std::optional<SqlQuery> read() {
     while (!isAtEnd() && !take("SELECT")) ++at_;
     for (; !isAtEnd() && !take("FROM"); ++at_) {
-      if (hasWord("( DISTINCT AS", next())) return std::nullopt;
+      if (isOneOf(next(), "( DISTINCT AS")) return std::nullopt;
     }
     if (name().empty()) return std::nullopt;
-    if (take("AS") || !hasWord("WHERE ORDER FETCH FOR WITH JOIN INNER LEFT GROUP", next())) name();
+    if (take("AS") || !isOneOf(next(), "WHERE ORDER FETCH FOR WITH JOIN INNER LEFT GROUP")) name();
     for (bool more = take("WHERE"); more; more = take("AND")) {
       if (!comparison()) return std::nullopt;
     }
@@ -36,7 +36,7 @@ class SqlText::QueryReader {
               ? 3
               : 2;
     }
-    if (!isAtEnd() && !hasWord("FOR WITH OPTIMIZE", next())) return std::nullopt;
+    if (!isAtEnd() && !isOneOf(next(), "FOR WITH OPTIMIZE")) return std::nullopt;
     return std::move(query_);
   }
 

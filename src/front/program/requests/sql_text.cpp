@@ -28,7 +28,6 @@ SqlText::SqlText(const syntax::SourceFile& file, const syntax::Exec& exec) {
       const syntax::HostVariable& variable = exec.hostVariables[next];
       at = variable.indicator.value_or(variable.item).tokens.end - 1;
       added.token.text = "?";
-      added.variable = next;
       outputs_ += variable.output ? 1 : 0;
       variables_.push_back(words_.size());
     } else if (added.token.doubleQuoted) {
@@ -53,8 +52,8 @@ std::string SqlText::textOf(Range range) const {
   std::string text;
   for (size_t at = range.begin; at < range.end; ++at) {
     const source::Token& token = words_[at].token;
-    const bool joins = at == range.begin || hasWord(", . )", word(at)) ||
-                       hasWord(". (", word(at - 1)) || (word(at) == "(" && !token.spaced);
+    const bool joins = at == range.begin || isOneOf(word(at), ", . )") ||
+                       isOneOf(word(at - 1), ". (") || (word(at) == "(" && !token.spaced);
     text += (joins ? "" : " ") + (token.isQuoted() ? source::normalText({&token, 1}) : token.text);
   }
   return text;
@@ -87,13 +86,13 @@ size_t SqlText::closing(size_t open) const {
 }
 
 size_t SqlText::tableAt() const {
-  if (hasWord("INSERT MERGE", word(0))) return find("INTO") + 1;
-  if (hasWord("UPDATE DECLARE TRUNCATE LOCK CREATE DROP", word(0)) && !has("CURSOR")) {
+  if (isOneOf(word(0), "INSERT MERGE")) return find("INTO") + 1;
+  if (isOneOf(word(0), "UPDATE DECLARE TRUNCATE LOCK CREATE DROP") && !has("CURSOR")) {
     return has("TABLE") && word(find("TABLE") + 1) != "(" ? find("TABLE") + 1 : 1;
   }
   // The table of `FROM (SELECT ... FROM T)` or `FROM FINAL TABLE (INSERT INTO T ...)`.
   for (size_t at = find("FROM"); at < words_.size(); ++at) {
-    if (hasWord("FROM INTO UPDATE", word(at)) && !hasWord("( FINAL OLD TABLE", word(at + 1))) {
+    if (isOneOf(word(at), "FROM INTO UPDATE") && !isOneOf(word(at + 1), "( FINAL OLD TABLE")) {
       return at + 1;
     }
   }
@@ -138,7 +137,7 @@ std::vector<SqlText::Range> SqlText::resultItems() const {
     return values;
   }
   size_t begin = find("SELECT") + 1;
-  if (hasWord("DISTINCT ALL", word(begin))) ++begin;
+  if (isOneOf(word(begin), "DISTINCT ALL")) ++begin;
   return items({begin, std::min(find("INTO", begin), find("FROM", begin))});
 }
 
@@ -162,9 +161,9 @@ std::optional<uint32_t> SqlText::equalVariable(Range column) const {
     if (at < where || clauseOf(at) != where || word(at - 1) != "=") continue;
     size_t begin = at - 2;
     while (word(begin - 1) == ".") begin -= 2;
-    const bool standsAlone = hasWord("WHERE AND (", word(begin - 1)) &&
-                             (at + 1 == words_.size() || hasWord("AND )", word(at + 1)) ||
-                              hasWord(clauseWords, word(at + 1)));
+    const bool standsAlone = isOneOf(word(begin - 1), "WHERE AND (") &&
+                             (at + 1 == words_.size() || isOneOf(word(at + 1), "AND )") ||
+                              isOneOf(word(at + 1), clauseWords));
     const bool eitherIsBare = begin == at - 2 || column.end - column.begin == 1;
     if (standsAlone && (eitherIsBare ? word(at - 2) == word(column.end - 1)
                                      : textOf({begin, at - 1}) == textOf(column))) {
@@ -187,7 +186,7 @@ bool SqlText::isAggregate() const {
   if (has("GROUP") || has("HAVING") || has("UNION") || hasAnywhere("OVER")) return false;
   const size_t select = find("SELECT");
   for (size_t at = select; at < find("FROM", select); ++at) {
-    if (hasWord("COUNT COUNT_BIG SUM AVG MIN MAX", word(at)) && word(at + 1) == "(" &&
+    if (isOneOf(word(at), "COUNT COUNT_BIG SUM AVG MIN MAX") && word(at + 1) == "(" &&
         clauseOf(at) == select && items({at + 2, closing(at + 1)}).size() == 1) {
       return true;
     }
@@ -199,7 +198,7 @@ std::string SqlText::columnIn(Range range) const {
   for (size_t at = range.begin; at < range.end; ++at) {
     if (word(at) == "CURRENT")
       ++at;
-    else if (nameEnd(at) != at && word(nameEnd(at)) != "(" && !hasWord(valueWords, word(at))) {
+    else if (nameEnd(at) != at && word(nameEnd(at)) != "(" && !isOneOf(word(at), valueWords)) {
       return nameAt(at);
     }
   }
@@ -211,22 +210,22 @@ size_t SqlText::clauseOf(size_t index) const {
   int depth = words_[index].depth;
   for (size_t at = index; at-- > 0;) {
     depth = std::min(depth, words_[at].depth);
-    if (words_[at].depth == depth && hasWord(clauseWords, word(at))) return at;
+    if (words_[at].depth == depth && isOneOf(word(at), clauseWords)) return at;
   }
   return 0;
 }
 
 std::optional<SqlText::Comparison> SqlText::comparisonAround(size_t index) const {
   const auto ends = [&](size_t at) {
-    return hasWord(clauseWords, word(at)) || hasWord(connectives, word(at));
+    return isOneOf(word(at), clauseWords) || isOneOf(word(at), connectives);
   };
   Range whole{index, index};
   while (whole.begin > 0 && !ends(whole.begin - 1)) --whole.begin;
   while (whole.end < words_.size() && !ends(whole.end)) ++whole.end;
   for (size_t at = whole.begin; at < whole.end; ++at) {
-    if (!hasWord(relationWords, word(at))) continue;
+    if (!isOneOf(word(at), relationWords)) continue;
     Range relation{word(at - 1) == "NOT" ? at - 1 : at, at + 1};
-    while (hasWord("= < >", word(relation.end))) ++relation.end;
+    while (isOneOf(word(relation.end), "= < >")) ++relation.end;
     return Comparison{whole, relation};
   }
   return std::nullopt;
@@ -275,7 +274,7 @@ std::string SqlText::assignedColumn(size_t clause, size_t index) const {
 SqlUse SqlText::useOf(uint32_t variable) const {
   const size_t index = variables_[variable];
   const size_t clause = clauseOf(index);
-  if (hasWord("WHERE HAVING ON", word(clause))) {
+  if (isOneOf(word(clause), "WHERE HAVING ON")) {
     const std::string key = conditionKey(index);
     return {key.empty() ? "" : (word(clause) == "HAVING" ? "HAVING " : "WHERE ") + key};
   }

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,7 +57,6 @@ class SqlText {
   struct Word {
     source::Token token;
     int depth = 0;  ///< A parenthesis has the depth outside it.
-    std::optional<uint32_t> variable;
   };
   struct Range {
     size_t begin = 0;
