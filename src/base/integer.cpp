@@ -1,6 +1,5 @@
 #include "cobeq/base/integer.hpp"
 
-#include <algorithm>
 #include <boost/multiprecision/cpp_int.hpp>
 #include <cassert>
 #include <vector>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "cobeq/base/mapped.hpp"
 #include "ops/operations.hpp"
 
 namespace cobeq::machine {
@@ -128,9 +129,7 @@ void Arriving::follow(Run& run, bool delivered) {
   } else if (const auto* move = std::get_if<program::Move>(&operation)) {
     filled = copiesOf(run, *move, arrived_);
   }
-  std::vector<Extent> fresh;
-  fresh.reserve(filled.size());
-  for (const PlaceId place : filled) fresh.push_back(laidOut(run, place));
+  const auto fresh = mapped(filled, [&](PlaceId place) { return laidOut(run, place); });
   if (!fresh.empty()) check(run, fresh, nullptr);
 }
 

@@ -5,12 +5,11 @@
 #include "cobeq/analysis/successors.hpp"
 #include "cobeq/base/overloaded.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/front/storage/numbers.hpp"
 #include "cobeq/machine/journal.hpp"
 #include "ops/operations.hpp"
 #include "seam.hpp"
 #include "services/commarea.hpp"
-#include "services/pointers.hpp"
+#include "services/requests.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -121,8 +120,7 @@ InstructionId call(Run& run, const program::Call& operation) {
                     " is not at hand");
   }
   const program::Unit& unit = run.program.units[callee->unit];
-  if (std::ranges::find(run.activations, callee->unit, &Activation::unit) !=
-      run.activations.end()) {
+  if (std::ranges::count(run.activations, callee->unit, &Activation::unit) != 0) {
     run.unsupported("the recursive CALL of " + unit.name + " is not modelled");
   }
   requireModelledOptions(run, unit);
@@ -175,11 +173,10 @@ InstructionId leaveProgram(Run& run) {
   return after(ended.call);
 }
 
-void cancel(Run& run, const program::Cancel& operation) {
+void perform(Run& run, const program::Cancel& operation) {
   const program::Callee* callee = findCallee(run, operation.name, operation.candidates);
   if (callee == nullptr) return;
-  if (std::ranges::find(run.activations, callee->unit, &Activation::unit) !=
-      run.activations.end()) {
+  if (std::ranges::count(run.activations, callee->unit, &Activation::unit) != 0) {
     run.undefined(Hazard::OutsideDomain, "the cancelled program is running");
   }
   const storage::Linking linking = run.program.units[callee->unit].linking;
@@ -189,7 +186,7 @@ void cancel(Run& run, const program::Cancel& operation) {
   if (!isStatic) restoreStorage(run, callee->unit, true);
 }
 
-void bind(Run& run, const program::Bind& operation) {
+void perform(Run& run, const program::Bind& operation) {
   const int64_t address = integerOf(run, operation.pointer).value.toInt64() - pointerBias;
   Binding binding;
   const auto enclose = [&](const Binding& record) {
@@ -225,14 +222,6 @@ InstructionId step(Run& run, const program::Operation& operation) {
           [&](const program::Perform& it) { return startPerform(run, it); },
           [&](const program::EndParagraph& it) { return endParagraph(run, it.paragraph); },
           [&](const program::Call& it) { return call(run, it); },
-          [&](const program::Cancel& it) {
-            cancel(run, it);
-            return next;
-          },
-          [&](const program::Bind& it) {
-            bind(run, it);
-            return next;
-          },
           [&](const program::Return&) { return leaveProgram(run); },
           [&](const program::Stop&) { return stop(run); },
           [&](const program::Unsupported& it) -> InstructionId { run.unsupported(it.reason); },

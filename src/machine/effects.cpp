@@ -1,6 +1,4 @@
 // The way into the seam, with DISPLAY and the clock.
-#include <algorithm>
-
 #include "cobeq/front/storage/numbers.hpp"
 #include "gnucobol/faults.hpp"
 #include "gnucobol/refusals.hpp"

@@ -4,7 +4,6 @@
 
 #include "cobeq/analysis/calling.hpp"
 #include "cobeq/front/storage/numbers.hpp"
-#include "results.hpp"
 #include "seam.hpp"
 
 namespace cobeq::machine {
@@ -134,12 +133,6 @@ bool Machine::isSet(const analysis::Field& field) const {
   return run_->memory.isSet(extentOfField(*run_, field));
 }
 
-std::vector<Tracked> Machine::valuesOf(const analysis::Field& field) {
-  std::vector<Tracked> values;
-  addValues(*run_, extentOfField(*run_, field), run_->program.formats[field.format], values);
-  return values;
-}
-
 Integer Machine::returnCode() const {
   const program::Program& program = run_->program;
   const program::Place& place = program.places[program.mainUnit().returnCode];
@@ -149,11 +142,6 @@ Integer Machine::returnCode() const {
       .units;
 }
 
-analysis::Staged Machine::staged() const { return stagedOf(*run_); }
 const std::vector<Arrival>& Machine::arrivals() const { return run_->seam.traffic.arrivals; }
-analysis::Observed Machine::observed() const { return observedOf(*run_); }
-std::vector<Tracked> Machine::effectValues() { return effectValuesOf(*run_); }
-std::vector<analysis::Field> Machine::effectFields() const { return effectFieldsOf(*run_); }
-uint64_t Machine::digest() const { return digestOf(*run_); }
 
 }  // namespace cobeq::machine

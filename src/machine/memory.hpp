@@ -7,7 +7,6 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
-#include <optional>
 #include <vector>
 
 #include "cobeq/front/storage/format.hpp"

@@ -1,5 +1,4 @@
-#include "results.hpp"
-
+// What a run has written and sent, in the parts that `expect` has of it.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -188,6 +187,23 @@ class Digest {
   uint64_t value_ = 0;
 };
 
+/// Adds a number's units, or a text's bytes in runs, with their terms.
+void addValues(Run& run, Extent extent, const storage::Format& format,
+               std::vector<Tracked>& values) {
+  const bool isNumber = format.isNumeric() || format.category == storage::Category::NumericEdited;
+  if (const Cell* cell = isNumber ? run.memory.cellAt(extent) : nullptr)
+    return values.push_back(cell->units);
+  if (format.isNumeric() && extent.size == format.size) {
+    const ByteView bytes = run.memory.view(extent);
+    values.emplace_back(storage::decodeNumber(format, run.program.dialect(), bytes).units);
+    return;
+  }
+  for (uint32_t at = 0; at < extent.size; at += Memory::packLimit) {
+    values.push_back(
+        run.memory.packedAt({extent.address + at, std::min(Memory::packLimit, extent.size - at)}));
+  }
+}
+
 void addParts(Run& run, const Laid& record, std::vector<Tracked>& values) {
   for (const analysis::Part& part : record.layout.parts) {
     const Extent extent = record.extentOf(part);
@@ -214,7 +230,8 @@ void addFields(const Run& run, const Laid& record, const std::string& path,
 
 }  // namespace
 
-analysis::Observed observedOf(const Run& run) {
+analysis::Observed Machine::observed() const {
+  const Run& run = *run_;
   const Traffic& traffic = run.seam.traffic;
   analysis::Observed observed{.displayed = traffic.displayed};
   for (const Written& written : traffic.written) {
@@ -237,7 +254,8 @@ analysis::Observed observedOf(const Run& run) {
   return observed;
 }
 
-analysis::Staged stagedOf(const Run& run) {
+analysis::Staged Machine::staged() const {
+  const Run& run = *run_;
   analysis::Staged staged{
       Store<program::FileId, std::vector<analysis::Buffer>>(run.program.files.size()),
       Store<analysis::PortId, std::vector<analysis::Reply>>(run.decision.ports->all.size())};
@@ -259,7 +277,8 @@ analysis::Staged stagedOf(const Run& run) {
   return staged;
 }
 
-uint64_t digestOf(const Run& run) {
+uint64_t Machine::digest() const {
+  const Run& run = *run_;
   Digest digest(run);
   digest.mix(static_cast<uint64_t>(run.outcome.ending));
   if (!run.outcome.hasAnswer()) return digest.value();
@@ -272,23 +291,15 @@ uint64_t digestOf(const Run& run) {
   return digest.value();
 }
 
-void addValues(Run& run, Extent extent, const storage::Format& format,
-               std::vector<Tracked>& values) {
-  const bool isNumber = format.isNumeric() || format.category == storage::Category::NumericEdited;
-  if (const Cell* cell = isNumber ? run.memory.cellAt(extent) : nullptr)
-    return values.push_back(cell->units);
-  if (format.isNumeric() && extent.size == format.size) {
-    const ByteView bytes = run.memory.view(extent);
-    values.emplace_back(storage::decodeNumber(format, run.program.dialect(), bytes).units);
-    return;
-  }
-  for (uint32_t at = 0; at < extent.size; at += Memory::packLimit) {
-    values.push_back(
-        run.memory.packedAt({extent.address + at, std::min(Memory::packLimit, extent.size - at)}));
-  }
+std::vector<Tracked> Machine::valuesOf(const analysis::Field& field) {
+  std::vector<Tracked> values;
+  addValues(*run_, {run_->addressOf(field.region, field.offset), field.size},
+            run_->program.formats[field.format], values);
+  return values;
 }
 
-std::vector<Tracked> effectValuesOf(Run& run) {
+std::vector<Tracked> Machine::effectValues() {
+  Run& run = *run_;
   const Traffic& traffic = run.seam.traffic;
   std::vector<Tracked> values;
   for (const Written& written : traffic.written) {
@@ -306,7 +317,8 @@ std::vector<Tracked> effectValuesOf(Run& run) {
   return values;
 }
 
-std::vector<analysis::Field> effectFieldsOf(const Run& run) {
+std::vector<analysis::Field> Machine::effectFields() const {
+  const Run& run = *run_;
   const Traffic& traffic = run.seam.traffic;
   std::vector<analysis::Field> fields;
   for (const program::FileId file : run.seam.files.ids()) {

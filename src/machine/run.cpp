@@ -32,6 +32,17 @@ Run::Run(Machine& machine, const analysis::Decision& decision, const program::Pr
   bindings = homes;
 }
 
+bool Run::hasRaisedArm() {
+  if (hasRaisedArm_.empty()) {
+    hasRaisedArm_ = Store<program::StatementId, bool>(program.statements.size());
+    for (const program::Arm& arm : program.arms) {
+      if (arm.kind == program::ArmKind::Raised && arm.written) hasRaisedArm_[arm.statement] = true;
+    }
+  }
+  const program::StatementId statement = program.instructions[outcome.at].statement;
+  return statement && hasRaisedArm_[statement];
+}
+
 void Run::note(Hazard hazard) {
   const bool isInvalid = hazard == Hazard::InvalidDigits || hazard == Hazard::TextAsNumber ||
                          hazard == Hazard::DataException;

@@ -62,7 +62,6 @@ struct Run {
   Arriving arriving;
   Outcome earlier;  ///< The hazards of the calls before this one.
   std::optional<Tracked> commareaLength;
-  Store<program::StatementId, bool> hasPhrase;  ///< Empty until a file statement needs it.
   Tracked raised;        ///< SIZE ERROR, OVERFLOW or their kin, of the last operation.
   bool doubted = false;  ///< This instruction has used a working rule.
   std::vector<Decimal> spoiledLiterals;  ///< Those that GnuCOBOL has changed as exponents.
@@ -77,6 +76,9 @@ struct Run {
     if (region == spareRegion) return memory.size() + offset;
     return (region == clockRegion ? clock.address : homes[region].address) + offset;
   }
+
+  /// Whether the statement has AT END, ON SIZE ERROR or their kin, and not only a NOT form.
+  bool hasRaisedArm();
 
   void note(Hazard hazard);
   /// Notes a working rule. Returns whether to take its other reading.
@@ -105,6 +107,8 @@ struct Run {
 
  private:
   void assume(Assumption kind, const Tracked& truth) const;
+
+  Store<program::StatementId, bool> hasRaisedArm_;  ///< Empty until it is needed.
 };
 
 /// Runs instructions from the decision's start until it ends or halts.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 #include "cobeq/machine/journal.hpp"
 #include "ops/operations.hpp"
@@ -88,11 +89,9 @@ Stock stockOf(Run& run, program::FileId file) {
   if (run.seam.world != nullptr) return run.seam.world->stock(run.machine, file);
   const analysis::Staged* staged = run.seam.staged.get();
   if (staged == nullptr || file.index >= staged->files.size()) return {};
-  Stock stock{.count = staged->files[file].size()};
-  stock.records.reserve(staged->files[file].size());
-  for (const analysis::Buffer& record : staged->files[file]) {
-    stock.records.push_back(hold(run, record));
-  }
+  const std::vector<analysis::Buffer>& records = staged->files[file];
+  Stock stock{.count = records.size()};
+  stock.records = mapped(records, [&](const analysis::Buffer& one) { return hold(run, one); });
   return stock;
 }
 

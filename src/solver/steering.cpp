@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cobeq/base/calendar.hpp"
+#include "cobeq/base/mapped.hpp"
 
 namespace cobeq::solver {
 namespace {
@@ -281,9 +282,7 @@ bool Steering::steerDigits(TermId id, const Range& range, const Next& next) {
 
 bool Steering::steerOpaque(TermId id, const Range& range, const Next& next) {
   const OpaqueCall& call = terms_.callOf(id);
-  std::vector<Integer> arguments;
-  arguments.reserve(call.arguments.size());
-  for (const TermId argument : call.arguments) arguments.push_back(values_[argument]);
+  const auto arguments = mapped(call.arguments, [&](TermId one) { return values_[one]; });
   for (size_t at = 0; at < arguments.size() && steps_ > 0; ++at) {
     const Term& argument = terms_[call.arguments[at]];
     if (argument.op == Operator::Constant) continue;

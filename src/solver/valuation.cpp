@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
+
 namespace cobeq::solver {
 
 void Valuation::reset() {
@@ -51,10 +53,8 @@ Integer Valuation::compute(TermId id) {
     }
     case Operator::Opaque: {
       work_ += 60;
-      std::vector<Integer> arguments;
-      for (const TermId argument : terms_.callOf(id).arguments)
-        arguments.push_back(value[argument]);
-      return terms_.callOf(id).function(arguments);
+      const OpaqueCall& call = terms_.callOf(id);
+      return call.function(mapped(call.arguments, [&](TermId one) { return value[one]; }));
     }
     case Operator::Choose:
       return value[value[term.a].isZero() ? term.c : term.b];

@@ -4,8 +4,6 @@
 
 #include <unordered_map>
 
-#include "cobeq/base/calendar.hpp"
-
 namespace cobeq::solver {
 namespace {
 

@@ -12,18 +12,6 @@ namespace {
 using program::Effect;
 using program::EffectKind;
 
-/// Whether the statement has AT END or INVALID KEY, and not only their NOT forms.
-bool hasPhrase(Run& run) {
-  if (run.hasPhrase.empty()) {
-    run.hasPhrase = Store<program::StatementId, bool>(run.program.statements.size());
-    for (const program::Arm& arm : run.program.arms) {
-      if (arm.kind == program::ArmKind::Raised && arm.written) run.hasPhrase[arm.statement] = true;
-    }
-  }
-  const program::StatementId statement = run.program.instructions[run.outcome.at].statement;
-  return statement && run.hasPhrase[statement];
-}
-
 struct FileHandlers {
   uint32_t declarative = 0;
   uint32_t skip = 0;  ///< Leads past the statement's phrases.
@@ -99,8 +87,7 @@ Extent withoutUnsetFilling(Run& run, const Effect& effect, Extent line) {
 }
 
 bool sharesArea(const Run& run, const program::File& file) {
-  return std::count_if(run.program.files.begin(), run.program.files.end(),
-                       [&](const program::File& other) { return other.region == file.region; }) > 1;
+  return std::ranges::count(run.program.files, file.region, &program::File::region) > 1;
 }
 
 Tracked lengthOf(const Run& run, const Record& record) {
@@ -293,7 +280,7 @@ void conclude(Run& run, const Effect& effect, const Asked& asked, const Verdict&
   const FileHandlers handlers = handlersOf(run, effect, mode);
   const auto isLeft = [&](std::string_view code) {
     // 97 is an OPEN that has succeeded.
-    return code[0] != '0' && code != "97" && !(raises(code) && hasPhrase(run));
+    return code[0] != '0' && code != "97" && !(raises(code) && run.hasRaisedArm());
   };
   if (!file.status && handlers.declarative == 0 &&
       run.decide(Assumption::Chosen, overCodes(isLeft)) && !survivesFailure(run, effect)) {

@@ -1,9 +1,9 @@
-#include "files/keys.hpp"
-
+// Comparing the keys of records, byte by byte, with terms that keep a number whole.
 #include <utility>
 #include <vector>
 
 #include "cobeq/front/storage/numbers.hpp"
+#include "files/records.hpp"
 
 namespace cobeq::machine {
 namespace {

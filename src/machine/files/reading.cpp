@@ -1,7 +1,6 @@
 // READ and START, and the file position indicator that they move.
 #include "cobeq/front/storage/format.hpp"
 #include "files/files.hpp"
-#include "files/keys.hpp"
 #include "ops/operations.hpp"
 
 namespace cobeq::machine {

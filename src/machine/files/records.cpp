@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "cobeq/front/storage/numbers.hpp"
-#include "files/keys.hpp"
 
 namespace cobeq::machine {
 namespace {

@@ -84,4 +84,11 @@ inline bool isKeyed(const program::File& file) {
          file.organization == program::Organization::Relative;
 }
 
+// keys.cpp
+/// Both keys have one size.
+Tracked isSameKey(Run& run, Extent a, Extent b);
+Tracked isLowerKey(Run& run, Extent a, Extent b);
+/// The units of a valid fixed-point number, read without a hazard or an assumption.
+std::optional<Tracked> unitsAt(Run& run, const Ref& ref);
+
 }  // namespace cobeq::machine

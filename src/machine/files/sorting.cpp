@@ -3,7 +3,6 @@
 
 #include "cobeq/front/storage/numbers.hpp"
 #include "files/files.hpp"
-#include "files/keys.hpp"
 #include "ops/operations.hpp"
 
 namespace cobeq::machine {

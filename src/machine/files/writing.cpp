@@ -1,8 +1,6 @@
 // WRITE, REWRITE and DELETE.
 #include "cobeq/front/storage/format.hpp"
 #include "files/files.hpp"
-#include "files/keys.hpp"
-#include "ops/operations.hpp"
 
 namespace cobeq::machine {
 namespace {

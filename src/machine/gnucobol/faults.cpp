@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cobeq/base/text.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 #include "gnucobol/refusals.hpp"
 
@@ -10,8 +11,6 @@ namespace {
 
 using program::ExprKind;
 using storage::Usage;
-
-bool isDigit(char character) { return character >= '0' && character <= '9'; }
 
 /// Whether the compiler takes the item for one that a C integer of `bytes` bytes holds.
 bool fitsWord(const storage::Format& format, uint32_t bytes) {

@@ -34,14 +34,6 @@ bool isMadeOfLiterals(const program::Program& program, const Expr& expr) {
          (!expr.right || isMadeOfLiterals(program, program.exprs[expr.right]));
 }
 
-bool hasSizeErrorPhrase(const Run& run) {
-  const program::Program& program = run.program;
-  const program::StatementId statement = program.instructions[run.outcome.at].statement;
-  return std::ranges::any_of(program.arms, [&](const program::Arm& arm) {
-    return arm.statement == statement && arm.kind == program::ArmKind::Raised && arm.written;
-  });
-}
-
 /// `offset` is that of the item's first row in `bytes`, which are what the Fill is about to cover.
 void checkFilledItem(Run& run, const program::Fill& fill, ByteView bytes,
                      const program::Item& group, uint32_t offset) {
@@ -102,7 +94,7 @@ void checkDigits(Run& run, const Ref& item) {
 
 void checkOverflow(Run& run, const storage::Format& format, bool guarded) {
   if (hasP(format) && format.isBinary()) refuse(run, "a result too large for a binary item with P");
-  if (guarded && format.fillsBytes && !hasSizeErrorPhrase(run)) {
+  if (guarded && format.fillsBytes && !run.hasRaisedArm()) {
     refuse(run, "NOT ON SIZE ERROR alone on a COMP-5 item");
   }
 }

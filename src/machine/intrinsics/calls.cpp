@@ -225,9 +225,9 @@ Text textResult(Run& run, const Intrinsic& function, const std::vector<Argument>
 /// What IBM allows a function's result in the expression around it.
 int integerPlacesOf(std::string_view name, const std::vector<Argument>& arguments,
                     const Decimal& result) {
-  if (isOneOf(name, " DATE-OF-INTEGER DATE-TO-YYYYMMDD ")) return 8;
-  if (isOneOf(name, " DAY-OF-INTEGER DAY-TO-YYYYDDD INTEGER-OF-DATE INTEGER-OF-DAY ")) return 7;
-  if (isOneOf(name, " ORD-MAX ORD-MIN ")) return 9;
+  if (isOneOf(name, "DATE-OF-INTEGER DATE-TO-YYYYMMDD")) return 8;
+  if (isOneOf(name, "DAY-OF-INTEGER DAY-TO-YYYYDDD INTEGER-OF-DATE INTEGER-OF-DAY")) return 7;
+  if (isOneOf(name, "ORD-MAX ORD-MIN")) return 9;
   if (name == "ORD") return 3;
   if (name == "YEAR-TO-YYYY") return 4;
   if (name == "MOD") {

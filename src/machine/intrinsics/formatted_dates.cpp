@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <vector>
 
 #include "cobeq/base/calendar.hpp"
 #include "intrinsics/family.hpp"

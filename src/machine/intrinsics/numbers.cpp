@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "cobeq/base/mapped.hpp"
 #include "intrinsics/family.hpp"
 
 namespace cobeq::machine::intrinsics {
@@ -101,8 +102,7 @@ Result midrange(Arguments arguments, const Context&) {
 }
 
 Result median(Arguments arguments, const Context&) {
-  std::vector<Decimal> numbers;
-  for (const IntrinsicValue& argument : arguments) numbers.push_back(argument.number);
+  std::vector<Decimal> numbers = mapped(arguments, &IntrinsicValue::number);
   std::ranges::sort(numbers);
   const size_t count = numbers.size();
   return numberResult((numbers[(count - 1) / 2] + numbers[count / 2]) * Decimal{5, 1});

@@ -12,11 +12,8 @@ namespace {
 
 using storage::Bytes;
 
-Result asciiResult(std::string text, const Context& context) {
-  for (char& character : text) {
-    character = static_cast<char>(context.dialect->codePage.of(character));
-  }
-  return textResult(std::move(text));
+Result asciiResult(std::string_view text, const Context& context) {
+  return textResult(context.dialect->codePage.encode(text).value_or(""));
 }
 
 template <char from, char to>

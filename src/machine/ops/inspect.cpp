@@ -2,6 +2,7 @@
 // at; a wider match moves the scan, and is decided.
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 #include "ops/operations.hpp"
 
@@ -253,11 +254,8 @@ void scanPhraseByPhrase(Run& run, const Text& subject, std::vector<Scan>& scans)
 }
 
 void scanAll(Run& run, const Text& subject, const program::Inspect& operation) {
-  std::vector<Scan> scans;
-  scans.reserve(operation.phrases.size());
-  for (const program::InspectPhrase& phrase : operation.phrases) {
-    scans.push_back(prepare(run, subject, phrase));
-  }
+  auto scans =
+      mapped(operation.phrases, [&](const auto& one) { return prepare(run, subject, one); });
   if (scans.front().phrase->mode == InspectMode::Converting)
     return convert(run, subject, scans.front());
   if (!run.isIbm && !subject.national && scans.size() > 1) {

@@ -315,12 +315,9 @@ Number numberOf(Run& run, const Operand& operand, const storage::Format* receive
       return readFloat(run, ref);
     case Category::NumericEdited:
       return readEdited(run, ref);
-    case Category::Pointer: {
-      Integer address;
-      for (const unsigned char byte : run.memory.view(ref.extent)) address = address * 256 + byte;
+    case Category::Pointer:
       if (!run.memory.isSet(ref.extent)) run.restOn(Hazard::UnsetStorage);
-      return {address, 0, 10};
-    }
+      return {packedValue(run.memory.view(ref.extent)), 0, 10};
     default:
       return readDigits(run, operand.text, receiver);
   }

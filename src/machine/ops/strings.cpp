@@ -1,4 +1,5 @@
 // STRING and UNSTRING.
+#include "cobeq/base/mapped.hpp"
 #include "ops/operations.hpp"
 
 namespace cobeq::machine {
@@ -95,9 +96,7 @@ class Operands {
  public:
   Operands(const Run& run, const std::vector<Written>& written, Evaluate evaluate)
       : written_(written), evaluate_(std::move(evaluate)) {
-    if (!run.isIbm) return;
-    early_.reserve(written.size());
-    for (const Written& one : written) early_.push_back(evaluate_(one));
+    if (run.isIbm) early_ = mapped(written, evaluate_);
   }
 
   auto operator[](size_t at) { return early_.empty() ? evaluate_(written_[at]) : early_[at]; }
@@ -160,11 +159,9 @@ void perform(Run& run, const program::Unstring& operation) {
   const std::optional<Ref> pointer = resolveIfAny(run, operation.pointer);
   const auto start = startOf(run, pointer, text.size(), width);
   if (!start) return;
-  std::vector<Delimiter> delimiters;
-  delimiters.reserve(operation.delimiters.size());
-  for (const program::UnstringDelimiter& delimiter : operation.delimiters) {
-    delimiters.push_back({inWidthOf(run, examined(run, delimiter.text), width), delimiter.all});
-  }
+  const auto delimiters = mapped(operation.delimiters, [&](const program::UnstringDelimiter& one) {
+    return Delimiter{inWidthOf(run, examined(run, one.text), width), one.all};
+  });
   const std::optional<Ref> tally = resolveIfAny(run, operation.tallying);
   Operands receivers(run, operation.receivers, [&](const program::UnstringReceiver& receiver) {
     return Recipient{resolve(run, receiver.into), resolveIfAny(run, receiver.delimiter),

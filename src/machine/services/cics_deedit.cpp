@@ -1,7 +1,6 @@
 // BIF DEEDIT, which keeps the digits of a field.
 #include <vector>
 
-#include "ops/operations.hpp"
 #include "services/requests.hpp"
 
 namespace cobeq::machine {

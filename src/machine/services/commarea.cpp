@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "files/keys.hpp"
+#include "files/records.hpp"
 
 namespace cobeq::machine {
 namespace {

@@ -1,7 +1,6 @@
 // Where a reply goes: its data and their length, its status, and the fields of control blocks.
 #include <algorithm>
 
-#include "cobeq/front/storage/numbers.hpp"
 #include "ops/operations.hpp"
 #include "services/requests.hpp"
 

@@ -1,10 +1,9 @@
-#include "services/pointers.hpp"
-
+// Pointers that leave the program: with a request, or in a record of its caller's.
 #include <algorithm>
 #include <optional>
 #include <set>
 
-#include "ops/operand.hpp"
+#include "services/requests.hpp"
 
 namespace cobeq::machine {
 namespace {

@@ -5,11 +5,10 @@
 
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/front/storage/numbers.hpp"
 #include "ops/operations.hpp"
 #include "services/commarea.hpp"
-#include "services/pointers.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -142,9 +141,7 @@ void makeRequest(Run& run, program::RequestId id, const program::Effect* effect)
   const program::Command& command = *request.command;
   const WholeCommarea whole(run);
   std::vector<SentValue> values = sendValues(run, id);
-  std::vector<Held> sent;
-  sent.reserve(values.size());
-  for (const SentValue& value : values) sent.push_back(heldOf(run, value.extent));
+  const auto sent = mapped(values, [&](const SentValue& one) { return heldOf(run, one.extent); });
   if (command.isRecorded) run.seam.traffic.calls.push_back({id, std::move(values)});
 
   run.doubted = false;

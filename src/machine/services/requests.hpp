@@ -1,7 +1,6 @@
 // Requests to services and absent programs, and what CICS does beside answering them.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "seam.hpp"
@@ -27,6 +26,13 @@ uint32_t takeAbend(Run& run, const std::string& code);
 // cics_time.cpp
 /// Gives ASKTIME and FORMATTIME their results. Any other request is left alone.
 void tellTime(Run& run, const program::Effect& effect);
+
+// pointers.cpp
+/// Of a parameter that follows a pointer: whether the pointer leads to its value. It stops a run
+/// whose pointer leads to storage that the request has no parameter for.
+bool isPointedAt(Run& run, const program::Request& request, const program::Parameter& parameter);
+/// Stops a run that gives its caller a pointer whose meaning the outputs do not show.
+void checkReturnedPointers(Run& run);
 
 // cics_deedit.cpp
 /// Does what BIF DEEDIT asks, to the first `size` bytes of its field.
