@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cobeq/base/calendar.hpp"
+#include "cobeq/base/text.hpp"
 #include "ops/operations.hpp"
 #include "services/requests.hpp"
 
@@ -34,6 +35,30 @@ class Moment {
   Run& run_;
   uint32_t address_;
 };
+
+/// CICS takes ABSTIME for eight packed bytes, whatever its PICTURE.
+constexpr uint32_t absoluteTimeSize = 8;
+
+/// What a shorter item gets of the clock's time. The rest goes into the slack behind its record.
+Text startOfTime(Run& run, const program::Place& place) {
+  if (run.program.regions[place.region].size != place.size)
+    run.unsupported("an ABSTIME of under 8 bytes inside a record is not modelled");
+  const Tracked start = Moment(run, run.clock).absoluteTime() /
+                        Integer::powerOfTen(15 - 2 * static_cast<int>(place.size));
+  return temporaryText(run,
+                       fromHex(fmt::format("{:0{}}", run.pin(start), 2 * place.size)).value_or(""));
+}
+
+Tracked absoluteTimeIn(Run& run, program::ExprId operand) {
+  const program::PlaceId place = run.program.exprs[operand].place;
+  if (!place || run.program.places[place].size >= absoluteTimeSize) return integerOf(run, operand);
+  const Text held{nullptr, resolve(run, place).extent};
+  if (!run.decision.interface.readsClock ||
+      !run.decide(Assumption::Chosen,
+                  matchesAt(run, held, 0, startOfTime(run, run.program.places[place]))))
+    run.unsupported("an ABSTIME of under 8 bytes that ASKTIME has not set is not modelled");
+  return Moment(run, run.clock).absoluteTime();
+}
 
 /// The clock itself if that is the time, so that its terms are kept.
 Moment momentAt(Run& run, const Tracked& absolute) {
@@ -115,7 +140,7 @@ std::optional<Tracked> countOf(const Moment& moment, const Tracked& absolute,
 void formatTime(Run& run, const program::Request& request) {
   const program::Parameter* given = parameterOf(request, "ABSTIME");
   if (given == nullptr) run.unsupported("FORMATTIME without ABSTIME is not modelled");
-  const Tracked absolute = integerOf(run, given->value);
+  const Tracked absolute = absoluteTimeIn(run, given->value);
   const Moment moment = momentAt(run, absolute);
   for (const program::Parameter& parameter : request.parameters) {
     if (parameter.content != program::Content::FormattedTime) continue;
@@ -135,6 +160,11 @@ void askTime(Run& run, const program::Request& request) {
   const Moment now(run, run.clock);
   for (const program::Parameter& parameter : request.parameters) {
     if (parameter.content != program::Content::AbsoluteTime) continue;
+    const program::Place& place = run.program.places[parameter.place];
+    if (parameter.key == "ABSTIME" && place.size < absoluteTimeSize) {
+      copyText(run, startOfTime(run, place), resolve(run, parameter.place).extent);
+      continue;
+    }
     putInteger(run, parameter.place,
                parameter.key == "EIBTIME"   ? now.number(8, 6)
                : parameter.key == "EIBDATE" ? (now.number(0, 4) - 1900) * 1000 + now.dayOfYear()

@@ -5,21 +5,35 @@
 
 static const cob_s64_t secondsBefore1970 = 2208988800LL;  // CICS counts from 1900.
 
-static void putClock(Parameter* parameter) {
-  struct tm now = {0};
+// CICS takes ABSTIME for eight packed bytes. A shorter item has only the first of them.
+enum { AbsoluteTimeSize = 8 };
+
+static cob_s64_t readClock(struct tm* now) {
   int hundredths = 0;
-  if (sscanf(clockSetting.bytes, "%d/%d/%d %d:%d:%d.%d", &now.tm_year, &now.tm_mon, &now.tm_mday,
-             &now.tm_hour, &now.tm_min, &now.tm_sec, &hundredths) != 7) {
+  if (sscanf(clockSetting.bytes, "%d/%d/%d %d:%d:%d.%d", &now->tm_year, &now->tm_mon, &now->tm_mday,
+             &now->tm_hour, &now->tm_min, &now->tm_sec, &hundredths) != 7) {
     cobeq_refuse("ASKTIME without a `$clock`");
   }
-  now.tm_year -= 1900;
-  now.tm_mon -= 1;
-  cob_s64_t value = (timegm(&now) + secondsBefore1970) * 1000 + hundredths * 10;
-  if (strcmp(parameter->key.bytes, "EIBDATE") == 0) value = now.tm_year * 1000 + now.tm_yday + 1;
-  if (strcmp(parameter->key.bytes, "EIBTIME") == 0) {
+  now->tm_year -= 1900;
+  now->tm_mon -= 1;
+  return (timegm(now) + secondsBefore1970) * 1000 + hundredths * 10;
+}
+
+static void putClock(Parameter* parameter) {
+  struct tm now = {0};
+  cob_s64_t value = readClock(&now);
+  cob_field* place = &parameter->operands[Place];
+  if (strcmp(parameter->key.bytes, "EIBDATE") == 0) {
+    value = now.tm_year * 1000 + now.tm_yday + 1;
+  } else if (strcmp(parameter->key.bytes, "EIBTIME") == 0) {
     value = now.tm_hour * 10000 + now.tm_min * 100 + now.tm_sec;
+  } else if (place->size < AbsoluteTimeSize) {
+    char digits[MessageLimit];
+    sprintf(digits, "%015lld", (long long)value);
+    for (size_t at = 0; at < place->size; ++at) sscanf(digits + 2 * at, "%2hhx", place->data + at);
+    return;
   }
-  putInteger(&parameter->operands[Place], value);
+  putInteger(place, value);
 }
 
 // Zero for none.
@@ -59,9 +73,10 @@ static void putForm(cob_field* place, const char* form, char separator, const st
 static void putFormattedTime(const Site* site, Parameter* parameter) {
   const cob_field* absolute = sentValue(site, "ABSTIME");
   if (!absolute) cobeq_refuse("FORMATTIME without ABSTIME");
-  cob_s64_t milliseconds = cob_get_llint((cob_field*)absolute);
+  struct tm time = {0};
+  cob_s64_t milliseconds =
+      absolute->size < AbsoluteTimeSize ? readClock(&time) : cob_get_llint((cob_field*)absolute);
   time_t since1970 = (time_t)(milliseconds / 1000 - secondsBefore1970);
-  struct tm time;
   if (!gmtime_r(&since1970, &time)) cobeq_refuse("FORMATTIME of an impossible time");
   const struct {
     const char* key;

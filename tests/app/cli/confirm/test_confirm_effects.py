@@ -214,6 +214,16 @@ class RequestTest(ConfirmCase):
                          [["$calls[1]"], ["$calls[1].PRICE"]])
         self.assertIn("SQL SELECT ITEMS", " ".join(self.read_json(EVIDENCE)["notes"]))
 
+    def test_an_abstime_of_four_bytes_still_gives_the_date(self):
+        text = source("""    EXEC CICS ASKTIME ABSTIME(NOW) END-EXEC.
+    EXEC CICS FORMATTIME ABSTIME(NOW) DDMMYYYY(CA-TEXT) END-EXEC.
+    GOBACK.""", data="""01  NOW PIC S9(8) COMP.
+LINKAGE SECTION.
+01  DFHCOMMAREA.
+    05  CA-TEXT PIC X(10).""")
+        self.confirm(text, fixture({"EIBCALEN": 10, "$clock": "2024-02-29T23:59:58.12"},
+                                   {"CA-TEXT": "29022024"}))
+
     def test_cics_goes_where_its_handlers_say(self):
         text = source("""    EXEC CICS HANDLE CONDITION NOTFND(MISSING) END-EXEC.
     IF CA-KEY = 'H'
