@@ -1,7 +1,7 @@
 // A command as plain data: its words, its options, and the call that does its work.
 //
-// A command has a file in arguments/ with one function that returns its Command, and two lines in
-// command_list.cpp. Only parser.cpp includes CLI11.
+// A command is a function in arguments/ that returns its Command, and an entry in `allCommands`.
+// Only parser.cpp includes CLI11.
 #pragma once
 
 #include <climits>
@@ -13,8 +13,20 @@
 #include <vector>
 
 #include "cobeq/app/commands/outcome.hpp"
+#include "cobeq/base/text.hpp"
 
 namespace cobeq::cli {
+
+/// The values that an option takes.
+struct Allowed {
+  int minimum = 0;  ///< For a number.
+  int maximum = INT_MAX;
+  std::vector<std::string> choices;  ///< In lower case; any letter case is accepted.
+};
+
+inline Allowed atLeast(int minimum) { return {minimum}; }
+inline Allowed between(int minimum, int maximum) { return {minimum, maximum}; }
+inline Allowed oneOf(std::vector<std::string> choices) { return {.choices = std::move(choices)}; }
 
 struct Option {
   /// `--jobs` or `-I,--copybooks`; a name without a dash, such as `SUITE`, is positional.
@@ -26,10 +38,13 @@ struct Option {
                std::vector<std::string>*, std::filesystem::path*,
                std::optional<std::filesystem::path>*, std::vector<std::filesystem::path>*>
       field;
-  bool required = false;
-  std::vector<std::string> choices;  ///< In lower case; any letter case is accepted.
-  int minimum = 0;                   ///< For a number.
-  int maximum = INT_MAX;
+  Allowed allowed;
+  bool isRequired = false;
+
+  /// What the help and the man page show after its names.
+  std::string shownValue() const {
+    return allowed.choices.empty() ? valueName : join(allowed.choices, "|");
+  }
 };
 
 struct Command {

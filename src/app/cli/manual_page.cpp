@@ -1,8 +1,7 @@
-#include "manual_page.hpp"
-
+// The man page, made from the same table as the help.
 #include <fmt/core.h>
 
-#include "cobeq/base/text.hpp"
+#include "parser.hpp"
 
 namespace cobeq::cli {
 namespace {
@@ -55,9 +54,8 @@ std::string manualEntry(const Command& command) {
   std::string text = fmt::format(".SS cobeq {}\n{}.\n.IP\n.EX\n{}\n.EE\n", roff(command.name),
                                  roff(command.summary), roff(command.example));
   for (const Option& option : command.options) {
-    const std::string value = option.choices.empty() ? option.valueName : join(option.choices, "|");
-    text += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}.\n", roff(option.names), roff(value),
-                        roff(option.help));
+    text += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}.\n", roff(option.names),
+                        roff(option.shownValue()), roff(option.help));
   }
   return text;
 }

@@ -6,11 +6,9 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
-#include <charconv>
 
 #include "cobeq/base/overloaded.hpp"
 #include "cobeq/base/text.hpp"
-#include "manual_page.hpp"
 
 namespace cobeq::cli {
 namespace {
@@ -44,8 +42,8 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
     return app.add_flag(option.names)->description(option.help)->disable_flag_override();
   }
   CLI::Option* declared = app.add_option(option.names)->description(option.help);
-  declared->required(option.required);
-  declared->type_name(option.choices.empty() ? option.valueName : join(option.choices, "|"));
+  declared->required(option.isRequired);
+  declared->type_name(option.shownValue());
   if (std::holds_alternative<Words*>(option.field) ||
       std::holds_alternative<std::vector<std::filesystem::path>*>(option.field)) {
     declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
@@ -56,23 +54,20 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
 
 std::string checkedWord(const Option& option, const std::string& word) {
   if (word.empty()) throw InputError({}, longName(option) + " cannot be empty");
-  if (option.choices.empty()) return word;
+  if (option.allowed.choices.empty()) return word;
   std::string choice = lowerCase(word);
-  if (std::ranges::count(option.choices, choice) != 0) return choice;
+  if (std::ranges::count(option.allowed.choices, choice) != 0) return choice;
   throw InputError({}, fmt::format("{} cannot be `{}`", longName(option), word),
-                   "use one of " + join(option.choices, ", "));
+                   "use one of " + join(option.allowed.choices, ", "));
 }
 
 int checkedNumber(const Option& option, const std::string& word) {
-  const char* end = word.data() + word.size();
-  int value = 0;
-  const auto read = std::from_chars(word.data(), end, value);
-  if (read.ec == std::errc() && read.ptr == end && value >= option.minimum &&
-      value <= option.maximum) {
-    return value;
-  }
-  throw InputError({}, fmt::format("{} cannot be `{}`", longName(option), word),
-                   fmt::format("use a whole number from {} to {}", option.minimum, option.maximum));
+  const Allowed& allowed = option.allowed;
+  const std::optional<int> value = parseInteger<int>(word);
+  if (value && *value >= allowed.minimum && *value <= allowed.maximum) return *value;
+  throw InputError(
+      {}, fmt::format("{} cannot be `{}`", longName(option), word),
+      fmt::format("use a whole number from {} to {}", allowed.minimum, allowed.maximum));
 }
 
 void assign(const Option& option, const std::string& word) {

@@ -18,4 +18,7 @@ struct Invocation {
 Invocation parseArguments(std::span<const std::string> arguments,
                           std::span<const Command> commands);
 
+/// In roff.
+std::string manualPage(std::span<const Command> commands, std::string_view description);
+
 }  // namespace cobeq::cli

@@ -1,7 +1,7 @@
-#include "cobeq/app/commands/doctor.hpp"
-
+// `cobeq doctor`.
 #include <fmt/core.h>
 
+#include "cobeq/app/commands/sources.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/process.hpp"
 #include "cobeq/base/text.hpp"

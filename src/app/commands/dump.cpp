@@ -1,7 +1,7 @@
-#include "cobeq/app/commands/dump.hpp"
-
+// `cobeq dump`.
 #include <set>
 
+#include "cobeq/app/commands/sources.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/program/build.hpp"
 #include "cobeq/front/program/dump.hpp"

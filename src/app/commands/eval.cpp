@@ -1,5 +1,5 @@
-#include "cobeq/app/commands/eval.hpp"
-
+// `cobeq eval`.
+#include "cobeq/app/commands/sources.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/ledger/apply_ledger.hpp"

@@ -1,9 +1,9 @@
-#include "cobeq/app/commands/explain.hpp"
-
+// `cobeq explain`.
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "cobeq/app/commands/suites.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/ledger/apply_ledger.hpp"

@@ -1,9 +1,9 @@
-#include "cobeq/app/commands/export.hpp"
-
+// `cobeq export`.
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "cobeq/app/commands/suites.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"

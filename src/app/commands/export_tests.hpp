@@ -1,7 +1,7 @@
 // `cobeq export --to junit`, `pytest` and `jest`.
 #pragma once
 
-#include "cobeq/app/commands/export.hpp"
+#include "cobeq/app/commands/suites.hpp"
 
 namespace cobeq::commands {
 

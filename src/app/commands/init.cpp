@@ -1,7 +1,7 @@
-#include "cobeq/app/commands/init.hpp"
-
+// `cobeq init`.
 #include <fmt/core.h>
 
+#include "cobeq/app/commands/sources.hpp"
 #include "cobeq/project/first_configuration.hpp"
 
 namespace cobeq::commands {

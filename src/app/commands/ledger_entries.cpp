@@ -1,9 +1,9 @@
-#include "cobeq/app/commands/ledger_entries.hpp"
-
+// The commands that add to the ledger, and `verify`.
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "cobeq/app/commands/suites.hpp"
 #include "cobeq/report/dossier.hpp"
 #include "cobeq/report/parallel_run.hpp"
 
@@ -33,6 +33,12 @@ Outcome triage(const ledger::Proposal& proposal, const Console& console) {
   return {isMet ? ExitStatus::Holds : ExitStatus::Differs,
           summaryOfTriage(dossier.parallelRuns, dossier.history),
           report::triageAsPlainText(dossier.parallelRuns, dossier.history)};
+}
+
+Outcome verify(const ledger::VerifyOptions& options, const Console& /*console*/) {
+  const ledger::Verified verified = ledger::verifySuites(options);
+  return {verified.holds ? ExitStatus::Holds : ExitStatus::Differs, verified.summary,
+          verified.text};
 }
 
 }  // namespace cobeq::commands

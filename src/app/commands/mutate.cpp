@@ -1,9 +1,9 @@
-#include "cobeq/app/commands/mutate.hpp"
-
+// `cobeq mutate`.
 #include <fmt/core.h>
 
 #include <map>
 
+#include "cobeq/app/commands/suites.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/formats/mutation_score.hpp"
 #include "cobeq/ledger/apply_ledger.hpp"

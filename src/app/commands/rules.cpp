@@ -1,11 +1,11 @@
-#include "cobeq/app/commands/rules.hpp"
-
+// `cobeq rules`.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <mutex>
 #include <unordered_set>
 
+#include "cobeq/app/commands/sources.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/report/rule_table.hpp"
 

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "cobeq/app/commands/outcome.hpp"
-#include "cobeq/app/commands/targets.hpp"
+#include "cobeq/app/commands/run.hpp"
 #include "cobeq/project/suite_run.hpp"
 
 namespace cobeq::commands {

@@ -1,10 +1,8 @@
-#include "cobeq/app/commands/rules.hpp"
-
 #include <gmock/gmock.h>
 
 #include <algorithm>
 
-#include "cobeq/app/commands/dump.hpp"
+#include "cobeq/app/commands/sources.hpp"
 #include "cobeq/base/files.hpp"
 #include "project/support.hpp"
 

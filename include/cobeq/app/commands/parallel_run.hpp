@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cobeq/app/commands/outcome.hpp"
-#include "cobeq/app/commands/targets.hpp"
+#include "cobeq/app/commands/run.hpp"
 
 namespace cobeq::commands {
 

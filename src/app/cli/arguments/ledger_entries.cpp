@@ -1,10 +1,7 @@
 // The commands that add an entry to the ledger.
-#include <memory>
 
-#include "cobeq/app/commands/ledger_entries.hpp"
-#include "cobeq/app/commands/parallel_run.hpp"
-#include "cobeq/formats/parallel_run.hpp"
-#include "command.hpp"
+#include "arguments/commands.hpp"
+#include "cobeq/app/commands/suites.hpp"
 
 namespace cobeq::cli {
 namespace {
@@ -31,18 +28,13 @@ Command decidingCommand(EntryKind kind, std::string summary, const std::string& 
   Proposal& proposal = options->proposal;
   proposal.kind = kind;
   std::vector<Option> all = ownOptions(*options);
-  all.insert(all.begin(), {"SUITE", "", "A .fixtures.json file, or an OUT folder with one suite",
-                           &proposal.suite, true});
+  all.insert(all.begin(), suiteArgument(proposal.suite));
   all.insert(all.end(),
              {{"--reviewer", "NAME", "Who decides", &proposal.reviewer},
               {"--reason", "TEXT", "Why", &proposal.reason},
               {"--sign", "KEY", "Sign the entry with this SSH key", &proposal.key},
               {"--dry-run", "", "Show what would change, and write nothing", &proposal.dryRun},
-              {.names = "-j,--jobs",
-               .valueName = "N",
-               .help = "How many threads to use (default: one for each core)",
-               .field = &proposal.jobs,
-               .maximum = 1024}});
+              threadsOption(proposal.jobs)});
   const std::string name(nameOf(kind));
   return {.name = name,
           .summary = std::move(summary),
@@ -58,7 +50,7 @@ Command decidingCommand(EntryKind kind, std::string summary, const std::string& 
 
 std::vector<Option> amendOptions(Deciding& options) {
   Proposal& proposal = options.proposal;
-  return {{"RULE", "", "The rule's id", &proposal.rules, true},
+  return {required({"RULE", "", "The rule's id", &proposal.rules}),
           {"--then", "STATEMENTS", "Its new action, in COBOL", &proposal.then},
           {"--at", "FILE:LINE", "With --then: replace only the statement there", &proposal.at},
           {"--when", "CONDITION", "Its new condition, in COBOL", &proposal.when}};
@@ -71,22 +63,20 @@ std::vector<Option> adoptOptions(Deciding& options) {
 
 std::vector<Option> nameOptions(Deciding& options) {
   options.proposal.rules.resize(1);
-  return {{"RULE", "", "The rule's id", options.proposal.rules.data(), true},
-          {"NAME", "", "What the business calls it", &options.proposal.name, true}};
+  return {required({"RULE", "", "The rule's id", options.proposal.rules.data()}),
+          required({"NAME", "", "What the business calls it", &options.proposal.name})};
 }
 
 std::vector<Option> withdrawOptions(Deciding& options) {
-  return {{.names = "ENTRY",
-           .help = "Its number, which `cobeq verify` lists",
-           .field = &options.entry,
-           .required = true,
-           .minimum = 1}};
+  return {required(
+      {"ENTRY", "", "Its number, which `cobeq verify` lists", &options.entry, atLeast(1)})};
 }
 
 std::vector<Option> triageOptions(Deciding& options) {
   Proposal& proposal = options.proposal;
   Option category{"--as", "CATEGORY", "Why they differ", &proposal.category};
-  for (const ledger::Category& one : ledger::categories) category.choices.emplace_back(one.name);
+  for (const ledger::Category& one : ledger::categories)
+    category.allowed.choices.emplace_back(one.name);
   return {{"GROUP", "",
            "Ids of groups, or of rules for all of theirs (default: list them, and check the gate)",
            &proposal.groups},

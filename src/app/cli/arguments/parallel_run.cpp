@@ -1,9 +1,7 @@
 // The commands that take real records: `replay` and `reconcile`.
 #include <algorithm>
-#include <memory>
 
-#include "arguments/target_options.hpp"
-#include "cobeq/app/commands/ledger_entries.hpp"
+#include "arguments/commands.hpp"
 #include "cobeq/app/commands/parallel_run.hpp"
 
 namespace cobeq::cli {
@@ -58,7 +56,7 @@ Command replayCommand() {
   const auto options = std::make_shared<commands::ReplayOptions>();
   commands::ParallelRunOptions& common = options->common;
   std::vector<Option> all{
-      {"SUITE", "", "A .fixtures.json file, or an OUT folder with one suite", &common.suite, true},
+      suiteArgument(common.suite),
       {"--inputs", "FILE", "The recorded inputs; - for standard input", &common.inputs.path}};
   addFileOptions(all, "--", "the inputs", common.inputs);
   all.push_back({"--outputs", "FILE",
@@ -78,11 +76,8 @@ Command replayCommand() {
         "Ask the target N records of each rule, then ever fewer; 0 for all (default 1000 "
         "with --shadow, else 0)",
         &options->sample},
-       {.names = "--every",
-        .valueName = "SECONDS",
-        .help = "Between two running summaries of --shadow (default 10)",
-        .field = &options->summarySeconds,
-        .maximum = 86400},
+       {"--every", "SECONDS", "Between two running summaries of --shadow (default 10)",
+        &options->summarySeconds, between(0, 86400)},
        {"--seeds", "FILE", "Write the first input to reach each rule and boundary",
         &options->seeds},
        {"--promote", "FILE", "Write the first record of each group, for `generate --add`",
@@ -93,17 +88,17 @@ Command replayCommand() {
           .summary = "Run recorded inputs through the model and a new implementation",
           .example = "cobeq replay out --inputs accounts.csv --command 'python3 fee_service.py'",
           .options = std::move(all),
-          .run = [options](const Console& console) { return commands::replay(*options, console); }};
+          .run = calling(commands::replay, options)};
 }
 
 Command reconcileCommand() {
   const auto options = std::make_shared<commands::ReconcileOptions>();
   commands::ParallelRunOptions& common = options->common;
   std::vector<Option> all{
-      {"LEGACY", "", "The file or table export that the legacy system left", &options->legacy.path,
-       true},
-      {"NEW", "", "That of the new system", &options->actual.path, true},
-      {"--key", "FIELD", "What tells the records apart; may be repeated", &options->keys, true},
+      required({"LEGACY", "", "The file or table export that the legacy system left",
+                &options->legacy.path}),
+      required({"NEW", "", "That of the new system", &options->actual.path}),
+      required({"--key", "FIELD", "What tells the records apart; may be repeated", &options->keys}),
       {"--layout", "LAYOUT", std::string("Of both files: ") + layoutHelp, &options->legacy.layout},
       {"--legacy-format", "FORMAT", std::string("Of LEGACY: ") + formatHelp,
        &options->legacy.format}};
@@ -123,24 +118,16 @@ Command reconcileCommand() {
        {"--inputs", "FILE",
         "With --suite: the inputs with their keys, to name each difference's rule",
         &common.inputs.path},
-       {.names = "--source-format",
-        .valueName = "FORMAT",
-        .help = "Of a copybook, without --suite (default fixed)",
-        .field = &options->sourceFormat,
-        .choices = {"fixed", "free", "variable"}},
-       {.names = "-j,--jobs",
-        .valueName = "N",
-        .help = "How many threads to use (default: one for each core)",
-        .field = &options->jobs,
-        .maximum = 1024}});
+       {"--source-format", "FORMAT", "Of a copybook, without --suite (default fixed)",
+        &options->sourceFormat, oneOf({"fixed", "free", "variable"})},
+       threadsOption(options->jobs)});
   addFileOptions(all, "--inputs-", "the inputs", common.inputs);
   addCommonOptions(all, common);
-  return {
-      .name = "reconcile",
-      .summary = "Compare the files or tables that two systems left behind, by key",
-      .example = "cobeq reconcile ACCOUNTS.dat accounts.csv --layout DDAACCT.cpy --key ACCT-NO",
-      .options = std::move(all),
-      .run = [options](const Console& console) { return commands::reconcile(*options, console); }};
+  return {.name = "reconcile",
+          .summary = "Compare the files or tables that two systems left behind, by key",
+          .example = "cobeq reconcile ACCOUNTS.dat accounts.csv --layout DDAACCT.cpy --key ACCT-NO",
+          .options = std::move(all),
+          .run = calling(commands::reconcile, options)};
 }
 
 }  // namespace cobeq::cli
