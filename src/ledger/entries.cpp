@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <span>
 
 #include "cobeq/base/diagnostic.hpp"
@@ -53,11 +52,7 @@ std::string takeWord(std::string& rest) {
   return word;
 }
 
-uint32_t countIn(const std::string& digits) {
-  uint32_t count = 0;
-  std::from_chars(digits.data(), digits.data() + digits.size(), count);
-  return count;
-}
+uint32_t countIn(const std::string& digits) { return parseInteger<uint32_t>(digits).value_or(0); }
 
 formats::Value jsonAt(const std::string& json, const Position& place) {
   try {

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "cobeq/base/diagnostic.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/process.hpp"

@@ -167,22 +167,19 @@ Loaded loadAgain(const Loaded& like, const Request& request, const program::Bund
 
 Loaded loadOnly(const SourceOptions& source, const LoadOptions& options) {
   std::vector<Loaded> all;
-  const auto refuseSeveral = [&] {
-    std::vector<std::string> names;
-    names.reserve(all.size());
-    for (const Loaded& loaded : all) names.push_back(loaded.decision.name);
-    throw InputError({all.front().request.wanted.source.text},
-                     "this stands for several decisions, among them " + join(names, ", "),
-                     "choose one with --decision NAME, or with --paragraph");
-  };
+  std::vector<std::string> names;
   for (const Request& request : findRequests(source)) {
     for (Attempt& attempt : load(request, options)) {
       if (!attempt.loaded) throw InputError(std::move(attempt.errors));
+      names.push_back(attempt.loaded->decision.name);
       all.push_back(*std::move(attempt.loaded));
     }
     // Of a file's programs, the first is the one that a caller of the file gets.
     if (request.wanted.name.text.empty() && !request.isOptional && !all.empty()) break;
-    if (all.size() > 1) refuseSeveral();
+    if (all.size() < 2) continue;
+    throw InputError({all.front().request.wanted.source.text},
+                     "this stands for several decisions, among them " + join(names, ", "),
+                     "choose one with --decision NAME, or with --paragraph");
   }
   if (all.empty()) throw nothingFound(source);
   return std::move(all.front());

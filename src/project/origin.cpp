@@ -7,7 +7,6 @@
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/front/source/sources.hpp"
 #include "cobeq/project/load.hpp"
-#include "cobeq/project/read_options.hpp"
 #include "cobeq/project/removals.hpp"
 #include "cobeq/project/suites.hpp"
 

@@ -10,7 +10,6 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/source/reader.hpp"
 #include "cobeq/project/load.hpp"
-#include "cobeq/project/read_options.hpp"
 
 namespace cobeq::project {
 namespace fs = std::filesystem;

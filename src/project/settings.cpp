@@ -5,7 +5,6 @@
 #include "cobeq/front/source/reader.hpp"
 #include "cobeq/front/storage/dialect.hpp"
 #include "cobeq/project/load.hpp"
-#include "cobeq/project/read_options.hpp"
 
 namespace cobeq::project {
 namespace {

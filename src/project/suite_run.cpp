@@ -13,11 +13,7 @@ namespace {
 std::vector<std::string> idsInLists(std::span<const std::string> lists) {
   std::vector<std::string> ids;
   for (const std::string_view list : lists) {
-    for (size_t start = 0; start <= list.size();) {
-      const size_t end = std::min(list.find(',', start), list.size());
-      ids.emplace_back(trim(list.substr(start, end - start)));
-      start = end + 1;
-    }
+    for (const std::string& id : split(list, ",")) ids.emplace_back(trim(id));
   }
   return ids;
 }

@@ -6,17 +6,16 @@
 
 #include "cobeq/base/calendar.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/formats/members.hpp"
 
 namespace cobeq::replay {
 namespace {
 
 constexpr int firstYearOfLastCentury = 50;
 
-bool isDigitOfDate(char c) { return c >= '0' && c <= '9'; }
-
 bool fitsFormat(std::string_view text, std::string_view format) {
   return std::ranges::equal(text, format, [](char c, char form) {
-    return form == 'Y' || form == 'M' || form == 'D' ? isDigitOfDate(c) : c == form;
+    return form == 'Y' || form == 'M' || form == 'D' ? isDigit(c) : c == form;
   });
 }
 
@@ -51,8 +50,7 @@ std::string isoDateOf(int64_t day) {
 }
 
 std::optional<std::string_view> textOfStamp(const formats::Value& value) {
-  if (const auto* number = value.as<formats::Number>()) return number->text;
-  if (const auto* text = value.as<std::string>()) return trim(*text);
+  if (const std::string* text = spellingOf(value)) return trim(*text);
   return value.as<std::monostate>() != nullptr ? std::optional<std::string_view>("") : std::nullopt;
 }
 
@@ -62,9 +60,8 @@ std::optional<std::string> digitsOfMoment(std::string_view text) {
       text.find('+') != std::string_view::npos || text.find('-', 11) != std::string_view::npos;
   if (!dayAtStartOf(text) || hasOffset || text.ends_with('M')) return std::nullopt;
   std::string digits(text);
-  std::erase_if(digits, [](char c) { return !isDigitOfDate(c); });
-  const bool hasShortHour =
-      text.size() > 12 && !isDigitOfDate(text[10]) && !isDigitOfDate(text[12]);
+  std::erase_if(digits, [](char c) { return !isDigit(c); });
+  const bool hasShortHour = text.size() > 12 && !isDigit(text[10]) && !isDigit(text[12]);
   if (hasShortHour) digits.insert(8, "0");
   return digits;
 }
@@ -74,7 +71,7 @@ std::optional<std::string> digitsOfMoment(std::string_view text) {
 bool isDateOfOtherForm(std::string_view text, std::string_view format) {
   const auto separators =
       std::ranges::count_if(text, [](char c) { return c == '-' || c == '/' || c == '.'; });
-  return separators >= 2 && isDigitOfDate(text.front()) && !fitsFormat(text, format);
+  return separators >= 2 && isDigit(text.front()) && !fitsFormat(text, format);
 }
 
 std::pair<std::string, std::string> fieldAndRest(const std::string& option) {
@@ -84,7 +81,7 @@ std::pair<std::string, std::string> fieldAndRest(const std::string& option) {
 
 std::optional<int64_t> DateTally::Watched::dayOf(std::string_view text) const {
   // A number has lost its leading zeros.
-  const bool isShort = text.size() < format.size() && std::ranges::all_of(text, isDigitOfDate);
+  const bool isShort = text.size() < format.size() && allDigits(text);
   return format.empty() ? dayAtStartOf(text)
          : isShort      ? dayIn(fmt::format("{:0>{}}", text, format.size()), format)
                         : dayIn(text, format);

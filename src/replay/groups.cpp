@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <random>
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
@@ -22,15 +21,10 @@ std::string fieldOfPath(std::string path) {
   return isInFile ? path.substr(path.find('.') + 1) : path;
 }
 
-std::string nonceOfRun() {
-  std::random_device random;
-  return fmt::format(" {} {} {} {}", random(), random(), random(), random());
-}
-
 }  // namespace
 
 GroupTally::GroupTally(const Handling& handling, const Secrecy& secrecy, target::FieldKinds kinds)
-    : handling_(handling), secrecy_(secrecy), kinds_(std::move(kinds)), nonce_(nonceOfRun()) {
+    : handling_(handling), secrecy_(secrecy), kinds_(std::move(kinds)), nonce_(newNonce()) {
   if (!handling.list.empty()) list_.emplace(handling.list);
 }
 

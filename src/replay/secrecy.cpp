@@ -1,12 +1,16 @@
 #include "cobeq/replay/secrecy.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cctype>
+#include <random>
 
 #include "cobeq/analysis/transfers.hpp"
 #include "cobeq/base/csv.hpp"
 #include "cobeq/base/decimal.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/formats/members.hpp"
 #include "cobeq/front/program/request.hpp"
 #include "cobeq/target/compare.hpp"
 
@@ -25,20 +29,17 @@ std::string bareNameOf(std::string_view name) {
       0, std::min({upper.find_first_of("(["), upper.find(" OF "), upper.find(" IN ")}));
 }
 
-std::string_view spellingOf(const Value& value) {
-  if (const auto* number = value.as<formats::Number>()) return number->text;
-  const auto* text = value.as<std::string>();
+std::string_view trimmedSpellingOf(const Value& value) {
+  const std::string* text = spellingOf(value);
   return text != nullptr ? trim(*text) : std::string_view();
 }
-
-bool isDigitOfSecret(char c) { return c >= '0' && c <= '9'; }
 
 bool isLetterOfSecret(unsigned char c) { return c >= 0x80 || std::isalpha(c) != 0; }
 
 std::string withoutPunctuation(std::string_view text, bool keepsPoint) {
   std::string bare = upperCase(text);
   std::erase_if(bare, [&](char c) {
-    return !isDigitOfSecret(c) && !isLetterOfSecret(c) && !(keepsPoint && c == '.');
+    return !isDigit(c) && !isLetterOfSecret(c) && !(keepsPoint && c == '.');
   });
   return bare;
 }
@@ -56,11 +57,11 @@ bool isTelling(std::string_view piece) {
 std::vector<std::string> piecesOf(std::string_view text) {
   std::vector<std::string> pieces{withoutPunctuation(text, true)};
   for (size_t first = 0, end = 0; first < text.size(); first = std::max(end, first + 1)) {
-    const bool isNumber = isDigitOfSecret(text[first]);
+    const bool isNumber = isDigit(text[first]);
     const auto goesOn = [&](size_t at) {
       if (!isNumber) return isLetterOfSecret(text[at]);
       const bool joins = (text[at] == '.' || text[at] == ',') && at + 1 < text.size();
-      return isDigitOfSecret(text[joins ? at + 1 : at]);
+      return isDigit(text[joins ? at + 1 : at]);
     };
     for (end = first; end < text.size() && goesOn(end);) ++end;
     pieces.push_back(withoutPunctuation(text.substr(first, end - first), true));
@@ -169,11 +170,10 @@ void Secrets::add(const Value& value) {
     for (const auto& [key, member] : *object) {
       add(member);
       // A key with so many digits is no field's name.
-      if (std::ranges::count_if(key, isDigitOfSecret) >= std::ptrdiff_t{shortestCopy})
-        addSpelling(key);
+      if (std::ranges::count_if(key, isDigit) >= std::ptrdiff_t{shortestCopy}) addSpelling(key);
     }
   }
-  const std::string_view spelling = spellingOf(value);
+  const std::string_view spelling = trimmedSpellingOf(value);
   addSpelling(spelling);
   // A copy of a number may have other zeros around it.
   if (const auto amount = Decimal::parse(spelling)) addSpelling(amount->trimmed().toString());
@@ -196,7 +196,7 @@ bool Secrets::areInName(std::string_view name) const {
 }
 
 bool Secrets::areIn(const Value& value) const {
-  const std::string_view spelling = spellingOf(value);
+  const std::string_view spelling = trimmedSpellingOf(value);
   if (spellings_.empty() || spelling.empty()) return false;
   if (areInName(spelling)) return true;
   const auto isCutFromOne = [&](std::string_view piece) {
@@ -210,8 +210,8 @@ bool Secrets::areIn(const Value& value) const {
 }
 
 bool Secrets::include(const Value& value) const {
-  if (!hasAnyOf(spellingOf(value), spellings_)) return false;
-  const auto amount = Decimal::parse(spellingOf(value));
+  if (!hasAnyOf(trimmedSpellingOf(value), spellings_)) return false;
+  const auto amount = Decimal::parse(trimmedSpellingOf(value));
   return std::ranges::any_of(spellings_, [&](const std::string& secret) {
     const auto own = Decimal::parse(secret);
     return amount && own && own->trimmed().toString() == amount->trimmed().toString();
@@ -247,7 +247,7 @@ std::string Secrecy::shownPath(const std::string& path, const Secrets& secrets) 
   if (names_.empty()) return path;
   // The target made such a key up, and any number in it may be a secret that is too short to find.
   if (target::isUnknownAnswerKey(std::string_view(path).substr(0, path.find_first_of(".["))) &&
-      (std::ranges::any_of(path, isDigitOfSecret) || secrets.areIn(formats::text(path))))
+      (std::ranges::any_of(path, isDigit) || secrets.areIn(formats::text(path))))
     return "$***";
   for (size_t end = path.find_first_of(".["); end != std::string::npos;
        end = path.find_first_of(".[", end + 1)) {
@@ -296,6 +296,11 @@ formats::GroupExample Secrecy::redacted(formats::GroupExample example, std::stri
   for (auto& [key, value] : example.given) redaction.hideCopies(value);
   example.note.clear();
   return example;
+}
+
+std::string newNonce() {
+  std::random_device random;
+  return fmt::format(" {} {} {} {}", random(), random(), random(), random());
 }
 
 }  // namespace cobeq::replay

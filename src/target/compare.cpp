@@ -7,6 +7,7 @@
 
 #include "cobeq/base/csv.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/formats/members.hpp"
 #include "leeway.hpp"
 
 namespace cobeq::target {
@@ -26,13 +27,6 @@ constexpr std::array<std::string_view, 3> givenKeys{"$clock", "$replies", "$befo
 
 bool isNull(const Value& value) { return value.as<std::monostate>() != nullptr; }
 
-std::optional<std::string> bytesOf(const Value& value) {
-  const auto* object = value.as<Object>();
-  if (!object || object->size() != 1 || object->front().first != "hex") return std::nullopt;
-  const auto* digits = object->front().second.as<std::string>();
-  return digits ? fromHex(*digits) : std::nullopt;
-}
-
 bool holdsAnything(const Value& value) {
   if (const auto* list = value.as<List>()) return !list->empty();
   const auto* object = value.as<Object>();
@@ -46,22 +40,11 @@ bool tellsOfAnEffect(std::string_view key, const Value& value) {
   return std::ranges::count(effectKeys, key) > 0 ? holdsAnything(value) : isUnknownAnswerKey(key);
 }
 
-/// The records of `file` under the key `$files` or `$written`.
-List recordsOf(const Object& values, std::string_view key, std::string_view file) {
-  const Value* files = formats::find(values, key);
-  const Value* records =
-      files && files->as<Object>() ? formats::find(*files->as<Object>(), file) : nullptr;
-  return records && records->as<List>() ? *records->as<List>() : List();
-}
-
 /// Any one of the calls may give a file's records.
 List givenRecordsOf(const Object& given, std::string_view file) {
   List records = recordsOf(given, "$files", file);
-  const Value* before = formats::find(given, "$before");
-  if (!before || !before->as<List>()) return records;
-  for (const Value& call : *before->as<List>()) {
-    if (records.empty() && call.as<Object>())
-      records = recordsOf(*call.as<Object>(), "$files", file);
+  for (const Value& call : memberAs<List>(given, "$before")) {
+    if (records.empty()) records = memberAs<List>(memberAs<Object>(call, "$files"), file);
   }
   return records;
 }
@@ -88,8 +71,7 @@ Spot memberOf(const Spot& owner, const std::string& key) {
 }
 
 const std::string* nameOfCall(const Value& call) {
-  const Value* name = call.as<Object>() ? formats::find(*call.as<Object>(), "call") : nullptr;
-  return name ? name->as<std::string>() : nullptr;
+  return call.as<Object>() ? findAs<std::string>(*call.as<Object>(), "call") : nullptr;
 }
 
 Spot entryOf(const Spot& list, size_t index, const Value& expected) {
@@ -123,12 +105,11 @@ bool changesRecord(std::string_view key, const Value& value) {
 class Omissions {
  public:
   Omissions(const Object& expect, Normalisations normalisations)
-      : normalisations_(normalisations), files_(formats::find(expect, "$files")) {}
+      : normalisations_(normalisations), files_(memberAs<Object>(expect, "$files")) {}
 
   bool has(const Spot& owner, const Spot& member) const {
     if (leewayFor(normalisations_, NormalisationKind::Mask, member.name)) return true;
-    return owner.level == Level::Written && files_ && files_->as<Object>() &&
-           formats::find(*files_->as<Object>(), member.name) &&
+    return owner.level == Level::Written && formats::find(files_, member.name) &&
            leewayFor(normalisations_, NormalisationKind::FinalState, member.name);
   }
 
@@ -142,7 +123,7 @@ class Omissions {
 
  private:
   Normalisations normalisations_;
-  const Value* files_;
+  const Object& files_;
 };
 
 class Comparison {
@@ -416,9 +397,12 @@ std::vector<formats::Difference> differencesOf(Comparison comparison, const Obje
 }  // namespace
 
 std::optional<Decimal> decimalOf(const Value& value) {
-  if (const auto* numeral = value.as<Number>()) return Decimal::parse(numeral->text);
-  const auto* string = value.as<std::string>();
-  return string ? Decimal::parse(*string) : std::nullopt;
+  const std::string* spelling = spellingOf(value);
+  return spelling ? Decimal::parse(*spelling) : std::nullopt;
+}
+
+const List& recordsOf(const Object& values, std::string_view key, std::string_view file) {
+  return memberAs<List>(memberAs<Object>(values, key), file);
 }
 
 FieldKind kindByForm(const Value& expected, const Value& actual) {

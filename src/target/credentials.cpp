@@ -71,9 +71,7 @@ bool isFileOrScript(const std::string& word) {
 
 bool isProgramOnPath(const std::string& word) {
   const char* variable = std::getenv("PATH");
-  for (std::string_view rest = variable != nullptr ? variable : ""; !rest.empty();) {
-    const std::string_view folder = rest.substr(0, rest.find(':'));
-    rest.remove_prefix(std::min(folder.size() + 1, rest.size()));
+  for (const std::string& folder : splitWords(variable != nullptr ? variable : "", ":")) {
     std::error_code ignored;
     if (std::filesystem::is_regular_file(std::filesystem::path(folder) / word, ignored))
       return true;
@@ -126,11 +124,8 @@ class CommandCensor {
   void hide(std::string_view start, std::string_view secret) {
     shown_.append(start).append(hiddenText);
     hidden_.emplace_back(secret);
-    while (!secret.empty()) {
-      const std::string_view part = secret.substr(0, secret.find_first_of(" \t\n=:;,@/?&\"'"));
-      hidden_.emplace_back(part);
-      secret.remove_prefix(std::min(part.size() + 1, secret.size()));
-    }
+    for (std::string& part : splitWords(secret, " \t\n=:;,@/?&\"'"))
+      hidden_.push_back(std::move(part));
   }
 
   void addProgram(const ShellWord& word) {
@@ -179,10 +174,7 @@ Credentials::Credentials(std::vector<std::string> texts) : texts_(std::move(text
 }
 
 void Credentials::hideIn(std::string& text) const {
-  for (const std::string& secret : texts_) {
-    for (size_t at = 0; (at = text.find(secret, at)) != std::string::npos; at += hiddenText.size())
-      text.replace(at, secret.size(), hiddenText);
-  }
+  for (const std::string& secret : texts_) replaceAll(text, secret, hiddenText);
 }
 
 void Credentials::hideIn(formats::Value& value) const {

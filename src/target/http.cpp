@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <charconv>
 #include <cstdlib>
 #include <future>
 
@@ -20,13 +19,6 @@ namespace cobeq::target {
 namespace {
 
 constexpr size_t largestResponse = size_t{64} << 20;
-
-void replaceEach(std::string& text, std::string_view part, std::string_view replacement) {
-  for (size_t at = text.find(part); at != std::string::npos;
-       at = text.find(part, at + replacement.size())) {
-    text.replace(at, part.size(), replacement);
-  }
-}
 
 struct Url {
   std::string scheme;
@@ -67,17 +59,14 @@ Url urlOf(const HttpTarget& target, std::string_view decision) {
   url.port = url.scheme == "https" ? 443 : 80;
   if (const size_t colon = url.host.rfind(':');
       colon != std::string::npos && !url.host.ends_with(']')) {
-    const char* end = url.host.data() + url.host.size();
-    const auto read = std::from_chars(url.host.data() + colon + 1, end, url.port);
-    if (read.ec != std::errc() || read.ptr != end || url.port < 1 || url.port > 65535) {
-      refuseUrl("has a port that is no number from 1 to 65535");
-    }
+    url.port = parseInteger<uint16_t>(url.host.substr(colon + 1)).value_or(0);
+    if (url.port == 0) refuseUrl("has a port that is no number from 1 to 65535");
     url.host.erase(colon);
   }
   std::erase_if(url.host, [](char c) { return c == '[' || c == ']'; });
   if (url.host.empty()) refuseUrl("has no host");
   for (std::string* part : {&url.path, &url.query}) {
-    replaceEach(*part, "{decision}", httplib::detail::encode_query_param(std::string(decision)));
+    replaceAll(*part, "{decision}", httplib::detail::encode_query_param(std::string(decision)));
   }
   return url;
 }

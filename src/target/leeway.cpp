@@ -6,6 +6,7 @@
 #include <array>
 
 #include "cobeq/base/calendar.hpp"
+#include "cobeq/base/text.hpp"
 
 namespace cobeq::target {
 
@@ -21,9 +22,7 @@ const formats::Normalisation* leewayFor(std::span<const formats::Normalisation> 
 }
 
 std::optional<std::string> dateInFormat(std::string_view iso, std::string_view format) {
-  const auto fits = [](char c, char form) {
-    return form == '9' ? c >= '0' && c <= '9' : c == form;
-  };
+  const auto fits = [](char c, char form) { return form == '9' ? isDigit(c) : c == form; };
   if (!std::ranges::equal(iso, std::string_view("9999-99-99"), fits)) return std::nullopt;
   const std::string year(iso.substr(0, 4));
   const std::string month(iso.substr(5, 2));

@@ -3,18 +3,32 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
+#include <set>
 
+#include "cobeq/base/csv.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/formats/members.hpp"
+#include "cobeq/target/cells.hpp"
 #include "cobeq/target/compare.hpp"
-#include "result_lines.hpp"
 
 namespace cobeq::target {
 namespace {
 
 constexpr std::string_view lineForm =
     R"(write each line as {"id": "R1-in", "givenHash": "...", "answer": {...}})";
+
+/// A line of a results file, whatever its format, before it is matched with a fixture.
+struct ResultLine {
+  Position position;
+  std::string decision;  ///< May be empty, as may `givenHash`.
+  std::string id;
+  std::string givenHash;
+  /// Its answer, given the suite that it turns out to be for.
+  std::function<formats::Object(const formats::Suite&)> answer;
+};
 
 ResultLine resultLineOf(std::string_view json, const Position& position) {
   formats::Value value;
@@ -28,17 +42,12 @@ ResultLine resultLineOf(std::string_view json, const Position& position) {
                                      : "save it as UTF-8; Windows PowerShell's > writes UTF-16";
     throw InputError(std::move(diagnostics));
   }
-  const auto* members = value.as<formats::Object>();
-  const auto member = [&]<class T>(std::string_view key, const T* /*kind*/) -> const T* {
-    const formats::Value* found = members ? formats::find(*members, key) : nullptr;
-    return found ? found->as<T>() : nullptr;
-  };
-  const auto textOf = [&](std::string_view key) {
-    const std::string* text = member(key, &position.file);
-    return text ? *text : std::string();
-  };
-  const formats::Object* answer = member("answer", members);
-  const formats::Object* given = member("given", members);
+  const formats::Object none;
+  const formats::Object& members =
+      value.as<formats::Object>() ? *value.as<formats::Object>() : none;
+  const auto textOf = [&](std::string_view key) { return memberAs<std::string>(members, key); };
+  const auto* answer = findAs<formats::Object>(members, "answer");
+  const auto* given = findAs<formats::Object>(members, "given");
   if (answer == nullptr || textOf("id").empty()) {
     throw InputError(position,
                      "this result needs an `id` that is text, and an `answer` that is an object",
@@ -48,6 +57,138 @@ ResultLine resultLineOf(std::string_view json, const Position& position) {
           given ? formats::hashOfGiven(*given) : textOf("givenHash"),
           [answer = *answer](const formats::Suite&) { return answer; }};
 }
+
+std::set<std::string> outputKeysOf(std::span<const formats::Suite* const> suites) {
+  std::set<std::string> keys{"$error",   "$abend", "$returnCode", "$display",
+                             "$written", "$files", "$calls"};
+  for (const formats::Suite* suite : suites) {
+    for (const formats::Fixture& fixture : suite->fixtures) {
+      for (const auto& [key, value] : fixture.expect) keys.insert(key);
+    }
+  }
+  return keys;
+}
+
+std::vector<std::string> headingsOf(const std::set<std::string>& outputs) {
+  std::vector<std::string> headings{"id", "givenHash"};
+  headings.insert(headings.end(), outputs.rbegin(), outputs.rend());
+  headings.insert(headings.end(), {"fixture", "decision"});
+  return headings;
+}
+
+/// A results file in CSV: a column for each output, whose cells are read as that field's kind.
+class ResultsTable {
+ public:
+  ResultsTable(const std::filesystem::path& path, std::span<const formats::Suite* const> suites)
+      : outputs_(outputKeysOf(suites)),
+        reader_(path, headingsOf(outputs_)),
+        point_(reader_.separator()) {
+    for (const std::string& key : outputs_) {
+      if (const auto column = columnOf(key)) columns_.emplace_back(key, *column);
+    }
+    for (const auto& [key, column] : columns_) {
+      if (!taken_.insert(column).second)
+        refuseColumn(reader_.header().cells[column], "fits two outputs");
+    }
+    for (size_t column = 0; column < reader_.header().cells.size(); ++column) {
+      const std::string_view heading = trim(reader_.header().cells[column]);
+      if (!taken_.contains(column) && isUnknownAnswerKey(heading))
+        refuseColumn(heading, "is no key of an answer");
+    }
+    for (const char* name : {"fixture", "fixture id", "id"}) {
+      if (!id_) id_ = freeColumnOf(name);
+    }
+    if (!id_) {
+      throw InputError(reader_.positionOf(reader_.header()),
+                       "the header has no column for the fixture's id",
+                       "head that column `id`, or `fixture` if an output is named id");
+    }
+    hash_ = freeColumnOf("givenHash");
+    decision_ = freeColumnOf("decision");
+    while (auto row = reader_.next()) rows_.push_back(std::move(*row));
+    for (const formats::Suite* suite : suites) learnPoint(*suite);
+  }
+
+  void forEach(const std::function<void(const ResultLine&)>& take) const {
+    for (const CsvRow& row : rows_) {
+      const auto cell = [&](std::optional<size_t> column) {
+        return std::string(column && *column < row.cells.size() ? trim(row.cells[*column]) : "");
+      };
+      take({reader_.positionOf(row), cell(decision_), cell(id_), lowerCase(cell(hash_)),
+            [&](const formats::Suite& suite) { return answerOf(row, suite); }});
+    }
+  }
+
+ private:
+  [[noreturn]] void refuseColumn(std::string_view name, std::string_view fault) const {
+    throw InputError(reader_.positionOf(reader_.header()),
+                     fmt::format("the heading `{}` {}", name, fault),
+                     "head one column with each key, as the suite spells it");
+  }
+
+  std::optional<size_t> columnOf(const std::string& name) const {
+    std::vector<size_t> columns = reader_.columnsNamed(name);
+    std::erase_if(columns, [&](size_t column) {
+      const std::string heading(trim(reader_.header().cells[column]));
+      return heading != name && outputs_.contains(heading);
+    });
+    if (columns.size() > 1) refuseColumn(name, "is there twice");
+    return columns.empty() ? std::nullopt : std::optional(columns.front());
+  }
+
+  std::optional<size_t> freeColumnOf(const std::string& name) const {
+    const auto column = columnOf(name);
+    return column && taken_.contains(*column) ? std::nullopt : column;
+  }
+
+  /// A key that the suite does not describe is a number if its expected values are.
+  static std::set<std::string> numberKeysOf(const formats::Suite& suite) {
+    const FieldKinds kinds = kindsOf(suite);
+    std::set<std::string> keys{"$returnCode"};
+    for (const formats::Fixture& fixture : suite.fixtures) {
+      for (const auto& [key, value] : fixture.expect) {
+        const auto kind = kinds.find(key);
+        if ((kind == kinds.end() ? kindByForm(value, formats::number(0)) : kind->second) ==
+            formats::FieldKind::Number)
+          keys.insert(key);
+      }
+    }
+    return keys;
+  }
+
+  void learnPoint(const formats::Suite& suite) {
+    const std::set<std::string>& numbers = numberKeys_[&suite] = numberKeysOf(suite);
+    for (const CsvRow& row : rows_) {
+      for (const auto& [key, column] : columns_) {
+        if (column < row.cells.size() && numbers.contains(key))
+          point_.learn(row.cells[column], reader_.positionOf(row));
+      }
+    }
+  }
+
+  formats::Object answerOf(const CsvRow& row, const formats::Suite& suite) const {
+    formats::Object answer;
+    for (const auto& [key, column] : columns_) {
+      if (column >= row.cells.size()) continue;
+      const bool isNumber = numberKeys_.at(&suite).contains(key);
+      if ((isNumber || key.starts_with('$')) && trim(row.cells[column]).empty()) continue;
+      answer.emplace_back(
+          key, valueOfCell(key, row.cells[column], isNumber, point_, reader_.positionOf(row)));
+    }
+    return answer;
+  }
+
+  std::set<std::string> outputs_;
+  CsvReader reader_;
+  DecimalPoint point_;
+  std::vector<std::pair<std::string, size_t>> columns_;
+  std::set<size_t> taken_;  ///< The outputs' columns.
+  std::optional<size_t> id_;
+  std::optional<size_t> hash_;
+  std::optional<size_t> decision_;
+  std::vector<CsvRow> rows_;
+  std::map<const formats::Suite*, std::set<std::string>> numberKeys_;
+};
 
 class Matcher {
  public:
@@ -167,7 +308,7 @@ void readResultsFile(const std::filesystem::path& path,
   const bool isJson = extension.find("json") != std::string::npos ||
                       (extension != ".csv" && trim(rest).starts_with('{'));
   if (!isJson && !trim(rest).empty()) {
-    readCsvResults(path, suites, [&](const ResultLine& line) { matcher.take(line, name); });
+    ResultsTable(path, suites).forEach([&](const ResultLine& line) { matcher.take(line, name); });
   }
   if (isJson && trim(rest).starts_with('[')) {
     throw InputError({path.string()},

@@ -1,8 +1,9 @@
-// Building a JSON object member by member, from plain data.
+// Building a JSON object member by member from plain data, and reading its members.
 #pragma once
 
 #include <concepts>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -55,5 +56,32 @@ class Members {
 
   Object members_;
 };
+
+/// Null unless the object has such a member, of that type.
+template <class T>
+const T* findAs(const Object& object, std::string_view key) {
+  const Value* member = find(object, key);
+  return member != nullptr ? member->as<T>() : nullptr;
+}
+
+/// The member, if there is one of that type; else an empty one.
+template <class T>
+const T& memberAs(const Object& object, std::string_view key) {
+  static const T none;
+  const T* member = findAs<T>(object, key);
+  return member != nullptr ? *member : none;
+}
+
+/// A value that is no object has no members.
+template <class T>
+const T& memberAs(const Value& value, std::string_view key) {
+  static const Object none;
+  return memberAs<T>(value.as<Object>() != nullptr ? *value.as<Object>() : none, key);
+}
+
+/// The bytes of a `{"hex": "..."}`.
+std::optional<std::string> bytesOf(const Value& value);
+/// The text of a number or a string; else null.
+const std::string* spellingOf(const Value& value);
 
 }  // namespace cobeq::formats

@@ -1,11 +1,13 @@
 // The GnuCOBOL compiler on the path.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "cobeq/base/process.hpp"
 #include "cobeq/front/storage/dialect.hpp"
 
 namespace cobeq::harness::gnucobol {
@@ -24,5 +26,8 @@ Compiler findCompiler();
 
 /// The flags that give a program the meaning of the `gnucobol` dialect with these options.
 std::vector<std::string> referenceFlags(const storage::Dialect& dialect);
+
+/// cobc hands file names to a shell, so `arguments` hold only names of our own, within `folder`.
+ProcessResult runCobc(const std::filesystem::path& folder, std::vector<std::string> arguments);
 
 }  // namespace cobeq::harness::gnucobol

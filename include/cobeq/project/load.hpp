@@ -58,6 +58,8 @@ std::vector<Request> findRequests(const SourceOptions& options);
 /// The error for a command whose requests all turned out to stand for nothing.
 InputError nothingFound(const SourceOptions& options);
 
+/// Throws an InputError for an unknown encoding or format.
+source::ReadOptions readOptionsOf(const formats::Settings& settings);
 /// The dialect that the settings name, or the other one with the same options.
 storage::Dialect dialectOf(const formats::Settings& settings, bool other = false);
 

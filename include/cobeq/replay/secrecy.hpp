@@ -60,4 +60,7 @@ class Secrecy {
   std::set<std::string> names_;
 };
 
+/// Goes into a hash of something hidden, so that no guess can be tried against that hash.
+std::string newNonce();
+
 }  // namespace cobeq::replay

@@ -25,6 +25,10 @@ bool isUnknownAnswerKey(std::string_view key);
 /// Nothing unless it is a JSON number, or a string that spells one.
 std::optional<Decimal> decimalOf(const formats::Value& value);
 
+/// The records of `file` under the key `$files` or `$written`.
+const formats::List& recordsOf(const formats::Object& values, std::string_view key,
+                               std::string_view file);
+
 /// For a key that the suite does not describe. A string counts as a number only against a JSON
 /// number, and only if a suite would write that number so: "12.00", but not "007".
 formats::FieldKind kindByForm(const formats::Value& expected, const formats::Value& actual);

@@ -5,8 +5,8 @@
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/project/migration.hpp"
 #include "cobeq/report/failures.hpp"
-#include "cobeq/target/command.hpp"
 #include "mainframe.hpp"
+#include "targets.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -58,12 +58,7 @@ std::vector<target::Answer> askDriver(const std::vector<project::LoadedSuite>& s
     project::refuseChangedSource(loaded);
     for (const formats::Fixture& fixture : loaded.suite.fixtures) givens.push_back(&fixture.given);
   }
-  const auto showProgress = [&](size_t done) {
-    console.progress(fmt::format("asked {} of {} fixtures", done, givens.size()));
-  };
-  return target::ask(
-      {options.command, std::chrono::seconds(options.timeoutSeconds), console.log, showProgress},
-      givens);
+  return answersOfCommand(options.command, options.timeoutSeconds, givens, console);
 }
 
 const project::LoadedSuite& ownerOf(const harness::zos::Results& results,

@@ -1,6 +1,6 @@
 #include "cobeq/replay/reconcile.hpp"
 
-#include "cobeq/project/read_options.hpp"
+#include "cobeq/project/load.hpp"
 #include "parallel_run.hpp"
 
 namespace cobeq::commands {

@@ -1,16 +1,16 @@
 // `cobeq replay`, of a file or of a live stream.
 #include <fmt/core.h>
 
-#include <charconv>
 #include <chrono>
 #include <csignal>
-#include <random>
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/replay/secrecy.hpp"
 #include "cobeq/report/parallel_run.hpp"
 #include "cobeq/search/sides.hpp"
-#include "replay_targets.hpp"
+#include "parallel_run.hpp"
+#include "targets.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -21,15 +21,14 @@ volatile std::sig_atomic_t isShadowToEnd = 0;
 
 void endShadow(int /*signal*/) { isShadowToEnd = 1; }
 
-bool namesTarget(const TargetOptions& target) {
-  return !target.command.empty() || !target.url.empty() || !target.results.empty() ||
-         !target.cobol.empty();
+size_t targetsNamed(const TargetOptions& target) {
+  return !target.command.empty() + !target.url.empty() + !target.cobol.empty() +
+         target.results.size();
 }
 
 void checkReplay(const ReplayOptions& options) {
   const TargetOptions& target = options.target;
-  const int targets = !target.command.empty() + !target.url.empty() + !target.cobol.empty() +
-                      static_cast<int>(target.results.size());
+  const size_t targets = targetsNamed(target);
   if (targets > 1) throw InputError({}, "replay takes one target, or none", "keep one of them");
   if (targets == 1) checkTarget(target);
   if (options.common.inputs.path.empty() && !options.isShadow)
@@ -47,9 +46,8 @@ void checkReplay(const ReplayOptions& options) {
 std::set<uint64_t> recordNumbersOf(const std::vector<std::string>& words) {
   std::set<uint64_t> numbers;
   for (const std::string& word : splitNames(words)) {
-    uint64_t number = 0;
-    const char* end = word.data() + word.size();
-    if (std::from_chars(word.data(), end, number).ptr != end || number == 0)
+    const uint64_t number = parseInteger<uint64_t>(word).value_or(0);
+    if (number == 0)
       throw InputError({}, fmt::format("--record cannot be `{}`", word), "records count from 1");
     numbers.insert(number);
   }
@@ -81,9 +79,7 @@ void hideCredentials(const target::Credentials& credentials, formats::Difference
       std::ranges::equal(group.examples, whole.examples, {}, actual, actual))
     return;
   // The id is a hash of what was hidden, against which guesses could be tried.
-  std::random_device random;
-  const std::string nonce = fmt::format("{} {} {} {}", random(), random(), random(), random());
-  group.id = "G" + sha256(group.id + nonce).substr(0, group.id.size() - 1);
+  group.id = "G" + sha256(group.id + replay::newNonce()).substr(0, group.id.size() - 1);
 }
 
 void nameTarget(const ReplayTarget& target, const ReplayOptions& options,
@@ -156,8 +152,8 @@ Outcome replay(const ReplayOptions& options, const Console& console) {
   replay::Replayed replayed = replay::replay(job);
   target.finish();
   nameTarget(target, options, replayed.run);
-  Outcome outcome =
-      concludeRun(std::move(replayed.run), options.common, &modelled, namesTarget(options.target));
+  Outcome outcome = concludeRun(std::move(replayed.run), options.common, &modelled,
+                                targetsNamed(options.target) > 0);
   outcome.text += writeInputs(options.seeds, replayed.seeds, "`seeds` in the configuration");
   outcome.text += writeInputs(options.promote, replayed.promoted, "`cobeq generate --add`");
   for (std::string& warning : replayed.promotionWarnings) {

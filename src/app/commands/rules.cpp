@@ -7,6 +7,7 @@
 
 #include "cobeq/app/commands/sources.hpp"
 #include "cobeq/base/parallel.hpp"
+#include "cobeq/formats/members.hpp"
 #include "cobeq/report/rule_table.hpp"
 
 namespace cobeq::commands {
@@ -24,21 +25,15 @@ struct Listing {
   size_t rules = 0;
 };
 
-formats::Value keysOf(const std::vector<analysis::Field>& fields) {
-  formats::List keys;
-  keys.reserve(fields.size());
-  for (const analysis::Field& field : fields) keys.push_back(formats::text(field.key));
-  return {std::move(keys)};
-}
-
 formats::Value summaryOf(const project::Loaded& loaded) {
   const analysis::Decision& decision = loaded.decision;
-  return {formats::Object{{"decision", formats::text(decision.name)},
-                          {"source", formats::text(loaded.request.source().string())},
-                          {"rules", formats::number(decision.rules.size())},
-                          {"technical", formats::number(report::technicalRulesOf(decision))},
-                          {"inputs", keysOf(decision.interface.inputs)},
-                          {"outputs", keysOf(decision.interface.outputs)}}};
+  return {formats::Object{
+      {"decision", formats::text(decision.name)},
+      {"source", formats::text(loaded.request.source().string())},
+      {"rules", formats::number(decision.rules.size())},
+      {"technical", formats::number(report::technicalRulesOf(decision))},
+      {"inputs", formats::listOf(decision.interface.inputs, &analysis::Field::key)},
+      {"outputs", formats::listOf(decision.interface.outputs, &analysis::Field::key)}}};
 }
 
 Listing listingOf(const project::Request& request, const RulesOptions& options) {

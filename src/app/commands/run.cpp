@@ -16,7 +16,7 @@
 #include "cobeq/report/gates.hpp"
 #include "cobeq/report/junit.hpp"
 #include "cobeq/target/compare.hpp"
-#include "run_targets.hpp"
+#include "targets.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -206,7 +206,8 @@ Outcome run(const RunOptions& options, const Console& console) {
     }
     const std::optional<report::SuiteCoverage> own = report::countCoverage(run, gates);
     if (!run.isLeftOut()) totals += describeCoverage(own);
-    own&& covered ? covered->add(*own) : covered.reset();
+    if (!own) covered.reset();
+    if (own && covered) covered->add(*own);
   }
   outcome.text += totals;
   if (runs.size() > 1) outcome.text += describeTally("In all", all) + describeCoverage(covered);

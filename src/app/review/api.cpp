@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 #include "cobeq/app/commands/report.hpp"
+#include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/project/migration.hpp"
 #include "cobeq/report/dossier.hpp"
@@ -33,13 +33,9 @@ std::string textIn(const Object& request, std::string_view key) {
 
 uint32_t countIn(const Object& request, std::string_view key) {
   const std::string digits = memberOf<formats::Number>(request, key).text;
-  const char* end = digits.data() + digits.size();
-  uint32_t count = 0;
-  const auto [last, error] = std::from_chars(digits.data(), end, count);
-  if (!digits.empty() && (last != end || error != std::errc())) {
-    throw InputError({}, fmt::format("the request's `{}` is no count", key));
-  }
-  return count;
+  if (digits.empty()) return 0;
+  if (const auto count = parseInteger<uint32_t>(digits)) return *count;
+  throw InputError({}, fmt::format("the request's `{}` is no count", key));
 }
 
 std::vector<std::string> textsIn(const Object& request, std::string_view key) {

@@ -1,6 +1,7 @@
 #include "cobeq/formats/members.hpp"
 
 #include "cobeq/base/overloaded.hpp"
+#include "cobeq/base/text.hpp"
 #include "json/description.hpp"
 
 namespace cobeq::formats {
@@ -23,6 +24,18 @@ bool isEmpty(const Value& value) {
 Members& Members::put(std::string_view key, Value value, bool evenIfEmpty) {
   if (evenIfEmpty || !isEmpty(value)) members_.emplace_back(key, std::move(value));
   return *this;
+}
+
+std::optional<std::string> bytesOf(const Value& value) {
+  const auto* object = value.as<Object>();
+  const auto* digits =
+      object && object->size() == 1 ? findAs<std::string>(*object, "hex") : nullptr;
+  return digits ? fromHex(*digits) : std::nullopt;
+}
+
+const std::string* spellingOf(const Value& value) {
+  const auto* numeral = value.as<Number>();
+  return numeral ? &numeral->text : value.as<std::string>();
 }
 
 }  // namespace cobeq::formats

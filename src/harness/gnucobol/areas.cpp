@@ -5,7 +5,6 @@
 
 #include "cobeq/front/program/reference.hpp"
 #include "cobeq/front/source/sources.hpp"
-#include "cobeq/front/syntax/tree.hpp"
 
 namespace cobeq::harness::gnucobol {
 namespace {
@@ -64,9 +63,7 @@ bool narrowToReachable(const Program& program, Area& area, uint32_t fieldEnd) {
   return false;
 }
 
-bool isNested(const program::Unit& unit) {
-  return unit.file->programs[unit.indexInFile].container.has_value();
-}
+bool isNested(const program::Unit& unit) { return treeOf(unit).container.has_value(); }
 
 }  // namespace
 
@@ -98,7 +95,7 @@ Areas reachableAreas(const analysis::Decision& decision) {
 
 std::string calledName(const analysis::Decision& decision) {
   const program::Unit& unit = decision.program->mainUnit();
-  const syntax::Program* outermost = &unit.file->programs[unit.indexInFile];
+  const syntax::Program* outermost = &treeOf(unit);
   while (outermost->container) outermost = &unit.file->programs[outermost->container.value_or(0)];
   return isNested(unit) ? outermost->name : unit.entries[decision.entry].name;
 }

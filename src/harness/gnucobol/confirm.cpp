@@ -192,9 +192,7 @@ std::vector<std::string> notesOnStubs(const analysis::Decision& decision,
 /// The first of the fixture's SQL statements that `changed` has, in words; else empty.
 std::string changedSqlIn(const formats::Fixture& fixture, const ChangedSql& changed) {
   for (const formats::Value& call : memberAs<formats::List>(fixture.expect, "$calls")) {
-    const auto* members = call.as<formats::Object>();
-    if (members == nullptr) continue;
-    const auto found = changed.find(memberAs<std::string>(*members, "call"));
+    const auto found = changed.find(memberAs<std::string>(call, "call"));
     if (found != changed.end()) return found->second;
   }
   return "";

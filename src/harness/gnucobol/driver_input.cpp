@@ -1,5 +1,4 @@
-#include "gnucobol/driver_input.hpp"
-
+// What the C driver is told of a decision and a batch of inputs, in the order in which it reads it.
 #include <algorithm>
 #include <array>
 
@@ -9,6 +8,7 @@
 #include "cobeq/front/storage/numbers.hpp"
 #include "cobeq/front/syntax/tree.hpp"
 #include "gnucobol/compile/stubs.hpp"
+#include "gnucobol/exchange.hpp"
 
 namespace cobeq::harness::gnucobol {
 namespace {

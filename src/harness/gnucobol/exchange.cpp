@@ -1,12 +1,10 @@
 #include "gnucobol/exchange.hpp"
 
-#include <algorithm>
 #include <cstring>
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/process.hpp"
 #include "cobeq/base/text.hpp"
-#include "gnucobol/driver_input.hpp"
 
 namespace cobeq::harness::gnucobol {
 namespace {

@@ -7,8 +7,6 @@
 #include <functional>
 #include <span>
 #include <string>
-#include <string_view>
-#include <vector>
 
 #include "gnucobol/areas.hpp"
 #include "gnucobol/compile/build.hpp"
@@ -52,5 +50,8 @@ struct Batch {
 
 /// Calls `observe` for each trial in turn.
 void run(const Batch& batch, const std::function<void(size_t, const Run&)>& observe);
+
+/// The file `requests`, which tells the driver about the decision and gives it the inputs.
+std::string driverInputOf(const Batch& batch);
 
 }  // namespace cobeq::harness::gnucobol

@@ -42,14 +42,14 @@ Value displayOf(const std::vector<storage::Bytes>& lines, const formats::List& w
 void addEmptyLists(formats::Object& answer, const formats::Object& expect) {
   if (formats::find(answer, "$calls") == nullptr)
     answer.emplace_back("$calls", Value{formats::List()});
-  const Value* wanted = formats::find(expect, "$written");
-  if (wanted == nullptr || wanted->as<formats::Object>() == nullptr) return;
+  const auto* wanted = findAs<formats::Object>(expect, "$written");
+  if (wanted == nullptr) return;
   if (formats::find(answer, "$written") == nullptr) {
     answer.emplace_back("$written", Value{formats::Object()});
   }
   auto& files = std::get<formats::Object>(
       std::ranges::find(answer, "$written", &formats::Object::value_type::first)->second.data);
-  for (const auto& [name, records] : *wanted->as<formats::Object>()) {
+  for (const auto& [name, records] : *wanted) {
     if (formats::find(files, name) == nullptr) files.emplace_back(name, Value{formats::List()});
   }
 }

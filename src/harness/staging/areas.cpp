@@ -67,6 +67,44 @@ Areas areasOf(const analysis::Decision& decision, const Reach& reach) {
   return areas;
 }
 
+const syntax::Program& treeOf(const program::Unit& unit) {
+  return unit.file->programs[unit.indexInFile];
+}
+
+std::vector<const syntax::DataEntry*> dataEntriesOf(const syntax::Program& tree) {
+  std::vector<const syntax::DataEntry*> all;
+  for (const syntax::FileDescription& file : tree.files) {
+    for (const syntax::DataEntry& entry : file.records) all.push_back(&entry);
+  }
+  for (const auto* section : {&tree.workingStorage, &tree.localStorage, &tree.linkage}) {
+    for (const syntax::DataEntry& entry : section->entries) all.push_back(&entry);
+  }
+  return all;
+}
+
+bool isCalled(const analysis::Decision& decision, const program::Unit& unit) {
+  return std::ranges::any_of(unit.entries, [&](const program::Entry& entry) {
+    return entry.start && decision.connected[entry.start];
+  });
+}
+
+std::string performedRange(const analysis::Decision& decision, const Labels& labels) {
+  const program::Program& program = *decision.program;
+  const auto labelOf = [&](program::ParagraphId id) {
+    const std::string& name = program.paragraphs[id].name;
+    return labels.contains(name) ? labels.at(name) : name;
+  };
+  const auto referenceTo = [&](program::ParagraphId id) {
+    const program::Paragraph& paragraph = program.paragraphs[id];
+    // cobc cannot qualify a name that is all digits, so only one that needs it is qualified.
+    const bool isUnique = findParagraphs(program, paragraph.name).size() == 1;
+    if (isUnique || paragraph.isSection || !paragraph.section) return labelOf(id);
+    return labelOf(id) + " OF " + labelOf(paragraph.section);
+  };
+  const bool isOne = decision.last == program.paragraphs[decision.first].last;
+  return referenceTo(decision.first) + (isOne ? "" : " THRU " + referenceTo(decision.last));
+}
+
 program::ItemId firstNamed(const program::Program& program, program::ItemId id) {
   const program::Item& item = program.items[id];
   if (!item.name.empty() && std::holds_alternative<program::Reference>(

@@ -1,4 +1,4 @@
-// The storage that a driver fills and watches.
+// The storage that a driver fills and watches, and how it finds that in the source.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cobeq/analysis/decision.hpp"
+#include "cobeq/front/syntax/tree.hpp"
 
 namespace cobeq::harness {
 
@@ -55,6 +56,17 @@ struct Reach {
 
 /// The entry's parameters, then each other visible region.
 Areas areasOf(const analysis::Decision& decision, const Reach& reach);
+
+const syntax::Program& treeOf(const program::Unit& unit);
+/// Those of the FILE, WORKING-STORAGE, LOCAL-STORAGE and LINKAGE sections.
+std::vector<const syntax::DataEntry*> dataEntriesOf(const syntax::Program& tree);
+/// Whether the decision can reach an entry point of the unit.
+bool isCalled(const analysis::Decision& decision, const program::Unit& unit);
+
+/// What a build calls a paragraph or section, by its name in the source.
+using Labels = std::map<std::string, std::string>;
+/// `FIRST` or `FIRST THRU LAST`, for a PERFORM of the decision's paragraphs.
+std::string performedRange(const analysis::Decision& decision, const Labels& labels = {});
 
 /// The item itself if COBOL can name it, else the first in it that it can.
 program::ItemId firstNamed(const program::Program& program, program::ItemId id);

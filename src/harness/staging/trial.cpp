@@ -1,7 +1,5 @@
 #include "staging/trial.hpp"
 
-#include <algorithm>
-#include <cctype>
 #include <set>
 #include <span>
 
@@ -19,8 +17,7 @@ std::string wholeClock(const formats::Value& value) {
   if (text == nullptr || text->size() < clock.find('T') || text->size() > clock.size()) return "";
   for (size_t at = 0; at < text->size(); ++at) {
     const char written = (*text)[at] == ' ' ? 'T' : (*text)[at];
-    const bool isDigit = std::isdigit(static_cast<unsigned char>(written)) != 0;
-    if (clock[at] == '0' ? !isDigit : written != clock[at]) return "";
+    if (clock[at] == '0' ? !isDigit(written) : written != clock[at]) return "";
     clock[at] = written;
   }
   return clock;
@@ -221,14 +218,6 @@ Trial trialOf(const formats::Fixture& fixture, const Setting& setting) {
   }
   Stager(setting, trial).stage();
   return trial;
-}
-
-std::optional<storage::Bytes> bytesOf(const formats::Value& value) {
-  const auto* object = value.as<formats::Object>();
-  if (object == nullptr || object->size() != 1 || object->front().first != "hex") {
-    return std::nullopt;
-  }
-  return fromHex(memberAs<std::string>(*object, "hex"));
 }
 
 }  // namespace cobeq::harness

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cobeq/analysis/staging.hpp"
+#include "cobeq/formats/members.hpp"
 #include "cobeq/formats/suite.hpp"
 #include "staging/areas.hpp"
 
@@ -63,16 +64,5 @@ struct Trial {
 };
 
 Trial trialOf(const formats::Fixture& fixture, const Setting& setting);
-
-/// The bytes of a `{"hex"}` value.
-std::optional<storage::Bytes> bytesOf(const formats::Value& value);
-
-/// The member, if there is one of that type; else an empty one.
-template <class T>
-const T& memberAs(const formats::Object& values, std::string_view key) {
-  static const T none;
-  const formats::Value* value = formats::find(values, key);
-  return value != nullptr && value->as<T>() != nullptr ? *value->as<T>() : none;
-}
 
 }  // namespace cobeq::harness

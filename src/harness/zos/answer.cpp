@@ -63,9 +63,7 @@ void addFiles(Observation& seen, const Bench& bench, const Case& one, const Witn
     const bool isAsStaged = std::ranges::equal(records, one.calls.back().staged.files[file], {},
                                                &analysis::Buffer::bytes, &analysis::Buffer::bytes);
     const std::string& name = bench.program.files[file].name;
-    if (isAsStaged &&
-        memberAs<formats::List>(memberAs<formats::Object>(like, "$written"), name).empty())
-      continue;
+    if (isAsStaged && target::recordsOf(like, "$written", name).empty()) continue;
     for (const analysis::Buffer& record : records) {
       seen.effects.changes.push_back({.file = file, .record = record});
     }
@@ -86,7 +84,7 @@ void orderKeyedFiles(PartialAnswer& answer, const Bench& bench, const formats::O
     for (auto& [name, records] : std::get<formats::Object>(value.data)) {
       auto& list = std::get<formats::List>(records.data);
       if (list.size() < 2 || !keyed.contains(name)) continue;
-      putInOrder(list, memberAs<formats::List>(memberAs<formats::Object>(like, key), name));
+      putInOrder(list, target::recordsOf(like, key, name));
       answer.caveats.push_back(name + " is compared by its records, not by their order");
     }
   }

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "cobeq/base/text.hpp"
-#include "zos/blind_spots.hpp"
 #include "zos/cards.hpp"
 #include "zos/clock.hpp"
 #include "zos/deck.hpp"
@@ -110,11 +109,7 @@ std::vector<Remark> remarksOn(const std::vector<formats::FixtureResult>& results
   std::vector<Remark> remarks;
   for (const formats::FixtureResult& result : results) {
     if (result.status != status) continue;
-    for (size_t start = 0; start < result.cause.size();) {
-      const size_t end = std::min(result.cause.find("; ", start), result.cause.size());
-      addRemark(remarks, result.cause.substr(start, end - start), result.id);
-      start = end + 2;
-    }
+    for (const std::string& part : split(result.cause, "; ")) addRemark(remarks, part, result.id);
   }
   return remarks;
 }
@@ -122,7 +117,7 @@ std::vector<Remark> remarksOn(const std::vector<formats::FixtureResult>& results
 std::string describe(const Remark& remark) {
   constexpr size_t mostNamed = 5;
   const size_t count = remark.fixtures.size();
-  return fmt::format("{} fixture{} ({}{}): {}", count, count == 1 ? "" : "s",
+  return fmt::format("{} ({}{}): {}", counted(count, "fixture"),
                      join(std::span(remark.fixtures).first(std::min(count, mostNamed)), ", "),
                      count > mostNamed ? ", ..." : "", remark.text);
 }

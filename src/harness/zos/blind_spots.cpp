@@ -1,8 +1,9 @@
-#include "zos/blind_spots.hpp"
-
-#include <fmt/core.h>
+// What of a fixture's answer the driver cannot see.
 
 #include <algorithm>
+
+#include "cobeq/target/compare.hpp"
+#include "zos/cases.hpp"
 
 namespace cobeq::harness::zos {
 
@@ -21,8 +22,7 @@ std::vector<BlindSpot> blindSpotsOf(const Bench& bench, const Case& one) {
   for (const DataSet& dataSet : bench.plan.dataSets) {
     const std::string& name = bench.program.files[dataSet.file].name;
     const std::string key = "$written." + name;
-    const bool isWritten =
-        !memberAs<formats::List>(memberAs<formats::Object>(one.expect, "$written"), name).empty();
+    const bool isWritten = !target::recordsOf(one.expect, "$written", name).empty();
     if (dataSet.isPrinted) {
       spots.push_back({key, name + " is not compared, since it has carriage control", isWritten});
     } else if (!bench.decision.ports->files[dataSet.file].isUpdated) {

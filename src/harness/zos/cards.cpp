@@ -23,7 +23,7 @@ class CardWriter {
     constexpr std::string_view marks = " -_.,:+=()/<>";
     storage::Bytes bytes;
     for (const char c : text.substr(0, blockSize)) {
-      const bool isPlain = (c > 0 && std::isalnum(c) != 0) || marks.find(c) != marks.npos;
+      const bool isPlain = isLetter(c) || isDigit(c) || marks.find(c) != marks.npos;
       bytes += static_cast<char>(codePage_.of(isPlain ? c : '?'));
     }
     return bytes;
@@ -93,8 +93,7 @@ std::set<uint32_t> wantedBlocks(const Bench& bench) {
 
 std::optional<Card> cardOf(storage::ByteView bytes, const storage::CodePage& codePage) {
   const std::string head = codePage.decode(bytes.substr(0, headSize));
-  if (bytes.size() < cardSize || head.size() != headSize ||
-      head.find_first_not_of("0123456789", 1) != std::string::npos) {
+  if (bytes.size() < cardSize || head.size() != headSize || !allDigits(head.substr(1))) {
     return std::nullopt;
   }
   const size_t size = std::stoul(head.substr(13));

@@ -1,6 +1,5 @@
 #include "zos/cases.hpp"
 
-#include <algorithm>
 #include <cstdlib>
 
 namespace cobeq::harness::zos {
@@ -63,9 +62,8 @@ std::string whyNotRun(Case& one, const Bench& bench) {
   const bool abends = formats::find(run->expect, "$abend") != nullptr;
   one.stopsRun = one.stopsRun && !abends;
   for (const formats::Value& call : memberAs<formats::List>(run->expect, "$calls")) {
-    const auto* members = call.as<formats::Object>();
-    const std::string name = members != nullptr ? memberAs<std::string>(*members, "call") : "";
-    if (!isAbendCall(name)) return "it calls a program that is a stub in the suite";
+    if (!isAbendCall(memberAs<std::string>(call, "call")))
+      return "it calls a program that is a stub in the suite";
   }
   if (!memberAs<formats::Object>(one.given, "$replies").empty()) return "it has a request fail";
   return {};
@@ -126,8 +124,7 @@ std::optional<uint32_t> Bench::placeOf(program::RegionId region, uint32_t offset
 
 int stepCodeOf(const formats::Object& expect) {
   constexpr long twelveBits = 0xFFF;
-  const formats::Value* value = formats::find(expect, "$returnCode");
-  const auto* number = value != nullptr ? value->as<formats::Number>() : nullptr;
+  const auto* number = findAs<formats::Number>(expect, "$returnCode");
   if (number == nullptr) return 0;
   return static_cast<int>(std::strtol(number->text.c_str(), nullptr, 10) & twelveBits);
 }

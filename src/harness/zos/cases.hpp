@@ -33,4 +33,14 @@ struct Bench : Setting {
 /// The return code that the job's step has if the program stops the run with this answer.
 int stepCodeOf(const formats::Object& expect);
 
+/// What of a fixture's answer the driver cannot see, which is known before it runs.
+struct BlindSpot {
+  std::string key;   ///< `$display`, `$written.REPORT`.
+  std::string text;  ///< What is not compared, and why.
+  /// It holds results that nothing else shows, so the fixture cannot pass without it.
+  bool isEssential = false;
+};
+
+std::vector<BlindSpot> blindSpotsOf(const Bench& bench, const Case& one);
+
 }  // namespace cobeq::harness::zos

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <regex>
 
 #include "cobeq/base/calendar.hpp"
+#include "cobeq/base/text.hpp"
 #include "cobeq/target/compare.hpp"
 
 namespace cobeq::harness::zos {
@@ -18,7 +20,7 @@ constexpr Ticks ticksInDay = 8'640'000;
 /// From any text that has the 16 digits in order, or the first 8 or more.
 std::optional<Ticks> ticksOf(std::string_view text) {
   std::string digits(text);
-  std::erase_if(digits, [](char c) { return c < '0' || c > '9'; });
+  std::erase_if(digits, std::not_fn(isDigit));
   digits.resize(16, '0');
   const auto part = [&](size_t at, size_t size) { return std::stoll(digits.substr(at, size)); };
   const std::optional<int64_t> day = dayNumberOfDate(part(0, 8));

@@ -24,7 +24,7 @@ class Copier {
         program_(bench.program),
         file_(*unit.file),
         tokens_(file_.tokens),
-        tree_(file_.programs[unit.indexInFile]) {
+        tree_(treeOf(unit)) {
     for (const syntax::Program& tree : file_.programs) {
       markHeaders(tree);
       translate(tree);
@@ -127,20 +127,12 @@ class Copier {
     const auto mark = [&](source::TokenRange range) {
       if (!range.empty()) headers_.insert(range.begin);
     };
-    const auto markEntries = [&](const std::vector<syntax::DataEntry>& entries) {
-      for (const syntax::DataEntry& entry : entries) {
-        if (entry.level == 1 || entry.level == 77) mark(entry.tokens);
-      }
-    };
     mark(tree.endMarker);
     mark(tree.declaratives);
     for (const syntax::Paragraph& paragraph : tree.paragraphs) mark(paragraph.header);
-    for (const syntax::FileDescription& description : tree.files) {
-      mark(description.tokens);
-      markEntries(description.records);
-    }
-    for (const auto* section : {&tree.workingStorage, &tree.localStorage, &tree.linkage}) {
-      markEntries(section->entries);
+    for (const syntax::FileDescription& description : tree.files) mark(description.tokens);
+    for (const syntax::DataEntry* entry : dataEntriesOf(tree)) {
+      if (entry->level == 1 || entry->level == 77) mark(entry->tokens);
     }
     for (uint32_t at = tree.tokens.begin; at < tree.tokens.end; ++at) {
       const auto isOne = [&](const char* word) { return tokens_[at].isWord(word); };
@@ -235,13 +227,6 @@ class Copier {
     insertions_[section.tokens.end].insert(0, text);
   }
 
-  std::string nameOf(program::ParagraphId id) const {
-    const program::Paragraph& paragraph = program_.paragraphs[id];
-    const bool isUnique = findParagraphs(program_, paragraph.name).size() == 1;
-    if (isUnique || paragraph.isSection || !paragraph.section) return paragraph.name;
-    return paragraph.name + " OF " + program_.paragraphs[paragraph.section].name;
-  }
-
   std::string entry() const {
     const analysis::Decision& decision = bench_.decision;
     std::string loads;
@@ -262,15 +247,11 @@ class Copier {
         saves += "    SET COBEQ-INDEX TO " + name + "\n" + areaCall('S', area, "COBEQ-INDEX");
       }
     }
-    std::string range = nameOf(decision.first);
-    if (decision.last != program_.paragraphs[decision.first].last) {
-      range += " THRU " + nameOf(decision.last);
-    }
     return fmt::format(
         "COBEQ-ENTER.\n{}    PERFORM {}.\n"
         "COBEQ-LEAVE.\n    MOVE RETURN-CODE TO COBEQ-CODE\n{}"
         "    MOVE COBEQ-CODE TO RETURN-CODE\n    GOBACK.\n",
-        loads, range, saves);
+        loads, performedRange(decision), saves);
   }
 
   const Bench& bench_;

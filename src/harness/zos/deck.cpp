@@ -1,9 +1,8 @@
 #include "zos/deck.hpp"
 
 #include <algorithm>
-#include <cctype>
-#include <sstream>
 
+#include "cobeq/base/text.hpp"
 #include "embedded.hpp"
 
 namespace cobeq::harness::zos {
@@ -46,12 +45,9 @@ void Deck::word(std::string_view text, bool isSpaced) {
 }
 
 void Deck::lines(std::string_view text) {
-  std::istringstream all{std::string(text)};
-  for (std::string line; std::getline(all, line);) {
-    if (line.empty()) continue;
+  for (const std::string& line : splitWords(text, "\n")) {
     startLine(areaA + line.find_first_not_of(' '));
-    std::istringstream words(line);
-    for (std::string one; words >> one;) word(one);
+    for (const std::string& one : splitWords(line)) word(one);
   }
 }
 
@@ -69,7 +65,7 @@ std::string inColumns(std::string_view text) {
 bool isInvariant(std::string_view text) {
   constexpr std::string_view marks = " %&()*+,-./:;<=>?_";
   return std::ranges::all_of(text, [&](char c) {
-    return (c > 0 && std::isalnum(c) != 0) || marks.find(c) != std::string_view::npos;
+    return isLetter(c) || isDigit(c) || marks.find(c) != std::string_view::npos;
   });
 }
 

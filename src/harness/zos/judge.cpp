@@ -5,7 +5,6 @@
 
 #include "cobeq/base/text.hpp"
 #include "zos/answer.hpp"
-#include "zos/blind_spots.hpp"
 #include "zos/clock.hpp"
 #include "zos/jobs.hpp"
 

@@ -23,10 +23,6 @@ using program::Section;
 constexpr uint64_t imageLimit = 16'000'000;  ///< Of one item, in every release of the compiler.
 constexpr uint32_t recordLimit = 32'752;
 
-const syntax::Program& treeOf(const program::Unit& unit) {
-  return unit.file->programs[unit.indexInFile];
-}
-
 std::string whyNotCallable(const analysis::Decision& decision) {
   const program::Unit& unit = decision.program->mainUnit();
   const syntax::Program& tree = treeOf(unit);
@@ -229,10 +225,8 @@ Plan planOf(const analysis::Decision& decision, const Areas& areas) {
   plan.called = decision.first ? copyName : program.mainUnit().entries[decision.entry].name;
   for (const program::UnitId id : program.units.ids()) {
     const program::Unit& unit = program.units[id];
-    const bool isCalled = std::ranges::any_of(unit.entries, [&](const program::Entry& entry) {
-      return entry.start && decision.connected[entry.start];
-    });
-    if (id != program::UnitId(0) && isCalled && !unit.container) plan.callees.push_back(id);
+    if (id != program::UnitId(0) && isCalled(decision, unit) && !unit.container)
+      plan.callees.push_back(id);
   }
   plan.isolates = plan.isolates || std::ranges::any_of(program.regions, &program::Region::external);
   plan.whyNoDisplay = whyDisplayIsLost(decision);

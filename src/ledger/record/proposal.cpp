@@ -4,14 +4,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <ctime>
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/evidence.hpp"
 #include "cobeq/ledger/triage.hpp"
 #include "derive/amendments.hpp"
-#include "record/parallel_runs.hpp"
 #include "signatures.hpp"
 
 namespace cobeq::ledger {
@@ -31,10 +29,7 @@ std::string checkedText(const std::string& text, const char* option, bool isNeed
 
 /// 0 unless `id` is `R` and a number.
 uint32_t ruleNumberOf(std::string_view id) {
-  uint32_t number = 0;
-  if (!id.starts_with('R')) return 0;
-  const char* end = id.data() + id.size();
-  return std::from_chars(id.data() + 1, end, number).ptr == end ? number : 0;
+  return id.starts_with('R') ? parseInteger<uint32_t>(id.substr(1)).value_or(0) : 0;
 }
 
 std::vector<const formats::InventoryRule*> rulesOf(const Proposal& proposal,
@@ -51,9 +46,8 @@ std::vector<const formats::InventoryRule*> rulesOf(const Proposal& proposal,
     throw InputError({}, fmt::format("{} has no {}", inventory.decision, what),
                      "`cobeq rules` and the inventory list its rules");
   };
-  const std::string all = upperCase(join(proposal.rules, ",")) + ",";
-  for (size_t at = 0; at < all.size(); at = all.find(',', at) + 1) {
-    const std::string word(trim(std::string_view(all).substr(at, all.find(',', at) - at)));
+  for (const std::string& part : splitWords(upperCase(join(proposal.rules, ",")), ",")) {
+    const std::string word(trim(part));
     if (word.empty()) continue;
     const uint32_t first = ruleNumberOf(word.substr(0, word.find('-')));
     const uint32_t last = ruleNumberOf(word.substr(word.find('-') + 1));
@@ -221,6 +215,61 @@ void addSignOff(const formats::Suite& suite, const std::filesystem::path& suiteF
   if (!isConfirmed) warnings.emplace_back("the legacy program has confirmed nothing");
   assessor.noteGaps({suiteFile, suite}, entry, warnings);
   entry.evidence = digestOfEvidence(suite, suiteFile);
+}
+
+void addGroupsNamed(const std::string& name, const std::vector<formats::ParallelRun>& runs,
+                    const Assessor& assessor, Entry& entry) {
+  bool isFound = false;
+  for (const formats::ParallelRun& run : runs) {
+    for (const formats::DifferenceGroup& group : run.groups) {
+      if (run.isStale || group.kind == formats::GroupKind::Decided ||
+          (upperCase(group.id) != upperCase(name) && group.rule != upperCase(name)))
+        continue;
+      isFound = true;
+      if (std::ranges::count(entry.groups, group.id) > 0) continue;
+      entry.groups.push_back(group.id);
+      entry.notes.push_back(
+          fmt::format("{} of {}: {}", group.id, run.label, assessor.describeGroup(group)));
+    }
+  }
+  if (isFound) return;
+  throw InputError({}, fmt::format("no current run has a group {} to triage", name),
+                   "`cobeq triage SUITE` lists them; a group's id changes with its differences");
+}
+
+/// Sets the entry's groups and category. Throws an InputError for one that no current run has.
+void addTriage(const Proposal& proposal, const formats::Suite& suite,
+               const std::filesystem::path& suiteFile, const Assessor& assessor, Entry& entry) {
+  const std::vector<std::string> names = splitNames(proposal.groups);
+  if (names.empty() && proposal.category.empty() && !entry.owner.empty()) return;
+  if (names.empty() || categoryNamed(proposal.category) == nullptr) {
+    std::vector<std::string> known;
+    known.reserve(categories.size());
+    for (const Category& one : categories) known.emplace_back(one.name);
+    throw InputError({}, "triage needs a group and its category, or an owner",
+                     "give the group's id, and --as with one of " + join(known, ", "));
+  }
+  entry.category = proposal.category;
+  const std::vector<formats::ParallelRun> runs = readParallelRuns(suite, suiteFile);
+  for (const std::string& name : names) addGroupsNamed(name, runs, assessor, entry);
+}
+
+/// A sign-off says which runs it covers, and warns of what it leaves in the way of the gate.
+void noteTraffic(Ledger ledger, const project::Skeleton& present,
+                 const std::filesystem::path& suiteFile, const Assessor& assessor, Entry& entry,
+                 std::vector<std::string>& warnings) {
+  const std::vector<formats::ParallelRun> runs = readParallelRuns(present.suite, suiteFile);
+  if (runs.empty()) return;
+  for (const formats::ParallelRun& run : runs)
+    entry.notes.push_back(fmt::format("{}: {}", run.label, assessor.describeRun(run)));
+  ledger.push_back(entry);
+  formats::Suite signedOff;
+  signedOff.ledger.entries = entry.number;
+  const TriageGate gate =
+      gateOf(runs, historyOf(ledger, signedOff, present.inventory, entry.evidence));
+  if (gate.isMet()) return;
+  entry.notes.push_back("the gate of the parallel run is not met: " + join(gate.obstacles, "; "));
+  warnings.push_back(entry.notes.back());
 }
 
 }  // namespace

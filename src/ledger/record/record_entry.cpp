@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "cobeq/base/parallel.hpp"
@@ -107,6 +108,8 @@ void addWarnings(const formats::Suite& before, const formats::Suite& after, Effe
   if (after.fixtures.empty()) effect.warnings.emplace_back("the suite has no fixture left");
 }
 
+constexpr std::array fixtureFates{"superseded", "excluded", "dropped", "added"};
+
 std::string_view fateOf(const Effect& effect, const FixtureChange& change) {
   if (!change.before) return "added";
   if (change.after) return "superseded";
@@ -209,8 +212,7 @@ formats::Object summaryOf(const Effect& effect) {
   formats::Members members;
   members.add("decision", effect.entry.decision)
       .add("entry", toObject(EntryStanding{effect.entry}));
-  for (const std::string_view fate : {"superseded", "excluded", "dropped", "added"})
-    members.add(fate, countOfFate(effect, fate));
+  for (const std::string_view fate : fixtureFates) members.add(fate, countOfFate(effect, fate));
   return members.add("unchanged", effect.unchanged)
       .add("rules", formats::listOf(effect.rules, ruleOf))
       .add("fixtures", formats::listOf(effect.fixtures, fixtureOf))
@@ -223,7 +225,7 @@ std::string textOfEffect(const Effect& effect, bool isDryRun) {
   std::string text = fmt::format("{}: {}\n", effect.entry.decision, summaryOf(effect.entry));
   for (const std::string& note : effect.entry.notes) text += fmt::format("  {}\n", note);
   std::vector<std::string> counts;
-  for (const std::string_view fate : {"superseded", "excluded", "dropped", "added"}) {
+  for (const std::string_view fate : fixtureFates) {
     size_t count = 0;
     for (const FixtureChange& change : effect.fixtures) {
       if (fateOf(effect, change) == fate && ++count <= mostOfFate)

@@ -21,17 +21,14 @@ constexpr size_t mostAliases = 200;
 
 std::string tomlString(const std::string& text) {
   // A JSON string is a TOML string, but for DEL.
-  std::string quoted;
-  for (const char c : formats::toJsonLine(formats::text(text))) {
-    quoted += c == '\x7F' ? "\\u007F" : std::string(1, c);
-  }
+  std::string quoted = formats::toJsonLine(formats::text(text));
+  replaceAll(quoted, "\x7F", "\\u007F");
   return quoted;
 }
 
 std::string tomlKey(const std::string& text) {
-  const bool isBare = std::ranges::all_of(text, [](char c) {
-    return (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' || c == '_';
-  });
+  const bool isBare = std::ranges::all_of(
+      text, [](char c) { return (c >= 'A' && c <= 'Z') || isDigit(c) || c == '-' || c == '_'; });
   return isBare ? text : tomlString(text);
 }
 

@@ -6,6 +6,7 @@
 
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/formats/members.hpp"
 
 namespace cobeq::replay {
 namespace {
@@ -19,12 +20,9 @@ struct Packed {
 
 /// The same for every spelling of a key.
 std::variant<formats::Value, Fault> keyValueOf(const Column& column, const formats::Value* value) {
-  const auto* number = value != nullptr ? value->as<formats::Number>() : nullptr;
-  const auto* text = number != nullptr  ? &number->text
-                     : value != nullptr ? value->as<std::string>()
-                                        : nullptr;
   if (value == nullptr || *value == formats::Value())
     return plainFault(column.name, "this part of the key is empty");
+  const std::string* text = spellingOf(*value);
   if (column.kind == formats::FieldKind::Text)
     return text != nullptr ? formats::text(std::string(trimTrailingSpaces(*text))) : *value;
   if (const auto amount = target::decimalOf(*value))

@@ -1,11 +1,10 @@
 #include "reconcile/spill.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <tuple>
 
 #include "cobeq/base/diagnostic.hpp"
+#include "cobeq/formats/members.hpp"
 
 namespace cobeq::replay {
 namespace {
@@ -46,11 +45,9 @@ std::string_view unpackText(std::string_view& packed) {
 }  // namespace
 
 void pack(const formats::Value& value, std::string& packed) {
-  const auto* number = value.as<formats::Number>();
-  const auto* text = value.as<std::string>();
-  packed += number != nullptr ? 'n' : text != nullptr ? 't' : 'j';
-  if (number != nullptr || text != nullptr)
-    return packText(number != nullptr ? number->text : *text, packed);
+  const std::string* text = spellingOf(value);
+  packed += value.as<formats::Number>() != nullptr ? 'n' : text != nullptr ? 't' : 'j';
+  if (text != nullptr) return packText(*text, packed);
   packText(value == formats::Value() ? "" : formats::toJsonLine(value), packed);
 }
 

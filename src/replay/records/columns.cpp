@@ -184,9 +184,10 @@ Columns asOutputs(Columns outputs, const Columns& inputs) {
   std::map<std::string_view, const Column*> byKey;
   for (const Column& input : inputs) byKey[input.name] = &input;
   for (Column& column : outputs) {
-    const std::vector<std::string> plain = column.synonyms;
-    for (const std::string& name : plain)
-      column.synonyms.push_back(std::string(outputPrefix) + name);
+    for (std::vector<std::string>* names : {&column.synonyms, &column.mapped}) {
+      for (const std::string& plain : std::vector(*names))
+        names->push_back(std::string(outputPrefix) + plain);
+    }
     column.synonyms.push_back(column.name);
     if (const auto input = byKey.find(column.name); input != byKey.end()) {
       for (const std::string& name : allNamesOf(*input->second)) {

@@ -1,7 +1,6 @@
 // JSON Lines: each record a flat object, or one with `given` and with `expect` or `answer`.
 #include <algorithm>
 
-#include "cobeq/base/text.hpp"
 #include "records/records.hpp"
 #include "records/streams.hpp"
 

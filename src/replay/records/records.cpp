@@ -6,6 +6,7 @@
 #include <array>
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/formats/members.hpp"
 #include "records/streams.hpp"
 
 namespace cobeq::replay {
@@ -42,7 +43,7 @@ storage::CodePage codePageOf(const RecordedFile& file, const RecordLayout& layou
 
 void Sighting::see(const formats::Value& value) {
   const auto* number = value.as<formats::Number>();
-  const std::string* text = number != nullptr ? &number->text : value.as<std::string>();
+  const std::string* text = spellingOf(value);
   if (text == nullptr && value.as<std::monostate>() == nullptr) form = Form::Text;
   if (text == nullptr || trim(*text).empty() || form == Form::Text) return;
   auto parsed = numberInCell(*text, '.');

@@ -84,14 +84,6 @@ std::optional<Fault> faultOfRecorded(const formats::Object& recorded,
   return std::nullopt;
 }
 
-Columns withPrefixedNames(Columns outputs) {
-  for (Column& column : outputs) {
-    for (size_t at = 0, count = column.mapped.size(); at < count; ++at)
-      column.mapped.push_back(std::string(outputPrefix) + column.mapped[at]);
-  }
-  return outputs;
-}
-
 }  // namespace
 
 std::vector<std::string> checkInputs(const RecordReader& reader, const Columns& columns,
@@ -144,8 +136,7 @@ Traffic::Traffic(const ReplayJob& job, std::function<bool()> goesOn)
   // A record that was taken before a call has the outputs' fields too, with nothing in them yet.
   areOutputsWithInputs_ = !reading.isLaidOut() && !job.outputs;
   if (areOutputsWithInputs_) {
-    std::ranges::move(asOutputs(withPrefixedNames(outputColumns_), inputColumns_),
-                      std::back_inserter(columns));
+    std::ranges::move(asOutputs(outputColumns_, inputColumns_), std::back_inserter(columns));
   }
   inputs_ = openRecords(reading, columns);
   notes_ = checkInputs(*inputs_, columns, job.model, job.handling);
@@ -213,7 +204,7 @@ std::optional<Fault> Traffic::faultOfStrays(const Record& record, const Record& 
 std::unique_ptr<RecordReader> Traffic::openBeside(const std::optional<RecordedFile>& file) {
   if (!file) return nullptr;
   std::unique_ptr<RecordReader> reader =
-      openRecords(readingOf(*file), asOutputs(withPrefixedNames(outputColumns_), {}));
+      openRecords(readingOf(*file), asOutputs(outputColumns_, {}));
   if (reader->headings && std::ranges::all_of(*reader->headings, &std::string::empty)) {
     throw InputError({reader->name}, "it has none of the decision's outputs",
                      "name each with --map NAME=" + outputColumns_.front().name);

@@ -9,7 +9,6 @@
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
 #include "embedded.hpp"
-#include "gnucobol/compile/cobc.hpp"
 #include "gnucobol/compile/delivered.hpp"
 #include "gnucobol/compile/edits.hpp"
 #include "gnucobol/compile/probes.hpp"
@@ -29,10 +28,8 @@ struct Module {
 std::vector<const program::Unit*> unitsToBuild(const analysis::Decision& decision) {
   std::vector<const program::Unit*> units = {&decision.program->mainUnit()};
   for (const program::Unit& unit : decision.program->units) {
-    const bool isCalled = std::ranges::any_of(unit.entries, [&](const program::Entry& entry) {
-      return entry.start && decision.connected[entry.start];
-    });
-    if (isCalled && std::ranges::count(units, unit.file, &program::Unit::file) == 0) {
+    if (isCalled(decision, unit) &&
+        std::ranges::count(units, unit.file, &program::Unit::file) == 0) {
       units.push_back(&unit);
     }
   }
@@ -41,7 +38,7 @@ std::vector<const program::Unit*> unitsToBuild(const analysis::Decision& decisio
 
 std::vector<Callee> calleesOf(const program::Program& program,
                               const std::vector<const program::Unit*>& built) {
-  std::set<std::pair<std::string, std::string>> names;
+  std::set<Callee> callees;
   for (const program::Instruction& instruction : program.instructions) {
     const auto* call = std::get_if<program::Call>(&instruction.operation);
     if (call == nullptr) continue;
@@ -49,14 +46,11 @@ std::vector<Callee> calleesOf(const program::Program& program,
       const program::Unit& unit = program.units[callee.unit];
       if (unit.container || std::ranges::count(built, unit.file, &program::Unit::file) == 0)
         continue;
-      names.emplace(trimTrailingSpaces(callee.name),
-                    toLatin1(upperCase(unit.entries[callee.entry].name)));
+      callees.insert({std::string(trimTrailingSpaces(callee.name)),
+                      toLatin1(upperCase(unit.entries[callee.entry].name))});
     }
   }
-  std::vector<Callee> callees;
-  callees.reserve(names.size());
-  for (const auto& [calledAs, name] : names) callees.push_back({calledAs, name});
-  return callees;
+  return {callees.begin(), callees.end()};
 }
 
 /// The source's own names that cobc would take for reserved words.
@@ -65,16 +59,8 @@ std::set<std::string> reservedNames(const Compiler& compiler, const syntax::Sour
   const auto check = [&](const std::string& name) {
     if (compiler.reservedWords.contains(name)) names.insert(name);
   };
-  const auto checkEntries = [&](const std::vector<syntax::DataEntry>& entries) {
-    for (const syntax::DataEntry& entry : entries) check(entry.name);
-  };
   for (const syntax::Program& program : file.programs) {
-    for (const syntax::FileDescription& description : program.files) {
-      checkEntries(description.records);
-    }
-    checkEntries(program.workingStorage.entries);
-    checkEntries(program.localStorage.entries);
-    checkEntries(program.linkage.entries);
+    for (const syntax::DataEntry* entry : dataEntriesOf(program)) check(entry->name);
     for (const syntax::Paragraph& paragraph : program.paragraphs) check(paragraph.name);
   }
   return names;

@@ -13,6 +13,8 @@ namespace cobeq::harness::gnucobol {
 struct Callee {
   std::string calledAs;
   std::string program;  ///< A PROGRAM-ID or ENTRY name.
+
+  auto operator<=>(const Callee&) const = default;
 };
 
 struct Build {

@@ -1,10 +1,7 @@
 #include "cobeq/harness/compiler.hpp"
 
-#include <sstream>
-
 #include "cobeq/base/diagnostic.hpp"
 #include "cobeq/base/text.hpp"
-#include "gnucobol/compile/cobc.hpp"
 
 namespace cobeq::harness::gnucobol {
 namespace {
@@ -29,8 +26,8 @@ std::string ask(std::vector<std::string> arguments) {
 /// The list has a word a line, then `Yes` or `No` and any remarks. An empty line ends it.
 std::set<std::string, std::less<>> reservedWordsIn(const std::string& list) {
   std::set<std::string, std::less<>> words;
-  std::istringstream lines(list);
-  for (std::string line; std::getline(lines, line) && (words.empty() || !line.empty());) {
+  for (const std::string& line : split(list, "\n")) {
+    if (line.empty() && !words.empty()) break;
     if (line.empty() || line.find("Context sensitive") != std::string::npos) continue;
     words.insert(line.substr(0, line.find(' ')));
   }

@@ -6,11 +6,10 @@
 #include <cstdlib>
 #include <map>
 #include <set>
-#include <sstream>
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
-#include "gnucobol/compile/cobc.hpp"
+#include "cobeq/harness/compiler.hpp"
 
 namespace cobeq::harness::gnucobol {
 namespace {
@@ -107,8 +106,7 @@ std::variant<Listing, Refusal> wordsOf(const std::string& preprocessed, const St
   Listing words;
   const source::File* file = nullptr;
   uint32_t line = 0;
-  std::istringstream lines(preprocessed);
-  for (std::string text; std::getline(lines, text);) {
+  for (const std::string& text : split(preprocessed, "\n")) {
     if (!text.starts_with('#')) {
       appendWords(words, text, file, line++);
       continue;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "cobeq/analysis/ports.hpp"
@@ -11,7 +10,6 @@
 #include "cobeq/front/program/reference.hpp"
 #include "gnucobol/compile/expanded.hpp"
 #include "gnucobol/compile/stubs.hpp"
-#include "gnucobol/compile/translator.hpp"
 
 namespace cobeq::harness::gnucobol {
 namespace {
@@ -24,20 +22,11 @@ void insert(Listing& listing, size_t at, std::string text) {
   listing.insert(listing.begin() + std::min(at, listing.size()), Word{std::move(text)});
 }
 
-/// What each paragraph and section is called in the build. Only cobc refuses one that has a data
-/// item's name, so that gets another.
-using Labels = std::map<std::string, std::string>;
-
+/// Only cobc refuses a paragraph or section that has a data item's name, so that gets another.
 Labels labelsOf(const syntax::SourceFile& file) {
   std::set<std::string> items;
-  const auto add = [&](const std::vector<syntax::DataEntry>& entries) {
-    for (const syntax::DataEntry& entry : entries) items.insert(entry.name);
-  };
   for (const syntax::Program& tree : file.programs) {
-    for (const syntax::FileDescription& description : tree.files) add(description.records);
-    add(tree.workingStorage.entries);
-    add(tree.localStorage.entries);
-    add(tree.linkage.entries);
+    for (const syntax::DataEntry* entry : dataEntriesOf(tree)) items.insert(entry->name);
   }
   Labels labels;
   for (const syntax::Program& tree : file.programs) {
@@ -106,7 +95,7 @@ void declareImplicitEntries(Listing& listing, size_t start, const syntax::Source
 void addImplicitParameters(Listing& listing, size_t start, const Program& program,
                            const program::Unit& unit) {
   const std::vector<program::RegionId>& all = unit.entries.front().parameters;
-  const size_t written = unit.file->programs[unit.indexInFile].parameters.size();
+  const size_t written = treeOf(unit).parameters.size();
   if (all.size() <= written) return;
   std::string names;
   for (const program::RegionId region : std::span(all).first(all.size() - written)) {
@@ -188,8 +177,7 @@ void nameUnnamedRecords(Listing& listing, size_t start, const Program& program,
   const size_t procedure = findWords(listing, start, {"PROCEDURE", "DIVISION"});
   const program::Unit& unit = program.mainUnit();
   // These come first in the model's LINKAGE, and are not among the listing's own words.
-  auto implicit = std::ranges::count(unit.file->programs[unit.indexInFile].implicitEntries, 1,
-                                     &syntax::DataEntry::level);
+  auto implicit = std::ranges::count(treeOf(unit).implicitEntries, 1, &syntax::DataEntry::level);
   size_t at = start;
   for (const ItemId id : program.items.ids()) {
     const program::Item& item = program.items[id];
@@ -206,15 +194,6 @@ void nameUnnamedRecords(Listing& listing, size_t start, const Program& program,
   }
 }
 
-std::string referenceTo(const Program& program, program::ParagraphId id, const Labels& labels) {
-  const program::Paragraph& paragraph = program.paragraphs[id];
-  // cobc cannot qualify a name that is all digits, so only one that needs it is qualified.
-  const bool isUnique = findParagraphs(program, paragraph.name).size() == 1;
-  const std::string& name = labels.at(paragraph.name);
-  if (isUnique || paragraph.isSection || !paragraph.section) return toLatin1(name);
-  return toLatin1(name + " OF " + labels.at(program.paragraphs[paragraph.section].name));
-}
-
 std::string announcement(const Program& program, const Area& area, size_t number) {
   if (!area.item) return "";
   const program::Item& item = program.items[area.item];
@@ -224,10 +203,9 @@ std::string announcement(const Program& program, const Area& area, size_t number
     return fmt::format("CALL STATIC \"COBEQ_ADDRESS\" USING BY VALUE {} RETURNING ADDRESS OF {} ",
                        number, name);
   }
-  return fmt::format(
-      "CALL STATIC \"COBEQ_WATCH\" USING BY VALUE {} {} {} {} BY REFERENCE {} RETURNING OMITTED ",
-      number, item.offset, item.size,
-      area.checksSize ? "LENGTH OF " + name : std::to_string(item.size), name);
+  const std::string size = area.checksSize ? "LENGTH OF " + name : std::to_string(item.size);
+  return driverCall("COBEQ_WATCH", fmt::format("BY VALUE {} {} {} {} BY REFERENCE {}", number,
+                                               item.offset, item.size, size, name));
 }
 
 std::string firstSentence(const analysis::Decision& decision, const Areas& areas,
@@ -241,13 +219,9 @@ std::string firstSentence(const analysis::Decision& decision, const Areas& areas
   for (size_t number = 0; number < areas.all.size(); ++number) {
     text += announcement(program, areas.all[number], number);
   }
-  text += "CALL STATIC \"COBEQ_LOAD\" RETURNING OMITTED";
+  text += driverCall("COBEQ_LOAD");
   if (!decision.first) return text + ".";
-  text += " PERFORM " + referenceTo(program, decision.first, labels);
-  if (decision.last != program.paragraphs[decision.first].last) {
-    text += " THRU " + referenceTo(program, decision.last, labels);
-  }
-  return text + " GOBACK.";
+  return text + "PERFORM " + toLatin1(performedRange(decision, labels)) + " GOBACK.";
 }
 
 void addFirstSentence(Listing& listing, size_t start, const std::string& sentence) {
@@ -308,12 +282,10 @@ void edit(Listing& listing, const analysis::Decision& decision, const Areas& are
   }
   for (const program::UnitId id : program.units.ids()) {
     const program::Unit& unit = program.units[id];
-    if (unit.file.get() != &file || !file.programs[unit.indexInFile].usesCics) continue;
+    if (unit.file.get() != &file || !treeOf(unit).usesCics) continue;
     start = startOfProgram(listing, unit.indexInFile);
     addImplicitParameters(listing, start, program, unit);
-    addFirstSentence(
-        listing, start,
-        fmt::format("CALL STATIC \"COBEQ_ENTER\" USING BY VALUE {} RETURNING OMITTED.", id.index));
+    addFirstSentence(listing, start, driverCall("COBEQ_ENTER", id.index) + ".");
   }
   if (!isEntered) return;
   addFirstSentence(listing, startOfProgram(listing, main.indexInFile),

@@ -18,4 +18,10 @@ void edit(Listing& listing, const analysis::Decision& decision, const Areas& are
 /// The edits that repair a source which no compiler need take, for the evidence.
 std::vector<std::string> notesOnEdits(const program::Program& program);
 
+/// The first step of `edit`: what the SQL and CICS translators would do, with stubs as the
+/// services. Also announces each CALL and ACCEPT that can be a request, and gives each file an OPEN
+/// and a CLOSE of its own.
+Listing translated(Listing listing, const program::Program& program,
+                   const syntax::SourceFile& file);
+
 }  // namespace cobeq::harness::gnucobol

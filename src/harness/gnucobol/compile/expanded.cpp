@@ -6,6 +6,7 @@
 #include <set>
 
 #include "gnucobol/compile/stubs.hpp"
+#include "staging/areas.hpp"
 
 namespace cobeq::harness::gnucobol {
 namespace {
@@ -53,28 +54,19 @@ std::set<uint32_t> missingPeriods(const syntax::SourceFile& file) {
         range.end < file.tokens.size() && file.tokens[range.end].kind == TokenKind::Period;
     if (last != TokenKind::Period && !follows) places.insert(range.end);
   };
-  const auto checkEntries = [&](const std::vector<syntax::DataEntry>& entries) {
-    for (const syntax::DataEntry& entry : entries) {
-      if (entry.level != 0) check(entry.tokens);
-    }
-  };
   for (const syntax::Program& program : file.programs) {
     for (const syntax::Extent* division :
          {&program.identification, &program.environment, &program.data, &program.fileSection,
+          &program.workingStorage.extent, &program.localStorage.extent, &program.linkage.extent,
           &program.procedure}) {
       check(division->header);
     }
     for (const source::TokenRange range : environmentParts(file, program)) check(range);
     check(program.endMarker);
     for (const syntax::FileControl& control : program.fileControls) check(control.tokens);
-    for (const syntax::FileDescription& description : program.files) {
-      check(description.tokens);
-      checkEntries(description.records);
-    }
-    for (const syntax::DataSection* section :
-         {&program.workingStorage, &program.localStorage, &program.linkage}) {
-      check(section->extent.header);
-      checkEntries(section->entries);
+    for (const syntax::FileDescription& description : program.files) check(description.tokens);
+    for (const syntax::DataEntry* entry : dataEntriesOf(program)) {
+      if (entry->level != 0) check(entry->tokens);
     }
     for (const syntax::Paragraph& paragraph : program.paragraphs) {
       check(paragraph.header);

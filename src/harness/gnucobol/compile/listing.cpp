@@ -7,7 +7,6 @@
 #include <cstdio>
 #include <map>
 #include <set>
-#include <sstream>
 
 #include "cobeq/base/text.hpp"
 
@@ -121,8 +120,7 @@ Diagnostics errorsIn(const std::string& messages, const Preprocessed& preprocess
   constexpr std::string_view marker = ": error: ";
   Diagnostics errors;
   std::set<std::string> seen;
-  std::istringstream lines(messages);
-  for (std::string text; std::getline(lines, text);) {
+  for (const std::string& text : splitWords(messages, "\n")) {
     const size_t at = text.find(marker);
     if (at == std::string::npos || !seen.insert(text).second) continue;
     Diagnostic error{.message = "cobc: " + fromLatin1(text.substr(at + marker.size()))};

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "gnucobol/compile/stubs.hpp"
+
 namespace cobeq::harness::gnucobol {
 namespace {
 
@@ -17,11 +19,7 @@ uint32_t probeOfStatement(const Program& program, program::StatementId statement
   return program.arms.size() + statement.index;
 }
 
-/// Without RETURNING OMITTED, the call would set RETURN-CODE.
-std::string probe(uint32_t number) {
-  return fmt::format("CALL STATIC \"COBEQ_PROBE\" USING BY VALUE {} RETURNING OMITTED END-CALL",
-                     number);
-}
+std::string probe(uint32_t number) { return driverCall("COBEQ_PROBE", number); }
 
 /// A CALL whose callee stops the run takes neither arm, so counting cannot tell that it returned.
 bool isReturnOfCall(const Program& program, const Arm& arm) {
@@ -46,7 +44,7 @@ void addDeclarativeProbes(const syntax::Program& tree, std::vector<Insertion>& p
     if (paragraph.isSection) isAwaited = paragraph.use.has_value();
     if (!isAwaited || paragraph.sentences.empty()) continue;
     probes.push_back({paragraph.sentences.front().tokens.begin, Insertion::Side::Opening,
-                      "CALL STATIC \"COBEQ_DECLARATIVE\" RETURNING OMITTED END-CALL"});
+                      driverCall("COBEQ_DECLARATIVE")});
     isAwaited = false;
   }
 }
@@ -66,13 +64,11 @@ Insertion probeOfArm(const Program& program, const syntax::SourceFile& file, Arm
   using Side = Insertion::Side;
   const Arm& arm = program.arms[id];
   const program::TokenRange statement = program.statements[arm.statement].tokens;
-  if (isCounted(program, arm) && isOnFile(program.statements[arm.statement])) {
-    return {statement.begin, Side::Opening,
-            fmt::format("CALL STATIC \"COBEQ_PHRASE\" USING BY VALUE {} RETURNING OMITTED END-CALL",
-                        probeOfStatement(program, arm.statement))};
-  }
   if (isCounted(program, arm)) {
-    return {statement.begin, Side::Opening, probe(probeOfStatement(program, arm.statement))};
+    const char* counter =
+        isOnFile(program.statements[arm.statement]) ? "COBEQ_PHRASE" : "COBEQ_PROBE";
+    return {statement.begin, Side::Opening,
+            driverCall(counter, probeOfStatement(program, arm.statement))};
   }
   if (arm.kind == ArmKind::Calculation) return {statement.begin, Side::Opening, probe(id.index)};
   if (arm.kind == ArmKind::Target) {

@@ -80,9 +80,7 @@ class Handover {
       : program_(program),
         request_(requestOf(program, id)),
         decimalComma_(program.units[unitOf(program, request_)].decimalComma),
-        text_(fmt::format("CALL STATIC \"COBEQ_BEGIN\" USING BY VALUE {} RETURN-CODE RETURNING "
-                          "OMITTED END-CALL ",
-                          id.index)) {
+        text_(driverCall("COBEQ_BEGIN", fmt::format("BY VALUE {} RETURN-CODE", id.index))) {
     for (size_t index = 0; index < request_.parameters.size(); ++index) {
       const program::Parameter& parameter = request_.parameters[index];
       if (followsPointer(program, parameter)) {
@@ -106,9 +104,9 @@ class Handover {
  private:
   void addCall(std::string_view routine, size_t index, Role role, std::string_view passing,
                const std::string& operand) {
-    text_ += fmt::format(
-        "CALL STATIC \"{}\" USING BY VALUE {} {} BY {} {} RETURNING OMITTED END-CALL ", routine,
-        index, static_cast<int>(role), passing, forCobc(operand, decimalComma_));
+    text_ +=
+        driverCall(routine, fmt::format("BY VALUE {} {} BY {} {}", index, static_cast<int>(role),
+                                        passing, forCobc(operand, decimalComma_)));
   }
 
   void addItem(size_t index, Role role, const std::string& operand) {
@@ -244,9 +242,7 @@ void addWhenever(const syntax::SourceFile& file, Stubs& stubs) {
 }
 
 std::string execOf(const Request& request, const std::string& routes) {
-  if (request.command->service != program::Service::Cics) {
-    return "CALL STATIC \"COBEQ_EXEC\" RETURNING OMITTED END-CALL ";
-  }
+  if (request.command->service != program::Service::Cics) return driverCall("COBEQ_EXEC");
   std::string text =
       fmt::format("CALL STATIC \"COBEQ_CICS\" RETURNING {} END-CALL {}", routeItem, routes);
   if (request.command->leaves == program::Leaves::Program) {
@@ -276,8 +272,17 @@ Stubs stubsOf(const Program& program, const syntax::SourceFile& file) {
   return stubs;
 }
 
+std::string driverCall(std::string_view routine, std::string_view arguments) {
+  return fmt::format("CALL STATIC \"{}\"{}{} RETURNING OMITTED END-CALL ", routine,
+                     arguments.empty() ? "" : " USING ", arguments);
+}
+
+std::string driverCall(std::string_view routine, uint32_t number) {
+  return driverCall(routine, fmt::format("BY VALUE {}", number));
+}
+
 std::string refusal(std::string_view what) {
-  return fmt::format("CALL STATIC \"COBEQ_REFUSE\" USING Z\"{}\" RETURNING OMITTED END-CALL", what);
+  return driverCall("COBEQ_REFUSE", fmt::format("Z\"{}\"", what));
 }
 
 bool isConstant(const program::Expr& value) {

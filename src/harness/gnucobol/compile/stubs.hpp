@@ -20,6 +20,10 @@ using Stubs = std::map<uint32_t, std::string>;
 
 Stubs stubsOf(const program::Program& program, const syntax::SourceFile& file);
 
+/// A CALL of the driver, with a space after it. It leaves RETURN-CODE alone.
+std::string driverCall(std::string_view routine, std::string_view arguments = "");
+std::string driverCall(std::string_view routine, uint32_t number);
+
 /// A statement that ends the fixture, saying that the program reached `what`, a text of our own.
 std::string refusal(std::string_view what);
 

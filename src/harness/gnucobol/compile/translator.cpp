@@ -1,10 +1,10 @@
-#include "gnucobol/compile/translator.hpp"
-
+// What the SQL and CICS translators would do to a listing's statements, with stubs as the services.
 #include <fmt/core.h>
 
 #include <set>
 
 #include "cobeq/base/text.hpp"
+#include "gnucobol/compile/edits.hpp"
 #include "gnucobol/compile/stubs.hpp"
 
 namespace cobeq::harness::gnucobol {

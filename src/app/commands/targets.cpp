@@ -1,4 +1,4 @@
-#include "run_targets.hpp"
+#include "targets.hpp"
 
 #include <fmt/core.h>
 
@@ -51,13 +51,9 @@ void askCommand(const TargetOptions& options, std::span<project::SuiteRun> runs,
   for (const project::SuiteRun& run : runs) {
     for (const formats::Fixture& fixture : run.chosen().fixtures) givens.push_back(&fixture.given);
   }
-  const auto showProgress = [&](size_t done) {
-    console.progress(fmt::format("asked {} of {} fixtures", done, givens.size()));
-  };
   const target::PublicCommand command = target::publicCommandOf(options.command);
-  const std::vector<target::Answer> answers = target::ask(
-      {options.command, std::chrono::seconds(options.timeoutSeconds), console.log, showProgress},
-      givens);
+  const std::vector<target::Answer> answers =
+      answersOfCommand(options.command, options.timeoutSeconds, givens, console);
   std::span<const target::Answer> left = answers;
   for (project::SuiteRun& run : runs) {
     const size_t count = run.chosen().fixtures.size();
@@ -67,11 +63,16 @@ void askCommand(const TargetOptions& options, std::span<project::SuiteRun> runs,
   }
 }
 
-void askService(const TargetOptions& options, std::span<project::SuiteRun> runs,
-                const Console& console) {
+target::HttpTarget serviceOf(const TargetOptions& options) {
   target::HttpTarget service{options.url, options.headers, options.caFile,
                              std::chrono::seconds(options.timeoutSeconds)};
   if (options.jobs != 0) service.requestsAtOnce = options.jobs;
+  return service;
+}
+
+void askService(const TargetOptions& options, std::span<project::SuiteRun> runs,
+                const Console& console) {
+  target::HttpTarget service = serviceOf(options);
   for (project::SuiteRun& run : runs) {
     const formats::Suite& suite = run.chosen();
     service.onProgress = [&](size_t done) {
@@ -116,6 +117,17 @@ std::filesystem::path versionOf(const formats::Suite& suite, const std::filesyst
   return cobol / std::filesystem::path(suite.source).filename();
 }
 
+/// Another version of the suite's source, and what the evidence calls it.
+std::pair<project::Loaded, std::string> loadVersion(const project::LoadedSuite& stored,
+                                                    const std::filesystem::path& source,
+                                                    const Console& console) {
+  project::Loaded version = project::loadOtherVersion(stored.suite, stored.path, source);
+  console.diagnoseAll(version.warnings);
+  const std::string hash =
+      skeletonOf(version, formats::outFolderOf(stored.path)).suite.origin.sourceHash;
+  return {std::move(version), fmt::format("{} (source hash {})", source.string(), hash)};
+}
+
 void runCobol(const TargetOptions& options, std::span<project::SuiteRun> runs,
               const Console& console) {
   const harness::gnucobol::Compiler compiler = harness::gnucobol::findCompiler();
@@ -126,15 +138,85 @@ void runCobol(const TargetOptions& options, std::span<project::SuiteRun> runs,
   for (project::SuiteRun& run : runs) {
     if (run.isLeftOut()) continue;
     const std::filesystem::path source = versionOf(run.whole.suite, options.cobol);
-    const project::Loaded version =
-        project::loadOtherVersion(run.whole.suite, run.whole.path, source);
-    console.diagnoseAll(version.warnings);
-    const std::string hash =
-        skeletonOf(version, formats::outFolderOf(run.whole.path)).suite.origin.sourceHash;
-    run.evidence = harness::gnucobol::runTarget(
-        compiler, run.chosen(), version.decision,
-        fmt::format("{} (source hash {})", source.string(), hash), settings);
+    const auto [version, name] = loadVersion(run.whole, source, console);
+    run.evidence =
+        harness::gnucobol::runTarget(compiler, run.chosen(), version.decision, name, settings);
   }
+}
+
+using Questions = std::span<const replay::Question>;
+
+/// The targets that speak to a suite get one whose fixtures are the records.
+formats::Suite suiteOfQuestions(const formats::Suite& suite, Questions questions) {
+  formats::Suite batch{suite.decision, suite.source, suite.origin, suite.fields};
+  batch.recordFields = suite.recordFields;
+  batch.sql = suite.sql;
+  batch.paths = suite.paths;
+  for (const replay::Question& one : questions) {
+    batch.fixtures.push_back({.id = fmt::format("record-{}", batch.fixtures.size() + 1),
+                              .given = *one.given,
+                              .expect = *one.expect});
+  }
+  return batch;
+}
+
+ReplayTarget commandOfReplay(const TargetOptions& options, const Console& console) {
+  const auto session = std::make_shared<target::CommandSession>(target::CommandTarget{
+      options.command, std::chrono::seconds(options.timeoutSeconds), console.log});
+  const auto ask = [session](Questions questions) {
+    std::vector<const formats::Object*> givens;
+    givens.reserve(questions.size());
+    for (const replay::Question& one : questions) givens.push_back(one.given);
+    return session->ask(givens);
+  };
+  const target::PublicCommand command = target::publicCommandOf(options.command);
+  return {.name = command.text,
+          .ask = ask,
+          .finish = [session] { session->finish(); },
+          .credentials = command.credentials};
+}
+
+ReplayTarget serviceOfReplay(const TargetOptions& options, const formats::Suite& suite) {
+  const auto service = std::make_shared<target::HttpTarget>(serviceOf(options));
+  const auto ask = [service, &suite](Questions questions) {
+    std::vector<target::Answer> answers = target::ask(*service, suiteOfQuestions(suite, questions));
+    service->wasReached = true;
+    return answers;
+  };
+  return {.name = publicUrlOf(*service, suite), .ask = ask, .credentials = credentialsOf(*service)};
+}
+
+target::Answer answerInResult(const formats::FixtureResult& result, const formats::Object& expect) {
+  if (result.status == formats::Status::Passed) return expect;
+  std::optional<formats::Object> answer =
+      result.differences.empty() ? std::nullopt : formats::answerIn(result, expect);
+  if (answer) return *std::move(answer);
+  return target::NoAnswer{result.differences.empty()
+                              ? result.cause
+                              : "it differs in " + result.differences.front().key};
+}
+
+ReplayTarget cobolOfReplay(const TargetOptions& options, const project::LoadedSuite& stored,
+                           const Console& console) {
+  // Each batch is a build.
+  constexpr size_t recordsOfBuild = 20'000;
+  auto loaded = loadVersion(stored, options.cobol, console);
+  const auto version = std::make_shared<project::Loaded>(std::move(loaded.first));
+  const std::string name = loaded.second + " under GnuCOBOL";
+  const harness::gnucobol::ConfirmSettings settings{
+      .threads = threadCount(options.jobs),
+      .processorSeconds = static_cast<uint32_t>(options.timeoutSeconds)};
+  const auto ask = [version, settings, name, &stored,
+                    compiler = harness::gnucobol::findCompiler()](Questions questions) {
+    const formats::Evidence evidence = harness::gnucobol::runTarget(
+        compiler, suiteOfQuestions(stored.suite, questions), version->decision, name, settings);
+    std::vector<target::Answer> answers;
+    answers.reserve(questions.size());
+    for (const replay::Question& one : questions)
+      answers.push_back(answerInResult(evidence.results.at(answers.size()), *one.expect));
+    return answers;
+  };
+  return {.name = name, .ask = ask, .batch = recordsOfBuild};
 }
 
 }  // namespace
@@ -154,12 +236,29 @@ void checkTarget(const TargetOptions& options) {
   }
 }
 
+std::vector<target::Answer> answersOfCommand(const std::string& command, int timeoutSeconds,
+                                             std::span<const formats::Object* const> givens,
+                                             const Console& console) {
+  const auto showProgress = [&](size_t done) {
+    console.progress(fmt::format("asked {} of {} fixtures", done, givens.size()));
+  };
+  return target::ask({command, std::chrono::seconds(timeoutSeconds), console.log, showProgress},
+                     givens);
+}
+
 void askTarget(const TargetOptions& options, std::span<project::SuiteRun> runs,
                const Console& console) {
   if (!options.command.empty()) askCommand(options, runs, console);
   if (!options.url.empty()) askService(options, runs, console);
   if (!options.results.empty()) readAnswers(options, runs, console);
   if (!options.cobol.empty()) runCobol(options, runs, console);
+}
+
+ReplayTarget replayTargetOf(const TargetOptions& options, const project::LoadedSuite& stored,
+                            const Console& console) {
+  if (!options.command.empty()) return commandOfReplay(options, console);
+  if (!options.url.empty()) return serviceOfReplay(options, stored.suite);
+  return options.cobol.empty() ? ReplayTarget() : cobolOfReplay(options, stored, console);
 }
 
 }  // namespace cobeq::commands
