@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "cobeq/base/csv.hpp"
 #include "cobeq/base/diagnostic.hpp"
 #include "cobeq/formats/suite.hpp"
 #include "cobeq/target/answer.hpp"
@@ -28,5 +29,10 @@ struct Results {
 /// not say is refused too, unless `trustsIds`.
 Results readResults(std::span<const std::filesystem::path> paths,
                     std::span<const formats::Suite* const> suites, bool trustsIds);
+
+/// Of a CSV file. What should be a number and is none stays text. Throws an InputError if a number
+/// has lost digits or has two readings, or if the cell of a `$` key is not JSON.
+formats::Value valueOfCell(const std::string& key, std::string cell, bool isNumber,
+                           const DecimalPoint& point, const Position& position);
 
 }  // namespace cobeq::target

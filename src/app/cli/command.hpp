@@ -5,9 +5,11 @@
 #pragma once
 
 #include <climits>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -34,8 +36,8 @@ struct Option {
   std::string valueName;  ///< `N`, `FILE`; empty for a flag or a positional argument.
   std::string help;
   /// Keeps its value if the option is not given. A bool is a flag, and a vector repeats.
-  std::variant<bool*, int*, std::optional<int>*, std::string*, std::optional<std::string>*,
-               std::vector<std::string>*, std::filesystem::path*,
+  std::variant<bool*, int*, uint32_t*, std::optional<int>*, std::string*,
+               std::optional<std::string>*, std::vector<std::string>*, std::filesystem::path*,
                std::optional<std::filesystem::path>*, std::vector<std::filesystem::path>*>
       field;
   Allowed allowed;
@@ -59,5 +61,18 @@ struct Command {
 
 /// In the order of the help.
 std::vector<Command> allCommands();
+
+struct Invocation {
+  const Command* command = nullptr;  ///< Null if the user asked for `text` and nothing else.
+  bool wantsJson = false;
+  std::string text;  ///< The help or the version.
+};
+
+/// `arguments` come after the program's name. Throws an InputError for wrong usage.
+Invocation parseArguments(std::span<const std::string> arguments,
+                          std::span<const Command> commands);
+
+/// In roff.
+std::string manualPage(std::span<const Command> commands, std::string_view description);
 
 }  // namespace cobeq::cli

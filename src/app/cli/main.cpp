@@ -7,7 +7,7 @@
 #include <new>
 
 #include "cobeq/base/text.hpp"
-#include "parser.hpp"
+#include "command.hpp"
 #include "terminal.hpp"
 
 namespace cobeq::cli {

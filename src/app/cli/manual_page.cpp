@@ -1,7 +1,7 @@
 // The man page, made from the same table as the help.
 #include <fmt/core.h>
 
-#include "parser.hpp"
+#include "command.hpp"
 
 namespace cobeq::cli {
 namespace {

@@ -1,5 +1,4 @@
-#include "parser.hpp"
-
+// From the command line to a command whose options are filled in.
 #include <fmt/core.h>
 
 #include <CLI/App.hpp>
@@ -9,6 +8,7 @@
 
 #include "cobeq/base/overloaded.hpp"
 #include "cobeq/base/text.hpp"
+#include "command.hpp"
 
 namespace cobeq::cli {
 namespace {
@@ -72,7 +72,7 @@ int checkedNumber(const Option& option, const std::string& word) {
 
 void assign(const Option& option, const std::string& word) {
   std::visit(Overloaded{[](bool* flag) { *flag = true; },
-                        [&](int* number) { *number = checkedNumber(option, word); },
+                        [&]<std::integral T>(T* number) { *number = checkedNumber(option, word); },
                         [&](std::optional<int>* number) { *number = checkedNumber(option, word); },
                         [&]<class T>(std::vector<T>* all) {
                           all->emplace_back(checkedWord(option, word));

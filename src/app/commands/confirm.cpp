@@ -16,12 +16,6 @@
 namespace cobeq::commands {
 namespace {
 
-struct Confirmation {
-  formats::Evidence evidence;
-  bool sourceHasChanged = false;
-  project::Request request;
-};
-
 /// A program also differs where one of its files is no longer found.
 bool reportChanges(const project::LoadedSuite& loaded, const project::Loaded& source,
                    const Console& console) {
@@ -42,26 +36,6 @@ bool reportChanges(const project::LoadedSuite& loaded, const project::Loaded& so
   return true;
 }
 
-Confirmation confirmSuite(const project::LoadedSuite& loaded,
-                          const harness::gnucobol::Compiler& compiler,
-                          const ConfirmOptions& options, const Console& console) {
-  // Only a failure needs the inventory, but a bad one should not cost a whole run first.
-  project::loadInventory(loaded);
-  const bool isIbm = loaded.suite.origin.dialect.name == "ibm";
-  const project::Loaded source = project::loadOfSuite(loaded.suite, loaded.path, isIbm);
-  if (isIbm && !source.otherDialect) throw InputError(source.warnings);
-  const bool hasChanged = reportChanges(loaded, source, console);
-  const harness::gnucobol::ConfirmSettings settings{
-      .threads = threadCount(options.jobs),
-      .processorSeconds = static_cast<uint32_t>(options.timeoutSeconds),
-      .checksRules = !hasChanged,
-      .progress = console.progress};
-  return {harness::gnucobol::confirm(compiler, loaded.suite,
-                                     source.otherDialect ? *source.otherDialect : source.decision,
-                                     settings),
-          hasChanged, source.request};
-}
-
 std::string describeConfirmation(const std::string& name, const formats::Tally& tally) {
   std::string line =
       fmt::format("{}: {} of {} fixtures confirmed", name, tally.passed, tally.fixtures());
@@ -72,18 +46,9 @@ std::string describeConfirmation(const std::string& name, const formats::Tally& 
   return line + "\n";
 }
 
-/// Saves the evidence, unless it would be bound to a source that it was not made from.
-std::string conclude(const project::LoadedSuite& loaded, const Confirmation& confirmation,
-                     bool strict) {
-  const formats::Evidence& evidence = confirmation.evidence;
-  formats::Tally tally;
-  tally.add(evidence);
-  if (confirmation.sourceHasChanged) {
-    return fmt::format(
-        "{}: not confirmed, since its source has changed; {} of {} fixtures differ on the new "
-        "one\n",
-        loaded.suite.decision, tally.failed, tally.fixtures());
-  }
+/// Returns the counts and the notes.
+std::string saveEvidence(const project::LoadedSuite& loaded, const formats::Evidence& evidence,
+                         const formats::Tally& tally, bool strict) {
   const std::filesystem::path path = evidencePath(loaded.path, evidence.kind);
   writeEvidence(path, evidence);
   std::string text = describeConfirmation(loaded.suite.decision, tally);
@@ -95,6 +60,41 @@ std::string conclude(const project::LoadedSuite& loaded, const Confirmation& con
   }
   if (tally.failed != 0) text += fmt::format("  every difference is in {}\n", path.string());
   return text;
+}
+
+Confirmed confirmSuite(const project::LoadedSuite& loaded,
+                       const harness::gnucobol::Compiler& compiler, const ConfirmOptions& options,
+                       const Console& console) {
+  // Only a failure needs the inventory, but a bad one should not cost a whole run first.
+  project::loadInventory(loaded);
+  const bool isIbm = loaded.suite.origin.dialect.name == "ibm";
+  const project::Loaded source = project::loadOfSuite(loaded.suite, loaded.path, isIbm);
+  if (isIbm && !source.otherDialect) throw InputError(source.warnings);
+  const bool hasChanged = reportChanges(loaded, source, console);
+  const harness::gnucobol::ConfirmSettings settings{
+      .threads = threadCount(options.jobs),
+      .processorSeconds = static_cast<uint32_t>(options.timeoutSeconds),
+      .checksRules = !hasChanged,
+      .progress = console.progress};
+  const formats::Evidence evidence = harness::gnucobol::confirm(
+      compiler, loaded.suite, source.otherDialect ? *source.otherDialect : source.decision,
+      settings);
+  Confirmed confirmed{.request = source.request};
+  formats::Tally& tally = confirmed.tally;
+  tally.add(evidence);
+  if (hasChanged) {
+    // An old answer that a changed source still gives confirms nothing, so no evidence is saved.
+    confirmed.status = ExitStatus::Differs;
+    confirmed.text = fmt::format(
+        "{}: not confirmed, since its source has changed; {} of {} fixtures differ on the new "
+        "one\n",
+        loaded.suite.decision, tally.failed, tally.fixtures());
+    tally = {.failed = loaded.suite.fixtures.size()};
+  } else {
+    confirmed.text = saveEvidence(loaded, evidence, tally, options.strict);
+  }
+  confirmed.failures = report::explainFailures(loaded, evidence);
+  return confirmed;
 }
 
 }  // namespace
@@ -115,18 +115,7 @@ Confirmed confirmOne(const std::filesystem::path& suiteFile,
                      const Console& console) {
   try {
     const project::LoadedSuite loaded{suiteFile, formats::asLegacy(project::openSuite(suiteFile))};
-    const Confirmation confirmation = confirmSuite(loaded, compiler, options, console);
-    Confirmed confirmed{.text = conclude(loaded, confirmation, options.strict),
-                        .request = confirmation.request};
-    confirmed.failures = report::explainFailures(loaded, confirmation.evidence);
-    // An old answer that a changed source still gives confirms nothing.
-    if (confirmation.sourceHasChanged) {
-      confirmed.status = ExitStatus::Differs;
-      confirmed.tally.failed = loaded.suite.fixtures.size();
-    } else {
-      confirmed.tally.add(confirmation.evidence);
-    }
-    return confirmed;
+    return confirmSuite(loaded, compiler, options, console);
   } catch (const InputError& error) {
     console.diagnoseAll(error.diagnostics());
     return {ExitStatus::BadInput};

@@ -97,15 +97,11 @@ replay::RecordedFile recordedFileOf(const RecordedFileOptions& file,
 }
 
 replay::Handling handlingOf(const ParallelRunOptions& options, int jobs, const Console& console) {
-  replay::Handling handling{.sensitive = splitNames(options.sensitive),
-                            .dateField = options.date,
-                            .asOf = options.asOf,
-                            .allowsMissing = options.allowsMissing,
-                            .allowsInvalid = options.allowsInvalid,
-                            .list = options.list,
-                            .threads = std::min(threadCount(jobs), threadCount(0)),
-                            .diagnose = console.diagnose,
-                            .progress = console.progress};
+  replay::Handling handling = options.handling;
+  handling.sensitive = splitNames(handling.sensitive);
+  handling.threads = std::min(threadCount(jobs), threadCount(0));
+  handling.diagnose = console.diagnose;
+  handling.progress = console.progress;
   for (const std::string& pair : options.names) {
     const size_t sign = pair.rfind('=');
     if (sign == std::string::npos || sign == 0 || sign + 1 == pair.size())
@@ -126,7 +122,7 @@ void checkOutputs(const ParallelRunOptions& options, const ModelledSuite* modell
   }
   read.push_back(options.inputs.path);
   if (modelled != nullptr) read.push_back(modelled->stored.path);
-  written.insert(written.end(), {options.list, options.output});
+  written.insert(written.end(), {options.handling.list, options.output});
   for (const std::filesystem::path& output : written) {
     std::error_code absent;
     const auto isIt = [&](const auto& input) {

@@ -3,7 +3,6 @@
 
 #include "cobeq/app/commands/parallel_run.hpp"
 #include "cobeq/ledger/apply_ledger.hpp"
-#include "cobeq/replay/job.hpp"
 
 namespace cobeq::commands {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "cobeq/base/text.hpp"
-#include "cobeq/target/cells.hpp"
+#include "cobeq/target/results.hpp"
 #include "dates.hpp"
 #include "records/records.hpp"
 #include "records/streams.hpp"

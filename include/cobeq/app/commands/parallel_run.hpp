@@ -8,6 +8,7 @@
 
 #include "cobeq/app/commands/outcome.hpp"
 #include "cobeq/app/commands/run.hpp"
+#include "cobeq/replay/job.hpp"
 
 namespace cobeq::commands {
 
@@ -22,15 +23,10 @@ struct ParallelRunOptions {
   std::filesystem::path suite;
   RecordedFileOptions inputs;
   std::vector<std::string> names;  ///< Each is NAME=FIELD.
-  std::vector<std::string> sensitive;
-  std::string date;
-  std::string asOf;
-  bool allowsMissing = false;
-  bool allowsInvalid = false;
-  std::string label;  ///< If empty, the command's name.
+  replay::Handling handling;       ///< As it was typed: `handlingOf` completes it.
+  std::string label;               ///< If empty, the command's name.
   std::string build;
   bool keepsValues = false;  ///< The files that it leaves may have production values.
-  std::filesystem::path list;
   std::filesystem::path output;
 };
 

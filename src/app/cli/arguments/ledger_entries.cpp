@@ -9,13 +9,7 @@ namespace {
 using ledger::EntryKind;
 using ledger::Proposal;
 
-struct Deciding {
-  Proposal proposal;
-  int entry = 0;
-};
-
-std::vector<Option> manyRulesOptions(Deciding& options) {
-  Proposal& proposal = options.proposal;
+std::vector<Option> manyRulesOptions(Proposal& proposal) {
   return {{"RULE", "", "Ids such as R4, or ranges such as R10-R20", &proposal.rules},
           {"--paragraph", "NAME", "All rules of this paragraph or program; may be repeated",
            &proposal.paragraphs},
@@ -23,11 +17,10 @@ std::vector<Option> manyRulesOptions(Deciding& options) {
 }
 
 Command decidingCommand(EntryKind kind, std::string summary, const std::string& example,
-                        const std::function<std::vector<Option>(Deciding&)>& ownOptions) {
-  const auto options = std::make_shared<Deciding>();
-  Proposal& proposal = options->proposal;
-  proposal.kind = kind;
-  std::vector<Option> all = ownOptions(*options);
+                        const std::function<std::vector<Option>(Proposal&)>& ownOptions) {
+  const auto options = std::make_shared<Proposal>(Proposal{.kind = kind});
+  Proposal& proposal = *options;
+  std::vector<Option> all = ownOptions(proposal);
   all.insert(all.begin(), suiteArgument(proposal.suite));
   all.insert(all.end(),
              {{"--reviewer", "NAME", "Who decides", &proposal.reviewer},
@@ -41,39 +34,32 @@ Command decidingCommand(EntryKind kind, std::string summary, const std::string& 
           .example =
               "cobeq " + name + " out" + example + " --reviewer 'Head of Deposits' --reason '...'",
           .options = std::move(all),
-          .run = [options](const Console& console) {
-            options->proposal.withdraws = options->entry;
-            const bool isTriage = options->proposal.kind == EntryKind::Triage;
-            return (isTriage ? commands::triage : commands::record)(options->proposal, console);
-          }};
+          .run = calling(kind == EntryKind::Triage ? commands::triage : commands::record, options)};
 }
 
-std::vector<Option> amendOptions(Deciding& options) {
-  Proposal& proposal = options.proposal;
+std::vector<Option> amendOptions(Proposal& proposal) {
   return {required({"RULE", "", "The rule's id", &proposal.rules}),
           {"--then", "STATEMENTS", "Its new action, in COBOL", &proposal.then},
           {"--at", "FILE:LINE", "With --then: replace only the statement there", &proposal.at},
           {"--when", "CONDITION", "Its new condition, in COBOL", &proposal.when}};
 }
 
-std::vector<Option> adoptOptions(Deciding& options) {
-  return {{"FIXTURE", "", "Ids (default: all that the mainframe has refuted)",
-           &options.proposal.fixtures}};
+std::vector<Option> adoptOptions(Proposal& proposal) {
+  return {{"FIXTURE", "", "Ids (default: all that the mainframe has refuted)", &proposal.fixtures}};
 }
 
-std::vector<Option> nameOptions(Deciding& options) {
-  options.proposal.rules.resize(1);
-  return {required({"RULE", "", "The rule's id", options.proposal.rules.data()}),
-          required({"NAME", "", "What the business calls it", &options.proposal.name})};
+std::vector<Option> nameOptions(Proposal& proposal) {
+  proposal.rules.resize(1);
+  return {required({"RULE", "", "The rule's id", proposal.rules.data()}),
+          required({"NAME", "", "What the business calls it", &proposal.name})};
 }
 
-std::vector<Option> withdrawOptions(Deciding& options) {
+std::vector<Option> withdrawOptions(Proposal& proposal) {
   return {required(
-      {"ENTRY", "", "Its number, which `cobeq verify` lists", &options.entry, atLeast(1)})};
+      {"ENTRY", "", "Its number, which `cobeq verify` lists", &proposal.withdraws, atLeast(1)})};
 }
 
-std::vector<Option> triageOptions(Deciding& options) {
-  Proposal& proposal = options.proposal;
+std::vector<Option> triageOptions(Proposal& proposal) {
   Option category{"--as", "CATEGORY", "Why they differ", &proposal.category};
   for (const ledger::Category& one : ledger::categories)
     category.allowed.choices.emplace_back(one.name);
@@ -107,7 +93,7 @@ std::vector<Command> ledgerCommands() {
                       manyRulesOptions),
       decidingCommand(EntryKind::Withdraw, "Take an earlier decision back", " 3", withdrawOptions),
       decidingCommand(EntryKind::SignOff, "Sign off a decision's whole evidence", "",
-                      [](Deciding&) { return std::vector<Option>(); })};
+                      [](Proposal&) { return std::vector<Option>(); })};
 }
 
 }  // namespace cobeq::cli

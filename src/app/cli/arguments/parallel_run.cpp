@@ -18,23 +18,25 @@ void addFileOptions(std::vector<Option>& all, const std::string& start, const st
 }
 
 void addCommonOptions(std::vector<Option>& all, commands::ParallelRunOptions& options) {
+  replay::Handling& handling = options.handling;
   all.insert(
       all.end(),
       {{"--map", "NAME=FIELD", "A file's name for a field; may be repeated", &options.names},
        {"--sensitive", "FIELD", "Never show or keep its values; may be repeated",
-        &options.sensitive},
-       {"--date", "FIELD[=FORMAT]", "The field with each record's business date", &options.date},
-       {"--as-of", "YYYY-MM-DD", "The business date of all the records", &options.asOf},
+        &handling.sensitive},
+       {"--date", "FIELD[=FORMAT]", "The field with each record's business date",
+        &handling.dateField},
+       {"--as-of", "YYYY-MM-DD", "The business date of all the records", &handling.asOf},
        {"--allow-missing", "", "An input that the file lacks is zero or spaces",
-        &options.allowsMissing},
+        &handling.allowsMissing},
        {"--allow-invalid", "", "Give the model a number's invalid bytes as they are",
-        &options.allowsInvalid},
+        &handling.allowsInvalid},
        {"--label", "WORD", "Keeps this run beside others; one with the same label is replaced",
         &options.label},
        {"--build", "LABEL", "The new system's version, for the report", &options.build},
        {"--keep-values", "", "Keep the examples' production values for the report",
         &options.keepsValues},
-       {"--list", "FILE", "Write every difference, with its values, as JSON Lines", &options.list},
+       {"--list", "FILE", "Write every difference, with its values, as JSON Lines", &handling.list},
        {"-o,--output", "FILE", "Write a report of this run: .html, .md or .json",
         &options.output}});
 }
