@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cobeq/analysis/analyse.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/source/reader.hpp"
@@ -26,9 +27,9 @@ formats::Configuration configurationOf(const SourceOptions& options) {
 }
 
 formats::Settings overridden(formats::Settings settings, const SourceOptions& options) {
-  std::vector<formats::Placed> folders;
-  folders.reserve(options.copybookFolders.size());
-  for (const fs::path& folder : options.copybookFolders) folders.push_back({folder.string()});
+  const auto folders = mapped(options.copybookFolders, [](const fs::path& folder) {
+    return formats::Placed{folder.string()};
+  });
   settings.copybooks.insert(settings.copybooks.begin(), folders.begin(), folders.end());
   if (options.dialect) settings.dialect = {lowerCase(*options.dialect)};
   if (options.encoding) settings.encoding = {*options.encoding};

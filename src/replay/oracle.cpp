@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/machine/answer.hpp"
 
 namespace cobeq::replay {
@@ -124,9 +125,7 @@ std::optional<Fault> Oracle::load(const Record& record, Object& given) {
                        [](const auto& member) { return !member.first.starts_with(outputPrefix); });
   if (given.empty()) return plainFault("", "it has none of the decision's inputs");
   if (!machine::loadGiven(decided_, given)) return std::nullopt;
-  std::vector<std::string> others;
-  others.reserve(record.others.size());
-  for (const auto& member : record.others) others.push_back(member.first);
+  const std::vector<std::string> others = mapped(record.others, &Object::value_type::first);
   return plainFault(
       absent->key, "it is absent, and the record has other names: " + firstFewOf(others),
       "name it with --map NAME=FIELD, or let it be zero or spaces with --allow-missing");

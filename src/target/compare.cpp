@@ -6,6 +6,7 @@
 #include <array>
 
 #include "cobeq/base/csv.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
 #include "leeway.hpp"
@@ -205,11 +206,8 @@ class Comparison {
       }
       return agrees([&] { entry(entryOf(spot, wanted, expected[wanted]), keyed, other); });
     };
-    List ordered;
-    for (const size_t at : matchedOrder(expected.size(), actual.size(), matches)) {
-      ordered.push_back(actual[at]);
-    }
-    return ordered;
+    return mapped(matchedOrder(expected.size(), actual.size(), matches),
+                  [&](size_t at) { return actual[at]; });
   }
 
   void field(const Spot& spot, const Value& expected, const Value& actual) {

@@ -6,6 +6,7 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/overloaded.hpp"
 #include "cobeq/base/text.hpp"
 #include "command.hpp"
@@ -99,9 +100,8 @@ Invocation parseOptions(const Command& command, std::span<const std::string> arg
   CLI::App app(command.summary + ".", "cobeq " + command.name);
   app.allow_extras();
   app.footer("Example: " + command.example);
-  std::vector<const CLI::Option*> declared;
-  declared.reserve(command.options.size());
-  for (const Option& option : command.options) declared.push_back(declare(app, option));
+  const auto declared =
+      mapped(command.options, [&](const Option& one) { return declare(app, one); });
   const CLI::Option* json = app.add_flag("--json")->description("Print one JSON summary");
   try {
     app.parse(Words(arguments.rbegin(), arguments.rend()));
@@ -119,11 +119,9 @@ Invocation parseOptions(const Command& command, std::span<const std::string> arg
 }
 
 const Command& findCommand(const std::string& name, std::span<const Command> commands) {
-  Words names;
-  for (const Command& command : commands) {
-    if (command.name == name) return command;
-    names.push_back(command.name);
-  }
+  const auto found = std::ranges::find(commands, name, &Command::name);
+  if (found != commands.end()) return *found;
+  const Words names = mapped(commands, &Command::name);
   const auto near = nearestName(name, names);
   throw InputError({}, fmt::format("`{}` is not a command", name),
                    near ? fmt::format("did you mean `{}`?", *near)

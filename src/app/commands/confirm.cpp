@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/harness/gnucobol.hpp"
@@ -160,10 +161,10 @@ Outcome confirm(const ConfirmOptions& options, const Console& console) {
   if (options.isElsewhere()) return confirmElsewhere(options, console);
   const std::vector<std::filesystem::path> files = project::suiteFiles(options.suites);
   const harness::gnucobol::Compiler compiler = compilerToConfirmWith(console);
-  std::vector<Confirmed> all;
-  all.reserve(files.size());
-  for (const auto& file : files) all.push_back(confirmOne(file, compiler, options, console));
-  return sumUp(all, options, console);
+  const auto confirmFile = [&](const auto& file) {
+    return confirmOne(file, compiler, options, console);
+  };
+  return sumUp(mapped(files, confirmFile), options, console);
 }
 
 }  // namespace cobeq::commands

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/origin.hpp"
@@ -164,10 +165,7 @@ ReplayTarget commandOfReplay(const TargetOptions& options, const Console& consol
   const auto session = std::make_shared<target::CommandSession>(target::CommandTarget{
       options.command, std::chrono::seconds(options.timeoutSeconds), console.log});
   const auto ask = [session](Questions questions) {
-    std::vector<const formats::Object*> givens;
-    givens.reserve(questions.size());
-    for (const replay::Question& one : questions) givens.push_back(one.given);
-    return session->ask(givens);
+    return session->ask(mapped(questions, &replay::Question::given));
   };
   const target::PublicCommand command = target::publicCommandOf(options.command);
   return {.name = command.text,

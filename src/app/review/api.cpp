@@ -6,6 +6,7 @@
 #include <map>
 
 #include "cobeq/app/commands/report.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/project/migration.hpp"
@@ -73,12 +74,7 @@ Object Api::answer(std::string_view name, const Object& request) {
   return (this->*call->second)(request);
 }
 
-std::vector<report::Assessment> Api::assessments() const {
-  std::vector<report::Assessment> all;
-  all.reserve(paths_.size());
-  for (const std::filesystem::path& path : paths_) all.push_back(assessFile(path));
-  return all;
-}
+std::vector<report::Assessment> Api::assessments() const { return mapped(paths_, assessFile); }
 
 Object Api::listDecisions(const Object& /*request*/) {
   return Members().add("decisions", names_).add("signs", !options_.key.empty()).take();

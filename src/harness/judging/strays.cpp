@@ -24,8 +24,7 @@ std::optional<Field> fieldAt(const program::Program& program, program::RegionId 
     const auto holder = std::ranges::find_if(*candidates, [&](program::ItemId id) {
       const program::Item& item = program.items[id];
       const uint32_t start = item.offset + shift;
-      return offset >= start &&
-             offset - start < item.size * (item.occurs ? item.occurs->maximum : 1);
+      return offset >= start && offset - start < item.extent();
     });
     if (holder == candidates->end()) return found;
     const program::Item& item = program.items[*holder];
@@ -48,8 +47,7 @@ bool holdsSign(const program::Program& program, const std::vector<program::ItemI
                uint32_t offset) {
   return std::ranges::any_of(items, [&](program::ItemId id) {
     const program::Item& item = program.items[id];
-    const uint32_t rows = item.occurs ? item.occurs->maximum : 1;
-    if (offset < item.offset || offset - item.offset >= item.size * rows) return false;
+    if (offset < item.offset || offset - item.offset >= item.extent()) return false;
     const uint32_t within = (offset - item.offset) % item.size;
     if (!item.children.empty()) return holdsSign(program, item.children, item.offset + within);
     const storage::Format& format = program.formats[item.format];

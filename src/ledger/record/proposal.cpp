@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <ctime>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/evidence.hpp"
 #include "cobeq/ledger/triage.hpp"
@@ -243,9 +244,8 @@ void addTriage(const Proposal& proposal, const formats::Suite& suite,
   const std::vector<std::string> names = splitNames(proposal.groups);
   if (names.empty() && proposal.category.empty() && !entry.owner.empty()) return;
   if (names.empty() || categoryNamed(proposal.category) == nullptr) {
-    std::vector<std::string> known;
-    known.reserve(categories.size());
-    for (const Category& one : categories) known.emplace_back(one.name);
+    const auto known =
+        mapped(categories, [](const Category& one) { return std::string(one.name); });
     throw InputError({}, "triage needs a group and its category, or an owner",
                      "give the group's id, and --as with one of " + join(known, ", "));
   }

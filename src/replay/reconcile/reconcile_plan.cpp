@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "records/streams.hpp"
@@ -108,9 +109,7 @@ class ReconcilePlanner {
 
   void matchNewFile() {
     const std::vector<Sighting> seen = sightingsIn(plan_.actual, likelyHeadings());
-    std::vector<std::string> names;
-    names.reserve(seen.size());
-    for (const Sighting& one : seen) names.push_back(one.name);
+    std::vector<std::string> names = mapped(seen, &Sighting::name);
     for (const std::optional<size_t>& at :
          ColumnIndex(columns_).match(names, {shownPath(job_.actual.path)})) {
       actual_.push_back(at ? seen[*at] : Sighting());
@@ -130,8 +129,7 @@ class ReconcilePlanner {
 
   size_t columnNamed(const std::string& name, std::string_view option) const {
     if (const auto found = ColumnIndex(columns_).find(name)) return *found;
-    std::vector<std::string> known;
-    for (const Column& column : columns_) known.push_back(column.name);
+    const std::vector<std::string> known = mapped(columns_, &Column::name);
     const auto near = nearestName(name, known);
     throw InputError({shownPath(job_.legacy.path)},
                      fmt::format("{} {}: it has no such field", option, name),

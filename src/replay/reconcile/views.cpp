@@ -46,8 +46,7 @@ bool isWaivedView(const RecordLayout& layout, const program::Item& view, uint32_
     while (id && id != view.redefines) id = program.items[id].parent;
     if (id) waived.push_back(at);
   }
-  const uint32_t size = view.size * (view.occurs ? view.occurs->maximum : 1);
-  return isFilledBy(layout, {offset, size}, waived);
+  return isFilledBy(layout, {offset, view.size * view.rows()}, waived);
 }
 
 bool isInWaivedView(const RecordLayout& layout, const analysis::Field& own,

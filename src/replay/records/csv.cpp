@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/target/results.hpp"
 #include "dates.hpp"
@@ -20,8 +21,7 @@ const std::filesystem::path& plainCsvFile(const std::filesystem::path& path) {
 }
 
 std::vector<std::string> possibleHeadings(const Columns& columns) {
-  std::vector<std::string> names;
-  for (const Column& column : columns) names.push_back(column.name);
+  std::vector<std::string> names = mapped(columns, &Column::name);
   for (const Column& column : columns) {
     names.insert(names.end(), column.synonyms.begin(), column.synonyms.end());
     names.insert(names.end(), column.mapped.begin(), column.mapped.end());

@@ -84,7 +84,7 @@ class LayoutWalk {
 
   void visit(program::ItemId id, uint32_t shift) {
     const program::Item& item = program_.items[id];
-    const uint32_t rows = item.occurs ? item.occurs->maximum : 1;
+    const uint32_t rows = item.rows();
     if (view_ && (!item.unmodelled.empty() || rows > mostRowsOfView))
       return addField(id, shift, rows * item.size, textFormat());
     if (!item.unmodelled.empty()) refuse(item, item.unmodelled);

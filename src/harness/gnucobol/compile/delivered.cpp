@@ -8,6 +8,7 @@
 #include <set>
 
 #include "cobeq/base/files.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/harness/compiler.hpp"
 
@@ -138,11 +139,9 @@ std::vector<size_t> requestWords(const Listing& listing) {
 
 /// cobc's words have no tokens, so the requests among them are told by their order.
 std::variant<Listing, Refusal> withTokens(Listing words, const syntax::SourceFile& file) {
-  Listing tokens;
-  tokens.reserve(file.tokens.size());
-  for (const source::Token& token : file.tokens) {
-    tokens.push_back({token.kind == source::TokenKind::Word ? token.text : ""});
-  }
+  const Listing tokens = mapped(file.tokens, [](const source::Token& token) {
+    return Word{token.kind == source::TokenKind::Word ? token.text : ""};
+  });
   const std::vector<size_t> ours = requestWords(tokens);
   const std::vector<size_t> theirs = requestWords(words);
   const auto isSame = [&](size_t token, size_t word) { return words[word].is(tokens[token].text); };
