@@ -72,7 +72,8 @@ Spot memberOf(const Spot& owner, const std::string& key) {
 }
 
 const std::string* nameOfCall(const Value& call) {
-  return call.as<Object>() ? findAs<std::string>(*call.as<Object>(), "call") : nullptr;
+  const Value* name = call.member("call");
+  return name ? name->as<std::string>() : nullptr;
 }
 
 Spot entryOf(const Spot& list, size_t index, const Value& expected) {

@@ -35,10 +35,7 @@ formats::Value* placeUnder(formats::Value& parent, const PathStep& step) {
 }
 
 const formats::Value* valueUnder(const formats::Value& parent, const PathStep& step) {
-  if (const auto* name = std::get_if<std::string>(&step)) {
-    const auto* object = parent.as<formats::Object>();
-    return object ? formats::find(*object, *name) : nullptr;
-  }
+  if (const auto* name = std::get_if<std::string>(&step)) return parent.member(*name);
   const auto* list = parent.as<formats::List>();
   return list && std::get<size_t>(step) < list->size() ? &(*list)[std::get<size_t>(step)] : nullptr;
 }

@@ -40,12 +40,10 @@ ResultLine resultLineOf(std::string_view json, const Position& position) {
                                      : "save it as UTF-8; Windows PowerShell's > writes UTF-16";
     throw InputError(std::move(diagnostics));
   }
-  const formats::Object none;
-  const formats::Object& members =
-      value.as<formats::Object>() ? *value.as<formats::Object>() : none;
-  const auto textOf = [&](std::string_view key) { return memberAs<std::string>(members, key); };
-  const auto* answer = findAs<formats::Object>(members, "answer");
-  const auto* given = findAs<formats::Object>(members, "given");
+  const auto textOf = [&](std::string_view key) { return memberAs<std::string>(value, key); };
+  const auto* members = value.as<formats::Object>();
+  const auto* answer = members ? findAs<formats::Object>(*members, "answer") : nullptr;
+  const auto* given = members ? findAs<formats::Object>(*members, "given") : nullptr;
   if (answer == nullptr || textOf("id").empty()) {
     throw InputError(position,
                      "this result needs an `id` that is text, and an `answer` that is an object",

@@ -75,8 +75,9 @@ const T& memberAs(const Object& object, std::string_view key) {
 /// A value that is no object has no members.
 template <class T>
 const T& memberAs(const Value& value, std::string_view key) {
-  static const Object none;
-  return memberAs<T>(value.as<Object>() != nullptr ? *value.as<Object>() : none, key);
+  static const T none;
+  const Value* member = value.member(key);
+  return member != nullptr && member->as<T>() != nullptr ? *member->as<T>() : none;
 }
 
 /// The bytes of a `{"hex": "..."}`.

@@ -27,9 +27,7 @@ Members& Members::put(std::string_view key, Value value, bool evenIfEmpty) {
 }
 
 std::optional<std::string> bytesOf(const Value& value) {
-  const auto* object = value.as<Object>();
-  const auto* digits =
-      object && object->size() == 1 ? findAs<std::string>(*object, "hex") : nullptr;
+  const std::string* digits = hexDigitsOf(value);
   return digits ? fromHex(*digits) : std::nullopt;
 }
 
