@@ -1,7 +1,6 @@
 // Holds the values that files and replies deliver to the configuration's assumptions.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "cobeq/analysis/ports.hpp"

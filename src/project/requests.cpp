@@ -161,7 +161,7 @@ class Finder {
   formats::Configuration configuration_;
   std::map<fs::path, std::vector<const formats::DecisionConfiguration*>> configured_;
   bool namesConfigured_ = false;  ///< --decision names one of the configuration.
-  std::shared_ptr<source::FolderIndex> folderIndex_ = source::newFolderIndex();
+  std::shared_ptr<source::FolderIndex> folderIndex_ = std::make_shared<source::FolderIndex>();
   std::set<fs::path> added_;
   std::vector<Request> requests_;
 };

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "cobeq/front/program/build.hpp"
-#include "cobeq/front/source/lookups.hpp"
+#include "cobeq/front/source/folder_index.hpp"
 #include "cobeq/front/source/sources.hpp"
 #include "cobeq/project/load.hpp"
 #include "cobeq/project/suites.hpp"
@@ -42,9 +42,9 @@ std::set<fs::path> filesFoundNow(const LoadedSuite& loaded) {
     }
   } catch (const InputError&) {
     // Any file that the reader came upon may be what it could not read.
-    for (const auto& [folder, names] : source::lookupsOf(*request.read.index)) {
+    for (const auto& [folder, names] : request.read.index->lookups()) {
       for (const std::string& name : names) {
-        if (auto file = source::lookUp(*request.read.index, folder, name)) files.insert(*file);
+        if (auto file = request.read.index->find(folder, name)) files.insert(*file);
       }
     }
   }

@@ -1,6 +1,7 @@
 // Random files that fit the schemas, read and written again.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 #include "cobeq/base/diagnostic.hpp"

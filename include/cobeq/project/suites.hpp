@@ -2,10 +2,8 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "cobeq/base/diagnostic.hpp"

@@ -1,5 +1,6 @@
 #include "cobeq/replay/reconcile.hpp"
 
+#include "cobeq/base/text.hpp"
 #include "cobeq/project/load.hpp"
 #include "parallel_run.hpp"
 

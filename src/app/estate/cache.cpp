@@ -59,11 +59,11 @@ std::optional<formats::Value> Snapshot::recall(const fs::path& record, const std
   if (std::error_code ignored; !fs::exists(record, ignored)) return std::nullopt;
   try {
     const formats::Value whole = formats::parseJson(readFile(record), record.string());
-    const auto& content = contentOf<formats::Object>(whole.member("content"));
+    const auto& content = formats::memberAs<formats::Object>(whole, "content");
     const formats::Value* result = formats::find(content, "result");
     std::vector<fs::path> files;
     if (result != nullptr &&
-        digestOf(record, key, content, files) == contentOf<std::string>(whole.member("digest")))
+        digestOf(record, key, content, files) == formats::memberAs<std::string>(whole, "digest"))
       return *result;
   } catch (const InputError&) {
     // The work is done again, and says what is wrong with its own input.
@@ -81,11 +81,11 @@ std::string Snapshot::digestOf(const fs::path& record, const std::string& key,
   for (const char* list : {"written", "read"}) {
     for (const std::string& path : textsOf(content, list)) add(formats::resolvedPath(path, record));
   }
-  const auto& lookups = memberOf<formats::Object>(content, "lookups");
+  const auto& lookups = formats::memberAs<formats::Object>(content, "lookups");
   for (const auto& member : lookups) {
     const fs::path folder = formats::resolvedPath(member.first, record);
     for (const std::string& name : textsOf(lookups, member.first)) {
-      if (const auto file = source::lookUp(*index_, folder, name)) add(*file);
+      if (const auto file = index_->find(folder, name)) add(*file);
       state += '\n';
     }
   }

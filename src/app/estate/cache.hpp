@@ -3,13 +3,14 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "cobeq/formats/value.hpp"
-#include "cobeq/front/source/lookups.hpp"
+#include "cobeq/front/source/folder_index.hpp"
 
 namespace cobeq::estate {
 
@@ -45,7 +46,7 @@ class Snapshot {
  private:
   std::string hashOfFile(const std::filesystem::path& file);
 
-  std::shared_ptr<source::FolderIndex> index_ = source::newFolderIndex();
+  std::shared_ptr<source::FolderIndex> index_ = std::make_shared<source::FolderIndex>();
   std::mutex mutex_;
   std::map<std::string, std::string> hashes_;
 };

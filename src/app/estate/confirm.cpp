@@ -37,7 +37,7 @@ commands::Confirmed confirmedOf(const commands::Outcome& outcome) {
   };
   return {.status = outcome.status,
           .tally = {count("passed"), count("failed"), count("skipped")},
-          .failures = memberOf<std::string>(outcome.summary, "failures"),
+          .failures = formats::memberAs<std::string>(outcome.summary, "failures"),
           .text = outcome.text};
 }
 

@@ -137,7 +137,7 @@ void prepareOut(const std::vector<Subject>& subjects, const fs::path& out) {
 void addSummary(formats::Object& totals, const formats::Object& part) {
   for (auto& [key, total] : totals) {
     if (auto* list = std::get_if<formats::List>(&total.data)) {
-      std::ranges::copy(memberOf<formats::List>(part, key), std::back_inserter(*list));
+      std::ranges::copy(formats::memberAs<formats::List>(part, key), std::back_inserter(*list));
     } else {
       total = formats::number(countOf(totals, key) + countOf(part, key));
     }

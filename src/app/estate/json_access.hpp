@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cobeq/base/mapped.hpp"
-#include "cobeq/formats/value.hpp"
+#include "cobeq/formats/members.hpp"
 
 namespace cobeq::estate {
 
@@ -18,18 +18,13 @@ const T& contentOf(const formats::Value* value) {
   return content == nullptr ? empty : *content;
 }
 
-template <class T>
-const T& memberOf(const formats::Object& object, std::string_view key) {
-  return contentOf<T>(formats::find(object, key));
-}
-
 inline int64_t countOf(const formats::Object& object, std::string_view key) {
-  const std::string& digits = memberOf<formats::Number>(object, key).text;
+  const std::string& digits = formats::memberAs<formats::Number>(object, key).text;
   return digits.empty() ? 0 : std::stoll(digits);
 }
 
 inline std::vector<std::string> textsOf(const formats::Object& object, std::string_view key) {
-  return mapped(memberOf<formats::List>(object, key),
+  return mapped(formats::memberAs<formats::List>(object, key),
                 [](const formats::Value& one) { return contentOf<std::string>(&one); });
 }
 

@@ -41,10 +41,11 @@ formats::Value packed(const commands::Outcome& outcome, const Result& said) {
 Result unpacked(const formats::Value& value) {
   const auto& members = contentOf<formats::Object>(&value);
   return {{static_cast<commands::ExitStatus>(countOf(members, "status")),
-           memberOf<formats::Object>(members, "summary"), memberOf<std::string>(members, "text")},
+           formats::memberAs<formats::Object>(members, "summary"),
+           formats::memberAs<std::string>(members, "text")},
           textsOf(members, "diagnostics"),
-          {memberOf<std::string>(members, "firstError"), memberOf<std::string>(members, "place"),
-           textsOf(members, "copybooks")}};
+          {formats::memberAs<std::string>(members, "firstError"),
+           formats::memberAs<std::string>(members, "place"), textsOf(members, "copybooks")}};
 }
 
 /// What a worker does.

@@ -59,13 +59,12 @@ std::string keyOf(const project::Request& request, const project::SourceOptions&
 }
 
 project::Request withOwnIndex(project::Request request) {
-  request.read.index = source::newFolderIndex();
+  request.read.index = std::make_shared<source::FolderIndex>();
   return request;
 }
 
 Dependencies dependenciesOf(const project::Request& request) {
-  Dependencies dependencies{.read = {request.source()},
-                            .lookups = source::lookupsOf(*request.read.index)};
+  Dependencies dependencies{.read = {request.source()}, .lookups = request.read.index->lookups()};
   if (!request.configuration.empty()) dependencies.read.push_back(request.configuration);
   for (const formats::Extract& extract : request.wanted.extracts)
     dependencies.read.emplace_back(extract.path.text);

@@ -13,8 +13,9 @@ namespace {
 
 std::vector<fs::path> suitesOf(const commands::Outcome& generated, const fs::path& out) {
   std::vector<fs::path> suites;
-  for (const formats::Value& one : memberOf<formats::List>(generated.summary, "decisions")) {
-    const auto& name = contentOf<std::string>(one.member("decision"));
+  for (const formats::Value& one :
+       formats::memberAs<formats::List>(generated.summary, "decisions")) {
+    const auto& name = formats::memberAs<std::string>(one, "decision");
     suites.push_back(formats::suitePath(out, name).lexically_normal());
   }
   return suites;

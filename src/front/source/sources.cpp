@@ -6,8 +6,8 @@
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/front/source/folder_index.hpp"
 #include "cobeq/front/source/reader.hpp"
-#include "copy/folder_index.hpp"
 #include "text/characters.hpp"
 
 namespace cobeq::source {

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <ranges>
 
 #include "cobeq/base/text.hpp"
 
@@ -40,8 +39,7 @@ formats::Stop stopIn(const std::string& text) {
   for (const char* words : {"{}copybook {} was not found{}", "{}copybooks {} were not found{}"}) {
     const auto found = argumentsIn(stop.what, words);
     if (!found || found->at(1).starts_with("of the ")) continue;
-    for (const auto name : std::views::split(found->at(1), std::string_view(", ")))
-      stop.copybooks.emplace_back(name.begin(), name.end());
+    stop.copybooks = split(found->at(1), ", ");
   }
   return stop;
 }

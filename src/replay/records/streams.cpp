@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <utility>
 
 #include "cobeq/base/diagnostic.hpp"
 #include "cobeq/base/text.hpp"

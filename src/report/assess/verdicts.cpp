@@ -87,7 +87,7 @@ SignOffs signOffsOf(const Dossier& dossier, ledger::EntryKind kind) {
   return signOffs;
 }
 
-std::string describe(std::string_view deed, const SignOff& signOff) {
+std::string describeSignOff(std::string_view deed, const SignOff& signOff) {
   return fmt::format("{} by {} on {}: {}", deed, signOff.reviewer, signOff.date, signOff.reason);
 }
 
@@ -304,7 +304,7 @@ class Judge {
 
   Ruling rulingOf(const formats::InventoryRule& rule, const RuleVerdict& result) const {
     if (exclusions_.contains(rule.id)) {
-      return {Verdict::Excluded, describe("excluded", result.signOff)};
+      return {Verdict::Excluded, describeSignOff("excluded", result.signOff)};
     }
     if (dossier_.hasEditedInventory && result.run.current.failed == 0) {
       return {Verdict::Untested, "the inventory of rules was edited by hand"};
@@ -324,10 +324,10 @@ class Judge {
     }
     if (auto ruling = asUntested(rule, result)) return *ruling;
     if (amendments_.contains(rule.id))
-      return {Verdict::Changed, describe("amended", result.signOff)};
+      return {Verdict::Changed, describeSignOff("amended", result.signOff)};
     if (const auto other = otherArms_.find(rule.id); other != otherArms_.end()) {
       return {Verdict::Changed,
-              describe("amended with " + other->second->rules.front(), result.signOff)};
+              describeSignOff("amended with " + other->second->rules.front(), result.signOff)};
     }
     if (rule.legacy && *rule.legacy == formats::RuleText()) {
       return {Verdict::Changed, "an amendment of another rule has brought it"};

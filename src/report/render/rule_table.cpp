@@ -72,9 +72,9 @@ void addRow(std::string& text, const std::array<Lines, count>& cells,
 
 /// Says each path condition in full while it is short, and else by way of an earlier rule's, so
 /// that the table grows with the source and not with its square.
-class Conditions {
+class ConditionColumn {
  public:
-  explicit Conditions(const Decision& decision)
+  explicit ConditionColumn(const Decision& decision)
       : decision_(decision), said_(decision.guards.size()) {}
 
   Lines of(RuleId rule) {
@@ -202,7 +202,7 @@ void addRules(std::string& text, const project::Loaded& loaded, size_t width) {
 
   const formats::InventoryRule home{.program = decision.program->mainUnit().name,
                                     .file = loaded.request.source().filename().string()};
-  Conditions conditions(decision);
+  ConditionColumn conditions(decision);
   std::string lastHeading;
   for (const RuleId id : decision.rules.ids()) {
     const formats::InventoryRule rule = analysis::describeRule(decision, id);

@@ -3,7 +3,6 @@
 
 #include <map>
 #include <string>
-#include <tuple>
 
 #include "cobeq/search/generate.hpp"
 #include "emit/selection.hpp"

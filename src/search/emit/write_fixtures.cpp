@@ -278,7 +278,7 @@ formats::SourceLine lineOf(const program::Program& program, source::Location loc
 
 std::string keyOf(const Goal& goal) {
   if (goal.boundary || std::holds_alternative<AtHazard>(goal.aim)) return {};
-  const std::string arguments = join(goal.message.arguments, "\n");
+  std::string arguments = join(goal.message.arguments, "\n");
   if (goal.purpose == Purpose::Rule) return arguments;
   // It only breaks ties among kept fixtures, so a release may renumber the kinds.
   return sha256(std::to_string(static_cast<int>(goal.message.kind)) + arguments).substr(0, 8);

@@ -1,6 +1,5 @@
 // The mistakes that a rewrite can make, as edits of the IR.
 #include <algorithm>
-#include <map>
 
 #include "cobeq/front/storage/numbers.hpp"
 #include "goals/plan.hpp"

@@ -1,5 +1,4 @@
 // Puts the prover's answers on the goals, and passes each on to the goals that it settles too.
-#include <algorithm>
 #include <map>
 #include <mutex>
 

@@ -1,8 +1,6 @@
 // The search for one goal among sequences of calls.
 #pragma once
 
-#include <span>
-
 #include "emit/selection.hpp"
 
 namespace cobeq::search {

@@ -1,8 +1,6 @@
 // The search for one goal: best first, from the pool's nearest inputs, within a limit of work.
 #pragma once
 
-#include <span>
-
 #include "schedule/pool.hpp"
 
 namespace cobeq::search {

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "cobeq/front/source/folder_index.hpp"
+
 namespace cobeq::source {
 
 enum class Format : uint8_t {
@@ -20,9 +22,6 @@ enum class Format : uint8_t {
 /// `fixed`, `variable` or `free`, in any letter case.
 std::optional<Format> formatNamed(std::string_view name);
 
-class FolderIndex;
-std::shared_ptr<FolderIndex> newFolderIndex();
-
 struct ReadOptions {
   std::vector<std::filesystem::path> folders;  ///< Searched after the source's own.
   std::string encoding;                        ///< An iconv name; empty for UTF-8.
@@ -31,7 +30,7 @@ struct ReadOptions {
   Format format = Format::Fixed;
   uint32_t tabWidth = 8;
   /// Copies of these options share it, from any thread, so that each folder is listed once.
-  std::shared_ptr<FolderIndex> index = newFolderIndex();
+  std::shared_ptr<FolderIndex> index = std::make_shared<FolderIndex>();
 };
 
 namespace limits {

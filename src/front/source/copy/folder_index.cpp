@@ -1,19 +1,9 @@
-#include "copy/folder_index.hpp"
+#include "cobeq/front/source/folder_index.hpp"
 
 #include "cobeq/base/text.hpp"
-#include "cobeq/front/source/options.hpp"
 
 namespace cobeq::source {
 namespace fs = std::filesystem;
-
-std::shared_ptr<FolderIndex> newFolderIndex() { return std::make_shared<FolderIndex>(); }
-
-Lookups lookupsOf(FolderIndex& index) { return index.lookups(); }
-
-std::optional<fs::path> lookUp(FolderIndex& index, const fs::path& folder,
-                               const std::string& name) {
-  return index.find(folder, name);
-}
 
 Lookups FolderIndex::lookups() {
   const std::lock_guard lock(mutex_);

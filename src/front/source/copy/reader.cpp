@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "built_in/copybooks.hpp"
-#include "copy/folder_index.hpp"
+#include "cobeq/front/source/folder_index.hpp"
 #include "copy/replace.hpp"
 #include "text/characters.hpp"
 #include "text/scanner.hpp"

@@ -14,6 +14,7 @@ struct Callee {
   std::string calledAs;
   std::string program;  ///< A PROGRAM-ID or ENTRY name.
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the generated `0` for a pointer.
   auto operator<=>(const Callee&) const = default;
 };
 

@@ -5,11 +5,14 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 
-#include "cobeq/front/source/lookups.hpp"
-
 namespace cobeq::source {
+
+/// For each folder, the names that were asked for in it, found or not. A file that turns up under
+/// one of them can change a program as much as an edit does.
+using Lookups = std::map<std::filesystem::path, std::set<std::string>>;
 
 class FolderIndex {
  public:
