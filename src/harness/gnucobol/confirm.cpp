@@ -47,8 +47,6 @@ Trial groundedTrialOf(const formats::Fixture& fixture, const Setting& setting) {
   if (trial.isKeptAnswer && fixture.platform) {
     const std::vector<std::string>& reasons = fixture.platform->reasons;
     if (!reasons.empty()) trial.reservation += ": " + join(reasons, "; ");
-    // The values are the same, and GnuCOBOL can confirm those.
-    if (fixture.platform->onlySpelling && fixture.restsOn.empty()) trial.reservation.clear();
   } else if (setting.foreignPage && expectsSystemAbend(fixture.expect)) {
     trial.reservation = "it expects an abend, which only a mainframe raises";
     trial.expect.clear();

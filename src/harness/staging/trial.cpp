@@ -133,7 +133,12 @@ std::vector<std::string> absentKeys(const formats::Object& answer, const Setting
 /// What GnuCOBOL must answer to a fixture that was written for a mainframe.
 void expectOfGnuCobol(Trial& trial, const formats::Fixture& fixture, const Setting& setting,
                       const storage::CodePage& codePage) {
-  if (fixture.platform) {
+  // If only DISPLAY's spelling differs, GnuCOBOL can confirm the fixture's own values.
+  const formats::Value* respelled =
+      fixture.platform && fixture.platform->onlySpelling && fixture.restsOn.empty()
+          ? formats::find(fixture.platform->expect, "$display")
+          : nullptr;
+  if (fixture.platform && respelled == nullptr) {
     trial.reservation = "GnuCOBOL and the mainframe answer differently";
     trial.expect = fixture.platform->expect;
     trial.unset = absentKeys(trial.expect, setting);
@@ -144,7 +149,8 @@ void expectOfGnuCobol(Trial& trial, const formats::Fixture& fixture, const Setti
   trial.expect = withEffectsInLatin1(setting.decision, fixture.expect, codePage);
   for (auto& [key, value] : trial.expect) {
     // A displayed line has no layout to tell its text from its numbers.
-    if (key == "$display") value = *formats::find(fixture.expect, key);
+    if (key == "$display")
+      value = *(respelled != nullptr ? respelled : formats::find(fixture.expect, key));
     if (const auto field = setting.fieldOf(key)) putInLatin1(value, *field, setting);
   }
 }

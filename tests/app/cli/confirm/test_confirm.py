@@ -58,6 +58,17 @@ class ComparisonTest(ConfirmCase):
     CHOICE = program("IF KIND = 1\n COMPUTE AMOUNT ROUNDED = AMOUNT / 3\nELSE\n"
                      " MOVE 'NONE' TO LABEL-1\nEND-IF\nGOBACK.")
 
+    def test_a_claim_that_only_spelling_differs_confirms_no_other_value(self):
+        def claiming(amount, kept):
+            return fixture({"KIND": 1}, {"AMOUNT": amount, "$display": ["1"]}, platform={
+                "reasons": [], "dialect": "gnucobol", "expect": kept, "onlySpelling": True})
+
+        kept = {"AMOUNT": "1.50", "$display": ["1"]}
+        results = self.confirm(program("DISPLAY KIND MOVE 1.50 TO AMOUNT GOBACK."),
+                               claiming("1.50", kept), claiming("9.99", kept), claiming("9.99", {}),
+                               dialect="ibm", status=1)
+        self.assert_statuses(results, "passed", "failed", "skipped")
+
     def test_a_right_suite_passes_and_the_evidence_names_the_compiler(self):
         self.write("SAMPLE.cbl", self.CHOICE)
         self.suite(fixture({"KIND": 1, "AMOUNT": "-2.00"}, {"AMOUNT": "-0.67"}, fires=["R1"]),
