@@ -102,8 +102,12 @@ std::string digestOfEvidence(const formats::Suite& suite, const std::filesystem:
   std::vector<std::string> parts{hashOfFixtures(suite)};
   for (const auto kind : {formats::EvidenceKind::Run, formats::EvidenceKind::Confirm,
                           formats::EvidenceKind::Mainframe}) {
-    const std::optional<formats::Evidence> evidence =
+    std::optional<formats::Evidence> evidence =
         formats::readEvidence(formats::evidencePath(suiteFile, kind));
+    if (evidence) {
+      // Sign-offs are older than this key, and the result's cause says the same.
+      for (formats::FixtureResult& result : evidence->results) result.wasRefuted = false;
+    }
     parts.push_back(!evidence ? "none" : evidence->isEdited ? "edited" : sealOf(*evidence));
   }
   for (formats::ParallelRun& run : readParallelRuns(suite, suiteFile)) {

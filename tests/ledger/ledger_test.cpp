@@ -110,6 +110,22 @@ TEST_F(Ledgers, AnEditedEntryBreaksTheChain) {
   EXPECT_FALSE(verifies());
 }
 
+TEST_F(Ledgers, AKeyThatOlderEvidenceLacksLeavesASignOffInForce) {
+  const formats::Suite suite = formats::readSuite(suiteFile());
+  const auto digestWith = [&](bool wasRefuted) {
+    const formats::Evidence evidence{.kind = formats::EvidenceKind::Mainframe,
+                                     .decision = "A",
+                                     .target = "a mainframe",
+                                     .results = {{.id = "R1",
+                                                  .hash = "0",
+                                                  .status = formats::Status::Passed,
+                                                  .wasRefuted = wasRefuted}}};
+    writeEvidence(evidencePath(suiteFile(), evidence.kind), evidence);
+    return digestOfEvidence(suite, suiteFile());
+  };
+  EXPECT_EQ(digestWith(true), digestWith(false));
+}
+
 TEST(TriageGate, PassesAGroupOnlyIfItsCategoryDoesAndASignOffFollows) {
   const std::vector<formats::ParallelRun> runs{{.compared = 1, .groups = {{.id = "G1"}}}};
   const auto triage = [](uint32_t number, const char* category) {
