@@ -1,5 +1,6 @@
 #include "cobeq/formats/rule_tree.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "cobeq/base/text.hpp"
@@ -18,7 +19,7 @@ constexpr std::array<std::string_view, 22> treeKindNames{
 bool isWellFormed(const Tree& tree) {
   using enum TreeKind;
   const size_t count = tree.parts.size();
-  if (tree.kind == Relation) return count == 2 && isOneOf(tree.text, " = <> < <= > >= ");
+  if (tree.kind == Relation) return count == 2 && std::ranges::count(relationSigns, tree.text) > 0;
   const auto isAny = [&](auto... kinds) { return ((tree.kind == kinds) || ...); };
   if (isAny(Slice, And, Or, Values, Range)) return count >= 2;
   return count >= 1 || !isAny(Operation, Parentheses, Not, Class, Rounded, LoopTest);

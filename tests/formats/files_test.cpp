@@ -165,6 +165,19 @@ TEST(Files, AMalformedSuiteIsRefusedAtItsPlace) {
   }
 }
 
+TEST(Files, ARelationHasOneOfSixSigns) {
+  const ScratchFolder folder;
+  const auto errorWith = [&](const char* sign) {
+    const Tree one{TreeKind::Number, "1"};
+    Inventory inventory{.decision = "D", .source = "S"};
+    inventory.trees["1 < 1"] = {TreeKind::Relation, sign, {one, one}};
+    writeInventory(folder.path() / "i.json", inventory);
+    return errorOf([&] { readInventory(folder.path() / "i.json"); });
+  };
+  EXPECT_THAT(errorWith("<"), testing::Not(HasSubstr("i.json")));
+  EXPECT_THAT(errorWith("< <="), HasSubstr("i.json"));
+}
+
 bool staysCurrent(EvidenceKind kind, const std::function<void(Suite&, Evidence&)>& change) {
   Suite suite = sampleSuite();
   Evidence evidence{kind, "Fee", "target"};

@@ -1,6 +1,7 @@
 // The conditions, statements and values of an inventory as trees, so that no reader parses COBOL.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <span>
@@ -40,6 +41,9 @@ enum class TreeKind : uint8_t {
   Name,       ///< Of a paragraph, section or file.
   LoopTest,   ///< A condition as written. Its part has the abbreviations spelled out.
 };
+
+/// The texts of a Relation, each beside its opposite.
+inline constexpr std::array<std::string_view, 6> relationSigns{"=", "<>", "<", ">=", ">", "<="};
 
 struct Tree {
   TreeKind kind = TreeKind::Text;

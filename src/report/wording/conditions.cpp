@@ -50,7 +50,7 @@ Clause clauseOf(Comparison comparison, bool holds) {
 }
 
 Clause comparisonOf(const Glossary& glossary, const Tree& relation, bool holds) {
-  constexpr std::array<std::string_view, 6> signs{"=", "<>", "<", ">=", ">", "<="};
+  const auto& signs = formats::relationSigns;
   const std::string object = toCobol(relation.parts[1]);
   const auto constant = glossary.constants.find(object);
   return clauseOf({valueInWords(glossary, relation.parts[0]),
