@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdlib>
+#include <vector>
 
 #include "intrinsics/family.hpp"
 
@@ -148,8 +149,8 @@ std::optional<Decimal> realPower(const Decimal& base, const Decimal& exponent) {
     Decimal base, exponent;
     std::optional<Decimal> power;  ///< Zero to the power of zero has none, as an empty slot says.
   };
-  constexpr int slotBits = 6;
-  thread_local std::array<Recent, 1 << slotBits> recents;
+  constexpr int slotBits = 12;  // With 6, the inpatient pricer of 1993 takes a quarter longer.
+  thread_local std::vector<Recent> recents(1 << slotBits);
   const uint64_t key = (base.units.hash() * 31 + exponent.units.hash()) * 0x9E3779B97F4A7C15U;
   Recent& recent = recents[key >> (64 - slotBits)];
   if (recent.base.units != base.units || recent.base.scale != base.scale ||
