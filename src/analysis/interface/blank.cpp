@@ -12,7 +12,7 @@ using namespace program;
 /// `INITIALIZE ... WITH FILLER` of all the rows of the item that starts at `offset`.
 void initialize(const Program& program, ItemId id, uint32_t offset, storage::Bytes& bytes) {
   const Item& item = program.items[id];
-  if (offset + extentOf(item) > bytes.size() || extentOf(item) == 0) return;
+  if (offset + item.extent() > bytes.size() || item.extent() == 0) return;
   if (item.children.empty() && item.unmodelled.empty()) {
     const storage::Bytes value =
         storage::initializedBytes(program.formats[item.format], program.dialect());
@@ -22,7 +22,7 @@ void initialize(const Program& program, ItemId id, uint32_t offset, storage::Byt
     if (program.items[child].redefines) continue;
     initialize(program, child, offset + (program.items[child].offset - item.offset), bytes);
   }
-  for (uint64_t row = item.size; row < extentOf(item); row += item.size) {
+  for (uint64_t row = item.size; row < item.extent(); row += item.size) {
     std::copy_n(&bytes[offset], item.size, &bytes[offset + row]);
   }
 }
@@ -39,7 +39,7 @@ void initializeField(const Program& program, const Field& field, storage::Bytes&
       storage::initializedBytes(program.formats[field.format], program.dialect());
   value.copy(&bytes[field.offset], field.size);
   if (field.item && program.items[field.item].occurs &&
-      field.size == extentOf(program.items[field.item])) {
+      field.size == program.items[field.item].extent()) {
     initialize(program, field.item, field.offset, bytes);
   }
 }

@@ -272,7 +272,7 @@ Field relocated(Field field, const Program& from, const Program& to, AddedFormat
     field.size = item.size;
     field.format = item.format;
   } else {
-    if (field.size == extentOf(was)) field.size = extentOf(item);
+    if (field.size == was.extent()) field.size = item.extent();
     field.format = formats.text(field.size);
   }
   if (uint64_t{field.offset} + field.size > to.regions[field.region].size) {

@@ -115,7 +115,7 @@ class Keying {
             const LeafVisitor& visit) {
     const Item& item = program_.items[id];
     const int64_t from = window.start + item.offset;
-    const Span span = clipped(window, from, extentOf(item));
+    const Span span = clipped(window, from, item.extent());
     if (!sets_.meets(open_, span)) return;
     if (!item.occurs) return walkRow(id, window, rows, visit);
 
@@ -134,7 +134,7 @@ class Keying {
     size_t keys = 0;
     inRow(touched.front(), [&](const Leaf&) { keys += touched.size(); });
     if (views_.isOpaque(id) || keys > limits::keysOfTable || touched.size() > limits::keysOfTable) {
-      if (span.size() == extentOf(item)) visit({id, rows, span, true});
+      if (span.size() == item.extent()) visit({id, rows, span, true});
       return;
     }
     for (const uint32_t row : touched) inRow(row, visit);

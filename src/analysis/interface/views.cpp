@@ -14,10 +14,6 @@ constexpr uint32_t wholeRecordBufferBytes = 16;
 
 }  // namespace
 
-uint64_t extentOf(const Item& item) {
-  return uint64_t{item.size} * (item.occurs ? item.occurs->maximum : 1);
-}
-
 bool isWithin(const Program& program, ItemId item, ItemId group) {
   while (item && item != group) item = program.items[item].parent;
   return static_cast<bool>(item);

@@ -46,8 +46,6 @@ class Views {
   Store<program::ItemId, std::vector<program::ItemId>> children_;
 };
 
-/// The bytes of all of its rows.
-uint64_t extentOf(const program::Item& item);
 /// `item` is `group`, or lies in it.
 bool isWithin(const program::Program& program, program::ItemId item, program::ItemId group);
 /// All of its bytes are characters.

@@ -120,7 +120,7 @@ std::vector<Cut> Cutter::ofViews(std::vector<ItemId> views, const Frame& frame) 
     const Item& item = program_.items[view];
     if (usedIn(cut) == 0 || (item.children.empty() && isText(cut.slots.front()))) continue;
     const auto isRefinement = [&](const Cut& kept) {
-      return (extentOf(item) <= longestValue && !hasBinary(cut) && !hasBinary(kept)) ||
+      return (item.extent() <= longestValue && !hasBinary(cut) && !hasBinary(kept)) ||
              splits(kept, cut, false) || splits(cut, kept, false);
     };
     if (std::ranges::none_of(real, isRefinement)) real.insert(real.end(), cuts.begin(), cuts.end());
@@ -132,7 +132,7 @@ std::vector<Cut> Cutter::ofViews(std::vector<ItemId> views, const Frame& frame) 
 std::vector<Cut> Cutter::ofItem(ItemId id, const Frame& frame) {
   const Item& item = program_.items[id];
   const int64_t from = frame.shift + item.offset;
-  const int64_t to = from + static_cast<int64_t>(extentOf(item));
+  const int64_t to = from + static_cast<int64_t>(item.extent());
   if (to <= frame.from || from >= frame.to || from == to) return {Cut()};
   if (!item.occurs) return ofRow(id, frame);
 

@@ -2,7 +2,6 @@
 #include "migration/reasons.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "cobeq/base/text.hpp"
 
@@ -78,8 +77,7 @@ void supplyKind(formats::Reason& reason) {
   std::string text = reason.text;
   if (const auto found = argumentsIn(text, "{}; sequences of up to {} calls were tried too")) {
     text = found->front();
-    std::from_chars(found->back().data(), found->back().data() + found->back().size(),
-                    reason.callsTried);
+    reason.callsTried = parseInteger<uint32_t>(found->back()).value_or(0);
   }
   for (const Released& one : all) {
     const auto found = argumentsIn(text, one.words);
