@@ -5,12 +5,15 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "cobeq/base/diagnostic.hpp"
+#include "cobeq/base/large_files.hpp"
 
 namespace cobeq {
 namespace fs = std::filesystem;
@@ -18,22 +21,7 @@ namespace {
 
 std::error_code lastError() { return {errno, std::generic_category()}; }
 
-std::error_code writeAndSync(const fs::path& path, std::string_view content) {
-  const int file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (file < 0) return lastError();
-  std::error_code error;
-  while (!content.empty() && !error) {
-    const ssize_t written = ::write(file, content.data(), content.size());
-    if (written >= 0) {
-      content.remove_prefix(written);
-    } else if (errno != EINTR) {
-      error = lastError();
-    }
-  }
-  if (!error && ::fsync(file) != 0) error = lastError();
-  ::close(file);
-  return error;
-}
+constexpr size_t draftBufferSize = 256 << 10;
 
 }  // namespace
 
@@ -55,18 +43,56 @@ std::string readFile(const fs::path& path, uint64_t limit) {
   return content;
 }
 
-void writeFile(const fs::path& path, std::string_view content) {
-  const fs::path draft =
-      path.parent_path() / fmt::format(".{}.{}.tmp", path.filename().string(), ::gettid());
+DraftFile::DraftFile(fs::path path)
+    : path_(std::move(path)),
+      draft_(path_.parent_path() /
+             fmt::format(".{}.{}.tmp", path_.filename().string(), ::gettid())) {
   std::error_code error;
-  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
-  if (!error) error = writeAndSync(draft, content);
-  if (!error) fs::rename(draft, path, error);
-  if (!error) return;
-  std::error_code ignored;
-  fs::remove(draft, ignored);
-  throw InputError({path.string()}, "cannot write the file: " + error.message(),
+  if (path_.has_parent_path()) fs::create_directories(path_.parent_path(), error);
+  if (error) fail(error);
+  file_ = ::open(draft_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (file_ < 0) fail(lastError());
+}
+
+DraftFile::~DraftFile() {
+  if (file_ >= 0) ::close(file_);
+  if (!draft_.empty()) ::unlink(draft_.c_str());
+}
+
+void DraftFile::append(std::string_view content) {
+  if (buffer_.size() + content.size() > draftBufferSize) {
+    write(buffer_);
+    buffer_.clear();
+  }
+  if (content.size() > draftBufferSize) return write(content);
+  buffer_ += content;
+}
+
+void DraftFile::commit(bool mayBeTorn) {
+  write(buffer_);
+  if (!mayBeTorn && ::fsync(file_) != 0) fail(lastError());
+  if (::close(std::exchange(file_, -1)) != 0) fail(lastError());
+  if (::rename(draft_.c_str(), path_.c_str()) != 0) fail(lastError());
+  draft_.clear();
+}
+
+void DraftFile::write(std::string_view content) {
+  while (!content.empty()) {
+    const ssize_t written = ::write(file_, content.data(), content.size());
+    if (written < 0 && errno != EINTR) fail(lastError());
+    if (written > 0) content.remove_prefix(written);
+  }
+}
+
+void DraftFile::fail(const std::error_code& error) const {
+  throw InputError({path_.string()}, "cannot write the file: " + error.message(),
                    "check the folder's permissions and the free space");
+}
+
+void writeFile(const fs::path& path, std::string_view content) {
+  DraftFile draft(path);
+  draft.append(content);
+  draft.commit();
 }
 
 void removeDrafts(std::span<const fs::path> files) {

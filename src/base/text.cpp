@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <iconv.h>
-#include <openssl/sha.h>
 
 #include <array>
 #include <cstdint>
@@ -119,8 +118,12 @@ std::string fewOf(std::span<const std::string> items, size_t most) {
 
 std::string toHex(std::string_view bytes) {
   constexpr std::string_view digits = "0123456789abcdef";
-  std::string hex;
-  for (const unsigned char byte : bytes) hex += {digits[byte >> 4], digits[byte & 15]};
+  std::string hex(2 * bytes.size(), '0');
+  char* next = hex.data();
+  for (const unsigned char byte : bytes) {
+    *next++ = digits[byte >> 4];
+    *next++ = digits[byte & 15];
+  }
   return hex;
 }
 
@@ -167,12 +170,6 @@ std::optional<std::string> convertEncoding(std::string_view bytes, const std::st
   if (status == static_cast<size_t>(-1)) return std::nullopt;
   output.resize(output.size() - outLeft);
   return output;
-}
-
-std::string sha256(std::string_view bytes) {
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
-  return toHex({reinterpret_cast<const char*>(digest.data()), digest.size()});
 }
 
 }  // namespace cobeq

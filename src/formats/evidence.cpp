@@ -10,6 +10,7 @@
 #include "cobeq/formats/normalisations.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "descriptions.hpp"
+#include "json/json.hpp"
 
 namespace cobeq::formats {
 namespace {
@@ -57,8 +58,9 @@ void appendLasting(std::string& out, const Object& values, const LastingNames& n
   lines.reserve(values.size());
   for (const auto& [key, value] : values) {
     const auto name = names.find(key);
-    lines.push_back(toJsonLine(text(name == names.end() ? key : name->second)) + ":" +
-                    toJsonLine(value));
+    std::string& line = lines.emplace_back();
+    appendQuoted(line, name == names.end() ? key : name->second);
+    line.append(":").append(toJsonLine(value));
   }
   std::ranges::sort(lines);
   out.append("\n").append(join(lines, ","));

@@ -4,12 +4,17 @@
 #include <array>
 
 #include "cobeq/base/files.hpp"
+#include "cobeq/base/large_files.hpp"
+#include "cobeq/formats/long_list.hpp"
 #include "descriptions.hpp"
+#include "json/json.hpp"
 
 namespace cobeq::formats {
 namespace {
 
 constexpr std::array<std::string_view, 2> fieldKindNames{"number", "text"};
+/// As a tree they would take several times the file's size, so they are read and written singly.
+constexpr std::string_view fixturesKey = "fixtures";
 constexpr std::string_view isDialect = R"({"enum": ["ibm", "gnucobol"]})";
 
 /// Written for other programs, and never read.
@@ -167,7 +172,7 @@ Description describe(Suite& suite) {
            ifAny("sql", suite.sql, "What `$calls` cannot show of each SQL request."),
            optional("normalisations", suite.normalisations, "How an answer may differ."),
            ifAny("paths", suite.paths, "Where a service keeps its keys."),
-           required("fixtures", suite.fixtures).uniqueBy("id"),
+           required(fixturesKey, suite.fixtures).uniqueBy("id"),
            optional("superseded", suite.superseded, "Fixtures that an amendment has replaced."),
            optional("excluded", suite.excluded, "Fixtures of excluded rules."),
            optional("hazards", suite.hazards, "Inputs for which COBOL defines no result.")}};
@@ -188,13 +193,16 @@ void setSteps(Provenance& provenance, std::span<const ProvenanceStep> steps) {
 std::string sealOf(const Fixture& fixture) {
   std::vector<std::string> unset = fixture.unset;
   std::ranges::sort(unset);
-  List parts{{fixture.given}, {fixture.expect}, asValue(unset)};
+  std::string line = "[";
+  appendSorted(line, fixture.given);
+  appendSorted(line += ", ", fixture.expect);
+  appendSorted(line += ", ", asValue(unset));
   if (std::optional<LegacyAnswer> legacy = fixture.legacy) {
     // Seals are older than this key.
     if (legacy->platform) legacy->platform->comparesText = false;
-    parts.push_back(encode(*legacy));
+    appendSorted(line += ", ", encode(*legacy));
   }
-  return shortHashOf({std::move(parts)});
+  return shortHashOfLine(line += ']');
 }
 
 bool isDulyRetired(const Suite& suite, const RetiredFixture& retired) {
@@ -207,7 +215,11 @@ bool isEditedByHand(const Fixture& fixture) {
 }
 
 // The letter keeps a spreadsheet from taking it for a number.
-std::string hashOfGiven(const Object& given) { return "g" + shortHashOf({given}); }
+std::string hashOfGiven(const Object& given) {
+  std::string line;
+  appendSorted(line, given);
+  return "g" + shortHashOfLine(line);
+}
 
 Value toValue(const std::vector<Hazard>& hazards) { return encode(hazards); }
 
@@ -216,6 +228,19 @@ bool isOfEarlierModel(const Suite& suite) {
 }
 
 Suite readSuite(const std::filesystem::path& path) {
+  try {
+    std::vector<Fixture> fixtures;
+    std::set<std::string> ids;
+    const Document frame(path, fixturesKey, [&](const Record& record) {
+      fixtures.push_back(decode<Fixture>(record));
+      record.checkUnique("id", ids);
+    });
+    auto suite = decode<Suite>(frame.root());
+    suite.fixtures = std::move(fixtures);
+    return suite;
+  } catch (const InputError&) {
+    // The whole document has the place of the mistake.
+  }
   const Document document(path, "restore the suite, or write it again with `cobeq generate`");
   const Record root = document.root();
   if (!root.find("fixtures") && root.find("rules")) {
@@ -226,7 +251,18 @@ Suite readSuite(const std::filesystem::path& path) {
 }
 
 void writeSuite(const std::filesystem::path& path, const Suite& suite) {
-  writeFile(path, toJsonFile(encode(suite)));
+  if (suite.fixtures.size() < 2) return writeFile(path, toJsonFile(encode(suite)));
+  Description description = describe(const_cast<Suite&>(suite));
+  std::vector<Fixture> none;
+  std::ranges::find(description.keys, fixturesKey, &Key::name)->member = &none;
+  const Frame frame = frameOfJsonFile(writeKeys(description), fixturesKey);
+  DraftFile file(path);
+  for (const Fixture& fixture : suite.fixtures) {
+    file.append(&fixture == suite.fixtures.data() ? frame.before : frame.between);
+    file.append(toJsonEntry(encode(fixture)));
+  }
+  file.append(frame.after);
+  file.commit();
 }
 
 }  // namespace cobeq::formats

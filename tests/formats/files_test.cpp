@@ -5,6 +5,7 @@
 #include "cobeq/formats/evidence.hpp"
 #include "cobeq/formats/inventory.hpp"
 #include "cobeq/formats/origin.hpp"
+#include "json/json.hpp"
 
 namespace cobeq::formats {
 namespace {
@@ -75,6 +76,38 @@ TEST(Json, NamesThePlaceOfAMistake) {
   for (const auto& one : cases) {
     EXPECT_THAT(errorOf([&] { parseJson(one.first, "f"); }), HasSubstr(one.second));
   }
+}
+
+TEST(Json, TheQuickParserAgreesWithTheLibrary) {
+  const std::string sound =
+      R"({"a": [0, -1.50, true, false, null, {}], "b": "é\u00e9\n", "c": "a longer \"text\" \\"})";
+  ASSERT_TRUE(parseQuickly(sound));
+  for (size_t at = 0; at < sound.size(); ++at) {
+    for (const std::string_view put : {"", "0", "-", ".", "e", "a", ",", ":", "\"", "\\", "]", "}",
+                                       " ", "\n", "\x1F", "\x7F", "\x80"}) {
+      for (const std::string& json :
+           {std::string(sound).replace(at, 1, put), sound.substr(0, at).append(put)}) {
+        const std::optional<Value> quick = parseQuickly(json);
+        // Only the library takes a byte order mark.
+        EXPECT_TRUE(!quick || *quick == parseJson("\xEF\xBB\xBF" + json, "f")) << json;
+      }
+    }
+  }
+}
+
+TEST(Files, ASuiteInPiecesHasTheBytesOfTheWhole) {
+  const ScratchFolder folder;
+  const fs::path path = folder.path() / "file.json";
+  Suite suite = sampleSuite();
+  for (const char* id : {"second", "third"}) {
+    suite.fixtures.push_back({.id = id, .why = std::string(200'000, 'y'), .expect = {{"a", {}}}});
+  }
+  writeSuite(path, suite);
+  const std::string written = readFile(path);
+  EXPECT_TRUE(written == toJsonFile(parseJson(written, "f")));
+  EXPECT_TRUE(readSuite(path) == suite);
+  writeFile(path, "\xEF\xBB\xBF" + written);
+  EXPECT_TRUE(readSuite(path) == suite);
 }
 
 TEST(Json, FillsTheLinesOfAFile) {

@@ -68,6 +68,15 @@ Document::Document(const std::filesystem::path& path, std::string remedy)
   root_ = parseJson(json_, file_);
 }
 
+Document::Document(const std::filesystem::path& path, std::string_view key,
+                   const std::function<void(const Record&)>& read)
+    : file_(path.string()) {
+  const auto readEntry = [&](const Value& entry) { read(Record(*this, entry)); };
+  std::optional<Value> root = parseQuickly(readFile(path), {key, readEntry});
+  if (!root) throw InputError({file_}, "the file must be read as a whole");
+  root_ = *std::move(root);
+}
+
 Record Document::root() const {
   Record record(*this, root_);
   int version = 0;
@@ -82,6 +91,7 @@ Record Document::root() const {
 }
 
 void Document::fail(const Value& at, std::string message, std::string advice) const {
+  if (json_.empty()) throw InputError({file_}, std::move(message));
   size_t ordinal = 0;
   countUpTo(root_, at, ordinal);
   if (advice.empty()) advice = remedy_;
@@ -90,15 +100,16 @@ void Document::fail(const Value& at, std::string message, std::string advice) co
 }
 
 Value withSeal(Value whole) {
-  Value seal = text(shortHashOf(whole));
-  std::get<Object>(whole.data).emplace_back("seal", std::move(seal));
+  std::string line;
+  appendSorted(line, whole);
+  std::get<Object>(whole.data).emplace_back("seal", text(shortHashOfLine(line)));
   return whole;
 }
 
 bool matchesSeal(const Record& root) {
-  Object members = root.members();
-  removeKey(members, "seal");
-  return root.text("seal") == shortHashOf({std::move(members)});
+  std::string line;
+  appendSorted(line, root.members(), "seal");
+  return root.text("seal") == shortHashOfLine(line);
 }
 
 }  // namespace cobeq::formats

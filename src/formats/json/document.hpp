@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <set>
 #include <span>
 #include <string>
@@ -45,6 +46,10 @@ class Document {
  public:
   /// `remedy` is the advice for any mistake that has none of its own.
   Document(const std::filesystem::path& path, std::string remedy);
+  /// Hands each entry of the list under `key` to `read`, and keeps none of them. It refuses some
+  /// good files too, and its errors have no true place: after one, read the file as a whole.
+  Document(const std::filesystem::path& path, std::string_view key,
+           const std::function<void(const Record&)>& read);
 
   /// Refuses a `formatVersion` that is missing or newer than ours.
   Record root() const;

@@ -8,8 +8,6 @@
 namespace cobeq::formats {
 namespace {
 
-constexpr size_t nestingLimit = 64;
-
 Diagnostic errorAtOffset(std::string_view json, const std::string& file, size_t offset,
                          std::string message, std::string advice) {
   const std::string_view before = json.substr(0, offset);
@@ -171,6 +169,7 @@ class Builder {
 }  // namespace
 
 Value parseJson(std::string_view json, const std::string& file) {
+  if (std::optional<Value> value = parseQuickly(json)) return *std::move(value);
   return Builder(json, file, SIZE_MAX).build();
 }
 
@@ -182,14 +181,24 @@ Diagnostic errorAtValue(std::string_view json, const std::string& file, size_t o
 }
 
 void appendQuoted(std::string& out, const std::string& text) {
-  const auto isPlain = [](unsigned char c) {
-    return c >= ' ' && c < 0x7F && c != '"' && c != '\\';
-  };
-  if (std::ranges::all_of(text, isPlain)) {
-    out.append(1, '"').append(text).push_back('"');
-  } else {
-    out += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  const size_t start = out.size();
+  out += '"';
+  for (std::string_view rest = text;; rest.remove_prefix(1)) {
+    const size_t plain = plainLengthOf(rest);
+    out.append(rest.data(), plain);
+    rest.remove_prefix(plain);
+    if (rest.empty()) return out.push_back('"');
+    if (rest.front() != '"' && rest.front() != '\\') break;
+    out += {'\\', rest.front()};
   }
+  out.resize(start);
+  out += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+bool unquote(std::string_view quoted, std::string& text) {
+  nlohmann::json parsed = nlohmann::json::parse(quoted, nullptr, false);
+  if (parsed.is_string()) text = std::move(parsed.get_ref<std::string&>());
+  return parsed.is_string();
 }
 
 }  // namespace cobeq::formats

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "cobeq/base/files.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/formats/long_list.hpp"
 #include "json/json.hpp"
 
 namespace cobeq::formats {
@@ -31,14 +33,18 @@ void appendKey(std::string& out, const std::string* key) {
   out += ": ";
 }
 
-/// Gives up, leaving a part, once `out` is longer than `stop`.
+/// Gives up once the line cannot end by `stop`, and then leaves `out` longer than that.
 void appendLine(std::string& out, const Value& value, size_t stop) {
   if (const auto* truth = value.as<bool>()) {
     out += *truth ? "true" : "false";
   } else if (const auto* numeral = value.as<Number>()) {
     out += numeral->text;
   } else if (const auto* string = value.as<std::string>()) {
-    appendQuoted(out, *string);
+    if (out.size() + string->size() > stop) {
+      out.resize(std::max(out.size(), stop + 1));
+    } else {
+      appendQuoted(out, *string);
+    }
   } else if (!isContainer(value)) {
     out += "null";
   } else {
@@ -61,6 +67,31 @@ class FileWriter {
   std::string write(const Value& value) {
     member(nullptr, value, 0);
     return std::move(out_) + "\n";
+  }
+
+  Frame frame(const Object& members, std::string_view listKey) {
+    Frame frame{.between = ","};
+    const char* lead = "{";
+    for (const auto& [key, value] : members) {
+      out_ += std::exchange(lead, ",");
+      newLine(1);
+      if (key != listKey) {
+        member(&key, value, 1);
+        continue;
+      }
+      appendKey(out_, &key);
+      frame.before = std::exchange(out_, {}) + '[';
+      newLine(1);
+      out_ += ']';
+    }
+    frame.after = std::move(out_) + "\n}\n";
+    return frame;
+  }
+
+  std::string entry(const Value& value) {
+    newLine(2);
+    member(nullptr, value, 2);
+    return std::move(out_);
   }
 
  private:
@@ -117,14 +148,6 @@ class FileWriter {
   size_t lineStart_ = 0;
 };
 
-void sortKeys(Value& value) {
-  if (auto* list = std::get_if<List>(&value.data)) std::ranges::for_each(*list, sortKeys);
-  if (auto* object = std::get_if<Object>(&value.data)) {
-    std::ranges::sort(*object, {}, &Object::value_type::first);
-    for (auto& [key, member] : *object) sortKeys(member);
-  }
-}
-
 }  // namespace
 
 const Value* Value::member(std::string_view key) const {
@@ -178,9 +201,45 @@ std::string toJsonLine(const Value& value) {
 
 std::string toJsonFile(const Value& value) { return FileWriter().write(value); }
 
+Frame frameOfJsonFile(const Object& members, std::string_view key) {
+  return FileWriter().frame(members, key);
+}
+
+std::string toJsonEntry(const Value& entry) { return FileWriter().entry(entry); }
+
+void appendSorted(std::string& out, const Object& members,
+                  std::optional<std::string_view> without) {
+  auto sorted = mapped(members, [](const auto& member) { return &member; });
+  if (without) std::erase_if(sorted, [&](auto* member) { return member->first == *without; });
+  std::ranges::sort(sorted, [](auto* one, auto* other) { return one->first < other->first; });
+  out += '{';
+  for (const auto* member : sorted) {
+    if (member != sorted.front()) out += ", ";
+    appendKey(out, &member->first);
+    appendSorted(out, member->second);
+  }
+  out += '}';
+}
+
+void appendSorted(std::string& out, const Value& value) {
+  if (const auto* members = value.as<Object>()) return appendSorted(out, *members);
+  const auto* list = value.as<List>();
+  if (list == nullptr) return appendLine(out, value, SIZE_MAX);
+  out += '[';
+  for (const Value& entry : *list) {
+    if (&entry != list->data()) out += ", ";
+    appendSorted(out, entry);
+  }
+  out += ']';
+}
+
+std::string shortHashOfLine(std::string_view line) { return sha256(line).substr(0, 16); }
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
 std::string shortHashOf(Value value) {
-  sortKeys(value);
-  return sha256(toJsonLine(value)).substr(0, 16);
+  std::string line;
+  appendSorted(line, value);
+  return shortHashOfLine(line);
 }
 
 }  // namespace cobeq::formats

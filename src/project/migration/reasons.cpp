@@ -151,6 +151,10 @@ void supplyFixture(formats::Fixture& fixture) {
   if (fixture.legacy) supplyPlatform(fixture.legacy->platform);
   for (formats::Provenance& provenance : fixture.provenance) {
     if (!provenance.lastStore.exact.empty() || !provenance.earlierStores.empty()) continue;
+    const auto losesDigits = [](const std::string& step) {
+      return step.find(", stored as ") != std::string::npos;
+    };
+    if (std::ranges::none_of(provenance.steps, losesDigits)) continue;
     std::vector<formats::ProvenanceStep> steps;
     std::ranges::transform(provenance.steps, std::back_inserter(steps), stepIn);
     setSteps(provenance, steps);
