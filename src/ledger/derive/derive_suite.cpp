@@ -29,10 +29,10 @@ formats::RetiredFixture retiredBy(const Entry& entry, formats::Fixture fixture, 
 }
 
 /// Leaves in `job.kept` those in scope, puts the others into `made`, and notes what has changed.
-void sortOut(const AppliedLedger& decided, const std::vector<formats::Fixture>& fixtures,
-             search::Job& job, formats::Suite& made) {
+void sortOut(const AppliedLedger& decided, std::vector<formats::Fixture> fixtures, search::Job& job,
+             formats::Suite& made) {
   machine::Machine model(decided.model().decision);
-  for (const formats::Fixture& fixture : fixtures) {
+  for (formats::Fixture& fixture : fixtures) {
     const PlainAnswer answer = plainAnswer(model, fixture.given);
     const std::vector<std::string>& fires = answer.problem.empty() ? answer.fires : fixture.fires;
     const auto excluded = std::ranges::find_if(
@@ -45,7 +45,7 @@ void sortOut(const AppliedLedger& decided, const std::vector<formats::Fixture>& 
     if (job.focus && answer.fires == fixture.fires && std::ranges::none_of(fires, isAmended))
       job.focus->steady.insert(fixture.id);
     if (excluded == fires.end()) {
-      job.kept.push_back(fixture);
+      job.kept.push_back(std::move(fixture));
       continue;
     }
     made.excluded.push_back(
@@ -182,7 +182,7 @@ void solve(const AppliedLedger& decided, const project::Skeleton& earlier,
   }
   for (const formats::RetiredFixture& retired : earlier.suite.excluded)
     kept.push_back(inPresentKeys(retired.fixture, earlier.suite, made.suite));
-  sortOut(decided, kept, job, made.suite);
+  sortOut(decided, std::move(kept), job, made.suite);
   std::ranges::stable_sort(made.suite.excluded, {}, &formats::RetiredFixture::entry);
 
   search::generate(job, made.suite, made.inventory);

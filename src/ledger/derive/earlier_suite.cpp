@@ -8,6 +8,7 @@
 
 #include "cobeq/analysis/staging.hpp"
 #include "cobeq/base/files.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/inventory.hpp"
 #include "cobeq/formats/value.hpp"
@@ -90,24 +91,30 @@ formats::Fixture ownFixture(const formats::Value& line, const Position& place) {
   return {.id = textOf("id"), .why = textOf("why"), .given = *given->as<formats::Object>()};
 }
 
-/// However their values are spelled, and whichever fields are left to be zero or spaces.
-bool haveSameInputs(const analysis::Decision& decision, const formats::Object& one,
-                    const formats::Object& other) {
-  const auto inputsOf = [&](const formats::Object& given) {
-    machine::Machine model(decision);
-    formats::Object inputs;
-    if (machine::loadGiven(model, given)) return inputs;
-    for (const analysis::Field& field : decision.interface.inputs)
-      inputs.emplace_back(field.key, decode(*decision.program, field, model.bytesOf(field)));
-    if (const formats::Value* calls = formats::find(given, "$before"))
-      inputs.emplace_back("$before", *calls);
-    if (decision.interface.readsClock)
-      inputs.emplace_back("$clock", formats::hex(model.bytesOf({.region = machine::clockRegion,
-                                                                .size = machine::clockSize})));
-    analysis::addStaged(decision, std::get<0>(analysis::stagedOf(decision, given)), inputs);
-    return inputs;
-  };
-  return inputsOf(one) == inputsOf(other);
+/// The same however its values are spelled, and whichever fields are left to be zero or spaces.
+std::string hashOfInputs(machine::Machine& model, const formats::Object& given) {
+  const analysis::Decision& decision = model.decision();
+  if (machine::loadGiven(model, given)) return {};
+  formats::Object inputs;
+  for (const analysis::Field& field : decision.interface.inputs)
+    inputs.emplace_back(field.key, decode(*decision.program, field, model.bytesOf(field)));
+  if (const formats::Value* calls = formats::find(given, "$before"))
+    inputs.emplace_back("$before", *calls);
+  if (decision.interface.readsClock)
+    inputs.emplace_back(
+        "$clock",
+        formats::hex(model.bytesOf({.region = machine::clockRegion, .size = machine::clockSize})));
+  analysis::addStaged(decision, std::get<0>(analysis::stagedOf(decision, given)), inputs);
+  return sha256(formats::toJsonLine({std::move(inputs)}));
+}
+
+/// It without its fixtures and hazards.
+formats::Suite frameOf(const formats::Suite& suite) {
+  // All are named, so that a new member cannot be forgotten here.
+  const auto& [decision, source, origin, fields, fixtures, superseded, excluded, hazards,
+               recordFields, sql, normalisations, paths, ledger] = suite;
+  return {decision, source,       origin, fields,         {},    {},    {},
+          {},       recordFields, sql,    normalisations, paths, ledger};
 }
 
 /// Those that the inventory lists, and that no longer bind.
@@ -203,11 +210,7 @@ std::string partingOf(const project::Skeleton& earlier, const project::Skeleton&
       changed.push_back(std::filesystem::path(file.path).filename().string());
   }
   if (!changed.empty()) return fmt::format("{} changed or moved", join(changed, ", "));
-  formats::Suite frame = earlier.suite;
-  frame.fixtures.clear();
-  frame.superseded.clear();
-  frame.excluded.clear();
-  frame.hazards.clear();
+  formats::Suite frame = frameOf(earlier.suite);
   frame.origin.revision = origin.revision;
   if (!(frame == skeleton.suite)) {
     return formats::isOfEarlierModel(earlier.suite)
@@ -233,6 +236,13 @@ formats::Fixture inPresentKeys(formats::Fixture fixture, const formats::Suite& e
   }
   if (isSealed) fixture.seal = formats::sealOf(fixture);
   return fixture;
+}
+
+std::vector<formats::Fixture> inPresentKeys(const formats::Suite& earlier,
+                                            const formats::Suite& skeleton) {
+  return mapped(earlier.fixtures, [&](const formats::Fixture& fixture) {
+    return inPresentKeys(fixture, earlier, skeleton);
+  });
 }
 
 PlainAnswer plainAnswer(machine::Machine& model, const formats::Object& given,
@@ -263,6 +273,7 @@ PlainAnswer plainAnswer(machine::Machine& model, const formats::Object& given,
 
 std::vector<std::string> changedValues(const formats::Object& was, const formats::Object& now) {
   std::vector<std::string> lines;
+  if (was == now) return lines;
   const formats::Value whole{now};
   listChanges("", {was}, &whole, lines);
   return lines;
@@ -272,28 +283,33 @@ void addOwnInputs(const std::filesystem::path& file, const analysis::Decision& d
                   std::vector<formats::Fixture>& fixtures) {
   machine::Machine model(decision);
   std::set<std::string> ids;
-  for (const formats::Fixture& fixture : fixtures) ids.insert(fixture.id);
-  const size_t known = fixtures.size();
+  std::map<std::string, std::set<std::string>> ownIdsByInputs;
+  for (const formats::Fixture& fixture : fixtures) {
+    ids.insert(fixture.id);
+    if (fixture.isOwn) ownIdsByInputs[hashOfInputs(model, fixture.given)].insert(fixture.id);
+  }
+  size_t lastNumber = 0;
   for (const auto& [value, place] : formats::readJsonLines(file)) {
     formats::Fixture fixture = ownFixture(value, place);
-    const PlainAnswer answer = plainAnswer(model, fixture.given);
+    PlainAnswer answer = plainAnswer(model, fixture.given);
     if (!answer.problem.empty())
       throw InputError(place, "this input has no expected value: " + answer.problem,
                        "correct it, or leave it out");
-    const auto isSame = [&](const formats::Fixture& old) {
-      return old.isOwn && (fixture.id.empty() || fixture.id == old.id) &&
-             haveSameInputs(decision, fixture.given, old.given);
-    };
-    if (std::any_of(fixtures.begin(), fixtures.begin() + known, isSame)) continue;
-    for (size_t number = 1; fixture.id.empty(); ++number) {
-      if (!ids.contains(fmt::format("own-{}", number))) fixture.id = fmt::format("own-{}", number);
+    if (!ownIdsByInputs.empty()) {
+      const auto same = ownIdsByInputs.find(hashOfInputs(model, fixture.given));
+      if (same != ownIdsByInputs.end() && (fixture.id.empty() || same->second.contains(fixture.id)))
+        continue;
+    }
+    while (fixture.id.empty()) {
+      std::string id = fmt::format("own-{}", ++lastNumber);
+      if (!ids.contains(id)) fixture.id = std::move(id);
     }
     if (!ids.insert(fixture.id).second)
       throw InputError(place, fmt::format("the suite has a fixture {} already", fixture.id),
                        "give this one another id");
     if (fixture.why.empty()) fixture.why = "an input of the user's own";
     fixture.isOwn = true;
-    fixture.expect = answer.expect;
+    fixture.expect = std::move(answer.expect);
     fixtures.push_back(std::move(fixture));
   }
 }
@@ -303,11 +319,15 @@ std::vector<Change> changesOf(const project::Skeleton& earlier, const formats::S
   machine::Machine model(decided.model().decision);
   machine::Machine legacy(decided.legacy.decision);
   formats::Suite now{.origin = skeleton.origin, .fields = skeleton.fields};
+  std::vector<formats::Fixture> rekeyed;
+  if (earlier.suite.fields != skeleton.fields) rekeyed = inPresentKeys(earlier.suite, skeleton);
+  const std::vector<formats::Fixture>& fixtures =
+      rekeyed.empty() ? earlier.suite.fixtures : rekeyed;
   std::vector<std::string> problems;
-  for (const formats::Fixture& stored : earlier.suite.fixtures) {
-    formats::Object given = inPresentKeys(stored, earlier.suite, skeleton).given;
+  for (const formats::Fixture& fixture : fixtures) {
+    const formats::Object& given = fixture.given;
     PlainAnswer answer = plainAnswer(model, given);
-    now.fixtures.push_back({.given = std::move(given), .expect = std::move(answer.expect)});
+    now.fixtures.push_back({.given = given, .expect = std::move(answer.expect)});
     problems.push_back(std::move(answer.problem));
   }
   applyAdoptions(decided, now);
@@ -318,7 +338,7 @@ std::vector<Change> changesOf(const project::Skeleton& earlier, const formats::S
                              earlier.suite.fields == skeleton.fields;
   std::vector<Change> changes;
   for (size_t at = 0; at < problems.size(); ++at) {
-    const formats::Fixture was = inPresentKeys(earlier.suite.fixtures[at], earlier.suite, skeleton);
+    const formats::Fixture& was = fixtures[at];
     const formats::Object& expect = now.fixtures[at].expect;
     std::vector<std::string> lines =
         problems[at].empty() ? changedValues(was.expect, expect)

@@ -24,6 +24,9 @@ std::string partingOf(const project::Skeleton& earlier, const project::Skeleton&
 /// A fixture of `earlier` in the keys of `skeleton`, without inputs that that no longer has.
 formats::Fixture inPresentKeys(formats::Fixture fixture, const formats::Suite& earlier,
                                const formats::Suite& skeleton);
+/// All of its fixtures.
+std::vector<formats::Fixture> inPresentKeys(const formats::Suite& earlier,
+                                            const formats::Suite& skeleton);
 
 struct PlainAnswer {
   std::string problem;  ///< Why there is no answer; empty if there is one.

@@ -15,8 +15,14 @@ namespace {
 struct Work : Update {
   AppliedLedger decided;  ///< With the entries that `earlier` has taken in.
   Searching searching;
-  std::vector<formats::Fixture> starts;  ///< The fixtures to keep, in the present keys.
+  std::optional<std::vector<formats::Fixture>> starts;
 };
+
+/// The fixtures to keep, in the present keys. A suite that is up to date needs no such copy.
+std::vector<formats::Fixture>& startsOf(Work& work) {
+  if (!work.starts) work.starts = inPresentKeys(work.earlier.suite, work.made.suite);
+  return *work.starts;
+}
 
 void prepareUpdate(const project::Loaded& loaded, const std::filesystem::path& out,
                    const UpdateOptions& options, const Console& console, Work& work) {
@@ -44,13 +50,15 @@ void prepareUpdate(const project::Loaded& loaded, const std::filesystem::path& o
                              was.origin.searchHash == now.origin.searchHash &&
                              was.normalisations == now.normalisations &&
                              work.earlier.inventory.sourceHash == was.origin.sourceHash;
-  for (const formats::Fixture& fixture : was.fixtures)
-    work.starts.push_back(inPresentKeys(fixture, was, now));
-  if (options.fresh) dropGenerated(work.starts, work.changes);
-  const size_t carried = work.starts.size();
-  if (options.add) addOwnInputs(*options.add, work.decided.model().decision, work.starts);
-  work.parting = work.isFirst                   ? "there is no suite yet"
-                 : work.starts.size() > carried ? "there are inputs to add"
+  if (options.fresh) dropGenerated(startsOf(work), work.changes);
+  bool hasNewInputs = false;
+  if (options.add) {
+    const size_t carried = startsOf(work).size();
+    addOwnInputs(*options.add, work.decided.model().decision, startsOf(work));
+    hasNewInputs = startsOf(work).size() > carried;
+  }
+  work.parting = work.isFirst   ? "there is no suite yet"
+                 : hasNewInputs ? "there are inputs to add"
                  : work.ledger.size() > was.ledger.entries
                      ? "it has not taken in the ledger's last entries"
                      : partingOf(work.earlier, work.made);
@@ -58,7 +66,7 @@ void prepareUpdate(const project::Loaded& loaded, const std::filesystem::path& o
 
 void searchForUpdate(Work& work) {
   const project::Skeleton& earlier = work.earlier;
-  solve(work.decided, earlier, work.starts, work.searching, work.made);
+  solve(work.decided, earlier, std::move(startsOf(work)), work.searching, work.made);
   addDropped(earlier.suite, work.made.suite, work.changes);
   if (work.isUpgrade && earlier.inventory.sourceHash == work.made.suite.origin.sourceHash)
     addWithdrawnProofs(earlier.inventory, work.made.inventory, work.changes);

@@ -87,6 +87,16 @@ class RegenerateTest(DecidingTest):
         self.assertEqual(now["own-1"]["expect"], {"fee": "30.00"})
         self.cobeq("confirm", ".")
 
+    def test_own_inputs_take_the_free_numbers_and_are_known_however_spelled(self):
+        self.write("own.jsonl", '{"id": "own-2", "given": {"age": 41}}\n{"age": 42}\n{"age": 43}\n')
+        self.cobeq("generate", "--add", "own.jsonl")
+        self.write("own.jsonl", '{"age": "42", "avgBalance": 0}\n{"age": 44}\n'
+                                '{"id": "again", "given": {"age": 43}}\n')
+        self.cobeq("generate", "--add", "own.jsonl")
+        self.assertEqual({name: one["given"]["age"] for name, one in self.fixtures().items()
+                          if one.get("own")},
+                         {"own-1": 42, "own-2": 41, "own-3": 43, "own-4": 44, "again": 43})
+
     def test_a_bad_own_input_names_its_line(self):
         self.write("own.jsonl", '{"tier": "P"}\n{"teir": "P"}\n')
         said = self.cobeq("generate", "--add", "own.jsonl", status=2).stderr
