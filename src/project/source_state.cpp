@@ -31,7 +31,7 @@ void putConfiguredFoldersFirst(const LoadedSuite& loaded, source::ReadOptions& r
 }
 
 /// The source, its copybooks and its callees, as they would be found now.
-std::set<fs::path> filesFoundNow(const LoadedSuite& loaded) {
+std::set<fs::path> filesFoundNow(const LoadedSuite& loaded, source::Lookups* lookups) {
   Request request = requestOfOrigin(loaded.suite, loaded.path);
   putConfiguredFoldersFirst(loaded, request.read);
   std::set<fs::path> files;
@@ -48,6 +48,7 @@ std::set<fs::path> filesFoundNow(const LoadedSuite& loaded) {
       }
     }
   }
+  if (lookups != nullptr) *lookups = request.read.index->lookups();
   return files;
 }
 
@@ -67,11 +68,11 @@ std::optional<formats::DecisionConfiguration> configurationOf(const LoadedSuite&
   }
 }
 
-formats::SourceState sourceStateOf(const LoadedSuite& loaded) {
+formats::SourceState sourceStateOf(const LoadedSuite& loaded, source::Lookups* lookups) {
   const formats::Origin& origin = loaded.suite.origin;
   formats::SourceState state = checkSources(origin, loaded.path);
   if (origin.files.empty() || !state.changed.empty()) return state;
-  for (const fs::path& file : filesFoundNow(loaded)) {
+  for (const fs::path& file : filesFoundNow(loaded, lookups)) {
     if (!isRecorded(origin, file, loaded.path)) state.appeared.push_back(file);
   }
   state.changed = state.appeared;

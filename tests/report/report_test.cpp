@@ -151,7 +151,7 @@ TEST(Markdown, KeepsUsersTextAsText) {
   Sample sample;
   sample.inventory.assumptions = {"A < B * 2", "A = '|`*'", "A = '<script>'"};
   sample.inventory.findings = {{formats::FindingKind::Hazard, "[a](b) &amp;\n# _c_"}};
-  expectIn(toMarkdown(std::vector{sample.assessed()}),
+  expectIn(toText(std::vector{sample.assessed()}, Format::Markdown),
            {R"(: `A < B * 2`<br>A = '\|\`\*'<br>A = '&lt;script>')",
             R"(| \[a\](b) &amp;amp; \# \_c\_ |)"});
 }
@@ -168,7 +168,7 @@ TEST(Html, KeepsUsersTextAsText) {
     sample.inventory.rules.resize(rules, {.id = bait, .paragraph = bait});
     Assessment assessment = sample.assessed();
     assessment.dossier.texts = {{bait, {bait}}};
-    const std::string html = toHtml(std::vector{assessment});
+    const std::string html = toText(std::vector{assessment}, Format::Html);
     expectIn(html, {"&quot;&gt;&lt;script&gt;\uFFFD", rules == 1 ? "A tree of" : "A map of"});
     EXPECT_EQ(html.find("<script"), std::string::npos);
   }
@@ -179,7 +179,8 @@ TEST(Csv, HasNoFormula) {
   sample.decide(EntryKind::Exclude);
   sample.history[0].entry.reason = "=1+1";
   sample.history[0].entry.reviewer = "\t@\"a\",b";
-  expectIn(toCsv(std::vector{sample.assessed()}), {",\"'\t@\"\"a\"\",b\",", ",\"'=1+1\","});
+  expectIn(toText(std::vector{sample.assessed()}, Format::Csv),
+           {",\"'\t@\"\"a\"\",b\",", ",\"'=1+1\","});
 }
 
 TEST(Report, NamesAllThatTheVerdictsRestOn) {
@@ -195,7 +196,8 @@ TEST(Report, NamesAllThatTheVerdictsRestOn) {
   sample.run.build = "build 7";
   sample.run.partial = "--rule R1";
   const std::vector decisions{sample.assessed()};
-  for (const std::string& text : {toHtml(decisions), toMarkdown(decisions)}) {
+  for (const std::string& text :
+       {toText(decisions, Format::Html), toText(decisions, Format::Markdown)}) {
     expectIn(text, {"STAMP", "it is the time", "trailing spaces are ignored", "AGE ", "CALL RATES",
                     "spaces count as zeros", "SPARE", "Statuses were injected.", "build 7",
                     "was partial (--rule R1)", "confirmed by the user's driver",

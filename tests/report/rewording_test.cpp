@@ -77,7 +77,8 @@ std::string conclusionsOf(const Dossier& dossier) {
   for (const RuleVerdict& rule : assessment.rules)
     all += std::string(nameOf(rule.verdict)) + ": " + rule.gist + ", " +
            counted(rule.gaps.size(), "gap") + "\n";
-  const EstateRanking ranking = rankingOf({&assessment, 1}, {});
+  const Summary summary = summarise(assessment);
+  const EstateRanking ranking = rankingOf(overviewOf({&summary, 1}));
   for (const Obstacle& one : ranking.copybooks)
     all += "copybook " + one.name + " costs " + counted(one.rules, "rule") + "\n";
   for (const Obstacle& one : ranking.statements)

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <future>
 #include <set>
 #include <string>
 #include <vector>
@@ -14,8 +15,9 @@ namespace cobeq::harness::gnucobol {
 
 struct Compiler {
   std::string version;  ///< `3.1.2.0`.
-  /// Words that it takes for no name. Many are free for that use on the mainframe.
-  std::set<std::string, std::less<>> reservedWords;
+  /// Words that it takes for no name. Many are free for that use on the mainframe. It is asked for
+  /// them when they are first needed, which may throw an InputError.
+  std::shared_future<std::set<std::string, std::less<>>> reservedWords;
 
   /// It is the release whose behaviour the `gnucobol` dialect describes.
   bool isReference() const { return version.starts_with("3.1.2"); }

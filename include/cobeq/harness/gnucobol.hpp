@@ -7,10 +7,17 @@
 #include <string_view>
 
 #include "cobeq/analysis/decision.hpp"
+#include "cobeq/base/diagnostic.hpp"
 #include "cobeq/formats/evidence.hpp"
 #include "cobeq/harness/compiler.hpp"
 
 namespace cobeq::harness::gnucobol {
+
+/// cobc has found errors in the source, and would find them again.
+class SourceRefused : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 struct ConfirmSettings {
   size_t threads = 1;

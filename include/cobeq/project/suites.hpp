@@ -12,6 +12,7 @@
 #include "cobeq/formats/inventory.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/formats/suite.hpp"
+#include "cobeq/front/source/folder_index.hpp"
 
 namespace cobeq::project {
 
@@ -44,8 +45,9 @@ std::optional<formats::Inventory> loadInventory(const LoadedSuite& loaded);
 /// What its configuration says of the decision now. Nothing if that is gone or cannot be read.
 std::optional<formats::DecisionConfiguration> configurationOf(const LoadedSuite& loaded);
 
-/// Reads the program again, since a copybook or callee that is found anew changes it too.
-formats::SourceState sourceStateOf(const LoadedSuite& loaded);
+/// Reads the program again, since a copybook or callee that is found anew changes it too. `lookups`
+/// gets the places where those were looked for.
+formats::SourceState sourceStateOf(const LoadedSuite& loaded, source::Lookups* lookups = nullptr);
 /// One for each changed file.
 Diagnostics changesOfSource(const LoadedSuite& loaded, const formats::SourceState& state,
                             Severity severity);

@@ -1,4 +1,5 @@
-// What a report on many programs adds: those that are left out, and what keeps rules from a test.
+// What a report on many programs adds: their totals, those that are left out, and what keeps rules
+// from a test.
 #pragma once
 
 #include <cstddef>
@@ -6,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "cobeq/report/verdicts.hpp"
+#include "cobeq/report/summary.hpp"
 
 namespace cobeq::report {
 
@@ -19,8 +20,29 @@ struct LeftOut {
   std::vector<std::string> copybooks;  ///< The missing ones that are the reason.
 };
 
+/// The rules that count with one decision.
+struct Share {
+  const Summary& summary;
+  std::vector<bool> counts;          ///< For each rule of its suite.
+  std::vector<size_t> rulesInGroup;  ///< For each of the summary's groups.
+  Totals totals;
+
+  size_t countedElsewhere() const { return counts.size() - totals.rules; }
+};
+
+/// All decisions together, with each rule counted once.
+struct Overview {
+  std::vector<Share> shares;
+  std::span<const LeftOut> leftOut;
+  Totals totals;
+  Conclusion conclusion;
+};
+
+/// It points into both.
+Overview overviewOf(std::span<const Summary> decisions, std::span<const LeftOut> leftOut = {});
+
 struct Rank {
-  size_t decision = 0;  ///< Its place among the assessments.
+  size_t decision = 0;  ///< Its place among the shares.
   size_t untested = 0;
   size_t withoutFixture = 0;  ///< Those of `untested` that no run can test.
 };
@@ -41,6 +63,6 @@ struct EstateRanking {
   std::vector<Obstacle> statements;
 };
 
-EstateRanking rankingOf(std::span<const Assessment> decisions, std::span<const LeftOut> leftOut);
+EstateRanking rankingOf(const Overview& overview);
 
 }  // namespace cobeq::report

@@ -45,8 +45,8 @@ struct SuiteCoverage {
   std::string summary() const;
 };
 
-/// Adds to the gates. Nothing without an inventory that is as it was generated.
-std::optional<SuiteCoverage> countCoverage(const project::SuiteRun& run,
-                                           std::span<CoverageGate> gates);
+/// Adds to the gates. Nothing without an inventory that is as it was generated. The suite is
+/// only borrowed from `run`, since it may be too large to copy.
+std::optional<SuiteCoverage> countCoverage(project::SuiteRun& run, std::span<CoverageGate> gates);
 
 }  // namespace cobeq::report

@@ -1,6 +1,7 @@
 // The report, for people and for programs.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,20 +18,33 @@ struct Imprint {
   std::string date;
 };
 
-std::string toHtml(std::span<const Assessment> decisions, const Imprint& imprint = {},
-                   std::span<const LeftOut> leftOut = {});
-/// As the HTML, without its pictures and the source.
-std::string toMarkdown(std::span<const Assessment> decisions, const Imprint& imprint = {},
-                       std::span<const LeftOut> leftOut = {});
-/// Of one that has its `page`: frees what the HTML and Markdown of the whole do not need.
-void dropDetails(Assessment& assessment);
-/// A row for each rule.
-std::string toCsv(std::span<const Assessment> decisions);
-formats::Object toJson(std::span<const Assessment> decisions,
-                       std::span<const LeftOut> leftOut = {});
+enum class Format : uint8_t {
+  Html,
+  Markdown,  ///< As the HTML, without its pictures and the source.
+  Csv,       ///< A row for each rule.
+  Json,
+  JsonLine,
+};
+
+/// `html`, `markdown`, `csv`, `json`, `line`.
+std::string_view nameOf(Format format);
+
+/// One decision's part of a report. Only HTML has its `number`, and only HTML and Markdown say
+/// less of one that `isAlone`.
+std::string textOfPart(const Assessment& assessment, Format format, size_t number, bool isAlone);
+
+/// Writes the whole, piece by piece. `partAt` gives the text of a share's part, unless that is on a
+/// page of its own, and may be asked twice.
+void writeReport(const Overview& overview, Format format, const Imprint& imprint,
+                 const std::function<std::string(size_t)>& partAt,
+                 const std::function<void(std::string_view)>& write);
+
+/// Both in one, for decisions that are at hand.
+std::string toText(std::span<const Assessment> decisions, Format format,
+                   const Imprint& imprint = {});
+
 formats::Object toJson(const Totals& totals);
 
-Totals totalsOf(std::span<const Assessment> decisions);
 /// On one line: `6 rules: 5 equal, 1 different`.
 std::string headline(const Totals& totals);
 /// `2 unreachable`, `2 unreachable for valid data` or `2 unreachable (1 for valid data)`.

@@ -3,12 +3,14 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "cobeq/formats/evidence.hpp"
@@ -65,6 +67,7 @@ struct Dossier {
   std::vector<SourceText> texts;  ///< The files that hold rules, if at hand and unchanged.
   std::vector<formats::ParallelRun> parallelRuns;
   bool areSealsChecked = false;  ///< `editedFixtures` has each fixture with a broken seal already.
+  std::filesystem::path suiteFile;
 };
 
 /// The current results for some fixtures.
@@ -116,6 +119,8 @@ struct Limit {
 
   Kind kind = Kind::Part;
   std::string sentence;
+
+  auto members() { return std::tie(kind, sentence); }
 };
 
 struct RuleVerdict {
@@ -129,11 +134,28 @@ struct RuleVerdict {
   std::string gist;  ///< `reason` without what is this rule's alone, so that rules can share it.
   std::string name;  ///< Its business name, if a reviewer gave it one.
   SignOff signOff;   ///< Of its exclusion, or else of its last amendment.
-  std::vector<size_t> entries;  ///< Those of the history that are in force for it.
-  size_t amendedFixtures = 0;   ///< Those of `fixtures` that expect what an amendment has made.
-  bool needsValidData = false;  ///< It is `Unreachable`, by a proof that needs that.
-  std::vector<Gap> gaps;        ///< Only of one that is `Equal`, `Changed` or `Different`.
+  std::vector<size_t> entries;     ///< Those of the history that are in force for it.
+  size_t amendedFixtures = 0;      ///< Those of `fixtures` that expect what an amendment has made.
+  bool needsValidData = false;     ///< It is `Unreachable`, by a proof that needs that.
+  std::vector<Gap> gaps;           ///< Only of one that is `Equal`, `Changed` or `Different`.
+  bool hasPassingFixture = false;  ///< The target passed a fixture that fires it.
 };
+
+/// What the totals count of a rule.
+struct RuleTraits {
+  Verdict verdict = Verdict::Untested;
+  bool isTechnical = false;
+  bool needsValidData = false;
+  bool hasPassingFixture = false;
+  bool hasGaps = false;
+
+  auto members() {
+    return std::tie(verdict, isTechnical, needsValidData, hasPassingFixture, hasGaps);
+  }
+  auto operator<=>(const RuleTraits&) const = default;
+};
+
+RuleTraits traitsOf(const formats::InventoryRule& rule, const RuleVerdict& result);
 
 struct Failure {
   size_t fixture = 0;  ///< Its index in the suite.
@@ -158,9 +180,11 @@ struct Totals {
   size_t boundariesPassed = 0;  ///< Exercised, and the target passed each side's fixture.
   size_t forValidData = 0;      ///< The unreachable rules whose proof needs it.
   size_t equalWithGaps = 0;
+  size_t withGaps = 0;  ///< Whatever their verdict.
 
   size_t count(Verdict verdict) const { return verdicts.at(static_cast<size_t>(verdict)); }
   size_t unproven() const;
+  void add(const RuleTraits& rule);
   void add(const Totals& other);
 };
 
@@ -174,7 +198,6 @@ struct Assessment {
   std::map<std::string, std::vector<std::string>> mainframeGaps;
   Totals totals;
   std::vector<std::string> editedFixtures;
-  std::string page;       ///< If the report on it is a file of its own: its path from the whole's.
   formats::Tally legacy;  ///< The current results of the legacy program, wherever it ran.
   std::vector<Limit> limits;
   /// The rules that were called unreachable and have fired, and whether that was for valid data.
@@ -210,6 +233,29 @@ struct Conclusion {
 /// `different`, `not run`, ..., `agrees with gaps`, `agrees`.
 std::string_view nameOf(Conclusion::State state);
 
-Conclusion conclusionOf(std::span<const Assessment> decisions, size_t programsLeftOut = 0);
+/// What a conclusion rests on, besides the verdicts.
+struct Grounds {
+  size_t fixtures = 0;
+  size_t passed = 0;
+  size_t failed = 0;  ///< Without those that were edited, which no answer passes.
+  size_t confirmed = 0;
+  size_t refuted = 0;
+  size_t openGroups = 0;
+  size_t unconfirmedSuites = 0;  ///< They have such rules, and no confirmed fixture.
+  bool hasRun = false;
+  bool isEdited = false;
+  bool isFirstLook = false;
+  bool hasLimits = false;
+
+  void add(const Grounds& other);
+  auto members() {
+    return std::tie(fixtures, passed, failed, confirmed, refuted, openGroups, unconfirmedSuites,
+                    hasRun, isEdited, isFirstLook, hasLimits);
+  }
+};
+
+Grounds groundsOf(const Assessment& assessment);
+Conclusion conclusionOf(const Grounds& all, const Totals& totals, size_t programsLeftOut);
+Conclusion conclusionOf(const Assessment& assessment);
 
 }  // namespace cobeq::report

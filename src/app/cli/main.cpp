@@ -30,6 +30,7 @@ ExitStatus execute(const std::vector<std::string>& arguments, Terminal& terminal
     }
     if (bool* wantsJson = invocation.command->wantsJson) *wantsJson = invocation.wantsJson;
     commands::Outcome outcome = invocation.command->run(terminal.console());
+    if (outcome.isPrinted) return outcome.status;
     terminal.print(invocation.wantsJson ? formats::toJsonLine({std::move(outcome.summary)}) + "\n"
                                         : std::move(outcome.text));
     return outcome.status;

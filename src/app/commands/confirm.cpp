@@ -77,9 +77,15 @@ Confirmed confirmSuite(const project::LoadedSuite& loaded,
       .processorSeconds = static_cast<uint32_t>(options.timeoutSeconds),
       .checksRules = !hasChanged,
       .progress = console.progress};
-  const formats::Evidence evidence = harness::gnucobol::confirm(
-      compiler, loaded.suite, source.otherDialect ? *source.otherDialect : source.decision,
-      settings);
+  formats::Evidence evidence;
+  try {
+    evidence = harness::gnucobol::confirm(
+        compiler, loaded.suite, source.otherDialect ? *source.otherDialect : source.decision,
+        settings);
+  } catch (const harness::gnucobol::SourceRefused& error) {
+    console.diagnoseAll(error.diagnostics());
+    return {.status = ExitStatus::BadInput, .request = source.request, .isRefused = true};
+  }
   Confirmed confirmed{.request = source.request};
   formats::Tally& tally = confirmed.tally;
   tally.add(evidence);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
@@ -21,30 +22,52 @@ constexpr const char* upToDate = "the suite is up to date";
 /// The keys of the summary, in its order.
 using Counts = std::vector<std::pair<std::string, int64_t>>;
 
-Counts countsOf(const project::Skeleton& made) {
+Counts countsOfRules(std::span<const project::SuiteRules::Rule> rules) {
+  using enum project::RuleResult;
+  std::map<project::RuleResult, int64_t> all;
+  int64_t technical = 0;
+  int64_t technicalCovered = 0;
+  for (const project::SuiteRules::Rule& rule : rules) {
+    ++all[rule.result];
+    technical += rule.isTechnical ? 1 : 0;
+    technicalCovered += rule.isTechnical && rule.result == Covered ? 1 : 0;
+  }
+  return {{"rules", rules.size()},
+          {"covered", all[Covered]},
+          {"unreachable", all[Unreachable] + all[UnreachableForValidData]},
+          {"unreachableForValidData", all[UnreachableForValidData]},
+          {"unreached", all[Unreached]},
+          {"technical", technical},
+          {"technicalCovered", technicalCovered}};
+}
+
+Counts countsOf(const project::Skeleton& made, const project::SuiteRules& suite) {
   const formats::Inventory& inventory = made.inventory;
-  const auto rules = [&](RuleStatus status) {
-    return std::ranges::count(inventory.rules, status, &formats::InventoryRule::status);
-  };
-  const auto isCoveredAndTechnical = [](const formats::InventoryRule& rule) {
-    return rule.isTechnical && rule.status == RuleStatus::Covered;
-  };
   const auto isSensitive = [](const formats::Fixture& one) { return one.platform.has_value(); };
-  return {
-      {"rules", inventory.rules.size()},
-      {"covered", rules(RuleStatus::Covered)},
-      {"unreachable", rules(RuleStatus::Unreachable)},
-      {"unreachableForValidData",
-       std::ranges::count(inventory.rules, true, &formats::InventoryRule::needsValidData)},
-      {"unreached", rules(RuleStatus::Unreached)},
-      {"technical",
-       std::ranges::count(inventory.rules, true, &formats::InventoryRule::isTechnical)},
-      {"technicalCovered", std::ranges::count_if(inventory.rules, isCoveredAndTechnical)},
-      {"boundaries", inventory.boundaries.size()},
-      {"boundariesExercised", std::ranges::count_if(inventory.boundaries, formats::isExercised)},
-      {"fixtures", made.suite.fixtures.size()},
-      {"platformSensitive", std::ranges::count_if(made.suite.fixtures, isSensitive)},
-      {"findings", inventory.findings.size()}};
+  Counts counts = countsOfRules(suite.rules);
+  counts.insert(
+      counts.end(),
+      {{"boundaries", inventory.boundaries.size()},
+       {"boundariesExercised", std::ranges::count_if(inventory.boundaries, formats::isExercised)},
+       {"fixtures", made.suite.fixtures.size()},
+       {"platformSensitive", std::ranges::count_if(made.suite.fixtures, isSensitive)},
+       {"findings", inventory.findings.size()}});
+  return counts;
+}
+
+formats::Value& memberOfSummary(formats::Object& summary, std::string_view key) {
+  const auto member = std::ranges::find(summary, key, &formats::Object::value_type::first);
+  return member != summary.end() ? member->second
+                                 : summary.emplace_back(key, formats::Value()).second;
+}
+
+/// `4 rules, 3 covered, 1 unreachable, 0 unreached`.
+std::string describeRules(const Counts& list) {
+  const std::map<std::string, int64_t> counts(list.begin(), list.end());
+  return fmt::format(
+      "{}, {} covered, {}, {} unreached", counted(counts.at("rules"), "rule"), counts.at("covered"),
+      report::unreachableInWords(counts.at("unreachable"), counts.at("unreachableForValidData")),
+      counts.at("unreached"));
 }
 
 formats::Object summaryOf(const Counts& counts) {
@@ -75,12 +98,9 @@ std::string listFew(const std::vector<std::pair<std::string, std::string>>& line
 
 std::string describe(const project::Skeleton& made, const Counts& list) {
   const std::map<std::string, int64_t> counts(list.begin(), list.end());
-  std::string text = fmt::format(
-      "{}: {}, {} covered, {}, {} unreached; {} of {} boundaries; {} fixtures", made.suite.decision,
-      counted(counts.at("rules"), "rule"), counts.at("covered"),
-      report::unreachableInWords(counts.at("unreachable"), counts.at("unreachableForValidData")),
-      counts.at("unreached"), counts.at("boundariesExercised"), counts.at("boundaries"),
-      counts.at("fixtures"));
+  std::string text = fmt::format("{}: {}; {} of {} boundaries; {} fixtures", made.suite.decision,
+                                 describeRules(list), counts.at("boundariesExercised"),
+                                 counts.at("boundaries"), counts.at("fixtures"));
   if (const int64_t sensitive = counts.at("platformSensitive"); sensitive > 0)
     text += fmt::format(", {} platform-sensitive", sensitive);
   if (const int64_t technical = counts.at("technical"); technical > 0) {
@@ -136,7 +156,7 @@ class Generation {
     outcome_.summary = summaryOf(totals_);
     outcome_.summary.emplace_back("decisions", formats::Value{std::move(decisions_)});
     outcome_.summary.emplace_back("changes", formats::Value{formats::List()});
-    Generated made;
+    Generated made{.suites = std::move(suites_)};
     if (outcome_.status == ExitStatus::Holds)
       made.whenUpToDate = {.summary = outcome_.summary, .text = std::move(upToDateText_)};
     outcome_.summary.back().second = {std::move(changes_)};
@@ -214,7 +234,9 @@ class Generation {
   }
 
   Counts count(const project::Skeleton& made) {
-    Counts counts = countsOf(made);
+    const std::filesystem::path file = formats::suitePath(options_.source.out, made.suite.decision);
+    suites_.push_back(project::rulesOfSuite(made.suite, made.inventory, file));
+    Counts counts = countsOf(made, suites_.back());
     for (size_t at = 0; at < counts.size(); ++at) totals_[at].second += counts[at].second;
     formats::Object summary = summaryOf(counts);
     summary.insert(summary.begin(), {"decision", formats::text(made.suite.decision)});
@@ -243,8 +265,9 @@ class Generation {
   const Console& console_;
   int64_t programs_ = 0;
   int64_t failed_ = 0;
-  Counts totals_ = countsOf({});
+  Counts totals_ = countsOf({}, {});
   formats::List decisions_;
+  std::vector<project::SuiteRules> suites_;
   formats::List changes_;
   std::map<std::string, std::filesystem::path> sources_;
   Outcome outcome_;
@@ -262,6 +285,33 @@ Generated generate(std::span<const project::Request> requests, const GenerateOpt
       generation.add(attempt);
   }
   return generation.finish();
+}
+
+void countRulesOnce(Outcome& outcome, std::span<const project::SuiteRules> suites) {
+  const std::vector<std::vector<bool>> counts =
+      project::countOnce(mapped(suites, [](const project::SuiteRules& one) { return &one; }));
+  const auto recount = [](formats::Object& summary, const Counts& own, size_t elsewhere) {
+    for (const auto& [key, count] : own) memberOfSummary(summary, key) = formats::number(count);
+    if (elsewhere != 0) memberOfSummary(summary, "countedElsewhere") = formats::asValue(elsewhere);
+  };
+  auto& decisions = std::get<formats::List>(memberOfSummary(outcome.summary, "decisions").data);
+  Counts totals = countsOfRules({});
+  size_t elsewhere = 0;
+  for (size_t at = 0; at < decisions.size(); ++at) {
+    std::vector<project::SuiteRules::Rule> rules;
+    for (size_t rule = 0; rule < counts.at(at).size(); ++rule) {
+      if (counts[at][rule]) rules.push_back(suites[at].rules[rule]);
+    }
+    const Counts own = countsOfRules(rules);
+    recount(std::get<formats::Object>(decisions[at].data), own, counts[at].size() - rules.size());
+    for (size_t key = 0; key < own.size(); ++key) totals[key].second += own[key].second;
+    elsewhere += counts[at].size() - rules.size();
+  }
+  recount(outcome.summary, totals, elsewhere);
+  if (elsewhere == 0) return;
+  outcome.text += fmt::format(
+      "In all: {}\n  each counts once; the suites have {} more, of callees and shared paragraphs\n",
+      describeRules(totals), elsewhere);
 }
 
 }  // namespace cobeq::commands

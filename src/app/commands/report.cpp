@@ -8,31 +8,42 @@
 #include <set>
 
 #include "cobeq/base/files.hpp"
+#include "cobeq/base/large_files.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/report/dossier.hpp"
+#include "spool.hpp"
 
 namespace cobeq::commands {
 namespace {
 
-std::string formatOfReport(const ReportOptions& options) {
-  if (!options.format.empty()) return options.format;
+using report::Format;
+
+Format formatNamed(std::string_view name) {
+  for (const Format format : {Format::Html, Format::Csv, Format::Json}) {
+    if (name == nameOf(format)) return format;
+  }
+  return Format::Markdown;
+}
+
+Format formatOfReport(const ReportOptions& options) {
+  if (!options.format.empty()) return formatNamed(options.format);
   const std::string extension = lowerCase(options.output.extension().string());
   if (extension == ".pdf" || extension == ".xlsx" || extension == ".docx") {
     throw InputError({options.output.string()}, "cobeq writes no report of this kind",
                      "name a .html, .md, .csv or .json file; a browser prints the HTML as PDF");
   }
-  if (extension == ".html" || extension == ".htm") return "html";
-  return extension == ".csv" || extension == ".json" ? extension.substr(1) : "markdown";
+  if (extension == ".html" || extension == ".htm") return Format::Html;
+  return formatNamed(extension.empty() ? "" : extension.substr(1));
 }
 
 /// Of inventories, which are about as large as their HTML. A browser is slow to open more.
 constexpr uint64_t mostBytesInOneReport = 20'000'000;
 
 /// Where the report on each suite goes; none if one file has them all.
-std::vector<std::filesystem::path> pagesOf(const ReportOptions& options, const std::string& format,
+std::vector<std::filesystem::path> pagesOf(const ReportOptions& options, Format format,
                                            std::span<const std::filesystem::path> files) {
-  const bool canHavePages = !options.output.empty() && (format == "html" || format == "markdown");
+  const bool canHavePages =
+      !options.output.empty() && (format == Format::Html || format == Format::Markdown);
   if (options.wantsPages && !canHavePages) {
     throw InputError({}, "--pages needs an HTML or Markdown file to go with", "add -o report.html");
   }
@@ -52,17 +63,39 @@ std::vector<std::filesystem::path> pagesOf(const ReportOptions& options, const s
     // Several OUT folders can have the same name.
     std::string name = formats::nameOfSuiteFile(file);
     while (!taken.insert(upperCase(name)).second) name += '+';
-    pages.push_back(folder / (name + (format == "html" ? ".html" : ".md")));
+    pages.push_back(folder / (name + (format == Format::Html ? ".html" : ".md")));
   }
   return pages;
 }
 
-bool hasFailed(const report::Assessment& one) {
-  return gateOf(one.dossier.parallelRuns, one.dossier.history).blockingGroups > 0 ||
-         std::ranges::any_of(one.dossier.parallelRuns, &formats::ParallelRun::isUnfinished) ||
-         !one.run.failures.empty() || !one.confirmation.failures.empty() ||
-         !one.mainframe.failures.empty() || !one.editedFixtures.empty() ||
-         one.dossier.hasEditedInventory;
+/// So that a part's text does not depend on its place where it need not.
+std::vector<report::PartRequest> requestsOfParts(std::span<const std::filesystem::path> files,
+                                                 const std::vector<Format>& formats,
+                                                 bool hasPages) {
+  const bool isNumbered = !hasPages && formats.front() == Format::Html;
+  std::vector<report::PartRequest> requests;
+  for (const std::filesystem::path& file : files) {
+    requests.push_back(
+        {file, formats, isNumbered ? requests.size() + 1 : 1, hasPages || files.size() == 1});
+  }
+  return requests;
+}
+
+/// Most of a large estate's pages are as they were, and writing one waits for the disk.
+void writePage(const std::filesystem::path& path, const report::Part& part, Format format,
+               const report::Imprint& imprint) {
+  std::string page;
+  report::writeReport(
+      report::overviewOf({&part.summary, 1}), format, imprint,
+      [&](size_t) { return part.texts.front(); }, [&](std::string_view piece) { page += piece; });
+  try {
+    if (std::error_code absent;
+        std::filesystem::file_size(path, absent) == page.size() && readFile(path) == page)
+      return;
+  } catch (const InputError&) {
+    // It can still be replaced.
+  }
+  writeFile(path, page);
 }
 
 void refuseToOverwriteInput(const std::filesystem::path& output) {
@@ -86,42 +119,55 @@ void checkReportOptions(const ReportOptions& options) {
   refuseToOverwriteInput(options.output);
 }
 
-Outcome report(const ReportOptions& options, const Console& console) {
+Outcome report(const ReportOptions& options, const report::PartReader& read,
+               const Console& console) {
   checkReportOptions(options);
-  const std::string format = formatOfReport(options);
+  const Format format = formatOfReport(options);
   const report::Imprint imprint = imprintOfToday(options.version);
-  const auto render = [&](std::span<const report::Assessment> some,
-                          std::span<const report::LeftOut> without) {
-    return format == "json"   ? formats::toJsonFile({report::toJson(some, without)})
-           : format == "csv"  ? report::toCsv(some)
-           : format == "html" ? report::toHtml(some, imprint, without)
-                              : report::toMarkdown(some, imprint, without);
-  };
   const std::vector<std::filesystem::path> files = project::suiteFiles(options.suites);
   const std::vector<std::filesystem::path> pages = pagesOf(options, format, files);
   removeDrafts(pages);
-  const auto writePage = [&](size_t at, report::Assessment& one) {
-    if (pages.empty()) return;
-    writeFile(pages[at], render({&one, 1}, {}));
-    one.page = (pages[at].parent_path().filename() / pages[at].filename()).string();
-    if (!options.wantsDetails) report::dropDetails(one);
+  // That of the file comes first, and that of standard output last.
+  std::vector<Format> formats;
+  if (!options.output.empty() || !options.wantsDetails) formats.push_back(format);
+  if (options.wantsDetails) formats.push_back(Format::JsonLine);
+
+  Spool spool;
+  const auto setAside = [&](size_t at, report::Part& part) {
+    if (!pages.empty()) {
+      writePage(pages[at], part, format, imprint);
+      part.summary.page = (pages[at].parent_path().filename() / pages[at].filename()).string();
+    }
+    for (size_t which = pages.empty() ? 0 : 1; which < formats.size(); ++which)
+      spool.put(at * formats.size() + which, std::move(part.texts[which]));
   };
-  const auto [decisions, leftOut, hasBadInput] =
-      report::assessEstate(files, options.suites, threadCount(options.jobs), writePage, console);
-  Outcome outcome;
-  if (std::ranges::any_of(decisions, hasFailed)) outcome.status = ExitStatus::Differs;
-  if (hasBadInput) outcome.status = ExitStatus::BadInput;
-  outcome.text = render(decisions, leftOut);
-  outcome.summary = options.wantsDetails ? report::toJson(decisions, leftOut)
-                                         : report::toJson(report::totalsOf(decisions));
+  const report::AssessedEstate estate =
+      report::assessEstate(requestsOfParts(files, formats, !pages.empty()), options.suites,
+                           threadCount(options.jobs), read, setAside, console);
+  const report::Overview overview = report::overviewOf(estate.decisions, estate.leftOut);
+  const auto writeWhole = [&](size_t which, const std::function<void(std::string_view)>& write) {
+    const auto partAt = [&](size_t at) {
+      return spool.get(estate.places[at] * formats.size() + which);
+    };
+    report::writeReport(overview, formats[which], imprint, partAt, write);
+  };
+
+  Outcome outcome{.summary = report::toJson(overview.totals),
+                  .isPrinted = options.output.empty() || options.wantsDetails};
+  if (std::ranges::any_of(estate.decisions, &report::Summary::hasFailed))
+    outcome.status = ExitStatus::Differs;
+  if (estate.hasBadInput) outcome.status = ExitStatus::BadInput;
   if (!options.output.empty()) {
-    writeFile(options.output, outcome.text);
+    DraftFile file(options.output);
+    writeWhole(0, [&](std::string_view piece) { file.append(piece); });
+    file.commit();
     outcome.text = fmt::format(
-        "{}\n{}\nWrote {}{}\n", headline(report::totalsOf(decisions)),
-        conclusionOf(decisions, leftOut.size()).text(), options.output.string(),
+        "{}\n{}\nWrote {}{}\n", headline(overview.totals), overview.conclusion.text(),
+        options.output.string(),
         pages.empty() ? ""
                       : ", and a page for each decision in " + pages[0].parent_path().string());
   }
+  if (outcome.isPrinted) writeWhole(formats.size() - 1, console.print);
   return outcome;
 }
 

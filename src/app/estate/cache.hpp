@@ -2,11 +2,10 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cobeq/formats/value.hpp"
@@ -24,31 +23,48 @@ struct Dependencies {
 std::filesystem::path recordPath(const std::filesystem::path& out, const std::string& label,
                                  const std::string& stage);
 
-/// The hash of the running program, since another build may answer otherwise.
-std::string hashOfProgram();
+/// The place of one result, and all that it depends on but for files and cobeq itself.
+struct Slot {
+  std::filesystem::path record;  ///< Empty if it may have none.
+  std::string key;
+  /// Where it is a suite that names the files, they are found from that suite as it finds them:
+  /// through whatever links there are at the time.
+  std::filesystem::path suiteFile;
+};
 
-/// Writes a record, unless a file that was read has been written since the work began. Its paths
-/// are relative to it, so it has the same bytes wherever OUT and the sources lie together.
-void keep(const std::filesystem::path& record, const std::string& key,
-          const Dependencies& dependencies, const formats::Value& result,
-          std::filesystem::file_time_type began);
+struct Kept {
+  formats::Value result;
+  std::string text;  ///< What is too long to be worth quoting in JSON.
+};
 
-/// Sees each file and folder once, so it is for one moment. Threads may share it.
-class Snapshot {
+/// Sees each file and folder once, until it is told to forget. Threads may share it.
+class Cache {
  public:
-  /// Nothing if the record is missing or damaged, has another key, or if anything has changed.
-  std::optional<formats::Value> recall(const std::filesystem::path& record, const std::string& key);
+  /// One that is not trusted recalls nothing, and still keeps.
+  explicit Cache(bool isTrusted);
+  ~Cache();
 
-  /// Of `key`, a record's `content` and the files that it names, which are added to `files`.
-  std::string digestOf(const std::filesystem::path& record, const std::string& key,
-                       const formats::Object& content, std::vector<std::filesystem::path>& files);
+  /// Nothing if the record is missing or damaged, has another key, or if anything has changed.
+  std::optional<Kept> recall(const Slot& slot);
+  /// Writes a record, unless a file that was read has been written since the work began. Its paths
+  /// are relative, so it has the same bytes wherever OUT and the sources lie together.
+  void keep(const Slot& slot, const Dependencies& dependencies, const Kept& kept,
+            std::filesystem::file_time_type began) const;
+
+  /// As `stateOfFile` gave it when the file was first seen.
+  std::string stateOf(const std::filesystem::path& file);
+  /// For when files have been written. No other thread may be using it.
+  void forget();
 
  private:
-  std::string hashOfFile(const std::filesystem::path& file);
+  class Snapshot;
 
-  std::shared_ptr<source::FolderIndex> index_ = std::make_shared<source::FolderIndex>();
-  std::mutex mutex_;
-  std::map<std::string, std::string> hashes_;
+  bool isTrusted_;
+  std::string program_;  ///< The hash of the running one, since another build may answer otherwise.
+  std::unique_ptr<Snapshot> snapshot_;
 };
+
+/// Its hash, `absent` or `unreadable`.
+std::string stateOfFile(const std::filesystem::path& file);
 
 }  // namespace cobeq::estate

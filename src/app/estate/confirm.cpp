@@ -18,11 +18,13 @@ namespace {
 /// In bytes of a suite: compiling the program takes longer than most suites do.
 constexpr uint64_t weightOfBuild = 4'000'000;
 
-/// Only a confirmation without a failure is kept: any other may be the machine's fault.
+/// Only a confirmation without a failure is kept, or cobc's refusal of the source: any other end
+/// may be the machine's fault.
 Done doneOf(const commands::Confirmed& confirmed, const fs::path& file) {
   Done done{{confirmed.status, toSummary(confirmed.tally), confirmed.text}};
   done.outcome.summary.emplace_back("failures", formats::text(confirmed.failures));
-  if (confirmed.status != commands::ExitStatus::Holds || confirmed.tally.failed != 0) return done;
+  const bool holds = confirmed.status == commands::ExitStatus::Holds && confirmed.tally.failed == 0;
+  if (!holds && !confirmed.isRefused) return done;
   done.whenSkipped = done.outcome;
   done.dependencies = dependenciesOf(confirmed.request);
   done.dependencies.read.push_back(file);
@@ -43,15 +45,18 @@ commands::Confirmed confirmedOf(const commands::Outcome& outcome) {
 
 Task confirmTask(const fs::path& file, const harness::gnucobol::Compiler& compiler,
                  const commands::ConfirmOptions& options) {
-  return {.subject = file,
-          .record = recordPath(formats::outFolderOf(file), file.filename().string(), "confirm"),
-          .key = fmt::format("{} {} {}", compiler.version, options.timeoutSeconds, options.strict),
-          .weight = weightOf(file) + weightOfBuild,
-          .work = [&](int threads, const Console& console) {
+  return {
+      .subject = file,
+      .slot = {recordPath(formats::outFolderOf(file), file.filename().string(), "confirm"),
+               fmt::format("{} {} {}", compiler.version, options.timeoutSeconds, options.strict)},
+      .weight = weightOf(file) + weightOfBuild,
+      .work =
+          [&](int threads, const Console& console) {
             commands::ConfirmOptions own = options;
             own.jobs = threads;
             return doneOf(commands::confirmOne(file, compiler, own, console), file);
-          }};
+          },
+      .prepare = [&] { compiler.reservedWords.get(); }};
 }
 
 }  // namespace
@@ -59,7 +64,7 @@ Task confirmTask(const fs::path& file, const harness::gnucobol::Compiler& compil
 commands::Outcome confirmAll(const std::vector<fs::path>& suites,
                              const harness::gnucobol::Compiler& compiler,
                              const commands::ConfirmOptions& options, const Options& estate,
-                             const Console& console) {
+                             Cache& cache, const Console& console) {
   std::vector<Task> tasks;
   std::vector<fs::path> evidence;
   for (const fs::path& file : suites) {
@@ -67,7 +72,7 @@ commands::Outcome confirmAll(const std::vector<fs::path>& suites,
     evidence.push_back(formats::evidencePath(file, formats::EvidenceKind::Confirm));
   }
   removeDrafts(evidence);
-  Stages stages(estate, options.jobs, console);
+  Stages stages(estate, options.jobs, cache, console);
   const std::vector<Result> results = stages.run("confirming", tasks);
   std::vector<commands::Confirmed> all;
   for (const Result& result : results) {
@@ -100,7 +105,8 @@ commands::Outcome confirm(const commands::ConfirmOptions& options, const Options
   if (files.size() == 1 && !asksForEstate) return commands::confirm(options, console);
   std::vector<fs::path> own;
   for (const size_t at : shareOf(files, parseShard(estate.shard))) own.push_back(files[at]);
-  return confirmAll(own, commands::compilerToConfirmWith(console), options, estate, console);
+  Cache cache(!estate.ignoresCache);
+  return confirmAll(own, commands::compilerToConfirmWith(console), options, estate, cache, console);
 }
 
 }  // namespace cobeq::estate

@@ -49,7 +49,8 @@ Done generateSubject(const Subject& subject, const GenerateOptions& options,
                      const Console& console) {
   const Request request = withOwnIndex(subject.request);
   commands::Generated made = commands::generate({&request, 1}, options, console);
-  Done done{std::move(made.outcome), std::move(made.whenUpToDate), dependenciesOf(request)};
+  Done done{std::move(made.outcome), std::move(made.whenUpToDate), dependenciesOf(request),
+            std::move(made.suites)};
   done.dependencies.written = outputsOf(subject, options.source.out);
   for (const std::string& name : subject.names)
     done.dependencies.read.push_back(
@@ -61,10 +62,10 @@ Task generateTask(const Subject& subject, const GenerateOptions& options) {
   const fs::path& out = options.source.out;
   const bool isRepeatable = !options.check && !options.fresh && !options.add;
   return {.subject = subject.request.source(),
-          .record = isRepeatable ? recordPath(out, labelOf(subject.request, out), "generate") : "",
-          .key = fmt::format("{} {} {}", keyOf(subject.request, options.source),
-                             options.effort.value_or(-1),
-                             formats::toJsonLine(formats::asValue(subject.names))),
+          .slot = {isRepeatable ? recordPath(out, labelOf(subject.request, out), "generate") : "",
+                   fmt::format("{} {} {}", keyOf(subject.request, options.source),
+                               options.effort.value_or(-1),
+                               formats::toJsonLine(formats::asValue(subject.names)))},
           .weight = std::min(subject.rules, mostRulesWeighed) + weightOfProgram,
           .work = [&](int threads, const Console& console) {
             GenerateOptions own = options;
@@ -73,9 +74,11 @@ Task generateTask(const Subject& subject, const GenerateOptions& options) {
           }};
 }
 
-/// Every shard reads every file, since a name depends on who else has it.
+/// Every shard reads every file, since a name depends on who else has it. `others` gets the suites
+/// that other shards make.
 std::vector<Subject> subjectsOf(std::vector<Request> requests, const GenerateOptions& options,
-                                Shard shard, const Stages& stages) {
+                                Shard shard, const Stages& stages,
+                                std::vector<project::SuiteRules>& others) {
   std::vector<fs::path> sources;
   std::vector<Task> tasks;
   for (const Request& request : requests) {
@@ -90,6 +93,15 @@ std::vector<Subject> subjectsOf(std::vector<Request> requests, const GenerateOpt
     return result.firstError.what.empty() && countOf(result.outcome.summary, "programs") == 0;
   };
   if (std::ranges::all_of(results, isNothing)) throw project::nothingFound(options.source);
+
+  for (size_t at = 0; at < tasks.size(); ++at) {
+    if (tasks[at].isOurs) continue;
+    for (project::SuiteRules& suite : results[at].suites) {
+      const fs::path& file = suite.suiteFile = formats::suitePath(options.source.out, "any");
+      for (auto& program : suite.programs) program.file = formats::recordedPath(sources[at], file);
+      others.push_back(std::move(suite));
+    }
+  }
 
   auto names =
       mapped(results, [](const Result& one) { return textsOf(one.outcome.summary, "names"); });
@@ -154,12 +166,16 @@ Outcome outcomeOf(const Subject& subject) {
           formats::Members().add("programs", programs).add("failed", programs).take()};
 }
 
-Outcome totalOf(const std::vector<Subject>& subjects, const GenerateOptions& options) {
+Outcome totalOf(std::vector<Subject> subjects, std::vector<project::SuiteRules> others,
+                const GenerateOptions& options) {
   Outcome total = commands::generate({}, options, {}).outcome;
   int64_t unchanged = 0;
   formats::List failures;
-  for (const Subject& subject : subjects) {
+  std::vector<project::SuiteRules> suites;
+  for (Subject& subject : subjects) {
     const Outcome outcome = outcomeOf(subject);
+    if (formats::find(outcome.summary, "decisions") != nullptr)
+      std::ranges::move(subject.result.suites, std::back_inserter(suites));
     total.status = std::max(total.status, outcome.status);
     total.text += outcome.text;
     addSummary(total.summary, outcome.summary);
@@ -167,6 +183,10 @@ Outcome totalOf(const std::vector<Subject>& subjects, const GenerateOptions& opt
     if (countOf(outcome.summary, "failed") != 0)
       failures.push_back(formats::text(subject.request.source().string()));
   }
+  for (project::SuiteRules& suite : suites)
+    suite.suiteFile = formats::suitePath(options.source.out, "any");
+  std::ranges::move(others, std::back_inserter(suites));
+  commands::countRulesOnce(total, suites);
   total.summary.emplace_back("unchanged", formats::number(unchanged));
   total.summary.emplace_back("failures", formats::Value{std::move(failures)});
   return total;
@@ -184,7 +204,8 @@ Outcome withCount(Outcome outcome) {
 
 Outcome generateAlone(Request request, const GenerateOptions& options, const Console& console) {
   keepEarlierNames({&request, 1}, options.source.out);
-  Outcome outcome = commands::generate({&request, 1}, options, console).outcome;
+  auto [outcome, whenUpToDate, suites] = commands::generate({&request, 1}, options, console);
+  commands::countRulesOnce(outcome, suites);
   if (countOf(outcome.summary, "programs") == 0) throw project::nothingFound(options.source);
   if (outcome.status == ExitStatus::Holds && !options.check)
     clearOmission(request, options.source.out);
@@ -194,11 +215,12 @@ Outcome generateAlone(Request request, const GenerateOptions& options, const Con
 }  // namespace
 
 Outcome generateAll(std::vector<Request> requests, const GenerateOptions& options,
-                    const Options& estate, const Console& console) {
+                    const Options& estate, Cache& cache, const Console& console) {
   const fs::path& out = options.source.out;
-  Stages stages(estate, options.source.jobs, console);
+  Stages stages(estate, options.source.jobs, cache, console);
+  std::vector<project::SuiteRules> others;
   std::vector<Subject> subjects =
-      subjectsOf(std::move(requests), options, parseShard(estate.shard), stages);
+      subjectsOf(std::move(requests), options, parseShard(estate.shard), stages, others);
   std::vector<Subject*> readable;
   std::vector<Task> tasks;
   for (Subject& subject : subjects) {
@@ -218,7 +240,7 @@ Outcome generateAll(std::vector<Request> requests, const GenerateOptions& option
                  subject.rules - std::min(made, subject.rules));
   });
   for (const Subject* subject : readable) stages.say(subject->result);
-  return withCount(totalOf(subjects, options));
+  return withCount(totalOf(std::move(subjects), std::move(others), options));
 }
 
 Outcome generate(const GenerateOptions& options, const Options& estate, const Console& console) {
@@ -227,7 +249,8 @@ Outcome generate(const GenerateOptions& options, const Options& estate, const Co
       options.source.sources, [](const fs::path& path) { return fs::is_directory(path); });
   if (requests.size() == 1 && !hasFolder && !estate.shard && !estate.megabytes)
     return generateAlone(std::move(requests.front()), options, console);
-  return generateAll(std::move(requests), options, estate, console);
+  Cache cache(!estate.ignoresCache);
+  return generateAll(std::move(requests), options, estate, cache, console);
 }
 
 }  // namespace cobeq::estate

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <fstream>
 #include <map>
 #include <set>
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/formats/members.hpp"
 #include "cobeq/formats/origin.hpp"
 
 namespace cobeq::estate {
@@ -22,9 +24,22 @@ std::string sourceAsRecorded(const Request& request, const fs::path& out) {
   return formats::recordedPath(request.source(), formats::inventoryPath(out, "any"));
 }
 
+/// From the first lines of an inventory as `generate` writes it; else nothing.
+std::optional<std::string> sourceInFirstLines(const fs::path& file) {
+  constexpr int linesUpToSource = 4;
+  std::ifstream stream(file);
+  std::string head;
+  std::string line;
+  for (int count = 0; count < linesUpToSource && std::getline(stream, line); ++count) head += line;
+  if (!line.starts_with(R"(  "source": ")") || !line.ends_with(R"(",)")) return std::nullopt;
+  head.back() = '}';
+  return formats::memberAs<std::string>(formats::parseJson(head, file.string()), "source");
+}
+
 /// Empty if there is no such inventory. One that is malformed is for `generate` to report.
 std::string sourceOfInventory(const fs::path& file) {
   try {
+    if (std::optional<std::string> source = sourceInFirstLines(file)) return *std::move(source);
     return formats::readInventory(file).source;
   } catch (const InputError&) {
     return {};

@@ -7,7 +7,7 @@
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/progress.hpp"
-#include "cobeq/formats/members.hpp"
+#include "cobeq/formats/packing.hpp"
 #include "json_access.hpp"
 #include "workers.hpp"
 
@@ -35,21 +35,24 @@ formats::Value packed(const commands::Outcome& outcome, const Result& said) {
               .add("firstError", said.firstError.what)
               .add("place", said.firstError.place)
               .add("copybooks", said.firstError.copybooks)
+              .add("suites", formats::pack(said.suites))
               .take()};
 }
 
 Result unpacked(const formats::Value& value) {
   const auto& members = contentOf<formats::Object>(&value);
-  return {{static_cast<commands::ExitStatus>(countOf(members, "status")),
-           formats::memberAs<formats::Object>(members, "summary"),
-           formats::memberAs<std::string>(members, "text")},
-          textsOf(members, "diagnostics"),
-          {formats::memberAs<std::string>(members, "firstError"),
-           formats::memberAs<std::string>(members, "place"), textsOf(members, "copybooks")}};
+  Result result{{static_cast<commands::ExitStatus>(countOf(members, "status")),
+                 formats::memberAs<formats::Object>(members, "summary"),
+                 formats::memberAs<std::string>(members, "text")},
+                textsOf(members, "diagnostics"),
+                {formats::memberAs<std::string>(members, "firstError"),
+                 formats::memberAs<std::string>(members, "place"), textsOf(members, "copybooks")}};
+  formats::unpack(*formats::find(members, "suites"), result.suites);
+  return result;
 }
 
 /// What a worker does.
-std::string perform(const Task& task, const std::string& key, size_t threads) {
+std::string perform(const Task& task, const Cache& cache, size_t threads) {
   Result result{{commands::ExitStatus::BadInput}};
   std::mutex mutex;
   const Console console{.diagnose = [&](const Diagnostic& diagnostic) {
@@ -59,8 +62,9 @@ std::string perform(const Task& task, const std::string& key, size_t threads) {
   try {
     const auto began = fs::file_time_type::clock::now();
     Done done = task.work(static_cast<int>(threads), console);
-    if (done.whenSkipped && task.isOurs && !task.record.empty())
-      keep(task.record, key, done.dependencies, packed(*done.whenSkipped, result), began);
+    result.suites = std::move(done.suites);
+    if (done.whenSkipped && task.isOurs && !task.slot.record.empty())
+      cache.keep(task.slot, done.dependencies, {packed(*done.whenSkipped, result)}, began);
     result.outcome = std::move(done.outcome);
   } catch (const InputError& error) {
     console.diagnoseAll(error.diagnostics());
@@ -88,16 +92,15 @@ Result resultOf(const Task& task, const std::string& verb, const JobEnd& end) {
 
 }  // namespace
 
-Stages::Stages(const Options& options, int jobs, const Console& console)
-    : options_(options), threads_(threadCount(jobs)), console_(console) {}
+Stages::Stages(const Options& options, int jobs, Cache& cache, const Console& console)
+    : options_(options), threads_(threadCount(jobs)), cache_(cache), console_(console) {}
 
 std::vector<Result> Stages::run(const std::string& verb, std::span<const Task> tasks,
                                 const std::function<void(size_t, const Result&)>& onEnd) const {
   std::vector<Result> results(tasks.size());
-  Snapshot snapshot;
-  parallelFor(options_.ignoresCache ? 0 : tasks.size(), threads_, [&](size_t at, size_t) {
-    if (const auto kept = snapshot.recall(tasks[at].record, program_ + tasks[at].key)) {
-      results[at] = unpacked(*kept);
+  parallelFor(tasks.size(), threads_, [&](size_t at, size_t) {
+    if (const auto kept = cache_.recall(tasks[at].slot)) {
+      results[at] = unpacked(kept->result);
       results[at].isSkipped = true;
     }
   });
@@ -107,18 +110,20 @@ std::vector<Result> Stages::run(const std::string& verb, std::span<const Task> t
   uint64_t weight = 0;
   for (size_t at = 0; at < tasks.size(); ++at) {
     const Task& task = tasks[at];
-    if (task.isOurs && !task.record.empty()) records.push_back(task.record);
+    if (task.isOurs && !task.slot.record.empty()) records.push_back(task.slot.record);
     if (results[at].isSkipped) {
       if (onEnd) onEnd(at, results[at]);
       continue;
     }
+    if (task.prepare) task.prepare();
     places.push_back(at);
-    jobs.push_back({task.weight, [this, &task](size_t threads) {
-                      return perform(task, program_ + task.key, threads);
-                    }});
+    jobs.push_back(
+        {task.weight, [this, &task](size_t threads) { return perform(task, cache_, threads); }});
     weight += task.weight;
   }
   removeDrafts(records);
+  if (jobs.empty()) return results;
+  cache_.forget();
 
   Progress progress(verb, jobs.size(), weight);
   auto nextLog = Progress::Clock::now() + logInterval;

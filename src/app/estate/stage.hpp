@@ -21,28 +21,30 @@ struct Done {
   /// What a later run gives in place of doing it again. Nothing if it must be done again.
   std::optional<commands::Outcome> whenSkipped;
   Dependencies dependencies;
+  std::vector<project::SuiteRules> suites;
 };
 
 struct Task {
   std::filesystem::path subject;  ///< The file that a failure is reported at.
-  std::filesystem::path record;   ///< Its place in the cache; empty if it may have none.
-  std::string key;                ///< All that it depends on, but for files and cobeq itself.
+  Slot slot;
   uint64_t weight = 1;
   bool isOurs = true;  ///< If not, its record is read but left to another shard to write.
   /// It may throw an InputError.
   std::function<Done(int threads, const Console&)> work;
+  std::function<void()> prepare;  ///< If any: what the parent does for it, unless it is skipped.
 };
 
 struct Result {
   commands::Outcome outcome;             ///< Without a summary if the work did not come to its end.
   std::vector<std::string> diagnostics;  ///< Rendered.
   formats::Stop firstError;              ///< With no folder in it.
+  std::vector<project::SuiteRules> suites;  ///< Without their `suiteFile`.
   bool isSkipped = false;
 };
 
 class Stages {
  public:
-  Stages(const Options& options, int jobs, const Console& console);
+  Stages(const Options& options, int jobs, Cache& cache, const Console& console);
 
   /// One result for each task, in their order. `onEnd` sees each as soon as it is known.
   std::vector<Result> run(const std::string& verb, std::span<const Task> tasks,
@@ -54,8 +56,8 @@ class Stages {
  private:
   Options options_;
   size_t threads_;
+  Cache& cache_;
   const Console& console_;
-  std::string program_ = hashOfProgram();
   std::set<std::string> said_;
 };
 

@@ -1,4 +1,5 @@
-// The survey, `generate` and `confirm` as an estate does them, however few the programs are.
+// The survey, `generate`, `confirm` and `report` as an estate does them, however few the programs
+// are.
 #pragma once
 
 #include <filesystem>
@@ -11,7 +12,8 @@
 namespace cobeq::estate {
 
 /// Reads the request's programs, and solves nothing. The summary of its result has `programs`,
-/// `failed`, `rules` and the decisions' `names`.
+/// `failed`, `rules` and the decisions' `names`. Its `suites` have no rules, and only the programs
+/// of the request's own file, without a path.
 Task surveyTask(const project::Request& request, const commands::GenerateOptions& options);
 
 /// All but files that decides how the request is read, and how its suites would find their source.
@@ -24,12 +26,15 @@ Dependencies dependenciesOf(const project::Request& request);
 
 commands::Outcome generateAll(std::vector<project::Request> requests,
                               const commands::GenerateOptions& options, const Options& estate,
-                              const Console& console);
+                              Cache& cache, const Console& console);
 
 /// All of `suites`, whatever `estate.shard` says.
 commands::Outcome confirmAll(const std::vector<std::filesystem::path>& suites,
                              const harness::gnucobol::Compiler& compiler,
                              const commands::ConfirmOptions& options, const Options& estate,
-                             const Console& console);
+                             Cache& cache, const Console& console);
+
+commands::Outcome reportAll(const commands::ReportOptions& options, Cache& cache,
+                            const Console& console);
 
 }  // namespace cobeq::estate

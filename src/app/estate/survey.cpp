@@ -8,15 +8,27 @@
 namespace cobeq::estate {
 namespace {
 
+project::SuiteRules programsOfOwnFile(const project::Loaded& loaded) {
+  const program::Program& program = *loaded.decision.program;
+  const formats::DecisionConfiguration& wanted = loaded.request.wanted;
+  project::SuiteRules suite{.isWhole = !wanted.paragraph && !wanted.entry};
+  for (const program::Unit& unit : program.units) {
+    if (unit.file == program.mainUnit().file) suite.programs.push_back({unit.name});
+  }
+  return suite;
+}
+
 Done survey(const project::Request& shared, const Console& console) {
   const project::Request request = withOwnIndex(shared);
   const std::vector<project::Attempt> attempts = project::load(request);
   std::vector<std::string> names;
+  std::vector<project::SuiteRules> suites;
   size_t rules = 0;
   for (const project::Attempt& attempt : attempts) {
     console.diagnoseAll(attempt.loaded ? attempt.loaded->warnings : attempt.errors);
     if (!attempt.loaded) continue;
     names.push_back(attempt.loaded->decision.name);
+    suites.push_back(programsOfOwnFile(*attempt.loaded));
     rules += attempt.loaded->decision.rules.size();
   }
   const commands::Outcome outcome{.summary = formats::Members()
@@ -25,7 +37,7 @@ Done survey(const project::Request& shared, const Console& console) {
                                                  .add("rules", rules)
                                                  .add("names", names)
                                                  .take()};
-  return {outcome, outcome, dependenciesOf(request)};
+  return {outcome, outcome, dependenciesOf(request), std::move(suites)};
 }
 
 }  // namespace
@@ -33,8 +45,8 @@ Done survey(const project::Request& shared, const Console& console) {
 Task surveyTask(const project::Request& request, const commands::GenerateOptions& options) {
   const std::filesystem::path& out = options.source.out;
   return {.subject = request.source(),
-          .record = options.check ? "" : recordPath(out, labelOf(request, out), "survey"),
-          .key = keyOf(request, options.source),
+          .slot = {options.check ? "" : recordPath(out, labelOf(request, out), "survey"),
+                   keyOf(request, options.source)},
           .weight = weightOf(request.source()),
           .work = [request](int, const Console& console) { return survey(request, console); }};
 }

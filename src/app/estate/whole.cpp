@@ -38,6 +38,7 @@ commands::Outcome runWhole(const WholeOptions& options, const Console& console) 
   commands::checkReportOptions(reporting);
   const harness::gnucobol::Compiler compiler = commands::compilerToConfirmWith(console);
 
+  Cache cache(!options.estate.ignoresCache);
   commands::Outcome whole;
   const auto add = [&](const char* step, commands::Outcome outcome) {
     whole.status = std::max(whole.status, outcome.status);
@@ -45,16 +46,16 @@ commands::Outcome runWhole(const WholeOptions& options, const Console& console) 
     whole.summary.emplace_back(step, formats::Value{std::move(outcome.summary)});
   };
   commands::Outcome generated =
-      generateAll(project::findRequests(source), options.generate, options.estate, console);
+      generateAll(project::findRequests(source), options.generate, options.estate, cache, console);
   const std::vector<fs::path> suites = suitesOf(generated, source.out);
   add("generate", std::move(generated));
   commands::ConfirmOptions confirming = options.confirm;
   confirming.jobs = source.jobs;
-  add("confirm", confirmAll(suites, compiler, confirming, options.estate, console));
+  add("confirm", confirmAll(suites, compiler, confirming, options.estate, cache, console));
   if (options.estate.shard || suites.empty()) return whole;
 
   removeDrafts({&reporting.output, 1});
-  add("report", commands::report(reporting, console));
+  add("report", reportAll(reporting, cache, console));
   return whole;
 }
 

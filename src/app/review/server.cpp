@@ -147,10 +147,11 @@ class Site {
                        : name.ends_with(".csv") ? "text/csv; charset=utf-8"
                                                 : "text/html; charset=utf-8";
     if (name == "report.html") {
-      response.set_content(toHtml(api_.assessments(), commands::imprintOfToday(options_.version)),
+      response.set_content(toText(api_.assessments(), report::Format::Html,
+                                  commands::imprintOfToday(options_.version)),
                            type);
     } else if (name == "report.csv") {
-      response.set_content(toCsv(api_.assessments()), type);
+      response.set_content(toText(api_.assessments(), report::Format::Csv), type);
     } else if (const auto file = files.find(name); file != files.end()) {
       response.set_content(std::string(file->second), type);
     } else {

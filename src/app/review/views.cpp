@@ -266,7 +266,7 @@ Object viewOfDecision(const Assessment& assessment) {
       .add("headline", headline(assessment.totals))
       .add("target", dossier.run ? dossier.run->target : "")
       .add("build", dossier.run ? dossier.run->build : "")
-      .add("conclusion", report::conclusionOf({&assessment, 1}).text())
+      .add("conclusion", report::conclusionOf(assessment).text())
       .add("limits", listOf(assessment.limits, &report::Limit::sentence))
       .add("warnings", warningsOf(assessment))
       .add("refuted", assessment.mainframe.failures.size())

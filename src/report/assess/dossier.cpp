@@ -43,10 +43,11 @@ void outdateSignOffs(ledger::History& history) {
 }
 
 /// An inventory may be older than its record of removals. Its configuration and source still tell.
-void recoverRemovals(const project::LoadedSuite& stored, formats::Inventory& inventory) {
-  if (!inventory.removedInputs.empty() || !inventory.removedOutputs.empty()) return;
+/// Returns whether it has tried to build the program for that.
+bool recoverRemovals(const project::LoadedSuite& stored, formats::Inventory& inventory) {
+  if (!inventory.removedInputs.empty() || !inventory.removedOutputs.empty()) return false;
   const std::optional<formats::DecisionConfiguration> wanted = configurationOf(stored);
-  if (!wanted || (wanted->inputs.remove.empty() && wanted->outputs.remove.empty())) return;
+  if (!wanted || (wanted->inputs.remove.empty() && wanted->outputs.remove.empty())) return false;
   try {
     const ledger::AppliedLedger decided = ledger::applyLedgerOf(stored);
     const std::vector<analysis::Field>& outputs = decided.model().decision.interface.outputs;
@@ -60,9 +61,23 @@ void recoverRemovals(const project::LoadedSuite& stored, formats::Inventory& inv
     // Without the source, it is not known which rules set them.
     project::recordRemovedNames(*wanted, inventory);
   }
+  return true;
 }
 
-Dossier loadDossier(project::LoadedSuite loaded, const Console& console) {
+SourcesRead sourcesNamedBy(const project::LoadedSuite& loaded) {
+  const formats::Origin& origin = loaded.suite.origin;
+  SourcesRead sources{.configuration = origin.configuration};
+  std::set<std::string> recorded{loaded.suite.source};
+  if (!origin.configuration.empty()) recorded.insert(origin.configuration);
+  for (const formats::SourceFile& file : origin.files) recorded.insert(file.path);
+  for (const std::string& path : recorded)
+    sources.files.push_back(formats::resolvedPath(path, loaded.path));
+  return sources;
+}
+
+/// A cached report goes stale unless `sources` has all that is read here from outside OUT.
+Dossier loadDossier(project::LoadedSuite loaded, std::optional<SourcesRead>& sources,
+                    const Console& console) {
   std::optional<formats::Inventory> inventory = project::loadInventory(loaded);
   if (!inventory) {
     throw InputError({loaded.path.string()},
@@ -70,14 +85,14 @@ Dossier loadDossier(project::LoadedSuite loaded, const Console& console) {
                                  formats::nameOfSuiteFile(loaded.path)),
                      "keep rules/ beside fixtures/, or write both again with `cobeq generate`");
   }
-  Dossier dossier;
+  Dossier dossier{.suiteFile = loaded.path};
   dossier.inventory = std::move(*inventory);
   dossier.confirmation = loadEvidence(loaded, formats::EvidenceKind::Confirm);
   dossier.run = loadEvidence(loaded, formats::EvidenceKind::Run);
-  dossier.source = project::sourceStateOf(loaded);
+  dossier.source = project::sourceStateOf(loaded, &sources.emplace(sourcesNamedBy(loaded)).lookups);
   dossier.hasEditedInventory = ledger::hasEditedInventory(loaded);
   console.diagnoseAll(project::changesOfSource(loaded, dossier.source, Severity::Warning));
-  recoverRemovals(loaded, dossier.inventory);
+  if (recoverRemovals(loaded, dossier.inventory)) sources.reset();
   if (const auto change = formats::checkNormalisations(loaded.suite, loaded.path)) {
     console.diagnose(*change);
     dossier.hasOtherNormalisations = true;
@@ -121,21 +136,21 @@ void noteGaps(const project::LoadedSuite& stored, ledger::Entry& entry,
 }
 
 struct SuiteReading {
-  std::optional<Assessment> assessment;
+  std::optional<Summary> summary;
   Diagnostics warnings;
   Diagnostics errors;
 };
 
-SuiteReading readAndAssess(const fs::path& file) {
-  SuiteReading reading;
+std::optional<Part> tryToRead(const PartRequest& request, const PartReader& read,
+                              SuiteReading& reading) {
   try {
     const Console collector{
         .diagnose = [&](const Diagnostic& one) { reading.warnings.push_back(one); }};
-    reading.assessment = assessSuite({file, project::openSuite(file)}, collector);
+    return read(request, collector);
   } catch (const InputError& error) {
     reading.errors = error.diagnostics();
+    return std::nullopt;
   }
-  return reading;
 }
 
 void addOmissions(const fs::path& out, std::set<fs::path>& seen, AssessedEstate& estate) {
@@ -153,33 +168,52 @@ void addOmissions(const fs::path& out, std::set<fs::path>& seen, AssessedEstate&
 }  // namespace
 
 Assessment assessSuite(project::LoadedSuite loaded, const Console& console) {
-  return assess(loadDossier(std::move(loaded), console));
+  std::optional<SourcesRead> sources;
+  return assess(loadDossier(std::move(loaded), sources, console));
+}
+
+Part readPart(const PartRequest& request, const Console& console) {
+  Part part;
+  const fs::path& file = request.suiteFile;
+  const Assessment assessment =
+      assess(loadDossier({file, project::openSuite(file)}, part.sources, console));
+  part.summary = summarise(assessment);
+  for (const Format format : request.formats)
+    part.texts.push_back(textOfPart(assessment, format, request.number, request.isAlone));
+  return part;
 }
 
 // A suite that cannot be read costs only itself.
-AssessedEstate assessEstate(std::span<const fs::path> files, std::span<const fs::path> folders,
-                            size_t threads, const std::function<void(size_t, Assessment&)>& onEach,
+AssessedEstate assessEstate(std::span<const PartRequest> requests,
+                            std::span<const fs::path> folders, size_t threads,
+                            const PartReader& read,
+                            const std::function<void(size_t, Part&)>& onEach,
                             const Console& console) {
-  std::vector<SuiteReading> readings(files.size());
-  Progress progress("assessing", files.size(), files.size());
+  std::vector<SuiteReading> readings(requests.size());
+  Progress progress("assessing", requests.size(), requests.size());
   std::mutex mutex;
-  parallelFor(files.size(), threads, [&](size_t at, size_t) {
-    SuiteReading& reading = readings[at] = readAndAssess(files[at]);
-    if (reading.assessment) onEach(at, *reading.assessment);
+  parallelFor(requests.size(), threads, [&](size_t at, size_t) {
+    if (std::optional<Part> part = tryToRead(requests[at], read, readings[at])) {
+      part->summary.number = requests[at].number;
+      onEach(at, *part);
+      readings[at].summary = std::move(part->summary);
+    }
     const std::scoped_lock lock(mutex);
     progress.finishOne(1);
     console.progress(progress.line());
   });
   AssessedEstate estate;
   Diagnostics errors;
-  for (size_t at = 0; at < files.size(); ++at) {
+  for (size_t at = 0; at < requests.size(); ++at) {
     SuiteReading& reading = readings[at];
     console.diagnoseAll(reading.warnings);
-    if (reading.assessment) {
-      estate.decisions.push_back(*std::move(reading.assessment));
+    if (reading.summary) {
+      estate.decisions.push_back(*std::move(reading.summary));
+      estate.places.push_back(at);
       continue;
     }
-    estate.leftOut.push_back({files[at].filename().string(), reading.errors.front().message});
+    estate.leftOut.push_back(
+        {requests[at].suiteFile.filename().string(), reading.errors.front().message});
     errors.insert(errors.end(), reading.errors.begin(), reading.errors.end());
   }
   if (estate.decisions.empty()) throw InputError(std::move(errors));

@@ -121,7 +121,6 @@ void findGaps(Assessment& assessment) {
     for (const formats::Boundary* boundary : boundaries[inventory.rules[at].id])
       addOpenSides(*boundary, result.gaps);
     addOtherGaps(inventory.rules[at], result);
-    if (result.verdict == Verdict::Equal && !result.gaps.empty()) ++assessment.totals.equalWithGaps;
   }
   assessment.limits = limitsOf(assessment.dossier);
 }

@@ -171,16 +171,15 @@ std::vector<CoverageGate> gatesOf(std::string_view leastOfRules, std::string_vie
   return gates;
 }
 
-std::optional<SuiteCoverage> countCoverage(const project::SuiteRun& run,
-                                           std::span<CoverageGate> gates) {
+std::optional<SuiteCoverage> countCoverage(project::SuiteRun& run, std::span<CoverageGate> gates) {
   if (!run.inventory || ledger::hasEditedInventory(run.whole)) return std::nullopt;
   const ledger::Ledger ledger = ledger::readLedger(ledger::ledgerPath(run.whole.path));
-  const Assessment assessment =
-      assess({.suite = run.whole.suite,
-              .inventory = *run.inventory,
-              .run = run.evidence,
-              .source = run.source,
-              .history = ledger::historyOf(ledger, run.whole.suite, *run.inventory)});
+  ledger::History history = ledger::historyOf(ledger, run.whole.suite, *run.inventory);
+  Assessment assessment = assess({.suite = std::move(run.whole.suite),
+                                  .inventory = *run.inventory,
+                                  .run = run.evidence,
+                                  .source = run.source,
+                                  .history = std::move(history)});
   for (CoverageGate& gate : gates) {
     if (gate.isOfRules) {
       countRules(assessment, gate);
@@ -188,7 +187,9 @@ std::optional<SuiteCoverage> countCoverage(const project::SuiteRun& run,
       countBoundaries(assessment, run.evidence, gate);
     }
   }
-  return coverageOfSuite(assessment);
+  const SuiteCoverage coverage = coverageOfSuite(assessment);
+  run.whole.suite = std::move(assessment.dossier.suite);
+  return coverage;
 }
 
 }  // namespace cobeq::report

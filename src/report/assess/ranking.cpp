@@ -35,31 +35,30 @@ class ObstacleTally {
 
 }  // namespace
 
-EstateRanking rankingOf(std::span<const Assessment> decisions, std::span<const LeftOut> leftOut) {
+EstateRanking rankingOf(const Overview& overview) {
   EstateRanking ranking;
   ObstacleTally copybooks;
   ObstacleTally statements;
-  for (size_t program = 0; program < decisions.size(); ++program) {
-    const Assessment& assessment = decisions[program];
-    Rank rank{program, assessment.totals.count(Verdict::Untested)};
-    for (size_t at = 0; at < assessment.rules.size(); ++at) {
-      const formats::InventoryRule& rule = assessment.dossier.inventory.rules[at];
-      if (assessment.rules[at].verdict != Verdict::Untested ||
-          rule.status != formats::RuleStatus::Unreached)
-        continue;
-      ++rank.withoutFixture;
-      const formats::Stop& stop = rule.reason.stop;
-      // What stops a single call is not known to be what stops a sequence.
-      if (stop.place.empty() || rule.reason.callsTried != 0) continue;
-      for (const std::string& name : stop.copybooks)
-        ++copybooks.add(name, stop.place, program).rules;
-      if (stop.copybooks.empty()) ++statements.add(stop.what, stop.place, program).rules;
+  for (size_t program = 0; program < overview.shares.size(); ++program) {
+    const Share& share = overview.shares[program];
+    Rank rank{program, share.totals.count(Verdict::Untested)};
+    for (size_t at = 0; at < share.rulesInGroup.size(); ++at) {
+      const RuleGroup& group = share.summary.groups[at];
+      const size_t rules = share.rulesInGroup[at];
+      if (rules == 0 || !group.lacksFixture) continue;
+      rank.withoutFixture += rules;
+      if (group.placeOfStop.empty()) continue;
+      for (const std::string& name : group.copybooks)
+        copybooks.add(name, group.placeOfStop, program).rules += rules;
+      if (group.copybooks.empty())
+        statements.add(group.stop, group.placeOfStop, program).rules += rules;
     }
     ranking.decisions.push_back(rank);
   }
-  for (size_t at = 0; at < leftOut.size(); ++at) {
-    for (const std::string& name : leftOut[at].copybooks)
-      ++copybooks.add(name, leftOut[at].place, decisions.size() + at).leftOut;
+  size_t program = overview.shares.size();
+  for (const LeftOut& one : overview.leftOut) {
+    for (const std::string& name : one.copybooks) ++copybooks.add(name, one.place, program).leftOut;
+    ++program;
   }
   std::ranges::stable_sort(ranking.decisions, std::greater(), [](const Rank& rank) {
     return std::pair(rank.untested, rank.withoutFixture);

@@ -148,8 +148,6 @@ class Judge {
       result.reason = ruling.reason;
       result.gist = ruling.gist.empty() ? ruling.reason : ruling.gist;
       result.needsValidData = result.verdict == Verdict::Unreachable && rule.needsValidData;
-      assessment_.totals.forValidData += result.needsValidData ? 1 : 0;
-      ++assessment_.totals.verdicts.at(static_cast<size_t>(result.verdict));
     }
     addEntries();
     count();
@@ -355,15 +353,9 @@ class Judge {
       fired.insert(fixture.rule);
       fired.insert(fixture.fires.begin(), fixture.fires.end());
     }
+    for (size_t at = 0; at < assessment_.rules.size(); ++at)
+      assessment_.rules[at].hasPassingFixture = fired.contains(dossier_.inventory.rules[at].id);
     Totals& totals = assessment_.totals;
-    totals.rules = dossier_.inventory.rules.size();
-    for (size_t at = 0; at < totals.rules; ++at) {
-      if (!dossier_.inventory.rules[at].isTechnical) continue;
-      ++totals.technical;
-      if (assessment_.rules[at].verdict == Verdict::Equal) ++totals.technicalEqual;
-    }
-    totals.rulesWithPassingFixture = std::ranges::count_if(
-        dossier_.inventory.rules, [&](const auto& rule) { return fired.contains(rule.id); });
     totals.boundaries = dossier_.inventory.boundaries.size();
     for (const formats::Boundary& boundary : dossier_.inventory.boundaries) {
       if (!isExercised(boundary)) continue;
@@ -413,6 +405,23 @@ size_t Totals::unproven() const {
   return sum;
 }
 
+RuleTraits traitsOf(const formats::InventoryRule& rule, const RuleVerdict& result) {
+  return {result.verdict, rule.isTechnical, result.needsValidData, result.hasPassingFixture,
+          !result.gaps.empty()};
+}
+
+void Totals::add(const RuleTraits& rule) {
+  const bool isEqual = rule.verdict == Verdict::Equal;
+  ++rules;
+  ++verdicts.at(static_cast<size_t>(rule.verdict));
+  technical += rule.isTechnical ? 1 : 0;
+  technicalEqual += rule.isTechnical && isEqual ? 1 : 0;
+  rulesWithPassingFixture += rule.hasPassingFixture ? 1 : 0;
+  forValidData += rule.needsValidData ? 1 : 0;
+  equalWithGaps += rule.hasGaps && isEqual ? 1 : 0;
+  withGaps += rule.hasGaps ? 1 : 0;
+}
+
 void Totals::add(const Totals& other) {
   technical += other.technical;
   technicalEqual += other.technicalEqual;
@@ -424,6 +433,7 @@ void Totals::add(const Totals& other) {
   boundariesPassed += other.boundariesPassed;
   forValidData += other.forValidData;
   equalWithGaps += other.equalWithGaps;
+  withGaps += other.withGaps;
 }
 
 Assessment assess(Dossier dossier) {
@@ -435,6 +445,8 @@ Assessment assess(Dossier dossier) {
   withdrawRefutedProofs(assessment);
   Judge(assessment).judge();
   findGaps(assessment);
+  for (size_t at = 0; at < assessment.rules.size(); ++at)
+    assessment.totals.add(traitsOf(assessment.dossier.inventory.rules[at], assessment.rules[at]));
   return assessment;
 }
 

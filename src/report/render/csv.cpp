@@ -1,9 +1,8 @@
 // The report as a row for each rule, in which a spreadsheet finds no formula.
-#include <algorithm>
-
 #include "cobeq/base/text.hpp"
 #include "cobeq/report/render.hpp"
 #include "cobeq/report/sentences.hpp"
+#include "render/data_formats.hpp"
 #include "wording/words.hpp"
 
 namespace cobeq::report {
@@ -31,41 +30,54 @@ std::string whyInCsv(const RuleVerdict& result) {
 
 }  // namespace
 
-std::string toCsv(std::span<const Assessment> decisions) {
-  std::string csv =
-      "decision,rule,name,class,verdict,why,when,then,cobolWhen,cobolThen,source,fixtures,passed,"
-      "failed,confirmedOn,build,reviewer,date,reason,amendedFixtures\r\n";
-  for (const Assessment& assessment : decisions) {
-    const Dossier& dossier = assessment.dossier;
-    const Glossary glossary = glossaryOf(dossier.suite, dossier.inventory);
-    for (size_t at = 0; at < assessment.rules.size(); ++at) {
-      const formats::InventoryRule& rule = dossier.inventory.rules[at];
-      const RuleVerdict& result = assessment.rules[at];
-      csv += csvLine({dossier.suite.decision,
-                      rule.id,
-                      result.name,
-                      rule.isTechnical ? "technical" : "business",
-                      std::string(nameOf(result.verdict)),
-                      whyInCsv(result),
-                      join(conditionsInWords(glossary, rule.when), " and "),
-                      join(actionsInWords(glossary, rule.then), "; "),
-                      join(rule.when, "; "),
-                      join(rule.then, "; "),
-                      placeOf(rule.file, rule.lines),
-                      std::to_string(result.fixtures.size()),
-                      std::to_string(result.run.current.passed),
-                      std::to_string(result.run.current.failed),
-                      std::string(nameOf(result.venue)),
-                      dossier.run ? dossier.run->build : "",
-                      result.signOff.reviewer,
-                      result.signOff.date,
-                      result.signOff.reason,
-                      std::to_string(result.amendedFixtures)});
-    }
-  }
+std::string csvHeadOf(bool isAscii) {
   // Without a byte order mark, Excel takes UTF-8 for the system's own encoding.
-  const bool isAscii = std::ranges::all_of(csv, [](unsigned char c) { return c < 0x80; });
-  return isAscii ? csv : "\uFEFF" + csv;
+  return std::string(isAscii ? "" : "\uFEFF") +
+         "decision,rule,name,class,verdict,why,when,then,cobolWhen,cobolThen,source,fixtures,"
+         "passed,"
+         "failed,confirmedOn,build,reviewer,date,reason,amendedFixtures\r\n";
+}
+
+std::string csvRowsOf(const Assessment& assessment) {
+  std::string csv;
+  const Dossier& dossier = assessment.dossier;
+  const Glossary glossary = glossaryOf(dossier.suite, dossier.inventory);
+  for (size_t at = 0; at < assessment.rules.size(); ++at) {
+    const formats::InventoryRule& rule = dossier.inventory.rules[at];
+    const RuleVerdict& result = assessment.rules[at];
+    csv += csvLine({dossier.suite.decision,
+                    rule.id,
+                    result.name,
+                    rule.isTechnical ? "technical" : "business",
+                    std::string(nameOf(result.verdict)),
+                    whyInCsv(result),
+                    join(conditionsInWords(glossary, rule.when), " and "),
+                    join(actionsInWords(glossary, rule.then), "; "),
+                    join(rule.when, "; "),
+                    join(rule.then, "; "),
+                    placeOf(rule.file, rule.lines),
+                    std::to_string(result.fixtures.size()),
+                    std::to_string(result.run.current.passed),
+                    std::to_string(result.run.current.failed),
+                    std::string(nameOf(result.venue)),
+                    dossier.run ? dossier.run->build : "",
+                    result.signOff.reviewer,
+                    result.signOff.date,
+                    result.signOff.reason,
+                    std::to_string(result.amendedFixtures)});
+  }
+  return csv;
+}
+
+// No cell has a carriage return, which is not fit for markup.
+std::string countedCsvRows(std::string_view rows, const std::vector<bool>& counts) {
+  std::string counted;
+  for (const bool isCounted : counts) {
+    const std::string_view row = rows.substr(0, rows.find("\r\n") + 2);
+    if (isCounted) counted += row;
+    rows.remove_prefix(row.size());
+  }
+  return counted;
 }
 
 }  // namespace cobeq::report

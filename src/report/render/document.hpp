@@ -9,32 +9,11 @@
 #include <variant>
 #include <vector>
 
+#include "cobeq/formats/long_list.hpp"
+#include "cobeq/report/text.hpp"
 #include "cobeq/report/verdicts.hpp"
 
 namespace cobeq::report {
-
-enum class Style : uint8_t { Plain, Code, Strong, Faint, Badge, Break };
-
-struct Span {
-  Style style = Style::Plain;
-  std::string text;  ///< Of a Badge: the verdict's name.
-  std::string link;  ///< An anchor in the report, or `PAGE#ANCHOR` in a decision's own.
-};
-
-struct Text {
-  std::vector<Span> spans;
-
-  // Strings convert, so that a sentence can be written as a sum.
-  // NOLINTBEGIN(google-explicit-constructor)
-  Text() = default;
-  Text(std::string plain) : spans{{Style::Plain, std::move(plain)}} {}
-  Text(const char* plain) : Text(std::string(plain)) {}
-  // NOLINTEND(google-explicit-constructor)
-
-  Text& operator+=(const Text& more);
-};
-
-Text operator+(Text text, const Text& more);
 
 Text code(std::string_view text);
 Text strong(std::string_view text);
@@ -88,6 +67,9 @@ using Block = std::variant<Heading, Prose, Facts, Table, Figure>;
 using Document = std::vector<Block>;
 
 std::string htmlOf(const Document& document, std::string_view title);
+/// The two halves of that.
+formats::Frame htmlFrameOf(std::string_view title);
+std::string htmlBodyOf(const Document& document);
 std::string markdownOf(const Document& document);
 /// For a terminal. Of a table, only the rows that are `shown`.
 std::string plainTextOf(const Document& document);

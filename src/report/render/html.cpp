@@ -119,13 +119,24 @@ std::string escaped(std::string_view text) {
 
 std::string_view commonStyle() { return templateNamed("common.css"); }
 
-std::string htmlOf(const Document& document, std::string_view title) {
+formats::Frame htmlFrameOf(std::string_view title) {
+  const std::vector<std::string> halves = split(templateNamed("report.html"), "{body}");
+  const std::string style = fmt::format("{}{}", commonStyle(), templateNamed("report.css"));
+  return {.before = fmt::format(fmt::runtime(halves.front()), fmt::arg("title", escaped(title)),
+                                fmt::arg("style", style)),
+          .after = halves.back()};
+}
+
+std::string htmlBodyOf(const Document& document) {
   std::string body;
   for (const Block& block : document)
     body += std::visit([](const auto& one) { return blockHtml(one); }, block);
-  const std::string style = fmt::format("{}{}", commonStyle(), templateNamed("report.css"));
-  return fmt::format(fmt::runtime(templateNamed("report.html")), fmt::arg("title", escaped(title)),
-                     fmt::arg("style", style), fmt::arg("body", body));
+  return body;
+}
+
+std::string htmlOf(const Document& document, std::string_view title) {
+  const formats::Frame frame = htmlFrameOf(title);
+  return frame.before + htmlBodyOf(document) + frame.after;
 }
 
 }  // namespace cobeq::report

@@ -3,7 +3,8 @@
 #include "cobeq/formats/normalisations.hpp"
 #include "cobeq/report/render.hpp"
 #include "cobeq/report/sentences.hpp"
-#include "sections/chapter.hpp"
+#include "render/data_formats.hpp"
+#include "sections/overview.hpp"
 #include "wording/words.hpp"
 
 namespace cobeq::report {
@@ -124,7 +125,9 @@ Object writeRule(const Glossary& glossary, const formats::InventoryRule& rule,
       .take();
 }
 
-Object writeDecision(const Assessment& assessment) {
+}  // namespace
+
+Object jsonOfDecision(const Assessment& assessment) {
   const Dossier& dossier = assessment.dossier;
   const formats::Origin& origin = dossier.suite.origin;
   const Glossary glossary = glossaryOf(dossier.suite, dossier.inventory);
@@ -144,7 +147,7 @@ Object writeDecision(const Assessment& assessment) {
       .addIfAny("entry", origin.entry)
       .addIfAny("removedInputs", dossier.inventory.removedInputs)
       .addIfAny("removedOutputs", dossier.inventory.removedOutputs)
-      .add("conclusion", writeConclusion(conclusionOf({&assessment, 1})))
+      .add("conclusion", writeConclusion(conclusionOf(assessment)))
       .add("limits", listOf(assessment.limits, &Limit::sentence))
       .add("warnings", warningsOf(assessment))
       .add("editedFixtures", assessment.editedFixtures)
@@ -173,17 +176,15 @@ Object writeDecision(const Assessment& assessment) {
       .take();
 }
 
-}  // namespace
-
 Object toJson(const Totals& totals) { return membersOf(totals).take(); }
 
-Object toJson(std::span<const Assessment> decisions, std::span<const LeftOut> leftOut) {
+Object jsonWithoutDecisions(const Overview& overview) {
   return Members()
       .add("formatVersion", 1)
-      .add("conclusion", writeConclusion(conclusionOf(decisions, leftOut.size())))
-      .add("totals", toJson(totalsOf(decisions)))
-      .addIfAny("estate", estateMembers(decisions, leftOut))
-      .add("decisions", listOf(decisions, writeDecision))
+      .add("conclusion", writeConclusion(overview.conclusion))
+      .add("totals", toJson(overview.totals))
+      .addIfAny("estate", estateMembers(overview))
+      .add("decisions", formats::Value{formats::List()})
       .take();
 }
 

@@ -3,8 +3,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
-#include "sections/chapter.hpp"
+#include "render/data_formats.hpp"
+#include "sections/overview.hpp"
 
 namespace cobeq::report {
 namespace {
@@ -14,55 +18,50 @@ constexpr std::array sectionsOfChapter{
     addPicture,       addChanges,  addDifferences, addGaps,       addParallelRuns, addBasis,
     addMutationScore, addFindings, addLedger,      addBoundaries, addRules,        addListings};
 
-Document documentOf(std::span<const Assessment> decisions, const Imprint& imprint,
-                    std::span<const LeftOut> leftOut) {
-  std::vector<Chapter> chapters;
-  chapters.reserve(decisions.size());
-  for (const Assessment& one : decisions) {
-    chapters.emplace_back(one, chapters.size() + 1, decisions.size() == 1);
-  }
+Document documentOfChapter(const Assessment& assessment, size_t number, bool isAlone) {
+  const Chapter chapter(assessment, number);
   Document document;
-  const Totals totals = totalsOf(decisions);
-  addFirstPage(document, chapters, totals, conclusionOf(decisions, leftOut.size()), imprint,
-               leftOut.size());
-  addEstate(document, decisions, chapters, leftOut);
-  addGuide(document, chapters, totals);
-  for (const Chapter& chapter : chapters) {
-    if (!chapter.assessment.page.empty()) continue;
-    document.emplace_back(
-        Heading{2, "Decision " + chapter.dossier.suite.decision, chapter.anchor, "chapter"});
-    document.emplace_back(
-        Prose{strong(headline(chapter.assessment.totals) + ".") +
-              (chapter.isAlone ? "" : " " + conclusionOf({&chapter.assessment, 1}).text())});
-    for (std::string& warning : warningsOf(chapter.assessment)) {
-      document.emplace_back(Prose{std::move(warning), "warning"});
-    }
-    for (const auto add : sectionsOfChapter) add(document, chapter);
-  }
+  document.emplace_back(
+      Heading{2, "Decision " + chapter.dossier.suite.decision, chapter.anchor, "chapter"});
+  document.emplace_back(Prose{strong(headline(assessment.totals) + ".") +
+                              (isAlone ? "" : " " + conclusionOf(assessment).text())});
+  for (std::string& warning : warningsOf(assessment))
+    document.emplace_back(Prose{std::move(warning), "warning"});
+  for (const auto add : sectionsOfChapter) add(document, chapter);
   return document;
+}
+
+/// All of an HTML or Markdown report that stands around the decisions' own parts.
+formats::Frame frameForPeople(const Overview& overview, Format format, const Imprint& imprint) {
+  Document document;
+  addFirstPage(document, overview, imprint);
+  addEstate(document, overview);
+  addGuide(document, overview);
+  const std::vector<Share>& shares = overview.shares;
+  if (format == Format::Markdown) {
+    const bool hasParts = !shares.empty() && shares[0].summary.page.empty();
+    return {.before = markdownOf(document) + (hasParts ? "\n" : ""), .between = "\n"};
+  }
+  formats::Frame frame = htmlFrameOf(
+      "Equivalence report: " +
+      (shares.size() == 1 ? shares[0].summary.decision : counted(shares.size(), "decision")));
+  frame.before += htmlBodyOf(document);
+  return frame;
+}
+
+formats::Frame frameOfJson(const Overview& overview, Format format) {
+  formats::Object members = jsonWithoutDecisions(overview);
+  if (format == Format::Json) return formats::frameOfJsonFile(members, "decisions");
+  const std::string line = formats::toJsonLine({std::move(members)});
+  const size_t end = line.rfind(']');
+  return {line.substr(0, end), ", ", line.substr(end) + "\n"};
 }
 
 }  // namespace
 
-void dropDetails(Assessment& assessment) {
-  Dossier& dossier = assessment.dossier;
-  for (formats::Fixture& fixture : dossier.suite.fixtures) {
-    fixture = {.id = fixture.id, .rule = fixture.rule, .why = fixture.why, .stubs = fixture.stubs};
-  }
-  const auto release = [](auto&... lists) { ((lists = std::decay_t<decltype(lists)>()), ...); };
-  release(dossier.texts, dossier.inventory.boundaries, dossier.suite.hazards);
-  for (formats::Finding& finding : dossier.inventory.findings) finding = {finding.kind};
-  for (formats::InventoryRule& rule : dossier.inventory.rules) {
-    // The first page words what was amended.
-    if (dossier.history.empty()) release(rule.when, rule.then, rule.via);
-  }
-  if (dossier.history.empty()) release(dossier.inventory.trees);
-}
-
-Totals totalsOf(std::span<const Assessment> decisions) {
-  Totals totals;
-  for (const Assessment& decision : decisions) totals.add(decision.totals);
-  return totals;
+std::string_view nameOf(Format format) {
+  constexpr std::array<std::string_view, 5> names{"html", "markdown", "csv", "json", "line"};
+  return names.at(static_cast<size_t>(format));
 }
 
 std::string unreachableInWords(size_t count, size_t forValidData) {
@@ -83,17 +82,48 @@ std::string headline(const Totals& totals) {
   return counted(totals.rules, "rule") + (parts.empty() ? "" : ": " + join(parts, ", "));
 }
 
-std::string toHtml(std::span<const Assessment> decisions, const Imprint& imprint,
-                   std::span<const LeftOut> leftOut) {
-  return htmlOf(
-      documentOf(decisions, imprint, leftOut),
-      "Equivalence report: " + (decisions.size() == 1 ? decisions[0].dossier.suite.decision
-                                                      : counted(decisions.size(), "decision")));
+std::string textOfPart(const Assessment& assessment, Format format, size_t number, bool isAlone) {
+  if (format == Format::Csv) return csvRowsOf(assessment);
+  if (format == Format::Json) return formats::toJsonEntry({jsonOfDecision(assessment)});
+  if (format == Format::JsonLine) return formats::toJsonLine({jsonOfDecision(assessment)});
+  const Document document = documentOfChapter(assessment, number, isAlone);
+  return format == Format::Html ? htmlBodyOf(document) : markdownOf(document);
 }
 
-std::string toMarkdown(std::span<const Assessment> decisions, const Imprint& imprint,
-                       std::span<const LeftOut> leftOut) {
-  return markdownOf(documentOf(decisions, imprint, leftOut));
+void writeReport(const Overview& overview, Format format, const Imprint& imprint,
+                 const std::function<std::string(size_t)>& partAt,
+                 const std::function<void(std::string_view)>& write) {
+  const std::vector<Share>& shares = overview.shares;
+  if (format == Format::Csv) {
+    const auto rowsAt = [&](size_t at) { return countedCsvRows(partAt(at), shares[at].counts); };
+    bool isAscii = true;
+    for (size_t at = 0; at < shares.size() && isAscii; ++at)
+      isAscii = std::ranges::all_of(rowsAt(at), [](unsigned char c) { return c < 0x80; });
+    write(csvHeadOf(isAscii));
+    for (size_t at = 0; at < shares.size(); ++at) write(rowsAt(at));
+    return;
+  }
+  const bool isForPeople = format == Format::Html || format == Format::Markdown;
+  const formats::Frame frame =
+      isForPeople ? frameForPeople(overview, format, imprint) : frameOfJson(overview, format);
+  write(frame.before);
+  for (size_t at = 0; at < shares.size(); ++at) {
+    if (isForPeople && !shares[at].summary.page.empty()) continue;
+    if (at != 0) write(frame.between);
+    write(partAt(at));
+  }
+  write(frame.after);
+}
+
+std::string toText(std::span<const Assessment> decisions, Format format, const Imprint& imprint) {
+  std::vector<Summary> summaries = mapped(decisions, summarise);
+  for (size_t at = 0; at < summaries.size(); ++at) summaries[at].number = at + 1;
+  std::string text;
+  writeReport(
+      overviewOf(summaries), format, imprint,
+      [&](size_t at) { return textOfPart(decisions[at], format, at + 1, decisions.size() == 1); },
+      [&](std::string_view piece) { text += piece; });
+  return text;
 }
 
 }  // namespace cobeq::report

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cctype>
-
 #include "cobeq/base/mapped.hpp"
 #include "wording/words.hpp"
 
@@ -15,25 +13,15 @@ bool followsInNumber(std::string_view id, const std::string& next) {
   return number != 0 && next == fmt::format("R{}", number + 1);
 }
 
-/// A path as a relative URL.
-std::string addressOf(std::string_view path) {
-  std::string address;
-  for (const unsigned char c : path) {
-    const bool isPlain = std::isalnum(c) != 0 || c == '-' || c == '.' || c == '/';
-    address += isPlain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
-  }
-  return address;
-}
-
 }  // namespace
 
-Chapter::Chapter(const Assessment& assessment, size_t number, bool isAlone)
+std::string anchorOfChapter(size_t number) { return fmt::format("d{}", number); }
+
+Chapter::Chapter(const Assessment& assessment, size_t number)
     : assessment(assessment),
       dossier(assessment.dossier),
       glossary(glossaryOf(dossier.suite, dossier.inventory)),
-      anchor(assessment.page.empty() ? fmt::format("d{}", number)
-                                     : addressOf(assessment.page) + "#d1"),
-      isAlone(isAlone) {
+      anchor(anchorOfChapter(number)) {
   for (size_t at = 0; at < dossier.inventory.rules.size(); ++at) {
     indexOfRule.emplace(dossier.inventory.rules[at].id, at);
   }
@@ -89,10 +77,6 @@ Text Chapter::place(const std::string& file, std::span<const uint32_t> lines) co
                                 ? (lines.size() == 1 ? "line " : "lines ") + linesInWords(lines)
                                 : placeOf(file, lines);
   return linked(faint(words), anchorOf(file, lines.front()));
-}
-
-Text Chapter::named(const Text& text) const {
-  return isAlone ? text : stacked({linked(faint(dossier.suite.decision), anchor), text});
 }
 
 Text verdictInWords(const RuleVerdict& rule) {

@@ -1,4 +1,4 @@
-// The sections of the report. Each adds its blocks to the document, and none if it has nothing to
+// The sections of a decision. Each adds its blocks to the document, and none if it has nothing to
 // say; render.cpp puts them in order.
 #pragma once
 
@@ -14,9 +14,11 @@
 
 namespace cobeq::report {
 
+std::string anchorOfChapter(size_t number);
+
 /// One decision's part of the report.
 struct Chapter {
-  Chapter(const Assessment& assessment, size_t number, bool isAlone);
+  Chapter(const Assessment& assessment, size_t number);
 
   std::string anchorOf(std::string_view rule) const;
   std::string anchorOf(const std::string& file, uint32_t line) const;
@@ -29,14 +31,11 @@ struct Chapter {
   std::vector<std::string> rulesThatAre(Verdict verdict, bool withGaps = false) const;
   /// `line 12`, with the file unless it is the decision's source.
   Text place(const std::string& file, std::span<const uint32_t> lines) const;
-  /// For the first page: `text` under the decision's name, if there are several.
-  Text named(const Text& text) const;
 
   const Assessment& assessment;
   const Dossier& dossier;
   Glossary glossary;
   std::string anchor;
-  bool isAlone;
   std::map<std::string_view, size_t> indexOfRule;
 };
 
@@ -45,16 +44,6 @@ Text verdictInWords(const RuleVerdict& rule);
 /// Each on a line of its own, with `and` between.
 Text conditionLines(std::span<const std::string> conditions);
 Text actionLines(const Glossary& glossary, std::span<const std::string> then);
-
-void addFirstPage(Document& document, std::span<const Chapter> chapters, const Totals& totals,
-                  const Conclusion& conclusion, const Imprint& imprint, size_t programsLeftOut);
-/// Adds nothing if there is one decision, and none is left out.
-void addEstate(Document& document, std::span<const Assessment> decisions,
-               std::span<const Chapter> chapters, std::span<const LeftOut> leftOut);
-/// The same for the JSON.
-formats::Object estateMembers(std::span<const Assessment> decisions,
-                              std::span<const LeftOut> leftOut);
-void addGuide(Document& document, std::span<const Chapter> chapters, const Totals& totals);
 
 void addPicture(Document& document, const Chapter& chapter);
 void addChanges(Document& document, const Chapter& chapter);
@@ -69,15 +58,17 @@ void addFindings(Document& document, const Chapter& chapter);
 void addLedger(Document& document, const Chapter& chapter);
 void addListings(Document& document, const Chapter& chapter);
 
-/// For the first page: what the parallel runs come to. Empty if there are none.
-Text trafficOf(std::span<const Chapter> chapters);
+Traffic trafficOf(const Dossier& dossier);
 /// The rules whose own condition the entry changes by amending another's: the other arm of its IF,
 /// or the WHEN OTHER of its EVALUATE.
 std::vector<std::string> otherArmsOf(const formats::Inventory& inventory,
                                      const ledger::EntryStanding& standing);
 /// A row for each amendment and adoption in force: rule, before, after, and who, when and why.
-Table changesOf(std::span<const Chapter> chapters, bool isBrief);
-/// A row for each fixture that the target failed.
-Table differencesOf(std::span<const Chapter> chapters, bool isBrief);
+Table changesOf(const Chapter& chapter, bool isBrief);
+/// A short row for each fixture that the target failed.
+Table briefDifferencesOf(const Chapter& chapter);
+/// Those two without rows.
+Table changeTable();
+Table failureTable();
 
 }  // namespace cobeq::report

@@ -1,14 +1,14 @@
 // The estate's section of the report, in each format.
 #include "cobeq/formats/members.hpp"
-#include "sections/chapter.hpp"
+#include "sections/overview.hpp"
 
 namespace cobeq::report {
 namespace {
 
 constexpr size_t estateRowsShown = 20;
 
-bool isEstate(std::span<const Assessment> decisions, std::span<const LeftOut> leftOut) {
-  return decisions.size() > 1 || !leftOut.empty();
+bool isEstate(const Overview& overview) {
+  return overview.shares.size() > 1 || !overview.leftOut.empty();
 }
 
 void addEstateTable(Document& document, std::string title, std::string explanation, Table table) {
@@ -29,14 +29,14 @@ Table leftOutTable(std::span<const LeftOut> leftOut) {
   return table;
 }
 
-Table rankTable(const EstateRanking& ranking, std::span<const Chapter> chapters) {
+Table rankTable(const EstateRanking& ranking, std::span<const Share> shares) {
   Table table{"ranking", {"Decision", "Untested", "Without a fixture", "All rules"}};
   for (const Rank& rank : ranking.decisions) {
     if (rank.untested == 0) continue;
-    const Chapter& chapter = chapters[rank.decision];
-    table.rows.push_back(
-        {{linked(chapter.dossier.suite.decision, chapter.anchor), std::to_string(rank.untested),
-          std::to_string(rank.withoutFixture), std::to_string(chapter.assessment.totals.rules)}});
+    const Share& share = shares[rank.decision];
+    table.rows.push_back({{linked(share.summary.decision, anchorOfPart(share.summary)),
+                           std::to_string(rank.untested), std::to_string(rank.withoutFixture),
+                           std::to_string(share.totals.rules)}});
   }
   return table;
 }
@@ -65,20 +65,19 @@ formats::Object obstacleMembers(const Obstacle& obstacle) {
 
 }  // namespace
 
-void addEstate(Document& document, std::span<const Assessment> decisions,
-               std::span<const Chapter> chapters, std::span<const LeftOut> leftOut) {
-  if (!isEstate(decisions, leftOut)) return;
-  const EstateRanking ranking = rankingOf(decisions, leftOut);
+void addEstate(Document& document, const Overview& overview) {
+  if (!isEstate(overview)) return;
+  const EstateRanking ranking = rankingOf(overview);
   const size_t before = document.size();
   document.emplace_back(Heading{2, "The estate: what is left to test", "estate", "chapter"});
   addEstateTable(document, "Left out",
                  "cobeq could not make or read a suite for these programs. No count includes them, "
-                 "except by an older suite that is still there.",
-                 leftOutTable(leftOut));
+                 "except by an older suite that is still there, or by that of a caller.",
+                 leftOutTable(overview.leftOut));
   addEstateTable(document, "Programs by untested rules",
                  "A rule with a fixture needs only a run of the new system. One without needs a "
                  "fixture first.",
-                 rankTable(ranking, chapters));
+                 rankTable(ranking, overview.shares));
   addEstateTable(document, "Missing copybooks",
                  "The rules that have no fixture since runs stop for want of each. Where any of "
                  "several could declare a name, the rule counts for all of them.",
@@ -90,16 +89,17 @@ void addEstate(Document& document, std::span<const Assessment> decisions,
   if (document.size() == before + 1) document.pop_back();
 }
 
-formats::Object estateMembers(std::span<const Assessment> decisions,
-                              std::span<const LeftOut> leftOut) {
-  if (!isEstate(decisions, leftOut)) return {};
-  const EstateRanking ranking = rankingOf(decisions, leftOut);
+formats::Object estateMembers(const Overview& overview) {
+  if (!isEstate(overview)) return {};
+  const EstateRanking ranking = rankingOf(overview);
   const auto rankMembers = [&](const Rank& rank) {
+    const Share& share = overview.shares[rank.decision];
     return formats::Members()
-        .add("decision", decisions[rank.decision].dossier.suite.decision)
+        .add("decision", share.summary.decision)
         .add("untested", rank.untested)
         .add("withoutFixture", rank.withoutFixture)
-        .add("rules", decisions[rank.decision].totals.rules)
+        .add("rules", share.totals.rules)
+        .addIfAny("countedElsewhere", share.countedElsewhere())
         .take();
   };
   const auto leftOutMembers = [](const LeftOut& one) {
@@ -110,7 +110,7 @@ formats::Object estateMembers(std::span<const Assessment> decisions,
         .take();
   };
   return formats::Members()
-      .add("leftOut", formats::listOf(leftOut, leftOutMembers))
+      .add("leftOut", formats::listOf(overview.leftOut, leftOutMembers))
       .add("ranking", formats::listOf(ranking.decisions, rankMembers))
       .add("copybooks", formats::listOf(ranking.copybooks, obstacleMembers))
       .add("statements", formats::listOf(ranking.statements, obstacleMembers))

@@ -4,18 +4,29 @@
 #include <algorithm>
 #include <set>
 
-#include "assess/gaps.hpp"
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
-#include "sections/chapter.hpp"
+#include "sections/overview.hpp"
 #include "wording/words.hpp"
 
 namespace cobeq::report {
 namespace {
 
-using Chapters = std::span<const Chapter>;
+using Shares = std::span<const Share>;
 
-constexpr size_t mostOnFirstPage = 3;
+Text nameWithLink(const Summary& summary) {
+  return linked(summary.decision, anchorOfPart(summary));
+}
+
+/// Calls `visit(group, rules)` for each group that has the verdict and counted rules.
+template <class Visit>
+void forEachGroup(const Share& share, Verdict verdict, Visit visit) {
+  for (size_t at = 0; at < share.rulesInGroup.size(); ++at) {
+    const RuleGroup& group = share.summary.groups[at];
+    if (group.traits.verdict == verdict && share.rulesInGroup[at] != 0)
+      visit(group, share.rulesInGroup[at]);
+  }
+}
 
 /// The first few that differ, then how many others there are.
 Text fewAsCode(const std::vector<std::string>& all) {
@@ -28,74 +39,60 @@ Text fewAsCode(const std::vector<std::string>& all) {
   return codeList(shown) + (others == 0 ? "" : fmt::format(" and {} more", others));
 }
 
-Text signOffsOfAll(Chapters chapters) {
-  std::vector<const ledger::Entry*> entries;
-  size_t outgrown = 0;
-  for (const Chapter& chapter : chapters) {
-    const ledger::History& history = chapter.dossier.history;
-    const auto isStaleSignOff = [](const ledger::EntryStanding& one) {
-      return one.entry.kind == ledger::EntryKind::SignOff && one.state == ledger::EntryState::Stale;
-    };
-    if (const auto* entry = inForce(history, ledger::EntryKind::SignOff)) {
-      entries.push_back(entry);
-    } else if (std::ranges::any_of(history, isStaleSignOff)) {
-      ++outgrown;
-    }
+Text signOffsOfAll(Shares shares) {
+  size_t signedOff = 0;
+  bool isOutgrown = false;
+  for (const Share& share : shares) {
+    signedOff += share.summary.signOff.empty() ? 0 : 1;
+    isOutgrown = isOutgrown || share.summary.hasStaleSignOff;
   }
-  if (chapters.size() == 1 && !entries.empty()) {
-    return fmt::format("{}, {}: {}", entries[0]->reviewer, entries[0]->date(),
-                       shortened(entries[0]->reason));
-  }
-  return (entries.empty() ? "not signed off"
-                          : fmt::format("{} of {} decisions", entries.size(), chapters.size())) +
-         (outgrown == 0 ? "" : "; an earlier sign-off is stale, since the evidence has changed");
+  if (shares.size() == 1 && signedOff != 0) return shares[0].summary.signOff;
+  return (signedOff == 0 ? "not signed off"
+                         : fmt::format("{} of {} decisions", signedOff, shares.size())) +
+         (isOutgrown ? "; an earlier sign-off is stale, since the evidence has changed" : "");
 }
 
-std::string extentOf(Chapters chapters, const Totals& totals) {
+std::string extentOf(Shares shares, const Totals& totals) {
   size_t fixtures = 0;
   size_t measured = 0;
   size_t caught = 0;
   size_t missed = 0;
-  for (const Chapter& chapter : chapters) {
-    fixtures += chapter.dossier.suite.fixtures.size();
-    const std::optional<formats::MutationScore>& score = chapter.dossier.mutation;
-    if (!score) continue;
-    ++measured;
-    caught += score->counts.caught;
-    missed += score->counts.missed;
+  for (const Share& share : shares) {
+    fixtures += share.summary.grounds.fixtures;
+    measured += share.summary.hasMutationScore ? 1 : 0;
+    caught += share.summary.mutantsCaught;
+    missed += share.summary.mutantsMissed;
   }
   std::string text =
       fmt::format("{} (test cases), which exercise {} of {} boundaries",
                   counted(fixtures, "fixture"), totals.boundariesExercised, totals.boundaries);
-  if (measured == chapters.size()) {
+  if (measured == shares.size()) {
     text += fmt::format(" and catch {} of {}", caught, counted(caught + missed, "seeded fault"));
   }
   return text;
 }
 
-Facts identitiesOf(Chapters chapters, const Totals& totals) {
+Facts identitiesOf(Shares shares, const Totals& totals) {
   std::vector<std::string> programs;
   std::vector<std::string> targets;
   std::vector<std::string> builds;
-  for (const Chapter& chapter : chapters) {
-    programs.push_back(std::filesystem::path(chapter.dossier.suite.source).filename().string());
-    const std::optional<formats::Evidence>& run = chapter.dossier.run;
-    if (!run) continue;
-    targets.push_back(shortened(run->target));
-    if (!run->build.empty()) builds.push_back(run->build);
+  for (const Share& share : shares) {
+    const Summary& summary = share.summary;
+    programs.push_back(summary.program);
+    if (summary.grounds.hasRun) targets.push_back(summary.target);
+    if (!summary.build.empty()) builds.push_back(summary.build);
   }
   Text build = builds.empty() ? "not named by those who ran the test" : fewAsCode(builds);
   if (!builds.empty() && builds.size() < targets.size()) {
     build += "; not named for " + counted(targets.size() - builds.size(), "decision");
   }
-  const std::string part =
-      chapters.size() == 1 ? partInWords(chapters[0].dossier.suite.origin) : "";
+  const std::string part = shares.size() == 1 ? shares[0].summary.part : "";
   Facts facts{{{"Legacy program", fewAsCode(programs) + (part.empty() ? "" : ", only its " + part)},
                {"New system", targets.empty() ? "none has been tested" : fewAsCode(targets)},
                {"Build tested", targets.empty() ? "none" : build},
-               {"Tests", extentOf(chapters, totals)},
-               {"Sign-off", signOffsOfAll(chapters)}}};
-  if (Text traffic = trafficOf(chapters); !traffic.spans.empty())
+               {"Tests", extentOf(shares, totals)},
+               {"Sign-off", signOffsOfAll(shares)}}};
+  if (Text traffic = trafficInWords(shares); !traffic.spans.empty())
     facts.items.emplace(facts.items.end() - 1, "Parallel run", std::move(traffic));
   return facts;
 }
@@ -131,33 +128,56 @@ void addPart(Document& document, std::string title, Verdict verdict) {
   document.emplace_back(Heading{2, std::move(title), name, name});
 }
 
-void addFew(Document& document, Table table, size_t most, std::string_view noun) {
-  const size_t others = table.rows.size() - std::min(most, table.rows.size());
-  table.rows.resize(table.rows.size() - others);
+size_t rowsOfAll(Shares shares, FirstRows Summary::*which) {
+  size_t rows = 0;
+  for (const Share& share : shares) rows += (share.summary.*which).count;
+  return rows;
+}
+
+/// Among several decisions, a row starts with the name of its own.
+void addFew(Document& document, Table table, Shares shares, FirstRows Summary::*which, size_t most,
+            std::string_view noun) {
+  for (const Share& share : shares) {
+    const Summary& summary = share.summary;
+    for (const std::vector<Text>& cells : (summary.*which).rows) {
+      if (table.rows.size() == most) break;
+      Row row{mapped(cells, [&](const Text& cell) { return relinked(cell, summary); })};
+      const Text name = linked(faint(summary.decision), anchorOfPart(summary));
+      if (shares.size() > 1) row.cells.front() = stacked({name, row.cells.front()});
+      table.rows.push_back(std::move(row));
+    }
+  }
+  const size_t others = rowsOfAll(shares, which) - table.rows.size();
   document.emplace_back(std::move(table));
   if (others == 0) return;
   document.emplace_back(
       Prose{fmt::format("And {}, in each decision's pages.", counted(others, noun)), "note"});
 }
 
-Text rulesOfAll(Chapters chapters, Verdict verdict, size_t mostEach, bool withGaps = false) {
+/// `ids` lists them for a decision that is alone.
+Text rulesOfAll(Shares shares, Verdict verdict, std::vector<Text> Summary::*ids,
+                bool withGaps = false) {
+  if (shares.size() == 1) {
+    const Summary& summary = shares[0].summary;
+    return relinked((summary.*ids).at(static_cast<size_t>(verdict)), summary);
+  }
   std::vector<Text> lists;
   size_t others = 0;
-  for (const Chapter& chapter : chapters) {
-    const std::vector<std::string> ids = chapter.rulesThatAre(verdict, withGaps);
-    if (ids.empty()) continue;
-    if (chapter.isAlone) return chapter.ruleList(ids, mostEach);
+  for (const Share& share : shares) {
+    size_t count = 0;
+    forEachGroup(share, verdict, [&](const RuleGroup& group, size_t rules) {
+      count += !withGaps || group.traits.hasGaps ? rules : 0;
+    });
     if (lists.size() == 2) {
-      others += ids.size();
-    } else {
-      lists.push_back(fmt::format("{} in ", ids.size()) +
-                      linked(chapter.dossier.suite.decision, chapter.anchor));
+      others += count;
+    } else if (count != 0) {
+      lists.push_back(fmt::format("{} in ", count) + nameWithLink(share.summary));
     }
   }
   return joined(lists, ", ") + (others == 0 ? "" : fmt::format(" and {} elsewhere", others));
 }
 
-void addEqual(Document& document, Chapters chapters, const Totals& totals) {
+void addEqual(Document& document, Shares shares, const Totals& totals) {
   addPart(document, "Proven equal", Verdict::Equal);
   if (totals.count(Verdict::Equal) == 0) {
     document.emplace_back(Prose{"No rule."});
@@ -165,17 +185,16 @@ void addEqual(Document& document, Chapters chapters, const Totals& totals) {
   }
   std::map<Venue, size_t> venues;
   size_t touched = 0;
-  for (const Chapter& chapter : chapters) {
-    for (const RuleVerdict& rule : chapter.assessment.rules) {
-      if (rule.verdict != Verdict::Equal) continue;
-      ++venues[rule.venue];
-      touched += rule.amendedFixtures == 0 ? 0 : 1;
-    }
+  for (const Share& share : shares) {
+    forEachGroup(share, Verdict::Equal, [&](const RuleGroup& group, size_t rules) {
+      venues[group.venue] += rules;
+      touched += group.hasAmendedFixtures ? rules : 0;
+    });
   }
   const auto places = mapped(
       venues, [](const auto& one) { return fmt::format("{} {}", one.second, wordsOf(one.first)); });
   Text text = strong(counted(totals.count(Verdict::Equal), "rule")) + " (" +
-              rulesOfAll(chapters, Verdict::Equal, 5) +
+              rulesOfAll(shares, Verdict::Equal, &Summary::rulesByVerdict) +
               "). The new system passed all their fixtures, and the legacy program "
               "confirmed the expected values: for " +
               enumerated(places, "and") +
@@ -195,16 +214,16 @@ void addEqual(Document& document, Chapters chapters, const Totals& totals) {
   document.emplace_back(Prose{text});
 }
 
-void addDiffering(Document& document, Chapters chapters, const Totals& totals,
+void addDiffering(Document& document, Shares shares, const Totals& totals,
                   const Conclusion& conclusion) {
   addPart(document, "Differs", Verdict::Different);
-  Table table = differencesOf(chapters, true);
-  if (table.rows.empty()) {
+  const size_t failed = rowsOfAll(shares, &Summary::differences);
+  if (failed == 0) {
     size_t passed = 0;
     size_t fixtures = 0;
-    for (const Chapter& chapter : chapters) {
-      passed += chapter.assessment.run.standing.current.passed;
-      fixtures += chapter.assessment.run.standing.fixtures();
+    for (const Share& share : shares) {
+      passed += share.summary.grounds.passed;
+      fixtures += share.summary.grounds.fixtures;
     }
     document.emplace_back(
         Prose{passed == 0         ? "Not known: the new system has no current result."
@@ -216,23 +235,18 @@ void addDiffering(Document& document, Chapters chapters, const Totals& totals,
     return;
   }
   document.emplace_back(Prose{strong(counted(totals.count(Verdict::Different), "rule")) + " (" +
-                              rulesOfAll(chapters, Verdict::Different, 8) +
-                              "). The new system failed " + counted(table.rows.size(), "fixture") +
-                              "."});
-  addFew(document, std::move(table), 2, "more failed fixture");
+                              rulesOfAll(shares, Verdict::Different, &Summary::rulesByVerdict) +
+                              "). The new system failed " + counted(failed, "fixture") + "."});
+  addFew(document, failureTable(), shares, &Summary::differences, 2, "more failed fixture");
 }
 
 /// Of the rules that have the verdict: the commonest reasons for it, or else their commonest gaps.
-Text reasonsFor(Chapters chapters, Verdict verdict, bool ofGaps) {
+Text reasonsFor(Shares shares, Verdict verdict) {
   std::map<std::string_view, size_t> counts;
-  for (const Chapter& chapter : chapters) {
-    for (const RuleVerdict& rule : chapter.assessment.rules) {
-      if (rule.verdict != verdict) continue;
-      std::set<std::string_view> own;
-      if (!ofGaps) own.insert(verdict == Verdict::Excluded ? rule.reason : rule.gist);
-      for (const Gap& gap : rule.gaps) own.insert(gap.gist);
-      for (const std::string_view reason : own) ++counts[reason];
-    }
+  for (const Share& share : shares) {
+    forEachGroup(share, verdict, [&](const RuleGroup& group, size_t rules) {
+      for (const std::string& reason : group.reasons) counts[reason] += rules;
+    });
   }
   std::vector<std::pair<std::string_view, size_t>> reasons(counts.begin(), counts.end());
   std::ranges::stable_sort(reasons, std::greater(), [](const auto& one) { return one.second; });
@@ -250,13 +264,12 @@ Text reasonsFor(Chapters chapters, Verdict verdict, bool ofGaps) {
   return stacked(lines);
 }
 
-Text limitsOfAll(Chapters chapters, size_t programsLeftOut) {
+Text limitsOfAll(Shares shares, size_t programsLeftOut) {
   constexpr size_t mostOfKind = 2;
   std::map<Limit::Kind, std::vector<Text>> kinds;
-  for (const Chapter& chapter : chapters) {
-    const Text name =
-        chapter.isAlone ? Text() : linked(chapter.dossier.suite.decision, chapter.anchor) + ": ";
-    for (const Limit& limit : chapter.assessment.limits)
+  for (const Share& share : shares) {
+    const Text name = shares.size() == 1 ? Text() : nameWithLink(share.summary) + ": ";
+    for (const Limit& limit : share.summary.limits)
       kinds[limit.kind].push_back(name + limit.sentence);
   }
   std::vector<Text> lines;
@@ -273,23 +286,22 @@ Text limitsOfAll(Chapters chapters, size_t programsLeftOut) {
   return stacked(lines);
 }
 
-void addUnproven(Document& document, Chapters chapters, const Totals& totals,
-                 size_t programsLeftOut) {
+void addUnproven(Document& document, Shares shares, const Totals& totals, size_t programsLeftOut) {
   addPart(document, "Not tested, or not proven", Verdict::Untested);
   Table table{"gaps", {"Rules", "Verdict", "Why"}};
   for (const Verdict verdict : verdictsForReaders) {
     const bool ofGaps = std::ranges::count(unprovenVerdicts, verdict) == 0;
-    const Text reasons = reasonsFor(chapters, verdict, ofGaps);
+    const Text reasons = reasonsFor(shares, verdict);
     if (reasons.spans.empty()) continue;
     const bool isForValidData =
         verdict == Verdict::Unreachable && totals.forValidData == totals.count(verdict);
-    table.rows.push_back({{rulesOfAll(chapters, verdict, ofGaps ? 8 : 2, ofGaps),
+    table.rows.push_back({{rulesOfAll(shares, verdict, &Summary::rulesLeftOpen, ofGaps),
                            badge(verdict) + (ofGaps           ? " with a gap"
                                              : isForValidData ? " for valid data"
                                                               : ""),
                            reasons}});
   }
-  const Text limits = limitsOfAll(chapters, programsLeftOut);
+  const Text limits = limitsOfAll(shares, programsLeftOut);
   if (!limits.spans.empty()) {
     document.emplace_back(Prose{limits});
   } else if (table.rows.empty()) {
@@ -298,16 +310,16 @@ void addUnproven(Document& document, Chapters chapters, const Totals& totals,
   document.emplace_back(std::move(table));
 }
 
-void addWarnings(Document& document, Chapters chapters) {
+void addWarnings(Document& document, Shares shares) {
   std::vector<Text> warnings;
   size_t firstLooks = 0;
-  for (const Chapter& chapter : chapters) {
-    for (const std::string& warning : warningsOf(chapter.assessment)) {
+  for (const Share& share : shares) {
+    for (const std::string& warning : share.summary.warnings) {
       if (warning == firstLookInWords) {
         ++firstLooks;
         continue;
       }
-      warnings.emplace_back((chapter.isAlone ? "" : chapter.dossier.suite.decision + ": ") +
+      warnings.emplace_back((shares.size() == 1 ? "" : share.summary.decision + ": ") +
                             shortened(warning));
     }
   }
@@ -317,22 +329,21 @@ void addWarnings(Document& document, Chapters chapters) {
                                       count - warnings.size()));
   }
   if (firstLooks != 0) {
-    warnings.emplace_back(chapters.size() == 1
-                              ? std::string(firstLookInWords)
-                              : fmt::format("For {} of {} decisions: {}", firstLooks,
-                                            chapters.size(), firstLookInWords));
+    warnings.emplace_back(shares.size() == 1 ? std::string(firstLookInWords)
+                                             : fmt::format("For {} of {} decisions: {}", firstLooks,
+                                                           shares.size(), firstLookInWords));
   }
   if (!warnings.empty()) document.emplace_back(Prose{stacked(warnings), "warning"});
 }
 
-Text caveatOf(Chapters chapters) {
+Text caveatOf(Shares shares) {
   size_t normalisations = 0;
   size_t assumptions = 0;
   size_t stubs = 0;
-  for (const Chapter& chapter : chapters) {
-    normalisations += chapter.dossier.suite.normalisations.size();
-    assumptions += chapter.dossier.inventory.assumptions.size();
-    stubs += stubsOf(chapter.dossier.suite).size();
+  for (const Share& share : shares) {
+    normalisations += share.summary.normalisations;
+    assumptions += share.summary.assumptions;
+    stubs += share.summary.stubs;
   }
   const auto some = [](size_t count, const std::string& noun) {
     return count == 0 ? "no " + noun : counted(count, noun);
@@ -346,11 +357,12 @@ Text caveatOf(Chapters chapters) {
 
 }  // namespace
 
-void addFirstPage(Document& document, Chapters chapters, const Totals& totals,
-                  const Conclusion& conclusion, const Imprint& imprint, size_t programsLeftOut) {
+void addFirstPage(Document& document, const Overview& overview, const Imprint& imprint) {
+  const auto& [shares, leftOut, totals, conclusion] = overview;
+  const size_t programsLeftOut = leftOut.size();
   document.emplace_back(Heading{1, "Equivalence report"});
-  const std::string subject = chapters.size() == 1 ? chapters[0].dossier.suite.decision
-                                                   : counted(chapters.size(), "decision");
+  const std::string subject =
+      shares.size() == 1 ? shares[0].summary.decision : counted(shares.size(), "decision");
   const std::string written =
       fmt::format(" · written on {} by cobeq {}", imprint.date, imprint.version);
   document.emplace_back(
@@ -361,25 +373,25 @@ void addFirstPage(Document& document, Chapters chapters, const Totals& totals,
   document.emplace_back(
       Prose{strong(conclusion.claim) + (conclusion.grounds.empty() ? "" : " " + conclusion.grounds),
             "conclusion " + role});
-  document.emplace_back(identitiesOf(chapters, totals));
+  document.emplace_back(identitiesOf(shares, totals));
   if (programsLeftOut != 0) {
     document.emplace_back(Prose{
         "The counts below " + linked("leave out " + counted(programsLeftOut, "program"), "estate") +
             " of the estate.",
         "warning"});
   }
-  addWarnings(document, chapters);
+  addWarnings(document, shares);
   document.emplace_back(Prose{strong(headline(totals) + "."), "lead"});
   document.emplace_back(tilesOf(totals));
 
-  addEqual(document, chapters, totals);
+  addEqual(document, shares, totals);
   addPart(document, "Changed on purpose", Verdict::Changed);
-  Table changes = changesOf(chapters, true);
-  if (changes.rows.empty()) document.emplace_back(Prose{"Nothing. No reviewer changed a rule."});
-  addFew(document, std::move(changes), mostOnFirstPage, "more change");
-  addDiffering(document, chapters, totals, conclusion);
-  addUnproven(document, chapters, totals, programsLeftOut);
-  document.emplace_back(Prose{caveatOf(chapters), "caveat"});
+  if (rowsOfAll(shares, &Summary::changes) == 0)
+    document.emplace_back(Prose{"Nothing. No reviewer changed a rule."});
+  addFew(document, changeTable(), shares, &Summary::changes, mostOnFirstPage, "more change");
+  addDiffering(document, shares, totals, conclusion);
+  addUnproven(document, shares, totals, programsLeftOut);
+  document.emplace_back(Prose{caveatOf(shares), "caveat"});
 }
 
 }  // namespace cobeq::report

@@ -1,7 +1,7 @@
 // The second page: the method, the words, and the totals of each decision.
 #include <fmt/core.h>
 
-#include "sections/chapter.hpp"
+#include "sections/overview.hpp"
 
 namespace cobeq::report {
 namespace {
@@ -52,20 +52,19 @@ Facts coverageOf(const Totals& totals) {
   return facts;
 }
 
-Table contentsOf(std::span<const Chapter> chapters) {
+Table contentsOf(std::span<const Share> shares) {
   Table table{"terms",
               {"Decision", "Rules", "Equal", "Equal with a gap", "Changed", "Different",
                "Not proven", "Warnings"}};
-  for (const Chapter& chapter : chapters) {
-    const Totals& totals = chapter.assessment.totals;
+  for (const auto& [summary, counts, rulesInGroup, totals] : shares) {
     Row& row = table.rows.emplace_back();
-    const std::string& page = chapter.assessment.page;
-    row.cells.push_back(linked(page.empty() ? chapter.dossier.suite.decision
-                                            : std::filesystem::path(page).filename().string(),
-                               chapter.anchor));
+    row.cells.push_back(linked(summary.page.empty()
+                                   ? summary.decision
+                                   : std::filesystem::path(summary.page).filename().string(),
+                               anchorOfPart(summary)));
     for (const size_t count : {totals.rules, totals.count(Verdict::Equal), totals.equalWithGaps,
                                totals.count(Verdict::Changed), totals.count(Verdict::Different),
-                               totals.unproven(), warningsOf(chapter.assessment).size()}) {
+                               totals.unproven(), summary.warnings.size()}) {
       row.cells.emplace_back(std::to_string(count));
     }
   }
@@ -101,7 +100,9 @@ std::string_view wordsOf(Venue venue) {
   return words.at(static_cast<size_t>(venue));
 }
 
-void addGuide(Document& document, std::span<const Chapter> chapters, const Totals& totals) {
+void addGuide(Document& document, const Overview& overview) {
+  const std::vector<Share>& shares = overview.shares;
+  const Totals& totals = overview.totals;
   document.emplace_back(Heading{2, "How to read this report", "guide", "chapter"});
   document.emplace_back(Prose{
       "cobeq read the legacy COBOL into rules, and worked out test cases for each rule and for "
@@ -119,15 +120,26 @@ void addGuide(Document& document, std::span<const Chapter> chapters, const Total
   document.emplace_back(coverageOf(totals));
   document.emplace_back(Heading{3, "Words"});
   document.emplace_back(termsOfReport());
-  const std::filesystem::path page = chapters.empty() ? "" : chapters.front().assessment.page;
-  if (chapters.size() < 2 && page.empty()) return;
+  const std::filesystem::path page = shares.empty() ? "" : shares.front().summary.page;
+  if (shares.size() < 2 && page.empty()) return;
   document.emplace_back(Heading{3, "Decisions"});
   if (!page.empty()) {
     document.emplace_back(Prose{"Each has its own pages, in the folder " +
                                 code(page.parent_path().string()) +
                                 " beside this file. Those named here are part of this report."});
   }
-  document.emplace_back(contentsOf(chapters));
+  size_t elsewhere = 0;
+  for (const Share& share : shares) elsewhere += share.countedElsewhere();
+  if (elsewhere != 0) {
+    document.emplace_back(Prose{
+        fmt::format("Each rule counts once: with its own program, unless only another's tests have "
+                    "it, or show it changed or different. A decision's own pages also have the "
+                    "rules that it shares with others, such as those of the programs that it "
+                    "calls, and so have {} more in all.",
+                    elsewhere),
+        "note"});
+  }
+  document.emplace_back(contentsOf(shares));
 }
 
 }  // namespace cobeq::report

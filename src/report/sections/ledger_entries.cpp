@@ -66,8 +66,8 @@ Row changeOf(const Chapter& chapter, const ledger::EntryStanding& standing, bool
   const ledger::Entry& entry = standing.entry;
   const Text who = whoAndWhy(entry.reviewer, entry.date(), entry.reason, isBrief);
   if (entry.kind == EntryKind::Adopt) {
-    return {{chapter.named(counted(entry.adoptions.size(), "fixture")),
-             "The answer that cobeq worked out", "The answer that the mainframe gave", who}};
+    return {{counted(entry.adoptions.size(), "fixture"), "The answer that cobeq worked out",
+             "The answer that the mainframe gave", who}};
   }
   std::vector<Text> rule{chapter.ruleList(standing.rules)};
   if (const RuleVerdict* result = chapter.verdictOf(join(standing.rules, ""))) {
@@ -76,8 +76,7 @@ Row changeOf(const Chapter& chapter, const ledger::EntryStanding& standing, bool
   }
   const std::vector<std::string> others = otherArmsOf(chapter.dossier.inventory, standing);
   if (!others.empty()) rule.push_back("and with it " + chapter.ruleList(others));
-  return {{isBrief ? chapter.named(stacked(rule)) : stacked(rule),
-           sideOfAmendment(chapter, standing, true, isBrief),
+  return {{stacked(rule), sideOfAmendment(chapter, standing, true, isBrief),
            sideOfAmendment(chapter, standing, false, isBrief), who}};
 }
 
@@ -129,28 +128,28 @@ std::vector<std::string> otherArmsOf(const formats::Inventory& inventory,
   return ids;
 }
 
-Table changesOf(std::span<const Chapter> chapters, bool isBrief) {
-  Table table{"changes", {"Rule", "Before", "After", "Who, when and why"}};
-  for (const Chapter& chapter : chapters) {
-    for (const ledger::EntryStanding& standing : chapter.dossier.history) {
-      const EntryKind kind = standing.entry.kind;
-      if (standing.state == ledger::EntryState::InForce &&
-          (kind == EntryKind::Amend || kind == EntryKind::Adopt)) {
-        table.rows.push_back(changeOf(chapter, standing, isBrief));
-      }
+Table changeTable() { return {"changes", {"Rule", "Before", "After", "Who, when and why"}}; }
+
+Table changesOf(const Chapter& chapter, bool isBrief) {
+  Table table = changeTable();
+  for (const ledger::EntryStanding& standing : chapter.dossier.history) {
+    const EntryKind kind = standing.entry.kind;
+    if (standing.state == ledger::EntryState::InForce &&
+        (kind == EntryKind::Amend || kind == EntryKind::Adopt)) {
+      table.rows.push_back(changeOf(chapter, standing, isBrief));
     }
-    if (!chapter.dossier.history.empty()) continue;
-    for (const std::string& id : chapter.rulesThatAre(Verdict::Changed)) {
-      const SignOff& by = chapter.verdictOf(id)->signOff;
-      table.rows.push_back({{chapter.named(chapter.rule(id)), "Not recorded: there is no ledger",
-                             "", whoAndWhy(by.reviewer, by.date, by.reason, isBrief)}});
-    }
+  }
+  if (!chapter.dossier.history.empty()) return table;
+  for (const std::string& id : chapter.rulesThatAre(Verdict::Changed)) {
+    const SignOff& by = chapter.verdictOf(id)->signOff;
+    table.rows.push_back({{chapter.rule(id), "Not recorded: there is no ledger", "",
+                           whoAndWhy(by.reviewer, by.date, by.reason, isBrief)}});
   }
   return table;
 }
 
 void addChanges(Document& document, const Chapter& chapter) {
-  Table changes = changesOf({&chapter, 1}, false);
+  Table changes = changesOf(chapter, false);
   if (changes.rows.empty()) return;
   document.emplace_back(Heading{3, "Changed on purpose"});
   document.emplace_back(std::move(changes));

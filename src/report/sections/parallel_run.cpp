@@ -6,7 +6,7 @@
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/target/compare.hpp"
-#include "sections/chapter.hpp"
+#include "sections/overview.hpp"
 #include "wording/words.hpp"
 
 namespace cobeq::report {
@@ -267,32 +267,37 @@ void addParallelRuns(Document& document, const Chapter& chapter) {
     addWholeRun(document, run, dossier.history, 3);
 }
 
-Text trafficOf(std::span<const Chapter> chapters) {
-  size_t withRuns = 0;
+Traffic trafficOf(const Dossier& dossier) {
+  if (dossier.parallelRuns.empty()) return {};
+  const ledger::TriageGate gate = gateOf(dossier.parallelRuns, dossier.history);
+  Traffic traffic{.gate = strong("The gate is " + gateInWords(gate) + ".") +
+                          fmt::format(" Triage: {}. Month end covered: {}.",
+                                      gate.owner.empty() ? "no owner" : shortened(gate.owner),
+                                      gate.coversMonthEnd ? monthEndInWords(gate) : "not known"),
+                  .meetsGate = gate.isMet(),
+                  .coversMonthEnd = gate.coversMonthEnd.value_or(false)};
+  for (const ParallelRun& run : dossier.parallelRuns)
+    traffic.compared += run.isStale ? 0 : run.compared;
+  return traffic;
+}
+
+Text trafficInWords(std::span<const Share> shares) {
+  bool hasRuns = false;
   size_t met = 0;
   size_t withMonthEnd = 0;
   uint64_t compared = 0;
-  ledger::TriageGate gate;
-  for (const Chapter& chapter : chapters) {
-    if (chapter.dossier.parallelRuns.empty()) continue;
-    gate = gateOf(chapter.dossier.parallelRuns, chapter.dossier.history);
-    ++withRuns;
-    met += gate.isMet() ? 1 : 0;
-    withMonthEnd += gate.coversMonthEnd.value_or(false) ? 1 : 0;
-    for (const ParallelRun& run : chapter.dossier.parallelRuns)
-      compared += run.isStale ? 0 : run.compared;
+  for (const Share& share : shares) {
+    const Traffic& traffic = share.summary.traffic;
+    hasRuns = hasRuns || !traffic.gate.spans.empty();
+    met += traffic.meetsGate ? 1 : 0;
+    withMonthEnd += traffic.coversMonthEnd ? 1 : 0;
+    compared += traffic.compared;
   }
-  if (withRuns == 0) return {};
+  if (!hasRuns) return {};
   const Text start = many(compared, "record") + " compared. ";
-  if (chapters.size() > 1) {
-    return start +
-           strong(fmt::format("The gate is met for {} of {} decisions", met, chapters.size())) +
-           fmt::format(", and {} covered a month end.", withMonthEnd);
-  }
-  return start + strong("The gate is " + gateInWords(gate) + ".") +
-         fmt::format(" Triage: {}. Month end covered: {}.",
-                     gate.owner.empty() ? "no owner" : shortened(gate.owner),
-                     gate.coversMonthEnd ? monthEndInWords(gate) : "not known");
+  if (shares.size() == 1) return start + shares[0].summary.traffic.gate;
+  return start + strong(fmt::format("The gate is met for {} of {} decisions", met, shares.size())) +
+         fmt::format(", and {} covered a month end.", withMonthEnd);
 }
 
 }  // namespace cobeq::report

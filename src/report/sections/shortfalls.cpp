@@ -17,7 +17,7 @@ void addFailures(Table& table, const Chapter& chapter, const Check& check, bool 
     const std::string why = withoutAsides(namesInWords(chapter.glossary, fixture.why));
     const std::vector<std::string> faults = faultsOf(failure.result);
     if (isBrief) {
-      table.rows.push_back({{chapter.named(chapter.rule(fixture.rule)),
+      table.rows.push_back({{chapter.rule(fixture.rule),
                              shortened(why.empty() ? fixture.id : why.substr(0, why.find("; "))),
                              shortened(fewOf(faults, 1))}});
       continue;
@@ -29,15 +29,15 @@ void addFailures(Table& table, const Chapter& chapter, const Check& check, bool 
   }
 }
 
+}  // namespace
+
 Table failureTable() {
   return {"failures", {"Rule", "Fixture", "Difference"}, {}, mostFailuresPrinted};
 }
 
-}  // namespace
-
-Table differencesOf(std::span<const Chapter> chapters, bool isBrief) {
+Table briefDifferencesOf(const Chapter& chapter) {
   Table table = failureTable();
-  for (const Chapter& one : chapters) addFailures(table, one, one.assessment.run, isBrief);
+  addFailures(table, chapter, chapter.assessment.run, true);
   return table;
 }
 

@@ -11,40 +11,6 @@ namespace {
 
 using State = Conclusion::State;
 
-struct Grounds {
-  size_t fixtures = 0;
-  size_t passed = 0;
-  size_t failed = 0;  ///< Without those that were edited, which no answer passes.
-  size_t confirmed = 0;
-  size_t refuted = 0;
-  size_t openGroups = 0;
-  bool hasRun = false;
-  bool isEdited = false;
-  bool isFirstLook = false;
-  bool hasGaps = false;
-
-  void add(const Assessment& one) {
-    const Dossier& dossier = one.dossier;
-    fixtures += dossier.suite.fixtures.size();
-    passed += one.run.standing.current.passed;
-    failed += std::ranges::count_if(one.run.failures, [&](const Failure& failure) {
-      return !dossier.editedFixtures.contains(dossier.suite.fixtures[failure.fixture].id);
-    });
-    confirmed += one.legacy.passed;
-    refuted += one.legacy.failed;
-    for (const formats::ParallelRun& run : dossier.parallelRuns) {
-      openGroups += std::ranges::count_if(run.groups, [&](const formats::DifferenceGroup& group) {
-        return !run.isStale && !standingOf(group, dossier.history).passes();
-      });
-    }
-    hasRun = hasRun || dossier.run;
-    isEdited = isEdited || dossier.hasEditedInventory || !one.editedFixtures.empty();
-    isFirstLook = isFirstLook || formats::isFirstLook(dossier.inventory);
-    hasGaps = hasGaps || !one.limits.empty() ||
-              std::ranges::any_of(one.rules, [](const auto& rule) { return !rule.gaps.empty(); });
-  }
-};
-
 /// Nothing if the new system passed each fixture, and differs in nothing else.
 std::optional<Conclusion> shortOfPassing(const Grounds& all) {
   const std::string fixtures = counted(all.fixtures, "fixture");
@@ -79,9 +45,49 @@ std::string_view nameOf(Conclusion::State state) {
   return names.at(static_cast<size_t>(state));
 }
 
-Conclusion conclusionOf(std::span<const Assessment> decisions, size_t programsLeftOut) {
-  Grounds all;
-  for (const Assessment& one : decisions) all.add(one);
+void Grounds::add(const Grounds& other) {
+  fixtures += other.fixtures;
+  passed += other.passed;
+  failed += other.failed;
+  confirmed += other.confirmed;
+  refuted += other.refuted;
+  openGroups += other.openGroups;
+  unconfirmedSuites += other.unconfirmedSuites;
+  hasRun = hasRun || other.hasRun;
+  isEdited = isEdited || other.isEdited;
+  isFirstLook = isFirstLook || other.isFirstLook;
+  hasLimits = hasLimits || other.hasLimits;
+}
+
+Grounds groundsOf(const Assessment& assessment) {
+  const Dossier& dossier = assessment.dossier;
+  const bool isUnconfirmed =
+      assessment.legacy.passed == 0 && assessment.totals.count(Verdict::Unconfirmed) != 0;
+  Grounds grounds{.fixtures = dossier.suite.fixtures.size(),
+                  .passed = assessment.run.standing.current.passed,
+                  .confirmed = assessment.legacy.passed,
+                  .refuted = assessment.legacy.failed,
+                  .unconfirmedSuites = isUnconfirmed ? 1U : 0U,
+                  .hasRun = dossier.run.has_value(),
+                  .isEdited = dossier.hasEditedInventory || !assessment.editedFixtures.empty(),
+                  .isFirstLook = formats::isFirstLook(dossier.inventory),
+                  .hasLimits = !assessment.limits.empty()};
+  grounds.failed = std::ranges::count_if(assessment.run.failures, [&](const Failure& failure) {
+    return !dossier.editedFixtures.contains(dossier.suite.fixtures[failure.fixture].id);
+  });
+  for (const formats::ParallelRun& run : dossier.parallelRuns) {
+    grounds.openGroups += std::ranges::count_if(run.groups, [&](const auto& group) {
+      return !run.isStale && !standingOf(group, dossier.history).passes();
+    });
+  }
+  return grounds;
+}
+
+Conclusion conclusionOf(const Assessment& assessment) {
+  return conclusionOf(groundsOf(assessment), assessment.totals, 0);
+}
+
+Conclusion conclusionOf(const Grounds& all, const Totals& totals, size_t programsLeftOut) {
   if (std::optional<Conclusion> conclusion = shortOfPassing(all)) return *std::move(conclusion);
   const auto passedBut = [](State state, const std::string& shortfall, std::string grounds = {}) {
     return Conclusion{state, fmt::format("The new system passed its fixtures, but {}.", shortfall),
@@ -93,19 +99,23 @@ Conclusion conclusionOf(std::span<const Assessment> decisions, size_t programsLe
   }
   if (all.confirmed == 0)
     return passedBut(State::Unconfirmed, "the legacy program has confirmed none of them");
-  const Totals totals = totalsOf(decisions);
   const size_t excluded = totals.count(Verdict::Excluded);
   const size_t open = totals.unproven() - excluded - totals.count(Verdict::Unreachable);
   if (open != 0) {
     return passedBut(State::Unproven, fmt::format("they leave {} of {} unproven", open,
                                                   counted(totals.rules, "rule")));
   }
+  // All the rules of a driver may count with its callees.
+  if (all.unconfirmedSuites != 0) {
+    return passedBut(State::Unconfirmed, "the legacy program has confirmed none of those of " +
+                                             counted(all.unconfirmedSuites, "decision"));
+  }
   if (all.isFirstLook) return passedBut(State::Unproven, "they are only a first look");
   if (programsLeftOut != 0)
     return passedBut(State::Unproven, "they leave out " + counted(programsLeftOut, "program"));
   const std::string changes =
       totals.count(Verdict::Changed) == 0 ? "" : "Some expect what was changed on purpose.";
-  if (all.hasGaps || excluded != 0)
+  if (all.hasLimits || totals.withGaps != 0 || excluded != 0)
     return {State::AgreesWithGaps, "This report shows agreement on these fixtures, with gaps.",
             changes};
   return {State::Agrees, "This report shows agreement on these fixtures.", changes};

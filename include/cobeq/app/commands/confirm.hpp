@@ -35,6 +35,7 @@ struct Confirmed {
   std::string failures;      ///< Each one explained.
   std::string text;          ///< The counts and the notes.
   project::Request request;  ///< How its source was read.
+  bool isRefused = false;    ///< It could not be checked since cobc does not take its source.
 };
 
 /// Warns if it is not the release that cobeq models.

@@ -20,6 +20,7 @@ struct Outcome {
   ExitStatus status = ExitStatus::Holds;
   formats::Object summary;  ///< Standard output with `--json`.
   std::string text;         ///< Standard output without it, with its line ends.
+  bool isPrinted = false;   ///< The command has written its standard output itself.
 };
 
 }  // namespace cobeq::commands

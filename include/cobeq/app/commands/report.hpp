@@ -7,7 +7,7 @@
 
 #include "cobeq/app/commands/outcome.hpp"
 #include "cobeq/project/suites.hpp"
-#include "cobeq/report/render.hpp"
+#include "cobeq/report/dossier.hpp"
 
 namespace cobeq::commands {
 
@@ -19,13 +19,14 @@ struct ReportOptions {
   std::string version;           ///< cobeq's own.
   int jobs = 0;
   bool wantsPages = false;    ///< A file for each decision, which a large estate gets anyway.
-  bool wantsDetails = false;  ///< The summary is the whole report, and not only its totals.
+  bool wantsDetails = false;  ///< It prints the whole report as a line of JSON.
 };
 
 report::Imprint imprintOfToday(const std::string& version);
 
 /// Throws an InputError if no report can go by the name of `options.output`.
 void checkReportOptions(const ReportOptions& options);
-Outcome report(const ReportOptions& options, const Console& console);
+Outcome report(const ReportOptions& options, const report::PartReader& read,
+               const Console& console);
 
 }  // namespace cobeq::commands

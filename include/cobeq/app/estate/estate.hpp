@@ -8,6 +8,7 @@
 #include "cobeq/app/commands/confirm.hpp"
 #include "cobeq/app/commands/generate.hpp"
 #include "cobeq/app/commands/outcome.hpp"
+#include "cobeq/app/commands/report.hpp"
 
 namespace cobeq::estate {
 
@@ -25,6 +26,9 @@ commands::Outcome generate(const commands::GenerateOptions& options, const Optio
 /// Likewise for one suite.
 commands::Outcome confirm(const commands::ConfirmOptions& options, const Options& estate,
                           const Console& console);
+/// It uses the cache of each OUT folder that has one, and makes none.
+commands::Outcome reportOn(const commands::ReportOptions& options, const Options& estate,
+                           const Console& console);
 
 struct WholeOptions {
   commands::GenerateOptions generate;

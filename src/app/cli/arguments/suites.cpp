@@ -2,7 +2,7 @@
 #include "cobeq/app/commands/suites.hpp"
 
 #include "arguments/commands.hpp"
-#include "cobeq/app/commands/report.hpp"
+#include "cobeq/app/estate/estate.hpp"
 #include "cobeq/app/review/review.hpp"
 
 namespace cobeq::cli {
@@ -110,6 +110,7 @@ Command reviewCommand() {
 
 Command reportCommand() {
   const auto options = std::make_shared<commands::ReportOptions>();
+  const auto many = std::make_shared<estate::Options>();
   options->version = COBEQ_VERSION;
   return {
       .name = "report",
@@ -124,8 +125,11 @@ Command reportCommand() {
                    "With FILE: each decision in a file of its own, in a folder beside it",
                    &options->wantsPages},
                   {"--jobs", "N", "How many suites are read at once (default: one for each core)",
-                   &options->jobs, between(1, 1024)}},
-      .run = calling(commands::report, options),
+                   &options->jobs, between(1, 1024)},
+                  {"--no-cache", "", "Read again the suites that have not changed",
+                   &many->ignoresCache}},
+      .run = [options,
+              many](const Console& console) { return estate::reportOn(*options, *many, console); },
       .wantsJson = &options->wantsDetails};
 }
 

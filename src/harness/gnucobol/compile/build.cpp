@@ -8,6 +8,7 @@
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/harness/gnucobol.hpp"
 #include "embedded.hpp"
 #include "gnucobol/compile/delivered.hpp"
 #include "gnucobol/compile/edits.hpp"
@@ -57,7 +58,7 @@ std::vector<Callee> calleesOf(const program::Program& program,
 std::set<std::string> reservedNames(const Compiler& compiler, const syntax::SourceFile& file) {
   std::set<std::string> names;
   const auto check = [&](const std::string& name) {
-    if (compiler.reservedWords.contains(name)) names.insert(name);
+    if (compiler.reservedWords.get().contains(name)) names.insert(name);
   };
   for (const syntax::Program& program : file.programs) {
     for (const syntax::DataEntry* entry : dataEntriesOf(program)) check(entry->name);
@@ -120,6 +121,9 @@ size_t translateExpanded(const BuildRequest& request, const Module& module) {
           ? "the source builds, but not with a probe in each rule; that is a fault in cobeq"
           : "confirm needs a source that GnuCOBOL compiles; change these lines in a copy, and "
             "generate the suite from that";
+  // An error without a line may be the machine's, such as a full disk.
+  if (std::ranges::all_of(errors, [](const Diagnostic& one) { return one.position.line != 0; }))
+    throw SourceRefused(std::move(errors));
   throw InputError(std::move(errors));
 }
 

@@ -51,8 +51,9 @@ Compiler findCompiler() {
                      "the cobc on the PATH is not GnuCOBOL: it calls itself '" + firstLine + "'",
                      installAdvice);
   }
+  const auto askForWords = [] { return reservedWordsIn(ask({"-std=ibm", "--list-reserved"})); };
   return {firstLine.substr(firstLine.rfind(' ') + 1),
-          reservedWordsIn(ask({"-std=ibm", "--list-reserved"}))};
+          std::async(std::launch::deferred, askForWords)};
 }
 
 std::vector<std::string> referenceFlags(const storage::Dialect& dialect) {

@@ -10,42 +10,10 @@ import unittest
 import urllib.parse
 
 import frameworks
-from support import COBEQ, ROOT, CobeqTest
+from estate_support import RATE, TWO_RULES, EstateTest, helper, program
+from support import COBEQ, ROOT
 
-RATE = "       01  RATE PIC 9 VALUE {}.\n"
 CALL = "CALL 'HELPER' USING RESULT"
-TWO_RULES = "IF AMOUNT > 50 MOVE 7 TO RESULT END-IF"
-
-
-def program(name, *statements, data=()):
-    lines = ["IDENTIFICATION DIVISION.", f"PROGRAM-ID. {name}.", "DATA DIVISION.",
-             "WORKING-STORAGE SECTION.", *data, "LINKAGE SECTION.", "01  AMOUNT PIC 999.",
-             "01  RESULT PIC 999.", "PROCEDURE DIVISION USING AMOUNT RESULT.",
-             *(f"    {statement}" for statement in (*statements, "GOBACK."))]
-    return "".join(f"       {line}\n" for line in lines)
-
-
-def helper(value):
-    return program("HELPER", f"MOVE {value} TO RESULT").replace("USING AMOUNT", "USING")
-
-
-class EstateTest(CobeqTest):
-    def add(self, name, *statements, data=(), file=None):
-        return self.write(f"src/{file or name}.cbl",
-                          program(name, *(statements or [TWO_RULES]), data=data))
-
-    def tree(self, out):
-        """All files, hidden ones too."""
-        top = self.folder / out
-        return {str(path.relative_to(top)): path.read_bytes()
-                for path in top.rglob("*") if path.is_file()}
-
-    def suites(self, out="out"):
-        return sorted(path.name.removesuffix(".fixtures.json")
-                      for path in (self.folder / out).glob("fixtures/*"))
-
-    def generate(self, *options, status=0):
-        return self.summary("generate", "src", "--out", "out", *options, status=status)
 
 
 class IsolationTest(EstateTest):
@@ -199,6 +167,19 @@ class CacheTest(EstateTest):
             self.assertEqual(changed["unchanged"], 1)
             self.assertGreater(changed["failed"], 0)
 
+    def test_a_source_that_cobc_refuses_keeps_its_errors_until_it_changes(self):
+        self.add("PLAIN", "MOVE 1 TO RESULT", data=["01  SPARE PIC X SIGN LEADING."])
+        self.unchanged("--update")
+        first = self.cobeq("confirm", "out", status=2)
+        self.assertRegex(first.stderr, "PLAIN.cbl:5: error: cobc: ")
+        again = self.cobeq("confirm", "out", "--json", status=2)
+        self.assertEqual(again.stderr, first.stderr)
+        summary = json.loads(again.stdout)
+        self.assertEqual([summary["unchanged"], summary["unchecked"]], [2, 1])
+        self.add("PLAIN", "MOVE 1 TO RESULT")
+        self.unchanged("--update")
+        self.assertEqual(self.summary("confirm", "out")["unchanged"], 1)
+
 
 class NamesakeTest(EstateTest):
     def test_each_gets_a_suite_that_confirms(self):
@@ -244,7 +225,7 @@ class ShardTest(EstateTest):
         self.cobeq("estate", "src", "--out", out, *options, status=2)
         tree = self.tree(out)
         self.assertIn(b"ALPHA@ALPHA2", tree.pop("report.html"))
-        return tree
+        return {name: content for name, content in tree.items() if ".report-" not in name}
 
     def test_shards_give_the_bytes_of_one_run_in_one_folder_or_merged(self):
         whole = self.whole("whole", "--jobs", 1)

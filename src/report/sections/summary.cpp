@@ -1,0 +1,140 @@
+#include "cobeq/report/summary.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "assess/gaps.hpp"
+#include "sections/overview.hpp"
+#include "wording/words.hpp"
+
+namespace cobeq::report {
+namespace {
+
+bool isUnproven(Verdict verdict) { return std::ranges::count(unprovenVerdicts, verdict) > 0; }
+
+RuleGroup groupOfRule(const formats::InventoryRule& rule, const RuleVerdict& result) {
+  std::set<std::string> reasons;
+  if (isUnproven(result.verdict))
+    reasons.insert(result.verdict == Verdict::Excluded ? result.reason : result.gist);
+  for (const Gap& gap : result.gaps) reasons.insert(gap.gist);
+  RuleGroup group{.traits = traitsOf(rule, result),
+                  .venue = result.venue,
+                  .hasAmendedFixtures = result.amendedFixtures != 0,
+                  .lacksFixture = result.verdict == Verdict::Untested &&
+                                  rule.status == formats::RuleStatus::Unreached,
+                  .reasons = {reasons.begin(), reasons.end()}};
+  // What stops a single call is not known to be what stops a sequence.
+  if (!group.lacksFixture || rule.reason.callsTried != 0) return group;
+  group.stop = rule.reason.stop.what;
+  group.placeOfStop = rule.reason.stop.place;
+  group.copybooks = rule.reason.stop.copybooks;
+  return group;
+}
+
+project::RuleResult resultOfVerdict(const formats::InventoryRule& rule, const RuleVerdict& result) {
+  using enum project::RuleResult;
+  switch (result.verdict) {
+    case Verdict::Excluded:
+      return Excluded;
+    case Verdict::Unreachable:
+      return result.needsValidData ? UnreachableForValidData : Unreachable;
+    case Verdict::Different:
+      return Different;
+    case Verdict::Changed:
+      return Changed;
+    case Verdict::Unobserved:
+      return Unobserved;
+    case Verdict::Unconfirmed:
+      return Unconfirmed;
+    case Verdict::Equal:
+      return Equal;
+    case Verdict::Untested:
+      break;
+  }
+  return rule.status == formats::RuleStatus::Covered ? Covered : Unreached;
+}
+
+void summariseRules(const Chapter& chapter, Summary& summary) {
+  const Dossier& dossier = chapter.dossier;
+  summary.rules = project::rulesOfSuite(dossier.suite, dossier.inventory, dossier.suiteFile);
+  std::map<RuleGroup, uint32_t> places;
+  for (size_t at = 0; at < chapter.assessment.rules.size(); ++at) {
+    const formats::InventoryRule& rule = dossier.inventory.rules[at];
+    const RuleVerdict& result = chapter.assessment.rules[at];
+    summary.rules.rules[at].result = resultOfVerdict(rule, result);
+    const auto [place, isNew] = places.emplace(groupOfRule(rule, result), places.size());
+    if (isNew) summary.groups.push_back(place->first);
+    summary.groupOfRule.push_back(place->second);
+  }
+  for (size_t at = 0; at < verdictsForReaders.size(); ++at) {
+    const auto verdict = static_cast<Verdict>(at);
+    const bool ofGaps = !isUnproven(verdict);
+    summary.rulesByVerdict.push_back(
+        chapter.ruleList(chapter.rulesThatAre(verdict), verdict == Verdict::Equal ? 5 : 8));
+    summary.rulesLeftOpen.push_back(
+        chapter.ruleList(chapter.rulesThatAre(verdict, ofGaps), ofGaps ? 8 : 2));
+  }
+}
+
+void summariseSignOff(const ledger::History& history, Summary& summary) {
+  if (const auto* entry = inForce(history, ledger::EntryKind::SignOff)) {
+    summary.signOff =
+        fmt::format("{}, {}: {}", entry->reviewer, entry->date(), shortened(entry->reason));
+    return;
+  }
+  summary.hasStaleSignOff = std::ranges::any_of(history, [](const ledger::EntryStanding& one) {
+    return one.entry.kind == ledger::EntryKind::SignOff && one.state == ledger::EntryState::Stale;
+  });
+}
+
+FirstRows firstRowsOf(Table table) {
+  FirstRows first{.count = table.rows.size()};
+  table.rows.resize(std::min(first.count, mostOnFirstPage));
+  for (Row& row : table.rows) first.rows.push_back(std::move(row.cells));
+  return first;
+}
+
+bool hasFailed(const Assessment& one) {
+  return gateOf(one.dossier.parallelRuns, one.dossier.history).blockingGroups > 0 ||
+         std::ranges::any_of(one.dossier.parallelRuns, &formats::ParallelRun::isUnfinished) ||
+         !one.run.failures.empty() || !one.confirmation.failures.empty() ||
+         !one.mainframe.failures.empty() || !one.editedFixtures.empty() ||
+         one.dossier.hasEditedInventory;
+}
+
+}  // namespace
+
+Summary summarise(const Assessment& assessment) {
+  const Chapter chapter(assessment, 1);
+  const Dossier& dossier = assessment.dossier;
+  Summary summary{.decision = dossier.suite.decision,
+                  .program = std::filesystem::path(dossier.suite.source).filename().string(),
+                  .part = partInWords(dossier.suite.origin),
+                  .target = dossier.run ? shortened(dossier.run->target) : "",
+                  .build = dossier.run ? dossier.run->build : "",
+                  .hasFailed = hasFailed(assessment),
+                  .grounds = groundsOf(assessment),
+                  .traffic = trafficOf(dossier),
+                  .boundaries = assessment.totals.boundaries,
+                  .boundariesExercised = assessment.totals.boundariesExercised,
+                  .boundariesPassed = assessment.totals.boundariesPassed,
+                  .changes = firstRowsOf(changesOf(chapter, true)),
+                  .differences = firstRowsOf(briefDifferencesOf(chapter)),
+                  .limits = assessment.limits,
+                  .warnings = warningsOf(assessment),
+                  .normalisations = dossier.suite.normalisations.size(),
+                  .assumptions = dossier.inventory.assumptions.size(),
+                  .stubs = stubsOf(dossier.suite).size()};
+  if (dossier.mutation) {
+    summary.hasMutationScore = true;
+    summary.mutantsCaught = dossier.mutation->counts.caught;
+    summary.mutantsMissed = dossier.mutation->counts.missed;
+  }
+  summariseSignOff(dossier.history, summary);
+  summariseRules(chapter, summary);
+  return summary;
+}
+
+}  // namespace cobeq::report
