@@ -16,7 +16,8 @@ class Arriving {
 
   /// The assumption that starts there, if it reads an item that has no value until one arrives.
   const program::Assumption* waitsFor(program::InstructionId start) const;
-  void reset() { arrived_.clear(); }
+  const std::vector<Extent>& arrived() const { return arrived_; }
+  void reset(const std::vector<Extent>& arrived = {}) { arrived_ = arrived; }
   /// After an instruction, which brought data in if `delivered`. Checks the assumptions that it has
   /// given a new value, and that have all of theirs. The outcome names one that is broken.
   void follow(Run& run, bool delivered);

@@ -233,6 +233,42 @@ InstructionId step(Run& run, const program::Operation& operation) {
       operation);
 }
 
+void execute(Run& run, uint64_t steps) {
+  RunOptions& options = run.options;
+  const bool hasAssumptions = !options.start && !run.program.assumptions.empty();
+  Observer* const observer = options.observer;
+  // A halt leaves the run ended.
+  InstructionId next = std::exchange(run.next, {});
+  if (!next) return;
+  const bool takesShortcuts = run.takesShortcuts && options.journal == nullptr && !hasAssumptions;
+  while (next && run.outcome.steps < steps) {
+    run.outcome.at = next;
+    if (++run.outcome.steps > options.stepLimit) {
+      run.undefined(Hazard::Endless,
+                    "it has run for " + std::to_string(options.stepLimit) + " steps");
+    }
+    if (options.path != nullptr) options.path->push_back(next);
+    if (options.watched != nullptr) {
+      uint8_t& left = options.watched[next.index];
+      options.observer = left != 0 ? observer : nullptr;
+      if (left != 0 && left != always) --left;
+    }
+    run.temporaryTop = run.activations.back().temporary;
+    if (takesShortcuts && options.observer == nullptr && next != options.modernAt &&
+        run.shortcuts.take(run, next))
+      continue;
+    next = step(run, run.program.instructions[next].operation);
+    if (options.journal != nullptr) options.journal->finish(run.outcome.at);
+    if (!hasAssumptions) continue;
+    const std::vector<Arrival>& arrivals = run.seam.traffic.arrivals;
+    const bool delivered = !arrivals.empty() && arrivals.back().step + 1 == run.outcome.steps;
+    run.arriving.follow(run, delivered);
+  }
+  options.observer = observer;
+  run.next = next;
+  if (!next && !options.start) completeFiles(run);
+}
+
 }  // namespace
 
 void restoreStorage(Run& run, program::UnitId unit, bool everything) {
@@ -249,13 +285,14 @@ void restoreStorage(Run& run, program::UnitId unit, bool everything) {
   }
 }
 
-void execute(Run& run) {
+void enter(Run& run) {
   const analysis::Decision& decision = run.decision;
   const program::UnitId unit =
       decision.first ? run.program.paragraphs[decision.first].unit : program::UnitId(0);
   run.activations.assign(1, {.unit = unit, .temporary = run.temporaries.address});
   run.performs.clear();
   run.outcome = {};
+  run.next = {};
   if (!run.options.start) {
     run.outcome.notes = run.earlier.notes;
     run.outcome.restsOnRule = run.earlier.restsOnRule;
@@ -269,23 +306,16 @@ void execute(Run& run) {
     return;
   }
   run.arriving.reset();
-  const bool hasAssumptions = !run.options.start && !run.program.assumptions.empty();
-  for (InstructionId next = run.options.start ? run.options.start : decision.start; next;) {
-    run.outcome.at = next;
-    if (++run.outcome.steps > run.options.stepLimit) {
-      run.undefined(Hazard::Endless,
-                    "it has run for " + std::to_string(run.options.stepLimit) + " steps");
-    }
-    if (run.options.path != nullptr) run.options.path->push_back(next);
-    run.temporaryTop = run.activations.back().temporary;
-    next = step(run, run.program.instructions[next].operation);
-    if (run.options.journal != nullptr) run.options.journal->finish(run.outcome.at);
-    if (!hasAssumptions) continue;
-    const std::vector<Arrival>& arrivals = run.seam.traffic.arrivals;
-    const bool delivered = !arrivals.empty() && arrivals.back().step + 1 == run.outcome.steps;
-    run.arriving.follow(run, delivered);
+  run.next = run.options.start ? run.options.start : decision.start;
+}
+
+bool goesOn(Run& run, uint64_t steps) {
+  try {
+    execute(run, steps);
+  } catch (const Halt&) {
+    return false;  // The outcome says why.
   }
-  if (!run.options.start) completeFiles(run);
+  return static_cast<bool>(run.next);
 }
 
 }  // namespace cobeq::machine

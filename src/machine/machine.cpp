@@ -22,9 +22,9 @@ Machine::Machine(const analysis::Decision& decision, const program::Program& pro
 
 Machine::~Machine() = default;
 
-void Machine::reset(solver::Terms* terms) {
+void Machine::reset(solver::Terms* terms, LazyTerms lazyTerms) {
   Run& run = *run_;
-  run.memory.reset(terms);
+  run.memory.reset(terms, std::move(lazyTerms));
   run.bindings = run.homes;
   run.seam.world = nullptr;
   run.seam.staged.reset();
@@ -34,6 +34,11 @@ void Machine::reset(solver::Terms* terms) {
   run.commareaLength.reset();
   run.raised = 0;
   run.spoiledLiterals.clear();
+}
+
+void Machine::setEdited(std::span<const program::InstructionId> instructions) {
+  run_->takesShortcuts = true;
+  run_->shortcuts.suspend(instructions);
 }
 
 void Machine::callAgain() {
@@ -89,6 +94,8 @@ void Machine::copyHeld(uint32_t to, uint32_t from, uint32_t size) {
 
 bool Machine::choose(const Tracked& truth) { return run_->decide(Assumption::Chosen, truth); }
 
+void Machine::abandon(std::string why) { run_->undefined(Hazard::Endless, std::move(why)); }
+
 void Machine::put(program::RegionId region, uint32_t offset, storage::ByteView bytes) {
   const Extent extent{run_->addressOf(region, offset), static_cast<uint32_t>(bytes.size())};
   std::ranges::copy(bytes, run_->memory.overwrite(extent).begin());
@@ -111,13 +118,35 @@ void Machine::putByte(program::RegionId region, uint32_t offset, const Tracked& 
   run_->memory.setByte(run_->addressOf(region, offset), byte);
 }
 
+void Machine::putLazily(program::RegionId region, uint32_t offset, storage::ByteView bytes,
+                        uint32_t first) {
+  put(region, offset, bytes);
+  run_->memory.shadowLazily({run_->addressOf(region, offset), static_cast<uint32_t>(bytes.size())},
+                            first);
+}
+
 const Outcome& Machine::run(const RunOptions& options) {
+  start(options);
+  return finish(options);
+}
+
+void Machine::start(const RunOptions& options) {
   run_->options = options;
   try {
-    execute(*run_);
+    enter(*run_);
   } catch (const Halt&) {
-    // The outcome says why.
+    return;  // The outcome says why.
   }
+}
+
+bool Machine::runTo(uint64_t steps) {
+  run_->memory.dropCheckpoints();
+  return goesOn(*run_, steps);
+}
+
+const Outcome& Machine::finish(const RunOptions& options) {
+  run_->options = options;
+  goesOn(*run_, UINT64_MAX);
   run_->options = {};
   return run_->outcome;
 }

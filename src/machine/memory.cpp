@@ -3,14 +3,17 @@
 #include <algorithm>
 #include <cstring>
 
+#include "cobeq/base/mixed.hpp"
 #include "cobeq/front/storage/editing.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 
 namespace cobeq::machine {
 namespace {
 
-// A shadow is 0, or `ownTerm` with a term, or a cell's number from 1 with the byte's place in it.
+// A shadow is 0, or `ownTerm` with a term, or `lazyTerm` with its number, or a cell's number from 1
+// with the byte's place in it.
 constexpr uint32_t ownTerm = 1U << 31;
+constexpr uint32_t lazyTerm = 3U << 30;
 constexpr uint32_t cellSpan = 64;
 
 bool isPlainDigits(const storage::Format& format) {
@@ -45,7 +48,9 @@ Extent Memory::grow(uint32_t size) {
   return extent;
 }
 
-void Memory::reset(solver::Terms* terms) {
+void Memory::reset(solver::Terms* terms, std::function<Tracked(uint32_t)> lazyTerms) {
+  dropCheckpoints();
+  lazyTerms_ = std::move(lazyTerms);
   for (const uint32_t page : dirtyPages_) {
     const uint32_t start = page * pageSize;
     if (start < size()) restore({start, std::min(pageSize, size() - start)});
@@ -61,8 +66,53 @@ void Memory::reset(solver::Terms* terms) {
 }
 
 void Memory::restore(Extent extent) {
+  if (keepsWrites_) keepWrite(extent);
   std::memcpy(bytes_.data() + extent.address, firstBytes_.data() + extent.address, extent.size);
   std::memcpy(flags_.data() + extent.address, firstFlags_.data() + extent.address, extent.size);
+}
+
+Memory::Checkpoint Memory::checkpoint() {
+  keepsWrites_ = true;
+  return {writes_.size(), spareSize_};
+}
+
+void Memory::keepWrite(Extent extent) {
+  writes_.push_back({extent, replaced_.size()});
+  replaced_.append(view(extent)).append(flagsOf(extent));
+}
+
+uint64_t Memory::changesSince(const Checkpoint& checkpoint, Extent ignored) const {
+  uint64_t hash = 0;
+  // A byte that is written twice can count twice, or count though it is back to what it was.
+  for (const Write& write : std::span(writes_).subspan(checkpoint.writes)) {
+    const auto [address, size] = write.extent;
+    if (address - ignored.address < ignored.size) continue;
+    for (uint32_t at = 0; at < size; ++at) {
+      const char byte = bytes_[address + at];
+      const char flag = flags_[address + at];
+      if (byte == replaced_[write.offset + at] && flag == replaced_[write.offset + size + at])
+        continue;
+      hash += mixed(address + at, static_cast<uint8_t>(byte) * 4 + static_cast<uint8_t>(flag));
+    }
+  }
+  return hash;
+}
+
+void Memory::undo(const Checkpoint& checkpoint) {
+  for (; writes_.size() > checkpoint.writes; writes_.pop_back()) {
+    const auto [extent, offset] = writes_.back();
+    std::memcpy(bytes_.data() + extent.address, replaced_.data() + offset, extent.size);
+    std::memcpy(flags_.data() + extent.address, replaced_.data() + offset + extent.size,
+                extent.size);
+    replaced_.resize(offset);
+  }
+  spareSize_ = checkpoint.spareSize;
+}
+
+void Memory::dropCheckpoints() {
+  keepsWrites_ = false;
+  writes_.clear();
+  replaced_.clear();
 }
 
 void Memory::touchPages(Extent extent) {
@@ -86,6 +136,13 @@ void Memory::setByte(uint32_t address, const Tracked& byte) {
   if (!byte.isSymbolic()) return;
   shadows_[address] = ownTerm | byte.term.index;
   flags_[address] = shadowed;
+}
+
+void Memory::shadowLazily(Extent extent, uint32_t first) {
+  for (uint32_t at = 0; at < extent.size; ++at) {
+    shadows_[extent.address + at] = lazyTerm | (first + at);
+    flags_[extent.address + at] = shadowed;
+  }
 }
 
 void Memory::mark(Extent extent, bool isSet) {
@@ -138,6 +195,7 @@ bool Memory::holdsCell(Extent extent) const {
 Tracked Memory::byteAt(uint32_t address) {
   const auto byte = static_cast<uint8_t>(bytes_[address]);
   if (shadowAt(address) == 0) return byte;
+  if (shadows_[address] >= lazyTerm) return lazyTerms_(shadows_[address] - lazyTerm);
   const Cell* cell = cellOf(address);
   if (cell == nullptr) return {*terms_, solver::TermId(shadows_[address] - ownTerm)};
   return choose(cell->valid, byteOfCell(*cell, shadows_[address] % cellSpan, byte),

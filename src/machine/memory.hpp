@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <vector>
 
 #include "cobeq/front/storage/format.hpp"
@@ -43,10 +44,25 @@ class Memory {
   /// Adds spare storage, to be written in full, until the next reset. It invalidates all views.
   Extent grow(uint32_t size);
   uint32_t spareSize() const { return spareSize_; }
-  void reset(solver::Terms* terms);
+  void reset(solver::Terms* terms, std::function<Tracked(uint32_t)> lazyTerms = {});
+  /// Gives bytes their first contents.
   void restore(Extent extent);
 
+  /// A point to which writes can be undone. Terms are not undone.
+  struct Checkpoint {
+    size_t writes = 0;
+    uint32_t spareSize = 0;
+  };
+  /// From here on, each write keeps what it replaces.
+  Checkpoint checkpoint();
+  /// Returns a hash of the bytes that had changed, with their places, but for those of `ignored`.
+  uint64_t changesSince(const Checkpoint& checkpoint, Extent ignored) const;
+  void undo(const Checkpoint& checkpoint);
+  void dropCheckpoints();
+
   ByteView view(Extent extent) const { return {bytes_.data() + extent.address, extent.size}; }
+  /// Equal only for bytes that are set alike.
+  ByteView flagsOf(Extent extent) const { return {flags_.data() + extent.address, extent.size}; }
   bool isSet(Extent extent) const { return !hasFlag(extent, unset); }
   bool isSymbolic(Extent extent) const { return terms_ != nullptr && hasFlag(extent, shadowed); }
   bool hasTerms() const { return terms_ != nullptr; }
@@ -61,6 +77,8 @@ class Memory {
   /// Copies bytes with their shadows, as if through a buffer.
   void copy(uint32_t to, uint32_t from, uint32_t size);
   void setByte(uint32_t address, const Tracked& byte);
+  /// Shadows bytes with the lazy terms from `first` on.
+  void shadowLazily(Extent extent, uint32_t first);
   /// Changes how a byte is spelled, and not whether it is set or what number it is a part of.
   void respell(uint32_t address, uint8_t byte) {
     touch({address, 1});
@@ -118,11 +136,13 @@ class Memory {
     }
   }
   void touch(Extent extent) {
+    if (keepsWrites_) keepWrite(extent);
     const uint32_t page = extent.address / pageSize;
     if (isDirty_[page] == 0 || (extent.address + extent.size) / pageSize != page)
       touchPages(extent);
   }
   void touchPages(Extent extent);
+  void keepWrite(Extent extent);
   uint32_t shadowAt(uint32_t address) const {
     return (flags_[address] & shadowed) != 0 ? shadows_[address] : 0;
   }
@@ -138,6 +158,15 @@ class Memory {
   std::vector<uint32_t> shadows_;  ///< Only those of `shadowed` bytes mean anything.
   std::vector<Cell> cells_;
   solver::Terms* terms_ = nullptr;
+  std::function<Tracked(uint32_t)> lazyTerms_;
+  /// What each write since the first checkpoint has replaced: its bytes, then their flags.
+  struct Write {
+    Extent extent;
+    size_t offset = 0;  ///< In `replaced_`.
+  };
+  std::vector<Write> writes_;
+  std::string replaced_;
+  bool keepsWrites_ = false;
   /// Only the pages that a run wrote are reset, so that a big table costs nothing.
   std::vector<uint8_t> isDirty_;
   std::vector<uint32_t> dirtyPages_;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "cobeq/base/mixed.hpp"
 #include "cobeq/front/program/request.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 #include "files/records.hpp"
@@ -100,10 +101,19 @@ class Digest {
   explicit Digest(const Run& run) : run_(run), program_(*run.decision.program) {}
 
   uint64_t value() const { return value_; }
-  void mix(uint64_t part) { value_ = ((value_ ^ part) * 0x9E3779B97F4A7C15U) ^ (value_ >> 29); }
+  void mix(uint64_t part) { value_ = mixed(value_, part); }
   void mixBytes(ByteView bytes) { mix(std::hash<std::string_view>()(bytes)); }
   void mixTrimmed(ByteView bytes) {
     mixBytes(bytes.substr(0, bytes.find_last_not_of(static_cast<char>(run_.codePage.of(' '))) + 1));
+  }
+
+  void mixRaw(Extent extent) {
+    mixBytes(run_.memory.view(extent));
+    if (!run_.memory.isSet(extent)) mixBytes(run_.memory.flagsOf(extent));
+  }
+  void mixRaw(const Record& record) {
+    mix(mixed(numberOf(run_, record), record.layout.value_or(UINT32_MAX)));
+    mixRaw(record.extent);
   }
 
   void mixField(const storage::Format& format, ByteView bytes) {
@@ -288,6 +298,35 @@ uint64_t Machine::digest() const {
   }
   digest.mixFiles();
   for (const Called& call : run.seam.traffic.calls) digest.mixCall(call);
+  return digest.value();
+}
+
+uint64_t Machine::fingerprint() const {
+  const Run& run = *run_;
+  const Traffic& traffic = run.seam.traffic;
+  Digest digest(run);
+  digest.mix(static_cast<uint64_t>(run.outcome.ending));
+  digest.mixBytes(run.outcome.reason);
+  for (const Extent extent : run.outputs) digest.mixRaw(extent);
+  if (run.decision.interface.setsReturnCode) digest.mix(returnCode().hash());
+  for (const storage::Bytes& line : traffic.displayed) digest.mixBytes(line);
+  for (const program::FileId file : run.seam.files.ids()) {
+    analysis::Carriage carriage;
+    for (const Written& written : traffic.written) {
+      if (written.file != file) continue;
+      digest.mixBytes(carriage.leadOf(written.advance));
+      digest.mix(written.request.index);
+      digest.mixRaw(written.record);
+    }
+    for (const Record& record : finalRecordsOf(run, file)) digest.mixRaw(record);
+  }
+  for (const Called& call : traffic.calls) {
+    digest.mix(call.request.index);
+    for (const SentValue& value : call.values) {
+      digest.mix(value.isNull.isTrue() ? 1 : 0);
+      digest.mixRaw(value.extent);
+    }
+  }
   return digest.value();
 }
 

@@ -13,7 +13,9 @@ Run::Run(Machine& machine, const analysis::Decision& decision, const program::Pr
       isUnderCics(program.isUnderCics()),
       memory(program.dialect()),
       homes(program.regions.size()),
-      arriving(decision) {
+      arriving(decision),
+      shortcuts(program),
+      takesShortcuts(&program == decision.program.get()) {
   constexpr uint32_t temporarySpace = 1 << 18;
   // The clock goes first, so that no region is at the address that stands for none.
   const storage::Bytes noon = codePage.encode("2000010112000000").value_or("");
@@ -30,6 +32,12 @@ Run::Run(Machine& machine, const analysis::Decision& decision, const program::Pr
   }
   temporaries = {memory.allocate(storage::Bytes(temporarySpace, '\0'), {}), temporarySpace};
   bindings = homes;
+  for (const analysis::Field& field : decision.interface.outputs) {
+    const uint32_t address = addressOf(field.region, field.offset);
+    if (outputs.empty() || outputs.back().address + outputs.back().size != address)
+      outputs.push_back({address, 0});
+    outputs.back().size += field.size;
+  }
 }
 
 bool Run::hasRaisedArm() {
@@ -50,6 +58,7 @@ void Run::note(Hazard hazard) {
     unsupported("what " + dialect().invalidDataOptions.front() +
                 " does with an invalid number is not modelled");
   }
+  ++noted;
   const Note met{hazard, outcome.at};
   if (std::ranges::find(outcome.notes, met) == outcome.notes.end()) outcome.notes.push_back(met);
 }

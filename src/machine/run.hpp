@@ -9,6 +9,7 @@
 
 #include "assumptions.hpp"
 #include "cobeq/machine/machine.hpp"
+#include "ops/shortcuts.hpp"
 #include "seam_state.hpp"
 
 namespace cobeq::machine {
@@ -37,6 +38,22 @@ struct Activation {
 /// Thrown once the outcome says why the run ends early.
 struct Halt {};
 
+/// All that a run changes, but for the bytes of storage. Lists that only grow are there by size.
+struct Snapshot {
+  Memory::Checkpoint memory;
+  Store<program::RegionId, Binding> bindings;
+  program::InstructionId next;
+  Outcome outcome;
+  std::vector<PerformFrame> performs;
+  std::vector<Activation> activations;
+  Store<program::FileId, FileState> files;
+  TrafficMark traffic;
+  std::vector<Extent> arrived;
+  std::optional<Tracked> commareaLength;
+  Tracked raised;
+  std::vector<Decimal> spoiledLiterals;
+};
+
 struct Run {
   Run(Machine& machine, const analysis::Decision& decision, const program::Program& program);
 
@@ -56,6 +73,7 @@ struct Run {
 
   RunOptions options;
   Outcome outcome;
+  program::InstructionId next;  ///< None once it has ended.
   std::vector<PerformFrame> performs;
   std::vector<Activation> activations;
   Seam seam;
@@ -67,6 +85,11 @@ struct Run {
   std::vector<Decimal> spoiledLiterals;  ///< Those that GnuCOBOL has changed as exponents.
   /// For each CheckOrder: its table's bytes when they were last found in order.
   std::map<program::InstructionId, storage::Bytes> orderedTables;
+  Snapshot snapshot;
+  Shortcuts shortcuts;
+  bool takesShortcuts = false;
+  uint64_t noted = 0;           ///< Counts each hazard each time that it is met.
+  std::vector<Extent> outputs;  ///< The interface's, with neighbours joined.
 
   const program::Unit& unit() const { return program.units[activations.back().unit]; }
   const storage::Dialect& dialect() const { return unit().dialect; }
@@ -111,8 +134,10 @@ struct Run {
   Store<program::StatementId, bool> hasRaisedArm_;  ///< Empty until it is needed.
 };
 
-/// Runs instructions from the decision's start until it ends or halts.
-void execute(Run& run);
+/// Puts the run before its first instruction.
+void enter(Run& run);
+/// Runs instructions until the run has made so many steps. Returns false if it has ended by then.
+bool goesOn(Run& run, uint64_t steps);
 /// Gives a program its first storage: all of it, and that of those in it, or its LOCAL-STORAGE.
 void restoreStorage(Run& run, program::UnitId unit, bool everything);
 

@@ -136,6 +136,20 @@ struct Traffic {
   }
 };
 
+/// How far the traffic had come.
+struct TrafficMark {
+  size_t displayed = 0;
+  size_t lastLine = 0;  ///< Its size.
+  bool lineIsOpen = false;
+  size_t shown = 0;
+  size_t written = 0;
+  size_t calls = 0;
+  size_t answered = 0;
+  size_t arrivals = 0;
+  std::vector<uint32_t> occurrences;
+  std::vector<Handling> handling;
+};
+
 struct Seam {
   World* world = nullptr;  ///< If null, `staged` stands for it.
   std::shared_ptr<const analysis::Staged> staged;

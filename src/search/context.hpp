@@ -2,11 +2,12 @@
 #pragma once
 
 #include "cobeq/analysis/flow.hpp"
+#include "execute/data_flow.hpp"
 #include "execute/normalised_difference.hpp"
 #include "goals/plan.hpp"
 #include "goals/properties.hpp"
-#include "strategy/readers.hpp"
-#include "strategy/route.hpp"
+#include "input/dictionary.hpp"
+#include "input/tails.hpp"
 
 namespace cobeq::search {
 
@@ -22,10 +23,12 @@ struct Context {
         space(decision, usage, configuration),
         prover(decision),
         influence(decision),
-        readers(decision),
+        dataFlow(decision),
+        dictionary(decision),
         pairs(pairsOf(decision, configuration)),
         plan(makePlan(decision, usage, space, prover, pairs.size(),
-                      configuration.settings.tableRows.value_or(defaultTableRows))) {}
+                      configuration.settings.tableRows.value_or(defaultTableRows))),
+        tails(space.streams().size()) {}
 
   static constexpr int defaultTableRows = 12;
 
@@ -34,14 +37,16 @@ struct Context {
   /// Under GnuCOBOL, which has to confirm what it can of an `ibm` suite.
   const analysis::Decision* otherDialect;
   uint32_t effort;
-  bool isFirstLook;  ///< Only rules and boundaries are pursued, within one limit for them all.
+  bool isFirstLook;  ///< Only rules are sought. Boundaries count where runs happen to meet them.
   Usage usage;
   Space space;
   prove::Prover prover;
   analysis::Influence influence;
-  Readers readers;
+  DataFlow dataFlow;
+  Dictionary dictionary;
   std::vector<Pair> pairs;
   Plan plan;
+  Tails tails;
   NormalisedDifference normalised;
   std::vector<analysis::RuleId> excluded;  ///< Out of scope, in order.
   std::vector<Input> seeds;                ///< Further inputs to start from.

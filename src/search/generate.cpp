@@ -68,10 +68,8 @@ std::vector<Choice> choose(const Job& job, Context& context, Crew& crew, const P
     const Goal& goal = context.plan.goals[id];
     // A kept fixture is not watched for these, so each generation would add them again.
     const auto* input = std::get_if<AtInput>(&goal.aim);
-    const bool isUnwatched =
-        (input != nullptr &&
-         context.space.slots()[context.space.variable(input->variable).group].row) ||
-        std::holds_alternative<AtBreach>(goal.aim);
+    const bool isUnwatched = (input != nullptr && context.space.slotOf(input->variable).row) ||
+                             std::holds_alternative<AtBreach>(goal.aim);
     if (job.isSettled ? goal.purpose != Purpose::Rule : !isFirst && isUnwatched)
       wanted[id.index] = false;
   }

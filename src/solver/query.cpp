@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "cobeq/base/mixed.hpp"
 #include "steering.hpp"
 #include "z3_bridge.hpp"
 
@@ -119,6 +120,19 @@ class Problem {
 };
 
 }  // namespace
+
+uint64_t sliceOf(const Terms& terms, const Query& query) {
+  uint64_t hash = 0;
+  Groups groups;
+  for (const TermId goal : query.goals) {
+    hash = mixed(hash, terms[goal].shape);
+    groups |= terms[goal].groups;
+  }
+  for (const TermId truth : query.kept) {
+    if ((terms[truth].groups & groups).any()) hash = mixed(hash, terms[truth].shape);
+  }
+  return hash;
+}
 
 Solver::Solver(const Terms& terms) : valuation_(std::make_unique<Valuation>(terms)) {}
 Solver::~Solver() = default;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cobeq/base/calendar.hpp"
+#include "cobeq/base/mixed.hpp"
 
 namespace cobeq::solver {
 namespace {
@@ -153,15 +154,16 @@ TermId Terms::add(Term term) {
 
 TermId Terms::constant(const Integer& value) {
   if (const TermId known = slotOfConstant(table_, terms_, value)) return known;
-  return add({.value = value, .low = value, .high = value});
+  return add({.value = value, .low = value, .high = value, .shape = value.hash()});
 }
 
-TermId Terms::variable(const Variable& variable, const Integer& value) {
+TermId Terms::variable(const Variable& variable, const Integer& value, uint64_t shape) {
   Term term{.op = Operator::Variable,
             .index = variables_.add(variable).index,
             .value = value,
             .low = variable.low,
-            .high = variable.high};
+            .high = variable.high,
+            .shape = mixed(shape, 1)};
   term.groups.set(variable.group % term.groups.size());
   const TermId id = add(std::move(term));
   variableTerms_.add(id);
@@ -178,6 +180,7 @@ TermId Terms::opaque(OpaqueCall call, const Integer& value) {
   }
   for (const TermId argument : call.arguments) {
     term.groups |= terms_[argument].groups;
+    term.shape = mixed(term.shape ^ call.identity, terms_[argument].shape);
     term.depth = std::max<int>(term.depth, terms_[argument].depth + 1);
   }
   if (term.depth > depthLimit) {
@@ -202,15 +205,17 @@ TermId Terms::make(Operator op, TermId a, TermId b, TermId c) {
   const Term& second = terms_[b ? b : a];
   const Term& third = terms_[c ? c : a];
   auto [low, high] = intervalOf(op, first, second, third);
-  Term term{.op = op,
-            .depth = static_cast<uint16_t>(std::max({first.depth, second.depth, third.depth}) + 1),
-            .a = a,
-            .b = b,
-            .c = c,
-            .value = apply(op, first.value, second.value, third.value),
-            .low = std::move(low),
-            .high = std::move(high),
-            .groups = first.groups | second.groups | third.groups};
+  Term term{
+      .op = op,
+      .depth = static_cast<uint16_t>(std::max({first.depth, second.depth, third.depth}) + 1),
+      .a = a,
+      .b = b,
+      .c = c,
+      .value = apply(op, first.value, second.value, third.value),
+      .low = std::move(low),
+      .high = std::move(high),
+      .groups = first.groups | second.groups | third.groups,
+      .shape = mixed(mixed(first.shape + static_cast<uint8_t>(op), second.shape), third.shape)};
   if (term.groups.none() || term.low == term.high) return constant(term.value);
   if (term.depth > depthLimit || isHuge(term.low) || isHuge(term.high)) {
     approximate_ = true;

@@ -283,7 +283,8 @@ void checkEquivalence(const analysis::Decision& decision, const prove::Prover& p
   for (const InstructionId site : program.instructions.ids()) {
     if (!ran[site] || !program.instructions[site].statement) continue;
     for (const analysis::Edit& edit : editsOf(program, site, random)) {
-      const analysis::AppliedEdit applied(copy, edit);
+      analysis::Edit own = edit;
+      const analysis::AppliedEdit applied(copy, own);
       const bool isKilled = std::ranges::any_of(answers, [&](const auto& answer) {
         const std::vector<uint64_t> digests = answersTo(mutant, answer.first);
         return !std::equal(digests.begin(), digests.end(), answer.second.begin());

@@ -29,10 +29,11 @@ program::Program editableCopy(const program::Program& original);
 /// An Edit that turns an instruction into nothing.
 Edit dropping(program::InstructionId instruction);
 
-/// Keeps an edit in an editable copy for as long as it lives.
+/// Keeps an edit in an editable copy for as long as it lives. Meanwhile `edit` holds what it has
+/// replaced, so no other thread may use that.
 class AppliedEdit {
  public:
-  AppliedEdit(program::Program& program, const Edit& edit);
+  AppliedEdit(program::Program& program, Edit& edit);
   ~AppliedEdit() { exchange(); }
   AppliedEdit(const AppliedEdit&) = delete;
   AppliedEdit& operator=(const AppliedEdit&) = delete;
@@ -41,7 +42,7 @@ class AppliedEdit {
   void exchange() noexcept;
 
   program::Program& program_;
-  Edit other_;
+  Edit& other_;
 };
 
 }  // namespace cobeq::analysis

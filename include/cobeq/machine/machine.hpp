@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "cobeq/analysis/decision.hpp"
@@ -28,8 +30,13 @@ inline constexpr uint32_t clockSize = 16;
 /// Holds records and replies until the next reset.
 inline constexpr program::RegionId spareRegion(UINT32_MAX - 1);
 
+inline constexpr uint8_t always = UINT8_MAX;
+
 struct RunOptions {
   Observer* observer = nullptr;
+  /// If set: for each instruction, how many more times the observer sees it, or `always`. The run
+  /// counts them down, and takes the fast path at 0.
+  uint8_t* watched = nullptr;
   Journal* journal = nullptr;
   std::vector<program::InstructionId>* path = nullptr;  ///< Gets each instruction as it starts.
   program::InstructionId start;  ///< Of an assumption, which is run before the decision.
@@ -41,6 +48,9 @@ struct RunOptions {
   program::InstructionId modernAt;
 };
 
+/// Makes the term of a byte of the input, by the number that `putLazily` gave it.
+using LazyTerms = std::function<Tracked(uint32_t)>;
+
 /// One machine serves many runs, one at a time.
 class Machine {
  public:
@@ -51,8 +61,12 @@ class Machine {
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
 
+  /// Says which instructions of an edited copy are not the decision's own from now on, so that the
+  /// others can take the fast path.
+  void setEdited(std::span<const program::InstructionId> instructions);
+
   /// Gives it fresh storage. The next run is symbolic if there are `terms`.
-  void reset(solver::Terms* terms = nullptr);
+  void reset(solver::Terms* terms = nullptr, LazyTerms lazyTerms = {});
   /// Starts another call in place of a reset. WORKING-STORAGE and the files stay as the last run
   /// left them, and its hazards count toward the next. LINKAGE and LOCAL-STORAGE are fresh, and so
   /// are the lists of effects and the count of each port's requests.
@@ -62,6 +76,9 @@ class Machine {
   void putNumber(program::RegionId region, uint32_t offset, const storage::Format& format,
                  const Tracked& units, const Tracked& valid);
   void putByte(program::RegionId region, uint32_t offset, const Tracked& byte);
+  /// Numbers the bytes from `first` on. Each gets its term when the run first reads it.
+  void putLazily(program::RegionId region, uint32_t offset, storage::ByteView bytes,
+                 uint32_t first);
   /// Until the next reset, records and replies come from `world`, which outlives the run. Without
   /// one, files are empty and no reply is given.
   void connect(World& world);
@@ -74,8 +91,26 @@ class Machine {
   void copyHeld(uint32_t to, uint32_t from, uint32_t size);
   /// For a World: the truth's value. The observer is told that the run has chosen so.
   bool choose(const Tracked& truth);
+  /// For a World: ends the run as one that does not end.
+  [[noreturn]] void abandon(std::string why);
 
   const Outcome& run(const RunOptions& options = {});
+
+  /// Starts a run, and pauses before its first instruction.
+  void start(const RunOptions& options = {});
+  /// Goes on until it has made so many steps, and pauses. Returns false if it has ended by then.
+  bool runTo(uint64_t steps);
+  /// Goes on to the end, with other options.
+  const Outcome& finish(const RunOptions& options);
+  /// Takes a snapshot of a paused run, which holds until the next `runTo` or `reset`. The run must
+  /// not be symbolic, and must have no World.
+  void save();
+  /// Goes back to the snapshot. It costs as much as the run has written since.
+  void restore();
+  /// Runs the next instruction of a paused run, and takes it back. The result is equal for two
+  /// instructions that leave the same state; in practice for no others. The instruction must
+  /// only compute or branch.
+  uint64_t tryStep(program::InstructionId modernAt = {});
 
   /// After a run: an assumption that a reply or record breaks, whether or not the run has read it.
   /// It spoils the run's storage.
@@ -98,6 +133,8 @@ class Machine {
   std::vector<analysis::Field> effectFields() const;
   /// Equal for equal answers, and in practice for no others.
   uint64_t digest() const;
+  /// Quicker than `digest`, and equal only if that is. It can also differ for equal answers.
+  uint64_t fingerprint() const;
 
  private:
   friend class Journal;

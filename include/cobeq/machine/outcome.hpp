@@ -83,6 +83,9 @@ struct Outcome {
   uint64_t steps = 0;
 
   bool hasAnswer() const { return ending == Ending::Finished || ending == Ending::Abend; }
+  bool isEndless() const {
+    return ending == Ending::Undefined && notes.back().hazard == Hazard::Endless;
+  }
 };
 
 }  // namespace cobeq::machine

@@ -61,7 +61,7 @@ class World {
   /// its other keys forbid that.
   virtual std::optional<Offer> offer(Machine& /*machine*/, program::FileId /*file*/) { return {}; }
   /// The size of the record that is held at `offset`, with its term, if the size is an input.
-  virtual std::optional<Tracked> lengthOf(uint32_t /*offset*/) const { return {}; }
+  virtual std::optional<Tracked> lengthOf(uint32_t /*offset*/) { return {}; }
   /// `occurrence` counts the port's requests from 0. `sent` has an entry for each parameter.
   virtual Response respond(Machine& machine, program::RequestId request, uint32_t occurrence,
                            std::span<const Held> sent, const Room& room) = 0;

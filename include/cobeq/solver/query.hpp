@@ -33,6 +33,9 @@ struct Solution {
   std::vector<Change> changes;  ///< Few, and to values as plain as the query allows.
 };
 
+/// Equal for queries, of any runs, that ask the same under the same conditions on its variables.
+uint64_t sliceOf(const Terms& terms, const Query& query);
+
 class Valuation;
 
 /// Answers queries over one run's terms, which may grow between queries.

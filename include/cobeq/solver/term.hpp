@@ -59,6 +59,7 @@ struct Term {
   Integer low;
   Integer high;
   Groups groups;
+  uint64_t shape = 0;  ///< A hash that is equal for the same term in another run's store.
 
   bool isTruth() const { return op >= Operator::Equal; }
 };
@@ -87,8 +88,8 @@ class Terms {
   bool isApproximate() const { return approximate_; }
 
   TermId constant(const Integer& value);
-  /// Variables are numbered in the order in which they are made.
-  TermId variable(const Variable& variable, const Integer& value);
+  /// Variables are numbered in the order in which they are made. `shape` names one across runs.
+  TermId variable(const Variable& variable, const Integer& value, uint64_t shape = 0);
   /// Simplified by the operands' intervals and shapes.
   TermId make(Operator op, TermId a, TermId b = {}, TermId c = {});
   TermId opaque(OpaqueCall call, const Integer& value);

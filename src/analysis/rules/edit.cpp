@@ -24,8 +24,7 @@ Edit dropping(program::InstructionId instruction) {
       .operations = {{instruction, program::Jump{program::InstructionId(instruction.index + 1)}}}};
 }
 
-AppliedEdit::AppliedEdit(program::Program& program, const Edit& edit)
-    : program_(program), other_{edit.operations, edit.exprs, edit.predicates, edit.places} {
+AppliedEdit::AppliedEdit(program::Program& program, Edit& edit) : program_(program), other_(edit) {
   // It stays when the edit goes, since the terms that a run leaves in storage refer to it.
   if (edit.spareFormat)
     program_.formats[program::FormatId(program_.formats.size() - 1)] = *edit.spareFormat;

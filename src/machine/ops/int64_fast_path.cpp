@@ -117,9 +117,13 @@ bool fits(const Ref& to, int64_t units) {
 void write(Run& run, const Ref& to, int64_t units) {
   const Format& format = *to.format;
   const storage::ByteSpan out = run.memory.overwrite(to.extent);
-  if (format.usage != Usage::Display) {
-    return storage::encodeNumber(format, run.dialect(), units, out);
+  if (format.isBinary()) {
+    for (size_t at = 0; at < out.size(); ++at, units >>= 8)
+      out[format.littleEndian ? at : out.size() - 1 - at] = static_cast<char>(units & 0xFF);
+    return;
   }
+  if (format.usage != Usage::Display)
+    return storage::encodeNumber(format, run.dialect(), units, out);
   const uint8_t zero = run.codePage.of('0');
   auto rest = static_cast<uint64_t>(std::abs(units));
   for (size_t at = out.size(); at-- > 0; rest /= 10) out[at] = static_cast<char>(zero + rest % 10);
@@ -128,11 +132,6 @@ void write(Run& run, const Ref& to, int64_t units) {
 }
 
 Number numberOf(const Word& word) { return {word.units, word.scale, word.integerPlaces}; }
-
-bool isPlainText(const Format& format) {
-  return (format.category == Category::Alphanumeric || format.category == Category::Group) &&
-         !format.justified;
-}
 
 bool moveNumber(Run& run, WordReader& reader, const program::Expr& expr, const Ref& from,
                 const Ref& to) {

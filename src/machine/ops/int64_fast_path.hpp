@@ -55,6 +55,12 @@ class WordReader {
   std::array<Row, 8> rows_;
 };
 
+inline bool isPlainText(const storage::Format& format) {
+  return (format.category == storage::Category::Alphanumeric ||
+          format.category == storage::Category::Group) &&
+         !format.justified;
+}
+
 bool literalWord(const program::Expr& expr, Word& word);
 /// Gives both the larger of their scales.
 bool align(Word& left, Word& right);

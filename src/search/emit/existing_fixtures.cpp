@@ -6,6 +6,7 @@
 #include <charconv>
 #include <deque>
 
+#include "cobeq/base/mapped.hpp"
 #include "emit/write_up.hpp"
 
 namespace cobeq::search {
@@ -50,22 +51,21 @@ void addRepliesMet(Runner& runner, Candidate& candidate) {
   }
 }
 
-std::optional<Candidate> candidateOf(Runner& runner, const formats::Fixture& fixture) {
+std::optional<Candidate> candidateOf(Runner& runner, const formats::Fixture& fixture,
+                                     const Wanted& wanted) {
   const Context& context = runner.context();
   const auto fixed = fixedOf(runner.machine(), fixture.given);
   if (!fixed) return std::nullopt;
   Candidate candidate{
       {.input = context.space.inputOf(runner.machine()), .fixed = fixed, .kept = &fixture}};
   const Runner::Pin pin(runner, fixed.get());
-  Survey survey =
-      runner.survey(candidate.choice.input, std::vector<bool>(context.plan.goals.size(), true));
+  runner.survey(candidate.choice.input, wanted);
+  candidate.visited = mapped(runner.coverage().visits(), &Visit::at);
+  candidate.met = runner.readings().met();
+  candidate.choice.grade = runner.gradeOf(candidate.choice.input);
   // The user's own inputs may break an assumption on purpose.
-  if (survey.grade > (fixture.isOwn ? Grade::Excluded : Grade::Unconfirmable)) return std::nullopt;
-  candidate.choice.grade = survey.grade;
-  candidate.visited = std::move(survey.visited);
-  for (const Reading& reading : survey.readings) {
-    if (reading.met) candidate.met.push_back(reading.goal);
-  }
+  if (candidate.choice.grade > (fixture.isOwn ? Grade::Excluded : Grade::Unconfirmable))
+    return std::nullopt;
   addRepliesMet(runner, candidate);
   std::ranges::sort(candidate.visited);
   std::ranges::sort(candidate.met);
@@ -119,9 +119,15 @@ std::optional<std::pair<size_t, Duty>> serverOf(Runner& runner, const EarlierAcc
 }
 
 std::vector<Candidate> candidatesOf(Crew& crew, const std::vector<formats::Fixture>& fixtures) {
+  if (fixtures.empty()) return {};
+  const Plan& plan = crew.first().context().plan;
+  Wanted wanted(plan);
+  for (const GoalId id : plan.goals.ids())
+    wanted.set(id, !std::holds_alternative<AtSite>(plan.goals[id].aim));
   std::vector<std::optional<Candidate>> taken(fixtures.size());
-  crew.forEach(taken.size(),
-               [&](size_t at, Runner& runner) { taken[at] = candidateOf(runner, fixtures[at]); });
+  crew.forEach(taken.size(), [&](size_t at, Runner& runner) {
+    taken[at] = candidateOf(runner, fixtures[at], wanted);
+  });
   std::vector<Candidate> all;
   for (std::optional<Candidate>& candidate : taken) {
     if (candidate) all.push_back(std::move(*candidate));

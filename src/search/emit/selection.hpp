@@ -5,11 +5,6 @@
 
 namespace cobeq::search {
 
-struct Duty {
-  GoalId goal;
-  bool shows = false;
-};
-
 /// An input that will be a fixture, and the goals that it is kept for, the chief one first.
 struct Choice {
   Input input;

@@ -212,13 +212,15 @@ Written write(Runner& runner, const Choice& choice) {
   fixture.fires = idsOf(decision, fires);
   if (choice.fixed) std::ranges::copy(choice.fixed->ranEarlier, std::back_inserter(path));
   fixture.stubs = stubsOf(context, path);
-  if (runner.restsOnRules(choice.input, outcome, model.digest())) {
+  // The grade of a searched input has settled both of these, if it is good.
+  const bool isConfirmable = !choice.fixed && choice.grade < Grade::Unconfirmable;
+  if (!isConfirmable && runner.restsOnRules(choice.input, outcome, model.digest())) {
     for (const machine::Note& note : outcome.notes) {
       if (machine::isWorkingRule(note.hazard))
         fixture.restsOn.push_back(machine::describe(context.program, note));
     }
   }
-  if (runner.isPlatformSensitive(choice.input))
+  if (!isConfirmable && runner.isPlatformSensitive(choice.input))
     fixture.platform = runner.platformDifference(choice.input);
 
   std::set<RuleId> keptFor = assignRules(runner, choice.input, fires, written);

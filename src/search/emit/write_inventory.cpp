@@ -216,7 +216,7 @@ class Account {
       return because(lacksCode ? ReasonKind::MissingCode : ReasonKind::LateReturn);
     }
     Trace trace;
-    runner_.trace(pool_.samples[pool_.visitors[last].samples().front()].input, id, trace);
+    runner_.trace(pool_.samples[pool_.visitors[last].best()].input, id, trace);
     const std::vector<uint32_t> points =
         turningPoints(trace, Route(context_.decision, context_.influence, site));
     const auto from = std::ranges::find(trace.path, last) - trace.path.begin();
@@ -258,9 +258,8 @@ class Account {
       if (isNew) known->second = whyNotVisited(id, known->first);
       return known->second;
     }
-    const Shortlist& meeting =
-        std::holds_alternative<AtSite>(goal.aim) ? visitors : pool_.progress[id].meeting;
-    const Sample& best = pool_.samples[(meeting.isEmpty() ? visitors : meeting).samples().front()];
+    const Shortlist& meeting = pool_.meeting(id, goal);
+    const Sample& best = pool_.samples[(meeting.isEmpty() ? visitors : meeting).best()];
     if (best.grade >= Grade::Excluded) return whyNoFixture(best.input);
     return noInputFor(goal);
   }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/search/generate.hpp"
 #include "emit/write_up.hpp"
 
@@ -11,11 +12,7 @@ namespace {
 
 struct Baseline {
   std::shared_ptr<const Fixed> fixed;
-  std::vector<program::InstructionId> visited;
-  uint64_t digest = 0;
-  uint64_t steps = 0;
-
-  const formats::Object* expect = nullptr;
+  std::vector<program::InstructionId> visited;  ///< Sorted.
 };
 
 Baseline baselineOf(Runner& runner, const formats::Fixture& fixture) {
@@ -31,9 +28,6 @@ Baseline baselineOf(Runner& runner, const formats::Fixture& fixture) {
       !std::ranges::is_permutation(machine::answerOf(model).expect, fixture.expect)) {
     throw refuse("the model does not give its `expect`");
   }
-  baseline.digest = model.digest();
-  baseline.expect = &fixture.expect;
-  baseline.steps = outcome.steps;
   std::ranges::copy(baseline.fixed->ranEarlier, std::back_inserter(baseline.visited));
   std::ranges::sort(baseline.visited);
   baseline.visited.erase(std::unique(baseline.visited.begin(), baseline.visited.end()),
@@ -42,17 +36,20 @@ Baseline baselineOf(Runner& runner, const formats::Fixture& fixture) {
   return baseline;
 }
 
-bool catches(Runner& runner, const Baseline& baseline, const Edit& edit) {
-  machine::Machine& model = runner.machine();
-  loadFixed(model, *baseline.fixed);
+/// Those of the mutants that the fixture catches.
+std::vector<GoalId> caughtBy(Runner& runner, const Baseline& baseline,
+                             const std::vector<GoalId>& mutants) {
+  std::vector<Trial> trials;
+  for (const GoalId id : mutants) {
+    if (std::ranges::binary_search(baseline.visited, runner.context().plan.goals[id].site))
+      trials.push_back({.goal = id, .isThorough = true});
+  }
+  if (trials.empty()) return {};
   const Runner::Pin pin(runner, baseline.fixed.get());
-  const machine::Outcome& outcome =
-      runner.runEdited(edit, {.stepLimit = faultyStepLimit(baseline.steps)});
-  if (outcome.ending == machine::Ending::Unsupported || model.digest() == baseline.digest)
-    return false;
-  const NormalisedDifference& normalised = runner.context().normalised;
-  return !normalised.blurs() || !outcome.hasAnswer() ||
-         normalised.fails(*baseline.expect, machine::answerOf(model).expect);
+  runner.survey({}, std::span<const GoalId>(), {.isUnlimited = true});
+  runner.tryFaults(trials);
+  std::erase_if(trials, std::not_fn(&Trial::shows));
+  return mapped(trials, &Trial::goal);
 }
 
 }  // namespace
@@ -71,24 +68,42 @@ std::vector<Mutant> mutate(const Job& job, const formats::Suite& suite) {
   for (const GoalId id : goals.ids()) {
     if (goals[id].purpose == Purpose::Mutant) ids.push_back(id);
   }
-  std::vector<Mutant> mutants(ids.size());
-  crew.forEach(ids.size(), [&](size_t at, Runner& runner) {
-    const Goal& goal = goals[ids[at]];
-    const std::string& rule = job.decision.rules[goal.rule].id;
-    mutants[at] = {goal.rule, goal.name, say(goal.message),
-                   lineOf(context.program, locationOf(context.program, goal.site))};
-    // The fixtures that are kept for its rule are the likeliest.
-    for (const bool own : {true, false}) {
-      for (size_t index = 0; index < baselines.size() && mutants[at].evidence.empty(); ++index) {
-        if (!std::ranges::binary_search(baselines[index].visited, goal.site)) continue;
-        if ((std::ranges::count(suite.fixtures[index].keptFor, rule) > 0) != own ||
-            !catches(runner, baselines[index], *goal.edit))
-          continue;
-        mutants[at].status = MutantStatus::Caught;
-        mutants[at].evidence = suite.fixtures[index].id;
+  Store<GoalId, const formats::Fixture*> catchers(goals.size());
+  std::map<std::string_view, std::vector<GoalId>> ofRules;
+  for (const GoalId id : ids) ofRules[job.decision.rules[goals[id].rule].id].push_back(id);
+  // The fixtures that are kept for a mutant's rule are the likeliest to catch it.
+  constexpr size_t fixturesOfRound = 16;
+  for (const bool own : {true, false}) {
+    std::vector<GoalId> left = ids;
+    for (size_t first = 0; first < baselines.size(); first += fixturesOfRound) {
+      std::erase_if(left, [&](GoalId id) { return catchers[id] != nullptr; });
+      std::vector<std::vector<GoalId>> caught(std::min(fixturesOfRound, baselines.size() - first));
+      crew.forEach(caught.size(), [&](size_t at, Runner& runner) {
+        std::vector<GoalId> its;
+        for (const std::string& rule : suite.fixtures[first + at].keptFor) {
+          const auto found = ofRules.find(rule);
+          if (found == ofRules.end()) continue;
+          std::ranges::copy_if(found->second, std::back_inserter(its),
+                               [&](GoalId id) { return catchers[id] == nullptr; });
+        }
+        caught[at] = caughtBy(runner, baselines[first + at], own ? its : left);
+      });
+      for (size_t at = caught.size(); at-- > 0;) {
+        for (const GoalId id : caught[at]) catchers[id] = &suite.fixtures[first + at];
       }
+      crew.report(
+          fmt::format("{}: {} of {} mutants left", job.decision.name, left.size(), ids.size()));
     }
-    crew.report(fmt::format("{}: mutant {} of {}", job.decision.name, at + 1, ids.size()));
+  }
+  std::vector<Mutant> mutants = mapped(ids, [&](GoalId id) {
+    const Goal& goal = goals[id];
+    const formats::Fixture* catcher = catchers[id];
+    return Mutant{goal.rule,
+                  goal.name,
+                  say(goal.message),
+                  lineOf(context.program, locationOf(context.program, goal.site)),
+                  catcher != nullptr ? MutantStatus::Caught : MutantStatus::Missed,
+                  catcher != nullptr ? catcher->id : ""};
   });
 
   std::vector<GoalId> hard;

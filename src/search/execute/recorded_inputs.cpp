@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/formats/value.hpp"
 #include "cobeq/search/sides.hpp"
 #include "emit/existing_fixtures.hpp"
@@ -27,35 +28,49 @@ struct WatchedSides {
 class SideLookout {
  public:
   explicit SideLookout(std::shared_ptr<const WatchedSides> watched)
-      : watched_(std::move(watched)), machine_(watched_->context.decision) {
-    for (const formats::BoundarySide* side : watched_->sides) wanted_.push_back(side != nullptr);
+      : watched_(std::move(watched)),
+        context_(watched_->context),
+        machine_(context_.decision),
+        wanted_(context_.plan),
+        readings_(context_.plan.goals.size()),
+        coverage_(context_.program) {
+    for (const GoalId id : context_.plan.goals.ids()) {
+      wanted_.set(id, watched_->sides[id.index] != nullptr);
+      left_ += wanted_.has(id) ? 1 : 0;
+    }
   }
 
   std::vector<const formats::BoundarySide*> see(const formats::Object& given) {
-    std::vector<const formats::BoundarySide*> reached;
-    if (std::ranges::count(wanted_, true) == 0 || machine::loadGiven(machine_, given)) return {};
-    const Context& context = watched_->context;
-    const Input input = context.space.inputOf(machine_);
-    trace_.path.clear();
-    Watcher watcher(context, machine_, trace_, wanted_, [&](GoalId goal, Match&& match) {
-      if (!match.truth.isTrue()) return;
-      wanted_[goal.index] = false;
-      reached.push_back(watched_->sides[goal.index]);
+    if (left_ == 0 || machine::loadGiven(machine_, given)) return {};
+    const Input input = context_.space.inputOf(machine_);
+    path_.clear();
+    readings_.clear();
+    std::vector<uint8_t> watched = wanted_.watched();
+    std::ranges::replace(watched, 1, machine::always);
+    Watcher watcher(context_, machine_, {&wanted_, &readings_});
+    machine_.run({.observer = &watcher, .watched = watched.data(), .path = &path_});
+    coverage_.read(path_);
+    watcher.finish(coverage_, [&](uint32_t variable) {
+      const bool isInRecord = context_.space.slotOf(variable).row.has_value();
+      return std::vector<machine::Tracked>(isInRecord ? 0 : 1,
+                                           context_.space.valueOf(input, {0, variable}));
     });
-    trace_.outcome = machine_.run({.observer = &watcher, .path = &trace_.path});
-    watcher.finish([&](uint32_t variable) {
-      const bool isInRecord =
-          context.space.slots()[context.space.variable(variable).group].row.has_value();
-      return std::vector<machine::Tracked>(isInRecord ? 0 : 1, input[variable]);
+    return mapped(readings_.met(), [&](GoalId id) {
+      wanted_.set(id, false);
+      --left_;
+      return watched_->sides[id.index];
     });
-    return reached;
   }
 
  private:
   std::shared_ptr<const WatchedSides> watched_;
+  const Context& context_;
   machine::Machine machine_;
-  std::vector<bool> wanted_;
-  Trace trace_;
+  Wanted wanted_;
+  size_t left_ = 0;
+  Readings readings_;
+  Coverage coverage_;
+  std::vector<program::InstructionId> path_;
 };
 
 }  // namespace

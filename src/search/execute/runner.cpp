@@ -2,21 +2,16 @@
 
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
+
 namespace cobeq::search {
 namespace {
 
 using machine::Ending;
 using program::InstructionId;
 
-constexpr uint64_t symbolicWeight = 5;
-
-void clear(Trace& trace) {
-  trace.path.clear();
-  trace.events.clear();
-  trace.chances.clear();
-  trace.staged.reset();
-  trace.answer.reset();
-}
+constexpr uint64_t symbolicWeight = 4;
+constexpr int mostFittings = 8;
 
 StubWorld::Listener listenerOf(Watcher& watcher) {
   return [&watcher](InstructionId at, uint32_t occurrence, const machine::Tracked& status) {
@@ -36,7 +31,12 @@ Runner::Runner(const Context& context)
       program_(analysis::editableCopy(context.program)),
       machine_(context.decision, program_),
       world_(context.decision, context.space),
-      stepLimit_(context.isFirstLook ? 100'000 : uint64_t{300'000} * context.effort) {
+      stepLimit_(context.isFirstLook ? 100'000 : uint64_t{300'000} * context.effort),
+      coverage_(context.program),
+      readings_(context.plan.goals.size()),
+      duties_(context.plan),
+      faulty_(context.program.instructions.size()) {
+  machine_.setEdited({});
   if (context.otherDialect != nullptr) otherDialect_.emplace(context, stepLimit_);
 }
 
@@ -45,43 +45,24 @@ const Fixed* Runner::pinnedSequence() const {
   return pinned != nullptr && !pinned->earlier.empty() ? pinned : nullptr;
 }
 
-uint64_t Runner::loadingWork() const {
-  const uint64_t ofCall = context_.space.interfaceSlots().size() + world_.slotsUsed().size() + 20;
-  const Fixed* sequence = pinnedSequence();
-  return sequence == nullptr ? ofCall
-                             : sequence->earlierSteps + (sequence->earlier.size() + 1) * ofCall;
-}
-
 const machine::Outcome& Runner::run(const Input& input, machine::RunOptions options) {
   world_.load(machine_, input);
-  options.stepLimit = stepLimit_;
+  options.stepLimit = std::min(options.stepLimit, stepLimit_);
   if (options.otherReadings && pinnedSequence() != nullptr &&
       !loadFixed(machine_, *pinnedSequence(), {.stepLimit = stepLimit_, .otherReadings = true}))
     return machine_.outcome();
   const machine::Outcome& outcome = machine_.run(options);
-  work_ += outcome.steps + loadingWork();
+  work_ += outcome.steps + world_.work();
   return outcome;
 }
 
 void Runner::settle(Input& input) {
-  constexpr int mostRuns = 8;
   std::vector<InstructionId> path;
-  for (int runs = 0; context_.space.supplies().hasLayouts && runs < mostRuns; ++runs) {
+  for (int runs = 0; context_.space.supplies().hasLayouts && runs < mostFittings; ++runs) {
     path.clear();
     run(input, {.path = &path});
     if (!world_.fitLayouts(machine_, path, input)) return;
   }
-}
-
-std::vector<const Slot*> Runner::slotsInUse(const Input& input) {
-  std::vector<const Slot*> slots;
-  for (const Slot& slot : context_.space.interfaceSlots()) slots.push_back(&slot);
-  if (context_.space.supplies().isEmpty) return slots;
-  run(input);
-  for (const uint32_t slot : world_.slotsUsed()) slots.push_back(&context_.space.slots()[slot]);
-  std::ranges::sort(slots);
-  slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
-  return slots;
 }
 
 formats::Object Runner::givenOf(const Input& input) {
@@ -98,265 +79,184 @@ formats::Object Runner::givenOf(const Input& input) {
   return given;
 }
 
-template <class Values>
-std::vector<machine::Tracked> Runner::valuesOf(const Values& values, uint32_t variable) const {
-  const std::vector<Slot>& slots = context_.space.slots();
-  const Slot& own = slots[context_.space.variable(variable).group];
-  if (!own.row) return {values[variable]};
-  std::vector<machine::Tracked> all;
-  for (const uint32_t used : world_.slotsUsed()) {
-    if (slots[used].row && slots[used].kin == own.kin && all.size() < 8)
-      all.emplace_back(values[slots[used].first]);
-  }
-  return all;
-}
-
-const machine::Outcome& Runner::runEdited(const Edit& edit, machine::RunOptions options) {
-  const analysis::AppliedEdit applied(program_, edit);
-  options.modernAt = edit.modernAt;
-  if (const Fixed* sequence = pinnedSequence()) {
-    const machine::RunOptions earlier{.stepLimit = faultyStepLimit(sequence->earlierSteps),
-                                      .modernAt = edit.modernAt};
-    const bool isLoaded = loadFixed(machine_, *sequence, earlier, edit.patches);
-    return isLoaded ? machine_.run(options) : machine_.outcome();
-  }
-  for (const analysis::Assignment& patch : edit.patches)
-    machine_.put(patch.region, patch.offset, patch.bytes);
-  return machine_.run(options);
-}
-
 std::optional<program::RequestId> Runner::unbalanced(size_t pair) const {
   return search::unbalanced(context_.decision, context_.pairs[pair], world_.exchanges());
 }
 
-Match Runner::matchBreach(const AtBreach& aim, Trace& trace, Watcher& watcher, Symbols* symbols) {
-  // The system cleans up after an abend.
-  if (trace.outcome.ending != Ending::Finished) return {.distance = 1e30};
+Match Runner::matchBreach(const AtBreach& aim, Symbols* symbols) {
   if (aim.isPair) return {.truth = unbalanced(aim.index).has_value(), .distance = 1};
   const program::Assumption& property = context_.program.properties[aim.index];
-  const size_t first = trace.events.size();
-  const size_t steps = trace.path.size();
+  Trace trace;
+  Watcher watcher(context_, machine_, {.trace = &trace});
   const machine::Outcome& outcome =
       machine_.run({.observer = &watcher, .path = &trace.path, .start = property.start});
-  trace.path.resize(steps);
   const bool isBroken =
       outcome.ending == Ending::Finished && outcome.notes.empty() && outcome.at != property.holds;
   Match match{.truth = isBroken, .distance = 1e29};
-  for (size_t at = first; at < trace.events.size(); ++at) {
-    const Event& event = trace.events[at];
+  for (const Event& event : trace.events) {
     if (event.kind == EventKind::Test) match.distance = std::min(match.distance, 1 + event.gap);
     if (event.truth && !isBroken && symbols != nullptr)
       match.closer = either(match.closer, negation(machine::Tracked{symbols->terms, event.truth}));
   }
-  trace.events.resize(first);
   return match;
 }
 
-void Runner::trace(const Input& input, GoalId id, Trace& trace, Symbols* symbols,
-                   const Trace* original) {
-  const Goal& goal = context_.plan.goals[id];
-  clear(trace);
-  if (symbols != nullptr && among_.calls != nullptr) return traceAmongCalls(id, trace, *symbols);
-  Watcher watcher(context_, machine_, trace, id, original != nullptr);
-  machine::RunOptions options{.observer = &watcher, .path = &trace.path, .stepLimit = stepLimit_};
-  std::vector<machine::Tracked> changed;
-  if (original != nullptr && goal.fault == Fault::PlainInput) {
-    const uint32_t variable = std::get<AtInput>(goal.aim).variable;
-    changed = symbols != nullptr ? symbols->variables
-                                 : std::vector<machine::Tracked>(input.begin(), input.end());
-    const Slot& own = context_.space.slots()[context_.space.variable(variable).group];
-    for (const Slot& slot : own.row ? std::span(context_.space.slots()) : std::span(&own, 1)) {
-      // Of several records, only those with the value that is aimed at may make the difference.
-      if (slot.kin == own.kin && slot.row.has_value() == own.row.has_value() &&
-          (!own.row || matchInput(std::get<AtInput>(goal.aim), input[slot.first]).truth.isTrue()))
-        changed[slot.first] = context_.space.plainInputs().front()[slot.first];
-    }
+void Runner::finishWatching(Watcher& watcher, std::span<const InstructionId> path) {
+  coverage_.read(path);
+  watcher.finish(coverage_, [&](uint32_t variable) { return world_.valuesOf(variable); });
+  work_ += path.size() + path.size() / 4 + world_.work() + watcher.work();
+}
+
+void Runner::planWatching(const Wanted& wanted, const SurveyOptions& options) {
+  constexpr uint8_t firstPasses = 16;
+  const uint8_t times = options.closelyWatched ? firstPasses : machine::always;
+  watched_.resize(wanted.watched().size());
+  const uint8_t* const from = wanted.watched().data();
+  uint8_t* const to = watched_.data();
+  const size_t size = watched_.size();
+  size_t at = 0;
+  for (uint64_t word = 0; at + sizeof word <= size; at += sizeof word) {
+    std::memcpy(&word, from + at, sizeof word);
+    word *= times;
+    std::memcpy(to + at, &word, sizeof word);
   }
-  if (world_.pinned() != nullptr && !changed.empty()) {
-    world_.load(machine_, input);
-    const Slot& slot =
-        context_.space.slots()[context_.space.variable(std::get<AtInput>(goal.aim).variable).group];
-    put(machine_, slot, &changed[slot.first]);
-  } else if (symbols != nullptr || !changed.empty()) {
-    world_.load(machine_, symbols != nullptr ? &symbols->terms : nullptr,
-                changed.empty() ? symbols->variables : changed);
-  } else {
-    world_.load(machine_, input);
-    // A fault meets the records and replies that the fixture will have, and no others.
-    if (original != nullptr && original->staged) machine_.stage(original->staged);
+  for (; at < size; ++at) to[at] = from[at] * times;
+  for (const GoalId id : options.closelyWatched.value_or(std::span<const GoalId>())) {
+    const uint32_t site = context_.plan.goals[id].site.index;
+    to[site] = from[site] * machine::always;
   }
+  work_ += size / 256;
+}
+
+void Runner::runWatched(const SurveyOptions& options, const Wanted& wanted) {
+  Input& input = survey_.input;
+  Trace* trace = options.trace;
+  std::vector<InstructionId>& path = trace != nullptr ? trace->path : path_;
+  for (int runs = 1;; ++runs) {
+    readings_.clear();
+    path.clear();
+    if (trace != nullptr) trace->start({&options.traced, 1});
+    options.settles ? world_.loadAndEnd(machine_, input, context_.tails)
+                    : world_.load(machine_, input);
+    if (trace == nullptr) planWatching(wanted, options);
+    Watcher watcher(context_, machine_, {&wanted, &readings_, trace});
+    world_.listen(listenerOf(watcher));
+    machine_.run({.observer = &watcher,
+                  .watched = trace != nullptr ? nullptr : watched_.data(),
+                  .path = &path,
+                  .stepLimit = options.isUnlimited ? machine::defaultStepLimit
+                                                   : std::min(options.stepLimit, stepLimit_)});
+    finishWatching(watcher, path);
+    if (!options.settles || !context_.space.supplies().hasLayouts || runs == mostFittings ||
+        !world_.fitLayouts(machine_, path, input))
+      break;
+  }
+  if (options.settles) world_.trim(input);
+  if (trace == nullptr) return;
+  path_ = path;
+  trace->outcome = machine_.outcome();
+}
+
+const Survey& Runner::survey(Input input, const Wanted& wanted, const SurveyOptions& options) {
+  survey_.input = std::move(input);
+  const auto breaks = [&](const program::Assumption& assumption) {
+    return run(survey_.input, {.start = assumption.start}).at != assumption.holds;
+  };
+  bool isExcluded = std::ranges::any_of(context_.program.assumptions, breaks);
+  runWatched(options, wanted);
+  survey_.outcome = machine_.outcome();
+  survey_.isCutShort = world_.hasStarved() || (options.stepLimit < stepLimit_ &&
+                                               survey_.outcome.steps > options.stepLimit);
+  for (const analysis::RuleId rule : context_.excluded)
+    isExcluded = isExcluded || coverage_.countAt(context_.plan.goals[GoalId(rule.index)].site) > 0;
+  survey_.grade =
+      std::max(firstGradeOf(survey_.outcome), isExcluded ? Grade::Excluded : Grade::Clean);
+  for (const GoalId id : context_.plan.breaches) {
+    const Goal& goal = context_.plan.goals[id];
+    // The system cleans up after an abend.
+    if ((!wanted.has(id) && options.traced != id) || survey_.outcome.ending != Ending::Finished)
+      continue;
+    const Match match = matchBreach(std::get<AtBreach>(goal.aim));
+    readings_.add(id, match, 0);
+    if (options.traced == id)
+      options.trace->chances.front().push_back(
+          {static_cast<uint32_t>(options.trace->events.size()), match});
+    run(survey_.input);
+  }
+  const Goal* traced = options.traced ? &context_.plan.goals[options.traced] : nullptr;
+  if (traced != nullptr && isFaultOfEarlierCall(*traced, world_.pinned()))
+    options.trace->chances.front().push_back({0, {.truth = 1}});
+  return survey_;
+}
+
+const Survey& Runner::survey(Input input, std::span<const GoalId> goals,
+                             const SurveyOptions& options) {
+  for (const GoalId id : goals) duties_.set(id, true);
+  survey(std::move(input), duties_, options);
+  for (const GoalId id : goals) duties_.set(id, false);
+  return survey_;
+}
+
+bool Runner::serves(const Input& input, std::span<const Duty> duties, uint64_t stepLimit,
+                    Grade worst) {
+  if (!survey(input, mapped(duties, &Duty::goal), {.stepLimit = stepLimit}).outcome.hasAnswer() ||
+      survey_.grade > worst)
+    return false;
+  std::vector<Trial> trials;
+  for (const Duty& duty : duties) {
+    const Goal& goal = context_.plan.goals[duty.goal];
+    const Reading* reading = readings_.of(duty.goal);
+    const bool isMet = reading != nullptr && reading->met;
+    if (!isMet && !isFaultOfEarlierCall(goal, world_.pinned())) return false;
+    if (duty.shows && goal.fault != Fault::None)
+      trials.push_back({duty.goal, isMet ? reading->step : 0, true});
+  }
+  tryFaults(trials);
+  return std::ranges::all_of(trials, &Trial::shows);
+}
+
+void Runner::trace(const Input& input, std::span<const GoalId> goals, Trace& trace,
+                   Symbols* symbols, uint64_t stepLimit) {
+  if (symbols == nullptr) {
+    survey(input, duties_, {.stepLimit = stepLimit, .trace = &trace, .traced = goals.front()});
+    return;
+  }
+  trace.start(goals);
+  if (among_.calls != nullptr) return traceAmongCalls(trace, *symbols);
+  Watcher watcher(context_, machine_, {.trace = &trace});
+  machine::RunOptions options{
+      .observer = &watcher, .path = &trace.path, .stepLimit = std::min(stepLimit, stepLimit_)};
+  world_.load(machine_, input, symbols);
   world_.listen(listenerOf(watcher));
-  for (size_t at = 0; symbols != nullptr && at < context_.program.assumptions.size(); ++at) {
-    options.start = context_.program.assumptions[at].start;
+  for (const program::Assumption& assumption : context_.program.assumptions) {
+    options.start = assumption.start;
     machine_.run(options);
   }
   options.start = {};
-  if (original != nullptr) options.stepLimit = faultyStepLimit(original->outcome.steps);
-  trace.outcome =
-      original != nullptr && goal.edit ? runEdited(*goal.edit, options) : machine_.run(options);
-  trace.digest = machine_.digest();
-  if (context_.normalised.blurs() && symbols == nullptr && trace.outcome.hasAnswer() &&
-      (original == nullptr || original->digest != trace.digest))
-    trace.answer = machine::answerOf(machine_).expect;
-  watcher.finish([&](uint32_t variable) {
-    return symbols != nullptr ? valuesOf(symbols->variables, variable) : valuesOf(input, variable);
-  });
-  if (isFaultOfEarlierCall(goal, world_.pinned())) trace.chances.push_back({0, {.truth = 1}});
-  if (const auto* breach = std::get_if<AtBreach>(&goal.aim))
-    trace.chances.push_back({static_cast<uint32_t>(trace.events.size()),
-                             matchBreach(*breach, trace, watcher, symbols)});
-  if (original == nullptr && symbols == nullptr && goal.fault != Fault::None &&
-      !context_.space.supplies().isEmpty && trace.firstHit() != nullptr &&
-      world_.pinned() == nullptr)
-    trace.staged = std::make_shared<analysis::Staged>(world_.staged(machine_));
-  work_ += (trace.outcome.steps + loadingWork()) * (symbols != nullptr ? symbolicWeight : 1);
-  // Text is taken apart byte by byte, which the steps do not show.
-  if (symbols != nullptr && !context_.space.supplies().isEmpty) work_ += symbols->terms.size();
-}
-
-bool Runner::differ(const Trace& original, const Trace& faulty) const {
-  if (faulty.digest == original.digest || faulty.outcome.ending == Ending::Unsupported)
-    return false;
-  return !original.answer || !faulty.answer ||
-         context_.normalised.fails(*original.answer, *faulty.answer);
-}
-
-bool Runner::meets(const Input& input, GoalId goal, bool shows) {
-  trace(input, goal, original_);
-  if (!original_.outcome.hasAnswer() || original_.firstHit() == nullptr) return false;
-  if (!shows || context_.plan.goals[goal].fault == Fault::None) return true;
-  trace(input, goal, faulty_, nullptr, &original_);
-  return differ(original_, faulty_);
-}
-
-Survey Runner::survey(const Input& input, const std::vector<bool>& wanted) {
-  Survey survey{.input = input, .grade = gradeOf(input)};
-  std::vector<uint32_t> places(context_.plan.goals.size(), UINT32_MAX);
-  clear(original_);
-  Watcher watcher(context_, machine_, original_, wanted, [&](GoalId goal, Match&& match) {
-    if (places[goal.index] == UINT32_MAX) {
-      places[goal.index] = survey.readings.size();
-      survey.readings.push_back({goal, false, match.distance, 0});
+  trace.outcome = machine_.run(options);
+  finishWatching(watcher, trace.path);
+  for (size_t at = 0; at < goals.size() && trace.outcome.ending == Ending::Finished; ++at) {
+    if (const auto* breach = std::get_if<AtBreach>(&context_.plan.goals[goals[at]].aim)) {
+      trace.chances[at].push_back(
+          {static_cast<uint32_t>(trace.events.size()), matchBreach(*breach, symbols)});
     }
-    Reading& reading = survey.readings[places[goal.index]];
-    reading.met = reading.met || match.truth.isTrue();
-    reading.distance = std::min(reading.distance, match.distance);
-    if (match.steps > 0 && (reading.steps == 0 || match.steps < reading.steps))
-      reading.steps = match.steps;
-  });
-  world_.load(machine_, input);
-  world_.listen(listenerOf(watcher));
-  original_.outcome = survey.outcome =
-      machine_.run({.observer = &watcher, .path = &original_.path, .stepLimit = stepLimit_});
-  work_ += survey.outcome.steps + loadingWork();
-  watcher.finish([&](uint32_t variable) { return valuesOf(input, variable); });
-  for (const GoalId id : context_.plan.breaches) {
-    const Match match =
-        matchBreach(std::get<AtBreach>(context_.plan.goals[id].aim), original_, watcher);
-    survey.readings.push_back({id, match.truth.isTrue(), match.distance});
   }
-  std::vector<bool> seen(context_.program.instructions.size());
-  for (const InstructionId id : original_.path) {
-    survey.pathHash = (survey.pathHash + id.index) * 0x9E3779B97F4A7C15U;
-    if (!seen[id.index]) survey.visited.push_back(id);
-    seen[id.index] = true;
-  }
-  return survey;
+  work_ += trace.path.size() * symbolicWeight + 4 * symbols->terms.size();
 }
 
-std::optional<size_t> Runner::brokenAssumption(const Input& input) {
-  const std::vector<program::Assumption>& assumptions = context_.program.assumptions;
-  for (size_t at = 0; at < assumptions.size(); ++at) {
-    if (run(input, {.start = assumptions[at].start}).at != assumptions[at].holds) return at;
-  }
-  if (assumptions.empty() || context_.space.supplies().isEmpty) return std::nullopt;
-  run(input);
-  return machine_.brokenAssumption(world_.staged(machine_));
-}
-
-analysis::RuleId Runner::excludedRule(const Input& input) {
-  if (context_.excluded.empty()) return {};
-  std::vector<InstructionId> path;
-  run(input, {.path = &path});
-  for (const analysis::RuleId rule : firesOf(context_.decision, path)) {
-    if (std::ranges::binary_search(context_.excluded, rule)) return rule;
-  }
-  return {};
-}
-
-bool Runner::restsOnRules(const Input& input, const machine::Outcome& outcome, uint64_t digest) {
-  if (outcome.restsOnRule) return true;
-  if (std::ranges::none_of(outcome.notes, machine::isWorkingRule, &machine::Note::hazard))
-    return false;
-  run(input, {.otherReadings = true});
-  return machine_.digest() != digest;
-}
-
-bool Runner::isOdd(const Input& input) const {
-  const Space& space = context_.space;
-  return std::ranges::any_of(space.interfaceSlots(),
-                             [&](const Slot& slot) { return space.isOdd(slot, input); }) ||
-         std::ranges::any_of(world_.slotsUsed(), [&](uint32_t slot) {
-           return space.isOdd(space.slots()[slot], input);
-         });
-}
-
-/// Records come into being as a run asks for them, but a fixture has them all from the start.
-bool Runner::repeatsWhenStaged(const Input& input) {
-  if (context_.space.supplies().isEmpty) return true;
-  const uint64_t digest = machine_.digest();
-  const uint64_t steps = machine_.outcome().steps;
-  auto staged = std::make_shared<analysis::Staged>(world_.staged(machine_));
-  world_.load(machine_, input);
-  machine_.stage(std::move(staged));
-  work_ += steps;
-  return machine_.run({.stepLimit = stepLimit_}).steps == steps && machine_.digest() == digest;
-}
-
-Grade Runner::gradeOf(const Input& input) {
-  const machine::Outcome outcome = run(input);
-  const analysis::Interface& interface = context_.decision.interface;
-  const bool saysSomething =
-      outcome.ending == Ending::Abend || interface.displays || interface.setsReturnCode ||
-      !interface.writtenFiles.empty() || context_.decision.ports->recordsCalls ||
-      std::ranges::any_of(interface.outputs,
-                          [&](const analysis::Field& field) { return machine_.isSet(field); });
-  if (!outcome.hasAnswer() || !saysSomething) return Grade::NoAnswer;
-  const uint64_t digest = machine_.digest();
-  const bool odd = isOdd(input);
-  const auto isNoTime = [&](const Slot& slot) {
-    return slot.kind == SlotKind::Clock && context_.space.isOdd(slot, input);
-  };
-  if (std::ranges::any_of(context_.space.interfaceSlots(), isNoTime) || !repeatsWhenStaged(input))
-    return Grade::NoAnswer;
-  if (brokenAssumption(input) || excludedRule(input)) return Grade::Excluded;
-  const bool strays =
-      std::ranges::count(outcome.notes, machine::Hazard::PastTable, &machine::Note::hazard) > 0;
-  if (strays || (outcome.ending == Ending::Abend && !outcome.abendIsOrderly) ||
-      restsOnRules(input, outcome, digest) || isPlatformSensitive(input))
-    return Grade::Unconfirmable;
-  if (std::ranges::any_of(outcome.notes, machine::isWorkingRule, &machine::Note::hazard))
-    return Grade::Doubtful;
-  return outcome.notes.empty() && !odd ? Grade::Clean : Grade::Odd;
-}
-
-bool Runner::isPlatformSensitive(const Input& input) {
-  if (!otherDialect_) return false;
-  world_.load(machine_, input);
-  const bool differs = otherDialect_->differs(machine_, pinnedSequence());
-  work_ += 2 * machine_.outcome().steps + 8 * loadingWork();
-  return differs;
-}
-
-formats::PlatformDifference Runner::platformDifference(const Input& input) {
-  if (!otherDialect_) return {};
-  world_.load(machine_, input);
-  formats::PlatformDifference difference = otherDialect_->describe(machine_, pinnedSequence());
-  world_.load(machine_, input);
-  difference.onlySpelling = !otherDialect_->differs(machine_, pinnedSequence(), true);
-  if (difference.onlySpelling) difference.reasons = {say(Says::SpellingsDiffer)};
-  difference.comparesText = difference.comparesText && !difference.onlySpelling;
-  return difference;
+void Runner::traceFault(const Input& input, GoalId id, const Trace& original, Trace& trace,
+                        Symbols* symbols) {
+  trace.start({});
+  const size_t terms = symbols != nullptr ? symbols->terms.size() : 0;
+  Watcher watcher(context_, machine_, {.trace = &trace, .faulty = &context_.plan.goals[id]});
+  trace.outcome = runFaulty(input, id,
+                            {.observer = &watcher,
+                             .path = &trace.path,
+                             .stepLimit = faultyStepLimit(original.outcome.steps)},
+                            nullptr, symbols);
+  work_ += watcher.work();
+  if (symbols != nullptr)
+    work_ += trace.path.size() * symbolicWeight + 4 * (symbols->terms.size() - terms);
 }
 
 }  // namespace cobeq::search

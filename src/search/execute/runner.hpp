@@ -21,27 +21,41 @@ enum class Grade : uint8_t {
   NoAnswer,
 };
 
-struct Reading {
-  GoalId goal;
-  bool met = false;
-  double distance = 0;
-  double steps = 0;  ///< The fewest from its threshold on the wanted side; 0 if never there.
-};
-
-/// All that the pool learns from one input.
+/// What one run of an input shows. Its coverage and readings stay with the runner.
 struct Survey {
   Input input;
+  /// As far as this one run tells. `gradeOf` can find it worse.
   Grade grade = Grade::Clean;
   machine::Outcome outcome;
-  std::vector<program::InstructionId> visited;  ///< Each once, in order.
-  std::vector<Reading> readings;
-  uint64_t pathHash = 0;
+  /// It was stopped for asking on and on, or by a limit below the runner's, and so may yet end.
+  bool isCutShort = false;
 };
 
-/// Terms, and the variables of the input that they are over.
-struct Symbols {
-  solver::Terms terms;
-  std::vector<machine::Tracked> variables;
+struct SurveyOptions {
+  /// Records get the layouts that they are read through, dialogues get their tails, and
+  /// rows that the run does not take go.
+  bool settles = false;
+  uint64_t stepLimit = UINT64_MAX;  ///< If it is below the runner's own.
+  Trace* trace = nullptr;           ///< It is started for `traced`.
+  GoalId traced;
+  /// If there are some, a loop's other goals are watched only in its first passes.
+  std::optional<std::span<const GoalId>> closelyWatched;
+  bool isUnlimited = false;  ///< Only the machine's own limit holds.
+};
+
+/// A fault to be tried on the run that was just surveyed, which has met its goal at `step`.
+struct Trial {
+  GoalId goal;
+  uint32_t step = 0;
+  bool isThorough = false;  ///< The fault runs even if it seems to change only dead bytes.
+  bool infects = false;     ///< It has changed the state.
+  bool isLive = false;      ///< The run may have read what it changed.
+  bool shows = false;       ///< It has changed the answer.
+};
+
+struct Duty {
+  GoalId goal;
+  bool shows = false;
 };
 
 /// A faulty run that takes longer than this is taken not to end.
@@ -86,19 +100,43 @@ class Runner {
   uint64_t work() const { return work_; }
   void charge(uint64_t work) { work_ += work; }
 
-  /// Symbolic if there are `symbols`, in which `input` is declared already. With `original`, the
-  /// goal's fault is put in.
-  void trace(const Input& input, GoalId goal, Trace& trace, Symbols* symbols = nullptr,
-             const Trace* original = nullptr);
-  /// The answer changes, or there is none any more, under the goal's fault.
-  bool differ(const Trace& original, const Trace& faulty) const;
-  /// The input meets the goal, and if asked exposes its fault too.
-  bool meets(const Input& input, GoalId goal, bool shows);
+  uint64_t stepLimit() const { return stepLimit_; }
+
+  /// One run for all the wanted goals. The result holds until the next survey or trace.
+  const Survey& survey(Input input, const Wanted& wanted, const SurveyOptions& options = {});
+  const Survey& survey(Input input, std::span<const GoalId> goals,
+                       const SurveyOptions& options = {});
+  const Survey& lastSurvey() const { return survey_; }
+  const Readings& readings() const { return readings_; }
+  const Coverage& coverage() const { return coverage_; }
+  /// Each of these is of the survey that has just been made.
+  std::vector<Ask> asks() const { return world_.asks(machine_); }
+  std::vector<StreamId> endlessStreams() const { return world_.endlessStreams(); }
+  std::vector<SlotAt> slotsUsed() const { return world_.slotsUsed(); }
+  /// Forks each fault from a snapshot of the run, where it first changes the state.
+  void tryFaults(std::span<Trial> trials);
+
+  /// The input meets each goal, and exposes its fault too if the duty says so. Its first grade is
+  /// no worse than `worst`.
+  bool serves(const Input& input, std::span<const Duty> duties, uint64_t stepLimit = UINT64_MAX,
+              Grade worst = Grade::Excluded);
+  bool meets(const Input& input, GoalId goal, bool shows) {
+    const Duty duty{goal, shows};
+    return serves(input, {&duty, 1});
+  }
+
+  /// Records all that happens. The run is symbolic if there are `symbols`.
+  void trace(const Input& input, std::span<const GoalId> goals, Trace& trace,
+             Symbols* symbols = nullptr, uint64_t stepLimit = UINT64_MAX);
+  void trace(const Input& input, GoalId goal, Trace& trace) {
+    this->trace(input, {&goal, 1}, trace);
+  }
+  /// Likewise with the goal's fault put in.
+  void traceFault(const Input& input, GoalId goal, const Trace& original, Trace& trace,
+                  Symbols* symbols = nullptr);
 
   /// Gives each record the layout that the run reads it through.
   void settle(Input& input);
-  /// The slots of the interface, and of the records and replies that the input's run has.
-  std::vector<const Slot*> slotsInUse(const Input& input);
   formats::Object givenOf(const Input& input);
 
   /// The bytes, records and replies of the calls; nothing if one cannot be followed by the next.
@@ -108,10 +146,9 @@ class Runner {
   void watchCalls(const Calls& calls,
                   const std::function<bool(const std::vector<program::InstructionId>&)>& see);
 
-  Survey survey(const Input& input, const std::vector<bool>& wanted);
   Grade gradeOf(const Input& input);
   /// Of the input that has just run.
-  bool isOdd(const Input& input) const;
+  bool isOdd() const { return world_.isOdd(); }
   /// The first of the configuration's assumptions that the input breaks.
   std::optional<size_t> brokenAssumption(const Input& input);
   /// A rule that the input fires and that is out of scope, if there is one.
@@ -121,9 +158,6 @@ class Runner {
 
   /// Runs the input plainly, and leaves its answer in `machine()`.
   const machine::Outcome& run(const Input& input, machine::RunOptions options = {});
-  /// Runs whatever has been loaded into `machine()`, with an edit in the program. Pinned earlier
-  /// calls are made again with it.
-  const machine::Outcome& runEdited(const Edit& edit, machine::RunOptions options);
   /// Of the last run: the request that breaks this one of the pairs.
   std::optional<program::RequestId> unbalanced(size_t pair) const;
   bool isPlatformSensitive(const Input& input);
@@ -131,19 +165,32 @@ class Runner {
   formats::PlatformDifference platformDifference(const Input& input);
 
  private:
-  template <class Values>
-  std::vector<machine::Tracked> valuesOf(const Values& values, uint32_t variable) const;
-  uint64_t loadingWork() const;
+  class Editing;
+  class Forks;
+
+  void planWatching(const Wanted& wanted, const SurveyOptions& options);
+  /// Runs the input once, and fills the coverage.
+  void runWatched(const SurveyOptions& options, const Wanted& wanted);
+  void finishWatching(Watcher& watcher, std::span<const program::InstructionId> path);
+  Grade firstGradeOf(const machine::Outcome& outcome) const;
+  /// The goal's edit, in a copy that this runner may apply.
+  Edit& editOf(GoalId goal);
+  /// With the plain value in place of the one that the goal aims at.
+  Input withoutAimedValue(const Input& input, const AtInput& aim) const;
+  /// Runs the input from its start with the goal's fault. Pinned earlier calls are made again with
+  /// an edit. `staged` stands for the input's records and replies, if it is given.
+  const machine::Outcome& runFaulty(const Input& input, GoalId goal, machine::RunOptions options,
+                                    const std::shared_ptr<const analysis::Staged>& staged,
+                                    Symbols* symbols = nullptr);
   /// Goes on from a run that has just ended.
-  Match matchBreach(const AtBreach& aim, Trace& trace, Watcher& watcher,
-                    Symbols* symbols = nullptr);
+  Match matchBreach(const AtBreach& aim, Symbols* symbols = nullptr);
   /// What is pinned, if that has earlier calls.
   const Fixed* pinnedSequence() const;
   /// Loads each call in turn. `call` gets its streak, runs it, and says whether to go on. Returns
   /// whether all were made.
   bool callEach(const Calls& calls, const std::function<bool(size_t)>& call,
                 Symbols* symbols = nullptr);
-  void traceAmongCalls(GoalId id, Trace& trace, Symbols& symbols);
+  void traceAmongCalls(Trace& trace, Symbols& symbols);
   bool repeatsWhenStaged(const Input& input);
 
   const Context& context_;
@@ -153,13 +200,19 @@ class Runner {
   std::optional<OtherDialect> otherDialect_;
   uint64_t stepLimit_;
   uint64_t work_ = 0;
-  Trace original_;
-  Trace faulty_;
+  Survey survey_;
+  std::vector<program::InstructionId> path_;  ///< Of the survey.
+  Coverage coverage_;
+  Readings readings_;
+  Wanted duties_;  ///< Empty between calls.
+  std::vector<uint8_t>
+      faulty_;  ///< The instructions that a fault is watched at; none between calls.
+  std::vector<uint8_t> watched_;
+  std::unordered_map<uint32_t, Edit> edits_;
   struct {
     const Calls* calls = nullptr;
     size_t varied = 0;
   } among_;
-  std::vector<machine::Tracked> values_;  ///< Of the call that `callEach` is making.
 };
 
 }  // namespace cobeq::search

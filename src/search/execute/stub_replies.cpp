@@ -62,7 +62,6 @@ void StubWorld::fitStatus(const Asking& asking, machine::Response& response) con
 void StubWorld::addField(const Asking& asking, size_t at, uint32_t member,
                          machine::Response& response) {
   const program::Parameter& parameter = asking.request.parameters[at];
-  const PortSupply& supply = replyVariables_.ports[asking.wiring.port];
   const analysis::Carried carried =
       decision_.ports->all[asking.wiring.port].receives[member].carried;
   const bool isKept = parameter.unsaid == program::Unsaid::Kept;
@@ -73,13 +72,14 @@ void StubWorld::addField(const Asking& asking, size_t at, uint32_t member,
   }
   machine::Delivery delivery{member};
   if (parameter.choices.empty()) {
-    const ParcelId id = supply.values[member][asking.occurrence % supply.values[member].size()];
-    delivery.bytes = unpack(asking.machine, id, asking.wiring.receiveLayouts[at]);
+    const ParcelId id = asking.supply.values[member];
+    delivery.bytes = unpack(asking.machine, id, asking.row, asking.wiring.receiveLayouts[at]);
     const Parcel& parcel = replyVariables_.parcels[id];
-    if (isKept) delivery.isNull = less(choice(space_.slots()[parcel.slots.first].first), 0);
+    if (isKept)
+      delivery.isNull = less(choice(space_.slots()[parcel.slots.first].first, asking.row), 0);
   } else {
     const machine::Tracked picked =
-        choice(supply.picks[member][asking.occurrence]) - (isKept ? 1 : 0);
+        choice(asking.supply.picks[member], asking.row) - (isKept ? 1 : 0);
     machine::Tracked byte = static_cast<uint8_t>(parameter.choices.front());
     for (size_t other = 1; other < parameter.choices.size(); ++other) {
       byte = choose(equal(picked, other), static_cast<uint8_t>(parameter.choices[other]), byte);
@@ -94,17 +94,17 @@ void StubWorld::addField(const Asking& asking, size_t at, uint32_t member,
 void StubWorld::addValue(const Asking& asking, size_t at, uint32_t member,
                          machine::Response& response) {
   const analysis::Port& port = decision_.ports->all[asking.wiring.port];
-  const std::vector<ParcelId>& values = replyVariables_.ports[asking.wiring.port].values[member];
-  const ParcelId id = values[asking.occurrence % values.size()];
+  const ParcelId id = asking.supply.values[member];
   const Parcel& parcel = replyVariables_.parcels[id];
   if (parcel.views.empty()) return;
-  machine::Delivery whole{member, 0, unpack(asking.machine, id, asking.wiring.receiveLayouts[at])};
+  machine::Delivery whole{member, 0,
+                          unpack(asking.machine, id, asking.row, asking.wiring.receiveLayouts[at])};
   if (port.receives[member].isPatch)
-    return patch(asking.machine, parcel, whole, response.deliveries);
+    return patch(asking.machine, parcel, asking.row, whole, response.deliveries);
   if (port.truncated == at && (response.status->warnings >> program::truncationWarning & 1) != 0) {
     whole.bytes = lengthened(asking.machine, whole.bytes);
   } else if (parcel.flag && asking.request.parameters[at].indicator) {
-    whole.isNull = equal(choice(*parcel.flag), 1);
+    whole.isNull = equal(choice(*parcel.flag, asking.row), 1);
   }
   response.deliveries.push_back(std::move(whole));
 }
@@ -116,11 +116,10 @@ void StubWorld::measure(const Asking& asking, machine::Response& response) {
     return asking.wiring.receives[at] == one.member;
   });
   if (data == response.deliveries.end()) return;
-  const std::vector<uint32_t>& lengths = replyVariables_.ports[asking.wiring.port].lengths;
-  const machine::Tracked wanted = lengths.empty()
-                                      ? machine::Tracked(data->bytes.size)
-                                      : greaterOf(choice(lengths[asking.occurrence]),
-                                                  leastLengthOf(asking.request, asking.sent));
+  const std::optional<uint32_t>& variable = asking.supply.length;
+  const machine::Tracked wanted = !variable ? machine::Tracked(data->bytes.size)
+                                            : greaterOf(choice(*variable, asking.row),
+                                                        leastLengthOf(asking.request, asking.sent));
   const machine::Tracked length =
       response.status->yield == program::Yield::Cut
           ? greaterOf(wanted, asking.room.size + 1)
@@ -135,7 +134,7 @@ void StubWorld::addValues(const Asking& asking, machine::Response& response) {
   const size_t filled = status.yield == program::Yield::Partial ? refusingNull(asking.request)
                         : status.hasData()                      ? parameters.size()
                                                                 : 0;
-  const bool isPinned = replyVariables_.ports[asking.wiring.port].values.empty();
+  const bool isPinned = asking.supply.values.empty();
   for (size_t at = 0; at < parameters.size() && !isPinned; ++at) {
     const std::optional<uint32_t> member = asking.wiring.receives[at];
     if (member && parameters[at].unsaid) {

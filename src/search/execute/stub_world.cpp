@@ -8,66 +8,6 @@ namespace cobeq::search {
 using machine::Held;
 using machine::Tracked;
 
-void StubWorld::start(machine::Machine& machine) {
-  listener_ = nullptr;
-  hasUsedTerminal_ = false;
-  unpacked_.clear();
-  slotsUsed_.clear();
-  exchanges_.clear();
-  rowsLeft_.clear();
-  pinnedRecords_.clear();
-  offered_.assign(replyVariables_.files.size(), 0);
-  if (!replyVariables_.isEmpty && fixed_ == nullptr) machine.connect(*this);
-}
-
-void StubWorld::load(machine::Machine& machine, const Input& input) {
-  input_ = &input;
-  variables_ = nullptr;
-  if (fixed_ != nullptr) {
-    loadFixed(machine, *fixed_);
-    return start(machine);
-  }
-  machine.reset();
-  for (const Slot& slot : space_.interfaceSlots()) put(machine, slot, &input[slot.first]);
-  start(machine);
-}
-
-void StubWorld::load(machine::Machine& machine, solver::Terms* terms,
-                     const std::vector<Tracked>& variables) {
-  variables_ = &variables;
-  machine.reset(terms);
-  for (const Slot& slot : space_.interfaceSlots()) put(machine, slot, &variables[slot.first]);
-  start(machine);
-}
-
-Tracked StubWorld::choice(uint32_t variable) {
-  slotsUsed_.push_back(space_.variable(variable).group);
-  return variables_ != nullptr ? (*variables_)[variable] : Tracked((*input_)[variable]);
-}
-
-Held StubWorld::unpack(machine::Machine& machine, ParcelId id, std::span<const uint32_t> layouts) {
-  const Parcel& parcel = replyVariables_.parcels[id];
-  uint32_t layout = 0;
-  if (parcel.layout) {
-    layout = variables_ != nullptr ? (*variables_)[*parcel.layout].value.toInt64()
-                                   : (*input_)[*parcel.layout];
-  }
-  if (!layouts.empty() && std::ranges::count(layouts, layout) == 0)
-    layout = std::min<uint32_t>(layouts.front(), parcel.views.size() - 1);
-  const Parcel::View& view = parcel.views[layout];
-  Held held{machine.hold(view.image), static_cast<uint32_t>(view.image.size()), layout};
-  if (parcel.length)
-    held.size = std::min<int64_t>(held.size, choice(*parcel.length).value.toInt64());
-  for (const uint32_t index : view.slots) {
-    const Slot& slot = space_.slots()[index];
-    variables_ != nullptr ? put(machine, slot, &(*variables_)[slot.first], held.offset)
-                          : put(machine, slot, &(*input_)[slot.first], held.offset);
-  }
-  slotsUsed_.insert(slotsUsed_.end(), view.slots.begin(), view.slots.end());
-  unpacked_.push_back({id, held});
-  return held;
-}
-
 machine::Stock StubWorld::stock(machine::Machine& machine, program::FileId file) {
   const FileSupply& supply = replyVariables_.files[file];
   machine::Stock stock;
@@ -79,37 +19,41 @@ machine::Stock StubWorld::stock(machine::Machine& machine, program::FileId file)
     for (const Held& record : stock.records) pinnedRecords_.emplace_back(file, record);
     stock.count = extract->size();
   }
-  if (!supply.count) return stock;
-  stock.count = choice(*supply.count);
-  for (size_t at = 0; stock.count.value > static_cast<int64_t>(at); ++at) {
-    stock.records.push_back(
-        unpack(machine, supply.records[std::min(at, supply.records.size() - 1)]));
-    stock.records.back().number = at + 1;
+  if (!supply.records) return stock;
+  const StreamId stream = replyVariables_.parcels[supply.records].stream;
+  stock.count = choice(replyVariables_.streams[stream].count.variable, 0);
+  taken_[stream].rows = stock.count.value.toInt64();
+  for (uint32_t row = 0; stock.count.value > row; ++row) {
+    stock.records.push_back(unpack(machine, supply.records, row));
+    stock.records.back().number = row + 1;
   }
   return stock;
 }
 
 std::optional<machine::Offer> StubWorld::offer(machine::Machine& machine, program::FileId file) {
-  const std::vector<ParcelId>& offers = replyVariables_.files[file].offers;
-  const uint32_t row = offered_[file.index]++;
-  if (row >= offers.size()) return std::nullopt;
-  machine::Offer offer{unpack(machine, offers[row]),
-                       equal(choice(replyVariables_.parcels[offers[row]].flag.value_or(0)), 1)};
+  const ParcelId id = replyVariables_.files[file].offers;
+  if (!id) return std::nullopt;
+  const Parcel& parcel = replyVariables_.parcels[id];
+  const uint32_t row = nextRow(machine, parcel.stream);
+  // One that is not found is there to be solved for. A loop that tries many keys needs no more.
+  const Stream& stream = replyVariables_.streams[parcel.stream];
+  if (row > input_->countOf(stream) && row > input_->rowsSetIn(stream)) return std::nullopt;
+  machine::Offer offer{unpack(machine, id, row), equal(choice(parcel.flag.value_or(0), row), 1)};
   offer.record.number = 91 + row;
   return offer;
 }
 
-std::optional<Tracked> StubWorld::lengthOf(uint32_t offset) const {
+std::optional<Tracked> StubWorld::lengthOf(uint32_t offset) {
   const auto found = std::ranges::lower_bound(unpacked_, offset, {},
                                               [](const Unpacked& one) { return one.held.offset; });
-  if (variables_ == nullptr || found == unpacked_.end() || found->held.offset != offset) return {};
+  if (!isVaried_ || found == unpacked_.end() || found->held.offset != offset) return {};
   const std::optional<uint32_t>& length = replyVariables_.parcels[found->parcel].length;
-  return length ? std::optional((*variables_)[*length]) : std::nullopt;
+  return length ? std::optional(valueOf({found->row, *length})) : std::nullopt;
 }
 
-void StubWorld::patch(machine::Machine& machine, const Parcel& parcel,
+void StubWorld::patch(machine::Machine& machine, const Parcel& parcel, uint32_t row,
                       const machine::Delivery& whole, std::vector<machine::Delivery>& deliveries) {
-  const bool hasAll = parcel.flag && machine.choose(equal(choice(*parcel.flag), 1));
+  const bool hasAll = parcel.flag && machine.choose(equal(choice(*parcel.flag, row), 1));
   const analysis::Shape& shape = decision_.ports->shapes[parcel.shape];
   for (const analysis::Part& part : shape.layouts[whole.bytes.layout.value_or(0)].parts) {
     if ((part.isOptional && !hasAll) || (part.isFiller && !part.isExamined)) continue;
@@ -144,15 +88,10 @@ machine::Response StubWorld::respond(machine::Machine& machine, program::Request
       replyVariables_.startsOnInput && !hasUsedTerminal_ && !command.writesTerminal;
   hasUsedTerminal_ = hasUsedTerminal_ || command.readsTerminal || command.writesTerminal;
   if (!wiring.port) return {&unsaid};
-  if (occurrence >= replyVariables_.ports[wiring.port].statuses.size()) {
-    machine::Response response{&unsaid};
-    answerFromExtract(machine, request, sent, response);
-    note(machine, request, *response.status, sent);
-    return response;
-  }
   const analysis::Port& port = decision_.ports->all[wiring.port];
-  const PortSupply& supply = replyVariables_.ports[wiring.port];
-  machine::Response response{.choice = choice(supply.statuses[occurrence])};
+  const ReplySupply& supply = replyVariables_.replies[replyVariables_.replyOf[request]];
+  const uint32_t row = nextRow(machine, supply.stream);
+  machine::Response response{.choice = choice(supply.status, row)};
   response.status = &port.statuses[response.choice.value.toInt64()];
   // The rows decide what is found, and only a failure of the database itself is left to choose.
   const bool fails =
@@ -162,7 +101,7 @@ machine::Response StubWorld::respond(machine::Machine& machine, program::Request
     if (listener_) listener_(asked.at, occurrence, response.status - port.statuses.data());
     return response;
   }
-  const Asking asking{machine, request, asked, wiring, occurrence, sent, room, takesFirstInput};
+  const Asking asking{machine, request, asked, wiring, supply, row, sent, room, takesFirstInput};
   fitStatus(asking, response);
   note(machine, request, *response.status, sent);
   if (listener_) listener_(asked.at, occurrence, response.choice);
@@ -206,10 +145,11 @@ bool StubWorld::fitLayouts(const machine::Machine& machine,
       arrivals.emplace_back(arrival.step, &after[-1]);
   }
   bool changed = false;
-  std::vector<ParcelId> seen;
+  std::set<Key> seen;
   for (auto arrival = arrivals.begin(); arrival != arrivals.end(); ++arrival) {
     const Parcel& parcel = replyVariables_.parcels[arrival->second->parcel];
-    if (std::ranges::count(seen, arrival->second->parcel) > 0) continue;
+    const Key key{arrival->second->row, parcel.layout.value_or(0)};
+    if (seen.contains(key)) continue;
     const auto next = std::find_if(arrival + 1, arrivals.end(), [&](const auto& other) {
       return replyVariables_.parcels[other.second->parcel].shape == parcel.shape;
     });
@@ -221,10 +161,9 @@ bool StubWorld::fitLayouts(const machine::Machine& machine,
       const auto vote = votes.find(path[step].index);
       if (vote != votes.end() && (layouts & vote->second) != 0) layouts &= vote->second;
     }
-    if (layouts != ~uint64_t{0}) seen.push_back(arrival->second->parcel);
-    int64_t& layout = input[parcel.layout.value_or(0)];
-    if ((layouts >> layout & 1) != 0) continue;
-    layout = std::countr_zero(layouts);
+    if (layouts != ~uint64_t{0}) seen.insert(key);
+    if ((layouts >> space_.valueOf(input, key) & 1) != 0) continue;
+    space_.set(input, key, std::countr_zero(layouts));
     changed = true;
   }
   return changed;

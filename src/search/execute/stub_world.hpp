@@ -7,7 +7,8 @@
 #include "cobeq/machine/world.hpp"
 #include "goals/properties.hpp"
 #include "input/loaded_input.hpp"
-#include "input/space.hpp"
+#include "input/symbols.hpp"
+#include "input/tails.hpp"
 
 namespace cobeq::search {
 
@@ -19,18 +20,36 @@ class StubWorld : public machine::World {
   StubWorld(const analysis::Decision& decision, const Space& space)
       : decision_(decision), space_(space), replyVariables_(space.supplies()) {}
 
-  /// Resets the machine. The values outlive its run.
-  void load(machine::Machine& machine, const Input& input);
-  void load(machine::Machine& machine, solver::Terms* terms,
-            const std::vector<machine::Tracked>& variables);
+  /// Resets the machine. The input outlives its run, which is symbolic if there are `symbols`.
+  /// The input itself has terms only if it `isVaried`.
+  void load(machine::Machine& machine, const Input& input, Symbols* symbols = nullptr,
+            bool isVaried = true);
+  /// Likewise, and adds a tail to the input wherever a dialogue asks past its end.
+  void loadAndEnd(machine::Machine& machine, Input& input, const Tails& tails);
+  /// Puts another input into a machine that has been called again.
+  void loadNext(machine::Machine& machine, const Input& input, bool isVaried);
   /// While there is one, it is loaded in place of any input.
   void pin(const Fixed* fixed) { fixed_ = fixed; }
   const Fixed* pinned() const { return fixed_; }
   /// Until the next load.
   void listen(Listener listener) { listener_ = std::move(listener); }
 
-  /// The slots of the records and replies that the last run had.
-  const std::vector<uint32_t>& slotsUsed() const { return slotsUsed_; }
+  /// The slots of the interface, and of the records and replies that the last run had.
+  std::vector<SlotAt> slotsUsed() const;
+  /// Drops from the last run's input what that run has not taken.
+  void trim(Input& input) const;
+  /// The rows that the last run took.
+  std::vector<Ask> asks(const machine::Machine& machine) const;
+  /// The requests that the last run made far too often, if it did not end.
+  std::vector<StreamId> endlessStreams() const;
+  /// The last run was ended for asking on and on.
+  bool hasStarved() const { return hasStarved_; }
+  /// Of the last run's input. See Space::isOdd.
+  bool isOdd() const { return isOdd_; }
+  /// What it cost to load the last run, in steps.
+  uint64_t work() const { return work_; }
+  /// A variable of the last run: one of the interface, or that of a field in each record.
+  std::vector<machine::Tracked> valuesOf(uint32_t variable);
   /// What a fixture of the last run has. Of an extract that is only looked up, that is what was
   /// found.
   analysis::Staged staged(const machine::Machine& machine) const;
@@ -42,7 +61,7 @@ class StubWorld : public machine::World {
 
   machine::Stock stock(machine::Machine& machine, program::FileId file) override;
   std::optional<machine::Offer> offer(machine::Machine& machine, program::FileId file) override;
-  std::optional<machine::Tracked> lengthOf(uint32_t offset) const override;
+  std::optional<machine::Tracked> lengthOf(uint32_t offset) override;
   machine::Response respond(machine::Machine& machine, program::RequestId request,
                             uint32_t occurrence, std::span<const machine::Held> sent,
                             const machine::Room& room) override;
@@ -50,6 +69,7 @@ class StubWorld : public machine::World {
  private:
   struct Unpacked {
     ParcelId parcel;
+    uint32_t row = 0;
     machine::Held held;
   };
 
@@ -59,7 +79,8 @@ class StubWorld : public machine::World {
     program::RequestId id;
     const program::Request& request;
     const analysis::Wiring& wiring;
-    uint32_t occurrence = 0;
+    const ReplySupply& supply;
+    uint32_t row = 0;
     std::span<const machine::Held> sent;
     const machine::Room& room;
     bool takesFirstInput = false;  ///< Its key and cursor are those that the task began with.
@@ -74,30 +95,53 @@ class StubWorld : public machine::World {
   void measure(const Asking& asking, machine::Response& response);
 
   void start(machine::Machine& machine);
-  machine::Tracked choice(uint32_t variable);
+  void putInterface(machine::Machine& machine);
+  void putSlot(machine::Machine& machine, SlotAt at, uint32_t base);
+  /// The plain bytes of a view in a row.
+  storage::ByteView imageOf(machine::Machine& machine, ParcelId id, uint32_t layout, uint32_t row);
+  uint32_t nextRow(machine::Machine& machine, StreamId id);
+  void addTail(machine::Machine& machine, StreamId id, uint32_t row);
+  [[noreturn]] void starve(machine::Machine& machine);
+  machine::Tracked valueOf(Key key);
+  machine::Tracked choice(uint32_t variable, uint32_t row);
   /// `layouts` are those that will do, if not all.
-  machine::Held unpack(machine::Machine& machine, ParcelId id,
+  machine::Held unpack(machine::Machine& machine, ParcelId id, uint32_t row,
                        std::span<const uint32_t> layouts = {});
   void note(const machine::Machine& machine, program::RequestId request,
             const program::Status& status, std::span<const machine::Held> sent);
   /// Returns whether the request is one of a pinned table.
   bool answerFromExtract(machine::Machine& machine, program::RequestId request,
                          std::span<const machine::Held> sent, machine::Response& response);
-  void patch(machine::Machine& machine, const Parcel& parcel, const machine::Delivery& whole,
-             std::vector<machine::Delivery>& deliveries);
+  void patch(machine::Machine& machine, const Parcel& parcel, uint32_t row,
+             const machine::Delivery& whole, std::vector<machine::Delivery>& deliveries);
 
   const analysis::Decision& decision_;
   const Space& space_;
   const ReplyVariables& replyVariables_;
   const Fixed* fixed_ = nullptr;
   const Input* input_ = nullptr;
-  const std::vector<machine::Tracked>* variables_ = nullptr;
+  Symbols* symbols_ = nullptr;
+  bool isVaried_ = false;
+  const Tails* tails_ = nullptr;
+  Input* ended_ = nullptr;  ///< The input, if it takes tails.
   Listener listener_;
   bool hasUsedTerminal_ = false;
-  std::vector<uint32_t> offered_;  ///< For each file.
+  bool hasStarved_ = false;
+  bool isOdd_ = false;
+  uint64_t work_ = 0;
+  struct Taken {
+    uint32_t rows = 0;
+    uint32_t tails = 0;
+  };
+  Store<StreamId, Taken> taken_;
+  std::vector<Ask> asks_;  ///< But for the records of files.
   std::vector<Unpacked> unpacked_;
   std::vector<std::pair<program::FileId, machine::Held>> pinnedRecords_;  ///< By offset.
-  std::vector<uint32_t> slotsUsed_;
+  std::vector<Key> choices_;
+  std::vector<int64_t> values_;
+  /// Plain bytes, once some run has needed them. They do not depend on the run.
+  std::optional<std::vector<analysis::Assignment>> plainInterface_;
+  std::unordered_map<uint64_t, storage::Bytes> images_;
   std::vector<Exchange> exchanges_;
   std::map<analysis::PortId, std::vector<size_t>> rowsLeft_;  ///< Of each cursor on an extract.
 };

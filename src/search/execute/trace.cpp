@@ -5,7 +5,15 @@
 
 namespace cobeq::search {
 
-const Chance* Trace::firstHit() const {
+void Trace::start(std::span<const GoalId> watched) {
+  path.clear();
+  events.clear();
+  goals.assign(watched.begin(), watched.end());
+  chances.resize(goals.size());
+  for (std::vector<Chance>& its : chances) its.clear();
+}
+
+const Chance* firstHit(const std::vector<Chance>& chances) {
   const auto hit = std::ranges::find_if(
       chances, [](const Chance& chance) { return chance.match.truth.isTrue(); });
   return hit == chances.end() ? nullptr : &*hit;

@@ -1,10 +1,9 @@
 // What happened in one run, as far as the search cares, and how two runs compare.
 #pragma once
 
-#include <optional>
+#include <span>
 #include <vector>
 
-#include "cobeq/analysis/staging.hpp"
 #include "goals/goal.hpp"
 #include "strategy/route.hpp"
 
@@ -31,17 +30,20 @@ struct Chance {
   Match match;
 };
 
+/// Null if none meets the aim.
+const Chance* firstHit(const std::vector<Chance>& chances);
+
 struct Trace {
   std::vector<program::InstructionId> path;
   std::vector<Event> events;
-  std::vector<Chance> chances;
+  std::vector<GoalId> goals;
+  std::vector<std::vector<Chance>> chances;  ///< For each of `goals`.
   machine::Outcome outcome;
-  uint64_t digest = 0;
-  std::optional<formats::Object> answer;  ///< Only where a normalisation may hide a difference.
-  /// Its records and replies, if it meets a goal whose fault is to be tried on them.
-  std::shared_ptr<const analysis::Staged> staged;
 
-  const Chance* firstHit() const;
+  /// Makes it ready for a run.
+  void start(std::span<const GoalId> watched);
+  /// Of its first goal.
+  const Chance* firstHit() const { return search::firstHit(chances.front()); }
   /// The step after the instruction's last run; 0 if it has not run.
   size_t stepAfter(program::InstructionId instruction) const;
 };

@@ -17,7 +17,7 @@ bool usesInvalidData(Runner& runner, const Input& input) {
     return note.hazard == Hazard::InvalidDigits || note.hazard == Hazard::TextAsNumber ||
            note.hazard == Hazard::UnsetStorage || note.hazard == Hazard::DataException;
   };
-  return std::ranges::any_of(runner.run(input).notes, isInvalid) || runner.isOdd(input);
+  return std::ranges::any_of(runner.run(input).notes, isInvalid) || runner.isOdd();
 }
 
 /// The goals in a rule's arm have its proof, and lose it too.
@@ -31,23 +31,10 @@ void withdraw(Context& context, GoalId id, bool isExcused) {
   }
 }
 
-/// Of the `wanted` goals.
-std::vector<GoalId> goalsMetBy(Runner& runner, const Choice& choice,
-                               const std::vector<bool>& wanted) {
+std::vector<GoalId> goalsMetBy(Runner& runner, const Choice& choice, const Wanted& wanted) {
   const Runner::Pin pin(runner, choice.fixed.get());
-  Survey survey = runner.survey(choice.input, wanted);
-  std::ranges::sort(survey.visited);
-  std::vector<GoalId> met;
-  for (const Reading& reading : survey.readings) {
-    if (reading.met && wanted[reading.goal.index]) met.push_back(reading.goal);
-  }
-  const Store<GoalId, Goal>& goals = runner.context().plan.goals;
-  for (const GoalId id : goals.ids()) {
-    if (wanted[id.index] && std::holds_alternative<AtSite>(goals[id].aim) &&
-        std::ranges::binary_search(survey.visited, goals[id].site))
-      met.push_back(id);
-  }
-  return met;
+  runner.survey(choice.input, wanted);
+  return runner.readings().met();
 }
 
 }  // namespace
@@ -55,10 +42,9 @@ std::vector<GoalId> goalsMetBy(Runner& runner, const Choice& choice,
 void withdrawProofs(Context& context, Runner& runner, const Pool& pool) {
   for (const GoalId id : context.plan.goals.ids()) {
     const Goal& goal = context.plan.goals[id];
-    const Shortlist& meeting = std::holds_alternative<AtSite>(goal.aim) ? pool.visitors[goal.site]
-                                                                        : pool.progress[id].meeting;
+    const Shortlist& meeting = pool.meeting(id, goal);
     if (!isProved(goal) || meeting.isEmpty()) continue;
-    const Input& input = pool.samples[meeting.samples().front()].input;
+    const Input& input = pool.samples[meeting.best()].input;
     withdraw(context, id, goal.needsValidData && usesInvalidData(runner, input));
   }
 }
@@ -71,9 +57,10 @@ void settleProofs(Context& context, Crew& crew, std::vector<Choice>& choices,
   for (const Choice& choice : choices) {
     for (const Duty& duty : choice.duties) wanted[duty.goal.index] = isProved(goals[duty.goal]);
   }
+  const Wanted watched(context.plan, wanted);
   std::vector<std::vector<GoalId>> met(std::ranges::count(wanted, true) > 0 ? choices.size() : 0);
   crew.forEach(met.size(), [&](size_t at, Runner& runner) {
-    met[at] = goalsMetBy(runner, choices[at], wanted);
+    met[at] = goalsMetBy(runner, choices[at], watched);
   });
   Runner& runner = crew.first();
   // The user's own input can call again what is proved to be run once.

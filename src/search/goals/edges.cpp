@@ -2,8 +2,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
+#include "cobeq/front/program/reference.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 #include "goals/plan.hpp"
 
@@ -97,10 +99,44 @@ void planHazard(Planning& planning, InstructionId site) {
   }
 }
 
-/// The first calculation that reads each slot, or else the first instruction of any kind.
-std::vector<InstructionId> readersOf(const Planning& planning) {
-  const std::vector<Slot>& slots = planning.space.slots();
-  std::vector<InstructionId> readers(slots.size());
+std::vector<int64_t> rowsOf(uint32_t count, uint32_t most) {
+  std::vector<int64_t> rows;
+  const int64_t wanted = std::min(count, most);
+  for (int64_t at = 0; at < wanted; ++at)
+    rows.push_back(wanted == 1 ? 1 : 1 + at * (count - 1) / (wanted - 1));
+  return rows;
+}
+
+/// A long table has the ends of its values tried in a few of its rows, evenly spread.
+bool isSampled(const Planning& planning, const Slot& slot) {
+  if (slot.field == nullptr || slot.field->rows.empty()) return true;
+  const std::vector<program::ItemId> tables = program::tablesOf(planning.program, slot.field->item);
+  uint32_t most = std::max<uint32_t>(planning.tableRows, 2);
+  for (size_t at = std::min(tables.size(), slot.field->rows.size()); at-- > 0;) {
+    const program::Item& table = planning.program.items[tables[at]];
+    const std::vector<int64_t> rows =
+        rowsOf(table.occurs.value_or(program::Occurs()).maximum, most);
+    if (!std::ranges::binary_search(rows, slot.field->rows[at])) return false;
+    most = std::max<uint32_t>(2 * most / rows.size(), 2);
+  }
+  return true;
+}
+
+/// The slots whose ends are tried. Each has the first calculation that reads it, or else the first
+/// instruction of any kind.
+std::vector<std::pair<const Slot*, InstructionId>> readersOf(const Planning& planning) {
+  std::vector<std::pair<const Slot*, InstructionId>> readers;
+  std::multimap<std::pair<program::RegionId, uint32_t>, size_t> byStart;
+  uint32_t longest = 0;
+  for (const Slot& slot : planning.space.slots()) {
+    const bool isFirstRow = !slot.row || &slot == &planning.space.slots()[slot.kin];
+    if (slot.kind == SlotKind::Text || slot.kind == SlotKind::Choice || !isFirstRow ||
+        !isSampled(planning, slot))
+      continue;
+    byStart.emplace(std::pair(slot.home.region, slot.home.offset), readers.size());
+    readers.emplace_back(&slot, InstructionId());
+    longest = std::max(longest, slot.home.size);
+  }
   const auto calculates = [&](InstructionId id) {
     return std::holds_alternative<program::Compute>(planning.program.instructions[id].operation);
   };
@@ -108,25 +144,19 @@ std::vector<InstructionId> readersOf(const Planning& planning) {
     if (!planning.isLive(id)) continue;
     for (const program::PlaceId place : program::accessesOf(planning.program, id).reads) {
       const Span span = reachOf(planning.program.places[place]);
-      for (size_t at = 0; at < slots.size(); ++at) {
-        const bool isFirstRow = !slots[at].row || slots[at].kin == at;
+      const auto end = byStart.lower_bound({span.region, span.offset + span.size});
+      for (auto it =
+               byStart.lower_bound({span.region, span.offset - std::min(span.offset, longest)});
+           it != end; ++it) {
+        auto& [slot, reader] = readers[it->second];
         // Most fields of a record are only copied, along with the rest of it.
-        if (slots[at].row && (!isFirstRow || span.size > slots[at].home.size)) continue;
-        if (slots[at].home.overlaps(span) &&
-            (!readers[at] || (calculates(id) && !calculates(readers[at]))))
-          readers[at] = id;
+        if (slot->row && span.size > slot->home.size) continue;
+        if (slot->home.overlaps(span) && (!reader || (calculates(id) && !calculates(reader))))
+          reader = id;
       }
     }
   }
   return readers;
-}
-
-std::vector<int64_t> rowsOf(uint32_t count, uint32_t most) {
-  std::vector<int64_t> rows;
-  const int64_t wanted = std::min(count, most);
-  for (int64_t at = 0; at < wanted; ++at)
-    rows.push_back(wanted == 1 ? 1 : 1 + at * (count - 1) / (wanted - 1));
-  return rows;
 }
 
 /// The entry with its last digit or character one higher, or lower.
@@ -230,13 +260,10 @@ void planStores(Planning& planning) {
 }
 
 void planInputs(Planning& planning) {
-  const std::vector<InstructionId> readers = readersOf(planning);
-  for (size_t at = 0; at < readers.size(); ++at) {
-    const Slot& slot = planning.space.slots()[at];
-    if (slot.kind == SlotKind::Text || slot.kind == SlotKind::Choice ||
-        (!readers[at] && slot.kind != SlotKind::Clock))
-      continue;
-    const InstructionId site = readers[at] ? readers[at] : planning.decision.start;
+  for (const auto& reader : readersOf(planning)) {
+    const Slot& slot = *reader.first;
+    if (!reader.second && slot.kind != SlotKind::Clock) continue;
+    const InstructionId site = reader.second ? reader.second : planning.decision.start;
     const BoundaryId boundary = planning.addBoundary(
         site, slot.kind == SlotKind::Number ? BoundaryKind::Input : BoundaryKind::Date, slot.name);
     const auto add = [&](const char* name, const AtInput& aim, Says kind = Says::Is) {

@@ -21,6 +21,7 @@ Match justOver(const Tracked& excess, const Integer& step, double tolerance) {
   Match match{.truth = within(excess, 1, stepsAsUnits(tolerance, step))};
   match.distance = steps >= 1 ? steps - 1 : 1 - steps;
   match.steps = std::max(steps, 0.0);
+  match.gap = steps - 1;
   if (excess.isSymbolic()) {
     match.closer =
         steps >= 1 ? within(excess, 1, std::max(step, excess.value / 8)) : less(0, excess);
@@ -30,8 +31,10 @@ Match justOver(const Tracked& excess, const Integer& step, double tolerance) {
 
 Match outcome(const machine::Tested& test, bool wanted) {
   const bool hasGap = test.compared == Compared::Numbers || test.compared == Compared::Digits;
+  const double gap = hasGap ? (test.left.value - test.right.value).toDouble() : 0;
   return {.truth = wanted ? test.truth : negation(test.truth),
-          .distance = 1 + (hasGap ? (test.left.value - test.right.value).abs().toDouble() : 0)};
+          .distance = 1 + std::abs(gap),
+          .gap = gap};
 }
 
 Match textSide(const machine::Tested& test, Want want) {
@@ -42,9 +45,7 @@ Match textSide(const machine::Tested& test, Want want) {
   return {.truth = truth, .distance = 1};
 }
 
-}  // namespace
-
-Match matchTest(const Goal& goal, const AtTest& aim, const machine::Tested& test) {
+Match matchSide(const Goal& goal, const AtTest& aim, const machine::Tested& test) {
   if (aim.want == Want::True || aim.want == Want::False)
     return outcome(test, aim.want == Want::True);
   if (test.compared == Compared::Text) {
@@ -70,8 +71,8 @@ Match matchTest(const Goal& goal, const AtTest& aim, const machine::Tested& test
   }
   const Integer& step = Integer::powerOfTen(std::clamp(test.scale - aim.stepScale, 0, 100));
   if (aim.want == Want::At) {
-    return {.truth = equal(test.left, test.right),
-            .distance = difference.value.abs().toDouble() / step.toDouble()};
+    const double gap = difference.value.toDouble() / step.toDouble();
+    return {.truth = equal(test.left, test.right), .distance = std::abs(gap), .gap = gap};
   }
   Match match = justOver(aim.want == Want::Below   ? test.right - test.left
                          : aim.want == Want::Above ? difference
@@ -79,6 +80,14 @@ Match matchTest(const Goal& goal, const AtTest& aim, const machine::Tested& test
                          step, goal.tolerance);
   if (inDays && aim.want == Want::Below) match = justOver(-difference, step, goal.tolerance);
   match.truth = both(match.truth, valid);
+  return match;
+}
+
+}  // namespace
+
+Match matchTest(const Goal& goal, const AtTest& aim, const machine::Tested& test) {
+  Match match = matchSide(goal, aim, test);
+  match.operands = {test.left.value.toDouble(), test.right.value.toDouble()};
   return match;
 }
 
@@ -91,7 +100,8 @@ Match matchValue(const AtValue& aim, const Tracked& subject) {
 
 Match matchStore(const Goal& goal, const AtStore& aim, const machine::Stored& store) {
   if (aim.edge == Edge::Negative) {
-    return {.truth = less(*store.scaled, 0), .distance = 1 + store.scaled->value.toDouble()};
+    const double gap = 1 + store.scaled->value.toDouble();
+    return {.truth = less(*store.scaled, 0), .distance = gap, .gap = gap};
   }
   const Integer& limit = Integer::powerOfTen(store.format->digits);
   if (aim.edge == Edge::LastFit)

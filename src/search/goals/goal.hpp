@@ -2,6 +2,7 @@
 // meets the aim should expose.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
@@ -84,6 +85,12 @@ struct AtBreach {
 using Aim = std::variant<AtSite, AtTest, AtValue, AtStore, AtRow, AtInput, AtCount, AtHazard,
                          AtReply, AtBreach>;
 
+/// No single event of a run meets it.
+inline bool isOfWholeRun(const Aim& aim) {
+  return std::holds_alternative<AtSite>(aim) || std::holds_alternative<AtInput>(aim) ||
+         std::holds_alternative<AtCount>(aim) || std::holds_alternative<AtHazard>(aim);
+}
+
 enum class Fault : uint8_t {
   None,
   Invert,      ///< The test goes the other way wherever the aim is met.
@@ -106,9 +113,10 @@ struct Goal {
   Aim aim;
   Fault fault = Fault::None;
   std::shared_ptr<const Edit> edit;
-  analysis::RuleId rule;  ///< The one that it belongs to.
-  std::string name;       ///< What the stored files call its side, or its kind of mutant.
-  Message message;        ///< What it is.
+  std::vector<program::InstructionId> edited;  ///< The instructions that the edit changes.
+  analysis::RuleId rule;                       ///< The one that it belongs to.
+  std::string name;  ///< What the stored files call its side, or its kind of mutant.
+  Message message;   ///< What it is.
   BoundaryId boundary;
   /// The side across the threshold from this one, which it should differ from in one input alone.
   GoalId sibling;
@@ -150,7 +158,9 @@ struct Match {
   machine::Tracked truth;
   machine::Tracked closer;  ///< Easier to make true than `truth`, and a step toward it.
   double distance = 0;
-  double steps = 0;  ///< From a threshold, if it is on the wanted side of one.
+  double steps = 0;                  ///< From a threshold, if it is on the wanted side of one.
+  double gap = 0;                    ///< Like `distance`, with the sign of the side that it is on.
+  std::array<double, 2> operands{};  ///< Of a comparison of numbers.
 };
 
 Match matchTest(const Goal& goal, const AtTest& aim, const machine::Tested& test);

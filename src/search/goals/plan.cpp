@@ -123,6 +123,32 @@ void planBreaches(Planning& planning, size_t pairs) {
   for (uint32_t at = 0; at < pairs; ++at) add({true, at});
 }
 
+/// An expression or a place can be shared, as by the WHENs of one subject.
+void findEdited(Planning& planning) {
+  const program::Program& program = planning.program;
+  Store<program::ExprId, std::vector<InstructionId>> ofExprs(program.exprs.size());
+  Store<program::PlaceId, std::vector<InstructionId>> ofPlaces(program.places.size());
+  for (const InstructionId id : program.instructions.ids()) {
+    if (!planning.decision.connected[id]) continue;
+    for (const program::ExprId expr : program::exprsOf(program, id)) ofExprs[expr].push_back(id);
+    const program::Accesses accesses = program::accessesOf(program, id);
+    for (const auto* places : {&accesses.reads, &accesses.writes, &accesses.mayWrite}) {
+      for (const program::PlaceId place : *places) ofPlaces[place].push_back(id);
+    }
+  }
+  for (Goal& goal : planning.plan.goals) {
+    if (!goal.edit) continue;
+    std::set<InstructionId> all;
+    if (goal.edit->operations.empty() && goal.edit->patches.empty()) all.insert(goal.site);
+    for (const auto& one : goal.edit->operations) all.insert(one.first);
+    for (const auto& one : goal.edit->exprs)
+      all.insert(ofExprs[one.first].begin(), ofExprs[one.first].end());
+    for (const auto& one : goal.edit->places)
+      all.insert(ofPlaces[one.first].begin(), ofPlaces[one.first].end());
+    goal.edited.assign(all.begin(), all.end());
+  }
+}
+
 }  // namespace
 
 int scaleOf(const program::Program& program, program::ExprId id) {
@@ -253,6 +279,7 @@ Plan makePlan(const analysis::Decision& decision, const Usage& usage, const Spac
   planInputs(planning);
   planMutants(planning);
   planBreaches(planning, pairs);
+  findEdited(planning);
   return std::move(planning.plan);
 }
 

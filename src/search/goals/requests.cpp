@@ -27,7 +27,7 @@ void planFailures(Planning& planning, analysis::PortId id, InstructionId site) {
                                 .name = name,
                                 .message = {Says::Answers, {port.name, name}}});
     if (status.kind != program::StatusKind::Failure || std::exchange(hasFailed, true)) continue;
-    const size_t occurrences = planning.space.supplies().ports[id].statuses.size();
+    const size_t occurrences = planning.space.supplies().occurrences[id];
     for (uint32_t earlier = 1; earlier <= laterOccurrences && earlier < occurrences; ++earlier) {
       const char* turn = earlier == 1 ? "second" : "third";
       planning.addSide(boundary, {.purpose = Purpose::Extra,

@@ -49,22 +49,18 @@ bool Runner::callEach(const Calls& calls, const std::function<bool(size_t)>& cal
                       Symbols* symbols) {
   bool isFirst = true;
   for (size_t at = 0; at < calls.size(); ++at) {
-    // The stub world goes on reading the one vector.
     const Input& input = *calls[at].input;
-    values_.assign(input.begin(), input.end());
-    if (symbols != nullptr && at == among_.varied) values_ = symbols->variables;
-    work_ += input.size() / 8;
+    const bool isVaried = at == among_.varied;
     for (uint64_t done = 0; done < calls[at].times; ++done) {
       if (std::exchange(isFirst, false)) {
-        world_.load(machine_, symbols != nullptr ? &symbols->terms : nullptr, values_);
+        world_.load(machine_, input, symbols, isVaried);
       } else {
         if (!canCallAgain(machine_.outcome())) return false;
         machine_.callAgain();
-        for (const Slot& slot : context_.space.interfaceSlots())
-          put(machine_, slot, &values_[slot.first]);
+        world_.loadNext(machine_, input, isVaried);
       }
       const bool goesOn = call(at);
-      work_ += machine_.outcome().steps + context_.space.interfaceSlots().size() + 20;
+      work_ += machine_.outcome().steps + world_.work() + 20;
       if (!goesOn) return false;
     }
   }
@@ -112,18 +108,18 @@ formats::Object Runner::givenOf(const Fixed& sequence) {
   return given;
 }
 
-void Runner::traceAmongCalls(GoalId id, Trace& trace, Symbols& symbols) {
-  Watcher watcher(context_, machine_, trace, id, false);
+void Runner::traceAmongCalls(Trace& trace, Symbols& symbols) {
+  Watcher watcher(context_, machine_, {.trace = &trace});
   const auto call = [&](size_t streak) {
     const bool isWatched = streak >= among_.varied;
-    trace.chances.clear();
+    trace.chances.front().clear();
     trace.outcome = machine_.run({.observer = isWatched ? &watcher : nullptr,
                                   .path = isWatched ? &trace.path : nullptr,
                                   .stepLimit = stepLimit_});
     return true;
   };
   callEach(*among_.calls, call, &symbols);
-  work_ += symbols.terms.size();
+  work_ += 4 * (symbols.terms.size() + trace.path.size());
 }
 
 }  // namespace cobeq::search

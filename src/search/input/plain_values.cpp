@@ -131,7 +131,7 @@ int64_t plainDate(const Slot& slot, uint32_t ordinal) {
 storage::Bytes plainText(const program::Program& program, const Usage& usage, const Slot& slot,
                          uint32_t ordinal) {
   const storage::CodePage& codePage = program.dialect().codePage;
-  const auto isIn = [](const std::set<Span>& spans, const Span& span) {
+  const auto isIn = [](const auto& spans, const Span& span) {
     return std::ranges::any_of(spans, [&](const Span& other) { return other.overlaps(span); });
   };
   std::string text(slot.span.size, ' ');
@@ -161,15 +161,20 @@ storage::Bytes plainText(const program::Program& program, const Usage& usage, co
   }
   const bool isNumbered = slot.row && hasWord(slot.name, {"ID", "NO", "NUM", "NUMBER", "KEY"});
   const uint32_t size = std::min(slot.span.size, slot.row && !isNumbered ? 10U : 40U);
+  std::vector<Span> digits;
+  for (const std::set<Span>* spans : {&usage.testedNumeric, &usage.digits}) {
+    std::ranges::copy_if(*spans, std::back_inserter(digits),
+                         [&](const Span& span) { return span.overlaps(slot.home); });
+  }
   for (uint32_t at = 0; at < (slot.row ? std::min(slot.span.size, 40U) : size); ++at) {
     const Span byte{slot.home.region, slot.home.offset + at, 1};
-    const bool isDigit =
-        isNumbered || (!isName && (isIn(usage.testedNumeric, byte) || isIn(usage.digits, byte)));
-    // The last character counts the rows, and the one before keeps many fields apart.
-    const bool counts = slot.row && at + 1 == size && size > 2;
-    const uint32_t symbol = counts                       ? row
-                            : slot.row && at + 2 == size ? ordinal / 9 + ordinal / 26 + at
-                                                         : ordinal + at;
+    const bool isDigit = isNumbered || (!isName && isIn(digits, byte));
+    // The last three characters count the rows, and the middle one keeps many fields apart.
+    const uint32_t radix = isDigit ? 9 : 26;
+    uint32_t symbol = ordinal + at;
+    if (slot.row && at + 1 == size && size > 2) symbol = row;
+    if (slot.row && at + 2 == size) symbol = ordinal / 9 + ordinal / 26 + at + row / radix;
+    if (slot.row && at + 3 == size) symbol += row / radix / radix;
     if (isDigit || at < size)
       text[at] = static_cast<char>(isDigit ? '1' + symbol % 9 : 'A' + symbol % 26);
   }

@@ -1,7 +1,6 @@
 #include "input/reply_variables.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 #include <tuple>
 
 #include "cobeq/front/program/reference.hpp"
@@ -12,15 +11,13 @@ namespace {
 
 using program::InstructionId;
 
-constexpr uint32_t recordsOfFile = 6;
-/// Enough for a page of a report to fill.
-constexpr uint32_t mostRecords = 70;
-constexpr uint32_t offersOfFile = 4;
-constexpr uint32_t valuesInLoop = 4;
-constexpr uint32_t statusesInLoop = 8;
-/// Enough for a screen of rows to fill, twice.
-constexpr uint32_t mostFetches = 26;
-constexpr uint32_t plainRows = 2;
+/// The rows that one fixture may have of a stream, for each unit of effort.
+constexpr uint32_t mostRows = 5000;
+constexpr uint32_t plainRecords = 2;
+constexpr uint32_t plainOffers = 8;
+/// The plain values of offered records start at this row, apart from those that are there anyway.
+constexpr uint32_t firstOffer = 6;
+constexpr uint32_t aFew = 8;
 constexpr size_t mostLayouts = 64;
 
 /// How often each paragraph can run if nothing loops, up to a few.
@@ -34,8 +31,8 @@ Store<program::ParagraphId, uint32_t> timesPerformed(const analysis::Decision& d
       if (!decision.connected[id] || !instruction.paragraph) continue;
       const auto add = [&](uint32_t first, uint32_t end) {
         for (const auto paragraph : IdRange<program::ParagraphId>{first, std::max(first, end)})
-          next[paragraph] = std::min(statusesInLoop,
-                                     next[paragraph] + std::max(1U, times[instruction.paragraph]));
+          next[paragraph] =
+              std::min(aFew, next[paragraph] + std::max(1U, times[instruction.paragraph]));
       };
       if (const auto* perform = std::get_if<program::Perform>(&instruction.operation))
         add(perform->first.index, perform->last.index + 1);
@@ -86,14 +83,14 @@ bool namesNextTransaction(const program::Request& request) {
 
 class Provisioning {
  public:
-  Provisioning(const analysis::Decision& decision, const Usage& usage,
-               const std::map<Span, std::string>& dates, Space& space)
+  Provisioning(const analysis::Decision& decision, const std::map<Span, std::string>& dates,
+               uint32_t effort, Space& space)
       : decision_(decision),
         program_(*decision.program),
         ports_(*decision.ports),
-        usage_(usage),
         dates_(dates),
         space_(space),
+        mostRows_(mostRows * effort),
         ordinal_(space.slots().size()) {}
 
   ReplyVariables run(Extracts extracts) {
@@ -102,8 +99,8 @@ class Provisioning {
     replyVariables_.votes = decltype(replyVariables_.votes)(ports_.shapes.size());
     for (const program::FileId id : program_.files.ids()) replyVariables_.files.add(planFile(id));
     const auto times = timesPerformed(decision_);
-    for (const analysis::PortId id : ports_.all.ids())
-      replyVariables_.ports.add(planPort(id, times));
+    replyVariables_.replyOf = decltype(replyVariables_.replyOf)(ports_.wiring.size());
+    for (const analysis::PortId id : ports_.all.ids()) planPort(id, times);
     replyVariables_.startsOnInput =
         program_.requests && std::any_of(program_.requests->all.begin(),
                                          program_.requests->all.end(), namesNextTransaction);
@@ -119,24 +116,34 @@ class Provisioning {
     uint32_t ordinal = 0;
   };
 
+  using Kins = std::map<PartKey, Kin>;
+
+  /// Its variables are those that are added until `endStream`.
+  StreamId startStream(StreamKind kind, uint32_t plainCount, uint32_t most) {
+    const Key count{0, space_.addChoice(most, plainCount)};
+    const auto first = static_cast<uint32_t>(space_.size());
+    return replyVariables_.streams.add({kind, first, first, count, plainCount, most});
+  }
+  void endStream(StreamId id) { replyVariables_.streams[id].end = space_.size(); }
+
   FileSupply planFile(program::FileId id) {
     const analysis::FilePort& port = ports_.files[id];
     FileSupply supply;
     if (!port.input || replyVariables_.extracts.files[id]) return supply;
+    Kins kins;
     if (port.isScanned || !port.isLookedUp) {
-      const uint32_t rows = port.isScanned ? recordsOfFile : 1;
-      const bool canRepeat =
-          port.isScanned && program_.files[id].organization != program::Organization::Indexed;
-      supply.count = space_.addChoice(canRepeat ? mostRecords : rows, std::min(rows, plainRows));
-      supply.records = addParcels(port.input, rows, {}, 0, &program_.files[id]);
-      if (port.isScanned)
-        replyVariables_.sequences.push_back(
-            {.count = supply.count, .columns = {columnOf(supply.records)}});
+      const StreamId stream = port.isScanned
+                                  ? startStream(StreamKind::Records, plainRecords, mostRows_)
+                                  : startStream(StreamKind::Records, 1, 1);
+      supply.records = addParcel({stream, port.input, 0, {}, &program_.files[id]}, kins);
+      endStream(stream);
     }
     if (port.isLookedUp) {
-      supply.offers = addParcels(port.input, offersOfFile, isReadByKey(id) ? 1 : 0,
-                                 supply.records.size(), &program_.files[id]);
-      replyVariables_.sequences.push_back({.columns = {columnOf(supply.offers)}});
+      const StreamId stream = startStream(StreamKind::Offers, plainOffers, mostRows_);
+      supply.offers = addParcel({stream, port.input, supply.records ? firstOffer : 0,
+                                 isReadByKey(id) ? 1 : 0, &program_.files[id]},
+                                kins);
+      endStream(stream);
     }
     return supply;
   }
@@ -149,104 +156,108 @@ class Provisioning {
     });
   }
 
-  PortSupply planPort(analysis::PortId id, const Store<program::ParagraphId, uint32_t>& times) {
+  /// A reply stays with its request when the run takes another way, so each has its own stream.
+  void planPort(analysis::PortId id, const Store<program::ParagraphId, uint32_t>& times) {
     const analysis::Port& port = ports_.all[id];
-    uint32_t occurrences = 0;
-    for (const program::RequestId request : port.requests)
+    uint32_t occurrences = port.isInLoop ? aFew : 0;
+    std::vector<Kins> kins(port.receives.size());
+    const bool isShared = port.command->iterates || port.file;
+    for (uint32_t at = 0; at < port.requests.size(); ++at) {
+      const program::RequestId request = port.requests[at];
       occurrences +=
           std::max(1U, times[program_.instructions[requestOf(program_, request).at].paragraph]);
+      if (at == 0 || !isShared) {
+        planReplies(id, isShared ? std::span(port.requests) : std::span(&request, 1), at, kins);
+      }
+      replyVariables_.replyOf[request] = replyVariables_.replies.size() - 1;
+    }
+    replyVariables_.occurrences.add(occurrences);
+  }
+
+  void planReplies(analysis::PortId id, std::span<const program::RequestId> requests,
+                   uint32_t firstRow, std::vector<Kins>& kins) {
+    const analysis::Port& port = ports_.all[id];
     const bool isPinned =
         std::ranges::count(replyVariables_.extracts.lookups, id, &Lookup::delivers) > 0;
-    const bool iterates = port.command->iterates && !port.file && !isPinned;
-    if (port.isInLoop) occurrences = iterates ? mostFetches : std::max(occurrences, statusesInLoop);
-    occurrences = std::min(occurrences, mostFetches);
     const auto absent =
         std::ranges::find(port.statuses, program::StatusKind::Absent, &program::Status::kind);
-    PortSupply supply;
-    for (uint32_t at = 0; at < occurrences; ++at) {
-      const bool ends =
-          iterates && port.isInLoop && at >= plainRows && absent != port.statuses.end();
-      supply.statuses.push_back(
-          space_.addChoice(port.statuses.size() - 1, ends ? absent - port.statuses.begin() : 0));
+    const bool isCursor = port.command->iterates && !port.file && !isPinned && port.isInLoop &&
+                          absent != port.statuses.end();
+    const StreamId stream = isCursor ? startStream(StreamKind::Cursor, plainRecords, mostRows_)
+                                     : startStream(StreamKind::Replies, 0, mostRows_);
+    replyVariables_.streams[stream].isTerminal =
+        port.command->readsTerminal || port.command->name == "ACCEPT";
+    ReplySupply supply{
+        stream,
+        space_.addChoice(std::ssize(port.statuses) - 1, 0, stream,
+                         isCursor ? std::optional(absent - port.statuses.begin()) : std::nullopt)};
+    for (uint32_t member = 0; member < port.receives.size() && !isPinned; ++member) {
+      supply.values.emplace_back();
+      supply.picks.emplace_back();
+      if (const program::Parameter* parameter = parameterOf(requests, member))
+        planMember(port.receives[member], *parameter, firstRow, kins[member], supply);
     }
-    if (isPinned) return supply;
-    for (uint32_t member = 0; member < port.receives.size(); ++member)
-      planMember(port, member, supply);
-    planLengths(port, supply);
-    if (iterates && port.isInLoop && absent != port.statuses.end()) {
-      Sequence sequence{.statuses = supply.statuses, .end = absent - port.statuses.begin()};
-      for (const std::vector<ParcelId>& values : supply.values)
-        if (!values.empty()) sequence.columns.push_back(columnOf(values));
-      replyVariables_.sequences.push_back(std::move(sequence));
-    }
-    return supply;
+    if (!isPinned) planLength(port, supply);
+    endStream(stream);
+    replyVariables_.replies.push_back(std::move(supply));
   }
 
-  Column columnOf(const std::vector<ParcelId>& parcels) const {
-    const Parcel& first = replyVariables_.parcels[parcels.front()];
-    return {first.first, first.count, static_cast<uint32_t>(parcels.size())};
-  }
-
-  /// The first that the member is delivered to.
-  const program::Parameter& parameterOf(const analysis::Port& port, uint32_t member) const {
-    for (const program::RequestId id : port.requests) {
+  /// The first that the member is delivered to, if any is.
+  const program::Parameter* parameterOf(std::span<const program::RequestId> requests,
+                                        uint32_t member) const {
+    for (const program::RequestId id : requests) {
       const auto& members = ports_.wiring[id].receives;
       const auto found = std::ranges::find(members, member);
       if (found != members.end())
-        return requestOf(program_, id).parameters[found - members.begin()];
+        return &requestOf(program_, id).parameters[found - members.begin()];
     }
-    throw std::logic_error("a member that no parameter receives");
+    return nullptr;
   }
 
-  void planMember(const analysis::Port& port, uint32_t at, PortSupply& supply) {
-    const analysis::Member& member = port.receives[at];
-    const program::Parameter& parameter = parameterOf(port, at);
-    const auto occurrences = static_cast<uint32_t>(supply.statuses.size());
-    std::vector<ParcelId>& values = supply.values.emplace_back();
-    std::vector<uint32_t>& picks = supply.picks.emplace_back();
+  void planMember(const analysis::Member& member, const program::Parameter& parameter,
+                  uint32_t firstRow, Kins& kins, ReplySupply& supply) {
     if (member.isField && member.carried == analysis::Carried::Never) return;
     // A field that can stay as it is has one more value for that, which is the plain one.
     const int kept = parameter.unsaid == program::Unsaid::Kept ? 1 : 0;
     if (!parameter.choices.empty()) {
-      while (picks.size() < occurrences)
-        picks.push_back(space_.addChoice(std::ssize(parameter.choices) - 1 + kept, 0));
+      supply.picks.back() =
+          space_.addChoice(std::ssize(parameter.choices) - 1 + kept, 0, supply.stream);
       return;
     }
-    const analysis::Shape& shape = ports_.shapes[member.shape];
-    const bool isLarge = !shape.layouts.empty() && shape.layouts.front().parts.size() > 40;
-    const bool hasOptional = std::ranges::any_of(shape.layouts, [](const auto& layout) {
-      return std::ranges::any_of(layout.parts, &analysis::Part::isOptional);
-    });
-    values = addParcels(member.shape, std::min(occurrences, isLarge ? 2 : valuesInLoop),
-                        member.isNullable || hasOptional ? std::optional(0) : std::nullopt);
-    if (member.passesPicture) bound(values, -largestUnits, largestUnits);
-    if (parameter.content == program::Content::Count) bound(values, 1, largestUnits);
-    if (kept != 0) bound(values, -1, -1);
-    if (member.isField) bound(values, -kept, parameter.most != 0 ? parameter.most : largestUnits);
+    const bool hasOptional =
+        std::ranges::any_of(ports_.shapes[member.shape].layouts, [](const auto& layout) {
+          return std::ranges::any_of(layout.parts, &analysis::Part::isOptional);
+        });
+    const ParcelId value = supply.values.back() =
+        addParcel({supply.stream, member.shape, firstRow,
+                   member.isNullable || hasOptional ? std::optional(0) : std::nullopt},
+                  kins);
+    if (member.passesPicture) bound(value, -largestUnits, largestUnits);
+    if (parameter.content == program::Content::Count) bound(value, 1, largestUnits);
+    if (kept != 0) bound(value, -1, -1);
+    if (member.isField) bound(value, -kept, parameter.most != 0 ? parameter.most : largestUnits);
   }
 
   /// Within these, a binary number goes as far as its bytes let it.
-  void bound(const std::vector<ParcelId>& parcels, int64_t least, int64_t most) {
-    for (const ParcelId id : parcels) {
-      for (const auto index : replyVariables_.parcels[id].slots) {
-        const Slot& slot = space_.slots()[index.index];
-        if (slot.kind != SlotKind::Number) continue;
-        const storage::UnitRange range = storage::servedRange(slot.format);
-        space_.narrow(slot.first, std::max<Integer>(range.low, least).toInt64(),
-                      std::min<Integer>(range.high, most).toInt64());
-      }
+  void bound(ParcelId id, int64_t least, int64_t most) {
+    for (const auto index : replyVariables_.parcels[id].slots) {
+      const Slot& slot = space_.slots()[index.index];
+      if (slot.kind != SlotKind::Number) continue;
+      const storage::UnitRange range = storage::servedRange(slot.format);
+      space_.narrow(slot.first, std::max<Integer>(range.low, least).toInt64(),
+                    std::min<Integer>(range.high, most).toInt64());
     }
   }
 
-  std::optional<uint32_t> addLength(const program::File& file) {
+  std::optional<uint32_t> addLength(const program::File& file, StreamId stream) {
     const std::optional<program::Lengths> lengths = lengthsToTry(program_, file);
     if (!lengths) return std::nullopt;
-    const uint32_t variable = space_.addChoice(lengths->high, file.longestEntry);
+    const uint32_t variable = space_.addChoice(lengths->high, file.longestEntry, stream);
     space_.narrow(variable, lengths->low, lengths->high);
     return variable;
   }
 
-  void planLengths(const analysis::Port& port, PortSupply& supply) {
+  void planLength(const analysis::Port& port, ReplySupply& supply) {
     if (!port.readsLength) return;
     int64_t whole = 0;
     int64_t most = analysis::longestMessage;
@@ -256,33 +267,35 @@ class Provisioning {
       whole = std::max<int64_t>(whole, program_.places[data->place].size);
       if (data->lengthOut && program_.places[data->lengthOut].size == 2) most = INT16_MAX;
     }
-    while (supply.lengths.size() < supply.statuses.size()) {
-      supply.lengths.push_back(space_.addChoice(std::max(most, whole), whole));
-    }
+    supply.length = space_.addChoice(std::max(most, whole), whole, supply.stream);
   }
 
-  std::vector<ParcelId> addParcels(analysis::ShapeId shape, uint32_t rows,
-                                   std::optional<int> plainFlag, uint32_t firstRow = 0,
-                                   const program::File* file = nullptr) {
-    const std::vector<analysis::Layout>& layouts = ports_.shapes[shape].layouts;
-    const size_t views = std::min(layouts.size(), mostLayouts);
-    if (views > 1 && replyVariables_.votes[shape].empty()) countVotes(shape, views);
-    if (firstRow == 0) kin_.clear();
-    std::vector<ParcelId> ids;
-    for (uint32_t row = firstRow; row < firstRow + rows; ++row) {
-      Parcel parcel{.shape = shape, .first = static_cast<uint32_t>(space_.size())};
-      parcel.slots.first = space_.slots().size();
-      if (views > 1) parcel.layout = space_.addChoice(views - 1, 0);
-      if (plainFlag) parcel.flag = space_.addChoice(1, *plainFlag);
-      if (file != nullptr && ports_.shapes[shape].keepsLength) parcel.length = addLength(*file);
-      std::map<PartKey, uint32_t> known;
-      for (size_t at = 0; at < views; ++at)
-        parcel.views.push_back(viewOf(shape, layouts[at], row, known));
-      parcel.slots.last = space_.slots().size();
-      parcel.count = space_.size() - parcel.first;
-      ids.push_back(replyVariables_.parcels.add(std::move(parcel)));
+  struct Order {
+    StreamId stream;
+    analysis::ShapeId shape;
+    uint32_t firstRow = 0;
+    std::optional<int> plainFlag;
+    const program::File* file = nullptr;
+  };
+
+  ParcelId addParcel(const Order& order, Kins& kins) {
+    const analysis::Shape& shape = ports_.shapes[order.shape];
+    const size_t views = std::min(shape.layouts.size(), mostLayouts);
+    if (views > 1 && counted_.insert(order.shape).second) countVotes(order.shape, views);
+    Parcel parcel{.stream = order.stream, .shape = order.shape};
+    parcel.slots.first = space_.slots().size();
+    if (views > 1) parcel.layout = space_.addChoice(views - 1, 0, order.stream);
+    if (order.plainFlag) {
+      parcel.flag = space_.addChoice(1, *order.plainFlag, order.stream,
+                                     order.file != nullptr ? std::optional(0) : std::nullopt);
     }
-    return ids;
+    if (order.file != nullptr && shape.keepsLength)
+      parcel.length = addLength(*order.file, order.stream);
+    std::map<PartKey, uint32_t> known;
+    for (size_t at = 0; at < views; ++at)
+      parcel.views.push_back(viewOf(order, shape.layouts[at], kins, known));
+    parcel.slots.last = space_.slots().size();
+    return replyVariables_.parcels.add(std::move(parcel));
   }
 
   Slot slotOf(analysis::ShapeId shape, const analysis::Field& field, uint32_t row) const {
@@ -308,11 +321,12 @@ class Provisioning {
     return slot;
   }
 
-  Parcel::View viewOf(analysis::ShapeId shape, const analysis::Layout& layout, uint32_t row,
+  Parcel::View viewOf(const Order& order, const analysis::Layout& layout, Kins& kins,
                       std::map<PartKey, uint32_t>& known) {
+    const analysis::ShapeId shape = order.shape;
     Parcel::View view{layout.blank};
     for (const analysis::Part& part : layout.parts) {
-      Slot slot = slotOf(shape, part.field, row);
+      Slot slot = slotOf(shape, part.field, order.firstRow);
       const storage::Category category = slot.format.category;
       if ((category > storage::Category::AlphanumericEdited &&
            category != storage::Category::Numeric) ||
@@ -323,22 +337,24 @@ class Provisioning {
       const PartKey key{slot.span.offset, slot.span.size, slot.format.isNumeric(),
                         slot.format.usage, slot.format.scale};
       const auto [kin, isNew] =
-          kin_.try_emplace(key, Kin{static_cast<uint32_t>(space_.slots().size()), ordinal_});
+          kins.try_emplace(key, Kin{static_cast<uint32_t>(space_.slots().size()), ordinal_});
       ordinal_ += isNew ? 1 : 0;
       slot.kin = kin->second.slot;
+      slot.stream = order.stream;
+      slot.ordinal = kin->second.ordinal;
       if (slot.kind == SlotKind::Text && !part.isExamined) {
-        view.image.replace(slot.span.offset, slot.span.size,
-                           plainText(program_, usage_, slot, kin->second.ordinal));
+        view.unexamined.push_back(std::move(slot));
         continue;
       }
       const auto [place, isFirst] = known.try_emplace(key);
-      if (isFirst) place->second = space_.addSlot(std::move(slot), kin->second.ordinal);
+      if (isFirst) place->second = space_.addSlot(std::move(slot));
       view.slots.push_back(place->second);
     }
     if (layout.isVarchar && !view.slots.empty()) {
       const int64_t size = layout.parts.back().field.size;
       space_.narrow(space_.slots()[view.slots.front()].first, size, size);
     }
+    std::ranges::sort(view.slots);
     return view;
   }
 
@@ -392,20 +408,21 @@ class Provisioning {
   const analysis::Decision& decision_;
   const program::Program& program_;
   const analysis::Ports& ports_;
-  const Usage& usage_;
   const std::map<Span, std::string>& dates_;
   Space& space_;
   ReplyVariables replyVariables_;
+  uint32_t mostRows_;
   uint32_t ordinal_;
-  std::map<PartKey, Kin> kin_;
+  std::set<analysis::ShapeId> counted_;  ///< Those that have their votes.
 };
 
 }  // namespace
 
-ReplyVariables planReplyVariables(const analysis::Decision& decision, const Usage& usage,
-                                  Extracts extracts, const std::map<Span, std::string>& dates,
-                                  Space& space) {
-  return Provisioning(decision, usage, dates, space).run(std::move(extracts));
+ReplyVariables planReplyVariables(const analysis::Decision& decision,
+                                  const formats::DecisionConfiguration& configuration,
+                                  const std::map<Span, std::string>& dates, Space& space) {
+  const uint32_t effort = std::clamp(configuration.settings.effort.value_or(1), 1, 100);
+  return Provisioning(decision, dates, effort, space).run(readExtracts(decision, configuration));
 }
 
 bool isInRecord(const analysis::Decision& decision, program::ItemId item) {

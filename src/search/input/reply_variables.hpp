@@ -8,20 +8,22 @@
 
 #include "cobeq/analysis/ports.hpp"
 #include "input/extracts.hpp"
-#include "input/record_sequence.hpp"
+#include "input/slot.hpp"
 
 namespace cobeq::search {
 
 class Space;
 using ParcelId = Id<struct ParcelTag>;
 
-/// One record, or one value of one reply. The parcels of one list have like variables, in a row.
+/// A record, or one value of a reply, in each row of its stream.
 struct Parcel {
   struct View {
-    storage::Bytes image;  ///< With the plain values of the parts that decide nothing.
-    std::vector<uint32_t> slots;
+    storage::Bytes blank;
+    std::vector<uint32_t> slots;   ///< In order.
+    std::vector<Slot> unexamined;  ///< Texts that decide nothing, and so are always plain.
   };
 
+  StreamId stream;
   analysis::ShapeId shape;
   std::vector<View> views;         ///< For each layout.
   std::optional<uint32_t> layout;  ///< The variable that chooses one, if there are several.
@@ -31,33 +33,32 @@ struct Parcel {
   /// The variable that is the length of a record, as far as its layout is that long.
   std::optional<uint32_t> length;
   IdRange<Id<struct SlotTag>> slots;
-  uint32_t first = 0;
-  uint32_t count = 0;
 };
 
 struct FileSupply {
-  /// The variable that counts its records. Those past the last parcel repeat that one.
-  std::optional<uint32_t> count;
-  std::vector<ParcelId> records;
-  std::vector<ParcelId> offers;  ///< Records that come into being when their key is asked for.
+  ParcelId records;
+  ParcelId offers;  ///< Records that come into being when their key is asked for.
 };
 
-struct PortSupply {
-  std::vector<uint32_t> statuses;  ///< For each occurrence, the variable that chooses its status.
-  std::vector<std::vector<ParcelId>>
-      values;  ///< For each member; later occurrences take them in turn.
-  /// In their place, for a member that has `choices`: the variable of each occurrence.
-  std::vector<std::vector<uint32_t>> picks;
-  std::vector<uint32_t> lengths;  ///< Of each occurrence's data, if the program reads that.
+/// The replies to one request, or to all those of a cursor or a file's verb.
+struct ReplySupply {
+  StreamId stream;
+  uint32_t status = 0;           ///< The variable that chooses it.
+  std::vector<ParcelId> values;  ///< For each member of the port; empty if an extract has them.
+  /// In their place, for a member that has `choices`: the variable that picks one.
+  std::vector<uint32_t> picks;
+  std::optional<uint32_t> length;  ///< Of the data, if the program reads that.
 };
 
 struct ReplyVariables {
+  Store<StreamId, Stream> streams;
   Store<ParcelId, Parcel> parcels;
   Store<program::FileId, FileSupply> files;
-  Store<analysis::PortId, PortSupply> ports;
+  std::vector<ReplySupply> replies;
+  Store<program::RequestId, uint32_t> replyOf;    ///< In `replies`, if the request has a port.
+  Store<analysis::PortId, uint32_t> occurrences;  ///< How often it can be asked, up to a few.
   /// For a shape of several layouts: a bit for each that has what an instruction reads of it.
   Store<analysis::ShapeId, std::unordered_map<uint32_t, uint64_t>> votes;
-  std::vector<Sequence> sequences;
   Extracts extracts;
   bool hasLayouts = false;  ///< Some shape has votes.
   bool isEmpty = true;
@@ -65,9 +66,9 @@ struct ReplyVariables {
   bool startsOnInput = false;
 };
 
-ReplyVariables planReplyVariables(const analysis::Decision& decision, const Usage& usage,
-                                  Extracts extracts, const std::map<Span, std::string>& dates,
-                                  Space& space);
+ReplyVariables planReplyVariables(const analysis::Decision& decision,
+                                  const formats::DecisionConfiguration& configuration,
+                                  const std::map<Span, std::string>& dates, Space& space);
 
 /// It is a field of a record or of a reply.
 bool isInRecord(const analysis::Decision& decision, program::ItemId item);

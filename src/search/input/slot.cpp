@@ -67,9 +67,6 @@ void putValues(machine::Machine& machine, const Slot& slot, const Value* own, ui
     thread_local storage::Bytes bytes;
     bytes.assign(own, own + slot.count);
     machine.put(slot.span.region, offset, bytes);
-  } else {
-    for (uint32_t at = 0; at < slot.count; ++at)
-      machine.putByte(slot.span.region, offset + at, own[at]);
   }
 }
 

@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "cobeq/machine/machine.hpp"
+#include "input/tape.hpp"
 #include "input/usage.hpp"
 
 namespace cobeq::search {
 
-/// A value for each variable. A number of more than 18 digits keeps to 18.
-using Input = std::vector<int64_t>;
+/// A number of more than 18 digits keeps to 18.
 inline constexpr int64_t largestUnits = 999'999'999'999'999'999;
 inline constexpr int withLetter = -1;
 
@@ -32,11 +32,27 @@ struct Slot {
   std::string pattern;  ///< Of a Date that is not eight plain digits, such as `DD/MM/YYYY`.
   std::string name;
   const analysis::Field* field = nullptr;  ///< The first that it covers.
-  /// Of a field of a record or reply: which one of them it is in, and the slot of the first.
+  /// Of a field of a record or reply: the row whose plain values its stream starts with, and the
+  /// first slot of the same field in any stream.
   std::optional<uint32_t> row;
   uint32_t kin = 0;
+  StreamId stream;  ///< If it has rows.
+  uint32_t ordinal = 0;
+  bool isSteady = false;             ///< Its plain value is the same in each row.
+  std::optional<int64_t> pastCount;  ///< Of a Choice: its plain value past its stream's count.
+  std::vector<std::vector<int64_t>>
+      examples;        ///< The configuration's, which its rows take in turn.
   uint32_t first = 0;  ///< Its variables.
   uint32_t count = 0;
+};
+
+/// A slot in one row.
+struct SlotAt {
+  const Slot* slot = nullptr;
+  uint32_t row = 0;
+
+  Key key(uint32_t offset = 0) const { return {row, slot->first + offset}; }
+  auto operator<=>(const SlotAt&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 storage::Format digitsFormat(int digits);
@@ -48,7 +64,7 @@ int64_t plainDate(const Slot& slot, uint32_t ordinal);
 storage::Bytes plainText(const program::Program& program, const Usage& usage, const Slot& slot,
                          uint32_t ordinal);
 
-/// `values` are the slot's own, and `base` is added to its offset.
+/// `values` are the slot's own, and `base` is added to its offset. Text takes no Tracked values.
 void put(machine::Machine& machine, const Slot& slot, const int64_t* values, uint32_t base = 0);
 void put(machine::Machine& machine, const Slot& slot, const machine::Tracked* values,
          uint32_t base = 0);

@@ -5,16 +5,13 @@
 #include <algorithm>
 #include <map>
 
-#include "cobeq/base/calendar.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/front/program/reference.hpp"
-#include "cobeq/machine/answer.hpp"
-
 #include "cobeq/front/storage/numbers.hpp"
 
 namespace cobeq::search {
 namespace {
 
-using machine::Tracked;
 using solver::Sort;
 using storage::Category;
 
@@ -134,17 +131,20 @@ Space::Space(const analysis::Decision& decision, const Usage& usage,
     // The rest stay as INITIALIZE leaves them: any bytes would do, but few would be a value.
     const Category category = slot.format.category;
     if (category > Category::AlphanumericEdited && category != Category::Numeric) continue;
-    addSlot(slot, slots_.size());
+    slot.ordinal = slots_.size();
+    addSlot(slot);
   }
   if (decision.interface.readsClock) {
-    addSlot({.kind = SlotKind::Clock, .format = digitsFormat(machine::clockSize), .name = "$clock"},
-            slots_.size());
+    addSlot({.kind = SlotKind::Clock,
+             .format = digitsFormat(machine::clockSize),
+             .name = "$clock",
+             .ordinal = static_cast<uint32_t>(slots_.size())});
   }
   interfaceSlots_ = slots_.size();
   fitToCics();
   orderKeys();
-  replyVariables_ =
-      planReplyVariables(decision, usage, readExtracts(decision, configuration), dates, *this);
+  replyVariables_ = planReplyVariables(decision, configuration, dates, *this);
+  laterRows_.resize(streams().size());
   for (const formats::Examples& examples : configuration.examples) addExamples(examples);
 }
 
@@ -152,7 +152,7 @@ void Space::addVariable(Sort sort, const Integer& low, const Integer& high, int6
   variables_.push_back({sort, std::max<Integer>(low, -largestUnits),
                         std::min<Integer>(high, largestUnits), static_cast<uint32_t>(slots_.size()),
                         alphabet_});
-  plain_.front().push_back(plain);
+  plain_.push_back(plain);
 }
 
 /// A terminal sends one of a few keys, and a COMMAREA is as long as the program expects.
@@ -162,7 +162,7 @@ void Space::fitToCics() {
   for (const Slot& slot : slots_) {
     if (slot.field == nullptr) continue;
     solver::Variable& variable = variables_[slot.first];
-    int64_t& plain = plain_.front()[slot.first];
+    int64_t& plain = plain_[slot.first];
     if (slot.field->reference == "EIBAID") {
       attentionKeys_ = program.dialect().codePage.encode("'3_%>,12456789:#@ABCDEFGHI").value_or("");
       variable.alphabet = attentionKeys_;
@@ -211,7 +211,7 @@ void Space::orderKeys() {
 
 /// Gives it the plain value of that rank among `count`, apart from its neighbours if there is room.
 void Space::spread(const Slot& slot, int64_t rank, int64_t count) {
-  int64_t* plain = &plain_.front()[slot.first];
+  int64_t* plain = &plain_[slot.first];
   if (slot.kind == SlotKind::Date) {
     *plain = (2001 + rank / 12) * 10000 + (1 + rank % 12) * 100 + 15;
   } else if (slot.kind == SlotKind::Number) {
@@ -230,42 +230,47 @@ void Space::spread(const Slot& slot, int64_t rank, int64_t count) {
   }
 }
 
-std::vector<Input> Space::unusualInputs() const {
-  const storage::CodePage& codePage = decision_.program->dialect().codePage;
-  std::vector<Input> inputs(4, plain_.front());
-  for (const Slot& slot : slots_) {
-    const bool isFixed = slot.field != nullptr && slot.field->reference.starts_with("EIB");
-    if (isFixed) continue;
-    for (uint32_t at = 0; at < slot.count && slot.kind == SlotKind::Text; ++at) {
-      const size_t ordinal =
-          slot.row ? slot.kin + *slot.row : slot.field - decision_.interface.inputs.data();
-      inputs[0][slot.first + at] = codePage.of(static_cast<char>('1' + (ordinal + at) % 9));
-      inputs[1][slot.first + at] = codePage.of(' ');
-    }
-    if (slot.kind == SlotKind::Number) inputs[2][slot.first] = 1;
-    if (slot.kind == SlotKind::Text && usage_.amounts.contains(slot.home))
-      inputs[2][slot.first] = codePage.of('-');
-    if (slot.kind == SlotKind::Number || slot.kind == SlotKind::Date) {
-      inputs[3][slot.first + 1] = variables_[slot.first + 1].low.toInt64();
-    }
-  }
-  return inputs;
+/// Of its first variable, or of all its bytes.
+std::vector<int64_t> Space::plainValuesOf(const Slot& slot) const {
+  const program::Program& program = *decision_.program;
+  if (slot.kind == SlotKind::Number) return {plainNumber(program, usage_, slot, slot.ordinal)};
+  if (slot.kind != SlotKind::Text) return {plainDate(slot, slot.ordinal)};
+  storage::Bytes text = plainText(program, usage_, slot, slot.ordinal);
+  if (text.size() > longestText) text.resize(startOfText);
+  return mapped(text, [](char byte) -> int64_t { return static_cast<uint8_t>(byte); });
 }
 
-uint32_t Space::addSlot(Slot slot, uint32_t ordinal) {
+const int64_t* Space::makePlainRow(StreamId id, uint32_t row) const {
+  const Stream& stream = streams()[id];
+  std::vector<int64_t> values(plain_.begin() + stream.first, plain_.begin() + stream.end);
+  for (uint32_t first = stream.first; first < stream.end; first += slotOf(first).count) {
+    if (slotOf(first).kind == SlotKind::Choice || slotOf(first).isSteady) continue;
+    Slot slot = slotOf(first);
+    slot.row = slot.row.value_or(0) + row;
+    std::vector<int64_t> own = slot.examples.empty()
+                                   ? plainValuesOf(slot)
+                                   : slot.examples[*slot.row % slot.examples.size()];
+    own.front() =
+        std::clamp<Integer>(own.front(), variables_[first].low, variables_[first].high).toInt64();
+    std::ranges::copy(own, values.begin() + (first - stream.first));
+  }
+  const std::scoped_lock lock(rowsMutex_);
+  return laterRows_[id.index][row] = rowValues_.emplace_back(std::move(values)).data();
+}
+
+uint32_t Space::addSlot(Slot slot) {
   const program::Program& program = *decision_.program;
   slot.first = variables_.size();
+  const std::vector<int64_t> plain = plainValuesOf(slot);
   if (slot.kind == SlotKind::Text) {
-    storage::Bytes text = plainText(program, usage_, slot, ordinal);
-    if (text.size() > longestText) text.resize(startOfText);
-    for (const uint8_t byte : text) addVariable(Sort::Character, 0, 255, byte);
+    for (const int64_t byte : plain) addVariable(Sort::Character, 0, 255, byte);
   } else if (slot.kind == SlotKind::Number) {
     const storage::UnitRange range = storage::pictureRange(slot.format);
-    addVariable(Sort::Number, range.low, range.high, plainNumber(program, usage_, slot, ordinal));
+    addVariable(Sort::Number, range.low, range.high, plain.front());
   } else {
     const bool mustBeValid = slot.kind == SlotKind::Clock;
     addVariable(Sort::Date, mustBeValid ? 19700101 : 0, mustBeValid ? 20991231 : 99999999,
-                plainDate(slot, ordinal));
+                plain.front());
   }
   if (slot.kind == SlotKind::Clock) {
     addVariable(Sort::Number, 0, 86399, 37815);
@@ -282,25 +287,31 @@ uint32_t Space::addSlot(Slot slot, uint32_t ordinal) {
   return slots_.size() - 1;
 }
 
-uint32_t Space::addChoice(int64_t last, int64_t plain) {
+uint32_t Space::addChoice(int64_t last, int64_t plain, StreamId stream,
+                          std::optional<int64_t> pastCount) {
   const auto variable = static_cast<uint32_t>(variables_.size());
   addVariable(Sort::Number, 0, last, plain);
-  slots_.push_back({.kind = SlotKind::Choice, .first = variable, .count = 1});
+  slots_.push_back({.kind = SlotKind::Choice,
+                    .stream = stream,
+                    .pastCount = pastCount,
+                    .first = variable,
+                    .count = 1});
   return variable;
 }
 
 void Space::narrow(uint32_t variable, int64_t low, int64_t high) {
   variables_[variable].low = low;
   variables_[variable].high = high;
-  plain_.front()[variable] = std::clamp(plain_.front()[variable], low, high);
+  const int64_t plain = std::clamp(plain_[variable], low, high);
+  if (std::exchange(plain_[variable], plain) != plain)
+    slots_[variables_[variable].group].isSteady = true;
 }
 
 void Space::addExamples(const formats::Examples& examples) {
   const program::Program& program = *decision_.program;
   const auto [item, span] = findItem(decision_, examples.field);
-  if (plain_.size() < examples.values.size()) plain_.resize(examples.values.size(), plain_.front());
   bool isTaken = false;
-  for (const Slot& slot : slots_) {
+  for (Slot& slot : slots_) {
     if (slot.home != span || !slot.pattern.empty()) continue;
     isTaken = true;
     analysis::Field field = *slot.field;
@@ -312,93 +323,30 @@ void Space::addExamples(const formats::Examples& examples) {
                span.offset,
                span.size,
                program.items[item].format};
-    for (size_t at = 0; at < plain_.size() && !examples.values.empty(); ++at) {
-      const auto encoded = analysis::encode(
-          program, field, examples.values[(at + slot.row.value_or(0)) % examples.values.size()]);
+    for (const formats::Value& value : examples.values) {
+      const auto encoded = analysis::encode(program, field, value);
       if (const auto* error = std::get_if<analysis::FieldError>(&encoded)) {
         throw InputError({formats::errorAt(examples.field, error->message,
                                            "give examples that fit the field's PICTURE")});
       }
       const auto& bytes = std::get<storage::Bytes>(encoded);
+      std::vector<int64_t>& own = slot.examples.emplace_back();
       if (slot.kind == SlotKind::Text) {
-        std::transform(bytes.begin(), bytes.begin() + slot.count, plain_[at].begin() + slot.first,
-                       [](uint8_t byte) { return byte; });
+        for (const uint8_t byte : bytes.substr(0, slot.count)) own.push_back(byte);
       } else {
         const Integer units = storage::decodeNumber(slot.format, program.dialect(), bytes).units;
-        plain_[at][slot.first] =
-            std::clamp(units, variables_[slot.first].low, variables_[slot.first].high).toInt64();
+        own.push_back(
+            std::clamp(units, variables_[slot.first].low, variables_[slot.first].high).toInt64());
       }
     }
+    if (slot.examples.empty()) continue;
+    std::ranges::copy(slot.examples[slot.row.value_or(0) % slot.examples.size()],
+                      plain_.begin() + slot.first);
   }
   if (isTaken) return;
   throw InputError({formats::errorAt(
       examples.field, examples.field.text + " is not an input that takes examples",
       "name a key of `given` that is a number, text or a YYYYMMDD date")});
-}
-
-std::vector<Tracked> Space::declare(solver::Terms& terms, const Input& input) const {
-  std::vector<Tracked> tracked;
-  tracked.reserve(input.size());
-  for (size_t at = 0; at < input.size(); ++at) {
-    const solver::TermId term = terms.variable(variables_[at], input[at]);
-    tracked.push_back(variables_[at].low == variables_[at].high ? Tracked(input[at])
-                                                                : Tracked(terms, term));
-  }
-  return tracked;
-}
-
-formats::Object Space::fieldsOf(const machine::Machine& machine) const {
-  const program::Program& program = *decision_.program;
-  formats::Object given;
-  given.reserve(decision_.interface.inputs.size() + 1);
-  for (const analysis::Field& field : decision_.interface.inputs) {
-    given.emplace_back(field.key, analysis::decode(program, field, machine.bytesOf(field)));
-  }
-  if (decision_.interface.readsClock) {
-    const storage::ByteView digits =
-        machine.bytesOf({.region = machine::clockRegion, .size = machine::clockSize});
-    given.emplace_back(
-        "$clock", formats::text(machine::clockText(program.dialect().codePage.decode(digits))));
-  }
-  return given;
-}
-
-Input Space::inputOf(const machine::Machine& machine) const {
-  Input input = plain_.front();
-  for (const Slot& slot : interfaceSlots()) {
-    if (!slot.pattern.empty()) continue;
-    if (slot.kind == SlotKind::Text) {
-      const storage::ByteView bytes = machine.bytesOf(
-          {.region = slot.span.region, .offset = slot.span.offset, .size = slot.count});
-      std::ranges::transform(bytes, input.begin() + slot.first,
-                             [](char byte) { return static_cast<unsigned char>(byte); });
-      continue;
-    }
-    const bool isClock = slot.kind == SlotKind::Clock;
-    const storage::DecodedNumber number = storage::decodeNumber(
-        slot.format, decision_.program->dialect(),
-        machine.bytesOf(
-            {.region = slot.span.region, .offset = slot.span.offset, .size = slot.format.size}));
-    const Integer units = isClock ? number.units / 100'000'000 : number.units;
-    input[slot.first] = std::clamp<Integer>(units, -largestUnits, largestUnits).toInt64();
-    if (!isClock && !number.valid) input[slot.first + 1] = 0;
-  }
-  return input;
-}
-
-bool Space::isOdd(const Slot& slot, const Input& input) const {
-  if (slot.kind == SlotKind::Choice) return false;
-  if (slot.kind == SlotKind::Text) {
-    return std::any_of(input.begin() + slot.first, input.begin() + slot.first + slot.count,
-                       [&](int64_t byte) { return !isInAlphabet_[byte]; });
-  }
-  return (slot.kind != SlotKind::Clock && input[slot.first + 1] != 1) ||
-         (slot.kind != SlotKind::Number && !dayNumberOfDate(input[slot.first]));
-}
-
-bool Space::differ(const Slot& slot, const Input& a, const Input& b) const {
-  return !std::equal(a.begin() + slot.first, a.begin() + slot.first + slot.count,
-                     b.begin() + slot.first);
 }
 
 }  // namespace cobeq::search

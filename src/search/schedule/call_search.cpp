@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "cobeq/base/mapped.hpp"
+#include "cobeq/base/mixed.hpp"
 #include "strategy/call_pursuit.hpp"
 
 namespace cobeq::search {
@@ -12,31 +14,33 @@ using program::InstructionId;
 
 constexpr size_t mostSteps = 32;
 constexpr size_t mostProbes = 12;
+constexpr uint32_t recordsOfPrelude = 70;
+constexpr size_t goalsOfRound = 8;
 constexpr int mostRounds = 8;
 /// Of a round. It allows one goal some thirty tries at 2,000 calls of a small program.
 constexpr uint64_t workOfRound = 24'000'000;
 
 uint64_t stateHashOf(const machine::Machine& machine) {
-  Input hashes;
+  uint64_t hash = 0;
   for (const analysis::ByteRange& range : machine.decision().interface.state) {
     const storage::ByteView bytes =
         machine.bytesOf({.region = range.region, .offset = range.offset, .size = range.size});
-    hashes.push_back(static_cast<int64_t>(std::hash<storage::ByteView>()(bytes)));
+    hash = mixed(hash, std::hash<storage::ByteView>()(bytes));
   }
-  return hashOf(hashes);
+  return hash;
 }
 
 /// With another value in the slot for each count, as the keys of a table that fills up have.
 Input counted(const Space& space, const Slot& slot, Input input, uint64_t count) {
   if (slot.kind == SlotKind::Number) {
     const int64_t high = space.variable(slot.first).high.toInt64();
-    input[slot.first] = 1 + static_cast<int64_t>(count) % std::max<int64_t>(high, 1);
+    space.set(input, {0, slot.first}, 1 + static_cast<int64_t>(count) % std::max<int64_t>(high, 1));
     return input;
   }
   const std::string_view alphabet = space.variable(slot.first).alphabet;
   const size_t radix = std::min<size_t>(alphabet.size(), 36);
   for (uint32_t at = slot.count; at-- > 0 && count > 0; count /= radix)
-    input[slot.first + at] = static_cast<uint8_t>(alphabet[count % radix]);
+    space.set(input, {0, slot.first + at}, static_cast<uint8_t>(alphabet[count % radix]));
   return input;
 }
 
@@ -110,8 +114,9 @@ class CallSearch {
 
   /// What one round reaches, the next starts from.
   void searchInRounds() {
-    const uint64_t end = crew_.work() + 3 * work_;
     gather();
+    if (!dependsOnState()) work_ /= 16;
+    const uint64_t end = crew_.work() + 3 * work_;
     std::vector<Prelude>& preludes = repertoire_.preludes;
     size_t first = 0;
     for (int round = 0; round < mostRounds && first < preludes.size() && crew_.work() < end;
@@ -172,11 +177,35 @@ class CallSearch {
     // The first call's input has the records of the files, for all the calls.
     for (const auto& step : spreadOver(repertoire_.steps, mostProbes)) {
       Input input = *step;
-      for (const FileSupply& file : context_.space.supplies().files) {
-        if (file.count) input[*file.count] = context_.space.variable(*file.count).high.toInt64();
+      for (const Stream& stream : context_.space.streams()) {
+        if (stream.kind == StreamKind::Records)
+          input.set(stream.count, std::min(stream.mostRows, recordsOfPrelude));
       }
       if (input != *step) addPrelude({{std::make_shared<Input>(std::move(input))}});
     }
+  }
+
+  /// Whether some call tests or stores other values after another call than alone.
+  bool dependsOnState() {
+    Runner& runner = crew_.first();
+    const uint64_t end = runner.work() + work_ / 8;
+    Trace trace;
+    const auto hashOfRun = [&](const Input& input) {
+      runner.trace(input, GoalId(0), trace);
+      uint64_t hash = 0;
+      for (const Event& event : trace.events) hash = mixed(hash + event.at.index, event.hash);
+      return hash;
+    };
+    const auto alone =
+        mapped(repertoire_.probes, [&](const auto& probe) { return hashOfRun(*probe); });
+    for (const auto& step : repertoire_.steps) {
+      for (size_t at = 0; at < alone.size() && runner.work() < end; ++at) {
+        const std::optional<Fixed> fixed = runner.fix({{step}, {repertoire_.probes[at]}});
+        const Runner::Pin pin(runner, fixed ? &*fixed : nullptr);
+        if (hashOfRun(*repertoire_.probes[at]) != alone[at]) return true;
+      }
+    }
+    return false;
   }
 
   void addPrelude(const Calls& calls) {
@@ -255,13 +284,29 @@ class CallSearch {
     };
     uint64_t weights = 0;
     for (const GoalId id : due) weights += weightOf(id);
-    std::vector<CallCatch> caught(due.size());
-    crew_.forEach(due.size(), [&](size_t at, Runner& runner) {
-      caught[at] = pursueInCalls(runner, pool_, repertoire_, firstPrelude, due[at],
-                                 merits_[due[at]], work_ * weightOf(due[at]) / weights);
-    });
-    // The rules come first among the goals, and the sequences of their sides serve them too.
-    for (size_t at = due.size(); at-- > 0;) take(due[at], caught[at]);
+    // The rules go first. The search stops once a share of its work has won nothing.
+    std::vector<GoalId> order = due;
+    std::ranges::stable_sort(order, {},
+                             [&](GoalId id) { return weightOf(id) > 1 ? 0 : mixed(id.index, 0); });
+    std::map<GoalId, CallCatch, std::greater<>> caught;
+    uint64_t end = UINT64_MAX;
+    for (size_t first = 0; first < order.size() && crew_.work() < end; first += goalsOfRound) {
+      std::vector<CallCatch> round(std::min(goalsOfRound, order.size() - first));
+      const uint64_t before = crew_.work();
+      crew_.forEach(round.size(), [&](size_t at, Runner& runner) {
+        const GoalId id = order[first + at];
+        round[at] = pursueInCalls(runner, pool_, repertoire_, firstPrelude, id, merits_[id],
+                                  work_ * weightOf(id) / weights);
+      });
+      if (end == UINT64_MAX && weightOf(order[first + round.size() - 1]) == 1)
+        end = before + work_ / 6;
+      for (size_t at = 0; at < round.size(); ++at) {
+        if (!round[at].calls.empty() && end != UINT64_MAX) end = crew_.work() + work_ / 6;
+        caught[order[first + at]] = std::move(round[at]);
+      }
+    }
+    // The sequences of the sides, which come later among the goals, serve their rules too.
+    for (auto& [id, its] : caught) take(id, its);
   }
 
   void take(GoalId id, CallCatch& caught) {

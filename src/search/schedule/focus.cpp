@@ -46,11 +46,10 @@ void keepTolerances(const Job& job, const EarlierAccount& earlier, Context& cont
       return;
     const auto fixed = fixedOf(runner.machine(), fixture.given);
     if (!fixed) return;
-    std::vector<bool> wanted(goals.size());
-    for (const GoalId id : owned.at(fixture.id)) wanted[id.index] = true;
     const Input input = context.space.inputOf(runner.machine());
     const Runner::Pin pin(runner, fixed.get());
-    readings[at] = runner.survey(input, wanted).readings;
+    runner.survey(input, owned.at(fixture.id));
+    readings[at] = runner.readings().all();
   });
   for (const std::vector<Reading>& its : readings) {
     for (const Reading& reading : its) {

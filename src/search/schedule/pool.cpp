@@ -3,24 +3,37 @@
 #include <algorithm>
 
 namespace cobeq::search {
+namespace {
 
-uint64_t hashOf(const Input& input) {
-  uint64_t hash = 0;
-  for (const int64_t value : input)
-    hash = ((hash ^ static_cast<uint64_t>(value)) * 0x9E3779B97F4A7C15U) ^ (hash >> 31);
-  return hash;
+using program::InstructionId;
+
+/// What carried a fault of the statements around the site to an output may carry this one too.
+std::vector<SampleId> witnessesNear(const Pool& pool, InstructionId site) {
+  constexpr uint32_t reach = 40;
+  std::vector<SampleId> found;
+  for (uint32_t step = 0; step < 2 * reach && found.size() < 8; ++step) {
+    const InstructionId near(site.index + (step % 2 == 0 ? step / 2 : -(step / 2 + 1)));
+    if (near.index >= pool.witnessesAt.size() || pool.witnessesAt[near].empty()) continue;
+    if (std::ranges::count(found, pool.witnessesAt[near].front()) == 0)
+      found.push_back(pool.witnessesAt[near].front());
+  }
+  return found;
 }
+
+/// Steps that each take off a share keep the pool small, however far away the goal starts.
+bool isClearlyLess(double value, double known) { return value < known * (known > 32 ? 0.6 : 1); }
+
+}  // namespace
 
 void Shortlist::offer(SampleId sample, uint64_t pathHash, double rank) {
   constexpr size_t most = 6;
-  const auto otherDialect = std::ranges::find(best_, pathHash, &Entry::pathHash);
-  if (otherDialect != best_.end() && otherDialect->rank <= rank) return;
-  if (otherDialect != best_.end()) best_.erase(otherDialect);
-  const auto place = std::ranges::upper_bound(best_, rank, {}, &Entry::rank);
-
-  if (place - best_.begin() < static_cast<int>(most)) {
-    best_.insert(place, {sample, pathHash, rank});
-    best_.resize(std::min(best_.size(), most));
+  const auto hash = static_cast<uint32_t>(pathHash >> 32);
+  const auto same = std::ranges::find(best_, hash, &Entry::pathHash);
+  if (same != best_.end() && same->rank <= rank) return;
+  if (same != best_.end()) best_.erase(same);
+  if (best_.size() < most || rank < best_.back().rank) {
+    if (best_.size() == most) best_.pop_back();
+    best_.insert(std::ranges::upper_bound(best_, rank, {}, &Entry::rank), {sample, hash, rank});
   } else if (latest_.size() < 2 * most) {
     latest_.push_back(sample);
   } else if (pathHash >> 62 == 0) {
@@ -37,54 +50,125 @@ std::vector<SampleId> Shortlist::samples() const {
   return all;
 }
 
-SampleId Pool::find(const Input& input) const {
-  const auto [first, last] = byHash_.equal_range(hashOf(input));
-  const auto same = std::find_if(
-      first, last, [&](const auto& entry) { return samples[entry.second].input == input; });
-  return same == last ? SampleId() : same->second;
+bool Approach::advance(const Reading& reading, Grade grade) {
+  bool isNearer = false;
+  if (reading.met) {
+    isNearer = !std::exchange(isMet, true) || std::max(grade, Grade::Unconfirmable) < met;
+    met = std::min(met, grade);
+  } else if (!isMet && isClearlyLess(reading.distance, distance)) {
+    distance = reading.distance;
+    isNearer = true;
+  }
+  if (reading.steps > 0 && grade <= Grade::Unconfirmable &&
+      (fewestSteps == 0 || isClearlyLess(reading.steps, fewestSteps))) {
+    fewestSteps = reading.steps;
+    isNearer = true;
+  }
+  return isNearer;
 }
 
-SampleId Pool::add(Survey survey) {
-  if (const SampleId known = find(survey.input)) return known;
-  const SampleId id(samples.size());
-  byHash_.emplace(hashOf(survey.input), id);
-  samples.add({std::move(survey.input), survey.grade, survey.pathHash});
-  // A long run that meets no hazard is the most likely to carry a difference to an output.
-  const double rank = 1e6 * static_cast<int>(survey.grade) -
-                      static_cast<double>(survey.visited.size()) +
-                      static_cast<double>(survey.outcome.steps) / 200;
-  steps += survey.outcome.steps;
-  for (const program::InstructionId instruction : survey.visited)
-    visitors[instruction].offer(id, survey.pathHash, rank);
-  for (const Reading& reading : survey.readings) {
-    Progress& its = progress[reading.goal];
-    if (reading.met) its.meeting.offer(id, survey.pathHash, rank);
-    if (!reading.met)
-      its.nearest.offer(id, survey.pathHash, reading.distance * (1 + 1e-9 * rank) + 1e-12 * rank);
-    const bool isNearer = its.fewestSteps == 0 || reading.steps < its.fewestSteps;
-    if (reading.steps > 0 && isNearer && survey.grade <= Grade::Unconfirmable)
-      its.fewestSteps = reading.steps;
+bool Covered::add(uint8_t features, Grade grade) {
+  const size_t tier = grade == Grade::Clean ? 2 : grade <= Grade::Unconfirmable ? 1 : 0;
+  if ((features & ~tiers[tier]) == 0) return false;
+  for (size_t at = 0; at <= tier; ++at) tiers[at] |= features;
+  return true;
+}
+
+void Pool::noteOutcome(SampleId id, const Survey& survey) {
+  if (survey.outcome.hasAnswer()) {
+    ++ended;
+    steps += survey.outcome.steps;
+    mostSteps = std::max(mostSteps, survey.outcome.steps);
+  } else {
+    stops.try_emplace(survey.outcome.at, survey.outcome);
   }
-  if (survey.grade != Grade::Excluded) {
-    for (const machine::Note& note : survey.outcome.notes) {
-      if (note.hazard == machine::Hazard::BrokenAssumption) continue;
-      Met& met = hazards.try_emplace({note.at, note.hazard}, Met{id, SIZE_MAX}).first->second;
-      if (survey.outcome.notes.size() < met.others) met = {id, survey.outcome.notes.size()};
+  if (survey.grade == Grade::Excluded || survey.isCutShort) return;
+  for (const machine::Note& note : survey.outcome.notes) {
+    if (note.hazard == machine::Hazard::BrokenAssumption) continue;
+    Met& met = hazards.try_emplace({note.at, note.hazard}, Met{id, SIZE_MAX}).first->second;
+    if (survey.outcome.notes.size() < met.others) met = {id, survey.outcome.notes.size()};
+  }
+}
+
+SampleId Pool::add(const Context& context, const Find& find) {
+  const Survey& survey = find.survey;
+  const auto [known, isNew] = byHash_.try_emplace(survey.input.hash(), samples.size());
+  const bool isKnown = !isNew && samples[known->second].input == survey.input;
+  const SampleId id = isKnown ? known->second : SampleId(samples.size());
+  // A long run that meets no hazard is the most likely to carry a difference to an output. But a
+  // dialogue should do one thing, and a run that has no end is best cut early.
+  const bool isBrief = context.tails.isDialogue() || !survey.outcome.hasAnswer();
+  const double rank = 1e6 * static_cast<int>(survey.grade) +
+                      static_cast<double>(survey.outcome.steps) / 200 +
+                      (isBrief ? 4.0 * static_cast<double>(find.asks.size())
+                               : -static_cast<double>(find.visits.size()));
+  if (!isKnown) {
+    samples.add({survey.input, survey.grade, find.pathHash, find.steps});
+    noteOutcome(id, survey);
+    for (const Visit& visit : find.visits) {
+      visitors[visit.at].offer(id, find.pathHash, rank);
+      covered[visit.at].add(visit.features, survey.grade);
     }
   }
-  if (!survey.outcome.hasAnswer()) stops.try_emplace(survey.outcome.at, survey.outcome);
+  if (find.isRepaired) repaired.insert(repaired.begin(), id);
+  for (const Reading& reading : find.readings) {
+    Progress& its = progress[reading.goal];
+    if (reading.met) its.meeting.offer(id, find.pathHash, rank);
+    if (!reading.met)
+      its.nearest.offer(id, find.pathHash, reading.distance * (1 + 1e-9 * rank) + 1e-12 * rank);
+    const double fewest = its.approach.fewestSteps;
+    its.approach.advance(reading, survey.grade);
+    if (its.approach.fewestSteps != fewest) its.closest = id;
+  }
   return id;
 }
 
-void Pool::credit(GoalId goal, program::InstructionId site, SampleId sample, Merit merit) {
-  Progress& its = progress[goal];
-  if (its.witness && its.merit.rank() <= merit.rank()) return;
+bool Pool::credit(const Claim& claim, InstructionId site, SampleId sample) {
+  Progress& its = progress[claim.goal];
+  if (its.witness && its.merit.rank() <= claim.merit.rank()) return false;
   its.witness = sample;
-  its.merit = merit;
+  its.merit = claim.merit;
   std::vector<SampleId>& known = witnessesAt[site];
-  if (!merit.isUsable() || !merit.shows || std::ranges::count(known, sample) > 0) return;
-  known.insert(known.begin(), sample);
-  known.resize(std::min<size_t>(known.size(), 10));
+  if (claim.merit.isUsable() && claim.merit.shows && std::ranges::count(known, sample) == 0) {
+    known.insert(known.begin(), sample);
+    known.resize(std::min<size_t>(known.size(), 10));
+  }
+  return true;
+}
+
+bool isOpen(const Goal& goal, const Merit& merit) {
+  const bool isAllItCanBe = !goal.hidden.empty() && merit.grade <= Grade::Doubtful;
+  return goal.impossible.empty() && !goal.isAtRest && !merit.isFinal() && !isAllItCanBe;
+}
+
+std::vector<SampleId> startsOf(const Context& context, const Pool& pool, GoalId id, uint32_t level,
+                               uint32_t variant) {
+  const Goal& goal = context.plan.goals[id];
+  const Progress& progress = pool.progress[id];
+  InstructionId site = goal.site;
+  if (pool.visitors[site].isEmpty()) {
+    for (const InstructionId source : stepsInto(context.influence, goal.site)) {
+      if (!pool.visitors[source].isEmpty()) site = source;
+    }
+  }
+  while (pool.visitors[site].isEmpty() && context.decision.dominator[site])
+    site = context.decision.dominator[site];
+  const size_t most = 2 + 3 * level;
+  std::vector<SampleId> starts;
+  const auto take = [&](const std::vector<SampleId>& list, size_t count) {
+    for (size_t at = 0; at < std::min(count, list.size()); ++at) {
+      const SampleId sample = list[at == 0 ? 0 : (at + variant) % list.size()];
+      if (std::ranges::count(starts, sample) == 0) starts.push_back(sample);
+    }
+  };
+  const bool isUnaimed = std::holds_alternative<AtSite>(goal.aim);
+  // A mutant is usually exposed by a witness of the boundary that it moves.
+  if (site == goal.site)
+    take(isUnaimed ? pool.witnessesAt[site] : progress.meeting.samples(), most);
+  take(progress.nearest.samples(), (most + 1) / 2);
+  take(pool.visitors[site].samples(), (most + 1) / 2);
+  take(witnessesNear(pool, site), (most + 1) / 2);
+  return starts;
 }
 
 }  // namespace cobeq::search

@@ -1,6 +1,7 @@
 // The inputs that the search has kept, and what each goal and instruction knows of them.
 #pragma once
 
+#include <cmath>
 #include <map>
 #include <unordered_map>
 #include <vector>
@@ -15,6 +16,7 @@ struct Sample {
   Input input;
   Grade grade = Grade::Clean;
   uint64_t pathHash = 0;
+  uint64_t steps = 0;  ///< If it does not end, only as far as it does anything new.
 };
 
 /// The best few samples for a purpose and the latest few, no two of which take the same path.
@@ -23,13 +25,14 @@ class Shortlist {
   /// A lower rank is better.
   void offer(SampleId sample, uint64_t pathHash, double rank);
   bool isEmpty() const { return best_.empty(); }
+  SampleId best() const { return best_.front().sample; }
   /// The best and the latest in turn.
   std::vector<SampleId> samples() const;
 
  private:
   struct Entry {
     SampleId sample;
-    uint64_t pathHash = 0;
+    uint32_t pathHash = 0;
     double rank = 0;
   };
   std::vector<Entry> best_;
@@ -51,36 +54,84 @@ struct Merit {
   int rank() const { return static_cast<int>(grade) + (isUsable() ? (shows ? 0 : 4) : 8); }
 };
 
+/// How near any run has come to a goal.
+struct Approach {
+  double distance = INFINITY;
+  double fewestSteps = 0;       ///< From its threshold, on the wanted side; 0 if no run was there.
+  Grade met = Grade::NoAnswer;  ///< The best of the runs that met it, if `isMet`.
+  bool isMet = false;
+
+  /// Takes the reading in, and returns whether it is a clear step nearer.
+  bool advance(const Reading& reading, Grade grade);
+};
+
 struct Progress {
   Shortlist meeting;
   Shortlist nearest;
+  Approach approach;
+  SampleId closest;  ///< It has the approach's `fewestSteps`.
   SampleId witness;
   Merit merit;
-  double fewestSteps = 0;  ///< From its threshold, on the wanted side; 0 if no run was there.
+  uint32_t misses = 0;            ///< What the tries of its fault have cost in vain.
+  std::vector<uint64_t> refuted;  ///< The slices of the queries that have had no answer.
 };
 
-/// Changed only between rounds, and in the order of the goals, so that threads decide nothing.
-struct Pool {
-  Pool(size_t instructions, size_t goals)
-      : visitors(instructions),
-        witnessesAt(instructions),
-        repeaters(instructions),
-        progress(goals) {}
+/// The features that runs have had at one instruction: any run, one that can be a fixture, and one
+/// that is clean too.
+struct Covered {
+  std::array<uint8_t, 3> tiers{};
 
-  SampleId add(Survey survey);
-  SampleId find(const Input& input) const;
-  uint64_t meanSteps() const { return 1 + steps / samples.size(); }
-  void credit(GoalId goal, program::InstructionId site, SampleId sample, Merit merit);
+  /// Returns whether any is new for that grade.
+  bool add(uint8_t features, Grade grade);
+};
+
+struct Claim {
+  GoalId goal;
+  Merit merit;
+};
+
+/// An input that is worth keeping, with all that the pool learns from it.
+struct Find {
+  Survey survey;
+  uint64_t pathHash = 0;
+  uint64_t steps = 0;  ///< See Sample.
+  std::vector<Visit> visits;
+  std::vector<Reading> readings;
+  std::vector<Ask> asks;
+  std::vector<Claim> claims;
+  bool isRepaired = false;  ///< See repair_flag.hpp.
+};
+
+/// Changed only between rounds, and in the order of their tasks, so that threads decide nothing.
+struct Pool {
+  explicit Pool(const Plan& plan)
+      : visitors(plan.aimedAt.size()),
+        covered(plan.aimedAt.size()),
+        witnessesAt(plan.aimedAt.size()),
+        progress(plan.goals.size()),
+        wanted(plan) {}
+
+  SampleId add(const Context& context, const Find& find);
+  /// Returns whether the claim is better than the goal's witness.
+  bool credit(const Claim& claim, program::InstructionId site, SampleId sample);
+  /// Of the runs that have ended.
+  uint64_t meanSteps() const { return 1 + steps / std::max<uint64_t>(ended, 1); }
+  /// The samples that meet the goal.
+  const Shortlist& meeting(GoalId id, const Goal& goal) const {
+    return std::holds_alternative<AtSite>(goal.aim) ? visitors[goal.site] : progress[id].meeting;
+  }
 
   Store<SampleId, Sample> samples;
   Store<program::InstructionId, Shortlist> visitors;
+  Store<program::InstructionId, Covered> covered;
   /// The latest that showed a fault there.
   Store<program::InstructionId, std::vector<SampleId>> witnessesAt;
-  /// Some that run it for several records.
-  Store<program::InstructionId, std::vector<SampleId>> repeaters;
   Store<GoalId, Progress> progress;
-  std::vector<SampleId> passingValidation;  ///< See pass_validation.hpp.
-  uint64_t steps = 0;                       ///< Of all the samples' runs.
+  Wanted wanted;
+  std::vector<SampleId> repaired;
+  uint64_t ended = 0;
+  uint64_t steps = 0;
+  uint64_t mostSteps = 0;
   /// For each hazard at each instruction, the sample that meets it and the fewest others.
   struct Met {
     SampleId sample;
@@ -91,9 +142,15 @@ struct Pool {
   std::map<program::InstructionId, machine::Outcome> stops;
 
  private:
-  std::unordered_multimap<uint64_t, SampleId> byHash_;
+  void noteOutcome(SampleId id, const Survey& survey);
+
+  std::unordered_map<uint64_t, SampleId> byHash_;
 };
 
-uint64_t hashOf(const Input& input);
+/// No proof or ledger entry has settled it, and a better input than this one's would count.
+bool isOpen(const Goal& goal, const Merit& merit);
+/// The samples from which to seek the goal, the likeliest first. A higher `level` gives more.
+std::vector<SampleId> startsOf(const Context& context, const Pool& pool, GoalId goal,
+                               uint32_t level, uint32_t variant);
 
 }  // namespace cobeq::search

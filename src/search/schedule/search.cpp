@@ -5,50 +5,47 @@
 #include <algorithm>
 #include <array>
 
+#include "cobeq/base/mapped.hpp"
+#include "cobeq/base/mixed.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "goals/disproof.hpp"
-#include "strategy/lengthen_files.hpp"
-#include "strategy/pass_validation.hpp"
+#include "schedule/agenda.hpp"
+#include "schedule/scheduler.hpp"
+#include "strategy/cheap_moves.hpp"
 #include "strategy/pursuit.hpp"
+#include "strategy/repair_flag.hpp"
+#include "strategy/solve_together.hpp"
 
 namespace cobeq::search {
 namespace {
 
 using program::InstructionId;
 
-struct Level {
-  uint32_t tries = 0;  ///< For a boundary; a rule gets more.
-  uint64_t work = 0;   ///< Times the scale, and shared among the open goals.
-};
-constexpr std::array<Level, 4> levels{{{6, 0}, {150, 10'000}, {1000, 15'000}, {6000, 20'000}}};
-/// The work grows with the length of a run, between these.
-constexpr uint64_t leastScale = 3000;
-constexpr uint64_t mostMeanSteps = 8000;
-/// A few hopeless goals do not get the work of many.
-constexpr uint64_t leastWeights = 120;
-/// Goals that run against one state of the pool. It does not depend on the number of threads.
-constexpr size_t roundSize = 48;
-/// A first look gets work for each rule, as if there were from 25 to 300.
-constexpr uint64_t firstWorkForRule = 200'000;
+/// An arm with this yield is always run.
+constexpr double owed = 1e6;
 
-/// Of the goals that stay open, rules, thresholds and mutants can often be met, and the others
-/// usually not.
-uint32_t weightOf(const Goal& goal, const Progress& progress) {
-  const bool isMet = progress.merit.isUsable();
+/// For each need: the first and later tries of each strategy.
+constexpr std::array<std::array<double, 2 * strategies>, needs> priors{{
+    {0, 0, 0, 0, 9 * owed, 60, 3 * owed, 10, 50, 30, owed, 40},
+    {9 * owed, 0, 0, 0, 5 * owed, 40, 0, 0, 40, 20, 50, 20},
+    {8 * owed, 0, 0, 0, 8 * owed, 12, 0, 0, 8, 4, 12, 6},
+    {0, 0, 0, 0, 2 * owed, 6, 0, 0, 4, 2, 4, 2},
+    {0, 0, 12, 4, 20, 4, 0, 0, 6, 3, 6, 3},
+    {0, 0, 12, 4, 20, 4, 0, 0, 8, 4, 8, 4},
+    {20, 0, 3, 0, 16, 2, 0, 0, 2, 1.2, 2, 1.2},
+    {0, 0, 0, 0, 6, 1.2, 0, 0, 1.2, 0, 1.2, 0},
+}};
+
+/// What it is worth to meet a goal, and again to show its fault.
+double worthOf(const Goal& goal, const Merit& merit) {
+  if (!merit.isUsable()) return 0;
+  const double polish = merit.isFinal() ? (merit.grade == Grade::Clean ? 0.2 : 0.1) : 0;
+  const double shown = merit.shows ? 1 + polish : 0;
   if (goal.purpose == Purpose::Rule || std::holds_alternative<AtBreach>(goal.aim))
-    return isMet ? 3 : 16;
-  if (goal.purpose == Purpose::Boundary && !std::holds_alternative<AtStore>(goal.aim))
-    return isMet ? 4 : 16;
-  // A field of another width mostly survives because no value comes near its limit.
-  const bool isOfWidth = goal.message.kind == Says::Wider || goal.message.kind == Says::Narrower;
-  return goal.purpose == Purpose::Mutant && !isOfWidth ? 8 : 1;
-}
-
-/// A value that is hard to bring to some place usually cannot be there.
-uint32_t lastLevelOf(const Goal& goal) {
-  if (goal.purpose != Purpose::Extra || goal.edit || std::holds_alternative<AtBreach>(goal.aim))
-    return levels.size() - 1;
-  return std::holds_alternative<AtValue>(goal.aim) ? 1 : 2;
+    return 20 + 2 * shown;
+  if (goal.purpose == Purpose::Boundary)
+    return std::holds_alternative<AtTest>(goal.aim) ? 3 + 2 * shown : 0.5 + 1.5 * shown;
+  return goal.purpose == Purpose::Mutant ? 2 * shown : shown;
 }
 
 class Search {
@@ -57,9 +54,9 @@ class Search {
       : context_(context),
         goals_(context.plan.goals),
         crew_(crew),
-        pool_(context.program.instructions.size(), goals_.size()),
-        attempts_(goals_.size()),
-        wanted_(goals_.size()) {}
+        pool_(context.plan),
+        agenda_(context, pool_),
+        scheduler_(priorsOfArms(), 1) {}
 
   Pool run() {
     for (Goal& goal : goals_) {
@@ -67,238 +64,285 @@ class Search {
           goal.purpose <= Purpose::Boundary || std::holds_alternative<AtBreach>(goal.aim);
       if (context_.isFirstLook && !isBasic) goal.isAtRest = true;
     }
-    proveImpossible(context_, crew_, openGoals([](GoalId) { return true; }), false);
-    refreshWanted();
-    for (const Input& seed : context_.seeds) pool_.add(crew_.first().survey(seed, wanted_));
-    for (const auto& inputs : {context_.space.plainInputs(), context_.space.unusualInputs()}) {
-      for (Input input : inputs) {
-        crew_.first().settle(input);
-        pool_.add(crew_.first().survey(input, wanted_));
-      }
+    prove([&](GoalId id) { return !goals_[id].edit || goals_[id].purpose <= Purpose::Boundary; },
+          false);
+    seed();
+    searchWhileAbove(owed / 2);
+    if (context_.isFirstLook) {
+      searchWhileAbove(25);
+    } else {
+      searchFully();
     }
-    context_.isFirstLook ? lookOnce() : searchFully();
     withdrawProofs(context_, crew_.first(), pool_);
     return std::move(pool_);
   }
 
  private:
-  struct Attempts {
-    uint32_t count = 0;
-    uint32_t quick = 0;  ///< At level 0.
-  };
+  using Task = std::function<void(Scout&)>;
+
+  static std::vector<double> priorsOfArms() {
+    std::vector<double> all;
+    for (const auto& row : priors) all.insert(all.end(), row.begin(), row.end());
+    return all;
+  }
 
   void searchFully() {
-    // Most mutants fall to the witnesses of rules and boundaries, so those have a start.
-    sweep();
-    passingValidation(crew_, pool_, wanted_);
-    refreshWanted();
-    sweep();
-    pursueAll(openGoals([&](GoalId id) { return isDue(id); }), 1);
-    sweep();
-    grow(crew_, pool_, wanted_);
-    mutantsAreDue_ = true;
-    pursueAll(openGoals([&](GoalId id) {
-                return isReached(id) && !goals_[id].boundary && goals_[id].edit;
-              }),
-              0, true);
-    sweep();
-    crew_.report(context_.decision.name + ": proofs");
-    proveImpossible(context_, crew_, openGoals([&](GoalId id) { return isWorthProving(id); }), true,
-                    &pool_);
+    prove([&](GoalId id) { return goals_[id].edit && isReached(id); }, false);
+    searchWhileAbove(15);
+    prove([&](GoalId id) { return agenda_.needOf(id) == Need::Rule; }, true);
     widenTolerances(false);
-    for (uint32_t level = 1; level < levels.size(); ++level) {
-      const std::vector<GoalId> due =
-          openGoals([&](GoalId id) { return isDue(id) && level <= lastLevelOf(goals_[id]); });
-      pursueAll(due, level);
-      isStalled_ = level > 1 && std::ranges::all_of(due, [&](GoalId id) { return isOpen(id); });
-      sweep();
-    }
-    const std::vector<GoalId> widened = widenTolerances(true);
-    sweep();
-    pursueAll(openGoals([&](GoalId id) { return std::ranges::binary_search(widened, id); }), 1);
+    searchWhileAbove(1);
+    widenTolerances(true);
+    searchWhileAbove(1);
+    crew_.report(context_.decision.name + ": proofs");
+    prove([&](GoalId id) { return isWorthProving(id); }, true);
   }
 
-  /// Goes for the rules that no run has reached, the cheapest way first. What runs have met on the
-  /// way is taken as it is.
-  void lookOnce() {
-    mutantsAreDue_ = true;
-    withdrawProofs(context_, crew_.first(), pool_);
-    const auto pursuesNext = [&](uint32_t level) {
-      const std::vector<GoalId> due = openGoals([&](GoalId id) {
-        return goals_[id].purpose == Purpose::Rule && !isReached(id) && isNearlyReached(id) &&
-               attempts_[id].count <= level;
-      });
-      pursueAll(due, level);
-      return !due.empty();
-    };
-    while (!isSpent() && (pursuesNext(0) || pursuesNext(1) || wave() || pursuesNext(2))) continue;
-    const auto isUnclaimed = [&](GoalId id) {
-      const Progress& progress = pool_.progress[id];
-      return !progress.merit.isUsable() &&
-             (goals_[id].purpose == Purpose::Rule ? isReached(id) : !progress.meeting.isEmpty());
-    };
-    pursueAll(openGoals(isUnclaimed), 0, true);
-  }
-
-  bool isSpent() const {
-    const size_t rules = std::clamp<size_t>(context_.decision.rules.size(), 25, 300);
-    return context_.isFirstLook && crew_.work() >= rules * firstWorkForRule;
-  }
-
-  /// A run has been in the arm that the site is in, or that calls it.
-  bool isNearlyReached(GoalId id) const {
-    InstructionId site = context_.decision.dominator[goals_[id].site];
-    while (site && pool_.visitors[site].isEmpty()) {
-      if (std::holds_alternative<program::Enter>(context_.program.instructions[site].operation))
-        return false;
-      site = context_.decision.dominator[site];
-    }
-    return true;
-  }
-
-  bool isOpen(GoalId id) const {
-    const Goal& goal = goals_[id];
-    const Progress& progress = pool_.progress[id];
-    if (std::holds_alternative<AtHazard>(goal.aim) && !progress.meeting.isEmpty() &&
-        attempts_[id].count > 1)
-      return false;
-    const bool isAllItCanBe = !goal.hidden.empty() && progress.merit.grade <= Grade::Doubtful;
-    return goal.impossible.empty() && !goal.isAtRest && !progress.merit.isFinal() && !isAllItCanBe;
-  }
   bool isReached(GoalId id) const { return !pool_.visitors[goals_[id].site].isEmpty(); }
-  /// What no run has reached stands or falls with its rule.
+
+  /// What no run has reached stands or falls with its rule. That a mutant is harmless matters only
+  /// to say why a rule or side does not show.
   bool isWorthProving(GoalId id) const {
-    const Progress& progress = pool_.progress[id];
     const Goal& goal = goals_[id];
-    return !progress.witness && (goal.purpose == Purpose::Rule || isReached(id)) &&
-           (goal.edit ? goal.purpose != Purpose::Extra : progress.meeting.isEmpty());
+    const Progress& progress = pool_.progress[id];
+    if (progress.witness || hasFailedProof_.contains(id)) return false;
+    if (goal.purpose == Purpose::Rule) return !isReached(id);
+    return isReached(id) && !goal.edit && goal.purpose == Purpose::Boundary &&
+           progress.meeting.isEmpty();
   }
-  bool isDue(GoalId id) const {
-    const Purpose purpose = goals_[id].purpose;
-    return purpose == Purpose::Rule ||
-           (isReached(id) && (mutantsAreDue_ || purpose == Purpose::Boundary));
-  }
-  std::vector<GoalId> openGoals(const std::function<bool(GoalId)>& filter) const {
-    std::vector<GoalId> open;
+
+  void prove(const std::function<bool(GoalId)>& filter, bool hard) {
+    std::vector<GoalId> due;
     for (const GoalId id : goals_.ids()) {
-      if (isOpen(id) && filter(id)) open.push_back(id);
+      if (isOpen(goals_[id], pool_.progress[id].merit) && filter(id)) due.push_back(id);
     }
-    return open;
+    proveImpossible(context_, crew_, due, hard, &pool_);
+    if (hard) hasFailedProof_.insert(due.begin(), due.end());
+    refreshWanted();
   }
 
+  /// A side that is proved only for valid data is watched, in case some run has it.
+  void refreshWanted(GoalId id) {
+    const Goal& goal = goals_[id];
+    const Merit& merit = pool_.progress[id].merit;
+    const bool canBeCleaner =
+        merit.isFinal() && merit.grade > Grade::Clean && !context_.isFirstLook &&
+        goal.impossible.empty() &&
+        (goal.purpose == Purpose::Rule ||
+         (goal.purpose == Purpose::Boundary && std::holds_alternative<AtTest>(goal.aim))) &&
+        pool_.covered[context_.decision.start].tiers.back() != 0;
+    const bool isDone = context_.isFirstLook && merit.isUsable() && pool_.progress[id].misses > 8;
+    pool_.wanted.set(id, (isOpen(goal, merit) && !isDone) || canBeCleaner ||
+                             (goal.boundary && goal.needsValidData));
+  }
   void refreshWanted() {
-    for (const GoalId id : goals_.ids())
-      wanted_[id.index] = isOpen(id) || (goals_[id].boundary && goals_[id].needsValidData);
+    for (const GoalId id : goals_.ids()) refreshWanted(id);
   }
 
-  /// Quick pursuits spread through the program in waves, as far as they can.
-  void sweep() {
+  void seed() {
+    std::vector<Input> inputs = context_.seeds;
+    std::ranges::move(context_.space.firstInputs(), std::back_inserter(inputs));
+    // The plainest goes alone, so that it has the first claim on each goal.
+    for (size_t first = 0, size = 1; first < inputs.size(); first += size, size = 1 + first / 8) {
+      std::vector<Task> tasks;
+      for (size_t at = first; at < std::min(first + size, inputs.size()); ++at)
+        tasks.emplace_back([&, at](Scout& scout) {
+          scout.visit(inputs[at], {.keeps = at <= context_.seeds.size()});
+        });
+      runRound(tasks);
+    }
+  }
+
+  /// An arm's yield fades over this much work. It grows with the length of a run.
+  uint64_t window() const {
+    const uint64_t steps = std::clamp<uint64_t>(pool_.meanSteps(), 500, 8000);
+    return static_cast<uint64_t>(500) * steps * context_.effort;
+  }
+
+  void searchWhileAbove(double floor) {
     withdrawProofs(context_, crew_.first(), pool_);
-    while (wave()) continue;
+    refreshWanted();
+    uint64_t nextRefresh = 0;
+    for (bool isFresh = false;;) {
+      if (crew_.work() >= nextRefresh) {
+        nextRefresh = crew_.work() + 16 * agenda_.refresh();
+        isFresh = true;
+      }
+      const auto arm = scheduler_.next(floor, [&](size_t at) { return agenda_.hasWork(at); });
+      if (!arm && isFresh) return;
+      if (arm) runArm(Arm::at(*arm));
+      if (!arm) nextRefresh = 0;
+      isFresh = false;
+    }
   }
 
-  /// Tests come first. Returns whether any goal was left for it.
-  bool wave() {
-    const auto isFresh = [&](GoalId id) {
-      return isDue(id) && isReached(id) && attempts_[id].quick == 0;
-    };
-    const auto isTest = [&](GoalId id) {
-      return goals_[id].purpose == Purpose::Boundary &&
-             std::holds_alternative<AtTest>(goals_[id].aim);
-    };
-    std::vector<GoalId> due = openGoals([&](GoalId id) { return isTest(id) && isFresh(id); });
-    if (due.empty()) due = openGoals(isFresh);
-    pursueAll(due, 0);
-    return !due.empty();
+  /// Goals with one start share a task.
+  std::vector<Task> sharedTasks(Arm arm) {
+    constexpr size_t goalsOfTask = 32;
+    std::map<SampleId, std::vector<GoalId>> byStart;
+    uint32_t variant = 0;
+    const bool isOwed =
+        priors[static_cast<size_t>(arm.need)][2 * static_cast<size_t>(arm.strategy)] >= owed &&
+        !arm.isRetry;
+    for (const GoalId id : agenda_.take(arm, isOwed ? 192 : 16)) {
+      variant = agenda_.triesOf(id, arm.strategy) - 1;
+      if (arm.strategy == Strategy::Splice) {
+        byStart[pool_.meeting(id, goals_[id]).best()].push_back(id);
+        continue;
+      }
+      if (arm.strategy == Strategy::Follow) {
+        byStart[agenda_.leadOf(id)].push_back(id);
+        continue;
+      }
+      const std::vector<SampleId> starts = startsOf(context_, pool_, id, variant / 2, 0);
+      if (variant < starts.size()) byStart[starts[variant]].push_back(id);
+    }
+    std::vector<Task> tasks;
+    for (const auto& [start, all] : byStart) {
+      for (size_t first = 0; first < all.size(); first += goalsOfTask) {
+        std::vector<GoalId> goals(all.begin() + first,
+                                  all.begin() + std::min(first + goalsOfTask, all.size()));
+        tasks.emplace_back([=, this, start = start, goals = std::move(goals)](Scout& scout) {
+          const Sample& sample = pool_.samples[start];
+          arm.strategy == Strategy::Splice ? spliceTails(scout, sample, goals)
+                                           : solveTogether(scout, sample, goals, variant);
+        });
+      }
+    }
+    return tasks;
+  }
+
+  /// Many goals wait for one flag, which is repaired once for each try.
+  std::vector<Task> repairs(Arm arm) {
+    std::vector<Task> tasks;
+    for (const GoalId id : agenda_.take(arm, 1)) {
+      const std::vector<SampleId> starts = startsOf(context_, pool_, id, 0, 0);
+      if (starts.empty()) continue;
+      const InstructionId setter = flagSetterOf(crew_.first(), pool_.samples[starts.front()], id);
+      if (!setter || !repaired_.emplace(setter, arm.isRetry).second) continue;
+      tasks.emplace_back([this, setter, start = starts.front()](Scout& scout) {
+        repairFlag(scout, pool_.samples[start], setter);
+      });
+    }
+    return tasks;
+  }
+
+  /// Each further try at a goal gets more work, and slower solvers.
+  std::vector<Task> singleTasks(Arm arm) {
+    constexpr size_t tasksOfRound = 4;
+    std::vector<Task> tasks;
+    for (const GoalId id : agenda_.take(arm, tasksOfRound)) {
+      const uint32_t tries = agenda_.triesOf(id, arm.strategy) - 1;
+      const uint64_t work = window() / context_.effort /
+                                static_cast<uint64_t>(arm.strategy == Strategy::Cheap ? 16 : 12)
+                            << std::min(tries, 3U);
+      tasks.emplace_back([=](Scout& scout) {
+        arm.strategy == Strategy::Cheap
+            ? tryCheapMoves(scout, id, tries, work)
+            : pursue(
+                  scout, id,
+                  {std::min(tries + (arm.need == Need::Rule ? 0 : (uint32_t)1), 3U), work, tries});
+      });
+    }
+    return tasks;
+  }
+
+  void runArm(Arm arm) {
+    const uint64_t before = crew_.work();
+    const size_t reached = reached_;
+    const double gain = runRound(arm.strategy <= Strategy::Solve    ? sharedTasks(arm)
+                                 : arm.strategy == Strategy::Repair ? repairs(arm)
+                                                                    : singleTasks(arm));
+    const uint64_t work = crew_.work() - before + 200;
+    scheduler_.setWindow(window());
+    if (scheduler_.yieldOf(arm.index()) < owed) scheduler_.record(arm.index(), gain, work);
+    scheduler_.revive(static_cast<double>(reached_ - reached) / 40);
+    crew_.report(fmt::format("{}: {} of {} rules", context_.decision.name, reached_,
+                             context_.decision.rules.size()));
+  }
+
+  /// Returns its gain.
+  double runRound(const std::vector<Task>& tasks) {
+    std::vector<Haul> hauls(tasks.size());
+    crew_.forEach(tasks.size(), [&](size_t at, Runner& runner) {
+      Scout scout(runner, pool_, mixed(rounds_, at));
+      tasks[at](scout);
+      hauls[at] = scout.take();
+    });
+    ++rounds_;
+    double gain = 0;
+    for (const Haul& haul : hauls) {
+      for (const StreamId stream : haul.endless) context_.tails.markEndless(stream);
+      for (const auto& [id, cost] : haul.misses) pool_.progress[id].misses += cost;
+      for (const auto& [id, slice] : haul.refuted) pool_.progress[id].refuted.push_back(slice);
+      for (const Find& find : haul.finds) gain += add(find);
+      if (!context_.isFirstLook) continue;
+      for (const auto& [id, cost] : haul.misses) refreshWanted(id);
+    }
+    return gain;
+  }
+
+  double add(const Find& find) {
+    double gain = 0;
+    const Survey& survey = find.survey;
+    const auto isNew = [&](const Visit& visit) { return pool_.visitors[visit.at].isEmpty(); };
+    if (std::ranges::any_of(find.visits, isNew)) gain += 5;
+    const SampleId sample = pool_.add(context_, find);
+    if (survey.grade <= Grade::Unconfirmable) {
+      context_.tails.learn(context_.space.streams(), survey.input, find.asks, survey.outcome.steps,
+                           survey.outcome.ending == machine::Ending::Abend);
+    }
+    InstructionId led;
+    for (const Claim& claim : find.claims) {
+      const Goal& goal = goals_[claim.goal];
+      const Merit old = pool_.progress[claim.goal].merit;
+      if (!pool_.credit(claim, goal.site, sample)) continue;
+      gain += worthOf(goal, claim.merit) - worthOf(goal, old);
+      if (goal.purpose == Purpose::Rule && !old.isUsable()) ++reached_;
+      refreshWanted(claim.goal);
+      if (claim.merit.shows && !old.shows && std::exchange(led, goal.site) != goal.site)
+        agenda_.lead(goal.site, sample);
+    }
+    return gain;
   }
 
   /// A value that no input has given after a real try is taken not to occur: the nearest will do.
   /// Thresholds wait for the last try, since only the exact value catches one that is a step off.
-  std::vector<GoalId> widenTolerances(bool thresholdsToo) {
-    std::vector<GoalId> widened;
+  void widenTolerances(bool thresholdsToo) {
+    std::vector<Task> tasks;
     for (const GoalId id : goals_.ids()) {
       Goal& goal = goals_[id];
       const Progress& progress = pool_.progress[id];
+      const double fewest = progress.approach.fewestSteps;
       const auto* test = std::get_if<AtTest>(&goal.aim);
       const bool isThreshold = test != nullptr && test->want != Want::Beside;
-      if (!isOpen(id) || progress.fewestSteps == 0 || (isThreshold && !thresholdsToo)) continue;
+      if (!isOpen(goal, progress.merit) || fewest == 0 || (isThreshold && !thresholdsToo)) continue;
       // Any other value will do for one that is met, but does not show.
-      const double tolerance = progress.witness && !isThreshold ? 1e30 : progress.fewestSteps;
+      const double tolerance =
+          progress.witness && !isThreshold ? 1e30 : fewest * (fewest > 1e14 ? 2 : 1);
       if (tolerance <= goal.tolerance) continue;
       goal.tolerance = tolerance;
       goal.loosen();
-      attempts_[id].quick = 0;
-      widened.push_back(id);
+      agenda_.reopen(id);
+      pool_.progress[id].misses = 0;
+      tasks.emplace_back([this, id](Scout& scout) {
+        scout.visit(pool_.samples[pool_.progress[id].closest].input, {.goal = id, .keeps = true});
+      });
     }
-    return widened;
-  }
-  /// With `looksOnly`, the inputs of the pool are tried as they are.
-  void pursueAll(const std::vector<GoalId>& due, uint32_t level, bool looksOnly = false) {
-    const uint64_t scale =
-        std::max(leastScale, 3 * std::min(pool_.meanSteps(), mostMeanSteps)) * context_.effort;
-    uint64_t weights = 0;
-    for (const GoalId id : due) weights += weightOf(goals_[id], pool_.progress[id]);
-    weights = std::max(weights, leastWeights * scale / leastScale / context_.effort);
-    // Neighbours in the plan learn from each other, so a round takes goals that are far apart.
-    const size_t size = context_.isFirstLook ? roundSize / 6 : roundSize;
-    const size_t rounds = (due.size() + size - 1) / size;
-    for (size_t round = 0; round < rounds && (looksOnly || !isSpent()); ++round) {
-      std::vector<std::pair<GoalId, Allowance>> tasks;
-      for (size_t at = round; at < due.size(); at += rounds) {
-        const GoalId id = due[at];
-        const uint32_t weight = weightOf(goals_[id], pool_.progress[id]);
-        Allowance allowance{level, std::max(levels[level].tries * std::min(weight, 8U) / 2, 3U),
-                            150'000, attempts_[id].count};
-        if (level > 0) {
-          allowance.tries *= context_.effort;
-          allowance.work = levels[level].work * scale * weight / weights / (isStalled_ ? 4 : 1);
-        }
-        if (context_.isFirstLook) allowance.work = std::min(allowance.work, 2 * firstWorkForRule);
-        if (looksOnly) allowance.tries = 0;
-        tasks.emplace_back(id, allowance);
-        ++attempts_[id].count;
-        attempts_[id].quick += level == 0 && !looksOnly ? 1 : 0;
-      }
-      runRound(tasks);
-      crew_.report(fmt::format("{}: pass {}, {} of {} goals", context_.decision.name, level + 1,
-                               (round + 1) * due.size() / rounds, due.size()));
-    }
-  }
-
-  void runRound(const std::vector<std::pair<GoalId, Allowance>>& tasks) {
-    struct Result {
-      Catch caught;
-      std::vector<Survey> surveys;
-    };
-    std::vector<Result> results(tasks.size());
-    crew_.forEach(tasks.size(), [&](size_t at, Runner& runner) {
-      Result& result = results[at];
-      result.caught = pursue(runner, pool_, tasks[at].first, tasks[at].second);
-      if (result.caught.witness) result.caught.others.push_back(*result.caught.witness);
-      for (const Input& input : result.caught.others) {
-        const bool isKnown =
-            pool_.find(input) || std::ranges::count(result.surveys, input, &Survey::input) > 0;
-        if (!isKnown) result.surveys.push_back(runner.survey(input, wanted_));
-      }
-    });
-    for (size_t at = 0; at < tasks.size(); ++at) {
-      const GoalId id = tasks[at].first;
-      for (Survey& survey : results[at].surveys) pool_.add(std::move(survey));
-      const Catch& caught = results[at].caught;
-      if (caught.witness)
-        pool_.credit(id, goals_[id].site, pool_.find(*caught.witness), caught.merit);
-      wanted_[id.index] = isOpen(id);
-    }
+    runRound(tasks);
+    scheduler_.revive(static_cast<double>(tasks.size()) / 200);
   }
 
   Context& context_;
   Store<GoalId, Goal>& goals_;
   Crew& crew_;
   Pool pool_;
-  Store<GoalId, Attempts> attempts_;
-  std::vector<bool> wanted_;
-  bool mutantsAreDue_ = false;
-  bool isStalled_ = false;  ///< A whole level has won nothing, so the next is not worth much.
+  Agenda agenda_;
+  Scheduler scheduler_;
+  uint64_t rounds_ = 0;
+  size_t reached_ = 0;  ///< Rules.
+  std::set<std::pair<InstructionId, bool>> repaired_;
+  std::set<GoalId> hasFailedProof_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Rounds of pursuits against a frozen pool, with growing allowances, and proofs for what is left.
+// Rounds of tasks against a frozen pool, in the order of their yield, and proofs for what is left.
 #pragma once
 
 #include <functional>

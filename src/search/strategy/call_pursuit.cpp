@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "cobeq/base/mixed.hpp"
 #include "strategy/moves.hpp"
 
 namespace cobeq::search {
@@ -86,7 +87,7 @@ class CallPursuit {
   }
 
   void noteSteps(const Calls& calls) {
-    for (const Chance& chance : trace_.chances) {
+    for (const Chance& chance : trace_.chances.front()) {
       const double steps = chance.match.steps;
       if (steps == 0 || (caught_.fewestSteps > 0 && caught_.fewestSteps <= steps)) continue;
       caught_.fewestSteps = steps;
@@ -129,12 +130,9 @@ class CallPursuit {
     const uint64_t length = callCountOf(written);
     if (length < 2 || length > mostCallsOf(context_) || isOver()) return std::nullopt;
     Calls calls = regrouped(written, 1);
-    Input key;
-    for (const Streak& streak : calls) {
-      key.push_back(static_cast<int64_t>(hashOf(*streak.input)));
-      key.push_back(static_cast<int64_t>(streak.times));
-    }
-    const auto [known, isNew] = tried_.try_emplace(hashOf(key));
+    uint64_t key = 0;
+    for (const Streak& streak : calls) key = mixed(key + streak.times, streak.input->hash());
+    const auto [known, isNew] = tried_.try_emplace(key);
     if (isNew) {
       known->second = evaluate(calls);
       attempts_.push_back({std::move(calls), known->second});
@@ -212,11 +210,11 @@ class CallPursuit {
       for (const Slot& slot : context_.space.interfaceSlots()) {
         const solver::Variable& variable = context_.space.variable(slot.first);
         for (const int way : {1, -1}) {
-          const int64_t value = (*calls[varied].input)[slot.first] + way;
+          const int64_t value = context_.space.valueOf(*calls[varied].input, {0, slot.first}) + way;
           if (slot.kind != SlotKind::Number || value < variable.low || value > variable.high)
             continue;
           Input input = *calls[varied].input;
-          input[slot.first] = value;
+          context_.space.set(input, {0, slot.first}, value);
           replace(calls, varied, std::move(input));
         }
       }
@@ -234,13 +232,17 @@ class CallPursuit {
     const Calls calls = regrouped(written, 2);
     for (const size_t varied : {calls.size() - 1, calls.size() - 2}) {
       if (stage < Stage::Aim || isOver()) return;
-      Moves moves(runner_, id_, route_, 1);
+      SymbolicRun run(context_.space);
+      Moves moves(runner_, run, id_, route_, 1);
       {
         const Runner::Among among(runner_, calls, varied);
         moves.start(*calls[varied].input, stage, 0);
       }
       for (size_t at = 0; at < std::min(moves.list().size(), mostMoves) && !isOver(); ++at) {
-        if (auto input = moves.solve(moves.list()[at])) replace(calls, varied, std::move(*input));
+        std::optional<Input> input = moves.solve(moves.list()[at]);
+        if (!input) continue;
+        runner_.settle(*input);
+        replace(calls, varied, std::move(*input));
       }
     }
   }

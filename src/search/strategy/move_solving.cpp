@@ -20,7 +20,7 @@ solver::Query Moves::queryOf(const Move& move, Holding holding) const {
     if (!event.truth || (at == move.event && move.isFlip)) continue;
     const bool isAssumed = !context_.decision.connected[event.at];
     const bool guards =
-        at < move.focus &&
+        at < move.focus && (holding != Holding::Path || at >= move.event) &&
         (event.kind == EventKind::Test ? route_.guards(event.at, event.outcome, at >= condition)
                                        : event.assumption == Assumption::Safe);
     const bool stays = at < move.event ? guards || isAssumed || holding == Holding::Path
@@ -28,6 +28,7 @@ solver::Query Moves::queryOf(const Move& move, Holding holding) const {
     // The test that a direct move aims at is going to change, and all that hangs on it.
     if (stays || at != move.event) (stays ? query.kept : query.preferred).push_back(event.truth);
   }
+  runner_.charge(events.size() / 3);
   if (hit_ != nullptr && hit_->match.truth.isSymbolic())
     query.kept.push_back(hit_->match.truth.term);
   return query;
@@ -35,17 +36,18 @@ solver::Query Moves::queryOf(const Move& move, Holding holding) const {
 
 /// Shaking costs a hundred nudges, and gets half of the work; Z3 costs a thousand, and is rationed.
 solver::Solution Moves::ask(const solver::Query& query, bool isHard) {
-  const uint64_t before = solver_.work();
-  solver::Solution solution = solver_.nudge(query);
+  const uint64_t before = run_.solver.work();
+  solver::Solution solution = run_.solver.nudge(query);
+  isHard = isHard && (!isDirect_ || hit_ == nullptr || 0);
   if (solution.verdict == Verdict::Unknown && isHard &&
       shaken_ <= (runner_.work() - firstWork_) / 2) {
-    const uint64_t unshaken = solver_.work();
-    solution = solver_.shake(query);
-    shaken_ += solver_.work() - unshaken;
+    const uint64_t unshaken = run_.solver.work();
+    solution = run_.solver.shake(query);
+    shaken_ += 2 * (run_.solver.work() - unshaken);
   }
   if (solution.verdict == Verdict::Unknown && isHard && questions_-- > 0)
-    solution = solver_.solve(query);
-  runner_.charge(solver_.work() - before);
+    solution = run_.solver.solve(query);
+  runner_.charge(2 * (run_.solver.work() - before));
   return solution;
 }
 
@@ -54,13 +56,16 @@ std::optional<Input> Moves::solve(const Move& move) {
   solver::Solution solution = ask(query, move.isDirect && variant_ % 2 == 1);
   for (const Holding holding : {Holding::Guards, Holding::EarlierGuards}) {
     if (solution.verdict == Verdict::Sat) break;
+    const uint64_t routed = route_.work();
     const size_t held = query.kept.size();
     query = queryOf(move, holding);
+    runner_.charge(route_.work() - routed);
     const bool isHard = move.isDirect && holding == Holding::Guards;
     if (query.kept.size() < held || (isHard && solution.verdict == Verdict::Unknown))
       solution = ask(query, isHard);
   }
-  if (solution.verdict == Verdict::Unknown && (move.isDirect || move.isFlip)) {
+  if (solution.verdict == Verdict::Unknown && (move.isDirect || move.isFlip) &&
+      (!isDirect_ || hit_ == nullptr)) {
     // LOW-VALUE may be just what a test wants, but the neighbour of a letter is never worth it.
     const auto* aim = std::get_if<AtTest>(&goal_.aim);
     query.oddCharacters =
@@ -68,21 +73,28 @@ std::optional<Input> Moves::solve(const Move& move) {
     query.validDates = !move.isDirect || (goal_.purpose > Purpose::Boundary && level_ < 2);
     solution = ask(query, false);
   }
-  return changedBy(solution);
+  return changedBy(solution, move);
 }
 
 std::optional<Input> Moves::solveQuickly(const Move& move) {
   solver::Query query = queryOf(move, Holding::Path);
   query.effort = 1;
-  return changedBy(ask(query, false));
+  return changedBy(ask(query, false), move);
 }
 
-std::optional<Input> Moves::changedBy(const solver::Solution& solution) {
+uint64_t Moves::sliceOf(const Move& move) const {
+  return solver::sliceOf(symbols_.terms, queryOf(move, Holding::Path));
+}
+
+std::optional<Input> Moves::changedBy(const solver::Solution& solution, const Move& move) {
   if (solution.verdict != Verdict::Sat) return std::nullopt;
-  Input changed = input_;
+  Input changed = run_.input;
   for (const solver::Change& change : solution.changes)
-    changed[change.variable.index] = change.value.toInt64();
-  runner_.settle(changed);
+    context_.space.set(changed, symbols_.keyOf(change.variable), change.value.toInt64());
+  const std::vector<Event>& events = original_.events;
+  const uint32_t last = std::max(move.focus, hit_ != nullptr ? hit_->event : 0);
+  context_.tails.keepUntil(context_.space.streams(), run_.asks,
+                           last < events.size() ? events[last].step : UINT32_MAX, changed);
   return changed;
 }
 

@@ -72,7 +72,8 @@ int64_t rowOf(const Goal& goal) {
 }  // namespace
 
 Fitness shortfallOf(const Trace& trace, const Route& route) {
-  if (trace.chances.empty()) {
+  const std::vector<Chance>& chances = trace.chances.front();
+  if (chances.empty()) {
     const std::vector<uint32_t> points = turningPoints(trace, route);
     if (points.empty()) return {Stage::Site, 1e30, 0};
     const Event& nearest = trace.events[points.front()];
@@ -80,11 +81,11 @@ Fitness shortfallOf(const Trace& trace, const Route& route) {
             nearest.gap};
   }
   const auto nearest = std::ranges::min_element(
-      trace.chances, {}, [](const Chance& chance) { return chance.match.distance; });
+      chances, {}, [](const Chance& chance) { return chance.match.distance; });
   return {Stage::Aim, nearest->match.distance, static_cast<double>(trace.outcome.notes.size())};
 }
 
-Moves::Moves(Runner& runner, GoalId goal, const Route& route, uint32_t level)
+Moves::Moves(Runner& runner, SymbolicRun& run, GoalId goal, const Route& route, uint32_t level)
     : runner_(runner),
       context_(runner.context()),
       goalId_(goal),
@@ -96,24 +97,48 @@ Moves::Moves(Runner& runner, GoalId goal, const Route& route, uint32_t level)
                   (goal_.purpose <= Purpose::Boundary && !std::holds_alternative<AtStore>(goal_.aim)
                        ? 1
                        : 0)) *
-                 level / 2 * context_.effort),
-      solver_(symbols_.terms) {}
+                 (level - std::min(level, 1U)) / 2 * context_.effort),
+      run_(run),
+      symbols_(run.symbols),
+      original_(run.original) {}
 
-void Moves::begin(const Input& input) {
-  input_ = input;
-  symbols_.terms.clear();
-  symbols_.variables = context_.space.declare(symbols_.terms, input);
-  runner_.charge(2 * input.size());
-  runner_.trace(input, goalId_, original_, &symbols_);
-  hit_ = original_.firstHit();
-  moves_.clear();
+void Moves::begin(const Input& input, bool wantsOutputs, uint64_t stepLimit) {
+  run_.trace(runner_, input, {&goalId_, 1}, wantsOutputs, stepLimit);
+  take(0, variant_);
+  isDirect_ = false;
 }
 
-void Moves::start(const Input& input, Stage stage, uint32_t variant) {
+void Moves::take(size_t indexOfGoal, uint32_t variant) {
   variant_ = variant;
   random_.seed(goalId_.index * 977 + variant + 1);
-  begin(input);
+  chances_ = &original_.chances[indexOfGoal];
+  hit_ = firstHit(*chances_);
+  moves_.clear();
   firstClimb_ = SIZE_MAX;
+}
+
+void Moves::startDirectly(size_t indexOfGoal, uint32_t variant, bool exposes) {
+  take(indexOfGoal, variant);
+  isDirect_ = true;
+  if (hit_ == nullptr) return approachAim();
+  if (!original_.outcome.hasAnswer() || !original_.outcome.notes.empty() ||
+      !context_.program.assumptions.empty())
+    clean();
+  // Hazards are undone first only if there is no answer.
+  const size_t cleaning = original_.outcome.hasAnswer() ? moves_.size() : 0;
+  if (exposes && !run_.outputs.empty() && goal_.fault != Fault::None) expose();
+  std::rotate(moves_.begin(), moves_.begin() + static_cast<std::ptrdiff_t>(cleaning), moves_.end());
+  if (original_.outcome.hasAnswer()) return;
+  // The last tests have led to the stop.
+  const std::vector<Event>& events = original_.events;
+  for (uint32_t at = events.size(); at-- > hit_->event && moves_.size() < 6;) {
+    if (events[at].kind == EventKind::Test) flip(at, at, false);
+  }
+}
+
+void Moves::start(const Input& input, Stage stage, uint32_t variant, uint64_t stepLimit) {
+  variant_ = variant;
+  begin(input, stage == Stage::Showing, stepLimit);
   if (!original_.outcome.hasAnswer() || stage == Stage::Cleanliness ||
       !context_.program.assumptions.empty())
     clean();
@@ -140,11 +165,10 @@ void Moves::startBefore(const Input& input, uint32_t step, size_t most) {
   }
 }
 
-bool Moves::dependsOn(const Slot& slot) const {
-  return std::ranges::any_of(moves_, [&](const Move& move) {
-    const solver::Groups& groups = symbols_.terms[move.wanted].groups;
-    return groups[context_.space.variable(slot.first).group % groups.size()];
-  });
+std::vector<SlotAt> Moves::slots() const {
+  solver::Groups groups;
+  for (const Move& move : moves_) groups |= symbols_.terms[move.wanted].groups;
+  return symbols_.slotsOf(groups);
 }
 
 void Moves::flip(uint32_t event, uint32_t focus, bool isDirect, bool inFaulty) {
@@ -157,7 +181,29 @@ void Moves::want(const Tracked& truth, uint32_t event, bool isDirect) {
   if (truth.isSymbolic() && !truth.isTrue()) moves_.push_back({truth.term, event, event, isDirect});
 }
 
+/// Turns a test that leads straight into the site, which needs no route. Returns whether one ran.
+bool Moves::approachGate() {
+  std::vector<uint32_t> gates;
+  for (uint32_t at = 0; at < original_.events.size(); ++at) {
+    const Event& event = original_.events[at];
+    const auto* branch =
+        event.kind == EventKind::Test
+            ? std::get_if<program::Branch>(&context_.program.instructions[event.at].operation)
+            : nullptr;
+    if (branch != nullptr && (event.outcome ? branch->whenFalse : branch->whenTrue) == goal_.site)
+      gates.push_back(at);
+  }
+  runner_.charge(original_.events.size() / 4);
+  const bool hasRun = !gates.empty();
+  std::erase_if(gates, [&](uint32_t at) { return !original_.events[at].truth; });
+  if (variant_ % 2 == 1) std::ranges::reverse(gates);
+  for (size_t at = 0; at < std::min<size_t>(gates.size(), 3); ++at)
+    flip(gates[at], gates[at], true);
+  return hasRun;
+}
+
 void Moves::approachSite(size_t firstStep) {
+  if (isDirect_ && approachGate()) return;
   std::vector<uint32_t> points =
       thinned(original_, turningPoints(original_, route_, firstStep), 0, random_);
   points.resize(std::min<size_t>(points.size(), 4));
@@ -171,7 +217,7 @@ void Moves::approachSite(size_t firstStep) {
 
 void Moves::approachAim() {
   std::vector<const Chance*> chances;
-  for (const Chance& chance : original_.chances) chances.push_back(&chance);
+  for (const Chance& chance : *chances_) chances.push_back(&chance);
   if (chances.empty()) return approachSite();
   if (variant_ % 2 == 1) std::ranges::reverse(chances);
   std::ranges::stable_sort(chances, {}, [](const Chance* chance) {
@@ -186,6 +232,7 @@ void Moves::approachAim() {
 
 /// Turns the earlier tests that can change what is tested or stored at `focus`.
 void Moves::climb(uint32_t focus) {
+  if (isDirect_) return;
   const std::vector<Event>& events = original_.events;
   const program::Branch* branch = nullptr;
   if (focus < events.size() && events[focus].kind == EventKind::Test) {
@@ -196,6 +243,7 @@ void Moves::climb(uint32_t focus) {
   if (branch != nullptr && rowOf(goal_) == 0) {
     const auto [known, isNew] = ranks_.try_emplace(branch->predicate);
     if (isNew) {
+      runner_.charge(context_.program.instructions.size());
       for (const program::PredicateId predicate :
            analysis::influencersOf(context_.influence, branch->predicate)) {
         known->second.emplace(context_.program.predicates[predicate].branch, known->second.size());
@@ -221,18 +269,10 @@ void Moves::climb(uint32_t focus) {
   for (const uint32_t at : candidates) flip(at, focus, false);
 }
 
-std::vector<Tracked> Moves::outputs() {
-  std::vector<Tracked> values;
-  for (const analysis::Field& field : context_.decision.interface.outputs) {
-    for (Tracked& value : runner_.machine().valuesOf(field)) values.push_back(std::move(value));
-  }
-  for (Tracked& value : runner_.machine().effectValues()) values.push_back(std::move(value));
-  return values;
-}
-
 /// Where the two runs have other terms but the same values, asks for other values.
-void Moves::exposeDifferences(const std::vector<Tracked>& before, std::vector<uint32_t>& stuck) {
-  const std::vector<Tracked> after = outputs();
+void Moves::exposeDifferences(std::vector<uint32_t>& stuck) {
+  const std::vector<Tracked>& before = run_.outputs;
+  const std::vector<Tracked> after = outputsOf(runner_);
   const std::vector<uint32_t> matches = align(original_, faulty_);
   const auto term = [&](solver::TermId id) { return id ? tracked(id) : Tracked(1); };
   const size_t firstMove = moves_.size();
@@ -247,29 +287,29 @@ void Moves::exposeDifferences(const std::vector<Tracked>& before, std::vector<ui
       if (isNew && canTurn(event) && own++ < 16) flip(at, hit_->event, false, true);
       continue;
     }
-    const Event& otherDialect = original_.events[matches[at]];
-    if (event.kind == EventKind::Store && event.value && otherDialect.value &&
-        event.value != otherDialect.value && stores < 2) {
+    const Event& twin = original_.events[matches[at]];
+    if (event.kind == EventKind::Store && event.value && twin.value && event.value != twin.value &&
+        stores < 2) {
       const size_t known = moves_.size();
-      want(negation(equal(tracked(event.value), tracked(otherDialect.value))), matches[at], true);
+      want(negation(equal(tracked(event.value), tracked(twin.value))), matches[at], true);
       // A store that swallows the difference keeps it from every later test, so it goes first.
       if (moves_.size() > known)
         std::rotate(moves_.begin() + firstMove + stores++, moves_.end() - 1, moves_.end());
     }
-    if (event.kind != EventKind::Test || event.outcome != otherDialect.outcome) continue;
-    if (event.truth != otherDialect.truth && tests++ < 8) {
+    if (event.kind != EventKind::Test || event.outcome != twin.outcome) continue;
+    if (event.truth != twin.truth && tests++ < 8) {
       const size_t known = moves_.size();
       // Values that are a unit apart part at the threshold itself.
       for (const int offset : {0, 1, -1}) {
-        if (!event.value || !otherDialect.value || event.value == otherDialect.value) break;
-        const Tracked apart = negation(equal(tracked(event.value), tracked(otherDialect.value)));
-        want(both(equal(tracked(otherDialect.value), offset), apart), matches[at], true);
+        if (!event.value || !twin.value || event.value == twin.value) break;
+        const Tracked apart = negation(equal(tracked(event.value), tracked(twin.value)));
+        want(both(equal(tracked(twin.value), offset), apart), matches[at], true);
       }
-      want(both(term(otherDialect.truth), negation(term(event.truth))), matches[at], true);
-      want(both(negation(term(otherDialect.truth)), term(event.truth)), matches[at], true);
+      want(both(term(twin.truth), negation(term(event.truth))), matches[at], true);
+      want(both(negation(term(twin.truth)), term(event.truth)), matches[at], true);
       if (variant_ % 2 == 0) std::reverse(moves_.begin() + known, moves_.end());
     }
-    if (event.hash != otherDialect.hash) stuck.push_back(matches[at]);
+    if (event.hash != twin.hash) stuck.push_back(matches[at]);
   }
   size_t differing = 0;
   for (size_t at = 0; at < std::min(before.size(), after.size()) && differing < 3; ++at) {
@@ -285,8 +325,7 @@ void Moves::exposeDifferences(const std::vector<Tracked>& before, std::vector<ui
 void Moves::expose() {
   const std::vector<Event>& events = original_.events;
   if (!original_.outcome.hasAnswer()) return climb(events.size());
-  const std::vector<Tracked> before = outputs();
-  runner_.trace(input_, goalId_, faulty_, &symbols_, &original_);
+  runner_.traceFault(run_.input, goalId_, original_, faulty_, &symbols_);
 
   const bool isUnaimed = std::holds_alternative<AtSite>(goal_.aim);
   const program::StatementId statement = context_.program.instructions[goal_.site].statement;
@@ -298,9 +337,10 @@ void Moves::expose() {
     (isOwn && at + (isUnaimed ? 1 : 0) > hit_->event ? near : others).push_back(at);
   }
   std::vector<uint32_t> stuck;
-  exposeDifferences(before, stuck);
+  exposeDifferences(stuck);
   for (const uint32_t at : thinned(original_, near, 0, random_))
     flip(at, hit_->event, events[at].at == goal_.site);
+  if (isDirect_) return;
   // A test that sees the difference, or a mutated one, but that no term reaches.
   if (isUnaimed && hit_->event < events.size() && events[hit_->event].at == goal_.site)
     stuck.insert(stuck.begin(), hit_->event);
@@ -340,7 +380,7 @@ void Moves::clean() {
     // Assumptions of the configuration run first, and lie behind all of the program.
     const bool isAssumed = !context_.program.instructions[event.at].statement &&
                            !context_.decision.connected[event.at];
-    if (isAssumed && runner_.brokenAssumption(input_)) flip(at, std::max(focus, at), true);
+    if (isAssumed && runner_.brokenAssumption(run_.input)) flip(at, std::max(focus, at), true);
     if (event.kind != EventKind::Assumed || event.assumption < Assumption::Fits ||
         (wantsHazard && event.at == goal_.site && hit_ != nullptr && original_.outcome.hasAnswer()))
       continue;
@@ -356,19 +396,22 @@ void Moves::wander() {
   for (const Event& event : original_.events) {
     if (event.value && event.kind == EventKind::Store) used |= symbols_.terms[event.value].groups;
   }
-  std::vector<uint32_t> numbers;
-  for (const Slot& slot : context_.space.slots()) {
-    const solver::Variable& variable = context_.space.variable(slot.first);
-    if (slot.kind == SlotKind::Number && used[variable.group % used.size()])
-      numbers.push_back(slot.first);
+  std::vector<std::pair<Key, solver::TermId>> numbers;
+  for (const solver::VariableId id : symbols_.terms.variables().ids()) {
+    const Key key = symbols_.keyOf(id);
+    const Slot& slot = context_.space.slotOf(key.variable);
+    if (slot.kind == SlotKind::Number && key.variable == slot.first &&
+        used[symbols_.terms.variables()[id].group % used.size()])
+      numbers.emplace_back(key, symbols_.terms.termOf(id));
   }
   shuffle(numbers.begin(), numbers.end(), random_);
-  std::ranges::stable_sort(numbers, {}, [&](uint32_t variable) { return input_[variable] != 0; });
+  std::ranges::stable_sort(
+      numbers, {}, [&](const auto& one) { return !symbols_.terms[one.second].value.isZero(); });
   numbers.resize(std::min<size_t>(numbers.size(), 4));
-  for (const uint32_t variable : numbers) {
-    const Tracked& value = symbols_.variables[variable];
+  for (const auto& [key, term] : numbers) {
+    const Tracked value = tracked(term);
     const Integer by = 1 + value.value.abs() * static_cast<int>(random_() % 64) / 256;
-    const Integer wanted = value.value.isZero() ? context_.space.plainInputs().front()[variable]
+    const Integer wanted = value.value.isZero() ? context_.space.valueOf({}, key)
                                                 : value.value + (random_() % 2 == 0 ? by : -by);
     want(equal(value, wanted), hit_->event, false);
   }

@@ -4,8 +4,7 @@
 #include <map>
 #include <random>
 
-#include "cobeq/solver/query.hpp"
-#include "execute/runner.hpp"
+#include "execute/symbolic_run.hpp"
 
 namespace cobeq::search {
 
@@ -35,22 +34,29 @@ Fitness shortfallOf(const Trace& trace, const Route& route);
 
 class Moves {
  public:
-  Moves(Runner& runner, GoalId goal, const Route& route, uint32_t level);
+  /// `run` may be shared with the moves of other goals.
+  Moves(Runner& runner, SymbolicRun& run, GoalId goal, const Route& route, uint32_t level);
+
+  /// Lists only the moves that aim straight at the goal, from the run as it has been traced.
+  void startDirectly(size_t indexOfGoal, uint32_t variant, bool exposes);
 
   /// Runs the input symbolically, and lists its moves, the most promising first.
-  void start(const Input& input, Stage stage, uint32_t variant);
+  void start(const Input& input, Stage stage, uint32_t variant, uint64_t stepLimit = UINT64_MAX);
   /// The same, with the moves that lead on to the route's end once the goal's site has run.
   void startBehindSite(const Input& input, uint32_t variant);
   /// The same, with the moves that turn the last tests before a step, so many at most.
   void startBefore(const Input& input, uint32_t step, size_t most);
   const std::vector<Move>& list() const { return moves_; }
-  /// Whether one of the moves may be about that input.
-  bool dependsOn(const Slot& slot) const;
+  /// Those that one of the moves may be about.
+  std::vector<SlotAt> slots() const;
+  /// Equal for moves that ask the same under the same conditions, in any run.
+  uint64_t sliceOf(const Move& move) const;
   /// Where the flips that may shift a value which no term reaches begin in the list.
   size_t firstClimb() const { return firstClimb_; }
   std::optional<Input> solve(const Move& move);
   /// Only if it is easy and keeps the path.
   std::optional<Input> solveQuickly(const Move& move);
+  bool hasMet() const { return hit_ != nullptr; }
   const Trace& trace() const { return original_; }
 
   /// Runs the input symbolically, and turns the last test of a statement that has not been turned.
@@ -58,7 +64,9 @@ class Moves {
                                  std::vector<program::InstructionId>& turned);
 
  private:
-  void begin(const Input& input);
+  void begin(const Input& input, bool wantsOutputs = false, uint64_t stepLimit = UINT64_MAX);
+  void take(size_t indexOfGoal, uint32_t variant);
+  bool approachGate();
   void flip(uint32_t event, uint32_t focus, bool isDirect, bool inFaulty = false);
   void want(const machine::Tracked& truth, uint32_t event, bool isDirect);
   machine::Tracked tracked(solver::TermId term) { return {symbols_.terms, term}; }
@@ -66,15 +74,13 @@ class Moves {
   void approachAim();
   void climb(uint32_t focus);
   void expose();
-  void exposeDifferences(const std::vector<machine::Tracked>& outputs,
-                         std::vector<uint32_t>& stuck);
+  void exposeDifferences(std::vector<uint32_t>& stuck);
   void clean();
   void wander();
-  std::vector<machine::Tracked> outputs();
   /// What a query keeps of the run: all before the move, or only the tests that lead to the site.
   enum class Holding : uint8_t { Path, Guards, EarlierGuards };
   solver::Query queryOf(const Move& move, Holding holding) const;
-  std::optional<Input> changedBy(const solver::Solution& solution);
+  std::optional<Input> changedBy(const solver::Solution& solution, const Move& move);
   solver::Solution ask(const solver::Query& query, bool isHard);
 
   Runner& runner_;
@@ -86,10 +92,11 @@ class Moves {
   uint64_t firstWork_;
   uint64_t shaken_ = 0;
   int questions_;
-  Symbols symbols_;
-  solver::Solver solver_;
-  Input input_;
-  Trace original_;
+  SymbolicRun& run_;
+  Symbols& symbols_;
+  const Trace& original_;
+  const std::vector<Chance>* chances_ = nullptr;
+  bool isDirect_ = false;  ///< No move is to climb or wander.
   Trace faulty_;
   std::vector<Move> moves_;
   size_t firstClimb_ = 0;

@@ -23,7 +23,7 @@ std::vector<InstructionId> idleReaders(const Context& context, InstructionId sit
       writers.insert(faulty.events[at].at);
   }
   std::set<InstructionId> readers;
-  for (const InstructionId writer : writers) context.readers.addThoseOf(writer, readers);
+  for (const InstructionId writer : writers) context.dataFlow.addReadersOf(writer, readers);
   for (size_t step = original.stepAfter(site); step < original.path.size(); ++step)
     readers.erase(original.path[step]);
   return {readers.begin(), readers.end()};
@@ -50,13 +50,14 @@ std::optional<Input> carried(Runner& runner, GoalId goal, const Input& start, ui
   Trace faulty;
   runner.trace(start, goal, trace);
   if (trace.firstHit() == nullptr || !trace.outcome.hasAnswer()) return std::nullopt;
-  runner.trace(start, goal, faulty, nullptr, &trace);
+  runner.traceFault(start, goal, trace, faulty);
   const std::vector<InstructionId> readers = idleReaders(context, site, trace, faulty);
   runner.charge(4 * trace.path.size() + context.program.instructions.size());
   if (readers.empty()) return std::nullopt;
   const InstructionId reader = readers[variant % readers.size()];
   const Route route(context.decision, context.influence, reader);
-  Moves moves(runner, goal, route, 0);
+  SymbolicRun run(context.space);
+  Moves moves(runner, run, goal, route, 0);
   Input input = start;
   uint32_t lack = lackOf(trace, site, reader, route);
   for (int turns = 0; turns < mostTurns && lack > 0 && lack != UINT32_MAX; ++turns) {
@@ -64,6 +65,7 @@ std::optional<Input> carried(Runner& runner, GoalId goal, const Input& start, ui
     const auto helps = [&](const Move& move) {
       std::optional<Input> next = moves.solve(move);
       if (!next) return false;
+      runner.settle(*next);
       runner.trace(*next, goal, trace);
       const uint32_t left = lackOf(trace, site, reader, route);
       if (left >= lack) return false;

@@ -6,20 +6,17 @@ namespace cobeq::search {
 
 using program::InstructionId;
 
-Route::Route(const analysis::Decision& decision, const analysis::Influence& influence,
-             InstructionId site)
-    : program_(*decision.program),
-      site_(site),
-      distances_(program_.instructions.size(), noWay),
-      dominates_(program_.instructions.size()) {
-  for (InstructionId id = site; id && !dominates_[id]; id = decision.dominator[id])
+void Route::measure() const {
+  distances_ = decltype(distances_)(program_.instructions.size(), noWay);
+  dominates_ = decltype(dominates_)(program_.instructions.size());
+  for (InstructionId id = site_; id && !dominates_[id]; id = decision_.dominator[id])
     dominates_[id] = true;
-  distances_[site] = 0;
-  std::deque<InstructionId> open{site};
+  distances_[site_] = 0;
+  std::deque<InstructionId> open{site_};
   while (!open.empty()) {
     const InstructionId id = open.front();
     open.pop_front();
-    for (const InstructionId source : stepsInto(influence, id)) {
+    for (const InstructionId source : stepsInto(influence_, id)) {
       const bool branches =
           std::holds_alternative<program::Branch>(program_.instructions[source].operation);
       const uint32_t distance = distances_[id] + (branches ? 1 : 0);
@@ -31,6 +28,7 @@ Route::Route(const analysis::Decision& decision, const analysis::Influence& infl
 }
 
 uint32_t Route::after(InstructionId at, bool outcome) const {
+  if (distances_.empty()) measure();
   const auto& branch = std::get<program::Branch>(program_.instructions[at].operation);
   return distances_[outcome ? branch.whenTrue : branch.whenFalse];
 }

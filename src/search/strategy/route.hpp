@@ -10,7 +10,11 @@ class Route {
   static constexpr uint32_t noWay = UINT32_MAX;
 
   Route(const analysis::Decision& decision, const analysis::Influence& influence,
-        program::InstructionId site);
+        program::InstructionId site)
+      : decision_(decision), program_(*decision.program), influence_(influence), site_(site) {}
+
+  /// What it has cost so far, in steps. It is worked out when it is first asked.
+  uint64_t work() const { return distances_.size(); }
 
   /// The fewest branches to the site after the Branch at `at` has gone this way.
   uint32_t after(program::InstructionId at, bool outcome) const;
@@ -19,10 +23,14 @@ class Route {
   bool guards(program::InstructionId at, bool outcome, bool leadsUp = false) const;
 
  private:
+  void measure() const;
+
+  const analysis::Decision& decision_;
   const program::Program& program_;
+  const analysis::Influence& influence_;
   program::InstructionId site_;
-  Store<program::InstructionId, uint32_t> distances_;
-  Store<program::InstructionId, bool> dominates_;
+  mutable Store<program::InstructionId, uint32_t> distances_;
+  mutable Store<program::InstructionId, bool> dominates_;
 };
 
 }  // namespace cobeq::search

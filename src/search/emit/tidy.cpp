@@ -1,0 +1,87 @@
+#include "emit/tidy.hpp"
+
+#include <algorithm>
+
+namespace cobeq::search {
+namespace {
+
+class Tidying {
+ public:
+  Tidying(Runner& runner, Input input, std::span<const Duty> duties, int runs)
+      : runner_(runner), space_(runner.context().space), duties_(duties), runs_(runs) {
+    const Survey& survey = runner.survey(std::move(input), std::span<const GoalId>());
+    input_ = survey.input;
+    grade_ = survey.grade;
+    stepLimit_ = faultyStepLimit(survey.outcome.steps);
+    asks_ = runner.asks();
+  }
+
+  Input run() {
+    dropRows();
+    std::vector<SlotAt> changed = space_.differences(input_);
+    // The count of a dialogue's replies is what ends a run that goes round in circles.
+    for (const Stream& stream : space_.streams()) {
+      if (stream.kind == StreamKind::Replies && !changed.empty())
+        std::erase(changed, SlotAt{&space_.slotOf(stream.count.variable)});
+    }
+    restore(changed);
+    return std::move(input_);
+  }
+
+ private:
+  bool takes(Input input) {
+    if (runs_-- <= 0 || !runner_.serves(input, duties_, stepLimit_, grade_)) return false;
+    grade_ = runner_.lastSurvey().grade;
+    input_ = std::move(input);
+    return true;
+  }
+
+  /// A dialogue should go in, do one thing and leave, and a file have no more records than it
+  /// needs.
+  void dropRows() {
+    constexpr uint32_t mostTried = 12;
+    const Tails& tails = runner_.context().tails;
+    const int kept = runs_ / 2;
+    for (size_t at = asks_.size(); at-- > 0 && runs_ > kept;) {
+      const Ask& ask = asks_[at];
+      const Stream& stream = space_.streams()[ask.stream];
+      const uint32_t count = input_.countOf(stream);
+      const bool isSpare =
+          stream.kind == StreamKind::Replies
+              ? tails.isEndless(ask.stream) && ask.row + 1 < count
+              : stream.kind != StreamKind::Offers && count > stream.plainCount && ask.row < count;
+      if (!isSpare || count > mostTried) continue;
+      Input input = input_;
+      input.eraseRow(stream, ask.row);
+      takes(std::move(input));
+    }
+  }
+
+  /// Puts back the plain values of as many of the slots as it can.
+  void restore(std::span<const SlotAt> slots) {
+    if (slots.empty() || runs_ <= 0) return;
+    Input input = input_;
+    for (const SlotAt at : slots) input.replace(at.key(), at.slot->count);
+    if (takes(std::move(input)) || slots.size() == 1) return;
+    restore(slots.first(slots.size() / 2));
+    restore(slots.subspan(slots.size() / 2));
+  }
+
+  Runner& runner_;
+  const Space& space_;
+  std::span<const Duty> duties_;
+  int runs_;
+  Input input_;
+  Grade grade_ = Grade::Clean;
+  uint64_t stepLimit_ = 0;
+  std::vector<Ask> asks_;
+};
+
+}  // namespace
+
+Input tidied(Runner& runner, Input input, std::span<const Duty> duties, int runs) {
+  if (input.settings().empty() || runs == 0) return input;
+  return Tidying(runner, std::move(input), duties, runs).run();
+}
+
+}  // namespace cobeq::search

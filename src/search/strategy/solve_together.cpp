@@ -1,0 +1,97 @@
+#include "strategy/solve_together.hpp"
+
+#include <algorithm>
+
+#include "strategy/moves.hpp"
+
+namespace cobeq::search {
+namespace {
+
+constexpr size_t mostQueries = 4;
+constexpr size_t mostRuns = 3;
+
+void tryMoves(Scout& scout, Moves& moves, GoalId id) {
+  const bool wasMet = moves.hasMet();
+  const bool wasOpen = scout.isOpen(id);
+  size_t queries = 0;
+  size_t runs = 0;
+  for (const Move& move : moves.list()) {
+    if (queries == mostQueries || runs == mostRuns) break;
+    const uint64_t slice = moves.sliceOf(move);
+    if (!scout.isFresh(id, slice)) continue;
+    ++queries;
+    std::optional<Input> input = moves.solve(move);
+    if (!input) {
+      scout.refute(id, slice);
+      continue;
+    }
+    ++runs;
+    const Probe probe = scout.visit(std::move(*input), {id});
+    // What is left is to show its fault or to end the run, from the new input.
+    if ((probe.isMet() && !wasMet) || (!scout.isOpen(id) && probe.grade == Grade::Clean)) return;
+    if (wasOpen && !scout.isOpen(id)) return;
+  }
+}
+
+}  // namespace
+
+void solveTogether(Scout& scout, const Sample& start, std::span<const GoalId> all,
+                   uint32_t variant) {
+  Runner& runner = scout.runner();
+  const Context& context = runner.context();
+  const Pool& pool = scout.pool();
+  const auto isLeft = [&](GoalId id) {
+    const Merit merit = scout.meritOf(id);
+    return scout.isOpen(id) ||
+           (merit.grade > Grade::Clean && merit.rank() == pool.progress[id].merit.rank());
+  };
+  const auto needsShowing = [&](GoalId id) {
+    const Goal& goal = context.plan.goals[id];
+    return goal.fault != Fault::None && !scout.meritOf(id).shows &&
+           !pool.meeting(id, goal).isEmpty();
+  };
+  std::vector<GoalId> goals(all.begin(), all.end());
+  if (start.grade <= Grade::Unconfirmable && std::ranges::any_of(goals, needsShowing)) {
+    scout.visit(start.input, {.others = all});
+    // No other values carry on what nothing reads.
+    for (const Trial& trial : scout.trials()) {
+      if (trial.infects && !trial.isLive) std::erase(goals, trial.goal);
+    }
+  }
+  std::erase_if(goals, std::not_fn(isLeft));
+  if (goals.empty()) return;
+  SymbolicRun run(context.space);
+  run.trace(runner, start.input, goals, std::ranges::any_of(goals, needsShowing), start.steps);
+  for (size_t at = 0; at < goals.size(); ++at) {
+    const GoalId id = goals[at];
+    if (!isLeft(id)) continue;
+    const Route route(context.decision, context.influence, context.plan.goals[id].site);
+    Moves moves(runner, run, id, route, 0);
+    moves.startDirectly(at, variant, !scout.meritOf(id).shows);
+    tryMoves(scout, moves, id);
+  }
+}
+
+void spliceTails(Scout& scout, const Sample& start, std::span<const GoalId> goals) {
+  Runner& runner = scout.runner();
+  const Context& context = runner.context();
+  runner.survey(start.input, scout.pool().wanted, {.stepLimit = start.steps});
+  const std::vector<Ask> asks = runner.asks();
+  std::vector<std::pair<uint32_t, GoalId>> steps;
+  for (const GoalId id : goals) {
+    const Reading* reading = runner.readings().of(id);
+    if (reading != nullptr && reading->met) steps.emplace_back(reading->step, id);
+  }
+  // A cut behind a later goal serves the earlier ones too.
+  std::ranges::sort(steps, std::greater());
+  std::set<Input> tried;
+  for (const auto& [step, id] : steps) {
+    if (scout.meritOf(id).isUsable()) continue;
+    Input input = start.input;
+    cutAfter(context.space.streams(), asks, step, input);
+    context.tails.keepUntil(context.space.streams(), asks, step, input);
+    if (tried.insert(input).second) scout.visit(std::move(input), {id});
+  }
+}
+
+}  // namespace cobeq::search
