@@ -7,10 +7,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
+COBC_DIALECT = ["-std=ibm", "-fno-arithmetic-osvs", "-fbinary-truncate", "-fsign=EBCDIC",
+                "-fodoslide"]
 
 
 class Measured(NamedTuple):
@@ -40,11 +43,17 @@ def measure(command: list[str], given: str = "") -> Measured:
                         int(peak.read()) / 1024)
 
 
+def require(command: list[str], statuses: tuple[int, ...] = (0,)) -> Measured:
+    """Measures a command, and ends the run if the command has another exit status."""
+    done = measure(command)
+    if done.status not in statuses:
+        sys.exit(f"{done.errors}failed: {' '.join(command)}")
+    return done
+
+
 def summarise(command: list[str]) -> tuple[dict[str, Any], Measured]:
     """The summary of a cobeq command. Bad input, which leaves nothing to measure, ends the run."""
-    done = measure([*command, "--json"])
-    if done.status not in (0, 1):
-        sys.exit(f"{done.errors}failed: {' '.join(command)}")
+    done = require([*command, "--json"], (0, 1))
     return json.loads(done.output), done
 
 
@@ -59,3 +68,19 @@ def parser_of(description: str | None) -> argparse.ArgumentParser:
 
 def include_options(folders: list[str]) -> list[str]:
     return [word for folder in folders for word in ("-I", folder)]
+
+
+def print_row(cells: Iterable[object]) -> None:
+    """Of a Markdown table."""
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def print_heading(columns: list[str]) -> None:
+    print_row(columns)
+    print_row("---" for _ in columns)
+
+
+def listed(names: list[str], most: int = 12) -> str:
+    """A count, and the first names."""
+    more = ", ..." if len(names) > most else ""
+    return f"{len(names)}: {', '.join(names[:most])}{more}" if names else "0"
