@@ -102,9 +102,10 @@ std::string Integer::toString() const {
 }
 
 int Integer::digitCount() const {
-  if (big_) return static_cast<int>(abs().toString().size());
   const Integer magnitude = abs();
-  int count = bitLength(word_) * 3 / 10;
+  const auto bits = big_ ? static_cast<int64_t>(msb(Big::of(magnitude))) : bitLength(word_);
+  if (bits > 3 * maxPowerOfTen) return static_cast<int>(magnitude.toString().size());
+  int count = static_cast<int>(bits * 3 / 10);
   while (magnitude >= powerOfTen(count)) ++count;
   return count;
 }

@@ -42,7 +42,7 @@ std::vector<formats::Provenance> arithmeticOf(const machine::Machine& model,
     all.push_back({.key = fields[at].key,
                    .file = program.sources->fileOf(last).path.filename().string(),
                    .lines = {static_cast<uint32_t>(last.line)}});
-    setSteps(all.back(), derivation.steps);
+    setSteps(all.back(), journal.show(derivation.steps));
   }
   return all;
 }

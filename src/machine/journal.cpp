@@ -11,7 +11,7 @@
 
 namespace cobeq::machine {
 
-Journal::StepId Journal::writerOf(uint32_t address, uint32_t size) const {
+StepId Journal::writerOf(uint32_t address, uint32_t size) const {
   StepId last;
   for (uint32_t at = address; at < address + size && at < writers_.size(); ++at) {
     if (writers_[at] && (!last || writers_[at] > last)) last = writers_[at];
@@ -135,6 +135,12 @@ formats::ProvenanceStep Journal::show(const Step& step) const {
           isMove, store};
 }
 
+std::vector<formats::ProvenanceStep> Journal::show(std::span<const StepId> steps) const {
+  std::vector<formats::ProvenanceStep> shown;
+  for (const StepId id : steps) shown.push_back(show(steps_[id]));
+  return shown;
+}
+
 Derivation Journal::derivationOf(const analysis::Field& field) const {
   constexpr size_t mostSteps = 8;
   std::vector<StepId> found;
@@ -167,7 +173,7 @@ Derivation Journal::derivationOf(const analysis::Field& field) const {
     const program::StatementId statement = run_.program.instructions[steps_[id].at].statement;
     if (!statement) continue;
     derivation.statements.push_back(statement);
-    derivation.steps.push_back(show(steps_[id]));
+    derivation.steps.push_back(id);
     derivation.isComputed = derivation.isComputed || steps_[id].exact;
   }
   return derivation;

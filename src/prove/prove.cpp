@@ -67,19 +67,18 @@ class Prover::Knowledge {
   /// Null if the program is too large for any analysis.
   const Findings* findings() const { return analyses_.back().findings.get(); }
 
-  /// Without an effort, Z3 is not asked.
-  std::optional<Proof> prove(const Goal& goal, std::optional<uint32_t> effort) const {
+  std::optional<Proof> prove(const Goal& goal, Depth depth, uint32_t effort) const {
     if (!decision_.connected[goal.instruction]) {
       return Proof{whyUnconnected(decision_, goal.instruction)};
     }
     if (findings() == nullptr) return std::nullopt;
     // A proof that needs no solver is worded the same, however it was asked for.
-    if (claimsOf(*findings(), goal).empty()) effort.reset();
-    if (!reasonIn(*findings(), goal, effort, false)) return std::nullopt;
+    if (claimsOf(*findings(), goal).empty()) depth = Depth::Quick;
+    if (!reasonIn(*findings(), goal, depth, effort, false)) return std::nullopt;
     // Any text is valid data, so a proof that needs text to hold digits is none.
     for (const Validity validity : {Validity::None, Validity::OfNumbers}) {
       const Findings* found = findingsUnder(validity);
-      auto reason = found != nullptr ? reasonIn(*found, goal, effort, true) : std::nullopt;
+      auto reason = found != nullptr ? reasonIn(*found, goal, depth, effort, true) : std::nullopt;
       if (reason) return proofOf(std::move(*reason), validity != Validity::None);
     }
     return std::nullopt;
@@ -111,8 +110,8 @@ class Prover::Knowledge {
     return analysis.findings.get();
   }
 
-  std::optional<std::string> reasonIn(const Findings& found, const Goal& goal,
-                                      std::optional<uint32_t> effort, bool inWords) const {
+  std::optional<std::string> reasonIn(const Findings& found, const Goal& goal, Depth depth,
+                                      uint32_t effort, bool inWords) const {
     const std::vector<Claim> claims = claimsOf(found, goal);
     if (claims.empty()) {
       if (!inWords) return "";
@@ -121,8 +120,9 @@ class Prover::Knowledge {
       }
       return reasons_->whyNever(found, found.evaluations[goal.predicate], goal.side);
     }
-    if (!effort) return std::nullopt;
-    const auto refutation = refute(found, program.dialect().codePage, {claims, *effort, inWords});
+    if (depth == Depth::Quick) return std::nullopt;
+    const auto refutation = refute(found, program.dialect().codePage,
+                                   {claims, effort, inWords, depth == Depth::Brief && !inWords});
     if (!refutation) return std::nullopt;
     return reasons_->whyRefuted(found, claims.front(), *refutation,
                                 goal.arm ? "" : reasons_->describe(goal.predicate, goal.side));
@@ -141,23 +141,14 @@ Prover::Prover(const analysis::Decision& decision)
     : knowledge_(std::make_unique<Knowledge>(decision)) {}
 Prover::~Prover() = default;
 
-std::optional<Proof> Prover::quickly(program::ArmId arm) const {
-  return knowledge_->prove({knowledge_->program.arms[arm].enter, arm}, std::nullopt);
+std::optional<Proof> Prover::never(program::ArmId arm, Depth depth, uint32_t effort) const {
+  return knowledge_->prove({knowledge_->program.arms[arm].enter, arm}, depth, effort);
 }
 
-std::optional<Proof> Prover::thoroughly(program::ArmId arm, uint32_t effort) const {
-  return knowledge_->prove({knowledge_->program.arms[arm].enter, arm}, effort);
-}
-
-std::optional<Proof> Prover::quickly(program::PredicateId predicate, Side side) const {
+std::optional<Proof> Prover::never(program::PredicateId predicate, Side side, Depth depth,
+                                   uint32_t effort) const {
   return knowledge_->prove({knowledge_->program.predicates[predicate].branch, {}, predicate, side},
-                           std::nullopt);
-}
-
-std::optional<Proof> Prover::thoroughly(program::PredicateId predicate, Side side,
-                                        uint32_t effort) const {
-  return knowledge_->prove({knowledge_->program.predicates[predicate].branch, {}, predicate, side},
-                           effort);
+                           depth, effort);
 }
 
 std::optional<Proof> Prover::equivalent(InstructionId site, const analysis::Edit& edit,

@@ -288,7 +288,7 @@ bool Steering::steerOpaque(TermId id, const Range& range, const Next& next) {
     if (argument.op == Operator::Constant) continue;
     std::vector<Integer> trial = arguments;
     const auto function = [&](const Integer& x) {
-      --steps_;
+      steps_ -= 4;  // A real power takes far longer than a sum.
       trial[at] = x;
       return call.function(trial);
     };

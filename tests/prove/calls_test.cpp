@@ -16,7 +16,10 @@ const std::string secondCall = ifFlag + "MOVE 'Y' TO FLAG. GOBACK.";
 
 std::string reasonOf(const std::string& text, const formats::DecisionConfiguration& wanted = {}) {
   const analysis::Decision decision = analysis::decisionOf(text, wanted);
-  return Prover(decision).thoroughly(markedArm(*decision.program), 1).value_or(Proof()).reason;
+  return Prover(decision)
+      .never(markedArm(*decision.program), prove::Depth::Thorough, 1)
+      .value_or(Proof())
+      .reason;
 }
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {

@@ -60,7 +60,7 @@ TEST(Prove, GivesTheReasonWithoutTheSolver) {
   };
   for (const Case& it : cases) {
     const analysis::Decision decision = decisionOf(it.procedure);
-    const auto proof = Prover(decision).quickly(markedArm(*decision.program));
+    const auto proof = Prover(decision).never(markedArm(*decision.program), prove::Depth::Quick);
     EXPECT_THAT(proof.value_or(Proof()).reason, HasSubstr(it.reason)) << it.procedure;
   }
 }
@@ -74,7 +74,8 @@ TEST(Prove, RelatesValuesThroughTheSolver) {
         "IF TOTAL = A + 3 DISPLAY 'HERE' END-IF",
         "IF T = 'AB' AND T(2:1) = 'C' DISPLAY 'HERE' END-IF"}) {
     const analysis::Decision decision = decisionOf(procedure);
-    const auto proof = Prover(decision).thoroughly(markedArm(*decision.program), 1);
+    const auto proof =
+        Prover(decision).never(markedArm(*decision.program), prove::Depth::Thorough, 1);
     EXPECT_THAT(proof.value_or(Proof()).reason, HasSubstr("there is no input for which"))
         << procedure;
   }
@@ -100,7 +101,8 @@ TEST(Prove, ProvesNothingOfWhatCanFire) {
            "GOBACK. ENTRY 'OTHER' USING REC. IF A > 1 DISPLAY 'HERE' END-IF",
        }) {
     const analysis::Decision decision = decisionOf(procedure);
-    const auto proof = Prover(decision).thoroughly(markedArm(*decision.program), 1);
+    const auto proof =
+        Prover(decision).never(markedArm(*decision.program), prove::Depth::Thorough, 1);
     EXPECT_EQ(proof.value_or(Proof()).reason, "") << procedure;
   }
 }
@@ -109,14 +111,14 @@ TEST(Prove, TakesAMissingCopybookToNameAnyItem) {
   const analysis::Decision decision = analysis::decisionOf(analysis::programText(
       "01 FLAG PIC X VALUE 'N'.\nCOPY ABSENT.", linkage,
       "IF A > 90 SET IS-BIG TO TRUE END-IF IF FLAG = 'Y' DISPLAY 'HERE' END-IF."));
-  EXPECT_FALSE(Prover(decision).thoroughly(markedArm(*decision.program), 1));
+  EXPECT_FALSE(Prover(decision).never(markedArm(*decision.program), prove::Depth::Thorough, 1));
 }
 
 TEST(Prove, FollowsACallAndItsArguments) {
   const analysis::Decision decision =
       decisionOf("CALL 'SUB' USING TOTAL IF TOTAL = 8 DISPLAY 'HERE' END-IF",
                  analysis::programText("", "01 REC PIC 999.", "MOVE 7 TO REC. GOBACK.", "SUB"));
-  const auto proof = Prover(decision).quickly(markedArm(*decision.program));
+  const auto proof = Prover(decision).never(markedArm(*decision.program), prove::Depth::Quick);
   EXPECT_EQ(proof.value_or(Proof()).reason, "TOTAL is always 7 here, so TOTAL = 8 never holds");
 }
 
@@ -128,7 +130,8 @@ TEST(Prove, StatesOnlyTheProvisosThatItNeeds) {
   };
   for (const Case& it : cases) {
     const analysis::Decision decision = decisionOf(it.procedure);
-    const Proof proof = Prover(decision).quickly(markedArm(*decision.program)).value_or(Proof());
+    const Proof proof =
+        Prover(decision).never(markedArm(*decision.program), prove::Depth::Quick).value_or(Proof());
     EXPECT_THAT(proof.reason, ::testing::EndsWith(it.reason)) << it.procedure;
     EXPECT_EQ(proof.needsValidData, it.reason.ends_with("data)")) << it.procedure;
   }
@@ -139,9 +142,9 @@ TEST(Prove, KnowsTheSidesAndBoundsOfATest) {
       decisionOf("COMPUTE RESULT = A * 2 - 8 IF A * 2 > 7 CONTINUE END-IF");
   const Prover prover(decision);
   const program::PredicateId test(0);
-  EXPECT_TRUE(prover.thoroughly(test, Side::At, 1));
+  EXPECT_TRUE(prover.never(test, Side::At, prove::Depth::Thorough, 1));
   for (const Side side : {Side::Below, Side::Above, Side::True, Side::False}) {
-    EXPECT_FALSE(prover.thoroughly(test, side, 1));
+    EXPECT_FALSE(prover.never(test, side, prove::Depth::Thorough, 1));
   }
   const auto textOf = [](const std::optional<Bounds>& bounds) {
     return bounds ? bounds->low.toString() + " to " + bounds->high.toString() : "none";

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,11 +11,13 @@
 
 namespace cobeq::machine {
 
+using StepId = Id<struct StepTag>;
+
 struct Derivation {
   /// Those that the value comes from, in the order run; the last one stored it.
   std::vector<program::StatementId> statements;
-  std::vector<formats::ProvenanceStep> steps;  ///< One for each.
-  bool isComputed = false;                     ///< One of them is arithmetic.
+  std::vector<StepId> steps;  ///< One for each.
+  bool isComputed = false;    ///< One of them is arithmetic.
 };
 
 /// Serves one run, as its `RunOptions::journal`.
@@ -25,6 +28,9 @@ class Journal {
   /// Empty if the run did not write the field, which may be one of `Machine::effectFields`.
   Derivation derivationOf(const analysis::Field& field) const;
 
+  /// With their values.
+  std::vector<formats::ProvenanceStep> show(std::span<const StepId> steps) const;
+
   void touch(program::PlaceId place, uint32_t address, uint32_t size);
   /// Bytes have been copied out of the program, and keep the statements that made them.
   void carry(uint32_t to, uint32_t from, uint32_t size);
@@ -32,7 +38,6 @@ class Journal {
   void finish(program::InstructionId instruction);
 
  private:
-  using StepId = Id<struct StepTag>;
   struct Use {
     program::PlaceId place;
     uint32_t address = 0;

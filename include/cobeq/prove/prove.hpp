@@ -23,6 +23,12 @@ struct Proof {
 /// How a predicate's left operand lies to its right one, or the predicate's outcome.
 enum class Side : uint8_t { Below, At, Above, True, False };
 
+enum class Depth : uint8_t {
+  Quick,  ///< By the control flow and the abstract interpretation alone.
+  Brief,  ///< Also by one small question to Z3.
+  Thorough,
+};
+
 /// Both ends are included. They hold for any call, as long as numbers have valid digits.
 struct Bounds {
   Decimal low;
@@ -38,14 +44,11 @@ class Prover {
   Prover(const Prover&) = delete;
   Prover& operator=(const Prover&) = delete;
 
-  /// That the arm is never entered, by the control flow and the abstract interpretation alone.
-  std::optional<Proof> quickly(program::ArmId arm) const;
-  /// Also asks Z3. `effort` multiplies limits that count steps, never time.
-  std::optional<Proof> thoroughly(program::ArmId arm, uint32_t effort) const;
-
+  /// That the arm is never entered. `effort` multiplies limits that count steps, never time.
+  std::optional<Proof> never(program::ArmId arm, Depth depth, uint32_t effort = 1) const;
   /// That the predicate is never evaluated with its operands so, or with that outcome.
-  std::optional<Proof> quickly(program::PredicateId predicate, Side side) const;
-  std::optional<Proof> thoroughly(program::PredicateId predicate, Side side, uint32_t effort) const;
+  std::optional<Proof> never(program::PredicateId predicate, Side side, Depth depth,
+                             uint32_t effort = 1) const;
 
   /// That the edit, which is made at `site`, changes no output, request or return code of any
   /// call, as long as numbers have valid digits. With an effort of 0, Z3 is not asked.

@@ -1,6 +1,8 @@
 // INSPECT. A match of one character stays a term, so that a tally is a sum that a solver can aim
 // at; a wider match moves the scan, and is decided.
 #include <algorithm>
+#include <array>
+#include <numeric>
 
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/front/storage/numbers.hpp"
@@ -147,6 +149,19 @@ std::vector<Stretch> stretchesOf(Run& run, const Scan& scan) {
 
 void convert(Run& run, const Text& subject, const Scan& scan) {
   if (subject.national) run.unsupported("INSPECT CONVERTING of national text is not modelled");
+  const Text part = subject.part(scan.begin, std::max(scan.end, scan.begin) - scan.begin);
+  if (!isSymbolic(run, part) && !isSymbolic(run, scan.pattern) &&
+      !isSymbolic(run, scan.replacement)) {
+    std::array<char, 256> table{};
+    std::iota(table.begin(), table.end(), '\0');
+    for (uint32_t at = scan.pattern.size(); at-- > 0;) {
+      table.at(static_cast<uint8_t>(view(run, scan.pattern)[at])) =
+          static_cast<char>(byteAt(run, scan.replacement, at).value.toInt64());
+    }
+    for (char& byte : run.memory.overwrite(part.extent))
+      byte = table.at(static_cast<uint8_t>(byte));
+    return;
+  }
   const std::vector<Stretch> stretches = stretchesOf(run, scan);
   for (uint32_t at = scan.begin; at < scan.end; ++at) {
     const Tracked old = byteAt(run, subject, at);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ops/int64_fast_path.hpp"
+#include "ops/locate_spot.hpp"
 #include "ops/operations.hpp"
 
 namespace cobeq::machine {
@@ -97,27 +97,7 @@ class Decoder {
   Kind operator()(const auto&) { return Kind::None; }
 
  private:
-  Site siteOf(const program::Place& place) const {
-    return {place.region, place.offset, place.size, &program_.formats[place.format]};
-  }
-
-  bool find(program::PlaceId id, Spot& spot) const {
-    const program::Place& place = program_.places[id];
-    if (!place.movedBy.empty() || !place.shortenedBy.empty() || place.sliceStart ||
-        place.subscripts.size() > 1)
-      return false;
-    static_cast<Site&>(spot) = siteOf(place);
-    if (place.subscripts.empty()) return true;
-    const program::Subscript& subscript = place.subscripts.front();
-    const program::Expr& row = program_.exprs[subscript.value];
-    if (row.kind != ExprKind::Read || !program_.places[row.place].isFixed() ||
-        program_.formatOf(row.place).scale != 0)
-      return false;
-    spot.row = siteOf(program_.places[row.place]);
-    spot.stride = subscript.stride;
-    spot.rows = subscript.count;
-    return true;
-  }
+  bool find(program::PlaceId id, Spot& spot) const { return findSpot(program_, id, spot); }
 
   bool find(program::ExprId id, Spot& spot) const {
     return program_.exprs[id].kind == ExprKind::Read && find(program_.exprs[id].place, spot);
@@ -148,22 +128,6 @@ class Decoder {
   const program::Program& program_;
   Shortcut& shortcut_;
 };
-
-inline bool locate(const Run& run, const Site& site, uint32_t offset, Extent& extent) {
-  const Binding& binding = run.bindings[site.region];
-  extent = {binding.address + offset, site.size};
-  return uint64_t{binding.address} + offset + site.size <= binding.end;
-}
-
-inline bool locate(const Run& run, const Spot& spot, Extent& extent) {
-  if (spot.rows == 0) return locate(run, spot, spot.offset, extent);
-  Word row;
-  return locate(run, spot.row, spot.row.offset, extent) &&
-         WordReader(run).read({extent, spot.row.format}, row) && row.units >= 1 &&
-         row.units <= spot.rows &&
-         locate(run, spot, spot.offset + static_cast<uint32_t>(row.units - 1) * spot.stride,
-                extent);
-}
 
 inline bool orderTexts(const Run& run, const Shortcut& shortcut, int& order) {
   Extent left;
@@ -245,7 +209,12 @@ bool Shortcuts::takeOther(Run& run, Shortcut& shortcut, InstructionId& next) {
     case Kind::Unknown:
       shortcut.kind =
           std::visit(Decoder(run, next, shortcut), program.instructions[next].operation);
+      if (shortcut.kind == Kind::None) shortcut.recall = Recall::of(program, next);
+      if (shortcut.recall) shortcut.kind = Kind::Recalled;
       return take(run, next);
+    case Kind::Recalled:
+      if (shortcut.recall->isFutile()) shortcut.kind = Kind::None;
+      return shortcut.recall->take(run, next);
     case Kind::CompareTexts:
     case Kind::CompareNumbers:
       if (!(shortcut.kind == Kind::CompareTexts ? orderTexts(run, shortcut, order)

@@ -5,26 +5,11 @@
 #include <span>
 #include <vector>
 
-#include "cobeq/front/program/program.hpp"
+#include "ops/recall.hpp"
 
 namespace cobeq::machine {
 
 struct Run;
-
-/// A fixed place.
-struct Site {
-  program::RegionId region;
-  uint32_t offset = 0;
-  uint32_t size = 0;
-  const storage::Format* format = nullptr;
-};
-
-/// A place with at most one subscript, which is a fixed item. Without a region it is a literal.
-struct Spot : Site {
-  Site row;
-  uint32_t stride = 0;
-  uint32_t rows = 0;
-};
 
 struct Shortcut {
   enum class Kind : uint8_t {
@@ -37,6 +22,7 @@ struct Shortcut {
     Put,    ///< The same bytes each time.
     Learn,  ///< It is a Put, once a run has shown its bytes.
     Add,    ///< A literal, to an item of its scale.
+    Recalled,
   };
   struct Piece {
     Spot to;
@@ -53,6 +39,7 @@ struct Shortcut {
   int64_t number = 0;   ///< A literal on the right, at the scale of the item on the left.
   storage::Bytes text;  ///< Likewise, at its size.
   std::vector<Piece> pieces;
+  std::shared_ptr<Recall> recall;
 };
 
 class Shortcuts {

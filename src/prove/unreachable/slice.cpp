@@ -261,7 +261,7 @@ std::optional<Refutation> refute(const Model& model, const storage::CodePage& co
   if (question.claims.size() > mostClaims) return std::nullopt;
   const uint32_t effort = std::clamp(question.effort, 1U, 1000U);
   const std::array attempts{Attempt{150, 100'000 * effort},
-                            Attempt{size_t{1500} * effort, 300'000 * effort},
+                            Attempt{size_t{1500} * effort, 120'000 * effort},
                             Attempt{60, 50'000 * effort, mostConditions, true}};
   bool isSettled = false;
   bool isNonlinear = false;

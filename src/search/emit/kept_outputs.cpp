@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/storage/editing.hpp"
@@ -15,7 +17,6 @@ namespace cobeq::search {
 namespace {
 
 struct Sighting {
-  formats::Object given;  ///< With a value in each output that can be kept.
   std::vector<const analysis::Field*> kept;
   std::vector<analysis::RuleId> fires;
   bool isShown = false;  ///< The choice itself has those values.
@@ -47,35 +48,58 @@ formats::Value markOf(const program::Program& program, const analysis::Field& fi
   return formats::text(mark.substr(0, room));
 }
 
+/// A choice's `given`, with and without a value in each output that can be kept.
+struct Givens {
+  formats::Object marked;
+  formats::Object blank;
+  bool isMarkedAlready = true;
+};
+
+Givens givensOf(Runner& runner, const Choice& choice,
+                const std::vector<const analysis::Field*>& fields) {
+  const Runner::Pin pin(runner, choice.fixed.get());
+  Givens givens{runner.givenOf(choice.input)};
+  std::unordered_map<std::string_view, size_t> places;
+  for (size_t at = 0; at < fields.size(); ++at) places.emplace(fields[at]->key, at);
+  const auto mark = [&](size_t at) { return markOf(runner.context().program, *fields[at], at); };
+  std::vector<bool> isGiven(fields.size());
+  for (auto& [key, value] : givens.marked) {
+    const auto found = places.find(key);
+    if (found == places.end()) {
+      givens.blank.emplace_back(key, value);
+      continue;
+    }
+    isGiven[found->second] = true;
+    const formats::Value own = std::exchange(value, mark(found->second));
+    givens.isMarkedAlready = givens.isMarkedAlready && own == value;
+  }
+  // A `given` with earlier calls is as it was written, and may leave fields out.
+  for (size_t at = 0; at < fields.size(); ++at) {
+    if (isGiven[at]) continue;
+    givens.marked.emplace_back(fields[at]->key, mark(at));
+    givens.isMarkedAlready = false;
+  }
+  return givens;
+}
+
 Sighting sight(Runner& runner, const Choice& choice,
                const std::vector<const analysis::Field*>& fields) {
   const Context& context = runner.context();
-  Sighting sighting;
-  {
-    const Runner::Pin pin(runner, choice.fixed.get());
-    sighting.given = runner.givenOf(choice.input);
-  }
-  const formats::Object own = sighting.given;
-  formats::Object blank = own;
-  for (size_t at = 0; at < fields.size(); ++at) {
-    const auto isIt = [&](const auto& member) { return member.first == fields[at]->key; };
-    std::erase_if(blank, isIt);
-    // A `given` with earlier calls is as it was written, and may leave fields out.
-    if (std::ranges::none_of(sighting.given, isIt))
-      sighting.given.emplace_back(fields[at]->key, formats::Value());
-    std::ranges::find_if(sighting.given, isIt)->second = markOf(context.program, *fields[at], at);
-  }
+  const Givens givens = givensOf(runner, choice, fields);
+  Sighting sighting{.isShown = givens.isMarkedAlready};
   std::vector<program::InstructionId> path;
-  const formats::Object plain = finishedAnswerOf(runner.machine(), blank);
-  const formats::Object marked = finishedAnswerOf(runner.machine(), sighting.given, &path);
-  for (const analysis::Field* field : fields) {
-    const formats::Value* before = formats::find(plain, field->key);
-    const formats::Value* after = formats::find(marked, field->key);
-    if (before != nullptr && after != nullptr && !(*before == *after))
-      sighting.kept.push_back(field);
+  const formats::Object plain = finishedAnswerOf(runner.machine(), givens.blank);
+  const formats::Object marked = finishedAnswerOf(runner.machine(), givens.marked, &path);
+  std::unordered_map<std::string_view, const formats::Value*> before;
+  for (const auto& [key, value] : plain) before.emplace(key, &value);
+  std::unordered_set<std::string_view> changed;
+  for (const auto& [key, value] : marked) {
+    if (const auto found = before.find(key); found != before.end() && !(*found->second == value))
+      changed.insert(key);
   }
+  std::ranges::copy_if(fields, std::back_inserter(sighting.kept),
+                       [&](const analysis::Field* field) { return changed.contains(field->key); });
   sighting.fires = firesOf(context.decision, path);
-  sighting.isShown = own == sighting.given;
   return sighting;
 }
 
@@ -139,7 +163,8 @@ void addKeptOutputs(const Context& context, Crew& crew, std::vector<Choice>& cho
       shown.add(sightings[best]);
       Choice copy{.input = choices[best].input,
                   .grade = choices[best].grade,
-                  .fixed = fixedOf(crew.first().machine(), sightings[best].given)};
+                  .fixed = fixedOf(crew.first().machine(),
+                                   givensOf(crew.first(), choices[best], fields).marked)};
       for (const analysis::Field* field : sightings[best].kept)
         copy.keptOutputs.push_back(field->key);
       choices.push_back(std::move(copy));

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "cobeq/base/mapped.hpp"
-#include "emit/tidy.hpp"
 #include "strategy/pursuit.hpp"
+#include "strategy/tidy.hpp"
 
 namespace cobeq::search {
 namespace {
@@ -65,6 +65,9 @@ class Selection {
         std::clamp<uint64_t>(20'000 / steps, 6, choices_.size() < 400 ? 60 : 12));
   }
 
+  /// Choices of one round can take on the same duties, so a small suite is made one by one.
+  size_t roundSize() const { return std::min(1 + choices_.size() / 100, choicesInRound); }
+
   Duty dutyOf(GoalId id) const { return {id, pool_.progress[id].merit.shows}; }
 
   /// An odd or unconfirmable input serves only the goals that cannot do without.
@@ -88,6 +91,9 @@ class Selection {
       const GoalId id = reading.goal;
       if (!reading.met || !isGoodEnough(choice.grade, id) ||
           std::ranges::count(choice.duties, id, &Duty::goal) > 0)
+        continue;
+      // Each side of a small suite's tests has a fixture of its own.
+      if (!packs_ && goals_[id].boundary && std::holds_alternative<AtTest>(goals_[id].aim))
         continue;
       if (!dutyOf(id).shows || goals_[id].fault == Fault::None) {
         choice.duties.push_back(dutyOf(id));
@@ -118,7 +124,8 @@ class Selection {
       const auto isRival = [&](const Duty& duty) {
         return goals_[duty.goal].boundary == goal.boundary;
       };
-      if (!reading.met && goal.boundary && goal.boundary.index % choicesInRound == lane &&
+      if (!reading.met && goal.boundary &&
+          (goal.boundary.index + lane) % std::min<size_t>(roundSize(), 2) == 0 &&
           std::max(pool_.progress[reading.goal].merit.grade, choice.grade) <=
               std::max(choice.grade, Grade::Clean) &&
           isGoodEnough(choice.grade, reading.goal) && misses_[reading.goal] < 4 &&
@@ -126,7 +133,7 @@ class Selection {
         others.push_back(reading.goal);
     }
     std::ranges::sort(others);
-    others = spreadOver(others, 1 + patience() / 4);
+    others = spreadOver(others, 1 + patience() / 2);
     if (others.empty()) return;
     SymbolicRun run(context_.space);
     run.trace(runner, choice.input, others, false);
@@ -206,7 +213,7 @@ class Selection {
     while (!goals.empty()) {
       std::vector<GoalId> leaders;
       std::vector<GoalId> waiting;
-      for (; !goals.empty() && leaders.size() < choicesInRound && waiting.size() < 64;
+      for (; !goals.empty() && leaders.size() < roundSize() && waiting.size() < 64;
            goals.pop_back()) {
         const GoalId id = goals.back();
         const auto isAlike = [&](GoalId other) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/source/sources.hpp"
 #include "cobeq/machine/journal.hpp"
@@ -24,18 +25,14 @@ int precedenceOf(const Plan& plan, const Goal& goal) {
 }
 
 /// The rule that fires where the goal is met: the next one after a test, else the last one before.
-RuleId ruleFiredFor(const Context& context, const Goal& goal, const Trace& trace,
+RuleId ruleFiredFor(const Context& context, const Goal& goal, std::span<const InstructionId> onward,
                     const std::vector<RuleId>& fires) {
   const bool isTest =
       std::holds_alternative<program::Branch>(context.program.instructions[goal.site].operation);
   const bool firesOwn = std::ranges::binary_search(fires, goal.rule);
   if (firesOwn && !isTest) return goal.rule;
-  const Chance* hit = trace.firstHit();
-  const size_t step =
-      hit != nullptr && hit->event < trace.events.size() ? trace.events[hit->event].step : 0;
-  for (size_t at = step; at < trace.path.size(); ++at) {
-    const auto* enter =
-        std::get_if<program::Enter>(&context.program.instructions[trace.path[at]].operation);
+  for (const InstructionId id : onward) {
+    const auto* enter = std::get_if<program::Enter>(&context.program.instructions[id].operation);
     if (enter != nullptr && context.decision.ruleOfArm[enter->arm])
       return context.decision.ruleOfArm[enter->arm];
   }
@@ -90,7 +87,7 @@ std::vector<formats::Provenance> provenanceOf(const Context& context,
     derivation.statements.erase(derivation.statements.begin(),
                                 derivation.statements.begin() + dropped);
     formats::Provenance provenance{.key = key};
-    setSteps(provenance, std::span(derivation.steps).subspan(dropped));
+    setSteps(provenance, journal.show(std::span(derivation.steps).subspan(dropped)));
     std::set<uint32_t> lines;
     for (auto id = derivation.statements.rbegin(); id != derivation.statements.rend(); ++id) {
       const program::Statement& statement = program.statements[*id];
@@ -164,18 +161,22 @@ std::vector<std::string> stubsOf(const Context& context, const std::vector<Instr
 }
 
 /// Notes the rule that fires for each duty, and returns those that the fixture is kept for.
-std::set<RuleId> assignRules(Runner& runner, const Input& input, const std::vector<RuleId>& fires,
+std::set<RuleId> assignRules(Runner& runner, const Input& input,
+                             std::span<const InstructionId> path, const std::vector<RuleId>& fires,
                              Written& written) {
   const Context& context = runner.context();
-  Trace trace;
+  runner.survey(input, mapped(written.duties, &Duty::goal));
   std::set<RuleId> keptFor;
   for (const Duty& duty : written.duties) {
     const Goal& goal = context.plan.goals[duty.goal];
     const bool isTest =
         std::holds_alternative<program::Branch>(context.program.instructions[goal.site].operation);
     const bool isTraced = written.rules.empty() || (isTest && goal.boundary);
-    if (isTraced) runner.trace(input, duty.goal, trace);
-    written.rules.push_back(isTraced ? ruleFiredFor(context, goal, trace, fires) : goal.rule);
+    const Reading* reading = runner.readings().of(duty.goal);
+    const size_t step =
+        reading != nullptr && reading->met ? std::min<size_t>(reading->step, path.size()) : 0;
+    written.rules.push_back(isTraced ? ruleFiredFor(context, goal, path.subspan(step), fires)
+                                     : goal.rule);
     if (!std::holds_alternative<AtInput>(goal.aim) || std::ranges::binary_search(fires, goal.rule))
       keptFor.insert(goal.rule);
   }
@@ -210,6 +211,7 @@ Written write(Runner& runner, const Choice& choice) {
   const std::vector<RuleId> fires = firesOf(decision, path);
   fixture.provenance = provenanceOf(context, model, journal, fires);
   fixture.fires = idsOf(decision, fires);
+  const size_t steps = path.size();
   if (choice.fixed) std::ranges::copy(choice.fixed->ranEarlier, std::back_inserter(path));
   fixture.stubs = stubsOf(context, path);
   // The grade of a searched input has settled both of these, if it is good.
@@ -223,7 +225,8 @@ Written write(Runner& runner, const Choice& choice) {
   if (!isConfirmable && runner.isPlatformSensitive(choice.input))
     fixture.platform = runner.platformDifference(choice.input);
 
-  std::set<RuleId> keptFor = assignRules(runner, choice.input, fires, written);
+  std::set<RuleId> keptFor =
+      assignRules(runner, choice.input, std::span(path).first(steps), fires, written);
   RuleId rule = !written.rules.empty() ? written.rules.front()
                 : fires.empty()        ? RuleId(0)
                                        : fires.back();

@@ -199,6 +199,32 @@ class Account {
     return site;
   }
 
+  struct Turn {
+    InstructionId test;
+    bool outcome = false;
+  };
+
+  bool hasOccurred(Turn turn) const {
+    return (pool_.covered[turn.test].tiers.front() & (turn.outcome ? wasTrue : ranOnce)) != 0;
+  }
+
+  /// Where several ways lead to the site, the test that has closed the shortest.
+  std::optional<Turn> nearestMissingTurn(InstructionId site) const {
+    std::vector<InstructionId> open{site};
+    std::set<InstructionId> seen{site};
+    for (size_t at = 0; at < open.size(); ++at) {
+      for (const InstructionId source : stepsInto(context_.influence, open[at])) {
+        const auto* branch = std::get_if<program::Branch>(&program_.instructions[source].operation);
+        if (pool_.visitors[source].isEmpty()) {
+          if (seen.insert(source).second) open.push_back(source);
+        } else if (branch != nullptr) {
+          return Turn{source, branch->whenTrue == open[at]};
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
   Reason whyNotVisited(GoalId id, InstructionId site) {
     const InstructionId last =
         context_.decision.dominator[site] ? context_.decision.dominator[site] : site;
@@ -226,11 +252,12 @@ class Account {
     if (!turnedAway && !trace.outcome.hasAnswer())
       return because(ReasonKind::StopsBefore, {}, machine::stopOf(program_, trace.outcome));
     if (points.empty()) return because(ReasonKind::NoWayOn, {machine::placeOf(program_, last)});
-    const Event& event = trace.events[points.front()];
-    const auto& branch = std::get<program::Branch>(program_.instructions[event.at].operation);
+    Turn turn{trace.events[points.front()].at, !trace.events[points.front()].outcome};
+    if (hasOccurred(turn)) turn = nearestMissingTurn(site).value_or(turn);
+    const auto& branch = std::get<program::Branch>(program_.instructions[turn.test].operation);
     return because(ReasonKind::NoInputForTest,
-                   {program_.predicates[branch.predicate].text, event.outcome ? "false" : "true",
-                    machine::placeOf(program_, event.at)},
+                   {program_.predicates[branch.predicate].text, turn.outcome ? "true" : "false",
+                    machine::placeOf(program_, turn.test)},
                    pool_.stops.empty() ? formats::Stop()
                                        : machine::stopOf(program_, pool_.stops.begin()->second));
   }

@@ -52,6 +52,7 @@ DataFlow::DataFlow(const analysis::Decision& decision)
       for (const program::PlaceId place : *places) {
         const Span span = footprint.writes.emplace_back(reachOf(program.places[place]));
         footprint.writeMarks |= marksOf(span);
+        writes_[span.region].emplace_back(span, id);
         if (moves && program.places[place].isFixed()) footprint.overwrites.push_back(span);
         const program::Region& region = program.regions[span.region];
         footprint.isPrivate = footprint.isPrivate && !seen.contains(span.region) &&
@@ -61,14 +62,23 @@ DataFlow::DataFlow(const analysis::Decision& decision)
   }
 }
 
-void DataFlow::addReadersOf(InstructionId writer, std::set<InstructionId>& readers) const {
-  for (const Span& written : footprints_[writer].writes) {
-    const auto reads = reads_.find(written.region);
-    if (reads == reads_.end()) continue;
-    for (const auto& [span, reader] : reads->second) {
-      if (span.overlaps(written)) readers.insert(reader);
+void DataFlow::addUsers(const Uses& uses, const std::vector<Span>& spans,
+                        std::set<InstructionId>& users) {
+  for (const Span& own : spans) {
+    const auto inRegion = uses.find(own.region);
+    if (inRegion == uses.end()) continue;
+    for (const auto& [span, user] : inRegion->second) {
+      if (span.overlaps(own)) users.insert(user);
     }
   }
+}
+
+void DataFlow::addReadersOf(InstructionId writer, std::set<InstructionId>& readers) const {
+  addUsers(reads_, footprints_[writer].writes, readers);
+}
+
+void DataFlow::addWritersOf(InstructionId reader, std::set<InstructionId>& writers) const {
+  addUsers(writes_, footprints_[reader].reads, writers);
 }
 
 std::optional<size_t> DataFlow::lastWriter(std::span<const InstructionId> path, size_t step) const {
@@ -78,6 +88,21 @@ std::optional<size_t> DataFlow::lastWriter(std::span<const InstructionId> path, 
     if ((other.writeMarks & reader.readMarks) != 0 && meet(other.writes, reader.reads)) return step;
   }
   return std::nullopt;
+}
+
+std::vector<Span> DataFlow::sourcesOf(std::span<const InstructionId> path, size_t step) const {
+  constexpr size_t most = 64;
+  std::vector<Span> sources = footprints_[path[step]].reads;
+  uint64_t marks = footprints_[path[step]].readMarks;
+  while (step-- > 0 && sources.size() < most) {
+    const Footprint& other = footprints_[path[step]];
+    if ((other.writeMarks & marks) == 0 || !meet(other.writes, sources)) continue;
+    marks |= other.readMarks;
+    for (const Span& span : other.reads) {
+      if (std::ranges::count(sources, span) == 0) sources.push_back(span);
+    }
+  }
+  return sources;
 }
 
 bool DataFlow::isDead(std::span<const InstructionId> path, size_t step) const {

@@ -176,13 +176,16 @@ class Runner::Forks {
     } else {
       withWatcher(goal, [&](const machine::RunOptions& options) { machine_.finish(options); });
     }
-    runner_.work_ += machine_.outcome().steps - before + 20 + runner_.world_.work() / 2;
+    trials_[trial].work = machine_.outcome().steps - before + 20 + runner_.world_.work() / 2;
+    runner_.work_ += trials_[trial].work;
     judge(trial);
     machine_.restore();
   }
 
   void runWhole(size_t trial) {
+    const uint64_t before = runner_.work_;
     runner_.runFaulty(input_, trials_[trial].goal, {.stepLimit = faultyStepLimit(steps_)}, staged_);
+    trials_[trial].work = runner_.work_ - before;
     judge(trial);
   }
 

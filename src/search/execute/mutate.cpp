@@ -113,12 +113,12 @@ std::vector<Mutant> mutate(const Job& job, const formats::Suite& suite) {
     };
     if (std::ranges::none_of(baselines, reaches)) hard.emplace_back(rule.index);
   }
-  proveImpossible(context, crew, hard, true);
+  proveImpossible(context, crew, hard, prove::Depth::Thorough);
   hard.clear();
   for (size_t at = 0; at < ids.size(); ++at) {
     if (mutants[at].status == MutantStatus::Missed) hard.push_back(ids[at]);
   }
-  proveImpossible(context, crew, hard, true);
+  proveImpossible(context, crew, hard, prove::Depth::Thorough);
   for (size_t at = 0; at < ids.size(); ++at) {
     if (mutants[at].status == MutantStatus::Caught || goals[ids[at]].impossible.empty()) continue;
     mutants[at].status = MutantStatus::Equivalent;

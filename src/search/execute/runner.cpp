@@ -19,6 +19,23 @@ StubWorld::Listener listenerOf(Watcher& watcher) {
   };
 }
 
+uint32_t varietyOf(const machine::Machine& machine) {
+  constexpr size_t mostFields = 256;
+  constexpr size_t mostBytes = 24;
+  const std::vector<analysis::Field>& outputs = machine.decision().interface.outputs;
+  std::bitset<4096> seen;
+  for (size_t at = 0; at < outputs.size(); at += 1 + outputs.size() / mostFields) {
+    // Zeros and blanks are alike at any length.
+    uint32_t hash = 0;
+    char last = 0;
+    for (const char byte : machine.bytesOf(outputs[at]).substr(0, mostBytes)) {
+      if (std::exchange(last, byte) != byte) hash = hash * 31 + static_cast<uint8_t>(byte);
+    }
+    seen.set(hash % seen.size());
+  }
+  return seen.count();
+}
+
 }  // namespace
 
 bool isFaultOfEarlierCall(const Goal& goal, const Fixed* fixed) {
@@ -165,6 +182,7 @@ const Survey& Runner::survey(Input input, const Wanted& wanted, const SurveyOpti
   bool isExcluded = std::ranges::any_of(context_.program.assumptions, breaks);
   runWatched(options, wanted);
   survey_.outcome = machine_.outcome();
+  survey_.variety = options.settles && survey_.outcome.hasAnswer() ? varietyOf(machine_) : 0;
   survey_.isCutShort = world_.hasStarved() || (options.stepLimit < stepLimit_ &&
                                                survey_.outcome.steps > options.stepLimit);
   for (const analysis::RuleId rule : context_.excluded)

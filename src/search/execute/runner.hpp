@@ -29,6 +29,8 @@ struct Survey {
   machine::Outcome outcome;
   /// It was stopped for asking on and on, or by a limit below the runner's, and so may yet end.
   bool isCutShort = false;
+  /// How many different values its outputs have. A run that ends by clearing them carries no fault.
+  uint32_t variety = 0;
 };
 
 struct SurveyOptions {
@@ -51,6 +53,7 @@ struct Trial {
   bool infects = false;     ///< It has changed the state.
   bool isLive = false;      ///< The run may have read what it changed.
   bool shows = false;       ///< It has changed the answer.
+  uint64_t work = 0;
 };
 
 struct Duty {
@@ -107,6 +110,7 @@ class Runner {
   const Survey& survey(Input input, std::span<const GoalId> goals,
                        const SurveyOptions& options = {});
   const Survey& lastSurvey() const { return survey_; }
+  std::span<const program::InstructionId> path() const { return path_; }
   const Readings& readings() const { return readings_; }
   const Coverage& coverage() const { return coverage_; }
   /// Each of these is of the survey that has just been made.

@@ -11,7 +11,7 @@ using machine::Tracked;
 /// A dialogue that asks so many times more than its tape has replies is going round in circles.
 constexpr uint32_t spareReplies = 2;
 /// Until some run has not ended, only the limit of steps says that a request is made too often.
-constexpr uint32_t mostPrompts = 40;
+constexpr uint32_t mostPrompts = 6;
 
 }  // namespace
 

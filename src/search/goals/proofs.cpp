@@ -26,7 +26,8 @@ Side outcomeOn(Test test, Side side) {
 /// Many goals need one side of one test, and Z3 need not be asked about a side that a run has had.
 class SideProofs {
  public:
-  SideProofs(const Context& context, const Pool* pool, bool hard) : context_(context), hard_(hard) {
+  SideProofs(const Context& context, const Pool* pool, prove::Depth depth)
+      : context_(context), depth_(depth) {
     for (const GoalId id : context.plan.goals.ids()) {
       const Goal& goal = context.plan.goals[id];
       for (const Side side : goal.needs) known_.try_emplace({goal.site, side});
@@ -44,8 +45,7 @@ class SideProofs {
     Known& known = known_.at({site, side});
     std::call_once(known.once, [&] {
       if (known.occurs) return;
-      known.proof = hard_ ? context_.prover.thoroughly(predicateAt(site), side, context_.effort)
-                          : context_.prover.quickly(predicateAt(site), side);
+      known.proof = context_.prover.never(predicateAt(site), side, depth_, context_.effort);
     });
     return known.proof;
   }
@@ -62,17 +62,17 @@ class SideProofs {
   }
 
   const Context& context_;
-  bool hard_;
+  prove::Depth depth_;
   std::map<std::pair<InstructionId, Side>, Known> known_;
 };
 
 std::optional<prove::Proof> proveGoal(const Context& context, SideProofs& sides, const Goal& goal,
-                                      bool hard) {
+                                      prove::Depth depth) {
   const prove::Prover& prover = context.prover;
   if (goal.purpose == Purpose::Rule) {
     const program::ArmId arm = context.decision.rules[goal.rule].arm;
     if (!arm) return std::nullopt;
-    return hard ? prover.thoroughly(arm, context.effort) : prover.quickly(arm);
+    return prover.never(arm, depth, context.effort);
   }
   std::optional<prove::Proof> proof;
   for (const Side side : goal.needs) {
@@ -80,7 +80,8 @@ std::optional<prove::Proof> proveGoal(const Context& context, SideProofs& sides,
     if (!proof) break;
   }
   if (proof || !goal.edit || goal.boundary) return proof;
-  return prover.equivalent(goal.site, *goal.edit, hard ? context.effort : 0);
+  return prover.equivalent(goal.site, *goal.edit,
+                           depth == prove::Depth::Quick ? 0 : context.effort);
 }
 
 using BySide = std::map<std::pair<InstructionId, std::vector<Side>>, prove::Proof>;
@@ -119,22 +120,22 @@ void passOnToRule(const Context& context, const BySide& harmless, Goal& goal) {
 
 }  // namespace
 
-void proveImpossible(Context& context, Crew& crew, const std::vector<GoalId>& goalIds, bool hard,
-                     const Pool* pool) {
+void proveImpossible(Context& context, Crew& crew, const std::vector<GoalId>& goalIds,
+                     prove::Depth depth, const Pool* pool) {
   Store<GoalId, Goal>& goals = context.plan.goals;
   const program::Program& program = context.program;
-  SideProofs sides(context, pool, hard);
+  SideProofs sides(context, pool, depth);
   crew.forEach(goalIds.size(), [&](size_t at, Runner&) {
     Goal& goal = goals[goalIds[at]];
     if (!goal.impossible.empty()) return;
-    if (const auto proof = proveGoal(context, sides, goal, hard)) goal.setProof(*proof);
+    if (const auto proof = proveGoal(context, sides, goal, depth)) goal.setProof(*proof);
   });
   Store<program::ArmId, prove::Proof> deadArms(program.arms.size());
   for (const program::ArmId arm : program.arms.ids()) {
     const analysis::RuleId rule = context.decision.ruleOfArm[arm];
     if (program.arms[arm].kind == program::ArmKind::Calculation) continue;
     deadArms[arm] = rule ? goals[GoalId(rule.index)].proof()
-                         : context.prover.quickly(arm).value_or(prove::Proof());
+                         : context.prover.never(arm, prove::Depth::Quick).value_or(prove::Proof());
   }
   BySide impossible;
   BySide harmless;

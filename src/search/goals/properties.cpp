@@ -137,9 +137,10 @@ std::optional<prove::Proof> proveAtExit(const analysis::Decision& decision,
     for (const auto& [target, side] : {std::pair(branch->whenTrue, prove::Side::True),
                                        {branch->whenFalse, prove::Side::False}}) {
       // An analysis that has lost its way to the exits would prove anything of them.
-      if (target == property.holds) canHold = canHold || !prover.quickly(branch->predicate, side);
+      if (target == property.holds)
+        canHold = canHold || !prover.never(branch->predicate, side, prove::Depth::Quick);
       if (target != fails) continue;
-      const auto proof = prover.thoroughly(branch->predicate, side, effort);
+      const auto proof = prover.never(branch->predicate, side, prove::Depth::Thorough, effort);
       if (!proof) return std::nullopt;
       needsValidData = needsValidData || proof->needsValidData;
     }

@@ -13,7 +13,9 @@ Dictionary::Dictionary(const analysis::Decision& decision) {
           delimiters.push_back(program.exprs[delimiter.text].bytes);
       }
     }
-    if (!std::holds_alternative<program::Branch>(operation)) continue;
+    if (!std::holds_alternative<program::Branch>(operation) &&
+        !std::holds_alternative<program::Inspect>(operation))
+      continue;
     for (const program::ExprId part : program::exprsOf(program, id)) {
       const program::Expr& expr = program.exprs[part];
       if (expr.kind == program::ExprKind::Number) numbers.push_back({id, expr.number});

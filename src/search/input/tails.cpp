@@ -51,6 +51,21 @@ void Tails::keepUntil(const Store<StreamId, Stream>& streams, std::span<const As
   }
 }
 
+Input joined(const Store<StreamId, Stream>& streams, const Input& first, std::span<const Ask> asks,
+             Input second, uint32_t headers) {
+  for (const Ask& ask : asks) {
+    const Stream& stream = streams[ask.stream];
+    const bool isEnd = stream.kind == StreamKind::Replies ? &ask == &asks.back()
+                                                          : ask.row >= first.countOf(stream);
+    if (isEnd || (stream.kind == StreamKind::Records && ask.row < headers)) continue;
+    const bool isNewCount = stream.kind == StreamKind::Replies && first.find(stream.count) &&
+                            !second.find(stream.count);
+    if (isNewCount) second.set(stream.count, second.rowsSetIn(stream));
+    second.insertRows(stream, ask.row, 1, first.rowOf(stream, ask.row));
+  }
+  return second;
+}
+
 void cutAfter(const Store<StreamId, Stream>& streams, std::span<const Ask> asks, uint32_t step,
               Input& input) {
   const Store<StreamId, uint32_t> before = rowsTakenBy(streams.size(), asks, step);

@@ -51,6 +51,11 @@ class Tails {
   uint32_t version_ = 0;
 };
 
+/// The records and replies that one run took before its last, and then all of another input's. Each
+/// file starts with so many of the second's records, which may be a header, in place of the
+/// first's.
+Input joined(const Store<StreamId, Stream>& streams, const Input& first, std::span<const Ask> asks,
+             Input second, uint32_t headers);
 /// Drops the records and replies that the run took after that step.
 void cutAfter(const Store<StreamId, Stream>& streams, std::span<const Ask> asks, uint32_t step,
               Input& input);

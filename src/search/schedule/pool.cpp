@@ -7,19 +7,6 @@ namespace {
 
 using program::InstructionId;
 
-/// What carried a fault of the statements around the site to an output may carry this one too.
-std::vector<SampleId> witnessesNear(const Pool& pool, InstructionId site) {
-  constexpr uint32_t reach = 40;
-  std::vector<SampleId> found;
-  for (uint32_t step = 0; step < 2 * reach && found.size() < 8; ++step) {
-    const InstructionId near(site.index + (step % 2 == 0 ? step / 2 : -(step / 2 + 1)));
-    if (near.index >= pool.witnessesAt.size() || pool.witnessesAt[near].empty()) continue;
-    if (std::ranges::count(found, pool.witnessesAt[near].front()) == 0)
-      found.push_back(pool.witnessesAt[near].front());
-  }
-  return found;
-}
-
 /// Steps that each take off a share keep the pool small, however far away the goal starts.
 bool isClearlyLess(double value, double known) { return value < known * (known > 32 ? 0.6 : 1); }
 
@@ -101,14 +88,21 @@ SampleId Pool::add(const Context& context, const Find& find) {
   const double rank = 1e6 * static_cast<int>(survey.grade) +
                       static_cast<double>(survey.outcome.steps) / 200 +
                       (isBrief ? 4.0 * static_cast<double>(find.asks.size())
-                               : -static_cast<double>(find.visits.size()));
+                               : -static_cast<double>(find.visits.size() + 8 * survey.variety));
   if (!isKnown) {
-    samples.add({survey.input, survey.grade, find.pathHash, find.steps});
+    samples.add({survey.input, survey.grade, find.pathHash, survey.variety, find.steps});
     noteOutcome(id, survey);
+    if (survey.grade == Grade::Clean &&
+        (!richest || survey.variety > samples[richest].variety * 17 / 16))
+      richest = id;
     for (const Visit& visit : find.visits) {
       visitors[visit.at].offer(id, find.pathHash, rank);
       covered[visit.at].add(visit.features, survey.grade);
     }
+  }
+  if (find.bestFor) {
+    progress[find.bestFor].furthest = id;
+    ++progress[find.bestFor].climbs;
   }
   if (find.isRepaired) repaired.insert(repaired.begin(), id);
   for (const Reading& reading : find.readings) {
@@ -117,7 +111,7 @@ SampleId Pool::add(const Context& context, const Find& find) {
     if (!reading.met)
       its.nearest.offer(id, find.pathHash, reading.distance * (1 + 1e-9 * rank) + 1e-12 * rank);
     const double fewest = its.approach.fewestSteps;
-    its.approach.advance(reading, survey.grade);
+    if (its.approach.advance(reading, survey.grade)) ++its.advances;
     if (its.approach.fewestSteps != fewest) its.closest = id;
   }
   return id;
@@ -139,36 +133,6 @@ bool Pool::credit(const Claim& claim, InstructionId site, SampleId sample) {
 bool isOpen(const Goal& goal, const Merit& merit) {
   const bool isAllItCanBe = !goal.hidden.empty() && merit.grade <= Grade::Doubtful;
   return goal.impossible.empty() && !goal.isAtRest && !merit.isFinal() && !isAllItCanBe;
-}
-
-std::vector<SampleId> startsOf(const Context& context, const Pool& pool, GoalId id, uint32_t level,
-                               uint32_t variant) {
-  const Goal& goal = context.plan.goals[id];
-  const Progress& progress = pool.progress[id];
-  InstructionId site = goal.site;
-  if (pool.visitors[site].isEmpty()) {
-    for (const InstructionId source : stepsInto(context.influence, goal.site)) {
-      if (!pool.visitors[source].isEmpty()) site = source;
-    }
-  }
-  while (pool.visitors[site].isEmpty() && context.decision.dominator[site])
-    site = context.decision.dominator[site];
-  const size_t most = 2 + 3 * level;
-  std::vector<SampleId> starts;
-  const auto take = [&](const std::vector<SampleId>& list, size_t count) {
-    for (size_t at = 0; at < std::min(count, list.size()); ++at) {
-      const SampleId sample = list[at == 0 ? 0 : (at + variant) % list.size()];
-      if (std::ranges::count(starts, sample) == 0) starts.push_back(sample);
-    }
-  };
-  const bool isUnaimed = std::holds_alternative<AtSite>(goal.aim);
-  // A mutant is usually exposed by a witness of the boundary that it moves.
-  if (site == goal.site)
-    take(isUnaimed ? pool.witnessesAt[site] : progress.meeting.samples(), most);
-  take(progress.nearest.samples(), (most + 1) / 2);
-  take(pool.visitors[site].samples(), (most + 1) / 2);
-  take(witnessesNear(pool, site), (most + 1) / 2);
-  return starts;
 }
 
 }  // namespace cobeq::search

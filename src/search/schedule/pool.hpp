@@ -16,7 +16,8 @@ struct Sample {
   Input input;
   Grade grade = Grade::Clean;
   uint64_t pathHash = 0;
-  uint64_t steps = 0;  ///< If it does not end, only as far as it does anything new.
+  uint32_t variety = 0;  ///< See Survey.
+  uint64_t steps = 0;    ///< If it does not end, only as far as it does anything new.
 };
 
 /// The best few samples for a purpose and the latest few, no two of which take the same path.
@@ -71,7 +72,11 @@ struct Progress {
   Approach approach;
   SampleId closest;  ///< It has the approach's `fewestSteps`.
   SampleId witness;
+  SampleId furthest;  ///< The best that its last pursuit came to.
+  SampleId carrier;   ///< It passes the site, and has shown the fault of the rule there.
   Merit merit;
+  uint32_t climbs = 0;            ///< The tries that have come further than where they started.
+  uint32_t advances = 0;          ///< How often its approach has come nearer.
   uint32_t misses = 0;            ///< What the tries of its fault have cost in vain.
   std::vector<uint64_t> refuted;  ///< The slices of the queries that have had no answer.
 };
@@ -99,6 +104,7 @@ struct Find {
   std::vector<Reading> readings;
   std::vector<Ask> asks;
   std::vector<Claim> claims;
+  GoalId bestFor;
   bool isRepaired = false;  ///< See repair_flag.hpp.
 };
 
@@ -129,6 +135,9 @@ struct Pool {
   Store<GoalId, Progress> progress;
   Wanted wanted;
   std::vector<SampleId> repaired;
+  SampleId richest;  ///< The first clean one whose variety no other has clearly passed.
+  uint32_t thrift =
+      1;  ///< The more, the fewer faults are tried on runs that were not made for them.
   uint64_t ended = 0;
   uint64_t steps = 0;
   uint64_t mostSteps = 0;
@@ -149,8 +158,5 @@ struct Pool {
 
 /// No proof or ledger entry has settled it, and a better input than this one's would count.
 bool isOpen(const Goal& goal, const Merit& merit);
-/// The samples from which to seek the goal, the likeliest first. A higher `level` gives more.
-std::vector<SampleId> startsOf(const Context& context, const Pool& pool, GoalId goal,
-                               uint32_t level, uint32_t variant);
 
 }  // namespace cobeq::search

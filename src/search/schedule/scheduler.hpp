@@ -8,27 +8,40 @@
 
 namespace cobeq::search {
 
-/// An arm is one strategy on one kind of goal. Its yield is the gain of its last `window` of work,
-/// with older work fading. Work is counted in steps, so no clock decides anything.
+/// An arm is one strategy on one kind of goal, and its yield is its gain for a million steps of
+/// work. Arms of one family tend to fail together, so each learns from the others' results too.
+/// No clock decides anything.
 class Scheduler {
  public:
-  /// `priors` has each arm's yield before it has done any work.
-  Scheduler(std::vector<double> priors, uint64_t window)
-      : priors_(priors), yields_(std::move(priors)), window_(window) {}
+  struct Prior {
+    double yield = 0;  ///< Over many programs.
+    size_t family = 0;
+  };
 
-  /// The arm with the highest yield of those that have work; the first, if several have. Nothing
-  /// if that yield is below `floor`: the search has then stopped learning.
-  std::optional<size_t> next(double floor, const std::function<bool(size_t)>& hasWork) const;
+  /// `patience` has, for each family, the gain that must fail to come for its yields to halve.
+  Scheduler(std::vector<Prior> priors, std::vector<double> patience);
+
+  /// The arm with the highest yield of those that reach their floors; the first, if several have.
+  /// Nothing if none does: the search has then stopped learning.
+  std::optional<size_t> next(const std::function<double(size_t)>& floorOf) const;
   void record(size_t arm, double gain, uint64_t work);
-  /// There are new goals, so each arm gets back a share of its prior.
-  void revive(double share);
-  void setWindow(uint64_t window) { window_ = window; }
-  double yieldOf(size_t arm) const { return yields_[arm]; }
+  /// There are new goals, so a share of what has been learned no longer holds.
+  void forget(double share);
+  double yieldOf(size_t arm) const;
 
  private:
-  std::vector<double> priors_;
-  std::vector<double> yields_;
-  uint64_t window_;
+  /// What work has gained, and what the priors had foretold for it.
+  struct Record {
+    double gained = 0;
+    double foretold = 0;
+
+    void add(const Record& more, double memory);
+  };
+
+  std::vector<Prior> priors_;
+  std::vector<double> patience_;
+  std::vector<Record> arms_;
+  std::vector<Record> families_;
 };
 
 }  // namespace cobeq::search

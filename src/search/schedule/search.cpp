@@ -3,50 +3,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
+#include <cmath>
 
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/base/mixed.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "goals/disproof.hpp"
-#include "schedule/agenda.hpp"
-#include "schedule/scheduler.hpp"
-#include "strategy/cheap_moves.hpp"
-#include "strategy/pursuit.hpp"
-#include "strategy/repair_flag.hpp"
-#include "strategy/solve_together.hpp"
+#include "schedule/leftovers.hpp"
+#include "schedule/priors.hpp"
+#include "schedule/tasks.hpp"
 
 namespace cobeq::search {
 namespace {
 
 using program::InstructionId;
 
-/// An arm with this yield is always run.
-constexpr double owed = 1e6;
-
-/// For each need: the first and later tries of each strategy.
-constexpr std::array<std::array<double, 2 * strategies>, needs> priors{{
-    {0, 0, 0, 0, 9 * owed, 60, 3 * owed, 10, 50, 30, owed, 40},
-    {9 * owed, 0, 0, 0, 5 * owed, 40, 0, 0, 40, 20, 50, 20},
-    {8 * owed, 0, 0, 0, 8 * owed, 12, 0, 0, 8, 4, 12, 6},
-    {0, 0, 0, 0, 2 * owed, 6, 0, 0, 4, 2, 4, 2},
-    {0, 0, 12, 4, 20, 4, 0, 0, 6, 3, 6, 3},
-    {0, 0, 12, 4, 20, 4, 0, 0, 8, 4, 8, 4},
-    {20, 0, 3, 0, 16, 2, 0, 0, 2, 1.2, 2, 1.2},
-    {0, 0, 0, 0, 6, 1.2, 0, 0, 1.2, 0, 1.2, 0},
-}};
-
-/// What it is worth to meet a goal, and again to show its fault.
-double worthOf(const Goal& goal, const Merit& merit) {
-  if (!merit.isUsable()) return 0;
-  const double polish = merit.isFinal() ? (merit.grade == Grade::Clean ? 0.2 : 0.1) : 0;
-  const double shown = merit.shows ? 1 + polish : 0;
-  if (goal.purpose == Purpose::Rule || std::holds_alternative<AtBreach>(goal.aim))
-    return 20 + 2 * shown;
-  if (goal.purpose == Purpose::Boundary)
-    return std::holds_alternative<AtTest>(goal.aim) ? 3 + 2 * shown : 0.5 + 1.5 * shown;
-  return goal.purpose == Purpose::Mutant ? 2 * shown : shown;
-}
+using prove::Depth;
 
 class Search {
  public:
@@ -56,7 +28,9 @@ class Search {
         crew_(crew),
         pool_(context.plan),
         agenda_(context, pool_),
-        scheduler_(priorsOfArms(), 1) {}
+        scheduler_(makeScheduler()),
+        budget_(context, pool_),
+        tasks_(crew.first(), pool_, agenda_, budget_) {}
 
   Pool run() {
     for (Goal& goal : goals_) {
@@ -65,11 +39,11 @@ class Search {
       if (context_.isFirstLook && !isBasic) goal.isAtRest = true;
     }
     prove([&](GoalId id) { return !goals_[id].edit || goals_[id].purpose <= Purpose::Boundary; },
-          false);
+          Depth::Quick);
     seed();
-    searchWhileAbove(owed / 2);
+    searchIn(Phase::Owed);
     if (context_.isFirstLook) {
-      searchWhileAbove(25);
+      searchIn(Phase::FirstLook);
     } else {
       searchFully();
     }
@@ -78,46 +52,26 @@ class Search {
   }
 
  private:
-  using Task = std::function<void(Scout&)>;
-
-  static std::vector<double> priorsOfArms() {
-    std::vector<double> all;
-    for (const auto& row : priors) all.insert(all.end(), row.begin(), row.end());
-    return all;
-  }
-
   void searchFully() {
-    prove([&](GoalId id) { return goals_[id].edit && isReached(id); }, false);
-    searchWhileAbove(15);
-    prove([&](GoalId id) { return agenda_.needOf(id) == Need::Rule; }, true);
+    prove([&](GoalId id) { return goals_[id].edit && isReached(id); }, Depth::Quick);
+    searchIn(Phase::Easy);
+    prove([&](GoalId id) { return agenda_.needOf(id) == Need::Rule; }, Depth::Brief);
     widenTolerances(false);
-    searchWhileAbove(1);
+    searchIn(Phase::Full);
     widenTolerances(true);
-    searchWhileAbove(1);
+    searchIn(Phase::Full);
     crew_.report(context_.decision.name + ": proofs");
-    prove([&](GoalId id) { return isWorthProving(id); }, true);
+    proveLeftovers(context_, crew_, pool_, agenda_);
+    refreshWanted();
   }
 
   bool isReached(GoalId id) const { return !pool_.visitors[goals_[id].site].isEmpty(); }
 
-  /// What no run has reached stands or falls with its rule. That a mutant is harmless matters only
-  /// to say why a rule or side does not show.
-  bool isWorthProving(GoalId id) const {
-    const Goal& goal = goals_[id];
-    const Progress& progress = pool_.progress[id];
-    if (progress.witness || hasFailedProof_.contains(id)) return false;
-    if (goal.purpose == Purpose::Rule) return !isReached(id);
-    return isReached(id) && !goal.edit && goal.purpose == Purpose::Boundary &&
-           progress.meeting.isEmpty();
-  }
-
-  void prove(const std::function<bool(GoalId)>& filter, bool hard) {
-    std::vector<GoalId> due;
-    for (const GoalId id : goals_.ids()) {
-      if (isOpen(goals_[id], pool_.progress[id].merit) && filter(id)) due.push_back(id);
-    }
-    proveImpossible(context_, crew_, due, hard, &pool_);
-    if (hard) hasFailedProof_.insert(due.begin(), due.end());
+  void prove(const std::function<bool(GoalId)>& filter, Depth depth) {
+    proveImpossible(context_, crew_, openGoals(context_, pool_, filter), depth, &pool_);
+    proved_ = std::ranges::count_if(goals_, [](const Goal& goal) {
+      return goal.purpose == Purpose::Rule && !goal.impossible.empty();
+    });
     refreshWanted();
   }
 
@@ -153,13 +107,7 @@ class Search {
     }
   }
 
-  /// An arm's yield fades over this much work. It grows with the length of a run.
-  uint64_t window() const {
-    const uint64_t steps = std::clamp<uint64_t>(pool_.meanSteps(), 500, 8000);
-    return static_cast<uint64_t>(500) * steps * context_.effort;
-  }
-
-  void searchWhileAbove(double floor) {
+  void searchIn(Phase phase) {
     withdrawProofs(context_, crew_.first(), pool_);
     refreshWanted();
     uint64_t nextRefresh = 0;
@@ -168,7 +116,10 @@ class Search {
         nextRefresh = crew_.work() + 16 * agenda_.refresh();
         isFresh = true;
       }
-      const auto arm = scheduler_.next(floor, [&](size_t at) { return agenda_.hasWork(at); });
+      budget_.update(crew_.work(), reached_ + proved_);
+      const auto arm = scheduler_.next([&](size_t at) {
+        return agenda_.hasWork(at) ? budget_.floorOf(Arm::at(at), phase) : INFINITY;
+      });
       if (!arm && isFresh) return;
       if (arm) runArm(Arm::at(*arm));
       if (!arm) nextRefresh = 0;
@@ -176,87 +127,14 @@ class Search {
     }
   }
 
-  /// Goals with one start share a task.
-  std::vector<Task> sharedTasks(Arm arm) {
-    constexpr size_t goalsOfTask = 32;
-    std::map<SampleId, std::vector<GoalId>> byStart;
-    uint32_t variant = 0;
-    const bool isOwed =
-        priors[static_cast<size_t>(arm.need)][2 * static_cast<size_t>(arm.strategy)] >= owed &&
-        !arm.isRetry;
-    for (const GoalId id : agenda_.take(arm, isOwed ? 192 : 16)) {
-      variant = agenda_.triesOf(id, arm.strategy) - 1;
-      if (arm.strategy == Strategy::Splice) {
-        byStart[pool_.meeting(id, goals_[id]).best()].push_back(id);
-        continue;
-      }
-      if (arm.strategy == Strategy::Follow) {
-        byStart[agenda_.leadOf(id)].push_back(id);
-        continue;
-      }
-      const std::vector<SampleId> starts = startsOf(context_, pool_, id, variant / 2, 0);
-      if (variant < starts.size()) byStart[starts[variant]].push_back(id);
-    }
-    std::vector<Task> tasks;
-    for (const auto& [start, all] : byStart) {
-      for (size_t first = 0; first < all.size(); first += goalsOfTask) {
-        std::vector<GoalId> goals(all.begin() + first,
-                                  all.begin() + std::min(first + goalsOfTask, all.size()));
-        tasks.emplace_back([=, this, start = start, goals = std::move(goals)](Scout& scout) {
-          const Sample& sample = pool_.samples[start];
-          arm.strategy == Strategy::Splice ? spliceTails(scout, sample, goals)
-                                           : solveTogether(scout, sample, goals, variant);
-        });
-      }
-    }
-    return tasks;
-  }
-
-  /// Many goals wait for one flag, which is repaired once for each try.
-  std::vector<Task> repairs(Arm arm) {
-    std::vector<Task> tasks;
-    for (const GoalId id : agenda_.take(arm, 1)) {
-      const std::vector<SampleId> starts = startsOf(context_, pool_, id, 0, 0);
-      if (starts.empty()) continue;
-      const InstructionId setter = flagSetterOf(crew_.first(), pool_.samples[starts.front()], id);
-      if (!setter || !repaired_.emplace(setter, arm.isRetry).second) continue;
-      tasks.emplace_back([this, setter, start = starts.front()](Scout& scout) {
-        repairFlag(scout, pool_.samples[start], setter);
-      });
-    }
-    return tasks;
-  }
-
-  /// Each further try at a goal gets more work, and slower solvers.
-  std::vector<Task> singleTasks(Arm arm) {
-    constexpr size_t tasksOfRound = 4;
-    std::vector<Task> tasks;
-    for (const GoalId id : agenda_.take(arm, tasksOfRound)) {
-      const uint32_t tries = agenda_.triesOf(id, arm.strategy) - 1;
-      const uint64_t work = window() / context_.effort /
-                                static_cast<uint64_t>(arm.strategy == Strategy::Cheap ? 16 : 12)
-                            << std::min(tries, 3U);
-      tasks.emplace_back([=](Scout& scout) {
-        arm.strategy == Strategy::Cheap
-            ? tryCheapMoves(scout, id, tries, work)
-            : pursue(
-                  scout, id,
-                  {std::min(tries + (arm.need == Need::Rule ? 0 : (uint32_t)1), 3U), work, tries});
-      });
-    }
-    return tasks;
-  }
-
   void runArm(Arm arm) {
     const uint64_t before = crew_.work();
+    pool_.thrift = budget_.thrift();
     const size_t reached = reached_;
-    const double gain = runRound(arm.strategy <= Strategy::Solve    ? sharedTasks(arm)
-                                 : arm.strategy == Strategy::Repair ? repairs(arm)
-                                                                    : singleTasks(arm));
+    const double gain = runRound(tasks_.of(arm));
     const uint64_t work = crew_.work() - before + 200;
-    scheduler_.setWindow(window());
-    if (scheduler_.yieldOf(arm.index()) < owed) scheduler_.record(arm.index(), gain, work);
-    scheduler_.revive(static_cast<double>(reached_ - reached) / 40);
+    if (!isOwed(arm)) scheduler_.record(arm.index(), gain, budget_.scaled(work));
+    scheduler_.forget(static_cast<double>(reached_ - reached) / 40);
     crew_.report(fmt::format("{}: {} of {} rules", context_.decision.name, reached_,
                              context_.decision.rules.size()));
   }
@@ -293,22 +171,46 @@ class Search {
                            survey.outcome.ending == machine::Ending::Abend);
     }
     InstructionId led;
+    std::vector<analysis::RuleId> carriers;
+    bool isExtended = false;
     for (const Claim& claim : find.claims) {
       const Goal& goal = goals_[claim.goal];
       const Merit old = pool_.progress[claim.goal].merit;
       if (!pool_.credit(claim, goal.site, sample)) continue;
       gain += worthOf(goal, claim.merit) - worthOf(goal, old);
-      if (goal.purpose == Purpose::Rule && !old.isUsable()) ++reached_;
+      if (goal.purpose == Purpose::Rule && !old.isUsable()) {
+        ++reached_;
+        if (!std::exchange(isExtended, true)) agenda_.extendFrom(claim.goal);
+      }
       refreshWanted(claim.goal);
       if (claim.merit.shows && !old.shows && std::exchange(led, goal.site) != goal.site)
-        agenda_.lead(goal.site, sample);
+        agenda_.leadAround(goal.site, sample);
+      if (claim.merit.shows && !old.shows && goal.purpose == Purpose::Rule &&
+          goal.fault != Fault::None)
+        carriers.push_back(goal.rule);
     }
+    if (!carriers.empty()) carry(carriers, find, sample);
     return gain;
+  }
+
+  /// The sample is the first to show the faults of these rules, so it may carry their goals' too.
+  void carry(std::span<const analysis::RuleId> rules, const Find& find, SampleId sample) {
+    std::vector<InstructionId> visited = mapped(find.visits, &Visit::at);
+    std::ranges::sort(visited);
+    for (const analysis::RuleId rule : rules) {
+      for (const GoalId id : agenda_.goalsAround(rule)) {
+        if (!pool_.wanted.has(id) || !std::ranges::binary_search(visited, goals_[id].site))
+          continue;
+        if (!pool_.progress[id].carrier) pool_.progress[id].carrier = sample;
+        agenda_.lead(id, sample);
+      }
+    }
   }
 
   /// A value that no input has given after a real try is taken not to occur: the nearest will do.
   /// Thresholds wait for the last try, since only the exact value catches one that is a step off.
   void widenTolerances(bool thresholdsToo) {
+    if (budget_.isSpent()) return;
     std::vector<Task> tasks;
     for (const GoalId id : goals_.ids()) {
       Goal& goal = goals_[id];
@@ -330,7 +232,7 @@ class Search {
       });
     }
     runRound(tasks);
-    scheduler_.revive(static_cast<double>(tasks.size()) / 200);
+    scheduler_.forget(static_cast<double>(tasks.size()) / 200);
   }
 
   Context& context_;
@@ -339,10 +241,11 @@ class Search {
   Pool pool_;
   Agenda agenda_;
   Scheduler scheduler_;
+  Budget budget_;
+  Tasks tasks_;
   uint64_t rounds_ = 0;
   size_t reached_ = 0;  ///< Rules.
-  std::set<std::pair<InstructionId, bool>> repaired_;
-  std::set<GoalId> hasFailedProof_;
+  size_t proved_ = 0;
 };
 
 }  // namespace

@@ -25,10 +25,10 @@ class Crew {
   std::function<void(std::string_view)> progress_;
 };
 
-/// Marks the goals that the prover shows cannot be met: by what it knows at once, or if `hard`
-/// with Z3 too. The pool spares it the questions that a run has answered.
-void proveImpossible(Context& context, Crew& crew, const std::vector<GoalId>& goals, bool hard,
-                     const Pool* pool = nullptr);
+/// Marks the goals that the prover shows cannot be met. The pool spares it the questions that a run
+/// has answered.
+void proveImpossible(Context& context, Crew& crew, const std::vector<GoalId>& goals,
+                     prove::Depth depth, const Pool* pool = nullptr);
 /// Also marks impossible goals, and widens the tolerance of those that cannot be met exactly.
 Pool search(Context& context, Crew& crew);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "strategy/random_mutation.hpp"
+#include "strategy/starts.hpp"
 
 namespace cobeq::search {
 namespace {
@@ -41,33 +42,6 @@ GoalId guideOf(const Context& context, const Pool& pool, GoalId id) {
   return id;
 }
 
-/// With the inputs that carry on what the statements at the site write.
-std::vector<SampleId> donorsOf(Scout& scout, GoalId id, std::vector<SampleId> donors) {
-  constexpr uint32_t reach = 6;
-  constexpr size_t mostCarriers = 8;
-  const Context& context = scout.runner().context();
-  const Pool& pool = scout.pool();
-  const Goal& goal = context.plan.goals[id];
-  if (pool.meeting(id, goal).isEmpty()) return donors;
-  std::set<program::InstructionId> readers;
-  for (uint32_t at = goal.site.index;
-       at < std::min<size_t>(goal.site.index + reach, pool.visitors.size()) && readers.empty();
-       ++at)
-    context.dataFlow.addReadersOf(program::InstructionId(at), readers);
-  scout.runner().charge(4 * readers.size());
-  std::vector<SampleId> carriers;
-  for (const program::InstructionId reader : readers) {
-    if (!pool.witnessesAt[reader].empty()) {
-      carriers.push_back(pool.witnessesAt[reader].front());
-    } else if (!pool.visitors[reader].isEmpty()) {
-      carriers.push_back(pool.visitors[reader].best());
-    }
-  }
-  for (size_t count = 0; count < mostCarriers && !carriers.empty(); ++count)
-    donors.push_back(carriers[scout.below(carriers.size())]);
-  return donors;
-}
-
 class CheapSearch {
  public:
   CheapSearch(Scout& scout, GoalId goal, uint32_t variant, uint64_t work)
@@ -76,26 +50,50 @@ class CheapSearch {
         goal_(goal),
         guide_(guideOf(context_, scout.pool(), goal)),
         starts_(startsOf(context_, scout.pool(), guide_, 2, variant)),
-        mutator_(scout, context_.plan.goals[goal].site, donorsOf(scout, goal, starts_)),
+        mutator_(scout, context_.plan.goals[goal].site, starts_),
         end_(scout.runner().work() + work),
         rank_(scout.meritOf(goal).rank()) {}
 
   void run(uint32_t variant) {
     constexpr uint32_t mostIdle = 24;
-    for (size_t turn = variant; !starts_.empty() && !isOver(); ++turn) {
+    const std::vector<SampleId> relatives = relativesOf(scout_, goal_, 8);
+    mutator_.addDonors(relatives);
+    if (!starts_.empty() && !scout_.pool().meeting(goal_, context_.plan.goals[goal_]).isEmpty()) {
+      // What carries on a value from the site may also carry its fault.
+      const auto most = std::min<std::ptrdiff_t>(std::ssize(relatives), 3);
+      starts_.insert(starts_.begin() + 1, relatives.begin(), relatives.begin() + most);
+    }
+    std::optional<Probe> furthest;
+    bool hasAdvanced = false;
+    for (size_t turn = 0; !starts_.empty() && !isOver(); ++turn) {
       const Sample& start =
-          scout_.pool().samples[starts_[turn % 2 == 0 ? 0 : turn / 2 % starts_.size()]];
-      best_ = scout_.visit(start.input, {.goal = guide_, .findsSlots = true});
+          scout_.pool().samples[starts_[turn % 2 == 0 ? 0 : (variant + turn) / 2 % starts_.size()]];
+      const bool resumes = turn % 2 == 0 && hasAdvanced;
+      best_ = scout_.visit(resumes ? furthest->input : start.input,
+                           {.goal = guide_, .findsSlots = true});
+      if (!furthest || scoreOf(best_) < scoreOf(*furthest)) furthest = best_;
+      if (best_.isMet()) mutator_.focusOnSite();
+      if (!best_.isMet() && turn < 3) focus(start, variant + turn);
       for (uint32_t idle = 0; idle < mostIdle && !isOver(); ++idle) {
         const Score score = scoreOf(best_);
-        if (score.first == 3 && scout_.below(4) == 0) {
+        if (score.first >= 3 && idle == 8 && !scout_.asks().empty() &&
+            !context_.tails.isDialogue() && context_.plan.goals[goal_].purpose == Purpose::Rule) {
+          // No gap leads to a test of a remainder, such as the one that starts a new page.
+          take(dialOfRows().inputAt(scout_.below(2) == 0 ? 24 : 70), true);
+        } else if (score.first == 3 && scout_.below(turn % 4 < 2 ? 2 : 6) == 0) {
           followGap();
         } else {
           take(mutator_.mutated(best_.input));
         }
         if (scoreOf(best_) < score) idle = 0;
       }
+      if (scoreOf(best_) >= scoreOf(*furthest)) continue;
+      furthest = best_;
+      hasAdvanced = true;
     }
+    if (!hasAdvanced || furthest->isMet()) return;
+    scout_.visit(furthest->input, {.keeps = true});
+    scout_.markBestFor(guide_);
   }
 
  private:
@@ -110,6 +108,17 @@ class CheapSearch {
   bool isOver() const {
     return scout_.runner().work() >= end_ ||
            (!scout_.isOpen(goal_) && scout_.meritOf(goal_).rank() < rank_);
+  }
+
+  /// The inputs that the tests on the way to the goal hang on are the ones to change.
+  void focus(const Sample& start, uint32_t variant) {
+    Runner& runner = scout_.runner();
+    const Route route(context_.decision, context_.influence, context_.plan.goals[guide_].site);
+    SymbolicRun run(context_.space);
+    Moves moves(runner, run, guide_, route, 0);
+    moves.start(best_.input, best_.reading ? Stage::Aim : Stage::Site, variant, start.steps);
+    runner.charge(route.work());
+    mutator_.focusOn(moves);
   }
 
   /// Returns the gap, if the run has one. A change that is no worse is kept, so the walk goes on.

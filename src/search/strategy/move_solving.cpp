@@ -38,7 +38,7 @@ solver::Query Moves::queryOf(const Move& move, Holding holding) const {
 solver::Solution Moves::ask(const solver::Query& query, bool isHard) {
   const uint64_t before = run_.solver.work();
   solver::Solution solution = run_.solver.nudge(query);
-  isHard = isHard && (!isDirect_ || hit_ == nullptr || 0);
+  isHard = isHard && (!isDirect_ || hit_ == nullptr);
   if (solution.verdict == Verdict::Unknown && isHard &&
       shaken_ <= (runner_.work() - firstWork_) / 2) {
     const uint64_t unshaken = run_.solver.work();

@@ -1,6 +1,7 @@
 #include "strategy/moves.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 
 namespace cobeq::search {
@@ -165,9 +166,10 @@ void Moves::startBefore(const Input& input, uint32_t step, size_t most) {
   }
 }
 
-std::vector<SlotAt> Moves::slots() const {
+std::vector<SlotAt> Moves::slots(size_t most) const {
   solver::Groups groups;
-  for (const Move& move : moves_) groups |= symbols_.terms[move.wanted].groups;
+  for (const Move& move : moves_ | std::views::take(std::min(most, moves_.size())))
+    groups |= symbols_.terms[move.wanted].groups;
   return symbols_.slotsOf(groups);
 }
 
@@ -230,15 +232,14 @@ void Moves::approachAim() {
   if (!std::holds_alternative<AtInput>(goal_.aim)) climb(focus);
 }
 
-/// Turns the earlier tests that can change what is tested or stored at `focus`.
-void Moves::climb(uint32_t focus) {
+/// Turns the earlier tests that can change what is tested or stored at `focus`, or else by `test`.
+void Moves::climb(uint32_t focus, InstructionId test) {
   if (isDirect_) return;
   const std::vector<Event>& events = original_.events;
-  const program::Branch* branch = nullptr;
-  if (focus < events.size() && events[focus].kind == EventKind::Test) {
-    branch =
-        std::get_if<program::Branch>(&context_.program.instructions[events[focus].at].operation);
-  }
+  if (!test && focus < events.size() && events[focus].kind == EventKind::Test)
+    test = events[focus].at;
+  const auto* branch =
+      test ? std::get_if<program::Branch>(&context_.program.instructions[test].operation) : nullptr;
   const std::map<InstructionId, uint32_t>* ranks = nullptr;
   if (branch != nullptr && rowOf(goal_) == 0) {
     const auto [known, isNew] = ranks_.try_emplace(branch->predicate);
@@ -270,7 +271,7 @@ void Moves::climb(uint32_t focus) {
 }
 
 /// Where the two runs have other terms but the same values, asks for other values.
-void Moves::exposeDifferences(std::vector<uint32_t>& stuck) {
+void Moves::exposeDifferences(std::vector<uint32_t>& stuck, std::vector<InstructionId>& blockers) {
   const std::vector<Tracked>& before = run_.outputs;
   const std::vector<Tracked> after = outputsOf(runner_);
   const std::vector<uint32_t> matches = align(original_, faulty_);
@@ -284,6 +285,8 @@ void Moves::exposeDifferences(std::vector<uint32_t>& stuck) {
     if (matches[at] == unmatched || event.kind == EventKind::Assumed) {
       const bool isNew =
           matches[at] == unmatched || original_.events[matches[at]].truth != event.truth;
+      if (matches[at] == unmatched && event.kind == EventKind::Test && blockers.size() < 4)
+        blockers.push_back(event.at);
       if (isNew && canTurn(event) && own++ < 16) flip(at, hit_->event, false, true);
       continue;
     }
@@ -322,6 +325,15 @@ void Moves::exposeDifferences(std::vector<uint32_t>& stuck) {
   }
 }
 
+/// What changes nothing the first time often does in a later pass: another row, a second account.
+void Moves::returnToSite() {
+  std::vector<uint32_t> points = turningPoints(original_, route_, original_.stepAfter(goal_.site));
+  runner_.charge(original_.events.size() / 4);
+  std::erase_if(points, [&](uint32_t at) { return !original_.events[at].truth; });
+  points.resize(std::min<size_t>(points.size(), 3));
+  for (const uint32_t at : points) flip(at, at, true);
+}
+
 void Moves::expose() {
   const std::vector<Event>& events = original_.events;
   if (!original_.outcome.hasAnswer()) return climb(events.size());
@@ -337,7 +349,10 @@ void Moves::expose() {
     (isOwn && at + (isUnaimed ? 1 : 0) > hit_->event ? near : others).push_back(at);
   }
   std::vector<uint32_t> stuck;
-  exposeDifferences(stuck);
+  std::vector<InstructionId> blockers;
+  const size_t known = moves_.size();
+  exposeDifferences(stuck, blockers);
+  if (moves_.size() == known && stuck.empty() && goal_.edit) returnToSite();
   for (const uint32_t at : thinned(original_, near, 0, random_))
     flip(at, hit_->event, events[at].at == goal_.site);
   if (isDirect_) return;
@@ -349,6 +364,9 @@ void Moves::expose() {
   std::ranges::stable_sort(stuck, {}, [&](uint32_t at) { return events[at].gap; });
   const size_t fixed = moves_.size();
   if (!stuck.empty()) climb(stuck[variant_ % std::min<size_t>(stuck.size(), 3)]);
+  // A test that only the faulty run makes may be all that hides the fault.
+  if (!blockers.empty() && moves_.size() == fixed)
+    climb(hit_->event, blockers[variant_ % blockers.size()]);
   // Any of the tests that see the difference may be the one to turn.
   shuffle(moves_.begin() + std::min<size_t>(fixed, 2), moves_.begin() + fixed, random_);
   const size_t climbs = moves_.size() - fixed;

@@ -47,8 +47,8 @@ class Moves {
   /// The same, with the moves that turn the last tests before a step, so many at most.
   void startBefore(const Input& input, uint32_t step, size_t most);
   const std::vector<Move>& list() const { return moves_; }
-  /// Those that one of the moves may be about.
-  std::vector<SlotAt> slots() const;
+  /// Those that one of the first so many moves may be about.
+  std::vector<SlotAt> slots(size_t most = SIZE_MAX) const;
   /// Equal for moves that ask the same under the same conditions, in any run.
   uint64_t sliceOf(const Move& move) const;
   /// Where the flips that may shift a value which no term reaches begin in the list.
@@ -72,9 +72,11 @@ class Moves {
   machine::Tracked tracked(solver::TermId term) { return {symbols_.terms, term}; }
   void approachSite(size_t firstStep = 0);
   void approachAim();
-  void climb(uint32_t focus);
+  void climb(uint32_t focus, program::InstructionId test = {});
+  void returnToSite();
   void expose();
-  void exposeDifferences(std::vector<uint32_t>& stuck);
+  void exposeDifferences(std::vector<uint32_t>& stuck,
+                         std::vector<program::InstructionId>& blockers);
   void clean();
   void wander();
   /// What a query keeps of the run: all before the move, or only the tests that lead to the site.

@@ -8,6 +8,7 @@
 #include "strategy/moves.hpp"
 #include "strategy/propagate.hpp"
 #include "strategy/random_mutation.hpp"
+#include "strategy/starts.hpp"
 
 namespace cobeq::search {
 namespace {
@@ -89,23 +90,30 @@ class Pursuit {
     }
     const size_t seeded = nodes_.size();
     RandomMutator mutator(scout_, goal_.site, starts);
+    if (allowance_.level > 0) {
+      const std::vector<SampleId> relatives = relativesOf(scout_, id_, 4);
+      mutator.addDonors(relatives);
+      if (allowance_.variant % 2 == 1) leadHere(relatives);
+    }
     for (uint32_t turn = 0; !nodes_.empty() && (!isOver() || (turn == 0 && !isSettled())); ++turn) {
       const uint64_t before = runner_.work();
       const auto next = turn == 0 && startsRepaired ? std::optional<size_t>(0) : choose(turn);
       if (next) expand(*next);
       if (allowance_.level == 0 && !next) break;
       if (allowance_.level == 0 || isOver()) continue;
+      if (next) mutator.focusOn(moves_);
       if (next) carry(*next);
       const uint64_t share = std::max<uint64_t>(runner_.work() - before, 1);
       scout_.visit(std::ranges::min_element(nodes_, {}, &Node::fitness)->input,
                    {.findsSlots = true});
-      restart(mutator, runner_.work() + share);
-      shuffle(mutator, turn, share);
+      shuffle(mutator, turn, std::max(share, allowance_.work / 5));
+      restart(mutator, runner_.work() + std::min(share, allowance_.work / 8));
     }
     runner_.charge(route_.work());
     const auto best = std::ranges::min_element(nodes_, {}, &Node::fitness);
-    if (best - nodes_.begin() >= static_cast<int>(seeded) && best != nodes_.end() && !isSettled())
-      scout_.visit(best->input, {.keeps = true});
+    if (best - nodes_.begin() < static_cast<int>(seeded) || isSettled()) return;
+    scout_.visit(best->input, {.keeps = true});
+    scout_.markBestFor(id_);
   }
 
  private:
@@ -131,7 +139,8 @@ class Pursuit {
       node.fitness = {Stage::Cleanliness, static_cast<double>(probe.grade),
                       static_cast<double>(original_.outcome.notes.size())};
     } else if (!probe.isLive) {
-      node.fitness = {Stage::Showing, probe.infects ? -1.0 : 0.0, 0};
+      node.fitness = {Stage::Showing, probe.infects ? -1.0 : 0.0,
+                      -static_cast<double>(std::min(runner_.coverage().countAt(goal_.site), 2U))};
     } else {
       runner_.traceFault(node.input, id_, original_, faulty_);
       runner_.charge(2 * faulty_.events.size());
@@ -171,12 +180,18 @@ class Pursuit {
                              ? std::ranges::min_element(nodes_, {}, &Node::fitness) - nodes_.begin()
                              : (turn / 2 * 7) % nodes_.size();
     Node walker{nodes_[start].input, nodes_[start].fitness, turn};
-    const uint64_t end = runner_.work() + work;
+    Fitness best = std::ranges::min_element(nodes_, {}, &Node::fitness)->fitness;
+    uint64_t end = runner_.work() + work;
     for (uint32_t count = 0; !isOver() && (count < 8 || runner_.work() < end); ++count) {
       Input input = mutator.mutated(walker.input);
       if (!tried_.insert(input.hash()).second) continue;
-      if (Node node = evaluate(std::move(input)); node.fitness <= walker.fitness)
-        walker = std::move(node);
+      Node node = evaluate(std::move(input));
+      // A walk that is getting somewhere goes on past the pursuit's allowance, by as much again.
+      if (node.fitness < walker.fitness && node.fitness < best && extra_ < allowance_.work) {
+        best = node.fitness;
+        for (uint64_t* limit : {&end, &endOfWork_, &extra_}) *limit += allowance_.work / 8;
+      }
+      if (node.fitness <= walker.fitness) walker = std::move(node);
     }
     walker.variant = turn;
     if (walker.input != nodes_[start].input) nodes_.push_back(std::move(walker));
@@ -197,6 +212,27 @@ class Pursuit {
     }
   }
 
+  /// Turns the tests that keep each sample from the site, and leaves the rest of its path alone.
+  void leadHere(std::span<const SampleId> samples) {
+    const uint64_t end =
+        runner_.work() +
+        allowance_.work / (nodes_.empty() || nodes_.front().fitness.stage > Stage::Showing ? 2 : 3);
+    for (const SampleId sample : samples) {
+      if (isOver() || runner_.work() >= end) break;
+      const Input& input = scout_.pool().samples[sample].input;
+      if (!context_.space.supplies().isEmpty && !nodes_.empty() && scout_.below(2) == 0) {
+        // One record or command often leaves what a later one needs.
+        scout_.visit(input, {.findsSlots = true});
+        if (add(joined(context_.space.streams(), input, scout_.asks(), nodes_.front().input,
+                       scout_.below(2))))
+          leadBack(Stage::Showing, 4);
+      }
+      if (context_.tails.isDialogue() || !add(input)) continue;
+      leadBack(Stage::Showing, 6);
+      if (nodes_.back().fitness.stage == Stage::Showing && !isOver()) expand(nodes_.size() - 1);
+    }
+  }
+
   /// It gets a fifth of the work at most, since most readers of a big program are out of reach.
   void carry(size_t index) {
     const uint64_t before = runner_.work();
@@ -210,8 +246,8 @@ class Pursuit {
   }
 
   /// A change that has done its part but lost the site or the aim on the way is led back.
-  void leadBack(Stage wanted) {
-    for (uint32_t steps = 0; steps < 3 && nodes_.back().fitness.stage > wanted && !isOver();
+  void leadBack(Stage wanted, uint32_t mostSteps = 3) {
+    for (uint32_t steps = 0; steps < mostSteps && nodes_.back().fitness.stage > wanted && !isOver();
          ++steps) {
       followUp_.start(nodes_.back().input, nodes_.back().fitness.stage, 2 * nodes_.size(),
                       nodes_.back().steps);
@@ -278,6 +314,10 @@ class Pursuit {
       if (turnsTest && nodes_.back().fitness >= nodes_[index].fitness) completeTurn(move);
       if (allowance_.level > 0 && (move.isDirect || at < 6))
         leadBack(std::max(nodes_[index].fitness.stage, Stage::Showing));
+      // Another choice, such as to deliver a field at all, may give a test an input to steer by.
+      if (move.isFlip && !move.isDirect && !move.inFaulty && !turnsTest &&
+          nodes_[index].fitness.stage == Stage::Site)
+        leadBack(Stage::Aim, 1);
       bool improves = false;
       for (size_t child = known; child < nodes_.size(); ++child) {
         const Fitness& fitness = nodes_[child].fitness;
@@ -309,6 +349,7 @@ class Pursuit {
   Trace faulty_;
   std::vector<Node> nodes_;
   std::unordered_set<uint64_t> tried_;
+  uint64_t extra_ = 0;  ///< The work that has been added to its allowance.
   uint32_t restarts_ = 0;
   uint32_t carries_ = 0;
   uint64_t carrying_ = 0;     ///< The work that they have taken.

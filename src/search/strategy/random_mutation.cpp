@@ -11,17 +11,31 @@ const Input& RandomMutator::anyDonor() {
   return scout_.pool().samples[donors_[below(donors_.size())]].input;
 }
 
-/// Half of them are from the tests around the site.
+/// Most are from the tests around the site.
 template <class Entry>
 const Entry& RandomMutator::anyLiteral(const std::vector<Entry>& entries) {
-  constexpr size_t reach = 12;
-  if (below(2) == 0) return entries[below(entries.size())];
+  const size_t reach = below(2) == 0 ? 2 : 12;
+  if (below(3) == 0) return entries[below(entries.size())];
   const size_t near = std::ranges::lower_bound(entries, site_, {}, &Entry::at) - entries.begin();
   const size_t first = near - std::min(near, reach);
   return entries[std::min(first + below(reach + reach / 2), entries.size() - 1)];
 }
 
+void RandomMutator::focusOnSite() {
+  const Runner& runner = scout_.runner();
+  const uint32_t step = runner.coverage().firstStepAt(site_);
+  if (step == Coverage::never) return;
+  const std::vector<Span> sources = context_.dataFlow.sourcesOf(runner.path(), step);
+  focus_.clear();
+  std::ranges::copy_if(scout_.slots(), std::back_inserter(focus_), [&](SlotAt at) {
+    return std::ranges::any_of(sources,
+                               [&](const Span& span) { return span.overlaps(at.slot->home); });
+  });
+  scout_.runner().charge(step / 4 + scout_.slots().size());
+}
+
 std::optional<SlotAt> RandomMutator::anySlot(const Input& input) {
+  if (!focus_.empty() && below(2) == 0) return focus_[below(focus_.size())];
   const std::vector<SlotAt>& used = scout_.slots();
   const size_t source = below(4);
   const std::span<const Setting> settings = (source == 0 ? input : anyDonor()).settings();
@@ -68,6 +82,32 @@ void RandomMutator::borrowRow(Input& input) {
     if (values_.front() < variable.low || values_.front() > variable.high) continue;
     space_.set(input, to, values_);
     if (--left == 0) break;
+  }
+}
+
+/// Two neighbouring rows of a table change places, so that a later one does what the first did.
+void RandomMutator::swapRows(Input& input) {
+  const std::optional<SlotAt> chosen = anySlot(input);
+  if (!chosen || chosen->slot->field == nullptr || chosen->slot->field->rows.size() != 1) return;
+  const auto row = chosen->slot->field->rows.front();
+  const program::ItemId table = context_.program.items[chosen->slot->field->item].parent;
+  std::map<program::ItemId, SlotAt> firsts;
+  std::vector<int64_t> others;
+  for (const SlotAt at : scout_.slots()) {
+    const analysis::Field* field = at.slot->field;
+    if (field == nullptr || field->rows.size() != 1 || at.row != chosen->row ||
+        at.slot->stream != chosen->slot->stream ||
+        context_.program.items[field->item].parent != table)
+      continue;
+    if (field->rows.front() == row) firsts.emplace(field->item, at);
+    const auto first = firsts.find(field->item);
+    if (field->rows.front() != row + 1 || first == firsts.end() ||
+        first->second.slot->kind != at.slot->kind || first->second.slot->count != at.slot->count)
+      continue;
+    space_.read(input, first->second, values_);
+    space_.read(input, at, others);
+    space_.set(input, at, values_);
+    space_.set(input, first->second, others);
   }
 }
 
@@ -131,43 +171,98 @@ int64_t RandomMutator::otherDate(int64_t value) {
       std::clamp<int64_t>(below(2) == 0 ? day + days : day - days, 1, lastDayNumber));
 }
 
+/// Puts a date of the calendar in place of digits that are laid out like one, if there are such.
+bool RandomMutator::mendDate(std::vector<int64_t>& bytes) {
+  constexpr std::array<std::string_view, 4> layouts{"0123-45-67", "45-67-0123", "01234567",
+                                                    "45670123"};
+  const int64_t zero = context_.program.dialect().codePage.of('0');
+  const auto fits = [&](char place, int64_t byte) {
+    return (place != '-') == (byte >= zero && byte <= zero + 9);
+  };
+  for (size_t at = 0, first = below(layouts.size()); at < layouts.size(); ++at) {
+    const std::string_view layout = layouts[(first + at) % layouts.size()];
+    if (bytes.size() < layout.size() ||
+        !std::equal(layout.begin(), layout.end(), bytes.begin(), fits))
+      continue;
+    const std::string date = std::to_string(below(8) == 0 ? 15000101 : otherDate(20200615));
+    for (size_t place = 0; place < layout.size(); ++place) {
+      if (layout[place] != '-') bytes[place] = zero + (date[layout[place] - '0'] - '0');
+    }
+    return true;
+  }
+  return false;
+}
+
+/// One of the program's literals, or digits, or nothing.
+storage::Bytes RandomMutator::anyWord(size_t room) {
+  const Dictionary& dictionary = context_.dictionary;
+  const size_t kind = below(16);
+  if (kind < 7 && !dictionary.texts.empty()) return anyLiteral(dictionary.texts).value;
+  std::string digits(kind == 7 ? 0 : kind < 10 ? room : 1 + below(kind < 12 ? 10 : 3), '0');
+  for (char& digit : digits) digit = static_cast<char>('0' + below(10));
+  if (kind >= 14 && !dictionary.numbers.empty())
+    digits = anyLiteral(dictionary.numbers).value.units.abs().toString();
+  return context_.program.dialect().codePage.encode(digits).value_or("");
+}
+
 void RandomMutator::changeText(const Slot& slot, std::vector<int64_t>& bytes) {
   const Dictionary& dictionary = context_.dictionary;
   const storage::CodePage& codePage = context_.program.dialect().codePage;
   const std::string_view alphabet = space_.variable(slot.first).alphabet;
-  const size_t kind = below(8);
+  if (below(2) == 0 && mendDate(bytes)) return;
+  const size_t kind = below(dictionary.delimiters.empty() ? 8 : 10);
   if (kind < 2 || bytes.size() == 1) {
-    const bool isLiteral = bytes.size() == 1 && kind < 4 && !dictionary.texts.empty();
-    bytes[below(bytes.size())] =
+    const bool isLiteral = below(2) == 0 && !dictionary.texts.empty();
+    const auto byte =
         static_cast<uint8_t>(isLiteral ? anyLiteral(dictionary.texts).value.front()
                                        : alphabet[below(std::min<size_t>(alphabet.size(), 42))]);
+    // What a program looks for matters most near the start, and once it is there twice.
+    for (size_t times = 1 + below(2); times > 0; --times)
+      bytes[below(below(2) == 0 ? bytes.size() : std::min<size_t>(bytes.size(), 8))] = byte;
     return;
   }
   // One word or two, as a person would type them.
-  const auto word = [&] {
-    if (!dictionary.texts.empty() && below(3) > 0) return anyLiteral(dictionary.texts).value;
-    storage::Bytes digits(
-        below(3) == 0 ? bytes.size() : below(std::min<size_t>(bytes.size(), 10) + 1), '\0');
-    for (char& digit : digits)
-      digit = static_cast<char>(codePage.of(static_cast<char>('0' + below(10))));
-    return digits;
-  };
   const auto space = static_cast<char>(codePage.of(' '));
   storage::Bytes text;
-  if (kind >= 6) {
+  if (kind == 6 || kind == 7) {
     text.assign(bytes.begin(), bytes.end());
     text.resize(kind == 6 ? text.find_last_not_of(space) + 1 : below(text.size()));
   } else {
-    text = word();
+    text = anyWord(bytes.size());
   }
-  if (kind >= 5 && kind <= 6 && !dictionary.delimiters.empty())
+  if (kind >= 5 && kind != 7 && !dictionary.delimiters.empty())
     text += dictionary.delimiters[below(dictionary.delimiters.size())];
-  if (kind >= 5 && (kind < 7 || below(2) == 0)) text += word();
+  if (kind >= 5 && (kind != 7 || below(2) == 0)) text += anyWord(bytes.size());
   text.resize(bytes.size(), space);
   std::ranges::transform(text, bytes.begin(), [](char byte) { return static_cast<uint8_t>(byte); });
 }
 
+/// A table of single characters is changed as the one text that it is. Returns whether it is one.
+bool RandomMutator::changeCharacters(Input& input, SlotAt at) {
+  const auto isAlike = [&](const Slot& other) {
+    return other.kind == SlotKind::Text && other.count == 1 && !other.field->rows.empty() &&
+           other.field->item == at.slot->field->item && other.stream == at.slot->stream;
+  };
+  if (!isAlike(*at.slot)) return false;
+  const std::vector<Slot>& slots = space_.slots();
+  const Slot* first = at.slot;
+  const Slot* last = at.slot;
+  while (first != &slots.front() && isAlike(first[-1]) &&
+         first[-1].span.offset + 1 == first->span.offset)
+    --first;
+  while (last != &slots.back() && isAlike(last[1]) && last[1].span.offset == last->span.offset + 1)
+    ++last;
+  values_.clear();
+  for (const Slot* slot = first; slot <= last; ++slot)
+    values_.push_back(space_.valueOf(input, {at.row, slot->first}));
+  changeText(*first, values_);
+  for (const Slot* slot = first; slot <= last; ++slot)
+    space_.set(input, {at.row, slot->first}, values_[slot - first]);
+  return true;
+}
+
 void RandomMutator::change(Input& input, SlotAt at) {
+  if (below(4) > 0 && changeCharacters(input, at)) return;
   const Slot& slot = *at.slot;
   const solver::Variable& variable = space_.variable(slot.first);
   space_.read(input, at, values_);
@@ -200,7 +295,7 @@ Input RandomMutator::mutated(Input input) {
     } else if (kind == 4) {
       borrow(input, {}, 1 + below(2));
     } else if (kind == 5) {
-      borrowRow(input);
+      below(2) == 0 ? borrowRow(input) : swapRows(input);
     } else if (const std::optional<SlotAt> at = anySlot(input)) {
       change(input, *at);
     }

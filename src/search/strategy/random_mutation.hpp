@@ -2,6 +2,7 @@
 // literals, other magnitudes, and rows put in, taken out or spliced from another tape.
 #pragma once
 
+#include "strategy/moves.hpp"
 #include "strategy/scout.hpp"
 
 namespace cobeq::search {
@@ -16,11 +17,21 @@ class RandomMutator {
         site_(site),
         donors_(std::move(donors)) {}
 
+  void addDonors(std::span<const SampleId> more) {
+    donors_.insert(donors_.end(), more.begin(), more.end());
+  }
+  /// Half of the changes are then to the inputs that the first of the moves are about.
+  void focusOn(const Moves& moves) { focus_ = moves.slots(size_t{3} << below(4)); }
+
+  /// Likewise to those that the site has read in the last visit that `findsSlots`.
+  void focusOnSite();
+
   /// Changes what the scout's last run that `findsSlots` had.
   Input mutated(Input input);
   const Input& anySample() {
     return scout_.pool().samples[SampleId(below(scout_.pool().samples.size()))].input;
   }
+  void change(Input& input, SlotAt at);
   /// Mostly one that some input has changed, since that has mattered before.
   std::optional<SlotAt> anySlot(const Input& input);
 
@@ -32,10 +43,13 @@ class RandomMutator {
   void borrow(Input& input, const Input& donor, size_t most);
   void splice(Input& input, const Input& donor);
   void borrowRow(Input& input);
+  void swapRows(Input& input);
   void rearrange(Input& input, const Input& donor);
-  void change(Input& input, SlotAt at);
   Integer otherNumber(const Slot& slot, int64_t value);
   int64_t otherDate(int64_t value);
+  storage::Bytes anyWord(size_t room);
+  bool changeCharacters(Input& input, SlotAt at);
+  bool mendDate(std::vector<int64_t>& bytes);
   void changeText(const Slot& slot, std::vector<int64_t>& bytes);
 
   Scout& scout_;
@@ -43,6 +57,7 @@ class RandomMutator {
   const Space& space_;
   program::InstructionId site_;
   std::vector<SampleId> donors_;
+  std::vector<SlotAt> focus_;
   std::vector<int64_t> values_;
 };
 

@@ -6,8 +6,8 @@ namespace cobeq::search {
 namespace {
 
 /// What a try that gains nothing adds to a goal's misses.
-constexpr uint32_t missWithoutInfection = 1;
-constexpr uint32_t missOfFork = 3;
+constexpr uint32_t missOfTrial = 1;
+constexpr uint64_t workOfMiss = 400;
 constexpr uint32_t missOfGrade = 40;
 
 Merit meritFor(const Goal& goal, bool shows, Grade grade) {
@@ -78,7 +78,7 @@ bool Scout::meetsNewHazard(const Survey& survey) {
 
 std::vector<Trial> Scout::trialsOf(Grade grade, const Errand& errand, bool isNovel) {
   // One draw serves all goals, so that most runs need no second pass for their faults.
-  const size_t patience = (isNovel ? 24 * 1024 : 1024) / (1 + below(1024));
+  const size_t patience = (isNovel ? 24 * 1024 : 1024) / (1 + below(1024)) / pool_.thrift;
   std::vector<Trial> trials;
   for (const Reading& reading : runner_.readings().all()) {
     const Goal& goal = context_.plan.goals[reading.goal];
@@ -115,7 +115,8 @@ std::vector<Claim> Scout::claimsOf(const Survey& survey, std::span<const Trial> 
     const Claim claim{trial.goal, meritFor(goal, trial.shows, grade)};
     if ((trial.shows || goal.purpose <= Purpose::Boundary) && isBetter(claim))
       claims.push_back(claim);
-    if (!trial.shows) miss(trial.goal, trial.isLive ? missOfFork : missWithoutInfection);
+    if (!trial.shows)
+      miss(trial.goal, missOfTrial + (trial.isLive ? 1 + trial.work / workOfMiss : 0));
   }
   if (claims.empty()) return claims;
   const Grade first = std::exchange(grade, runner_.gradeOf(survey.input));
@@ -153,7 +154,7 @@ const Survey& Scout::surveyOf(Input input, const Errand& errand) {
 
 Probe Scout::visit(Input input, const Errand& errand) {
   const Survey& survey = surveyOf(std::move(input), errand);
-  Probe probe{survey.input, survey.grade};
+  Probe probe{survey.input, survey.grade, survey.variety};
   if (const Reading* reading = errand.goal ? runner_.readings().of(errand.goal) : nullptr)
     probe.reading = *reading;
   const bool covers = coversMore(survey.grade);

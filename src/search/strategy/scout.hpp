@@ -21,6 +21,7 @@ struct Haul {
 struct Probe {
   Input input;  ///< As it was settled.
   Grade grade = Grade::NoAnswer;
+  uint32_t variety = 0;
   std::optional<Reading> reading;
   bool infects = false;  ///< See Trial.
   bool isLive = false;
@@ -54,6 +55,8 @@ class Scout {
   const std::vector<Ask>& asks() const { return asks_; }
   /// Of the last visit.
   const std::vector<Trial>& trials() const { return trials_; }
+  /// The last visit was kept, and is where the next try at the goal should go on.
+  void markBestFor(GoalId goal) { haul_.finds.back().bestFor = goal; }
   /// The last visit was of a repaired input, and was kept.
   void markRepaired() { haul_.finds.back().isRepaired = true; }
 

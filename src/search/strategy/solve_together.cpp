@@ -33,6 +33,28 @@ void tryMoves(Scout& scout, Moves& moves, GoalId id) {
   }
 }
 
+/// The start with the changes of the richest sample too, if its outputs are poor and that mends
+/// them.
+std::optional<Input> enriched(Scout& scout, const Sample& start, std::span<const GoalId> goals) {
+  const Pool& pool = scout.pool();
+  if (!pool.richest || 8 * start.variety > 7 * pool.samples[pool.richest].variety)
+    return std::nullopt;
+  Runner& runner = scout.runner();
+  const Space& space = runner.context().space;
+  Input input = pool.samples[pool.richest].input;
+  for (const SlotAt at : space.differences(start.input))
+    input.replace(at.key(), at.slot->count, start.input.within(at.key(), at.slot->count));
+  Probe probe = scout.visit(std::move(input), {.others = goals});
+  const auto isReached = [&](GoalId id) {
+    return runner.coverage().countAt(runner.context().plan.goals[id].site) > 0;
+  };
+  const bool helps = probe.grade <= start.grade && 7 * probe.variety > 8 * start.variety &&
+                     2 * std::ranges::count_if(goals, isReached) >= std::ssize(goals);
+  if (!helps) return std::nullopt;
+  scout.visit(probe.input, {.keeps = true});
+  return std::move(probe.input);
+}
+
 }  // namespace
 
 void solveTogether(Scout& scout, const Sample& start, std::span<const GoalId> all,
@@ -51,8 +73,10 @@ void solveTogether(Scout& scout, const Sample& start, std::span<const GoalId> al
            !pool.meeting(id, goal).isEmpty();
   };
   std::vector<GoalId> goals(all.begin(), all.end());
+  const std::optional<Input> richer = variant % 2 == 0 ? enriched(scout, start, all) : std::nullopt;
+  const Input& input = richer ? *richer : start.input;
   if (start.grade <= Grade::Unconfirmable && std::ranges::any_of(goals, needsShowing)) {
-    scout.visit(start.input, {.others = all});
+    scout.visit(input, {.others = all});
     // No other values carry on what nothing reads.
     for (const Trial& trial : scout.trials()) {
       if (trial.infects && !trial.isLive) std::erase(goals, trial.goal);
@@ -61,7 +85,8 @@ void solveTogether(Scout& scout, const Sample& start, std::span<const GoalId> al
   std::erase_if(goals, std::not_fn(isLeft));
   if (goals.empty()) return;
   SymbolicRun run(context.space);
-  run.trace(runner, start.input, goals, std::ranges::any_of(goals, needsShowing), start.steps);
+  run.trace(runner, input, goals, std::ranges::any_of(goals, needsShowing),
+            richer ? UINT64_MAX : start.steps);
   for (size_t at = 0; at < goals.size(); ++at) {
     const GoalId id = goals[at];
     if (!isLeft(id)) continue;

@@ -66,7 +66,10 @@ class ConditionTest(GeneratingTest):
                                ("ACCOUNT IS NUMERIC", "ACCOUNT"), ("PLAN-GOLD", "PLAN")]:
             with self.subTest(predicate):
                 rule = self.made.rule(predicate)["id"]
-                inside, outside = (self.made.fixtures[f"{rule}-{side}"] for side in ("in", "out"))
+                inside = self.made.fixtures[f"{rule}-in"]
+                # Two pairs can end at one input, which then has the name of the first.
+                outside = (self.made.fixtures.get(f"{rule}-out")
+                           or self.made.sides("condition name", predicate)["false"])
                 self.assertEqual([name for name, value in inside["given"].items()
                                   if value != outside["given"][name]], [key])
                 self.assertEqual((rule in inside["fires"], rule in outside["fires"]), (True, False))

@@ -1,4 +1,4 @@
-#include "emit/tidy.hpp"
+#include "strategy/tidy.hpp"
 
 #include <algorithm>
 
@@ -39,21 +39,24 @@ class Tidying {
   /// A dialogue should go in, do one thing and leave, and a file have no more records than it
   /// needs.
   void dropRows() {
-    constexpr uint32_t mostTried = 12;
     const Tails& tails = runner_.context().tails;
     const int kept = runs_ / 2;
     for (size_t at = asks_.size(); at-- > 0 && runs_ > kept;) {
       const Ask& ask = asks_[at];
       const Stream& stream = space_.streams()[ask.stream];
-      const uint32_t count = input_.countOf(stream);
+      const uint32_t count =
+          stream.kind == StreamKind::Replies ? input_.rowsSetIn(stream) : input_.countOf(stream);
       const bool isSpare =
           stream.kind == StreamKind::Replies
-              ? tails.isEndless(ask.stream) && ask.row + 1 < count
+              ? (stream.isTerminal || tails.isEndless(ask.stream)) &&
+                    ask.row + 1 < std::max(count, input_.countOf(stream))
               : stream.kind != StreamKind::Offers && count > stream.plainCount && ask.row < count;
-      if (!isSpare || count > mostTried) continue;
-      Input input = input_;
-      input.eraseRow(stream, ask.row);
-      takes(std::move(input));
+      // Of many rows, ever more go at once.
+      for (uint32_t rows = 1, end = ask.row + 1; isSpare && rows <= end; end -= rows, rows *= 2) {
+        Input input = input_;
+        for (uint32_t row = end; row-- > end - rows;) input.eraseRow(stream, row);
+        if (!takes(std::move(input)) || count < 8) break;
+      }
     }
   }
 
