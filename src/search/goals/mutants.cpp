@@ -50,7 +50,10 @@ class Mutator {
           {truth ? Side::False : Side::True});
     };
     force(false);
-    if (isValue) return;
+    if (isValue) {
+      if (startsItsList(predicate)) takeFirstRow(predicate.left);
+      return;
+    }
     force(true);
     if (predicate.test > Test::NotEqual && predicate.test <= Test::GreaterOrEqual)
       changeRelation(branch.predicate);
@@ -293,16 +296,31 @@ class Mutator {
     }
   }
 
+  bool startsItsList(const program::Predicate& predicate) const {
+    const auto* before =
+        site_.index == 0 ? nullptr
+                         : std::get_if<program::Branch>(
+                               &program_.instructions[InstructionId(site_.index - 1)].operation);
+    return before == nullptr ||
+           program_.predicates[before->predicate].conditionName != predicate.conditionName;
+  }
+
+  void takeFirstRow(ExprId id) {
+    const Expr& expr = program_.exprs[id];
+    if (expr.kind != ExprKind::Read) return;
+    const program::Place& place = program_.places[expr.place];
+    if (place.subscripts.empty() || place.subscripts.back().count < 2) return;
+    program::Place first = place;
+    first.subscripts.pop_back();
+    add("operand", {Says::FirstRow, {place.text}}, {.places = {{expr.place, first}}}, {},
+        Purpose::Extra);
+  }
+
   void mutateRead(ExprId id, bool isValue) {
     const Expr& expr = program_.exprs[id];
     const program::Place& place = program_.places[expr.place];
     const storage::Format& format = program_.formats[place.format];
-    if (!place.subscripts.empty() && place.subscripts.back().count > 1) {
-      program::Place first = place;
-      first.subscripts.pop_back();
-      add("operand", {Says::FirstRow, {place.text}}, {.places = {{expr.place, first}}}, {},
-          Purpose::Extra);
-    }
+    takeFirstRow(id);
     if (!place.isFixed()) return;
     if (place.size > 1 && place.size < program_.items[place.item].size) {
       program::Place part = place;

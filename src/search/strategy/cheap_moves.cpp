@@ -72,7 +72,11 @@ class CheapSearch {
       best_ = scout_.visit(resumes ? furthest->input : start.input,
                            {.goal = guide_, .findsSlots = true});
       if (!furthest || scoreOf(best_) < scoreOf(*furthest)) furthest = best_;
-      if (best_.isMet()) mutator_.focusOnSite();
+      if (best_.isMet()) {
+        mutator_.focusOnSite();
+        // The search solves for a loop's first pass, where a wrong subscript does no harm.
+        if (auto input = mutator_.inSecondRow(best_.input)) take(std::move(*input));
+      }
       if (!best_.isMet() && turn < 3) focus(start, variant + turn);
       for (uint32_t idle = 0; idle < mostIdle && !isOver(); ++idle) {
         const Score score = scoreOf(best_);

@@ -93,7 +93,8 @@ class Pursuit {
     if (allowance_.level > 0) {
       const std::vector<SampleId> relatives = relativesOf(scout_, id_, 4);
       mutator.addDonors(relatives);
-      if (allowance_.variant % 2 == 1) leadHere(relatives);
+      mutator.addDonors(openers_);
+      leadHere(allowance_.variant % 2 == 1 ? relatives : std::vector(openers_));
     }
     for (uint32_t turn = 0; !nodes_.empty() && (!isOver() || (turn == 0 && !isSettled())); ++turn) {
       const uint64_t before = runner_.work();
@@ -145,8 +146,25 @@ class Pursuit {
       runner_.traceFault(node.input, id_, original_, faulty_);
       runner_.charge(2 * faulty_.events.size());
       node.fitness = spreadOf(original_, faulty_);
+      if (nodes_.size() < 3) noteOpeners();
     }
     return node;
+  }
+
+  /// A test that only the faulty run makes may hide the fault, and some sample may have turned it.
+  void noteOpeners() {
+    constexpr size_t most = 4;
+    const std::vector<uint32_t> matches = align(original_, faulty_);
+    for (size_t at = 0; at < matches.size() && openers_.size() < most; ++at) {
+      const Event& event = faulty_.events[at];
+      const auto* test =
+          std::get_if<program::Branch>(&context_.program.instructions[event.at].operation);
+      if (matches[at] != unmatched || event.kind != EventKind::Test || test == nullptr) continue;
+      const Shortlist& visitors =
+          scout_.pool().visitors[event.outcome ? test->whenFalse : test->whenTrue];
+      const std::vector<SampleId> samples = visitors.samples();
+      if (!samples.empty()) openers_.push_back(samples[scout_.below(samples.size())]);
+    }
   }
 
   /// Returns whether the input was new.
@@ -348,6 +366,7 @@ class Pursuit {
   Trace original_;
   Trace faulty_;
   std::vector<Node> nodes_;
+  std::vector<SampleId> openers_;
   std::unordered_set<uint64_t> tried_;
   uint64_t extra_ = 0;  ///< The work that has been added to its allowance.
   uint32_t restarts_ = 0;

@@ -86,8 +86,7 @@ void RandomMutator::borrowRow(Input& input) {
 }
 
 /// Two neighbouring rows of a table change places, so that a later one does what the first did.
-void RandomMutator::swapRows(Input& input) {
-  const std::optional<SlotAt> chosen = anySlot(input);
+void RandomMutator::swapRows(Input& input, std::optional<SlotAt> chosen) {
   if (!chosen || chosen->slot->field == nullptr || chosen->slot->field->rows.size() != 1) return;
   const auto row = chosen->slot->field->rows.front();
   const program::ItemId table = context_.program.items[chosen->slot->field->item].parent;
@@ -109,6 +108,15 @@ void RandomMutator::swapRows(Input& input) {
     space_.set(input, at, values_);
     space_.set(input, first->second, others);
   }
+}
+
+std::optional<Input> RandomMutator::inSecondRow(Input input) {
+  const auto first = std::ranges::find_if(focus_, [](SlotAt at) {
+    return at.slot->field != nullptr && at.slot->field->rows == std::vector<uint32_t>{1};
+  });
+  if (first == focus_.end()) return std::nullopt;
+  swapRows(input, *first);
+  return input;
 }
 
 /// Repeats, drops or moves a row, puts in one of the donor's, or cuts the tape.
@@ -295,7 +303,7 @@ Input RandomMutator::mutated(Input input) {
     } else if (kind == 4) {
       borrow(input, {}, 1 + below(2));
     } else if (kind == 5) {
-      below(2) == 0 ? borrowRow(input) : swapRows(input);
+      below(2) == 0 ? borrowRow(input) : swapRows(input, anySlot(input));
     } else if (const std::optional<SlotAt> at = anySlot(input)) {
       change(input, *at);
     }

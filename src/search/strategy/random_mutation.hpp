@@ -31,6 +31,8 @@ class RandomMutator {
   const Input& anySample() {
     return scout_.pool().samples[SampleId(below(scout_.pool().samples.size()))].input;
   }
+  /// With the first two rows swapped, if a table is in focus.
+  std::optional<Input> inSecondRow(Input input);
   void change(Input& input, SlotAt at);
   /// Mostly one that some input has changed, since that has mattered before.
   std::optional<SlotAt> anySlot(const Input& input);
@@ -43,7 +45,7 @@ class RandomMutator {
   void borrow(Input& input, const Input& donor, size_t most);
   void splice(Input& input, const Input& donor);
   void borrowRow(Input& input);
-  void swapRows(Input& input);
+  void swapRows(Input& input, std::optional<SlotAt> chosen);
   void rearrange(Input& input, const Input& donor);
   Integer otherNumber(const Slot& slot, int64_t value);
   int64_t otherDate(int64_t value);
