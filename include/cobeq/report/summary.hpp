@@ -27,7 +27,7 @@ struct RuleGroup {
     return std::tie(traits, venue, hasAmendedFixtures, lacksFixture, reasons, stop, placeOfStop,
                     copybooks);
   }
-  auto operator<=>(const RuleGroup&) const = default;
+  auto operator<=>(const RuleGroup&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// The first rows of a table, each as its cells.

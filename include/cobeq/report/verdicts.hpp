@@ -152,7 +152,7 @@ struct RuleTraits {
   auto members() {
     return std::tie(verdict, isTechnical, needsValidData, hasPassingFixture, hasGaps);
   }
-  auto operator<=>(const RuleTraits&) const = default;
+  auto operator<=>(const RuleTraits&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 RuleTraits traitsOf(const formats::InventoryRule& rule, const RuleVerdict& result);

@@ -1,7 +1,6 @@
 #include "strategy/moves.hpp"
 
 #include <algorithm>
-#include <ranges>
 #include <unordered_map>
 
 namespace cobeq::search {
@@ -168,7 +167,7 @@ void Moves::startBefore(const Input& input, uint32_t step, size_t most) {
 
 std::vector<SlotAt> Moves::slots(size_t most) const {
   solver::Groups groups;
-  for (const Move& move : moves_ | std::views::take(std::min(most, moves_.size())))
+  for (const Move& move : std::span(moves_).first(std::min(most, moves_.size())))
     groups |= symbols_.terms[move.wanted].groups;
   return symbols_.slotsOf(groups);
 }

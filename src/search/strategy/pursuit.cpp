@@ -151,18 +151,15 @@ class Pursuit {
     return node;
   }
 
-  /// A test that only the faulty run makes may hide the fault, and some sample may have turned it.
+  /// A test that only the faulty run makes may hide the fault, and its own witnesses lie at its
+  /// edge.
   void noteOpeners() {
     constexpr size_t most = 4;
     const std::vector<uint32_t> matches = align(original_, faulty_);
     for (size_t at = 0; at < matches.size() && openers_.size() < most; ++at) {
       const Event& event = faulty_.events[at];
-      const auto* test =
-          std::get_if<program::Branch>(&context_.program.instructions[event.at].operation);
-      if (matches[at] != unmatched || event.kind != EventKind::Test || test == nullptr) continue;
-      const Shortlist& visitors =
-          scout_.pool().visitors[event.outcome ? test->whenFalse : test->whenTrue];
-      const std::vector<SampleId> samples = visitors.samples();
+      if (matches[at] != unmatched || event.kind != EventKind::Test) continue;
+      const std::vector<SampleId>& samples = scout_.pool().witnessesAt[event.at];
       if (!samples.empty()) openers_.push_back(samples[scout_.below(samples.size())]);
     }
   }

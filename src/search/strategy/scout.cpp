@@ -169,11 +169,11 @@ Probe Scout::visit(Input input, const Errand& errand) {
     runner_.charge(slots_.size() / 4);
   }
   if (isNovel || !trials.empty() || errand.findsSlots) asks_ = runner_.asks();
-  const auto withoutFault = std::ranges::stable_partition(trials, [&](const Trial& trial) {
-    return context_.plan.goals[trial.goal].fault != Fault::None;
-  });
-  for (Trial& trial : withoutFault) trial.shows = true;
-  runner_.tryFaults({trials.begin(), withoutFault.begin()});
+  const auto withoutFault = std::stable_partition(
+      trials.begin(), trials.end(),
+      [&](const Trial& trial) { return context_.plan.goals[trial.goal].fault != Fault::None; });
+  for (Trial& trial : std::span(withoutFault, trials.end())) trial.shows = true;
+  runner_.tryFaults({trials.begin(), withoutFault});
   if (const auto own = std::ranges::find(trials, errand.goal, &Trial::goal); own != trials.end()) {
     probe.infects = own->infects;
     probe.isLive = own->isLive;

@@ -85,7 +85,7 @@ std::vector<SampleId> relativesOf(Scout& scout, GoalId goal, size_t most) {
                                                  : pool.witnessesAt[site].front());
   }
   std::ranges::sort(all);
-  all.erase(std::ranges::unique(all).begin(), all.end());
+  all.erase(std::unique(all.begin(), all.end()), all.end());
   std::vector<SampleId> drawn;
   while (drawn.size() < most && !all.empty()) {
     std::swap(all[scout.below(all.size())], all.back());
