@@ -293,6 +293,7 @@ void enter(Run& run) {
   run.performs.clear();
   run.outcome = {};
   run.next = {};
+  run.doubted = false;
   if (!run.options.start) {
     run.outcome.notes = run.earlier.notes;
     run.outcome.restsOnRule = run.earlier.restsOnRule;

@@ -100,6 +100,7 @@ bool Recall::take(Run& run, InstructionId& next) {
       from += extent.size;
     }
     run.raised = known.raised;
+    run.doubted = false;
     next = known.next;
     return true;
   }

@@ -10,6 +10,14 @@ using program::InstructionId;
 /// Steps that each take off a share keep the pool small, however far away the goal starts.
 bool isClearlyLess(double value, double known) { return value < known * (known > 32 ? 0.6 : 1); }
 
+/// A dialogue that nobody leaves is no hazard of the program's.
+bool isAtPrompt(const Context& context, const Find& find) {
+  const machine::Outcome& outcome = find.survey.outcome;
+  return outcome.isEndless() && std::ranges::any_of(find.asks, [&](const Ask& ask) {
+           return context.space.streams()[ask.stream].isTerminal && ask.step > outcome.steps / 2;
+         });
+}
+
 }  // namespace
 
 void Shortlist::offer(SampleId sample, uint64_t pathHash, double rank) {
@@ -61,7 +69,7 @@ bool Covered::add(uint8_t features, Grade grade) {
   return true;
 }
 
-void Pool::noteOutcome(SampleId id, const Survey& survey) {
+void Pool::noteOutcome(SampleId id, const Survey& survey, bool isAtPrompt) {
   if (survey.outcome.hasAnswer()) {
     ++ended;
     steps += survey.outcome.steps;
@@ -69,7 +77,7 @@ void Pool::noteOutcome(SampleId id, const Survey& survey) {
   } else {
     stops.try_emplace(survey.outcome.at, survey.outcome);
   }
-  if (survey.grade == Grade::Excluded || survey.isCutShort) return;
+  if (survey.grade == Grade::Excluded || survey.isCutShort || isAtPrompt) return;
   for (const machine::Note& note : survey.outcome.notes) {
     if (note.hazard == machine::Hazard::BrokenAssumption) continue;
     Met& met = hazards.try_emplace({note.at, note.hazard}, Met{id, SIZE_MAX}).first->second;
@@ -91,7 +99,7 @@ SampleId Pool::add(const Context& context, const Find& find) {
                                : -static_cast<double>(find.visits.size() + 8 * survey.variety));
   if (!isKnown) {
     samples.add({survey.input, survey.grade, find.pathHash, survey.variety, find.steps});
-    noteOutcome(id, survey);
+    noteOutcome(id, survey, isAtPrompt(context, find));
     if (survey.grade == Grade::Clean &&
         (!richest || survey.variety > samples[richest].variety * 17 / 16))
       richest = id;

@@ -151,7 +151,7 @@ struct Pool {
   std::map<program::InstructionId, machine::Outcome> stops;
 
  private:
-  void noteOutcome(SampleId id, const Survey& survey);
+  void noteOutcome(SampleId id, const Survey& survey, bool isAtPrompt);
 
   std::unordered_map<uint64_t, SampleId> byHash_;
 };

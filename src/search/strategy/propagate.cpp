@@ -58,6 +58,7 @@ std::optional<Input> carried(Runner& runner, GoalId goal, const Input& start, ui
   const Route route(context.decision, context.influence, reader);
   SymbolicRun run(context.space);
   Moves moves(runner, run, goal, route, 0);
+  const uint64_t stepLimit = faultyStepLimit(trace.outcome.steps);
   Input input = start;
   uint32_t lack = lackOf(trace, site, reader, route);
   for (int turns = 0; turns < mostTurns && lack > 0 && lack != UINT32_MAX; ++turns) {
@@ -65,7 +66,10 @@ std::optional<Input> carried(Runner& runner, GoalId goal, const Input& start, ui
     const auto helps = [&](const Move& move) {
       std::optional<Input> next = moves.solve(move);
       if (!next) return false;
-      runner.settle(*next);
+      const Survey& survey = runner.survey(std::move(*next), std::span<const GoalId>(),
+                                           {.settles = true, .stepLimit = stepLimit});
+      if (!survey.outcome.hasAnswer()) return false;
+      next = survey.input;
       runner.trace(*next, goal, trace);
       const uint32_t left = lackOf(trace, site, reader, route);
       if (left >= lack) return false;

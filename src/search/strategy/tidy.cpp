@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
+
 namespace cobeq::search {
 namespace {
 
@@ -9,14 +11,17 @@ class Tidying {
  public:
   Tidying(Runner& runner, Input input, std::span<const Duty> duties, int runs)
       : runner_(runner), space_(runner.context().space), duties_(duties), runs_(runs) {
-    const Survey& survey = runner.survey(std::move(input), std::span<const GoalId>());
+    const Survey& survey = runner.survey(std::move(input), mapped(duties, &Duty::goal));
     input_ = survey.input;
     grade_ = survey.grade;
     stepLimit_ = faultyStepLimit(survey.outcome.steps);
     asks_ = runner.asks();
+    for (const Reading& reading : runner.readings().all())
+      lastStep_ = std::max(lastStep_, reading.step);
   }
 
   Input run() {
+    if (runner_.context().tails.isDialogue()) leaveEarly();
     dropRows();
     std::vector<SlotAt> changed = space_.differences(input_);
     // The count of a dialogue's replies is what ends a run that goes round in circles.
@@ -34,6 +39,30 @@ class Tidying {
     grade_ = runner_.lastSurvey().grade;
     input_ = std::move(input);
     return true;
+  }
+
+  /// At the first of the next few prompts that still lets the duties show.
+  void leaveEarly() {
+    constexpr size_t mostTries = 3;
+    const Tails& tails = runner_.context().tails;
+    const std::vector<Ask> asks = asks_;
+    const auto first = static_cast<size_t>(
+        std::ranges::count_if(asks, [&](const Ask& ask) { return ask.step <= lastStep_; }));
+    runs_ += static_cast<int>(mostTries + 2 * std::min<size_t>(asks.size(), 8));
+    for (size_t next = first; next + 1 < asks.size() && next < first + mostTries; ++next) {
+      const uint32_t step = std::max(lastStep_, next > first ? asks[next - 1].step : 0);
+      Input input = input_;
+      cutAfter(space_.streams(), asks, step, input);
+      tails.keepUntil(space_.streams(), asks, step, input);
+      input = runner_
+                  .survey(std::move(input), std::span<const GoalId>(),
+                          {.settles = true, .stepLimit = stepLimit_})
+                  .input;
+      std::vector<Ask> fewer = runner_.asks();
+      if (fewer.size() >= asks.size() || !takes(std::move(input))) continue;
+      asks_ = std::move(fewer);
+      return;
+    }
   }
 
   /// A dialogue should go in, do one thing and leave, and a file have no more records than it
@@ -77,6 +106,7 @@ class Tidying {
   Input input_;
   Grade grade_ = Grade::Clean;
   uint64_t stepLimit_ = 0;
+  uint32_t lastStep_ = 0;  ///< At which a duty is first met.
   std::vector<Ask> asks_;
 };
 

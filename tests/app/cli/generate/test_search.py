@@ -25,6 +25,7 @@ class DialogueTest(GeneratingTest):
             self.assertEqual(typed(fixture)[-1].split(",")[0][:4].strip(), "END")
         self.assertEqual(shortest(made, "COMMAND = 'HELP'"), ["HELP", "END"])
         self.assertEqual(shortest(made, "ANSWER = 'Y'"), ["OPEN", "DROP", "Y", "END"])
+        self.assertEqual((made.findings("hazard"), made.suite.get("hazards", [])), ([], []))
         self.assertEqual(self.summary("confirm", ".")["passed"], len(made.fixtures))
 
     def test_a_first_look_leaves_a_dialogue_too(self):
