@@ -109,7 +109,8 @@ std::optional<Need> Agenda::needOf(GoalId id) const {
   // A field of another width mostly survives because no value comes near its limit.
   const bool isOfWidth = goal.message.kind == Says::Wider || goal.message.kind == Says::Narrower ||
                          goal.message.kind == Says::DecimalMore;
-  return goal.edit && !goal.edit->modernAt && !isOfWidth ? Need::Mutant : Need::Extra;
+  const bool isMistake = goal.purpose == Purpose::Mutant || (goal.edit && !goal.edit->modernAt);
+  return isMistake && !isOfWidth ? Need::Mutant : Need::Extra;
 }
 
 uint32_t Agenda::triesOf(GoalId goal, Strategy strategy) const {

@@ -46,6 +46,7 @@ double Budget::spent(bool onRules) const {
 }
 
 double Budget::floorOf(Arm arm, Phase phase) const {
+  constexpr size_t goalsOfSmallProgram = 1600;
   constexpr uint64_t workOfSmallProgram = 100'000'000;
   const bool isForRule = arm.need <= Need::Ending;
   const double share = spent(isForRule);
@@ -53,12 +54,12 @@ double Budget::floorOf(Arm arm, Phase phase) const {
     return INFINITY;
   if (isOwed(arm)) return 0;
   if (phase == Phase::Owed) return INFINITY;
-  if (phase == Phase::Full && isGuaranteed(arm) && !context_.program.isUnderCics() &&
-      work_ < workOfSmallProgram * context_.effort)
-    return 0;
-  const double least = phase == Phase::FirstLook ? 6
-                       : phase == Phase::Easy    ? 8
-                                                 : 0.04 / context_.effort;
+  const bool isOnline = context_.program.isUnderCics();
+  const bool isSmall = context_.plan.goals.size() <= goalsOfSmallProgram &&
+                       work_ < workOfSmallProgram * context_.effort;
+  if (phase == Phase::Full && isSmall && !isOnline && isGuaranteed(arm)) return 0;
+  const double lowest = (isOnline && !isForRule ? 0.6 : 0.04) / context_.effort;
+  const double least = phase == Phase::FirstLook ? 6 : phase == Phase::Easy ? 8 : lowest;
   return least + 0.2 / context_.effort * share * share * share;
 }
 
