@@ -133,21 +133,51 @@ Description describe(Finding& finding) {
           "finding"};
 }
 
+Description describe(TableGap& gap) {
+  return {{always("row", gap.row), ifAny("column", gap.column, "Absent for a whole row."),
+           required("status", gap.status), ifAny("reason", gap.reason.text),
+           ifAny("because", gap.reason, "`reason` as data.")},
+          "gap"};
+}
+
+Description describe(ConstantTable& table) {
+  return {{always("name", table.name), always("file", table.file), always("line", table.line),
+           always("rows", table.rows), always("rowsUsed", table.rowsUsed),
+           always("cells", table.cells, "Of the rows used, in the columns that are read."),
+           always("cellsShown", table.cellsShown, "Changing one of these fails a fixture."),
+           ifAny("gaps", table.gaps, "The rows that are not used, and the cells not shown.")},
+          "table"};
+}
+
+Description describe(OpenPair& pair) {
+  return {
+      {always("first", pair.first), always("second", pair.second), required("status", pair.status),
+       ifAny("reason", pair.reason.text), ifAny("because", pair.reason, "`reason` as data.")},
+      "pair"};
+}
+
 Description describe(Inventory& inventory) {
-  return {{versionKey(), required("decision", inventory.decision),
+  return {{versionKey(),
+           required("decision", inventory.decision),
            required("source", inventory.source, "Relative to this file."),
            ifAny("sourceHash", inventory.sourceHash, "As in the suite.").with(isHash),
            ifAny("ledgerHash", inventory.ledgerHash, "As in the suite's `ledger`.").with(isHash),
            ifAny("lastRuleNumber", inventory.lastRuleNumber, "The highest that was ever given."),
-           optional("inputs", inventory.inputs), optional("outputs", inventory.outputs),
+           optional("inputs", inventory.inputs),
+           optional("outputs", inventory.outputs),
            ifAny("removedInputs", inventory.removedInputs, "From `inputs.remove`."),
            ifAny("removedOutputs", inventory.removedOutputs, "From `outputs.remove`."),
            optional("constants", inventory.constants),
            ifAny("conditionNames", inventory.conditionNames, "What each 88-level means."),
            ifAny("assumptions", inventory.assumptions, "The configuration's `assume`."),
            required("rules", inventory.rules).uniqueBy("id"),
-           optional("boundaries", inventory.boundaries), optional("findings", inventory.findings),
-           treesKey(inventory), sealKey(Presence::Optional)}};
+           optional("boundaries", inventory.boundaries),
+           ifAny("tables", inventory.tables, "The constant tables."),
+           ifAny("pairsShown", inventory.pairsShown, "Pairs of rules that show in one fixture."),
+           ifAny("openPairs", inventory.openPairs, "The other pairs that feed one output."),
+           optional("findings", inventory.findings),
+           treesKey(inventory),
+           sealKey(Presence::Optional)}};
 }
 
 std::string sideId(const Boundary& boundary, const BoundarySide& side) {

@@ -109,10 +109,21 @@ Description describe(LegacyAnswer& legacy) {
           "legacy"};
 }
 
+Names namesOf(FixtureClass /*any*/) {
+  static constexpr std::array<std::string_view, 4> names{"ordinary", "extreme", "invalid",
+                                                         "failure"};
+  return names;
+}
+
 Description describe(Fixture& fixture) {
   constexpr std::string_view isAnswer =
       R"({"$ref": "common.schema.json#/$defs/expect", "minProperties": 1})";
-  return {{required("id", fixture.id), optional("rule", fixture.rule), ifAny("why", fixture.why),
+  return {{required("id", fixture.id),
+           optional("rule", fixture.rule),
+           optional("class", fixture.fixtureClass, "`ordinary` if it is absent."),
+           ifAny("classReason", fixture.classReason, "What makes it other than ordinary."),
+           ifAny("why", fixture.why),
+           ifAny("table", fixture.table, "The constant table for one of whose rows it exists."),
            ifAny("goals", fixture.goals, "The rules and mutants that `why` names."),
            ifAny("boundaries", fixture.boundaries, "The sides that it exercises, as `B3.below`."),
            ifAny("keptFor", fixture.keptFor, "The rules that the suite keeps it for."),
@@ -202,6 +213,8 @@ std::string sealOf(const Fixture& fixture) {
     if (legacy->platform) legacy->platform->comparesText = false;
     appendSorted(line += ", ", encode(*legacy));
   }
+  if (fixture.fixtureClass != FixtureClass::Ordinary)
+    appendSorted(line += ", ", asValue(nameOf(fixture.fixtureClass)));
   return shortHashOfLine(line += ']');
 }
 

@@ -150,6 +150,40 @@ struct Finding {
   bool operator==(const Finding&) const = default;
 };
 
+/// A row of a constant table that no fixture uses, or a cell whose change no fixture shows.
+struct TableGap {
+  uint32_t row = 0;    ///< From 1. The rows of an inner table are counted through.
+  std::string column;  ///< Empty for a whole row.
+  SideStatus status = SideStatus::Unreached;
+  Reason reason;
+
+  bool operator==(const TableGap&) const = default;
+};
+
+struct ConstantTable {
+  std::string name;
+  std::string file;
+  uint32_t line = 0;
+  uint32_t rows = 0;
+  uint32_t rowsUsed = 0;
+  uint32_t cells = 0;       ///< Of the rows that are used, in the columns that the program reads.
+  uint32_t cellsShown = 0;  ///< Changing one of these fails a fixture.
+  std::vector<TableGap> gaps;
+
+  bool operator==(const ConstantTable&) const = default;
+};
+
+/// Two rules that feed one output, and that no ordinary fixture shows together.
+struct OpenPair {
+  std::string first;
+  std::string second;
+  /// Exercised if a fixture fires both, but does not show both.
+  SideStatus status = SideStatus::Unreached;
+  Reason reason;
+
+  bool operator==(const OpenPair&) const = default;
+};
+
 struct Inventory {
   std::string decision;
   std::string source;               ///< Relative to the inventory file.
@@ -169,6 +203,9 @@ struct Inventory {
   std::vector<std::string> removedInputs;
   std::vector<std::string> removedOutputs;
   Trees trees;  ///< Of the COBOL in its rules, boundaries and condition names.
+  std::vector<ConstantTable> tables;
+  uint32_t pairsShown = 0;  ///< Pairs of rules that feed one output, and show in one fixture.
+  std::vector<OpenPair> openPairs;
 
   bool operator==(const Inventory&) const = default;
 };

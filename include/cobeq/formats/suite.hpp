@@ -129,6 +129,10 @@ struct LegacyAnswer {
   bool operator==(const LegacyAnswer&) const = default;
 };
 
+/// The mildest first. A fixture has the last that fits it.
+enum class FixtureClass : uint8_t { Ordinary, Extreme, Invalid, Failure };
+Names namesOf(FixtureClass any);
+
 struct Fixture {
   std::string id;
   std::string rule;
@@ -149,11 +153,14 @@ struct Fixture {
   bool isAdopted = false;  ///< `expect` is what a mainframe answered, and not what the model does.
   /// What `why` names apart from sides: a rule by its id, a mutant by a short hash.
   std::vector<std::string> goals;
+  FixtureClass fixtureClass = FixtureClass::Ordinary;
+  std::string classReason;  ///< What makes it other than ordinary.
+  std::string table;        ///< The constant table for one of whose rows it exists, if it does.
 
   bool operator==(const Fixture&) const = default;
 };
 
-/// A short hash of `given`, `expect`, `unset` and `legacy`, whatever the order of their keys.
+/// A short hash of `given`, `expect`, `unset`, `legacy` and `class`, whatever the order of keys.
 std::string sealOf(const Fixture& fixture);
 /// It has a seal, and that is not `sealOf` it.
 bool isEditedByHand(const Fixture& fixture);

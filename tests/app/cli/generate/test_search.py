@@ -43,11 +43,12 @@ class ReasonTest(GeneratingTest):
 
 class ThreadsTest(GeneratingTest):
     def test_the_bytes_are_the_same_for_any_number_of_jobs(self):
-        sources = [ROOT / "tests/cases/posting/DDAPST01.cbl", ROOT / "tests/cases/loan/LNUWR010.cbl",
+        sources = [ROOT / "tests/cases/posting/DDAPST01.cbl",
+                   ROOT / "tests/cases/loan/LNUWR010.cbl",
                    ROOT / "tests/app/cli/programs/MENU.cbl"]
         for source in sources:
             for jobs in (1, 3):
                 self.cobeq("generate", source, "--out", jobs, "--jobs", jobs, *DIALECT)
-            for name in (f"fixtures/{source.stem}.fixtures.json", f"rules/{source.stem}.rules.json"):
+            for name in (f"{kind}/{source.stem}.{kind}.json" for kind in ("fixtures", "rules")):
                 self.assertEqual((self.folder / "1" / name).read_bytes(),
                                  (self.folder / "3" / name).read_bytes(), name)
