@@ -42,8 +42,13 @@ constexpr auto reasonWordings = std::to_array<ReasonWording>({
     {"only near", "the nearest value found is up to {} steps from the threshold"},
     {"not shown", "no input was found for which a mistake here changes an output"},
     {"cannot show", "a mistake here changes no output: {}"},
+    {"same key", "row {} has the same key"},
+    {"no lookup", "no input was found that looks it up and shows it"},
+    {"past row limit", "`table_rows` allows {} rows of one table"},
+    {"not together", "no ordinary input was found that fires both"},
+    {"hidden together", "in the fixtures that fire both, a mistake in {} changes no output"},
 });
-static_assert(reasonWordings.size() == static_cast<size_t>(ReasonKind::CannotShow) + 1);
+static_assert(reasonWordings.size() == static_cast<size_t>(ReasonKind::HiddenTogether) + 1);
 
 }  // namespace
 

@@ -297,6 +297,9 @@ void enter(Run& run) {
   if (!run.options.start) {
     run.outcome.notes = run.earlier.notes;
     run.outcome.restsOnRule = run.earlier.restsOnRule;
+    run.outcome.failures = run.earlier.failures;
+    run.outcome.failedPort = run.earlier.failedPort;
+    run.outcome.failure = run.earlier.failure;
     limitCommarea(run);
   }
   if (decision.last) run.performs.push_back({{}, decision.last});

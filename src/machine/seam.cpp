@@ -112,6 +112,10 @@ Asked ask(Run& run, program::RequestId request, std::span<const Held> sent, cons
     std::erase_if(asked.response.deliveries,
                   [&](const Delivery& one) { return !port.receives[one.member].isField; });
   }
+  if (program::isFailureOfService(*port.command, asked.status()) && run.outcome.failures++ == 0) {
+    run.outcome.failedPort = &port.name;
+    run.outcome.failure = &asked.status().name;
+  }
   traffic.answered.push_back({id, asked.response});
   return asked;
 }

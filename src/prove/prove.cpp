@@ -84,6 +84,27 @@ class Prover::Knowledge {
     return std::nullopt;
   }
 
+  std::optional<Proof> proveApart(program::ArmId first, program::ArmId second) const {
+    if (findings() == nullptr || graph_.isLocal || graph_.abendLabels > 0 ||
+        isInLoop(program.arms[first].enter) || isInLoop(program.arms[second].enter))
+      return std::nullopt;
+    const auto holdsIn = [&](const Findings* found) {
+      if (found == nullptr) return false;
+      std::vector<Claim> claims;
+      for (const Visit& one : found->visits[first]) {
+        for (const Visit& other : found->visits[second]) claims.push_back({one, {}, other.path});
+      }
+      return claims.empty() ||
+             refute(*found, program.dialect().codePage, {claims, 1, false, true}).has_value();
+    };
+    if (!holdsIn(findings())) return std::nullopt;
+    for (const Validity validity : {Validity::None, Validity::OfNumbers}) {
+      if (holdsIn(findingsUnder(validity)))
+        return proofOf("their conditions contradict each other", validity != Validity::None);
+    }
+    return std::nullopt;
+  }
+
   /// Null if the program is too large for it.
   const Equivalence* equivalence() const {
     std::call_once(equivalenceOnce_, [&] {
@@ -102,6 +123,17 @@ class Prover::Knowledge {
     std::once_flag once;
     std::unique_ptr<Findings> findings;
   };
+
+  /// What is known in a loop is of any one turn, which need not be that of another visit.
+  bool isInLoop(InstructionId id) const {
+    uint32_t end = 0;
+    for (const BlockId at : graph_.blocks.ids()) {
+      const Block& block = graph_.blocks[at];
+      end = std::max(end, block.loopEnd == 0 ? 0 : block.loopEnd + 1);
+      if (at.index < end && block.first <= id && id <= block.last) return true;
+    }
+    return false;
+  }
 
   const Findings* findingsUnder(Validity validity) const {
     Analysis& analysis = analyses_[static_cast<size_t>(validity)];
@@ -149,6 +181,10 @@ std::optional<Proof> Prover::never(program::PredicateId predicate, Side side, De
                                    uint32_t effort) const {
   return knowledge_->prove({knowledge_->program.predicates[predicate].branch, {}, predicate, side},
                            depth, effort);
+}
+
+std::optional<Proof> Prover::neverTogether(program::ArmId first, program::ArmId second) const {
+  return knowledge_->proveApart(first, second);
 }
 
 std::optional<Proof> Prover::equivalent(InstructionId site, const analysis::Edit& edit,

@@ -26,11 +26,11 @@ struct Context {
         dataFlow(decision),
         dictionary(decision),
         pairs(pairsOf(decision, configuration)),
-        plan(makePlan(decision, usage, space, prover, pairs.size(),
-                      configuration.settings.tableRows.value_or(defaultTableRows))),
+        tableRows(configuration.settings.tableRows.value_or(defaultTableRows)),
+        plan(makePlan(decision, usage, space, prover, pairs.size(), tableRows)),
         tails(space.streams().size()) {}
 
-  static constexpr int defaultTableRows = 12;
+  static constexpr int defaultTableRows = 10'000;
 
   const analysis::Decision& decision;
   const program::Program& program;
@@ -45,11 +45,14 @@ struct Context {
   DataFlow dataFlow;
   Dictionary dictionary;
   std::vector<Pair> pairs;
+  uint32_t tableRows;
   Plan plan;
   Tails tails;
   NormalisedDifference normalised;
   std::vector<analysis::RuleId> excluded;  ///< Out of scope, in order.
-  std::vector<Input> seeds;                ///< Further inputs to start from.
+  /// The losses that the program makes on plain inputs, and so means to make.
+  std::set<std::pair<program::InstructionId, machine::Hazard>> meantLosses;
+  std::vector<Input> seeds;  ///< Further inputs to start from.
   /// By single calls or sequences of them; empty unless those were searched.
   Store<program::InstructionId, bool> reachedInCalls;
   /// A rule that a run has fired against a proof that should have held, and that proof.

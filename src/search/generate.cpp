@@ -9,6 +9,8 @@
 #include "goals/disproof.hpp"
 #include "schedule/call_search.hpp"
 #include "schedule/focus.hpp"
+#include "schedule/meant_losses.hpp"
+#include "variety/variety.hpp"
 
 namespace cobeq::search {
 namespace {
@@ -57,7 +59,26 @@ void shareDuties(std::vector<Choice>& sequences, std::vector<Choice>& kept) {
   std::erase_if(sequences, [](const Choice& choice) { return choice.duties.empty(); });
 }
 
-std::vector<Choice> choose(const Job& job, Context& context, Crew& crew, const Pool& pool) {
+/// A ledger's entry leaves alone all that it does not amend.
+void addVariety(const Job& job, const Context& context, Crew& crew, const Pool& pool,
+                std::vector<Choice>& choices, formats::Inventory& inventory) {
+  const bool adds = !job.isSettled && !context.isFirstLook;
+  const auto isSought = [&](analysis::RuleId rule) {
+    return adds && (!job.focus || job.focus->amended.contains(context.decision.rules[rule].id));
+  };
+  const size_t chosen = choices.size();
+  if (adds && !job.focus) addRecordsInTurn(context, crew, choices);
+  if (!context.isFirstLook) {
+    endJobsWell(context, crew, pool, choices);
+    addPairsOfRules(context, crew, pool, isSought, choices, inventory);
+  }
+  addTableRows(context, crew, adds, choices, inventory);
+  adoptLeftovers(context, crew, std::span(choices).subspan(chosen),
+                 std::span(choices).first(chosen));
+}
+
+std::vector<Choice> choose(const Job& job, Context& context, Crew& crew, const Pool& pool,
+                           formats::Inventory& inventory) {
   std::vector<Choice> sequences = searchCalls(context, crew, pool);
   std::vector<bool> wanted = worthServing(context, pool);
   std::vector<Choice> choices = keep(crew, job.isSettled ? nullptr : &pool, job, wanted);
@@ -82,6 +103,7 @@ std::vector<Choice> choose(const Job& job, Context& context, Crew& crew, const P
   addToKept(crew, std::move(fresh), choices);
   if (!job.isSettled) addPairsOfCalls(crew, pool.meanSteps(), choices);
   addKeptOutputs(context, crew, choices);
+  addVariety(job, context, crew, pool, choices, inventory);
   return choices;
 }
 
@@ -123,10 +145,11 @@ void generate(const Job& job, formats::Suite& suite, formats::Inventory& invento
   Context context(job.decision, job.otherDialect, job.configuration);
   context.normalised = NormalisedDifference(suite);
   Crew crew(context, job.threads, job.progress);
+  keepMeantLosses(context, crew.first(), job.kept);
   focusSearch(job, context, crew);
   addRecordedSeeds(job, context, crew.first());
   const Pool pool = search(context, crew);
-  std::vector<Choice> choices = choose(job, context, crew, pool);
+  std::vector<Choice> choices = choose(job, context, crew, pool, inventory);
   settleProofs(context, crew, choices, inventory);
   std::set<std::string> takenIds = job.retiredIds;
   for (const formats::Fixture& fixture : job.kept) takenIds.insert(fixture.id);

@@ -20,9 +20,12 @@ enum class Says : uint8_t {
   RoundedNotCut, Replaced, SubtractedFrom, AddedTo, ExactIntermediates, ShorterDelimiter, AllAdded,
   AllDropped, DelimiterDropped, OnlyFirst, Every, OtherRelation, ThresholdOff, OtherCharacter,
   OtherOperator, FirstRow, Short, Shifted, StandsFor, EntryOff, OneLine, Wider, Narrower,
-  DecimalLess, DecimalMore, NeverGivenMore, LaterWhen,
+  DecimalLess, DecimalMore, NeverGivenMore, LaterTest, Regrouped, ElseOf,
   // Why a fixture exists.
   MeetsHazard, FailsIf, ShowsKept, OtherThanAlone, AfterCalls,
+  Together, RecordsInTurn, RowOfTable,
+  // Why it has its class.
+  NoNumber, NoMoment, NoText, PastColumn, OutOfOrder, ProgramCheck, AtLimit, MeantLoss,
   // Findings.
   NeverFires, FallsThrough, HazardOfParagraph, EarlierCall, MainIgnoresExit, MainForProofs,
   FirstLook, ProofRefuted, Pair, NoCounterexample, FalseAtEnd, FalseInLaterCall, FalseInFixture,

@@ -164,9 +164,12 @@ bool Steering::steerVariable(TermId id, const Range& range, const Next& next) {
   // year.
   if (values_.timesChanged(id) > 1) return false;
   const size_t depth = values_.depth();
-  for (const Integer& value :
-       plainValues(terms_.variableOf(id), range, values_[id], query_.validDates)) {
-    if (!query_.oddCharacters && isOddCharacter(terms_.variableOf(id), value)) continue;
+  const Variable& variable = terms_.variableOf(id);
+  const Range likely = range & Range{variable.lowestLikely, variable.highestLikely};
+  if (likely.isEmpty() && !query_.unlikelyValues) return false;
+  for (const Integer& value : plainValues(variable, query_.unlikelyValues ? range : likely,
+                                          values_[id], query_.validDates)) {
+    if (!query_.oddCharacters && isOddCharacter(variable, value)) continue;
     values_.set(id, value);
     if (next()) return true;
     values_.undoTo(depth);
@@ -201,8 +204,15 @@ bool Steering::steerProduct(TermId id, const Range& range, const Next& next) {
              return !values_[held].isZero() && steer(id, range, next);
            });
   };
-  return inEitherOrder(
-      term, [&] { return factor(term.a, term.b); }, [&] { return factor(term.b, term.a); });
+  if (inEitherOrder(
+          term, [&] { return factor(term.a, term.b); }, [&] { return factor(term.b, term.a); }))
+    return true;
+  // Neither can make it large enough alone: one goes far, and the other makes up the rest.
+  const Term& far = terms_[term.b];
+  return query_.unlikelyValues && range.low > values_[id] && far.op == Operator::Variable &&
+         terms_[term.a].op != Operator::Constant && values_[term.b] < far.high / 2 &&
+         terms_[term.a].high * values_[term.b] < range.low &&
+         steer(term.b, {far.high / 2, far.high}, [&] { return factor(term.a, term.b); });
 }
 
 bool Steering::steerQuotient(const Term& term, const Range& range, const Next& next) {

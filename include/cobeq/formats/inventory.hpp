@@ -152,7 +152,7 @@ struct Finding {
 
 /// A row of a constant table that no fixture uses, or a cell whose change no fixture shows.
 struct TableGap {
-  uint32_t row = 0;    ///< From 1. The rows of an inner table are counted through.
+  uint32_t row = 0;    ///< From 1, through all the rows of any outer table. 0 for every row.
   std::string column;  ///< Empty for a whole row.
   SideStatus status = SideStatus::Unreached;
   Reason reason;

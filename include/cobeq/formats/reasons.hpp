@@ -29,6 +29,8 @@ enum class ReasonKind : uint8_t {
   FiredByFixture, FiredByReplay,
   // Of a side that is exercised.
   OnlyNear, NotShown, CannotShow,
+  // Of a table's row, and of a pair of rules.
+  SameKey, NoLookup, PastRowLimit, NotTogether, HiddenTogether,
 };
 // clang-format on
 

@@ -52,9 +52,9 @@ class Observer {
   virtual bool tested(const Tested& test) { return test.truth.isTrue(); }
   /// Returns the units by which the store is to be off.
   virtual int stored(const Stored& /*store*/) { return 0; }
-  /// A place's last subscript that is not a literal.
+  /// A place's last subscript that is not a literal, and the bytes that the others move it by.
   virtual void indexed(program::InstructionId /*at*/, program::PlaceId /*place*/,
-                       const Tracked& /*row*/) {}
+                       const Tracked& /*row*/, int64_t /*shift*/) {}
   /// `truth` is symbolic and true, and later terms are right only while it stays so.
   virtual void assumed(program::InstructionId /*at*/, Assumption /*kind*/,
                        const Tracked& /*truth*/) {}

@@ -80,6 +80,10 @@ struct Outcome {
   bool endsRunUnit = false;  ///< By STOP RUN, so that no call can follow.
   /// The first of the configuration's assumptions that a record or reply did not meet.
   std::optional<uint32_t> brokenAssumption;
+  /// The requests that have failed as no data could make them, and the first of those.
+  uint32_t failures = 0;
+  const std::string* failedPort = nullptr;
+  const std::string* failure = nullptr;
   uint64_t steps = 0;
 
   bool hasAnswer() const { return ending == Ending::Finished || ending == Ending::Abend; }

@@ -50,6 +50,9 @@ class Prover {
   std::optional<Proof> never(program::PredicateId predicate, Side side, Depth depth,
                              uint32_t effort = 1) const;
 
+  /// That no call enters both arms. It asks one small question, and none about an arm in a loop.
+  std::optional<Proof> neverTogether(program::ArmId first, program::ArmId second) const;
+
   /// That the edit, which is made at `site`, changes no output, request or return code of any
   /// call, as long as numbers have valid digits. With an effort of 0, Z3 is not asked.
   std::optional<Proof> equivalent(program::InstructionId site, const analysis::Edit& edit,

@@ -19,6 +19,7 @@ struct Query {
   std::vector<TermId> preferred;  ///< True now, and kept true where that is easy.
   bool validDates = true;         ///< A Date that changes stays a date of the calendar.
   bool oddCharacters = true;      ///< A Character may leave its alphabet if it has to.
+  bool unlikelyValues = true;     ///< A Number or Date may move out of its likely range.
   uint32_t variant = 0;           ///< Another one leads to other choices.
   uint32_t effort = 1;            ///< Multiplies the limits, which count steps and never time.
 };

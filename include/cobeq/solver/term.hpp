@@ -43,6 +43,8 @@ struct Variable {
   Integer high;
   uint32_t group = 0;         ///< Variables of one field share it.
   std::string_view alphabet;  ///< Of a Character: the bytes that a person would write, best first.
+  int64_t lowestLikely = INT64_MIN;  ///< Of the values that a real case would have.
+  int64_t highestLikely = INT64_MAX;
 };
 
 /// A superset of the groups that a term depends on, folded into a fixed size.

@@ -224,13 +224,16 @@ bool WordReader::applyVariableParts(program::PlaceId id, Ref& ref) {
   if (!place.movedBy.empty() || !place.shortenedBy.empty()) return false;
   Extent& extent = ref.extent;
   uint32_t row = 0;
+  uint32_t shift = 0;
+  const auto first = extent.address;
   for (const program::Subscript& subscript : place.subscripts) {
+    shift = extent.address - first;
     if (!evaluateWithin(subscript.value, subscript.count, row)) return false;
     extent.address += (row - 1) * subscript.stride;
   }
   if (row != 0 && run_.options.observer != nullptr) {
     if (count_ == rows_.size()) return false;
-    rows_[count_++] = {id.index, row};
+    rows_[count_++] = {id.index, row, shift};
   }
   if (!place.sliceStart) return true;
   uint32_t start = 0;
@@ -245,7 +248,7 @@ bool WordReader::applyVariableParts(program::PlaceId id, Ref& ref) {
 void WordReader::reportRows() const {
   for (uint32_t at = 0; at < count_; ++at) {
     run_.options.observer->indexed(run_.outcome.at, program::PlaceId(rows_[at].place),
-                                   rows_[at].row);
+                                   rows_[at].row, rows_[at].shift);
   }
 }
 

@@ -45,6 +45,7 @@ class WordReader {
   struct Row {
     uint32_t place;
     uint32_t row;
+    uint32_t shift;
   };
   bool applyVariableParts(program::PlaceId id, Ref& ref);
   bool evaluateWithin(program::ExprId id, uint32_t highest, uint32_t& value);

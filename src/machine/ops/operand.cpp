@@ -61,10 +61,11 @@ int64_t shrinkage(Run& run, const std::vector<program::Shrink>& tables) {
 
 void applyVariableParts(Run& run, program::PlaceId id, int64_t& offset, int64_t& size) {
   const program::Place& place = run.program.places[id];
+  const int64_t first = offset;
   for (const program::Subscript& subscript : place.subscripts) {
     const Tracked row = integerOf(run, subscript.value);
     if (run.options.observer != nullptr && &subscript == &place.subscripts.back()) {
-      run.options.observer->indexed(run.outcome.at, id, row);
+      run.options.observer->indexed(run.outcome.at, id, row, offset - first);
     }
     offset += (bounded(run, row, 1, subscript.count, Bound::Subscript) - 1) * subscript.stride;
   }

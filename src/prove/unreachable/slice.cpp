@@ -53,9 +53,12 @@ class Slice {
 
   std::vector<NodeId> conditionsOf(const Claim& claim) const {
     std::vector<NodeId> conditions;
-    for (PathId id = claim.visit.path; id != Paths::root && conditions.size() < attempt_.conditions;
-         id = model_.paths[id].parent) {
-      conditions.push_back(model_.paths[id].condition);
+    for (const PathId last : {claim.visit.path, claim.also}) {
+      const size_t most = conditions.size() + attempt_.conditions;
+      for (PathId id = last; id != Paths::root && conditions.size() < most;
+           id = model_.paths[id].parent) {
+        conditions.push_back(model_.paths[id].condition);
+      }
     }
     if (claim.truth) conditions.insert(conditions.begin(), claim.truth);
     return conditions;

@@ -11,6 +11,7 @@ namespace cobeq::prove {
 struct Claim {
   Visit visit;
   NodeId truth;
+  PathId also = Paths::root;  ///< Control comes by this path too.
 };
 
 struct Refutation {

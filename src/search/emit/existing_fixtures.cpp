@@ -1,5 +1,7 @@
 #include "emit/existing_fixtures.hpp"
 
+#include "schedule/meant_losses.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -64,8 +66,13 @@ std::optional<Candidate> candidateOf(Runner& runner, const formats::Fixture& fix
   candidate.met = runner.readings().met();
   candidate.choice.grade = runner.gradeOf(candidate.choice.input);
   // The user's own inputs may break an assumption on purpose.
-  if (candidate.choice.grade > (fixture.isOwn ? Grade::Excluded : Grade::Unconfirmable))
+  if (candidate.choice.grade > (fixture.isOwn ? Grade::Excluded : Grade::Worst))
     return std::nullopt;
+  const auto isAtLimit = [&](GoalId id) { return context.plan.goals[id].isAtLimit; };
+  const bool wasAtLimit =
+      fixture.fixtureClass == FixtureClass::Extreme &&
+      (std::ranges::any_of(candidate.met, isAtLimit) || !context.space.supplies().isEmpty);
+  if (wasAtLimit) candidate.choice.grade = raisedTo(candidate.choice.grade, FixtureClass::Extreme);
   addRepliesMet(runner, candidate);
   std::ranges::sort(candidate.visited);
   std::ranges::sort(candidate.met);
@@ -80,7 +87,7 @@ std::vector<size_t> candidatesFor(const Context& context, const EarlierAccount& 
   const Goal& goal = context.plan.goals[id];
   std::vector<size_t> found;
   for (size_t at = 0; at < all.size(); ++at) {
-    if (all[at].choice.grade <= Grade::Unconfirmable &&
+    if (all[at].choice.grade <= Grade::Worst &&
         (isFaultOfEarlierCall(goal, all[at].choice.fixed.get()) ||
          (std::holds_alternative<AtSite>(goal.aim)
               ? std::ranges::binary_search(all[at].visited, goal.site)
@@ -92,8 +99,8 @@ std::vector<size_t> candidatesFor(const Context& context, const EarlierAccount& 
   const std::string key = keyOf(goal);
   std::ranges::stable_sort(found, {}, [&](size_t at) {
     const formats::Fixture& fixture = *all[at].choice.kept;
-    return std::tuple(side == nullptr || side->fixture != fixture.id,
-                      std::max(all[at].choice.grade, Grade::Doubtful),
+    return std::tuple(side == nullptr || side->fixture != fixture.id, classOf(all[at].choice.grade),
+                      !isConfirmable(all[at].choice.grade), all[at].choice.isOfTable(),
                       all[at].choice.hasEarlierCalls(), std::ranges::count(fixture.goals, key) == 0,
                       std::ranges::count(fixture.keptFor, rule) == 0);
   });
@@ -107,7 +114,9 @@ std::optional<std::pair<size_t, Duty>> serverOf(Runner& runner, const EarlierAcc
   const Goal& goal = runner.context().plan.goals[id];
   std::vector<size_t> found = candidatesFor(runner.context(), earlier, all, id);
   std::erase_if(found, [&](size_t at) {
-    return all[at].choice.grade > std::max(rival.grade, Grade::Doubtful);
+    const Grade grade = all[at].choice.grade;
+    return rival.isUsable() && std::pair(classOf(grade), !isConfirmable(grade)) >
+                                   std::pair(classOf(rival.grade), !isConfirmable(rival.grade));
   });
   for (const size_t at : found) {
     const Runner::Pin pin(runner, all[at].choice.fixed.get());
@@ -264,8 +273,9 @@ void keepAccount(const Job& job, formats::Suite& suite, formats::Inventory& inve
 }
 
 std::vector<formats::Fixture> answer(const Job& job) {
-  const Context context(job.decision, job.otherDialect, job.configuration);
+  Context context(job.decision, job.otherDialect, job.configuration);
   Crew crew(context, job.threads, job.progress);
+  keepMeantLosses(context, crew.first(), job.kept);
   const std::vector<Choice> choices = choicesOf(candidatesOf(crew, job.kept));
   std::vector<formats::Fixture> fixtures;
   for (Written& written : writeFixtures(context, crew, choices, {}))

@@ -141,8 +141,7 @@ void addKeptOutputs(const Context& context, Crew& crew, std::vector<Choice>& cho
   if (fields.empty()) return;
   std::vector<Sighting> sightings(choices.size());
   crew.forEach(choices.size(), [&](size_t at, Runner& runner) {
-    if (choices[at].grade <= Grade::Unconfirmable)
-      sightings[at] = sight(runner, choices[at], fields);
+    if (choices[at].grade <= Grade::Worst) sightings[at] = sight(runner, choices[at], fields);
   });
   Shown shown;
   for (const Sighting& sighting : sightings) {
@@ -150,7 +149,7 @@ void addKeptOutputs(const Context& context, Crew& crew, std::vector<Choice>& cho
   }
   // Each output is shown once at least. Further rules get a share of the suite.
   const size_t most = std::max<size_t>(12, context.decision.rules.size() / 10);
-  for (const Grade worst : {Grade::Clean, Grade::Unconfirmable}) {
+  for (const Grade worst : {Grade::Clean, Grade::Unconfirmable, Grade::Worst}) {
     while (true) {
       size_t best = 0;
       std::pair<size_t, size_t> gain;
@@ -159,7 +158,8 @@ void addKeptOutputs(const Context& context, Crew& crew, std::vector<Choice>& cho
         if (const auto its = shown.gainOf(sightings[at]); its > gain)
           std::tie(best, gain) = std::pair(at, its);
       }
-      if (gain.first == 0 && (gain.second == 0 || shown.fixtures >= most)) break;
+      if (gain.first == 0 && (gain.second == 0 || worst == Grade::Worst || shown.fixtures >= most))
+        break;
       shown.add(sightings[best]);
       Choice copy{.input = choices[best].input,
                   .grade = choices[best].grade,

@@ -7,6 +7,7 @@
 #include "cobeq/base/mapped.hpp"
 #include "strategy/pursuit.hpp"
 #include "strategy/tidy.hpp"
+#include "variety/real_values.hpp"
 
 namespace cobeq::search {
 namespace {
@@ -70,14 +71,23 @@ class Selection {
 
   Duty dutyOf(GoalId id) const { return {id, pool_.progress[id].merit.shows}; }
 
-  /// An odd or unconfirmable input serves only the goals that cannot do without.
+  /// A harsh, unlikely or unconfirmable input serves only the goals that cannot do without.
   bool isGoodEnough(Grade grade, GoalId id) const {
+    const Goal& goal = goals_[id];
     const Grade own = pool_.progress[id].merit.grade;
-    return grade <=
-           (goals_[id].purpose == Purpose::Rule
-                ? own
-                : std::max(own,
-                           goals_[id].purpose == Purpose::Boundary ? Grade::Odd : Grade::Doubtful));
+    if (classOf(grade) != classOf(own))
+      return isUsable(grade) && classOf(grade) < classOf(own) && !goal.isAtLimit;
+    const bool isNamed = goal.purpose <= Purpose::Boundary;
+    const Grade allowed = !isNamed          ? Grade::Doubtful
+                          : isOrdinary(own) ? Grade::Clean
+                                            : Grade::Unlikely;
+    return isUsable(grade) && (isMixed(own) || !isMixed(grade)) &&
+           levelOf(grade) <= std::max(levelOf(own), allowed);
+  }
+
+  /// A choice that is there for an input's limit stays extreme.
+  Grade gradeOf(Runner& runner, const Input& input, GoalId chief) const {
+    return meritFor(goals_[chief], true, runner.gradeOf(input)).grade;
   }
 
   /// Gives the proposal each due goal that its input serves as it is.
@@ -116,7 +126,9 @@ class Selection {
   /// from the goals that are furthest from having their turn.
   void pack(Runner& runner, Choice& choice, size_t lane) const {
     constexpr size_t mostDuties = 8;
-    if (choice.duties.size() >= mostDuties) return;
+    const bool isAtLimit = goals_[choice.duties.front().goal].isAtLimit;
+    // An overflow, an invalid value and a failure each have a fixture of their own.
+    if (choice.duties.size() >= mostDuties || (!isOrdinary(choice.grade) && !isAtLimit)) return;
     const Grade worst = runner.survey(choice.input, due_).grade;
     std::vector<GoalId> others;
     for (const Reading& reading : runner.readings().all()) {
@@ -126,8 +138,7 @@ class Selection {
       };
       if (!reading.met && goal.boundary &&
           (goal.boundary.index + lane) % std::min<size_t>(roundSize(), 2) == 0 &&
-          std::max(pool_.progress[reading.goal].merit.grade, choice.grade) <=
-              std::max(choice.grade, Grade::Clean) &&
+          pool_.progress[reading.goal].merit.grade <= choice.grade && goal.isAtLimit == isAtLimit &&
           isGoodEnough(choice.grade, reading.goal) && misses_[reading.goal] < 4 &&
           std::ranges::none_of(choice.duties, isRival))
         others.push_back(reading.goal);
@@ -160,9 +171,11 @@ class Selection {
     if (packs_) absorb(runner, proposal);
     Choice choice = proposal.choice;
     choice.input = tidied(runner, choice.input, choice.duties, patience());
+    choice.input = withRealValues(runner, choice.input, choice.duties,
+                                  {id.index, std::min(2 * patience(), 48), !packs_});
     if (packs_ && !context_.isFirstLook) pack(runner, choice, lane);
     if (choice.input != proposal.choice.input) {
-      choice.grade = runner.gradeOf(choice.input);
+      choice.grade = gradeOf(runner, choice.input, id);
       const auto accepts = [&](const Duty& duty) { return isGoodEnough(choice.grade, duty.goal); };
       if (std::ranges::all_of(choice.duties, accepts)) proposal.choice = std::move(choice);
     }

@@ -16,6 +16,13 @@ struct Choice {
   const formats::Fixture* kept = nullptr;
   std::vector<std::string> keptOutputs;  ///< In place of duties: it shows these left as they came.
 
+  /// Likewise: the pairs of rules, the records or the table's row that it is for.
+  Message about;
+  analysis::RuleId rule;  ///< That it goes under, if it has no duty.
+
+  bool isOfTable() const {
+    return about.kind == Says::RowOfTable || (kept != nullptr && !kept->table.empty());
+  }
   bool hasEarlierCalls() const { return fixed && !fixed->earlier.empty(); }
 };
 

@@ -10,6 +10,7 @@
 #include "cobeq/front/source/sources.hpp"
 #include "cobeq/machine/journal.hpp"
 #include "emit/write_up.hpp"
+#include "variety/variety.hpp"
 
 namespace cobeq::search {
 namespace {
@@ -183,12 +184,39 @@ std::set<RuleId> assignRules(Runner& runner, const Input& input,
   return keptFor;
 }
 
+void setClass(const Context& context, const Choice& choice, const machine::Outcome& outcome,
+              const Flaws& flaws, formats::Fixture& fixture) {
+  fixture.fixtureClass = classOf(context, outcome, flaws).kind;
+  fixture.classReason = reasonOf(context, outcome, flaws);
+  if (fixture.fixtureClass != FixtureClass::Ordinary ||
+      classOf(choice.grade) != FixtureClass::Extreme)
+    return;
+  fixture.fixtureClass = FixtureClass::Extreme;
+  fixture.classReason = say(Says::AtLimit);
+}
+
+bool isForVariety(const formats::Fixture& fixture) {
+  return !fixture.table.empty() || std::ranges::count(fixture.goals, pairsKey) > 0 ||
+         std::ranges::count(fixture.goals, recordsKey) > 0;
+}
+
+void describeVariety(const Message& about, Written& written) {
+  formats::Fixture& fixture = written.fixture;
+  fixture.why = say(about);
+  if (about.kind == Says::RowOfTable) {
+    fixture.table = about.arguments[1];
+    written.stem = fixture.table + "-row" + about.arguments[0];
+  } else {
+    fixture.goals = {about.kind == Says::Together ? pairsKey : recordsKey};
+    written.stem = fixture.rule + "-" + fixture.goals.front();
+  }
+}
+
 Written write(Runner& runner, const Choice& choice) {
   const Context& context = runner.context();
   const analysis::Decision& decision = context.decision;
   const Runner::Pin pin(runner, choice.fixed.get());
-  Written written{
-      .duties = choice.duties, .kept = choice.kept, .showsKept = !choice.keptOutputs.empty()};
+  Written written{.duties = choice.duties, .kept = choice.kept};
   std::ranges::sort(written.duties, {}, [&](const Duty& duty) {
     return std::pair(precedenceOf(context.plan, context.plan.goals[duty.goal]), duty.goal);
   });
@@ -199,12 +227,15 @@ Written write(Runner& runner, const Choice& choice) {
   machine::Machine& model = runner.machine();
   std::vector<InstructionId> path;
   machine::Journal journal(model);
+  const std::shared_ptr<const Fixed> fixed =
+      choice.fixed ? choice.fixed : fixedOf(model, fixture.given);
   if (const auto problem = machine::loadGiven(model, fixture.given))
     throw std::logic_error("a generated input is refused: " + *problem);
   const machine::Outcome outcome = model.run({.journal = &journal, .path = &path});
   if (!outcome.hasAnswer())
     throw std::logic_error("a generated input has no answer: " +
                            machine::whyNoAnswer(context.program, outcome));
+  setClass(context, choice, outcome, flawsOf(decision, context.space, *fixed), fixture);
   machine::Answer answer = machine::answerOf(model);
   fixture.expect = std::move(answer.expect);
   fixture.unset = std::move(answer.unset);
@@ -215,7 +246,7 @@ Written write(Runner& runner, const Choice& choice) {
   if (choice.fixed) std::ranges::copy(choice.fixed->ranEarlier, std::back_inserter(path));
   fixture.stubs = stubsOf(context, path);
   // The grade of a searched input has settled both of these, if it is good.
-  const bool isConfirmable = !choice.fixed && choice.grade < Grade::Unconfirmable;
+  const bool isConfirmable = !choice.fixed && search::isConfirmable(choice.grade);
   if (!isConfirmable && runner.restsOnRules(choice.input, outcome, model.digest())) {
     for (const machine::Note& note : outcome.notes) {
       if (machine::isWorkingRule(note.hazard))
@@ -228,6 +259,7 @@ Written write(Runner& runner, const Choice& choice) {
   std::set<RuleId> keptFor =
       assignRules(runner, choice.input, std::span(path).first(steps), fires, written);
   RuleId rule = !written.rules.empty() ? written.rules.front()
+                : choice.rule          ? choice.rule
                 : fires.empty()        ? RuleId(0)
                                        : fires.back();
   for (const RuleId fired : fires) {
@@ -237,11 +269,19 @@ Written write(Runner& runner, const Choice& choice) {
   fixture.rule = decision.rules[rule].id;
   fixture.keptFor = idsOf(decision, {keptFor.begin(), keptFor.end()});
   fixture.isOwn = choice.kept != nullptr && choice.kept->isOwn;
-  if (choice.kept != nullptr && (fixture.isOwn || written.duties.empty())) {
+  if (choice.kept != nullptr &&
+      (fixture.isOwn || written.duties.empty() || isForVariety(*choice.kept))) {
+    fixture.table = choice.kept->table;
     fixture.why = choice.kept->why;
     fixture.goals = choice.kept->goals;
     return written;
   }
+  if (choice.about.kind != Says::Nothing) {
+    describeVariety(choice.about, written);
+    return written;
+  }
+  if (written.duties.empty())
+    written.stem = fixture.rule + (choice.keptOutputs.empty() ? "-sequence" : "-kept");
   fixture.why = !choice.keptOutputs.empty() ? say(Says::ShowsKept, {fewOf(choice.keptOutputs)})
                 : written.duties.empty()    ? say(Says::OtherThanAlone)
                                             : whyOf(context, written.duties, fixture.goals);
@@ -258,8 +298,7 @@ Written write(Runner& runner, const Choice& choice) {
 
 /// `R4-in` and `R4-out` lie on either side of a test that leads to R4.
 std::string stemOf(const Context& context, const Written& written) {
-  if (written.duties.empty())
-    return written.fixture.rule + (written.showsKept ? "-kept" : "-sequence");
+  if (!written.stem.empty()) return written.stem;
   const Goal& goal = context.plan.goals[written.duties.front().goal];
   if (precedenceOf(context.plan, goal) <= 1) {
     const bool isIn = written.rules.front() == goal.rule;
@@ -297,9 +336,9 @@ std::vector<Written> writeFixtures(const Context& context, Crew& crew,
                [&](size_t at, Runner& runner) { all[at] = write(runner, choices[at]); });
   // Those that are kept stay first, in their order.
   const auto added = std::ranges::find(all, nullptr, &Written::kept);
-  // Those without a duty show state or outputs kept, and come last.
-  const auto last = std::stable_partition(added, all.end(),
-                                          [](const Written& one) { return !one.duties.empty(); });
+  // Those for variety, state or outputs kept come last.
+  const auto last =
+      std::stable_partition(added, all.end(), [](const Written& one) { return one.stem.empty(); });
   std::ranges::sort(added, last, {}, [&](const Written& written) {
     const GoalId id = written.duties.front().goal;
     const Goal& goal = context.plan.goals[id];

@@ -19,7 +19,7 @@ struct Written {
   std::vector<Duty> duties;
   std::vector<analysis::RuleId> rules;  ///< For each duty, the rule that fires at its site.
   const formats::Fixture* kept = nullptr;
-  bool showsKept = false;  ///< See Choice::keptOutputs.
+  std::string stem;  ///< Of its id, if it has no duty.
 };
 
 /// In source order. Every expected value comes from a concrete run of the model.

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "input/usage.hpp"
+#include "values/usage.hpp"
 
 namespace cobeq::search {
 

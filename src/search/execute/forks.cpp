@@ -56,13 +56,14 @@ class Runner::Forks {
       staged_ = std::make_shared<analysis::Staged>(runner.world_.staged(machine_));
       runner.work_ += 2 * runner.world_.work();
     }
+    if (std::ranges::any_of(trials, &Trial::isOnce)) outputs_ = hashesOfOutputs();
     if (context_.normalised.blurs()) answer_ = machine::answerOf(machine_).expect;
   }
 
   void run() {
     std::vector<size_t> whole;
     for (size_t at = 0; at < trials_.size(); ++at) {
-      if (needsWholeRun(goalOf(at))) {
+      if (trials_[at].patch != nullptr || needsWholeRun(goalOf(at))) {
         whole.push_back(at);
       } else if (const uint32_t step = firstStepOf(at); step != Coverage::never) {
         due_.emplace(step, at);
@@ -87,6 +88,27 @@ class Runner::Forks {
 
   const Goal& goalOf(size_t trial) const { return context_.plan.goals[trials_[trial].goal]; }
 
+  using Hashes = std::array<uint64_t, 63>;
+
+  Hashes hashesOfOutputs() const {
+    Hashes hashes{};
+    const std::vector<analysis::Field>& outputs = context_.decision.interface.outputs;
+    for (size_t at = 0; at < outputs.size(); ++at) {
+      uint64_t& hash = hashes[at * hashes.size() / outputs.size()];
+      hash = mixed(hash, std::hash<storage::ByteView>()(machine_.bytesOf(outputs[at])));
+    }
+    return hashes;
+  }
+
+  /// The last bit stands for all effects.
+  uint64_t changedOutputs() const {
+    const Hashes hashes = hashesOfOutputs();
+    uint64_t changed = 0;
+    for (size_t at = 0; at < hashes.size(); ++at)
+      changed |= static_cast<uint64_t>(hashes[at] != outputs_[at]) << at;
+    return changed != 0 ? changed : uint64_t{1} << hashes.size();
+  }
+
   bool needsWholeRun(const Goal& goal) const {
     return goal.fault == Fault::PlainInput ||
            (goal.edit && (!goal.edit->patches.empty() || runner_.pinnedSequence() != nullptr));
@@ -102,11 +124,15 @@ class Runner::Forks {
     return first;
   }
 
-  void start() {
+  void load() {
     runner_.world_.load(machine_, input_);
     if (staged_) machine_.stage(staged_);
-    machine_.start({.stepLimit = steps_});
     runner_.work_ += runner_.world_.work();
+  }
+
+  void start() {
+    load();
+    machine_.start({.stepLimit = steps_});
   }
 
   void forkAll() {
@@ -154,12 +180,12 @@ class Runner::Forks {
 
   /// Calls `run` with options that put in a fault which is no edit.
   template <class Run>
-  void withWatcher(const Goal& goal, const Run& run) {
+  void withWatcher(const Goal& goal, bool isOnce, const Run& run) {
     Watcher watcher(context_, machine_, {.faulty = &goal});
     const std::span<const InstructionId> sites =
         goal.fault == Fault::OtherArm ? std::span(stepsInto(context_.influence, goal.site))
                                       : std::span(&goal.site, 1);
-    for (const InstructionId id : sites) runner_.faulty_[id.index] = machine::always;
+    for (const InstructionId id : sites) runner_.faulty_[id.index] = isOnce ? 1 : machine::always;
     run({.observer = &watcher,
          .watched = runner_.faulty_.data(),
          .stepLimit = faultyStepLimit(steps_)});
@@ -174,7 +200,8 @@ class Runner::Forks {
       const Editing editing(runner_, trials_[trial].goal);
       machine_.finish({.stepLimit = faultyStepLimit(steps_), .modernAt = goal.edit->modernAt});
     } else {
-      withWatcher(goal, [&](const machine::RunOptions& options) { machine_.finish(options); });
+      withWatcher(goal, trials_[trial].isOnce,
+                  [&](const machine::RunOptions& options) { machine_.finish(options); });
     }
     trials_[trial].work = machine_.outcome().steps - before + 20 + runner_.world_.work() / 2;
     runner_.work_ += trials_[trial].work;
@@ -184,7 +211,14 @@ class Runner::Forks {
 
   void runWhole(size_t trial) {
     const uint64_t before = runner_.work_;
-    runner_.runFaulty(input_, trials_[trial].goal, {.stepLimit = faultyStepLimit(steps_)}, staged_);
+    const machine::RunOptions options{.stepLimit = faultyStepLimit(steps_)};
+    if (const analysis::Assignment* patch = trials_[trial].patch) {
+      load();
+      machine_.put(patch->region, patch->offset, patch->bytes);
+      runner_.work_ += machine_.run(options).steps;
+    } else {
+      runner_.runFaulty(input_, trials_[trial].goal, options, staged_);
+    }
     trials_[trial].work = runner_.work_ - before;
     judge(trial);
   }
@@ -200,6 +234,7 @@ class Runner::Forks {
       return;
     runner_.work_ += context_.decision.interface.outputs.size() + runner_.world_.work();
     digests_[trial] = machine_.digest();
+    if (trials_[trial].isOnce) trials_[trial].changed = changedOutputs();
   }
 
   Runner& runner_;
@@ -210,6 +245,7 @@ class Runner::Forks {
   std::vector<std::optional<uint64_t>> digests_;  ///< Of the faults that may have shown.
   uint64_t steps_;
   uint64_t fingerprint_;
+  Hashes outputs_{};
   std::shared_ptr<const analysis::Staged> staged_;
   std::optional<formats::Object> answer_;  ///< Only where a normalisation may hide a difference.
   std::priority_queue<Due, std::vector<Due>, std::greater<>> due_;

@@ -2,12 +2,58 @@
 #include <algorithm>
 
 #include "cobeq/base/calendar.hpp"
+#include "cobeq/machine/answer.hpp"
 #include "execute/runner.hpp"
 
 namespace cobeq::search {
 
 using machine::Ending;
 using program::InstructionId;
+
+namespace {
+
+FixtureClass classOfHazard(machine::Hazard hazard) {
+  using machine::Hazard;
+  if (hazard == Hazard::InvalidDigits || hazard == Hazard::TextAsNumber ||
+      hazard == Hazard::SortOrder)
+    return FixtureClass::Invalid;
+  const bool isExtreme =
+      hazard <= Hazard::DataException || hazard == Hazard::LostDigits || hazard == Hazard::TruncOpt;
+  return isExtreme ? FixtureClass::Extreme : FixtureClass::Ordinary;
+}
+
+}  // namespace
+
+Classed classOf(const Context& context, const machine::Outcome& outcome, const Flaws& flaws) {
+  Classed classed;
+  uint32_t losses = 0;
+  for (const machine::Note& note : outcome.notes) {
+    const FixtureClass kind = classOfHazard(note.hazard);
+    if (kind == FixtureClass::Ordinary) continue;
+    const bool isMeant = context.meantLosses.contains({note.at, note.hazard});
+    if (!isMeant && kind == FixtureClass::Extreme) ++losses;
+    if (isMeant ? classed.note == nullptr : kind > classed.kind)
+      classed = {isMeant ? FixtureClass::Ordinary : kind, false, &note};
+  }
+  const uint32_t things = outcome.failures + flaws.invalid + losses;
+  if (outcome.failures > 0) return {FixtureClass::Failure, things > 1};
+  if (flaws.invalid > 0) return {FixtureClass::Invalid, things > 1};
+  if (outcome.ending == Ending::Abend && !outcome.abendIsOrderly &&
+      classed.kind == FixtureClass::Ordinary)
+    return {FixtureClass::Extreme};
+  classed.isMixed = things > 1;
+  return classed;
+}
+
+std::string reasonOf(const Context& context, const machine::Outcome& outcome, const Flaws& flaws) {
+  if (outcome.failures > 0) return say(Says::Answers, {*outcome.failedPort, *outcome.failure});
+  if (flaws.invalid > 0) return say(flaws.message());
+  const Classed classed = classOf(context, outcome, flaws);
+  const bool isOrdinary = classed.kind == FixtureClass::Ordinary;
+  if (classed.note == nullptr) return isOrdinary ? "" : say(Says::ProgramCheck, {outcome.reason});
+  const std::string text = machine::describe(context.program, *classed.note);
+  return isOrdinary ? say(Says::MeantLoss, {text}) : text;
+}
 
 std::optional<size_t> Runner::brokenAssumption(const Input& input) {
   const std::vector<program::Assumption>& assumptions = context_.program.assumptions;
@@ -50,7 +96,7 @@ bool Runner::repeatsWhenStaged(const Input& input) {
   return machine_.run({.stepLimit = stepLimit_}).steps == steps && machine_.digest() == digest;
 }
 
-Grade Runner::firstGradeOf(const machine::Outcome& outcome) const {
+Grade Runner::firstGradeOf(const machine::Outcome& outcome, const Flaws& flaws) const {
   const analysis::Interface& interface = context_.decision.interface;
   const bool saysSomething =
       outcome.ending == Ending::Abend || interface.displays || interface.setsReturnCode ||
@@ -61,18 +107,26 @@ Grade Runner::firstGradeOf(const machine::Outcome& outcome) const {
   if (outcome.brokenAssumption) return Grade::Excluded;
   const bool strays =
       std::ranges::count(outcome.notes, machine::Hazard::PastTable, &machine::Note::hazard) > 0;
-  if (strays || (outcome.ending == Ending::Abend && !outcome.abendIsOrderly) || outcome.restsOnRule)
-    return Grade::Unconfirmable;
+  Grade level = flaws.isUnlikely ? Grade::Unlikely : Grade::Clean;
   if (std::ranges::any_of(outcome.notes, machine::isWorkingRule, &machine::Note::hazard))
-    return Grade::Doubtful;
-  return outcome.notes.empty() && !isOdd() ? Grade::Clean : Grade::Odd;
+    level = Grade::Doubtful;
+  if (strays || (outcome.ending == Ending::Abend && !outcome.abendIsOrderly) || outcome.restsOnRule)
+    level = Grade::Unconfirmable;
+  const Classed classed = classOf(context_, outcome, flaws);
+  return gradeIn(classed.kind, level, classed.isMixed);
+}
+
+Flaws Runner::flaws() const {
+  const Fixed* pinned = world_.pinned();
+  return pinned != nullptr ? flawsOf(context_.decision, context_.space, *pinned) : world_.flaws();
 }
 
 Grade Runner::gradeOf(const Input& input) {
   const machine::Outcome outcome = run(input);
-  const Grade first = firstGradeOf(outcome);
+  const Grade first = firstGradeOf(outcome, flaws());
   if (first == Grade::NoAnswer) return first;
-  const uint64_t digest = first == Grade::Doubtful ? machine_.digest() : 0;
+  const bool isDoubtful = levelOf(first) == Grade::Doubtful;
+  const uint64_t digest = isDoubtful ? machine_.digest() : 0;
   const auto isNoTime = [&](const Slot& slot) {
     return slot.kind == SlotKind::Clock &&
            !dayNumberOfDate(context_.space.valueOf(input, {0, slot.first}));
@@ -81,10 +135,10 @@ Grade Runner::gradeOf(const Input& input) {
   if ((!slots.empty() && isNoTime(slots.back())) || !repeatsWhenStaged(input))
     return Grade::NoAnswer;
   if (brokenAssumption(input) || excludedRule(input)) return Grade::Excluded;
-  if (first >= Grade::Unconfirmable) return first;
-  const bool isUnconfirmable = (first == Grade::Doubtful && restsOnRules(input, outcome, digest)) ||
-                               isPlatformSensitive(input);
-  return isUnconfirmable ? Grade::Unconfirmable : first;
+  if (!isConfirmable(first)) return first;
+  const bool isUnconfirmable =
+      (isDoubtful && restsOnRules(input, outcome, digest)) || isPlatformSensitive(input);
+  return isUnconfirmable ? gradeIn(classOf(first), Grade::Unconfirmable, isMixed(first)) : first;
 }
 
 bool Runner::isPlatformSensitive(const Input& input) {

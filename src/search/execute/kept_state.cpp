@@ -101,7 +101,7 @@ void addPairsOfCalls(Crew& crew, uint64_t meanSteps, std::vector<Choice>& choice
     Choice choice{.input = laterOf(at).input, .fixed = fixedOf(first.machine(), givenOf(at))};
     const Runner::Pin pin(first, choice.fixed.get());
     choice.grade = first.gradeOf(choice.input);
-    if (choice.grade > Grade::Odd) continue;
+    if (levelOf(choice.grade) > Grade::Unlikely) continue;
     addsTo(shown, changed[at]);
     choices.push_back(std::move(choice));
     ++pairs;

@@ -94,6 +94,7 @@ void addRecordedSeeds(const Job& job, Context& context, Runner& runner) {
                        "write the file again with `cobeq replay --seeds`");
     }
     runner.settle(context.seeds.emplace_back(context.space.inputOf(runner.machine())));
+    context.space.takeForReal(context.seeds.back());
   }
 }
 

@@ -187,8 +187,8 @@ const Survey& Runner::survey(Input input, const Wanted& wanted, const SurveyOpti
                                                survey_.outcome.steps > options.stepLimit);
   for (const analysis::RuleId rule : context_.excluded)
     isExcluded = isExcluded || coverage_.countAt(context_.plan.goals[GoalId(rule.index)].site) > 0;
-  survey_.grade =
-      std::max(firstGradeOf(survey_.outcome), isExcluded ? Grade::Excluded : Grade::Clean);
+  survey_.grade = std::max(firstGradeOf(survey_.outcome, world_.flaws()),
+                           isExcluded ? Grade::Excluded : Grade::Clean);
   for (const GoalId id : context_.plan.breaches) {
     const Goal& goal = context_.plan.goals[id];
     // The system cleans up after an abend.

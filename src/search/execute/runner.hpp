@@ -4,22 +4,13 @@
 #include <optional>
 
 #include "cobeq/machine/answer.hpp"
+#include "execute/grade.hpp"
 #include "execute/other_dialect.hpp"
 #include "execute/stub_world.hpp"
 #include "execute/watcher.hpp"
 #include "input/call_sequence.hpp"
 
 namespace cobeq::search {
-
-/// How good a fixture an input would make.
-enum class Grade : uint8_t {
-  Clean,
-  Odd,            ///< It overflows, loses a sign, or has an invalid date or number.
-  Doubtful,       ///< It meets a working rule, which does not change the answer.
-  Unconfirmable,  ///< Only a mainframe can confirm it, or it leaves a table.
-  Excluded,       ///< It breaks an assumption of the configuration, or fires an excluded rule.
-  NoAnswer,
-};
 
 /// What one run of an input shows. Its coverage and readings stay with the runner.
 struct Survey {
@@ -54,6 +45,9 @@ struct Trial {
   bool isLive = false;      ///< The run may have read what it changed.
   bool shows = false;       ///< It has changed the answer.
   uint64_t work = 0;
+  bool isOnce = false;  ///< Another arm is taken at `step` alone, and not in later passes.
+  const analysis::Assignment* patch = nullptr;  ///< In place of a goal: other bytes at the start.
+  uint64_t changed = 0;  ///< If it `isOnce` and shows: a bit for each output or effect, folded.
 };
 
 struct Duty {
@@ -66,6 +60,15 @@ inline uint64_t faultyStepLimit(uint64_t originalSteps) { return 4 * originalSte
 
 /// A mutant is at work in the earlier calls too. Rules and sides count only in the last.
 bool isFaultOfEarlierCall(const Goal& goal, const Fixed* fixed);
+
+/// The class of a run, and what gives it that. An ordinary one has a reason only for a loss.
+struct Classed {
+  FixtureClass kind = FixtureClass::Ordinary;
+  bool isMixed = false;
+  const machine::Note* note = nullptr;  ///< Unless a failure or a flaw is the reason.
+};
+Classed classOf(const Context& context, const machine::Outcome& outcome, const Flaws& flaws);
+std::string reasonOf(const Context& context, const machine::Outcome& outcome, const Flaws& flaws);
 
 class Runner {
  public:
@@ -152,7 +155,7 @@ class Runner {
 
   Grade gradeOf(const Input& input);
   /// Of the input that has just run.
-  bool isOdd() const { return world_.isOdd(); }
+  Flaws flaws() const;
   /// The first of the configuration's assumptions that the input breaks.
   std::optional<size_t> brokenAssumption(const Input& input);
   /// A rule that the input fires and that is out of scope, if there is one.
@@ -176,7 +179,7 @@ class Runner {
   /// Runs the input once, and fills the coverage.
   void runWatched(const SurveyOptions& options, const Wanted& wanted);
   void finishWatching(Watcher& watcher, std::span<const program::InstructionId> path);
-  Grade firstGradeOf(const machine::Outcome& outcome) const;
+  Grade firstGradeOf(const machine::Outcome& outcome, const Flaws& flaws) const;
   /// The goal's edit, in a copy that this runner may apply.
   Edit& editOf(GoalId goal);
   /// With the plain value in place of the one that the goal aims at.

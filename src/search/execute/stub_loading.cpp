@@ -35,17 +35,13 @@ void StubWorld::load(machine::Machine& machine, const Input& input, Symbols* sym
   symbols_ = symbols;
   isVaried_ = isVaried && symbols != nullptr;
   tails_ = nullptr;
-  isOdd_ = false;
+  flaws_ = {};
   work_ = 20 + replyVariables_.streams.size() / 16;
   if (symbols != nullptr) {
     machine.reset(&symbols->terms, [symbols](uint32_t number) { return (*symbols)[number]; });
   } else if (fixed_ != nullptr) {
     loadFixed(machine, *fixed_);
     work_ += fixed_->earlierSteps + (fixed_->earlier.size() + 1) * (20 + fixed_->start.size());
-    for (const SlotAt at : space_.differences(input)) {
-      space_.read(input, at, values_);
-      isOdd_ = isOdd_ || (!at.slot->stream && space_.isOdd(*at.slot, values_));
-    }
     return start(machine);
   } else {
     machine.reset();
@@ -74,7 +70,7 @@ void StubWorld::putSlot(machine::Machine& machine, SlotAt at, uint32_t base) {
   const Slot& slot = *at.slot;
   space_.read(*input_, at, values_);
   work_ += 6 + slot.count / 8;
-  isOdd_ = isOdd_ || space_.isOdd(slot, values_);
+  if (!isVaried_) flaws_.add(slot, flawOf(decision_.program->dialect().codePage, slot, values_));
   const auto first = isVaried_ ? symbols_->declare(at, values_) : std::nullopt;
   if (!first) return put(machine, slot, values_.data(), base);
   work_ += 12 + slot.count / 4;
@@ -134,7 +130,7 @@ storage::ByteView StubWorld::imageOf(machine::Machine& machine, ParcelId id, uin
   for (Slot slot : view.unexamined) {
     slot.row = slot.row.value_or(0) + row;
     image.replace(slot.span.offset, slot.span.size,
-                  plainText(*decision_.program, space_.usage(), slot, slot.ordinal));
+                  plainText(*decision_.program, space_.usage(), slot));
   }
   const uint32_t offset = machine.hold(image);
   for (const uint32_t index : view.slots) {

@@ -23,9 +23,14 @@ machine::Stock StubWorld::stock(machine::Machine& machine, program::FileId file)
   const StreamId stream = replyVariables_.parcels[supply.records].stream;
   stock.count = choice(replyVariables_.streams[stream].count.variable, 0);
   taken_[stream].rows = stock.count.value.toInt64();
+  KeyOrder order;
   for (uint32_t row = 0; stock.count.value > row; ++row) {
-    stock.records.push_back(unpack(machine, supply.records, row));
-    stock.records.back().number = row + 1;
+    Held& record = stock.records.emplace_back(unpack(machine, supply.records, row));
+    record.number = row + 1;
+    order.add(space_, replyVariables_.parcels[supply.records], record.layout.value_or(0),
+              machine.bytesOf(
+                  {.region = machine::spareRegion, .offset = record.offset, .size = record.size}),
+              flaws_);
   }
   return stock;
 }

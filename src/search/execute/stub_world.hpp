@@ -9,6 +9,7 @@
 #include "input/loaded_input.hpp"
 #include "input/symbols.hpp"
 #include "input/tails.hpp"
+#include "values/flaws.hpp"
 
 namespace cobeq::search {
 
@@ -44,8 +45,8 @@ class StubWorld : public machine::World {
   std::vector<StreamId> endlessStreams() const;
   /// The last run was ended for asking on and on.
   bool hasStarved() const { return hasStarved_; }
-  /// Of the last run's input. See Space::isOdd.
-  bool isOdd() const { return isOdd_; }
+  /// Of the last run's input, unless that is pinned.
+  const Flaws& flaws() const { return flaws_; }
   /// What it cost to load the last run, in steps.
   uint64_t work() const { return work_; }
   /// A variable of the last run: one of the interface, or that of a field in each record.
@@ -127,7 +128,7 @@ class StubWorld : public machine::World {
   Listener listener_;
   bool hasUsedTerminal_ = false;
   bool hasStarved_ = false;
-  bool isOdd_ = false;
+  Flaws flaws_;
   uint64_t work_ = 0;
   struct Taken {
     uint32_t rows = 0;

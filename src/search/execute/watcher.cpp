@@ -162,13 +162,14 @@ int Watcher::stored(const machine::Stored& store) {
   return error;
 }
 
-void Watcher::indexed(InstructionId at, program::PlaceId place, const Tracked& row) {
+void Watcher::indexed(InstructionId at, program::PlaceId place, const Tracked& row, int64_t shift) {
   rowAt_ = step();
   row_ = row.value.toInt64();
   offer(at, [&](const Goal& goal) -> std::optional<Match> {
     const auto* aim = std::get_if<AtRow>(&goal.aim);
     if (aim == nullptr || aim->place != place) return std::nullopt;
     const double gap = (row.value - aim->row).toDouble();
+    if (aim->shift.value_or(shift) != shift) return Match{.distance = 1 + std::abs(gap)};
     return Match{.truth = equal(row, aim->row), .distance = std::abs(gap), .gap = gap};
   });
 }

@@ -63,8 +63,8 @@ class Watcher : public machine::Observer {
 
   bool tested(const machine::Tested& test) override;
   int stored(const machine::Stored& store) override;
-  void indexed(program::InstructionId at, program::PlaceId place,
-               const machine::Tracked& row) override;
+  void indexed(program::InstructionId at, program::PlaceId place, const machine::Tracked& row,
+               int64_t shift) override;
   void assumed(program::InstructionId at, machine::Assumption kind,
                const machine::Tracked& truth) override;
   void replied(program::InstructionId at, uint32_t occurrence, const machine::Tracked& status);

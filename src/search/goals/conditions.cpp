@@ -44,8 +44,8 @@ Goal sideOf(const Planning& planning, const Predicate& predicate, Want want) {
     goal.needs = {want == Want::True ? Side::True : Side::False};
     return goal;
   }
-  const bool dated = planning.usage.isDate(program, predicate.left) ||
-                     planning.usage.isDate(program, predicate.right);
+  const bool dated =
+      planning.usage.isDate(predicate.left) || planning.usage.isDate(predicate.right);
   goal.aim = AtTest{want, stepScaleOf(planning, predicate), dated};
   goal.name = want == Want::Below   ? "below"
               : want == Want::At    ? formats::atThreshold

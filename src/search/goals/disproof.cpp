@@ -17,7 +17,7 @@ bool usesInvalidData(Runner& runner, const Input& input) {
     return note.hazard == Hazard::InvalidDigits || note.hazard == Hazard::TextAsNumber ||
            note.hazard == Hazard::UnsetStorage || note.hazard == Hazard::DataException;
   };
-  return std::ranges::any_of(runner.run(input).notes, isInvalid) || runner.isOdd();
+  return std::ranges::any_of(runner.run(input).notes, isInvalid) || runner.flaws().invalid > 0;
 }
 
 /// The goals in a rule's arm have its proof, and lose it too.
@@ -72,7 +72,7 @@ void settleProofs(Context& context, Crew& crew, std::vector<Choice>& choices,
       withdraw(context, id,
                (runsOnce && choice.hasEarlierCalls()) ||
                    (goals[id].needsValidData && usesInvalidData(runner, choice.input)));
-      if (!wanted[id.index] || choice.grade > Grade::Unconfirmable) continue;
+      if (!wanted[id.index] || choice.grade > Grade::Worst) continue;
       choice.duties.push_back({id, runner.meets(choice.input, id, true)});
       wanted[id.index] = false;
     }

@@ -1,4 +1,4 @@
-// The boundaries that no IF names: rounding, overflow, hazards, the ends of inputs, table rows.
+// The boundaries that no IF names: rounding, overflow, hazards, the ends of inputs.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -111,7 +111,7 @@ std::vector<int64_t> rowsOf(uint32_t count, uint32_t most) {
 bool isSampled(const Planning& planning, const Slot& slot) {
   if (slot.field == nullptr || slot.field->rows.empty()) return true;
   const std::vector<program::ItemId> tables = program::tablesOf(planning.program, slot.field->item);
-  uint32_t most = std::max<uint32_t>(planning.tableRows, 2);
+  uint32_t most = std::clamp<uint32_t>(planning.tableRows, 2, 12);
   for (size_t at = std::min(tables.size(), slot.field->rows.size()); at-- > 0;) {
     const program::Item& table = planning.program.items[tables[at]];
     const std::vector<int64_t> rows =
@@ -159,82 +159,6 @@ std::vector<std::pair<const Slot*, InstructionId>> readersOf(const Planning& pla
   return readers;
 }
 
-/// The entry with its last digit or character one higher, or lower.
-std::optional<Edit> changedEntry(const program::Program& program, const program::Place& place,
-                                 int64_t row, int by) {
-  const program::Region& region = program.regions[place.region];
-  const storage::Format& format = program.formats[place.format];
-  const uint32_t offset = place.offset + (row - 1) * place.subscripts.back().stride;
-  if (offset + place.size > region.initial.size() || place.size == 0) return std::nullopt;
-  storage::Bytes bytes = region.initial.substr(offset, place.size);
-  if (format.isNumeric()) {
-    const storage::DecodedNumber number = storage::decodeNumber(format, program.dialect(), bytes);
-    const storage::UnitRange range = storage::pictureRange(format);
-    if (!number.valid || number.units + by < range.low || number.units + by > range.high)
-      return std::nullopt;
-    storage::encodeNumber(format, program.dialect(), number.units + by, bytes);
-  } else {
-    const storage::CodePage& codePage = program.dialect().codePage;
-    for (char& byte : bytes) {
-      const int digit = static_cast<uint8_t>(byte) - codePage.of('0');
-      if (digit >= 0 && digit <= 9) byte = static_cast<char>(codePage.of('0') + (digit + 1) % 10);
-    }
-    if (bytes == region.initial.substr(offset, place.size))
-      bytes.back() = static_cast<char>(
-          codePage.of(bytes.back() == static_cast<char>(codePage.of('Q')) ? 'Z' : 'Q'));
-  }
-  return Edit{.patches = {{place.region, offset, std::move(bytes)}}};
-}
-
-void planConstantColumn(Planning& planning, InstructionId site, program::PlaceId id) {
-  const program::Program& program = planning.program;
-  const program::Place& place = program.places[id];
-  const auto* branch = std::get_if<program::Branch>(&program.instructions[site].operation);
-  const bool looksUp =
-      branch != nullptr && program.predicates[branch->predicate].test == program::Test::Equal;
-  const BoundaryId boundary = planning.addBoundary(site, BoundaryKind::Table, place.text);
-  for (const int64_t row : rowsOf(place.subscripts.back().count, planning.tableRows)) {
-    const auto aim = [&] {
-      return looksUp ? Aim(AtTest{.want = Want::True, .row = row}) : Aim(AtRow{id, row});
-    };
-    const std::vector entry{std::to_string(row), place.text};
-    planning.addSide(boundary, {.purpose = looksUp ? Purpose::Boundary : Purpose::Extra,
-                                .site = site,
-                                .aim = aim(),
-                                .fault = looksUp ? Fault::Invert : Fault::None,
-                                .name = fmt::format("row {}", row),
-                                .message = {Says::UsesRow, entry}});
-    for (const int by : {1, -1}) {
-      const auto edit = changedEntry(program, place, row, by);
-      if (!edit || (by < 0 && (branch == nullptr || looksUp))) continue;
-      planning.add({.purpose = Purpose::Mutant,
-                    .site = site,
-                    .aim = aim(),
-                    .fault = Fault::Edited,
-                    .edit = std::make_shared<Edit>(*edit),
-                    .name = "table entry",
-                    .message = {Says::EntryOff, entry}});
-    }
-  }
-}
-
-/// Any other table is used at its first rows and its last, and there the instruction matters.
-void planVariableColumn(Planning& planning, InstructionId site, program::PlaceId id) {
-  const program::Place& place = planning.program.places[id];
-  const bool isTest =
-      std::holds_alternative<program::Branch>(planning.program.instructions[site].operation);
-  const int64_t last = place.subscripts.back().count;
-  const BoundaryId boundary = planning.addBoundary(site, BoundaryKind::Table, place.text);
-  for (const int64_t row : std::set<int64_t>{1, std::min<int64_t>(2, last), last}) {
-    planning.addSide(boundary, {.purpose = Purpose::Extra,
-                                .site = site,
-                                .aim = AtRow{id, row},
-                                .fault = isTest ? Fault::Invert : Fault::OffByOne,
-                                .name = fmt::format("row {}", row),
-                                .message = {Says::UsesRow, {std::to_string(row), place.text}}});
-  }
-}
-
 }  // namespace
 
 void planStores(Planning& planning) {
@@ -267,19 +191,24 @@ void planInputs(Planning& planning) {
     const BoundaryId boundary = planning.addBoundary(
         site, slot.kind == SlotKind::Number ? BoundaryKind::Input : BoundaryKind::Date, slot.name);
     const auto add = [&](const char* name, const AtInput& aim, Says kind = Says::Is) {
+      const bool isAtLimit =
+          kind == Says::Smallest ||
+          (kind == Says::Largest && aim.range.high == planning.space.variable(slot.first).high);
       planning.addSide(boundary,
                        {.purpose = Purpose::Extra,
                         .site = site,
                         .aim = aim,
                         .fault = slot.kind == SlotKind::Number ? Fault::PlainInput : Fault::None,
                         .name = name,
-                        .message = {kind, {slot.name, name}}});
+                        .message = {kind, {slot.name, name}},
+                        .isAtLimit = isAtLimit});
       // Where that instruction is guarded against the value, it is still tried on the way in.
       planning.addSide(boundary, {.purpose = slot.row ? Purpose::Extra : Purpose::Boundary,
                                   .site = planning.decision.start,
                                   .aim = aim,
                                   .name = name,
-                                  .message = {kind, {slot.name, name}}});
+                                  .message = {kind, {slot.name, name}},
+                                  .isAtLimit = isAtLimit});
     };
     const solver::Variable& variable = planning.space.variable(slot.first);
     if (slot.kind == SlotKind::Number) {
@@ -311,25 +240,6 @@ void planInputs(Planning& planning) {
     if (variable.high < 21000301) continue;
     add("28 February 2100", {slot.first, {21000228, 21000228}}, Says::LastOfMonth);
     add("1 March 2100", {slot.first, {21000301, 21000301}});
-  }
-}
-
-void planTables(Planning& planning) {
-  const program::Program& program = planning.program;
-  std::set<std::pair<program::ItemId, bool>> planned;
-  for (const InstructionId id : program.instructions.ids()) {
-    if (!planning.isLive(id)) continue;
-    const auto* branch = std::get_if<program::Branch>(&program.instructions[id].operation);
-    if (branch != nullptr &&
-        program.predicates[branch->predicate].origin == program::Origin::Internal)
-      continue;
-    for (const program::PlaceId placeId : program::accessesOf(program, id).reads) {
-      const program::Place& place = program.places[placeId];
-      if (place.subscripts.empty() || place.sliceStart) continue;
-      if (!planned.emplace(place.item, branch != nullptr).second) continue;
-      (planning.isConstant(place.item) ? planConstantColumn : planVariableColumn)(planning, id,
-                                                                                  placeId);
-    }
   }
 }
 

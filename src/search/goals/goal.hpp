@@ -53,6 +53,7 @@ struct AtStore {
 struct AtRow {
   program::PlaceId place;
   int64_t row = 0;
+  std::optional<int64_t> shift;  ///< Only while its other subscripts move it by so many bytes.
 };
 
 /// The instruction runs, and one variable is in a range; that of a record's field, in any record.
@@ -127,7 +128,8 @@ struct Goal {
   std::string hidden;           ///< Why its fault can change no output, if that is proved.
   /// How many steps from its threshold still count, once no nearer value has been found.
   double tolerance = 1;
-  bool isAtRest = false;  ///< It is not pursued. See focus.hpp.
+  bool isAtLimit = false;  ///< It puts an input at the limit of its PICTURE.
+  bool isAtRest = false;   ///< It is not pursued. See focus.hpp.
   /// Set once sequences of calls were tried: how many calls it appears to take, or 0.
   std::optional<uint64_t> callsNeeded;
 

@@ -213,7 +213,7 @@ class Mutator {
       const Expr& expr = program_.exprs[id];
       return expr.kind == ExprKind::Text ||
              (expr.kind == ExprKind::Read && !program_.formatOf(expr.place).isNumeric() &&
-              !planning_.usage.isDate(program_, id));
+              !planning_.usage.isDate(id));
     };
     return predicate.test > Test::NotEqual && isText(predicate.left) && isText(predicate.right);
   }
@@ -239,7 +239,7 @@ class Mutator {
              moved == Side::Below ? Side::Above : Side::Below);
     }
     if (program_.exprs[predicate.right].kind != ExprKind::Number ||
-        planning_.usage.isDate(program_, predicate.left))
+        planning_.usage.isDate(predicate.left))
       return;
     const Decimal step{moved == Side::Below ? -1 : 1,
                        std::min(scaleOf(program_, predicate.left), 6)};
@@ -396,7 +396,7 @@ void planMutants(Planning& planning) {
       std::visit(Mutator(planning, id), planning.program.instructions[id].operation);
   }
   planWidthMutants(planning);
-  planOrderMutants(planning);
+  planLogicMutants(planning);
 }
 
 }  // namespace cobeq::search

@@ -227,7 +227,8 @@ source::Location locationOf(const program::Program& program, InstructionId id) {
                                : program.mainUnit().location;
 }
 
-bool Planning::isLive(InstructionId id) const {
+bool isLive(const analysis::Decision& decision, InstructionId id) {
+  const program::Program& program = *decision.program;
   return id && decision.connected[id] && program.instructions[id].statement &&
          !program.units[program.paragraphs[program.instructions[id].paragraph].unit].isBuiltIn;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "goals/goal.hpp"
+#include "goals/tables.hpp"
 #include "input/space.hpp"
 
 namespace cobeq::search {
@@ -12,7 +13,11 @@ struct Plan {
   /// The goals whose aim is more than that their site runs.
   Store<program::InstructionId, std::vector<GoalId>> aimedAt;
   std::vector<GoalId> breaches;
+  std::vector<ConstantTable> tables;
 };
+
+/// Connected, and lowered from a statement of the source.
+bool isLive(const analysis::Decision& decision, program::InstructionId instruction);
 
 /// What planning reads, and the plan so far.
 struct Planning {
@@ -26,8 +31,9 @@ struct Planning {
 
   /// The rule that owns the instruction's statement; for a test, the one that it leads into.
   analysis::RuleId ruleAt(program::InstructionId instruction) const;
-  /// Connected, and lowered from a statement of the source.
-  bool isLive(program::InstructionId instruction) const;
+  bool isLive(program::InstructionId instruction) const {
+    return search::isLive(decision, instruction);
+  }
   bool isConstant(program::ItemId item) const;
 
   BoundaryId addBoundary(program::InstructionId site, BoundaryKind kind, std::string text,
@@ -46,7 +52,7 @@ void planTables(Planning& planning);
 void planRequests(Planning& planning);
 void planMutants(Planning& planning);
 void planWidthMutants(Planning& planning);
-void planOrderMutants(Planning& planning);
+void planLogicMutants(Planning& planning);
 
 source::Location locationOf(const program::Program& program, program::InstructionId instruction);
 /// Decimals that an expression can have; more than any item has, if it divides.

@@ -342,7 +342,11 @@ class Provisioning {
       slot.kin = kin->second.slot;
       slot.stream = order.stream;
       slot.ordinal = kin->second.ordinal;
+      slot.isOnScreen =
+          ports_.shapes[shape].isMap || replyVariables_.streams[order.stream].isTerminal;
+      slot.isInSequence = order.file != nullptr && order.file->keys.empty();
       if (slot.kind == SlotKind::Text && !part.isExamined) {
+        space_.giveMeaning(slot);
         view.unexamined.push_back(std::move(slot));
         continue;
       }

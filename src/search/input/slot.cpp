@@ -72,6 +72,13 @@ void putValues(machine::Machine& machine, const Slot& slot, const Value* own, ui
 
 }  // namespace
 
+storage::Format digitsFormat(int digits) {
+  return {.category = storage::Category::Numeric,
+          .size = static_cast<uint32_t>(digits),
+          .digits = digits,
+          .picture = "9(" + std::to_string(digits) + ")"};
+}
+
 void put(machine::Machine& machine, const Slot& slot, const int64_t* values, uint32_t base) {
   putValues(machine, slot, values, base);
 }

@@ -8,7 +8,7 @@
 
 #include "cobeq/machine/machine.hpp"
 #include "input/tape.hpp"
-#include "input/usage.hpp"
+#include "values/usage.hpp"
 
 namespace cobeq::search {
 
@@ -23,6 +23,8 @@ enum class SlotKind : uint8_t {
   Clock,   ///< The date, the second of the day and the hundredths.
   Choice,  ///< One variable that is in no storage: a count of records, a status, a layout.
 };
+
+struct Meaning;
 
 struct Slot {
   SlotKind kind = SlotKind::Text;
@@ -41,8 +43,12 @@ struct Slot {
   bool isSteady = false;             ///< Its plain value is the same in each row.
   std::optional<int64_t> pastCount;  ///< Of a Choice: its plain value past its stream's count.
   std::vector<std::vector<int64_t>>
-      examples;        ///< The configuration's, which its rows take in turn.
-  uint32_t first = 0;  ///< Its variables.
+      examples;         ///< The configuration's, which its rows take in turn.
+  bool isText = false;  ///< By its PICTURE, though it may be a Date.
+  bool isOnScreen = false;
+  bool isInSequence = false;         ///< Of a record of a sequential file.
+  const Meaning* meaning = nullptr;  ///< Of all but a Choice.
+  uint32_t first = 0;                ///< Its variables.
   uint32_t count = 0;
 };
 
@@ -56,13 +62,6 @@ struct SlotAt {
 };
 
 storage::Format digitsFormat(int digits);
-
-/// Distinct, round and not zero. `ordinal` tells one input from another; the rows of one ascend.
-int64_t plainNumber(const program::Program& program, const Usage& usage, const Slot& slot,
-                    uint32_t ordinal);
-int64_t plainDate(const Slot& slot, uint32_t ordinal);
-storage::Bytes plainText(const program::Program& program, const Usage& usage, const Slot& slot,
-                         uint32_t ordinal);
 
 /// `values` are the slot's own, and `base` is added to its offset. Text takes no Tracked values.
 void put(machine::Machine& machine, const Slot& slot, const int64_t* values, uint32_t base = 0);

@@ -100,7 +100,6 @@ Space::Space(const analysis::Decision& decision, const Usage& usage,
                     .encode("ABCDEFGHIJKLMNOPQRSTUVWXYZ1234567890 "
                             "-.,/+*$#@&()':;=<>?%_abcdefghijklmnopqrstuvwxyz")
                     .value_or("")) {
-  for (const uint8_t byte : alphabet_) isInAlphabet_.set(byte);
   const std::vector<analysis::Field>& fields = decision.interface.inputs;
   const std::map<Span, std::string> dates = datesOf(decision, usage, configuration);
   for (size_t at = 0; at < fields.size();) {
@@ -181,6 +180,7 @@ void Space::fitToCics() {
           length = std::max(length, field.offset + field.size);
       }
     }
+    variable.highestLikely = INT16_MAX;
     variable.high = INT16_MAX;
     variable.low = 0;
     plain = std::min<Integer>(length, variable.high).toInt64();
@@ -218,6 +218,7 @@ void Space::spread(const Slot& slot, int64_t rank, int64_t count) {
     const int64_t largest = variables_[slot.first].high.toInt64();
     const int64_t step = std::min<int64_t>(largest / count, 10);
     *plain = step > 0 ? (rank + 1) * step : rank * largest / count;
+    takeForReal(slot, *plain);
   } else {
     int64_t room = 1;
     uint32_t letters = 0;
@@ -233,9 +234,9 @@ void Space::spread(const Slot& slot, int64_t rank, int64_t count) {
 /// Of its first variable, or of all its bytes.
 std::vector<int64_t> Space::plainValuesOf(const Slot& slot) const {
   const program::Program& program = *decision_.program;
-  if (slot.kind == SlotKind::Number) return {plainNumber(program, usage_, slot, slot.ordinal)};
-  if (slot.kind != SlotKind::Text) return {plainDate(slot, slot.ordinal)};
-  storage::Bytes text = plainText(program, usage_, slot, slot.ordinal);
+  if (slot.kind == SlotKind::Number) return {plainNumber(program, usage_, slot)};
+  if (slot.kind != SlotKind::Text) return {plainDate(slot)};
+  storage::Bytes text = plainText(program, usage_, slot);
   if (text.size() > longestText) text.resize(startOfText);
   return mapped(text, [](char byte) -> int64_t { return static_cast<uint8_t>(byte); });
 }
@@ -258,9 +259,28 @@ const int64_t* Space::makePlainRow(StreamId id, uint32_t row) const {
   return laterRows_[id.index][row] = rowValues_.emplace_back(std::move(values)).data();
 }
 
+void Space::giveMeaning(Slot& slot) {
+  slot.meaning = &meanings_.emplace_back(meaningOf(*decision_.program, usage_, slot));
+}
+
+void Space::takeForReal(const Slot& slot, int64_t value) {
+  if (slot.kind != SlotKind::Number) return;
+  Meaning& meaning = *ownMeanings_.at(slot.first);
+  solver::Variable& variable = variables_[slot.first];
+  variable.lowestLikely = meaning.low = std::min(meaning.low, value);
+  variable.highestLikely = meaning.high = std::max(meaning.high, value);
+}
+
+void Space::takeForReal(const Input& input) {
+  for (const SlotAt at : differences(input)) takeForReal(*at.slot, valueOf(input, at.key()));
+}
+
 uint32_t Space::addSlot(Slot slot) {
   const program::Program& program = *decision_.program;
   slot.first = variables_.size();
+  slot.isText = slot.field != nullptr && !program.formats[slot.field->format].isNumeric();
+  giveMeaning(slot);
+  ownMeanings_[slot.first] = &meanings_.back();
   const std::vector<int64_t> plain = plainValuesOf(slot);
   if (slot.kind == SlotKind::Text) {
     for (const int64_t byte : plain) addVariable(Sort::Character, 0, 255, byte);
@@ -272,14 +292,19 @@ uint32_t Space::addSlot(Slot slot) {
     addVariable(Sort::Date, mustBeValid ? 19700101 : 0, mustBeValid ? 20991231 : 99999999,
                 plain.front());
   }
+  if (slot.kind != SlotKind::Text) {
+    const bool isNumber = slot.kind == SlotKind::Number;
+    variables_.back().lowestLikely = isNumber ? slot.meaning->low : 19000101;
+    variables_.back().highestLikely = isNumber ? slot.meaning->high : 22001231;
+  }
   if (slot.kind == SlotKind::Clock) {
     addVariable(Sort::Number, 0, 86399, 37815);
     addVariable(Sort::Number, 0, 99, 25);
   } else if (slot.kind != SlotKind::Text) {
     const bool isTested = std::ranges::any_of(
         usage_.testedNumeric, [&](const Span& span) { return span.overlaps(slot.home); });
-    const bool mayHoldText = (isTested || !program.formats[slot.field->format].isNumeric()) &&
-                             !slot.format.isBinary() && slot.pattern.empty();
+    const bool mayHoldText =
+        (isTested || slot.isText) && !slot.format.isBinary() && slot.pattern.empty();
     addVariable(Sort::Number, mayHoldText ? withLetter : 1, 1, 1);
   }
   slot.count = variables_.size() - slot.first;
@@ -305,6 +330,7 @@ void Space::narrow(uint32_t variable, int64_t low, int64_t high) {
   const int64_t plain = std::clamp(plain_[variable], low, high);
   if (std::exchange(plain_[variable], plain) != plain)
     slots_[variables_[variable].group].isSteady = true;
+  if (variable == slotOf(variable).first) takeForReal(slotOf(variable), plain);
 }
 
 void Space::addExamples(const formats::Examples& examples) {
@@ -337,7 +363,9 @@ void Space::addExamples(const formats::Examples& examples) {
         const Integer units = storage::decodeNumber(slot.format, program.dialect(), bytes).units;
         own.push_back(
             std::clamp(units, variables_[slot.first].low, variables_[slot.first].high).toInt64());
+        takeForReal(slot, own.back());
       }
+      if (slot.meaning->role == Role::Code) ownMeanings_.at(slot.first)->codes.push_back(own);
     }
     if (slot.examples.empty()) continue;
     std::ranges::copy(slot.examples[slot.row.value_or(0) % slot.examples.size()],

@@ -12,6 +12,8 @@
 #include "cobeq/formats/configuration.hpp"
 #include "input/reply_variables.hpp"
 #include "input/slot.hpp"
+#include "input/tape.hpp"
+#include "values/meaning.hpp"
 
 namespace cobeq::search {
 
@@ -48,17 +50,19 @@ class Space {
   std::vector<SlotAt> differences(const Input& a, const Input& b = {}) const;
 
   /// The plain input; then one with each further example of the configuration, one with text of
-  /// digits, blank text, ones and negative amounts, and a letter in each number that is tested.
+  /// digits, blank text, ones and negative amounts, a letter in each number that is tested, and
+  /// each file with a record twice.
   std::vector<Input> firstInputs() const;
   /// The fields and the clock of `given`, from a machine that is loaded and has not run.
   formats::Object fieldsOf(const machine::Machine& machine) const;
   /// The plain input, with the fields of such a machine.
   Input inputOf(const machine::Machine& machine) const;
 
-  /// It is a date that is none, a number that is not digits, or a character that few would type.
-  bool isOdd(const Slot& slot, std::span<const int64_t> values) const;
+  /// Its numbers could be real, however large they are.
+  void takeForReal(const Input& input);
 
   // For `planReplyVariables`.
+  void giveMeaning(Slot& slot);
   /// Returns the slot's index.
   uint32_t addSlot(Slot slot);
   /// Returns the variable, which goes from 0 to `last`.
@@ -74,6 +78,7 @@ class Space {
   const int64_t* makePlainRow(StreamId id, uint32_t row) const;
   void addExamples(const formats::Examples& examples);
   void addUnusual(SlotAt at, std::span<Input> inputs) const;
+  void takeForReal(const Slot& slot, int64_t value);
   void fitToCics();
   void orderKeys();
   void spread(const Slot& slot, int64_t rank, int64_t count);
@@ -82,7 +87,8 @@ class Space {
   const Usage& usage_;
   std::string alphabet_;
   std::string attentionKeys_;
-  std::bitset<256> isInAlphabet_;
+  std::deque<Meaning> meanings_;
+  std::map<uint32_t, Meaning*> ownMeanings_;  ///< By their slots' first variables.
   std::vector<Slot> slots_;
   size_t interfaceSlots_ = 0;
   ReplyVariables replyVariables_;

@@ -86,6 +86,8 @@ void Space::addUnusual(SlotAt at, std::span<Input> inputs) const {
       slot.row ? slot.kin + *slot.row + at.row : slot.field - decision_.interface.inputs.data();
   std::vector<int64_t> bytes(slot.count, codePage.of(' '));
   set(inputs[1], at, bytes);
+  const Role role = slot.meaning->role;
+  if (role == Role::Words || role == Role::Moment || role == Role::Flag) return;
   for (uint32_t index = 0; index < slot.count; ++index)
     bytes[index] = codePage.of(static_cast<char>('1' + (ordinal + index) % 9));
   set(inputs[0], at, bytes);
@@ -107,6 +109,11 @@ std::vector<Input> Space::firstInputs() const {
         set(inputs[at], {&slot, row}, slot.examples[turn % slot.examples.size()]);
       }
     }
+  }
+  for (const StreamId id : streams().ids()) {
+    const Stream& stream = streams()[id];
+    if (stream.kind == StreamKind::Records && stream.mostRows > 1)
+      inputs.emplace_back().insertRows(stream, 1, 1, wholeRow({}, id, 0));
   }
   return inputs;
 }
@@ -149,14 +156,6 @@ Input Space::inputOf(const machine::Machine& machine) const {
     if (!isClock && !number.valid) input.set({0, slot.first + 1}, 0);
   }
   return input;
-}
-
-bool Space::isOdd(const Slot& slot, std::span<const int64_t> values) const {
-  if (slot.kind == SlotKind::Choice) return false;
-  if (slot.kind == SlotKind::Text)
-    return std::ranges::any_of(values, [&](int64_t byte) { return !isInAlphabet_[byte]; });
-  return (slot.kind != SlotKind::Clock && values[1] != 1) ||
-         (slot.kind != SlotKind::Number && !dayNumberOfDate(values[0]));
 }
 
 }  // namespace cobeq::search

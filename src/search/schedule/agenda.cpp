@@ -91,7 +91,7 @@ std::optional<Need> Agenda::needOf(GoalId id) const {
   const bool isOwed = goal.purpose <= Purpose::Boundary || isBreach;
   const bool isTest = isBreach || (isOwed && std::holds_alternative<AtTest>(goal.aim));
   if (!progress.witness && !meeting.isEmpty() &&
-      pool_.samples[meeting.best()].grade > Grade::Unconfirmable) {
+      pool_.samples[meeting.best()].grade > Grade::Worst) {
     // A hazard without a result is a finding, and no fixture.
     if (std::holds_alternative<AtHazard>(goal.aim) || (!isRule && context_.isFirstLook))
       return std::nullopt;
@@ -103,6 +103,9 @@ std::optional<Need> Agenda::needOf(GoalId id) const {
     return isBreach || (isTest && leadsOn && meeting.isEmpty()) ? std::optional(Need::Test)
                                                                 : std::nullopt;
   }
+  if (progress.merit.shows && classOf(progress.merit.grade) > mildestFor(context_, pool_, id) &&
+      (isOwed || goal.purpose == Purpose::Mutant))
+    return Need::Milder;
   if (progress.merit.shows) return isOwed ? Need::Cleaning : Need::Extra;
   if (isRule) return Need::Carrier;
   if (isOwed) return !meeting.isEmpty() ? Need::Showing : isTest ? Need::Test : Need::Edge;
@@ -145,6 +148,8 @@ uint32_t Agenda::tierOf(Strategy strategy, GoalId id) const {
       return tries + online;
     case Need::Extra:
       return tries + 2 * online + (isLongShot(goal) ? 2 : 0);
+    case Need::Milder:
+      return tries + (goal.purpose == Purpose::Rule ? 0 : 1 + online);
     case Need::Mutant:
     case Need::Cleaning:
       break;

@@ -16,9 +16,10 @@ enum class Need : uint8_t {
   Carrier,  ///< A rule that is met, but whose fault has changed no output. Its other goals wait for
             ///< it.
   Showing,  ///< A side that is met, but whose fault has changed no output.
+  Milder,   ///< Its witness is of a harsher class than it may need.
   Mutant,
   Extra,
-  Cleaning,  ///< Its witness is odd, or only a mainframe can confirm it.
+  Cleaning,  ///< Its witness is unlikely, or only a mainframe can confirm it.
 };
 inline constexpr size_t needs = static_cast<size_t>(Need::Cleaning) + 1;
 

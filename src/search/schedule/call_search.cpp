@@ -161,7 +161,7 @@ class CallSearch {
     std::set<uint64_t> paths;
     for (const SampleId id : witnesses) {
       const Sample& sample = pool_.samples[id];
-      if (sample.grade > Grade::Doubtful) continue;
+      if (!isConfirmable(sample.grade)) continue;
       const auto input = std::make_shared<Input>(sample.input);
       const bool isNewPath = paths.insert(sample.pathHash).second;
       if (isNewPath) repertoire_.probes.push_back(input);

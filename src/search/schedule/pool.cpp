@@ -54,7 +54,7 @@ bool Approach::advance(const Reading& reading, Grade grade) {
     distance = reading.distance;
     isNearer = true;
   }
-  if (reading.steps > 0 && grade <= Grade::Unconfirmable &&
+  if (reading.steps > 0 && isUsable(grade) &&
       (fewestSteps == 0 || isClearlyLess(reading.steps, fewestSteps))) {
     fewestSteps = reading.steps;
     isNearer = true;
@@ -63,7 +63,7 @@ bool Approach::advance(const Reading& reading, Grade grade) {
 }
 
 bool Covered::add(uint8_t features, Grade grade) {
-  const size_t tier = grade == Grade::Clean ? 2 : grade <= Grade::Unconfirmable ? 1 : 0;
+  const size_t tier = grade == Grade::Clean ? 3 : isOrdinary(grade) ? 2 : isUsable(grade) ? 1 : 0;
   if ((features & ~tiers[tier]) == 0) return false;
   for (size_t at = 0; at <= tier; ++at) tiers[at] |= features;
   return true;
@@ -138,8 +138,30 @@ bool Pool::credit(const Claim& claim, InstructionId site, SampleId sample) {
   return true;
 }
 
+Merit meritFor(const Goal& goal, bool shows, Grade grade) {
+  return {shows, goal.isAtLimit ? raisedTo(grade, FixtureClass::Extreme) : grade,
+          (goal.edit && goal.edit->modernAt) || std::holds_alternative<AtHazard>(goal.aim),
+          goal.purpose == Purpose::Rule};
+}
+
+FixtureClass mildestFor(const Context& context, const Pool& pool, GoalId id) {
+  const Goal& goal = context.plan.goals[id];
+  if (context.decision.rules[goal.rule].isTechnical || std::holds_alternative<AtReply>(goal.aim))
+    return FixtureClass::Failure;
+  const InstructionId before = context.decision.dominator[goal.site];
+  const Shortlist& visitors =
+      pool.visitors[goal.purpose == Purpose::Rule && before ? before : goal.site];
+  const FixtureClass reached =
+      visitors.isEmpty() ? FixtureClass::Ordinary : classOf(pool.samples[visitors.best()].grade);
+  const auto* store = std::get_if<AtStore>(&goal.aim);
+  const bool isExtreme = goal.isAtLimit || (store != nullptr && store->edge >= Edge::FirstOver) ||
+                         std::holds_alternative<AtHazard>(goal.aim) ||
+                         goal.message.kind == Says::Wider;
+  return std::max(reached, isExtreme ? FixtureClass::Extreme : FixtureClass::Ordinary);
+}
+
 bool isOpen(const Goal& goal, const Merit& merit) {
-  const bool isAllItCanBe = !goal.hidden.empty() && merit.grade <= Grade::Doubtful;
+  const bool isAllItCanBe = !goal.hidden.empty() && isConfirmable(merit.grade);
   return goal.impossible.empty() && !goal.isAtRest && !merit.isFinal() && !isAllItCanBe;
 }
 

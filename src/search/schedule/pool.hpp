@@ -47,13 +47,18 @@ struct Merit {
 
   bool isAboutPlatform = false;  ///< Its goal is an input that GnuCOBOL cannot confirm.
 
-  bool isUsable() const { return grade <= Grade::Unconfirmable; }
-  bool isFinal() const {
-    return shows && (isAboutPlatform ? isUsable() : grade <= Grade::Doubtful);
-  }
+  bool isOfRule = false;  ///< Its class counts for more than whether it shows.
+
+  bool isUsable() const { return search::isUsable(grade); }
+  bool isFinal() const { return shows && (isAboutPlatform ? isUsable() : isConfirmable(grade)); }
   /// Lower is better.
-  int rank() const { return static_cast<int>(grade) + (isUsable() ? (shows ? 0 : 4) : 8); }
+  int rank() const {
+    const int first = !isUsable() ? 4 : isOfRule ? static_cast<int>(classOf(grade)) : 0;
+    return 128 * first + (shows || !isUsable() ? 0 : 64) + static_cast<int>(grade);
+  }
 };
+
+Merit meritFor(const Goal& goal, bool shows, Grade grade);
 
 /// How near any run has come to a goal.
 struct Approach {
@@ -81,10 +86,10 @@ struct Progress {
   std::vector<uint64_t> refuted;  ///< The slices of the queries that have had no answer.
 };
 
-/// The features that runs have had at one instruction: any run, one that can be a fixture, and one
-/// that is clean too.
+/// The features that runs have had at one instruction: any run, one that can be a fixture, an
+/// ordinary one, and a clean one.
 struct Covered {
-  std::array<uint8_t, 3> tiers{};
+  std::array<uint8_t, 4> tiers{};
 
   /// Returns whether any is new for that grade.
   bool add(uint8_t features, Grade grade);
@@ -156,6 +161,8 @@ struct Pool {
   std::unordered_map<uint64_t, SampleId> byHash_;
 };
 
+/// The mildest class in which the goal may be met, to judge by its kind and by the runs so far.
+FixtureClass mildestFor(const Context& context, const Pool& pool, GoalId goal);
 /// No proof or ledger entry has settled it, and a better input than this one's would count.
 bool isOpen(const Goal& goal, const Merit& merit);
 

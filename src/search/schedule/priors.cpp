@@ -27,6 +27,7 @@ constexpr Table yields{{
     {  0,     0,     12,   0,     0.3,  0.7,   0},   // Edge
     {  0,     60,    80,   0,     20,   20,    0},   // Carrier
     {  0,     40,    50,   0,     5,    4,     0},   // Showing
+    {  0,     20,    30,   0,     4,    3,     0},   // Milder
     {  0,     40,    50,   0,     6,    4,     0},   // Mutant
     {  40,    8,     25,   0,     0.8,  0.9,   0},   // Extra
     {  0,     0,     8,    0,     0.4,  0.2,   0},   // Cleaning
@@ -66,9 +67,9 @@ Scheduler makeScheduler() {
 double worthOf(const Goal& goal, const Merit& merit) {
   if (!merit.isUsable()) return 0;
   const double polish = merit.isFinal() ? (merit.grade == Grade::Clean ? 0.2 : 0.1) : 0;
-  const double shown = merit.shows ? 1 + polish : 0;
+  const double shown = merit.shows ? (isOrdinary(merit.grade) ? 1 : 0.5) + polish : 0;
   if (goal.purpose == Purpose::Rule || std::holds_alternative<AtBreach>(goal.aim))
-    return 20 + 2 * shown;
+    return (isOrdinary(merit.grade) ? 20 : 16) + 2 * shown;
   if (goal.purpose == Purpose::Boundary)
     return std::holds_alternative<AtTest>(goal.aim) ? 3 + 2 * shown : 0.5 + 1.5 * shown;
   return goal.edit ? 2 * shown : shown;

@@ -10,6 +10,7 @@
 #include "cobeq/base/parallel.hpp"
 #include "goals/disproof.hpp"
 #include "schedule/leftovers.hpp"
+#include "schedule/meant_losses.hpp"
 #include "schedule/priors.hpp"
 #include "schedule/tasks.hpp"
 
@@ -32,7 +33,8 @@ class Search {
         budget_(context, pool_),
         tasks_(crew.first(), pool_, agenda_, budget_) {}
 
-  Pool run() {
+  /// Nothing if it has found a loss that the program means, by which all grades are out of date.
+  std::optional<Pool> run() {
     for (Goal& goal : goals_) {
       const bool isBasic =
           goal.purpose <= Purpose::Boundary || std::holds_alternative<AtBreach>(goal.aim);
@@ -42,19 +44,18 @@ class Search {
           Depth::Quick);
     seed();
     searchIn(Phase::Owed);
-    if (context_.isFirstLook) {
-      searchIn(Phase::FirstLook);
-    } else {
-      searchFully();
-    }
+    if (!context_.isFirstLook)
+      prove([&](GoalId id) { return goals_[id].edit && isReached(id); }, Depth::Quick);
+    if (addMeantLosses(context_, crew_.first(), pool_)) return std::nullopt;
+    searchIn(context_.isFirstLook ? Phase::FirstLook : Phase::Easy);
+    if (addMeantLosses(context_, crew_.first(), pool_)) return std::nullopt;
+    if (!context_.isFirstLook) searchFully();
     withdrawProofs(context_, crew_.first(), pool_);
     return std::move(pool_);
   }
 
  private:
   void searchFully() {
-    prove([&](GoalId id) { return goals_[id].edit && isReached(id); }, Depth::Quick);
-    searchIn(Phase::Easy);
     prove([&](GoalId id) { return agenda_.needOf(id) == Need::Rule; }, Depth::Brief);
     widenTolerances(false);
     searchIn(Phase::Full);
@@ -79,12 +80,14 @@ class Search {
   void refreshWanted(GoalId id) {
     const Goal& goal = goals_[id];
     const Merit& merit = pool_.progress[id].merit;
+    const bool isPlainlyNamed =
+        goal.purpose == Purpose::Rule ||
+        (goal.purpose == Purpose::Boundary && std::holds_alternative<AtTest>(goal.aim));
     const bool canBeCleaner =
-        merit.isFinal() && merit.grade > Grade::Clean && !context_.isFirstLook &&
-        goal.impossible.empty() &&
-        (goal.purpose == Purpose::Rule ||
-         (goal.purpose == Purpose::Boundary && std::holds_alternative<AtTest>(goal.aim))) &&
-        pool_.covered[context_.decision.start].tiers.back() != 0;
+        merit.isUsable() && !context_.isFirstLook && goal.impossible.empty() && !goal.isAtRest &&
+        (classOf(merit.grade) > mildestFor(context_, pool_, id) ||
+         (merit.isFinal() && isPlainlyNamed && (isOrdinary(merit.grade) || isMixed(merit.grade)) &&
+          merit.grade > Grade::Clean && pool_.covered[context_.decision.start].tiers.back() != 0));
     const bool isDone = context_.isFirstLook && merit.isUsable() && pool_.progress[id].misses > 8;
     pool_.wanted.set(id, (isOpen(goal, merit) && !isDone) || canBeCleaner ||
                              (goal.boundary && goal.needsValidData));
@@ -116,7 +119,7 @@ class Search {
         nextRefresh = crew_.work() + 16 * agenda_.refresh();
         isFresh = true;
       }
-      budget_.update(crew_.work(), reached_ + proved_);
+      budget_.update(crew_.work() - firstWork_, reached_ + proved_);
       const auto arm = scheduler_.next([&](size_t at) {
         return agenda_.hasWork(at) ? budget_.floorOf(Arm::at(at), phase) : INFINITY;
       });
@@ -166,7 +169,7 @@ class Search {
     const auto isNew = [&](const Visit& visit) { return pool_.visitors[visit.at].isEmpty(); };
     if (std::ranges::any_of(find.visits, isNew)) gain += 5;
     const SampleId sample = pool_.add(context_, find);
-    if (survey.grade <= Grade::Unconfirmable) {
+    if (survey.grade <= Grade::Worst) {
       context_.tails.learn(context_.space.streams(), survey.input, find.asks, survey.outcome.steps,
                            survey.outcome.ending == machine::Ending::Abend);
     }
@@ -177,7 +180,7 @@ class Search {
       const Goal& goal = goals_[claim.goal];
       const Merit old = pool_.progress[claim.goal].merit;
       if (!pool_.credit(claim, goal.site, sample)) continue;
-      gain += worthOf(goal, claim.merit) - worthOf(goal, old);
+      gain += std::max(worthOf(goal, claim.merit) - worthOf(goal, old), 0.0);
       if (goal.purpose == Purpose::Rule && !old.isUsable()) {
         ++reached_;
         if (!std::exchange(isExtended, true)) agenda_.extendFrom(claim.goal);
@@ -243,6 +246,7 @@ class Search {
   Scheduler scheduler_;
   Budget budget_;
   Tasks tasks_;
+  uint64_t firstWork_ = crew_.work();
   uint64_t rounds_ = 0;
   size_t reached_ = 0;  ///< Rules.
   size_t proved_ = 0;
@@ -266,6 +270,10 @@ uint64_t Crew::work() const {
   return work;
 }
 
-Pool search(Context& context, Crew& crew) { return Search(context, crew).run(); }
+Pool search(Context& context, Crew& crew) {
+  while (true) {
+    if (std::optional<Pool> pool = Search(context, crew).run()) return std::move(*pool);
+  }
+}
 
 }  // namespace cobeq::search

@@ -15,8 +15,8 @@ using Score = std::pair<int, double>;
 Score scoreOf(const Probe& probe) {
   if (!probe.reading) return {4, 0};
   if (!probe.reading->met) return {3, probe.reading->distance};
-  if (probe.grade > Grade::Unconfirmable) return {2, 0};
-  return {probe.isLive || probe.shows ? 0 : 1, probe.shows ? static_cast<double>(probe.grade) - 9
+  if (probe.grade > Grade::Worst) return {2, 0};
+  return {probe.isLive || probe.shows ? 0 : 1, probe.shows ? static_cast<double>(probe.grade) - 99
                                                : probe.infects ? 0
                                                                : 1};
 }

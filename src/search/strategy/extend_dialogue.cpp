@@ -29,8 +29,7 @@ class Extension {
     for (const uint64_t end = runner_.work() + work; prompt_ && runner_.work() < end;) {
       const Ask prompt = *prompt_;
       Probe probe = scout_.visit(withReply(prompt), {.findsSlots = true});
-      if (probe.grade > Grade::Unconfirmable || runner_.coverage().visits().size() <= visited_)
-        continue;
+      if (probe.grade > Grade::Worst || runner_.coverage().visits().size() <= visited_) continue;
       // A refusal also makes more run, so half of the time other replies are tried in its place.
       if (scout_.below(2) == 0) continue;
       take(std::move(probe));

@@ -38,6 +38,16 @@ solver::Query Moves::queryOf(const Move& move, Holding holding) const {
 solver::Solution Moves::ask(const solver::Query& query, bool isHard) {
   const uint64_t before = run_.solver.work();
   solver::Solution solution = run_.solver.nudge(query);
+  const auto isUnlikely = [&](const solver::Change& change) {
+    const solver::Variable& variable = symbols_.terms.variables()[change.variable];
+    return change.value < variable.lowestLikely || change.value > variable.highestLikely;
+  };
+  if (std::ranges::any_of(solution.changes, isUnlikely)) {
+    solver::Query likely = query;
+    likely.unlikelyValues = false;
+    if (auto better = run_.solver.nudge(likely); better.verdict == Verdict::Sat)
+      solution = std::move(better);
+  }
   isHard = isHard && (!isDirect_ || hit_ == nullptr);
   if (solution.verdict == Verdict::Unknown && isHard &&
       shaken_ <= (runner_.work() - firstWork_) / 2) {

@@ -434,6 +434,14 @@ void Moves::wander() {
   }
 }
 
+std::optional<Input> Moves::turn(uint32_t event, uint32_t variant) {
+  take(0, variant);
+  isDirect_ = true;
+  hit_ = nullptr;
+  flip(event, event, false);
+  return moves_.empty() ? std::nullopt : solve(moves_.back());
+}
+
 std::optional<Input> Moves::turnAgain(const Input& input, uint32_t step,
                                       std::vector<InstructionId>& turned) {
   begin(input);

@@ -46,6 +46,8 @@ class Moves {
   void startBehindSite(const Input& input, uint32_t variant);
   /// The same, with the moves that turn the last tests before a step, so many at most.
   void startBefore(const Input& input, uint32_t step, size_t most);
+  /// Turns one test of the run as it has been traced.
+  std::optional<Input> turn(uint32_t event, uint32_t variant);
   const std::vector<Move>& list() const { return moves_; }
   /// Those that one of the first so many moves may be about.
   std::vector<SlotAt> slots(size_t most = SIZE_MAX) const;

@@ -136,7 +136,7 @@ class Pursuit {
     } else if (!original_.outcome.hasAnswer()) {
       hasNoResult_ = std::holds_alternative<AtHazard>(goal_.aim);
       node.fitness = {Stage::Showing, 1, 0};
-    } else if (probe.shows || probe.grade > Grade::Unconfirmable) {
+    } else if (probe.shows || probe.grade > Grade::Worst) {
       node.fitness = {Stage::Cleanliness, static_cast<double>(probe.grade),
                       static_cast<double>(original_.outcome.notes.size())};
     } else if (!probe.isLive) {

@@ -1,5 +1,7 @@
 #include "strategy/random_mutation.hpp"
 
+#include "values/moments.hpp"
+
 #include <algorithm>
 
 #include "cobeq/base/calendar.hpp"
@@ -155,6 +157,8 @@ Integer RandomMutator::otherNumber(const Slot& slot, int64_t value) {
     return anyLiteral(context_.dictionary.numbers).value.cutTo(slot.format.scale).units +
            (below(2) == 0 ? 0 : sign);
   }
+  if (kind == 9 && !slot.meaning->codes.empty())
+    return slot.meaning->codes[below(slot.meaning->codes.size())].front();
   if (kind < 4) return value + sign * static_cast<int64_t>(1 + below(3));
   if (kind < 6) return value + sign * (1 + std::abs(value) / 64 * static_cast<int64_t>(below(64)));
   if (kind == 6) return below(2) == 0 ? Integer(0) : sign > 0 ? variable.high : variable.low;
@@ -217,6 +221,19 @@ void RandomMutator::changeText(const Slot& slot, std::vector<int64_t>& bytes) {
   const Dictionary& dictionary = context_.dictionary;
   const storage::CodePage& codePage = context_.program.dialect().codePage;
   const std::string_view alphabet = space_.variable(slot.first).alphabet;
+  const Meaning& meaning = *slot.meaning;
+  if (meaning.role == Role::Moment && below(4) > 0) {
+    const storage::Bytes old(bytes.begin(), bytes.end());
+    const int64_t date = dateOfMoment(meaning.calendar, codePage.decode(old)).value_or(20200615);
+    const std::string text = momentText(meaning.calendar, otherDate(date), below(86400));
+    if (text.size() != bytes.size()) return;
+    std::ranges::transform(text, bytes.begin(), [&](char one) { return codePage.of(one); });
+    return;
+  }
+  if (!meaning.codes.empty() && meaning.codes.front().size() == bytes.size() && below(2) == 0) {
+    bytes = meaning.codes[below(meaning.codes.size())];
+    return;
+  }
   if (below(2) == 0 && mendDate(bytes)) return;
   const size_t kind = below(dictionary.delimiters.empty() ? 8 : 10);
   if (kind < 2 || bytes.size() == 1) {

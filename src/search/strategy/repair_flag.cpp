@@ -64,7 +64,7 @@ class FlagRepair {
   bool takes(const Input& input) {
     if (!tried_.insert(input.hash()).second) return false;
     Probe probe = scout_.visit(input);
-    if (probe.grade > Grade::Unconfirmable) return false;
+    if (probe.grade > Grade::Worst) return false;
     const Coverage& coverage = runner_.coverage();
     std::vector<uint32_t> raised;
     int64_t score = 0;

@@ -10,11 +10,6 @@ constexpr uint32_t missOfTrial = 1;
 constexpr uint64_t workOfMiss = 400;
 constexpr uint32_t missOfGrade = 40;
 
-Merit meritFor(const Goal& goal, bool shows, Grade grade) {
-  return {shows, grade,
-          (goal.edit && goal.edit->modernAt) || std::holds_alternative<AtHazard>(goal.aim)};
-}
-
 uint64_t usefulStepsOf(const machine::Outcome& outcome, const Coverage& coverage) {
   constexpr uint64_t stepsOfPass = 300;
   if (!outcome.isEndless()) return outcome.steps;
@@ -38,7 +33,7 @@ bool Scout::isFresh(GoalId goal, uint64_t slice) const {
 bool Scout::coversMore(Grade grade) {
   // How often an instruction runs matters where one record leaves something for the next.
   const uint8_t counted = context_.space.supplies().isEmpty || context_.tails.isDialogue() ||
-                                  grade > Grade::Unconfirmable || context_.isFirstLook
+                                  grade > Grade::Worst || context_.isFirstLook
                               ? ranOnce | wasTrue
                               : UINT8_MAX;
   bool isNew = false;
@@ -82,7 +77,7 @@ std::vector<Trial> Scout::trialsOf(Grade grade, const Errand& errand, bool isNov
   std::vector<Trial> trials;
   for (const Reading& reading : runner_.readings().all()) {
     const Goal& goal = context_.plan.goals[reading.goal];
-    const int best = Merit{true, grade}.rank();
+    const int best = meritFor(goal, true, grade).rank();
     if (!reading.met || !goal.impossible.empty() || goal.isAtRest ||
         best >= pool_.progress[reading.goal].merit.rank())
       continue;
@@ -91,7 +86,8 @@ std::vector<Trial> Scout::trialsOf(Grade grade, const Errand& errand, bool isNov
     const auto own = misses_.find(reading.goal.index);
     const uint32_t misses =
         pool_.progress[reading.goal].misses + (own != misses_.end() ? own->second : 0);
-    const bool isOwed = goal.purpose <= Purpose::Boundary && !known.isUsable();
+    const bool isOwed = (goal.purpose <= Purpose::Boundary && !known.isUsable()) ||
+                        (goal.purpose == Purpose::Rule && classOf(grade) < classOf(known.grade));
     const bool isAsked =
         reading.goal == errand.goal || std::ranges::count(errand.others, reading.goal) > 0;
     if (isAsked || isOwed || misses < patience)
@@ -121,7 +117,7 @@ std::vector<Claim> Scout::claimsOf(const Survey& survey, std::span<const Trial> 
   if (claims.empty()) return claims;
   const Grade first = std::exchange(grade, runner_.gradeOf(survey.input));
   for (Claim& claim : claims) {
-    claim.merit.grade = grade;
+    claim.merit = meritFor(context_.plan.goals[claim.goal], claim.merit.shows, grade);
     if (grade > first) miss(claim.goal, missOfGrade);
   }
   std::erase_if(claims, std::not_fn(isBetter));
@@ -162,7 +158,7 @@ Probe Scout::visit(Input input, const Errand& errand) {
   const bool isNovel = meetsNewHazard(survey) || covers || isNearer || errand.keeps;
   std::vector<Trial>& trials = trials_;
   trials.clear();
-  if (survey.grade <= Grade::Unconfirmable) trials = trialsOf(survey.grade, errand, isNovel);
+  if (survey.grade <= Grade::Worst) trials = trialsOf(survey.grade, errand, isNovel);
   runner_.charge(20 + runner_.coverage().visits().size() / 4 + runner_.readings().all().size());
   if (errand.findsSlots) {
     slots_ = runner_.slotsUsed();

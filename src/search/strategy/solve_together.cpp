@@ -67,15 +67,18 @@ void solveTogether(Scout& scout, const Sample& start, std::span<const GoalId> al
     return scout.isOpen(id) ||
            (merit.grade > Grade::Clean && merit.rank() == pool.progress[id].merit.rank());
   };
+  const auto showsAsWell = [&](GoalId id) {
+    const Merit merit = scout.meritOf(id);
+    return merit.shows && classOf(merit.grade) <= classOf(start.grade);
+  };
   const auto needsShowing = [&](GoalId id) {
     const Goal& goal = context.plan.goals[id];
-    return goal.fault != Fault::None && !scout.meritOf(id).shows &&
-           !pool.meeting(id, goal).isEmpty();
+    return goal.fault != Fault::None && !showsAsWell(id) && !pool.meeting(id, goal).isEmpty();
   };
   std::vector<GoalId> goals(all.begin(), all.end());
   const std::optional<Input> richer = variant % 2 == 0 ? enriched(scout, start, all) : std::nullopt;
   const Input& input = richer ? *richer : start.input;
-  if (start.grade <= Grade::Unconfirmable && std::ranges::any_of(goals, needsShowing)) {
+  if (start.grade <= Grade::Worst && std::ranges::any_of(goals, needsShowing)) {
     scout.visit(input, {.others = all});
     // No other values carry on what nothing reads.
     for (const Trial& trial : scout.trials()) {
@@ -92,7 +95,7 @@ void solveTogether(Scout& scout, const Sample& start, std::span<const GoalId> al
     if (!isLeft(id)) continue;
     const Route route(context.decision, context.influence, context.plan.goals[id].site);
     Moves moves(runner, run, id, route, 0);
-    moves.startDirectly(at, variant, !scout.meritOf(id).shows);
+    moves.startDirectly(at, variant, !showsAsWell(id));
     tryMoves(scout, moves, id);
   }
 }

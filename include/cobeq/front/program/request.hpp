@@ -82,6 +82,8 @@ struct Command {
 
 /// The status that `given` names, in any letter case. SQL takes any SQLCODE.
 std::optional<Status> findStatus(const Command& command, std::string_view name);
+/// No data could make the service answer so. A file's records give all its other answers.
+bool isFailureOfService(const Command& command, const Status& status);
 /// What a request gets for which `given` has no reply.
 const Status& defaultStatus(const Command& command);
 
@@ -109,6 +111,13 @@ struct Output {
   bool isAlways = false;  ///< Each success sets it, so it is unknown if the reply leaves it out.
 };
 
+/// A column's type, as DECLARE TABLE has it.
+struct Column {
+  std::string name;  ///< `DATE`, `DECIMAL`, `VARCHAR`; empty if it is not known.
+  int length = 0;
+  int scale = 0;
+};
+
 /// One value that goes out, comes back, or both.
 struct Parameter {
   /// A CICS option; an SQL column, as `AMOUNT` or `WHERE CUST_ID`; `arg1`. Unique among those that
@@ -129,6 +138,7 @@ struct Parameter {
   std::optional<Unsaid> unsaid;    ///< Of a field of a control block, which any status can carry.
   storage::Bytes choices;          ///< The values of such a field of one byte, the likeliest first.
   int most = 0;                    ///< The greatest value of such a number, if it has one.
+  Column column;
 };
 
 enum class Facet : uint8_t {

@@ -88,6 +88,12 @@ std::optional<Status> findStatus(const Command& command, std::string_view name) 
   return found == command.statuses.end() ? std::nullopt : std::optional(*found);
 }
 
+bool isFailureOfService(const Command& command, const Status& status) {
+  if (command.service == Service::File) return status.name != command.statuses.front().name;
+  return status.kind == StatusKind::Failure && status.yield != Yield::Cut &&
+         !isOneOf(status.name, "DUPREC II -530 -532 -545 ITEMERR");
+}
+
 const Status& defaultStatus(const Command& command) {
   const auto absent = std::ranges::find(command.statuses, StatusKind::Absent, &Status::kind);
   return command.fetches && absent != command.statuses.end() ? *absent : command.statuses.front();

@@ -89,6 +89,7 @@ class SqlParameters {
         Parameter parameter = sent(fields[field], unit_.locate(variable.item.tokens));
         const size_t column = use.position.value_or(0) + spread + field;
         parameter.key = use.position && column < columns.size() ? columns[column] : use.key;
+        parameter.column = declaredType(sql, parameter.key);
         ++sentCount_;
         if (exec.command == "CALL") {
           parameter.key = "arg" + std::to_string(sentCount_);
@@ -119,6 +120,7 @@ class SqlParameters {
                             .place = placeOfItem(unit_, field.data),
                             .indicator = field.indicator};
         if (field.length) parameter.lengthOut = placeOfItem(unit_, field.length);
+        parameter.column = declaredType(query, result.key);
         if (result.equals && exec.command != "FETCH") {
           parameter.repeatedKeys = keyOfVariable_[*result.equals];
         }
@@ -134,6 +136,14 @@ class SqlParameters {
         .indicator = field.indicator};
     if (field.length) parameter.length = readOf(unit_, field.length);
     return parameter;
+  }
+
+  /// `key` may be as `WHERE AMOUNT >`.
+  Column declaredType(const SqlText& sql, std::string_view key) const {
+    const auto found = at_.handlers.tables.find(sql.table());
+    if (found == at_.handlers.tables.end() || key.ends_with("LIKE")) return {};
+    if (key.starts_with("WHERE ")) key.remove_prefix(key.find(' ') + 1);
+    return SqlText(unit_.file, *found->second).typeOf(key.substr(0, key.find(' ')));
   }
 
   /// Those of DECLARE TABLE, as DCLGEN writes it.

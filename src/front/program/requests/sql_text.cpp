@@ -123,6 +123,21 @@ std::vector<std::string> SqlText::columns() const {
   return names;
 }
 
+Column SqlText::typeOf(std::string_view column) const {
+  const size_t open = find("(");
+  for (const Range item : items({open + 1, closing(open)})) {
+    if (nameAt(item.begin) != column) continue;
+    const auto numberAt = [&](size_t at) { return parseInteger<int>(word(at)).value_or(0); };
+    Column type{std::string(word(item.begin + 1))};
+    if (word(item.begin + 2) != "(") return type;
+    type.length = numberAt(item.begin + 3);
+    type.scale = numberAt(closing(item.begin + 2) - 1);
+    if (closing(item.begin + 2) == item.begin + 4) type.scale = 0;
+    return type;
+  }
+  return {};
+}
+
 std::vector<SqlText::Range> SqlText::resultItems() const {
   if (word(0) == "VALUES") {
     return items(word(1) == "(" ? Range{2, closing(1)} : Range{1, find("INTO")});

@@ -45,6 +45,8 @@ class SqlText {
   std::string table() const;
   /// The names in the parentheses behind the table of an INSERT or DECLARE TABLE.
   std::vector<std::string> columns() const;
+  /// Of a DECLARE TABLE.
+  Column typeOf(std::string_view column) const;
   /// Empty for `SELECT *`.
   std::vector<SqlResult> results() const;
   bool isAggregate() const;

@@ -1,4 +1,4 @@
-#include "input/usage.hpp"
+#include "values/usage.hpp"
 
 #include <algorithm>
 #include <map>
@@ -74,6 +74,15 @@ void markNumberTexts(const program::Program& program, Usage& usage) {
   }
 }
 
+void markNumbers(const program::Program& program, Usage& usage) {
+  for (const program::Expr& expr : program.exprs) {
+    if (expr.kind != ExprKind::Read) continue;
+    const storage::Format& format = program.formatOf(expr.place);
+    if (format.isNumeric() && format.usage == storage::Usage::Display)
+      usage.numbers.insert(spanOf(program.places[expr.place]));
+  }
+}
+
 void markRows(const program::Program& program, Usage& usage) {
   const auto mark = [&](const Span& span, uint32_t count) {
     uint32_t& rows = usage.rows.try_emplace(span, count).first->second;
@@ -100,11 +109,6 @@ void markTests(const program::Program& program, Usage& usage, Links& dateLinks) 
       usage.testedNumeric.insert(reachOf(program.places[left.place]));
     }
     if (!predicate.right) continue;
-    const program::Expr& right = program.exprs[predicate.right];
-    if (predicate.test > program::Test::NotEqual && left.kind == ExprKind::Read &&
-        right.kind == ExprKind::Number && right.number > Decimal()) {
-      usage.thresholds[spanOf(program.places[left.place])].insert(right.number);
-    }
     const auto a = dateSpan(program, predicate.left);
     const auto b = dateSpan(program, predicate.right);
     if (a && isDateLiteral(program, program.exprs[predicate.right])) usage.dates.insert(*a);
@@ -155,28 +159,43 @@ Span reachOf(const program::Place& place) {
   return span;
 }
 
-bool Usage::isDate(const program::Program& program, program::ExprId expr) const {
-  const auto span = dateSpan(program, expr);
+Span firstRowOf(const program::Program& program, program::PlaceId id) {
+  const program::Place& place = program.places[id];
+  if (!place.item || program.items[place.item].size != place.size) return spanOf(place);
+  return {place.region, program.items[place.item].offset, place.size};
+}
+
+bool Usage::holdsDigits(const Span& span) const {
+  const auto overlaps = [&](const Span& other) { return other.overlaps(span); };
+  return std::ranges::any_of(testedNumeric, overlaps) || std::ranges::any_of(digits, overlaps);
+}
+
+bool Usage::isDate(program::ExprId expr) const {
+  const auto span = dateSpan(*program, expr);
   return span && dates.contains(*span);
 }
 
 Usage findUsage(const analysis::Decision& decision) {
   const program::Program& program = *decision.program;
-  Usage usage;
+  Usage usage{&program};
+  Copies copies;
   Links dateLinks;
   std::vector<std::pair<Span, Span>> moves;
   markDateArguments(program, usage);
   markNumberTexts(program, usage);
+  markNumbers(program, usage);
   markRows(program, usage);
   markTests(program, usage, dateLinks);
   for (const program::Instruction& instruction : program.instructions) {
     if (const auto* call = std::get_if<program::Call>(&instruction.operation))
-      markArguments(program, *call, moves);
+      for (Copies* list : {&moves, &copies}) markArguments(program, *call, *list);
     const auto* move = std::get_if<program::Move>(&instruction.operation);
     if (move == nullptr || program.exprs[move->from].kind != ExprKind::Read) continue;
     const program::Place& from = program.places[program.exprs[move->from].place];
     for (const program::PlaceId to : move->to) {
       moves.emplace_back(reachOf(program.places[to]), reachOf(from));
+      copies.emplace_back(firstRowOf(program, to),
+                          firstRowOf(program, program.exprs[move->from].place));
       if (program.formatOf(to).digits > 0 && program.formats[from.format].digits == 0)
         usage.digits.insert(reachOf(from));
       if (dateSpan(program, move->from))
@@ -186,6 +205,7 @@ Usage findUsage(const analysis::Decision& decision) {
   spread(usage.dates, dateLinks);
   for (auto* marked : {&usage.testedNumeric, &usage.digits, &usage.amounts})
     markSenders(moves, *marked);
+  usage.hints = findHints(decision, copies);
   return usage;
 }
 

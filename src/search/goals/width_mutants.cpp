@@ -1,4 +1,4 @@
-// Mutants that change more than one instruction: an item's PICTURE, and the order of WHENs.
+// Mutants that change an item's PICTURE.
 #include <algorithm>
 #include <map>
 
@@ -103,25 +103,6 @@ bool canMove(const Planning& planning, const program::Item& item,
          });
 }
 
-/// The Branches from `first` to the next arm.
-std::vector<InstructionId> testsFrom(const program::Program& program, InstructionId first) {
-  std::vector<InstructionId> tests;
-  for (InstructionId id = first;
-       std::holds_alternative<program::Branch>(program.instructions[id].operation); ++id.index)
-    tests.push_back(id);
-  return tests;
-}
-
-/// Where control goes when all of a WHEN's tests are done and it does not hold.
-InstructionId failureOf(const program::Program& program, const std::vector<InstructionId>& tests) {
-  InstructionId furthest = tests.back();
-  for (const InstructionId id : tests) {
-    const auto& branch = std::get<program::Branch>(program.instructions[id].operation);
-    furthest = std::max({furthest, branch.whenTrue, branch.whenFalse});
-  }
-  return furthest;
-}
-
 }  // namespace
 
 void planWidthMutants(Planning& planning) {
@@ -159,44 +140,6 @@ void planWidthMutants(Planning& planning) {
     if (program.formats[item.format].scale <= 0) continue;
     addResized(planning, its, 0, -1, Says::DecimalLess);
     addResized(planning, its, 0, 1, Says::DecimalMore);
-  }
-}
-
-void planOrderMutants(Planning& planning) {
-  const program::Program& program = planning.program;
-  for (const program::Arm& arm : program.arms) {
-    if (arm.kind != program::ArmKind::When || !planning.isLive(arm.enter) ||
-        program.statements[arm.statement].verb != "EVALUATE")
-      continue;
-    InstructionId start = arm.enter;
-    while (start.index > 0 && std::holds_alternative<program::Branch>(
-                                  program.instructions[InstructionId(start.index - 1)].operation))
-      --start.index;
-    const std::vector<InstructionId> first = testsFrom(program, start);
-    if (first.empty() || program.instructions[start].statement != arm.statement) continue;
-    const InstructionId next = failureOf(program, first);
-    const std::vector<InstructionId> second = testsFrom(program, next);
-    if (second.empty() || next <= arm.enter ||
-        program.instructions[next].statement != arm.statement)
-      continue;
-    const InstructionId last = failureOf(program, second);
-    // The two first tests change places, and each WHEN fails over to what now follows it.
-    Edit edit;
-    for (const auto& [tests, from, to] :
-         {std::tuple(&first, next, last), std::tuple(&second, last, next)}) {
-      for (const InstructionId id : *tests) {
-        program::Branch branch = std::get<program::Branch>(program.instructions[id].operation);
-        if (branch.whenTrue == from) branch.whenTrue = to;
-        if (branch.whenFalse == from) branch.whenFalse = to;
-        edit.operations.emplace_back(id == start ? next : id == next ? start : id, branch);
-      }
-    }
-    planning.add({.purpose = Purpose::Extra,
-                  .site = arm.enter,
-                  .fault = Fault::Edited,
-                  .edit = std::make_shared<Edit>(std::move(edit)),
-                  .name = "order",
-                  .message = {Says::LaterWhen, {arm.outcome.empty() ? "" : arm.outcome.back()}}});
   }
 }
 

@@ -1,0 +1,239 @@
+#include "values/flaws.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "cobeq/base/calendar.hpp"
+#include "cobeq/base/mapped.hpp"
+#include "input/loaded_input.hpp"
+#include "input/space.hpp"
+#include "values/meaning.hpp"
+#include "values/moments.hpp"
+
+#include "cobeq/front/storage/numbers.hpp"
+
+namespace cobeq::search {
+namespace {
+
+Flaw flawOfYear(int64_t date) {
+  return date >= 19000101 && date <= 22001231 ? Flaw::None : Flaw::Unlikely;
+}
+
+Flaw flawOfMoment(const Meaning& meaning, std::string_view text) {
+  std::optional<int64_t> date = dateOfMoment(meaning.calendar, text);
+  // A name does not say in which order a date has its parts.
+  for (const char* other : {"YYYY-MM-DD", "MM/DD/YYYY", "DD/MM/YYYY", "MMDDYY", "DDMMYY"}) {
+    const bool isGuessed = meaning.calendar.size() == 10 || !meaning.isStrict;
+    if (!date && isGuessed && meaning.calendar.size() == std::string_view(other).size())
+      date = dateOfMoment(other, text);
+  }
+  if (date) return flawOfYear(*date);
+  const bool isAbsent = meaning.calendar.size() > 4 && meaning.hint.takesBlank &&
+                        text.find_first_not_of(" 0") == text.npos;
+  return isAbsent ? Flaw::None : meaning.isStrict ? Flaw::NoMoment : Flaw::Unlikely;
+}
+
+Flaw flawOfText(const storage::CodePage& codePage, const Meaning& meaning,
+                std::span<const int64_t> values) {
+  const auto isBlank = [&](int64_t byte) {
+    return byte == codePage.of(' ') || (meaning.isOnScreen && byte == 0);
+  };
+  size_t size = values.size();
+  while (size > 0 && isBlank(values[size - 1])) --size;
+  if (size == 0 && (meaning.isOnScreen || meaning.role != Role::Moment)) return Flaw::None;
+  if (std::ranges::any_of(values.first(size), [&](int64_t byte) {
+        return isControl(codePage, static_cast<char>(byte));
+      }))
+    return Flaw::NoText;
+  if (std::cmp_greater(size, meaning.most)) return Flaw::PastColumn;
+  const bool isNamed = std::ranges::any_of(
+      meaning.codes, [&](const auto& code) { return std::ranges::equal(code, values); });
+  if (meaning.role == Role::Moment) {
+    const storage::Bytes bytes(values.begin(), values.end());
+    return flawOfMoment(meaning, codePage.decode(bytes));
+  }
+  const bool isAnswer =
+      values.size() == 1 && std::ranges::any_of(std::string_view("YN01"), [&](char one) {
+        return codePage.of(one) == values.front();
+      });
+  const bool isOfFew = meaning.role == Role::Code || meaning.role == Role::Flag;
+  return isOfFew && !isNamed && !isAnswer && !meaning.hint.isLookedUp ? Flaw::Unlikely : Flaw::None;
+}
+
+/// Reads the values of fixtures, which are bytes.
+class FlawFinder {
+ public:
+  FlawFinder(const analysis::Decision& decision, const Space& space)
+      : decision_(decision), dialect_(decision.program->dialect()), space_(space) {}
+
+  void readCall(const Fixed& call) {
+    std::map<program::RegionId, analysis::Buffer> regions;
+    for (const analysis::Assignment& one : call.start) {
+      analysis::Buffer& region = regions[one.region];
+      const size_t size = std::max(region.bytes.size(), one.offset + one.bytes.size());
+      region.bytes.resize(size);
+      region.isSet.resize(size);
+      region.bytes.replace(one.offset, one.bytes.size(), one.bytes);
+      std::fill_n(region.isSet.begin() + one.offset, one.bytes.size(), true);
+    }
+    for (const Slot& slot : space_.interfaceSlots()) {
+      if (slot.kind != SlotKind::Clock) read(slot, regions[slot.span.region], 0);
+    }
+    const ReplyVariables& supplies = space_.supplies();
+    for (const analysis::PortId id : call.staged->replies.ids()) {
+      const program::RequestId request = decision_.ports->all[id].requests.front();
+      const ReplySupply& supply = supplies.replies[supplies.replyOf[request]];
+      for (const analysis::Reply& reply : call.staged->replies[id]) {
+        for (const analysis::Piece& piece : reply.pieces) {
+          if (piece.member < supply.values.size() && supply.values[piece.member])
+            read(supplies.parcels[supply.values[piece.member]], piece.buffer, piece.offset);
+        }
+      }
+    }
+  }
+
+  void readFiles(const analysis::Staged& staged) {
+    for (const program::FileId id : staged.files.ids()) {
+      const FileSupply& supply = space_.supplies().files[id];
+      if (!supply.records && !supply.offers) continue;
+      const Parcel& parcel =
+          space_.supplies().parcels[supply.records ? supply.records : supply.offers];
+      KeyOrder order;
+      for (const analysis::Buffer& record : staged.files[id])
+        order.add(space_, parcel, read(parcel, record, 0), record.bytes, flaws);
+    }
+  }
+
+  Flaws flaws;
+
+ private:
+  /// Returns the layout.
+  uint32_t read(const Parcel& parcel, const analysis::Buffer& buffer, uint32_t start) {
+    const uint32_t layout = buffer.layout.value_or(0);
+    if (buffer.isNull || layout >= parcel.views.size()) return layout;
+    for (const uint32_t index : parcel.views[layout].slots)
+      read(space_.slots()[index], buffer, start);
+    for (const Slot& slot : parcel.views[layout].unexamined) read(slot, buffer, start);
+    return layout;
+  }
+
+  /// If the buffer, which lies at `start` of the slot's record, has all of it.
+  void read(const Slot& slot, const analysis::Buffer& buffer, uint32_t start) {
+    if (slot.span.offset < start || slot.span.offset - start + slot.span.size > buffer.bytes.size())
+      return;
+    const uint32_t offset = slot.span.offset - start;
+    if (!buffer.isSet.empty() && !buffer.isSet[offset]) return;
+    const storage::ByteView bytes = storage::ByteView(buffer.bytes).substr(offset, slot.span.size);
+    if (slot.meaning->isOnScreen && bytes.find_first_not_of('\0') == bytes.npos) return;
+    if (slot.kind == SlotKind::Text || !slot.format.isNumeric()) {
+      const auto values =
+          mapped(bytes, [](char one) -> int64_t { return static_cast<uint8_t>(one); });
+      return flaws.add(slot, flawOfText(dialect_.codePage, *slot.meaning, values));
+    }
+    const storage::DecodedNumber number = storage::decodeNumber(slot.format, dialect_, bytes);
+    std::array<int64_t, 2> values{
+        std::clamp<Integer>(number.units, -largestUnits, largestUnits).toInt64(),
+        number.valid ? 1
+        : bytes.find_first_not_of(static_cast<char>(dialect_.codePage.of(' '))) == bytes.npos
+            ? 0
+            : withLetter};
+    if (!slot.pattern.empty()) {
+      const std::string digits = fmt::format("{:0{}}", values[0], slot.pattern.size());
+      values[0] = dateOfMoment(slot.pattern, digits).value_or(values[0] == 0 ? 0 : 1);
+    }
+    const Flaw flaw = flawOf(dialect_.codePage, slot, values);
+    flaws.add(slot, flaw);
+    if (flaw == Flaw::None) readPartOfDate(slot, values[0]);
+  }
+
+  /// A month and a day that lie side by side are of one date.
+  void readPartOfDate(const Slot& slot, int64_t value) {
+    const std::string& part = slot.meaning->calendar;
+    if (!slot.meaning->isStrict || (part != "MM" && part != "DD")) return;
+    const auto [last, its] = std::exchange(lastPart_, {&slot, value});
+    if (last == nullptr || last->meaning->calendar == part ||
+        last->span.offset + last->span.size != slot.span.offset)
+      return;
+    if (!dayNumberOfDate(20200000 + (part == "DD" ? its * 100 + value : value * 100 + its)))
+      flaws.add(slot, Flaw::NoMoment);
+  }
+
+  const analysis::Decision& decision_;
+  const storage::Dialect& dialect_;
+  const Space& space_;
+  std::pair<const Slot*, int64_t> lastPart_;
+};
+
+}  // namespace
+
+void Flaws::add(const Slot& its, Flaw flaw) {
+  isUnlikely = isUnlikely || flaw != Flaw::None;
+  if (flaw <= Flaw::Unlikely || invalid++ > 0) return;
+  slot = &its;
+  first = flaw;
+}
+
+Message Flaws::message() const {
+  constexpr std::array kinds{Says::NoNumber, Says::NoMoment, Says::NoText, Says::PastColumn,
+                             Says::OutOfOrder};
+  return {kinds.at(static_cast<size_t>(first) - static_cast<size_t>(Flaw::NoNumber)), {slot->name}};
+}
+
+Flaw flawOf(const storage::CodePage& codePage, const Slot& slot, std::span<const int64_t> values) {
+  if (slot.kind == SlotKind::Choice) return Flaw::None;
+  if (slot.kind == SlotKind::Clock) return flawOfYear(values[0]);
+  const Meaning& meaning = *slot.meaning;
+  // The system fills these, and some are binary.
+  if (slot.name.starts_with("EIB")) return Flaw::None;
+  if (slot.kind == SlotKind::Text) return flawOfText(codePage, meaning, values);
+  const int64_t value = values[0];
+  if (values[1] != 1) {
+    const bool isAbsent = values[1] == 0 && slot.isText && meaning.hint.takesBlank;
+    return isAbsent || meaning.isOnScreen ? Flaw::Unlikely : Flaw::NoNumber;
+  }
+  if (slot.kind == SlotKind::Date) {
+    if (dayNumberOfDate(value)) return flawOfYear(value);
+    if (value == 0 && meaning.hint.takesBlank) return Flaw::None;
+    return meaning.isStrict ? Flaw::NoMoment : Flaw::Unlikely;
+  }
+  if (std::abs(value) > meaning.most) return Flaw::PastColumn;
+  if (meaning.role == Role::Moment) {
+    const Flaw flaw = flawOfMoment(meaning, fmt::format("{:0{}}", value, meaning.calendar.size()));
+    if (flaw != Flaw::None) return flaw;
+  }
+  const bool isNamed =
+      (value == 0 && meaning.hint.takesBlank) ||
+      std::ranges::count(meaning.codes, value, [](const auto& code) { return code.front(); }) > 0;
+  const bool isPennies = meaning.role == Role::Amount && value > 0 && value < meaning.high / 20'000;
+  return isNamed || (!isPennies && value >= meaning.low && value <= meaning.high) ? Flaw::None
+                                                                                  : Flaw::Unlikely;
+}
+
+Flaws flawsOf(const analysis::Decision& decision, const Space& space, const Fixed& fixed) {
+  FlawFinder finder(decision, space);
+  for (const Fixed& call : fixed.earlier) finder.readCall(call);
+  finder.readCall(fixed);
+  finder.readFiles(*fixed.staged);
+  return finder.flaws;
+}
+
+void KeyOrder::add(const Space& space, const Parcel& parcel, uint32_t layout,
+                   storage::ByteView record, Flaws& flaws) {
+  if (layout >= parcel.views.size()) return;
+  const Slot* first = nullptr;
+  storage::Bytes key;
+  for (const uint32_t index : parcel.views[layout].slots) {
+    const Slot& slot = space.slots()[index];
+    if (!slot.meaning->breaksControl || slot.span.offset >= record.size()) continue;
+    if (first == nullptr) first = &slot;
+    key += record.substr(slot.span.offset, slot.span.size);
+  }
+  if (first == nullptr) return;
+  if (first == first_ && key < key_) flaws.add(*first, Flaw::OutOfOrder);
+  first_ = first;
+  key_ = std::move(key);
+}
+
+}  // namespace cobeq::search

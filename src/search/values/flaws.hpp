@@ -1,0 +1,44 @@
+// What keeps an input from being taken for a real case.
+#pragma once
+
+#include <span>
+
+#include "input/slot.hpp"
+#include "wording.hpp"
+
+namespace cobeq::search {
+
+class Space;
+struct Fixed;
+struct Parcel;
+
+/// All after `Unlikely` make it no value of its type.
+enum class Flaw : uint8_t { None, Unlikely, NoNumber, NoMoment, NoText, PastColumn, OutOfOrder };
+
+struct Flaws {
+  uint32_t invalid = 0;  ///< The number of such values.
+  bool isUnlikely = false;
+  const Slot* slot = nullptr;  ///< Of the first invalid one.
+  Flaw first = Flaw::None;
+
+  void add(const Slot& its, Flaw flaw);
+  Message message() const;
+};
+
+/// `values` are the slot's own.
+Flaw flawOf(const storage::CodePage& codePage, const Slot& slot, std::span<const int64_t> values);
+/// Of all the calls, records and replies of a fixture.
+Flaws flawsOf(const analysis::Decision& decision, const Space& space, const Fixed& fixed);
+
+/// Follows the keys of one file's records, where the program relies on their order.
+class KeyOrder {
+ public:
+  void add(const Space& space, const Parcel& parcel, uint32_t layout, storage::ByteView record,
+           Flaws& flaws);
+
+ private:
+  const Slot* first_ = nullptr;
+  storage::Bytes key_;
+};
+
+}  // namespace cobeq::search

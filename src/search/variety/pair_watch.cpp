@@ -1,0 +1,151 @@
+#include "variety/pair_watch.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace cobeq::search {
+
+using analysis::RuleId;
+
+PairLedger::PairLedger(const Context& context, const Pool& pool)
+    : context_(context),
+      ruleAt_(context.program.instructions.size()),
+      repeats_(context.program.statements.size()),
+      outputs_(context.program.statements.size()) {
+  for (const RuleId id : context.decision.rules.ids()) {
+    const Goal& goal = context.plan.goals[GoalId(id.index)];
+    if (goal.fault != Fault::OtherArm || context.decision.rules[id].isTechnical ||
+        std::ranges::binary_search(context.excluded, id))
+      continue;
+    const program::StatementId statement = statementOf(id);
+    const program::InstructionId start = context.program.statements[statement].start;
+    ruleAt_[goal.site] = id;
+    repeats_[statement] = start && (pool.covered[start].tiers.front() & ranTwice) != 0;
+    rules_[statement];
+  }
+}
+
+program::StatementId PairLedger::statementOf(RuleId rule) const {
+  return context_.program.arms[context_.decision.rules[rule].arm].statement;
+}
+
+const std::vector<RuleId>& PairLedger::rivalsOf(RuleId rule) const {
+  return rules_.at(statementOf(rule));
+}
+
+uint8_t PairLedger::stateOf(RulePair pair) const {
+  const auto found = pairs_.find(pair);
+  return found == pairs_.end() ? 0 : found->second;
+}
+
+PairedRun PairLedger::read(const Runner& runner) const {
+  constexpr size_t mostPasses = 4;
+  constexpr size_t mostFirings = 400;
+  constexpr size_t linksOfRun = 1200;
+  PairedRun run{runner.lastSurvey().input};
+  std::map<RuleId, size_t> passes;
+  const std::span<const program::InstructionId> path = runner.path();
+  for (uint32_t step = 0; step < path.size() && run.firings.size() < mostFirings; ++step) {
+    const RuleId rule = ruleAt_[path[step]];
+    if (rule && passes[rule]++ < mostPasses) run.firings.push_back({rule, step});
+  }
+  // In a long run, each rule goes only with the nearest that feed its outputs.
+  const size_t reach = std::clamp<size_t>(linksOfRun / (1 + run.firings.size()), 6, 64);
+  std::vector<program::StatementId> between;
+  for (uint32_t first = 0; first < run.firings.size(); ++first) {
+    const program::StatementId own = statementOf(run.firings[first].rule);
+    between.clear();
+    bool hasRepeated = false;
+    for (uint32_t at = first + 1, linked = 0; at < run.firings.size() && linked < reach; ++at) {
+      const program::StatementId other = statementOf(run.firings[at].rule);
+      hasRepeated = hasRepeated || other == own;
+      if (other == own || (outputs_[own] & outputs_[other]) == 0) continue;
+      const bool isLater = std::ranges::count(between, other) > 0;
+      between.push_back(other);
+      if (repeats_[own] && repeats_[other] && (hasRepeated || isLater || other < own)) continue;
+      run.links.emplace_back(first, at);
+      linked += isLater ? 0 : 1;
+    }
+  }
+  return run;
+}
+
+uint8_t PairLedger::stateOf(const PairedRun& run, std::pair<uint32_t, uint32_t> link,
+                            bool isHoped) const {
+  const Firing* first = &run.firings[link.first];
+  const Firing* second = &run.firings[link.second];
+  if (second->rule < first->rule) std::swap(first, second);
+  const auto shows = [&](const Firing* one) {
+    return one->isTried ? one->shows
+                        : isHoped && std::ranges::count(rivalsOf(one->rule), one->rule) > 0;
+  };
+  return bothFire | (shows(first) ? firstShows : 0) | (shows(second) ? secondShows : 0) |
+         (shows(first) && shows(second) ? bothShow : 0);
+}
+
+void PairLedger::tryFaults(Runner& runner, PairedRun& run, bool findsOutputs) const {
+  std::vector<bool> isWanted(run.firings.size());
+  for (size_t at = 0; at < run.firings.size() && findsOutputs; ++at)
+    isWanted[at] = std::ranges::count(rivalsOf(run.firings[at].rule), run.firings[at].rule) == 0;
+  for (const auto& link : run.links) {
+    const RulePair pair = pairOf(run.firings[link.first].rule, run.firings[link.second].rule);
+    if (!findsOutputs && (stateOf(run, link, true) & ~stateOf(pair) & ~bothFire) != 0)
+      isWanted[link.first] = isWanted[link.second] = true;
+  }
+  std::vector<Trial> trials;
+  for (size_t at = 0; at < run.firings.size(); ++at) {
+    const Firing& firing = run.firings[at];
+    if (isWanted[at])
+      trials.push_back({.goal = GoalId(firing.rule.index), .step = firing.step, .isOnce = true});
+  }
+  runner.tryFaults(trials);
+  auto trial = trials.begin();
+  for (size_t at = 0; at < run.firings.size(); ++at) {
+    if (!isWanted[at]) continue;
+    run.firings[at].isTried = true;
+    run.firings[at].shows = trial->shows;
+    if (trial->shows) run.changes[run.firings[at].rule] |= trial->changed;
+    ++trial;
+  }
+}
+
+void PairLedger::learnOutputs(const PairedRun& run) {
+  for (const auto& [rule, changed] : run.changes) {
+    std::vector<RuleId>& rivals = rules_.at(statementOf(rule));
+    if (std::ranges::count(rivals, rule) == 0) rivals.push_back(rule);
+    outputs_[statementOf(rule)] |= changed;
+  }
+}
+
+size_t PairLedger::gainOf(const PairedRun& run, bool isHoped) const {
+  size_t gain = 0;
+  for (const auto& link : run.links) {
+    const RulePair pair = pairOf(run.firings[link.first].rule, run.firings[link.second].rule);
+    const uint8_t known = stateOf(pair);
+    // What has fired without showing mostly does so again.
+    const int added = std::popcount<uint8_t>(stateOf(run, link, isHoped) & ~known);
+    gain += isHoped && known != 0 ? std::min(added, 1) : added;
+  }
+  return gain;
+}
+
+std::vector<RulePair> PairLedger::add(const PairedRun& run) {
+  std::vector<RulePair> added;
+  for (const auto& link : run.links) {
+    const RuleId first = run.firings[link.first].rule;
+    const RuleId second = run.firings[link.second].rule;
+    if (std::ranges::count(rivalsOf(first), first) == 0 ||
+        std::ranges::count(rivalsOf(second), second) == 0)
+      continue;
+    const auto [place, isNew] = pairs_.try_emplace(pairOf(first, second));
+    const uint8_t state = stateOf(run, link, false);
+    if ((state & ~place->second) == 0) continue;
+    added.push_back(place->first);
+    if (std::exchange(place->second, place->second | state) != 0) continue;
+    // The later statement is reached under the earlier rule, and so could take any of its arms.
+    for (const RuleId rival : rivalsOf(second)) pairs_.try_emplace(pairOf(first, rival));
+  }
+  return added;
+}
+
+}  // namespace cobeq::search

@@ -1,0 +1,63 @@
+#include "variety/variety.hpp"
+
+#include <algorithm>
+
+namespace cobeq::search {
+
+bool canStartFrom(const Context& context, const Choice& choice) {
+  return isOrdinary(choice.grade) && choice.keptOutputs.empty() && !choice.hasEarlierCalls() &&
+         (!choice.fixed || context.space.supplies().isEmpty);
+}
+
+size_t roomFor(const std::vector<Choice>& choices, const char* key, size_t most) {
+  const size_t kept = std::ranges::count_if(choices, [&](const Choice& choice) {
+    return choice.kept != nullptr && std::ranges::count(choice.kept->goals, key) > 0;
+  });
+  return most - std::min(most, kept);
+}
+
+void adoptLeftovers(const Context& context, Crew& crew, std::span<Choice> added,
+                    std::span<Choice> others) {
+  constexpr size_t inRound = 8;
+  constexpr size_t mostChoices = 200;
+  constexpr uint32_t mostMisses = 12;
+  const Store<GoalId, Goal>& goals = context.plan.goals;
+  Wanted open(context.plan);
+  for (const GoalId id : goals.ids()) {
+    const Goal& goal = goals[id];
+    open.set(id, goal.impossible.empty() && !goal.isAtRest && goal.purpose != Purpose::Extra &&
+                     !std::holds_alternative<AtInput>(goal.aim));
+  }
+  for (const Choice& choice : others) {
+    for (const Duty& duty : choice.duties) {
+      if (duty.shows && isOrdinary(choice.grade)) open.set(duty.goal, false);
+    }
+  }
+  Store<GoalId, uint32_t> misses(goals.size());
+  for (size_t first = 0; first < std::min(added.size(), mostChoices); first += inRound) {
+    std::vector<std::vector<Trial>> trials(std::min(inRound, added.size() - first));
+    crew.forEach(trials.size(), [&](size_t at, Runner& runner) {
+      runner.survey(added[first + at].input, open);
+      for (const Reading& reading : runner.readings().all()) {
+        if (reading.met && goals[reading.goal].fault != Fault::None)
+          trials[at].push_back({reading.goal, reading.step});
+      }
+      runner.tryFaults(trials[at]);
+    });
+    for (size_t at = 0; at < trials.size(); ++at) {
+      for (const Trial& trial : trials[at]) {
+        if (!open.has(trial.goal) || (!trial.shows && ++misses[trial.goal] < mostMisses)) continue;
+        open.set(trial.goal, false);
+        if (!trial.shows) continue;
+        added[first + at].duties.push_back({trial.goal, true});
+        // A choice is not left without a duty.
+        for (Choice& choice : others) {
+          const auto isIt = [&](const Duty& duty) { return duty.goal == trial.goal; };
+          if (choice.duties.size() > 1) std::erase_if(choice.duties, isIt);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace cobeq::search

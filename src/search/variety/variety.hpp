@@ -1,0 +1,41 @@
+// The fixtures that no single goal asks for: pairs of rules, records in turn, and rows of tables.
+#pragma once
+
+#include "cobeq/formats/inventory.hpp"
+#include "emit/selection.hpp"
+
+namespace cobeq::search {
+
+/// What a fixture's `goals` has, if it is one of these.
+inline constexpr const char* pairsKey = "pairs";
+inline constexpr const char* recordsKey = "records";
+
+/// Whether further inputs can be made from its own. A fixture's records cannot be turned back.
+bool canStartFrom(const Context& context, const Choice& choice);
+/// So many more fixtures with that key may be added.
+size_t roomFor(const std::vector<Choice>& choices, const char* key, size_t most);
+
+/// Adds files with neighbouring records such as no choice has: two with one key, or a rejected one
+/// before a good one.
+void addRecordsInTurn(const Context& context, Crew& crew, std::vector<Choice>& choices);
+
+/// Gives each choice of a batch program the last records with which the job ends well, such as a
+/// trailer with the right totals, unless the choice is about those.
+void endJobsWell(const Context& context, Crew& crew, const Pool& pool,
+                 std::vector<Choice>& choices);
+
+/// Finds which pairs of rules the choices show together, and tells the inventory. Adds choices for
+/// the other pairs that have a rule for which `isSought`.
+void addPairsOfRules(const Context& context, Crew& crew, const Pool& pool,
+                     const std::function<bool(analysis::RuleId)>& isSought,
+                     std::vector<Choice>& choices, formats::Inventory& inventory);
+
+/// Likewise for the cells of constant tables.
+void addTableRows(const Context& context, Crew& crew, bool adds, std::vector<Choice>& choices,
+                  formats::Inventory& inventory);
+
+/// Gives the `added` choices the goals that they show, and that none of the `others` does as well.
+void adoptLeftovers(const Context& context, Crew& crew, std::span<Choice> added,
+                    std::span<Choice> others);
+
+}  // namespace cobeq::search
