@@ -9,6 +9,7 @@
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
+#include "iso_dates.hpp"
 #include "leeway.hpp"
 
 namespace cobeq::target {
@@ -355,6 +356,7 @@ class Comparison {
     const auto unless = [](bool isEqual, std::string note = {}) {
       return isEqual ? std::nullopt : std::optional(std::move(note));
     };
+    if (actual.member("unmapped")) return "its mapping has no such value";
     if (isBlank(expected) && isBlank(actual) && leeway(NormalisationKind::NullIsBlank, spot)) {
       return std::nullopt;
     }

@@ -6,6 +6,7 @@
 #include <regex>
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/target/mappings.hpp"
 
 namespace cobeq::target {
 namespace {
@@ -104,7 +105,9 @@ std::vector<ExportedFile> exportedTest(Framework framework, const formats::Suite
                                        const std::string& suiteHash,
                                        const std::string& javaPackage) {
   const std::string name = testNameOf(suite.decision);
-  const formats::Fixture& example = suite.fixtures.at(0);
+  const Mappings mappings(suite);
+  const formats::Fixture example{.given = mappings.toService(suite.fixtures.at(0).given),
+                                 .expect = mappings.expectedOfService(suite.fixtures.at(0).expect)};
   const bool isJava = framework == Framework::JUnit;
   const bool isPython = framework == Framework::Pytest;
   const Substitutions substitutions{

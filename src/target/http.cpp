@@ -13,6 +13,7 @@
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/target/compare.hpp"
+#include "cobeq/target/mappings.hpp"
 #include "paths.hpp"
 
 namespace cobeq::target {
@@ -277,13 +278,14 @@ std::vector<Answer> ask(const HttpTarget& target, const formats::Suite& suite) {
   std::vector<Answer> answers(suite.fixtures.size(), givenUp());
   std::vector<std::unique_ptr<Caller>> callers(target.requestsAtOnce);
   std::atomic<size_t> done = 0;
+  const Mappings mappings(suite);
   const auto askOne = [&](size_t index, size_t worker) {
     if (!callers[worker]) callers[worker] = std::make_unique<Caller>(target, url);
-    Exchange exchange =
-        callers[worker]->post(requestOf(suite.fixtures[index].given, suite.paths.request));
+    Exchange exchange = callers[worker]->post(
+        requestOf(mappings.toService(suite.fixtures[index].given), suite.paths.request));
     const auto* response = std::get_if<formats::Object>(&exchange.answer);
-    answers[index] =
-        response ? answerOf(*response, suite.paths.response) : std::move(exchange.answer);
+    answers[index] = response ? mappings.fromService(answerOf(*response, suite.paths.response))
+                              : std::move(exchange.answer);
     target.onProgress(++done);
     return exchange.end;
   };

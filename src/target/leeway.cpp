@@ -1,12 +1,7 @@
 #include "leeway.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <array>
-
-#include "cobeq/base/calendar.hpp"
-#include "cobeq/base/text.hpp"
+#include <optional>
 
 namespace cobeq::target {
 
@@ -19,30 +14,6 @@ const formats::Normalisation* leewayFor(std::span<const formats::Normalisation> 
     if (one.kind == kind && std::ranges::any_of(one.fields, names)) return &one;
   }
   return nullptr;
-}
-
-std::optional<std::string> dateInFormat(std::string_view iso, std::string_view format) {
-  const auto fits = [](char c, char form) { return form == '9' ? isDigit(c) : c == form; };
-  if (!std::ranges::equal(iso, std::string_view("9999-99-99"), fits)) return std::nullopt;
-  const std::string year(iso.substr(0, 4));
-  const std::string month(iso.substr(5, 2));
-  const std::string day(iso.substr(8, 2));
-  const auto number = dayNumberOfDate(std::stoll(year + month + day));
-  const auto newYear = dayNumberOfDate(std::stoll(year + "0101"));
-  if (!number || !newYear) return std::nullopt;
-  const std::array<std::pair<std::string_view, std::string>, 5> parts{
-      {{"YYYY", year},
-       {"YY", year.substr(2)},
-       {"MM", month},
-       {"DDD", fmt::format("{:03}", *number - *newYear + 1)},
-       {"DD", day}}};
-  std::string date(format);
-  for (const auto& [token, digits] : parts) {
-    if (const size_t at = date.find(token); at != std::string::npos) {
-      date.replace(at, token.size(), digits);
-    }
-  }
-  return date;
 }
 
 std::vector<size_t> matchedOrder(size_t expectedCount, size_t actualCount,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,9 +13,6 @@ namespace cobeq::target {
 /// The first normalisation of `kind` that names `name`; null if there is none.
 const formats::Normalisation* leewayFor(std::span<const formats::Normalisation> normalisations,
                                         formats::NormalisationKind kind, std::string_view name);
-
-/// Nothing if `iso` is no date of the calendar written as YYYY-MM-DD.
-std::optional<std::string> dateInFormat(std::string_view iso, std::string_view format);
 
 /// The actual entries in the order in which they are compared. Each expected entry takes the first
 /// free one that `matches` it, so entries with one key keep their order. The rest fill the gaps.

@@ -11,6 +11,7 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/target/compare.hpp"
+#include "cobeq/target/mappings.hpp"
 
 namespace cobeq::target {
 namespace {
@@ -26,6 +27,7 @@ struct ResultLine {
   std::string givenHash;
   /// Its answer, given the suite that it turns out to be for.
   std::function<formats::Object(const formats::Suite&)> answer;
+  bool isOfCells = false;
 };
 
 ResultLine resultLineOf(std::string_view json, const Position& position) {
@@ -60,6 +62,10 @@ std::set<std::string> outputKeysOf(std::span<const formats::Suite* const> suites
   for (const formats::Suite* suite : suites) {
     for (const formats::Fixture& fixture : suite->fixtures) {
       for (const auto& [key, value] : fixture.expect) keys.insert(key);
+    }
+    const Mappings mappings(*suite);
+    for (const MappedKey& one : mappings.keys()) {
+      if (!one.isInRecord && one.fields.front().isOutput) keys.insert(one.key);
     }
   }
   return keys;
@@ -111,7 +117,7 @@ class ResultsTable {
         return std::string(column && *column < row.cells.size() ? trim(row.cells[*column]) : "");
       };
       take({reader_.positionOf(row), cell(decision_), cell(id_), lowerCase(cell(hash_)),
-            [&](const formats::Suite& suite) { return answerOf(row, suite); }});
+            [&](const formats::Suite& suite) { return answerOf(row, suite); }, true});
     }
   }
 
@@ -148,6 +154,10 @@ class ResultsTable {
             formats::FieldKind::Number)
           keys.insert(key);
       }
+    }
+    const Mappings mappings(suite);
+    for (const MappedKey& one : mappings.keys()) {
+      if (one.form) keys.erase(one.key);
     }
     return keys;
   }
@@ -192,6 +202,7 @@ class Matcher {
       : suites_(suites), trustsIds_(trustsIds) {
     for (size_t suite = 0; suite < suites.size(); ++suite) {
       const std::vector<formats::Fixture>& fixtures = suites[suite]->fixtures;
+      mappings_.emplace_back(*suites[suite]);
       results_.suites.emplace_back().answers.assign(fixtures.size(),
                                                     NoAnswer{"the results have no answer for it"});
       for (size_t fixture = 0; fixture < fixtures.size(); ++fixture) {
@@ -225,6 +236,9 @@ class Matcher {
       return;
     }
     formats::Object answer = line.answer(*suites_[slot->suite]);
+    const Mappings& mappings = mappings_[slot->suite];
+    answer = line.isOfCells ? mappings.fromCells(std::move(answer))
+                            : mappings.fromService(std::move(answer));
     Answer& kept = own.answers[slot->fixture];
     if (slot->place.line != 0 && std::get<formats::Object>(kept) != answer) {
       throw InputError(line.position,
@@ -283,6 +297,7 @@ class Matcher {
   }
 
   std::span<const formats::Suite* const> suites_;
+  std::vector<Mappings> mappings_;  ///< One for each suite.
   bool trustsIds_;
   std::map<std::string, std::vector<Slot>> slots_;
   Results results_;

@@ -80,11 +80,13 @@ struct WantedNormalisation {
   Normalisation normalisation;  ///< Without `fields`, `key` and `rows`.
   std::vector<Placed> fields;
   std::vector<Placed> key;
+  std::vector<Placed> codes;  ///< The keys of its `values`, or its `value`.
+  Placed other;
 };
 
 struct WantedPath {
   Placed key;
-  Placed path;  ///< Well formed.
+  Placed path;  ///< Well formed, once each `[]` has a row's position.
 };
 
 struct DecisionConfiguration {

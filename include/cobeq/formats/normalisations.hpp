@@ -1,4 +1,5 @@
-// The ways in which a target's answer may differ from `expect`, and where a service keeps its keys.
+// The ways in which a target's answer may differ from `expect`, and how a service writes its values
+// and where it keeps them.
 #pragma once
 
 #include <cstdint>
@@ -26,10 +27,18 @@ enum class NormalisationKind : uint8_t {
   Unordered,
   Tolerance,
   FinalState,
+  IsoDate,
+  Boolean,
+  Enum,
+  Default,
 };
 
+/// These translate a service's request and answer, and leave the comparison as it is.
+inline bool isMapping(NormalisationKind kind) { return kind >= NormalisationKind::IsoDate; }
 /// These can hide a real difference.
-inline bool needsReason(NormalisationKind kind) { return kind >= NormalisationKind::Mask; }
+inline bool needsReason(NormalisationKind kind) {
+  return kind >= NormalisationKind::Mask && !isMapping(kind);
+}
 
 inline constexpr std::string_view everyField = "*";
 
@@ -40,10 +49,17 @@ struct Normalisation {
   std::string format;  ///< Of a Date.
   std::string within;  ///< Of a Tolerance: a decimal.
   /// What tells the entries of an Unordered list apart: members, or keys of the first of `rows`.
+  /// Of an IsoDate: the service's key for each date, unless that is the key of its one field.
   std::vector<std::string> key;
   /// The keys of each row, if what is Unordered is a table among the outputs.
   std::vector<std::vector<std::string>> rows;
   std::string reason;
+  /// Of an IsoDate: the format of each part. `fields` has the parts of one date after another.
+  std::vector<std::string> parts;
+  int firstYear = 0;  ///< Of an IsoDate without a century: the first of its hundred years.
+  Object values;      ///< Of a Boolean or Enum: what the service has for each value of the field.
+  std::optional<Value> other;  ///< What it gets for an input that `values` lacks.
+  std::string value;           ///< Of a Default. Empty for zero or spaces.
 
   bool operator==(const Normalisation&) const = default;
 };

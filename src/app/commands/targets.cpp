@@ -13,6 +13,7 @@
 #include "cobeq/target/command.hpp"
 #include "cobeq/target/compare.hpp"
 #include "cobeq/target/http.hpp"
+#include "cobeq/target/mappings.hpp"
 #include "cobeq/target/results.hpp"
 
 namespace cobeq::commands {
@@ -24,6 +25,7 @@ formats::Evidence evidenceOfAnswers(const formats::Suite& suite, std::string nam
   formats::Evidence evidence{formats::EvidenceKind::Run, suite.decision, std::move(name)};
   const std::vector<std::string> hashes = bindingsOf(suite, evidence.kind, evidence.target);
   const target::FieldKinds kinds = target::kindsOf(suite);
+  evidence.notes = target::notesOnStrayValues(suite);
   for (size_t i = 0; i < answers.size(); ++i) {
     const formats::Fixture& fixture = suite.fixtures[i];
     formats::FixtureResult& result = evidence.results.emplace_back(
@@ -46,18 +48,27 @@ formats::Evidence evidenceOfAnswers(const formats::Suite& suite, std::string nam
   return evidence;
 }
 
+std::vector<const formats::Object*> addressesOf(const std::vector<formats::Object>& requests) {
+  return mapped(requests, [](const formats::Object& request) { return &request; });
+}
+
 void askCommand(const TargetOptions& options, std::span<project::SuiteRun> runs,
                 const Console& console) {
-  std::vector<const formats::Object*> givens;
+  std::vector<formats::Object> requests;
   for (const project::SuiteRun& run : runs) {
-    for (const formats::Fixture& fixture : run.chosen().fixtures) givens.push_back(&fixture.given);
+    const target::Mappings mappings(run.chosen());
+    for (const formats::Fixture& fixture : run.chosen().fixtures)
+      requests.push_back(mappings.toService(fixture.given));
   }
   const target::PublicCommand command = target::publicCommandOf(options.command);
-  const std::vector<target::Answer> answers =
-      answersOfCommand(options.command, options.timeoutSeconds, givens, console);
-  std::span<const target::Answer> left = answers;
+  std::vector<target::Answer> answers =
+      answersOfCommand(options.command, options.timeoutSeconds, addressesOf(requests), console);
+  std::span<target::Answer> left = answers;
   for (project::SuiteRun& run : runs) {
     const size_t count = run.chosen().fixtures.size();
+    const target::Mappings mappings(run.chosen());
+    for (target::Answer& answer : left.first(count))
+      answer = mappings.fromService(std::move(answer));
     run.evidence = evidenceOfAnswers(run.chosen(), command.text, left.first(count));
     command.credentials.hideIn(run.evidence);
     left = left.subspan(count);
@@ -161,11 +172,16 @@ formats::Suite suiteOfQuestions(const formats::Suite& suite, Questions questions
   return batch;
 }
 
-ReplayTarget commandOfReplay(const TargetOptions& options, const Console& console) {
+ReplayTarget commandOfReplay(const TargetOptions& options, const formats::Suite& suite,
+                             const Console& console) {
   const auto session = std::make_shared<target::CommandSession>(target::CommandTarget{
       options.command, std::chrono::seconds(options.timeoutSeconds), console.log});
-  const auto ask = [session](Questions questions) {
-    return session->ask(mapped(questions, &replay::Question::given));
+  const auto ask = [session, mappings = target::Mappings(suite)](Questions questions) {
+    const std::vector<formats::Object> requests = mapped(
+        questions, [&](const replay::Question& one) { return mappings.toService(*one.given); });
+    std::vector<target::Answer> answers = session->ask(addressesOf(requests));
+    for (target::Answer& answer : answers) answer = mappings.fromService(std::move(answer));
+    return answers;
   };
   const target::PublicCommand command = target::publicCommandOf(options.command);
   return {.name = command.text,
@@ -177,7 +193,9 @@ ReplayTarget commandOfReplay(const TargetOptions& options, const Console& consol
 ReplayTarget serviceOfReplay(const TargetOptions& options, const formats::Suite& suite) {
   const auto service = std::make_shared<target::HttpTarget>(serviceOf(options));
   const auto ask = [service, &suite](Questions questions) {
-    std::vector<target::Answer> answers = target::ask(*service, suiteOfQuestions(suite, questions));
+    formats::Suite batch = suiteOfQuestions(suite, questions);
+    batch.normalisations = suite.normalisations;
+    std::vector<target::Answer> answers = target::ask(*service, batch);
     service->wasReached = true;
     return answers;
   };
@@ -254,7 +272,7 @@ void askTarget(const TargetOptions& options, std::span<project::SuiteRun> runs,
 
 ReplayTarget replayTargetOf(const TargetOptions& options, const project::LoadedSuite& stored,
                             const Console& console) {
-  if (!options.command.empty()) return commandOfReplay(options, console);
+  if (!options.command.empty()) return commandOfReplay(options, stored.suite, console);
   if (!options.url.empty()) return serviceOfReplay(options, stored.suite);
   return options.cobol.empty() ? ReplayTarget() : cobolOfReplay(options, stored, console);
 }

@@ -6,24 +6,13 @@
 #include <set>
 
 #include "cobeq/base/text.hpp"
+#include "normalisations/mappings.hpp"
 
 namespace cobeq::formats {
 namespace {
 
 /// The TOML library recurses once for each part of a dotted key.
 constexpr size_t keyPartLimit = 64;
-
-bool isDateFormat(std::string format) {
-  std::erase_if(format, [](char c) { return c == '-' || c == '/' || c == '.'; });
-  const auto take = [&](std::string_view part) {
-    const size_t at = format.find(part);
-    if (at != std::string::npos) format.replace(at, part.size(), " ");
-    return at != std::string::npos;
-  };
-  const bool hasYear = take("YYYY") || take("YY");
-  const bool hasDay = take("DDD") || (take("MM") && take("DD"));
-  return hasYear && hasDay && trim(format).empty();
-}
 
 /// The nearest of `known`, or else all of them, as advice.
 std::string suggestion(std::string_view word, const Words& known) {
@@ -195,7 +184,7 @@ std::optional<Placed> TomlReader::dateFormat(const toml::node* node, std::string
   auto format = string(node, key);
   if (!format) return format;
   format->text = upperCase(format->text);
-  if (!isDateFormat(format->text)) {
+  if (!isWholeDate({&format->text, 1}) || format->text.find('C') != std::string::npos) {
     fail(*format, fmt::format("\"{}\" is no date format", format->text),
          "use YYYY or YY, with MM and DD or with DDD, as in YYYYMMDD, MM/DD/YY or YYYYDDD");
   }

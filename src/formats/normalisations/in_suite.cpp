@@ -9,12 +9,14 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "descriptions.hpp"
+#include "normalisations/mappings.hpp"
 
 namespace cobeq::formats {
 namespace {
 
-constexpr std::array<std::string_view, 7> normalisationNames{
-    "trailing-spaces", "date", "null-is-blank", "mask", "unordered", "tolerance", "final-state"};
+constexpr std::array<std::string_view, 11> normalisationNames{
+    "trailing-spaces", "date",     "null-is-blank", "mask", "unordered", "tolerance",
+    "final-state",     "iso-date", "boolean",       "enum", "default"};
 constexpr size_t mostSteps = 32;
 constexpr size_t highestPosition = 9999;
 
@@ -43,6 +45,35 @@ struct CheckedPaths : Codec<KeyPaths> {
   }
 };
 
+void checkIsoDate(const Normalisation& one, const Record& record) {
+  if (!record.find("parts")) record.failWithout("parts");
+  if (!isWholeDate(one.parts)) record.fail("parts", "these parts make no date");
+  if (one.key.empty() ? one.parts.size() != 1
+                      : one.key.size() * one.parts.size() != one.fields.size())
+    record.fail("fields", "`fields` must have each of the `parts` for each `key`");
+  if (lacksCentury(one.parts) && !record.find("firstYear")) record.failWithout("firstYear");
+}
+
+std::string meaningOfIsoDate(const Normalisation& one) {
+  return fmt::format("the service has {} as one date, YYYY-MM-DD{}{}", join(one.parts, ", "),
+                     one.key.empty() ? "" : ", under " + fewOf(one.key),
+                     lacksCentury(one.parts) ? fmt::format(", with the years from {} to {}",
+                                                           one.firstYear, one.firstYear + 99)
+                                             : "");
+}
+
+std::string meaningOfCodes(const Normalisation& one) {
+  std::vector<std::string> pairs;
+  bool isLossy = one.other.has_value();
+  for (const auto& [code, image] : one.values) {
+    pairs.push_back(fmt::format("{} for {}", toJsonLine(image), toJsonLine(text(code))));
+    isLossy = isLossy || std::ranges::count(one.values, image, &Object::value_type::second) > 1;
+  }
+  if (one.other) pairs.push_back(toJsonLine(*one.other) + " for any other value");
+  return "the service has " + join(pairs, ", ") +
+         (isLossy ? ", so it cannot tell some values of this input apart" : "");
+}
+
 }  // namespace
 
 Names namesOf(NormalisationKind /*any*/) { return normalisationNames; }
@@ -54,13 +85,22 @@ Description describe(Normalisation& one) {
     if (one.kind == NormalisationKind::Date && !record.find("format")) record.failWithout("format");
     if (one.kind == NormalisationKind::Tolerance && !Decimal::parse(one.within))
       record.fail("within", "`within` must be a decimal number");
+    if (one.kind == NormalisationKind::IsoDate) checkIsoDate(one, record);
   };
   return {{required("kind", one.kind),
            required("fields", one.fields, "Keys, names of files, `$` keys, or `*` for all."),
            ifAny("format", one.format, "Of a date."),
            ifAny("within", one.within, "Of a tolerance: the largest difference that passes."),
-           ifAny("key", one.key, "What tells the entries of an unordered list apart."),
+           ifAny("key", one.key,
+                 "What tells the entries of an unordered list apart. Of dates in parts: the key of "
+                 "each."),
            storedBy<Rows, RowsOfKeys>(ifAny("rows", one.rows, "The keys of an unordered table.")),
+           ifAny("parts", one.parts, "The format of each part of an ISO date."),
+           ifAny("firstYear", one.firstYear, "The first year of a date without a century.")
+               .within(1601, 9900),
+           ifAny("values", one.values, "What the service has for each value of the field."),
+           ifAny("other", one.other, "What it gets for any other input."),
+           ifAny("value", one.value, "A default, if that is not zero or spaces."),
            ifAny("reason", one.reason)},
           "normalisation",
           check};
@@ -93,6 +133,16 @@ std::string meaningOf(const Normalisation& normalisation) {
       return "may differ by up to " + normalisation.within;
     case NormalisationKind::FinalState:
       return "only the final state of an updated file is compared, not its writes";
+    case NormalisationKind::IsoDate:
+      return meaningOfIsoDate(normalisation);
+    case NormalisationKind::Boolean:
+    case NormalisationKind::Enum:
+      return meaningOfCodes(normalisation);
+    case NormalisationKind::Default:
+      return fmt::format(
+          "{} is left out of a request, and is taken for a value that an answer lacks or has as "
+          "null",
+          normalisation.value.empty() ? "zero or blank" : toJsonLine(text(normalisation.value)));
   }
   return {};
 }

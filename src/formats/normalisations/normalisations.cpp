@@ -9,26 +9,12 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/configuration.hpp"
 #include "cobeq/formats/origin.hpp"
+#include "normalisations/mappings.hpp"
 
 namespace cobeq::formats {
 namespace {
 
 using Kind = NormalisationKind;
-using Fields = std::vector<const FieldRecord*>;
-
-std::string_view withoutSubscripts(std::string_view key) { return key.substr(0, key.find('(')); }
-
-std::string squeezed(std::string_view name) {
-  std::string letters = upperCase(name);
-  std::erase(letters, ' ');
-  return letters;
-}
-
-/// A name without subscripts stands for every occurrence.
-bool standsFor(std::string_view name, std::string_view key) {
-  const std::string wanted = squeezed(name);
-  return wanted == squeezed(key) || wanted == squeezed(withoutSubscripts(key));
-}
 
 /// Whether no request can have both paths: one holds the other, or they disagree on a list.
 bool collide(const std::string& first, const std::string& second) {
@@ -38,10 +24,23 @@ bool collide(const std::string& first, const std::string& second) {
   return inA == a.end() || inB == b.end() || inA->index() != inB->index();
 }
 
-class Resolver {
+/// With the row of `field` in each `[]`. Nothing unless it has a subscript for each.
+std::optional<std::string> pathOfRow(std::string path, const FieldRecord& field) {
+  const std::string_view reference = field.reference;
+  for (const std::string& word :
+       splitWords(reference.substr(withoutSubscripts(reference).size()), "(, )")) {
+    const auto row = parseInteger<uint32_t>(word);
+    const size_t at = path.find("[]");
+    if (!row || at == std::string::npos) return std::nullopt;
+    path.insert(at + 1, std::to_string(*row - 1));
+  }
+  return stepsOf(path) ? std::optional(std::move(path)) : std::nullopt;
+}
+
+class Resolver : public FieldFinder {
  public:
   Resolver(const DecisionConfiguration& configuration, const Suite& suite)
-      : configuration_(configuration), suite_(suite) {
+      : FieldFinder(configuration, suite), configuration_(configuration), suite_(suite) {
     for (const FieldRecord& field : suite.recordFields) {
       const std::string owner = field.key.substr(0, field.key.find('.'));
       const bool isFile = owner.find(' ') == std::string::npos;
@@ -55,29 +54,32 @@ class Resolver {
     for (const WantedNormalisation& wanted : configuration_.normalisations) {
       if (wanted.normalisation.kind == Kind::Date) {
         addDates(wanted, all);
-      } else {
+      } else if (!isMapping(wanted.normalisation.kind)) {
         all.push_back(resolve(wanted));
       }
     }
     if (std::ranges::count(all, Kind::TrailingSpaces, &Normalisation::kind) == 0) {
       all.insert(all.begin(), Normalisation());
     }
+    addMappings(configuration_, suite_, *this, all);
+    ofService_ = fieldsOfService(suite_, all);
     return all;
   }
 
-  KeyPaths paths(const std::vector<WantedPath>& wanted, bool FieldRecord::*side) {
+  /// After `normalisations`, which may join several keys into one.
+  KeyPaths paths(const std::vector<WantedPath>& wanted, FieldSide side) {
     const bool isRequest = side == &FieldRecord::isInput;
     KeyPaths all;
     for (const WantedPath& one : wanted) {
-      const std::string key = keyOfPath(one.key, side);
-      for (const auto& [other, path] : all) {
-        if (key.empty() || other.empty()) continue;
-        if (other == key) fail(one.key, fmt::format("`{}` has two paths", key), "keep one");
-        if (isRequest && collide(path, one.path.text)) failToShare(one.path, other);
+      for (auto& [key, own] : pathsOf(one, side)) {
+        for (const auto& [other, path] : all) {
+          if (other == key) fail(one.key, fmt::format("`{}` has two paths", key), "keep one");
+          if (isRequest && collide(path, own)) failToShare(one.path, other);
+        }
+        all.emplace_back(std::move(key), std::move(own));
       }
-      all.emplace_back(key, one.path.text);
     }
-    for (const FieldRecord& field : suite_.fields) {
+    for (const FieldRecord& field : ofService_) {
       if (!isRequest || !field.isInput ||
           std::ranges::count(all, field.key, &KeyPaths::value_type::first) != 0)
         continue;
@@ -89,84 +91,47 @@ class Resolver {
     return all;
   }
 
-  void throwAnyErrors() {
-    if (!errors_.empty()) throw InputError(std::move(errors_));
-  }
-
  private:
-  void fail(const Placed& where, std::string message, std::string advice) {
-    errors_.push_back(errorAt(where, std::move(message), std::move(advice)));
-  }
-
   void failToShare(const Placed& path, const std::string& other) {
     fail(path, fmt::format("this place in the request is taken by `{}`", other),
          "give each input a place of its own");
   }
 
-  void failToFind(const Placed& name, std::string_view what,
-                  const std::vector<std::string>& known) {
-    const auto near = nearestName(name.text, known);
-    fail(name, fmt::format("`{}` is no {} of {}", name.text, what, suite_.decision),
-         near ? fmt::format("did you mean `{}`?", *near)
-              : "the suite lists its keys under `fields` and `recordFields`");
-  }
+  Fields outputsNamed(const Placed& name) { return anywhere(name, &FieldRecord::isOutput); }
 
-  std::vector<std::string> keysOf(bool FieldRecord::*side) const {
-    std::vector<std::string> keys;
-    for (const auto* fields : {&suite_.fields, &suite_.recordFields}) {
-      for (const FieldRecord& field : *fields) {
-        if (field.*side) keys.push_back(field.key);
-      }
-    }
-    return keys;
-  }
-
-  /// By key, by COBOL reference, or by an alias that is newer than the suite.
-  Fields fieldsNamed(const std::string& name, bool FieldRecord::*side) const {
-    std::string reference = name;
-    for (const Alias& alias : configuration_.aliases) {
-      if (alias.key.text == name) reference = alias.field.text;
-    }
-    Fields found;
-    for (const FieldRecord& field : suite_.fields) {
-      if (!(field.*side)) continue;
-      if (field.key == name) return {&field};
-      if (standsFor(name, field.key) || standsFor(reference, field.reference))
-        found.push_back(&field);
-    }
-    return found;
-  }
-
-  /// A member of a record or call may be named without its file or request.
-  Fields outputsNamed(const Placed& name) {
-    Fields found = fieldsNamed(name.text, &FieldRecord::isOutput);
-    if (!found.empty()) return found;
-    for (const FieldRecord& field : suite_.recordFields) {
-      const std::string_view member = std::string_view(field.key).substr(field.key.rfind('.') + 1);
-      if (field.isOutput && (standsFor(name.text, field.key) || standsFor(name.text, member)))
-        found.push_back(&field);
-    }
-    if (found.empty()) failToFind(name, "output", keysOf(&FieldRecord::isOutput));
-    return found;
-  }
-
-  std::string keyOfPath(const Placed& name, bool FieldRecord::*side) {
+  /// One for each key that it names.
+  KeyPaths pathsOf(const WantedPath& wanted, FieldSide side) {
+    const auto& [name, path] = wanted;
     const bool isRequest = side == &FieldRecord::isInput;
     using Keys = std::vector<std::string>;
     Keys known = isRequest
                      ? Keys{"$clock", "$files", "$replies", "$before"}
                      : Keys{"$written", "$files", "$calls", "$display", "$returnCode", "$abend"};
-    if (std::ranges::count(known, name.text) != 0) return name.text;
-    const Fields found = fieldsNamed(name.text, side);
-    if (found.size() == 1) return found.front()->key;
-    if (found.empty()) {
+    const bool isOfRows = path.text.find("[]") != std::string::npos;
+    if (!isOfRows && std::ranges::count(known, name.text) != 0) return {{name.text, path.text}};
+    const Fields found = among(ofService_, name.text, side);
+    if (found.empty() && !among(suite_.fields, name.text, side).empty()) {
+      fail(name, fmt::format("`{}` is a part of a date", name.text), "give the path to its `key`");
+    } else if (found.empty()) {
       std::ranges::copy(keysOf(side), std::back_inserter(known));
       failToFind(name, isRequest ? "input" : "output", known);
-    } else {
-      fail(name, fmt::format("`{}` stands for {} keys", name.text, found.size()),
-           fmt::format("give each its own path, starting with \"{}\"", found.front()->key));
+    } else if (!isOfRows && found.size() == 1) {
+      return {{found.front()->key, path.text}};
     }
-    return {};
+    KeyPaths rows;
+    for (const FieldRecord* field : found) {
+      if (auto own = isOfRows ? pathOfRow(path.text, *field) : std::nullopt) {
+        rows.emplace_back(field->key, std::move(*own));
+      } else if (isOfRows) {
+        fail(path, fmt::format("this path does not fit the rows of `{}`", field->key),
+             "write one [] for each subscript");
+      } else {
+        fail(name, fmt::format("`{}` stands for {} keys", name.text, found.size()),
+             fmt::format("write [] for the row, or give each its own path, starting with \"{}\"",
+                         found.front()->key));
+      }
+    }
+    return rows;
   }
 
   /// The name of what is no single field, if this kind can take it; else empty.
@@ -277,16 +242,8 @@ class Resolver {
     std::map<std::string, std::vector<std::string>> keysByFormat;
     for (const Placed& name : wanted.fields) {
       for (const FieldRecord* field : outputsNamed(name)) {
-        std::string format = wanted.normalisation.format;
-        for (const DateField& date : configuration_.dates) {
-          if (format.empty() && standsFor(date.field.text, field->reference))
-            format = date.format.text;
-        }
-        if (format.empty()) {
-          fail(name, fmt::format("`{}` has no date format", field->key),
-               "add a line such as format = \"YYYYMMDD\", or list it under [decision.dates]");
-        }
-        keysByFormat[format].push_back(field->key);
+        const std::string& format = wanted.normalisation.format;
+        keysByFormat[format.empty() ? dateFormatOf(name, *field) : format].push_back(field->key);
       }
     }
     for (const auto& [format, keys] : keysByFormat) {
@@ -297,7 +254,7 @@ class Resolver {
   const DecisionConfiguration& configuration_;
   const Suite& suite_;
   std::vector<std::string> files_;  ///< Those that are written.
-  Diagnostics errors_;
+  std::vector<FieldRecord> ofService_;
 };
 
 std::pair<std::vector<Normalisation>, ServicePaths> normalisationsOf(

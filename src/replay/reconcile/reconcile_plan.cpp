@@ -289,7 +289,7 @@ class ReconcilePlanner {
     const ColumnIndex index(columns_);
     for (formats::Normalisation one : suite.normalisations) {
       if (one.kind == formats::NormalisationKind::Unordered ||
-          one.kind == formats::NormalisationKind::FinalState)
+          one.kind == formats::NormalisationKind::FinalState || formats::isMapping(one.kind))
         continue;
       for (std::string& field : one.fields) {
         const auto column = index.find(field.substr(field.rfind('.') + 1));

@@ -180,6 +180,22 @@ Columns outputColumnsOf(const Model& model) {
   return columns;
 }
 
+Columns columnsOfService(Columns outputs, const target::Mappings& mappings) {
+  for (const target::MappedKey& key : mappings.keys()) {
+    const auto column = std::ranges::find(outputs, key.fields.front().key, &Column::name);
+    if (key.form == nullptr || column == outputs.end()) continue;
+    if (column->name != key.key) column->synonyms.clear();
+    column->name = key.key;
+    column->kind = formats::FieldKind::Text;
+    column->dateFormat.clear();
+    std::erase_if(outputs, [&](const Column& other) {
+      return other.name != key.key &&
+             std::ranges::count(key.fields, other.name, &formats::FieldRecord::key) != 0;
+    });
+  }
+  return outputs;
+}
+
 Columns asOutputs(Columns outputs, const Columns& inputs) {
   std::map<std::string_view, const Column*> byKey;
   for (const Column& input : inputs) byKey[input.name] = &input;

@@ -9,6 +9,7 @@
 
 #include "cobeq/replay/job.hpp"
 #include "cobeq/replay/secrecy.hpp"
+#include "cobeq/target/mappings.hpp"
 
 namespace cobeq::replay {
 
@@ -56,6 +57,8 @@ class ColumnIndex {
 Columns inputColumnsOf(const Model& model);
 /// Likewise, with the items that nothing but a MOVE of the output fills. Names are keys.
 Columns outputColumnsOf(const Model& model);
+/// As a service has the outputs: a mapped value is no number, and a date in parts is one column.
+Columns columnsOfService(Columns outputs, const target::Mappings& mappings);
 /// With `outputPrefix`. A column keeps its plain names too, but for those that it has as an input.
 Columns asOutputs(Columns outputs, const Columns& inputs);
 

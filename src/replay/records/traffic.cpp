@@ -121,6 +121,7 @@ std::vector<std::string> checkInputs(const RecordReader& reader, const Columns& 
 Traffic::Traffic(const ReplayJob& job, std::function<bool()> goesOn)
     : job_(job),
       kinds_(target::kindsOf(job.model.suite)),
+      mappings_(job.model.suite),
       inputColumns_(inputColumnsOf(job.model)),
       outputColumns_(outputColumnsOf(job.model)),
       dates_(job.handling, inputColumns_) {
@@ -144,8 +145,11 @@ Traffic::Traffic(const ReplayJob& job, std::function<bool()> goesOn)
       std::ranges::find(columns, dates_.namedColumn(), &Column::name) - columns.begin();
   if (inputs_->headings && date < columns.size() && (*inputs_->headings)[date].empty())
     throw InputError({inputs_->name}, "it has no field " + dates_.namedColumn(), "check --date");
-  outputs_ = openBeside(job.outputs);
-  results_ = openBeside(job.results);
+  outputs_ = openBeside(job.outputs, outputColumns_);
+  if (job.results) resultsFraming_ = readingOf(*job.results).framing;
+  results_ = openBeside(job.results, resultsFraming_ < Framing::Fixed
+                                         ? columnsOfService(outputColumns_, mappings_)
+                                         : outputColumns_);
   strays_ = std::make_unique<StrayAnswers>(job.model, inputColumns_, outputColumns_, job.ignored);
   checkHeadings();
 }
@@ -201,10 +205,10 @@ std::optional<Fault> Traffic::faultOfStrays(const Record& record, const Record& 
   return strays_->faultOf(strays, true, recorded, record.values);
 }
 
-std::unique_ptr<RecordReader> Traffic::openBeside(const std::optional<RecordedFile>& file) {
+std::unique_ptr<RecordReader> Traffic::openBeside(const std::optional<RecordedFile>& file,
+                                                  const Columns& outputs) {
   if (!file) return nullptr;
-  std::unique_ptr<RecordReader> reader =
-      openRecords(readingOf(*file), asOutputs(outputColumns_, {}));
+  std::unique_ptr<RecordReader> reader = openRecords(readingOf(*file), asOutputs(outputs, {}));
   if (reader->headings && std::ranges::all_of(*reader->headings, &std::string::empty)) {
     throw InputError({reader->name}, "it has none of the decision's outputs",
                      "name each with --map NAME=" + outputColumns_.front().name);
@@ -242,6 +246,11 @@ Exchange Traffic::decode(RawRecords raw) const {
   };
   const Record outputs = readBeside(outputs_.get(), raw.outputs, exchange.recorded);
   takeUnknownKeys(readBeside(results_.get(), raw.results, exchange.results), exchange.results);
+  if (resultsFraming_ == Framing::Csv) {
+    exchange.results = mappings_.fromCells(std::move(exchange.results));
+  } else if (resultsFraming_ == Framing::JsonLines) {
+    exchange.results = mappings_.fromService(std::move(exchange.results));
+  }
   std::optional<Fault>& fault = exchange.record.fault;
   if (!fault) fault = faultOfRecorded(exchange.recorded, kinds_);
   if (!fault) fault = faultOfStrays(exchange.record, outputs, exchange.recorded);

@@ -44,7 +44,8 @@ class Traffic {
   void describe(formats::ParallelRun& run) const;
 
  private:
-  std::unique_ptr<RecordReader> openBeside(const std::optional<RecordedFile>& file);
+  std::unique_ptr<RecordReader> openBeside(const std::optional<RecordedFile>& file,
+                                           const Columns& outputs);
   /// Throws an InputError for a heading under which an answer would go unread.
   void checkHeadings() const;
   std::optional<Fault> faultOfStrays(const Record& record, const Record& outputs,
@@ -52,6 +53,8 @@ class Traffic {
 
   const ReplayJob& job_;
   target::FieldKinds kinds_;
+  target::Mappings mappings_;
+  Framing resultsFraming_ = Framing::Fixed;  ///< Records with a layout are the COBOL's own.
   Columns inputColumns_;
   Columns outputColumns_;
   DateTally dates_;

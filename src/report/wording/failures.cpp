@@ -8,6 +8,7 @@
 #include "assess/hints.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/project/source_lines.hpp"
+#include "cobeq/target/mappings.hpp"
 #include "wording/plain_words.hpp"
 #include "wording/words.hpp"
 
@@ -242,6 +243,7 @@ class Account {
     inputs(failure, steps, isWhole);
     for (const std::string& fault : faultsOf(*failure.result)) page_.line(4, fault);
     responsePaths(failure);
+    if (isOfTarget_) mappedValues(failure);
     std::set<std::string_view> shown;
     for (const formats::Provenance* provenance : origins) origin(*provenance, shown, isWhole);
     page_.list(4, "in the COBOL, ", words_.legend(steps));
@@ -260,6 +262,26 @@ class Account {
       if (found != all.end() && !found->actual)
         page_.line(4, fmt::format("over HTTP, {} is read from {}", key, path));
     }
+  }
+
+  /// The differences are in the COBOL's values, and the service knows only its own.
+  void mappedValues(const Checked& failure) {
+    const target::Mappings mappings(suite_);
+    formats::Object strays;
+    for (const target::MappedValue& one : mappings.valuesIn(failure.fixture->given)) {
+      if (one.isStray && one.value) strays.emplace_back(one.key->key, *one.value);
+    }
+    page_.list(4, "outside its mapping, the service got ", assignments(strays), mostEntriesShown);
+    const auto differs = [&](const formats::FieldRecord& field) {
+      const auto& all = failure.result->differences;
+      return std::ranges::count(all, field.key, &formats::Difference::key) != 0;
+    };
+    formats::Object wanted;
+    for (const target::MappedValue& one : mappings.valuesIn(failure.fixture->expect)) {
+      if (one.key->form && std::ranges::any_of(one.key->fields, differs))
+        wanted.emplace_back(one.key->key, one.value.value_or(formats::Value()));
+    }
+    page_.list(4, "a service must answer ", assignments(wanted), mostEntriesShown);
   }
 
   /// `shown` has the steps that an earlier value of the fixture has in common with this one.

@@ -3,9 +3,12 @@
 A row has `expect` and the answer as JSON text, then the paths that must differ, in order.
 """
 FIELDS = {"fee": "number", "big": "number", "day": "number", "name": "text", "edited": "text",
-          "stamp": "text", "ID(1)": "text", "ID(2)": "text", "AMT(1)": "number", "AMT(2)": "number"}
+          "stamp": "text", "ID(1)": "text", "ID(2)": "text", "AMT(1)": "number", "AMT(2)": "number",
+          "CC": "number", "YY": "number", "MM": "number", "DD": "text", "flag": "text",
+          "plan": "text", "status": "number", "count": "number", "kind": "text"}
+INPUTS = {"CC", "YY", "MM", "DD", "count", "kind"}
 RECORD_FIELDS = {"F.AMT": "number", "F.ID": "text", "CICS LINK P.COMMAREA.CODE": "number",
-                 "NUMBERS": "number"}
+                 "NUMBERS": "number", "F.Y(1)": "number", "F.MD(1)": "text"}
 # Of every row.
 GIVEN = {"$files": {"IN": [{"ID": "A"}, {"ID": "B"}]}, "$before": [{"$files": {"OLD": ["line"]}}]}
 SPACES = {"kind": "trailing-spaces", "fields": ["*"]}
@@ -118,9 +121,94 @@ STRUCTURES = [
     (CALLS, CALLS.replace('"call": "CICS LINK P", ', ""), "$calls[0].call"),
 ]
 
+MAPPINGS = [
+    SPACES,
+    {"kind": "iso-date", "fields": ["CC", "YY", "MM", "DD"], "parts": ["CC", "YY", "MM", "DD"],
+     "key": ["due"]},
+    {"kind": "iso-date", "fields": ["F.Y(1)", "F.MD(1)"], "parts": ["YYYY", "MM-DD"],
+     "key": ["F.paid(1)"]},
+    {"kind": "iso-date", "fields": ["day"], "parts": ["YYYYDDD"]},
+    {"kind": "iso-date", "fields": ["stamp"], "parts": ["DD/MM/YY"], "firstYear": 1950},
+    {"kind": "boolean", "fields": ["flag"], "values": {"Y": True, "N": False}},
+    {"kind": "enum", "fields": ["plan", "F.ID"], "values": {"Q": "QUARTERLY", "A": "B", "": "NO"}},
+    {"kind": "enum", "fields": ["status", "CICS LINK P.COMMAREA.CODE"],
+     "values": {"0": "RATED", "04": "REVIEW"}},
+    {"kind": "enum", "fields": ["kind"], "values": {"X": "OUT", "M": "OUT"}, "other": "IN"},
+    {"kind": "default", "fields": ["CC", "YY", "MM", "DD", "fee", "name", "F.AMT"]},
+    {"kind": "default", "fields": ["flag"], "value": "N"},
+    {"kind": "default", "fields": ["count"], "value": "1"},
+]
+PARTS = ("CC", "YY", "MM", "DD")
+LEAP_DAY = '{"CC": 20, "YY": 24, "MM": 2, "DD": "29"}'
+NO_DATE = '{"CC": 0, "YY": 0, "MM": 0, "DD": ""}'
+PAID = '{"$written": {"F": [{"ID": "Q", "AMT": "0.00", "Y(1)": 1999, "MD(1)": "12-31"}]}}'
+MAPPED = [
+    (LEAP_DAY, '{"due": "2024-02-29"}'),
+    (LEAP_DAY, '{"due": "1924-02-29"}', "CC"),
+    (LEAP_DAY, '{"due": "2024-29-02"}', "MM", "DD"),
+    *[(LEAP_DAY, answer, *PARTS) for answer in (
+        LEAP_DAY, "{}", '{"due": null}', '{"due": 20240229}', '{"due": "2024-02-29T00:00"}',
+        '{"due": "2024-2-29"}', '{"due": [20, 24, 2, "29"]}', '{"due": ["20", 24.0, 2, "29 "]}')],
+    ('{"CC": 20, "YY": 24, "MM": 13, "DD": "00"}', '{"due": "2024-13-00"}'),
+    ('{"CC": 20, "YY": 24, "MM": 2, "DD": "??"}', '{"due": [20, 24, 2, "??"]}'),
+    (NO_DATE, "{}"),
+    (NO_DATE, '{"due": null}'),
+    (NO_DATE, '{"due": "0000-00-00"}', "DD"),
+    (NO_DATE, '{"YY": 24}', *PARTS),
+    *answers('{"day": 2024366}', "day", ['"2024-12-31"'], ["2024366", '"2024366"', "null"]),
+    *answers('{"day": 2023366}', "day", ["2023366"], ['"2024-01-01"', '"2023-12-32"']),
+    *answers('{"day": 2023000}', "day", ["2023000"], ['"2023-02-29"', '"2022-12-31"']),
+    *answers('{"stamp": "01/02/49"}', "stamp", ['"2049-02-01"'], ['"1949-02-01"', '"01/02/49"']),
+    *answers('{"stamp": "01/02/50"}', "stamp", ['"1950-02-01"'], ['"2050-02-01"']),
+    *answers('{"flag": "Y"}', "flag", ["true"], ["false", '"Y"', '"Y "', '"true"', "1", "null"]),
+    *answers('{"flag": "N"}', "flag", ["false", "null"], ["true", '"N"', "0"]),
+    *answers('{"flag": ""}', "flag", ['""'], ["false", "null"]),
+    *answers('{"plan": "Q"}', "plan", ['"QUARTERLY"'], ['"Q"', '"quarterly"', '"NO"', "null"]),
+    *answers('{"plan": "Z"}', "plan", ['"Z"'], ['"NO"']),
+    *answers('{"plan": "A"}', "plan", ['"B"'], ['"A"']),
+    *answers('{"plan": "B"}', "plan", [], ['"B"', '{"unmapped": "B"}']),
+    *answers('{"status": 4}', "status", ['"REVIEW"'], ["4", '"4.0"', '"RATED"']),
+    *answers('{"status": 8}', "status", ["8"], ['"REVIEW"']),
+    ('{"status": 0}', "{}", "status"),
+    ('{"fee": "0.00", "name": "", "flag": "N", "count": 1}', "{}"),
+    ('{"fee": "0.00", "name": "", "count": 1}', '{"fee": 0, "name": null, "count": null}'),
+    ('{"fee": "0.01", "name": "A", "count": 0}', "{}", "fee", "name", "count"),
+    (PAID, '{"$written": {"F": [{"ID": "QUARTERLY", "paid(1)": "1999-12-31"}]}}'),
+    (PAID, '{"$written": {"F": [{"ID": "Q", "AMT": 1, "paid(1)": "1999-12-30"}]}}',
+     "$written.F[0].ID", "$written.F[0].AMT", "$written.F[0].MD(1)"),
+    (PAID, '{"$written": {"F": []}}', "$written.F[0]"),
+    ('{"$written": {"F": [{"hex": "00"}]}}', '{"$written": {"F": [{"hex": "00"}]}}'),
+    (CALLS.replace('"1.0"', "4"), CALLS.replace('"1.0"', '"REVIEW"')),
+    (CALLS.replace('"1.0"', "4"), CALLS.replace('"1.0"', "4"), "$calls[0].COMMAREA.CODE"),
+]
+# Under MAPPINGS: a fixture's `given`, and what the service gets. Without `count` it is 0.
+REQUESTS = [
+    ({"CC": 20, "YY": 4, "MM": 2, "DD": "09", "flag": "Y", "plan": "Q", "status": 4, "count": 1},
+     {"due": "2004-02-09", "flag": True, "plan": "QUARTERLY", "status": "REVIEW"}),
+    ({"CC": 0, "YY": 0, "MM": 0, "DD": "", "flag": "N", "fee": "0.00", "name": "", "count": 2},
+     {"count": 2}),
+    ({"CC": 20, "MM": 13, "DD": "00", "fee": "0.01", "plan": ""},
+     {"due": "2000-13-00", "fee": "0.01", "plan": "NO", "count": 0}),
+    ({"CC": 20, "YY": 100, "MM": -1, "DD": {"hex": "0000"}, "flag": "?", "plan": "Z", "status": 8},
+     {"due": [20, 100, -1, {"hex": "0000"}], "flag": "?", "plan": "Z", "status": 8, "count": 0}),
+    ({"plan": "B", "stamp": "2024-02-29", "day": 2023366, "kind": "M"},
+     {"plan": {"unmapped": "B"}, "stamp": {"unmapped": "2024-02-29"}, "day": 2023366,
+      "kind": "OUT", "count": 0}),
+    ({"stamp": "29/02/00", "day": 2024060, "kind": "?"},
+     {"stamp": "2000-02-29", "day": "2024-02-29", "kind": "IN", "count": 0}),
+    ({"count": 1, "$before": [{"flag": "Y", "count": 1}],
+      "$files": {"F": [{"ID": "Q", "AMT": "0.00", "Y(1)": 1999, "MD(1)": "12-31"}, "line"]},
+      "$replies": {"CICS LINK P": [{"COMMAREA": {"CODE": 0}}, {"COMMAREA": {"CODE": None}}]}},
+     {"$before": [{"flag": True}],
+      "$files": {"F": [{"ID": "QUARTERLY", "paid(1)": "1999-12-31"}, "line"]},
+      "$replies": {"CICS LINK P": [{"COMMAREA": {"CODE": "RATED"}},
+                                   {"COMMAREA": {"CODE": None}}]}}),
+]
+
 # The normalisations of each suite, and its rows.
 SUITES = {
     "Usual": ([SPACES], NUMBERS + TEXT + UNDESCRIBED + WHOLE_ANSWERS + STRUCTURES),
+    "Mapped": (MAPPINGS, MAPPED),
     "Values": ([
         loosened("trailing-spaces", "edited"),
         loosened("null-is-blank", "name", "fee"),

@@ -335,6 +335,7 @@ class Comparison {
    * @type {(spot: Spot, kind: string, expected: any, actual: any) => string | null}
    */
   fault(spot, kind, expected, actual) {
+    if (actual instanceof Map && actual.has("unmapped")) return "its mapping has no such value";
     if (isBlank(expected) && isBlank(actual) && this.leeway("null-is-blank", spot)) return null;
     const wanted = kind === "number" ? decimalOf(expected) : null;
     if (wanted !== null) {
@@ -352,4 +353,4 @@ class Comparison {
   }
 }
 
-module.exports = { Comparison, excerpt };
+module.exports = { Comparison, bytesOf, dateInFormat, decimalOf, excerpt };

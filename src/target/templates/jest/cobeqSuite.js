@@ -7,6 +7,7 @@ const fs = require("fs");
 const path = require("path");
 const { Comparison, excerpt } = require("./cobeqCompare");
 const { parse, plain, write } = require("./cobeqJson");
+const { Mappings } = require("./cobeqMappings");
 
 const MOST_DIFFERENCES = 20;
 
@@ -50,6 +51,7 @@ class Suite {
     /** @type {string} */
     this.decision = suite.get("decision");
     this.normalisations = plain(suite.get("normalisations"));
+    this.mappings = new Mappings(suite);
     const fields = [...(suite.get("recordFields") ?? []), ...suite.get("fields")];
     this.kinds = new Map(fields.map((field) => [field.get("key"), field.get("kind")]));
     const inventory = path.join(folder, `${name}.rules.json`);
@@ -66,7 +68,8 @@ class Suite {
    */
   async check(fixture, decide) {
     let trace = "";
-    const answer = await answerOf(decide, fixture.get("given")).catch((error) => {
+    const request = this.mappings.toService(fixture.get("given"));
+    const answer = await answerOf(decide, request).catch((error) => {
       trace = `\n${error?.stack ?? ""}`;
       return new Map([["$error", Buffer.from(String(error)).toString()]]);
     });
@@ -75,7 +78,7 @@ class Suite {
     fs.appendFileSync(this.results, `${write(line).slice(0, -1)}, "answer": ${write(answer)}}\n`);
     const [given, expect] = [fixture.get("given"), fixture.get("expect")];
     const comparison = new Comparison(this.kinds, this.normalisations, given, expect);
-    const differences = comparison.differences(answer);
+    const differences = comparison.differences(this.mappings.fromService(answer));
     if (differences.length === 0) return;
     const failure = new Error(this.explain(fixture, answer, differences));
     // Where this file threw tells the reader nothing.

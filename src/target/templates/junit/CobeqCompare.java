@@ -299,6 +299,9 @@ final class CobeqCompare {
 
     /** Null if two plain values are equal; else a note, which may be empty. */
     private String fault(Spot spot, boolean isNumber, Object expected, Object actual) {
+        if (CobeqJson.object(actual).containsKey("unmapped")) {
+            return "its mapping has no such value";
+        }
         if (isBlank(expected) && isBlank(actual) && allows("null-is-blank", spot)) {
             return null;
         }
@@ -331,7 +334,7 @@ final class CobeqCompare {
         return name instanceof String ? (String) name : null;
     }
 
-    private static BigDecimal decimalOf(Object value) {
+    static BigDecimal decimalOf(Object value) {
         Object text = value instanceof CobeqJson.Numeral ? ((CobeqJson.Numeral) value).text : value;
         if (!(text instanceof String) || ((String) text).length() > MOST_PLACES) {
             return null;
@@ -342,7 +345,7 @@ final class CobeqCompare {
         return isDecimal ? new BigDecimal((String) text) : null;
     }
 
-    private static String bytesOf(Object value) {
+    static String bytesOf(Object value) {
         Map<String, Object> members = CobeqJson.object(value);
         Object hex = members.size() == 1 ? members.get("hex") : null;
         String digits = hex instanceof String ? (String) hex : "?";
@@ -350,7 +353,7 @@ final class CobeqCompare {
         return isHex ? digits.toLowerCase(Locale.ROOT) : null;
     }
 
-    private static String trimmed(String text) {
+    static String trimmed(String text) {
         int end = text.length();
         while (end > 0 && text.charAt(end - 1) == ' ') {
             end--;
@@ -407,7 +410,7 @@ final class CobeqCompare {
         return entry instanceof Map ? members : entry;
     }
 
-    private static Object dateInFormat(Object value, String format) {
+    static Object dateInFormat(Object value, String format) {
         String iso = value instanceof String ? (String) value : "";
         if (!iso.matches("\\d{4}-\\d\\d-\\d\\d") || iso.compareTo("1601") < 0) {
             return value;

@@ -29,6 +29,7 @@ final class CobeqSuite {
     private final Path results;
     private final Map<String, Object> suite;
     private final List<Map<String, Object>> normalisations;
+    private final CobeqMappings mappings;
     private final Map<Object, Object> kinds = new HashMap<>();
     private final Map<Object, Map<String, Object>> rules = new HashMap<>();
 
@@ -52,6 +53,7 @@ final class CobeqSuite {
         }
         suite = CobeqJson.object(CobeqJson.parse(text));
         normalisations = objects(suite.get("normalisations")).collect(Collectors.toList());
+        mappings = new CobeqMappings(suite);
         Stream.concat(objects(suite.get("recordFields")), objects(suite.get("fields")))
                 .forEach(field -> kinds.put(field.get("key"), field.get("kind")));
         String inventory = resource(name + ".rules.json");
@@ -70,7 +72,7 @@ final class CobeqSuite {
         Map<String, Object> answer;
         Throwable cause = null;
         try {
-            answer = answerOf(adapter, fixture.get("given"));
+            answer = answerOf(adapter, mappings.toService(fixture.get("given")));
         } catch (Throwable error) { // An adapter that aborts on an assumption has failed too.
             answer = Map.of("$error", new String(error.toString().getBytes(UTF_8), UTF_8));
             cause = error;
@@ -84,7 +86,8 @@ final class CobeqSuite {
         }
         Map<String, Object> expect = CobeqJson.object(fixture.get("expect"));
         List<String> differences = new CobeqCompare(kinds, normalisations,
-                CobeqJson.object(fixture.get("given")), expect).differences(answer);
+                CobeqJson.object(fixture.get("given")), expect)
+                .differences(mappings.fromService(answer));
         if (!differences.isEmpty()) {
             throw new AssertionError(explain(fixture, answer, differences), cause);
         }

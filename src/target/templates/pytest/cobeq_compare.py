@@ -48,13 +48,13 @@ def _name_of_call(call: Any) -> str | None:
     return name if isinstance(name, str) else None
 
 
-def _decimal(value: Any) -> Fraction | None:
+def decimal_of(value: Any) -> Fraction | None:
     text = value.text if isinstance(value, Number) else value
     match = DECIMAL.fullmatch(text) if isinstance(text, str) and len(text) <= MOST_PLACES else None
     return Fraction(Decimal(text)) if match and abs(int(match[1] or 0)) <= MOST_PLACES else None
 
 
-def _bytes(value: Any) -> str | None:
+def bytes_of(value: Any) -> str | None:
     digits = value.get("hex") if isinstance(value, dict) and len(value) == 1 else None
     is_hex = isinstance(digits, str) and re.fullmatch("(?:[0-9a-fA-F]{2})*", digits)
     return str(digits).lower() if is_hex else None
@@ -72,7 +72,7 @@ def _holds_anything(value: Any) -> bool:
 
 def _tells_of_an_effect(key: str, value: Any) -> bool:
     if key in ("$abend", "$returnCode"):
-        return value is not None and (key == "$abend" or _decimal(value) != 0)
+        return value is not None and (key == "$abend" or decimal_of(value) != 0)
     if key in EFFECT_KEYS:
         return _holds_anything(value)
     return key.startswith("$") and key not in GIVEN_KEYS
@@ -94,7 +94,7 @@ def _sorted_options(options: Any) -> Any:
     return sorted(map(write, options)) if isinstance(options, list) else write(options)
 
 
-def _date_in_format(iso: Any, form: str) -> Any:
+def date_in_format(iso: Any, form: str) -> Any:
     if not isinstance(iso, str) or not re.fullmatch(r"\d{4}-\d\d-\d\d", iso, re.ASCII):
         return iso
     try:
@@ -183,7 +183,7 @@ class Comparison:
                   actual: list[Any]) -> list[Any]:
         def matches(wanted: int, got: int) -> bool:
             sides = [expected[wanted], actual[got]]
-            if key and isinstance(sides[0], dict) and _bytes(sides[0]) is None:
+            if key and isinstance(sides[0], dict) and bytes_of(sides[0]) is None:
                 sides = [{name: side[name] for name in key if name in side}
                          if isinstance(side, dict) else side for side in sides]
             return not any(self._entry(spot.entry(wanted, expected[wanted]), sides[0], sides[1]))
@@ -259,8 +259,8 @@ class Comparison:
 
     def _values(self, spot: Spot, expected: Any, actual: Any,
                 looks_like_number: bool) -> Iterator[str]:
-        if _bytes(expected) is not None:
-            if _bytes(expected) != _bytes(actual):
+        if bytes_of(expected) is not None:
+            if bytes_of(expected) != bytes_of(actual):
                 yield _difference(spot.path, expected, actual)
         elif isinstance(expected, dict) and isinstance(actual, dict):
             yield from self._members(spot, expected, actual)
@@ -272,21 +272,23 @@ class Comparison:
             date = self._leeway("date", spot)
             kind = self._kinds.get(spot.name, "number" if looks_like_number else "text")
             note = self._fault(spot, kind, expected,
-                               _date_in_format(actual, date["format"]) if date else actual)
+                               date_in_format(actual, date["format"]) if date else actual)
             if note is not None:
                 yield _difference(spot.path, expected, actual, note)
 
     def _fault(self, spot: Spot, kind: str, expected: Any, actual: Any) -> str | None:
         """None if two plain values are equal; else a note, which may be empty."""
+        if isinstance(actual, dict) and "unmapped" in actual:
+            return "its mapping has no such value"
         if _is_blank(expected) and _is_blank(actual) and self._leeway("null-is-blank", spot):
             return None
-        wanted = _decimal(expected) if kind == "number" else None
+        wanted = decimal_of(expected) if kind == "number" else None
         if wanted is not None:
-            got = _decimal(actual)
+            got = decimal_of(actual)
             if got is None:
                 return "that is not a number"
             within = (self._leeway("tolerance", spot) or {}).get("within")
-            if abs(got - wanted) <= (_decimal(within) or 0):
+            if abs(got - wanted) <= (decimal_of(within) or 0):
                 return None
             return f"the tolerance is {within}" if within else ""
         if not isinstance(expected, str):

@@ -16,6 +16,7 @@ from typing import Any
 
 from cobeq_compare import Comparison, excerpt
 from cobeq_json import parse, plain, write
+from cobeq_mappings import Mappings
 
 MOST_DIFFERENCES = 20
 
@@ -46,6 +47,7 @@ class Suite:
         self.fixtures: list[dict[str, Any]] = suite["fixtures"]
         self._decision = suite["decision"]
         self._normalisations = suite["normalisations"]
+        self._mappings = Mappings(suite)
         fields = suite.get("recordFields", []) + suite["fields"]
         self._kinds = {field["key"]: field["kind"] for field in fields}
         inventory = folder / f"{name}.rules.json"
@@ -56,7 +58,7 @@ class Suite:
         """Says why the fixture fails; empty if it passes."""
         trace = ""
         try:
-            answer = _answer_of(decide, fixture["given"])
+            answer = _answer_of(decide, self._mappings.to_service(fixture["given"]))
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # An adapter that exits or skips has failed too.
@@ -65,7 +67,7 @@ class Suite:
         with self._results.open("ab", buffering=0) as results:
             results.write(f'{write(line)[:-1]}, "answer": {write(answer)}}}\n'.encode())
         differences = Comparison(self._kinds, self._normalisations, fixture["given"],
-                                 fixture["expect"]).differences(answer)
+                                 fixture["expect"]).differences(self._mappings.from_service(answer))
         return self._explain(fixture, answer, differences) + trace if differences else ""
 
     def _explain(self, fixture: dict[str, Any], answer: Any, differences: list[str]) -> str:

@@ -4,7 +4,7 @@ import re
 import shutil
 
 import frameworks
-from comparisons import FIELDS, GIVEN, RECORD_FIELDS, SUITES
+from comparisons import FIELDS, GIVEN, INPUTS, MAPPINGS, RECORD_FIELDS, REQUESTS, SUITES
 from support import EXAMPLE, ROOT, CobeqTest
 
 ODD_TEXT = '9 "); \'\'\' `${x}` %s {0} é Template SUITE_HASH'
@@ -16,7 +16,7 @@ NATIVE_EXPECT = {"big": "123456789012345678901", "fee": "0.30"}
 
 def suite_of(name, fixtures, **more):
     def described(kinds):
-        return [{"key": key, "kind": kind} for key, kind in kinds.items()]
+        return [{"key": key, "kind": kind, "input": key in INPUTS} for key, kind in kinds.items()]
 
     return {"formatVersion": 1, "decision": name, "source": "none.cbl", "fixtures": fixtures,
             "fields": described(FIELDS), "recordFields": described(RECORD_FIELDS), **more}
@@ -79,6 +79,21 @@ class EachFramework:
                     if paths not in (["$error"], ["nothing"]):
                         self.assertEqual(keys, paths)
 
+    def export_requests(self):
+        fixtures = [{"id": f"request{at}", "given": {"case": "echo", **given}, "expect": {"a": 1}}
+                    for at, (given, _) in enumerate(REQUESTS)]
+        self.export_suite("Requests", fixtures, self.NATIVE_ADAPTER, normalisations=MAPPINGS)
+
+    def check_requests(self):
+        def lines(name):
+            return [json.loads(line) for line in (self.folder / name).read_text().splitlines()]
+
+        wanted = [{"case": "echo", **request} for _, request in REQUESTS]
+        echoes = lines("cobeq-results/Requests.results.jsonl")
+        self.assertEqual([one["answer"] for one in echoes], wanted)
+        self.cobeq("run", "Requests", "--command", "tee requests.jsonl", status=1)
+        self.assertEqual(lines("requests.jsonl"), wanted)
+
     def export_native_cases(self):
         given = {"big": 123456789012345678901, "fee": "0.3"}
         fixtures = [{"id": case, "given": {"case": case, **given}, "expect": NATIVE_EXPECT}
@@ -105,6 +120,7 @@ class EachFramework:
     # One test, since most of its time goes to starting the framework.
     def test_it_judges_the_table_a_misbehaving_adapter_odd_names_and_an_edited_suite(self):
         self.export_table()
+        self.export_requests()
         self.export_native_cases()
         odd = {"id": "odd " + ODD_TEXT, "expect": {"a": 1},
                "given": {"\n\u2028 */ \\u000a": ODD_TEXT, ODD_TEXT: 1}}
@@ -114,6 +130,7 @@ class EachFramework:
         self.assertEqual(earlier_results.read_text(), "")
         self.assertEqual(sum("has been edited" in (one or "") for one in failures.values()), 1)
         self.check_table(failures)
+        self.check_requests()
         self.check_native_cases(failures)
         [stub] = [message for id, message in failures.items() if id.startswith("odd ")]
         self.assertIn("call your service", stub)
