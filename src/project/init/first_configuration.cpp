@@ -7,6 +7,7 @@
 
 #include "cobeq/analysis/ports.hpp"
 #include "cobeq/base/files.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/source/sources.hpp"
@@ -29,7 +30,7 @@ std::string tomlString(const std::string& text) {
 std::string tomlKey(const std::string& text) {
   const bool isBare = std::ranges::all_of(
       text, [](char c) { return (c >= 'A' && c <= 'Z') || isDigit(c) || c == '-' || c == '_'; });
-  return isBare ? text : tomlString(text);
+  return isBare && !text.empty() ? text : tomlString(text);
 }
 
 std::string tomlComment(const std::string& text) {
@@ -101,6 +102,56 @@ std::string suggestedTable(const std::string& table, const std::string& purpose,
   return text;
 }
 
+std::string purposeOf(const formats::WantedNormalisation& wanted) {
+  using Kind = formats::NormalisationKind;
+  const Kind kind = wanted.normalisation.kind;
+  if (kind == Kind::Boolean) return "If the new service has true and false for a flag.";
+  if (kind == Kind::Enum)
+    return "If the new service has names for these codes. These are the condition names.";
+  if (kind == Kind::Default)
+    return fmt::format("If such {} are left out when they are zero or blank. Keep those that are.",
+                       wanted.place.text);
+  return wanted.key.empty() ? "If the new service has YYYY-MM-DD. The format is a guess."
+                            : "If the new service has one key, with YYYY-MM-DD, for these parts.";
+}
+
+/// A long list takes several lines.
+std::string suggestedList(const std::vector<formats::Placed>& names) {
+  constexpr size_t lineWidth = 100;
+  std::vector<std::string> lines{"#fields = ["};
+  for (const formats::Placed& name : names) {
+    const std::string entry = tomlString(name.text) + (&name == &names.back() ? "]" : ",");
+    const bool isFirst = &name == &names.front();
+    if (!isFirst && lines.back().size() + entry.size() >= lineWidth) {
+      lines.push_back("#" + entry);
+    } else {
+      lines.back() += (isFirst ? "" : " ") + entry;
+    }
+  }
+  return join(lines, "\n") + "\n";
+}
+
+std::string suggestedMapping(const formats::WantedNormalisation& wanted) {
+  const formats::Normalisation& one = wanted.normalisation;
+  std::string text = fmt::format("\n{}#[[decision.normalise]]\n#kind = \"{}\"\n",
+                                 tomlComment(purposeOf(wanted)), nameOf(one.kind));
+  std::vector<std::string> pairs;
+  if (!wanted.key.empty()) {
+    for (size_t at = 0; at < one.parts.size(); ++at)
+      pairs.push_back(tomlKey(wanted.fields[at].text) + " = " + tomlString(one.parts[at]));
+    return text + fmt::format("#key = {}\n#parts = {{ {} }}\n", tomlString(wanted.key[0].text),
+                              join(pairs, ", "));
+  }
+  text += suggestedList(wanted.fields);
+  if (!one.parts.empty()) text += fmt::format("#format = {}\n", tomlString(one.parts[0]));
+  for (const auto& [code, image] : one.values) {
+    const auto* name = image.as<std::string>();
+    pairs.push_back(tomlKey(code) + " = " + (name ? tomlString(*name) : toJsonLine(image)));
+  }
+  if (!pairs.empty()) text += fmt::format("#values = {{ {} }}\n", join(pairs, ", "));
+  return one.other ? text + fmt::format("#other = {}\n", toJsonLine(*one.other)) : text;
+}
+
 std::string filesAndRequestsOf(const analysis::Decision& decision) {
   std::string text;
   for (const program::FileId id : decision.program->files.ids()) {
@@ -137,7 +188,8 @@ Survey surveyOf(const Loaded& loaded, bool sharesFile) {
       suggestedTable("aliases", "The new service's names for the fields.",
                      suggestAliases(decision)) +
       suggestedTable("dates", "Inputs that are named as dates. Each format is a guess.",
-                     suggestDates(decision));
+                     suggestDates(decision)) +
+      join(mapped(suggestMappings(decision), suggestedMapping), "");
   for (const source::File& file : decision.program->sources->files()) {
     if (file.origin != source::FileOrigin::Disk) continue;
     const fs::path folder = absoluteOf(file.path.parent_path());

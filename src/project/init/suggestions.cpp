@@ -36,24 +36,6 @@ std::string_view withoutSectionPrefix(std::string_view name) {
   return name;
 }
 
-/// Empty unless the name says that it is a date, and a format fits the item.
-std::string dateFormatOf(const std::string& name, const storage::Format& format) {
-  const std::string words = "-" + name + "-";
-  const auto has = [&](const char* word) { return words.find(word) != std::string::npos; };
-  const bool isText = format.category == storage::Category::Alphanumeric ||
-                      format.category == storage::Category::Group;
-  const bool isNamed = has("-DATE-") || has("-DT-") || has("-DOB-") || has("YYMMDD") ||
-                       has("MMDDYY") || has("YYDDD");
-  if (!isNamed || has("-INT-") || !(isText || (format.isNumeric() && format.scale == 0))) return {};
-  const uint32_t length = isText ? format.size : format.digits;
-  const std::string year = length >= 7 ? "YYYY" : "YY";
-  if (length == 10 && isText) return has("MMDD") && !has("YYMM") ? "MM/DD/YYYY" : "YYYY-MM-DD";
-  if (length == 5 || length == 7) return has("JUL") || has("DDD") ? year + "DDD" : "";
-  if (length != 6 && length != 8) return {};
-  if (has("DDMM")) return "DDMM" + year;
-  return has("MMDD") && !has("YYMM") ? "MMDD" + year : year + "MMDD";
-}
-
 struct ParagraphFacts {
   size_t rules = 0;
   bool reachesOut = false;  ///< It makes a request, ends the run, or cannot be executed.
@@ -110,6 +92,32 @@ size_t rulesOfPureRange(const Store<ParagraphId, ParagraphFacts>& facts,
 
 }  // namespace
 
+std::string uniqueCamelName(std::string_view name, const std::string& owner,
+                            std::set<std::string>& taken) {
+  const std::string camel = lowerCamelOf(withoutSectionPrefix(name));
+  std::string unique = camel;
+  for (int number = 2; !taken.insert(owner + unique).second; ++number)
+    unique = camel + std::to_string(number);
+  return unique;
+}
+
+std::string dateFormatOf(const std::string& name, const storage::Format& format) {
+  const std::string words = "-" + name + "-";
+  const auto has = [&](const char* word) { return words.find(word) != std::string::npos; };
+  const bool isText = format.category == storage::Category::Alphanumeric ||
+                      format.category == storage::Category::Group;
+  const bool isNamed = has("-DATE-") || has("-DT-") || has("-DOB-") || has("YYMMDD") ||
+                       has("MMDDYY") || has("YYDDD");
+  if (!isNamed || has("-INT-") || !(isText || (format.isNumeric() && format.scale == 0))) return {};
+  const uint32_t length = isText ? format.size : format.digits;
+  const std::string year = length >= 7 ? "YYYY" : "YY";
+  if (length == 10 && isText) return has("MMDD") && !has("YYMM") ? "MM/DD/YYYY" : "YYYY-MM-DD";
+  if (length == 5 || length == 7) return has("JUL") || has("DDD") ? year + "DDD" : "";
+  if (length != 6 && length != 8) return {};
+  if (has("DDMM")) return "DDMM" + year;
+  return has("MMDD") && !has("YYMM") ? "MMDD" + year : year + "MMDD";
+}
+
 FieldSuggestions suggestAliases(const analysis::Decision& decision) {
   const program::Program& program = *decision.program;
   FieldSuggestions aliases;
@@ -120,12 +128,8 @@ FieldSuggestions suggestAliases(const analysis::Decision& decision) {
       if (!field.item || !seen.insert(field.item).second) continue;
       const program::Item& item = program.items[field.item];
       if (item.name.empty() || !item.children.empty() || item.unit != program::UnitId(0)) continue;
-      const std::string name(withoutSectionPrefix(item.name));
-      std::string alias = lowerCamelOf(name);
-      for (int number = 2; !taken.insert(alias).second; ++number) {
-        alias = lowerCamelOf(name) + std::to_string(number);
-      }
-      aliases.emplace_back(program::referenceText(program, field.item), std::move(alias));
+      aliases.emplace_back(program::referenceText(program, field.item),
+                           uniqueCamelName(item.name, "", taken));
     }
   }
   return aliases;

@@ -52,6 +52,53 @@ class InitTest(CobeqTest):
         fixture = self.read_json("fixtures/LOAN.fixtures.json")["fixtures"][0]
         self.assertLessEqual({"paidDt", "fee", "fee2(1)"}, {*fixture["given"], *fixture["expect"]})
 
+    def test_it_proposes_dates_flags_codes_and_defaults_that_work_together(self):
+        data = """01 LK-AREA.
+05 START-DATE PIC 9(8).
+05 FILLER REDEFINES START-DATE.
+10 S-CC PIC 99.
+10 S-YY PIC 99.
+10 S-MM PIC 99.
+10 S-DD PIC 99.
+05 HOLDER OCCURS 2.
+10 BIRTH-MONTH PIC 99.
+10 BIRTH-DAY PIC 99.
+10 BIRTH-YEAR PIC 9(4).
+05 TERM-YEAR PIC 99.
+05 GRACE-MONTH PIC 99.
+05 BILL-DAY PIC 99.
+05 SMOKER PIC X.
+05 PAY-PLAN PIC X.
+88 PAY-IN-FULL VALUE 'F'.
+88 PAY-LATER VALUE 'Q' SPACE.
+88 PAY-KNOWN VALUE 'A' THRU 'Z'.
+05 STATE PIC XX.
+88 KNOWN-STATE VALUE 'OH' 'IN' 'MI'.
+05 END-DT PIC 9(6).
+05 LAPSED PIC X.
+88 HAS-LAPSED VALUE 'Y'."""
+        body = ("IF S-CC + S-YY + S-MM + S-DD > TERM-YEAR + GRACE-MONTH\n + BILL-DAY"
+                " AND HOLDER (1) > HOLDER (2)\n AND SMOKER = 'Y' AND PAY-LATER AND KNOWN-STATE\n"
+                " MOVE 991231 TO END-DT\n SET HAS-LAPSED TO TRUE\nEND-IF")
+        self.write("TERM.cbl", program("TERM", data, "LK-AREA", body))
+        self.cobeq("init", "TERM.cbl")
+        self.assertNotIn("normalise", self.configuration()["decision"][0])
+        [decision] = self.take_suggestions()["decision"]
+        start = {"S-CC": "CC", "S-YY": "YY", "S-MM": "MM", "S-DD": "DD"}
+        birth = {"BIRTH-MONTH": "MM", "BIRTH-DAY": "DD", "BIRTH-YEAR": "YYYY"}
+        flag = {"kind": "boolean", "values": {"Y": True, "N": False}}
+        self.assertEqual(decision["normalise"], [
+            {"kind": "iso-date", "key": "startDate", "parts": start},
+            {"kind": "iso-date", "key": "birthDate", "parts": birth},
+            {"kind": "iso-date", "fields": ["END-DT"], "format": "YYMMDD"},
+            {**flag, "fields": ["SMOKER"], "other": False},
+            {"kind": "enum", "fields": ["PAY-PLAN"],
+             "values": {"F": "IN_FULL", "Q": "LATER_Q", "": "LATER_BLANK"}},
+            {**flag, "fields": ["LAPSED"]},
+            {"kind": "default", "fields": ["END-DT", "LAPSED"]},
+            {"kind": "default", "fields": [*start, *birth]}])
+        self.cobeq("generate", "--effort", 0)
+
     def test_a_folder_with_twins_odd_names_and_a_broken_program(self):
         self.write('src/a "b"\\#é/ONE.cbl', program("ONE") + program("TWO"))
         self.write("src/other/ONE.cbl", program("ONE"))
