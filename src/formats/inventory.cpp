@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "cobeq/base/files.hpp"
+#include "cobeq/formats/variety.hpp"
 #include "descriptions.hpp"
 
 namespace cobeq::formats {
@@ -88,7 +89,7 @@ Description describe(InventoryRule& rule) {
            ifAny("copiedBy", rule.copiedBy, "The COPY statements, innermost first."),
            ifAny("via", rule.via, "The PERFORMs of its paragraph."),
            required("status", rule.status),
-           ifAny("reason", rule.reason.text, "Why it is not covered."),
+           ifAny("reason", rule.reason.text, "Why it is not covered, or no longer observed."),
            ifAny("because", rule.reason, "`reason` as data."),
            ifAny("validData", rule.needsValidData, "The proof holds only for valid digits."),
            optional("observed", rule.observed, "Its action changes what a fixture expects."),
@@ -179,6 +180,9 @@ Description describe(Inventory& inventory) {
            treesKey(inventory),
            sealKey(Presence::Optional)}};
 }
+
+Value toValue(const std::vector<ConstantTable>& tables) { return encode(tables); }
+Value toValue(const std::vector<OpenPair>& pairs) { return encode(pairs); }
 
 std::string sideId(const Boundary& boundary, const BoundarySide& side) {
   return boundary.id + "." + side.name;

@@ -5,6 +5,7 @@
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/large_files.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/formats/long_list.hpp"
 #include "descriptions.hpp"
 #include "json/json.hpp"
@@ -22,6 +23,19 @@ struct GivenHash : Codec<std::string> {
   static Value write(const Object& given) { return text(hashOfGiven(given)); }
   static void read(const Place& /*place*/, Object& /*given*/) {}
 };
+
+/// The fixture of a suite without classes only reads as ordinary, and is not to be called so.
+void removeDefaultClass(Value& fixture) {
+  if (memberAs<std::string>(fixture, "class") == nameOf(FixtureClass::Ordinary))
+    removeKey(std::get<Object>(fixture.data), "class");
+}
+
+void removeDefaultClasses(Object& suite) {
+  for (auto& [key, value] : suite) {
+    if (key == fixturesKey || key == "superseded" || key == "excluded")
+      std::ranges::for_each(std::get<List>(value.data), removeDefaultClass);
+  }
+}
 
 }  // namespace
 
@@ -153,7 +167,8 @@ Description describe(RetiredFixture& retired) {
   description.name = "retired";
   description.keys.insert(
       description.keys.end(),
-      {optional("decidedRule", retired.decidedRule).orElse(retired.fixture.rule),
+      {optional("decidedRule", retired.decidedRule, "Empty if it is excluded for its class.")
+           .orElse(retired.fixture.rule),
        required("reviewer", retired.reviewer), required("date", retired.date),
        required("reason", retired.reason),
        ifAny("successor", retired.successor, "The fixture that replaced it."),
@@ -185,7 +200,7 @@ Description describe(Suite& suite) {
            ifAny("paths", suite.paths, "Where a service keeps its keys."),
            required(fixturesKey, suite.fixtures).uniqueBy("id"),
            optional("superseded", suite.superseded, "Fixtures that an amendment has replaced."),
-           optional("excluded", suite.excluded, "Fixtures of excluded rules."),
+           optional("excluded", suite.excluded, "Fixtures of excluded rules and classes."),
            optional("hazards", suite.hazards, "Inputs for which COBOL defines no result.")}};
 }
 
@@ -264,15 +279,20 @@ Suite readSuite(const std::filesystem::path& path) {
 }
 
 void writeSuite(const std::filesystem::path& path, const Suite& suite) {
-  if (suite.fixtures.size() < 2) return writeFile(path, toJsonFile(encode(suite)));
+  const bool isShort = suite.fixtures.size() < 2;
   Description description = describe(const_cast<Suite&>(suite));
   std::vector<Fixture> none;
-  std::ranges::find(description.keys, fixturesKey, &Key::name)->member = &none;
-  const Frame frame = frameOfJsonFile(writeKeys(description), fixturesKey);
+  if (!isShort) std::ranges::find(description.keys, fixturesKey, &Key::name)->member = &none;
+  Object members = writeKeys(description);
+  if (!hasClasses(suite)) removeDefaultClasses(members);
+  if (isShort) return writeFile(path, toJsonFile({std::move(members)}));
+  const Frame frame = frameOfJsonFile(members, fixturesKey);
   DraftFile file(path);
   for (const Fixture& fixture : suite.fixtures) {
     file.append(&fixture == suite.fixtures.data() ? frame.before : frame.between);
-    file.append(toJsonEntry(encode(fixture)));
+    Value entry = encode(fixture);
+    if (!hasClasses(suite)) removeDefaultClass(entry);
+    file.append(toJsonEntry(entry));
   }
   file.append(frame.after);
   file.commit();

@@ -10,6 +10,7 @@
 #include "cobeq/base/diagnostic.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/formats/origin.hpp"
 
 namespace cobeq::ledger {
@@ -102,6 +103,8 @@ void readLine(Entry& entry, const std::string& line, const Position& place) {
     entry.kind = *kind;
   } else if (key == "rule") {
     entry.rules.push_back({takeWord(value), takeWord(value), value});
+  } else if (const auto named = formats::classNamed(value); key == "class" && named) {
+    entry.classes.push_back(*named);
   } else if (key == "adopt") {
     std::string binding = takeWord(value);
     entry.adoptions.push_back({value, std::move(binding)});
@@ -147,8 +150,11 @@ Entry readEntry(std::span<const std::string> lines, const Position& start, const
                     due));
   }
   const bool needsOneRule = entry.kind == EntryKind::Amend || entry.kind == EntryKind::Name;
-  if ((needsOneRule && entry.rules.size() != 1) || entry.withdraws >= due ||
-      (entry.kind == EntryKind::Withdraw) != (entry.withdraws != 0))
+  const bool mayHaveClasses =
+      entry.kind == EntryKind::Exclude &&
+      std::ranges::count(entry.classes, formats::FixtureClass::Ordinary) == 0;
+  if ((needsOneRule && entry.rules.size() != 1) || (!mayHaveClasses && !entry.classes.empty()) ||
+      entry.withdraws >= due || (entry.kind == EntryKind::Withdraw) != (entry.withdraws != 0))
     throw fail(fmt::format("entry {} does not say what it decides", due));
   return entry;
 }
@@ -177,6 +183,8 @@ std::string signedTextOf(const Entry& entry) {
   addLine(lines, "reason", entry.reason);
   for (const BoundRule& rule : entry.rules)
     addLine(lines, "rule", fmt::format("{} {} {}", rule.id, rule.binding, rule.anchor));
+  for (const std::string& name : formats::namesOfClasses(entry.classes))
+    addLine(lines, "class", name);
   addLine(lines, "at", entry.at);
   addLine(lines, "statement", unlessZero(entry.statement));
   addLine(lines, "was", entry.was);

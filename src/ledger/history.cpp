@@ -9,6 +9,7 @@
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/evidence.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/ledger/entries.hpp"
 #include "cobeq/ledger/triage.hpp"
@@ -28,6 +29,14 @@ std::string summaryOfTriageEntry(const Entry& entry) {
   return join(parts, "; ");
 }
 
+std::string summaryOfExclusion(const Entry& entry, const std::string& subject) {
+  if (entry.classes.empty()) return subject + " out of scope";
+  const std::string fixtures =
+      fmt::format("the {} fixtures", join(formats::namesOfClasses(entry.classes), " and "));
+  return entry.rules.empty() ? fixtures + " are out of scope"
+                             : fmt::format("{} out of scope, and so are {}", subject, fixtures);
+}
+
 void bindStanding(EntryStanding& standing, const RulesByAnchor& rules) {
   for (const BoundRule& decided : standing.entry.rules) {
     const auto found = rules.find(decided.anchor);
@@ -39,7 +48,7 @@ void bindStanding(EntryStanding& standing, const RulesByAnchor& rules) {
   if (standing.staleRules.empty()) return;
   standing.why =
       fmt::format("the COBOL of {} has changed since", fewOf(standing.staleRules, mostNamed));
-  if (standing.rules.empty()) standing.state = EntryState::Stale;
+  if (standing.rules.empty() && standing.entry.classes.empty()) standing.state = EntryState::Stale;
 }
 
 void bindAdoptions(EntryStanding& standing, const formats::Suite& suite) {
@@ -177,7 +186,7 @@ std::string summaryOf(const Entry& entry) {
                          entry.when.empty() ? "do" : "apply when", entry.when + entry.then,
                          entry.was.empty() ? "nothing" : entry.was);
     case EntryKind::Exclude:
-      return subject + " out of scope";
+      return summaryOfExclusion(entry, subject);
     case EntryKind::Adopt:
       return subject + " to expect what the mainframe answered";
     case EntryKind::Approve:
@@ -208,6 +217,7 @@ formats::Object toObject(const EntryStanding& standing) {
       .add("date", entry.date())
       .add("reason", entry.reason)
       .add("rules", formats::listOf(entry.rules, &BoundRule::id))
+      .addIfAny("classes", formats::namesOfClasses(entry.classes))
       .addIfAny("staleRules", standing.staleRules)
       .addIfAny("at", entry.at)
       .addIfAny("was", entry.was)

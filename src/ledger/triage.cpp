@@ -55,7 +55,8 @@ std::string basisOf(const formats::Suite& suite, const Ledger& ledger) {
   std::vector<std::string> parts = bindingsOf(frame, formats::EvidenceKind::Run, "");
   for (const Entry& entry : ledger) {
     const bool changesAnswers = entry.kind == EntryKind::Amend ||
-                                entry.kind == EntryKind::Exclude || entry.kind == EntryKind::Adopt;
+                                (entry.kind == EntryKind::Exclude && !entry.rules.empty()) ||
+                                entry.kind == EntryKind::Adopt;
     if (changesAnswers && std::ranges::count(ledger, entry.number, &Entry::withdraws) == 0)
       parts.push_back(entry.hash);
   }

@@ -29,6 +29,12 @@ bool hasSameFields(const formats::Suite& stored, std::vector<formats::FieldRecor
   });
 }
 
+/// An entry that excludes only classes retires no fixture of another.
+bool fitsClasses(const Entry& entry, const formats::RetiredFixture& retired) {
+  return entry.classes.empty() || !entry.rules.empty() || !retired.successor.empty() ||
+         std::ranges::count(entry.classes, retired.fixture.fixtureClass) > 0;
+}
+
 class Verification {
  public:
   Verification(const project::LoadedSuite& stored, const VerifyOptions& options)
@@ -127,7 +133,8 @@ class Verification {
                                  ? nullptr
                                  : &ledger_[retired.entry - 1];
         if (entry == nullptr || entry->reviewer != retired.reviewer ||
-            entry->date() != retired.date || entry->reason != retired.reason) {
+            entry->date() != retired.date || entry->reason != retired.reason ||
+            !fitsClasses(*entry, retired)) {
           problems_.push_back(fmt::format("{}: the ledger has not retired it as the suite says",
                                           retired.fixture.id));
         } else if (formats::isEditedByHand(retired.fixture)) {

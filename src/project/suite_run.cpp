@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
 
 namespace cobeq::project {
 namespace {
@@ -64,11 +65,15 @@ std::set<std::string_view> idsKeptForRule(const SuiteRun& run, const std::string
       near ? fmt::format("did you mean `{}`?", *near) : "name one by its `id` in `fixtures`");
 }
 
-}  // namespace
+/// For each suite, the ids of its fixtures that are chosen.
+using ChosenIds = std::vector<std::set<std::string_view>>;
 
-void chooseFixtures(const FixtureChoice& choice, std::span<SuiteRun> runs) {
-  if (choice.rules.empty() && choice.fixtures.empty()) return;
-  std::vector<std::set<std::string_view>> chosen(runs.size());
+ChosenIds chooseByIds(const FixtureChoice& choice, std::span<const SuiteRun> runs) {
+  ChosenIds chosen(runs.size());
+  for (size_t at = 0; choice.rules.empty() && choice.fixtures.empty() && at < runs.size(); ++at) {
+    for (const formats::Fixture& fixture : runs[at].whole.suite.fixtures)
+      chosen[at].insert(fixture.id);
+  }
   const auto choose = [&](const auto& idsIn) {
     bool isFound = false;
     for (size_t at = 0; at < runs.size(); ++at) {
@@ -95,6 +100,35 @@ void chooseFixtures(const FixtureChoice& choice, std::span<SuiteRun> runs) {
       if (!chooseId(id)) refuseFixtureChoice(id, runs);
     }
   }
+  return chosen;
+}
+
+void keepClasses(const FixtureChoice& choice, std::span<const SuiteRun> runs, ChosenIds& chosen) {
+  const std::vector<formats::FixtureClass> classes = formats::classesNamed(choice.classes);
+  std::set<formats::FixtureClass> others;
+  for (size_t at = 0; at < runs.size(); ++at) {
+    const auto& [path, suite] = runs[at].whole;
+    requireClasses(suite, path);
+    for (const formats::Fixture& fixture : suite.fixtures) {
+      if (std::ranges::count(classes, fixture.fixtureClass) == 0 &&
+          chosen[at].erase(fixture.id) > 0)
+        others.insert(fixture.fixtureClass);
+    }
+  }
+  if (!std::ranges::all_of(chosen, [](const auto& ids) { return ids.empty(); })) return;
+  const std::vector present(others.begin(), others.end());
+  throw InputError({}, fmt::format("{} selects no fixture", describeChoice(choice)),
+                   present.empty()
+                       ? "the inventory says why `cobeq generate` reached no rule"
+                       : "there are fixtures of: " + join(formats::namesOfClasses(present), ", "));
+}
+
+}  // namespace
+
+void chooseFixtures(const FixtureChoice& choice, std::span<SuiteRun> runs) {
+  if (choice.rules.empty() && choice.fixtures.empty() && choice.classes.empty()) return;
+  ChosenIds chosen = chooseByIds(choice, runs);
+  if (!choice.classes.empty()) keepClasses(choice, runs, chosen);
   for (size_t at = 0; at < runs.size(); ++at) {
     if (chosen[at].size() == runs[at].whole.suite.fixtures.size()) continue;
     std::erase_if(
@@ -107,6 +141,7 @@ std::string describeChoice(const FixtureChoice& choice) {
   std::vector<std::string> words;
   if (!choice.rules.empty()) words.push_back("--rule " + join(choice.rules, ","));
   if (!choice.fixtures.empty()) words.push_back("--fixture " + join(choice.fixtures, ","));
+  if (!choice.classes.empty()) words.push_back("--class " + join(choice.classes, ","));
   return join(words, " ");
 }
 

@@ -1,4 +1,5 @@
 #include "cobeq/project/suites.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/project/migration.hpp"
 
 #include <fmt/core.h>
@@ -80,6 +81,13 @@ Diagnostics warningsOfAge(const LoadedSuite& loaded) {
            "an earlier cobeq generated this suite, and some values and proofs have been corrected "
            "since",
            "run `cobeq generate`, which names any that this suite has"}};
+}
+
+void requireClasses(const formats::Suite& suite, const fs::path& suiteFile) {
+  if (formats::hasClasses(suite)) return;
+  throw InputError({suiteFile.string()},
+                   "an earlier cobeq generated this suite, so its fixtures have no classes",
+                   "run `cobeq generate` again, which keeps the fixtures and gives each its class");
 }
 
 Diagnostic firstLookWarning(const fs::path& suiteFile) {

@@ -36,8 +36,8 @@ void unpack(const Value& value, T& data) {
     data = static_cast<T>(std::stoll(std::get<Number>(value.data).text));
   } else if constexpr (requires { data.begin(); }) {
     const auto& list = std::get<List>(value.data);
-    data.resize(list.size());
-    for (size_t at = 0; at < list.size(); ++at) unpack(list[at], data[at]);
+    if constexpr (requires { data.resize(0); }) data.resize(list.size());
+    for (size_t at = 0; at < data.size(); ++at) unpack(list.at(at), data[at]);
   } else {
     const auto& list = std::get<List>(value.data);
     size_t at = 0;

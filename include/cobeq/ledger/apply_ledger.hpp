@@ -23,6 +23,7 @@ struct AppliedLedger {
   std::map<uint32_t, std::set<std::string>> reach;
   std::map<std::string, uint32_t> exclusions;  ///< For each rule out of scope, the entry.
   std::vector<uint32_t> adoptions;             ///< The entries that are not withdrawn.
+  std::map<formats::FixtureClass, uint32_t> excludedClasses;  ///< Each with its entry.
 
   const project::Loaded& model() const { return amended ? *amended : legacy; }
   const Entry& entry(uint32_t number) const { return ledger.at(number - 1); }

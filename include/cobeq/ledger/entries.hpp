@@ -56,6 +56,8 @@ struct Entry {
   std::string time;  ///< In UTC: `2026-03-01T09:30:00Z`.
   std::string reason;
   std::vector<BoundRule> rules;
+  /// Of an exclusion: every fixture of these is out of scope, and any that comes later.
+  std::vector<formats::FixtureClass> classes;
 
   /// Of an amendment, in COBOL: the new action or statement, or else the new condition.
   std::string then;

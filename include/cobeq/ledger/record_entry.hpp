@@ -25,7 +25,10 @@ struct Proposal {
   /// preserve.
   std::vector<std::string> rules;
   std::vector<std::string> paragraphs;  ///< Adds all the rules of these paragraphs or programs.
-  bool technical = false;               ///< Adds all the technical rules.
+  /// Adds all the technical rules. To exclude, it stands for the class `failure` instead, since
+  /// nearly every fixture fires the technical rule for some request's success.
+  bool technical = false;
+  std::vector<std::string> classes;  ///< Of fixture, to exclude.
   std::string then;
   std::string at;  ///< `FILE:LINE`, with `then`.
   std::string when;
@@ -58,6 +61,9 @@ struct Effect {
   std::vector<FixtureChange> fixtures;
   size_t unchanged = 0;  ///< The fixtures that bind as they did.
   std::vector<std::string> warnings;
+  /// The ids of what only the fixtures of the classes that it excludes showed.
+  std::vector<std::string> untestedRules;
+  std::vector<std::string> untestedSides;
 };
 
 /// What a sign-off or a triage quotes of the report, which stands on a higher floor.

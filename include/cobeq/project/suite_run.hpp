@@ -1,4 +1,4 @@
-// The suites of a run, and the fixtures that `--rule` and `--fixture` select of them.
+// The suites of a run, and the fixtures that `--rule`, `--fixture` and `--class` select of them.
 #pragma once
 
 #include <optional>
@@ -23,13 +23,15 @@ struct SuiteRun {
   bool isLeftOut() const { return part && part->fixtures.empty(); }
 };
 
-/// Ids, or lists of them with commas. With neither, all fixtures are chosen.
 struct FixtureChoice {
+  /// Ids, or lists of them with commas. With neither, all fixtures are chosen.
   std::vector<std::string> rules;
   std::vector<std::string> fixtures;
+  std::vector<std::string> classes;  ///< If there are any, only those of them stay chosen.
 };
 
-/// Sets each `part`. Throws an InputError for an id that selects nothing.
+/// Sets each `part`. Throws an InputError for an id that selects nothing, if the classes leave no
+/// fixture, or if a suite has no classes to choose by.
 void chooseFixtures(const FixtureChoice& choice, std::span<SuiteRun> runs);
 /// `--rule R4 --fixture R1-in`.
 std::string describeChoice(const FixtureChoice& choice);

@@ -37,6 +37,8 @@ std::filesystem::path inventoryFileOf(const std::filesystem::path& suiteFile);
 Diagnostic firstLookWarning(const std::filesystem::path& suiteFile);
 /// Empty unless an earlier model generated the suite.
 Diagnostics warningsOfAge(const LoadedSuite& loaded);
+/// Throws an InputError if its fixtures have no classes.
+void requireClasses(const formats::Suite& suite, const std::filesystem::path& suiteFile);
 
 /// The inventory that was generated with the suite; nothing if its file is not there. Throws an
 /// InputError if it is malformed, or was generated from other source.

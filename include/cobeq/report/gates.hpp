@@ -7,23 +7,34 @@
 #include <vector>
 
 #include "cobeq/base/decimal.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/project/suite_run.hpp"
 
 namespace cobeq::report {
 
 /// A least share of the rules, or of the boundaries, that the target must have passed.
 struct CoverageGate {
+  /// Those that have fixtures of a class, and for how many the target passed all of these.
+  struct OfClass {
+    size_t passed = 0;
+    size_t inScope = 0;
+  };
+
   bool isOfRules = true;
   Decimal leastPercent;
   size_t passed = 0;
   size_t inScope = 0;
   std::vector<std::string> missing;  ///< The others in scope, each with the reason.
-  size_t forValidData = 0;  ///< Those that are out of scope by a proof that needs valid data.
+  size_t forValidData = 0;       ///< Those that are out of scope by a proof that needs valid data.
+  size_t ofExcludedClasses = 0;  ///< The rules or sides that only an excluded class showed.
+  formats::ByClass<OfClass> classes;
 
   std::string name() const { return isOfRules ? "rule coverage" : "boundary coverage"; }
   bool isMet() const;
   /// One line, without its end.
   std::string summary() const;
+  /// Likewise. Empty if no fixture has a class.
+  std::string summaryByClass() const;
 };
 
 /// Each least share is a percentage as it was typed, or empty for no gate. Nothing is counted yet.

@@ -10,16 +10,19 @@
 
 namespace cobeq::report {
 
+using Properties = std::vector<std::pair<std::string, std::string>>;
+
 struct TestCase {
   std::string name;
   formats::Status status = formats::Status::Passed;
   std::string message;  ///< One line, if it did not pass.
   std::string details;
+  Properties properties;
 };
 
 struct TestSuite {
   std::string name;
-  std::vector<std::pair<std::string, std::string>> properties;
+  Properties properties;
   std::vector<TestCase> cases;
 };
 

@@ -69,6 +69,7 @@ struct Summary {
   size_t boundaries = 0;
   size_t boundariesExercised = 0;
   size_t boundariesPassed = 0;
+  FixtureTotals fixtures;
   bool hasMutationScore = false;
   size_t mutantsCaught = 0;
   size_t mutantsMissed = 0;
@@ -88,7 +89,7 @@ struct Summary {
   auto members() {
     return std::tie(decision, program, part, target, build, signOff, hasStaleSignOff, hasFailed,
                     grounds, traffic, rules, groups, groupOfRule, rulesByVerdict, rulesLeftOpen,
-                    boundaries, boundariesExercised, boundariesPassed, hasMutationScore,
+                    boundaries, boundariesExercised, boundariesPassed, fixtures, hasMutationScore,
                     mutantsCaught, mutantsMissed, changes, differences, limits, warnings,
                     normalisations, assumptions, stubs);
   }

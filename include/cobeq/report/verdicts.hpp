@@ -14,9 +14,11 @@
 #include <vector>
 
 #include "cobeq/formats/evidence.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/formats/inventory.hpp"
 #include "cobeq/formats/mutation_score.hpp"
 #include "cobeq/formats/origin.hpp"
+#include "cobeq/formats/variety.hpp"
 #include "cobeq/ledger/entries.hpp"
 #include "cobeq/ledger/triage.hpp"
 
@@ -111,6 +113,8 @@ struct Limit {
     RemovedInputs,
     Masked,
     Assumptions,
+    ExcludedClass,
+    Tables,  ///< Rows or cells of constant tables.
     Hazards,
     MissedFaults,
     FirstLook,
@@ -139,7 +143,12 @@ struct RuleVerdict {
   bool needsValidData = false;     ///< It is `Unreachable`, by a proof that needs that.
   std::vector<Gap> gaps;           ///< Only of one that is `Equal`, `Changed` or `Different`.
   bool hasPassingFixture = false;  ///< The target passed a fixture that fires it.
+  /// The mildest that shows it, even if that is excluded. Nothing without a fixture or classes.
+  std::optional<formats::FixtureClass> fixtureClass;
 };
+
+/// Empty if the rule has no class.
+std::string_view nameOfClass(const RuleVerdict& result);
 
 /// What the totals count of a rule.
 struct RuleTraits {
@@ -148,9 +157,12 @@ struct RuleTraits {
   bool needsValidData = false;
   bool hasPassingFixture = false;
   bool hasGaps = false;
+  bool hasClass = false;
+  formats::FixtureClass fixtureClass = formats::FixtureClass::Ordinary;
 
   auto members() {
-    return std::tie(verdict, isTechnical, needsValidData, hasPassingFixture, hasGaps);
+    return std::tie(verdict, isTechnical, needsValidData, hasPassingFixture, hasGaps, hasClass,
+                    fixtureClass);
   }
   auto operator<=>(const RuleTraits&) const = default;  // NOLINT(modernize-use-nullptr)
 };
@@ -169,6 +181,35 @@ struct Check {
   std::vector<std::optional<formats::Status>> statuses;  ///< One for each of the suite's fixtures.
 };
 
+/// The fixtures of one class, with the target's current results.
+struct ClassTotals {
+  size_t fixtures = 0;
+  size_t passed = 0;
+  size_t failed = 0;
+  size_t excluded = 0;  ///< Further ones, which are out of scope for their class.
+
+  auto members() { return std::tie(fixtures, passed, failed, excluded); }
+};
+
+/// What the fixtures are, whichever rules they are for.
+struct FixtureTotals {
+  formats::ByClass<ClassTotals> classes;
+  size_t unclassified = 0;  ///< Those of suites without classes.
+  formats::TableTotals tables;
+  formats::PairTotals pairs;
+
+  void add(const FixtureTotals& other);
+  auto members() { return std::tie(classes, unclassified, tables, pairs); }
+};
+
+/// A class that is out of scope, and what only its fixtures showed.
+struct ExcludedClass {
+  formats::FixtureClass fixtureClass = formats::FixtureClass::Failure;
+  SignOff signOff;
+  std::vector<std::string> rules;
+  std::vector<std::string> sides;  ///< See `formats::sideId`.
+};
+
 struct Totals {
   size_t rules = 0;
   std::array<size_t, static_cast<size_t>(Verdict::Equal) + 1> verdicts{};
@@ -180,7 +221,9 @@ struct Totals {
   size_t boundariesPassed = 0;  ///< Exercised, and the target passed each side's fixture.
   size_t forValidData = 0;      ///< The unreachable rules whose proof needs it.
   size_t equalWithGaps = 0;
-  size_t withGaps = 0;  ///< Whatever their verdict.
+  size_t withGaps = 0;                    ///< Whatever their verdict.
+  formats::ByClass<size_t> rulesByClass;  ///< By the mildest that shows each.
+  FixtureTotals fixtures;
 
   size_t count(Verdict verdict) const { return verdicts.at(static_cast<size_t>(verdict)); }
   size_t unproven() const;
@@ -200,6 +243,7 @@ struct Assessment {
   std::vector<std::string> editedFixtures;
   formats::Tally legacy;  ///< The current results of the legacy program, wherever it ran.
   std::vector<Limit> limits;
+  std::vector<ExcludedClass> excludedClasses;  ///< The mildest first.
   /// The rules that were called unreachable and have fired, and whether that was for valid data.
   std::map<std::string, bool> refutedProofs;
 };

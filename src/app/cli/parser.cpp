@@ -71,12 +71,38 @@ int checkedNumber(const Option& option, const std::string& word) {
       fmt::format("use a whole number from {} to {}", allowed.minimum, allowed.maximum));
 }
 
+/// An option that repeats and has choices.
+bool takesSeveralChoices(const Option& option) {
+  return std::holds_alternative<Words*>(option.field) && !option.allowed.choices.empty();
+}
+
+/// `--class a b` as `--class a --class b`. A word that is no choice may be a positional argument.
+Words withChoicesApart(const Command& command, std::span<const std::string> arguments) {
+  Words words;
+  const Option* open = nullptr;
+  for (const std::string& word : arguments) {
+    const bool isFirstValue = open != nullptr && words.back() == longName(*open);
+    if (open != nullptr && !isFirstValue &&
+        std::ranges::count(open->allowed.choices, lowerCase(word)) != 0) {
+      words.push_back(longName(*open));
+    } else if (!isFirstValue) {
+      const auto named =
+          std::ranges::find(command.options, word.substr(0, word.find('=')), longName);
+      open = named != command.options.end() && takesSeveralChoices(*named) ? &*named : nullptr;
+    }
+    words.push_back(word);
+  }
+  return words;
+}
+
 void assign(const Option& option, const std::string& word) {
   std::visit(Overloaded{[](bool* flag) { *flag = true; },
                         [&]<std::integral T>(T* number) { *number = checkedNumber(option, word); },
                         [&](std::optional<int>* number) { *number = checkedNumber(option, word); },
                         [&]<class T>(std::vector<T>* all) {
-                          all->emplace_back(checkedWord(option, word));
+                          for (const std::string& one :
+                               takesSeveralChoices(option) ? split(word, ",") : Words{word})
+                            all->emplace_back(checkedWord(option, one));
                         },
                         [&](auto* one) { *one = checkedWord(option, word); }},
              option.field);
@@ -104,7 +130,8 @@ Invocation parseOptions(const Command& command, std::span<const std::string> arg
       mapped(command.options, [&](const Option& one) { return declare(app, one); });
   const CLI::Option* json = app.add_flag("--json")->description("Print one JSON summary");
   try {
-    app.parse(Words(arguments.rbegin(), arguments.rend()));
+    const Words words = withChoicesApart(command, arguments);
+    app.parse(Words(words.rbegin(), words.rend()));
   } catch (const CLI::CallForHelp&) {
     return {.text = app.help()};
   } catch (const CLI::ParseError& error) {

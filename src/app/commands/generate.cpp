@@ -8,6 +8,7 @@
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/report/render.hpp"
@@ -44,12 +45,21 @@ Counts countsOfRules(std::span<const project::SuiteRules::Rule> rules) {
 Counts countsOf(const project::Skeleton& made, const project::SuiteRules& suite) {
   const formats::Inventory& inventory = made.inventory;
   const auto isSensitive = [](const formats::Fixture& one) { return one.platform.has_value(); };
+  const formats::TableTotals tables = totalsOfTables(made.suite, inventory.tables);
+  const formats::PairTotals pairs = totalsOfPairs(inventory);
   Counts counts = countsOfRules(suite.rules);
   counts.insert(
       counts.end(),
       {{"boundaries", inventory.boundaries.size()},
        {"boundariesExercised", std::ranges::count_if(inventory.boundaries, formats::isExercised)},
        {"fixtures", made.suite.fixtures.size()},
+       {"tableFixtures", tables.fixtures},
+       {"tableRows", tables.rows},
+       {"tableRowsUsed", tables.rowsUsed},
+       {"tableRowsUnreachable", tables.rowsUnreachable},
+       {"pairs", pairs.pairs()},
+       {"pairsShown", pairs.shown},
+       {"pairsImpossible", pairs.impossible},
        {"platformSensitive", std::ranges::count_if(made.suite.fixtures, isSensitive)},
        {"findings", inventory.findings.size()}});
   return counts;
@@ -70,10 +80,27 @@ std::string describeRules(const Counts& list) {
       counts.at("unreached"));
 }
 
-formats::Object summaryOf(const Counts& counts) {
+formats::Object summaryOf(const Counts& counts, const formats::ByClass<size_t>& classes) {
   formats::Object summary;
   for (const auto& [key, count] : counts) summary.emplace_back(key, formats::number(count));
+  summary.emplace_back(
+      "classes", formats::Value{formats::objectByClass([&](auto one) { return classes[one]; })});
   return summary;
+}
+
+/// A line each for the classes, the rows of tables and the pairs of rules, if there are any.
+std::string describeVariety(const project::Skeleton& made) {
+  const formats::ByClass<size_t> counts = countByClass(made.suite);
+  std::vector<std::string> classes;
+  for (const formats::FixtureClass one : formats::fixtureClasses) {
+    if (counts[one] != 0) classes.push_back(fmt::format("{} {}", counts[one], nameOf(one)));
+  }
+  std::string text = classes.empty() ? "" : "\n  classes: " + join(classes, ", ");
+  if (const auto tables = totalsOfTables(made.suite, made.inventory.tables); tables.rows != 0)
+    text += "\n  tables: " + report::rowsInWords(tables);
+  if (const auto pairs = totalsOfPairs(made.inventory); pairs.pairs() != 0)
+    text += "\n  pairs: " + report::pairsInWords(pairs);
+  return text;
 }
 
 /// A few of each kind; the inventory has them all.
@@ -101,6 +128,8 @@ std::string describe(const project::Skeleton& made, const Counts& list) {
   std::string text = fmt::format("{}: {}; {} of {} boundaries; {} fixtures", made.suite.decision,
                                  describeRules(list), counts.at("boundariesExercised"),
                                  counts.at("boundaries"), counts.at("fixtures"));
+  if (const int64_t ofRows = counts.at("tableFixtures"); ofRows > 0)
+    text += fmt::format(" ({} for table rows, {} others)", ofRows, counts.at("fixtures") - ofRows);
   if (const int64_t sensitive = counts.at("platformSensitive"); sensitive > 0)
     text += fmt::format(", {} platform-sensitive", sensitive);
   if (const int64_t technical = counts.at("technical"); technical > 0) {
@@ -108,6 +137,7 @@ std::string describe(const project::Skeleton& made, const Counts& list) {
                         counts.at("covered") - counts.at("technicalCovered"),
                         counts.at("rules") - technical, counts.at("technicalCovered"), technical);
   }
+  text += describeVariety(made);
   std::vector<std::pair<std::string, std::string>> lines;
   for (const formats::InventoryRule& rule : made.inventory.rules) {
     if (rule.status == RuleStatus::Unreached)
@@ -153,7 +183,7 @@ class Generation {
   Generated finish() {
     totals_.insert(totals_.begin(), {{"programs", programs_}, {"failed", failed_}});
     if (failed_ > 0) outcome_.status = ExitStatus::BadInput;
-    outcome_.summary = summaryOf(totals_);
+    outcome_.summary = summaryOf(totals_, classes_);
     outcome_.summary.emplace_back("decisions", formats::Value{std::move(decisions_)});
     outcome_.summary.emplace_back("changes", formats::Value{formats::List()});
     Generated made{.suites = std::move(suites_)};
@@ -238,7 +268,9 @@ class Generation {
     suites_.push_back(project::rulesOfSuite(made.suite, made.inventory, file));
     Counts counts = countsOf(made, suites_.back());
     for (size_t at = 0; at < counts.size(); ++at) totals_[at].second += counts[at].second;
-    formats::Object summary = summaryOf(counts);
+    const formats::ByClass<size_t> classes = countByClass(made.suite);
+    for (const formats::FixtureClass one : formats::fixtureClasses) classes_[one] += classes[one];
+    formats::Object summary = summaryOf(counts, classes);
     summary.insert(summary.begin(), {"decision", formats::text(made.suite.decision)});
     decisions_.push_back({std::move(summary)});
     return counts;
@@ -266,6 +298,7 @@ class Generation {
   int64_t programs_ = 0;
   int64_t failed_ = 0;
   Counts totals_ = countsOf({}, {});
+  formats::ByClass<size_t> classes_;
   formats::List decisions_;
   std::vector<project::SuiteRules> suites_;
   formats::List changes_;

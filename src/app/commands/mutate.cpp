@@ -2,9 +2,11 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <set>
 
 #include "cobeq/app/commands/suites.hpp"
 #include "cobeq/base/parallel.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/formats/mutation_score.hpp"
 #include "cobeq/ledger/apply_ledger.hpp"
 #include "cobeq/search/generate.hpp"
@@ -58,6 +60,20 @@ struct RuleScore {
   }
 };
 
+/// Those that are excluded by name, and those that only fixtures of an excluded class fire.
+std::set<std::string> rulesOutOfScope(const project::LoadedSuite& stored,
+                                      const ledger::AppliedLedger& decided) {
+  std::set<std::string> ids;
+  for (const auto& [id, entry] : decided.exclusions) ids.insert(id);
+  if (decided.excludedClasses.empty()) return ids;
+  const formats::Inventory inventory =
+      project::loadInventory(stored).value_or(formats::Inventory());
+  for (const formats::InventoryRule& rule : inventory.rules) {
+    if (formats::excludedClassOf(rule)) ids.insert(rule.id);
+  }
+  return ids;
+}
+
 formats::Value scoreSuite(const project::LoadedSuite& stored, const MutateOptions& options,
                           const Console& console, Score& total, std::string& text) {
   const ledger::AppliedLedger decided = ledger::applyLedgerOf(stored);
@@ -67,6 +83,7 @@ formats::Value scoreSuite(const project::LoadedSuite& stored, const MutateOption
   for (formats::Fixture& fixture : modelled.fixtures) {
     if (fixture.isAdopted && fixture.legacy) fixture.expect = fixture.legacy->expect;
   }
+  const std::set<std::string> outOfScope = rulesOutOfScope(stored, decided);
   formats::MutationScore kept;
   const analysis::Decision& decision = loaded.decision;
   Score score;
@@ -75,7 +92,7 @@ formats::Value scoreSuite(const project::LoadedSuite& stored, const MutateOption
            {decision, nullptr, loaded.request.wanted, threadCount(options.jobs), console.progress},
            modelled)) {
     const std::string& id = decision.rules[mutant.rule].id;
-    if (decided.exclusions.contains(id)) continue;
+    if (outOfScope.contains(id)) continue;
     if (mutant.status == MutantStatus::Missed)
       kept.misses.push_back({id, mutant.kind, mutant.text, mutant.place.file, mutant.place.line});
     RuleScore& rule = byRule[mutant.rule];
@@ -96,7 +113,7 @@ formats::Value scoreSuite(const project::LoadedSuite& stored, const MutateOption
                         rule.score.caught + rule.score.missed, rule.text);
   }
   text += fmt::format("{}: {}\n", stored.suite.decision, score.text());
-  if (!decided.exclusions.empty()) text += "  rules that are out of scope have no mutants\n";
+  if (!outOfScope.empty()) text += "  rules that are out of scope have no mutants\n";
   formats::Object summary = score.summary();
   summary.insert(summary.begin(), {"decision", formats::text(stored.suite.decision)});
   summary.emplace_back("rules", formats::Value{std::move(rules)});

@@ -7,6 +7,7 @@
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "cobeq/formats/origin.hpp"
@@ -68,6 +69,35 @@ std::string describeTally(const std::string& name, const formats::Tally& tally) 
   return line + "\n";
 }
 
+using ClassTallies = formats::ByClass<formats::Tally>;
+
+/// Adds nothing of a suite without classes.
+void addByClass(const project::SuiteRun& run, ClassTallies& tallies) {
+  if (!formats::hasClasses(run.whole.suite)) return;
+  const auto fixtures = formats::indexById(run.whole.suite.fixtures);
+  for (const formats::FixtureResult& result : run.evidence.results)
+    tallies[fixtures.at(result.id)->fixtureClass].add(result.status);
+}
+
+std::string describeByClass(const ClassTallies& tallies) {
+  std::vector<std::string> parts;
+  for (const formats::FixtureClass one : formats::fixtureClasses) {
+    const formats::Tally& tally = tallies[one];
+    if (tally.fixtures() != 0)
+      parts.push_back(fmt::format("{} of {} {}", tally.passed, tally.fixtures(), nameOf(one)));
+  }
+  return parts.empty() ? "" : fmt::format("  passed by class: {}\n", join(parts, ", "));
+}
+
+/// `classes`, and the number of the fixtures that have none.
+void addClasses(const ClassTallies& tallies, size_t fixtures, formats::Object& summary) {
+  summary.emplace_back(
+      "classes",
+      formats::Value{formats::objectByClass([&](auto one) { return toSummary(tallies[one]); })});
+  for (const formats::Tally& tally : tallies.all) fixtures -= tally.fixtures();
+  if (fixtures != 0) summary.emplace_back("unclassified", formats::asValue(fixtures));
+}
+
 std::string describeCoverage(const std::optional<report::SuiteCoverage>& coverage) {
   return fmt::format("  {}\n", coverage ? coverage->summary()
                                         : "without the inventory as it was generated, it is not "
@@ -90,7 +120,9 @@ std::string describeSuiteRun(const project::SuiteRun& run, bool isCobol) {
   const formats::Evidence& evidence = run.evidence;
   formats::Tally tally;
   tally.add(evidence);
-  std::string text = describeTally(evidence.decision, tally);
+  ClassTallies byClass;
+  addByClass(run, byClass);
+  std::string text = describeTally(evidence.decision, tally) + describeByClass(byClass);
   std::map<std::string_view, size_t> skipped;
   for (const formats::FixtureResult& result : evidence.results) {
     if (result.status != formats::Status::Skipped) continue;
@@ -110,6 +142,8 @@ std::string describeSuiteRun(const project::SuiteRun& run, bool isCobol) {
 
 std::string describeGate(const report::CoverageGate& gate, size_t mostNamed) {
   std::string text = gate.summary() + "\n";
+  if (const std::string classes = gate.summaryByClass(); !classes.empty())
+    text += fmt::format("  {}\n", classes);
   if (gate.isMet()) return text;
   for (size_t at = 0; at < std::min(gate.missing.size(), mostNamed); ++at)
     text += fmt::format("  {}\n", gate.missing[at]);
@@ -119,12 +153,17 @@ std::string describeGate(const report::CoverageGate& gate, size_t mostNamed) {
 }
 
 formats::Object summaryOfGate(const report::CoverageGate& gate) {
+  const auto ofClass = [&](formats::FixtureClass one) {
+    const auto& [passed, inScope] = gate.classes[one];
+    return formats::Members().add("passed", passed).add("of", inScope).take();
+  };
   return formats::Members()
       .add("gate", gate.name())
       .add("least", formats::Value{formats::Number{gate.leastPercent.toString()}})
       .add("passed", gate.passed)
       .add("of", gate.inScope)
       .add("met", gate.isMet())
+      .add("classes", formats::objectByClass(ofClass))
       .take();
 }
 
@@ -133,12 +172,24 @@ report::TestSuite testsOfRun(const project::SuiteRun& run) {
   report::TestSuite tests{evidence.decision, {{"target", evidence.target}}};
   if (!evidence.build.empty()) tests.properties.emplace_back("build", evidence.build);
   if (!evidence.partial.empty()) tests.properties.emplace_back("partial", evidence.partial);
+  const bool hasClasses = formats::hasClasses(run.whole.suite);
+  ClassTallies byClass;
+  addByClass(run, byClass);
+  for (const formats::FixtureClass one : formats::fixtureClasses) {
+    for (const auto& [key, count] : hasClasses ? toSummary(byClass[one]) : formats::Object())
+      tests.properties.emplace_back(fmt::format("{}.{}", nameOf(one), key), toJsonLine(count));
+  }
+  const auto fixtures = formats::indexById(run.whole.suite.fixtures);
   std::map<std::string, std::string> details = report::explainEachFailure(run.whole, evidence);
   for (const formats::FixtureResult& result : evidence.results) {
     const bool hasCause = !result.cause.empty() || result.differences.empty();
     tests.cases.push_back({result.id, result.status,
                            hasCause ? result.cause : target::describe(result.differences.front()),
                            std::move(details[result.id])});
+    const formats::Fixture& fixture = *fixtures.at(result.id);
+    report::Properties& properties = tests.cases.back().properties;
+    if (hasClasses) properties.emplace_back("class", nameOf(fixture.fixtureClass));
+    if (!fixture.table.empty()) properties.emplace_back("table", fixture.table);
   }
   return tests;
 }
@@ -193,6 +244,7 @@ Outcome run(const RunOptions& options, const Console& console) {
   Outcome outcome;
   std::string totals;
   formats::Tally all;
+  ClassTallies byClass;
   std::optional<report::SuiteCoverage> covered = report::SuiteCoverage();
   for (project::SuiteRun& run : runs) {
     if (!run.isLeftOut()) {
@@ -201,6 +253,7 @@ Outcome run(const RunOptions& options, const Console& console) {
       addHandEdits(run, console);
       writeEvidence(evidencePath(run.whole.path, run.evidence.kind), run.evidence);
       all.add(run.evidence);
+      addByClass(run, byClass);
       outcome.text += report::explainFailures(run.whole, run.evidence);
       totals += describeSuiteRun(run, isCobol);
     }
@@ -210,12 +263,15 @@ Outcome run(const RunOptions& options, const Console& console) {
     if (own && covered) covered->add(*own);
   }
   outcome.text += totals;
-  if (runs.size() > 1) outcome.text += describeTally("In all", all) + describeCoverage(covered);
+  if (runs.size() > 1)
+    outcome.text +=
+        describeTally("In all", all) + describeByClass(byClass) + describeCoverage(covered);
   for (const report::CoverageGate& gate : gates) outcome.text += describeGate(gate, 10);
 
   const bool isPartial =
       std::ranges::any_of(runs, [](const project::SuiteRun& run) { return run.part.has_value(); });
   outcome.summary = toSummary(all);
+  addClasses(byClass, all.fixtures(), outcome.summary);
   if (covered) addCoverage(*covered, outcome.summary);
   if (isPartial) outcome.summary.emplace_back("partial", formats::Value{true});
   if (!gates.empty()) outcome.summary.emplace_back("gates", formats::listOf(gates, summaryOfGate));

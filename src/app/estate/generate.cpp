@@ -5,6 +5,7 @@
 
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/mapped.hpp"
+#include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/omission.hpp"
 #include "cobeq/formats/origin.hpp"
@@ -150,6 +151,8 @@ void addSummary(formats::Object& totals, const formats::Object& part) {
   for (auto& [key, total] : totals) {
     if (auto* list = std::get_if<formats::List>(&total.data)) {
       std::ranges::copy(formats::memberAs<formats::List>(part, key), std::back_inserter(*list));
+    } else if (auto* members = std::get_if<formats::Object>(&total.data)) {
+      addSummary(*members, formats::memberAs<formats::Object>(part, key));
     } else {
       total = formats::number(countOf(totals, key) + countOf(part, key));
     }
@@ -199,6 +202,12 @@ Outcome withCount(Outcome outcome) {
   outcome.text +=
       fmt::format("{} programs, {} failed{}\n", programs, countOf(outcome.summary, "failed"),
                   unchanged == 0 ? "" : fmt::format(", {} unchanged", unchanged));
+  std::vector<std::string> classes;
+  const auto& counts = formats::memberAs<formats::Object>(outcome.summary, "classes");
+  for (const auto& [name, count] : counts) {
+    if (countOf(counts, name) != 0) classes.push_back(formats::toJsonLine(count) + " " + name);
+  }
+  if (!classes.empty()) outcome.text += fmt::format("  classes: {}\n", join(classes, ", "));
   return outcome;
 }
 

@@ -151,6 +151,7 @@ ledger::Proposal Api::proposalOf(const Object& request) const {
   proposal.reviewer = textIn(request, "reviewer");
   proposal.reason = textIn(request, "reason");
   proposal.rules = textsIn(request, "rules");
+  proposal.classes = textsIn(request, "classes");
   proposal.then = textIn(request, "then");
   proposal.at = textIn(request, "at");
   proposal.when = textIn(request, "when");

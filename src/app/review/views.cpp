@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "cobeq/analysis/trees.hpp"
 #include "cobeq/base/text.hpp"
@@ -58,6 +60,7 @@ Object listedRule(const Assessment& assessment, const Glossary& glossary, size_t
                                             : "with a gap")
       .add("paragraph", rule.paragraph.empty() ? rule.program : rule.paragraph)
       .add("technical", rule.isTechnical)
+      .add("fixtureClass", nameOfClass(result))
       .add("hasFinding", hasFinding)
       .add("decided", listOf(result.entries, kindOfEntry))
       .add("words", wordsOfRule(glossary, rule))
@@ -137,6 +140,7 @@ Members membersOfFixture(const Glossary& glossary, const formats::Fixture& fixtu
   Members members;
   members.add("id", fixture.id)
       .add("why", report::withoutAsides(namesInWords(glossary, fixture.why)))
+      .add("class", formats::classInWords(fixture))
       .add("given", fixture.given)
       .add("expect", fixture.expect);
   if (fixture.legacy && report::expectsOtherThanLegacy(fixture)) {
@@ -145,40 +149,113 @@ Members membersOfFixture(const Glossary& glossary, const formats::Fixture& fixtu
   return members;
 }
 
-formats::List fixturesOfRule(const Assessment& assessment, const Glossary& glossary, size_t rule) {
+/// The places in the suite of the rule's fixtures, by the table for whose rows they exist, if any.
+using FixturesByTable = std::map<std::string_view, std::vector<size_t>>;
+
+FixturesByTable fixturesOfRule(const Assessment& assessment, size_t rule) {
   const std::vector<formats::Fixture>& all = assessment.dossier.suite.fixtures;
-  const std::string& id = assessment.dossier.inventory.rules[rule].id;
-  formats::List fixtures;
-  // Those that show the rule itself come before those that just miss it.
-  for (const bool fires : {true, false}) {
-    for (size_t at = 0; at < all.size(); ++at) {
-      if (!std::ranges::binary_search(assessment.rules[rule].fixtures, all[at].id) ||
-          (all[at].rule == id || std::ranges::count(all[at].fires, id) > 0) != fires) {
-        continue;
-      }
-      fixtures.push_back({membersOfFixture(glossary, all[at])
-                              .add("fires", fires)
-                              .add("run", resultOfFixture(assessment.run, at))
-                              .add("confirm", resultOfFixture(assessment.confirmation, at))
-                              .add("mainframe", resultOfFixture(assessment.mainframe, at))
-                              .take()});
-    }
+  FixturesByTable groups;
+  for (size_t at = 0; at < all.size(); ++at) {
+    if (std::ranges::binary_search(assessment.rules[rule].fixtures, all[at].id))
+      groups[all[at].table].push_back(at);
   }
-  return fixtures;
+  return groups;
+}
+
+formats::Value viewOfFixtures(const Assessment& assessment, const Glossary& glossary,
+                              const std::string& rule, std::vector<size_t> places) {
+  const std::vector<formats::Fixture>& all = assessment.dossier.suite.fixtures;
+  const auto fires = [&](size_t at) {
+    return all[at].rule == rule || std::ranges::count(all[at].fires, rule) > 0;
+  };
+  // Those that show the rule itself come before those that just miss it, and the mildest first.
+  std::ranges::stable_sort(places, {},
+                           [&](size_t at) { return std::pair(!fires(at), all[at].fixtureClass); });
+  return listOf(places, [&](size_t at) {
+    return membersOfFixture(glossary, all[at])
+        .add("fires", fires(at))
+        .add("run", resultOfFixture(assessment.run, at))
+        .add("confirm", resultOfFixture(assessment.confirmation, at))
+        .add("mainframe", resultOfFixture(assessment.mainframe, at))
+        .take();
+  });
+}
+
+/// Each table's fixtures as their counts and a few of them, those that failed anywhere first.
+formats::List viewOfTableRows(const Assessment& assessment, const Glossary& glossary,
+                              const std::string& rule, FixturesByTable groups) {
+  constexpr size_t mostShown = 10;
+  const auto hasFailed = [&](size_t at) {
+    return std::ranges::any_of(
+        std::array{&assessment.run, &assessment.confirmation, &assessment.mainframe},
+        [&](const report::Check* one) { return one->statuses[at] == formats::Status::Failed; });
+  };
+  formats::List tables;
+  for (auto& [table, places] : groups) {
+    if (table.empty()) continue;
+    formats::Tally tally;
+    for (const size_t at : places) {
+      if (const auto status = assessment.run.statuses[at]) tally.add(*status);
+    }
+    Members members;
+    members.add("table", table)
+        .add("count", places.size())
+        .add("passed", tally.passed)
+        .add("failed", tally.failed);
+    std::ranges::stable_partition(places, hasFailed);
+    places.resize(std::min(places.size(), mostShown));
+    tables.push_back(
+        {members.add("fixtures", viewOfFixtures(assessment, glossary, rule, places)).take()});
+  }
+  return tables;
+}
+
+/// Empty for a suite without classes.
+formats::List viewOfClasses(const Assessment& assessment) {
+  formats::List classes;
+  if (!formats::hasClasses(assessment.dossier.suite)) return classes;
+  for (const formats::FixtureClass one : formats::fixtureClasses) {
+    const report::ClassTotals& totals = assessment.totals.fixtures.classes[one];
+    const bool isExcluded = std::ranges::count(assessment.excludedClasses, one,
+                                               &report::ExcludedClass::fixtureClass) > 0;
+    classes.push_back({Members()
+                           .add("name", nameOf(one))
+                           .add("meaning", report::meaningOf(one))
+                           .add("rules", assessment.totals.rulesByClass[one])
+                           .add("fixtures", totals.fixtures)
+                           .add("passed", totals.passed)
+                           .add("failed", totals.failed)
+                           .add("excluded", isExcluded)
+                           .take()});
+  }
+  return classes;
 }
 
 formats::List retiredOfRule(const formats::Suite& suite, const Glossary& glossary,
                             const std::string& rule) {
   formats::List fixtures;
+  const auto isOfRule = [&](const formats::RetiredFixture& one) {
+    return one.decidedRule == rule || one.fixture.rule == rule;
+  };
   for (const auto* list : {&suite.superseded, &suite.excluded}) {
+    std::map<std::string_view, size_t> ofTables;
+    for (const formats::RetiredFixture& one : *list)
+      ofTables[one.fixture.table] += isOfRule(one) ? 1 : 0;
     for (const formats::RetiredFixture& one : *list) {
-      if (one.decidedRule != rule && one.fixture.rule != rule) continue;
+      if (!isOfRule(one)) continue;
+      // The first fixture of a table stands for the others.
+      const std::string& table = one.fixture.table;
+      const size_t alike = table.empty() ? 1 : std::exchange(ofTables[table], 0);
+      if (alike == 0) continue;
+      const std::string others =
+          alike == 1 ? "" : fmt::format("; likewise {} more for rows of {}", alike - 1, table);
       const std::string fate = list == &suite.excluded ? "Excluded"
                                : one.successor.empty() ? "Superseded"
                                                        : "Superseded by " + one.successor;
-      fixtures.push_back({membersOfFixture(glossary, one.fixture)
-                              .add("fate", fmt::format("{}; {}, {}", fate, one.reviewer, one.date))
-                              .take()});
+      fixtures.push_back(
+          {membersOfFixture(glossary, one.fixture)
+               .add("fate", fmt::format("{}; {}, {}{}", fate, one.reviewer, one.date, others))
+               .take()});
     }
   }
   return fixtures;
@@ -260,6 +337,7 @@ Object viewOfDecision(const Assessment& assessment) {
                             .add("count", assessment.totals.count(verdict))
                             .take()});
   }
+  const report::FixtureTotals& fixtures = assessment.totals.fixtures;
   const auto viewOfEntry = [](const ledger::EntryStanding& one) { return toObject(one); };
   return Members()
       .add("name", dossier.suite.decision)
@@ -271,6 +349,9 @@ Object viewOfDecision(const Assessment& assessment) {
       .add("warnings", warningsOf(assessment))
       .add("refuted", assessment.mainframe.failures.size())
       .add("verdicts", formats::Value{std::move(verdicts)})
+      .add("classes", formats::Value{viewOfClasses(assessment)})
+      .add("tables", fixtures.tables.rows == 0 ? "" : report::rowsInWords(fixtures.tables))
+      .add("pairs", fixtures.pairs.pairs() == 0 ? "" : report::pairsInWords(fixtures.pairs))
       .add("rules", formats::Value{std::move(rules)})
       .add("traffic", viewOfTraffic(dossier))
       .add("ledger", listOf(dossier.history, viewOfEntry))
@@ -287,6 +368,7 @@ Object viewOfRule(const Assessment& assessment, size_t rule) {
   for (const formats::Finding& finding : dossier.inventory.findings) {
     if (finding.rule == own.id) findings.push_back(finding.text);
   }
+  FixturesByTable fixtures = fixturesOfRule(assessment, rule);
   Members members;
   members.add("reason", result.reason)
       .add("gaps", listOf(result.gaps, &report::Gap::text))
@@ -297,7 +379,8 @@ Object viewOfRule(const Assessment& assessment, size_t rule) {
       .add("then", own.then)
       .add("statements", formats::Value{statementsOfRule(lines, own)})
       .add("findings", findings)
-      .add("fixtures", formats::Value{fixturesOfRule(assessment, glossary, rule)})
+      .add("fixtures", viewOfFixtures(assessment, glossary, own.id, fixtures[""]))
+      .add("tables", formats::Value{viewOfTableRows(assessment, glossary, own.id, fixtures)})
       .add("retired", formats::Value{retiredOfRule(dossier.suite, glossary, own.id)});
   if (own.legacy) members.add("legacy", wordsOfRule(glossary, *own.legacy));
   if (!dossier.suite.fixtures.empty()) members.add("sample", dossier.suite.fixtures[0].given);
@@ -316,7 +399,7 @@ Object viewOfWhatIf(const Assessment& assessment, const ledger::WhatIf& result) 
 
 Object viewOfEffect(const Assessment& assessment, const ledger::Effect& effect) {
   Glossary glossary = glossaryIn(assessment);
-  const auto viewOfFixtures = [&](const ledger::FixtureChange& change) {
+  const auto viewOfChange = [&](const ledger::FixtureChange& change) {
     Members members;
     if (change.before) members.add("before", membersOfFixture(glossary, *change.before).take());
     if (change.after) members.add("after", membersOfFixture(glossary, *change.after).take());
@@ -333,7 +416,7 @@ Object viewOfEffect(const Assessment& assessment, const ledger::Effect& effect) 
   return Members()
       .add("summary", summaryOf(effect.entry))
       .add("rules", listOf(effect.rules, viewOfRules))
-      .add("fixtures", listOf(effect.fixtures, viewOfFixtures))
+      .add("fixtures", listOf(effect.fixtures, viewOfChange))
       .add("unchanged", effect.unchanged)
       .add("warnings", effect.warnings)
       .take();

@@ -13,7 +13,8 @@ namespace {
 Object schemaOfCommonParts(Definitions& definitions) {
   for (const auto define :
        {Codec<Normalisation>::schema, Codec<Hazard>::schema, Codec<Boundary>::schema,
-        Codec<Finding>::schema, Codec<Difference>::schema})
+        Codec<Finding>::schema, Codec<Difference>::schema, Codec<ConstantTable>::schema,
+        Codec<OpenPair>::schema})
     define(definitions);
   return {};
 }

@@ -79,6 +79,9 @@ AppliedLedger applyLedger(project::Loaded legacy, Ledger ledger,
       decided.adoptions.push_back(one.entry.number);
     if (one.entry.kind != EntryKind::Exclude) continue;
     for (const std::string& rule : one.rules) decided.exclusions[rule] = one.entry.number;
+    if (one.state != EntryState::InForce) continue;
+    for (const formats::FixtureClass excluded : one.entry.classes)
+      decided.excludedClasses.emplace(excluded, one.entry.number);
   }
   return decided;
 }

@@ -11,9 +11,11 @@
 #include <set>
 
 #include "cobeq/analysis/trees.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/search/generate.hpp"
 #include "derive/amendments.hpp"
 #include "derive/earlier_suite.hpp"
+#include "derive/exclusions.hpp"
 
 namespace cobeq::ledger {
 namespace {
@@ -21,11 +23,6 @@ namespace {
 search::Job jobOf(const project::Loaded& loaded, const Searching& searching) {
   return {loaded.decision, loaded.otherDialect ? &*loaded.otherDialect : nullptr,
           searching.configuration, searching.threads, searching.progress};
-}
-
-formats::RetiredFixture retiredBy(const Entry& entry, formats::Fixture fixture, std::string rule) {
-  return {std::move(fixture), std::move(rule), entry.reviewer, entry.date(), entry.reason, "",
-          entry.number};
 }
 
 /// Leaves in `job.kept` those in scope, puts the others into `made`, and notes what has changed.
@@ -172,7 +169,8 @@ void solve(const AppliedLedger& decided, const project::Skeleton& earlier,
            project::Skeleton& made) {
   search::Job job = jobOf(decided.model(), searching);
   job.isSettled = searching.isSettled;
-  if (!earlier.inventory.rules.empty()) job.earlier = &earlier.inventory;
+  const formats::Inventory account = withExcludedClasses(earlier);
+  if (!account.rules.empty()) job.earlier = &account;
   if (searching.isFocused) job.focus = {rewrittenRules(earlier.inventory, made.inventory)};
   for (const auto& [rule, entry] : decided.exclusions) job.excluded.insert(rule);
   for (formats::RetiredFixture retired : earlier.suite.superseded) {
@@ -183,11 +181,11 @@ void solve(const AppliedLedger& decided, const project::Skeleton& earlier,
   for (const formats::RetiredFixture& retired : earlier.suite.excluded)
     kept.push_back(inPresentKeys(retired.fixture, earlier.suite, made.suite));
   sortOut(decided, std::move(kept), job, made.suite);
-  std::ranges::stable_sort(made.suite.excluded, {}, &formats::RetiredFixture::entry);
 
   search::generate(job, made.suite, made.inventory);
   if (decided.amended) addLegacyAnswers(decided, searching, made.suite);
   applyAdoptions(decided, made.suite);
+  retireClasses(decided, made);
   for (formats::InventoryRule& rule : made.inventory.rules) {
     if (decided.exclusions.contains(rule.id) && rule.status == formats::RuleStatus::Unreached)
       rule.reason =
@@ -204,17 +202,22 @@ void keepFullEffort(const formats::Inventory& earlier, Searching& searching) {
 project::Skeleton takeIn(const AppliedLedger& decided, const project::Skeleton& earlier,
                          const std::filesystem::path& out, const Searching& searching) {
   const Entry& entry = decided.ledger.back();
-  const EntryKind kind = entry.withdraws == 0 ? entry.kind : decided.entry(entry.withdraws).kind;
+  const Entry& about = entry.withdraws == 0 ? entry : decided.entry(entry.withdraws);
+  const EntryKind kind = about.kind;
+  // Only a search gives classes to fixtures that have none.
+  const bool lacksClasses = !about.classes.empty() && !formats::hasClasses(earlier.suite);
+  const bool isOfClassesAlone = !about.classes.empty() && about.rules.empty() && !lacksClasses;
   project::Skeleton made = skeletonOf(decided, out);
-  if (kind == EntryKind::Amend || kind == EntryKind::Exclude) {
+  if (kind == EntryKind::Amend ||
+      (kind == EntryKind::Exclude && (!isOfClassesAlone || entry.withdraws != 0))) {
     made.suite.source = earlier.suite.source;
     made.suite.origin = earlier.suite.origin;
     made.inventory.source = earlier.inventory.source;
     Searching focused = searching;
     keepFullEffort(earlier.inventory, focused);
     if (formats::isFirstLook(earlier.inventory)) focused.configuration.settings.effort = 0;
-    focused.isSettled = false;
-    focused.isFocused = kind == entry.kind || kind == EntryKind::Amend;
+    focused.isSettled = isOfClassesAlone;
+    focused.isFocused = !lacksClasses && (kind == entry.kind || kind == EntryKind::Amend);
     solve(decided, earlier, earlier.suite.fixtures, focused, made);
     keepUnaffected(earlier.suite, made);
   } else {
@@ -228,6 +231,7 @@ project::Skeleton takeIn(const AppliedLedger& decided, const project::Skeleton& 
       if (contents.contains(rule.id)) rule.content = contents.at(rule.id);
     }
     applyAdoptions(decided, made.suite);
+    retireClasses(decided, made);
   }
   supersede(decided, earlier.suite, made);
   return made;

@@ -22,7 +22,7 @@ struct Searching {
 void keepFullEffort(const formats::Inventory& earlier, Searching& searching);
 
 /// Completes `made`, the skeleton of `decided`. The `kept` fixtures are in its keys. `earlier` may
-/// be empty; its retired fixtures stay, or bind again if their rules are back in scope.
+/// be empty; its retired fixtures stay, or bind again if they are back in scope.
 void solve(const AppliedLedger& decided, const project::Skeleton& earlier,
            std::vector<formats::Fixture> kept, const Searching& searching, project::Skeleton& made);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "cobeq/analysis/staging.hpp"
 #include "cobeq/base/files.hpp"
@@ -280,13 +281,16 @@ std::vector<std::string> changedValues(const formats::Object& was, const formats
 }
 
 void addOwnInputs(const std::filesystem::path& file, const analysis::Decision& decision,
+                  const std::vector<formats::Fixture>& excluded,
                   std::vector<formats::Fixture>& fixtures) {
   machine::Machine model(decision);
   std::set<std::string> ids;
   std::map<std::string, std::set<std::string>> ownIdsByInputs;
-  for (const formats::Fixture& fixture : fixtures) {
-    ids.insert(fixture.id);
-    if (fixture.isOwn) ownIdsByInputs[hashOfInputs(model, fixture.given)].insert(fixture.id);
+  for (const auto* known : {&std::as_const(fixtures), &excluded}) {
+    for (const formats::Fixture& fixture : *known) {
+      ids.insert(fixture.id);
+      if (fixture.isOwn) ownIdsByInputs[hashOfInputs(model, fixture.given)].insert(fixture.id);
+    }
   }
   size_t lastNumber = 0;
   for (const auto& [value, place] : formats::readJsonLines(file)) {

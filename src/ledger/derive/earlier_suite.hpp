@@ -42,9 +42,10 @@ PlainAnswer plainAnswer(machine::Machine& model, const formats::Object& given,
 /// Each as `fee was "18.00", and is now "19.00"`. What only `now` has is no change.
 std::vector<std::string> changedValues(const formats::Object& was, const formats::Object& now);
 
-/// Adds the inputs of a JSON Lines file that `fixtures` does not have yet. Throws an InputError for
-/// one that the model refuses, or has no answer to.
+/// Adds the inputs of a JSON Lines file that neither `fixtures` nor `excluded` has yet. Throws an
+/// InputError for one that the model refuses, or has no answer to.
 void addOwnInputs(const std::filesystem::path& file, const analysis::Decision& decision,
+                  const std::vector<formats::Fixture>& excluded,
                   std::vector<formats::Fixture>& fixtures);
 
 /// The expected values of `earlier` that `decided` no longer gives, that were edited by hand, or

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "cobeq/base/mapped.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "derive/derive_suite.hpp"
@@ -50,11 +52,19 @@ void prepareUpdate(const project::Loaded& loaded, const std::filesystem::path& o
                              was.origin.searchHash == now.origin.searchHash &&
                              was.normalisations == now.normalisations &&
                              work.earlier.inventory.sourceHash == was.origin.sourceHash;
-  if (options.fresh) dropGenerated(startsOf(work), work.changes);
+  if (options.fresh) {
+    dropGenerated(startsOf(work), work.changes);
+    std::erase_if(work.earlier.suite.excluded, [](const formats::RetiredFixture& one) {
+      return isExcludedByClass(one) && !one.fixture.isOwn;
+    });
+  }
   bool hasNewInputs = false;
   if (options.add) {
     const size_t carried = startsOf(work).size();
-    addOwnInputs(*options.add, work.decided.model().decision, startsOf(work));
+    const auto excluded = mapped(was.excluded, [&](const formats::RetiredFixture& one) {
+      return inPresentKeys(one.fixture, was, now);
+    });
+    addOwnInputs(*options.add, work.decided.model().decision, excluded, startsOf(work));
     hasNewInputs = startsOf(work).size() > carried;
   }
   work.parting = work.isFirst   ? "there is no suite yet"

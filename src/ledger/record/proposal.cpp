@@ -9,6 +9,7 @@
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/evidence.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/ledger/triage.hpp"
 #include "derive/amendments.hpp"
 #include "signatures.hpp"
@@ -33,6 +34,16 @@ uint32_t ruleNumberOf(std::string_view id) {
   return id.starts_with('R') ? parseInteger<uint32_t>(id.substr(1)).value_or(0) : 0;
 }
 
+[[noreturn]] void refuseMissingRule(const formats::Inventory& inventory, const std::string& what) {
+  throw InputError({}, fmt::format("{} has no {}", inventory.decision, what),
+                   "`cobeq rules` and the inventory list its rules");
+}
+
+[[noreturn]] void refuseOutOfScope(const std::string& what, uint32_t entry) {
+  throw InputError({}, fmt::format("{} is out of scope, by entry {}", what, entry),
+                   fmt::format("`cobeq withdraw SUITE {}` brings it back", entry));
+}
+
 std::vector<const formats::InventoryRule*> rulesOf(const Proposal& proposal,
                                                    const formats::Inventory& inventory) {
   std::set<const formats::InventoryRule*> chosen;
@@ -43,9 +54,7 @@ std::vector<const formats::InventoryRule*> rulesOf(const Proposal& proposal,
       chosen.insert(&rule);
       isFound = true;
     }
-    if (isFound) return;
-    throw InputError({}, fmt::format("{} has no {}", inventory.decision, what),
-                     "`cobeq rules` and the inventory list its rules");
+    if (!isFound) refuseMissingRule(inventory, what);
   };
   for (const std::string& part : splitWords(upperCase(join(proposal.rules, ",")), ",")) {
     const std::string word(trim(part));
@@ -61,7 +70,7 @@ std::vector<const formats::InventoryRule*> rulesOf(const Proposal& proposal,
       return rule.paragraph == upperCase(name) || rule.program == upperCase(name);
     });
   }
-  if (proposal.technical)
+  if (proposal.technical && proposal.kind != EntryKind::Exclude)
     choose("technical rule", [](const formats::InventoryRule& rule) { return rule.isTechnical; });
   const bool takesOne = proposal.kind == EntryKind::Amend || proposal.kind == EntryKind::Name;
   if (chosen.empty() || (takesOne && chosen.size() > 1)) {
@@ -83,10 +92,35 @@ void addRules(const Proposal& proposal, const AppliedLedger& decided,
     if (entry.kind != EntryKind::Name && decided.exclusions.contains(rule->id)) continue;
     entry.rules.push_back({rule->id, bindingOf(entry.kind, *rule), rule->anchor});
   }
-  if (!entry.rules.empty()) return;
-  const uint32_t number = decided.exclusions.at(rules.front()->id);
-  throw InputError({}, fmt::format("{} is out of scope, by entry {}", rules.front()->id, number),
-                   fmt::format("`cobeq withdraw SUITE {}` brings it back", number));
+  if (entry.rules.empty() && entry.classes.empty())
+    refuseOutOfScope(rules.front()->id, decided.exclusions.at(rules.front()->id));
+}
+
+void addExclusion(const Proposal& proposal, const AppliedLedger& decided,
+                  const project::Skeleton& present, const std::filesystem::path& suiteFile,
+                  Entry& entry) {
+  using enum formats::FixtureClass;
+  std::vector<formats::FixtureClass> classes = formats::classesNamed(proposal.classes);
+  if (std::ranges::count(classes, Ordinary) > 0) {
+    throw InputError({},
+                     "the class ordinary cannot be excluded: its fixtures are the business suite",
+                     "exclude rules by their ids, or the class extreme, invalid or failure");
+  }
+  if (!classes.empty()) project::requireClasses(present.suite, suiteFile);
+  if (proposal.technical && std::ranges::count(classes, Failure) == 0) {
+    if (std::ranges::none_of(present.inventory.rules, &formats::InventoryRule::isTechnical))
+      refuseMissingRule(present.inventory, "technical rule");
+    classes.push_back(Failure);
+  }
+  std::ranges::copy_if(classes, std::back_inserter(entry.classes), [&](formats::FixtureClass one) {
+    return !decided.excludedClasses.contains(one);
+  });
+  if (classes.empty() || !proposal.rules.empty() || !proposal.paragraphs.empty()) {
+    addRules(proposal, decided, present, entry);
+  } else if (entry.classes.empty()) {
+    refuseOutOfScope(fmt::format("the class {}", formats::nameOf(classes.front())),
+                     decided.excludedClasses.at(classes.front()));
+  }
 }
 
 void addAmendment(const Proposal& proposal, const AppliedLedger& decided, Entry& entry) {
@@ -287,6 +321,8 @@ Entry entryOf(const Proposal& proposal, const AppliedLedger& decided,
               .previous = head.hash};
   if (entry.kind == EntryKind::Adopt) {
     addAdoptions(proposal, present.suite, suiteFile, entry, warnings);
+  } else if (entry.kind == EntryKind::Exclude) {
+    addExclusion(proposal, decided, present, suiteFile, entry);
   } else if (entry.kind == EntryKind::Withdraw) {
     addWithdrawal(proposal, decided, entry);
   } else if (entry.kind == EntryKind::SignOff) {

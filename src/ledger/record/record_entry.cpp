@@ -8,6 +8,7 @@
 
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/ledger/hand_edits.hpp"
@@ -80,11 +81,34 @@ void addRuleChanges(const formats::Inventory& before, const formats::Inventory& 
     const formats::InventoryRule& was = *byId.at(rule.id);
     if (was.when != rule.when || was.then != rule.then || was.status != rule.status)
       effect.rules.push_back({was, rule});
-    const bool isDecided = std::ranges::count(effect.entry.rules, rule.id, &BoundRule::id) > 0;
+    const bool isDecided = std::ranges::count(effect.entry.rules, rule.id, &BoundRule::id) > 0 ||
+                           (rule.isTechnical && formats::excludedClassOf(rule.reason));
     if (was.status == formats::RuleStatus::Covered && rule.status != was.status &&
         !(isDecided && effect.entry.kind == EntryKind::Exclude))
       effect.warnings.push_back(
           fmt::format("{} has no fixture any more: {}", rule.id, rule.reason.text));
+  }
+}
+
+void addUntested(const project::Skeleton& after, Effect& effect) {
+  const auto isOfEntry = [&](const formats::Reason& reason) {
+    const std::optional<formats::FixtureClass> excluded = formats::excludedClassOf(reason);
+    return excluded && std::ranges::count(effect.entry.classes, *excluded) > 0;
+  };
+  for (const formats::InventoryRule& rule : after.inventory.rules) {
+    if (isOfEntry(rule.reason)) effect.untestedRules.push_back(rule.id);
+  }
+  for (const formats::Boundary& boundary : after.inventory.boundaries) {
+    for (const formats::BoundarySide& side : boundary.sides) {
+      if (isOfEntry(side.reason)) effect.untestedSides.push_back(sideId(boundary, side));
+    }
+  }
+  for (const formats::FixtureClass one : effect.entry.classes) {
+    const auto isOfIt = [&](const auto& retired) { return retired.fixture.fixtureClass == one; };
+    if (std::ranges::none_of(after.suite.excluded, isOfIt)) {
+      effect.warnings.push_back(
+          fmt::format("the suite has no fixture of the class {} now", formats::nameOf(one)));
+    }
   }
 }
 
@@ -185,7 +209,12 @@ Effect applyProposal(const Proposal& proposal, const Assessor& assessor, const C
   ledger.push_back(effect.entry);
   project::Skeleton after = takeIn(applyLedger(legacy, std::move(ledger), before.inventory), before,
                                    formats::outFolderOf(suiteFile), searching);
+  if (effect.entry.kind == EntryKind::Exclude && after.suite.fixtures.empty()) {
+    throw InputError({suiteFile.string()}, "this exclusion would leave the suite no fixture",
+                     "exclude less: every fixture fires one of these rules, or is of such a class");
+  }
   addFixtureChanges(before.suite, after.suite, effect);
+  addUntested(after, effect);
   addRuleChanges(before.inventory, after.inventory, effect);
   addWarnings(before.suite, after.suite, effect);
   if (proposal.dryRun) return effect;
@@ -216,6 +245,8 @@ formats::Object summaryOf(const Effect& effect) {
   return members.add("unchanged", effect.unchanged)
       .add("rules", formats::listOf(effect.rules, ruleOf))
       .add("fixtures", formats::listOf(effect.fixtures, fixtureOf))
+      .addIfAny("untestedRules", effect.untestedRules)
+      .addIfAny("untestedSides", effect.untestedSides)
       .add("warnings", effect.warnings)
       .take();
 }
@@ -237,6 +268,11 @@ std::string textOfEffect(const Effect& effect, bool isDryRun) {
   }
   if (!counts.empty())
     text += fmt::format("Fixtures: {}, {} unchanged\n", join(counts, ", "), effect.unchanged);
+  for (const auto& [ids, noun] :
+       {std::pair(&effect.untestedRules, "rule"), {&effect.untestedSides, "side"}}) {
+    if (!ids->empty())
+      text += fmt::format("Only they showed {}: {}\n", counted(ids->size(), noun), fewOf(*ids, 8));
+  }
   return text + (isDryRun ? "This is a dry run: nothing was written\n"
                           : fmt::format("Recorded as entry {}, {}\n", effect.entry.number,
                                         effect.entry.signature.empty() ? "unsigned" : "signed"));

@@ -17,6 +17,17 @@ void addOpenSides(const formats::Boundary& boundary, std::vector<Gap>& gaps) {
   for (const formats::BoundarySide& side : boundary.sides) {
     const bool isOnlyNear = side.reason.kind == formats::ReasonKind::OnlyNear;
     if (side.status != formats::SideStatus::Unreached && !isOnlyNear) continue;
+    if (const auto excluded = formats::excludedClassOf(side.reason)) {
+      const std::string_view name = formats::nameOf(*excluded);
+      gaps.push_back(
+          {Gap::Kind::Boundary,
+           fmt::format("the side “{}” of the boundary {} ({}) is not tested, since the {} fixtures "
+                       "are excluded",
+                       side.name, boundary.id, boundary.text, name),
+           fmt::format("a side of a boundary is not tested, since the {} fixtures are excluded",
+                       name)});
+      continue;
+    }
     gaps.push_back({Gap::Kind::Boundary,
                     fmt::format("no fixture is {}on the side “{}” of the boundary {} ({})",
                                 isOnlyNear ? "right " : "", side.name, boundary.id, boundary.text),
@@ -34,6 +45,35 @@ void addOtherGaps(const formats::InventoryRule& rule, RuleVerdict& result) {
   const std::string text =
       fmt::format("what it does to {} is not compared", fewOf(rule.setsRemoved, mostFieldsNamed));
   result.gaps.push_back({Gap::Kind::RemovedOutput, text, text});
+}
+
+Limit limitOfExclusion(const ExcludedClass& excluded, const FixtureTotals& totals) {
+  std::vector<std::string> lost;
+  if (!excluded.rules.empty())
+    lost.push_back(
+        fmt::format("{} ({})", counted(excluded.rules.size(), "rule"), fewOf(excluded.rules)));
+  if (const size_t sides = excluded.sides.size(); sides != 0)
+    lost.push_back(counted(sides, "side") + (sides == 1 ? " of a boundary" : " of boundaries"));
+  return {Limit::Kind::ExcludedClass,
+          fmt::format("{} excluded the class {} ({}){}.", shortened(excluded.signOff.reviewer),
+                      formats::nameOf(excluded.fixtureClass),
+                      counted(totals.classes[excluded.fixtureClass].excluded, "fixture"),
+                      lost.empty() ? "" : ", which leaves untested " + enumerated(lost, "and"))};
+}
+
+void addLimitsOfFixtures(const Assessment& assessment, std::vector<Limit>& limits) {
+  const FixtureTotals& totals = assessment.totals.fixtures;
+  for (const ExcludedClass& excluded : assessment.excludedClasses)
+    limits.push_back(limitOfExclusion(excluded, totals));
+  std::vector<std::string> open;
+  if (const size_t rows = totals.tables.rowsUnreached() + totals.tables.rowsExcluded; rows != 0)
+    open.push_back(counted(rows, "row") + " that no fixture uses");
+  if (const size_t cells = totals.tables.cellsOpen(); cells != 0)
+    open.push_back(counted(cells, "cell") + " that no fixture shows");
+  if (open.empty()) return;
+  limits.push_back(
+      {Limit::Kind::Tables, fmt::format("In the constant tables, a mistake would pass in {}.",
+                                        enumerated(open, "and in"))});
 }
 
 std::vector<Limit> limitsOf(const Dossier& dossier) {
@@ -123,6 +163,7 @@ void findGaps(Assessment& assessment) {
     addOtherGaps(inventory.rules[at], result);
   }
   assessment.limits = limitsOf(assessment.dossier);
+  addLimitsOfFixtures(assessment, assessment.limits);
 }
 
 }  // namespace cobeq::report

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/ledger/hand_edits.hpp"
@@ -43,23 +45,63 @@ void countInGate(CoverageGate& gate, const std::string& name, const std::string&
   }
 }
 
+struct ClassedResult {
+  formats::FixtureClass fixtureClass = formats::FixtureClass::Ordinary;
+  bool hasPassed = false;
+};
+using ClassedResults = std::map<std::string_view, ClassedResult>;
+
+/// Empty for a suite without classes.
+ClassedResults classedResultsOf(const Assessment& assessment) {
+  const formats::Suite& suite = assessment.dossier.suite;
+  ClassedResults results;
+  for (size_t at = 0; formats::hasClasses(suite) && at < suite.fixtures.size(); ++at) {
+    results[suite.fixtures[at].id] = {suite.fixtures[at].fixtureClass,
+                                      assessment.run.statuses[at] == formats::Status::Passed};
+  }
+  return results;
+}
+
+/// Counts one rule or boundary, which has these fixtures.
+void countByClass(std::span<const std::string> fixtures, const ClassedResults& results,
+                  CoverageGate& gate) {
+  std::map<formats::FixtureClass, bool> holds;
+  for (const std::string& id : fixtures) {
+    const auto found = results.find(id);
+    if (found == results.end()) continue;
+    bool& all = holds.emplace(found->second.fixtureClass, true).first->second;
+    all = all && found->second.hasPassed;
+  }
+  for (const auto& [one, hasPassed] : holds) {
+    ++gate.classes[one].inScope;
+    gate.classes[one].passed += hasPassed ? 1 : 0;
+  }
+}
+
 void countRules(const Assessment& assessment, CoverageGate& gate) {
+  const ClassedResults results = classedResultsOf(assessment);
   const formats::Inventory& inventory = assessment.dossier.inventory;
   for (size_t at = 0; at < inventory.rules.size(); ++at) {
     const RuleVerdict& rule = assessment.rules[at];
     gate.forValidData += rule.needsValidData ? 1 : 0;
+    gate.ofExcludedClasses += formats::excludedClassOf(inventory.rules[at]) ? 1 : 0;
     if (isOutOfScope(rule)) continue;
+    countByClass(rule.fixtures, results, gate);
     const bool falls = rule.verdict == Verdict::Different || rule.verdict == Verdict::Untested;
     countInGate(gate, inventory.decision + " " + inventory.rules[at].id,
                 falls ? std::string(nameOf(rule.verdict)) + ", " + rule.reason : "");
   }
 }
 
-/// Empty if the target passed a fixture for each side that can be reached.
+bool isOfExcludedClass(const formats::BoundarySide& side) {
+  return formats::excludedClassOf(side.reason).has_value();
+}
+
+/// Empty if the target passed a fixture for each side that can be reached, and is in scope.
 std::string faultOfBoundary(const formats::Boundary& boundary,
                             const std::set<std::string_view>& passed) {
   for (const formats::BoundarySide& side : boundary.sides) {
-    if (side.status == formats::SideStatus::Unreached)
+    if (side.status == formats::SideStatus::Unreached && !isOfExcludedClass(side))
       return fmt::format("no fixture has its side `{}`", side.name);
     if (side.status == formats::SideStatus::Exercised && !passed.contains(side.fixture))
       return fmt::format("the target has not passed {}", side.fixture);
@@ -72,21 +114,27 @@ void countBoundaries(const Assessment& assessment, const formats::Evidence& evid
   const formats::Inventory& inventory = assessment.dossier.inventory;
   std::set<std::string_view> excluded;
   for (size_t at = 0; at < inventory.rules.size(); ++at) {
-    if (assessment.rules[at].verdict == Verdict::Excluded) excluded.insert(inventory.rules[at].id);
+    // Where only a class is out of scope, the other sides of the rule's boundaries still bind.
+    if (assessment.rules[at].verdict == Verdict::Excluded &&
+        !formats::excludedClassOf(inventory.rules[at]))
+      excluded.insert(inventory.rules[at].id);
   }
   std::set<std::string_view> passed;
   for (const formats::FixtureResult& result : evidence.results) {
     if (result.status == formats::Status::Passed) passed.insert(result.id);
   }
-  const auto isDead = [](const formats::BoundarySide& side) {
-    return side.status == formats::SideStatus::Unreachable;
+  const auto isLeftOut = [](const formats::BoundarySide& side) {
+    return side.status == formats::SideStatus::Unreachable || isOfExcludedClass(side);
   };
+  const ClassedResults results = classedResultsOf(assessment);
   for (const formats::Boundary& boundary : inventory.boundaries) {
     if (excluded.contains(boundary.rule)) continue;
     gate.forValidData +=
         std::ranges::count(boundary.sides, true, &formats::BoundarySide::needsValidData);
-    if (std::ranges::all_of(boundary.sides, isDead) && assessment.dossier.source.changed.empty())
+    gate.ofExcludedClasses += std::ranges::count_if(boundary.sides, isOfExcludedClass);
+    if (std::ranges::all_of(boundary.sides, isLeftOut) && assessment.dossier.source.changed.empty())
       continue;
+    countByClass(mapped(boundary.sides, &formats::BoundarySide::fixture), results, gate);
     countInGate(gate, fmt::format("{} {} ({})", inventory.decision, boundary.id, boundary.text),
                 assessment.dossier.source.changed.empty()
                     ? faultOfBoundary(boundary, passed)
@@ -123,12 +171,27 @@ bool CoverageGate::isMet() const {
 std::string CoverageGate::summary() const {
   // Cut and not rounded, so that one miss never reads as 100.
   const Decimal percent{static_cast<int64_t>(inScope == 0 ? 10000 : 10000 * passed / inScope), 2};
-  return fmt::format(
-      "{}: {} of {} ({}%), which {} the gate of {}%{}", name(), passed, inScope,
-      percent.trimmed().toString(), isMet() ? "meets" : "is below", leastPercent.toString(),
-      forValidData == 0 ? ""
-                        : fmt::format("; it leaves out {} as unreachable for valid data",
-                                      counted(forValidData, isOfRules ? "rule" : "side")));
+  std::string text = fmt::format("{}: {} of {} ({}%), which {} the gate of {}%", name(), passed,
+                                 inScope, percent.trimmed().toString(),
+                                 isMet() ? "meets" : "is below", leastPercent.toString());
+  const char* noun = isOfRules ? "rule" : "side";
+  if (forValidData != 0)
+    text += fmt::format("; it leaves out {} as unreachable for valid data",
+                        counted(forValidData, noun));
+  if (ofExcludedClasses != 0)
+    text += fmt::format("; it leaves out {} that only an excluded class showed",
+                        counted(ofExcludedClasses, noun));
+  return text;
+}
+
+std::string CoverageGate::summaryByClass() const {
+  std::vector<std::string> parts;
+  for (const formats::FixtureClass one : formats::fixtureClasses) {
+    if (classes[one].inScope != 0)
+      parts.push_back(fmt::format("{} of {} on {} fixtures", classes[one].passed,
+                                  classes[one].inScope, nameOf(one)));
+  }
+  return join(parts, ", ");
 }
 
 void SuiteCoverage::add(const SuiteCoverage& other) {

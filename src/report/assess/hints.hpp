@@ -64,10 +64,12 @@ struct Suspect {
   std::string rule;   ///< Empty if the fault is in no rule.
   std::string fault;  ///< What these have in common, if it is no rule.
   std::vector<Checked> failures;
-  size_t passes = 0;  ///< Fixtures that fire the rule, and passed.
+  size_t passes = 0;  ///< Fixtures that fire the rule or are for the table's rows, and passed.
+  std::string table;  ///< If these exist for its rows.
 };
 
-/// Each failure is under one suspect, and the suspect with the most comes first.
+/// Each failure is under one suspect, and the suspect with the most comes first. Tables come
+/// last, since a mistake in a rule can fail the fixtures of all their rows.
 std::vector<Suspect> suspectsOf(std::span<const Checked> all, const Hints& hints);
 
 }  // namespace cobeq::report

@@ -113,11 +113,18 @@ class Ranking {
 std::vector<Suspect> suspectsOf(std::span<const Checked> all, const Hints& hints) {
   Ranking ranking;
   std::map<std::string, std::vector<Checked>> byFault;
+  // The many fixtures of a table take one path, and would outweigh all others in the ranking.
+  std::map<std::string, Suspect> byTable;
   for (const Checked& one : all) {
-    if (!one.hasFailed()) {
+    const std::string& table = one.fixture->table;
+    if (!one.hasFailed() && !table.empty()) {
+      ++byTable[table].passes;
+    } else if (!one.hasFailed()) {
       ranking.addPass(one);
     } else if (const std::string fault = faultOutsideRules(*one.result); !fault.empty()) {
       byFault[fault].push_back(one);
+    } else if (!table.empty()) {
+      byTable[table].failures.push_back(one);
     } else {
       ranking.addFailure(one, hints.of(one));
     }
@@ -128,6 +135,10 @@ std::vector<Suspect> suspectsOf(std::span<const Checked> all, const Hints& hints
   while (!ranking.isDone()) suspects.push_back(ranking.next());
   std::ranges::stable_sort(suspects, std::greater(),
                            [](const Suspect& one) { return one.failures.size(); });
+  for (auto& [table, suspect] : byTable) {
+    suspect.table = table;
+    if (!suspect.failures.empty()) suspects.push_back(std::move(suspect));
+  }
   return suspects;
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "assess/classes.hpp"
 #include "assess/gaps.hpp"
 #include "cobeq/base/text.hpp"
 #include "sections/chapter.hpp"
@@ -143,6 +144,7 @@ class Judge {
       for (const SignOffs* signOffs : {&amendments_, &exclusions_}) {
         if (signOffs->contains(rule.id)) result.signOff = signOffs->at(rule.id);
       }
+      if (const ExcludedClass* excluded = excludedClassOf(rule)) result.signOff = excluded->signOff;
       const Ruling ruling = rulingOf(rule, result);
       result.verdict = ruling.verdict;
       result.reason = ruling.reason;
@@ -300,12 +302,27 @@ class Judge {
                       : "the legacy program has not been run"};
   }
 
+  /// Null unless every fixture that fires the rule has gone with that class.
+  const ExcludedClass* excludedClassOf(const formats::InventoryRule& rule) const {
+    for (const ExcludedClass& one : assessment_.excludedClasses) {
+      if (formats::excludedClassOf(rule) == one.fixtureClass) return &one;
+    }
+    return nullptr;
+  }
+
   Ruling rulingOf(const formats::InventoryRule& rule, const RuleVerdict& result) const {
     if (exclusions_.contains(rule.id)) {
       return {Verdict::Excluded, describeSignOff("excluded", result.signOff)};
     }
     if (dossier_.hasEditedInventory && result.run.current.failed == 0) {
       return {Verdict::Untested, "the inventory of rules was edited by hand"};
+    }
+    if (const ExcludedClass* excluded = excludedClassOf(rule);
+        excluded != nullptr && !dossier_.hasEditedInventory) {
+      return {Verdict::Excluded,
+              describeSignOff(fmt::format("only {} fixtures show it, and those were excluded",
+                                          formats::nameOf(excluded->fixtureClass)),
+                              result.signOff)};
     }
     if (rule.status == formats::RuleStatus::Unreachable && !dossier_.hasEditedInventory) {
       // The proof is of the source as it was.
@@ -334,6 +351,7 @@ class Judge {
       return {Verdict::Unobserved,
               "all that it sets is removed from the comparison: " + fewOf(rule.setsRemoved)};
     }
+    if (formats::excludedClassOf(rule.reason)) return {Verdict::Unobserved, rule.reason.text};
     if (!rule.observed) {
       return {Verdict::Unobserved,
               "its fixtures would pass without it: there it changes no output that is compared"};
@@ -406,8 +424,13 @@ size_t Totals::unproven() const {
 }
 
 RuleTraits traitsOf(const formats::InventoryRule& rule, const RuleVerdict& result) {
-  return {result.verdict, rule.isTechnical, result.needsValidData, result.hasPassingFixture,
-          !result.gaps.empty()};
+  return {result.verdict,
+          rule.isTechnical,
+          result.needsValidData,
+          result.hasPassingFixture,
+          !result.gaps.empty(),
+          result.fixtureClass.has_value(),
+          result.fixtureClass.value_or(formats::FixtureClass::Ordinary)};
 }
 
 void Totals::add(const RuleTraits& rule) {
@@ -420,6 +443,7 @@ void Totals::add(const RuleTraits& rule) {
   forValidData += rule.needsValidData ? 1 : 0;
   equalWithGaps += rule.hasGaps && isEqual ? 1 : 0;
   withGaps += rule.hasGaps ? 1 : 0;
+  rulesByClass[rule.fixtureClass] += rule.hasClass ? 1 : 0;
 }
 
 void Totals::add(const Totals& other) {
@@ -434,6 +458,9 @@ void Totals::add(const Totals& other) {
   forValidData += other.forValidData;
   equalWithGaps += other.equalWithGaps;
   withGaps += other.withGaps;
+  for (const formats::FixtureClass one : formats::fixtureClasses)
+    rulesByClass[one] += other.rulesByClass[one];
+  fixtures.add(other.fixtures);
 }
 
 Assessment assess(Dossier dossier) {
@@ -443,7 +470,9 @@ Assessment assess(Dossier dossier) {
   }
   Assessment assessment{std::move(dossier)};
   withdrawRefutedProofs(assessment);
+  assessment.excludedClasses = excludedClassesOf(assessment.dossier);
   Judge(assessment).judge();
+  countClasses(assessment);
   findGaps(assessment);
   for (size_t at = 0; at < assessment.rules.size(); ++at)
     assessment.totals.add(traitsOf(assessment.dossier.inventory.rules[at], assessment.rules[at]));

@@ -35,7 +35,7 @@ std::string csvHeadOf(bool isAscii) {
   return std::string(isAscii ? "" : "\uFEFF") +
          "decision,rule,name,class,verdict,why,when,then,cobolWhen,cobolThen,source,fixtures,"
          "passed,"
-         "failed,confirmedOn,build,reviewer,date,reason,amendedFixtures\r\n";
+         "failed,confirmedOn,build,reviewer,date,reason,amendedFixtures,fixtureClass\r\n";
 }
 
 std::string csvRowsOf(const Assessment& assessment) {
@@ -64,7 +64,8 @@ std::string csvRowsOf(const Assessment& assessment) {
                     result.signOff.reviewer,
                     result.signOff.date,
                     result.signOff.reason,
-                    std::to_string(result.amendedFixtures)});
+                    std::to_string(result.amendedFixtures),
+                    std::string(nameOfClass(result))});
   }
   return csv;
 }

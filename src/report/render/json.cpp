@@ -14,6 +14,42 @@ using formats::listOf;
 using formats::Members;
 using formats::Object;
 
+Object writeClassTotals(const Totals& totals, formats::FixtureClass one) {
+  const auto& [fixtures, passed, failed, excluded] = totals.fixtures.classes[one];
+  return Members()
+      .add("rules", totals.rulesByClass[one])
+      .add("fixtures", fixtures)
+      .add("passed", passed)
+      .add("failed", failed)
+      .add("excluded", excluded)
+      .take();
+}
+
+Object writeTableTotals(const formats::TableTotals& totals) {
+  if (totals.tables == 0) return {};
+  return Members()
+      .add("tables", totals.tables)
+      .add("fixtures", totals.fixtures)
+      .add("rows", totals.rows)
+      .add("rowsUsed", totals.rowsUsed)
+      .add("rowsUnreachable", totals.rowsUnreachable)
+      .add("rowsExcluded", totals.rowsExcluded)
+      .add("cells", totals.cells)
+      .add("cellsShown", totals.cellsShown)
+      .add("cellsUnreachable", totals.cellsUnreachable)
+      .take();
+}
+
+Object writePairTotals(const formats::PairTotals& totals) {
+  if (totals.pairs() == 0) return {};
+  return Members()
+      .add("shown", totals.shown)
+      .add("impossible", totals.impossible)
+      .add("notShown", totals.notShown)
+      .add("unreached", totals.unreached)
+      .take();
+}
+
 Members membersOf(const Totals& totals) {
   Members verdicts;
   for (size_t i = 0; i < totals.verdicts.size(); ++i) {
@@ -29,7 +65,12 @@ Members membersOf(const Totals& totals) {
       .add("boundariesExercised", totals.boundariesExercised)
       .add("boundariesPassed", totals.boundariesPassed)
       .addIfAny("unreachableForValidData", totals.forValidData)
-      .addIfAny("equalWithGaps", totals.equalWithGaps);
+      .addIfAny("equalWithGaps", totals.equalWithGaps)
+      .add("classes",
+           formats::objectByClass([&](auto one) { return writeClassTotals(totals, one); }))
+      .addIfAny("unclassified", totals.fixtures.unclassified)
+      .addIfAny("tables", writeTableTotals(totals.fixtures.tables))
+      .addIfAny("pairs", writePairTotals(totals.fixtures.pairs));
   return members;
 }
 
@@ -50,6 +91,9 @@ formats::Value checkValue(const formats::Suite& suite,
     return Members()
         .add("fixture", fixture.id)
         .add("rule", fixture.rule)
+        .addIfAny("class", formats::hasClasses(suite) ? formats::nameOf(fixture.fixtureClass) : "")
+        .addIfAny("classReason", fixture.classReason)
+        .addIfAny("table", fixture.table)
         .addIfAny("cause", failure.result.cause)
         .add("differences", toValue(failure.result.differences))
         .take();
@@ -86,6 +130,15 @@ Object writeSignOff(const SignOff& signOff) {
       .take();
 }
 
+Object writeExcludedClass(const ExcludedClass& excluded) {
+  return Members()
+      .add("class", formats::nameOf(excluded.fixtureClass))
+      .add("signOff", writeSignOff(excluded.signOff))
+      .add("rules", excluded.rules)
+      .add("sides", excluded.sides)
+      .take();
+}
+
 Object writeText(const std::vector<std::string>& when, const std::vector<std::string>& then) {
   return Members().add("when", when).add("then", then).take();
 }
@@ -104,6 +157,7 @@ Object writeRule(const Glossary& glossary, const formats::InventoryRule& rule,
       .add("id", rule.id)
       .addIfAny("name", result.name)
       .addIfAny("class", std::string(rule.isTechnical ? "technical" : ""))
+      .addIfAny("fixtureClass", nameOfClass(result))
       .add("verdict", nameOf(result.verdict))
       .addIfAny("reason", result.reason)
       .addIfAny("validData", result.needsValidData)
@@ -149,6 +203,7 @@ Object jsonOfDecision(const Assessment& assessment) {
       .addIfAny("removedOutputs", dossier.inventory.removedOutputs)
       .add("conclusion", writeConclusion(conclusionOf(assessment)))
       .add("limits", listOf(assessment.limits, &Limit::sentence))
+      .addIfAny("excludedClasses", listOf(assessment.excludedClasses, writeExcludedClass))
       .add("warnings", warningsOf(assessment))
       .add("editedFixtures", assessment.editedFixtures)
       .add("dialect", origin.dialect.name)
@@ -171,6 +226,8 @@ Object jsonOfDecision(const Assessment& assessment) {
       .add("ledger", listOf(dossier.history, writeEntry))
       .add("rules", formats::Value{std::move(rules)})
       .add("boundaries", toValue(dossier.inventory.boundaries))
+      .addIfAny("tables", toValue(dossier.inventory.tables))
+      .addIfAny("openPairs", toValue(dossier.inventory.openPairs))
       .add("findings", toValue(dossier.inventory.findings))
       .add("hazards", toValue(dossier.suite.hazards))
       .take();

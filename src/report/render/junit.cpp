@@ -26,15 +26,19 @@ void setCounts(pugi::xml_node node, const formats::Tally& tally) {
   node.append_attribute("skipped") = tally.skipped;
 }
 
-formats::Tally appendSuite(pugi::xml_node root, const TestSuite& tests, const std::string& name) {
-  pugi::xml_node node = root.append_child("testsuite");
-  node.append_attribute("name") = name.c_str();
+void appendProperties(pugi::xml_node node, const Properties& all) {
   pugi::xml_node properties = node.append_child("properties");
-  for (const auto& [key, value] : tests.properties) {
+  for (const auto& [key, value] : all) {
     pugi::xml_node property = properties.append_child("property");
     property.append_attribute("name") = key.c_str();
     property.append_attribute("value") = fitForMarkup(value).c_str();
   }
+}
+
+formats::Tally appendSuite(pugi::xml_node root, const TestSuite& tests, const std::string& name) {
+  pugi::xml_node node = root.append_child("testsuite");
+  node.append_attribute("name") = name.c_str();
+  appendProperties(node, tests.properties);
   formats::Tally tally;
   std::set<std::string> names;
   for (const TestCase& test : tests.cases) {
@@ -42,6 +46,7 @@ formats::Tally appendSuite(pugi::xml_node root, const TestSuite& tests, const st
     pugi::xml_node child = node.append_child("testcase");
     child.append_attribute("classname") = name.c_str();
     child.append_attribute("name") = uniqueName(test.name, names).c_str();
+    if (!test.properties.empty()) appendProperties(child, test.properties);
     if (test.status == formats::Status::Passed) continue;
     pugi::xml_node why =
         child.append_child(test.status == formats::Status::Failed ? "failure" : "skipped");

@@ -50,6 +50,9 @@ void addChanges(Document& document, const Chapter& chapter);
 void addDifferences(Document& document, const Chapter& chapter);
 void addParallelRuns(Document& document, const Chapter& chapter);
 void addGaps(Document& document, const Chapter& chapter);
+void addClasses(Document& document, const Chapter& chapter);
+void addTables(Document& document, const Chapter& chapter);
+void addPairs(Document& document, const Chapter& chapter);
 void addBasis(Document& document, const Chapter& chapter);
 void addRules(Document& document, const Chapter& chapter);
 void addBoundaries(Document& document, const Chapter& chapter);
@@ -70,5 +73,7 @@ Table briefDifferencesOf(const Chapter& chapter);
 /// Those two without rows.
 Table changeTable();
 Table failureTable();
+/// Its id, its subject in words and its place, and then `sides`.
+Row rowOfBoundary(const Chapter& chapter, const formats::Boundary& boundary, Text sides);
 
 }  // namespace cobeq::report

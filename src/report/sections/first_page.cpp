@@ -63,9 +63,11 @@ std::string extentOf(Shares shares, const Totals& totals) {
     caught += share.summary.mutantsCaught;
     missed += share.summary.mutantsMissed;
   }
-  std::string text =
-      fmt::format("{} (test cases), which exercise {} of {} boundaries",
-                  counted(fixtures, "fixture"), totals.boundariesExercised, totals.boundaries);
+  const size_t ofRows = totals.fixtures.tables.fixtures;
+  std::string text = fmt::format("{} (test cases{}), which exercise {} of {} boundaries",
+                                 counted(fixtures, "fixture"),
+                                 ofRows == 0 ? "" : fmt::format("; {} for rows of tables", ofRows),
+                                 totals.boundariesExercised, totals.boundaries);
   if (measured == shares.size()) {
     text += fmt::format(" and catch {} of {}", caught, counted(caught + missed, "seeded fault"));
   }
@@ -90,10 +92,17 @@ Facts identitiesOf(Shares shares, const Totals& totals) {
   Facts facts{{{"Legacy program", fewAsCode(programs) + (part.empty() ? "" : ", only its " + part)},
                {"New system", targets.empty() ? "none has been tested" : fewAsCode(targets)},
                {"Build tested", targets.empty() ? "none" : build},
-               {"Tests", extentOf(shares, totals)},
-               {"Sign-off", signOffsOfAll(shares)}}};
+               {"Tests", extentOf(shares, totals)}}};
+  const FixtureTotals& fixtures = totals.fixtures;
+  if (Text classes = classesInWords(fixtures, !targets.empty()); !classes.spans.empty())
+    facts.items.emplace_back("Fixtures by class", std::move(classes));
+  if (fixtures.tables.rows != 0)
+    facts.items.emplace_back("Constant tables", rowsInWords(fixtures.tables));
+  if (fixtures.pairs.pairs() != 0)
+    facts.items.emplace_back("Combinations", pairsInWords(fixtures.pairs));
   if (Text traffic = trafficInWords(shares); !traffic.spans.empty())
-    facts.items.emplace(facts.items.end() - 1, "Parallel run", std::move(traffic));
+    facts.items.emplace_back("Parallel run", std::move(traffic));
+  facts.items.emplace_back("Sign-off", signOffsOfAll(shares));
   return facts;
 }
 

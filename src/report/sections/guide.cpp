@@ -13,6 +13,9 @@ Table termsOfReport() {
        "One outcome of the program's branching: when it applies, and what it does. A technical "
        "rule only handles the status code of a file, a database or another service."},
       {"Fixture", "A test case: a set of inputs, with the outputs that are expected for them."},
+      {"Class",
+       "An ordinary fixture is an everyday case. An extreme one is at the limit of a field or "
+       "overflows, an invalid one has bad data, and in a failure a file or service breaks down."},
       {"Boundary", "A limit in a condition or a calculation, which is tested from each side."},
       {"Confirmed",
        "The legacy program itself was run on a fixture, and gave the expected outputs. GnuCOBOL is "
@@ -75,7 +78,7 @@ Table contentsOf(std::span<const Share> shares) {
 
 std::string meaningOf(Verdict verdict, const Totals& totals) {
   constexpr std::array<std::string_view, 8> meanings{
-      "A reviewer took it out of scope.",
+      "A reviewer took it out of scope, or the only class of fixture that shows it.",
       "It is proved that no input can make the rule apply.",
       "The new system failed one of its fixtures.",
       "It has no fixture, or the new system has no current result for one of them.",

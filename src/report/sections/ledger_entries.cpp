@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "cobeq/base/text.hpp"
 #include "sections/chapter.hpp"
@@ -92,9 +93,17 @@ Text outputsNotIn(const formats::Object& values, const formats::Object& others) 
 
 Table amendedFixturesOf(const Chapter& chapter) {
   Table table{"changes", {"Fixture", "Legacy answer", "Answer now expected", "Inputs"}, {}, 12};
+  std::map<std::string_view, size_t> ofTables;
+  for (const formats::Fixture& fixture : chapter.dossier.suite.fixtures)
+    ofTables[fixture.table] += expectsOtherThanLegacy(fixture) ? 1 : 0;
   for (const formats::Fixture& fixture : chapter.dossier.suite.fixtures) {
     if (!fixture.legacy || !expectsOtherThanLegacy(fixture)) continue;
-    table.rows.push_back({{fixture.id, outputsNotIn(fixture.legacy->expect, fixture.expect),
+    // The first fixture of a table stands for the others.
+    const size_t alike = fixture.table.empty() ? 1 : std::exchange(ofTables[fixture.table], 0);
+    if (alike == 0) continue;
+    const std::string others = fmt::format("and {} more for rows of {}", alike - 1, fixture.table);
+    table.rows.push_back({{stacked({fixture.id, faint(alike == 1 ? "" : others)}),
+                           outputsNotIn(fixture.legacy->expect, fixture.expect),
                            outputsNotIn(fixture.expect, fixture.legacy->expect),
                            faint(fewOf(assignments(fixture.given), 6))}});
   }
@@ -153,12 +162,12 @@ void addChanges(Document& document, const Chapter& chapter) {
   if (changes.rows.empty()) return;
   document.emplace_back(Heading{3, "Changed on purpose"});
   document.emplace_back(std::move(changes));
-  Table fixtures = amendedFixturesOf(chapter);
   document.emplace_back(Prose{fmt::format(
       "The new system is held to another answer than the legacy one in {}. The suite keeps {}.",
-      counted(fixtures.rows.size(), "fixture"),
+      counted(std::ranges::count_if(chapter.dossier.suite.fixtures, expectsOtherThanLegacy),
+              "fixture"),
       counted(chapter.dossier.suite.superseded.size(), "superseded fixture"))});
-  document.emplace_back(std::move(fixtures));
+  document.emplace_back(amendedFixturesOf(chapter));
 }
 
 void addLedger(Document& document, const Chapter& chapter) {

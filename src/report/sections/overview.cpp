@@ -30,6 +30,7 @@ Share shareOfSummary(const Summary& summary, std::vector<bool> counts) {
   share.totals.boundaries = summary.boundaries;
   share.totals.boundariesExercised = summary.boundariesExercised;
   share.totals.boundariesPassed = summary.boundariesPassed;
+  share.totals.fixtures = summary.fixtures;
   return share;
 }
 

@@ -22,6 +22,9 @@ void addEstate(Document& document, const Overview& overview);
 formats::Object estateMembers(const Overview& overview);
 void addGuide(Document& document, const Overview& overview);
 
+/// How many fixtures each class has, and how many of them the new system passed if it `hasRun`.
+Text classesInWords(const FixtureTotals& totals, bool hasRun);
+
 /// What the parallel runs come to. Empty if there are none.
 Text trafficInWords(std::span<const Share> shares);
 

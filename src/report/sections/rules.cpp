@@ -24,6 +24,8 @@ Text standingOfRule(const Chapter& chapter, const RuleVerdict& result) {
                   wordsOf(result.venue));
   std::vector<Text> lines{verdictInWords(result) + faint(result.fixtures.empty() ? "" : passed),
                           faint(result.venue == Venue::Nowhere ? "not confirmed" : confirmed)};
+  if (result.fixtureClass > formats::FixtureClass::Ordinary)
+    lines.push_back(faint(fmt::format("shown in the class {}", nameOfClass(result))));
   if (result.amendedFixtures != 0 && result.verdict != Verdict::Changed) {
     lines.push_back(faint("an amendment changes " + counted(result.amendedFixtures, "answer")));
   }

@@ -11,21 +11,61 @@ namespace {
 
 constexpr size_t mostFailuresPrinted = 30;
 
-void addFailures(Table& table, const Chapter& chapter, const Check& check, bool isBrief) {
-  for (const Failure& failure : check.failures) {
-    const formats::Fixture& fixture = chapter.dossier.suite.fixtures[failure.fixture];
-    const std::string why = withoutAsides(namesInWords(chapter.glossary, fixture.why));
-    const std::vector<std::string> faults = faultsOf(failure.result);
-    if (isBrief) {
-      table.rows.push_back({{chapter.rule(fixture.rule),
-                             shortened(why.empty() ? fixture.id : why.substr(0, why.find("; "))),
-                             shortened(fewOf(faults, 1))}});
-      continue;
+Row rowOfFailure(const Chapter& chapter, const Failure& failure, bool isBrief) {
+  const formats::Fixture& fixture = chapter.dossier.suite.fixtures[failure.fixture];
+  const std::string why = withoutAsides(namesInWords(chapter.glossary, fixture.why));
+  const std::vector<std::string> faults = faultsOf(failure.result);
+  const std::string kind = formats::classInWords(fixture);
+  const Text ofClass = faint(kind.empty() ? "" : "Class " + (isBrief ? shortened(kind, 80) : kind));
+  if (isBrief) {
+    return {
+        {chapter.rule(fixture.rule),
+         stacked({shortened(why.empty() ? fixture.id : why.substr(0, why.find("; "))), ofClass}),
+         shortened(fewOf(faults, 1))}};
+  }
+  return {{chapter.rule(fixture.rule),
+           stacked({strong(fixture.id) + " " + why, ofClass,
+                    faint(fewOf(assignments(fixture.given), 8))}),
+           stacked({faults.begin(), faults.end()})}};
+}
+
+/// By the table for whose rows they exist, so those of no table come first. Then the mildest do.
+std::map<std::string_view, std::vector<const Failure*>> failuresByTable(const Chapter& chapter,
+                                                                        const Check& check) {
+  const std::vector<formats::Fixture>& fixtures = chapter.dossier.suite.fixtures;
+  std::map<std::string_view, std::vector<const Failure*>> groups;
+  for (const Failure& failure : check.failures)
+    groups[fixtures[failure.fixture].table].push_back(&failure);
+  for (auto& [table, failures] : groups) {
+    std::ranges::stable_sort(
+        failures, {}, [&](const Failure* one) { return fixtures[one->fixture].fixtureClass; });
+  }
+  return groups;
+}
+
+void addFailures(Document& document, const Chapter& chapter, const Check& check) {
+  constexpr size_t mostOfTable = 3;
+  constexpr size_t mostOfTableNamed = 20;
+  const std::vector<formats::Fixture>& fixtures = chapter.dossier.suite.fixtures;
+  for (const auto& [name, failures] : failuresByTable(chapter, check)) {
+    Table table = failureTable();
+    std::vector<std::string> others;
+    for (const Failure* failure : failures) {
+      if (name.empty() || table.rows.size() < mostOfTable) {
+        table.rows.push_back(rowOfFailure(chapter, *failure, false));
+      } else {
+        others.push_back(fixtures[failure->fixture].id);
+      }
     }
-    table.rows.push_back(
-        {{chapter.rule(fixture.rule),
-          stacked({strong(fixture.id) + " " + why, faint(fewOf(assignments(fixture.given), 8))}),
-          stacked({faults.begin(), faults.end()})}});
+    if (!name.empty()) {
+      const size_t all = std::ranges::count(fixtures, name, &formats::Fixture::table);
+      document.emplace_back(
+          Prose{strong(fmt::format("{} of {}", failures.size(), counted(all, "fixture"))) +
+                " for the rows of the table " + code(name) + " failed:"});
+    }
+    document.emplace_back(std::move(table));
+    if (!others.empty())
+      document.emplace_back(Prose{"Also " + fewOf(others, mostOfTableNamed) + ".", "note"});
   }
 }
 
@@ -37,7 +77,10 @@ Table failureTable() {
 
 Table briefDifferencesOf(const Chapter& chapter) {
   Table table = failureTable();
-  addFailures(table, chapter, chapter.assessment.run, true);
+  for (const auto& [name, failures] : failuresByTable(chapter, chapter.assessment.run)) {
+    for (const Failure* failure : failures)
+      table.rows.push_back(rowOfFailure(chapter, *failure, true));
+  }
   return table;
 }
 
@@ -47,10 +90,8 @@ void addDifferences(Document& document, const Chapter& chapter) {
                                    std::pair("legacy program", &assessment.confirmation),
                                    std::pair("mainframe", &assessment.mainframe)}) {
     if (check->failures.empty()) continue;
-    Table table = failureTable();
-    addFailures(table, chapter, *check, false);
     document.emplace_back(Heading{3, fmt::format("Where the {} differs", who)});
-    document.emplace_back(std::move(table));
+    addFailures(document, chapter, *check);
   }
 }
 

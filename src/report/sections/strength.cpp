@@ -41,7 +41,7 @@ std::string subjectOf(const Glossary& glossary, const formats::Boundary& boundar
   return "Whether " + conditionInWords(glossary, text);
 }
 
-Row rowOfBoundary(const Chapter& chapter, const formats::Boundary& boundary) {
+Text sidesInWords(const formats::Boundary& boundary) {
   std::vector<Text> exercised;
   std::vector<Text> lines(1);
   for (const formats::BoundarySide& side : boundary.sides) {
@@ -56,8 +56,7 @@ Row rowOfBoundary(const Chapter& chapter, const formats::Boundary& boundary) {
     }
   }
   lines[0] = joined(exercised, ", ");
-  return {{boundary.id, sentence(subjectOf(chapter.glossary, boundary)),
-           whereOf(chapter, boundary.rule, boundary.file, boundary.line), stacked(lines)}};
+  return stacked(lines);
 }
 
 bool hasOpenSide(const formats::Boundary& boundary) {
@@ -80,6 +79,11 @@ std::string findingInWords(const Chapter& chapter, const formats::Finding& findi
 
 }  // namespace
 
+Row rowOfBoundary(const Chapter& chapter, const formats::Boundary& boundary, Text sides) {
+  return {{boundary.id, sentence(subjectOf(chapter.glossary, boundary)),
+           whereOf(chapter, boundary.rule, boundary.file, boundary.line), std::move(sides)}};
+}
+
 void addBoundaries(Document& document, const Chapter& chapter) {
   const std::vector<formats::Boundary>& boundaries = chapter.dossier.inventory.boundaries;
   if (boundaries.empty()) return;
@@ -87,7 +91,8 @@ void addBoundaries(Document& document, const Chapter& chapter) {
   size_t open = 0;
   for (const bool isOpen : {true, false}) {
     for (const formats::Boundary& boundary : boundaries) {
-      if (hasOpenSide(boundary) == isOpen) table.rows.push_back(rowOfBoundary(chapter, boundary));
+      if (hasOpenSide(boundary) == isOpen)
+        table.rows.push_back(rowOfBoundary(chapter, boundary, sidesInWords(boundary)));
     }
     if (isOpen) open = table.rows.size();
   }

@@ -120,6 +120,7 @@ Summary summarise(const Assessment& assessment) {
                   .boundaries = assessment.totals.boundaries,
                   .boundariesExercised = assessment.totals.boundariesExercised,
                   .boundariesPassed = assessment.totals.boundariesPassed,
+                  .fixtures = assessment.totals.fixtures,
                   .changes = firstRowsOf(changesOf(chapter, true)),
                   .differences = firstRowsOf(briefDifferencesOf(chapter)),
                   .limits = assessment.limits,

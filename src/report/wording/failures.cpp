@@ -7,6 +7,7 @@
 
 #include "assess/hints.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/project/source_lines.hpp"
 #include "cobeq/target/mappings.hpp"
 #include "wording/plain_words.hpp"
@@ -36,6 +37,11 @@ std::vector<Checked> checkedOf(const formats::Suite& suite, const formats::Evide
     if (result != results.end()) all.push_back({&fixture, result->second});
   }
   return all;
+}
+
+std::string idWithClass(const formats::Fixture& fixture) {
+  if (fixture.fixtureClass == formats::FixtureClass::Ordinary) return fixture.id;
+  return fmt::format("{} ({})", fixture.id, formats::nameOf(fixture.fixtureClass));
 }
 
 /// Each record or reply by itself, since a line of them all would be cut before what matters.
@@ -116,8 +122,13 @@ class Account {
 
   std::string together() {
     const bool isOneFixture = all_.size() == 1;
-    for (size_t i = 0; i < suspects_.size() && i < mostSuspectsNamed; ++i) {
+    size_t unnamed = 0;
+    for (size_t i = 0; i < suspects_.size(); ++i) {
       const Suspect& suspect = suspects_[i];
+      if (i >= mostSuspectsNamed && suspect.table.empty()) {
+        ++unnamed;
+        continue;
+      }
       const size_t inFull = i >= mostSuspectsInFull ? 0 : suspects_.size() <= 2 ? 2 : 1;
       heading(suspect);
       if (inFull != 0) rule(suspect.rule);
@@ -126,7 +137,7 @@ class Account {
         if (&failure < suspect.failures.data() + std::min(inFull, suspect.failures.size())) {
           fixture(failure, isOneFixture);
         } else {
-          others.push_back(failure.fixture->id);
+          others.push_back(idWithClass(*failure.fixture));
         }
       }
       if (inFull != 0 && !others.empty()) page_.blank();
@@ -134,8 +145,8 @@ class Account {
                  inFull == 0 ? mostFixturesNamed / 2 : mostFixturesNamed);
       if (inFull != 0 || i + 1 == suspects_.size()) page_.blank();
     }
-    if (suspects_.size() > mostSuspectsNamed) {
-      page_.line(0, "and " + counted(suspects_.size() - mostSuspectsNamed, "more rule"));
+    if (unnamed != 0) {
+      page_.line(0, "and " + counted(unnamed, "more rule"));
       page_.blank();
     }
     return page_.take();
@@ -161,6 +172,12 @@ class Account {
   }
 
   void heading(const Suspect& suspect) {
+    if (!suspect.table.empty()) {
+      page_.line(0, fmt::format("{} table {}: {} of {} for its rows failed", suite_.decision,
+                                suspect.table, suspect.failures.size(),
+                                counted(suspect.failures.size() + suspect.passes, "fixture")));
+      return;
+    }
     const std::string failed = counted(suspect.failures.size(), "fixture") + " failed";
     if (suspect.rule.empty()) {
       page_.line(0, fmt::format("{}: {}{}", suite_.decision, failed,
@@ -240,6 +257,7 @@ class Account {
     page_.blank();
     page_.prose(2, fixture.id + ": ",
                 fixture.why.empty() ? "rule " + fixture.rule : words_.condition(fixture.why));
+    page_.prose(4, "class ", formats::classInWords(fixture));
     inputs(failure, steps, isWhole);
     for (const std::string& fault : faultsOf(*failure.result)) page_.line(4, fault);
     responsePaths(failure);

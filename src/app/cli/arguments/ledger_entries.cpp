@@ -2,6 +2,7 @@
 
 #include "arguments/commands.hpp"
 #include "cobeq/app/commands/suites.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
 
 namespace cobeq::cli {
 namespace {
@@ -14,6 +15,14 @@ std::vector<Option> manyRulesOptions(Proposal& proposal) {
           {"--paragraph", "NAME", "All rules of this paragraph or program; may be repeated",
            &proposal.paragraphs},
           {"--technical", "", "All rules that only handle a status code", &proposal.technical}};
+}
+
+std::vector<Option> excludeOptions(Proposal& proposal) {
+  std::vector<Option> options = manyRulesOptions(proposal);
+  options.back().help = "The fixtures about failures, and the rules that only those fire";
+  options.push_back({"--class", "NAME", "All fixtures of these classes, which cannot be ordinary",
+                     &proposal.classes, oneOf(formats::namesOfClasses())});
+  return options;
 }
 
 Command decidingCommand(EntryKind kind, std::string summary, const std::string& example,
@@ -81,7 +90,8 @@ std::vector<Command> ledgerCommands() {
   return {
       decidingCommand(EntryKind::Amend, "Change a rule on purpose, and supersede its fixtures",
                       " R6 --then 'MOVE ZERO TO WS-FEE'", amendOptions),
-      decidingCommand(EntryKind::Exclude, "Take rules out of scope", " R6", manyRulesOptions),
+      decidingCommand(EntryKind::Exclude, "Take rules, or classes of fixture, out of scope", " R6",
+                      excludeOptions),
       decidingCommand(EntryKind::Adopt,
                       "Expect what a mainframe answered where it refutes the model", " R4-in",
                       adoptOptions),

@@ -4,6 +4,7 @@
 #include "arguments/commands.hpp"
 #include "cobeq/app/estate/estate.hpp"
 #include "cobeq/app/review/review.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
 
 namespace cobeq::cli {
 
@@ -15,6 +16,8 @@ Command runCommand() {
       {suitesArgument(options->suites),
        {"--rule", "ID", "Run only this rule's fixtures; may be repeated", &options->choice.rules},
        {"--fixture", "ID", "Run only this fixture; may be repeated", &options->choice.fixtures},
+       {"--class", "NAME", "Run only the fixtures of these classes", &options->choice.classes,
+        oneOf(formats::namesOfClasses())},
        {"--build", "LABEL", "The target's version, for the evidence and the report",
         &options->build},
        {"--junit", "FILE", "Write the results as JUnit XML too", &options->junit},

@@ -51,6 +51,16 @@ export function exclusion(rules) {
   };
 }
 
+/** @param {string} name @returns {Proposal} */
+export function exclusionOfClass(name) {
+  return {
+    title: `Exclude the ${name} fixtures`,
+    explanation: "The new system will not be tested on them, nor on any that come later. The " +
+      "report lists the rules and sides that only they showed.",
+    request: { kind: "exclude", classes: [name] },
+  };
+}
+
 /** @param {string[]} rules @returns {Proposal} */
 export function approval(rules) {
   return {

@@ -8,6 +8,7 @@ const kinds = {
   "All rules": () => true,
   "Business rules": (rule) => !rule.technical,
   "Technical rules": (rule) => rule.technical,
+  "Not shown by an ordinary fixture": (rule) => !["", "ordinary"].includes(rule.fixtureClass),
   "With a finding": (rule) => rule.hasFinding,
   "Approved": (rule) => rule.decided.includes("approve"),
   "Not approved": (rule) => !rule.decided.includes("approve"),

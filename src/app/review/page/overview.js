@@ -1,5 +1,5 @@
 // A decision as a whole: what was tested, its verdicts, its ledger, and its sign-off.
-import { adoption, propose, signOff, withdrawal } from "./decide.js";
+import { adoption, exclusionOfClass, propose, signOff, withdrawal } from "./decide.js";
 import {
   badge, button, capitalised, counted, element, faint, lines, table, warning,
 } from "./dom.js";
@@ -14,6 +14,21 @@ export function ledgerTable(session, entries) {
       lines([[element("strong", {}, entry.reviewer), `, ${entry.date}`], entry.reason]),
       lines([entry.state, faint(entry.why), faint(entry.signed ? "has a signature" : "unsigned")]),
       isOpen(entry) && button("Withdraw", () => propose(session, withdrawal(entry)))]));
+}
+
+/** @param {Session} session */
+function classTable(session) {
+  const { classes } = session.decision;
+  if (classes.length === 0) {
+    return element("p", {}, "An earlier cobeq generated these fixtures, and gave them no class.");
+  }
+  return table("", ["Class", "Rules", "Fixtures", "Passed", "Failed", "Meaning", "Scope"],
+    classes.map(({ name, rules, fixtures, passed, failed, meaning, excluded }) => [
+      element("strong", {}, name), ...[rules, fixtures, passed, failed].map(String), meaning,
+      excluded
+        ? badge("excluded")
+        : name !== "ordinary" && fixtures > 0 &&
+          button("Exclude class", () => propose(session, exclusionOfClass(name)))]));
 }
 
 /** @param {Session} session */
@@ -35,6 +50,9 @@ export function overviewOf(session) {
     element("h2", {}, decision.name), element("p", {}, element("strong", {}, decision.conclusion)),
     element("p", {}, tested), decision.warnings.map(warning),
     table("", ["Verdict", "Rules", "Meaning"], verdicts),
+    element("h3", {}, "Fixtures"), classTable(session),
+    decision.tables && element("p", {}, `Constant tables: ${decision.tables}.`),
+    decision.pairs && element("p", {}, `${decision.pairs}.`),
     gaps.length > 0 && [element("h3", {}, "Gaps"), lines(gaps)],
     element("div", { className: "buttons" },
       button("Sign off", () => propose(session, signOff(decision))),

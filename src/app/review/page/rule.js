@@ -3,7 +3,9 @@ import { call } from "./api.js";
 import {
   adoption, amendment, approval, exclusion, naming, preservation, propose,
 } from "./decide.js";
-import { badge, button, capitalised, element, faint, fill, lines, table, warning } from "./dom.js";
+import {
+  badge, button, capitalised, counted, element, faint, fill, lines, table, warning,
+} from "./dom.js";
 import { ledgerTable } from "./overview.js";
 import { ruleInWords, valueList } from "./values.js";
 import { whatIfForm } from "./what_if.js";
@@ -38,7 +40,10 @@ function resultOf({ status, faults }) {
   return lines([badge(verdict, status), ...faults.slice(0, 5).map((fault) => faint(fault))]);
 }
 
-/** @param {Session} session @param {Rule} rule @param {(given: Values) => void} startFrom */
+/**
+ * @param {Session} session @param {{fixtures: CheckedFixture[]}} owner
+ * @param {(given: Values) => void} startFrom
+ */
 function fixtureTable(session, { fixtures }, startFrom) {
   const onMainframe = fixtures.some((one) => one.mainframe.status !== "no result");
   const givens = fixtures.map((one) => one.given);
@@ -46,7 +51,8 @@ function fixtureTable(session, { fixtures }, startFrom) {
   const columns = ["Fixture", "Inputs", "Expected", "New system", "Legacy program"];
   return table("fixtures", [...columns, ...(onMainframe ? ["Mainframe"] : []), "What if"],
     fixtures.map((one) => [
-      lines([element("strong", {}, one.id), one.why, !one.fires && faint("just outside the rule")]),
+      lines([element("strong", {}, one.id), one.why, one.class && faint(`Class ${one.class}`),
+        !one.fires && faint("just outside the rule")]),
       valueList(one.given, givens),
       [valueList(one.expect, one.legacy ? [one.legacy] : expects),
         one.legacy && [element("h4", {}, "Legacy answer"), valueList(one.legacy, [one.expect])]],
@@ -54,6 +60,17 @@ function fixtureTable(session, { fixtures }, startFrom) {
       ...(onMainframe ? [[resultOf(one.mainframe), one.mainframe.status === "failed" &&
         button("Adopt", () => propose(session, adoption([one.id])))]] : []),
       button("Try", () => startFrom(one.given))]));
+}
+
+/** @param {Session} session @param {TableRows} rows @param {(given: Values) => void} startFrom */
+function tableRows(session, rows, startFrom) {
+  const { count, passed, failed, fixtures } = rows;
+  return element("details", { open: failed > 0 },
+    element("summary", {}, `${counted(count, "fixture")} for the rows of ${rows.table}: the new ` +
+      `system passed ${passed}, and failed ${failed}`),
+    fixtures.length < count &&
+      element("p", {}, faint(`Only ${fixtures.length} are shown, and any that failed come first.`)),
+    fixtureTable(session, rows, startFrom));
 }
 
 /** @param {Rule} rule */
@@ -98,7 +115,8 @@ export async function ruleOf(session, listed) {
     element("h2", {}, listed.id, listed.name && `: ${listed.name}`, " ", badge(listed.verdict),
       listed.proviso && [" ", faint(listed.proviso)]),
     element("p", {}, rule.reason ? capitalised(rule.reason) : meaning, element("br"),
-      faint(`Legacy values confirmed ${rule.confirmed}.`)),
+      faint(`Legacy values confirmed ${rule.confirmed}.`,
+        listed.fixtureClass && ` The mildest class that shows it is ${listed.fixtureClass}.`)),
     rule.gaps.map((gap) => warning(`${capitalised(gap)}.`)),
     session.decision.warnings.map(warning), decisionButtons(session, listed, rule, entries),
     element("div", { className: "beside" },
@@ -112,7 +130,9 @@ export async function ruleOf(session, listed) {
       element("p", {}, faint("Run by cobeq's model of the COBOL. Nothing is recorded.")),
       whatIf],
     element("h3", {}, "Fixtures and results"),
-    rule.fixtures.length > 0 ? fixtureTable(session, rule, startFrom) : element("p", {}, "None."),
+    rule.fixtures.length > 0 && fixtureTable(session, rule, startFrom),
+    rule.tables.map((rows) => tableRows(session, rows, startFrom)),
+    rule.fixtures.length + rule.tables.length === 0 && element("p", {}, "None."),
     retiredTable(rule),
   ];
 }

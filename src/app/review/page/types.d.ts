@@ -8,6 +8,8 @@ interface Words { when: string[]; then: string[] }
 interface ListedRule {
   id: string; name: string; verdict: string; paragraph: string; cobol: string; words: Words;
   technical: boolean; hasFinding: boolean;
+  /** The mildest class of fixture that shows it; empty if there is none. */
+  fixtureClass: string;
   /** What must be said with its verdict; mostly nothing. */
   proviso: string;
   /** The kinds of the ledger's entries that are in force for it. */
@@ -32,24 +34,38 @@ interface Traffic {
   runs: { label: string; headline: string; stale: boolean; groups: Group[] }[];
 }
 
+interface FixtureClass {
+  name: string; meaning: string; rules: number; fixtures: number; passed: number; failed: number;
+  excluded: boolean;
+}
+
 interface Decision {
   name: string; headline: string; target: string; build: string; stamp: string; refuted: number;
-  conclusion: string; limits: string[];
+  conclusion: string; limits: string[]; classes: FixtureClass[]; tables: string; pairs: string;
   warnings: string[]; rules: ListedRule[]; ledger: Entry[]; traffic: Traffic;
   verdicts: { name: string; meaning: string; count: number }[];
 }
 
-interface Fixture { id: string; why: string; given: Values; expect: Values; legacy?: Values }
+interface Fixture {
+  id: string; why: string; given: Values; expect: Values; legacy?: Values;
+  /** With the reason for it; empty if it is ordinary. */
+  class: string;
+}
 interface Result { status: string; faults: string[] }
 interface CheckedFixture extends Fixture {
   fires: boolean; run: Result; confirm: Result; mainframe: Result;
+}
+
+/** The fixtures for the rows of a constant table, of which only a few are given. */
+interface TableRows {
+  table: string; count: number; passed: number; failed: number; fixtures: CheckedFixture[];
 }
 
 interface Rule {
   reason: string; confirmed: string; file: string; condition: string; then: string[];
   source: { number: number; text: string; own: boolean }[];
   statements: { at: string; text: string }[];
-  gaps: string[];
+  gaps: string[]; tables: TableRows[];
   findings: string[]; fixtures: CheckedFixture[]; retired: (Fixture & { fate: string })[];
   legacy?: Words; sample?: Values;
 }

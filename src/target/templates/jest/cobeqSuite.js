@@ -93,6 +93,10 @@ class Suite {
    */
   explain(fixture, answer, differences) {
     const lines = [`fixture ${fixture.get("id")} of rule ${fixture.get("rule") || "?"} fails`];
+    if ((fixture.get("class") ?? "ordinary") !== "ordinary") {
+      const reason = fixture.get("classReason");
+      lines.push(`class ${fixture.get("class")}${reason ? `: ${reason}` : ""}`);
+    }
     lines.push(...differences.slice(0, MOST_DIFFERENCES));
     if (differences.length > MOST_DIFFERENCES) {
       lines.push(`and ${differences.length - MOST_DIFFERENCES} more differences`);

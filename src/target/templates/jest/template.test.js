@@ -10,10 +10,15 @@ const suite = new Suite(
   "SUITE_HASH",
 );
 
+// `jest -t "class ordinary"` runs one class. The fixtures of an earlier cobeq have none.
 describe(suite.decision, () => {
-  for (const fixture of suite.fixtures) {
-    test(fixture.get("id"), () =>
-      suite.check(fixture, (given) => require("./template.adapter").decide(given)),
-    );
+  for (const name of ["ordinary", "extreme", "invalid", "failure", undefined]) {
+    describe(name ? `class ${name}` : "unclassified", () => {
+      for (const fixture of suite.fixtures.filter((one) => one.get("class") === name)) {
+        test(fixture.get("id"), () =>
+          suite.check(fixture, (given) => require("./template.adapter").decide(given)),
+        );
+      }
+    });
   }
 });

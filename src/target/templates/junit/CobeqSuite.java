@@ -109,6 +109,10 @@ final class CobeqSuite {
         List<String> lines = new ArrayList<>();
         Object ruleId = "".equals(fixture.get("rule")) ? "?" : fixture.get("rule");
         lines.add("fixture " + fixture.get("id") + " of rule " + ruleId + " fails");
+        if (!fixture.getOrDefault("class", "ordinary").equals("ordinary")) {
+            Object reason = fixture.get("classReason");
+            lines.add("class " + fixture.get("class") + (reason == null ? "" : ": " + reason));
+        }
         differences.stream().limit(MOST_DIFFERENCES).forEach(lines::add);
         if (differences.size() > MOST_DIFFERENCES) {
             lines.add("and " + (differences.size() - MOST_DIFFERENCES) + " more differences");

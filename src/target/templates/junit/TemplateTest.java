@@ -2,18 +2,56 @@
 package acceptance;
 
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
-/** A test for each fixture of the suite among this package's resources. */
+/** A test for each fixture of the suite among this package's resources, tagged with its class. */
 class TemplateTest {
     private static final String HASH =
             "SUITE_HASH";
+    private static CobeqSuite suite;
 
+    @BeforeAll
+    static void readSuite() throws Exception {
+        suite = new CobeqSuite("Template", HASH);
+    }
+
+    @Tag("ordinary")
     @TestFactory
-    Stream<DynamicTest> fixtures() throws Exception {
-        CobeqSuite suite = new CobeqSuite("Template", HASH);
-        return suite.fixtures().map(fixture -> DynamicTest.dynamicTest(
-                (String) fixture.get("id"), () -> suite.check(fixture, TemplateAdapter::decide)));
+    Stream<DynamicTest> ordinary() {
+        return testsOf("ordinary");
+    }
+
+    @Tag("extreme")
+    @TestFactory
+    Stream<DynamicTest> extreme() {
+        return testsOf("extreme");
+    }
+
+    @Tag("invalid")
+    @TestFactory
+    Stream<DynamicTest> invalid() {
+        return testsOf("invalid");
+    }
+
+    @Tag("failure")
+    @TestFactory
+    Stream<DynamicTest> failure() {
+        return testsOf("failure");
+    }
+
+    /** The fixtures of an earlier cobeq have no class. */
+    @TestFactory
+    Stream<DynamicTest> unclassified() {
+        return testsOf("");
+    }
+
+    private static Stream<DynamicTest> testsOf(String name) {
+        return suite.fixtures()
+                .filter(fixture -> name.equals(fixture.getOrDefault("class", "")))
+                .map(fixture -> DynamicTest.dynamicTest((String) fixture.get("id"),
+                        () -> suite.check(fixture, TemplateAdapter::decide)));
     }
 }

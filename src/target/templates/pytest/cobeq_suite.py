@@ -72,6 +72,9 @@ class Suite:
 
     def _explain(self, fixture: dict[str, Any], answer: Any, differences: list[str]) -> str:
         lines = [f"fixture {fixture['id']} of rule {fixture.get('rule') or '?'} fails"]
+        if fixture.get("class", "ordinary") != "ordinary":
+            reason = fixture.get("classReason")
+            lines.append(f"class {fixture['class']}" + (f": {reason}" if reason else ""))
         lines += differences[:MOST_DIFFERENCES]
         if len(differences) > MOST_DIFFERENCES:
             lines.append(f"and {len(differences) - MOST_DIFFERENCES} more differences")

@@ -22,7 +22,14 @@ def decide(given: dict[str, Any]) -> Any:
 
 
 def pytest_generate_tests(metafunc: Any) -> None:
-    metafunc.parametrize("fixture", SUITE.fixtures, ids=[one["id"] for one in SUITE.fixtures])
+    """`pytest -m ordinary` runs one class. The fixtures of an earlier cobeq have none."""
+    marks = {}
+    for name in ("ordinary", "extreme", "invalid", "failure"):
+        metafunc.config.addinivalue_line("markers", f"{name}: a cobeq fixture of this class")
+        marks[name] = [getattr(pytest.mark, name)]
+    metafunc.parametrize("fixture", [
+        pytest.param(one, id=one["id"], marks=marks.get(one.get("class"), []))
+        for one in SUITE.fixtures])
 
 
 def test_fixture(fixture: dict[str, Any]) -> None:
