@@ -13,6 +13,8 @@ Description describe(struct Inventory& inventory);
 Key treesKey(struct Inventory& inventory);
 Description describe(struct Boundary& boundary);
 Description describe(struct Finding& finding);
+Description describe(struct ConstantTable& table);
+Description describe(struct OpenPair& pair);
 Description describe(struct Evidence& evidence);
 Description describe(struct Difference& difference);
 Description describe(struct Omission& omission);

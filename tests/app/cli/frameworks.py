@@ -40,9 +40,9 @@ def failure_of(case):
     return next((one.text for one in case if one.tag in ("failure", "error")), None)
 
 
-def pytest(folder):
+def pytest(folder, *options):
     done = run(folder, python_with("pytest"), "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider",
-               "--continue-on-collection-errors", "--junitxml=report.xml",
+               "--continue-on-collection-errors", "--junitxml=report.xml", *options,
                PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
     cases = ElementTree.parse(folder / "report.xml").iter("testcase")
     return checked(done, {
@@ -50,16 +50,17 @@ def pytest(folder):
         for case in cases})
 
 
-def jest(folder):
+def jest(folder, *options):
     if not (folder / "node_modules").exists():
         (folder / "node_modules").symlink_to(ROOT / "node_modules")
     done = run(folder, ROOT / "node_modules/.bin/jest", "--runInBand", "--json", "--no-watchman",
-               "--no-colors", "--cacheDirectory", folder / ".cache")
+               "--no-colors", "--cacheDirectory", folder / ".cache", *options)
     assert done.stdout, done.stderr
     failures = {}
     for file in json.loads(done.stdout)["testResults"]:
         for case in file["assertionResults"]:
-            failures[case["title"]] = "".join(case["failureMessages"]) or None
+            if case["status"] != "pending":
+                failures[case["title"]] = "".join(case["failureMessages"]) or None
         if not file["assertionResults"]:
             failures[file["name"]] = file["message"]
     return checked(done, failures)
@@ -71,11 +72,11 @@ def javac(folder):
     assert done.returncode == 0, done.stderr
 
 
-def junit(folder, **variables):
+def junit(folder, *options, **variables):
     path = os.pathsep.join([JARS, "classes", "src/test/resources"])
     done = run(folder, "java", *QUICK_JVM, "-cp", path,
                "org.junit.platform.console.ConsoleLauncher", "--scan-classpath", "classes",
-               "--details=none", "--reports-dir=reports", **variables)
+               "--details=none", "--reports-dir=reports", *options, **variables)
     failures = {}
     for case in ElementTree.parse(folder / "reports/TEST-junit-jupiter.xml").iter("testcase"):
         name = case.findtext("system-out").split("display-name: ", 1)[1].removesuffix("\n")

@@ -117,6 +117,22 @@ class EachFramework:
         copy.write_text(copy.read_text().replace('"18.00"', '"0.00"'))
         return self.write("cobeq-results/Edited.results.jsonl", "an earlier build's answers\n")
 
+    def test_a_class_is_chosen_in_the_frameworks_own_way(self):
+        def fixture(name, answer, **more):
+            return {"id": name, "given": {"answer": answer}, "expect": {"fee": "1.00"}, **more}
+
+        extreme = {"class": "extreme", "classReason": "the fee overflows"}
+        self.export_suite("Classed", [
+            fixture("plain", "{}"), fixture("right", '{"fee": 1}', **extreme),
+            fixture("wrong", "{}", **extreme), fixture("junk", "{}", **{"class": "invalid"}),
+        ], self.TABLE_ADAPTER)
+        failures = self.run_framework(*self.ONLY_EXTREME)
+        self.assertEqual((set(failures), failures["right"]), ({"right", "wrong"}, None))
+        self.assertIn("class extreme: the fee overflows", failures["wrong"])
+        summary = self.summary("run", "Classed", "--results", "cobeq-results", "--class", "extreme",
+                               status=1)
+        self.assertEqual((summary["passed"], summary["failed"]), (1, 1))
+
     # One test, since most of its time goes to starting the framework.
     def test_it_judges_the_table_a_misbehaving_adapter_odd_names_and_an_edited_suite(self):
         self.export_table()
@@ -138,6 +154,7 @@ class EachFramework:
 
 class PytestTest(EachFramework, ExportCase):
     KIND, FOLDER = "pytest", "tests"
+    ONLY_EXTREME = ("--strict-markers", "-m", "extreme")
     TABLE_ADAPTER = "def decide(given):\n    return given['answer']\n"
     NATIVE_ADAPTER = """
 from decimal import Decimal
@@ -153,8 +170,8 @@ async def decide(given):
             }.get(case)
 """
 
-    def run_framework(self):
-        return frameworks.pytest(self.folder)
+    def run_framework(self, *options):
+        return frameworks.pytest(self.folder, *options)
 
     def test_the_right_fee_service_is_green_and_the_faulty_one_red(self):
         self.copy_fee_suite()
@@ -167,6 +184,7 @@ async def decide(given):
 
 class JestTest(EachFramework, ExportCase):
     KIND, FOLDER = "jest", "test"
+    ONLY_EXTREME = ("-t", "class extreme")
     TABLE_ADAPTER = "exports.decide = (given) => given.answer;\n"
     NATIVE_ADAPTER = """
 exports.decide = async (given) => {
@@ -178,10 +196,10 @@ exports.decide = async (given) => {
 };
 """
 
-    def run_framework(self):
+    def run_framework(self, *options):
         if not (self.folder / "jest.config.json").exists():
             self.write("package.json", {"type": "commonjs"})
-        return frameworks.jest(self.folder)
+        return frameworks.jest(self.folder, *options)
 
     def test_the_right_fee_service_is_green_and_the_faulty_one_red(self):
         self.copy_fee_suite()
@@ -196,6 +214,7 @@ exports.decide = async (given) => {
 
 class JUnitTest(EachFramework, ExportCase):
     KIND, FOLDER = "junit", "src/test"
+    ONLY_EXTREME = ("--include-tag", "extreme")
     TABLE_ADAPTER = """package acceptance;
 class NAME {
     static Object decide(java.util.Map<String, Object> given) { return given.get("answer"); }
@@ -215,9 +234,9 @@ class NAME {
     }
 }"""
 
-    def run_framework(self):
+    def run_framework(self, *options):
         frameworks.javac(self.folder)
-        return frameworks.junit(self.folder)
+        return frameworks.junit(self.folder, *options)
 
     def test_the_right_fee_service_is_green_and_the_faulty_one_red(self):
         self.copy_fee_suite()

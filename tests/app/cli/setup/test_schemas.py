@@ -57,6 +57,13 @@ class SchemaTest(CobeqTest):
         self.cobeq("mutate", "out")
         self.assert_valid(self.written_files())
 
+    def test_the_files_fit_after_a_class_is_excluded(self):
+        self.cobeq("generate", PROGRAMS / "POSTING.cbl", "--out", "out")
+        self.cobeq("exclude", "out", "--class", "invalid", *SIGNED)
+        self.cobeq("run", "out", "--command", "while read -r line; do echo {}; done", status=1)
+        self.cobeq("report", "out", "-o", "out/report.json", status=1)
+        self.assert_valid(self.written_files())
+
     def test_the_files_of_the_fee_example_fit_and_no_longer_do_with_one_more_key(self):
         shutil.copytree(EXAMPLE, self.folder, dirs_exist_ok=True)
         configuration = (EXAMPLE / "cobeq.toml").read_text() + NORMALISATIONS

@@ -48,6 +48,29 @@ class Upgrade(CobeqTest):
         fixtures = self.read_json("out/fixtures/KEEPS.fixtures.json")["fixtures"]
         self.assertTrue(any("-kept" in one["id"] for one in fixtures))
 
+    def test_its_fixtures_have_no_class_until_it_is_generated_again(self):
+        suite = "out/fixtures/PLAIN.fixtures.json"
+        ids = {one["id"] for one in self.read_json(suite)["fixtures"]}
+        run = ("run", suite, "--cobol", "PLAIN.cbl")
+        who = ("--reviewer", "Auditor", "--reason", "Read")
+        for command in ((*run, "--class", "ordinary"),
+                        ("exclude", suite, "--class", "extreme", *who)):
+            self.assertIn("run `cobeq generate` again", self.cobeq(*command, status=2).stderr)
+        summary = self.summary(*run)
+        self.assertEqual((summary["unclassified"], summary["classes"]["ordinary"]["fixtures"]),
+                         (len(ids), 0))
+        report = self.summary("report", suite)
+        self.assertEqual(report["totals"]["unclassified"], len(ids))
+        self.assertNotIn("ordinary", str(report["decisions"][0]["rules"]))
+        self.assertIn(f"not known for {len(ids)} fixtures", self.cobeq("report", suite).stdout)
+        self.cobeq("approve", suite, "R1", *who)
+        self.cobeq("export", suite, "--to", "pytest", "-o", "tests")
+        for name in (suite, "tests/Plain.fixtures.json"):
+            self.assertNotIn('"class"', (self.folder / name).read_text())
+        self.generate("PLAIN")
+        self.assertLessEqual(ids, {one["id"] for one in self.read_json(suite)["fixtures"]})
+        self.assertNotIn("unclassified", self.summary(*run, "--class", "ordinary"))
+
     def test_run_and_report_warn_until_it_is_generated_again(self):
         run = ("run", "out/fixtures/PLAIN.fixtures.json", "--cobol", "PLAIN.cbl")
         self.assertIn("an earlier cobeq generated", self.cobeq(*run).stderr)
