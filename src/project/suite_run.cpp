@@ -110,9 +110,10 @@ void keepClasses(const FixtureChoice& choice, std::span<const SuiteRun> runs, Ch
     const auto& [path, suite] = runs[at].whole;
     requireClasses(suite, path);
     for (const formats::Fixture& fixture : suite.fixtures) {
-      if (std::ranges::count(classes, fixture.fixtureClass) == 0 &&
-          chosen[at].erase(fixture.id) > 0)
-        others.insert(fixture.fixtureClass);
+      // The edit may have been to its class, and must fail the run all the same.
+      if (std::ranges::count(classes, fixture.fixtureClass) > 0 || isEditedByHand(fixture))
+        continue;
+      if (chosen[at].erase(fixture.id) > 0) others.insert(fixture.fixtureClass);
     }
   }
   if (!std::ranges::all_of(chosen, [](const auto& ids) { return ids.empty(); })) return;

@@ -59,7 +59,8 @@ class RandomFile {
     const Value* required = find(schema, "required");
     Object members;
     for (const auto& [key, part] : *properties->as<Object>()) {
-      const bool isNeeded = members.empty() || key == "formatVersion" ||
+      // A generated suite without a `modelRevision` has no classes to keep.
+      const bool isNeeded = members.empty() || key == "formatVersion" || key == "modelRevision" ||
                             (required && std::ranges::count(*required->as<List>(), text(key)) > 0);
       if (!derived.contains(key) && (isNeeded || (depth < deepest && random_() % 4 != 0)))
         members.emplace_back(key, make(part, key, depth + 1));

@@ -268,10 +268,9 @@ std::string textOfEffect(const Effect& effect, bool isDryRun) {
   }
   if (!counts.empty())
     text += fmt::format("Fixtures: {}, {} unchanged\n", join(counts, ", "), effect.unchanged);
-  for (const auto& [ids, noun] :
-       {std::pair(&effect.untestedRules, "rule"), {&effect.untestedSides, "side"}}) {
-    if (!ids->empty())
-      text += fmt::format("Only they showed {}: {}\n", counted(ids->size(), noun), fewOf(*ids, 8));
+  for (const auto& [ids, noun] : {std::pair(&effect.untestedRules, "Rules"),
+                                  {&effect.untestedSides, "Sides of boundaries"}}) {
+    if (!ids->empty()) text += fmt::format("{} left untested: {}\n", noun, fewOf(*ids, 8));
   }
   return text + (isDryRun ? "This is a dry run: nothing was written\n"
                           : fmt::format("Recorded as entry {}, {}\n", effect.entry.number,

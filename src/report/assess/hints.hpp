@@ -68,8 +68,9 @@ struct Suspect {
   std::string table;  ///< If these exist for its rows.
 };
 
-/// Each failure is under one suspect, and the suspect with the most comes first. Tables come
-/// last, since a mistake in a rule can fail the fixtures of all their rows.
+/// Each failure is under one suspect. The suspects of the mildest failures come first, and among
+/// them those with the most. Tables follow rules, since a mistake in a rule can fail all their
+/// rows.
 std::vector<Suspect> suspectsOf(std::span<const Checked> all, const Hints& hints);
 
 }  // namespace cobeq::report

@@ -133,12 +133,15 @@ std::vector<Suspect> suspectsOf(std::span<const Checked> all, const Hints& hints
   suspects.reserve(byFault.size());
   for (auto& [fault, failures] : byFault) suspects.push_back({{}, fault, std::move(failures)});
   while (!ranking.isDone()) suspects.push_back(ranking.next());
-  std::ranges::stable_sort(suspects, std::greater(),
-                           [](const Suspect& one) { return one.failures.size(); });
   for (auto& [table, suspect] : byTable) {
     suspect.table = table;
     if (!suspect.failures.empty()) suspects.push_back(std::move(suspect));
   }
+  const auto classOf = [](const Checked& one) { return one.fixture->fixtureClass; };
+  for (Suspect& suspect : suspects) std::ranges::stable_sort(suspect.failures, {}, classOf);
+  std::ranges::stable_sort(suspects, {}, [&](const Suspect& one) {
+    return std::tuple(classOf(one.failures.front()), !one.table.empty(), -std::ssize(one.failures));
+  });
   return suspects;
 }
 

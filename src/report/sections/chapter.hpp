@@ -68,7 +68,7 @@ std::vector<std::string> otherArmsOf(const formats::Inventory& inventory,
                                      const ledger::EntryStanding& standing);
 /// A row for each amendment and adoption in force: rule, before, after, and who, when and why.
 Table changesOf(const Chapter& chapter, bool isBrief);
-/// A short row for each fixture that the target failed.
+/// A short row for each fixture that the target failed, the mildest first.
 Table briefDifferencesOf(const Chapter& chapter);
 /// Those two without rows.
 Table changeTable();

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "cobeq/base/mapped.hpp"
 #include "sections/chapter.hpp"
 #include "wording/words.hpp"
 
@@ -77,10 +78,13 @@ Table failureTable() {
 
 Table briefDifferencesOf(const Chapter& chapter) {
   Table table = failureTable();
-  for (const auto& [name, failures] : failuresByTable(chapter, chapter.assessment.run)) {
-    for (const Failure* failure : failures)
-      table.rows.push_back(rowOfFailure(chapter, *failure, true));
-  }
+  auto failures = mapped(chapter.assessment.run.failures, [](const Failure& one) { return &one; });
+  std::ranges::stable_sort(failures, {}, [&](const Failure* one) {
+    const formats::Fixture& fixture = chapter.dossier.suite.fixtures[one->fixture];
+    return std::pair(fixture.fixtureClass, !fixture.table.empty());
+  });
+  for (const Failure* failure : failures)
+    table.rows.push_back(rowOfFailure(chapter, *failure, true));
   return table;
 }
 

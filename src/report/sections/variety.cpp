@@ -80,28 +80,30 @@ void addOpenPairs(const Chapter& chapter, SideStatus status, Table& table) {
   }
 }
 
-}  // namespace
-
-std::string rowsInWords(const formats::TableTotals& totals) {
-  std::string text = fmt::format("{} of {} used", totals.rowsUsed, counted(totals.rows, "row"));
-  if (totals.rowsUsed >= totals.rows) return text;
-  text += fmt::format("; of the other {}, {} cannot be looked up", totals.rows - totals.rowsUsed,
-                      totals.rowsUnreachable);
-  if (totals.rowsExcluded != 0) text += fmt::format(", {} excluded", totals.rowsExcluded);
-  if (totals.rowsUnreached() != 0) text += fmt::format(", {} not reached", totals.rowsUnreached());
+/// `; 2 impossible, 1 not reached`, without those that are 0.
+std::string othersInWords(std::initializer_list<std::pair<size_t, const char*>> counts) {
+  std::string text;
+  for (const auto& [count, state] : counts) {
+    if (count != 0) text += fmt::format("{} {} {}", text.empty() ? ";" : ",", count, state);
+  }
   return text;
 }
 
+}  // namespace
+
+std::string rowsInWords(const formats::TableTotals& totals) {
+  return fmt::format("{} of {} used", totals.rowsUsed, counted(totals.rows, "row")) +
+         othersInWords({{totals.rowsUnreachable, "cannot be looked up"},
+                        {totals.rowsExcluded, "excluded"},
+                        {totals.rowsUnreached(), "not reached"}});
+}
+
 std::string pairsInWords(const formats::PairTotals& totals) {
-  std::vector<std::string> others;
-  for (const auto& [count, state] : {std::pair(totals.impossible, "impossible"),
-                                     {totals.notShown, "reached but not shown"},
-                                     {totals.unreached, "not reached"}}) {
-    if (count != 0) others.push_back(fmt::format("{} {}", count, state));
-  }
-  return fmt::format("{} of {} of rules shown together{}{}", totals.shown,
-                     counted(totals.pairs(), "pair"), others.empty() ? "" : "; ",
-                     join(others, ", "));
+  return fmt::format("{} of {} of rules shown together", totals.shown,
+                     counted(totals.pairs(), "pair")) +
+         othersInWords({{totals.impossible, "impossible"},
+                        {totals.notShown, "reached but not shown"},
+                        {totals.unreached, "not reached"}});
 }
 
 void addTables(Document& document, const Chapter& chapter) {

@@ -88,6 +88,18 @@ class ExcludeClassesTest(CobeqTest):
         first_page = self.cobeq("report", ".").stdout.split("How to read this report")[0]
         self.assertRegex(first_page, f"excluded the class invalid .*untested 1 rule .*{bad_amount}")
 
+    def test_a_rule_that_another_class_fires_is_still_not_equal(self):
+        self.edit("MOVE ZERO TO I-AMT", "MOVE SPACES TO IR")
+        self.cobeq(*GENERATE, "--update")
+        self.exclude("--class", "invalid")
+        self.cobeq("confirm", ".")
+        self.cobeq("run", ".", "--cobol", "POSTING.cbl")
+        [decision] = self.summary("report", ".")["decisions"]
+        [rule] = [one for one in decision["rules"] if one["id"] == self.rule_doing("BAD AMOUNT")]
+        self.assertEqual(rule["verdict"], "unobserved")
+        self.exclude("--class", "failure")
+        self.assertIn(rule["id"], self.excluded_rules())
+
     def test_it_holds_through_later_generations_until_it_is_withdrawn(self):
         self.exclude("--class", "extreme")
         self.write("own.jsonl", "".join(json.dumps(one["given"]) + "\n" for one in self.first
@@ -143,6 +155,14 @@ class ExcludeClassesTest(CobeqTest):
             self.assertIn(words, self.exclude(*options, status=2).stderr)
         self.assertEqual(self.read_json(SUITE)["fixtures"], self.first)
         self.assertFalse((self.folder / "ledger").exists())
+
+    def test_a_fixture_that_is_given_another_class_by_hand_still_fails_its_own(self):
+        suite = self.read_json(SUITE)
+        next(one for one in suite["fixtures"] if one["class"] == "ordinary")["class"] = "extreme"
+        self.write(SUITE, suite)
+        run = self.summary("run", ".", "--cobol", "POSTING.cbl", "--class", "ordinary", status=1)
+        self.assertEqual(run["failed"], 1)
+        self.assertIn("edited by hand", self.exclude("--class", "extreme", status=2).stderr)
 
     def test_a_fixture_cannot_be_put_under_the_exclusion_by_hand(self):
         self.exclude("--class", "extreme")

@@ -21,6 +21,7 @@
               MOVE 16 TO RETURN-CODE
               STOP RUN
            END-IF
+           MOVE ZERO TO I-AMT
            READ INF AT END STOP RUN END-READ
            IF I-AMT IS NOT NUMERIC
               DISPLAY 'BAD AMOUNT'

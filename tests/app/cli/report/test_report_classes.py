@@ -36,7 +36,7 @@ class ReportClassesTest(ClassedSuiteTest):
         self.add_rows(wrong=range(1, 31))
         self.run_right()
         first_page, rest = self.report().split("How to read this report")
-        for words in (f"{ROWS} of {ROWS + 3} rows used; of the other 3, 2 cannot be looked up",
+        for words in (f"{ROWS} of {ROWS + 3} rows used; 2 cannot be looked up, 1 not reached",
                       "5 of 7 pairs of rules shown together; 1 impossible, 1 not reached",
                       "would pass in 1 row that no fixture uses and in 1 cell that no fixture"):
             self.assertIn(words, first_page)

@@ -85,3 +85,4 @@ class RunClassesTest(ClassedSuiteTest):
         self.assertIn("row-1: ", text)
         self.assertNotIn("row-30", text)
         self.assertNotIn("Fee rule", text)
+        self.assertTrue(self.run_right(status=1).stdout.startswith("Fee table RATES"))
