@@ -142,13 +142,12 @@ std::string describeSuiteRun(const project::SuiteRun& run, bool isCobol) {
 
 std::string describeGate(const report::CoverageGate& gate, size_t mostNamed) {
   std::string text = gate.summary() + "\n";
-  if (const std::string classes = gate.summaryByClass(); !classes.empty())
-    text += fmt::format("  {}\n", classes);
-  if (gate.isMet()) return text;
-  for (size_t at = 0; at < std::min(gate.missing.size(), mostNamed); ++at)
+  const size_t missing = gate.isMet() ? 0 : gate.missing.size();
+  for (size_t at = 0; at < std::min(missing, mostNamed); ++at)
     text += fmt::format("  {}\n", gate.missing[at]);
-  if (gate.missing.size() > mostNamed)
-    text += fmt::format("  and {} more\n", gate.missing.size() - mostNamed);
+  if (missing > mostNamed) text += fmt::format("  and {} more\n", missing - mostNamed);
+  if (const std::string classes = gate.summaryByClass(); !classes.empty())
+    text += fmt::format("  by class: {}\n", classes);
   return text;
 }
 

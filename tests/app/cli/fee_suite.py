@@ -17,6 +17,16 @@ def fixture(name, rule, balance, age, fee, line):
                             "steps": [f"WS-FEE = {fee}"]}]}
 
 
+def counts(passed=0, failed=0):
+    return {"fixtures": passed + failed, "passed": passed, "failed": failed, "skipped": 0}
+
+
+def all_ordinary(passed):
+    """The `classes` of a run's summary."""
+    return {"ordinary": counts(passed), "extreme": counts(), "invalid": counts(),
+            "failure": counts()}
+
+
 def rule(name, when, then, line):
     return {"id": name, "when": when, "then": [then], "file": "DDAFEE01.cbl", "lines": [line],
             "status": "covered", "observed": True}

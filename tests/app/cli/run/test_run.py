@@ -2,7 +2,7 @@
 import json
 import shutil
 
-from fee_suite import FAULTY, RIGHT, SUITE, FeeSuiteTest
+from fee_suite import FAULTY, RIGHT, SUITE, FeeSuiteTest, all_ordinary
 from support import python
 
 EVIDENCE = "out/results/Fee.run.json"
@@ -27,6 +27,7 @@ for line in sys.stdin:
         before = (self.folder / SUITE).read_bytes()
         self.assertEqual(self.summary("run", "out", "--command", RIGHT),
                          {"fixtures": 3, "passed": 3, "failed": 0, "skipped": 0,
+                          "classes": all_ordinary(3),
                           "rules": 3, "covered": 3, "unreachable": 0, "unreached": 0})
         self.assertEqual(self.read_json(EVIDENCE)["target"], RIGHT)
         self.assertEqual((self.folder / SUITE).read_bytes(), before)

@@ -3,11 +3,7 @@ import json
 from xml.etree import ElementTree
 
 from classed_suite import ROWS, ClassedSuiteTest
-from fee_suite import RIGHT
-
-
-def counts(passed=0, failed=0):
-    return {"fixtures": passed + failed, "passed": passed, "failed": failed, "skipped": 0}
+from fee_suite import RIGHT, counts
 
 
 class RunClassesTest(ClassedSuiteTest):
