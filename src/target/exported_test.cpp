@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <regex>
+#include <set>
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/target/mappings.hpp"
 
 namespace cobeq::target {
@@ -78,6 +80,26 @@ std::string exampleComment(const formats::Fixture& fixture, std::string_view mar
   return text;
 }
 
+/// JUnit tags methods and not their cases. It reports a factory without cases as a test that
+/// passed.
+std::string javaFactoriesOf(const formats::Suite& suite) {
+  std::set<std::string_view> names;
+  for (const formats::Fixture& fixture : suite.fixtures) {
+    const bool isUnknown =
+        !formats::hasClasses(suite) && fixture.fixtureClass == formats::FixtureClass::Ordinary;
+    names.insert(isUnknown ? "" : nameOf(fixture.fixtureClass));
+  }
+  std::string text;
+  for (const std::string_view name : names) {
+    if (!name.empty()) text += fmt::format("    @Tag(\"{}\")\n", name);
+    text += fmt::format(
+        "    @TestFactory\n    Stream<DynamicTest> {}() {{\n        return testsOf(\"{}\");\n    "
+        "}}\n\n",
+        name.empty() ? "fixtures" : name, name);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string testNameOf(std::string_view decision) {
@@ -116,6 +138,7 @@ std::vector<ExportedFile> exportedTest(Framework framework, const formats::Suite
                             : lowerCase(name.substr(0, 1)) + name.substr(1)},
       {"SUITE_HASH", suiteHash},
       {"package acceptance;", "package " + javaPackage + ";"},
+      {"    // FACTORIES\n", javaFactoriesOf(suite)},
       {"# EXAMPLE", exampleComment(example, "#", "")},
       {"// EXAMPLE", exampleComment(example, "//", isJava ? "    " : "")}};
   std::vector<ExportedFile> files;

@@ -18,36 +18,7 @@ class TemplateTest {
         suite = new CobeqSuite("Template", HASH);
     }
 
-    @Tag("ordinary")
-    @TestFactory
-    Stream<DynamicTest> ordinary() {
-        return testsOf("ordinary");
-    }
-
-    @Tag("extreme")
-    @TestFactory
-    Stream<DynamicTest> extreme() {
-        return testsOf("extreme");
-    }
-
-    @Tag("invalid")
-    @TestFactory
-    Stream<DynamicTest> invalid() {
-        return testsOf("invalid");
-    }
-
-    @Tag("failure")
-    @TestFactory
-    Stream<DynamicTest> failure() {
-        return testsOf("failure");
-    }
-
-    /** The fixtures of an earlier cobeq have no class. */
-    @TestFactory
-    Stream<DynamicTest> unclassified() {
-        return testsOf("");
-    }
-
+    // FACTORIES
     private static Stream<DynamicTest> testsOf(String name) {
         return suite.fixtures()
                 .filter(fixture -> name.equals(fixture.getOrDefault("class", "")))
