@@ -47,8 +47,10 @@ constexpr auto reasonWordings = std::to_array<ReasonWording>({
     {"past row limit", "`table_rows` allows {} rows of one table"},
     {"not together", "no ordinary input was found that fires both"},
     {"hidden together", "in the fixtures that fire both, a mistake in {} changes no output"},
+    {"excluded class",
+     "only fixtures of the class {} show it, and entry {} takes them out of scope"},
 });
-static_assert(reasonWordings.size() == static_cast<size_t>(ReasonKind::HiddenTogether) + 1);
+static_assert(reasonWordings.size() == static_cast<size_t>(ReasonKind::ExcludedClass) + 1);
 
 }  // namespace
 

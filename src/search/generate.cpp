@@ -69,8 +69,9 @@ void addVariety(const Job& job, const Context& context, Crew& crew, const Pool& 
   const size_t chosen = choices.size();
   if (adds && !job.focus) addRecordsInTurn(context, crew, choices);
   if (!context.isFirstLook) {
-    endJobsWell(context, crew, pool, choices);
-    addPairsOfRules(context, crew, pool, isSought, choices, inventory);
+    const JobEnding ending(crew.first(), pool);
+    endJobsWell(crew, ending, choices);
+    addPairsOfRules(context, crew, pool, ending, isSought, choices, inventory);
   }
   addTableRows(context, crew, adds, choices, inventory);
   adoptLeftovers(context, crew, std::span(choices).subspan(chosen),

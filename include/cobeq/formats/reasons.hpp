@@ -31,6 +31,8 @@ enum class ReasonKind : uint8_t {
   OnlyNear, NotShown, CannotShow,
   // Of a table's row, and of a pair of rules.
   SameKey, NoLookup, PastRowLimit, NotTogether, HiddenTogether,
+  // Of what only a class that is out of scope shows.
+  ExcludedClass,
 };
 // clang-format on
 

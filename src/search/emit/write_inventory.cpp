@@ -61,12 +61,26 @@ class Account {
       for (const std::string& id : written.fixture.keptFor)
         byId.at(id)->fixtures.push_back(written.fixture.id);
     }
+    Store<analysis::RuleId, const formats::Fixture*> showers(inventory.rules.size());
     for (const GoalId id : goals_.ids()) {
       const Goal& goal = goals_[id];
+      if (owners_[id].fixture == nullptr) continue;
+      const formats::Fixture& owner = owners_[id].fixture->fixture;
+      const formats::Fixture*& shower = showers[goal.rule];
+      if (goal.purpose == Purpose::Rule) shower = &owner;
       const bool drops =
           goal.message.kind >= Says::LeftOut && goal.message.kind <= Says::FirstValueLeftOut;
-      if (drops && owners_[id].fixture != nullptr && owns(goal))
-        inventory.rules[goal.rule.index].observed = true;
+      if (!drops || !owns(goal)) continue;
+      if (!std::exchange(inventory.rules[goal.rule.index].observed, true) ||
+          owner.fixtureClass < shower->fixtureClass)
+        shower = &owner;
+    }
+    // The one that shows a rule comes first, and gives the rule its class.
+    for (const analysis::RuleId id : showers.ids()) {
+      std::vector<std::string>& all = inventory.rules[id.index].fixtures;
+      const auto shower =
+          showers[id] != nullptr ? std::ranges::find(all, showers[id]->id) : all.end();
+      if (shower != all.end()) std::rotate(all.begin(), shower, shower + 1);
     }
   }
 

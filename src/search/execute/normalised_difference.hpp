@@ -18,7 +18,7 @@ class NormalisedDifference {
     using Kind = formats::NormalisationKind;
     return std::ranges::any_of(normalisations_, [](const formats::Normalisation& one) {
       return one.kind != Kind::TrailingSpaces && one.kind != Kind::Date &&
-             one.kind != Kind::NullIsBlank;
+             one.kind != Kind::NullIsBlank && !formats::isMapping(one.kind);
     });
   }
 

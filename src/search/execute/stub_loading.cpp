@@ -70,7 +70,12 @@ void StubWorld::putSlot(machine::Machine& machine, SlotAt at, uint32_t base) {
   const Slot& slot = *at.slot;
   space_.read(*input_, at, values_);
   work_ += 6 + slot.count / 8;
-  if (!isVaried_) flaws_.add(slot, flawOf(decision_.program->dialect().codePage, slot, values_));
+  if (!isVaried_) {
+    Flaw flaw = flawOf(decision_.program->dialect().codePage, slot, values_);
+    if (const Slot* month = flaw == Flaw::None ? monthOf(space_, slot, values_[0]) : nullptr)
+      flaw = flawOfDay(space_.valueOf(*input_, {at.row, month->first}), values_[0]);
+    flaws_.add(slot, flaw);
+  }
   const auto first = isVaried_ ? symbols_->declare(at, values_) : std::nullopt;
   if (!first) return put(machine, slot, values_.data(), base);
   work_ += 12 + slot.count / 4;

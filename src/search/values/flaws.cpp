@@ -143,27 +143,21 @@ class FlawFinder {
       const std::string digits = fmt::format("{:0{}}", values[0], slot.pattern.size());
       values[0] = dateOfMoment(slot.pattern, digits).value_or(values[0] == 0 ? 0 : 1);
     }
-    const Flaw flaw = flawOf(dialect_.codePage, slot, values);
+    Flaw flaw = flawOf(dialect_.codePage, slot, values);
+    const Slot* month = flaw == Flaw::None ? monthOf(space_, slot, values[0]) : nullptr;
+    if (month != nullptr && month->span.offset >= start &&
+        month->span.offset - start + month->span.size <= buffer.bytes.size()) {
+      const auto its =
+          storage::ByteView(buffer.bytes).substr(month->span.offset - start, month->span.size);
+      flaw =
+          flawOfDay(storage::decodeNumber(month->format, dialect_, its).units.toInt64(), values[0]);
+    }
     flaws.add(slot, flaw);
-    if (flaw == Flaw::None) readPartOfDate(slot, values[0]);
-  }
-
-  /// A month and a day that lie side by side are of one date.
-  void readPartOfDate(const Slot& slot, int64_t value) {
-    const std::string& part = slot.meaning->calendar;
-    if (!slot.meaning->isStrict || (part != "MM" && part != "DD")) return;
-    const auto [last, its] = std::exchange(lastPart_, {&slot, value});
-    if (last == nullptr || last->meaning->calendar == part ||
-        last->span.offset + last->span.size != slot.span.offset)
-      return;
-    if (!dayNumberOfDate(20200000 + (part == "DD" ? its * 100 + value : value * 100 + its)))
-      flaws.add(slot, Flaw::NoMoment);
   }
 
   const analysis::Decision& decision_;
   const storage::Dialect& dialect_;
   const Space& space_;
-  std::pair<const Slot*, int64_t> lastPart_;
 };
 
 }  // namespace
@@ -209,6 +203,23 @@ Flaw flawOf(const storage::CodePage& codePage, const Slot& slot, std::span<const
   const bool isPennies = meaning.role == Role::Amount && value > 0 && value < meaning.high / 20'000;
   return isNamed || (!isPennies && value >= meaning.low && value <= meaning.high) ? Flaw::None
                                                                                   : Flaw::Unlikely;
+}
+
+const Slot* monthOf(const Space& space, const Slot& day, int64_t value) {
+  constexpr int64_t inEveryMonth = 29;
+  if (day.kind != SlotKind::Number || value <= inEveryMonth || !day.meaning->isStrict ||
+      day.meaning->calendar != "DD")
+    return nullptr;
+  for (const uint32_t variable : {day.first - 1, day.first + day.count}) {
+    const Slot* other = variable < space.size() ? &space.slotOf(variable) : nullptr;
+    if (other != nullptr && other->kind == SlotKind::Number && other->meaning->calendar == "MM")
+      return other;
+  }
+  return nullptr;
+}
+
+Flaw flawOfDay(int64_t month, int64_t day) {
+  return dayNumberOfDate(20200000 + month * 100 + day) ? Flaw::None : Flaw::NoMoment;
 }
 
 Flaws flawsOf(const analysis::Decision& decision, const Space& space, const Fixed& fixed) {

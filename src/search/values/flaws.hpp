@@ -27,6 +27,9 @@ struct Flaws {
 
 /// `values` are the slot's own.
 Flaw flawOf(const storage::CodePage& codePage, const Slot& slot, std::span<const int64_t> values);
+/// The slot beside a day that has its month, if some month lacks that day.
+const Slot* monthOf(const Space& space, const Slot& day, int64_t value);
+Flaw flawOfDay(int64_t month, int64_t day);
 /// Of all the calls, records and replies of a fixture.
 Flaws flawsOf(const analysis::Decision& decision, const Space& space, const Fixed& fixed);
 

@@ -64,6 +64,14 @@ class PairBuilder {
     return more;
   }
 
+  /// Unless the pairs are about a bad ending.
+  void end(PairedRun& run, const JobEnding& ending) {
+    std::optional<Input> input = ending.of(runner_, run.input, {});
+    std::optional<PairedRun> ended = input ? surveyed(std::move(*input)) : std::nullopt;
+    if (ended && judge(*ended) && 2 * ledger_.gainOf(*ended, false) >= ledger_.gainOf(run, false))
+      run = std::move(*ended);
+  }
+
  private:
   size_t below(size_t count) { return random_() % count; }
 
@@ -243,7 +251,7 @@ class PairSearch {
     }
   }
 
-  void seek(const std::function<bool(RuleId)>& isSought, uint64_t work) {
+  void seek(const std::function<bool(RuleId)>& isSought, const JobEnding& ending, uint64_t work) {
     constexpr size_t inRound = 4;
     constexpr uint32_t mostTries = 6;
     const uint64_t end = crew_.work() + work;
@@ -259,7 +267,9 @@ class PairSearch {
         std::vector<Grade> grades(some.size());
         crew_.forEach(some.size(), [&](size_t at, Runner& runner) {
           const uint64_t seed = mixed(mixed(some[at].first.index, some[at].second.index), tries);
-          runs[at] = PairBuilder(runner, ledger_, showers_, seed).build(some[at], tries, 6);
+          PairBuilder builder(runner, ledger_, showers_, seed);
+          runs[at] = builder.build(some[at], tries, 6);
+          if (runs[at]) builder.end(*runs[at], ending);
           if (runs[at]) grades[at] = runner.gradeOf(runs[at]->input);
         });
         for (size_t at = 0; at < runs.size() && room > 0; ++at)
@@ -357,7 +367,7 @@ class PairSearch {
 
 }  // namespace
 
-void addPairsOfRules(const Context& context, Crew& crew, const Pool& pool,
+void addPairsOfRules(const Context& context, Crew& crew, const Pool& pool, const JobEnding& ending,
                      const std::function<bool(RuleId)>& isSought, std::vector<Choice>& choices,
                      formats::Inventory& inventory) {
   // A small program's pairs are worth more than a share of its short search.
@@ -365,7 +375,7 @@ void addPairsOfRules(const Context& context, Crew& crew, const Pool& pool,
   const uint64_t work = std::max(crew.work() / 6, context.program.isUnderCics() ? 0 : leastWork);
   PairSearch search(context, crew, pool, choices);
   search.readChoices();
-  search.seek(isSought, work);
+  search.seek(isSought, ending, work);
   search.account(inventory);
 }
 

@@ -4,6 +4,25 @@
 
 namespace cobeq::search {
 
+bool hasFiles(const Context& context) {
+  return !context.tails.isDialogue() &&
+         std::any_of(context.space.streams().begin(), context.space.streams().end(), isOfFile);
+}
+
+void endJobsWell(Crew& crew, const JobEnding& ending, std::vector<Choice>& choices) {
+  crew.forEach(choices.size(), [&](size_t at, Runner& runner) {
+    Choice& choice = choices[at];
+    auto input = choice.fixed ? std::nullopt : ending.of(runner, choice.input, choice.duties);
+    if (!input) return;
+    const Grade grade = runner.gradeOf(*input);
+    if (!isUsable(grade) || classOf(grade) > classOf(choice.grade) ||
+        (isConfirmable(choice.grade) && !isConfirmable(grade)))
+      return;
+    choice.input = std::move(*input);
+    choice.grade = raisedTo(grade, classOf(choice.grade));
+  });
+}
+
 bool canStartFrom(const Context& context, const Choice& choice) {
   return isOrdinary(choice.grade) && choice.keptOutputs.empty() && !choice.hasEarlierCalls() &&
          (!choice.fixed || context.space.supplies().isEmpty);

@@ -3,6 +3,7 @@
 
 #include "cobeq/formats/inventory.hpp"
 #include "emit/selection.hpp"
+#include "variety/job_ending.hpp"
 
 namespace cobeq::search {
 
@@ -10,6 +11,11 @@ namespace cobeq::search {
 inline constexpr const char* pairsKey = "pairs";
 inline constexpr const char* recordsKey = "records";
 
+inline bool isOfFile(const Stream& stream) {
+  return stream.kind == StreamKind::Records && stream.mostRows > 1;
+}
+/// It reads a file in sequence, and no terminal in a loop.
+bool hasFiles(const Context& context);
 /// Whether further inputs can be made from its own. A fixture's records cannot be turned back.
 bool canStartFrom(const Context& context, const Choice& choice);
 /// So many more fixtures with that key may be added.
@@ -19,14 +25,12 @@ size_t roomFor(const std::vector<Choice>& choices, const char* key, size_t most)
 /// before a good one.
 void addRecordsInTurn(const Context& context, Crew& crew, std::vector<Choice>& choices);
 
-/// Gives each choice of a batch program the last records with which the job ends well, such as a
-/// trailer with the right totals, unless the choice is about those.
-void endJobsWell(const Context& context, Crew& crew, const Pool& pool,
-                 std::vector<Choice>& choices);
+/// Gives each choice of a batch program a good ending, unless the choice is about a bad one.
+void endJobsWell(Crew& crew, const JobEnding& ending, std::vector<Choice>& choices);
 
 /// Finds which pairs of rules the choices show together, and tells the inventory. Adds choices for
 /// the other pairs that have a rule for which `isSought`.
-void addPairsOfRules(const Context& context, Crew& crew, const Pool& pool,
+void addPairsOfRules(const Context& context, Crew& crew, const Pool& pool, const JobEnding& ending,
                      const std::function<bool(analysis::RuleId)>& isSought,
                      std::vector<Choice>& choices, formats::Inventory& inventory);
 

@@ -1,10 +1,9 @@
-// Files as a night's job gets them: several records in any mix, and a trailer that adds up.
+// Files as a night's job gets them: several records in any mix, some of them with one key.
 #include <algorithm>
 #include <random>
 #include <unordered_set>
 
 #include "cobeq/base/mapped.hpp"
-#include "strategy/moves.hpp"
 #include "variety/variety.hpp"
 
 #include "cobeq/base/text.hpp"
@@ -17,15 +16,6 @@ namespace cobeq::search {
 namespace {
 
 using program::InstructionId;
-
-bool isOfFile(const Stream& stream) {
-  return stream.kind == StreamKind::Records && stream.mostRows > 1;
-}
-
-bool hasFiles(const Context& context) {
-  return !context.tails.isDialogue() &&
-         std::any_of(context.space.streams().begin(), context.space.streams().end(), isOfFile);
-}
 
 std::vector<const Slot*> keysOf(const Space& space, const Stream& stream) {
   std::vector<const Slot*> keys;
@@ -199,111 +189,10 @@ class RecordMixer {
   std::unordered_set<uint64_t> seen_;
 };
 
-/// The run that ends best of those with records, and how its tests outside the loop go.
-struct Guide {
-  Input input;
-  int64_t returnCode = 0;
-  std::map<InstructionId, bool> outcomes;
-};
-
-/// A return code of 4 is a warning, as of a job that has rejected some records.
-bool endsWell(int64_t returnCode) { return returnCode <= 4; }
-
-int64_t returnCodeOf(Runner& runner, const Input& input) {
-  const bool isFinished = runner.run(input).ending == machine::Ending::Finished;
-  return isFinished ? runner.machine().returnCode().toInt64() : INT64_MAX;
-}
-
-std::optional<Guide> guideOf(Runner& runner, const Pool& pool) {
-  const Context& context = runner.context();
-  std::optional<Guide> guide;
-  for (const Sample& sample : pool.samples) {
-    if (!isOrdinary(sample.grade) || sample.steps > 8 * pool.meanSteps()) continue;
-    const int64_t code = returnCodeOf(runner, sample.input);
-    // The loop has to run more than once, to be told from the rest.
-    if (!endsWell(code) || (guide && guide->returnCode <= code)) continue;
-    runner.survey(sample.input, std::span<const GoalId>());
-    const auto isRecord = [&](const Ask& ask) {
-      return isOfFile(context.space.streams()[ask.stream]);
-    };
-    if (std::ranges::count_if(runner.asks(), isRecord) >= 2) guide = {sample.input, code};
-  }
-  if (!guide) return guide;
-  Trace trace;
-  runner.trace(guide->input, GoalId(0), trace);
-  for (const Event& event : trace.events) {
-    const bool repeats = (pool.covered[event.at].tiers.front() & ranTwice) != 0;
-    if (event.kind == EventKind::Test && !repeats) guide->outcomes[event.at] = event.outcome;
-  }
-  return guide;
-}
-
-/// Turns each test outside the loop the guide's way, as far as the duties allow.
-std::optional<Input> ledToEnd(Runner& runner, const Guide& guide, Input input,
-                              std::span<const Duty> duties) {
-  constexpr int mostTurns = 6;
-  const Context& context = runner.context();
-  const GoalId any(0);
-  const Route route(context.decision, context.influence, context.decision.start);
-  SymbolicRun run(context.space);
-  std::set<InstructionId> turned;
-  for (int turns = 0; turns < mostTurns; ++turns) {
-    if (endsWell(returnCodeOf(runner, input))) break;
-    run.trace(runner, input, {&any, 1}, false);
-    const std::vector<Event>& events = run.original.events;
-    const auto astray = std::ranges::find_if(events, [&](const Event& event) {
-      const auto found = guide.outcomes.find(event.at);
-      return event.kind == EventKind::Test && event.truth && found != guide.outcomes.end() &&
-             found->second != event.outcome && turned.insert(event.at).second;
-    });
-    if (astray == events.end()) return std::nullopt;
-    std::optional<Input> next = Moves(runner, run, any, route, 1).turn(astray - events.begin(), 0);
-    if (next) runner.settle(*next);
-    if (next && runner.serves(*next, duties)) input = std::move(*next);
-  }
-  return endsWell(returnCodeOf(runner, input)) && runner.serves(input, duties)
-             ? std::optional(std::move(input))
-             : std::nullopt;
-}
-
-void endWell(Runner& runner, const Guide& guide, Choice& choice) {
-  const Space& space = runner.context().space;
-  const int64_t code = returnCodeOf(runner, choice.input);
-  if (code == INT64_MAX || endsWell(code)) return;
-  Input longer = choice.input;
-  for (const Stream& stream : space.streams()) {
-    const uint32_t rows = guide.input.countOf(stream);
-    if (isOfFile(stream) && rows > 0 && longer.countOf(stream) < stream.mostRows)
-      longer.insertRows(stream, longer.countOf(stream), 1, guide.input.rowOf(stream, rows - 1));
-  }
-  runner.settle(longer);
-  for (const Input* start : {&longer, &choice.input}) {
-    const std::optional<Input> input = ledToEnd(runner, guide, *start, choice.duties);
-    if (!input) continue;
-    const Grade grade = runner.gradeOf(*input);
-    if (classOf(grade) > classOf(choice.grade) ||
-        isConfirmable(grade) < isConfirmable(choice.grade))
-      continue;
-    choice.input = *input;
-    choice.grade = raisedTo(grade, classOf(choice.grade));
-    return;
-  }
-}
-
 }  // namespace
 
 void addRecordsInTurn(const Context& context, Crew& crew, std::vector<Choice>& choices) {
   if (hasFiles(context)) RecordMixer(context, crew, choices).run();
-}
-
-void endJobsWell(const Context& context, Crew& crew, const Pool& pool,
-                 std::vector<Choice>& choices) {
-  if (!hasFiles(context) || !context.decision.interface.setsReturnCode) return;
-  const std::optional<Guide> guide = guideOf(crew.first(), pool);
-  if (!guide) return;
-  crew.forEach(choices.size(), [&](size_t at, Runner& runner) {
-    if (!choices[at].fixed) endWell(runner, *guide, choices[at]);
-  });
 }
 
 }  // namespace cobeq::search
