@@ -166,6 +166,7 @@ std::set<RuleId> assignRules(Runner& runner, const Input& input,
                              std::span<const InstructionId> path, const std::vector<RuleId>& fires,
                              Written& written) {
   const Context& context = runner.context();
+  if (written.duties.empty()) return {};
   runner.survey(input, mapped(written.duties, &Duty::goal));
   std::set<RuleId> keptFor;
   for (const Duty& duty : written.duties) {
@@ -227,11 +228,17 @@ Written write(Runner& runner, const Choice& choice) {
   machine::Machine& model = runner.machine();
   std::vector<InstructionId> path;
   machine::Journal journal(model);
+  // Its `why` names the cells, and the same arithmetic a thousand times would be most of the file.
+  const bool isOfLargeTable =
+      choice.isOfTable() &&
+      std::ranges::any_of(context.plan.tables,
+                          [](const ConstantTable& table) { return table.shifts.size() > 100; });
   const std::shared_ptr<const Fixed> fixed =
       choice.fixed ? choice.fixed : fixedOf(model, fixture.given);
   if (const auto problem = machine::loadGiven(model, fixture.given))
     throw std::logic_error("a generated input is refused: " + *problem);
-  const machine::Outcome outcome = model.run({.journal = &journal, .path = &path});
+  const machine::Outcome outcome =
+      model.run({.journal = isOfLargeTable ? nullptr : &journal, .path = &path});
   if (!outcome.hasAnswer())
     throw std::logic_error("a generated input has no answer: " +
                            machine::whyNoAnswer(context.program, outcome));
@@ -240,7 +247,7 @@ Written write(Runner& runner, const Choice& choice) {
   fixture.expect = std::move(answer.expect);
   fixture.unset = std::move(answer.unset);
   const std::vector<RuleId> fires = firesOf(decision, path);
-  fixture.provenance = provenanceOf(context, model, journal, fires);
+  if (!isOfLargeTable) fixture.provenance = provenanceOf(context, model, journal, fires);
   fixture.fires = idsOf(decision, fires);
   const size_t steps = path.size();
   if (choice.fixed) std::ranges::copy(choice.fixed->ranEarlier, std::back_inserter(path));

@@ -15,6 +15,8 @@ namespace {
 
 using program::InstructionId;
 
+constexpr size_t smallTable = 32;
+
 const program::Predicate* predicateAt(const program::Program& program, InstructionId id) {
   const auto* branch = std::get_if<program::Branch>(&program.instructions[id].operation);
   return branch != nullptr ? &program.predicates[branch->predicate] : nullptr;
@@ -58,10 +60,9 @@ void findFewValues(const program::Program& program, const ConstantTable& table,
 
 /// The search pursues the cells of so many rows. The others follow from those by their keys.
 std::vector<size_t> pursuedRows(const Planning& planning, const ConstantTable& table) {
-  constexpr size_t small = 32;
-  constexpr size_t ofLarge = 6;
+  constexpr size_t ofLarge = 12;
   const size_t rows = table.shifts.size();
-  const size_t wanted = std::min<size_t>(rows <= small ? rows : ofLarge, planning.tableRows);
+  const size_t wanted = std::min<size_t>(rows <= smallTable ? rows : ofLarge, planning.tableRows);
   std::vector<size_t> some(wanted);
   for (size_t at = 1; at < wanted; ++at) some[at] = at * (rows - 1) / (wanted - 1);
   return some;
@@ -99,6 +100,11 @@ void planCells(Planning& planning, const ConstantTable& table, InstructionId sit
                                 .message = {Says::UsesRow, {number, place.text}}});
     for (const TableColumn& column : table.columns) {
       const program::Item& item = program.items[column.item];
+      // Of a large table that is read a row at a time, the ends are enough to start from.
+      const bool isEnd = index == 0 || index + 1 == table.shifts.size();
+      if (column.item != place.item &&
+          ((table.shifts.size() > smallTable && !isEnd) || item.name.starts_with("FILLER")))
+        continue;
       for (const int by : {1, -1}) {
         auto cell = changedCell(program, column, shift, by);
         if (!cell || !read.contains({item.region, item.offset, item.size}) ||

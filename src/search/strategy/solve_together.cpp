@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "strategy/moves.hpp"
+#include "strategy/soften.hpp"
 
 namespace cobeq::search {
 namespace {
@@ -55,6 +56,25 @@ std::optional<Input> enriched(Scout& scout, const Sample& start, std::span<const
   return std::move(probe.input);
 }
 
+std::optional<Input> milder(Scout& scout, const Sample& start, std::span<const GoalId> goals) {
+  Runner& runner = scout.runner();
+  const auto canBeMilder = [&](GoalId id) {
+    return runner.context().plan.goals[id].purpose == Purpose::Rule ||
+           mildestFor(runner.context(), scout.pool(), id) < classOf(start.grade);
+  };
+  if (isOrdinary(start.grade) || !isUsable(start.grade) || std::ranges::none_of(goals, canBeMilder))
+    return std::nullopt;
+  std::optional<Input> input = softened(runner, start.input);
+  if (!input) return input;
+  scout.visit(*input, {.keeps = true, .others = goals});
+  const auto isNear = [&](GoalId id) {
+    const program::InstructionId site = runner.context().plan.goals[id].site;
+    const program::InstructionId before = runner.context().decision.dominator[site];
+    return runner.coverage().countAt(before ? before : site) > 0;
+  };
+  return 2 * std::ranges::count_if(goals, isNear) >= std::ssize(goals) ? input : std::nullopt;
+}
+
 }  // namespace
 
 void solveTogether(Scout& scout, const Sample& start, std::span<const GoalId> all,
@@ -76,7 +96,8 @@ void solveTogether(Scout& scout, const Sample& start, std::span<const GoalId> al
     return goal.fault != Fault::None && !showsAsWell(id) && !pool.meeting(id, goal).isEmpty();
   };
   std::vector<GoalId> goals(all.begin(), all.end());
-  const std::optional<Input> richer = variant % 2 == 0 ? enriched(scout, start, all) : std::nullopt;
+  std::optional<Input> richer = variant % 2 == 0 ? enriched(scout, start, all) : std::nullopt;
+  if (!richer) richer = milder(scout, start, all);
   const Input& input = richer ? *richer : start.input;
   if (start.grade <= Grade::Worst && std::ranges::any_of(goals, needsShowing)) {
     scout.visit(input, {.others = all});

@@ -19,6 +19,7 @@ constexpr Words cities{"ALBANY", "BOSTON", "COLUMBUS", "DENVER",
                        "EUGENE", "FRESNO", "GARY",     "HOUSTON"};
 constexpr Words states{"CA", "CO", "IN", "MA", "NY", "OH", "OR", "TX"};
 constexpr Words zips{"12207", "43215", "46402", "60614", "77002", "80202", "93721", "97401"};
+constexpr std::array<std::string_view, 1> dateFormats{"YYYY-MM-DD"};
 constexpr std::array<std::string_view, 2> countries{"USA", "CAN"};
 constexpr std::array<std::string_view, 2> currencies{"USD", "EUR"};
 constexpr std::array<std::string_view, 4> phones{"2025550112", "3035550147", "4155550163",
@@ -42,7 +43,12 @@ bool endsWithWord(const std::string& name, std::initializer_list<const char*> wo
   return hasWord(last.substr(last.rfind('-') + 1), words);
 }
 
+bool isOfDateFormat(const std::string& name) {
+  return hasWord(name, {"DATE"}) && hasWord(name, {"FORMAT", "FMT", "MASK", "PICTURE"});
+}
+
 std::span<const std::string_view> wordsOfName(const std::string& name, uint32_t size) {
+  if (size >= 10 && isOfDateFormat(name)) return dateFormats;
   if (size == 2 && hasPart(name, {"STATE", "STTE"})) return states;
   if (size == 3 && hasPart(name, {"CURR", "CCY"})) return currencies;
   if (size >= 3 && hasPart(name, {"COUNTRY", "CTRY"})) return countries;
@@ -94,7 +100,7 @@ void findCalendar(const program::Program& program, const Slot& slot, const std::
   };
   if (slot.kind != SlotKind::Number && !isText)
     return take(slot.pattern.empty() ? "YYYYMMDD" : slot.pattern, true);
-  if (slot.format.scale != 0) return;
+  if (slot.format.scale != 0 || isOfDateFormat(name)) return;
   if (isText && size == 26 && (column == "TIMESTAMP" || !hasPart(name, {"NAM", "DESC", "ADDR"}))) {
     const bool isNamed = hasWord(name, {"TS"}) || hasPart(name, {"STAMP", "TIME", "CHANGED"});
     if (isNamed || column == "TIMESTAMP") return take("YYYY-MM-DD-hh.mm.ss.ffffff", true);

@@ -7,6 +7,12 @@ namespace cobeq::search {
 
 using analysis::RuleId;
 
+namespace {
+
+uint64_t wordOfPair(RulePair pair) { return uint64_t{pair.first.index} << 32 | pair.second.index; }
+
+}  // namespace
+
 PairLedger::PairLedger(const Context& context, const Pool& pool)
     : context_(context),
       ruleAt_(context.program.instructions.size()),
@@ -34,8 +40,8 @@ const std::vector<RuleId>& PairLedger::rivalsOf(RuleId rule) const {
 }
 
 uint8_t PairLedger::stateOf(RulePair pair) const {
-  const auto found = pairs_.find(pair);
-  return found == pairs_.end() ? 0 : found->second;
+  const auto found = index_.find(wordOfPair(pair));
+  return found == index_.end() ? 0 : found->second.first;
 }
 
 PairedRun PairLedger::read(const Runner& runner) const {
@@ -83,13 +89,22 @@ uint8_t PairLedger::stateOf(const PairedRun& run, std::pair<uint32_t, uint32_t> 
          (shows(first) && shows(second) ? bothShow : 0);
 }
 
-void PairLedger::tryFaults(Runner& runner, PairedRun& run, bool findsOutputs) const {
+void PairLedger::tryFaults(Runner& runner, PairedRun& run, bool findsOutputs,
+                           RulePair asked) const {
+  constexpr uint8_t mostMisses = 3;
+  const uint64_t hash = run.input.hash() >> 8;
   std::vector<bool> isWanted(run.firings.size());
   for (size_t at = 0; at < run.firings.size() && findsOutputs; ++at)
     isWanted[at] = std::ranges::count(rivalsOf(run.firings[at].rule), run.firings[at].rule) == 0;
   for (const auto& link : run.links) {
     const RulePair pair = pairOf(run.firings[link.first].rule, run.firings[link.second].rule);
-    if (!findsOutputs && (stateOf(run, link, true) & ~stateOf(pair) & ~bothFire) != 0)
+    const auto found = index_.find(wordOfPair(pair));
+    const auto [known, misses] =
+        found == index_.end() ? std::pair<uint8_t, uint8_t>() : found->second;
+    // What has stayed hidden is tried ever less often.
+    const bool isDue = misses < mostMisses || pair == asked ||
+                       hash % (uint64_t{4} << std::min(misses - mostMisses, 3)) == 0;
+    if (!findsOutputs && isDue && (stateOf(run, link, true) & ~known & ~bothFire) != 0)
       isWanted[link.first] = isWanted[link.second] = true;
   }
   std::vector<Trial> trials;
@@ -137,9 +152,13 @@ std::vector<RulePair> PairLedger::add(const PairedRun& run) {
     if (std::ranges::count(rivalsOf(first), first) == 0 ||
         std::ranges::count(rivalsOf(second), second) == 0)
       continue;
-    const auto [place, isNew] = pairs_.try_emplace(pairOf(first, second));
     const uint8_t state = stateOf(run, link, false);
-    if ((state & ~place->second) == 0) continue;
+    auto& [known, misses] = index_[wordOfPair(pairOf(first, second))];
+    if (run.firings[link.first].isTried && run.firings[link.second].isTried && misses < 60)
+      ++misses;
+    if ((state & ~known) == 0) continue;
+    known |= state;
+    const auto place = pairs_.try_emplace(pairOf(first, second)).first;
     added.push_back(place->first);
     if (std::exchange(place->second, place->second | state) != 0) continue;
     // The later statement is reached under the earlier rule, and so could take any of its arms.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <unordered_map>
 
 #include "execute/runner.hpp"
 #include "schedule/pool.hpp"
@@ -38,7 +39,7 @@ class PairLedger {
   /// Of the run that has just been surveyed, without trying any fault.
   PairedRun read(const Runner& runner) const;
   /// Tries the firings that could add to what is known, or all those of rules of unknown outputs.
-  void tryFaults(Runner& runner, PairedRun& run, bool findsOutputs = false) const;
+  void tryFaults(Runner& runner, PairedRun& run, bool findsOutputs, RulePair asked = {}) const;
   void learnOutputs(const PairedRun& run);
 
   /// What the run adds. Before its faults are tried, what it could add.
@@ -62,6 +63,8 @@ class PairLedger {
   Store<program::StatementId, bool> repeats_;
   Store<program::StatementId, uint64_t> outputs_;
   std::map<RulePair, uint8_t> pairs_;
+  /// The same for a quick look, with the runs on which the pair was tried and did not show.
+  std::unordered_map<uint64_t, std::pair<uint8_t, uint8_t>> index_;
 };
 
 inline RulePair pairOf(analysis::RuleId a, analysis::RuleId b) { return std::minmax(a, b); }

@@ -52,7 +52,7 @@ class RecordMixer {
       seen_.insert(turns.all.begin(), turns.all.end());
       if (turns.records > 0 && choice.grade != Grade::Unlikely) starts_.push_back(choice.input);
     }
-    size_t room = roomFor(choices_, recordsKey, std::clamp<size_t>(choices_.size() / 6, 8, 40));
+    size_t room = roomFor(choices_, recordsKey, std::clamp<size_t>(choices_.size() / 5, 2, 40));
     for (size_t round = 0, idle = 0; room > 0 && idle < 3 && !starts_.empty(); ++round) {
       std::vector<Turns> tries(triesForOne);
       crew_.forEach(tries.size(), [&](size_t at, Runner& runner) {

@@ -40,6 +40,7 @@ class PairBuilder {
         symbolic_(context_.space) {}
 
   std::optional<PairedRun> build(RulePair pair, uint32_t tries, int moves) {
+    asked_ = pair;
     auto [held, wanted] = pair;
     if (tries % 3 == 1) std::swap(held, wanted);
     if (tries >= 3) needsLikely_ = false;
@@ -93,7 +94,7 @@ class PairBuilder {
   /// Returns whether it adds anything.
   bool judge(PairedRun& run) {
     runner_.survey(run.input, std::span<const GoalId>());
-    ledger_.tryFaults(runner_, run);
+    ledger_.tryFaults(runner_, run, false, asked_);
     return ledger_.gainOf(run, false) > 0;
   }
 
@@ -216,6 +217,7 @@ class PairBuilder {
   const Showers& showers_;
   std::mt19937_64 random_;
   SymbolicRun symbolic_;
+  RulePair asked_;
   std::set<RuleId> tried_;
   std::optional<bool> needsLikely_;  ///< As its start is.
 };
