@@ -52,12 +52,12 @@ bool isExcludedByClass(const RetiredFixture& retired) {
 }
 
 Reason becauseOfClass(FixtureClass excluded, uint32_t entry) {
-  return because(ReasonKind::Excluded, {std::to_string(entry), std::string(nameOf(excluded))});
+  return because(ReasonKind::ExcludedClass, {std::string(nameOf(excluded)), std::to_string(entry)});
 }
 
 std::optional<FixtureClass> excludedClassOf(const Reason& reason) {
-  if (reason.kind != ReasonKind::Excluded || reason.arguments.size() != 2) return std::nullopt;
-  return classNamed(reason.arguments.back());
+  if (reason.kind != ReasonKind::ExcludedClass || reason.arguments.empty()) return std::nullopt;
+  return classNamed(reason.arguments.front());
 }
 
 std::optional<FixtureClass> excludedClassOf(const InventoryRule& rule) {

@@ -7,24 +7,24 @@
 namespace cobeq::formats {
 
 // An inventory that was written by hand need not add up.
+size_t TableTotals::rowsUnused() const { return rows - std::min(rows, rowsUsed); }
+
 size_t TableTotals::rowsUnreached() const {
-  return rows - std::min(rows, rowsUsed + rowsUnreachable + rowsExcluded);
+  return rowsUnused() - std::min(rowsUnused(), rowsWithSameKey + rowsPastLimit + rowsExcluded);
 }
 
-size_t TableTotals::cellsOpen() const {
-  return cells - std::min(cells, cellsShown + cellsUnreachable);
-}
+size_t TableTotals::cellsOpen() const { return cells - std::min(cells, cellsShown); }
 
 void TableTotals::add(const TableTotals& other) {
   tables += other.tables;
   fixtures += other.fixtures;
   rows += other.rows;
   rowsUsed += other.rowsUsed;
-  rowsUnreachable += other.rowsUnreachable;
+  rowsWithSameKey += other.rowsWithSameKey;
+  rowsPastLimit += other.rowsPastLimit;
   rowsExcluded += other.rowsExcluded;
   cells += other.cells;
   cellsShown += other.cellsShown;
-  cellsUnreachable += other.cellsUnreachable;
 }
 
 TableTotals totalsOfTables(const Suite& suite, std::span<const ConstantTable> tables) {
@@ -35,8 +35,8 @@ TableTotals totalsOfTables(const Suite& suite, std::span<const ConstantTable> ta
     totals.cells += table.cells;
     totals.cellsShown += table.cellsShown;
     for (const TableGap& gap : table.gaps) {
-      if (gap.status == SideStatus::Unreachable)
-        ++(gap.column.empty() ? totals.rowsUnreachable : totals.cellsUnreachable);
+      totals.rowsWithSameKey += gap.reason.kind == ReasonKind::SameKey ? 1 : 0;
+      totals.rowsPastLimit += gap.reason.kind == ReasonKind::PastRowLimit ? 1 : 0;
     }
   }
   const auto isForRow = [&](const Fixture& fixture) {

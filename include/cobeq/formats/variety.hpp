@@ -15,18 +15,20 @@ struct TableTotals {
   size_t fixtures = 0;  ///< Those that exist for a row.
   size_t rows = 0;
   size_t rowsUsed = 0;
-  size_t rowsUnreachable = 0;  ///< It is proved that they cannot be looked up.
+  size_t rowsWithSameKey = 0;  ///< A lookup of their key finds another row.
+  size_t rowsPastLimit = 0;    ///< That of the configuration's `table_rows`.
   size_t rowsExcluded = 0;     ///< Their fixtures are out of scope for their class.
   size_t cells = 0;
   size_t cellsShown = 0;
-  size_t cellsUnreachable = 0;  ///< It is proved that they reach no output.
 
+  size_t rowsUnused() const;
+  /// The unused ones that have none of the reasons above.
   size_t rowsUnreached() const;
   size_t cellsOpen() const;
   void add(const TableTotals& other);
   auto members() {
-    return std::tie(tables, fixtures, rows, rowsUsed, rowsUnreachable, rowsExcluded, cells,
-                    cellsShown, cellsUnreachable);
+    return std::tie(tables, fixtures, rows, rowsUsed, rowsWithSameKey, rowsPastLimit, rowsExcluded,
+                    cells, cellsShown);
   }
 };
 

@@ -49,7 +49,7 @@ formats::Object toJson(const Totals& totals);
 std::string headline(const Totals& totals);
 /// `2 unreachable`, `2 unreachable for valid data` or `2 unreachable (1 for valid data)`.
 std::string unreachableInWords(size_t count, size_t forValidData);
-/// `490 of 502 rows used; 10 cannot be looked up, 2 not reached`.
+/// `490 of 502 rows used; 10 hidden by a row with the same key, 2 not reached`.
 std::string rowsInWords(const formats::TableTotals& totals);
 /// `30 of 36 pairs of rules shown together; 4 impossible, 2 not reached`.
 std::string pairsInWords(const formats::PairTotals& totals);

@@ -56,7 +56,7 @@ Counts countsOf(const project::Skeleton& made, const project::SuiteRules& suite)
        {"tableFixtures", tables.fixtures},
        {"tableRows", tables.rows},
        {"tableRowsUsed", tables.rowsUsed},
-       {"tableRowsUnreachable", tables.rowsUnreachable},
+       {"tableRowsWithSameKey", tables.rowsWithSameKey},
        {"pairs", pairs.pairs()},
        {"pairsShown", pairs.shown},
        {"pairsImpossible", pairs.impossible},

@@ -66,7 +66,7 @@ void addLimitsOfFixtures(const Assessment& assessment, std::vector<Limit>& limit
   for (const ExcludedClass& excluded : assessment.excludedClasses)
     limits.push_back(limitOfExclusion(excluded, totals));
   std::vector<std::string> open;
-  if (const size_t rows = totals.tables.rowsUnreached() + totals.tables.rowsExcluded; rows != 0)
+  if (const size_t rows = totals.tables.rowsUnused(); rows != 0)
     open.push_back(counted(rows, "row") + " that no fixture uses");
   if (const size_t cells = totals.tables.cellsOpen(); cells != 0)
     open.push_back(counted(cells, "cell") + " that no fixture shows");

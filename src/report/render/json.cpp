@@ -32,11 +32,11 @@ Object writeTableTotals(const formats::TableTotals& totals) {
       .add("fixtures", totals.fixtures)
       .add("rows", totals.rows)
       .add("rowsUsed", totals.rowsUsed)
-      .add("rowsUnreachable", totals.rowsUnreachable)
+      .add("rowsWithSameKey", totals.rowsWithSameKey)
+      .add("rowsPastLimit", totals.rowsPastLimit)
       .add("rowsExcluded", totals.rowsExcluded)
       .add("cells", totals.cells)
       .add("cellsShown", totals.cellsShown)
-      .add("cellsUnreachable", totals.cellsUnreachable)
       .take();
 }
 

@@ -35,30 +35,28 @@ Row rowOfTable(const Chapter& chapter, const formats::ConstantTable& table) {
   if (tally.failed != 0) results += ", " + strong(fmt::format("{} failed", tally.failed));
   return {{stacked({code(table.name), chapter.place(table.file, {&table.line, 1})}),
            fmt::format("{} of {}", totals.rowsUsed, totals.rows),
-           std::to_string(totals.rowsUnreachable),
            fmt::format("{} of {}", totals.cellsShown, totals.cells),
            totals.fixtures == 0 ? faint("has none of its own") : results}};
 }
 
 /// One for the rows that have a column and a reason in common.
-void addGapsOfTable(const formats::ConstantTable& table, SideStatus status, Table& gaps) {
+void addGapsOfTable(const formats::ConstantTable& table, Table& gaps) {
   constexpr size_t longestList = 300;
   std::map<std::pair<std::string, std::string>, std::vector<uint32_t>> groups;
   for (const formats::TableGap& gap : table.gaps) {
-    if (gap.status == status) groups[{gap.column, gistOf(gap.reason)}].push_back(gap.row);
+    const bool hasSameKey = gap.reason.kind == formats::ReasonKind::SameKey;
+    groups[{gap.column, hasSameKey ? "another row has the same key" : gistOf(gap.reason)}]
+        .push_back(gap.row);
   }
-  const bool isProved = status == SideStatus::Unreachable;
   for (auto& [what, rows] : groups) {
     const auto& [column, reason] = what;
     std::ranges::sort(rows);
-    const Text state = column.empty()
-                           ? (isProved ? Text("cannot be looked up") : strong("not used"))
-                           : (isProved ? Text("reaches no output") : strong("not shown"));
+    const std::string count = rows.size() < 3 ? "" : " (" + counted(rows.size(), "row") + ")";
     gaps.rows.push_back(
         {{code(table.name), column.empty() ? Text("whole row") : code(column),
-          shortened(linesInWords(rows), longestList) +
-              faint(rows.size() < 3 ? "" : " (" + counted(rows.size(), "row") + ")"),
-          withReason(state, reason)}});
+          rows.front() == 0 ? Text("all")
+                            : shortened(linesInWords(rows), longestList) + faint(count),
+          withReason(strong(column.empty() ? "not used" : "not shown"), reason)}});
   }
 }
 
@@ -93,7 +91,8 @@ std::string othersInWords(std::initializer_list<std::pair<size_t, const char*>> 
 
 std::string rowsInWords(const formats::TableTotals& totals) {
   return fmt::format("{} of {} used", totals.rowsUsed, counted(totals.rows, "row")) +
-         othersInWords({{totals.rowsUnreachable, "cannot be looked up"},
+         othersInWords({{totals.rowsWithSameKey, "hidden by a row with the same key"},
+                        {totals.rowsPastLimit, "past the limit on rows"},
                         {totals.rowsExcluded, "excluded"},
                         {totals.rowsUnreached(), "not reached"}});
 }
@@ -109,15 +108,11 @@ std::string pairsInWords(const formats::PairTotals& totals) {
 void addTables(Document& document, const Chapter& chapter) {
   const std::vector<formats::ConstantTable>& tables = chapter.dossier.inventory.tables;
   if (tables.empty()) return;
-  Table all{"tables",
-            {"Table", "Rows used", "Cannot be looked up", "Cells shown", "Fixtures passed"},
-            {},
-            mostOpenRowsPrinted};
+  Table all{
+      "tables", {"Table", "Rows used", "Cells shown", "Fixtures passed"}, {}, mostOpenRowsPrinted};
   for (const formats::ConstantTable& table : tables) all.rows.push_back(rowOfTable(chapter, table));
   Table gaps{"table-gaps", {"Table", "Column", "Rows", "State"}, {}, mostOpenRowsPrinted};
-  for (const SideStatus status : statusesForReaders) {
-    for (const formats::ConstantTable& table : tables) addGapsOfTable(table, status, gaps);
-  }
+  for (const formats::ConstantTable& table : tables) addGapsOfTable(table, gaps);
   document.emplace_back(Heading{3, "Constant tables"});
   document.emplace_back(Prose{
       strong(rowsInWords(chapter.assessment.totals.fixtures.tables) + ".") +

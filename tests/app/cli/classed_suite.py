@@ -22,13 +22,14 @@ class ClassedSuiteTest(FeeSuiteTest):
         self.suite["fixtures"] += [
             {**fixture(f"row-{row}", "R4", f"{row}.00", 52, "17.00" if row in wrong else "18.00",
                        81), "table": "RATES"} for row in range(1, ROWS + 1)]
-        never = {"status": "unreachable", "reason": "an earlier row has its key"}
+        twin = {"status": "unreached", "because": {"kind": "same key", "arguments": ["1"]}}
         self.inventory.update(
             tables=[{"name": "RATES", "file": "DDAFEE01.cbl", "line": 20, "rows": ROWS + 3,
-                     "rowsUsed": ROWS, "cells": 2 * ROWS, "cellsShown": 2 * ROWS - 1,
-                     "gaps": [{"row": ROWS + 1, **never}, {"row": ROWS + 2, **never},
+                     "rowsUsed": ROWS, "cells": 2 * ROWS, "cellsShown": ROWS - 1,
+                     "gaps": [{"row": ROWS + 1, **twin}, {"row": ROWS + 2, **twin},
                               {"row": ROWS + 3, "status": "unreached", "reason": "none found"},
-                              {"row": 7, "column": "RATE", "status": "exercised"}]}],
+                              {"row": 0, "column": "NOTE", "status": "unreached"},
+                              {"row": 7, "column": "RATE", "status": "unreached"}]}],
             pairsShown=5,
             openPairs=[{"first": "R1", "second": "R4", "status": "unreachable"},
                        {"first": "R1", "second": "R5", "status": "unreached"}])

@@ -36,17 +36,18 @@ class ReportClassesTest(ClassedSuiteTest):
         self.add_rows(wrong=range(1, 31))
         self.run_right()
         first_page, rest = self.report().split("How to read this report")
-        for words in (f"{ROWS} of {ROWS + 3} rows used; 2 cannot be looked up, 1 not reached",
+        for words in (f"{ROWS} of {ROWS + 3} rows used; 2 hidden by a row with the same key, 1",
                       "5 of 7 pairs of rules shown together; 1 impossible, 1 not reached",
-                      "would pass in 1 row that no fixture uses and in 1 cell that no fixture"):
+                      f"would pass in 1 row that no fixture uses and in {ROWS + 1} cells"):
             self.assertIn(words, first_page)
-        self.assertRegex(rest, rf"{ROWS + 1}-{ROWS + 2} .*cannot be looked up.*an earlier row has")
+        self.assertRegex(rest, rf"{ROWS + 1}-{ROWS + 2} .*not used.*another row has the same")
+        self.assertRegex(rest, r"NOTE.* all .*not shown")
         self.assertRegex(rest, r"RATE.* 7 .*not shown")
         self.assertRegex(rest, r"R1.*R5.*not reached")
         self.assertIn(f"30 of {ROWS} fixtures", rest)
         self.assertNotIn("row-30", rest)
         totals = self.summary("report", "out", status=1)["totals"]
-        self.assertEqual((totals["tables"]["rowsUsed"], totals["tables"]["rowsUnreachable"],
+        self.assertEqual((totals["tables"]["rowsUsed"], totals["tables"]["rowsWithSameKey"],
                           totals["pairs"]),
                          (ROWS, 2, {"shown": 5, "impossible": 1, "notShown": 0, "unreached": 1}))
 
