@@ -41,7 +41,7 @@ Row rowOfTable(const Chapter& chapter, const formats::ConstantTable& table) {
 
 /// One for the rows that have a column and a reason in common.
 void addGapsOfTable(const formats::ConstantTable& table, Table& gaps) {
-  constexpr size_t longestList = 300;
+  constexpr size_t mostRuns = 8;
   std::map<std::pair<std::string, std::string>, std::vector<uint32_t>> groups;
   for (const formats::TableGap& gap : table.gaps) {
     const bool hasSameKey = gap.reason.kind == formats::ReasonKind::SameKey;
@@ -51,12 +51,16 @@ void addGapsOfTable(const formats::ConstantTable& table, Table& gaps) {
   for (auto& [what, rows] : groups) {
     const auto& [column, reason] = what;
     std::ranges::sort(rows);
+    std::vector<std::string> runs = split(linesInWords(rows), ", ");
+    if (runs.size() > mostRuns) {
+      runs.resize(mostRuns);
+      runs.emplace_back("…");
+    }
+    const std::string listed = join(runs, ", ");
     const std::string count = rows.size() < 3 ? "" : " (" + counted(rows.size(), "row") + ")";
-    gaps.rows.push_back(
-        {{code(table.name), column.empty() ? Text("whole row") : code(column),
-          rows.front() == 0 ? Text("all")
-                            : shortened(linesInWords(rows), longestList) + faint(count),
-          withReason(strong(column.empty() ? "not used" : "not shown"), reason)}});
+    gaps.rows.push_back({{code(table.name), column.empty() ? Text("whole row") : code(column),
+                          rows.front() == 0 ? Text("all") : listed + faint(count),
+                          withReason(strong(column.empty() ? "not used" : "not shown"), reason)}});
   }
 }
 
@@ -106,8 +110,9 @@ std::string pairsInWords(const formats::PairTotals& totals) {
 }
 
 void addTables(Document& document, const Chapter& chapter) {
-  const std::vector<formats::ConstantTable>& tables = chapter.dossier.inventory.tables;
+  std::vector<formats::ConstantTable> tables = chapter.dossier.inventory.tables;
   if (tables.empty()) return;
+  std::ranges::stable_sort(tables, std::greater(), &formats::ConstantTable::rows);
   Table all{
       "tables", {"Table", "Rows used", "Cells shown", "Fixtures passed"}, {}, mostOpenRowsPrinted};
   for (const formats::ConstantTable& table : tables) all.rows.push_back(rowOfTable(chapter, table));

@@ -38,7 +38,7 @@ class ReportClassesTest(ClassedSuiteTest):
         first_page, rest = self.report().split("How to read this report")
         for words in (f"{ROWS} of {ROWS + 3} rows used; 2 hidden by a row with the same key, 1",
                       "5 of 7 pairs of rules shown together; 1 impossible, 1 not reached",
-                      f"would pass in 1 row that no fixture uses and in {ROWS + 1} cells"):
+                      f"would pass in 3 rows that no fixture uses and in {ROWS + 1} cells"):
             self.assertIn(words, first_page)
         self.assertRegex(rest, rf"{ROWS + 1}-{ROWS + 2} .*not used.*another row has the same")
         self.assertRegex(rest, r"NOTE.* all .*not shown")
