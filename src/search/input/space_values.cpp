@@ -88,7 +88,9 @@ void Space::addUnusual(SlotAt at, std::span<Input> inputs) const {
   set(inputs[1], at, bytes);
   const Role role = slot.meaning->role;
   if (role == Role::Words || role == Role::Moment || role == Role::Flag) return;
-  for (uint32_t index = 0; index < slot.count; ++index)
+  // An amount of as many digits as its field has room for would overflow.
+  const uint32_t digits = usage_.amounts.contains(slot.home) && slot.count > 11 ? 5 : slot.count;
+  for (uint32_t index = 0; index < digits; ++index)
     bytes[index] = codePage.of(static_cast<char>('1' + (ordinal + index) % 9));
   set(inputs[0], at, bytes);
   if (usage_.amounts.contains(slot.home)) set(inputs[2], at.key(), codePage.of('-'));

@@ -8,7 +8,7 @@ namespace {
 /// Of the survey: the changed slots that are invalid, that may fail a request, or that a hazard has
 /// read.
 std::vector<SlotAt> suspectsOf(const Runner& runner) {
-  constexpr size_t mostNotes = 3;
+  constexpr size_t mostNotes = 8;
   const Context& context = runner.context();
   const Survey& survey = runner.lastSurvey();
   std::vector<Span> sources;

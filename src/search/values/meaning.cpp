@@ -58,7 +58,7 @@ std::span<const std::string_view> wordsOfName(const std::string& name, uint32_t 
   if (size < 9 || endsWithWord(name, {"ID", "NO", "NUM", "NUMBER", "NBR", "KEY", "CD", "CODE"}))
     return {};
   if (hasPart(name, {"CITY", "TOWN"})) return cities;
-  if (hasPart(name, {"ADDR", "STREET", "ADSL"})) return streets;
+  if (hasPart(name, {"ADDR", "STREET", "ADL"})) return streets;
   if (hasPart(name, {"DESC", "COMMENT", "REMARK", "REASON", "TEXT", "MSG", "MESSAGE", "MEMO"}))
     return remarks;
   if (!hasPart(name, {"NAM", "CUSTOMER"})) return {};

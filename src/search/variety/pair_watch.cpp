@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "cobeq/base/mapped.hpp"
+
 namespace cobeq::search {
 
 using analysis::RuleId;
@@ -57,17 +59,20 @@ PairedRun PairLedger::read(const Runner& runner) const {
   }
   // In a long run, each rule goes only with the nearest that feed its outputs.
   const size_t reach = std::clamp<size_t>(linksOfRun / (1 + run.firings.size()), 6, 64);
+  const std::vector<program::StatementId> statements =
+      mapped(run.firings, [&](const Firing& one) { return statementOf(one.rule); });
   std::vector<program::StatementId> between;
   for (uint32_t first = 0; first < run.firings.size(); ++first) {
-    const program::StatementId own = statementOf(run.firings[first].rule);
+    const program::StatementId own = statements[first];
+    if (outputs_[own] == 0) continue;
     between.clear();
     bool hasRepeated = false;
     for (uint32_t at = first + 1, linked = 0; at < run.firings.size() && linked < reach; ++at) {
-      const program::StatementId other = statementOf(run.firings[at].rule);
+      const program::StatementId other = statements[at];
       hasRepeated = hasRepeated || other == own;
       if (other == own || (outputs_[own] & outputs_[other]) == 0) continue;
       const bool isLater = std::ranges::count(between, other) > 0;
-      between.push_back(other);
+      if (!isLater) between.push_back(other);
       if (repeats_[own] && repeats_[other] && (hasRepeated || isLater || other < own)) continue;
       run.links.emplace_back(first, at);
       linked += isLater ? 0 : 1;

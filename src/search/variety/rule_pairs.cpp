@@ -231,18 +231,21 @@ class PairSearch {
         ledger_(context, pool),
         showers_(context.decision.rules.size()) {}
 
-  void readChoices() {
+  /// Past that work, they only show which rules fire together.
+  void readChoices(uint64_t work) {
+    const uint64_t end = crew_.work() + work;
     constexpr size_t inRound = 16;
     for (const bool findsOutputs : {true, false}) {
       for (size_t first = 0; first < choices_.size(); first += inRound) {
         std::vector<PairedRun> runs(std::min(inRound, choices_.size() - first));
+        const bool triesFaults = findsOutputs || crew_.work() < end;
         crew_.forEach(runs.size(), [&](size_t at, Runner& runner) {
           const Choice& choice = choices_[first + at];
           if (!isOrdinary(choice.grade) || choice.isOfTable()) return;
           const Runner::Pin pin(runner, choice.fixed.get());
           runner.survey(choice.input, std::span<const GoalId>());
           runs[at] = ledger_.read(runner);
-          ledger_.tryFaults(runner, runs[at], findsOutputs);
+          if (triesFaults) ledger_.tryFaults(runner, runs[at], findsOutputs);
         });
         for (size_t at = 0; at < runs.size(); ++at) {
           findsOutputs ? ledger_.learnOutputs(runs[at]) : void(ledger_.add(runs[at]));
@@ -257,7 +260,7 @@ class PairSearch {
     constexpr size_t inRound = 4;
     constexpr uint32_t mostTries = 6;
     const uint64_t end = crew_.work() + work;
-    size_t room = roomFor(choices_, pairsKey, std::max<size_t>(choices_.size() * 3 / 5, 8));
+    size_t room = roomFor(choices_, pairsKey, std::max<size_t>(choices_.size() / 2, 8));
     for (uint32_t tries = 0; tries < mostTries; ++tries) {
       std::vector<RulePair> open = openPairs(isSought, tries);
       while (!open.empty() && room > 0 && crew_.work() < end) {
@@ -373,10 +376,10 @@ void addPairsOfRules(const Context& context, Crew& crew, const Pool& pool, const
                      const std::function<bool(RuleId)>& isSought, std::vector<Choice>& choices,
                      formats::Inventory& inventory) {
   // A small program's pairs are worth more than a share of its short search.
-  constexpr uint64_t leastWork = 12'000'000;
-  const uint64_t work = std::max(crew.work() / 6, context.program.isUnderCics() ? 0 : leastWork);
+  constexpr uint64_t leastWork = 8'000'000;
+  const uint64_t work = std::max(crew.work() / 12, context.program.isUnderCics() ? 0 : leastWork);
   PairSearch search(context, crew, pool, choices);
-  search.readChoices();
+  search.readChoices(2 * work);
   search.seek(isSought, ending, work);
   search.account(inventory);
 }
