@@ -90,8 +90,8 @@ class Witness : public machine::Observer {
     mix(store.at.index + store.receiver + store.scale);
     return 0;
   }
-  void indexed(program::InstructionId at, program::PlaceId place,
-               const solver::Tracked& row) override {
+  void indexed(program::InstructionId at, program::PlaceId place, const solver::Tracked& row,
+               int64_t /*shift*/) override {
     see(row);
     mix(at.index + place.index);
   }

@@ -144,6 +144,9 @@ int Watcher::stored(const machine::Stored& store) {
     const auto* aim = std::get_if<AtStore>(&watch_.faulty->aim);
     const bool inward = aim != nullptr && (aim->edge == Edge::FirstOver || aim->edge == Edge::Tie);
     error = (store.scaled->value < 0) != inward ? -1 : 1;
+    // An unsigned item can come no nearer to a rewrite that keeps the sign.
+    if (aim != nullptr && aim->edge == Edge::Negative)
+      error = static_cast<int>(std::min<int64_t>(store.scaled->value.abs().toInt64(), INT32_MAX));
     // What does not fit is made to, however far over it is.
     if (aim != nullptr && aim->edge == Edge::FirstOver) {
       const Integer excess =

@@ -204,8 +204,9 @@ class Variator {
                             slot.field->rows.back() > 2 && slot.kind == SlotKind::Text;
     const auto& named = !slot.examples.empty() ? slot.examples : meaning.codes;
     if (!named.empty() && (meaning.role == Role::Code || !slot.examples.empty())) {
-      if (isLaterRow || (slot.kind == SlotKind::Text && below(named.size() + 1) == 0))
-        return std::nullopt;
+      const bool canBeOther =
+          slot.kind == SlotKind::Text && (named.size() == 1 || meaning.hint.takesBlank);
+      if (isLaterRow || (canBeOther && below(named.size() + 1) == 0)) return std::nullopt;
       std::ranges::copy(named[below(named.size())], values.begin());
     } else if (slot.kind == SlotKind::Number && meaning.calendar.find('Y') == std::string::npos &&
                meaning.calendar.size() <= 2 && meaning.calendar != "CC" && values[0] > 0 &&
