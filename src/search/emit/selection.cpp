@@ -90,6 +90,17 @@ class Selection {
     return meritFor(goals_[chief], true, runner.gradeOf(input)).grade;
   }
 
+  /// A side of a test, or a declared value that no test names.
+  bool standsAlone(const Goal& goal) const {
+    const auto* value = std::get_if<AtValue>(&goal.aim);
+    if (value == nullptr) return std::holds_alternative<AtTest>(goal.aim);
+    return value->inside && goal.purpose == Purpose::Boundary &&
+           std::none_of(context_.program.predicates.begin(), context_.program.predicates.end(),
+                        [&](const program::Predicate& one) {
+                          return one.conditionName == value->declaredBy;
+                        });
+  }
+
   /// Gives the proposal each due goal that its input serves as it is.
   void absorb(Runner& runner, Proposal& proposal) const {
     Choice& choice = proposal.choice;
@@ -103,8 +114,7 @@ class Selection {
           std::ranges::count(choice.duties, id, &Duty::goal) > 0)
         continue;
       // Each side of a small suite's tests has a fixture of its own.
-      if (!packs_ && goals_[id].boundary && std::holds_alternative<AtTest>(goals_[id].aim))
-        continue;
+      if (!packs_ && goals_[id].boundary && standsAlone(goals_[id])) continue;
       if (!dutyOf(id).shows || goals_[id].fault == Fault::None) {
         choice.duties.push_back(dutyOf(id));
       } else if (misses_[id] < mostMisses || hash == witnessOf(id).hash()) {
@@ -252,7 +262,17 @@ class Selection {
     std::vector<Proposal> proposals;
     for (size_t at = 0; at < goals.size(); ++at) {
       const Duty duty = dutyOf(goals[at]);
-      for (Input& input : neighbours(runner, run, at)) {
+      std::vector<Input> inputs = neighbours(runner, run, at);
+      // Any other code will do, and the solver's is seldom a real one.
+      if (!inputs.empty() && start.grade == Grade::Clean)
+        inputs.insert(inputs.begin(), withoutUnlikelyValues(context_.space, inputs.front()));
+      // The run has not made the test, as of an 88-level's later value.
+      if (run.original.chances[at].empty()) {
+        for (const SlotAt slot : spreadOver(context_.space.differences(start.input), 8))
+          inputs.emplace_back(start.input).replace(slot.key(), slot.slot->count);
+      }
+      inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
+      for (Input& input : inputs) {
         if (context_.space.differences(start.input, input).size() > 2 ||
             !runner.serves(input, {&duty, 1}, faultyStepLimit(run.original.outcome.steps)))
           continue;

@@ -179,8 +179,10 @@ std::set<RuleId> assignRules(Runner& runner, const Input& input,
         reading != nullptr && reading->met ? std::min<size_t>(reading->step, path.size()) : 0;
     written.rules.push_back(isTraced ? ruleFiredFor(context, goal, path.subspan(step), fires)
                                      : goal.rule);
-    if (!std::holds_alternative<AtInput>(goal.aim) || std::ranges::binary_search(fires, goal.rule))
-      keptFor.insert(goal.rule);
+    // A mere value says nothing of a rule that it does not fire.
+    const bool isOfValue =
+        std::holds_alternative<AtInput>(goal.aim) || std::holds_alternative<AtValue>(goal.aim);
+    if (!isOfValue || std::ranges::binary_search(fires, goal.rule)) keptFor.insert(goal.rule);
   }
   return keptFor;
 }

@@ -72,8 +72,11 @@ void StubWorld::putSlot(machine::Machine& machine, SlotAt at, uint32_t base) {
   work_ += 6 + slot.count / 8;
   if (!isVaried_) {
     Flaw flaw = flawOf(decision_.program->dialect().codePage, slot, values_);
-    if (const Slot* month = flaw == Flaw::None ? monthOf(space_, slot, values_[0]) : nullptr)
-      flaw = flawOfDay(space_.valueOf(*input_, {at.row, month->first}), values_[0]);
+    if (flaw == Flaw::None && isLateDay(slot, values_[0])) {
+      flaw = flawOfDay(space_, slot, values_[0], [&](const Slot& part) {
+        return space_.valueOf(*input_, {at.row, part.first});
+      });
+    }
     flaws_.add(slot, flaw);
   }
   const auto first = isVaried_ ? symbols_->declare(at, values_) : std::nullopt;

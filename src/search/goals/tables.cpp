@@ -73,7 +73,9 @@ void planCells(Planning& planning, const ConstantTable& table, InstructionId sit
   const program::Program& program = planning.program;
   const program::Place& place = program.places[id];
   const program::Predicate* test = predicateAt(program, site);
-  const bool looksUp = test != nullptr && test->test == program::Test::Equal;
+  const bool looksUp = test != nullptr && test->test == program::Test::Equal &&
+                       program.exprs[test->left].kind > program::ExprKind::Zero &&
+                       program.exprs[test->right].kind > program::ExprKind::Zero;
   const Span read{place.region, program.items[place.item].offset, program.items[place.item].size};
   const program::Subscript& last = place.subscripts.back();
   const BoundaryId boundary = planning.addBoundary(site, BoundaryKind::Table, place.text);
@@ -108,7 +110,7 @@ void planCells(Planning& planning, const ConstantTable& table, InstructionId sit
       for (const int by : {1, -1}) {
         auto cell = changedCell(program, column, shift, by);
         if (!cell || !read.contains({item.region, item.offset, item.size}) ||
-            (by < 0 && (test == nullptr || looksUp)))
+            (by < 0 && (test == nullptr || !column.isOrdered)))
           continue;
         planning.add({.purpose = Purpose::Mutant,
                       .site = site,
@@ -209,7 +211,6 @@ std::optional<analysis::Assignment> changedCell(const program::Program& program,
   if (format.isNumeric()) {
     const storage::DecodedNumber number = storage::decodeNumber(format, program.dialect(), bytes);
     const storage::UnitRange range = storage::pictureRange(format);
-    if (!column.isOrdered && number.units == range.high) by = -1;
     if (!number.valid || number.units + by < range.low || number.units + by > range.high)
       return std::nullopt;
     storage::encodeNumber(format, program.dialect(), number.units + by, bytes);

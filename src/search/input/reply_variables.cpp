@@ -347,8 +347,11 @@ class Provisioning {
       slot.isInSequence = order.file != nullptr && order.file->keys.empty();
       if (slot.kind == SlotKind::Text && !part.isExamined) {
         space_.giveMeaning(slot);
-        view.unexamined.push_back(std::move(slot));
-        continue;
+        // The key of a record that is written decides whether it is a duplicate.
+        if (!slot.meaning->hint.isKey || !slot.isInSequence) {
+          view.unexamined.push_back(std::move(slot));
+          continue;
+        }
       }
       const auto [place, isFirst] = known.try_emplace(key);
       if (isFirst) place->second = space_.addSlot(std::move(slot));
@@ -368,10 +371,14 @@ class Provisioning {
     const storage::Format& format = program_.formats[place.format];
     uint64_t exact = 0;
     uint64_t around = 0;
+    uint64_t nameless = 0;
     for (size_t at = 0; at < views; ++at) {
       for (const analysis::Part& part : shape.layouts[at].parts) {
         const analysis::Field& field = part.field;
         const storage::Format& its = program_.formats[field.format];
+        // A header often leaves nameless the byte that tells it from the other records.
+        if (part.isFiller && part.isExamined && field.offset == offset && field.size == place.size)
+          nameless |= uint64_t{1} << at;
         if (part.isFiller || field.offset > offset ||
             field.offset + field.size < offset + place.size || its.usage != format.usage)
           continue;
@@ -380,7 +387,7 @@ class Provisioning {
           exact |= uint64_t{1} << at;
       }
     }
-    return exact != 0 ? exact : around;
+    return exact != 0 ? exact | nameless : around;
   }
 
   void countVotes(analysis::ShapeId id, size_t views) {

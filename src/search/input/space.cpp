@@ -40,7 +40,11 @@ std::map<Span, std::string> datesOf(const analysis::Decision& decision, const Us
                                     const formats::DecisionConfiguration& configuration) {
   const program::Program& program = *decision.program;
   std::map<Span, std::string> patterns;
-  for (const Span& span : usage.dates) patterns[span] = "YYYYMMDD";
+  for (const Span& span : usage.dates) {
+    const auto hint = usage.hints.find(span);
+    const bool hasOwn = hint != usage.hints.end() && hint->second.dateLayout.size() == 8;
+    patterns[span] = hasOwn ? hint->second.dateLayout : "YYYYMMDD";
+  }
   for (const formats::DateField& date : configuration.dates) {
     const auto [item, span] = findItem(decision, date.field);
     const storage::Format& format = program.formats[program.items[item].format];

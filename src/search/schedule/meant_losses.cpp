@@ -19,13 +19,18 @@ class LossTrial {
   LossTrial(Runner& runner, const machine::Note& loss)
       : runner_(runner), space_(runner.context().space), loss_(loss) {}
 
-  bool isMeant(const Pool& pool) {
+  bool isMeant(const Pool& pool, SampleId first) {
     std::optional<Input> loser;
-    for (const SampleId id : pool.visitors[loss_.at].samples()) {
-      const Seen seen = see(pool.samples[id].input);
+    std::vector<SampleId> samples = pool.visitors[loss_.at].samples();
+    samples.push_back(first);
+    for (const SampleId id : samples) {
+      Input input = pool.samples[id].input;
+      Seen seen = see(input);
       // Text that is not digits is often likely, and is still no number.
       if (seen == Seen::Kept && (isLikely() || loss_.hazard == Hazard::InvalidDigits)) return false;
-      if (seen == Seen::Lost && isLikely() && !loser) loser = pool.samples[id].input;
+      if (!isLikely()) seen = see(input = withoutUnlikelyValues(space_, std::move(input)));
+      if (seen == Seen::Kept && isLikely()) return false;
+      if (seen == Seen::Lost && isLikely() && !loser) loser = std::move(input);
     }
     return loser && !canBeAvoided(*loser);
   }
@@ -71,7 +76,9 @@ class LossTrial {
         if (++tried <= 2 * mostSlots && see(input) == Seen::Kept) return true;
       }
     }
-    return see(least) == Seen::Kept;
+    // A loss that needs an amount of some size is an overflow, even if its rule needs that size
+    // too.
+    return see(least) != Seen::Lost;
   }
 
   Runner& runner_;
@@ -87,7 +94,7 @@ bool addMeantLosses(Context& context, Runner& runner, const Pool& pool) {
     const Shortlist& visitors = pool.visitors[what.first];
     if (canBeMeant(what.second) && !context.meantLosses.contains(what) && !visitors.isEmpty() &&
         pool.samples[visitors.best()].grade != Grade::Clean &&
-        LossTrial(runner, {what.second, what.first}).isMeant(pool))
+        LossTrial(runner, {what.second, what.first}).isMeant(pool, met.sample))
       context.meantLosses.insert(what);
   }
   return context.meantLosses.size() > known;

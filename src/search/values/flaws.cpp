@@ -21,6 +21,12 @@ Flaw flawOfYear(int64_t date) {
   return date >= 19000101 && date <= 22001231 ? Flaw::None : Flaw::Unlikely;
 }
 
+/// The program names it, as 99999999 for a date that has not come.
+bool isSentinel(const Meaning& meaning, int64_t value) {
+  return meaning.calendar.size() > 4 &&
+         std::ranges::count(meaning.hint.numbers, Decimal{value, 0}) > 0;
+}
+
 Flaw flawOfMoment(const Meaning& meaning, std::string_view text) {
   std::optional<int64_t> date = dateOfMoment(meaning.calendar, text);
   // A name does not say in which order a date has its parts.
@@ -51,6 +57,7 @@ Flaw flawOfText(const storage::CodePage& codePage, const Meaning& meaning,
   const bool isNamed = std::ranges::any_of(
       meaning.codes, [&](const auto& code) { return std::ranges::equal(code, values); });
   if (meaning.role == Role::Moment) {
+    if (isNamed && meaning.calendar.size() > 4) return Flaw::None;
     const storage::Bytes bytes(values.begin(), values.end());
     return flawOfMoment(meaning, codePage.decode(bytes));
   }
@@ -60,6 +67,10 @@ Flaw flawOfText(const storage::CodePage& codePage, const Meaning& meaning,
       });
   const bool isOfFew = meaning.role == Role::Code || meaning.role == Role::Flag;
   return isOfFew && !isNamed && !isAnswer && !meaning.hint.isLookedUp ? Flaw::Unlikely : Flaw::None;
+}
+
+program::ItemId parentOf(const Space& space, const Slot& slot) {
+  return space.usage().program->items[slot.field->item].parent;
 }
 
 /// Reads the values of fixtures, which are bytes.
@@ -141,16 +152,19 @@ class FlawFinder {
             : withLetter};
     if (!slot.pattern.empty()) {
       const std::string digits = fmt::format("{:0{}}", values[0], slot.pattern.size());
-      values[0] = dateOfMoment(slot.pattern, digits).value_or(values[0] == 0 ? 0 : 1);
+      const bool isNamed = values[0] == 0 || isSentinel(*slot.meaning, values[0]);
+      values[0] = dateOfMoment(slot.pattern, digits).value_or(isNamed ? values[0] : 1);
     }
     Flaw flaw = flawOf(dialect_.codePage, slot, values);
-    const Slot* month = flaw == Flaw::None ? monthOf(space_, slot, values[0]) : nullptr;
-    if (month != nullptr && month->span.offset >= start &&
-        month->span.offset - start + month->span.size <= buffer.bytes.size()) {
-      const auto its =
-          storage::ByteView(buffer.bytes).substr(month->span.offset - start, month->span.size);
-      flaw =
-          flawOfDay(storage::decodeNumber(month->format, dialect_, its).units.toInt64(), values[0]);
+    if (flaw == Flaw::None && isLateDay(slot, values[0])) {
+      flaw = flawOfDay(space_, slot, values[0], [&](const Slot& part) -> int64_t {
+        if (part.span.offset < start ||
+            part.span.offset - start + part.span.size > buffer.bytes.size())
+          return 1;
+        const auto its =
+            storage::ByteView(buffer.bytes).substr(part.span.offset - start, part.span.size);
+        return storage::decodeNumber(part.format, dialect_, its).units.toInt64();
+      });
     }
     flaws.add(slot, flaw);
   }
@@ -188,12 +202,12 @@ Flaw flawOf(const storage::CodePage& codePage, const Slot& slot, std::span<const
     return isAbsent || meaning.isOnScreen ? Flaw::Unlikely : Flaw::NoNumber;
   }
   if (slot.kind == SlotKind::Date) {
+    if ((value == 0 && meaning.hint.takesBlank) || isSentinel(meaning, value)) return Flaw::None;
     if (dayNumberOfDate(value)) return flawOfYear(value);
-    if (value == 0 && meaning.hint.takesBlank) return Flaw::None;
     return meaning.isStrict ? Flaw::NoMoment : Flaw::Unlikely;
   }
   if (std::abs(value) > meaning.most) return Flaw::PastColumn;
-  if (meaning.role == Role::Moment) {
+  if (meaning.role == Role::Moment && !isSentinel(meaning, value)) {
     const Flaw flaw = flawOfMoment(meaning, fmt::format("{:0{}}", value, meaning.calendar.size()));
     if (flaw != Flaw::None) return flaw;
   }
@@ -205,21 +219,37 @@ Flaw flawOf(const storage::CodePage& codePage, const Slot& slot, std::span<const
                                                                                   : Flaw::Unlikely;
 }
 
-const Slot* monthOf(const Space& space, const Slot& day, int64_t value) {
-  constexpr int64_t inEveryMonth = 29;
-  if (day.kind != SlotKind::Number || value <= inEveryMonth || !day.meaning->isStrict ||
-      day.meaning->calendar != "DD")
-    return nullptr;
-  for (const uint32_t variable : {day.first - 1, day.first + day.count}) {
-    const Slot* other = variable < space.size() ? &space.slotOf(variable) : nullptr;
-    if (other != nullptr && other->kind == SlotKind::Number && other->meaning->calendar == "MM")
-      return other;
-  }
-  return nullptr;
+bool isLateDay(const Slot& slot, int64_t value) {
+  return slot.kind == SlotKind::Number && value > 28 && slot.meaning->isStrict &&
+         slot.meaning->calendar == "DD";
 }
 
-Flaw flawOfDay(int64_t month, int64_t day) {
-  return dayNumberOfDate(20200000 + month * 100 + day) ? Flaw::None : Flaw::NoMoment;
+Flaw flawOfDay(const Space& space, const Slot& day, int64_t value,
+               const std::function<int64_t(const Slot&)>& valueOf) {
+  int64_t month = 1;
+  int64_t year = 2020;
+  const size_t own = space.variable(day.first).group;
+  for (size_t at = own - std::min<size_t>(own, 2); at <= own + 2 && at < space.slots().size();
+       ++at) {
+    const Slot& other = space.slots()[at];
+    if (other.kind != SlotKind::Number || !other.field->item ||
+        parentOf(space, other) != parentOf(space, day))
+      continue;
+    if (other.meaning->calendar == "MM") month = valueOf(other);
+    if (other.meaning->calendar == "YY") year = 2000 + valueOf(other);
+    if (other.meaning->calendar == "YYYY") year = valueOf(other);
+  }
+  return dayNumberOfDate(year * 10000 + month * 100 + value) ? Flaw::None : Flaw::NoMoment;
+}
+
+Input withoutUnlikelyValues(const Space& space, Input input) {
+  std::vector<int64_t> values;
+  for (const SlotAt at : space.differences(input)) {
+    space.read(input, at, values);
+    if (flawOf(space.usage().program->dialect().codePage, *at.slot, values) == Flaw::Unlikely)
+      input.replace(at.key(), at.slot->count);
+  }
+  return input;
 }
 
 Flaws flawsOf(const analysis::Decision& decision, const Space& space, const Fixed& fixed) {

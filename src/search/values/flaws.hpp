@@ -1,6 +1,7 @@
 // What keeps an input from being taken for a real case.
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "input/slot.hpp"
@@ -27,9 +28,12 @@ struct Flaws {
 
 /// `values` are the slot's own.
 Flaw flawOf(const storage::CodePage& codePage, const Slot& slot, std::span<const int64_t> values);
-/// The slot beside a day that has its month, if some month lacks that day.
-const Slot* monthOf(const Space& space, const Slot& day, int64_t value);
-Flaw flawOfDay(int64_t month, int64_t day);
+/// It is the day of a date in parts, and not every month has it.
+bool isLateDay(const Slot& slot, int64_t value);
+/// Of a late day. `valueOf` reads the month and the year, which lie beside it.
+Flaw flawOfDay(const Space& space, const Slot& day, int64_t value,
+               const std::function<int64_t(const Slot&)>& valueOf);
+Input withoutUnlikelyValues(const Space& space, Input input);
 /// Of all the calls, records and replies of a fixture.
 Flaws flawsOf(const analysis::Decision& decision, const Space& space, const Fixed& fixed);
 

@@ -24,6 +24,7 @@ void merge(Hint& hint, const Hint& other) {
   for (const Decimal& number : other.numbers) addOnce(hint.numbers, number);
   hint.thresholds.insert(other.thresholds.begin(), other.thresholds.end());
   if (hint.column.name.empty()) hint.column = other.column;
+  if (hint.dateLayout.empty()) hint.dateLayout = other.dateLayout;
   hint.room = std::min(hint.room, other.room);
   hint.takesBlank = hint.takesBlank || other.takesBlank;
   hint.isLookedUp = hint.isLookedUp || other.isLookedUp;
@@ -44,7 +45,10 @@ class HintFinder {
       readTest(predicate, predicate.left, predicate.right, isCopied);
       readTest(predicate, predicate.right, predicate.left, isCopied);
     }
-    for (const program::Item& item : program_.items) readNames(item);
+    for (const program::Item& item : program_.items) {
+      readNames(item);
+      readParts(item);
+    }
     for (const program::InstructionId id : program_.instructions.ids()) readStore(id);
     for (const program::File& file : program_.files) {
       for (const program::PlaceId key : file.keys) hintOf(key).isKey = true;
@@ -133,6 +137,16 @@ class HintFinder {
         if (range.high) addLiteral(hint, program_.exprs[range.high]);
       }
     }
+  }
+
+  void readParts(const program::Item& item) {
+    if (item.children.size() < 3 || (item.size != 6 && item.size != 8 && item.size != 10)) return;
+    const program::Item& first = program_.items[item.children.front()];
+    const std::string part = partOfDate(first.name, first.size);
+    if (part != "MM" && part != "DD") return;
+    const std::string mark = item.size == 10 ? "/" : "";
+    hints_[{item.region, item.offset, item.size}].dateLayout =
+        part + mark + (part == "MM" ? "DD" : "MM") + mark + (item.size == 6 ? "YY" : "YYYY");
   }
 
   void readStore(program::InstructionId id) {

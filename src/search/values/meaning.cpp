@@ -66,24 +66,14 @@ std::span<const std::string_view> wordsOfName(const std::string& name, uint32_t 
   return hasPart(name, {"MERCH", "COMPANY", "VENDOR", "FIRM", "BANK"}) ? firms : surnames;
 }
 
-/// A date of ten characters has its year first, unless its own parts say otherwise.
-std::string layoutOfDate(const program::Program& program, const program::Item* item) {
-  const bool endsInYear =
-      item != nullptr && !item->children.empty() && program.items[item->children.back()].size == 4;
-  return endsInYear ? "MM/DD/YYYY" : "YYYY-MM-DD";
-}
-
-std::string partOfDate(const std::string& name, uint32_t size, bool isText) {
-  // A screen's short names run their words together.
-  const auto isNamed = [&](std::initializer_list<const char*> words) {
-    return endsWithWord(name, words) || (isText && hasPart(name, words));
-  };
-  if (size == 4 && (hasWord(name, {"YEAR"}) || isNamed({"YYYY", "CCYY", "YEAR"}))) return "YYYY";
-  if (size != 2) return "";
-  if (isNamed({"MM", "MON", "MONTH"})) return "MM";
-  if (isNamed({"DD", "DAY"})) return "DD";
-  if (endsWithWord(name, {"YY", "YR"})) return "YY";
-  return endsWithWord(name, {"CC"}) ? "CC" : "";
+/// It lies beside a month or a day.
+bool isInDate(const program::Program& program, const program::Item& item, const std::string& part) {
+  if (!item.parent || (part != "MM" && part != "DD")) return false;
+  return std::ranges::any_of(program.items[item.parent].children, [&](program::ItemId id) {
+    const program::Item& other = program.items[id];
+    return partOfDate(other.name, 2) == (part == "MM" ? "DD" : "MM") &&
+           (other.offset + other.size == item.offset || item.offset + item.size == other.offset);
+  });
 }
 
 /// Sets the pattern, if the column or the name has one.
@@ -92,6 +82,7 @@ void findCalendar(const program::Program& program, const Slot& slot, const std::
   const bool isText = slot.kind == SlotKind::Text;
   const uint32_t size = isText ? slot.span.size : slot.format.digits;
   const std::string& column = meaning.hint.column.name;
+  const std::string& layout = meaning.hint.dateLayout;
   const bool isDate = hasWord(name, {"DATE", "DT", "DOB"}) || name.ends_with("DATE");
   const bool isTime = column == "TIME" || endsWithWord(name, {"TIME", "HHMMSS"});
   const auto take = [&](std::string pattern, bool isStrict) {
@@ -106,7 +97,7 @@ void findCalendar(const program::Program& program, const Slot& slot, const std::
     if (isNamed || column == "TIMESTAMP") return take("YYYY-MM-DD-hh.mm.ss.ffffff", true);
   }
   if (isText && size == 10 && (isDate || column == "DATE"))
-    return take(layoutOfDate(program, item), true);
+    return take(layout.size() == size ? layout : "YYYY-MM-DD", true);
   if (isText && size == 8 && isTime) return take("hh.mm.ss", column == "TIME");
   for (const char* pattern : {"MMDDYYYY", "MMDDCCYY", "DDMMYYYY", "YYMMDD", "MMDDYY", "DDMMYY",
                               "YYYYDDD", "CCYYDDD", "YYDDD"}) {
@@ -115,10 +106,10 @@ void findCalendar(const program::Program& program, const Slot& slot, const std::
     std::ranges::replace(own, 'C', 'Y');
     return take(std::move(own), true);
   }
+  if (size == 6 && layout.size() == size) return take(layout, true);
   if (size == 6 && (isDate || isTime)) return take(isTime ? "hhmmss" : "YYMMDD", false);
   std::string part = partOfDate(name, size, isText);
-  const bool isStrict = !isText && endsWithWord(name, {"MM", "DD"}) && item != nullptr &&
-                        item->parent && hasPart(program.items[item->parent].name, {"DATE", "DT"});
+  const bool isStrict = !isText && item != nullptr && isInDate(program, *item, part);
   take(std::move(part), isStrict);
 }
 
@@ -240,6 +231,19 @@ bool hasWord(const std::string& name, std::initializer_list<const char*> words) 
   return std::ranges::any_of(words, [&](const char* word) {
     return all.find("-" + std::string(word) + "-") != std::string::npos;
   });
+}
+
+std::string partOfDate(const std::string& name, uint32_t size, bool isText) {
+  // A screen's short names run their words together.
+  const auto isNamed = [&](std::initializer_list<const char*> words) {
+    return endsWithWord(name, words) || (isText && hasPart(name, words));
+  };
+  if (size == 4 && (hasWord(name, {"YEAR"}) || isNamed({"YYYY", "CCYY", "YEAR"}))) return "YYYY";
+  if (size != 2) return "";
+  if (isNamed({"MM", "MON", "MONTH"}) || endsWithWord(name, {"MO"})) return "MM";
+  if (isNamed({"DD", "DAY"})) return "DD";
+  if (endsWithWord(name, {"YY", "YR"})) return "YY";
+  return endsWithWord(name, {"CC"}) ? "CC" : "";
 }
 
 Meaning meaningOf(const program::Program& program, const Usage& usage, const Slot& slot) {

@@ -64,11 +64,12 @@ bool isReturnCode(const std::string& name) {
   return hasWord(name, {"RC", "RETURN-CODE", "RET-CODE", "RETCODE", "STATUS", "RESP"});
 }
 
-/// The first value that an 88-level declares for a field of a record.
+/// The first value that the 88-levels declare for a field of a record.
 const program::Expr* declaredValue(const program::Program& program, const Slot& slot) {
   if (!slot.row || !slot.field->item) return nullptr;
   const std::vector<program::ConditionName>& names = program.items[slot.field->item].conditionNames;
-  if (names.empty() || names.front().values.empty()) return nullptr;
+  // A lone 88-level mostly names the exception.
+  if (names.size() < 2 || names.front().values.empty()) return nullptr;
   return &program.exprs[names.front().values.front().low];
 }
 

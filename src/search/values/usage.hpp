@@ -42,6 +42,7 @@ struct Hint {
   std::vector<Decimal> numbers;
   std::set<Decimal> thresholds;
   program::Column column;
+  std::string dateLayout;   ///< If it is read in parts, and a month or a day comes first.
   int room = INT16_MAX;     ///< The whole digits of the narrowest number that it is moved to.
   bool takesBlank = false;  ///< It is tested for spaces or zero.
   bool isLookedUp = false;  ///< In a constant table, some of whose keys are its values.
@@ -49,6 +50,9 @@ struct Hint {
   bool isKey = false;          ///< Of a file.
   bool breaksControl = false;  ///< It is compared with an earlier value of its own.
 };
+
+/// `MM`, `DD`, `YY`, `CC` or `YYYY`, if its name and size are those of such a part of a date.
+std::string partOfDate(const std::string& name, uint32_t size, bool isText = false);
 
 /// Receivers and their senders.
 using Copies = std::vector<std::pair<Span, Span>>;

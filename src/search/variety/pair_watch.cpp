@@ -52,30 +52,37 @@ PairedRun PairLedger::read(const Runner& runner) const {
   constexpr size_t linksOfRun = 1200;
   PairedRun run{runner.lastSurvey().input};
   std::map<RuleId, size_t> passes;
+  // For each firing, the steps of its statement's passes before and after it.
+  std::vector<std::pair<int64_t, int64_t>> around;
+  std::map<program::StatementId, std::pair<int64_t, size_t>> last;
   const std::span<const program::InstructionId> path = runner.path();
   for (uint32_t step = 0; step < path.size() && run.firings.size() < mostFirings; ++step) {
     const RuleId rule = ruleAt_[path[step]];
-    if (rule && passes[rule]++ < mostPasses) run.firings.push_back({rule, step});
+    if (!rule) continue;
+    auto& [before, firing] = last.try_emplace(statementOf(rule), -1, SIZE_MAX).first->second;
+    if (firing != SIZE_MAX) around[firing].second = step;
+    firing = passes[rule]++ < mostPasses ? run.firings.size() : SIZE_MAX;
+    if (firing != SIZE_MAX) {
+      run.firings.push_back({rule, step});
+      around.emplace_back(before, INT64_MAX);
+    }
+    before = step;
   }
   // In a long run, each rule goes only with the nearest that feed its outputs.
   const size_t reach = std::clamp<size_t>(linksOfRun / (1 + run.firings.size()), 6, 64);
   const std::vector<program::StatementId> statements =
       mapped(run.firings, [&](const Firing& one) { return statementOf(one.rule); });
-  std::vector<program::StatementId> between;
   for (uint32_t first = 0; first < run.firings.size(); ++first) {
     const program::StatementId own = statements[first];
-    if (outputs_[own] == 0) continue;
-    between.clear();
-    bool hasRepeated = false;
-    for (uint32_t at = first + 1, linked = 0; at < run.firings.size() && linked < reach; ++at) {
+    for (uint32_t at = first + 1, linked = 0;
+         outputs_[own] != 0 && at < run.firings.size() && linked < reach; ++at) {
       const program::StatementId other = statements[at];
-      hasRepeated = hasRepeated || other == own;
       if (other == own || (outputs_[own] & outputs_[other]) == 0) continue;
-      const bool isLater = std::ranges::count(between, other) > 0;
-      if (!isLater) between.push_back(other);
-      if (repeats_[own] && repeats_[other] && (hasRepeated || isLater || other < own)) continue;
+      const bool isNext = around[at].first < run.firings[first].step;
+      const bool isInPass = isNext && run.firings[at].step < around[first].second && own < other;
+      if (repeats_[own] && repeats_[other] && !isInPass) continue;
       run.links.emplace_back(first, at);
-      linked += isLater ? 0 : 1;
+      linked += isNext ? 1 : 0;
     }
   }
   return run;

@@ -40,7 +40,8 @@ class Variator {
   }
 
   Input run() {
-    restoreUnlikely();
+    if (Input likely = withoutUnlikelyValues(space_, input_); likely != input_)
+      takes(std::move(likely));
     for (const SlotAt at : space_.differences(input_)) mend(at);
     alignDates();
     std::vector<Draw> draws;
@@ -89,17 +90,6 @@ class Variator {
     grade_ = runner_.lastSurvey().grade;
     input_ = std::move(input);
     return true;
-  }
-
-  void restoreUnlikely() {
-    Input input = input_;
-    Values values;
-    for (const SlotAt at : space_.differences(input_)) {
-      space_.read(input_, at, values);
-      if (flawOf(codePage_, *at.slot, values) == Flaw::Unlikely)
-        input.replace(at.key(), at.slot->count);
-    }
-    if (input != input_) takes(std::move(input));
   }
 
   /// Tries a few likely values in place of an unlikely one.

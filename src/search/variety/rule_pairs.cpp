@@ -376,7 +376,7 @@ void addPairsOfRules(const Context& context, Crew& crew, const Pool& pool, const
                      const std::function<bool(RuleId)>& isSought, std::vector<Choice>& choices,
                      formats::Inventory& inventory) {
   // A small program's pairs are worth more than a share of its short search.
-  constexpr uint64_t leastWork = 8'000'000;
+  constexpr uint64_t leastWork = 16'000'000;
   const uint64_t work = std::max(crew.work() / 12, context.program.isUnderCics() ? 0 : leastWork);
   PairSearch search(context, crew, pool, choices);
   search.readChoices(2 * work);

@@ -42,17 +42,14 @@ class RowSearch {
     }
     // Those that were made for a cell come first, and cells count in the mildest class.
     std::ranges::stable_sort(all, {}, [&](const Choice* choice) {
-      return std::pair(classOf(choice->grade),
-                       std::ranges::none_of(choice->duties, [&](const Duty& duty) {
-                         return context_.plan.goals[duty.goal].message.kind == Says::EntryOff;
-                       }));
+      return std::pair(classOf(choice->grade), !isForCell(*choice));
     });
     for (size_t first = 0; first < all.size(); first += inRound) {
       std::vector<RowsShown> runs(std::min(inRound, all.size() - first));
       crew_.forEach(runs.size(), [&](size_t at, Runner& runner) {
         const Choice& choice = *all[first + at];
         const Runner::Pin pin(runner, choice.fixed.get());
-        runs[at] = shownBy(runner, choice.input, {}, choice.isOfTable());
+        runs[at] = shownBy(runner, choice.input, {}, choice.isOfTable() || isForCell(choice));
       });
       for (size_t at = 0; at < runs.size(); ++at) {
         const Choice& choice = *all[first + at];
@@ -107,13 +104,23 @@ class RowSearch {
     std::vector<Start> lookups;
   };
 
+  bool isForCell(const Choice& choice) const {
+    return std::ranges::any_of(choice.duties, [&](const Duty& duty) {
+      return context_.plan.goals[duty.goal].message.kind == Says::EntryOff;
+    });
+  }
+
   std::string nameOf(size_t table) const {
     return context_.program.items[tables_[table].item].nameOrFiller();
   }
 
   std::optional<analysis::Assignment> changed(size_t table, uint32_t row, size_t cell) const {
     const std::vector<TableColumn>& columns = tables_[table].columns;
-    if (cell / 2 >= columns.size() || (cell % 2 == 1 && !columns[cell / 2].isOrdered))
+    if (cell / 2 >= columns.size()) return std::nullopt;
+    // Rounding can hide a unit less where it shows a unit more.
+    const program::Item& item = context_.program.items[columns[cell / 2].item];
+    if (cell % 2 == 1 && !columns[cell / 2].isOrdered &&
+        !context_.program.formats[item.format].isNumeric())
       return std::nullopt;
     return changedCell(context_.program, columns[cell / 2], tables_[table].shifts[row],
                        cell % 2 == 0 ? 1 : -1);

@@ -1,6 +1,7 @@
 """Classes, values that could be real, pairs of rules, rows of tables and batch files."""
 import collections
 import datetime
+import json
 from decimal import Decimal
 
 from generated import GeneratingTest
@@ -79,6 +80,38 @@ class ClassTest(VarietyTest):
         classes = {one["class"] for one in self.fixtures if one["given"]["QTY"] == 999999999}
         self.assertEqual(classes, {"invalid"})
 
+    def test_an_overflow_is_extreme_though_its_rule_always_makes_it(self):
+        ordinary = self.made(program(
+            ["LOAN PIC 9(7)V99", "FEE PIC 9(3)V99"],
+            ["MOVE 20 TO FEE", "IF LOAN > 50000 COMPUTE FEE = LOAN * .02 END-IF"]))
+        self.assertEqual({one["expect"]["FEE"] for one in ordinary}, {"20.00"})
+        self.assertEqual(self.inventory["rules"][0]["status"], "covered")
+
+    def test_a_date_in_parts_is_valid_in_any_order(self):
+        for parts, digits in (("MM DD CCYY", "224"), ("YY MM DD", "222"), ("DAY MONTH YEAR", "224")):
+            fields = [f"10 EFF-{part} PIC 9({size})" for part, size in zip(parts.split(), digits)]
+            source = program(["EFF-DATE", *fields, "FEE PIC 99", "SHOWN PIC X(8)"],
+                             ["MOVE 1 TO FEE MOVE EFF-DATE TO SHOWN",
+                              f"IF {fields[1].split()[1]} > 11 MOVE 2 TO FEE",
+                              f"END-IF IF {fields[2].split()[1]} > 28 ADD 4 TO FEE END-IF"])
+            with self.subTest(parts):
+                self.write("P.cbl", source.replace("05 10 ", "10 "))
+                self.summary("generate", "P.cbl", "--out", digits + parts[0])
+                suite = self.read_json(f"{digits}{parts[0]}/fixtures/P.fixtures.json")
+                dates = [{key[4]: value for key, value in one["given"].items()
+                          if key.startswith("EFF-")}
+                         for one in suite["fixtures"] if one["class"] == "ordinary"]
+                self.assertTrue(dates)
+                for date in dates:
+                    datetime.date(date.get("C") or date["Y"] + 2000 * (digits == "222"),
+                                  date["M"], date["D"])
+
+    def test_a_date_of_nines_that_the_program_names_is_ordinary(self):
+        ordinary = self.made(program(
+            ["END-DATE PIC 9(8)", "FEE PIC 99"],
+            ["MOVE 1 TO FEE", "IF END-DATE = 99999999 MOVE 2 TO FEE END-IF"]))
+        self.assertIn(99999999, [one["given"]["END-DATE"] for one in ordinary])
+
 
 class ValuesTest(VarietyTest):
     def test_codes_and_dates_could_be_real_and_vary(self):
@@ -127,11 +160,17 @@ class PairsTest(VarietyTest):
                          ["MOVE 1 TO PAY", "IF (A = 1 OR B = 2) AND C > 4 ADD 10 TO PAY END-IF",
                           "IF C = 7 ADD 20 TO PAY END-IF"])
         self.made(source)
-        self.summary("mutate", ".")
-        self.assertLessEqual({("grouping", "caught"), ("combination", "caught")},
-                             {(one["kind"], one["status"])
-                              for one in self.read_json("results/P.mutation.json")["mutants"]})
         self.assert_fails(source, "(A = 1 OR B = 2) AND", "A = 1 OR B = 2 AND")
+        kinds = {"grouping", "combination"}
+        self.assertEqual(self.missed_kinds() & kinds, set())
+        suite = self.read_json("fixtures/P.fixtures.json")
+        suite["fixtures"] = [one for one in self.fixtures if one["expect"]["PAY"] == 11]
+        self.write("fixtures/P.fixtures.json", json.dumps(suite))
+        self.assertLessEqual(kinds, self.missed_kinds())
+
+    def missed_kinds(self):
+        rules = self.summary("mutate", ".")["decisions"][0]["rules"]
+        return {miss["kind"] for rule in rules for miss in rule["misses"]}
 
 
 class TableTest(VarietyTest):
@@ -187,6 +226,19 @@ class BatchTest(VarietyTest):
                         for record in one["given"]["$files"].get("TRAN-FILE", [])
                         if record["TR-REC-TYPE"] == "D" and "TR-ACCT-NO" in record]
             self.assertEqual(accounts, sorted(accounts), one["id"])
+
+    def test_a_header_whose_type_has_no_name_gets_its_own_layout(self):
+        self.made(cobol(
+            "IDENTIFICATION DIVISION.", "PROGRAM-ID. P.", "ENVIRONMENT DIVISION.",
+            "INPUT-OUTPUT SECTION.", "FILE-CONTROL.", "    SELECT ITEMS ASSIGN TO ITEMS.",
+            "DATA DIVISION.", "FILE SECTION.", "FD  ITEMS.", "01  ITEM.", "    05 KIND PIC X.",
+            "    05 AMOUNT PIC 9(14).", "01  HEAD.", "    05 FILLER PIC X.",
+            "    05 SENT PIC 9(8).", "    05 SENDER PIC X(6).", "PROCEDURE DIVISION.",
+            "    OPEN INPUT ITEMS READ ITEMS AT END STOP RUN.",
+            "    IF KIND = 'H' AND SENDER = 'BILL' DISPLAY SENT",
+            "        READ ITEMS AT END STOP RUN END-READ",
+            "        IF AMOUNT > 500 DISPLAY 'LARGE'.", "    STOP RUN."))
+        self.assertEqual({rule["status"] for rule in self.inventory["rules"]}, {"covered"})
 
     def test_a_key_comes_twice_and_a_product_overflows(self):
         ordinary = self.made(cobol(
