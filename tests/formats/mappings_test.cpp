@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "cobeq/base/text.hpp"
 #include "cobeq/formats/configuration.hpp"
 #include "cobeq/formats/suite.hpp"
 
@@ -93,8 +94,11 @@ TEST(Mappings, EachMistakeHasItsLine) {
            {status + "values = { 100 = 'A' }", 7, "no value of `STATUS`"},
            {status + "values = { 1 = true }", 7, "must be text"},
            {status, 4, "needs a table of `values`"},
-           {status + "values = { 1 = 'A' }\n" + mappingOf +
-                "'tolerance'\nfields = 'STATUS'\nwithin = 1\nreason = 'none'",
+           {join(
+                std::vector<std::string>{
+                    status, "values = { 1 = 'A' }\n", mappingOf,
+                    "'tolerance'\nfields = 'STATUS'\nwithin = 1\nreason = 'none'"},
+                ""),
             6, "already in a normalisation of kind `tolerance`"},
            {mappingOf + "'boolean'\nfields = 'PLAN'\nvalues = { Y = 'true' }", 7, "true or false"},
            {mappingOf + "'boolean'\nfields = 'PLAM'", 6, "no input or output of Loan"},

@@ -183,7 +183,7 @@ formats::Value viewOfFixtures(const Assessment& assessment, const Glossary& glos
 
 /// Each table's fixtures as their counts and a few of them, those that failed anywhere first.
 formats::List viewOfTableRows(const Assessment& assessment, const Glossary& glossary,
-                              const std::string& rule, FixturesByTable groups) {
+                              const std::string& rule, const FixturesByTable& groups) {
   constexpr size_t mostShown = 10;
   const auto hasFailed = [&](size_t at) {
     return std::ranges::any_of(
@@ -191,8 +191,9 @@ formats::List viewOfTableRows(const Assessment& assessment, const Glossary& glos
         [&](const report::Check* one) { return one->statuses[at] == formats::Status::Failed; });
   };
   formats::List tables;
-  for (auto& [table, places] : groups) {
+  for (const auto& [table, all] : groups) {
     if (table.empty()) continue;
+    std::vector<size_t> places = all;
     formats::Tally tally;
     for (const size_t at : places) {
       if (const auto status = assessment.run.statuses[at]) tally.add(*status);
@@ -202,7 +203,7 @@ formats::List viewOfTableRows(const Assessment& assessment, const Glossary& glos
         .add("count", places.size())
         .add("passed", tally.passed)
         .add("failed", tally.failed);
-    std::ranges::stable_partition(places, hasFailed);
+    std::stable_partition(places.begin(), places.end(), hasFailed);
     places.resize(std::min(places.size(), mostShown));
     tables.push_back(
         {members.add("fixtures", viewOfFixtures(assessment, glossary, rule, places)).take()});

@@ -19,7 +19,7 @@ constexpr size_t mostOpenRowsPrinted = 15;
 constexpr std::array statusesForReaders{SideStatus::Unreached, SideStatus::Exercised,
                                         SideStatus::Unreachable};
 
-Text withReason(Text state, const std::string& reason) {
+Text withReason(const Text& state, const std::string& reason) {
   return state + faint(reason.empty() ? "" : ": " + reason);
 }
 

@@ -90,10 +90,18 @@ class Selection {
     return meritFor(goals_[chief], true, runner.gradeOf(input)).grade;
   }
 
-  /// A side of a test, or a declared value that no test names.
-  bool standsAlone(const Goal& goal) const {
+  /// A side of a test, or a declared value that no test names. Nor does a value go with another
+  /// rule's threshold, where a mistake would then count against both rules.
+  bool standsAlone(const Goal& goal, const Choice& choice) const {
     const auto* value = std::get_if<AtValue>(&goal.aim);
     if (value == nullptr) return std::holds_alternative<AtTest>(goal.aim);
+    const auto isAtOtherThreshold = [&](const Duty& duty) {
+      const Goal& other = goals_[duty.goal];
+      return other.boundary && other.rule != goal.rule &&
+             context_.plan.boundaries[other.boundary].kind == BoundaryKind::Threshold;
+    };
+    if (goal.purpose == Purpose::Boundary && std::ranges::any_of(choice.duties, isAtOtherThreshold))
+      return true;
     return value->inside && goal.purpose == Purpose::Boundary &&
            std::none_of(context_.program.predicates.begin(), context_.program.predicates.end(),
                         [&](const program::Predicate& one) {
@@ -114,7 +122,7 @@ class Selection {
           std::ranges::count(choice.duties, id, &Duty::goal) > 0)
         continue;
       // Each side of a small suite's tests has a fixture of its own.
-      if (!packs_ && goals_[id].boundary && standsAlone(goals_[id])) continue;
+      if (!packs_ && goals_[id].boundary && standsAlone(goals_[id], choice)) continue;
       if (!dutyOf(id).shows || goals_[id].fault == Fault::None) {
         choice.duties.push_back(dutyOf(id));
       } else if (misses_[id] < mostMisses || hash == witnessOf(id).hash()) {
@@ -227,7 +235,7 @@ class Selection {
       std::vector<Proposal> proposals(std::min(choicesInRound, end));
       crew_.forEach(proposals.size(), [&](size_t at, Runner& runner) {
         const Choice& choice = choices_[end - 1 - at];
-        proposals[at].choice = {choice.input, choice.grade};
+        proposals[at].choice = {choice.input, choice.grade, choice.duties};
         absorb(runner, proposals[at]);
       });
       for (const Proposal& proposal : proposals) accept(--end, proposal);

@@ -70,7 +70,7 @@ class RecordMixer {
       choices_.push_back(
           {.input = best->input,
            .grade = grade,
-           .about = {Says::RecordsInTurn, {counted(best->records, "record"), shared}}});
+           .about = {Says::RecordsInTurn, {cobeq::counted(best->records, "record"), shared}}});
       --room;
     }
   }
@@ -104,7 +104,8 @@ class RecordMixer {
             stream, row + 1, 1,
             std::vector(input.rowOf(stream, row).begin(), input.rowOf(stream, row).end()));
       const uint64_t shared = random() % 2 == 0 ? random() : uint64_t{1} << random() % 4;
-      const uint64_t rows = random() | random();
+      uint64_t rows = random();
+      rows |= random();
       for (uint32_t row = 1; row < input.countOf(stream); ++row) {
         for (size_t at = 0; at < keys_[id].size() && (rows >> row & 1) != 0; ++at) {
           if ((shared >> at % 64 & 1) == 0) continue;

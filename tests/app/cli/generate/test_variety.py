@@ -88,7 +88,8 @@ class ClassTest(VarietyTest):
         self.assertEqual(self.inventory["rules"][0]["status"], "covered")
 
     def test_a_date_in_parts_is_valid_in_any_order(self):
-        for parts, digits in (("MM DD CCYY", "224"), ("YY MM DD", "222"), ("DAY MONTH YEAR", "224")):
+        for parts, digits in (("MM DD CCYY", "224"), ("YY MM DD", "222"),
+                              ("DAY MONTH YEAR", "224")):
             fields = [f"10 EFF-{part} PIC 9({size})" for part, size in zip(parts.split(), digits)]
             source = program(["EFF-DATE", *fields, "FEE PIC 99", "SHOWN PIC X(8)"],
                              ["MOVE 1 TO FEE MOVE EFF-DATE TO SHOWN",
