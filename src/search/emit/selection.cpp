@@ -189,9 +189,9 @@ class Selection {
     if (packs_) absorb(runner, proposal);
     Choice choice = proposal.choice;
     choice.input = tidied(runner, choice.input, choice.duties, patience());
+    if (packs_ && !context_.isFirstLook) pack(runner, choice, lane);
     choice.input = withRealValues(runner, choice.input, choice.duties,
                                   {id.index, std::min(2 * patience(), 48), !packs_});
-    if (packs_ && !context_.isFirstLook) pack(runner, choice, lane);
     if (choice.input != proposal.choice.input) {
       choice.grade = gradeOf(runner, choice.input, id);
       const auto accepts = [&](const Duty& duty) { return isGoodEnough(choice.grade, duty.goal); };

@@ -214,7 +214,8 @@ Flaw flawOf(const storage::CodePage& codePage, const Slot& slot, std::span<const
   const bool isNamed =
       (value == 0 && meaning.hint.takesBlank) ||
       std::ranges::count(meaning.codes, value, [](const auto& code) { return code.front(); }) > 0;
-  const bool isPennies = meaning.role == Role::Amount && value > 0 && value < meaning.high / 20'000;
+  const bool isPennies = meaning.role >= Role::Rate && value > 0 &&
+                         value < meaning.high / (meaning.role == Role::Amount ? 20'000 : 500);
   return isNamed || (!isPennies && value >= meaning.low && value <= meaning.high) ? Flaw::None
                                                                                   : Flaw::Unlikely;
 }

@@ -138,30 +138,44 @@ class Variator {
     return values;
   }
 
-  /// The dates that nothing has asked for keep their distance from the first that was asked for.
+  /// All dates but the anchor, or only the free ones, so many days later.
+  std::vector<Draw> movedDates(int64_t days, std::optional<SlotAt> anchor, bool areOnlyFree) {
+    std::vector<Draw> draws;
+    Values values;
+    for (const SlotAt at : slots_) {
+      if (days == 0 || at == anchor || (areOnlyFree && !isFree(at))) continue;
+      space_.read(input_, at, values);
+      const auto date = dateOf(at, values);
+      if (!date) continue;
+      const bool varies = areOnlyFree && at.slot->meaning->isOfBirth();
+      const auto earlier = static_cast<int64_t>(varies ? below(3000) : 0);
+      draws.push_back({at, valuesOfDate(at, daysAfter(*date, days - earlier))});
+    }
+    return draws;
+  }
+
+  /// The other dates keep their distance from the first that was asked for.
   void alignDates() {
-    std::optional<int64_t> days;
+    std::optional<SlotAt> anchor;
+    // A record also has dates that cannot vary.
+    constexpr int64_t mostDays = 1500;
+    int64_t days =
+        space_.supplies().isEmpty ? static_cast<int64_t>(below(mostDays)) - mostDays / 2 : 0;
     Values values;
     for (const SlotAt at : space_.differences(input_)) {
       space_.read(input_, at, values);
       const auto date = dateOf(at, values);
       const auto plain = dateOf(at, space_.plainOf(at));
-      if (days || !date || !plain || at.slot->meaning->isOfBirth()) continue;
+      if (anchor || !date || !plain || at.slot->meaning->isOfBirth()) continue;
+      anchor = at;
       days = dayNumberOfDate(*date).value_or(0) - dayNumberOfDate(*plain).value_or(0);
     }
-    // A record also has dates that cannot vary.
-    const auto mostDays = static_cast<int64_t>(space_.supplies().isEmpty ? 1500 : 0);
-    const int64_t any = static_cast<int64_t>(below(mostDays + 1)) - mostDays / 2;
-    for (const int64_t by : {days.value_or(any), days ? 0 : any / 16}) {
-      std::vector<Draw> draws;
-      for (const SlotAt at : slots_) {
-        const auto plain = by != 0 && isFree(at) ? dateOf(at, space_.plainOf(at)) : std::nullopt;
-        if (!plain) continue;
-        const auto earlier = static_cast<int64_t>(at.slot->meaning->isOfBirth() ? below(3000) : 0);
-        draws.push_back({at, valuesOfDate(at, daysAfter(*plain, by - earlier))});
-      }
-      if (draws.empty() || takes(with(input_, draws))) return;
-    }
+    const std::vector<Draw> draws = movedDates(days, anchor, true);
+    if (draws.empty() || takes(with(input_, draws))) return;
+    // What a rule needs of two dates is often only the days between them.
+    const std::vector<Draw> others =
+        anchor ? movedDates(days, anchor, false) : movedDates(days / 16, anchor, true);
+    if (!others.empty()) takes(with(input_, others));
   }
 
   /// Mostly near the plain value, and as often smaller as larger.
