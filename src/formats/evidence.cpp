@@ -129,14 +129,6 @@ Value* valueAt(Value& whole, std::string_view way) {
 Names namesOf(EvidenceKind /*any*/) { return evidenceKindNames; }
 Names namesOf(Status /*any*/) { return statusNames; }
 
-Description describe(Difference& difference) {
-  return {{always("key", difference.key, "With the way into a `$` key, as in `$display[2]`."),
-           ifAny("expected", difference.expected, "Left out if no value is expected."),
-           ifAny("actual", difference.actual, "Left out if the answer has no value."),
-           ifAny("note", difference.note)},
-          "difference"};
-}
-
 Description describe(FixtureResult& result) {
   return {{required("id", result.id), required("status", result.status),
            required("hash", result.hash, "Binds the result to what was checked.").with(isHash),
@@ -156,6 +148,7 @@ Description describe(Evidence& evidence) {
            ifAny("build", evidence.build, "The user's label for the target's version."),
            ifAny("partial", evidence.partial, "The options that left some fixtures out."),
            ifAny("notes", evidence.notes, "What was stubbed, or not compared."),
+           ifAny("causes", evidence.causes, "Of the failures of a run, the worst first."),
            required("results", evidence.results), sealKey(Presence::Optional)}};
 }
 
@@ -242,8 +235,6 @@ Object toSummary(const Tally& tally) {
       .add("skipped", tally.skipped)
       .take();
 }
-
-Value toValue(const std::vector<Difference>& differences) { return encode(differences); }
 
 std::filesystem::path evidencePath(const std::filesystem::path& suiteFile, EvidenceKind kind) {
   return resultPath(suiteFile, std::string(nameOf(kind)) + ".json");

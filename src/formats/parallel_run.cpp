@@ -103,7 +103,8 @@ Description describe(ParallelRun& run) {
            ifAny("sides", run.sides, "The sides of boundaries that records can be seen to reach."),
            ifAny("missedSides", run.missedSides), ifAny("dates", run.dates),
            ifAny("amendments", run.amendments), ifAny("controlTotals", run.totals),
-           always("groups", run.groups, "The differences."), ifAny("notes", run.notes),
+           always("groups", run.groups, "The differences."), ifAny("causes", run.causes),
+           ifAny("notes", run.notes),
            ifAny("unfinished", run.isUnfinished, "It has not reached its last record."),
            addedLater("stale", R"({"type": "boolean"})"), sealKey(Presence::Optional)},
           "run"};
@@ -118,6 +119,16 @@ ParallelRun withoutValues(ParallelRun run) {
     ++withheld;
     group.gross.clear();
     if (group.recordsInTotal == 1) group.total.clear();
+  }
+  // A cause's input is made from a record, and its condition and amount may tell of one.
+  for (Cause& cause : run.causes) {
+    cause = {.id = cause.id,
+             .isTested = cause.isTested,
+             .count = cause.count,
+             .outputs = cause.outputs,
+             .fixtureClass = cause.fixtureClass,
+             .tests = cause.tests,
+             .rules = cause.rules};
   }
   for (AmendmentEffect& effect : run.amendments) {
     withheld += std::erase_if(effect.totals, [&](const auto& total) {

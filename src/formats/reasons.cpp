@@ -39,6 +39,8 @@ constexpr auto reasonWordings = std::to_array<ReasonWording>({
     {"fired by replay",
      "records of a replay fire it, though the suite has no fixture for it; add one of them to the "
      "suite"},
+    {"fired by fresh input",
+     "an input of `cobeq fuzz` fires it, though the suite has no fixture for it"},
     {"only near", "the nearest value found is up to {} steps from the threshold"},
     {"not shown", "no input was found for which a mistake here changes an output"},
     {"cannot show", "a mistake here changes no output: {}"},

@@ -233,6 +233,14 @@ std::string sealOf(const Fixture& fixture) {
   return shortHashOfLine(line += ']');
 }
 
+Suite frameOf(const Suite& suite) {
+  // All are named, so that a new member cannot be forgotten here.
+  const auto& [decision, source, origin, fields, fixtures, superseded, excluded, hazards,
+               recordFields, sql, normalisations, paths, ledger] = suite;
+  return {decision, source,       origin, fields,         {},    {},    {},
+          {},       recordFields, sql,    normalisations, paths, ledger};
+}
+
 bool isDulyRetired(const Suite& suite, const RetiredFixture& retired) {
   return suite.origin.searchHash.empty() ||
          (retired.entry != 0 && retired.entry <= suite.ledger.entries);

@@ -10,6 +10,7 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/evidence.hpp"
 #include "cobeq/formats/fixture_classes.hpp"
+#include "cobeq/formats/fuzz_run.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/ledger/entries.hpp"
 #include "cobeq/ledger/triage.hpp"
@@ -124,6 +125,7 @@ std::string digestOfEvidence(const formats::Suite& suite, const std::filesystem:
     run.isUnfinished = false;
     parts.push_back(formats::shortHashOf({toObject(run)}));
   }
+  if (const auto fuzzed = formats::readFuzzRun(suiteFile)) parts.push_back(sealOf(*fuzzed));
   return sha256(join(parts, "\n"));
 }
 

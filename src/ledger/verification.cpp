@@ -10,6 +10,7 @@
 #include "cobeq/formats/mutation_score.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/ledger/apply_ledger.hpp"
+#include "cobeq/ledger/fuzz_findings.hpp"
 #include "cobeq/ledger/hand_edits.hpp"
 #include "cobeq/ledger/triage.hpp"
 #include "derive/earlier_suite.hpp"
@@ -178,6 +179,8 @@ class Verification {
   }
 
   void checkParallelRuns() {
+    if (const auto fuzzed = readFuzzRunOf(stored_.suite, stored_.path))
+      findings_.push_back(fmt::format("fuzz: as written{}", fuzzed->isStale ? "; stale" : ""));
     for (const formats::ParallelRun& run : readParallelRuns(stored_.suite, stored_.path)) {
       findings_.push_back(
           fmt::format("{} {}: as written{}", run.command, run.label, run.isStale ? "; stale" : ""));

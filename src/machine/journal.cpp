@@ -141,8 +141,7 @@ std::vector<formats::ProvenanceStep> Journal::show(std::span<const StepId> steps
   return shown;
 }
 
-Derivation Journal::derivationOf(const analysis::Field& field) const {
-  constexpr size_t mostSteps = 8;
+Derivation Journal::derivationOf(const analysis::Field& field, size_t mostSteps) const {
   std::vector<StepId> found;
   const auto fills = [&](StepId step) {
     return std::holds_alternative<program::Fill>(

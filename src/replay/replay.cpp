@@ -24,7 +24,6 @@ constexpr size_t mostNamesIgnored = 100;
 size_t batchSizeOf(const ReplayJob& job) {
   constexpr size_t fieldsOfBatch = 100'000;
   if (job.goesOn) return 1;
-  if (job.batch != 0) return job.batch;
   return std::clamp<size_t>(fieldsOfBatch / (job.model.suite.fields.size() + 1), 128, 4096);
 }
 
@@ -35,6 +34,7 @@ class Replay {
         traffic_(job, job.goesOn ? [this] { return goesOn(); } : std::function<bool()>()),
         coverage_(job, traffic_.secrecy()),
         groups_(job.handling, traffic_.secrecy(), target::kindsOf(job.model.suite)),
+        kinds_(target::kindsOf(job.model.suite)),
         judges_(job.handling.threads) {}
 
   Replayed run() {
@@ -54,7 +54,8 @@ class Replay {
       if (record > records_)
         warnings_.push_back(fmt::format("there is no record {} to promote", record));
     }
-    return {findings(), coverage_.seeds(), std::move(promoted_), std::move(warnings_)};
+    return {findings(), coverage_.seeds(), std::move(promoted_), std::move(warnings_),
+            traffic_.secrecy()};
   }
 
  private:
@@ -85,7 +86,7 @@ class Replay {
   }
 
   void askTarget() {
-    std::vector<Question> questions;
+    std::vector<target::Question> questions;
     std::vector<Trial*> asked;
     for (Trial& trial : trials_) {
       if (trial.fate == Fate::Bad) continue;
@@ -127,6 +128,7 @@ class Replay {
     } else {
       countOddities(trial);
     }
+    if (job_.onJudged && trial.answer) handOver(trial);
     const Secrets secrets = trial.discrepancies.empty() ? Secrets() : secretsOf(trial);
     for (const Discrepancy& one : trial.discrepancies) {
       const bool isFirst = groups_.add(one, record.number, trial.prediction.given, secrets);
@@ -134,6 +136,21 @@ class Replay {
     }
     if (job_.promoted.empty() ? isFirstOfGroup : job_.promoted.contains(record.number))
       promote(trial);
+  }
+
+  /// Where the model does not give what the legacy program recorded, no experiment can be judged.
+  void handOver(const Trial& trial) const {
+    const Prediction& prediction = trial.prediction;
+    if (std::ranges::count(trial.discrepancies, formats::GroupKind::Model, &Discrepancy::kind) > 0)
+      return;
+    if (trial.fate == Fate::Same || trial.fate == Fate::Decided)
+      job_.onJudged(prediction.given, {.status = formats::Status::Passed});
+    if (trial.fate != Fate::Different) return;
+    formats::FixtureResult result = target::resultOf(
+        {.given = prediction.given, .expect = prediction.amended.value_or(prediction.legacy)},
+        *trial.answer, job_.model.suite, kinds_);
+    if (result.status == formats::Status::Failed)
+      job_.onJudged(prediction.given, std::move(result));
   }
 
   void countOddities(const Trial& trial) {
@@ -211,6 +228,7 @@ class Replay {
   Traffic traffic_;
   Coverage coverage_;
   GroupTally groups_;
+  target::FieldKinds kinds_;
   std::vector<std::unique_ptr<Judge>> judges_;
   std::vector<Trial> trials_;
   uint64_t records_ = 0;

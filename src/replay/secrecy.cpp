@@ -298,6 +298,28 @@ formats::GroupExample Secrecy::redacted(formats::GroupExample example, std::stri
   return example;
 }
 
+formats::Cause Secrecy::redacted(formats::Cause cause) const {
+  if (isEmpty()) return cause;
+  Secrets secrets;
+  for (const formats::Object* values : {&cause.given, &cause.expect, &cause.after})
+    collect(*values, secrets);
+  for (size_t at = 0; at < cause.differences.size(); ++at) {
+    formats::Difference& one = cause.differences[at];
+    formats::GroupExample shown =
+        redacted({0, cause.given, one.expected, one.actual, one.note}, one.key, secrets);
+    one = {shownPath(one.key, secrets), shown.expected, shown.actual, shown.note};
+    cause.outputs.at(at) = one.key;
+  }
+  cause.fault = redacted({.note = cause.fault}, "", secrets).note;
+  for (formats::Object* values :
+       {&cause.given, &cause.expect, &cause.after, &cause.matters, &cause.passesWith})
+    *values = redacted({.given = std::move(*values)}, "", secrets).given;
+  for (formats::Provenance& provenance : cause.provenance)
+    provenance = {provenance.key, provenance.rule, provenance.file, provenance.lines};
+  if (covers(cause.largestOutput)) cause.largest = cause.largestOutput = "";
+  return cause;
+}
+
 std::string newNonce() {
   std::random_device random;
   return fmt::format(" {} {} {} {}", random(), random(), random(), random());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cobeq/analysis/flow.hpp"
+#include "execute/classes.hpp"
 #include "execute/data_flow.hpp"
 #include "execute/normalised_difference.hpp"
 #include "goals/plan.hpp"
@@ -50,8 +51,7 @@ struct Context {
   Tails tails;
   NormalisedDifference normalised;
   std::vector<analysis::RuleId> excluded;  ///< Out of scope, in order.
-  /// The losses that the program makes on plain inputs, and so means to make.
-  std::set<std::pair<program::InstructionId, machine::Hazard>> meantLosses;
+  MeantLosses meantLosses;
   std::vector<Input> seeds;  ///< Further inputs to start from.
   /// By single calls or sequences of them; empty unless those were searched.
   Store<program::InstructionId, bool> reachedInCalls;

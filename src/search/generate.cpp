@@ -146,7 +146,7 @@ void generate(const Job& job, formats::Suite& suite, formats::Inventory& invento
   Context context(job.decision, job.otherDialect, job.configuration);
   context.normalised = NormalisedDifference(suite);
   Crew crew(context, job.threads, job.progress);
-  keepMeantLosses(context, crew.first(), job.kept);
+  context.meantLosses = meantLossesOf(crew.first().machine(), job.kept);
   focusSearch(job, context, crew);
   addRecordedSeeds(job, context, crew.first());
   const Pool pool = search(context, crew);

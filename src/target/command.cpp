@@ -64,7 +64,8 @@ class Conversation {
     process_->send(formats::toJsonLine({given}));
     Answer answer = receive(*process_);
     passErrorsOn();
-    if (std::holds_alternative<NoAnswer>(answer)) {
+    if (auto* silence = std::get_if<NoAnswer>(&answer)) {
+      if (silence->mishap == formats::Mishap::None) silence->mishap = formats::Mishap::Died;
       process_.reset();
     } else {
       hasAnswered_ = true;
@@ -79,8 +80,9 @@ class Conversation {
       passErrorsOn();
       // A farewell is harmless, but one answer too many means that others came a line late.
       if (process_->unread().find('{') != std::string_view::npos) distrustAnswers();
+      process_.reset();
     }
-    return std::move(answers_);
+    return std::exchange(answers_, {});
   }
 
   /// The answers so far, while the command goes on.
@@ -99,11 +101,17 @@ class Conversation {
 
   void distrustAnswers() {
     const std::string_view surplus = trim(process_->unread());
-    const NoAnswer doubt{fmt::format(
-        "the target wrote more lines than it was asked for, such as {}, so no answer can be "
-        "matched with its inputs",
-        inQuotes(surplus.substr(0, surplus.find('\n')), public_.credentials))};
-    if (hasHandedOver_) throw InputError({}, doubt.cause, "write logs to standard error");
+    const NoAnswer doubt{
+        fmt::format(
+            "the target wrote more lines than it was asked for, such as {}, so no answer can be "
+            "matched with its inputs",
+            inQuotes(surplus.substr(0, surplus.find('\n')), public_.credentials)),
+        true, formats::Mishap::Died};
+    if (target_.blamesLastInput && !answers_.empty()) {
+      firstOfProcess_ = answers_.size() - 1;
+    } else if (hasHandedOver_) {
+      throw InputError({}, doubt.cause, "write logs to standard error");
+    }
     for (size_t i = firstOfProcess_; i < answers_.size(); ++i) answers_[i] = doubt;
     process_.reset();
   }
@@ -144,9 +152,10 @@ class Conversation {
     const bool answeredAtTheEnd = !trim(process.unread()).empty();
     hangs_ += answeredAtTheEnd ? hangsBeforeGivingUp / 2 : 1;
     return {fmt::format(
-        "the target gave no answer within {} s{}",
-        static_cast<double>(target_.limit.count()) / 1000,
-        answeredAtTheEnd ? "; it must end each answer with a line end, and flush it" : "")};
+                "the target gave no answer within {} s{}",
+                static_cast<double>(target_.limit.count()) / 1000,
+                answeredAtTheEnd ? "; it must end each answer with a line end, and flush it" : ""),
+            true, formats::Mishap::Hung};
   }
 
   const CommandTarget& target_;

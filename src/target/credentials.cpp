@@ -197,14 +197,22 @@ void Credentials::hideIn(formats::Value& value) const {
   }
 }
 
-void Credentials::hideIn(formats::Evidence& evidence) const {
-  for (formats::FixtureResult& result : evidence.results) {
-    for (formats::Difference& difference : result.differences) {
-      if (difference.actual) hideIn(*difference.actual);
-      // Only a key that is not expected is of the target's making.
-      if (!difference.expected) hideIn(difference.key);
-    }
+void Credentials::hideIn(std::vector<formats::Difference>& differences) const {
+  for (formats::Difference& difference : differences) {
+    if (difference.actual) hideIn(*difference.actual);
+    // Only a key that is not expected is of the target's making.
+    if (!difference.expected) hideIn(difference.key);
   }
+}
+
+void Credentials::hideIn(formats::Evidence& evidence) const {
+  for (formats::FixtureResult& result : evidence.results) hideIn(result.differences);
+}
+
+void Credentials::hideIn(formats::Cause& cause) const {
+  hideIn(cause.differences);
+  for (size_t at = 0; at < cause.outputs.size(); ++at)
+    cause.outputs[at] = cause.differences.at(at).key;
 }
 
 PublicCommand publicCommandOf(std::string_view command) { return CommandCensor().censor(command); }

@@ -184,11 +184,12 @@ class Caller {
     if (isLate) client_->stop();
     const httplib::Result result = sending.get();
     if (const std::string fault = whyNotConnected(result.error()); !fault.empty()) {
-      return {Exchange::End::NotConnected, NoAnswer{fault}};
+      return {Exchange::End::NotConnected, NoAnswer{fault, true, formats::Mishap::Died}};
     }
     if (isLate) {
-      return {Exchange::End::TimedOut, NoAnswer{fmt::format("the target gave no answer within {} s",
-                                                            target_.limit.count())}};
+      return {Exchange::End::TimedOut,
+              NoAnswer{fmt::format("the target gave no answer within {} s", target_.limit.count()),
+                       true, formats::Mishap::Hung}};
     }
     if (isTooLarge) {
       return {.answer = NoAnswer{

@@ -8,21 +8,15 @@
 #include <string_view>
 #include <vector>
 
-#include "cobeq/formats/suite.hpp"
+#include "cobeq/formats/causes.hpp"
 
 namespace cobeq::formats {
 
 enum class EvidenceKind : uint8_t { Confirm, Run, Mainframe };
 enum class Status : uint8_t { Passed, Failed, Skipped };
 
-struct Difference {
-  std::string key;  ///< With the way into a `$` key, as in `$display[2]`.
-  std::optional<Value> expected;
-  std::optional<Value> actual;  ///< Nothing if the answer lacks it.
-  std::string note;             ///< What the two values do not say by themselves.
-
-  bool operator==(const Difference&) const = default;
-};
+/// Why an answer that did not come was costly. A target that floods is killed, and so has died.
+enum class Mishap : uint8_t { None, Died, Hung };
 
 struct FixtureResult {
   std::string id;
@@ -30,7 +24,8 @@ struct FixtureResult {
   Status status = Status::Failed;
   std::string cause;  ///< Why it was skipped or failed, or what a pass has not compared.
   std::vector<Difference> differences;
-  bool wasRefuted = false;  ///< It passed on a mainframe that had refuted it before.
+  bool wasRefuted = false;       ///< It passed on a mainframe that had refuted it before.
+  Mishap mishap = Mishap::None;  ///< It is in no file.
 
   bool operator==(const FixtureResult&) const = default;
 };
@@ -49,6 +44,7 @@ struct Evidence {
   std::string partial;  ///< The options that chose the fixtures, if they left some out.
   /// Its file does not match the seal that was written with it, so none of its results counts.
   bool isEdited = false;
+  std::vector<Cause> causes;  ///< Of a run's failures, the worst first.
 
   bool operator==(const Evidence&) const = default;
 };
@@ -87,7 +83,6 @@ struct Tally {
 /// `fixtures`, `passed`, `failed` and `skipped`, for a command's summary.
 Object toSummary(const Tally& tally);
 
-Value toValue(const std::vector<Difference>& differences);
 Names namesOf(EvidenceKind any);
 Names namesOf(Status any);
 

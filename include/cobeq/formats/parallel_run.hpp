@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "cobeq/formats/causes.hpp"
 #include "cobeq/formats/inventory.hpp"
 #include "cobeq/formats/suite.hpp"
 
@@ -108,6 +109,7 @@ struct ParallelRun {
   std::vector<AmendmentEffect> amendments;
   std::vector<ControlTotal> totals;
   std::vector<DifferenceGroup> groups;
+  std::vector<Cause> causes;  ///< Of a replay against a live target.
   std::vector<std::string> notes;
   bool isStale = false;       ///< Set by reading: its `basis` is not the suite's.
   bool isUnfinished = false;  ///< It has not reached its last record.

@@ -26,7 +26,7 @@ enum class ReasonKind : uint8_t {
   // Unreached.
   NoInput, NoInputForTest, BreaksAssumption, FiresExcluded, NoOutput, NoResult, BehindStop,
   StopsBefore, OtherEntry, MissingCode, LateReturn, NoWayOn, TooManyCalls, Excluded, LapsedProof,
-  FiredByFixture, FiredByReplay,
+  FiredByFixture, FiredByReplay, FiredByFreshInput,
   // Of a side that is exercised.
   OnlyNear, NotShown, CannotShow,
   // Of a table's row, and of a pair of rules.

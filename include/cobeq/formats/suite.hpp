@@ -227,6 +227,9 @@ struct Suite {
   bool operator==(const Suite&) const = default;
 };
 
+/// It without its fixtures and hazards.
+Suite frameOf(const Suite& suite);
+
 /// False if it was moved there by hand: in a generated suite, only a ledger's entry retires one.
 bool isDulyRetired(const Suite& suite, const RetiredFixture& retired);
 

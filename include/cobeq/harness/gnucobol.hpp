@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string_view>
 
 #include "cobeq/analysis/decision.hpp"
@@ -19,12 +20,18 @@ class SourceRefused : public InputError {
   using InputError::InputError;
 };
 
+/// A build that outlives one run.
+struct KeptBuild;
+std::shared_ptr<KeptBuild> newKeptBuild();
+
 struct ConfirmSettings {
   size_t threads = 1;
   uint32_t processorSeconds = 5;  ///< A fixture that takes more has hung.
   /// False where the suite's rule ids may no longer be the decision's.
   bool checksRules = true;
   std::function<void(std::string_view)> progress = [](std::string_view) {};
+  /// If there is one, all runs with these settings share it. They must be of one decision.
+  std::shared_ptr<KeptBuild> kept;
 };
 
 /// One result for each fixture. `decision` is the suite's, loaded under `gnucobol` whatever the

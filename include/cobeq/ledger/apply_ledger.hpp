@@ -34,7 +34,7 @@ struct AppliedLedger {
 AppliedLedger applyLedger(project::Loaded legacy, Ledger ledger, const formats::Inventory& earlier);
 
 /// With the entries that the suite has taken in. Throws an InputError if the source has changed.
-AppliedLedger applyLedgerOf(const project::LoadedSuite& stored);
+AppliedLedger applyLedgerOf(const project::LoadedSuite& stored, bool otherDialect = false);
 
 /// Throws an InputError if the suite's ledger is broken, or has entries that the suite has not
 /// taken in. A suite that was handed over without any ledger passes.

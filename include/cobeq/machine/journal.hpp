@@ -26,7 +26,7 @@ class Journal {
   explicit Journal(const Machine& machine) : run_(*machine.run_) {}
 
   /// Empty if the run did not write the field, which may be one of `Machine::effectFields`.
-  Derivation derivationOf(const analysis::Field& field) const;
+  Derivation derivationOf(const analysis::Field& field, size_t mostSteps = 8) const;
 
   /// With their values.
   std::vector<formats::ProvenanceStep> show(std::span<const StepId> steps) const;

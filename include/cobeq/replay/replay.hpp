@@ -4,14 +4,10 @@
 #include <span>
 
 #include "cobeq/replay/job.hpp"
-#include "cobeq/target/answer.hpp"
+#include "cobeq/replay/secrecy.hpp"
+#include "cobeq/target/live.hpp"
 
 namespace cobeq::replay {
-
-struct Question {
-  const formats::Object* given = nullptr;
-  const formats::Object* expect = nullptr;  ///< Empty if no result is known.
-};
 
 /// Returns the sides that an input reaches and no earlier one has. Each thread has its own.
 using SideWatch = std::function<std::vector<const formats::BoundarySide*>(const formats::Object&)>;
@@ -26,8 +22,9 @@ struct ReplayJob {
   std::optional<RecordedFile> results;
   std::vector<std::string> ignored;  ///< Names in the files that are no recorded answers.
   /// In place of `results`: one answer for each question. Empty if there is no target.
-  std::function<std::vector<target::Answer>(std::span<const Question>)> ask;
-  size_t batch = 0;  ///< The most questions at once, if the size of a record is not to decide.
+  std::function<std::vector<target::Answer>(std::span<const target::Question>)> ask;
+  /// Gets each record that the target has answered and that the model alone judges, in order.
+  std::function<void(const formats::Object& given, formats::FixtureResult result)> onJudged;
   std::function<SideWatch()> newSideWatch;
   /// The target gets so many records of each rule, and then ever fewer; 0 for all.
   uint64_t sample = 0;
@@ -43,6 +40,7 @@ struct Replayed {
   std::vector<formats::Object> seeds;     ///< The first input to reach each rule and side.
   std::vector<formats::Object> promoted;  ///< Lines for `generate --add`.
   std::vector<std::string> promotionWarnings;
+  Secrecy secrecy;
 };
 
 /// Memory does not grow with the records. Throws an InputError if a file cannot be read on.

@@ -55,6 +55,8 @@ class Secrecy {
   /// `secrets` are those of the rest of the record.
   formats::GroupExample redacted(formats::GroupExample example, std::string_view field,
                                  Secrets secrets) const;
+  /// Likewise, and without its arithmetic, which has values of all kinds.
+  formats::Cause redacted(formats::Cause cause) const;
 
  private:
   std::set<std::string> names_;

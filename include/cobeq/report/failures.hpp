@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <span>
 #include <string>
 
 #include "cobeq/formats/evidence.hpp"
@@ -14,9 +15,15 @@ namespace cobeq::report {
 /// The text of a line of source; empty if it is not at hand.
 using LineFinder = std::function<std::string(const std::string& file, uint32_t line)>;
 
-/// The failed results, grouped by the rule most likely at fault, with the first few in full: the
-/// rule in words, the inputs, both values, the COBOL lines and the arithmetic. Empty if none
-/// failed.
+/// Each with its condition, its input, both answers, and the COBOL's lines and arithmetic. Of mere
+/// groups, only the first few are in full. `noun` is what they count.
+std::string explainCauses(const project::LoadedSuite& loaded, const formats::Inventory& inventory,
+                          std::span<const formats::Cause> causes, std::string_view noun);
+/// Gives their conditions keys for fields, and values for constants.
+void putInSuiteKeys(const formats::Suite& suite, const formats::Inventory& inventory,
+                    std::span<formats::Cause> causes);
+
+/// Likewise the failed results, grouped by their looks. Empty if none failed.
 std::string explainFailures(const project::LoadedSuite& loaded, const formats::Evidence& evidence);
 
 /// Each failure in full and by itself, by its fixture's id.

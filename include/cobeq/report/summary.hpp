@@ -48,6 +48,20 @@ struct Traffic {
   auto members() { return std::tie(gate, compared, meetsGate, coversMonthEnd); }
 };
 
+/// What a decision's fuzz run comes to, if that counts.
+struct FreshInputs {
+  uint64_t compared = 0;
+  uint64_t different = 0;
+  std::string build;  ///< Else the target.
+  bool isBuildNamed = false;
+  bool isOutdated = false;  ///< There is a run, but it is stale or unfinished.
+  std::vector<std::string> classes;
+
+  auto members() { return std::tie(compared, different, build, isBuildNamed, isOutdated, classes); }
+};
+
+FreshInputs freshInputsOf(const Dossier& dossier);
+
 /// Its links are those of a report in which the decision is the first.
 struct Summary {
   std::string decision;
@@ -60,6 +74,7 @@ struct Summary {
   bool hasFailed = false;  ///< It makes the exit status 1.
   Grounds grounds;
   Traffic traffic;
+  FreshInputs freshInputs;
 
   project::SuiteRules rules;
   std::vector<RuleGroup> groups;
@@ -75,7 +90,7 @@ struct Summary {
   size_t mutantsMissed = 0;
 
   FirstRows changes;
-  FirstRows differences;
+  FirstRows causes;
   std::vector<Limit> limits;
   std::vector<std::string> warnings;
   size_t normalisations = 0;
@@ -88,10 +103,10 @@ struct Summary {
 
   auto members() {
     return std::tie(decision, program, part, target, build, signOff, hasStaleSignOff, hasFailed,
-                    grounds, traffic, rules, groups, groupOfRule, rulesByVerdict, rulesLeftOpen,
-                    boundaries, boundariesExercised, boundariesPassed, fixtures, hasMutationScore,
-                    mutantsCaught, mutantsMissed, changes, differences, limits, warnings,
-                    normalisations, assumptions, stubs);
+                    grounds, traffic, freshInputs, rules, groups, groupOfRule, rulesByVerdict,
+                    rulesLeftOpen, boundaries, boundariesExercised, boundariesPassed, fixtures,
+                    hasMutationScore, mutantsCaught, mutantsMissed, changes, causes, limits,
+                    warnings, normalisations, assumptions, stubs);
   }
 };
 

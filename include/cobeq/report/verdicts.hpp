@@ -20,6 +20,7 @@
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/formats/variety.hpp"
 #include "cobeq/ledger/entries.hpp"
+#include "cobeq/ledger/fuzz_findings.hpp"
 #include "cobeq/ledger/triage.hpp"
 
 namespace cobeq::report {
@@ -70,6 +71,7 @@ struct Dossier {
   std::vector<formats::ParallelRun> parallelRuns;
   bool areSealsChecked = false;  ///< `editedFixtures` has each fixture with a broken seal already.
   std::filesystem::path suiteFile;
+  std::optional<formats::FuzzRun> fuzzRun;
 };
 
 /// The current results for some fixtures.
@@ -145,6 +147,8 @@ struct RuleVerdict {
   bool hasPassingFixture = false;  ///< The target passed a fixture that fires it.
   /// The mildest that shows it, even if that is excluded. Nothing without a fixture or classes.
   std::optional<formats::FixtureClass> fixtureClass;
+  std::vector<std::string> causes;  ///< The ids of those that lie in it.
+  uint64_t freshInputs = 0;         ///< Those that fired it, in a fuzz run that counts.
 };
 
 /// Empty if the rule has no class.
@@ -246,6 +250,7 @@ struct Assessment {
   std::vector<ExcludedClass> excludedClasses;  ///< The mildest first.
   /// The rules that were called unreachable and have fired, and whether that was for valid data.
   std::map<std::string, bool> refutedProofs;
+  std::vector<formats::Cause> causes;  ///< Of the run and of fuzzing, the worst first.
 };
 
 /// A decision of a reviewer has changed its answer, and not only its path.
@@ -285,6 +290,7 @@ struct Grounds {
   size_t confirmed = 0;
   size_t refuted = 0;
   size_t openGroups = 0;
+  size_t fuzzCauses = 0;
   size_t unconfirmedSuites = 0;  ///< They have such rules, and no confirmed fixture.
   bool hasRun = false;
   bool isEdited = false;
@@ -293,8 +299,8 @@ struct Grounds {
 
   void add(const Grounds& other);
   auto members() {
-    return std::tie(fixtures, passed, failed, confirmed, refuted, openGroups, unconfirmedSuites,
-                    hasRun, isEdited, isFirstLook, hasLimits);
+    return std::tie(fixtures, passed, failed, confirmed, refuted, openGroups, fuzzCauses,
+                    unconfirmedSuites, hasRun, isEdited, isFirstLook, hasLimits);
   }
 };
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <variant>
 
-#include "cobeq/formats/value.hpp"
+#include "cobeq/formats/evidence.hpp"
 
 namespace cobeq::target {
 
@@ -12,6 +12,7 @@ namespace cobeq::target {
 struct NoAnswer {
   std::string cause;
   bool wasAsked = true;  ///< False once a target that only ever hangs has been given up.
+  formats::Mishap mishap = formats::Mishap::None;
 };
 
 using Answer = std::variant<formats::Object, NoAnswer>;

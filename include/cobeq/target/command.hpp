@@ -20,6 +20,8 @@ struct CommandTarget {
   std::function<void(std::string_view)> onErrors = [](std::string_view) {};
   /// Is told how many fixtures are done.
   std::function<void(size_t)> onProgress = [](size_t) {};
+  /// A line too many fails only the input that it follows, and leaves earlier answers standing.
+  bool blamesLastInput = false;
 };
 
 /// One answer for each of `givens`. The command is started once, and again only after it has hung,
@@ -38,6 +40,7 @@ class CommandSession {
   /// Both throw an InputError too if the command turns out to have written a line too many, and
   /// answers that were handed over are in doubt.
   std::vector<Answer> ask(std::span<const formats::Object* const> givens);
+  /// A further question starts the command anew.
   void finish();
 
  private:

@@ -21,8 +21,11 @@ class Credentials {
   void hideIn(std::string& text) const;
   void hideIn(formats::Value& value) const;
   void hideIn(formats::Evidence& evidence) const;
+  void hideIn(formats::Cause& cause) const;
 
  private:
+  void hideIn(std::vector<formats::Difference>& differences) const;
+
   std::vector<std::string> texts_;  ///< The longest first.
 };
 

@@ -56,10 +56,11 @@ formats::Object summaryOfRun(const formats::ParallelRun& run, const ledger::Hist
 
 }  // namespace
 
-ModelledSuite::ModelledSuite(const std::filesystem::path& argument, const Console& console)
+ModelledSuite::ModelledSuite(const std::filesystem::path& argument, const Console& console,
+                             bool otherDialect)
     : stored(project::loadOnlySuite(argument)),
       inventory(inventoryOfSound(stored, console)),
-      decided(ledger::applyLedgerOf(stored)),
+      decided(ledger::applyLedgerOf(stored, otherDialect)),
       model{stored.suite, decided.legacy.request.wanted, decided.legacy.decision,
             decided.amended ? &decided.amended->decision : nullptr, decided.reach} {
   const std::string& configuration = stored.suite.origin.configuration;

@@ -8,7 +8,8 @@ namespace cobeq::commands {
 
 /// A suite with its model. Throws an InputError unless it is in step with its source and ledger.
 struct ModelledSuite {
-  ModelledSuite(const std::filesystem::path& argument, const Console& console);
+  ModelledSuite(const std::filesystem::path& argument, const Console& console,
+                bool otherDialect = false);
   ModelledSuite(const ModelledSuite&) = delete;
   ModelledSuite& operator=(const ModelledSuite&) = delete;
 

@@ -2,11 +2,13 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <csignal>
 
+#include "causes.hpp"
 #include "cobeq/base/files.hpp"
+#include "cobeq/base/interruption.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/replay/secrecy.hpp"
+#include "cobeq/replay/replay.hpp"
+#include "cobeq/report/failures.hpp"
 #include "cobeq/report/parallel_run.hpp"
 #include "cobeq/search/sides.hpp"
 #include "parallel_run.hpp"
@@ -16,10 +18,6 @@ namespace cobeq::commands {
 namespace {
 
 constexpr int shadowSample = 1000;
-
-volatile std::sig_atomic_t isShadowToEnd = 0;
-
-void endShadow(int /*signal*/) { isShadowToEnd = 1; }
 
 size_t targetsNamed(const TargetOptions& target) {
   return !target.command.empty() + !target.url.empty() + !target.cobol.empty() +
@@ -82,7 +80,7 @@ void hideCredentials(const target::Credentials& credentials, formats::Difference
   group.id = "G" + sha256(group.id + replay::newNonce()).substr(0, group.id.size() - 1);
 }
 
-void nameTarget(const ReplayTarget& target, const ReplayOptions& options,
+void nameTarget(const target::LiveTarget& target, const ReplayOptions& options,
                 formats::ParallelRun& run) {
   if (options.target.results.empty())
     run.facts.emplace_back("New system", target.ask ? target.name : "none was asked");
@@ -91,14 +89,12 @@ void nameTarget(const ReplayTarget& target, const ReplayOptions& options,
 
 /// Keeps the evidence current, so that a shadow that is killed has lost little.
 auto runningSummary(const ReplayOptions& options, const ModelledSuite& modelled,
-                    const ReplayTarget& target, const Console& console) {
+                    const target::LiveTarget& target, const Console& console) {
   using Clock = std::chrono::steady_clock;
-  std::signal(SIGINT, endShadow);
-  std::signal(SIGTERM, endShadow);
   return [&, last = Clock::now(),
           told = uint64_t{0}](const std::function<formats::ParallelRun()>& findings) mutable {
     if (Clock::now() - last < std::chrono::seconds(options.summarySeconds))
-      return isShadowToEnd == 0;
+      return !Interruption::hasCome();
     last = Clock::now();
     formats::ParallelRun run = findings();
     const size_t hit =
@@ -110,8 +106,31 @@ auto runningSummary(const ReplayOptions& options, const ModelledSuite& modelled,
     }
     console.log(fmt::format("{}; {} of {} rules hit; groups of differences: {}\n",
                             report::headline(run), hit, run.rules.size(), run.groups.size()));
-    return isShadowToEnd == 0;
+    return !Interruption::hasCome();
   };
+}
+
+/// Returns them in words.
+std::string addCausesOfReplay(const ReplayOptions& options, const ModelledSuite& modelled,
+                              const target::LiveTarget& target, const search::JudgedSample& sample,
+                              replay::Replayed& replayed, const Console& console) {
+  if (!sample.hasFailures()) return {};
+  // The findings are safe before the experiments, which may be interrupted.
+  formats::ParallelRun kept = replayed.run;
+  keepRun(kept, options.common, &modelled);
+  search::CauseOptions limits = causeOptionsOf(options.target, console);
+  limits.isSecret = [&](std::string_view name) { return replayed.secrecy.covers(name); };
+  const target::LiveTarget forgiving =
+      target.restart ? liveTargetOf(options.target, modelled.stored, {}, true) : target;
+  search::FoundCauses found =
+      causesOf(modelled.stored, modelled.inventory, ledger::applyLedgerOf(modelled.stored, true),
+               forgiving, sample.all(), limits, 'P');
+  forgiving.finish();
+  for (formats::Cause& cause : found.causes)
+    replayed.run.causes.push_back(replayed.secrecy.redacted(std::move(cause)));
+  replayed.run.notes.push_back("the search for causes made " +
+                               counted(found.requests, "further request"));
+  return report::explainCauses(modelled.stored, modelled.inventory, replayed.run.causes, "record");
 }
 
 std::string writeInputs(const std::filesystem::path& path,
@@ -132,28 +151,41 @@ Outcome replay(const ReplayOptions& options, const Console& console) {
   std::vector<std::filesystem::path> read = options.target.results;
   read.push_back(options.outputs.path);
   checkOutputs(options.common, &modelled, read, {options.seeds, options.promote});
-  const ReplayTarget target = replayTargetOf(options.target, modelled.stored, console);
+  const target::LiveTarget target = liveTargetOf(options.target, modelled.stored, console, false);
   replay::ReplayJob job{
       .model = modelled.model,
       .inventory = modelled.inventory,
       .handling = handlingOf(options.common, options.target.jobs, console),
       .ignored = splitNames(options.ignored),
       .ask = target.ask,
-      .batch = target.batch,
       .sample = static_cast<uint64_t>(options.sample.value_or(options.isShadow ? shadowSample : 0)),
       .promoted = recordNumbersOf(options.promoted)};
   addFiles(options, modelled, job);
   job.newSideWatch = search::sideWatchesOf({.decision = modelled.model.decided(),
                                             .configuration = modelled.model.configuration,
                                             .earlier = &modelled.inventory});
-  if (options.isShadow) job.goesOn = runningSummary(options, modelled, target, console);
+  std::optional<Interruption> interruption;
+  search::JudgedSample sample;
+  if (options.isShadow) {
+    interruption.emplace();
+    job.goesOn = runningSummary(options, modelled, target, console);
+  } else if (target.ask && !options.target.seeksNoCauses) {
+    job.onJudged = [&sample, before = formats::Object()](const formats::Object& given,
+                                                         formats::FixtureResult result) mutable {
+      sample.add(given, std::move(result), before);
+      if (sample.wantsBefore()) before = given;
+    };
+  }
 
   beginRun({.command = "replay", .counts = {{"records", 0}}}, options.common, &modelled);
   replay::Replayed replayed = replay::replay(job);
   target.finish();
   nameTarget(target, options, replayed.run);
+  const std::string causes =
+      addCausesOfReplay(options, modelled, target, sample, replayed, console);
   Outcome outcome = concludeRun(std::move(replayed.run), options.common, &modelled,
                                 targetsNamed(options.target) > 0);
+  outcome.text.insert(0, causes);
   outcome.text += writeInputs(options.seeds, replayed.seeds, "`seeds` in the configuration");
   outcome.text += writeInputs(options.promote, replayed.promoted, "`cobeq generate --add`");
   for (std::string& warning : replayed.promotionWarnings) {

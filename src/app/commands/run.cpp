@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "causes.hpp"
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/fixture_classes.hpp"
@@ -140,6 +141,16 @@ std::string describeSuiteRun(const project::SuiteRun& run, bool isCobol) {
                             evidencePath(run.whole.path, evidence.kind).string());
 }
 
+/// One fixture by itself is told in full.
+std::string describeFailures(const project::SuiteRun& run) {
+  const std::vector<formats::Cause>& causes = run.evidence.causes;
+  if (causes.empty()) return {};
+  if (run.evidence.results.size() == 1 && !causes.front().isTested)
+    return report::explainFailures(run.whole, run.evidence);
+  return report::explainCauses(run.whole, run.inventory.value_or(formats::Inventory()), causes,
+                               "fixture");
+}
+
 std::string describeGate(const report::CoverageGate& gate, size_t mostNamed) {
   std::string text = gate.summary() + "\n";
   const size_t missing = gate.isMet() ? 0 : gate.missing.size();
@@ -238,11 +249,12 @@ Outcome run(const RunOptions& options, const Console& console) {
   std::vector<project::SuiteRun> runs = prepareRuns(options, console);
   std::vector<report::CoverageGate> gates =
       report::gatesOf(options.leastRuleCoverage, options.leastBoundaryCoverage, runs);
-  askTarget(options.target, runs, console);
+  const std::vector<target::LiveTarget> targets = askTarget(options.target, runs, console);
 
   Outcome outcome;
   std::string totals;
   formats::Tally all;
+  formats::List causes;
   ClassTallies byClass;
   std::optional<report::SuiteCoverage> covered = report::SuiteCoverage();
   for (project::SuiteRun& run : runs) {
@@ -250,11 +262,16 @@ Outcome run(const RunOptions& options, const Console& console) {
       run.evidence.build = options.build;
       if (run.part) run.evidence.partial = project::describeChoice(options.choice);
       addHandEdits(run, console);
-      writeEvidence(evidencePath(run.whole.path, run.evidence.kind), run.evidence);
+      // The results are safe before the experiments, which may be interrupted.
+      const std::filesystem::path file = evidencePath(run.whole.path, run.evidence.kind);
+      writeEvidence(file, run.evidence);
+      const std::string note = addCauses(run, targets[&run - runs.data()], options, console);
+      if (!run.evidence.causes.empty()) writeEvidence(file, run.evidence);
+      addToSummary(run.evidence.decision, run.evidence.causes, causes);
       all.add(run.evidence);
       addByClass(run, byClass);
-      outcome.text += report::explainFailures(run.whole, run.evidence);
-      totals += describeSuiteRun(run, isCobol);
+      outcome.text += describeFailures(run);
+      totals += describeSuiteRun(run, isCobol) + (note.empty() ? "" : "  " + note + "\n");
     }
     const std::optional<report::SuiteCoverage> own = report::countCoverage(run, gates);
     if (!run.isLeftOut()) totals += describeCoverage(own);
@@ -274,6 +291,8 @@ Outcome run(const RunOptions& options, const Console& console) {
   if (covered) addCoverage(*covered, outcome.summary);
   if (isPartial) outcome.summary.emplace_back("partial", formats::Value{true});
   if (!gates.empty()) outcome.summary.emplace_back("gates", formats::listOf(gates, summaryOfGate));
+
+  outcome.summary.emplace_back("causes", formats::Value{std::move(causes)});
 
   const std::string fault = faultOfTally(all, isCobol);
   if (all.fixtures() == 0) {

@@ -28,22 +28,10 @@ formats::Evidence evidenceOfAnswers(const formats::Suite& suite, std::string nam
   evidence.notes = target::notesOnStrayValues(suite);
   for (size_t i = 0; i < answers.size(); ++i) {
     const formats::Fixture& fixture = suite.fixtures[i];
-    formats::FixtureResult& result = evidence.results.emplace_back(
-        formats::FixtureResult{fixture.id, hashes[i], formats::Status::Failed});
-    if (const auto* silence = std::get_if<target::NoAnswer>(&answers[i])) {
-      result.cause = silence->cause;
-      if (!silence->wasAsked) result.status = formats::Status::Skipped;
-      continue;
-    }
-    result.differences =
-        target::compareAnswer(fixture.given, fixture.expect, std::get<formats::Object>(answers[i]),
-                              kinds, suite.normalisations);
-    if (!result.differences.empty()) continue;
-    result.status = formats::Status::Passed;
-    if (target::comparesNothing(fixture.expect, suite.normalisations)) {
-      result.status = formats::Status::Skipped;
-      result.cause = "the normalisations leave nothing to compare";
-    }
+    formats::FixtureResult& result =
+        evidence.results.emplace_back(target::resultOf(fixture, answers[i], suite, kinds));
+    result.id = fixture.id;
+    result.hash = hashes[i];
   }
   return evidence;
 }
@@ -129,42 +117,44 @@ std::filesystem::path versionOf(const formats::Suite& suite, const std::filesyst
   return cobol / std::filesystem::path(suite.source).filename();
 }
 
-/// Another version of the suite's source, and what the evidence calls it.
-std::pair<project::Loaded, std::string> loadVersion(const project::LoadedSuite& stored,
-                                                    const std::filesystem::path& source,
-                                                    const Console& console) {
-  project::Loaded version = project::loadOtherVersion(stored.suite, stored.path, source);
-  console.diagnoseAll(version.warnings);
-  const std::string hash =
-      skeletonOf(version, formats::outFolderOf(stored.path)).suite.origin.sourceHash;
-  return {std::move(version), fmt::format("{} (source hash {})", source.string(), hash)};
-}
-
-void runCobol(const TargetOptions& options, std::span<project::SuiteRun> runs,
-              const Console& console) {
-  const harness::gnucobol::Compiler compiler = harness::gnucobol::findCompiler();
-  const harness::gnucobol::ConfirmSettings settings{
-      .threads = threadCount(options.jobs),
-      .processorSeconds = static_cast<uint32_t>(options.timeoutSeconds),
-      .progress = console.progress};
-  for (project::SuiteRun& run : runs) {
-    if (run.isLeftOut()) continue;
-    const std::filesystem::path source = versionOf(run.whole.suite, options.cobol);
-    const auto [version, name] = loadVersion(run.whole, source, console);
-    run.evidence =
-        harness::gnucobol::runTarget(compiler, run.chosen(), version.decision, name, settings);
+/// Another version of the suite's source, which is built once.
+class CobolTarget {
+ public:
+  CobolTarget(const TargetOptions& options, const project::LoadedSuite& stored,
+              const Console& console)
+      : compiler_(harness::gnucobol::findCompiler()),
+        source_(versionOf(stored.suite, options.cobol)),
+        version_(project::loadOtherVersion(stored.suite, stored.path, source_)),
+        name_(fmt::format(
+            "{} (source hash {})", source_.string(),
+            skeletonOf(version_, formats::outFolderOf(stored.path)).suite.origin.sourceHash)),
+        settings_{.threads = threadCount(options.jobs),
+                  .processorSeconds = static_cast<uint32_t>(options.timeoutSeconds),
+                  .kept = harness::gnucobol::newKeptBuild()} {
+    console.diagnoseAll(version_.warnings);
   }
-}
 
-using Questions = std::span<const replay::Question>;
+  const std::string& name() const { return name_; }
+  formats::Evidence run(const formats::Suite& suite, const Console& console = {}) {
+    settings_.progress = console.progress;
+    return harness::gnucobol::runTarget(compiler_, suite, version_.decision, name_, settings_);
+  }
 
-/// The targets that speak to a suite get one whose fixtures are the records.
+ private:
+  harness::gnucobol::Compiler compiler_;
+  std::filesystem::path source_;
+  project::Loaded version_;
+  std::string name_;
+  harness::gnucobol::ConfirmSettings settings_;
+};
+
+using Questions = std::span<const target::Question>;
+using Fixtures = std::span<const formats::Fixture* const>;
+
+/// The targets that speak to a suite get one whose fixtures are the questions.
 formats::Suite suiteOfQuestions(const formats::Suite& suite, Questions questions) {
-  formats::Suite batch{suite.decision, suite.source, suite.origin, suite.fields};
-  batch.recordFields = suite.recordFields;
-  batch.sql = suite.sql;
-  batch.paths = suite.paths;
-  for (const replay::Question& one : questions) {
+  formats::Suite batch = frameOf(suite);
+  for (const target::Question& one : questions) {
     batch.fixtures.push_back({.id = fmt::format("record-{}", batch.fixtures.size() + 1),
                               .given = *one.given,
                               .expect = *one.expect});
@@ -172,34 +162,56 @@ formats::Suite suiteOfQuestions(const formats::Suite& suite, Questions questions
   return batch;
 }
 
-ReplayTarget commandOfReplay(const TargetOptions& options, const formats::Suite& suite,
-                             const Console& console) {
-  const auto session = std::make_shared<target::CommandSession>(target::CommandTarget{
-      options.command, std::chrono::seconds(options.timeoutSeconds), console.log});
+target::LiveTarget judgingItsAnswers(target::LiveTarget live, const formats::Suite& suite) {
+  live.judge = [ask = live.ask, kinds = target::kindsOf(suite), &suite](Fixtures fixtures) {
+    const std::vector<target::Answer> answers =
+        ask(mapped(fixtures, [](const formats::Fixture* one) {
+          return target::Question{&one->given, &one->expect};
+        }));
+    std::vector<formats::FixtureResult> results;
+    results.reserve(fixtures.size());
+    for (const formats::Fixture* one : fixtures)
+      results.push_back(target::resultOf(*one, answers.at(results.size()), suite, kinds));
+    return results;
+  };
+  return live;
+}
+
+target::LiveTarget liveCommand(const TargetOptions& options, const formats::Suite& suite,
+                               const Console& console, bool isForgiving) {
+  const auto session = std::make_shared<target::CommandSession>(
+      target::CommandTarget{.command = options.command,
+                            .limit = std::chrono::seconds(options.timeoutSeconds),
+                            .onErrors = console.log,
+                            .blamesLastInput = isForgiving});
   const auto ask = [session, mappings = target::Mappings(suite)](Questions questions) {
+    if (mappings.keys().empty()) return session->ask(mapped(questions, &target::Question::given));
     const std::vector<formats::Object> requests = mapped(
-        questions, [&](const replay::Question& one) { return mappings.toService(*one.given); });
+        questions, [&](const target::Question& one) { return mappings.toService(*one.given); });
     std::vector<target::Answer> answers = session->ask(addressesOf(requests));
     for (target::Answer& answer : answers) answer = mappings.fromService(std::move(answer));
     return answers;
   };
   const target::PublicCommand command = target::publicCommandOf(options.command);
-  return {.name = command.text,
-          .ask = ask,
-          .finish = [session] { session->finish(); },
-          .credentials = command.credentials};
+  const auto finish = [session] { session->finish(); };
+  return judgingItsAnswers({.name = command.text,
+                            .ask = ask,
+                            .restart = finish,
+                            .finish = finish,
+                            .credentials = command.credentials},
+                           suite);
 }
 
-ReplayTarget serviceOfReplay(const TargetOptions& options, const formats::Suite& suite) {
-  const auto service = std::make_shared<target::HttpTarget>(serviceOf(options));
+target::LiveTarget liveService(target::HttpTarget described, const formats::Suite& suite) {
+  const auto service = std::make_shared<target::HttpTarget>(std::move(described));
   const auto ask = [service, &suite](Questions questions) {
-    formats::Suite batch = suiteOfQuestions(suite, questions);
-    batch.normalisations = suite.normalisations;
-    std::vector<target::Answer> answers = target::ask(*service, batch);
+    std::vector<target::Answer> answers = target::ask(*service, suiteOfQuestions(suite, questions));
     service->wasReached = true;
     return answers;
   };
-  return {.name = publicUrlOf(*service, suite), .ask = ask, .credentials = credentialsOf(*service)};
+  return judgingItsAnswers(
+      {.name = publicUrlOf(*service, suite), .ask = ask, .credentials = credentialsOf(*service)},
+      suite);
 }
 
 target::Answer answerInResult(const formats::FixtureResult& result, const formats::Object& expect) {
@@ -212,27 +224,30 @@ target::Answer answerInResult(const formats::FixtureResult& result, const format
                               : "it differs in " + result.differences.front().key};
 }
 
-ReplayTarget cobolOfReplay(const TargetOptions& options, const project::LoadedSuite& stored,
-                           const Console& console) {
-  // Each batch is a build.
-  constexpr size_t recordsOfBuild = 20'000;
-  auto loaded = loadVersion(stored, options.cobol, console);
-  const auto version = std::make_shared<project::Loaded>(std::move(loaded.first));
-  const std::string name = loaded.second + " under GnuCOBOL";
-  const harness::gnucobol::ConfirmSettings settings{
-      .threads = threadCount(options.jobs),
-      .processorSeconds = static_cast<uint32_t>(options.timeoutSeconds)};
-  const auto ask = [version, settings, name, &stored,
-                    compiler = harness::gnucobol::findCompiler()](Questions questions) {
-    const formats::Evidence evidence = harness::gnucobol::runTarget(
-        compiler, suiteOfQuestions(stored.suite, questions), version->decision, name, settings);
+target::LiveTarget liveCobol(const std::shared_ptr<CobolTarget>& cobol,
+                             const formats::Suite& suite) {
+  const auto ask = [cobol, &suite](Questions questions) {
+    formats::Suite batch = suiteOfQuestions(suite, questions);
+    // Replay compares the answers itself, and so needs all of their values.
+    batch.normalisations = {formats::Normalisation()};
+    const formats::Evidence evidence = cobol->run(batch);
     std::vector<target::Answer> answers;
     answers.reserve(questions.size());
-    for (const replay::Question& one : questions)
+    for (const target::Question& one : questions)
       answers.push_back(answerInResult(evidence.results.at(answers.size()), *one.expect));
     return answers;
   };
-  return {.name = name, .ask = ask, .batch = recordsOfBuild};
+  const auto judge = [cobol, &suite](Fixtures fixtures) {
+    formats::Suite batch = frameOf(suite);
+    for (const formats::Fixture* one : fixtures) batch.fixtures.push_back(*one);
+    std::vector<formats::FixtureResult> results = cobol->run(batch).results;
+    for (formats::FixtureResult& result : results) {
+      if (result.status == formats::Status::Skipped) result.cause = "only a mainframe can tell";
+    }
+    return results;
+  };
+  return {
+      .name = cobol->name() + " under GnuCOBOL", .ask = ask, .judge = judge, .isCompiled = true};
 }
 
 }  // namespace
@@ -246,6 +261,9 @@ void checkTarget(const TargetOptions& options) {
   }
   if (options.url.empty() && (!options.headers.empty() || !options.caFile.empty())) {
     throw InputError({}, "--header and --ca-file are for --url", "leave them out");
+  }
+  if (options.seeksNoCauses && options.causeRequests) {
+    throw InputError({}, "--no-causes allows no further request", "leave out --cause-requests");
   }
   if (options.results.empty() && options.trustsIds) {
     throw InputError({}, "--trust-ids is for --results", "leave it out");
@@ -262,19 +280,38 @@ std::vector<target::Answer> answersOfCommand(const std::string& command, int tim
                      givens);
 }
 
-void askTarget(const TargetOptions& options, std::span<project::SuiteRun> runs,
-               const Console& console) {
+std::vector<target::LiveTarget> askTarget(const TargetOptions& options,
+                                          std::span<project::SuiteRun> runs,
+                                          const Console& console) {
   if (!options.command.empty()) askCommand(options, runs, console);
   if (!options.url.empty()) askService(options, runs, console);
   if (!options.results.empty()) readAnswers(options, runs, console);
-  if (!options.cobol.empty()) runCobol(options, runs, console);
+  std::vector<target::LiveTarget> targets;
+  for (project::SuiteRun& run : runs) {
+    target::LiveTarget& live = targets.emplace_back();
+    if (run.isLeftOut()) continue;
+    if (!options.cobol.empty()) {
+      const auto cobol = std::make_shared<CobolTarget>(options, run.whole, console);
+      run.evidence = cobol->run(run.chosen(), console);
+      live = liveCobol(cobol, run.whole.suite);
+    } else if (!options.url.empty()) {
+      target::HttpTarget service = serviceOf(options);
+      service.wasReached = true;
+      live = liveService(std::move(service), run.whole.suite);
+    } else {
+      // It has shown its errors once, and would repeat them for each experiment.
+      live = liveTargetOf(options, run.whole, {}, true);
+    }
+  }
+  return targets;
 }
 
-ReplayTarget replayTargetOf(const TargetOptions& options, const project::LoadedSuite& stored,
-                            const Console& console) {
-  if (!options.command.empty()) return commandOfReplay(options, stored.suite, console);
-  if (!options.url.empty()) return serviceOfReplay(options, stored.suite);
-  return options.cobol.empty() ? ReplayTarget() : cobolOfReplay(options, stored, console);
+target::LiveTarget liveTargetOf(const TargetOptions& options, const project::LoadedSuite& stored,
+                                const Console& console, bool isForgiving) {
+  if (!options.command.empty()) return liveCommand(options, stored.suite, console, isForgiving);
+  if (!options.url.empty()) return liveService(serviceOf(options), stored.suite);
+  if (options.cobol.empty()) return {};
+  return liveCobol(std::make_shared<CobolTarget>(options, stored, console), stored.suite);
 }
 
 }  // namespace cobeq::commands

@@ -1,9 +1,8 @@
-// Each kind of target, as `run`, `replay` and `confirm --command` ask it.
+// Each kind of target, as `run`, `fuzz`, `replay` and `confirm --command` ask it.
 #pragma once
 
 #include "cobeq/app/commands/run.hpp"
-#include "cobeq/replay/replay.hpp"
-#include "cobeq/target/credentials.hpp"
+#include "cobeq/target/live.hpp"
 
 namespace cobeq::commands {
 
@@ -12,21 +11,14 @@ std::vector<target::Answer> answersOfCommand(const std::string& command, int tim
                                              std::span<const formats::Object* const> givens,
                                              const Console& console);
 
-/// Sets the `evidence` of each that is not left out.
-void askTarget(const TargetOptions& options, std::span<project::SuiteRun> runs,
-               const Console& console);
+/// Sets the `evidence` of each that is not left out. Returns, for each, a way to ask further.
+std::vector<target::LiveTarget> askTarget(const TargetOptions& options,
+                                          std::span<project::SuiteRun> runs,
+                                          const Console& console);
 
-/// The new system of a replay, which is asked a batch at a time.
-struct ReplayTarget {
-  std::string name;
-  /// Empty unless the target is a command, a URL or COBOL.
-  std::function<std::vector<target::Answer>(std::span<const replay::Question>)> ask;
-  size_t batch = 0;
-  std::function<void()> finish = [] {};
-  target::Credentials credentials;
-};
-
-ReplayTarget replayTargetOf(const TargetOptions& options, const project::LoadedSuite& stored,
-                            const Console& console);
+/// It starts when it is first asked, and `stored` outlives it. If it `isForgiving`, a line too many
+/// fails one input, and not all.
+target::LiveTarget liveTargetOf(const TargetOptions& options, const project::LoadedSuite& stored,
+                                const Console& console, bool isForgiving);
 
 }  // namespace cobeq::commands

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "cobeq/formats/evidence.hpp"
+#include "cobeq/formats/fuzz_run.hpp"
 #include "cobeq/formats/omission.hpp"
 #include "cobeq/formats/parallel_run.hpp"
 #include "descriptions.hpp"
@@ -14,7 +15,7 @@ Object schemaOfCommonParts(Definitions& definitions) {
   for (const auto define :
        {Codec<Normalisation>::schema, Codec<Hazard>::schema, Codec<Boundary>::schema,
         Codec<Finding>::schema, Codec<Difference>::schema, Codec<ConstantTable>::schema,
-        Codec<OpenPair>::schema})
+        Codec<OpenPair>::schema, Codec<Cause>::schema})
     define(definitions);
   return {};
 }
@@ -35,6 +36,7 @@ std::vector<std::pair<std::string, std::string>> schemaFiles() {
       {"inventory", "A cobeq inventory: rules/NAME.rules.json", Codec<Inventory>::schema},
       {"evidence", "cobeq's evidence: results/NAME.run.json and results/NAME.confirm.json",
        Codec<Evidence>::schema},
+      {"fuzz", "What cobeq fuzz found: results/NAME.fuzz.json", Codec<FuzzRun>::schema},
       {"mutation", "What cobeq mutate measured: results/NAME.mutation.json", schemaOfMutationScore},
       {"omission", "OUT/omitted/FILE-HASH.omitted.json: a program of an estate that has no suite",
        Codec<Omission>::schema},

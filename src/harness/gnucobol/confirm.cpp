@@ -13,6 +13,14 @@
 #include "gnucobol/exchange.hpp"
 
 namespace cobeq::harness::gnucobol {
+
+struct KeptBuild {
+  ScratchFolder scratch;
+  std::optional<Build> built;
+};
+
+std::shared_ptr<KeptBuild> newKeptBuild() { return std::make_shared<KeptBuild>(); }
+
 namespace {
 
 /// Large enough to hide the driver's start, and small enough to spread hangs over the threads.
@@ -221,11 +229,14 @@ formats::Evidence tryFixtures(const Compiler& compiler, const formats::Suite& su
     results.push_back(resultOf({trial.refusal}, {}, trial.reservation));
   }
 
-  settings.progress("building " + suite.decision);
-  const ScratchFolder scratch;
+  const std::shared_ptr<KeptBuild> kept = settings.kept ? settings.kept : newKeptBuild();
   const bool checksRules = settings.checksRules && !isTarget;
-  const Build built =
-      build({compiler, decision, setting.areas, scratch.path(), settings.threads, checksRules});
+  if (!kept->built) {
+    settings.progress("building " + suite.decision);
+    kept->built = build(
+        {compiler, decision, setting.areas, kept->scratch.path(), settings.threads, checksRules});
+  }
+  const Build& built = *kept->built;
 
   settings.progress(fmt::format("running {} fixtures of {}", trials.size(), suite.decision));
   const Judge judge(setting);

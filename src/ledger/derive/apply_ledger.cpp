@@ -86,7 +86,7 @@ AppliedLedger applyLedger(project::Loaded legacy, Ledger ledger,
   return decided;
 }
 
-AppliedLedger applyLedgerOf(const project::LoadedSuite& stored) {
+AppliedLedger applyLedgerOf(const project::LoadedSuite& stored, bool otherDialect) {
   project::refuseChangedSource(stored);
   Ledger ledger = readLedger(ledgerPath(stored.path));
   requireHead(ledger, stored.suite, stored.path);
@@ -94,7 +94,10 @@ AppliedLedger applyLedgerOf(const project::LoadedSuite& stored) {
   const formats::Inventory inventory =
       ledger.empty() ? formats::Inventory()
                      : project::loadInventory(stored).value_or(formats::Inventory());
-  return applyLedger(project::loadOfSuite(stored.suite, stored.path), std::move(ledger), inventory);
+  return applyLedger(
+      project::loadOfSuite(stored.suite, stored.path,
+                           otherDialect && stored.suite.origin.dialect.name == "ibm"),
+      std::move(ledger), inventory);
 }
 
 void refuseLaggingSuite(const project::LoadedSuite& stored) {

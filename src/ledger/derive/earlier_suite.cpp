@@ -109,15 +109,6 @@ std::string hashOfInputs(machine::Machine& model, const formats::Object& given) 
   return sha256(formats::toJsonLine({std::move(inputs)}));
 }
 
-/// It without its fixtures and hazards.
-formats::Suite frameOf(const formats::Suite& suite) {
-  // All are named, so that a new member cannot be forgotten here.
-  const auto& [decision, source, origin, fields, fixtures, superseded, excluded, hazards,
-               recordFields, sql, normalisations, paths, ledger] = suite;
-  return {decision, source,       origin, fields,         {},    {},    {},
-          {},       recordFields, sql,    normalisations, paths, ledger};
-}
-
 /// Those that the inventory lists, and that no longer bind.
 void addRemoved(const project::Skeleton& earlier, std::vector<Change>& changes) {
   std::set<std::string> ids;

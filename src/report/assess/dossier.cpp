@@ -6,8 +6,10 @@
 #include <mutex>
 #include <set>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/progress.hpp"
+#include "cobeq/base/text.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "cobeq/ledger/apply_ledger.hpp"
 #include "cobeq/ledger/hand_edits.hpp"
@@ -16,6 +18,7 @@
 #include "cobeq/project/source_lines.hpp"
 #include "cobeq/report/parallel_run.hpp"
 #include "cobeq/report/render.hpp"
+#include "cobeq/report/summary.hpp"
 
 namespace cobeq::report {
 namespace fs = std::filesystem;
@@ -111,6 +114,9 @@ Dossier loadDossier(project::LoadedSuite loaded, std::optional<SourcesRead>& sou
   dossier.parallelRuns = ledger::readParallelRuns(loaded.suite, loaded.path);
   for (formats::ParallelRun& run : dossier.parallelRuns)
     run.isStale = run.isStale || !dossier.source.changed.empty() || dossier.hasOtherNormalisations;
+  dossier.fuzzRun = ledger::readFuzzRunOf(loaded.suite, loaded.path);
+  if (dossier.fuzzRun && (!dossier.source.changed.empty() || dossier.hasOtherNormalisations))
+    dossier.fuzzRun->isStale = true;
   project::SourceLines lines(loaded);
   std::set<std::string_view> seen;
   for (const formats::InventoryRule& rule : dossier.inventory.rules) {
@@ -121,11 +127,29 @@ Dossier loadDossier(project::LoadedSuite loaded, std::optional<SourcesRead>& sou
   return dossier;
 }
 
+void noteFreshInputs(const Assessment& assessment, ledger::Entry& entry,
+                     std::vector<std::string>& warnings) {
+  const Dossier& dossier = assessment.dossier;
+  const FreshInputs fresh = freshInputsOf(dossier);
+  entry.notes.push_back(fresh.compared == 0
+                            ? "fresh inputs: none were compared"
+                            : fmt::format("fresh inputs: {} compared, {} differed: {}{}",
+                                          fresh.compared, fresh.different,
+                                          fresh.isBuildNamed ? "build " : "", fresh.build));
+  if (!dossier.fuzzRun) return;
+  const std::vector<formats::Cause> open = openCausesOf(*dossier.fuzzRun, dossier.history);
+  if (open.empty()) return;
+  entry.notes.push_back("differences that fuzzing found are neither mended nor decided: " +
+                        fewOf(mapped(open, &formats::Cause::id)));
+  warnings.push_back(entry.notes.back());
+}
+
 /// What a tally of passed fixtures does not tell.
 void noteGaps(const project::LoadedSuite& stored, ledger::Entry& entry,
               std::vector<std::string>& warnings) {
   const Assessment assessment = assessSuite(stored, {});
   const Totals& totals = assessment.totals;
+  noteFreshInputs(assessment, entry, warnings);
   for (const Limit& limit : assessment.limits) entry.notes.push_back(limit.sentence);
   if (totals.unproven() == 0 && totals.equalWithGaps == 0) return;
   entry.notes.push_back(headline(totals));

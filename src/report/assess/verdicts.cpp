@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "assess/blame.hpp"
 #include "assess/classes.hpp"
 #include "assess/gaps.hpp"
 #include "cobeq/base/text.hpp"
@@ -104,11 +105,16 @@ void withdrawRefutedProofs(Assessment& assessment) {
       const auto found = std::ranges::find(run.rules, rule.id, &formats::RuleHits::rule);
       return !run.isStale && found != run.rules.end() && found->hits > 0;
     });
-    if (rule.fixtures.empty() && !isInTraffic) continue;
+    const bool isFuzzed =
+        dossier.fuzzRun && !dossier.fuzzRun->isStale &&
+        std::ranges::count(dossier.fuzzRun->rules, rule.id,
+                           [](const auto& one) -> const std::string& { return one.first; }) > 0;
+    if (rule.fixtures.empty() && !isInTraffic && !isFuzzed) continue;
     assessment.refutedProofs.emplace(rule.id, rule.needsValidData);
     withdrawProof(dossier.inventory, rule,
-                  rule.fixtures.empty() ? formats::ReasonKind::FiredByReplay
-                                        : formats::ReasonKind::FiredByFixture);
+                  !rule.fixtures.empty() ? formats::ReasonKind::FiredByFixture
+                  : isInTraffic          ? formats::ReasonKind::FiredByReplay
+                                         : formats::ReasonKind::FiredByFreshInput);
   }
 }
 
@@ -125,6 +131,11 @@ class Judge {
     assessment_.confirmation = checkOf(dossier_, dossier_.confirmation, confirmation_);
     assessment_.mainframe = checkOf(dossier_, dossier_.mainframe, mainframe_);
     addMainframe();
+    assessment_.causes = standingCausesOf(assessment_);
+    const Blame blame(assessment_);
+    std::map<std::string_view, uint64_t> freshInputs;
+    if (dossier_.fuzzRun && !dossier_.fuzzRun->isStale && !dossier_.fuzzRun->isUnfinished)
+      freshInputs.insert(dossier_.fuzzRun->rules.begin(), dossier_.fuzzRun->rules.end());
     for (const auto& [id, status] : confirmation_) assessment_.legacy.add(status);
     gatherFixtures();
     gatherOtherArms();
@@ -145,7 +156,9 @@ class Judge {
         if (signOffs->contains(rule.id)) result.signOff = signOffs->at(rule.id);
       }
       if (const ExcludedClass* excluded = excludedClassOf(rule)) result.signOff = excluded->signOff;
-      const Ruling ruling = rulingOf(rule, result);
+      result.causes = blame.causesIn(rule.id);
+      result.freshInputs = freshInputs[rule.id];
+      const Ruling ruling = rulingOf(rule, result, blame);
       result.verdict = ruling.verdict;
       result.reason = ruling.reason;
       result.gist = ruling.gist.empty() ? ruling.reason : ruling.gist;
@@ -252,6 +265,25 @@ class Judge {
     }
   }
 
+  /// Nothing if no cause lies in the rule, and the target failed none of its fixtures.
+  static std::optional<Ruling> asDifferent(const formats::InventoryRule& rule,
+                                           const RuleVerdict& result, const Blame& blame) {
+    const size_t failed = result.run.current.failed;
+    const std::string failure =
+        failed == 0 ? "" : "the new system failed " + shareOfFixtures(failed, result);
+    if (!result.causes.empty()) {
+      return Ruling{Verdict::Different, fmt::format("{}{}cause {} lies in it", failure,
+                                                    failed == 0 ? "" : "; ", fewOf(result.causes))};
+    }
+    if (failed == 0) return std::nullopt;
+    const std::vector<std::string> others = blame.causesElsewhere(rule.id, result);
+    if (others.empty()) return Ruling{Verdict::Different, failure};
+    return Ruling{
+        Verdict::Untested,
+        fmt::format("{}, for a cause that lies in another rule: {}", failure, fewOf(others)),
+        "some of its fixtures fail for a cause that lies in another rule"};
+  }
+
   /// Nothing if the target passed all of the rule's fixtures.
   std::optional<Ruling> asUntested(const formats::InventoryRule& rule,
                                    const RuleVerdict& result) const {
@@ -310,7 +342,8 @@ class Judge {
     return nullptr;
   }
 
-  Ruling rulingOf(const formats::InventoryRule& rule, const RuleVerdict& result) const {
+  Ruling rulingOf(const formats::InventoryRule& rule, const RuleVerdict& result,
+                  const Blame& blame) const {
     if (exclusions_.contains(rule.id)) {
       return {Verdict::Excluded, describeSignOff("excluded", result.signOff)};
     }
@@ -334,9 +367,7 @@ class Judge {
                                     "that holds something other than digits may still make it"
                                   : "it is proved that no input can make it apply"};
     }
-    if (const size_t failed = result.run.current.failed; failed != 0) {
-      return {Verdict::Different, "the new system failed " + shareOfFixtures(failed, result)};
-    }
+    if (auto ruling = asDifferent(rule, result, blame)) return *ruling;
     if (auto ruling = asUntested(rule, result)) return *ruling;
     if (amendments_.contains(rule.id))
       return {Verdict::Changed, describeSignOff("amended", result.signOff)};

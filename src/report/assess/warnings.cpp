@@ -104,6 +104,11 @@ std::vector<std::string> warningsOf(const Assessment& assessment) {
   warnOfEvidence(warnings, "the new system", dossier.run, assessment.run);
   warnOfEvidence(warnings, "the legacy program", dossier.confirmation, assessment.confirmation);
   warnOfEvidence(warnings, "the mainframe", dossier.mainframe, assessment.mainframe);
+  if (dossier.fuzzRun && dossier.run && !dossier.fuzzRun->isStale &&
+      dossier.fuzzRun->build != dossier.run->build) {
+    warnings.emplace_back(
+        "The fresh inputs and the fixtures were not compared with the same named build.");
+  }
   warnOfTraffic(warnings, dossier);
   warnOfLedger(warnings, dossier.history);
   for (const std::string& tolerance : warningsOfTolerances(dossier.suite)) {

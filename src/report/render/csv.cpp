@@ -35,7 +35,8 @@ std::string csvHeadOf(bool isAscii) {
   return std::string(isAscii ? "" : "\uFEFF") +
          "decision,rule,name,class,verdict,why,when,then,cobolWhen,cobolThen,source,fixtures,"
          "passed,"
-         "failed,confirmedOn,build,reviewer,date,reason,amendedFixtures,fixtureClass\r\n";
+         "failed,confirmedOn,build,reviewer,date,reason,amendedFixtures,fixtureClass,"
+         "freshInputs\r\n";
 }
 
 std::string csvRowsOf(const Assessment& assessment) {
@@ -65,7 +66,8 @@ std::string csvRowsOf(const Assessment& assessment) {
                     result.signOff.date,
                     result.signOff.reason,
                     std::to_string(result.amendedFixtures),
-                    std::string(nameOfClass(result))});
+                    std::string(nameOfClass(result)),
+                    std::to_string(result.freshInputs)});
   }
   return csv;
 }

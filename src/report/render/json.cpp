@@ -122,6 +122,20 @@ formats::Value mutationValue(const std::optional<formats::MutationScore>& score)
               .take()};
 }
 
+formats::Value fuzzValue(const std::optional<formats::FuzzRun>& run) {
+  if (!run) return {};
+  return {Members()
+              .add("target", run->target)
+              .addIfAny("build", run->build)
+              .add("seed", run->seed)
+              .add("classes", formats::namesOfClasses(run->classes))
+              .add("runs", run->runs)
+              .add("different", run->different)
+              .addIfAny("stale", run->isStale)
+              .addIfAny("unfinished", run->isUnfinished)
+              .take()};
+}
+
 Object writeSignOff(const SignOff& signOff) {
   return Members()
       .addIfAny("reviewer", signOff.reviewer)
@@ -176,6 +190,8 @@ Object writeRule(const Glossary& glossary, const formats::InventoryRule& rule,
       .add("confirm", membersOf(result.confirmation).take())
       .add("mainframe", membersOf(result.mainframe).take())
       .add("confirmedOn", nameOf(result.venue))
+      .addIfAny("causes", result.causes)
+      .add("freshInputs", result.freshInputs)
       .take();
 }
 
@@ -215,6 +231,8 @@ Object jsonOfDecision(const Assessment& assessment) {
       .add("run", checkValue(dossier.suite, dossier.run, assessment.run))
       .add("confirm", checkValue(dossier.suite, dossier.confirmation, assessment.confirmation))
       .add("mainframe", checkValue(dossier.suite, dossier.mainframe, assessment.mainframe))
+      .add("causes", toValue(assessment.causes))
+      .add("fuzz", fuzzValue(dossier.fuzzRun))
       .add("mainframeGaps", groupsValue(assessment.mainframeGaps))
       .add("stubs", groupsValue(stubsOf(dossier.suite)))
       .add("restsOn", groupsValue(workingRulesOf(dossier.suite)))

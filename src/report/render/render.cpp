@@ -14,10 +14,10 @@ namespace cobeq::report {
 namespace {
 
 /// The two that can run to a hundred pages come last.
-constexpr std::array sectionsOfChapter{addPicture,    addChanges,       addDifferences, addGaps,
-                                       addClasses,    addParallelRuns,  addBasis,       addTables,
-                                       addPairs,      addMutationScore, addFindings,    addLedger,
-                                       addBoundaries, addRules,         addListings};
+constexpr std::array sectionsOfChapter{addCauses, addPicture,    addChanges,       addDifferences,
+                                       addGaps,   addClasses,    addParallelRuns,  addBasis,
+                                       addTables, addPairs,      addMutationScore, addFindings,
+                                       addLedger, addBoundaries, addRules,         addListings};
 
 Document documentOfChapter(const Assessment& assessment, size_t number, bool isAlone) {
   const Chapter chapter(assessment, number);

@@ -47,6 +47,7 @@ Text actionLines(const Glossary& glossary, std::span<const std::string> then);
 
 void addPicture(Document& document, const Chapter& chapter);
 void addChanges(Document& document, const Chapter& chapter);
+void addCauses(Document& document, const Chapter& chapter);
 void addDifferences(Document& document, const Chapter& chapter);
 void addParallelRuns(Document& document, const Chapter& chapter);
 void addGaps(Document& document, const Chapter& chapter);
@@ -68,11 +69,11 @@ std::vector<std::string> otherArmsOf(const formats::Inventory& inventory,
                                      const ledger::EntryStanding& standing);
 /// A row for each amendment and adoption in force: rule, before, after, and who, when and why.
 Table changesOf(const Chapter& chapter, bool isBrief);
-/// A short row for each fixture that the target failed, the mildest first.
-Table briefDifferencesOf(const Chapter& chapter);
+/// A row for each cause that stands, the worst first.
+Table causesOf(const Chapter& chapter, bool isBrief);
 /// Those two without rows.
 Table changeTable();
-Table failureTable();
+Table causeTable();
 /// Its id, its subject in words and its place, and then `sides`.
 Row rowOfBoundary(const Chapter& chapter, const formats::Boundary& boundary, Text sides);
 

@@ -100,6 +100,7 @@ Facts identitiesOf(Shares shares, const Totals& totals) {
     facts.items.emplace_back("Constant tables", rowsInWords(fixtures.tables));
   if (fixtures.pairs.pairs() != 0)
     facts.items.emplace_back("Combinations", pairsInWords(fixtures.pairs));
+  facts.items.emplace_back("Fresh inputs", freshInputsInWords(shares));
   if (Text traffic = trafficInWords(shares); !traffic.spans.empty())
     facts.items.emplace_back("Parallel run", std::move(traffic));
   facts.items.emplace_back("Sign-off", signOffsOfAll(shares));
@@ -226,8 +227,8 @@ void addEqual(Document& document, Shares shares, const Totals& totals) {
 void addDiffering(Document& document, Shares shares, const Totals& totals,
                   const Conclusion& conclusion) {
   addPart(document, "Differs", Verdict::Different);
-  const size_t failed = rowsOfAll(shares, &Summary::differences);
-  if (failed == 0) {
+  const size_t causes = rowsOfAll(shares, &Summary::causes);
+  if (causes == 0) {
     size_t passed = 0;
     size_t fixtures = 0;
     for (const Share& share : shares) {
@@ -243,10 +244,14 @@ void addDiffering(Document& document, Shares shares, const Totals& totals,
                   : "Nothing. The new system failed no fixture."});
     return;
   }
-  document.emplace_back(Prose{strong(counted(totals.count(Verdict::Different), "rule")) + " (" +
+  size_t failed = 0;
+  for (const Share& share : shares) failed += share.summary.grounds.failed;
+  document.emplace_back(Prose{strong(counted(causes, "cause")) + ", in " +
+                              counted(totals.count(Verdict::Different), "rule") + " (" +
                               rulesOfAll(shares, Verdict::Different, &Summary::rulesByVerdict) +
-                              "). The new system failed " + counted(failed, "fixture") + "."});
-  addFew(document, failureTable(), shares, &Summary::differences, 2, "more failed fixture");
+                              "). The new system failed " +
+                              (failed == 0 ? "no fixture" : counted(failed, "fixture")) + "."});
+  addFew(document, causeTable(), shares, &Summary::causes, mostOnFirstPage, "more cause");
 }
 
 /// Of the rules that have the verdict: the commonest reasons for it, or else their commonest gaps.
@@ -393,12 +398,14 @@ void addFirstPage(Document& document, const Overview& overview, const Imprint& i
   document.emplace_back(Prose{strong(headline(totals) + "."), "lead"});
   document.emplace_back(tilesOf(totals));
 
+  const bool differs = rowsOfAll(shares, &Summary::causes) != 0;
+  if (differs) addDiffering(document, shares, totals, conclusion);
   addEqual(document, shares, totals);
   addPart(document, "Changed on purpose", Verdict::Changed);
   if (rowsOfAll(shares, &Summary::changes) == 0)
     document.emplace_back(Prose{"Nothing. No reviewer changed a rule."});
   addFew(document, changeTable(), shares, &Summary::changes, mostOnFirstPage, "more change");
-  addDiffering(document, shares, totals, conclusion);
+  if (!differs) addDiffering(document, shares, totals, conclusion);
   addUnproven(document, shares, totals, programsLeftOut);
   document.emplace_back(Prose{caveatOf(shares), "caveat"});
 }

@@ -25,6 +25,9 @@ void addGuide(Document& document, const Overview& overview);
 /// How many fixtures each class has, and how many of them the new system passed if it `hasRun`.
 Text classesInWords(const FixtureTotals& totals, bool hasRun);
 
+/// How many were compared with which build, or that none were.
+Text freshInputsInWords(std::span<const Share> shares);
+
 /// What the parallel runs come to. Empty if there are none.
 Text trafficInWords(std::span<const Share> shares);
 

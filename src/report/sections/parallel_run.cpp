@@ -154,6 +154,13 @@ void addWholeRun(Document& document, const ParallelRun& run, const History& hist
   addControlTotals(document, run);
   addRuleHits(document, run);
   addAmendmentEffects(document, run);
+  for (const formats::Cause& cause : run.causes) {
+    document.emplace_back(Prose{
+        code(cause.id) +
+        fmt::format(" {} ({}){}{}.", capitalised(headlineOf(cause)), many(cause.count, "record"),
+                    cause.when.empty() ? "" : ", when " + join(cause.when, ", and "),
+                    cause.rules.empty() ? "" : "; the cause lies in " + fewOf(cause.rules))});
+  }
   addGroupsOfRun(document, run, history);
 }
 

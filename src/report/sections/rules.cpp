@@ -24,6 +24,8 @@ Text standingOfRule(const Chapter& chapter, const RuleVerdict& result) {
                   wordsOf(result.venue));
   std::vector<Text> lines{verdictInWords(result) + faint(result.fixtures.empty() ? "" : passed),
                           faint(result.venue == Venue::Nowhere ? "not confirmed" : confirmed)};
+  if (!result.causes.empty()) lines.push_back(faint("cause " + fewOf(result.causes)));
+  if (chapter.dossier.fuzzRun) lines.push_back(faint(counted(result.freshInputs, "fresh input")));
   if (result.fixtureClass > formats::FixtureClass::Ordinary)
     lines.push_back(faint(fmt::format("shown in the class {}", nameOfClass(result))));
   if (result.amendedFixtures != 0 && result.verdict != Verdict::Changed) {

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "cobeq/base/mapped.hpp"
 #include "sections/chapter.hpp"
 #include "wording/words.hpp"
 
@@ -12,18 +11,12 @@ namespace {
 
 constexpr size_t mostFailuresPrinted = 30;
 
-Row rowOfFailure(const Chapter& chapter, const Failure& failure, bool isBrief) {
+Row rowOfFailure(const Chapter& chapter, const Failure& failure) {
   const formats::Fixture& fixture = chapter.dossier.suite.fixtures[failure.fixture];
   const std::string why = withoutAsides(namesInWords(chapter.glossary, fixture.why));
   const std::vector<std::string> faults = faultsOf(failure.result);
   const std::string kind = formats::classInWords(fixture);
-  const Text ofClass = faint(kind.empty() ? "" : "Class " + (isBrief ? shortened(kind, 80) : kind));
-  if (isBrief) {
-    return {
-        {chapter.rule(fixture.rule),
-         stacked({shortened(why.empty() ? fixture.id : why.substr(0, why.find("; "))), ofClass}),
-         shortened(fewOf(faults, 1))}};
-  }
+  const Text ofClass = faint(kind.empty() ? "" : "Class " + kind);
   return {{chapter.rule(fixture.rule),
            stacked({strong(fixture.id) + " " + why, ofClass,
                     faint(fewOf(assignments(fixture.given), 8))}),
@@ -49,11 +42,11 @@ void addFailures(Document& document, const Chapter& chapter, const Check& check)
   constexpr size_t mostOfTableNamed = 20;
   const std::vector<formats::Fixture>& fixtures = chapter.dossier.suite.fixtures;
   for (const auto& [name, failures] : failuresByTable(chapter, check)) {
-    Table table = failureTable();
+    Table table{"failures", {"Rule", "Fixture", "Difference"}, {}, mostFailuresPrinted};
     std::vector<std::string> others;
     for (const Failure* failure : failures) {
       if (name.empty() || table.rows.size() < mostOfTable) {
-        table.rows.push_back(rowOfFailure(chapter, *failure, false));
+        table.rows.push_back(rowOfFailure(chapter, *failure));
       } else {
         others.push_back(fixtures[failure->fixture].id);
       }
@@ -71,22 +64,6 @@ void addFailures(Document& document, const Chapter& chapter, const Check& check)
 }
 
 }  // namespace
-
-Table failureTable() {
-  return {"failures", {"Rule", "Fixture", "Difference"}, {}, mostFailuresPrinted};
-}
-
-Table briefDifferencesOf(const Chapter& chapter) {
-  Table table = failureTable();
-  auto failures = mapped(chapter.assessment.run.failures, [](const Failure& one) { return &one; });
-  std::ranges::stable_sort(failures, {}, [&](const Failure* one) {
-    const formats::Fixture& fixture = chapter.dossier.suite.fixtures[one->fixture];
-    return std::pair(fixture.fixtureClass, !fixture.table.empty());
-  });
-  for (const Failure* failure : failures)
-    table.rows.push_back(rowOfFailure(chapter, *failure, true));
-  return table;
-}
 
 void addDifferences(Document& document, const Chapter& chapter) {
   const Assessment& assessment = chapter.assessment;

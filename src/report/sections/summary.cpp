@@ -99,7 +99,7 @@ FirstRows firstRowsOf(Table table) {
 bool hasFailed(const Assessment& one) {
   return gateOf(one.dossier.parallelRuns, one.dossier.history).blockingGroups > 0 ||
          std::ranges::any_of(one.dossier.parallelRuns, &formats::ParallelRun::isUnfinished) ||
-         !one.run.failures.empty() || !one.confirmation.failures.empty() ||
+         !one.causes.empty() || !one.confirmation.failures.empty() ||
          !one.mainframe.failures.empty() || !one.editedFixtures.empty() ||
          one.dossier.hasEditedInventory;
 }
@@ -117,12 +117,13 @@ Summary summarise(const Assessment& assessment) {
                   .hasFailed = hasFailed(assessment),
                   .grounds = groundsOf(assessment),
                   .traffic = trafficOf(dossier),
+                  .freshInputs = freshInputsOf(dossier),
                   .boundaries = assessment.totals.boundaries,
                   .boundariesExercised = assessment.totals.boundariesExercised,
                   .boundariesPassed = assessment.totals.boundariesPassed,
                   .fixtures = assessment.totals.fixtures,
                   .changes = firstRowsOf(changesOf(chapter, true)),
-                  .differences = firstRowsOf(briefDifferencesOf(chapter)),
+                  .causes = firstRowsOf(causesOf(chapter, true)),
                   .limits = assessment.limits,
                   .warnings = warningsOf(assessment),
                   .normalisations = dossier.suite.normalisations.size(),

@@ -19,6 +19,11 @@ std::optional<Conclusion> shortOfPassing(const Grounds& all) {
     return {{State::Different, "The new system does not give the expected results.",
              fmt::format("It failed {} of {}.", all.failed, fixtures)}};
   }
+  if (all.fuzzCauses != 0) {
+    return {
+        {State::Different, "The new system does not give the expected results.",
+         fmt::format("It passed {} of {}, but differs on fresh inputs.", all.passed, fixtures)}};
+  }
   if (all.openGroups != 0) {
     return {{State::Different, "The parallel run has differences that are not accepted.",
              fmt::format("The new system passed {} of {}.", all.passed, fixtures)}};
@@ -52,6 +57,7 @@ void Grounds::add(const Grounds& other) {
   confirmed += other.confirmed;
   refuted += other.refuted;
   openGroups += other.openGroups;
+  fuzzCauses += other.fuzzCauses;
   unconfirmedSuites += other.unconfirmedSuites;
   hasRun = hasRun || other.hasRun;
   isEdited = isEdited || other.isEdited;
@@ -75,6 +81,7 @@ Grounds groundsOf(const Assessment& assessment) {
   grounds.failed = std::ranges::count_if(assessment.run.failures, [&](const Failure& failure) {
     return !dossier.editedFixtures.contains(dossier.suite.fixtures[failure.fixture].id);
   });
+  if (dossier.fuzzRun) grounds.fuzzCauses = openCausesOf(*dossier.fuzzRun, dossier.history).size();
   for (const formats::ParallelRun& run : dossier.parallelRuns) {
     grounds.openGroups += std::ranges::count_if(run.groups, [&](const auto& group) {
       return !run.isStale && !standingOf(group, dossier.history).passes();

@@ -5,44 +5,28 @@
 #include <algorithm>
 #include <set>
 
-#include "assess/hints.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/project/source_lines.hpp"
 #include "cobeq/target/mappings.hpp"
+#include "cobeq/target/symptoms.hpp"
+#include "wording/page.hpp"
 #include "wording/plain_words.hpp"
 #include "wording/words.hpp"
 
 namespace cobeq::report {
 namespace {
 
+using formats::Cause;
+
 /// One mistake can fail hundreds of fixtures. The evidence file has them all.
-constexpr size_t mostSuspectsInFull = 4;
-constexpr size_t mostSuspectsNamed = 20;
-constexpr size_t mostFixturesNamed = 12;
-constexpr size_t mostInputsShown = 24;
-constexpr size_t mostEntriesShown = 6;
+constexpr size_t mostGroupsInFull = 4;
+constexpr size_t mostGroupsNamed = 20;
+constexpr size_t mostFixturesNamed = 8;
+constexpr size_t mostInputsShown = 48;
+constexpr size_t mostEntriesShown = 8;
 constexpr size_t mostClausesShown = 8;
-constexpr size_t mostOriginsShown = 2;
-constexpr size_t lineWidth = 100;
-
-std::vector<Checked> checkedOf(const formats::Suite& suite, const formats::Evidence& evidence) {
-  std::map<std::string_view, const formats::FixtureResult*> results;
-  for (const formats::FixtureResult& result : evidence.results) {
-    if (result.status != formats::Status::Skipped) results.emplace(result.id, &result);
-  }
-  std::vector<Checked> all;
-  for (const formats::Fixture& fixture : suite.fixtures) {
-    const auto result = results.find(fixture.id);
-    if (result != results.end()) all.push_back({&fixture, result->second});
-  }
-  return all;
-}
-
-std::string idWithClass(const formats::Fixture& fixture) {
-  if (fixture.fixtureClass == formats::FixtureClass::Ordinary) return fixture.id;
-  return fmt::format("{} ({})", fixture.id, formats::nameOf(fixture.fixtureClass));
-}
+constexpr size_t mostDifferencesShown = 12;
 
 /// Each record or reply by itself, since a line of them all would be cut before what matters.
 void addEntries(const std::string& path, const formats::Value& value,
@@ -59,110 +43,56 @@ void addEntries(const std::string& path, const formats::Value& value,
   }
 }
 
-/// Lines of at most the terminal's width.
-class Page {
- public:
-  /// Text from a source or a target must not be able to steer the terminal.
-  void line(size_t indent, std::string_view words) {
-    text_.append(indent, ' ').append(trimTrailingSpaces(onOneLine(words))).push_back('\n');
-  }
-
-  void blank() { text_ += '\n'; }
-
-  void list(size_t indent, std::string_view label, std::vector<std::string> items,
-            size_t most = SIZE_MAX) {
-    cutAfter(most, items);
-    for (size_t i = 0; i + 1 < items.size(); ++i) items[i] += ",";
-    filled(indent, label, items);
-  }
-
-  /// Broken only where `mark` ends.
-  void prose(size_t indent, std::string_view label, std::string_view words,
-             std::string_view mark = " ") {
-    std::vector<std::string> pieces;
-    while (!words.empty()) {
-      const size_t size =
-          std::min(std::min(words.find(mark), words.size()) + mark.size(), words.size());
-      pieces.emplace_back(words.substr(0, size - (size == words.size() ? 0 : 1)));
-      words.remove_prefix(size);
-    }
-    filled(indent, label, pieces);
-  }
-
-  std::string take() { return std::exchange(text_, {}); }
-
- private:
-  void filled(size_t indent, std::string_view label, const std::vector<std::string>& pieces) {
-    if (pieces.empty()) return;
-    std::string words(label);
-    for (const std::string& piece : pieces) {
-      if (words.size() > label.size() && indent + words.size() + piece.size() > lineWidth) {
-        line(indent, std::exchange(words, std::string(label.size(), ' ')));
-      }
-      words += piece + " ";
-    }
-    line(indent, words);
-  }
-
-  std::string text_;
-};
-
 class Account {
  public:
-  Account(const formats::Suite& suite, const formats::Inventory& inventory,
-          const formats::Evidence& evidence, const LineFinder& findLine)
+  Account(const formats::Suite& suite, const formats::Inventory& inventory, LineFinder findLine,
+          bool isOfTarget)
       : suite_(suite),
-        isOfTarget_(evidence.kind == formats::EvidenceKind::Run),
-        findLine_(findLine),
+        isOfTarget_(isOfTarget),
+        findLine_(std::move(findLine)),
         words_(suite, inventory),
-        all_(checkedOf(suite, evidence)),
-        hints_(suite, inventory, all_),
-        suspects_(suspectsOf(all_, hints_)),
         rules_(formats::indexById(inventory.rules)) {}
 
-  std::string together() {
-    const bool isOneFixture = all_.size() == 1;
-    size_t unnamed = 0;
-    for (size_t i = 0; i < suspects_.size(); ++i) {
-      const Suspect& suspect = suspects_[i];
-      if (i >= mostSuspectsNamed && suspect.table.empty()) {
-        ++unnamed;
-        continue;
+  std::string ofCauses(std::span<const Cause> causes, std::string_view noun) {
+    size_t groups = 0;
+    for (const Cause& cause : causes) {
+      groups += cause.isTested ? 0 : 1;
+      if (!cause.isTested && groups > mostGroupsNamed) continue;
+      page_.prose(0, fmt::format("{} {}: ", suite_.decision, cause.id),
+                  fmt::format("{} ({})", headlineOf(cause), counted(cause.count, noun)));
+      if (cause.isTested || groups <= mostGroupsInFull) {
+        condition(cause);
+        example(cause);
       }
-      const size_t inFull = i >= mostSuspectsInFull ? 0 : suspects_.size() <= 2 ? 2 : 1;
-      heading(suspect);
-      if (inFull != 0) rule(suspect.rule);
-      std::vector<std::string> others;
-      for (const Checked& failure : suspect.failures) {
-        if (&failure < suspect.failures.data() + std::min(inFull, suspect.failures.size())) {
-          fixture(failure, isOneFixture);
-        } else {
-          others.push_back(idWithClass(*failure.fixture));
-        }
-      }
-      if (inFull != 0 && !others.empty()) page_.blank();
-      page_.list(2, inFull == 0 ? "" : "also ", others,
-                 inFull == 0 ? mostFixturesNamed / 2 : mostFixturesNamed);
-      if (inFull != 0 || i + 1 == suspects_.size()) page_.blank();
+      place(cause);
+      page_.blank();
     }
-    if (unnamed != 0) {
-      page_.line(0, "and " + counted(unnamed, "more rule"));
+    if (groups > mostGroupsNamed) {
+      page_.line(0, "and " + counted(groups - mostGroupsNamed, "more group"));
       page_.blank();
     }
     return page_.take();
   }
 
-  std::map<std::string, std::string> apart() {
-    std::map<std::string, std::string> texts;
-    for (const Suspect& suspect : suspects_) {
-      for (const Checked& failure : suspect.failures) {
-        heading(suspect);
-        rule(suspect.rule);
-        fixture(failure, true);
-        texts[failure.fixture->id] = page_.take();
-      }
-    }
-    return texts;
+  /// `cause` may be null.
+  std::string ofFixture(const target::Failure& failure, const Cause* cause) {
+    const formats::Fixture& fixture = *failure.fixture;
+    const formats::InventoryRule* own = ruleOf(fixture.rule);
+    isWhole_ = true;
+    page_.line(0, fmt::format("{} fixture {} failed{}{}", suite_.decision, fixture.id,
+                              fixture.rule.empty() ? "" : ", of rule " + fixture.rule,
+                              own ? " (" + placeOf(own->file, own->lines) + ")" : ""));
+    rule(fixture.rule);
+    page_.blank();
+    page_.prose(2, fixture.id + ": ",
+                fixture.why.empty() ? "rule " + fixture.rule : words_.condition(fixture.why));
+    Cause shown = target::causeShownBy(fixture, *failure.result, suite_);
+    if (cause != nullptr && shown.hint.empty()) shown.hint = cause->hint;
+    example(shown);
+    if (cause != nullptr)
+      page_.prose(4, fmt::format("cause {}: ", cause->id),
+                  "it differs when " + join(cause->when, ", and "));
+    return page_.take();
   }
 
  private:
@@ -171,25 +101,26 @@ class Account {
     return found == rules_.end() ? nullptr : found->second;
   }
 
-  void heading(const Suspect& suspect) {
-    if (!suspect.table.empty()) {
-      page_.line(0, fmt::format("{} table {}: {} of {} for its rows failed", suite_.decision,
-                                suspect.table, suspect.failures.size(),
-                                counted(suspect.failures.size() + suspect.passes, "fixture")));
-      return;
+  void condition(const Cause& cause) {
+    for (size_t at = 0; at < cause.when.size(); ++at)
+      page_.prose(2, at == 0 ? "when " : "and  ", cause.when[at]);
+    if (cause.tried != 0)
+      page_.line(2, fmt::format("it differed on {} of {} that were tried there", cause.differed,
+                                counted(cause.tried, "input")));
+    if (!cause.isTested && !cause.fixtures.empty())
+      page_.line(2, "such as fixture " + cause.fixtures.front());
+  }
+
+  void place(const Cause& cause) {
+    std::vector<std::string> rules;
+    for (const std::string& id : cause.rules) {
+      const formats::InventoryRule* rule = ruleOf(id);
+      rules.push_back(rule == nullptr || rule->lines.empty()
+                          ? id
+                          : fmt::format("{} ({})", id, placeOf(rule->file, rule->lines.front())));
     }
-    const std::string failed = counted(suspect.failures.size(), "fixture") + " failed";
-    if (suspect.rule.empty()) {
-      page_.line(0, fmt::format("{}: {}{}", suite_.decision, failed,
-                                suspect.fault.empty() ? "" : ": " + suspect.fault));
-      return;
-    }
-    const formats::InventoryRule* rule = ruleOf(suspect.rule);
-    page_.line(
-        0, fmt::format(
-               "{} rule {}{}: {}{}", suite_.decision, suspect.rule,
-               rule ? " (" + placeOf(rule->file, rule->lines) + ")" : "", failed,
-               suspect.passes == 0 ? "" : fmt::format(", {} that fire it passed", suspect.passes)));
+    page_.list(2, cause.isTested ? "it lies in " : "set by ", rules, 4);
+    page_.list(2, "fixtures ", cause.fixtures, mostFixturesNamed);
   }
 
   void rule(std::string_view id) {
@@ -211,19 +142,17 @@ class Account {
   }
 
   /// Of a wide interface, the inputs that the explanation names come first.
-  void inputs(const Checked& failure, const std::vector<std::string>& steps, bool isWhole) {
+  void inputs(const formats::Object& all, std::string_view label, const std::string& named) {
     formats::Object given;
     std::vector<std::string> entries;
-    for (const auto& member : failure.fixture->given) {
+    for (const auto& member : all) {
       if (member.first.starts_with('$')) {
         addEntries(member.first, member.second, entries);
       } else {
         given.push_back(member);
       }
     }
-    if (!isWhole && given.size() > mostInputsShown) {
-      std::string named = join(steps, " ") + failure.fixture->why;
-      if (const auto* own = ruleOf(failure.fixture->rule)) named += join(own->when, " ");
+    if (!isWhole_ && given.size() > mostInputsShown) {
       std::set<std::string_view> keys;
       for (const formats::FieldRecord& field : suite_.fields) {
         if (named.find(field.reference.substr(0, field.reference.find_first_of(" ("))) !=
@@ -233,49 +162,50 @@ class Account {
       std::stable_partition(given.begin(), given.end(),
                             [&](const auto& member) { return keys.contains(member.first); });
     }
-    page_.list(4, "given ", assignments(given), isWhole ? SIZE_MAX : mostInputsShown);
-    const size_t shown = isWhole ? entries.size() : std::min(entries.size(), mostEntriesShown);
+    page_.list(4, label, assignments(given), isWhole_ ? SIZE_MAX : mostInputsShown);
+    const size_t shown = isWhole_ ? entries.size() : std::min(entries.size(), mostEntriesShown);
     for (size_t at = 0; at < shown; ++at)
-      page_.prose(4, at == 0 && given.empty() ? "given " : "      ", entries[at], ", ");
+      page_.prose(4, at == 0 && given.empty() ? label : "      ", entries[at], ", ");
     if (shown < entries.size()) page_.line(10, fmt::format("and {} more", entries.size() - shown));
-    if (isOfTarget_ && !isWhole && (shown < entries.size() || given.size() > mostInputsShown))
-      page_.line(10, fmt::format("(--fixture {} shows them all)", failure.fixture->id));
+    if (isOfTarget_ && !isWhole_ && (shown < entries.size() || given.size() > mostInputsShown))
+      page_.line(10, "(--json has them all)");
   }
 
-  void fixture(const Checked& failure, bool isWhole) {
-    const formats::Fixture& fixture = *failure.fixture;
-    std::vector<const formats::Provenance*> origins;
-    for (const formats::Provenance& provenance : fixture.provenance) {
-      if (failure.differsIn(provenance)) origins.push_back(&provenance);
-    }
-    // Where a total differs with one of its parts, the part says more in fewer steps.
-    std::ranges::stable_sort(origins, {}, [](const auto* one) { return one->steps.size(); });
-    origins.resize(std::min(origins.size(), mostOriginsShown));
+  void example(const Cause& cause) {
     std::vector<std::string> steps;
-    for (const formats::Provenance* provenance : origins)
-      steps.insert(steps.end(), provenance->steps.begin(), provenance->steps.end());
-    page_.blank();
-    page_.prose(2, fixture.id + ": ",
-                fixture.why.empty() ? "rule " + fixture.rule : words_.condition(fixture.why));
-    page_.prose(4, "class ", formats::classInWords(fixture));
-    inputs(failure, steps, isWhole);
-    for (const std::string& fault : faultsOf(*failure.result)) page_.line(4, fault);
-    responsePaths(failure);
-    if (isOfTarget_) mappedValues(failure);
-    std::set<std::string_view> shown;
-    for (const formats::Provenance* provenance : origins) origin(*provenance, shown, isWhole);
-    page_.list(4, "in the COBOL, ", words_.legend(steps));
-    if (fixture.platform) {
-      for (const std::string& reason : fixture.platform->reasons)
-        page_.prose(4, "platform-sensitive: ", reason);
+    for (const formats::Provenance& provenance : cause.provenance)
+      steps.insert(steps.end(), provenance.steps.begin(), provenance.steps.end());
+    const std::string named =
+        join(steps, " ") + join(cause.when, " ") + join(assignments(cause.matters), " ");
+    page_.prose(4, "class ",
+                formats::classInWords(
+                    {.fixtureClass = cause.fixtureClass, .classReason = cause.classReason}));
+    inputs(cause.after, "after ", named);
+    inputs(cause.given, "given ", named);
+    page_.list(4, "what matters is ", assignments(cause.matters));
+    std::vector<std::string> faults =
+        faultsOf({.cause = cause.fault, .differences = cause.differences});
+    cutAfter(isWhole_ ? SIZE_MAX : mostDifferencesShown, faults);
+    for (const std::string& fault : faults) page_.line(4, fault);
+    page_.prose(4, "it passes with ", join(assignments(cause.passesWith), ", or with "));
+    responsePaths(cause);
+    if (isOfTarget_) mappedValues(cause);
+    for (const formats::DecidingTest& test : cause.tests) {
+      page_.prose(4, "the COBOL tests ",
+                  fmt::format("{} at {}, which is {} here", test.text,
+                              placeOf(test.file, test.line), test.holds));
     }
-    if (const auto hint = isOfTarget_ ? hints_.of(failure) : std::nullopt)
-      page_.prose(4, "hint: ", hint->text);
+    std::set<std::string_view> shown;
+    for (const formats::Provenance& provenance : cause.provenance) origin(provenance, shown);
+    page_.list(4, "in the COBOL, ", words_.legend(steps));
+    for (const std::string& reason : cause.restsOn) page_.prose(4, "platform-sensitive: ", reason);
+    page_.prose(4, "checked: ", cause.check);
+    if (isOfTarget_) page_.prose(4, "hint: ", cause.hint);
   }
 
-  void responsePaths(const Checked& failure) {
+  void responsePaths(const Cause& cause) {
     for (const auto& [key, path] : suite_.paths.response) {
-      const auto& all = failure.result->differences;
+      const auto& all = cause.differences;
       const auto found = std::ranges::find(all, key, &formats::Difference::key);
       if (found != all.end() && !found->actual)
         page_.line(4, fmt::format("over HTTP, {} is read from {}", key, path));
@@ -283,19 +213,19 @@ class Account {
   }
 
   /// The differences are in the COBOL's values, and the service knows only its own.
-  void mappedValues(const Checked& failure) {
+  void mappedValues(const Cause& cause) {
     const target::Mappings mappings(suite_);
     formats::Object strays;
-    for (const target::MappedValue& one : mappings.valuesIn(failure.fixture->given)) {
+    for (const target::MappedValue& one : mappings.valuesIn(cause.given)) {
       if (one.isStray && one.value) strays.emplace_back(one.key->key, *one.value);
     }
     page_.list(4, "outside its mapping, the service got ", assignments(strays), mostEntriesShown);
     const auto differs = [&](const formats::FieldRecord& field) {
-      const auto& all = failure.result->differences;
+      const auto& all = cause.differences;
       return std::ranges::count(all, field.key, &formats::Difference::key) != 0;
     };
     formats::Object wanted;
-    for (const target::MappedValue& one : mappings.valuesIn(failure.fixture->expect)) {
+    for (const target::MappedValue& one : mappings.valuesIn(cause.expect)) {
       if (one.key->form && std::ranges::any_of(one.key->fields, differs))
         wanted.emplace_back(one.key->key, one.value.value_or(formats::Value()));
     }
@@ -303,10 +233,9 @@ class Account {
   }
 
   /// `shown` has the steps that an earlier value of the fixture has in common with this one.
-  void origin(const formats::Provenance& provenance, std::set<std::string_view>& shown,
-              bool isWhole) {
+  void origin(const formats::Provenance& provenance, std::set<std::string_view>& shown) {
     const auto isShown = [&](const std::string& step) { return shown.contains(step); };
-    if (!isWhole && std::ranges::any_of(provenance.steps, isShown)) {
+    if (!isWhole_ && std::ranges::any_of(provenance.steps, isShown)) {
       page_.line(4, provenance.key + " rests on some of the same steps");
       return;
     }
@@ -334,46 +263,71 @@ class Account {
 
   const formats::Suite& suite_;
   bool isOfTarget_;  ///< The legacy program does not make a rewrite's mistakes.
-  const LineFinder& findLine_;
+  bool isWhole_ = false;
+  LineFinder findLine_;
   PlainWords words_;
-  std::vector<Checked> all_;
-  Hints hints_;
-  std::vector<Suspect> suspects_;
   std::map<std::string_view, const formats::InventoryRule*> rules_;
   Page page_;
 };
 
-template <class Told>
-Told explainStored(const project::LoadedSuite& loaded, const formats::Evidence& evidence,
-                   Told (Account::*tell)()) {
-  formats::Tally tally;
-  tally.add(evidence);
-  if (tally.failed == 0) return {};
-  const formats::Inventory inventory =
-      project::loadInventory(loaded).value_or(formats::Inventory());
-  project::SourceLines lines(loaded);
-  const auto findLine = [&](const std::string& file, uint32_t line) {
-    return lines.find(file, line);
-  };
-  return (Account(loaded.suite, inventory, evidence, findLine).*tell)();
+LineFinder lineFinderOf(const project::LoadedSuite& loaded) {
+  return [lines = std::make_shared<project::SourceLines>(loaded)](
+             const std::string& file, uint32_t line) { return lines->find(file, line); };
 }
 
 }  // namespace
 
+std::string explainCauses(const project::LoadedSuite& loaded, const formats::Inventory& inventory,
+                          std::span<const Cause> causes, std::string_view noun) {
+  return causes.empty()
+             ? ""
+             : Account(loaded.suite, inventory, lineFinderOf(loaded), true).ofCauses(causes, noun);
+}
+
 std::string explainFailures(const project::LoadedSuite& loaded, const formats::Evidence& evidence) {
-  return explainStored(loaded, evidence, &Account::together);
+  const std::vector<target::Failure> failures = target::failuresOf(loaded.suite, evidence);
+  if (failures.empty()) return {};
+  const formats::Inventory inventory =
+      project::loadInventory(loaded).value_or(formats::Inventory());
+  Account account(loaded.suite, inventory, lineFinderOf(loaded),
+                  evidence.kind == formats::EvidenceKind::Run);
+  if (failures.size() == 1) return account.ofFixture(failures.front(), nullptr) + "\n";
+  std::vector<Cause> groups = target::groupFailures(failures, loaded.suite);
+  target::rankCauses(groups, 'G');
+  return account.ofCauses(groups, "fixture");
 }
 
 std::map<std::string, std::string> explainEachFailure(const project::LoadedSuite& loaded,
                                                       const formats::Evidence& evidence) {
-  return explainStored(loaded, evidence, &Account::apart);
+  if (target::failuresOf(loaded.suite, evidence).empty()) return {};
+  return explainEachFailure(loaded.suite,
+                            project::loadInventory(loaded).value_or(formats::Inventory()), evidence,
+                            lineFinderOf(loaded));
 }
 
 std::map<std::string, std::string> explainEachFailure(const formats::Suite& suite,
                                                       const formats::Inventory& inventory,
                                                       const formats::Evidence& evidence,
                                                       const LineFinder& findLine) {
-  return Account(suite, inventory, evidence, findLine).apart();
+  std::map<std::string_view, const Cause*> causes;
+  for (const Cause& cause : evidence.causes) {
+    for (const std::string& id : cause.fixtures) causes[id] = cause.isTested ? &cause : nullptr;
+  }
+  Account account(suite, inventory, findLine, evidence.kind == formats::EvidenceKind::Run);
+  std::map<std::string, std::string> texts;
+  for (const target::Failure& failure : target::failuresOf(suite, evidence))
+    texts[failure.fixture->id] = account.ofFixture(failure, causes[failure.fixture->id]);
+  return texts;
+}
+
+void putInSuiteKeys(const formats::Suite& suite, const formats::Inventory& inventory,
+                    std::span<Cause> causes) {
+  if (causes.empty()) return;
+  const PlainWords words(suite, inventory);
+  for (Cause& cause : causes) {
+    for (std::string& condition : cause.when) condition = words.condition(condition);
+    for (formats::DecidingTest& test : cause.tests) test.text = words.condition(test.text);
+  }
 }
 
 formats::Inventory rulesInPlainWords(const formats::Suite& suite,

@@ -90,6 +90,21 @@ std::vector<std::string> assignments(const formats::Object& values) {
                 [](const auto& one) { return one.first + " = " + target::excerptOf(one.second); });
 }
 
+std::string headlineOf(const formats::Cause& cause) {
+  if (!cause.fault.empty()) return cause.fault;
+  if (std::ranges::count(cause.outputs, "$error") > 0) return "the target answers with an error";
+  const bool areMissing = std::ranges::none_of(
+      cause.differences, [](const auto& one) { return one.actual.has_value(); });
+  if (areMissing && !cause.differences.empty())
+    return "the answer lacks " + fewOf(cause.outputs, 3);
+  const std::string amount = cause.outputs == std::vector{cause.largestOutput}
+                                 ? cause.largest
+                                 : cause.largest + " in " + cause.largestOutput;
+  return fmt::format("{} {}{}", fewOf(cause.outputs, 3),
+                     cause.outputs.size() == 1 ? "differs" : "differ",
+                     cause.largest.empty() ? "" : ", by up to " + amount);
+}
+
 std::vector<std::string> faultsOf(const formats::FixtureResult& result) {
   constexpr size_t mostShown = 10;
   std::vector<std::string> faults;

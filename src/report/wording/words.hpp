@@ -38,6 +38,8 @@ std::string placeOf(const std::string& file, std::span<const uint32_t> lines);
 std::string placeOf(const std::string& file, uint32_t line);
 /// `tier = "P"` for each member.
 std::vector<std::string> assignments(const formats::Object& values);
+/// `fee differs, by up to 12.00`.
+std::string headlineOf(const formats::Cause& cause);
 /// A failed result's cause, then each of its differences.
 std::vector<std::string> faultsOf(const formats::FixtureResult& result);
 

@@ -275,7 +275,7 @@ void keepAccount(const Job& job, formats::Suite& suite, formats::Inventory& inve
 std::vector<formats::Fixture> answer(const Job& job) {
   Context context(job.decision, job.otherDialect, job.configuration);
   Crew crew(context, job.threads, job.progress);
-  keepMeantLosses(context, crew.first(), job.kept);
+  context.meantLosses = meantLossesOf(crew.first().machine(), job.kept);
   const std::vector<Choice> choices = choicesOf(candidatesOf(crew, job.kept));
   std::vector<formats::Fixture> fixtures;
   for (Written& written : writeFixtures(context, crew, choices, {}))

@@ -7,7 +7,6 @@
 
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/front/source/sources.hpp"
 #include "cobeq/machine/journal.hpp"
 #include "emit/write_up.hpp"
 #include "variety/variety.hpp"
@@ -38,81 +37,6 @@ RuleId ruleFiredFor(const Context& context, const Goal& goal, std::span<const In
       return context.decision.ruleOfArm[enter->arm];
   }
   return firesOwn || fires.empty() ? goal.rule : fires.back();
-}
-
-/// How much a derivation explains: most if it calculates, then if a rule has chosen it. One that
-/// only has a blank, or what was read, explains nothing.
-int worthOf(const program::Program& program, const machine::Derivation& derivation) {
-  if (derivation.isComputed) return 3;
-  if (derivation.statements.empty()) return 0;
-  const program::Statement& last = program.statements[derivation.statements.back()];
-  if (last.verb == "INITIALIZE" || last.verb == "READ" || last.verb.starts_with("EXEC")) return 0;
-  return last.arm ? 2 : 1;
-}
-
-/// Of all outputs, and of the fields that explain most among those that are written and sent.
-std::vector<std::pair<std::string, machine::Derivation>> derivationsOf(
-    const Context& context, const machine::Machine& machine, const machine::Journal& journal) {
-  constexpr size_t mostEffects = 40;
-  std::vector<std::pair<std::string, machine::Derivation>> all;
-  for (const analysis::Field& field : context.decision.interface.outputs) {
-    if (machine.outcome().ending != machine::Ending::Finished || !machine.isSet(field)) continue;
-    all.emplace_back(field.key, journal.derivationOf(field));
-  }
-  const size_t outputs = all.size();
-  for (const analysis::Field& field : machine.effectFields()) {
-    machine::Derivation derivation = journal.derivationOf(field);
-    if (worthOf(context.program, derivation) > 0)
-      all.emplace_back(field.key, std::move(derivation));
-  }
-  std::ranges::stable_sort(all.begin() + outputs, all.end(), std::greater<>(),
-                           [&](const auto& one) { return worthOf(context.program, one.second); });
-  all.resize(std::min(all.size(), outputs + mostEffects));
-  return all;
-}
-
-std::vector<formats::Provenance> provenanceOf(const Context& context,
-                                              const machine::Machine& machine,
-                                              const machine::Journal& journal,
-                                              const std::vector<RuleId>& fires) {
-  const program::Program& program = context.program;
-  auto derivations = derivationsOf(context, machine, journal);
-  // Hundreds of outputs share their early steps, which would make up most of the file.
-  const size_t mostSteps = std::max<size_t>(
-      2, 400 / (1 + std::max(derivations.size(), context.decision.interface.outputs.size())));
-  std::vector<formats::Provenance> all;
-  for (auto& [key, derivation] : derivations) {
-    if (derivation.statements.empty()) continue;
-    const size_t dropped = derivation.steps.size() - std::min(derivation.steps.size(), mostSteps);
-
-    derivation.statements.erase(derivation.statements.begin(),
-                                derivation.statements.begin() + dropped);
-    formats::Provenance provenance{.key = key};
-    setSteps(provenance, journal.show(std::span(derivation.steps).subspan(dropped)));
-    std::set<uint32_t> lines;
-    for (auto id = derivation.statements.rbegin(); id != derivation.statements.rend(); ++id) {
-      const program::Statement& statement = program.statements[*id];
-      const RuleId rule = statement.arm ? context.decision.ruleOfArm[statement.arm] : RuleId();
-      // A paragraph's own rule also has the statements before its first calculation, where it
-      // fires.
-      if (provenance.rule.empty() && rule && std::ranges::binary_search(fires, rule))
-        provenance.rule = context.decision.rules[rule].id;
-      for (const source::Location location : statement.lines) {
-        const formats::SourceLine line = lineOf(program, location);
-        if (provenance.file.empty()) provenance.file = line.file;
-        if (line.file == provenance.file) lines.insert(line.line);
-        // The other lines of a MOVE or INITIALIZE name other receivers.
-        if (statement.lines.size() > 3 &&
-            (statement.verb == "MOVE" || statement.verb == "INITIALIZE"))
-          break;
-      }
-    }
-    if (!context.decision.rules[RuleId(0)].arm)
-      provenance.rule = context.decision.rules[RuleId(0)].id;
-    provenance.lines.assign(lines.begin(), lines.end());
-    all.push_back(std::move(provenance));
-  }
-  return all;
 }
 
 /// Adds the goals that it names to `keys`.
@@ -189,8 +113,8 @@ std::set<RuleId> assignRules(Runner& runner, const Input& input,
 
 void setClass(const Context& context, const Choice& choice, const machine::Outcome& outcome,
               const Flaws& flaws, formats::Fixture& fixture) {
-  fixture.fixtureClass = classOf(context, outcome, flaws).kind;
-  fixture.classReason = reasonOf(context, outcome, flaws);
+  fixture.fixtureClass = classOf(context.meantLosses, outcome, flaws).kind;
+  fixture.classReason = reasonOf(context.program, context.meantLosses, outcome, flaws);
   if (fixture.fixtureClass != FixtureClass::Ordinary ||
       classOf(choice.grade) != FixtureClass::Extreme)
     return;
@@ -249,7 +173,7 @@ Written write(Runner& runner, const Choice& choice) {
   fixture.expect = std::move(answer.expect);
   fixture.unset = std::move(answer.unset);
   const std::vector<RuleId> fires = firesOf(decision, path);
-  if (!isOfLargeTable) fixture.provenance = provenanceOf(context, model, journal, fires);
+  if (!isOfLargeTable) fixture.provenance = provenanceOf(model, journal, fires);
   fixture.fires = idsOf(decision, fires);
   const size_t steps = path.size();
   if (choice.fixed) std::ranges::copy(choice.fixed->ranEarlier, std::back_inserter(path));
@@ -323,11 +247,6 @@ std::string stemOf(const Context& context, const Written& written) {
 }
 
 }  // namespace
-
-formats::SourceLine lineOf(const program::Program& program, source::Location location) {
-  return {program.sources->fileOf(location).path.filename().string(),
-          static_cast<uint32_t>(location.line)};
-}
 
 std::string keyOf(const Goal& goal) {
   if (goal.boundary || std::holds_alternative<AtHazard>(goal.aim)) return {};

@@ -4,11 +4,10 @@
 #include <set>
 
 #include "cobeq/formats/inventory.hpp"
+#include "emit/provenance.hpp"
 #include "emit/selection.hpp"
 
 namespace cobeq::search {
-
-formats::SourceLine lineOf(const program::Program& program, source::Location location);
 
 /// What a fixture's `goals` has for it; nothing for a side, which `boundaries` has, or a hazard.
 std::string keyOf(const Goal& goal);

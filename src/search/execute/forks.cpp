@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <queue>
 
+#include "cobeq/base/mixed.hpp"
 #include "execute/runner.hpp"
 
 namespace cobeq::search {

@@ -10,51 +10,6 @@ namespace cobeq::search {
 using machine::Ending;
 using program::InstructionId;
 
-namespace {
-
-FixtureClass classOfHazard(machine::Hazard hazard) {
-  using machine::Hazard;
-  if (hazard == Hazard::InvalidDigits || hazard == Hazard::TextAsNumber ||
-      hazard == Hazard::SortOrder)
-    return FixtureClass::Invalid;
-  const bool isExtreme =
-      hazard <= Hazard::DataException || hazard == Hazard::LostDigits || hazard == Hazard::TruncOpt;
-  return isExtreme ? FixtureClass::Extreme : FixtureClass::Ordinary;
-}
-
-}  // namespace
-
-Classed classOf(const Context& context, const machine::Outcome& outcome, const Flaws& flaws) {
-  Classed classed;
-  uint32_t losses = 0;
-  for (const machine::Note& note : outcome.notes) {
-    const FixtureClass kind = classOfHazard(note.hazard);
-    if (kind == FixtureClass::Ordinary) continue;
-    const bool isMeant = context.meantLosses.contains({note.at, note.hazard});
-    if (!isMeant && kind == FixtureClass::Extreme) ++losses;
-    if (isMeant ? classed.note == nullptr : kind > classed.kind)
-      classed = {isMeant ? FixtureClass::Ordinary : kind, false, &note};
-  }
-  const uint32_t things = outcome.failures + flaws.invalid + losses;
-  if (outcome.failures > 0) return {FixtureClass::Failure, things > 1};
-  if (flaws.invalid > 0) return {FixtureClass::Invalid, things > 1};
-  if (outcome.ending == Ending::Abend && !outcome.abendIsOrderly &&
-      classed.kind == FixtureClass::Ordinary)
-    return {FixtureClass::Extreme};
-  classed.isMixed = things > 1;
-  return classed;
-}
-
-std::string reasonOf(const Context& context, const machine::Outcome& outcome, const Flaws& flaws) {
-  if (outcome.failures > 0) return say(Says::Answers, {*outcome.failedPort, *outcome.failure});
-  if (flaws.invalid > 0) return say(flaws.message());
-  const Classed classed = classOf(context, outcome, flaws);
-  const bool isOrdinary = classed.kind == FixtureClass::Ordinary;
-  if (classed.note == nullptr) return isOrdinary ? "" : say(Says::ProgramCheck, {outcome.reason});
-  const std::string text = machine::describe(context.program, *classed.note);
-  return isOrdinary ? say(Says::MeantLoss, {text}) : text;
-}
-
 std::optional<size_t> Runner::brokenAssumption(const Input& input) {
   const std::vector<program::Assumption>& assumptions = context_.program.assumptions;
   for (size_t at = 0; at < assumptions.size(); ++at) {
@@ -112,7 +67,7 @@ Grade Runner::firstGradeOf(const machine::Outcome& outcome, const Flaws& flaws) 
     level = Grade::Doubtful;
   if (strays || (outcome.ending == Ending::Abend && !outcome.abendIsOrderly) || outcome.restsOnRule)
     level = Grade::Unconfirmable;
-  const Classed classed = classOf(context_, outcome, flaws);
+  const Classed classed = classOf(context_.meantLosses, outcome, flaws);
   return gradeIn(classed.kind, level, classed.isMixed);
 }
 
@@ -153,13 +108,7 @@ bool Runner::isPlatformSensitive(const Input& input) {
 
 formats::PlatformDifference Runner::platformDifference(const Input& input) {
   if (!otherDialect_) return {};
-  world_.load(machine_, input);
-  formats::PlatformDifference difference = otherDialect_->describe(machine_, pinnedSequence());
-  world_.load(machine_, input);
-  difference.onlySpelling = !otherDialect_->differs(machine_, pinnedSequence(), true);
-  if (difference.onlySpelling) difference.reasons = {say(Says::SpellingsDiffer)};
-  difference.comparesText = difference.comparesText && !difference.onlySpelling;
-  return difference;
+  return otherDialect_->describe(machine_, pinnedSequence(), [&] { world_.load(machine_, input); });
 }
 
 }  // namespace cobeq::search

@@ -8,6 +8,7 @@
 #include "cobeq/front/storage/dialect.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 #include "cobeq/machine/answer.hpp"
+#include "wording.hpp"
 
 namespace cobeq::search {
 namespace {
@@ -119,29 +120,29 @@ std::vector<std::string> idsOf(const analysis::Decision& decision,
 bool OtherDialect::runBoth(machine::Machine& own, const Fixed* sequence,
                            machine::Observer* ownObserver, machine::Observer* observer,
                            bool displaysValues) {
-  const std::vector<analysis::Field>& fields = context_.decision.interface.inputs;
+  const std::vector<analysis::Field>& fields = decision_.interface.inputs;
   machine_.reset();
   const bool isLoaded =
       sequence == nullptr ||
       !machine::loadGiven(machine_, inLatin1(sequence->given), {.stepLimit = stepLimit_});
   for (size_t at = 0; at < fields.size(); ++at) {
-    const analysis::Field& its = context_.otherDialect->interface.inputs[at];
-    machine_.put(its.region, its.offset, carried(own, fields[at], *context_.otherDialect, its));
+    const analysis::Field& its = other_.interface.inputs[at];
+    machine_.put(its.region, its.offset, carried(own, fields[at], other_, its));
   }
   const storage::ByteView clock =
       own.bytesOf({.region = machine::clockRegion, .size = machine::clockSize});
   machine_.put(machine::clockRegion, 0,
-               storage::toLatin1(context_.program.dialect().codePage, clock));
+               storage::toLatin1(decision_.program->dialect().codePage, clock));
   ownPath_.clear();
   path_.clear();
   own.run({.observer = ownObserver,
            .path = &ownPath_,
            .stepLimit = stepLimit_,
            .displaysValues = displaysValues});
-  if (!context_.space.supplies().isEmpty && sequence == nullptr) {
+  if (hasSupplies_ && sequence == nullptr) {
     formats::Object given;
-    analysis::addStaged(context_.decision, own.staged(), given);
-    auto staged = analysis::stagedOf(*context_.otherDialect, inLatin1(given));
+    analysis::addStaged(decision_, own.staged(), given);
+    auto staged = analysis::stagedOf(other_, inLatin1(given));
     if (auto* same = std::get_if<analysis::Staged>(&staged))
       machine_.stage(std::make_shared<analysis::Staged>(std::move(*same)));
   }
@@ -153,29 +154,28 @@ bool OtherDialect::runBoth(machine::Machine& own, const Fixed* sequence,
 }
 
 formats::Object OtherDialect::inLatin1(const formats::Object& values) const {
-  return analysis::withEffectsInLatin1(context_.decision, values,
-                                       context_.program.dialect().codePage);
+  return analysis::withEffectsInLatin1(decision_, values, decision_.program->dialect().codePage);
 }
 
 bool OtherDialect::effectsAgree(const machine::Machine& own) const {
   formats::Object mine;
   formats::Object theirs;
   std::vector<std::string> unset;
-  analysis::addObserved(context_.decision, own.observed(), mine, unset);
-  analysis::addObserved(*context_.otherDialect, machine_.observed(), theirs, unset, &mine);
+  analysis::addObserved(decision_, own.observed(), mine, unset);
+  analysis::addObserved(other_, machine_.observed(), theirs, unset, &mine);
   return inLatin1(mine) == theirs;
 }
 
 bool OtherDialect::answersAgree(const machine::Machine& own) const {
   if (own.outcome().ending == machine::Ending::Abend)
     return own.outcome().reason == machine_.outcome().reason && effectsAgree(own);
-  const analysis::Interface& interface = context_.decision.interface;
+  const analysis::Interface& interface = decision_.interface;
   for (size_t at = 0; at < interface.outputs.size(); ++at) {
-    const analysis::Field& its = context_.otherDialect->interface.outputs[at];
+    const analysis::Field& its = other_.interface.outputs[at];
     if (!own.isSet(interface.outputs[at])) continue;
-    const storage::Bytes bytes = carried(own, interface.outputs[at], *context_.otherDialect, its);
+    const storage::Bytes bytes = carried(own, interface.outputs[at], other_, its);
     const auto valueOf = [&](storage::ByteView view) {
-      return analysis::decode(*context_.otherDialect->program, its, view);
+      return analysis::decode(*other_.program, its, view);
     };
     if (bytes != machine_.bytesOf(its) && !(valueOf(bytes) == valueOf(machine_.bytesOf(its))))
       return false;
@@ -187,33 +187,41 @@ bool OtherDialect::answersAgree(const machine::Machine& own) const {
 bool OtherDialect::differs(machine::Machine& own, const Fixed* sequence, bool displaysValues) {
   return !runBoth(own, sequence, nullptr, nullptr, displaysValues) ||
          own.outcome().ending != machine_.outcome().ending || !answersAgree(own) ||
-         (ownPath_ != path_ &&
-          firesOf(context_.decision, ownPath_) != firesOf(*context_.otherDialect, path_));
+         (ownPath_ != path_ && firesOf(decision_, ownPath_) != firesOf(other_, path_));
 }
 
-formats::PlatformDifference OtherDialect::describe(machine::Machine& own, const Fixed* sequence) {
+formats::PlatformDifference OtherDialect::partingOf(machine::Machine& own, const Fixed* sequence) {
   Results mine(ownPath_);
   Results theirs(path_);
   runBoth(own, sequence, &mine, &theirs);
-  formats::PlatformDifference difference{
-      .dialect = "gnucobol",
-      .fires = idsOf(context_.decision, firesOf(*context_.otherDialect, path_))};
-  noteWhyTheyPart(context_.program, mine, theirs, difference);
+  formats::PlatformDifference difference{.dialect = "gnucobol",
+                                         .fires = idsOf(decision_, firesOf(other_, path_))};
+  noteWhyTheyPart(*decision_.program, mine, theirs, difference);
   if (own.outcome().ending == machine::Ending::Abend && !own.outcome().abendIsOrderly) {
     const machine::Note last =
         *std::ranges::find(own.outcome().notes.rbegin(), own.outcome().notes.rend(),
                            own.outcome().at, &machine::Note::at);
     difference.reasons.push_back(
-        say(Says::AbendsOnIbm, {machine::describe(context_.program, last)}));
+        say(Says::AbendsOnIbm, {machine::describe(*decision_.program, last)}));
   }
   if (machine_.outcome().hasAnswer()) {
     difference.expect = machine::answerOf(machine_).expect;
   } else {
     difference.reasons.push_back(
-        say(Says::InGnuCobol,
-            {machine::whyNoAnswer(*context_.otherDialect->program, machine_.outcome())}));
+        say(Says::InGnuCobol, {machine::whyNoAnswer(*other_.program, machine_.outcome())}));
   }
   if (difference.reasons.empty()) difference.reasons.push_back(say(Says::FormsDiffer));
+  return difference;
+}
+
+formats::PlatformDifference OtherDialect::describe(machine::Machine& own, const Fixed* sequence,
+                                                   const std::function<void()>& load) {
+  load();
+  formats::PlatformDifference difference = partingOf(own, sequence);
+  load();
+  difference.onlySpelling = !differs(own, sequence, true);
+  if (difference.onlySpelling) difference.reasons = {say(Says::SpellingsDiffer)};
+  difference.comparesText = difference.comparesText && !difference.onlySpelling;
   return difference;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cobeq/formats/suite.hpp"
-#include "context.hpp"
 #include "input/loaded_input.hpp"
 
 namespace cobeq::search {
@@ -15,16 +14,24 @@ std::vector<std::string> idsOf(const analysis::Decision& decision,
 
 class OtherDialect {
  public:
-  OtherDialect(const Context& context, uint64_t stepLimit)
-      : context_(context), machine_(*context.otherDialect), stepLimit_(stepLimit) {}
+  OtherDialect(const analysis::Decision& decision, const analysis::Decision& other,
+               bool hasSupplies, uint64_t stepLimit)
+      : decision_(decision),
+        other_(other),
+        hasSupplies_(hasSupplies),
+        machine_(other),
+        stepLimit_(stepLimit) {}
 
   /// In its answer or in the rules that it fires. `own` is a machine of the suite's dialect,
   /// loaded with the input. `sequence` is that input, if it has earlier calls.
   /// With `displaysValues`, the way in which DISPLAY spells a number is no difference.
   bool differs(machine::Machine& own, const Fixed* sequence, bool displaysValues = false);
-  formats::PlatformDifference describe(machine::Machine& own, const Fixed* sequence);
+  /// Of an input that `differs`. `load` puts it into `own`.
+  formats::PlatformDifference describe(machine::Machine& own, const Fixed* sequence,
+                                       const std::function<void()>& load);
 
  private:
+  formats::PlatformDifference partingOf(machine::Machine& own, const Fixed* sequence);
   /// False if the other dialect does not get through the earlier calls.
   bool runBoth(machine::Machine& own, const Fixed* sequence, machine::Observer* ownObserver,
                machine::Observer* observer, bool displaysValues = false);
@@ -32,7 +39,9 @@ class OtherDialect {
   bool effectsAgree(const machine::Machine& own) const;
   bool answersAgree(const machine::Machine& own) const;
 
-  const Context& context_;
+  const analysis::Decision& decision_;
+  const analysis::Decision& other_;
+  bool hasSupplies_;  ///< Records or replies.
   machine::Machine machine_;
   uint64_t stepLimit_;
   std::vector<program::InstructionId> ownPath_;

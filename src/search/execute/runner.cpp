@@ -54,7 +54,10 @@ Runner::Runner(const Context& context)
       duties_(context.plan),
       faulty_(context.program.instructions.size()) {
   machine_.setEdited({});
-  if (context.otherDialect != nullptr) otherDialect_.emplace(context, stepLimit_);
+  if (context.otherDialect != nullptr) {
+    otherDialect_.emplace(context.decision, *context.otherDialect,
+                          !context.space.supplies().isEmpty, stepLimit_);
+  }
 }
 
 const Fixed* Runner::pinnedSequence() const {

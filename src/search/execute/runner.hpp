@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "cobeq/machine/answer.hpp"
-#include "execute/grade.hpp"
+#include "context.hpp"
 #include "execute/other_dialect.hpp"
 #include "execute/stub_world.hpp"
 #include "execute/watcher.hpp"
@@ -60,15 +60,6 @@ inline uint64_t faultyStepLimit(uint64_t originalSteps) { return 4 * originalSte
 
 /// A mutant is at work in the earlier calls too. Rules and sides count only in the last.
 bool isFaultOfEarlierCall(const Goal& goal, const Fixed* fixed);
-
-/// The class of a run, and what gives it that. An ordinary one has a reason only for a loss.
-struct Classed {
-  FixtureClass kind = FixtureClass::Ordinary;
-  bool isMixed = false;
-  const machine::Note* note = nullptr;  ///< Unless a failure or a flaw is the reason.
-};
-Classed classOf(const Context& context, const machine::Outcome& outcome, const Flaws& flaws);
-std::string reasonOf(const Context& context, const machine::Outcome& outcome, const Flaws& flaws);
 
 class Runner {
  public:

@@ -2,17 +2,10 @@
 
 #include <algorithm>
 
-#include "cobeq/machine/answer.hpp"
-
 namespace cobeq::search {
 namespace {
 
 using machine::Hazard;
-
-bool canBeMeant(Hazard hazard) {
-  return hazard == Hazard::Overflow || hazard == Hazard::SignLost || hazard == Hazard::LostDigits ||
-         hazard == Hazard::TruncOpt || hazard == Hazard::InvalidDigits;
-}
 
 class LossTrial {
  public:
@@ -98,20 +91,6 @@ bool addMeantLosses(Context& context, Runner& runner, const Pool& pool) {
       context.meantLosses.insert(what);
   }
   return context.meantLosses.size() > known;
-}
-
-void keepMeantLosses(Context& context, Runner& runner, std::span<const formats::Fixture> kept) {
-  machine::Machine& model = runner.machine();
-  for (const formats::Fixture& fixture : kept) {
-    if (fixture.fixtureClass != FixtureClass::Ordinary || fixture.classReason.empty() ||
-        machine::loadGiven(model, fixture.given))
-      continue;
-    const machine::Outcome& outcome = model.run();
-    if (!outcome.hasAnswer() || machine::answerOf(model).expect != fixture.expect) continue;
-    for (const machine::Note& note : outcome.notes) {
-      if (canBeMeant(note.hazard)) context.meantLosses.emplace(note.at, note.hazard);
-    }
-  }
 }
 
 }  // namespace cobeq::search

@@ -8,7 +8,5 @@ namespace cobeq::search {
 /// Adds those that all likely inputs make, and that smaller or larger numbers do not avoid. Returns
 /// whether there were any.
 bool addMeantLosses(Context& context, Runner& runner, const Pool& pool);
-/// Those that the kept fixtures were found to make when they were generated.
-void keepMeantLosses(Context& context, Runner& runner, std::span<const formats::Fixture> kept);
 
 }  // namespace cobeq::search

@@ -7,8 +7,7 @@
 
 #include "cobeq/base/calendar.hpp"
 #include "cobeq/base/mapped.hpp"
-#include "input/loaded_input.hpp"
-#include "input/space.hpp"
+#include "input/sites.hpp"
 #include "values/meaning.hpp"
 #include "values/moments.hpp"
 
@@ -80,63 +79,32 @@ class FlawFinder {
       : decision_(decision), dialect_(decision.program->dialect()), space_(space) {}
 
   void readCall(const Fixed& call) {
-    std::map<program::RegionId, analysis::Buffer> regions;
-    for (const analysis::Assignment& one : call.start) {
-      analysis::Buffer& region = regions[one.region];
-      const size_t size = std::max(region.bytes.size(), one.offset + one.bytes.size());
-      region.bytes.resize(size);
-      region.isSet.resize(size);
-      region.bytes.replace(one.offset, one.bytes.size(), one.bytes);
-      std::fill_n(region.isSet.begin() + one.offset, one.bytes.size(), true);
-    }
-    for (const Slot& slot : space_.interfaceSlots()) {
-      if (slot.kind != SlotKind::Clock) read(slot, regions[slot.span.region], 0);
-    }
-    const ReplyVariables& supplies = space_.supplies();
-    for (const analysis::PortId id : call.staged->replies.ids()) {
-      const program::RequestId request = decision_.ports->all[id].requests.front();
-      const ReplySupply& supply = supplies.replies[supplies.replyOf[request]];
-      for (const analysis::Reply& reply : call.staged->replies[id]) {
-        for (const analysis::Piece& piece : reply.pieces) {
-          if (piece.member < supply.values.size() && supply.values[piece.member])
-            read(supplies.parcels[supply.values[piece.member]], piece.buffer, piece.offset);
-        }
-      }
-    }
+    visitInterface(space_, contiguous(call.start), visitor());
+    visitReplies(decision_, space_, *call.staged, visitor());
   }
 
   void readFiles(const analysis::Staged& staged) {
+    visitRecords(space_, staged, visitor());
     for (const program::FileId id : staged.files.ids()) {
-      const FileSupply& supply = space_.supplies().files[id];
-      if (!supply.records && !supply.offers) continue;
-      const Parcel& parcel =
-          space_.supplies().parcels[supply.records ? supply.records : supply.offers];
+      const Parcel* parcel = parcelOf(space_, id);
+      if (parcel == nullptr) continue;
       KeyOrder order;
       for (const analysis::Buffer& record : staged.files[id])
-        order.add(space_, parcel, read(parcel, record, 0), record.bytes, flaws);
+        order.add(space_, *parcel, record.layout.value_or(0), record.bytes, flaws);
     }
   }
 
   Flaws flaws;
 
  private:
-  /// Returns the layout.
-  uint32_t read(const Parcel& parcel, const analysis::Buffer& buffer, uint32_t start) {
-    const uint32_t layout = buffer.layout.value_or(0);
-    if (buffer.isNull || layout >= parcel.views.size()) return layout;
-    for (const uint32_t index : parcel.views[layout].slots)
-      read(space_.slots()[index], buffer, start);
-    for (const Slot& slot : parcel.views[layout].unexamined) read(slot, buffer, start);
-    return layout;
+  SiteVisitor visitor() {
+    return [this](const Site& site, storage::ByteView holder) {
+      if (site.slot->kind != SlotKind::Clock) read(*site.slot, holder, site.offset);
+    };
   }
 
-  /// If the buffer, which lies at `start` of the slot's record, has all of it.
-  void read(const Slot& slot, const analysis::Buffer& buffer, uint32_t start) {
-    if (slot.span.offset < start || slot.span.offset - start + slot.span.size > buffer.bytes.size())
-      return;
-    const uint32_t offset = slot.span.offset - start;
-    if (!buffer.isSet.empty() && !buffer.isSet[offset]) return;
-    const storage::ByteView bytes = storage::ByteView(buffer.bytes).substr(offset, slot.span.size);
+  void read(const Slot& slot, storage::ByteView holder, uint32_t offset) {
+    const storage::ByteView bytes = holder.substr(offset, slot.span.size);
     if (slot.meaning->isOnScreen && bytes.find_first_not_of('\0') == bytes.npos) return;
     if (slot.kind == SlotKind::Text || !slot.format.isNumeric()) {
       const auto values =
@@ -158,11 +126,9 @@ class FlawFinder {
     Flaw flaw = flawOf(dialect_.codePage, slot, values);
     if (flaw == Flaw::None && isLateDay(slot, values[0])) {
       flaw = flawOfDay(space_, slot, values[0], [&](const Slot& part) -> int64_t {
-        if (part.span.offset < start ||
-            part.span.offset - start + part.span.size > buffer.bytes.size())
-          return 1;
-        const auto its =
-            storage::ByteView(buffer.bytes).substr(part.span.offset - start, part.span.size);
+        const int64_t at = int64_t{offset} + part.span.offset - slot.span.offset;
+        if (at < 0 || std::cmp_greater(at + part.span.size, holder.size())) return 1;
+        const storage::ByteView its = holder.substr(at, part.span.size);
         return storage::decodeNumber(part.format, dialect_, its).units.toInt64();
       });
     }

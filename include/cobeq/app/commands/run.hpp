@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,7 +24,11 @@ struct TargetOptions {
   bool trustsIds = false;  ///< A result need not say what inputs it was made from.
   int jobs = 0;
   int timeoutSeconds = 10;
+  bool seeksNoCauses = false;
+  std::optional<int> causeRequests;  ///< The most that the search for causes makes, for each suite.
 };
+
+inline constexpr int defaultCauseRequests = 10'000;
 
 /// Throws an InputError unless there is one target, and each other option is of use to it.
 void checkTarget(const TargetOptions& options);

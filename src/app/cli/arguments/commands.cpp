@@ -4,7 +4,8 @@ namespace cobeq::cli {
 
 std::vector<Command> allCommands() {
   std::vector<Command> all{initCommand(),    rulesCommand(), generateCommand(), evalCommand(),
-                           confirmCommand(), runCommand(),   mutateCommand(),   exportCommand()};
+                           confirmCommand(), runCommand(),   fuzzCommand(),     keepCommand(),
+                           mutateCommand(),  exportCommand()};
   for (Command& command : ledgerCommands()) all.push_back(std::move(command));
   all.insert(all.end(), {replayCommand(), reconcileCommand(), triageCommand(), verifyCommand(),
                          explainCommand(), reviewCommand(), reportCommand(), estateCommand(),
@@ -54,7 +55,11 @@ std::vector<Option> optionsOfTarget(commands::TargetOptions& target) {
        "one for each core)",
        &target.jobs, between(1, 1024)},
       {"--timeout", "SECONDS", "How long to wait for one answer (default 10)",
-       &target.timeoutSeconds, between(1, 86400)}};
+       &target.timeoutSeconds, between(1, 86400)},
+      {"--no-causes", "", "Make no further request to find out why the target differs",
+       &target.seeksNoCauses},
+      {"--cause-requests", "N", "The most such requests for each suite (default 10000)",
+       &target.causeRequests, atLeast(0)}};
 }
 
 }  // namespace cobeq::cli

@@ -19,6 +19,8 @@ Command dumpCommand();
 Command doctorCommand();
 
 Command runCommand();
+Command fuzzCommand();
+Command keepCommand();
 Command mutateCommand();
 Command exportCommand();
 Command verifyCommand();

@@ -2,6 +2,7 @@
 #include "cobeq/app/commands/suites.hpp"
 
 #include "arguments/commands.hpp"
+#include "cobeq/app/commands/fuzz.hpp"
 #include "cobeq/app/estate/estate.hpp"
 #include "cobeq/app/review/review.hpp"
 #include "cobeq/formats/fixture_classes.hpp"
@@ -32,6 +33,41 @@ Command runCommand() {
           .example = "cobeq run out --command 'python3 fee_service.py'",
           .options = std::move(all),
           .run = calling(commands::run, options)};
+}
+
+Command fuzzCommand() {
+  const auto options = std::make_shared<commands::FuzzOptions>();
+  std::vector<Option> all = optionsOfTarget(options->target);
+  std::erase_if(all, [](const Option& one) { return isOneOf(one.names, "--results --trust-ids"); });
+  all.insert(all.end(),
+             {suitesArgument(options->suites),
+              {"--runs", "N", "How many fresh inputs for each suite (default 20000)",
+               &options->runs, atLeast(1)},
+              {"--seed", "N", "Another number gives other inputs (default 1)", &options->seed},
+              {"--class", "NAME", "The classes of input (default ordinary); may be repeated",
+               &options->classes, oneOf(formats::namesOfClasses())},
+              {"--literals", "PATH",
+               "The new system's source or data, whose values are tried; may be repeated",
+               &options->literals},
+              {"--build", "LABEL", "The target's version, for the evidence and the report",
+               &options->build}});
+  return {.name = "fuzz",
+          .summary = "Hold a new implementation to the model on fresh inputs",
+          .example = "cobeq fuzz out --command 'python3 fee_service.py' --literals fee_service.py",
+          .options = std::move(all),
+          .run = calling(commands::fuzz, options)};
+}
+
+Command keepCommand() {
+  const auto options = std::make_shared<commands::KeepOptions>();
+  return {
+      .name = "keep",
+      .summary = "Add the inputs of causes that run or fuzz found to the suite",
+      .example = "cobeq keep out --cause F1",
+      .options = {suitesArgument(options->suites),
+                  {"--cause", "ID", "Only this cause's input; may be repeated", &options->causes},
+                  threadsOption(options->jobs)},
+      .run = calling(commands::keep, options)};
 }
 
 Command mutateCommand() {

@@ -1,0 +1,115 @@
+// The ways in which the new system differs, and the fresh inputs that it was compared on.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cobeq/base/mapped.hpp"
+#include "cobeq/formats/fixture_classes.hpp"
+#include "sections/overview.hpp"
+#include "wording/words.hpp"
+
+namespace cobeq::report {
+namespace {
+
+using formats::Cause;
+
+Text conditionOfCause(const Cause& cause) {
+  if (!cause.when.empty()) return conditionLines(cause.when);
+  return faint("not looked for; these failures differ in the same outputs");
+}
+
+std::string nounOf(const Cause& cause) {
+  return cause.id.starts_with('F') ? "fresh input" : "fixture";
+}
+
+Text exampleOf(const Cause& cause) {
+  const std::vector<std::string> faults =
+      faultsOf({.cause = cause.fault, .differences = cause.differences});
+  std::vector<Text> lines{
+      faint(fewOf(assignments(cause.matters.empty() ? cause.given : cause.matters), 8))};
+  lines.insert(lines.end(), faults.begin(),
+               faults.begin() + std::min<ptrdiff_t>(std::ssize(faults), 4));
+  if (!cause.hint.empty()) lines.emplace_back(asSentence(cause.hint));
+  if (!cause.restsOn.empty())
+    lines.push_back(faint("The expected value rests on this: " + join(cause.restsOn, "; ") + "."));
+  if (!cause.check.empty()) lines.push_back(faint(asSentence(cause.check)));
+  return stacked(lines);
+}
+
+}  // namespace
+
+Table causeTable() { return {"causes", {"Cause", "When", "What differs"}}; }
+
+Table causesOf(const Chapter& chapter, bool isBrief) {
+  Table table = causeTable();
+  for (const Cause& cause : chapter.assessment.causes) {
+    const Text rules = cause.rules.empty()
+                           ? Text()
+                           : faint("in ") + chapter.ruleList(cause.rules, isBrief ? 3 : 12);
+    const Text kind = faint(cause.fixtureClass == formats::FixtureClass::Ordinary
+                                ? ""
+                                : fmt::format("class {}", nameOf(cause.fixtureClass)));
+    table.rows.push_back(
+        {{stacked({strong(cause.id),
+                   faint(cause.count == 0 ? "" : counted(cause.count, nounOf(cause))), rules,
+                   kind}),
+          conditionOfCause(cause),
+          stacked({strong(asSentence(headlineOf(cause))), isBrief ? Text() : exampleOf(cause)})}});
+  }
+  return table;
+}
+
+void addCauses(Document& document, const Chapter& chapter) {
+  if (chapter.assessment.causes.empty()) return;
+  document.emplace_back(Heading{3, "Why the new system differs"});
+  document.emplace_back(Prose{
+      "Each cause is one way in which it differs, with the plainest input that shows it. The worst "
+      "comes first. A condition says where the difference was seen, and is not proved.",
+      "note"});
+  document.emplace_back(causesOf(chapter, false));
+}
+
+FreshInputs freshInputsOf(const Dossier& dossier) {
+  if (!dossier.fuzzRun) return {};
+  const formats::FuzzRun& run = *dossier.fuzzRun;
+  if (run.isStale || run.isUnfinished) return {.isOutdated = true};
+  return {run.runs,           run.different, run.build.empty() ? shortened(run.target) : run.build,
+          !run.build.empty(), false,         formats::namesOfClasses(run.classes)};
+}
+
+Text freshInputsInWords(std::span<const Share> shares) {
+  uint64_t compared = 0;
+  uint64_t different = 0;
+  size_t fuzzed = 0;
+  bool isOutdated = false;
+  std::set<std::string> classes;
+  std::vector<std::string> builds;
+  bool areNamed = true;
+  for (const Share& share : shares) {
+    const FreshInputs& own = share.summary.freshInputs;
+    isOutdated = isOutdated || own.isOutdated;
+    if (own.compared == 0) continue;
+    ++fuzzed;
+    compared += own.compared;
+    different += own.different;
+    areNamed = areNamed && own.isBuildNamed;
+    classes.insert(own.classes.begin(), own.classes.end());
+    if (std::ranges::count(builds, own.build) == 0) builds.push_back(own.build);
+  }
+  if (compared == 0) {
+    return std::string("none were compared") +
+           (isOutdated ? " in a whole run that still counts" : "") +
+           ", so what only the new system does is not tested";
+  }
+  builds.resize(std::min(builds.size(), mostOnFirstPage));
+  return fmt::format("{} ({}) compared with {}", compared,
+                     join(std::vector(classes.begin(), classes.end()), ", "),
+                     areNamed ? "build " : "") +
+         codeList(builds) + (areNamed ? "" : ", of no named build") +
+         (fuzzed == shares.size()
+              ? ""
+              : fmt::format(", for {} of {} decisions", fuzzed, shares.size())) +
+         (different == 0 ? "; none differed" : fmt::format("; {} differed", different));
+}
+
+}  // namespace cobeq::report

@@ -1,0 +1,259 @@
+// Takes the failures in turn: each that no suspect explains leads to a new one, or widens one.
+#include <algorithm>
+
+#include "causes/mapper.hpp"
+#include "causes/write_cause.hpp"
+#include "cobeq/base/mapped.hpp"
+
+namespace cobeq::search {
+namespace {
+
+constexpr size_t mostSuspects = 24;
+/// Mapping a suspect takes a few hundred requests, and half a map misleads.
+constexpr uint64_t leastAllowance = 100;
+
+class CauseFinder {
+ public:
+  CauseFinder(const LiveModel& model, const target::LiveTarget& target, const CauseOptions& options)
+      : experiments_(model, target, options) {}
+
+  FoundCauses find(std::span<const Judged> judged) {
+    for (const Judged& one : judged) {
+      const bool hasFailed = one.result.status == formats::Status::Failed;
+      if (!hasFailed &&
+          (one.result.status != formats::Status::Passed || experiments_.allowance() == 0))
+        continue;
+      const Observation* added = experiments_.add(one);
+      if (hasFailed) added != nullptr ? failures_.push_back(added) : ungrouped_.push_back(&one);
+    }
+    if (experiments_.allowance() >= leastAllowance) experiment();
+    return {std::move(conclude()), experiments_.requests()};
+  }
+
+ private:
+  /// A partial run, or a short replay, has too few passes to tell a condition by.
+  void askSomeSeeds() {
+    constexpr size_t enough = 40;
+    if (experiments_.all().size() >= enough) return;
+    std::vector<Observation> more;
+    const std::vector<Seed>& seeds = experiments_.runner().seeds();
+    for (size_t at = 0; at < seeds.size(); at += 1 + seeds.size() / (2 * enough)) {
+      std::optional<Observation> one = experiments_.look(seeds[at].input);
+      if (one && seeds[at].run.kind == FixtureClass::Ordinary) more.push_back(*std::move(one));
+    }
+    experiments_.ask(std::move(more));
+  }
+
+  void choosePlain() {
+    const auto oddityOf = [&](const Observation& one) {
+      return std::tuple(one.run.kind, !one.run.isDeep, one.run.isDoubtful, one.run.isUnlikely,
+                        one.run.fires.size() + one.input.cells().size());
+    };
+    for (const Observation& one : experiments_.all()) {
+      if (one.hasPassed() && (plain_ == nullptr || oddityOf(one) < oddityOf(*plain_)))
+        plain_ = &one;
+    }
+  }
+
+  void experiment() {
+    // An input that hangs costs too much to vary.
+    Observations open = failures_;
+    std::erase_if(
+        open, [](const Observation* one) { return one->result.mishap == formats::Mishap::Hung; });
+    if (open.empty()) return;
+    askSomeSeeds();
+    choosePlain();
+    if (const std::optional<TargetState> state = findTargetState(experiments_, open, plain_)) {
+      std::erase_if(
+          open, [&](const Observation* one) { return std::ranges::count(state->steady, one) > 0; });
+      causes_.push_back(causeOf(experiments_, *state, open));
+      std::erase_if(failures_,
+                    [&](const Observation* one) { return std::ranges::count(open, one) > 0; });
+      return;
+    }
+    std::ranges::stable_sort(open, {}, [](const Observation* one) {
+      return std::tuple(one->run.kind, one->run.isDoubtful, one->symptoms.size());
+    });
+    for (const Observation* one : open) {
+      if (holding(*one).empty()) trace(*one, *one);
+    }
+    lookBehindSuspects(open);
+    mergeSuspects();
+    for (Suspect& suspect : suspects_) Mapper(experiments_, suspects_, suspect).sharpen();
+  }
+
+  std::vector<Suspect*> holding(const Observation& one) {
+    std::vector<Suspect*> found;
+    for (Suspect& suspect : suspects_) {
+      if (suspect.holds(experiments_, one)) found.push_back(&suspect);
+    }
+    return found;
+  }
+
+  Symptoms unexplained(const Observation& one) {
+    Symptoms left = one.symptoms;
+    for (const Suspect* suspect : holding(one))
+      std::erase_if(
+          left, [&](const target::Symptom& symptom) { return covers(suspect->symptoms, symptom); });
+    return left;
+  }
+
+  /// Finds the suspect of a failure, which is `origin` or has been made from it.
+  void trace(const Observation& failure, const Observation& origin) {
+    // Shrinking can slip into another mistake, which the second try then keeps clear of.
+    for (int tries = 0; tries < 2 && experiments_.allowance() >= leastAllowance; ++tries) {
+      const Symptoms symptoms = unexplained(failure);
+      if (symptoms.empty()) return;
+      Suspect fresh = shrink(experiments_, suspects_, failure, symptoms, plain_);
+      Suspect* suspect =
+          Mapper(experiments_, suspects_, fresh).findRounding() ? nullptr : widened(fresh);
+      if (suspect == nullptr) {
+        if (suspects_.size() == mostSuspects) return;
+        if (!fresh.rounding) Mapper(experiments_, suspects_, fresh).map();
+        suspect = &suspects_.emplace_back(std::move(fresh));
+      }
+      suspect->origins.insert(&origin);
+      if (!suspect->rounding && !suspect->holds(experiments_, failure))
+        Mapper(experiments_, suspects_, *suspect).widen({&failure});
+      if (suspect->holds(experiments_, failure)) return;
+    }
+  }
+
+  /// The suspect that has taken in the witness, if one has.
+  Suspect* widened(const Suspect& fresh) {
+    for (Suspect& suspect : suspects_) {
+      if (suspect.rounding || !overlap(suspect.symptoms, fresh.symptoms) ||
+          suspect.holds(experiments_, *fresh.witness) ||
+          !Mapper(experiments_, suspects_, suspect).widen(fresh.failures))
+        continue;
+      suspect.addSymptoms(fresh.symptoms);
+      return &suspect;
+    }
+    return nullptr;
+  }
+
+  /// The least change that takes a failure out of every suspect's condition.
+  std::optional<Observation> cured(const Observation& failure) {
+    constexpr int mostTries = 24;
+    const std::vector<Suspect*> suspects = holding(failure);
+    for (int tries = 0; tries < mostTries; ++tries) {
+      Case input = failure.input;
+      for (const Suspect* suspect : suspects) {
+        if (suspect->cures.empty() || experiments_.dice().chance(tries * 4)) {
+          experiments_.changer().changeOneCell(input, FixtureClass::Ordinary);
+        } else {
+          experiments_.dice().anyOf(suspect->cures).applyTo(input);
+        }
+      }
+      std::optional<Observation> one = experiments_.look(std::move(input));
+      if (one && one->run.kind <= failure.run.kind && (one->run.isDeep || !failure.run.isDeep) &&
+          one->run.readsUnset == failure.run.readsUnset && holding(*one).empty())
+        return one;
+    }
+    return std::nullopt;
+  }
+
+  /// A failure that meets a suspect's condition may have another cause as well.
+  void lookBehindSuspects(const Observations& open) {
+    uint64_t allowance = experiments_.allowance() / 3;
+    for (const Observation* failure : open) {
+      const bool isExplained = unexplained(*failure).empty();
+      if (holding(*failure).empty()) trace(*failure, *failure);
+      if (holding(*failure).empty() || (isExplained && allowance == 0)) continue;
+      int mended = 0;
+      for (int tries = 0; tries < (isExplained ? 1 : 2); ++tries) {
+        std::optional<Observation> other = cured(*failure);
+        const Observation* asked = other ? experiments_.ask(*std::move(other)) : nullptr;
+        allowance -= std::min<uint64_t>(allowance, 1);
+        if (asked != nullptr && !asked->hasPassed()) trace(*asked, *failure);
+        mended += asked != nullptr && asked->hasPassed() ? 1 : 0;
+      }
+      const Symptoms left = unexplained(*failure);
+      if (left.empty()) continue;
+      const std::vector<Suspect*> suspects = holding(*failure);
+      const auto like = std::ranges::find_if(
+          suspects, [&](const Suspect* one) { return overlap(one->symptoms, failure->symptoms); });
+      // One wrong amount can cross a threshold, and so change further outputs.
+      if (mended == 2 && like != suspects.end()) {
+        (*like)->addSymptoms(left);
+      } else {
+        trace(*failure, *failure);
+      }
+    }
+  }
+
+  void mergeSuspects() {
+    for (auto first = suspects_.begin(); first != suspects_.end(); ++first) {
+      for (auto other = std::next(first); other != suspects_.end();) {
+        if (first->rounding || other->rounding || !overlap(first->symptoms, other->symptoms) ||
+            !Mapper(experiments_, suspects_, *first).widen(other->failures, &*other)) {
+          ++other;
+          continue;
+        }
+        first->addSymptoms(other->symptoms);
+        first->origins.merge(other->origins);
+        other = suspects_.erase(other);
+      }
+    }
+  }
+
+  /// Of those that explain it, the one that has the fewest failures so far, so that none has none.
+  Suspect* chiefSuspectOf(const Observation& one,
+                          std::map<const Suspect*, Observations>& explained) {
+    Suspect* chief = nullptr;
+    std::tuple<bool, size_t> best;
+    for (Suspect& suspect : suspects_) {
+      const size_t covered = std::ranges::count_if(
+          one.symptoms, [&](const auto& symptom) { return covers(suspect.symptoms, symptom); });
+      const bool isOrigin = suspect.origins.contains(&one);
+      if (!isOrigin && (covered == 0 || !suspect.holds(experiments_, one))) continue;
+      const std::tuple rank(explained[&suspect].empty(), covered);
+      if (chief == nullptr || rank > best) std::tie(chief, best) = std::pair(&suspect, rank);
+    }
+    return chief;
+  }
+
+  std::vector<formats::Cause>& conclude() {
+    std::map<const Suspect*, Observations> explained;
+    std::deque<formats::Fixture> fixtures;
+    std::vector<target::Failure> others;
+    for (const Observation* one : failures_) {
+      if (const Suspect* chief = chiefSuspectOf(*one, explained)) {
+        explained[chief].push_back(one);
+        continue;
+      }
+      fixtures.push_back(experiments_.runner().fixtureOf(one->input, Detail::Provenance));
+      fixtures.back().id = one->result.id;
+      others.push_back({&fixtures.back(), &one->result, one->judged->weight});
+    }
+    for (const Judged* one : ungrouped_) {
+      fixtures.push_back({.id = one->result.id, .given = one->given});
+      others.push_back({&fixtures.back(), &one->result, one->weight});
+    }
+    for (Suspect& suspect : suspects_)
+      causes_.push_back(causeOf(experiments_, suspects_, suspect, explained[&suspect], plain_));
+    std::ranges::move(target::groupFailures(others, experiments_.runner().model().suite),
+                      std::back_inserter(causes_));
+    return causes_;
+  }
+
+  Experiments experiments_;
+  Observations failures_;
+  std::vector<const Judged*> ungrouped_;  ///< The model has no answer for these.
+  const Observation* plain_ = nullptr;
+  Suspects suspects_;
+  std::vector<formats::Cause> causes_;
+};
+
+}  // namespace
+
+FoundCauses findCauses(const LiveModel& model, const target::LiveTarget& target,
+                       std::span<const Judged> judged, const CauseOptions& options) {
+  const auto hasFailed = [](const Judged& one) {
+    return one.result.status == formats::Status::Failed;
+  };
+  if (std::ranges::none_of(judged, hasFailed)) return {};
+  return CauseFinder(model, target, options).find(judged);
+}
+
+}  // namespace cobeq::search

@@ -1,0 +1,348 @@
+#include "causes/mapper.hpp"
+
+#include <algorithm>
+
+#include "cobeq/base/mapped.hpp"
+#include "cobeq/solver/plain_values.hpp"
+
+namespace cobeq::search {
+
+bool Mapper::isOfAnother(const Observation& one) const {
+  // A cause that the witness cannot be rid of is in every experiment.
+  return std::ranges::any_of(known_, [&](const Suspect& other) {
+    return &other != &suspect_ && &other != partner_ && !other.rounding &&
+           other.holds(experiments_, one) && !other.holds(experiments_, *suspect_.witness);
+  });
+}
+
+bool Mapper::isLike(const Observation& one) const {
+  return overlap(one.symptoms, suspect_.symptoms) ||
+         (partner_ != nullptr && overlap(one.symptoms, partner_->symptoms));
+}
+
+std::optional<Observation> Mapper::drawn(const Draws& draws) {
+  const Observation& parent = *dice_.anyOf(draws.parents);
+  Changer& changer = experiments_.changer();
+  const FixtureClass kind = suspect_.witness->run.kind;
+  const FixtureClass aim = dice_.chance(30) ? kind : FixtureClass::Ordinary;
+  Case input = parent.input;
+  const Cell* cell = draws.cell != nullptr ? input.counterpartOf(*draws.cell) : nullptr;
+  if (cell != nullptr && (draws.mostChanges == 1 || dice_.chance(75))) {
+    changer.drawer().change(input, *cell, aim);
+  } else {
+    for (size_t changes = 1 + dice_.below(draws.mostChanges); changes > 0; --changes)
+      changer.change(input, dice_.anyOf(experiments_.all()).input, aim);
+  }
+  std::optional<CaseRun> run = experiments_.runner().run(input);
+  if (!run || run->kind > std::max(kind, parent.run.kind) ||
+      (run->readsUnset && !parent.run.readsUnset) ||
+      (run->isUnlikely && !parent.run.isUnlikely && dice_.chance(70)) ||
+      (!run->isDeep && parent.run.isDeep && dice_.chance(90)))
+    return std::nullopt;
+  std::optional<Observation> one = experiments_.look(std::move(input), *std::move(run));
+  if (!one || experiments_.wasAsked(*one) || !draws.isWanted(*one) || isOfAnother(*one))
+    return std::nullopt;
+  return one;
+}
+
+Observations Mapper::askNear(const Draws& draws) {
+  constexpr size_t triesForEach = 25;
+  std::vector<Observation> found;
+  for (size_t tries = 0; found.size() < draws.count && tries < triesForEach * draws.count &&
+                         experiments_.allowance() > 0;
+       ++tries) {
+    if (std::optional<Observation> one = drawn(draws)) found.push_back(*std::move(one));
+  }
+  Observations asked = experiments_.ask(std::move(found));
+  std::ranges::copy_if(asked, std::back_inserter(suspect_.passes), &Observation::hasPassed);
+  return asked;
+}
+
+/// Those that fail as the witness does, and that its cures mend: else another mistake is at work.
+Observations Mapper::confirmed(const Observations& asked, bool needsAllCures) {
+  constexpr size_t mostCures = 2;
+  Observations failures;
+  for (const Observation* one : asked) {
+    if (!isLike(*one)) continue;
+    size_t tried = 0;
+    size_t mended = 0;
+    for (const Cure& cure : suspect_.cures) {
+      if (tried == mostCures || (needsAllCures ? mended < tried : mended > 0)) break;
+      Case input = one->input;
+      auto control = cure.applyTo(input) ? experiments_.look(std::move(input)) : std::nullopt;
+      if (!control || control->run.kind > one->run.kind ||
+          (one->run.isDeep && !control->run.isDeep) || isOfAnother(*control))
+        continue;
+      const Observation* answered = experiments_.ask(*std::move(control));
+      if (answered == nullptr) continue;
+      ++tried;
+      mended += isLike(*answered) ? 0 : 1;
+      if (answered->hasPassed()) suspect_.passes.push_back(answered);
+    }
+    if (needsAllCures ? mended == tried : mended > 0 || tried == 0) failures.push_back(one);
+  }
+  return failures;
+}
+
+void Mapper::take(const Observations& failures) {
+  for (const Observation* one : failures) {
+    if (std::ranges::count(suspect_.failures, one) == 0) suspect_.failures.push_back(one);
+  }
+}
+
+/// From its own passes and some others, and again with each further pass that meets the result.
+Conjunction Mapper::learn(const Observations& failures) const {
+  constexpr size_t atOnce = 200;
+  const auto facts = mapped(failures, [](const Observation* one) { return &one->facts; });
+  std::set<const Observation*> taken;
+  std::vector<const Facts*> passes;
+  for (const Observation* one : suspect_.passes) {
+    if (taken.insert(one).second) passes.push_back(&one->facts);
+  }
+  Conjunction atoms;
+  for (int round = 0; round < 4; ++round) {
+    Observations met;
+    for (const Observation& one : experiments_.all()) {
+      if (one.hasPassed() && holds(atoms, one.facts) && !taken.contains(&one)) met.push_back(&one);
+    }
+    if (round > 0 && met.size() < 2) break;
+    for (size_t at = 0; at < met.size(); at += 1 + met.size() / atOnce) {
+      taken.insert(met[at]);
+      passes.push_back(&met[at]->facts);
+    }
+    atoms = learnCondition(experiments_.quantities(), facts, passes);
+  }
+  return atoms;
+}
+
+void Mapper::count(const Observation& one, Rate& rate) const {
+  const bool differs = isLike(one);
+  rate.differed += differs ? 1 : 0;
+  rate.tried += differs || one.hasPassed() ? 1 : 0;
+}
+
+Rate Mapper::rate() const {
+  Rate rate;
+  for (const Observation& one : experiments_.all()) {
+    if (suspect_.holds(experiments_, one) && !isOfAnother(one)) count(one, rate);
+  }
+  return rate;
+}
+
+bool Mapper::findRounding() {
+  const std::vector<Rounding> candidates = roundingsOf(experiments_, *suspect_.witness);
+  if (candidates.empty()) return false;
+  const auto matters = [&](const Observation& one) {
+    return changesAnswer(experiments_, dice_.anyOf(candidates), one.input);
+  };
+  Observations others{suspect_.witness};
+  for (int count = 0; count < 20; ++count) others.push_back(&dice_.anyOf(experiments_.all()));
+  Observations asked = askNear({others, 24, matters, 6});
+  std::ranges::copy(askNear({suspect_.failures, 16, matters}), std::back_inserter(asked));
+  suspect_.rounding = bestRounding(experiments_, candidates);
+  if (!suspect_.rounding) return false;
+  std::erase_if(asked, [&](const Observation* one) {
+    return !isLike(*one) || !suspect_.holds(experiments_, *one);
+  });
+  take(asked);
+  return true;
+}
+
+/// Collects failures of the same mistake that have as little else in common as can be.
+void Mapper::explore() {
+  const Observations witness{suspect_.witness};
+  for (const Cell& cell : suspect_.essential) {
+    const Observations asked =
+        askNear({.parents = witness, .count = 5, .mostChanges = 1, .cell = &cell});
+    const Observations failures = confirmed(asked, false);
+    if (2 * failures.size() > asked.size()) take(failures);
+  }
+  const auto keepsEssentials = [&](const Observation& one) {
+    return std::ranges::all_of(suspect_.cures, [&](const Cure& cure) {
+      const Cell* cell = one.input.counterpartOf(cure.cell);
+      return cell != nullptr &&
+             std::ranges::any_of(suspect_.failures, [&](const Observation* known) {
+               const Cell* its = known->input.counterpartOf(cure.cell);
+               return its != nullptr && known->input.bytes(*its) == one.input.bytes(*cell);
+             });
+    });
+  };
+  const size_t mostChanges = std::clamp<size_t>(suspect_.witness->input.cells().size() / 3, 3, 24);
+  for (int round = 0; round < 4; ++round)
+    take(confirmed(askNear({suspect_.failures, 12, keepsEssentials, mostChanges}), true));
+}
+
+bool Mapper::widen(const Observations& failures, const Suspect* other) {
+  partner_ = other;
+  const double inside = rate().share();
+  const double least = inside * (inside > 0.85 ? 0.75 : 0.5);
+  Observations all = suspect_.failures;
+  all.insert(all.end(), failures.begin(), failures.end());
+  for (int round = 0; round < 3; ++round) {
+    const Conjunction wider = learn(all);
+    const auto isGained = [&](const Observation& one) {
+      return holds(wider, one.facts) && !holds(suspect_.condition, one.facts) &&
+             (other == nullptr || !holds(other->condition, one.facts));
+    };
+    Rate known;
+    for (const Observation& one : experiments_.all()) {
+      if (isGained(one) && !isOfAnother(one)) count(one, known);
+    }
+    if (known.tried > 8 && known.share() < least * 0.6) break;
+    // Near each side, since those near the new failures would fail for any mistake of their own.
+    bool isBorneOut = true;
+    Observations asked;
+    for (const Observations* side : {&std::as_const(suspect_.failures), &failures}) {
+      Rate fresh;
+      for (const Observation* one : askNear({*side, 6, isGained, side == &failures ? 8U : 3U})) {
+        count(*one, fresh);
+        count(*one, known);
+        asked.push_back(one);
+      }
+      isBorneOut = isBorneOut && (fresh.tried < 3 || fresh.share() >= least * 0.8);
+    }
+    if (!isBorneOut || known.share() < least || experiments_.allowance() == 0) continue;
+    std::erase_if(asked, [&](const Observation* one) { return !isLike(*one); });
+    take(failures);
+    take(asked);
+    suspect_.condition = wider;
+    partner_ = nullptr;
+    return true;
+  }
+  partner_ = nullptr;
+  return false;
+}
+
+/// Returns whether the target differs in the same way without the atom.
+bool Mapper::challenge(const Atom& atom) {
+  const std::optional<Cell> cell = experiments_.quantities()[atom.quantity].cell;
+  const auto lacksOnlyIt = [&](const Observation& one) {
+    return !atom.holds(one.facts) && holds(suspect_.condition, one.facts, &atom);
+  };
+  const Observations failures =
+      confirmed(askNear({suspect_.failures, 8, lacksOnlyIt, 3, cell ? &*cell : nullptr}), false);
+  return !failures.empty() &&
+         (widen(failures) || (failures.size() > 1 && widen({failures.front()})));
+}
+
+void Mapper::map() {
+  constexpr int mostRounds = 16;
+  explore();
+  suspect_.condition = learn(suspect_.failures);
+  std::vector<Atom> needed;
+  const auto meetsAll = [&](const Observation& one) {
+    return holds(suspect_.condition, one.facts);
+  };
+  for (int round = 0, quiet = 0; round < mostRounds && quiet < 2 && experiments_.allowance() > 0;
+       ++round) {
+    const auto open = std::ranges::find_if(suspect_.condition, [&](const Atom& atom) {
+      return std::ranges::count(needed, atom) == 0;
+    });
+    if (open != suspect_.condition.end()) {
+      const Atom atom = *open;
+      if (!challenge(*open)) {
+        needed.push_back(atom);
+        --round;
+      }
+      continue;
+    }
+    Observations asked = askNear({suspect_.failures, 12, meetsAll, 10});
+    std::erase_if(asked, [&](const Observation* one) { return !isLike(*one); });
+    take(asked);
+    Conjunction relearned = learn(suspect_.failures);
+    quiet = relearned == suspect_.condition ? quiet + 1 : 0;
+    suspect_.condition = std::move(relearned);
+  }
+}
+
+/// `from` has `now` for the atom's quantity.
+const Observation* Mapper::askAt(const Atom& atom, const Observation& from, int64_t now,
+                                 int64_t value) {
+  const Quantity quantity = experiments_.quantities()[atom.quantity];
+  Case input = from.input;
+  const auto cell = std::ranges::find_if(input.cells(), [&](const Cell& one) {
+    return quantity.isWholeCell && one.kin() == quantity.cell->kin() && input.number(one) == now;
+  });
+  const auto nearest = [&](const Case& moved, const CaseRun& run) -> std::optional<int64_t> {
+    const Facts facts = experiments_.quantities().factsOf(moved, run);
+    const std::span<const Fact> values = valuesOf(facts, atom.quantity);
+    if (values.empty() || !holds(suspect_.condition, facts, &atom)) return std::nullopt;
+    return std::ranges::min(values, {},
+                            [&](const Fact& one) { return std::abs(one.value - value); })
+        .value;
+  };
+  if (cell == input.cells().end()) {
+    experiments_.changer().approach(input, nearest, value);
+  } else {
+    if (cell->kind == CellKind::Date && dice_.chance(60))
+      experiments_.changer().drawer().shiftDates(input, value - now, &*cell);
+    input.setNumber(*cell, value);
+  }
+  std::optional<Observation> one = experiments_.look(std::move(input));
+  if (!one || one->run.kind > from.run.kind || (from.run.isDeep && !one->run.isDeep) ||
+      atom.holds(one->facts) || !holds(suspect_.condition, one->facts, &atom) || isOfAnother(*one))
+    return nullptr;
+  return experiments_.ask(*std::move(one));
+}
+
+void Mapper::sharpen(Atom& atom, bool isLow) {
+  constexpr int mostSteps = 32;
+  int64_t& limit = isLow ? atom.low : atom.high;
+  const int64_t outward = isLow ? -1 : 1;
+  const auto nextBeyond = [&](const Observation& one) {
+    std::optional<int64_t> next;
+    for (const Fact& fact : valuesOf(one.facts, atom.quantity)) {
+      if ((fact.value - limit) * outward > 0 && (!next || (fact.value - *next) * outward < 0))
+        next = fact.value;
+    }
+    return next;
+  };
+  std::optional<int64_t> passing;
+  const auto notePass = [&](const Observation& one) {
+    const std::optional<int64_t> next = nextBeyond(one);
+    if (next && (!passing || (*next - *passing) * outward < 0)) passing = next;
+  };
+  for (const Observation& one : experiments_.all()) {
+    if (one.hasPassed() && holds(suspect_.condition, one.facts, &atom) && !atom.holds(one.facts))
+      notePass(one);
+  }
+  for (int step = 0, misses = 0;
+       passing && std::abs(*passing - limit) > 1 && step < mostSteps && misses < 6; ++step) {
+    // Limits are mostly round, so a round value and its neighbour are tried before the middle.
+    const int64_t gap = std::abs(*passing - limit);
+    const auto [low, high] = std::minmax(limit, *passing);
+    const int64_t round =
+        solver::roundest({low + 1 + gap / 8, high - 1 - gap / 8}, low + gap / 2).toInt64();
+    const int64_t value = step % 3 == 2 ? (limit % 10 == 0      ? limit + outward
+                                           : *passing % 10 == 0 ? *passing - outward
+                                                                : round)
+                                        : round;
+    const Observation& from = *dice_.anyOf(suspect_.failures);
+    const std::span<const Fact> values = valuesOf(from.facts, atom.quantity);
+    const auto own = std::ranges::find_if(values, [&](const Fact& one) {
+      return atom.holds({&one, 1});
+    });
+    const Observation* asked = own == values.end() ? nullptr : askAt(atom, from, own->value, value);
+    const std::optional<int64_t> reached = asked != nullptr ? nextBeyond(*asked) : std::nullopt;
+    if (!reached || (*reached - *passing) * outward >= 0 ||
+        (!asked->hasPassed() && !isLike(*asked))) {
+      ++misses;
+    } else if (asked->hasPassed()) {
+      notePass(*asked);
+    } else {
+      limit = *reached;
+      take({asked});
+    }
+  }
+}
+
+void Mapper::sharpen() {
+  if (suspect_.rounding || rate().share() < 0.85) return;
+  for (Atom& atom : suspect_.condition) {
+    if (atom.kind != Atom::Kind::Within) continue;
+    if (atom.low != INT64_MIN) sharpen(atom, true);
+    if (atom.high != INT64_MAX) sharpen(atom, false);
+  }
+}
+
+}  // namespace cobeq::search

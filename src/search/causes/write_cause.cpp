@@ -1,0 +1,276 @@
+#include "causes/write_cause.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "causes/mapper.hpp"
+#include "cobeq/base/mapped.hpp"
+#include "cobeq/machine/answer.hpp"
+#include "emit/provenance.hpp"
+
+namespace cobeq::search {
+namespace {
+
+using analysis::RuleId;
+using program::InstructionId;
+
+void addExplained(const Observations& explained, formats::Cause& cause) {
+  for (const Observation* one : explained) {
+    cause.count += one->judged->weight;
+    target::addAmounts(one->result, cause);
+    if (!one->result.id.empty()) cause.fixtures.push_back(one->result.id);
+  }
+}
+
+std::vector<Gauge> gaugesOf(CaseRunner& runner, Case input) {
+  std::optional<CaseRun> run = runner.run(input);
+  return run ? std::move(run->gauges) : std::vector<Gauge>();
+}
+
+class CauseWriter {
+ public:
+  CauseWriter(Experiments& experiments, const Suspects& all, Suspect& suspect)
+      : experiments_(experiments),
+        runner_(experiments.runner()),
+        program_(runner_.program()),
+        all_(all),
+        suspect_(suspect) {}
+
+  formats::Cause write(const Observations& explained, const Observation* plain) {
+    const Observations alone = failuresOfItAlone(plain);
+    const Observation& shown = *alone.front();
+    const formats::Fixture fixture = runner_.fixtureOf(shown.input, Detail::Provenance);
+    gauges_ = gaugesOf(runner_, shown.input);
+    cause_ = target::causeShownBy(fixture, shown.result, runner_.model().suite);
+    cause_.fixtureClass = std::max(cause_.fixtureClass, shown.run.kind);
+    cause_.isTested = true;
+    const Rate rate = Mapper(experiments_, all_, suspect_).rate();
+    std::tie(cause_.tried, cause_.differed) = std::pair(rate.tried, rate.differed);
+    addExplained(explained, cause_);
+    addCondition(alone);
+    addValuesThatMatter(shown, plain);
+    addRules(shown, explained);
+    return std::move(cause_);
+  }
+
+ private:
+  /// The plainest first. If each shows another cause too, there is only the witness.
+  Observations failuresOfItAlone(const Observation* plain) const {
+    constexpr size_t most = 24;
+    Observations alone;
+    std::ranges::copy_if(suspect_.failures, std::back_inserter(alone), [&](const Observation* one) {
+      return suspect_.holds(experiments_, *one) &&
+             std::ranges::none_of(all_, [&](const Suspect& other) {
+               return &other != &suspect_ && other.holds(experiments_, *one);
+             });
+    });
+    if (alone.empty()) return {suspect_.witness};
+    std::iter_swap(alone.begin(), std::ranges::min_element(alone, {}, [&](const Observation* one) {
+                     return std::tuple(
+                         one->run.kind, one->run.isDoubtful, one != suspect_.witness,
+                         one->judged != nullptr,
+                         plain != nullptr ? distanceBetween(one->input, plain->input) : 0);
+                   }));
+    // The late ones are the least like the witness.
+    std::reverse(alone.begin() + 1, alone.end());
+    alone.resize(std::min(alone.size(), most));
+    return alone;
+  }
+
+  void addTest(InstructionId at, bool holds) {
+    const auto* branch = std::get_if<program::Branch>(&program_.instructions[at].operation);
+    const formats::SourceLine line =
+        lineOf(program_, program_.predicates[branch->predicate].location);
+    const formats::DecidingTest test{line.file, line.line, testInWords(program_, at, true), holds};
+    if (std::ranges::count(cause_.tests, test) == 0) cause_.tests.push_back(test);
+  }
+
+  void addCondition(const Observations& alone) {
+    if (suspect_.rounding) {
+      const program::PlaceId receiver = runner_.receiverOf(suspect_.rounding->at, 0);
+      cause_.when = {fmt::format("the way of rounding {} decides the answer",
+                                 suspect_.rounding->scope == Rounding::Scope::Program || !receiver
+                                     ? "a result"
+                                     : program_.places[receiver].text)};
+      cause_.hint = hintOf(runner_, *suspect_.rounding);
+      sites_ = {suspect_.rounding->at};
+      return;
+    }
+    cause_.when = inWords(experiments_.quantities(), suspect_.condition);
+    if (cause_.when.empty())
+      cause_.when = {cause_.differed == cause_.tried ? "always" : "no condition was found"};
+    if (const std::optional<Turn> turn = turnOf(experiments_, alone)) {
+      addTest(turn->at, turn->holds);
+      sites_ = {turn->at};
+      rules_.insert(ruleAt(turn->at, turn->fires));
+      if (cause_.hint.empty()) {
+        cause_.hint = fmt::format(
+            "the target answers as if {} at {}. The COBOL with that test turned gave the target's "
+            "answer to all {} inputs that were tried.",
+            testInWords(program_, turn->at, !turn->holds), machine::placeOf(program_, turn->at),
+            turn->support);
+      }
+    }
+    const bool isPlaced = !sites_.empty();
+    for (const Atom& atom : suspect_.condition) {
+      const Quantity& quantity = experiments_.quantities()[atom.quantity];
+      const auto own = std::ranges::find_if(gauges_, [&](const Gauge& gauge) {
+        return experiments_.quantities().of(gauge) == atom.quantity;
+      });
+      const bool isTest = own != gauges_.end() && own->kind != Gauge::Kind::Store;
+      if (isTest) addTest(own->at, own->holds);
+      if (!isPlaced && quantity.at) sites_.push_back(own != gauges_.end() ? own->at : quantity.at);
+    }
+  }
+
+  void addValuesThatMatter(const Observation& shown, const Observation* plain) {
+    constexpr size_t mostValues = 8;
+    const analysis::Decision& decision = runner_.model().decision;
+    const Case& input = shown.input;
+    const auto add = [&](formats::Object& values, const Case& from, const Cell& cell) {
+      const std::string key = keyOf(decision, cell);
+      if (values.size() < mostValues && formats::find(values, key) == nullptr)
+        values.emplace_back(key, from.value(cell));
+    };
+    for (const Cure& cure : suspect_.cures) {
+      const Cell* cell = input.counterpartOf(cure.cell);
+      Case cured = input;
+      std::optional<Observation> control =
+          cure.applyTo(cured) ? experiments_.look(cured) : std::nullopt;
+      const Observation* asked = control ? experiments_.ask(*std::move(control)) : nullptr;
+      if (cell == nullptr || asked == nullptr || !asked->hasPassed()) continue;
+      add(cause_.matters, input, *cell);
+      add(cause_.passesWith, cured, *cell);
+      if (!control_) control_ = cured;
+    }
+    for (const Cell& essential : suspect_.essential) {
+      const Cell* cell = input.counterpartOf(essential);
+      if (cell != nullptr && plain != nullptr) add(cause_.matters, input, *cell);
+    }
+  }
+
+  /// The rule that a calculation stands in, or that a test has chosen.
+  RuleId ruleAt(InstructionId at, const std::vector<RuleId>& fires) const {
+    const program::Instruction& instruction = program_.instructions[at];
+    const analysis::Decision& decision = runner_.model().decision;
+    const auto* enter = std::get_if<program::Enter>(&instruction.operation);
+    for (const RuleId rule : fires) {
+      const program::ArmId arm = decision.rules[rule].arm;
+      if (!arm || (enter != nullptr && enter->arm == arm)) return rule;
+      if (std::holds_alternative<program::Branch>(instruction.operation) &&
+          program_.arms[arm].kind != program::ArmKind::Calculation &&
+          program_.arms[arm].statement == instruction.statement)
+        return rule;
+    }
+    const RuleId own = runner_.ruleOf(at);
+    return std::ranges::binary_search(fires, own) ? own : RuleId();
+  }
+
+  /// Where the run first parts from that of the cured input, on the way to what differs.
+  std::optional<InstructionId> partingFromControl() {
+    if (!control_) return std::nullopt;
+    std::set<uint32_t> lines;
+    for (const formats::Provenance& provenance : cause_.provenance)
+      lines.insert(provenance.lines.begin(), provenance.lines.end());
+    const std::vector<Gauge> others = gaugesOf(runner_, *control_);
+    for (const Gauge& gauge : gauges_) {
+      const program::Statement& statement =
+          program_.statements[program_.instructions[gauge.at].statement];
+      const bool isNew = std::ranges::none_of(others, [&](const Gauge& other) {
+        return gauge.kind == Gauge::Kind::Store
+                   ? other == gauge
+                   : other.at == gauge.at && other.holds == gauge.holds;
+      });
+      const bool leadsThere =
+          gauge.kind == Gauge::Kind::Store
+              ? !statement.lines.empty() && lines.contains(statement.lines.front().line)
+              : static_cast<bool>(experiments_.quantities().of(gauge));
+      if (isNew && leadsThere) return gauge.at;
+    }
+    return std::nullopt;
+  }
+
+  /// Copies of a statement, as a pricer has for each year, share the blame where they differ.
+  void addRules(const Observation& shown, const Observations& explained) {
+    constexpr size_t mostFailures = 600;
+    if (!cause_.fault.empty() || std::ranges::count(cause_.outputs, "$error") > 0)
+      cause_.provenance.clear();
+    if (const std::optional<InstructionId> parting =
+            sites_.empty() ? partingFromControl() : std::nullopt) {
+      sites_ = {*parting};
+      const auto own = std::ranges::find(gauges_, *parting, &Gauge::at);
+      if (own->kind != Gauge::Kind::Store) addTest(own->at, own->holds);
+    }
+    for (const InstructionId at : sites_) rules_.insert(ruleAt(at, shown.run.fires));
+    for (const Observation* one :
+         std::span(explained).first(std::min(explained.size(), mostFailures))) {
+      const std::vector<Gauge> its = gaugesOf(runner_, one->input);
+      for (const InstructionId at : sites_) {
+        const auto own = std::ranges::find(gauges_, at, &Gauge::at);
+        if (own == gauges_.end() || std::ranges::count(its, at, &Gauge::at) > 0) continue;
+        const auto copy = std::ranges::find_if(its, [&](const Gauge& gauge) {
+          return experiments_.quantities().of(gauge) == experiments_.quantities().of(*own);
+        });
+        if (copy != its.end()) rules_.insert(ruleAt(copy->at, one->run.fires));
+      }
+    }
+    rules_.erase(RuleId());
+    cause_.rules = idsOf(runner_.model().decision, {rules_.begin(), rules_.end()});
+    if (cause_.rules.empty() && !cause_.provenance.empty() &&
+        !cause_.provenance.front().rule.empty())
+      cause_.rules = {cause_.provenance.front().rule};
+    if (cause_.rules.empty() && !cause_.fires.empty()) cause_.rules = {cause_.fires.back()};
+  }
+
+  Experiments& experiments_;
+  CaseRunner& runner_;
+  const program::Program& program_;
+  const Suspects& all_;
+  Suspect& suspect_;
+  formats::Cause cause_;
+  std::vector<Gauge> gauges_;         ///< Of the input that is shown.
+  std::vector<InstructionId> sites_;  ///< Where the cause lies.
+  std::set<RuleId> rules_;
+  std::optional<Case> control_;  ///< That input, cured.
+};
+
+}  // namespace
+
+formats::Cause causeOf(Experiments& experiments, const Suspects& all, Suspect& suspect,
+                       const Observations& explained, const Observation* plain) {
+  return CauseWriter(experiments, all, suspect).write(explained, plain);
+}
+
+formats::Cause causeOf(Experiments& experiments, const TargetState& state,
+                       const Observations& explained) {
+  CaseRunner& runner = experiments.runner();
+  formats::Cause cause = target::causeShownBy(runner.fixtureOf(state.input, Detail::Provenance),
+                                              state.result, runner.model().suite);
+  cause.isTested = true;
+  addExplained(explained, cause);
+  if (state.before) cause.after = runner.givenOf(*state.before);
+  cause.when = {"certain other requests have come before"};
+  cause.hint =
+      "the same input passed when it was asked again. The target keeps something from earlier "
+      "requests, or does not always give the same answer. Mend this first: it can hide other "
+      "causes.";
+  if (state.ignored) {
+    const std::string key = keyOf(runner.model().decision, *state.ignored);
+    cause.when = {"an earlier request differs only in " + key};
+    cause.matters = {{key, state.input.value(*state.ignored)}};
+    cause.hint = fmt::format(
+        "of two inputs that differ only in {}, the second gets a value of the first, in either "
+        "order. A cache whose key lacks it would do that. Mend this first: it can hide other "
+        "causes.",
+        key);
+  }
+  if (!cause.provenance.empty() && !cause.provenance.front().rule.empty()) {
+    cause.rules = {cause.provenance.front().rule};
+  } else if (!cause.fires.empty()) {
+    cause.rules = {cause.fires.back()};
+  }
+  return cause;
+}
+
+}  // namespace cobeq::search
