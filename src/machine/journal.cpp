@@ -141,7 +141,16 @@ std::vector<formats::ProvenanceStep> Journal::show(std::span<const StepId> steps
   return shown;
 }
 
-Derivation Journal::derivationOf(const analysis::Field& field, size_t mostSteps) const {
+/// It sets an index or a counter, or is a third pass of one statement.
+bool Journal::onlyDrivesLoop(StepId step, std::span<const StepId> found) const {
+  const program::InstructionId at = steps_[step].at;
+  const program::StatementId statement = run_.program.instructions[at].statement;
+  return (statement && isOneOf(run_.program.statements[statement].verb, "PERFORM SEARCH SET")) ||
+         std::ranges::count(found, at, [&](StepId one) { return steps_[one].at; }) >= 2;
+}
+
+Derivation Journal::derivationOf(const analysis::Field& field, bool isWhole) const {
+  const size_t mostSteps = isWhole ? 16 : 8;
   std::vector<StepId> found;
   const auto fills = [&](StepId step) {
     return std::holds_alternative<program::Fill>(
@@ -163,7 +172,8 @@ Derivation Journal::derivationOf(const analysis::Field& field, size_t mostSteps)
           std::ranges::count(found, operand.source) > 0)
         continue;
       // That an operand was initialised says no more than its value does.
-      if (!fills(operand.source)) found.push_back(operand.source);
+      if (!fills(operand.source) && !(isWhole && onlyDrivesLoop(operand.source, found)))
+        found.push_back(operand.source);
     }
   }
   std::ranges::sort(found);

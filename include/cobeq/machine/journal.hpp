@@ -26,7 +26,8 @@ class Journal {
   explicit Journal(const Machine& machine) : run_(*machine.run_) {}
 
   /// Empty if the run did not write the field, which may be one of `Machine::effectFields`.
-  Derivation derivationOf(const analysis::Field& field, size_t mostSteps = 8) const;
+  /// It has the last few steps; if it `isWhole`, many, but not those that only drive a loop.
+  Derivation derivationOf(const analysis::Field& field, bool isWhole = false) const;
 
   /// With their values.
   std::vector<formats::ProvenanceStep> show(std::span<const StepId> steps) const;
@@ -51,6 +52,7 @@ class Journal {
     std::optional<Decimal> exact;
   };
   StepId writerOf(uint32_t address, uint32_t size) const;
+  bool onlyDrivesLoop(StepId step, std::span<const StepId> found) const;
   std::string show(const Use& use) const;
   formats::ProvenanceStep show(const Step& step) const;
 

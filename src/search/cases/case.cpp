@@ -97,6 +97,24 @@ storage::ByteView bytesIn(const Fixed& fixed, const Cell& cell) {
   return holder.substr(cell.site.offset, cell.size);
 }
 
+/// A date in parts has their keys, each without the start that it shares with the first.
+std::string nameOf(const analysis::Decision& decision, const Cell& cell) {
+  const analysis::Field* first = cell.slot().field;
+  if (first == nullptr || first->size >= cell.size) return cell.slot().name;
+  const program::Program& program = *decision.program;
+  if (cell.site.holder != Holder::Interface)
+    return first->item ? program.items[program.items[first->item].parent].name : cell.slot().name;
+  std::string name = first->key;
+  for (const analysis::Field& field : decision.interface.inputs) {
+    if (field.region != first->region || field.offset <= first->offset ||
+        field.offset >= first->offset + cell.size)
+      continue;
+    const size_t shared = std::ranges::mismatch(field.key, first->key).in1 - field.key.begin();
+    name += "/" + field.key.substr(field.key.substr(0, shared).find_last_of("-_") + 1);
+  }
+  return name;
+}
+
 bool isKey(const Cell& cell) {
   const Meaning& meaning = cell.meaning();
   return cell.site.slot->kind != SlotKind::Clock &&
@@ -296,14 +314,7 @@ bool Case::setText(const Cell& cell, std::string_view text) {
 }
 
 std::string keyOf(const analysis::Decision& decision, const Cell& cell, bool withRow) {
-  const program::Program& program = *decision.program;
-  const Slot& slot = cell.slot();
-  std::string name = slot.name;
-  if (cell.size > slot.span.size && slot.field != nullptr && slot.field->item) {
-    const program::ItemId group = program.items[slot.field->item].parent;
-    if (group && program.items[group].size == cell.size && !program.items[group].name.empty())
-      name = program.items[group].name + name.substr(std::min(name.find('('), name.size()));
-  }
+  const std::string name = nameOf(decision, cell);
   const std::string row = withRow ? std::to_string(cell.site.row) : "";
   if (cell.site.holder == Holder::Interface) return withRow ? name : name.substr(0, name.find('('));
   if (cell.site.holder == Holder::Record)

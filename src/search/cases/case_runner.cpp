@@ -28,10 +28,13 @@ class Gauging : public machine::Observer {
   }
 
   int stored(const machine::Stored& store) override {
-    gauges_.push_back({.at = store.at,
-                       .scale = static_cast<int8_t>(store.format->scale),
-                       .receiver = static_cast<uint8_t>(store.receiver),
-                       .left = bounded(store.scaled->value)});
+    const int dropped = store.scale - store.format->scale;
+    gauges_.push_back(
+        {.at = store.at,
+         .holds = dropped > 0 && !(store.exact->value % Integer::powerOfTen(dropped)).isZero(),
+         .scale = static_cast<int8_t>(store.format->scale),
+         .receiver = static_cast<uint8_t>(store.receiver),
+         .left = bounded(store.scaled->value)});
     return 0;
   }
 

@@ -15,7 +15,7 @@ struct Gauge {
 
   program::InstructionId at;
   Kind kind = Kind::Store;
-  bool holds = false;
+  bool holds = false;  ///< Or the result has digits to drop.
   int8_t scale = 0;
   uint8_t receiver = 0;
   int64_t left = 0;  ///< Or the units that are stored.

@@ -62,8 +62,8 @@ Atom hullAround(QuantityId quantity, int64_t start, std::span<const Values> all)
 
 class Learner {
  public:
-  Learner(const Quantities& quantities, FactsOfRuns failures, FactsOfRuns passes)
-      : quantities_(quantities), failures_(failures), passes_(passes) {
+  Learner(const Quantities& quantities, FactsOfRuns failures, FactsOfRuns passes, bool areSlight)
+      : quantities_(quantities), failures_(failures), passes_(passes), areSlight_(areSlight) {
     const Facts& first = *failures.front();
     for (size_t at = 0; at < first.size(); ++at) {
       if (at == 0 || first[at - 1].quantity != first[at].quantity) propose(first[at].quantity);
@@ -86,27 +86,34 @@ class Learner {
   void propose(QuantityId id) {
     const Quantity& quantity = quantities_[id];
     const auto all = mapped(failures_, [&](const Facts* facts) { return valuesOf(*facts, id); });
-    if (std::ranges::any_of(all, &Values::empty)) return;
+    if (std::ranges::any_of(all, &Values::empty) ||
+        (areSlight_ ? quantity.remoteness == 2 : quantity.isOfRounding))
+      return;
     const auto add = [&](Atom atom, int further = 0) {
       options_.push_back({std::move(atom), std::min(quantity.remoteness + further, 2)});
     };
     if (quantity.kind == Quantity::Kind::Flag) return add({id});
     const bool isOrdered = quantity.kind <= Quantity::Kind::Date;
     const size_t most = isOrdered ? 1 : std::clamp<size_t>(failures_.size() / 3, 1, mostValues);
-    if (auto values = coveringValues(all, most))
+    const std::optional<std::vector<int64_t>> values = coveringValues(all, most);
+    // Two wrong rows of a table are two mistakes.
+    if (values && values->size() == 2 && quantity.isWholeCell &&
+        quantity.cell->meaning().hint.isLookedUp)
+      return;
+    if (values && (!areSlight_ || values->size() == 1))
       add({.quantity = id, .kind = Atom::Kind::Among, .values = *values});
     for (const int64_t value : commonOnlyInPasses(id, all, isOrdered))
       add({.quantity = id, .kind = Atom::Kind::NotAmong, .values = {value}});
     if (!isOrdered && quantity.kind != Quantity::Kind::Code) return;
     Atom atLeast{id, Atom::Kind::Within, INT64_MAX};
     Atom atMost{id, Atom::Kind::Within, INT64_MIN, INT64_MIN};
-    for (const Values values : all) {
-      atLeast.low = std::min(atLeast.low, values.back().value);
-      atMost.high = std::max(atMost.high, values.front().value);
+    for (const Values its : all) {
+      atLeast.low = std::min(atLeast.low, its.back().value);
+      atMost.high = std::max(atMost.high, its.front().value);
     }
     add(atLeast, isOrdered ? 0 : 1);
     add(atMost, isOrdered ? 0 : 1);
-    if (std::ranges::all_of(all, [](Values values) { return values.size() == 1; })) return;
+    if (std::ranges::all_of(all, [](Values its) { return its.size() == 1; })) return;
     for (const Fact& fact : all.front().first(std::min<size_t>(all.front().size(), 4)))
       add(hullAround(id, fact.value, all), 1);
   }
@@ -204,6 +211,7 @@ class Learner {
   const Quantities& quantities_;
   FactsOfRuns failures_;
   FactsOfRuns passes_;
+  bool areSlight_;
   std::vector<Option> options_;
 };
 
@@ -249,8 +257,9 @@ bool holds(const Conjunction& atoms, const Facts& facts, const Atom* but) {
                              [&](const Atom& atom) { return &atom == but || atom.holds(facts); });
 }
 
-Conjunction learnCondition(const Quantities& quantities, FactsOfRuns failures, FactsOfRuns passes) {
-  return Learner(quantities, failures, passes).learn();
+Conjunction learnCondition(const Quantities& quantities, FactsOfRuns failures, FactsOfRuns passes,
+                           bool areSlight) {
+  return Learner(quantities, failures, passes, areSlight).learn();
 }
 
 std::vector<std::string> inWords(const Quantities& quantities, Conjunction atoms) {

@@ -27,8 +27,9 @@ using Conjunction = std::vector<Atom>;
 bool holds(const Conjunction& atoms, const Facts& facts, const Atom* but = nullptr);
 
 /// In the plainest terms that part the two about as well as any. There is at least one failure.
+/// If the differences `areSlight`, they come and go with the last digits, which no range tells.
 Conjunction learnCondition(const Quantities& quantities, std::span<const Facts* const> failures,
-                           std::span<const Facts* const> passes);
+                           std::span<const Facts* const> passes, bool areSlight);
 
 std::vector<std::string> inWords(const Quantities& quantities, Conjunction atoms);
 

@@ -148,16 +148,18 @@ class Turner : public machine::Observer {
   const std::string& text_;
 };
 
-/// Leaves the run that does so in `path`.
-bool reproduces(Experiments& experiments, const Turn& turn, const Observation& failure,
-                std::vector<InstructionId>& path) {
+/// Whether some way of turning it makes differences that `fit`. Leaves that run in `path`.
+bool someTurning(Experiments& experiments, const Turn& turn, const Case& input,
+                 std::vector<InstructionId>& path,
+                 const std::function<bool(std::span<const formats::Difference>)>& fit) {
   constexpr size_t mostTimes = 6;
   CaseRunner& runner = experiments.runner();
-  const std::optional<formats::Object> expect = runner.answerWith(failure.input, {});
+  const std::optional<formats::Object> expect = runner.answerWith(input, {});
   const auto gives = [&](Turner& turner) {
     path.clear();
-    const auto answer = runner.answerWith(failure.input, {.observer = &turner, .path = &path});
-    return answer && expect && reproduces(experiments.differencesOf(*expect, *answer), failure);
+    const auto answer = runner.answerWith(input, {.observer = &turner, .path = &path});
+    return answer && expect && *answer != *expect &&
+           fit(experiments.differencesOf(*expect, *answer));
   };
   Turner always(runner.program(), turn, std::nullopt);
   if (gives(always)) return true;
@@ -166,6 +168,14 @@ bool reproduces(Experiments& experiments, const Turn& turn, const Observation& f
     if (gives(once)) return true;
   }
   return false;
+}
+
+bool reproduces(Experiments& experiments, const Turn& turn, const Observation& failure,
+                std::vector<InstructionId>& path) {
+  return someTurning(experiments, turn, failure.input, path,
+                     [&](std::span<const formats::Difference> predicted) {
+                       return reproduces(predicted, failure);
+                     });
 }
 
 }  // namespace
@@ -246,6 +256,18 @@ std::string hintOf(const CaseRunner& runner, const Rounding& rounding) {
       own, where, join(modes, ", or that "), rounding.support);
 }
 
+bool changesAnswer(Experiments& experiments, const Turn& turn, const Case& input) {
+  std::vector<InstructionId> path;
+  return someTurning(
+      experiments, turn, input, path,
+      [](std::span<const formats::Difference> predicted) { return !predicted.empty(); });
+}
+
+bool reproduces(Experiments& experiments, const Turn& turn, const Observation& failure) {
+  std::vector<InstructionId> path;
+  return reproduces(experiments, turn, failure, path);
+}
+
 std::optional<Turn> turnOf(Experiments& experiments, const Observations& failures) {
   constexpr size_t mostTests = 150;
   constexpr size_t leastSupport = 3;
@@ -253,21 +275,29 @@ std::optional<Turn> turnOf(Experiments& experiments, const Observations& failure
   const std::optional<CaseRun> run = experiments.runner().run(input);
   if (!run || failures.size() < leastSupport) return std::nullopt;
   std::set<std::pair<InstructionId, bool>> tried;
+  std::optional<Turn> best;
   // The last is the nearest to what differs.
   for (auto gauge = run->gauges.rbegin(); gauge != run->gauges.rend() && tried.size() < mostTests;
        ++gauge) {
     if (gauge->kind == Gauge::Kind::Store || !tried.emplace(gauge->at, gauge->holds).second)
       continue;
-    Turn turn{gauge->at, gauge->holds, failures.size()};
+    Turn turn{gauge->at, gauge->holds, experiments.quantities().of(*gauge), failures.size()};
     std::vector<InstructionId> path;
     const auto gives = [&](const Observation* one) {
       return reproduces(experiments, turn, *one, path);
     };
     if (!gives(failures.front())) continue;
     turn.fires = firesOf(experiments.runner().model().decision, path);
-    if (std::all_of(failures.begin() + 1, failures.end(), gives)) return turn;
+    size_t missed = 0;
+    const auto isMissedTooOften = [&](const Observation* one) {
+      return !gives(one) && 4 * ++missed > failures.size();
+    };
+    if (std::any_of(failures.begin() + 1, failures.end(), isMissedTooOften)) continue;
+    turn.support -= missed;
+    if (!best || turn.support > best->support) best = std::move(turn);
+    if (missed == 0) break;
   }
-  return std::nullopt;
+  return best;
 }
 
 }  // namespace cobeq::search

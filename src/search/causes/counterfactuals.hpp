@@ -29,12 +29,15 @@ std::string hintOf(const CaseRunner& runner, const Rounding& rounding);
 struct Turn {
   program::InstructionId at;
   bool holds = false;  ///< In the model.
+  QuantityId outcome;  ///< None for the test of a loop.
   size_t support = 0;
   std::vector<analysis::RuleId> fires;  ///< With the test turned, for the first failure.
 };
 
+bool changesAnswer(Experiments& experiments, const Turn& turn, const Case& input);
+bool reproduces(Experiments& experiments, const Turn& turn, const Observation& failure);
 /// The test whose other outcome gives the target's answer to the first of these failures, and to
-/// all the others.
+/// most of the others.
 std::optional<Turn> turnOf(Experiments& experiments, const Observations& failures);
 
 }  // namespace cobeq::search

@@ -26,6 +26,18 @@ bool overlap(const Symptoms& a, const Symptoms& b) {
   return std::ranges::find_first_of(a, b) != a.end();
 }
 
+double likenessOf(const Symptoms& a, const Symptoms& b) {
+  const size_t shared = std::ranges::count_if(a, [&](const target::Symptom& one) {
+    return std::ranges::count(b, one.output, &target::Symptom::output) > 0;
+  });
+  return static_cast<double>(shared) /
+         static_cast<double>(std::max<size_t>(std::max(a.size(), b.size()), 1));
+}
+
+bool areSlight(const Symptoms& symptoms) {
+  return std::ranges::all_of(symptoms, &target::Symptom::isSlight);
+}
+
 bool isSameValue(const std::optional<formats::Value>& a, const std::optional<formats::Value>& b) {
   if (!a || !b || *a == *b) return a == b;
   const std::optional<Decimal> number = target::decimalOf(*a);

@@ -14,6 +14,9 @@ using Symptoms = std::vector<target::Symptom>;
 /// A mistake that makes a large difference can make a slight one too.
 bool covers(const Symptoms& known, const target::Symptom& symptom);
 bool overlap(const Symptoms& a, const Symptoms& b);
+/// The share of all their outputs that both have, however slightly.
+double likenessOf(const Symptoms& a, const Symptoms& b);
+bool areSlight(const Symptoms& symptoms);
 
 struct Observation {
   Case input;

@@ -47,9 +47,22 @@ std::string testInWords(const program::Program& program, program::InstructionId 
       toText(program, predicate.right));
 }
 
+Quantities::Quantities(const CaseRunner& runner, std::function<bool(std::string_view)> isSecret)
+    : runner_(runner),
+      isSecret_(std::move(isSecret)),
+      isRepeated_(runner.program().instructions.size()) {
+  std::vector<const Seed*> lastSeen(isRepeated_.size());
+  for (const Seed& seed : runner.seeds()) {
+    for (const Gauge& gauge : seed.run.gauges) {
+      if (std::exchange(lastSeen[gauge.at.index], &seed) == &seed)
+        isRepeated_[gauge.at.index] = true;
+    }
+  }
+}
+
 /// None if it would show a secret value.
 QuantityId Quantities::add(Quantity quantity) {
-  const std::vector<std::string> names = splitWords(quantity.text, " ().,[]");
+  const std::vector<std::string> names = splitWords(quantity.text, " ().,[]/");
   if (quantity.kind != Kind::Flag && std::ranges::any_of(names, isSecret_)) return {};
   const auto [place, isNew] = byText_.try_emplace(
       fmt::format("{} {} {}", quantity.text, static_cast<int>(quantity.kind), quantity.scale));
@@ -69,11 +82,18 @@ const std::vector<QuantityId>& Quantities::idsOf(const Gauge& gauge) {
     const program::PlaceId receiver = runner_.receiverOf(gauge.at, gauge.receiver);
     number.text = receiver ? program.places[receiver].text : "a result";
     const QuantityId anywhere = add(number);
+    const auto inexact = [&] {
+      return gauge.holds ? add({.text = number.text + " has digits to drop",
+                                .at = gauge.at,
+                                .isOfRounding = true})
+                         : QuantityId();
+    };
+    const QuantityId inexactAnywhere = inexact();
     const program::Statement& statement =
         program.statements[program.instructions[gauge.at].statement];
     if (!statement.lines.empty())
       number.text += fmt::format(" at line {}", lineOf(program, statement.lines.front()).line);
-    return place->second = {anywhere, add(number)};
+    return place->second = {anywhere, add(number), inexactAnywhere, inexact()};
   }
   const program::Predicate& predicate = predicateAt(program, gauge.at);
   if (predicate.inLoop) return place->second = {QuantityId()};
@@ -187,6 +207,28 @@ void Quantities::addDaysBetween(const Case& input, Facts& facts) {
   }
 }
 
+/// Two tests of a loop may each hold for another row, and say nothing of any one.
+void Quantities::addTestsOfOnePass(const CaseRun& run, Facts& facts) {
+  constexpr size_t reach = 5;
+  std::vector<std::pair<program::InstructionId, QuantityId>> pass;
+  for (const Gauge& gauge : run.gauges) {
+    const QuantityId id =
+        gauge.kind == Gauge::Kind::Store || !isRepeated_[gauge.at.index] ? QuantityId() : of(gauge);
+    if (!id) continue;
+    if (std::ranges::count(pass, gauge.at, [](const auto& one) { return one.first; }) > 0)
+      pass.clear();
+    for (const auto& [at, earlier] : std::span(pass).last(std::min(pass.size(), reach))) {
+      const auto [place, isNew] = ofPairs_.try_emplace(uint64_t{earlier.index} << 32 | id.index);
+      if (isNew)
+        place->second =
+            add({.text = fmt::format("{} and {} hold together", all_[earlier].text, all_[id].text),
+                 .at = gauge.at});
+      facts.push_back({place->second});
+    }
+    pass.emplace_back(gauge.at, id);
+  }
+}
+
 void Quantities::addHazards(const CaseRun& run, Facts& facts) {
   const program::Program& program = runner_.program();
   for (const machine::Note& note : run.notes) {
@@ -209,7 +251,7 @@ Facts Quantities::factsOf(const Case& input, const CaseRun& run) {
   for (const Gauge& gauge : run.gauges) {
     const std::vector<QuantityId>& ids = idsOf(gauge);
     if (gauge.kind == Gauge::Kind::Store) {
-      facts.insert(facts.end(), {{ids[0], gauge.left}, {ids[1], gauge.left}});
+      facts.insert(facts.end(), {{ids[0], gauge.left}, {ids[1], gauge.left}, {ids[2]}, {ids[3]}});
       continue;
     }
     facts.push_back({ids[0]});
@@ -221,6 +263,7 @@ Facts Quantities::factsOf(const Case& input, const CaseRun& run) {
   for (const analysis::RuleId rule : run.fires) facts.push_back({idOf(rule)});
   for (const Cell& cell : input.cells()) addCell(input, cell, facts);
   addDaysBetween(input, facts);
+  addTestsOfOnePass(run, facts);
   addHazards(run, facts);
   if (run.isDeep) facts.push_back({add({"the input passes the validations"})});
   std::erase_if(facts, [](const Fact& fact) { return !fact.quantity; });

@@ -28,6 +28,7 @@ struct Quantity {
   std::optional<Cell> cell;  ///< The input that it is, or is a part of.
   bool isWholeCell = false;
   program::InstructionId at;  ///< The first test or calculation that was seen to give it.
+  bool isOfRounding = false;
 };
 
 struct Fact {
@@ -46,8 +47,7 @@ std::span<const Fact> valuesOf(const Facts& facts, QuantityId quantity);
 /// apart for nothing.
 class Quantities {
  public:
-  Quantities(const CaseRunner& runner, std::function<bool(std::string_view)> isSecret)
-      : runner_(runner), isSecret_(std::move(isSecret)) {}
+  Quantities(const CaseRunner& runner, std::function<bool(std::string_view)> isSecret);
 
   const Quantity& operator[](QuantityId id) const { return all_[id]; }
   Facts factsOf(const Case& input, const CaseRun& run);
@@ -63,6 +63,7 @@ class Quantities {
   int64_t numberOfText(const std::string& text);
   void addCell(const Case& input, const Cell& cell, Facts& facts);
   void addDaysBetween(const Case& input, Facts& facts);
+  void addTestsOfOnePass(const CaseRun& run, Facts& facts);
   void addHazards(const CaseRun& run, Facts& facts);
 
   const CaseRunner& runner_;
@@ -72,6 +73,8 @@ class Quantities {
   std::unordered_map<uint64_t, std::vector<QuantityId>> ofGauges_;
   std::map<std::tuple<const Slot*, uint32_t, uint32_t>, std::vector<QuantityId>> ofCells_;
   std::unordered_map<uint32_t, QuantityId> ofRules_;
+  std::unordered_map<uint64_t, QuantityId> ofPairs_;
+  std::vector<bool> isRepeated_;  ///< For each instruction: some fixture runs it twice.
   std::map<std::pair<const Slot*, const Slot*>, QuantityId> ofDays_;
   std::unordered_map<std::string, int64_t> numbersOfTexts_;
   std::vector<std::string> texts_;

@@ -72,7 +72,8 @@ class CauseFinder {
       return;
     }
     std::ranges::stable_sort(open, {}, [](const Observation* one) {
-      return std::tuple(one->run.kind, one->run.isDoubtful, one->symptoms.size());
+      return std::tuple(one->run.kind, one->run.isDoubtful, areSlight(one->symptoms),
+                        one->symptoms.size());
     });
     for (const Observation* one : open) {
       if (holding(*one).empty()) trace(*one, *one);
@@ -101,17 +102,18 @@ class CauseFinder {
   /// Finds the suspect of a failure, which is `origin` or has been made from it.
   void trace(const Observation& failure, const Observation& origin) {
     // Shrinking can slip into another mistake, which the second try then keeps clear of.
-    for (int tries = 0; tries < 2 && experiments_.allowance() >= leastAllowance; ++tries) {
+    for (int tries = 0;
+         tries < 2 && experiments_.allowance() >= leastAllowance && suspects_.size() < mostSuspects;
+         ++tries) {
       const Symptoms symptoms = unexplained(failure);
       if (symptoms.empty()) return;
       Suspect fresh = shrink(experiments_, suspects_, failure, symptoms, plain_);
-      Suspect* suspect =
-          Mapper(experiments_, suspects_, fresh).findRounding() ? nullptr : widened(fresh);
-      if (suspect == nullptr) {
-        if (suspects_.size() == mostSuspects) return;
-        if (!fresh.rounding) Mapper(experiments_, suspects_, fresh).map();
-        suspect = &suspects_.emplace_back(std::move(fresh));
+      Suspect* suspect = takerOf(fresh, true);
+      if (suspect == nullptr && !Mapper(experiments_, suspects_, fresh).findRounding()) {
+        Mapper(experiments_, suspects_, fresh).map();
+        suspect = takerOf(fresh, false);
       }
+      if (suspect == nullptr) suspect = &suspects_.emplace_back(std::move(fresh));
       suspect->origins.insert(&origin);
       if (!suspect->rounding && !suspect->holds(experiments_, failure))
         Mapper(experiments_, suspects_, *suspect).widen({&failure});
@@ -119,15 +121,33 @@ class CauseFinder {
     }
   }
 
-  /// The suspect that has taken in the witness, if one has.
-  Suspect* widened(const Suspect& fresh) {
+  /// Only its turn, or a limit of one of its ranges, is between the suspect and the failure.
+  bool isNear(const Suspect& suspect, const Observation& failure) {
+    if (suspect.turn) return reproduces(experiments_, *suspect.turn, failure);
+    return overlap(suspect.symptoms, failure.symptoms) &&
+           std::ranges::all_of(suspect.condition, [&](const Atom& atom) {
+             return atom.kind == Atom::Kind::Within || atom.holds(failure.facts);
+           });
+  }
+
+  bool takesIn(Suspect& suspect, Suspect& other, bool isMapped) {
+    const bool isPossible = isNear(suspect, *other.witness) ||
+                            (isMapped && likenessOf(suspect.symptoms, other.symptoms) > 0);
+    if (suspect.rounding || other.rounding || !isPossible ||
+        !Mapper(experiments_, suspects_, suspect)
+             .widen(other.failures, isMapped ? &other : nullptr))
+      return false;
+    suspect.addSymptoms(other.symptoms);
+    suspect.origins.merge(other.origins);
+    Mapper(experiments_, suspects_, suspect).tryAtoms();
+    return true;
+  }
+
+  /// The suspect that has taken in the fresh one, if one has.
+  Suspect* takerOf(Suspect& fresh, bool isOnlyWitness) {
     for (Suspect& suspect : suspects_) {
-      if (suspect.rounding || !overlap(suspect.symptoms, fresh.symptoms) ||
-          suspect.holds(experiments_, *fresh.witness) ||
-          !Mapper(experiments_, suspects_, suspect).widen(fresh.failures))
-        continue;
-      suspect.addSymptoms(fresh.symptoms);
-      return &suspect;
+      const bool isBehindIt = !suspect.turn && suspect.holds(experiments_, *fresh.witness);
+      if (!isBehindIt && takesIn(suspect, fresh, !isOnlyWitness)) return &suspect;
     }
     return nullptr;
   }
@@ -182,17 +202,31 @@ class CauseFinder {
     }
   }
 
+  /// Nearly all its failures meet the other's condition, and have its symptoms.
+  bool isWithin(const Suspect& suspect, const Suspect& other) {
+    const size_t within = std::ranges::count_if(suspect.failures, [&](const Observation* one) {
+      return other.holds(experiments_, *one) &&
+             std::ranges::any_of(one->symptoms, [&](const auto& symptom) {
+               return covers(other.symptoms, symptom);
+             });
+    });
+    return !suspect.rounding && 10 * within >= 9 * suspect.failures.size() &&
+           std::ranges::all_of(suspect.witness->symptoms, [&](const auto& symptom) {
+             return covers(other.symptoms, symptom);
+           });
+  }
+
   void mergeSuspects() {
+    for (auto suspect = suspects_.begin(); suspect != suspects_.end();) {
+      const auto other = std::ranges::find_if(suspects_, [&](const Suspect& one) {
+        return &one != &*suspect && isWithin(*suspect, one);
+      });
+      if (other != suspects_.end()) other->origins.merge(suspect->origins);
+      suspect = other != suspects_.end() ? suspects_.erase(suspect) : std::next(suspect);
+    }
     for (auto first = suspects_.begin(); first != suspects_.end(); ++first) {
       for (auto other = std::next(first); other != suspects_.end();) {
-        if (first->rounding || other->rounding || !overlap(first->symptoms, other->symptoms) ||
-            !Mapper(experiments_, suspects_, *first).widen(other->failures, &*other)) {
-          ++other;
-          continue;
-        }
-        first->addSymptoms(other->symptoms);
-        first->origins.merge(other->origins);
-        other = suspects_.erase(other);
+        other = takesIn(*first, *other, true) ? suspects_.erase(other) : std::next(other);
       }
     }
   }

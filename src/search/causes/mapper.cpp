@@ -16,8 +16,10 @@ bool Mapper::isOfAnother(const Observation& one) const {
 }
 
 bool Mapper::isLike(const Observation& one) const {
-  return overlap(one.symptoms, suspect_.symptoms) ||
-         (partner_ != nullptr && overlap(one.symptoms, partner_->symptoms));
+  if (isWidening_)
+    return likenessOf(one.symptoms, suspect_.symptoms) > 0 ||
+           (partner_ != nullptr && likenessOf(one.symptoms, partner_->symptoms) > 0);
+  return overlap(one.symptoms, suspect_.symptoms);
 }
 
 std::optional<Observation> Mapper::drawn(const Draws& draws) {
@@ -91,14 +93,19 @@ void Mapper::take(const Observations& failures) {
 }
 
 /// From its own passes and some others, and again with each further pass that meets the result.
-Conjunction Mapper::learn(const Observations& failures) const {
+Conjunction Mapper::learn(const Observations& failures, bool dropsTurn) const {
   constexpr size_t atOnce = 200;
   const auto facts = mapped(failures, [](const Observation* one) { return &one->facts; });
   std::set<const Observation*> taken;
   std::vector<const Facts*> passes;
+  const auto tells = [&](const Observation& one) {
+    return dropsTurn || suspect_.canShowIn(experiments_, one);
+  };
   for (const Observation* one : suspect_.passes) {
-    if (taken.insert(one).second) passes.push_back(&one->facts);
+    if (taken.insert(one).second && tells(*one)) passes.push_back(&one->facts);
   }
+  const bool isSlight = std::ranges::all_of(
+      failures, [](const Observation* one) { return areSlight(one->symptoms); });
   Conjunction atoms;
   for (int round = 0; round < 4; ++round) {
     Observations met;
@@ -108,9 +115,9 @@ Conjunction Mapper::learn(const Observations& failures) const {
     if (round > 0 && met.size() < 2) break;
     for (size_t at = 0; at < met.size(); at += 1 + met.size() / atOnce) {
       taken.insert(met[at]);
-      passes.push_back(&met[at]->facts);
+      if (tells(*met[at])) passes.push_back(&met[at]->facts);
     }
-    atoms = learnCondition(experiments_.quantities(), facts, passes);
+    atoms = learnCondition(experiments_.quantities(), facts, passes, isSlight);
   }
   return atoms;
 }
@@ -154,8 +161,13 @@ void Mapper::explore() {
   for (const Cell& cell : suspect_.essential) {
     const Observations asked =
         askNear({.parents = witness, .count = 5, .mostChanges = 1, .cell = &cell});
-    const Observations failures = confirmed(asked, false);
-    if (2 * failures.size() > asked.size()) take(failures);
+    Observations failures = confirmed(asked, false);
+    std::erase_if(failures, [&](const Observation* one) {
+      return likenessOf(one->symptoms, suspect_.witness->symptoms) <= 0.5;
+    });
+    if (2 * failures.size() > asked.size() &&
+        (failures.size() > 2 || !cell.meaning().hint.isLookedUp))
+      take(failures);
   }
   const auto keepsEssentials = [&](const Observation& one) {
     return std::ranges::all_of(suspect_.cures, [&](const Cure& cure) {
@@ -172,52 +184,89 @@ void Mapper::explore() {
     take(confirmed(askNear({suspect_.failures, 12, keepsEssentials, mostChanges}), true));
 }
 
-bool Mapper::widen(const Observations& failures, const Suspect* other) {
+/// Whether so many of the inputs that a wider condition gains differ too.
+bool Mapper::isBorneOut(const Conjunction& wider, const Observations& failures, double least,
+                        Observations& asked) {
+  const auto isGained = [&](const Observation& one) {
+    return holds(wider, one.facts) && !suspect_.holds(experiments_, one) &&
+           (partner_ == nullptr || !partner_->holds(experiments_, one));
+  };
+  Rate known;
+  for (const Observation& one : experiments_.all()) {
+    if (isGained(one) && !isOfAnother(one)) count(one, known);
+  }
+  if (known.tried > 8 && known.share() < least * 0.6) return false;
+  // Near each side, since those near the new failures would fail for any mistake of their own.
+  bool isSo = true;
+  for (const Observations* side : {&std::as_const(suspect_.failures), &failures}) {
+    Rate fresh;
+    for (const Observation* one : askNear({*side, 6, isGained, side == &failures ? 8U : 3U})) {
+      count(*one, fresh);
+      count(*one, known);
+      if (isLike(*one)) asked.push_back(one);
+    }
+    isSo = isSo && (fresh.tried < 3 || fresh.share() >= least * 0.8);
+  }
+  return isSo && known.share() >= least && experiments_.allowance() > 0;
+}
+
+/// It may describe two mistakes together by what they happen to share.
+bool Mapper::isStrained(const Conjunction& wider, const Observations& failures) const {
+  const bool hasTurn = suspect_.turn || (partner_ != nullptr && partner_->turn);
+  const bool looksOther = likenessOf(failures.front()->symptoms, suspect_.witness->symptoms) <= 0.5;
+  return std::ranges::any_of(wider, [&](const Atom& atom) {
+    const bool isRemote = experiments_.quantities()[atom.quantity].remoteness == 2;
+    return std::ranges::count(suspect_.condition, atom) == 0 &&
+           (isRemote ? hasTurn || looksOther : looksOther && atom.values.size() > 1);
+  });
+}
+
+bool Mapper::widen(const Observations& failures, Suspect* other) {
   partner_ = other;
-  const double inside = rate().share();
-  const double least = inside * (inside > 0.85 ? 0.75 : 0.5);
+  const auto isOfTurn = [&](const Observation* one) {
+    return reproduces(experiments_, *suspect_.turn, *one);
+  };
+  const bool fitsTurn = suspect_.turn && std::ranges::all_of(failures, isOfTurn);
+  const double inside = fitsTurn ? 1 : rate().share();
+  // Cents that come and go have no edge to be found, and nothing tells two such mistakes apart.
+  const bool isScattered =
+      inside < 0.85 && areSlight(suspect_.symptoms) && areSlight(failures.front()->symptoms) &&
+      likenessOf(failures.front()->symptoms, suspect_.symptoms) > 0.5 &&
+      (other == nullptr || Mapper(experiments_, known_, *other).rate().share() < 0.97);
+  isWidening_ = true;
   Observations all = suspect_.failures;
   all.insert(all.end(), failures.begin(), failures.end());
-  for (int round = 0; round < 3; ++round) {
-    const Conjunction wider = learn(all);
-    const auto isGained = [&](const Observation& one) {
-      return holds(wider, one.facts) && !holds(suspect_.condition, one.facts) &&
-             (other == nullptr || !holds(other->condition, one.facts));
-    };
-    Rate known;
-    for (const Observation& one : experiments_.all()) {
-      if (isGained(one) && !isOfAnother(one)) count(one, known);
-    }
-    if (known.tried > 8 && known.share() < least * 0.6) break;
-    // Near each side, since those near the new failures would fail for any mistake of their own.
-    bool isBorneOut = true;
+  bool isWider = false;
+  Conjunction wider;
+  for (int round = 0; round < 3 && !isWider; ++round) {
+    Conjunction next = learn(all, !fitsTurn);
+    if (round > 0 && next == wider) break;
+    wider = std::move(next);
     Observations asked;
-    for (const Observations* side : {&std::as_const(suspect_.failures), &failures}) {
-      Rate fresh;
-      for (const Observation* one : askNear({*side, 6, isGained, side == &failures ? 8U : 3U})) {
-        count(*one, fresh);
-        count(*one, known);
-        asked.push_back(one);
-      }
-      isBorneOut = isBorneOut && (fresh.tried < 3 || fresh.share() >= least * 0.8);
-    }
-    if (!isBorneOut || known.share() < least || experiments_.allowance() == 0) continue;
-    std::erase_if(asked, [&](const Observation* one) { return !isLike(*one); });
+    isWider = fitsTurn || isScattered ||
+              (!isStrained(wider, failures) &&
+               isBorneOut(wider, failures, inside * (inside > 0.85 ? 0.75 : 0.5), asked));
+    if (!isWider) continue;
+    if (!fitsTurn) suspect_.turn.reset();
     take(failures);
     take(asked);
+    for (const Observation* one : failures) {
+      if (fitsTurn || likenessOf(one->symptoms, suspect_.symptoms) > 0.99)
+        suspect_.addSymptoms(one->symptoms);
+    }
     suspect_.condition = wider;
-    partner_ = nullptr;
-    return true;
   }
   partner_ = nullptr;
-  return false;
+  isWidening_ = false;
+  return isWider;
 }
 
 /// Returns whether the target differs in the same way without the atom.
 bool Mapper::challenge(const Atom& atom) {
   const std::optional<Cell> cell = experiments_.quantities()[atom.quantity].cell;
   const auto lacksOnlyIt = [&](const Observation& one) {
-    return !atom.holds(one.facts) && holds(suspect_.condition, one.facts, &atom);
+    return !atom.holds(one.facts) && holds(suspect_.condition, one.facts, &atom) &&
+           suspect_.canShowIn(experiments_, one);
   };
   const Observations failures =
       confirmed(askNear({suspect_.failures, 8, lacksOnlyIt, 3, cell ? &*cell : nullptr}), false);
@@ -226,13 +275,28 @@ bool Mapper::challenge(const Atom& atom) {
 }
 
 void Mapper::map() {
-  constexpr int mostRounds = 16;
   explore();
+  suspect_.turn = turnOf(experiments_, suspect_.failures);
+  if (suspect_.turn)
+    std::erase_if(suspect_.failures, [&](const Observation* one) {
+      return !reproduces(experiments_, *suspect_.turn, *one);
+    });
   suspect_.condition = learn(suspect_.failures);
+  if (suspect_.turn) {
+    // The mistake may reach further than that one test.
+    const auto isBeyond = [&](const Observation& one) {
+      return holds(suspect_.condition, one.facts) && !suspect_.canShowIn(experiments_, one);
+    };
+    const Observations failures = confirmed(askNear({suspect_.failures, 10, isBeyond}), true);
+    if (!failures.empty()) widen(failures);
+  }
+  tryAtoms();
+}
+
+void Mapper::tryAtoms() {
+  constexpr int mostRounds = 16;
   std::vector<Atom> needed;
-  const auto meetsAll = [&](const Observation& one) {
-    return holds(suspect_.condition, one.facts);
-  };
+  const auto meetsAll = [&](const Observation& one) { return suspect_.holds(experiments_, one); };
   for (int round = 0, quiet = 0; round < mostRounds && quiet < 2 && experiments_.allowance() > 0;
        ++round) {
     const auto open = std::ranges::find_if(suspect_.condition, [&](const Atom& atom) {
@@ -247,7 +311,9 @@ void Mapper::map() {
       continue;
     }
     Observations asked = askNear({suspect_.failures, 12, meetsAll, 10});
-    std::erase_if(asked, [&](const Observation* one) { return !isLike(*one); });
+    std::erase_if(asked, [&](const Observation* one) {
+      return !isLike(*one) || (suspect_.turn && !reproduces(experiments_, *suspect_.turn, *one));
+    });
     take(asked);
     Conjunction relearned = learn(suspect_.failures);
     quiet = relearned == suspect_.condition ? quiet + 1 : 0;
@@ -280,7 +346,8 @@ const Observation* Mapper::askAt(const Atom& atom, const Observation& from, int6
   }
   std::optional<Observation> one = experiments_.look(std::move(input));
   if (!one || one->run.kind > from.run.kind || (from.run.isDeep && !one->run.isDeep) ||
-      atom.holds(one->facts) || !holds(suspect_.condition, one->facts, &atom) || isOfAnother(*one))
+      atom.holds(one->facts) || !holds(suspect_.condition, one->facts, &atom) ||
+      !suspect_.canShowIn(experiments_, *one) || isOfAnother(*one))
     return nullptr;
   return experiments_.ask(*std::move(one));
 }
@@ -303,7 +370,8 @@ void Mapper::sharpen(Atom& atom, bool isLow) {
     if (next && (!passing || (*next - *passing) * outward < 0)) passing = next;
   };
   for (const Observation& one : experiments_.all()) {
-    if (one.hasPassed() && holds(suspect_.condition, one.facts, &atom) && !atom.holds(one.facts))
+    if (one.hasPassed() && holds(suspect_.condition, one.facts, &atom) && !atom.holds(one.facts) &&
+        suspect_.canShowIn(experiments_, one))
       notePass(one);
   }
   for (int step = 0, misses = 0;

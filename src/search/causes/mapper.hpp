@@ -24,9 +24,11 @@ class Mapper {
   bool findRounding();
   /// Gives it a condition.
   void map();
+  /// Tries each atom of its condition, and inputs far from its failures that meet them all.
+  void tryAtoms();
   /// Takes in these failures, which may be those of `other`, if the inputs that its condition then
   /// gains differ too.
-  bool widen(const Observations& failures, const Suspect* other = nullptr);
+  bool widen(const Observations& failures, Suspect* other = nullptr);
   /// Moves each limit of a range to where the target starts to differ.
   void sharpen();
   /// Among all the inputs that meet its condition, and no other suspect's.
@@ -49,8 +51,12 @@ class Mapper {
   Observations confirmed(const Observations& asked, bool needsAllCures);
   void count(const Observation& one, Rate& rate) const;
   void take(const Observations& failures);
-  Conjunction learn(const Observations& failures) const;
+  /// Passes in which the suspect's turn could not show count only if it is to be dropped.
+  Conjunction learn(const Observations& failures, bool dropsTurn = false) const;
+  bool isBorneOut(const Conjunction& wider, const Observations& failures, double least,
+                  Observations& asked);
   void explore();
+  bool isStrained(const Conjunction& wider, const Observations& failures) const;
   bool challenge(const Atom& atom);
   void sharpen(Atom& atom, bool isLow);
   const Observation* askAt(const Atom& atom, const Observation& from, int64_t now, int64_t value);
@@ -60,6 +66,7 @@ class Mapper {
   const Suspects& known_;
   Suspect& suspect_;
   const Suspect* partner_ = nullptr;  ///< One that it is taking in.
+  bool isWidening_ = false;           ///< Then a slight difference is like a large one.
 };
 
 }  // namespace cobeq::search

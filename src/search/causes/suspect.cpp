@@ -141,8 +141,17 @@ bool Cure::applyTo(Case& input) const {
 }
 
 bool Suspect::holds(Experiments& experiments, const Observation& one) const {
-  return rounding ? changesAnswer(experiments, *rounding, one.input)
-                  : search::holds(condition, one.facts);
+  return search::holds(condition, one.facts) && canShowIn(experiments, one);
+}
+
+bool Suspect::canShowIn(Experiments& experiments, const Observation& one) const {
+  if (!rounding && !turn) return true;
+  if (turn && turn->outcome && valuesOf(one.facts, turn->outcome).empty()) return false;
+  const auto [place, isNew] = showings.try_emplace(one.run.hash);
+  if (isNew)
+    place->second = turn ? changesAnswer(experiments, *turn, one.input)
+                         : changesAnswer(experiments, *rounding, one.input);
+  return place->second;
 }
 
 void Suspect::addSymptoms(const Symptoms& more) {

@@ -26,11 +26,18 @@ struct Suspect {
   Observations passes;    ///< Those of its experiments.
   Conjunction condition;
   std::optional<Rounding> rounding;  ///< In place of a condition.
+  /// It gives all of `failures`. Then the condition holds only where it changes the answer, so that
+  /// no atom is needed for what hides the mistake.
+  std::optional<Turn> turn;
   /// Failures that have led to it, whether or not they meet its condition.
   std::set<const Observation*> origins;
 
   bool holds(Experiments& experiments, const Observation& one) const;
+  /// By its turn or rounding, if it has one.
+  bool canShowIn(Experiments& experiments, const Observation& one) const;
   void addSymptoms(const Symptoms& more);
+
+  mutable std::unordered_map<uint64_t, bool> showings;  ///< By the input's hash.
 };
 
 using Suspects = std::list<Suspect>;

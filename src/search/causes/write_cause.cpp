@@ -41,6 +41,8 @@ class CauseWriter {
     const Observations alone = failuresOfItAlone(plain);
     const Observation& shown = *alone.front();
     const formats::Fixture fixture = runner_.fixtureOf(shown.input, Detail::Provenance);
+    if (!failsAlone(shown))
+      return causeOf(experiments_, {&shown, shown.input, shown.result}, explained);
     gauges_ = gaugesOf(runner_, shown.input);
     cause_ = target::causeShownBy(fixture, shown.result, runner_.model().suite);
     cause_.fixtureClass = std::max(cause_.fixtureClass, shown.run.kind);
@@ -55,23 +57,35 @@ class CauseWriter {
   }
 
  private:
-  /// The plainest first. If each shows another cause too, there is only the witness.
+  /// Experiments that are much alike can fill a cache, which the suite's inputs did not.
+  bool failsAlone(const Observation& shown) {
+    if (!experiments_.restart()) return true;
+    const std::vector<formats::FixtureResult> results = experiments_.askAgain({&shown.input, 1});
+    return results.empty() || results.front().status != formats::Status::Passed;
+  }
+
+  size_t othersHolding(const Observation& one) const {
+    return std::ranges::count_if(all_, [&](const Suspect& other) {
+      return &other != &suspect_ && other.holds(experiments_, one);
+    });
+  }
+
+  /// Those that show the fewest other causes, the plainest first.
   Observations failuresOfItAlone(const Observation* plain) const {
     constexpr size_t most = 24;
     Observations alone;
     std::ranges::copy_if(suspect_.failures, std::back_inserter(alone), [&](const Observation* one) {
-      return suspect_.holds(experiments_, *one) &&
-             std::ranges::none_of(all_, [&](const Suspect& other) {
-               return &other != &suspect_ && other.holds(experiments_, *one);
-             });
+      return suspect_.holds(experiments_, *one);
     });
     if (alone.empty()) return {suspect_.witness};
     std::iter_swap(alone.begin(), std::ranges::min_element(alone, {}, [&](const Observation* one) {
                      return std::tuple(
-                         one->run.kind, one->run.isDoubtful, one != suspect_.witness,
-                         one->judged != nullptr,
+                         othersHolding(*one), one->run.kind, one->run.isDoubtful,
+                         one != suspect_.witness, one->judged != nullptr,
                          plain != nullptr ? distanceBetween(one->input, plain->input) : 0);
                    }));
+    const size_t fewest = othersHolding(*alone.front());
+    std::erase_if(alone, [&](const Observation* one) { return othersHolding(*one) > fewest; });
     // The late ones are the least like the witness.
     std::reverse(alone.begin() + 1, alone.end());
     alone.resize(std::min(alone.size(), most));
@@ -97,30 +111,87 @@ class CauseWriter {
       sites_ = {suspect_.rounding->at};
       return;
     }
-    cause_.when = inWords(experiments_.quantities(), suspect_.condition);
+    const std::optional<Turn> turn = suspect_.turn ? suspect_.turn : turnOf(experiments_, alone);
+    Conjunction atoms = suspect_.condition;
+    if (suspect_.turn && turn->outcome && std::ranges::count(atoms, Atom{turn->outcome}) == 0)
+      atoms.push_back({turn->outcome});
+    addContext(atoms);
+    std::ranges::stable_sort(atoms, {}, [&](const Atom& atom) { return shareOfPasses(atom); });
+    cause_.when = inWords(experiments_.quantities(), atoms);
     if (cause_.when.empty())
       cause_.when = {cause_.differed == cause_.tried ? "always" : "no condition was found"};
-    if (const std::optional<Turn> turn = turnOf(experiments_, alone)) {
-      addTest(turn->at, turn->holds);
-      sites_ = {turn->at};
-      rules_.insert(ruleAt(turn->at, turn->fires));
-      if (cause_.hint.empty()) {
-        cause_.hint = fmt::format(
-            "the target answers as if {} at {}. The COBOL with that test turned gave the target's "
-            "answer to all {} inputs that were tried.",
-            testInWords(program_, turn->at, !turn->holds), machine::placeOf(program_, turn->at),
-            turn->support);
-      }
+    if (turn) addTurn(*turn, alone);
+    for (const Atom& atom : atoms) {
+      const Gauge* own = gaugeOf(atom);
+      const InstructionId at =
+          own != nullptr ? own->at : experiments_.quantities()[atom.quantity].at;
+      // What most inputs meet only lets the mistake show.
+      if (!at || shareOfPasses(atom) > 0.5) continue;
+      if (own != nullptr && own->kind != Gauge::Kind::Store) addTest(own->at, own->holds);
+      if (!turn && (own == nullptr || own->kind != Gauge::Kind::Store) &&
+          atom.kind == Atom::Kind::Has)
+        sites_.push_back(at);
     }
-    const bool isPlaced = !sites_.empty();
-    for (const Atom& atom : suspect_.condition) {
-      const Quantity& quantity = experiments_.quantities()[atom.quantity];
-      const auto own = std::ranges::find_if(gauges_, [&](const Gauge& gauge) {
-        return experiments_.quantities().of(gauge) == atom.quantity;
-      });
-      const bool isTest = own != gauges_.end() && own->kind != Gauge::Kind::Store;
-      if (isTest) addTest(own->at, own->holds);
-      if (!isPlaced && quantity.at) sites_.push_back(own != gauges_.end() ? own->at : quantity.at);
+  }
+
+  void addTurn(const Turn& turn, const Observations& alone) {
+    const auto own = std::ranges::find_if(gauges_, [&](const Gauge& gauge) {
+      return turn.outcome && experiments_.quantities().of(gauge) == turn.outcome;
+    });
+    const InstructionId at =
+        own == gauges_.end() || std::ranges::count(gauges_, turn.at, &Gauge::at) > 0 ? turn.at
+                                                                                     : own->at;
+    addTest(at, turn.holds);
+    sites_ = {at};
+    rules_.insert(ruleAt(turn.at, turn.fires));
+    const auto isGiven = [&](const Observation* one) {
+      return reproduces(experiments_, turn, *one);
+    };
+    if (!cause_.hint.empty() || !std::ranges::all_of(alone, isGiven)) return;
+    cause_.hint = fmt::format(
+        "the target answers as if {} at {}. The COBOL with that test turned gave the target's "
+        "answer to all {} inputs that were tried.",
+        testInWords(program_, at, !turn.holds), machine::placeOf(program_, at), alone.size());
+  }
+
+  const Gauge* gaugeOf(const Atom& atom) {
+    const auto own = std::ranges::find_if(gauges_, [&](const Gauge& gauge) {
+      return experiments_.quantities().of(gauge) == atom.quantity;
+    });
+    return own == gauges_.end() ? nullptr : &*own;
+  }
+
+  /// Of the suite's own inputs that get past the validations.
+  double shareOfPasses(const Atom& atom) {
+    Rate rate;
+    for (const Observation& one : experiments_.all()) {
+      if (one.judged == nullptr || !one.run.isDeep || !one.hasPassed()) continue;
+      ++rate.tried;
+      rate.differed += atom.holds(one.facts) ? 1 : 0;
+    }
+    return rate.tried == 0 ? 0 : rate.share();
+  }
+
+  /// A test is only made after certain others, which a reader without the COBOL must be told.
+  void addContext(Conjunction& atoms) {
+    constexpr ptrdiff_t reach = 4;
+    for (const Atom& atom : Conjunction(atoms)) {
+      const Gauge* own = atom.kind == Atom::Kind::Has ? gaugeOf(atom) : nullptr;
+      for (ptrdiff_t back = 1; own != nullptr && back <= std::min(reach, own - gauges_.data());
+           ++back) {
+        const Gauge& earlier = *(own - back);
+        const Atom before{experiments_.quantities().of(earlier)};
+        if (earlier.kind == Gauge::Kind::Store || !before.quantity ||
+            std::ranges::count(atoms, before) > 0)
+          continue;
+        const bool isImplied = std::ranges::all_of(experiments_.all(), [&](const Observation& one) {
+          return !atom.holds(one.facts) || before.holds(one.facts);
+        });
+        const bool isOfSameStatement =
+            program_.instructions[earlier.at].statement == program_.instructions[own->at].statement;
+        if (isImplied && shareOfPasses(before) < (isOfSameStatement ? 0.8 : 0.5))
+          atoms.push_back(before);
+      }
     }
   }
 
@@ -142,7 +213,7 @@ class CauseWriter {
       if (cell == nullptr || asked == nullptr || !asked->hasPassed()) continue;
       add(cause_.matters, input, *cell);
       add(cause_.passesWith, cured, *cell);
-      if (!control_) control_ = cured;
+      controls_.push_back(std::move(cured));
     }
     for (const Cell& essential : suspect_.essential) {
       const Cell* cell = input.counterpartOf(essential);
@@ -167,28 +238,38 @@ class CauseWriter {
     return std::ranges::binary_search(fires, own) ? own : RuleId();
   }
 
-  /// Where the run first parts from that of the cured input, on the way to what differs.
-  std::optional<InstructionId> partingFromControl() {
-    if (!control_) return std::nullopt;
+  /// Where the run first parts from that of a cured input, on the way to what differs.
+  const Gauge* partingFrom(const Case& control) {
     std::set<uint32_t> lines;
     for (const formats::Provenance& provenance : cause_.provenance)
       lines.insert(provenance.lines.begin(), provenance.lines.end());
-    const std::vector<Gauge> others = gaugesOf(runner_, *control_);
+    const std::vector<Gauge> others = gaugesOf(runner_, control);
     for (const Gauge& gauge : gauges_) {
       const program::Statement& statement =
           program_.statements[program_.instructions[gauge.at].statement];
-      const bool isNew = std::ranges::none_of(others, [&](const Gauge& other) {
-        return gauge.kind == Gauge::Kind::Store
-                   ? other == gauge
-                   : other.at == gauge.at && other.holds == gauge.holds;
-      });
-      const bool leadsThere =
-          gauge.kind == Gauge::Kind::Store
-              ? !statement.lines.empty() && lines.contains(statement.lines.front().line)
-              : static_cast<bool>(experiments_.quantities().of(gauge));
-      if (isNew && leadsThere) return gauge.at;
+      const bool isStore = gauge.kind == Gauge::Kind::Store;
+      const auto isSame = [&](const Gauge& other) {
+        return isStore ? other == gauge : other.at == gauge.at && other.holds == gauge.holds;
+      };
+      const Atom outcome{experiments_.quantities().of(gauge)};
+      const auto hasIt = [&](const Observation* one) { return outcome.holds(one->facts); };
+      if (std::ranges::none_of(others, isSame) &&
+          (isStore ? !statement.lines.empty() && lines.contains(statement.lines.front().line)
+                   : std::ranges::all_of(suspect_.failures, hasIt)))
+        return &gauge;
     }
-    return std::nullopt;
+    return nullptr;
+  }
+
+  /// The mistake needs each value that matters, so it lies where the last of them is first used, or
+  /// later.
+  void placeByControls() {
+    const Gauge* last = nullptr;
+    for (const Case& control : controls_)
+      last = std::max(last, partingFrom(control), std::less<>());
+    if (last == nullptr) return;
+    sites_ = {last->at};
+    if (last->kind != Gauge::Kind::Store) addTest(last->at, last->holds);
   }
 
   /// Copies of a statement, as a pricer has for each year, share the blame where they differ.
@@ -196,12 +277,7 @@ class CauseWriter {
     constexpr size_t mostFailures = 600;
     if (!cause_.fault.empty() || std::ranges::count(cause_.outputs, "$error") > 0)
       cause_.provenance.clear();
-    if (const std::optional<InstructionId> parting =
-            sites_.empty() ? partingFromControl() : std::nullopt) {
-      sites_ = {*parting};
-      const auto own = std::ranges::find(gauges_, *parting, &Gauge::at);
-      if (own->kind != Gauge::Kind::Store) addTest(own->at, own->holds);
-    }
+    if (sites_.empty()) placeByControls();
     for (const InstructionId at : sites_) rules_.insert(ruleAt(at, shown.run.fires));
     for (const Observation* one :
          std::span(explained).first(std::min(explained.size(), mostFailures))) {
@@ -232,7 +308,7 @@ class CauseWriter {
   std::vector<Gauge> gauges_;         ///< Of the input that is shown.
   std::vector<InstructionId> sites_;  ///< Where the cause lies.
   std::set<RuleId> rules_;
-  std::optional<Case> control_;  ///< That input, cured.
+  std::vector<Case> controls_;  ///< That input, with each cure.
 };
 
 }  // namespace

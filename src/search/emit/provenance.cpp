@@ -22,17 +22,17 @@ int worthOf(const program::Program& program, const machine::Derivation& derivati
 
 /// Of all outputs, and of the fields that explain most among those that are written and sent.
 std::vector<std::pair<std::string, machine::Derivation>> derivationsOf(
-    const machine::Machine& machine, const machine::Journal& journal, size_t longest) {
+    const machine::Machine& machine, const machine::Journal& journal, bool isWhole) {
   const analysis::Decision& decision = machine.decision();
   constexpr size_t mostEffects = 40;
   std::vector<std::pair<std::string, machine::Derivation>> all;
   for (const analysis::Field& field : decision.interface.outputs) {
     if (machine.outcome().ending != machine::Ending::Finished || !machine.isSet(field)) continue;
-    all.emplace_back(field.key, journal.derivationOf(field, longest));
+    all.emplace_back(field.key, journal.derivationOf(field, isWhole));
   }
   const size_t outputs = all.size();
   for (const analysis::Field& field : machine.effectFields()) {
-    machine::Derivation derivation = journal.derivationOf(field, longest);
+    machine::Derivation derivation = journal.derivationOf(field, isWhole);
     if (worthOf(*decision.program, derivation) > 0)
       all.emplace_back(field.key, std::move(derivation));
   }
@@ -54,7 +54,7 @@ std::vector<formats::Provenance> provenanceOf(const machine::Machine& machine,
                                               const std::vector<RuleId>& fires, bool isWhole) {
   const analysis::Decision& decision = machine.decision();
   const program::Program& program = *decision.program;
-  auto derivations = derivationsOf(machine, journal, isWhole ? 20 : 8);
+  auto derivations = derivationsOf(machine, journal, isWhole);
   // Hundreds of outputs share their early steps, which would make up most of the file.
   const size_t mostSteps =
       isWhole ? SIZE_MAX

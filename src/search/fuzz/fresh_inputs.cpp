@@ -15,7 +15,8 @@ bool haveSameTests(const CaseRun& a, const CaseRun& b) {
                  ? 0
                  : std::clamp<int64_t>(gauge.left - gauge.right, -2, 2);
     };
-    return one.at == other.at && one.holds == other.holds && sideOf(one) == sideOf(other);
+    return one.at == other.at && (one.holds == other.holds || one.kind == Gauge::Kind::Store) &&
+           sideOf(one) == sideOf(other);
   });
 }
 
