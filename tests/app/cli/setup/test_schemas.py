@@ -12,7 +12,7 @@ from support import EXAMPLE, ROOT, CobeqTest, python
 SCHEMA_OF_ENDING = {".fixtures.json": "suite", ".rules.json": "inventory", ".run.json": "evidence",
                     ".confirm.json": "evidence", "report.json": "report",
                     ".mutation.json": "mutation", ".omitted.json": "omission",
-                    ".parallel.json": "parallel"}
+                    ".parallel.json": "parallel", ".fuzz.json": "fuzz"}
 SIGNED = ["--reviewer", "Head of Deposits", "--reason", "for the test"]
 NORMALISATIONS = """
 [decision.request]
@@ -75,6 +75,8 @@ class SchemaTest(CobeqTest):
         self.cobeq("mutate", "out")
         self.cobeq("run", "out", "--command", python("faulty_fee_service.py"), "--build", "7",
                    "--rule", "R5", status=1)
+        self.cobeq("fuzz", "out", "--command", python("faulty_fee_service.py"), "--build", "7",
+                   "--runs", 200, status=1)
         self.write("day.csv", "id,tier,avgBalance,directDeposits,age,fee\n1,R,1,0,30,30.00\n")
         self.cobeq("replay", "out", "--inputs", "day.csv", "--command", python("fee_service.py"),
                    "--as-of", "2026-03-31", "--keep-values", status=1)
