@@ -44,14 +44,6 @@ bool isEdited(const Difference& difference) {
          !numberIn(difference.expected);
 }
 
-std::string withoutPlaces(std::string_view key) {
-  std::string plain;
-  for (const char one : key) {
-    if (!plain.ends_with('[') || !isDigit(one)) plain += one;
-  }
-  return plain;
-}
-
 /// Empty if the target gave values and they are wrong.
 std::string faultOf(const FixtureResult& result) {
   if (!result.cause.empty())
@@ -139,6 +131,15 @@ std::string groupOf(const Failure& failure) {
 
 }  // namespace
 
+std::string withoutNumbers(std::string_view key) {
+  std::string plain;
+  for (size_t at = 0; at < key.size(); ++at) {
+    if (!isDigit(key[at]) || at == 0 || !isDigit(key[at - 1]))
+      plain += isDigit(key[at]) ? 'n' : key[at];
+  }
+  return plain;
+}
+
 std::vector<Symptom> symptomsOf(const FixtureResult& result) {
   if (result.status != formats::Status::Failed) return {};
   if (std::string fault = faultOf(result); !fault.empty() || result.differences.empty())
@@ -149,7 +150,7 @@ std::vector<Symptom> symptomsOf(const FixtureResult& result) {
                            return isSlight(one) || isEdited(one);
                          });
   std::vector<Symptom> symptoms = mapped(result.differences, [&](const Difference& one) {
-    return Symptom{withoutPlaces(one.key), areSlight || isSlight(one)};
+    return Symptom{withoutNumbers(one.key), areSlight || isSlight(one), amountOf(one).has_value()};
   });
   std::ranges::sort(symptoms);
   symptoms.erase(std::unique(symptoms.begin(), symptoms.end()), symptoms.end());

@@ -11,10 +11,15 @@
 
 namespace cobeq::target {
 
-/// An output that differs, without its place in any list; or the kind of fault, if there are none.
+/// With `n` for each number. `DAY1-PAY` and `DAY2-PAY` mostly share their code, as rows of a list
+/// do.
+std::string withoutNumbers(std::string_view key);
+
+/// An output that differs, `withoutNumbers`; or the kind of fault, if there are none.
 struct Symptom {
   std::string output;
   bool isSlight = false;  ///< It is off by as little as a rounding can make.
+  bool isAmount = false;
 
   auto operator<=>(const Symptom&) const = default;  // NOLINT(modernize-use-nullptr)
 };

@@ -68,6 +68,8 @@ class Learner {
     for (size_t at = 0; at < first.size(); ++at) {
       if (at == 0 || first[at - 1].quantity != first[at].quantity) propose(first[at].quantity);
     }
+    proposeLacks();
+    std::ranges::stable_sort(options_, {}, [](const Option& one) { return one.atom.quantity; });
     for (Option& option : options_) option.excludes.resize(passes.size());
     for (size_t pass = 0; pass < passes.size(); ++pass) mark(pass);
   }
@@ -116,6 +118,23 @@ class Learner {
     if (std::ranges::all_of(all, [](Values its) { return its.size() == 1; })) return;
     for (const Fact& fact : all.front().first(std::min<size_t>(all.front().size(), 4)))
       add(hullAround(id, fact.value, all), 1);
+  }
+
+  /// The flags of no failure and of many passes, for a target that does what the COBOL skips.
+  void proposeLacks() {
+    std::vector<uint32_t> counts(quantities_.size());
+    for (const Facts* facts : passes_) {
+      for (const Fact& fact : *facts) ++counts[fact.quantity.index];
+    }
+    for (const Facts* facts : failures_) {
+      for (const Fact& fact : *facts) counts[fact.quantity.index] = 0;
+    }
+    for (uint32_t at = 0; at < counts.size(); ++at) {
+      const Quantity& quantity = quantities_[QuantityId(at)];
+      if (counts[at] >= 8 && quantity.kind == Quantity::Kind::Flag && !quantity.isOfRounding &&
+          !areSlight_)
+        options_.push_back({{QuantityId(at), Atom::Kind::Lacks}, 1});
+    }
   }
 
   /// Of an amount, only zero is a value apart.
@@ -167,6 +186,7 @@ class Learner {
   double worthOf(const Option& option) const {
     const Quantity& quantity = quantities_[option.atom.quantity];
     return 1 - 0.02 * option.remoteness - (quantity.isWholeCell ? 0 : 0.001) -
+           (option.atom.kind == Atom::Kind::Lacks ? 0.01 : 0) -
            (option.atom.kind == Atom::Kind::Among ? 0 : 0.0001) -
            1e-7 * static_cast<double>(quantity.text.size());
   }
@@ -219,6 +239,7 @@ std::string atomInWords(const Quantities& quantities, const Atom& atom) {
   const Quantity& quantity = quantities[atom.quantity];
   const auto said = [&](int64_t value) { return quantities.valueInWords(atom.quantity, value); };
   if (atom.kind == Atom::Kind::Has) return quantity.text;
+  if (atom.kind == Atom::Kind::Lacks) return "at no point " + quantity.text;
   if (atom.kind != Atom::Kind::Within) {
     return fmt::format("{} is {}{}", quantity.text, atom.kind == Atom::Kind::Among ? "" : "not ",
                        join(mapped(atom.values, said), " or "));
@@ -244,6 +265,8 @@ bool Atom::holds(std::span<const Fact> its) const {
       return std::ranges::any_of(its, isAmong);
     case Kind::NotAmong:
       return std::ranges::none_of(its, isAmong);
+    case Kind::Lacks:
+      return its.empty();
     case Kind::Has:
     case Kind::Within:
       break;

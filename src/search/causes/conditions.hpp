@@ -8,7 +8,7 @@ namespace cobeq::search {
 
 /// It holds if some value of its quantity is in the range, or among the values.
 struct Atom {
-  enum class Kind : uint8_t { Has, Among, NotAmong, Within };
+  enum class Kind : uint8_t { Has, Lacks, Among, NotAmong, Within };
 
   QuantityId quantity;
   Kind kind = Kind::Has;

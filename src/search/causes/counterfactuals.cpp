@@ -29,18 +29,6 @@ bool isRounded(const program::Program& program, InstructionId at) {
   return compute != nullptr && std::ranges::any_of(compute->receivers, &program::Receiver::rounded);
 }
 
-bool isInScope(const CaseRunner& runner, const Rounding& rounding, InstructionId at) {
-  const program::Program& program = runner.program();
-  if (at == rounding.at || rounding.scope == Scope::Statement) return at == rounding.at;
-  if (isRounded(program, at) != isRounded(program, rounding.at)) return false;
-  const program::PlaceId receiver = runner.receiverOf(at, 0);
-  const program::PlaceId own = runner.receiverOf(rounding.at, 0);
-  if (!receiver || !own) return false;
-  return rounding.scope == Scope::Program
-             ? program.formatOf(receiver).scale > 0
-             : program.places[receiver].item == program.places[own].item;
-}
-
 /// Stores as a rounding would, and notes each instruction that has digits to drop.
 class Rounder : public machine::Observer {
  public:
@@ -179,6 +167,18 @@ bool reproduces(Experiments& experiments, const Turn& turn, const Observation& f
 }
 
 }  // namespace
+
+bool isInScope(const CaseRunner& runner, const Rounding& rounding, InstructionId at) {
+  const program::Program& program = runner.program();
+  if (at == rounding.at || rounding.scope == Scope::Statement) return at == rounding.at;
+  if (isRounded(program, at) != isRounded(program, rounding.at)) return false;
+  const program::PlaceId receiver = runner.receiverOf(at, 0);
+  const program::PlaceId own = runner.receiverOf(rounding.at, 0);
+  if (!receiver || !own) return false;
+  return rounding.scope == Scope::Program
+             ? program.formatOf(receiver).scale > 0
+             : program.places[receiver].item == program.places[own].item;
+}
 
 std::vector<Rounding> roundingsOf(Experiments& experiments, const Observation& failure) {
   constexpr size_t mostSites = 40;

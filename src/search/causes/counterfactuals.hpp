@@ -20,6 +20,7 @@ struct Rounding {
 
 /// Those that give the target's answer to this failure.
 std::vector<Rounding> roundingsOf(Experiments& experiments, const Observation& failure);
+bool isInScope(const CaseRunner& runner, const Rounding& rounding, program::InstructionId at);
 bool changesAnswer(Experiments& experiments, const Rounding& rounding, const Case& input);
 /// The one that no pass contradicts and most failures bear out, if enough do.
 std::optional<Rounding> bestRounding(Experiments& experiments, std::vector<Rounding> candidates);

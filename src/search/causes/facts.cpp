@@ -7,6 +7,7 @@
 
 #include "cobeq/base/calendar.hpp"
 #include "cobeq/base/text.hpp"
+#include "cobeq/target/symptoms.hpp"
 #include "emit/provenance.hpp"
 #include "values/moments.hpp"
 
@@ -128,9 +129,9 @@ const std::vector<QuantityId>& Quantities::idsOf(const Cell& cell) {
   const auto addPart = [&](std::string text, Kind kind, int remoteness) {
     ids.push_back(add({std::move(text), kind, 0, remoteness, cell}));
   };
-  if (const std::string anyRow = keyOf(decision, cell, false); anyRow != key) {
+  if (const std::string anyRow = target::withoutNumbers(key); anyRow != key && ids[0]) {
     whole.text = "some " + anyRow;
-    whole.remoteness = 2;
+    whole.remoteness = 1;
     ids[1] = add(whole);
   }
   if (cell.kind == CellKind::Date) {
@@ -237,7 +238,9 @@ void Quantities::addHazards(const CaseRun& run, Facts& facts) {
     };
     const program::PlaceId receiver = runner_.receiverOf(note.at, 0);
     if (note.hazard == machine::Hazard::Overflow && receiver) {
-      flag("a result does not fit PIC " + program.formatOf(receiver).picture);
+      const storage::Format& format = program.formatOf(receiver);
+      flag(fmt::format("a result has more than {} before the point, and loses the others",
+                       counted(std::max(format.digits - format.scale, 0), "digit")));
     } else if (const program::StatementId statement = program.instructions[note.at].statement) {
       flag(fmt::format("the COBOL's {} {}", program.statements[statement].verb,
                        describe(note.hazard)));

@@ -50,6 +50,7 @@ class Quantities {
   Quantities(const CaseRunner& runner, std::function<bool(std::string_view)> isSecret);
 
   const Quantity& operator[](QuantityId id) const { return all_[id]; }
+  size_t size() const { return all_.size(); }
   Facts factsOf(const Case& input, const CaseRun& run);
   /// The flag of a test's outcome, or the number that a calculation stores.
   QuantityId of(const Gauge& gauge) { return idsOf(gauge).front(); }

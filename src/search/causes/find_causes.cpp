@@ -12,6 +12,10 @@ constexpr size_t mostSuspects = 24;
 /// Mapping a suspect takes a few hundred requests, and half a map misleads.
 constexpr uint64_t leastAllowance = 100;
 
+bool haveAmount(const Symptoms& all) {
+  return std::ranges::any_of(all, &target::Symptom::isAmount);
+}
+
 class CauseFinder {
  public:
   CauseFinder(const LiveModel& model, const target::LiveTarget& target, const CauseOptions& options)
@@ -131,6 +135,10 @@ class CauseFinder {
   }
 
   bool takesIn(Suspect& suspect, Suspect& other, bool isMapped) {
+    // An amount that is wrong only in a corner of another mistake has a cause of its own.
+    if (!suspect.turn && haveAmount(suspect.symptoms) != haveAmount(other.symptoms) &&
+        suspect.holds(experiments_, *other.witness) != other.holds(experiments_, *suspect.witness))
+      return false;
     const bool isPossible = isNear(suspect, *other.witness) ||
                             (isMapped && likenessOf(suspect.symptoms, other.symptoms) > 0);
     if (suspect.rounding || other.rounding || !isPossible ||
@@ -194,7 +202,9 @@ class CauseFinder {
       const auto like = std::ranges::find_if(
           suspects, [&](const Suspect* one) { return overlap(one->symptoms, failure->symptoms); });
       // One wrong amount can cross a threshold, and so change further outputs.
-      if (mended == 2 && like != suspects.end()) {
+
+      if (mended == 2 && like != suspects.end() &&
+          (haveAmount((*like)->symptoms) || !haveAmount(left))) {
         (*like)->addSymptoms(left);
       } else {
         trace(*failure, *failure);
@@ -204,6 +214,13 @@ class CauseFinder {
 
   /// Nearly all its failures meet the other's condition, and have its symptoms.
   bool isWithin(const Suspect& suspect, const Suspect& other) {
+    // The model's rounding may be only nearly the target's.
+    const auto isOfSameStore = [&](const Atom& atom) {
+      const Quantity& quantity = experiments_.quantities()[atom.quantity];
+      return quantity.isOfRounding &&
+             isInScope(experiments_.runner(), *other.rounding, quantity.at);
+    };
+    if (other.rounding && std::ranges::any_of(suspect.condition, isOfSameStore)) return true;
     const size_t within = std::ranges::count_if(suspect.failures, [&](const Observation* one) {
       return other.holds(experiments_, *one) &&
              std::ranges::any_of(one->symptoms, [&](const auto& symptom) {
@@ -264,6 +281,7 @@ class CauseFinder {
       fixtures.push_back({.id = one->result.id, .given = one->given});
       others.push_back({&fixtures.back(), &one->result, one->weight});
     }
+    if (!suspects_.empty()) experiments_.restart();
     for (Suspect& suspect : suspects_)
       causes_.push_back(causeOf(experiments_, suspects_, suspect, explained[&suspect], plain_));
     std::ranges::move(target::groupFailures(others, experiments_.runner().model().suite),

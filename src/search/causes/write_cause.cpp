@@ -15,10 +15,13 @@ namespace {
 using analysis::RuleId;
 using program::InstructionId;
 
-void addExplained(const Observations& explained, formats::Cause& cause) {
+/// Where two causes meet, an amount may be the other's.
+void addExplained(const Observations& explained,
+                  const std::function<bool(const Observation&)>& isItsAlone,
+                  formats::Cause& cause) {
   for (const Observation* one : explained) {
     cause.count += one->judged->weight;
-    target::addAmounts(one->result, cause);
+    if (isItsAlone(*one)) target::addAmounts(one->result, cause);
     if (!one->result.id.empty()) cause.fixtures.push_back(one->result.id);
   }
 }
@@ -49,7 +52,8 @@ class CauseWriter {
     cause_.isTested = true;
     const Rate rate = Mapper(experiments_, all_, suspect_).rate();
     std::tie(cause_.tried, cause_.differed) = std::pair(rate.tried, rate.differed);
-    addExplained(explained, cause_);
+    addExplained(
+        explained, [&](const Observation& one) { return othersHolding(one) == 0; }, cause_);
     addCondition(alone);
     addValuesThatMatter(shown, plain);
     addRules(shown, explained);
@@ -59,7 +63,6 @@ class CauseWriter {
  private:
   /// Experiments that are much alike can fill a cache, which the suite's inputs did not.
   bool failsAlone(const Observation& shown) {
-    if (!experiments_.restart()) return true;
     const std::vector<formats::FixtureResult> results = experiments_.askAgain({&shown.input, 1});
     return results.empty() || results.front().status != formats::Status::Passed;
   }
@@ -116,6 +119,10 @@ class CauseWriter {
     if (suspect_.turn && turn->outcome && std::ranges::count(atoms, Atom{turn->outcome}) == 0)
       atoms.push_back({turn->outcome});
     addContext(atoms);
+    addRangesOfInputs(atoms);
+    // What nearly all valid inputs meet only says that this one is valid.
+    const auto isTrivial = [&](const Atom& atom) { return shareOfPasses(atom) > 0.98; };
+    if (!std::ranges::all_of(atoms, isTrivial)) std::erase_if(atoms, isTrivial);
     std::ranges::stable_sort(atoms, {}, [&](const Atom& atom) { return shareOfPasses(atom); });
     cause_.when = inWords(experiments_.quantities(), atoms);
     if (cause_.when.empty())
@@ -170,6 +177,30 @@ class CauseWriter {
       rate.differed += atom.holds(one.facts) ? 1 : 0;
     }
     return rate.tried == 0 ? 0 : rate.share();
+  }
+
+  /// A range of a result says little by itself, so the inputs that matter get theirs too.
+  void addRangesOfInputs(Conjunction& atoms) {
+    const Quantities& quantities = experiments_.quantities();
+    if (std::ranges::none_of(
+            atoms, [&](const Atom& atom) { return quantities[atom.quantity].remoteness == 2; }))
+      return;
+    for (const Fact& fact : suspect_.witness->facts) {
+      const Quantity& quantity = quantities[fact.quantity];
+      const auto isIt = [&](const Cure& cure) { return quantity.cell->isSamePlace(cure.cell); };
+      if (!quantity.isWholeCell || quantity.kind > Quantity::Kind::Date ||
+          quantity.text.starts_with("some ") || std::ranges::none_of(suspect_.cures, isIt) ||
+          std::ranges::count(atoms, fact.quantity, &Atom::quantity) > 0)
+        continue;
+      Atom range{fact.quantity, Atom::Kind::Within, fact.value, fact.value};
+      for (const Observation* one : suspect_.failures) {
+        for (const Fact& its : valuesOf(one->facts, fact.quantity)) {
+          range.low = std::min(range.low, its.value);
+          range.high = std::max(range.high, its.value);
+        }
+      }
+      if (shareOfPasses(range) < 0.2) atoms.push_back(range);
+    }
   }
 
   /// A test is only made after certain others, which a reader without the COBOL must be told.
@@ -324,7 +355,8 @@ formats::Cause causeOf(Experiments& experiments, const TargetState& state,
   formats::Cause cause = target::causeShownBy(runner.fixtureOf(state.input, Detail::Provenance),
                                               state.result, runner.model().suite);
   cause.isTested = true;
-  addExplained(explained, cause);
+  addExplained(
+      explained, [](const Observation&) { return true; }, cause);
   if (state.before) cause.after = runner.givenOf(*state.before);
   cause.when = {"certain other requests have come before"};
   cause.hint =
