@@ -100,7 +100,7 @@ TEST_F(Rewording, ChangesNoVerdictCountGroupOrHint) {
   const std::string before = conclusionsOf(dossier);
   for (const char* part :
        {"unreachable: ", "untested: ", "different: ", "copybook GONE costs 3 rules",
-        "statement at A.cbl:16 costs 1 rule", "COBOL truncates", "in ASCII order"})
+        "statement at A.cbl:16 costs 1 rule", "in ASCII order"})
     EXPECT_THAT(before, testing::HasSubstr(part));
   reword(dossier);
   EXPECT_EQ(conclusionsOf(dossier), before);

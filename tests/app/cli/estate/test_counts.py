@@ -100,7 +100,7 @@ class CountTest(EstateTest):
         self.cobeq("run", "out/fixtures/ALPHA.fixtures.json", "--command",
                    f"sed -u 's/.*/{json.dumps({'RESULT': 999})}/'", status=1)
         totals = self.summary("report", "out", status=1)["totals"]
-        self.assertEqual([totals["rules"], totals["verdicts"]["different"]], [4, 4])
+        self.assertEqual([totals["rules"], totals["verdicts"]["different"]], [4, 1])
 
     def test_a_driver_without_rules_of_its_own_must_still_be_confirmed(self):
         self.add("CALLEE", *FOUR_RULES)

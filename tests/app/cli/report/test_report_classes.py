@@ -28,9 +28,10 @@ class ReportClassesTest(ClassedSuiteTest):
                          ["extreme", "invalid"])
         rows = csv.DictReader(io.StringIO(self.report("--format", "csv")))
         self.assertEqual([row["fixtureClass"] for row in rows], mildest)
-        first_page = self.report("--format", "html").split("How to read this report")[0]
+        first_page, rest = self.report("--format", "html").split("How to read this report")
         self.assertIn("ordinary: 3 of 3 passed; extreme: 0 of 1 passed", first_page)
-        self.assertIn("Class extreme: the &lt;fee&gt; overflows", first_page)
+        self.assertIn("class extreme", first_page)
+        self.assertIn("Class extreme: the &lt;fee&gt; overflows", rest)
 
     def test_rows_and_pairs_are_on_the_first_page_and_their_gaps_further_on(self):
         self.add_rows(wrong=range(1, 31))

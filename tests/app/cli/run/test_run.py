@@ -27,15 +27,16 @@ for line in sys.stdin:
         before = (self.folder / SUITE).read_bytes()
         self.assertEqual(self.summary("run", "out", "--command", RIGHT),
                          {"fixtures": 3, "passed": 3, "failed": 0, "skipped": 0,
-                          "classes": all_ordinary(3),
+                          "classes": all_ordinary(3), "causes": [],
                           "rules": 3, "covered": 3, "unreachable": 0, "unreached": 0})
         self.assertEqual(self.read_json(EVIDENCE)["target"], RIGHT)
         self.assertEqual((self.folder / SUITE).read_bytes(), before)
 
     def test_a_failure_shows_the_rule_the_values_and_the_cobol(self):
         text = self.cobeq("run", SUITE, "--command", FAULTY, status=1).stdout
-        for part in ("rule R5", "when TIER-PLUS", 'avgBalance = "5000.00"', "WS-FEE = 0.00",
-                     'fee: expected "0.00", got "18.00"', "2 of 3 fixtures passed"):
+        for part in ("rule R5", "fee differs, by up to 18.00", 'avgBalance = "5000.00"',
+                     "WS-FEE = 0.00", 'fee: expected "0.00", got "18.00"',
+                     "2 of 3 fixtures passed"):
             self.assertIn(part, text)
         self.assertRegex(text, r"83 \| +MOVE ZERO TO WS-FEE")
 

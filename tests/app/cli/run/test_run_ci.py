@@ -24,7 +24,7 @@ class SelectionTest(FeeSuiteTest):
         self.chosen()
         self.assertEqual(self.summary("run", "out", "--command", RIGHT, "--fixture", "R4-in"),
                          {"fixtures": 1, "passed": 1, "failed": 0, "skipped": 0, "partial": True,
-                          "classes": all_ordinary(1),
+                          "classes": all_ordinary(1), "causes": [],
                           "rules": 3, "covered": 3, "unreachable": 0, "unreached": 0})
         [decision] = self.summary("report", "out")["decisions"]
         self.assertEqual(decision["run"]["partial"], "--fixture R4-in")

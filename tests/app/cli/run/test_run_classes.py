@@ -2,7 +2,7 @@
 import json
 from xml.etree import ElementTree
 
-from classed_suite import ROWS, ClassedSuiteTest
+from classed_suite import ClassedSuiteTest
 from fee_suite import RIGHT, counts
 
 
@@ -77,8 +77,8 @@ class RunClassesTest(ClassedSuiteTest):
     def test_the_failed_rows_of_a_table_are_one_group(self):
         self.add_rows(wrong=range(1, 31))
         text = self.run_right("--class", "ordinary", status=1).stdout
-        self.assertIn(f"Fee table RATES: 30 of {ROWS} fixtures for its rows failed", text)
-        self.assertIn("row-1: ", text)
+        self.assertIn("(30 fixtures)\n  when a row of the table RATES is used", text)
+        self.assertIn("such as fixture row-1\n", text)
         self.assertNotIn("row-30", text)
-        self.assertNotIn("Fee rule", text)
-        self.assertTrue(self.run_right(status=1).stdout.startswith("Fee table RATES"))
+        self.assertNotIn("Fee C2", text)
+        self.assertIn("(30 fixtures)", self.run_right(status=1).stdout)

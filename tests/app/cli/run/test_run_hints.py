@@ -41,11 +41,11 @@ class HintTest(CobeqTest):
         super().setUp()
         shutil.copytree(self.made, self.folder, dirs_exist_ok=True)
 
-    def output(self, right, wrong, status=1):
+    def output(self, right, wrong, *options, status=1):
         """Of a run against the service with one mistake, with its lines joined."""
         self.assertIn(right, SERVICE)
         service = python(self.write("service.py", SERVICE.replace(right, wrong)))
-        text = self.cobeq("run", ".", "--command", service, status=status).stdout
+        text = self.cobeq("run", ".", "--command", service, *options, status=status).stdout
         return re.sub(r"\n {7,}(?=[^\s\d])", " ", text)
 
     def assert_hints(self, text, words):
@@ -54,43 +54,64 @@ class HintTest(CobeqTest):
         for hint in hints:
             self.assertIn(words, hint, text)
 
+    def assert_one_cause(self, text):
+        self.assertEqual(re.findall(r"^Orders C\d+", text, re.M), ["Orders C1"], text)
+
     def test_12_passes_for_12_00_and_11_999999_fails_with_the_rule_and_the_arithmetic(self):
         self.output("12 if", "12 if", status=0)
         text = self.output("12 if", "11.999999 if")
-        self.assertEqual(len(re.findall("^Orders rule", text, re.M)), 1, text)
-        for part in ("when price < 250.00 (WS-FREE-FROM)", "then postage = 4 * 3", "given price = ",
+        self.assert_one_cause(text)
+        for part in ("when price < 250.00 (WS-FREE-FROM)", "given price = ",
                      'postage: expected "12.00", got 11.999999', "ORDERS.cbl:24",
                      "COMPUTE POSTAGE = 4 * 3, gives 12.00"):
             self.assertIn(part, text)
-        self.assert_hints(text, "binary floating point")
+        self.assert_hints(text, "the answer has 6 decimals, and the COBOL's field holds 2")
 
-    def test_rounding_for_truncation(self):
+    def test_half_up_for_truncation_is_never_called_half_even(self):
         text = self.output("ROUND_DOWN", "ROUND_HALF_UP")
-        self.assertIn("when IS-GOLD [member = 'G' OR 'P']", text.split("\n\n")[0])
-        self.assert_hints(text, "rounded, where COBOL truncates")
+        self.assert_one_cause(text)
+        self.assertRegex(text, 'given .*member = "[GP]"')
+        self.assert_hints(
+            text, "drops the further digits at ORDERS.cbl:21. A copy that rounds half up there")
+        self.assertNotIn("half-even", text)
 
     def test_truncation_for_rounding(self):
-        self.assert_hints(self.output("ROUND_HALF_UP", "ROUND_DOWN"), "truncated, where COBOL")
+        self.assert_hints(self.output("ROUND_HALF_UP", "ROUND_DOWN"),
+                          "at ORDERS.cbl:18. A copy that drops the further digits there")
 
     def test_half_even_for_half_up(self):
-        self.assert_hints(self.output("ROUND_HALF_UP", "ROUND_HALF_EVEN"), "half-even")
+        self.assert_hints(self.output("ROUND_HALF_UP", "ROUND_HALF_EVEN"),
+                          "at ORDERS.cbl:18. A copy that rounds half-even")
+
+    def test_half_down_for_half_up(self):
+        self.assert_hints(self.output("ROUND_HALF_UP", "ROUND_HALF_DOWN"), "rounds half down there")
+
+    def test_no_rounding_is_named_without_experiments(self):
+        self.assertNotIn("hint:", self.output("ROUND_DOWN", "ROUND_HALF_UP", "--no-causes"))
 
     def test_no_rounding_at_all(self):
-        self.assert_hints(self.output(".quantize(cent, ROUND_DOWN)", ""), "not cut or rounded")
+        self.assert_hints(self.output(".quantize(cent, ROUND_DOWN)", ""),
+                          "decimals, and the COBOL's field holds 2")
 
     def test_an_inclusive_boundary(self):
-        self.assert_hints(self.output("price < 250", "price <= 250"),
-                          "whether the test is inclusive")
+        text = self.output("price < 250", "price <= 250")
+        self.assertIn("price is 250.00\n", text)
+        self.assert_hints(text, "as if price < 250.00 (WS-FREE-FROM) at ORDERS.cbl:23")
+
+    def test_another_threshold_is_found_to_the_cent(self):
+        text = self.output("< 250", "< 300")
+        self.assertRegex(text, r"when price >= 250.00.*\n  and +price is 299.99 or less")
+        self.assert_hints(text, "as if price < 250.00 (WS-FREE-FROM) at ORDERS.cbl:23")
 
     def test_ascii_order(self):
         self.assert_hints(self.output("cp037", "latin1"), "ASCII order")
 
     def test_a_mistake_of_no_known_kind_gets_no_hint(self):
-        for right, wrong in (("12 if", "15 if"), ("0.035", "0.045"), ("< 250", "< 300")):
+        for right, wrong in (("12 if", "15 if"), ("0.035", "0.045")):
             self.assertNotIn("hint:", self.output(right, wrong))
 
-    def test_what_is_in_no_rule_is_told_once(self):
+    def test_a_misnamed_output_is_told_once(self):
         text = self.output('"rebate": {', '"Rebate": {')
-        self.assertRegex(text, r"^Orders: \d+ fixtures failed: the answer lacks outputs")
+        self.assert_one_cause(text)
+        self.assertIn("the answer lacks rebate", text)
         self.assertIn('the answer has "Rebate"', text)
-        self.assertNotIn("Orders rule", text)
