@@ -2,7 +2,7 @@
 import json
 
 from deciding import WHO
-from support import CobeqTest
+from support import CobeqTest, python
 from traffic import groups_of
 
 SECRET = "987654321"
@@ -48,6 +48,62 @@ class ReplaySecretsTest(CobeqTest):
         done = self.replay(f"SSN {SECRET} is much too long", "1", "--list", "l.jsonl", status=2)
         self.assertIn("record 1: MEMO", done.stderr)
         self.assertNotIn(SECRET, done.stdout + done.stderr + str(self.read_json("l.jsonl")))
+
+    def assert_causes_hide_them(self, memo, *mistakes):
+        """The net pay of 4,721.13 is 4,711.13."""
+        self.write("in.jsonl", "".join(
+            json.dumps({"TAX-ID": tax, "MEMO": memo.format(tax), "GROSS": "4721.13"}) + "\n"
+            for tax in ("123450000", SECRET, SECRET, SECRET, "555550000")))
+        for mistake in mistakes:
+            service = python(self.write("service.py", f"""import decimal, json, sys
+for line in sys.stdin:
+    given, more = json.loads(line), {{}}
+    tax, note, gross = given["TAX-ID"], given["MEMO"], decimal.Decimal(given["GROSS"])
+    net = gross - 10 if tax else (gross / 2).quantize(gross, decimal.ROUND_DOWN)
+    {mistake}
+    print(json.dumps({{"NET": str(net), "NOTE-OUT": note, **more}}), flush=True)
+"""))
+            for options in ((), ("--keep-values",)):
+                with self.subTest(mistake, options=options):
+                    replay = ("replay", ".", "--inputs", "in.jsonl", "--command", service, *options)
+                    text = self.cobeq(*replay, status=1)
+                    summary = self.summary(*replay, status=1)
+                    self.assertTrue(summary["causes"])
+                    shown = [text.stdout, text.stderr, json.dumps(summary),
+                             self.cobeq("report", ".", status=1).stdout,
+                             *(path.read_text() for path in self.folder.glob("results/*"))]
+                    for one in shown:
+                        self.assertNotRegex(one, f"{SECRET[:-1]}|123450000|555550000|471[12].13")
+
+    def test_no_cause_shows_or_stores_one(self):
+        self.assert_causes_hide_them(
+            "x", "net += 1", f"net += tax == '{SECRET}'", "net += tax[:3] == '987'", "note = tax",
+            f"if tax == '{SECRET}': print('bad', tax, flush=True); continue",
+            f"if tax == '{SECRET}': more = {{'$error': 'no ' + tax}}")
+
+    def test_no_cause_shows_or_stores_a_copy(self):
+        self.assert_causes_hide_them("SSN {}", "net += 1", f"net += tax == '{SECRET}'",
+                                     f"note += '!' * ('{SECRET}' in note)")
+
+    def test_a_cause_says_that_there_was_no_answer_without_quoting_the_target(self):
+        self.write("in.jsonl", json.dumps({"TAX-ID": SECRET, "MEMO": "x", "GROSS": "1.00"}))
+        text = self.cobeq("replay", ".", "--inputs", "in.jsonl", "--command", "sed -u s/^/bad/",
+                          status=1).stdout
+        self.assertRegex(text, r"^PAY P1: \w")
+        self.assertNotIn(SECRET, text)
+
+    def test_no_recorded_value_of_a_cause_is_stored_unasked(self):
+        self.write("in.jsonl", json.dumps({"TAX-ID": SECRET, "MEMO": "Jo Doe", "GROSS": "4721.13"}))
+        service = python(self.write("service.py", """import decimal, json, sys
+for line in sys.stdin:
+    given = json.loads(line)
+    gross = decimal.Decimal(given["GROSS"])
+    net = gross - 10 if given["TAX-ID"] else (gross / 2).quantize(gross, decimal.ROUND_DOWN)
+    print(json.dumps({"NET": str(net), "NOTE-OUT": given["MEMO"].replace("Doe", "")}), flush=True)
+"""))
+        self.cobeq("replay", ".", "--inputs", "in.jsonl", "--command", service, status=1)
+        [stored] = self.folder.glob("results/*")
+        self.assertNotRegex(stored.read_text(), "Doe|4721.13")
 
 
 class ReconcileSecretsTest(CobeqTest):

@@ -41,6 +41,7 @@ class CommandTest(SmallProgramTest):
             command = ("--command", f"{self.target(answer)} db://me:{PASSWORD}")
             self.cobeq("run", "out", *command, "--junit", "out/junit.xml", status=1)
             self.cobeq("confirm", "out", *command, status=1)
+            self.cobeq("fuzz", "out", *command, "--runs", 20, status=1)
             self.cobeq("replay", "out", "--inputs", "in.jsonl", *command, "--keep-values", status=1)
             self.cobeq("sign-off", "out", *WHO)
             self.cobeq("report", "out", "-o", "out/r.html", status=1)
