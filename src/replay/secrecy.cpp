@@ -298,6 +298,23 @@ formats::GroupExample Secrecy::redacted(formats::GroupExample example, std::stri
   return example;
 }
 
+void Secrecy::addCopiesIn(const formats::Object& given) {
+  Secrets secrets;
+  collect(given, secrets);
+  const std::function<void(const std::string&, const formats::Value&)> visit =
+      [&](const std::string& key, const formats::Value& value) {
+        if (const auto* members = value.as<formats::Object>();
+            members != nullptr && formats::hexDigitsOf(value) == nullptr) {
+          for (const auto& [name, member] : *members) visit(name, member);
+        } else if (const auto* list = value.as<formats::List>()) {
+          for (const formats::Value& entry : *list) visit(key, entry);
+        } else if (secrets.areIn(value)) {
+          add(key);
+        }
+      };
+  for (const auto& [key, value] : given) visit(key, value);
+}
+
 formats::Cause Secrecy::redacted(formats::Cause cause) const {
   if (isEmpty()) return cause;
   Secrets secrets;
@@ -310,7 +327,8 @@ formats::Cause Secrecy::redacted(formats::Cause cause) const {
     one = {shownPath(one.key, secrets), shown.expected, shown.actual, shown.note};
     cause.outputs.at(at) = one.key;
   }
-  cause.fault = redacted({.note = cause.fault}, "", secrets).note;
+  // The target's own words may quote anything.
+  if (!cause.fault.empty()) cause.fault = "the target gave no answer";
   for (formats::Object* values :
        {&cause.given, &cause.expect, &cause.after, &cause.matters, &cause.passesWith})
     *values = redacted({.given = std::move(*values)}, "", secrets).given;

@@ -57,13 +57,6 @@ bool explains(const formats::Provenance& provenance, std::string_view path) {
           path[provenance.key.size()] == '[');
 }
 
-/// Whether each value that differs is the one that `other` has.
-bool answeredAs(const FixtureResult& result, const formats::Object& other,
-                const formats::Suite& suite) {
-  const std::optional<formats::Object> answer = answerIn(result, other);
-  return answer && compare(other, *answer, kindsOf(suite), suite.normalisations).empty();
-}
-
 std::string hintOfNumber(const Difference& difference, const formats::Fixture& fixture) {
   const std::optional<Decimal> expected = numberIn(difference.expected);
   const std::optional<Decimal> actual = numberIn(difference.actual);
@@ -90,8 +83,7 @@ std::string hintOfAnswer(const formats::Fixture& fixture, const FixtureResult& r
   if (result.differences.empty()) return {};
   for (auto old = suite.superseded.rbegin(); old != suite.superseded.rend(); ++old) {
     if (old->fixture.given == fixture.given && answeredAs(result, old->fixture.expect, suite)) {
-      return fmt::format("this is the superseded answer. {} changed rule {} on {}: {}",
-                         old->reviewer, old->decidedRule, old->date, old->reason);
+      return hintOfSuperseded(old->reviewer, old->decidedRule, old->date, old->reason);
     }
   }
   if (fixture.legacy && answeredAs(result, fixture.legacy->expect, suite))
@@ -155,6 +147,18 @@ std::vector<Symptom> symptomsOf(const FixtureResult& result) {
   std::ranges::sort(symptoms);
   symptoms.erase(std::unique(symptoms.begin(), symptoms.end()), symptoms.end());
   return symptoms;
+}
+
+bool answeredAs(const FixtureResult& result, const formats::Object& other,
+                const formats::Suite& suite) {
+  const std::optional<formats::Object> answer = answerIn(result, other);
+  return answer && compare(other, *answer, kindsOf(suite), suite.normalisations).empty();
+}
+
+std::string hintOfSuperseded(std::string_view reviewer, std::string_view rule,
+                             std::string_view date, std::string_view reason) {
+  return fmt::format("this is the superseded answer. {} changed rule {} on {}: {}", reviewer, rule,
+                     date, reason);
 }
 
 bool differsIn(const FixtureResult& result, const formats::Provenance& provenance) {

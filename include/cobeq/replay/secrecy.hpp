@@ -39,6 +39,9 @@ class Secrecy {
   /// one from or to, in whatever form. False if there is none.
   bool addItems(const program::Program& program, std::string_view name);
 
+  /// Adds each field that holds a copy of a covered value in this record.
+  void addCopiesIn(const formats::Object& given);
+
   bool isEmpty() const { return names_.empty(); }
   /// `field` may be a path, such as `$written.FEE-FILE[0].FEE-ACCT-NO`.
   bool covers(std::string_view field) const;

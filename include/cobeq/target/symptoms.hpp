@@ -27,6 +27,12 @@ struct Symptom {
 /// Sorted, and each once. None for a result that has not failed.
 std::vector<Symptom> symptomsOf(const formats::FixtureResult& result);
 
+/// Whether each value that differs is the one that `other` has.
+bool answeredAs(const formats::FixtureResult& result, const formats::Object& other,
+                const formats::Suite& suite);
+std::string hintOfSuperseded(std::string_view reviewer, std::string_view rule,
+                             std::string_view date, std::string_view reason);
+
 /// Whether the value that `provenance` explains is among the differences.
 bool differsIn(const formats::FixtureResult& result, const formats::Provenance& provenance);
 

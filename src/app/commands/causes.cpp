@@ -7,6 +7,7 @@
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/harness/gnucobol.hpp"
+#include "cobeq/machine/answer.hpp"
 #include "cobeq/report/failures.hpp"
 #include "cobeq/target/symptoms.hpp"
 
@@ -54,6 +55,28 @@ void checkUnderGnuCobol(const search::LiveModel& model, const ledger::AppliedLed
       doubtful[at]->check = checkInWords(suite.fixtures[at], evidence.results[at]);
   } catch (const InputError& error) {
     sayOfAll("GnuCOBOL cannot check it: " + error.diagnostics().front().message);
+  }
+}
+
+/// Where the target gives the answer of the source without its amendments.
+void noteSupersededAnswers(const formats::Suite& suite, const ledger::AppliedLedger& decided,
+                           std::span<formats::Cause> causes) {
+  if (!decided.amended || decided.reach.empty()) return;
+  machine::Machine legacy(decided.legacy.decision);
+  for (formats::Cause& cause : causes) {
+    if (cause.differences.empty() ||
+        machine::loadGiven(legacy, legacyInputsOf(decided, cause.given)) ||
+        !legacy.run().hasAnswer() ||
+        !target::answeredAs({.differences = cause.differences}, machine::answerOf(legacy).expect,
+                            suite))
+      continue;
+    uint32_t number = decided.reach.rbegin()->first;
+    for (const auto& [entry, rules] : decided.reach) {
+      if (std::ranges::find_first_of(cause.fires, rules) != cause.fires.end()) number = entry;
+    }
+    const ledger::Entry& entry = decided.entry(number);
+    cause.hint = target::hintOfSuperseded(entry.reviewer, entry.rules.front().id, entry.date(),
+                                          entry.reason);
   }
 }
 
@@ -113,6 +136,7 @@ search::FoundCauses causesOf(const project::LoadedSuite& stored,
   search::FoundCauses found = search::findCauses(model, target, judged, options);
   if (options.goesOn()) checkUnderGnuCobol(model, decided, found.causes);
   report::putInSuiteKeys(stored.suite, inventory, found.causes);
+  noteSupersededAnswers(stored.suite, decided, found.causes);
   for (formats::Cause& cause : found.causes) target.credentials.hideIn(cause);
   target::rankCauses(found.causes, letter);
   return found;

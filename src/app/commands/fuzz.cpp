@@ -65,6 +65,7 @@ class SuiteFuzzer {
                                          target_, fuzzed.sample.all(), limits, 'F');
     target_.finish();
     run.causes = std::move(found.causes);
+    keepEarlierConditions(run.causes);
     text += report::explainCauses(modelled_.stored, modelled_.inventory, run.causes, "input");
     text += describe(fuzzed, found.requests, carried.size());
     if (keepEvidence(run, std::move(carried)))
@@ -117,6 +118,21 @@ class SuiteFuzzer {
     return carried;
   }
 
+  /// With too few requests for experiments, what was known of the same answer still holds.
+  void keepEarlierConditions(std::vector<Cause>& causes) const {
+    for (size_t at = 0; earlier_ && at < earlier_->causes.size(); ++at) {
+      const Cause& old = earlier_->causes[at];
+      for (Cause& cause : causes) {
+        if (cause.isTested || cause.given != old.given || cause.differences != old.differences ||
+            cause.fault != old.fault)
+          continue;
+        Cause known = old;
+        std::tie(known.id, known.count) = std::pair(cause.id, cause.count);
+        cause = std::move(known);
+      }
+    }
+  }
+
   /// An interrupted run only ever adds differences. Returns whether it has written the file.
   bool keepEvidence(formats::FuzzRun run, std::vector<Cause> carried) {
     if (run.isUnfinished && run.causes.empty()) return false;
@@ -139,13 +155,14 @@ class SuiteFuzzer {
     const formats::FuzzRun& run = fuzzed.run;
     const uint64_t fresh = run.different - fromEarlier_;
     std::string text =
-        fmt::format("{}: {} of {} differed ({}; seed {})\n", run.decision,
+        fmt::format("{}: {}{} of {} differed ({}; seed {})\n", run.decision,
+                    fromEarlier_ == 0
+                        ? ""
+                        : counted(fromEarlier_, "input") + " of earlier causes still failed, and ",
                     fresh == 0 ? "none" : std::to_string(fresh), counted(run.runs, "fresh input"),
                     join(formats::namesOfClasses(run.classes), ", "), run.seed);
     const auto addLine = [&](const std::string& line) { text += fmt::format("  {}\n", line); };
     if (run.isUnfinished) addLine("it was interrupted, so it shows no agreement");
-    if (fromEarlier_ != 0)
-      addLine("still different from an earlier run: " + counted(fromEarlier_, "input"));
     if (carried != 0)
       addLine("still open from an earlier run, in other classes: " + counted(carried, "cause"));
     addLine(fmt::format("they fired {} of {}", run.rules.size(),

@@ -118,6 +118,10 @@ std::string addCausesOfReplay(const ReplayOptions& options, const ModelledSuite&
   // The findings are safe before the experiments, which may be interrupted.
   formats::ParallelRun kept = replayed.run;
   keepRun(kept, options.common, &modelled);
+  // An experiment mixes records, and so parts a copy from the value by which it is known.
+  for (const search::Judged& one : sample.all()) {
+    if (!replayed.secrecy.isEmpty()) replayed.secrecy.addCopiesIn(one.given);
+  }
   search::CauseOptions limits = causeOptionsOf(options.target, console);
   limits.isSecret = [&](std::string_view name) { return replayed.secrecy.covers(name); };
   const target::LiveTarget forgiving =

@@ -80,8 +80,8 @@ std::string meaningOf(Verdict verdict, const Totals& totals) {
   constexpr std::array<std::string_view, 8> meanings{
       "A reviewer took it out of scope, or the only class of fixture that shows it.",
       "It is proved that no input can make the rule apply.",
-      "The new system failed one of its fixtures.",
-      "It has no fixture, or the new system has no current result for one of them.",
+      "A cause of a difference lies in it, or the new system failed one of its fixtures.",
+      "It has no fixture, one has no current result, or one fails for a cause in another rule.",
       "A reviewer amended it, and the new system passed the amended fixtures.",
       "The new system passed, but would also have passed without the rule.",
       "The new system passed; the legacy program confirmed none of its fixtures, or failed one.",

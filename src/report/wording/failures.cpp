@@ -8,6 +8,7 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/project/source_lines.hpp"
+#include "cobeq/target/compare.hpp"
 #include "cobeq/target/mappings.hpp"
 #include "cobeq/target/symptoms.hpp"
 #include "wording/page.hpp"
@@ -63,6 +64,8 @@ class Account {
       if (cause.isTested || groups <= mostGroupsInFull) {
         condition(cause);
         example(cause);
+      } else if (!cause.differences.empty()) {
+        page_.line(4, target::describe(cause.differences.front()));
       }
       place(cause);
       page_.blank();
@@ -327,6 +330,7 @@ void putInSuiteKeys(const formats::Suite& suite, const formats::Inventory& inven
   for (Cause& cause : causes) {
     for (std::string& condition : cause.when) condition = words.condition(condition);
     for (formats::DecidingTest& test : cause.tests) test.text = words.condition(test.text);
+    if (cause.isTested) cause.hint = words.withKeys(cause.hint);
   }
 }
 

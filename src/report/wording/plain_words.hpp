@@ -19,10 +19,10 @@ class PlainWords {
   std::string action(std::string_view cobol) const;
   /// `WS-FEE is fee` for each field in these texts that has another key.
   std::vector<std::string> legend(const std::vector<std::string>& cobol) const;
-
- private:
+  /// Only with keys for fields and values for constants.
   std::string withKeys(std::string_view cobol) const;
 
+ private:
   Glossary glossary_;
 };
 

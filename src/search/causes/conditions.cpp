@@ -79,7 +79,7 @@ class Learner {
     const auto leftOf = [&](const auto& chosen) { return leftBy(chosen).count(); };
     const size_t least = std::min({leftOf(covers[0]), leftOf(covers[1]), leftOf(covers[2])});
     const auto* best = std::ranges::find_if(covers, [&](const auto& chosen) {
-      return leftOf(chosen) <= least + least / 4 + failures_.size() / 25;
+      return leftOf(chosen) <= least + least / 4 + failures_.size() / 12;
     });
     return mapped(*best, [](const Option* one) { return one->atom; });
   }

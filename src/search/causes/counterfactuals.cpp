@@ -101,11 +101,12 @@ size_t supportOf(Experiments& experiments, const Rounding& rounding) {
     if (one.hasPassed()) return 0;
     if (reproduces(predicted, one)) {
       answers.insert(formats::toJsonLine(formats::toValue(predicted)));
-    } else if (std::ranges::all_of(one.symptoms, &target::Symptom::isSlight)) {
+    } else if (areSlight(one.symptoms) || rounding.scope == Scope::Program) {
       ++missed;
     }
   }
-  return 2 * missed > answers.size() ? 0 : answers.size();
+  return (rounding.scope == Scope::Statement ? 2 : 4) * missed > answers.size() ? 0
+                                                                                : answers.size();
 }
 
 /// Makes tests with the same words go the other way: each time, or only the one time.
@@ -219,6 +220,17 @@ bool changesAnswer(Experiments& experiments, const Rounding& rounding, const Cas
   return !differencesBy(experiments, rounding, input).empty();
 }
 
+bool reproduces(Experiments& experiments, const Rounding& rounding, const Observation& failure) {
+  return reproduces(differencesBy(experiments, rounding, failure.input), failure);
+}
+
+bool partsRivals(Experiments& experiments, const Rounding& rounding, const Case& input) {
+  const std::vector<formats::Difference> own = differencesBy(experiments, rounding, input);
+  return std::ranges::any_of(rounding.rivals, [&](Mode mode) {
+    return differencesBy(experiments, {rounding.at, mode, rounding.scope}, input) != own;
+  });
+}
+
 std::optional<Rounding> bestRounding(Experiments& experiments, std::vector<Rounding> candidates) {
   constexpr size_t leastSupport = 3;
   for (Rounding& one : candidates) one.support = supportOf(experiments, one);
@@ -239,6 +251,10 @@ std::string hintOf(const CaseRunner& runner, const Rounding& rounding) {
   const program::Program& program = runner.program();
   std::vector<std::string> modes{deeds.at(static_cast<size_t>(rounding.mode))};
   for (const Mode mode : rounding.rivals) modes.emplace_back(deeds.at(static_cast<size_t>(mode)));
+  const auto isToNearest = [](Mode mode) { return mode >= Mode::HalfUp && mode <= Mode::HalfDown; };
+  if (!rounding.rivals.empty() && isToNearest(rounding.mode) &&
+      std::ranges::all_of(rounding.rivals, isToNearest) && !isRounded(program, rounding.at))
+    modes = {"rounds to the nearest"};
   const program::PlaceId receiver = runner.receiverOf(rounding.at, 0);
   const std::string place = machine::placeOf(program, rounding.at);
   const std::string where =

@@ -22,6 +22,9 @@ struct Rounding {
 std::vector<Rounding> roundingsOf(Experiments& experiments, const Observation& failure);
 bool isInScope(const CaseRunner& runner, const Rounding& rounding, program::InstructionId at);
 bool changesAnswer(Experiments& experiments, const Rounding& rounding, const Case& input);
+bool reproduces(Experiments& experiments, const Rounding& rounding, const Observation& failure);
+/// One of its rivals gives another answer than it does.
+bool partsRivals(Experiments& experiments, const Rounding& rounding, const Case& input);
 /// The one that no pass contradicts and most failures bear out, if enough do.
 std::optional<Rounding> bestRounding(Experiments& experiments, std::vector<Rounding> candidates);
 std::string hintOf(const CaseRunner& runner, const Rounding& rounding);

@@ -132,6 +132,7 @@ const std::vector<QuantityId>& Quantities::idsOf(const Cell& cell) {
   if (const std::string anyRow = target::withoutNumbers(key); anyRow != key && ids[0]) {
     whole.text = "some " + anyRow;
     whole.remoteness = 1;
+    whole.isOfAnyRow = true;
     ids[1] = add(whole);
   }
   if (cell.kind == CellKind::Date) {

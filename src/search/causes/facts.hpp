@@ -29,6 +29,7 @@ struct Quantity {
   bool isWholeCell = false;
   program::InstructionId at;  ///< The first test or calculation that was seen to give it.
   bool isOfRounding = false;
+  bool isOfAnyRow = false;
 };
 
 struct Fact {

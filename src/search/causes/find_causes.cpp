@@ -84,7 +84,6 @@ class CauseFinder {
     }
     lookBehindSuspects(open);
     mergeSuspects();
-    for (Suspect& suspect : suspects_) Mapper(experiments_, suspects_, suspect).sharpen();
   }
 
   std::vector<Suspect*> holding(const Observation& one) {
@@ -97,7 +96,11 @@ class CauseFinder {
 
   Symptoms unexplained(const Observation& one) {
     Symptoms left = one.symptoms;
-    for (const Suspect* suspect : holding(one))
+    const std::vector<Suspect*> suspects = holding(one);
+    const std::optional<bool> isGiven =
+        suspects.size() == 1 ? suspects.front()->gives(experiments_, one) : std::nullopt;
+    if (isGiven && !suspects.front()->origins.contains(&one)) return *isGiven ? Symptoms() : left;
+    for (const Suspect* suspect : suspects)
       std::erase_if(
           left, [&](const target::Symptom& symptom) { return covers(suspect->symptoms, symptom); });
     return left;
@@ -119,8 +122,9 @@ class CauseFinder {
       }
       if (suspect == nullptr) suspect = &suspects_.emplace_back(std::move(fresh));
       suspect->origins.insert(&origin);
-      if (!suspect->rounding && !suspect->holds(experiments_, failure))
-        Mapper(experiments_, suspects_, *suspect).widen({&failure});
+      Mapper mapper(experiments_, suspects_, *suspect);
+      if (!suspect->rounding && !suspect->holds(experiments_, failure) && mapper.widen({&failure}))
+        mapper.tryAtoms();
       if (suspect->holds(experiments_, failure)) return;
     }
   }
@@ -136,8 +140,11 @@ class CauseFinder {
 
   bool takesIn(Suspect& suspect, Suspect& other, bool isMapped) {
     // An amount that is wrong only in a corner of another mistake has a cause of its own.
-    if (!suspect.turn && haveAmount(suspect.symptoms) != haveAmount(other.symptoms) &&
-        suspect.holds(experiments_, *other.witness) != other.holds(experiments_, *suspect.witness))
+    const bool looksOther = haveAmount(suspect.symptoms) != haveAmount(other.symptoms) ||
+                            (areSlight(suspect.symptoms) && !areSlight(other.symptoms));
+    if (!suspect.turn && looksOther &&
+        !(isMapped && suspect.holds(experiments_, *other.witness) &&
+          other.holds(experiments_, *suspect.witness)))
       return false;
     const bool isPossible = isNear(suspect, *other.witness) ||
                             (isMapped && likenessOf(suspect.symptoms, other.symptoms) > 0);
@@ -154,6 +161,10 @@ class CauseFinder {
   /// The suspect that has taken in the fresh one, if one has.
   Suspect* takerOf(Suspect& fresh, bool isOnlyWitness) {
     for (Suspect& suspect : suspects_) {
+      if (suspect.rounding && reproduces(experiments_, *suspect.rounding, *fresh.witness)) {
+        suspect.addSymptoms(fresh.symptoms);
+        return &suspect;
+      }
       const bool isBehindIt = !suspect.turn && suspect.holds(experiments_, *fresh.witness);
       if (!isBehindIt && takesIn(suspect, fresh, !isOnlyWitness)) return &suspect;
     }
@@ -187,9 +198,12 @@ class CauseFinder {
     for (const Observation* failure : open) {
       const bool isExplained = unexplained(*failure).empty();
       if (holding(*failure).empty()) trace(*failure, *failure);
-      if (holding(*failure).empty() || (isExplained && allowance == 0)) continue;
+      const std::vector<Suspect*> known = holding(*failure);
+      const bool isGiven =
+          known.size() == 1 && known.front()->gives(experiments_, *failure).value_or(false);
+      if (known.empty() || isGiven || (isExplained && allowance == 0)) continue;
       int mended = 0;
-      for (int tries = 0; tries < (isExplained ? 1 : 2); ++tries) {
+      for (int tries = 0; tries < (isExplained && open.size() > 300 ? 1 : 2); ++tries) {
         std::optional<Observation> other = cured(*failure);
         const Observation* asked = other ? experiments_.ask(*std::move(other)) : nullptr;
         allowance -= std::min<uint64_t>(allowance, 1);
@@ -199,11 +213,14 @@ class CauseFinder {
       const Symptoms left = unexplained(*failure);
       if (left.empty()) continue;
       const std::vector<Suspect*> suspects = holding(*failure);
-      const auto like = std::ranges::find_if(
-          suspects, [&](const Suspect* one) { return overlap(one->symptoms, failure->symptoms); });
+      const auto like = std::ranges::find_if(suspects, [&](const Suspect* one) {
+        return overlap(one->symptoms, failure->symptoms) &&
+               (!areSlight(one->symptoms) || areSlight(left));
+      });
       // One wrong amount can cross a threshold, and so change further outputs.
 
       if (mended == 2 && like != suspects.end() &&
+          (suspects.size() > 1 || (*like)->gives(experiments_, *failure).value_or(true)) &&
           (haveAmount((*like)->symptoms) || !haveAmount(left))) {
         (*like)->addSymptoms(left);
       } else {
@@ -252,13 +269,16 @@ class CauseFinder {
   Suspect* chiefSuspectOf(const Observation& one,
                           std::map<const Suspect*, Observations>& explained) {
     Suspect* chief = nullptr;
-    std::tuple<bool, size_t> best;
+    std::tuple<bool, int, size_t> best;
     for (Suspect& suspect : suspects_) {
+      const bool isOrigin = suspect.origins.contains(&one);
+      if (!isOrigin && !suspect.holds(experiments_, one)) continue;
       const size_t covered = std::ranges::count_if(
           one.symptoms, [&](const auto& symptom) { return covers(suspect.symptoms, symptom); });
-      const bool isOrigin = suspect.origins.contains(&one);
-      if (!isOrigin && (covered == 0 || !suspect.holds(experiments_, one))) continue;
-      const std::tuple rank(explained[&suspect].empty(), covered);
+      const std::optional<bool> isGiven = suspect.gives(experiments_, one);
+      if (!isOrigin && covered == 0 && !isGiven.value_or(false)) continue;
+      const std::tuple rank(explained[&suspect].empty(), isGiven ? (*isGiven ? 1 : -1) : 0,
+                            covered);
       if (chief == nullptr || rank > best) std::tie(chief, best) = std::pair(&suspect, rank);
     }
     return chief;

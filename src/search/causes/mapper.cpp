@@ -19,7 +19,21 @@ bool Mapper::isLike(const Observation& one) const {
   if (isWidening_)
     return likenessOf(one.symptoms, suspect_.symptoms) > 0 ||
            (partner_ != nullptr && likenessOf(one.symptoms, partner_->symptoms) > 0);
-  return overlap(one.symptoms, suspect_.symptoms);
+  return overlap(one.symptoms, suspect_.symptoms) ||
+         (partner_ != nullptr && overlap(one.symptoms, partner_->symptoms));
+}
+
+/// It passes, or has wrong values in other outputs only. So a mistake within another's reach shows.
+bool Mapper::isClear(const Observation& one) const {
+  if (one.hasPassed()) return true;
+  const bool hasValues = one.result.cause.empty() && one.symptoms.front().output != "$error";
+  return hasValues && likenessOf(one.symptoms, suspect_.symptoms) == 0 &&
+         (partner_ == nullptr || likenessOf(one.symptoms, partner_->symptoms) == 0) &&
+         std::ranges::any_of(known_, [&](const Suspect& other) {
+           return &other != &suspect_ && !other.rounding &&
+                  other.holds(experiments_, *suspect_.witness) &&
+                  overlap(other.symptoms, one.symptoms);
+         });
 }
 
 std::optional<Observation> Mapper::drawn(const Draws& draws) {
@@ -48,15 +62,15 @@ std::optional<Observation> Mapper::drawn(const Draws& draws) {
 }
 
 Observations Mapper::askNear(const Draws& draws) {
-  constexpr size_t triesForEach = 25;
   std::vector<Observation> found;
-  for (size_t tries = 0; found.size() < draws.count && tries < triesForEach * draws.count &&
+  for (size_t tries = 0; found.size() < draws.count && tries < draws.triesForEach * draws.count &&
                          experiments_.allowance() > 0;
        ++tries) {
     if (std::optional<Observation> one = drawn(draws)) found.push_back(*std::move(one));
   }
   Observations asked = experiments_.ask(std::move(found));
-  std::ranges::copy_if(asked, std::back_inserter(suspect_.passes), &Observation::hasPassed);
+  std::ranges::copy_if(asked, std::back_inserter(suspect_.passes),
+                       [&](const Observation* one) { return isClear(*one); });
   return asked;
 }
 
@@ -79,7 +93,7 @@ Observations Mapper::confirmed(const Observations& asked, bool needsAllCures) {
       if (answered == nullptr) continue;
       ++tried;
       mended += isLike(*answered) ? 0 : 1;
-      if (answered->hasPassed()) suspect_.passes.push_back(answered);
+      if (isClear(*answered)) suspect_.passes.push_back(answered);
     }
     if (needsAllCures ? mended == tried : mended > 0 || tried == 0) failures.push_back(one);
   }
@@ -110,7 +124,7 @@ Conjunction Mapper::learn(const Observations& failures, bool dropsTurn) const {
   for (int round = 0; round < 4; ++round) {
     Observations met;
     for (const Observation& one : experiments_.all()) {
-      if (one.hasPassed() && holds(atoms, one.facts) && !taken.contains(&one)) met.push_back(&one);
+      if (holds(atoms, one.facts) && !taken.contains(&one) && isClear(one)) met.push_back(&one);
     }
     if (round > 0 && met.size() < 2) break;
     for (size_t at = 0; at < met.size(); at += 1 + met.size() / atOnce) {
@@ -125,7 +139,7 @@ Conjunction Mapper::learn(const Observations& failures, bool dropsTurn) const {
 void Mapper::count(const Observation& one, Rate& rate) const {
   const bool differs = isLike(one);
   rate.differed += differs ? 1 : 0;
-  rate.tried += differs || one.hasPassed() ? 1 : 0;
+  rate.tried += differs || isClear(one) ? 1 : 0;
 }
 
 Rate Mapper::rate() const {
@@ -147,6 +161,16 @@ bool Mapper::findRounding() {
   Observations asked = askNear({others, 24, matters, 6});
   std::ranges::copy(askNear({suspect_.failures, 16, matters}), std::back_inserter(asked));
   suspect_.rounding = bestRounding(experiments_, candidates);
+  if (suspect_.rounding && !suspect_.rounding->rivals.empty()) {
+    // Only a tie tells the ways of rounding apart, and about one input in a hundred has one.
+    const auto tellsApart = [&, best = *suspect_.rounding](const Observation& one) {
+      return partsRivals(experiments_, best, one.input);
+    };
+    Observations parents = asked;
+    parents.push_back(suspect_.witness);
+    askNear({.parents = parents, .count = 8, .isWanted = tellsApart, .triesForEach = 400});
+    suspect_.rounding = bestRounding(experiments_, candidates);
+  }
   if (!suspect_.rounding) return false;
   std::erase_if(asked, [&](const Observation* one) {
     return !isLike(*one) || !suspect_.holds(experiments_, *one);
@@ -216,8 +240,11 @@ bool Mapper::isStrained(const Conjunction& wider, const Observations& failures) 
   const bool looksOther = likenessOf(failures.front()->symptoms, suspect_.witness->symptoms) <= 0.5;
   return std::ranges::any_of(wider, [&](const Atom& atom) {
     const bool isRemote = experiments_.quantities()[atom.quantity].remoteness == 2;
-    return std::ranges::count(suspect_.condition, atom) == 0 &&
-           (isRemote ? hasTurn || looksOther : looksOther && atom.values.size() > 1);
+    if (isRemote)
+      return (hasTurn || looksOther) &&
+             std::ranges::count(suspect_.condition, atom.quantity, &Atom::quantity) == 0;
+    return looksOther && atom.values.size() > 1 &&
+           std::ranges::count(suspect_.condition, atom) == 0;
   });
 }
 
@@ -233,7 +260,7 @@ bool Mapper::widen(const Observations& failures, Suspect* other) {
       inside < 0.85 && areSlight(suspect_.symptoms) && areSlight(failures.front()->symptoms) &&
       likenessOf(failures.front()->symptoms, suspect_.symptoms) > 0.5 &&
       (other == nullptr || Mapper(experiments_, known_, *other).rate().share() < 0.97);
-  isWidening_ = true;
+  isWidening_ = inside > 0.85;
   Observations all = suspect_.failures;
   all.insert(all.end(), failures.begin(), failures.end());
   bool isWider = false;
@@ -243,9 +270,10 @@ bool Mapper::widen(const Observations& failures, Suspect* other) {
     if (round > 0 && next == wider) break;
     wider = std::move(next);
     Observations asked;
-    isWider = fitsTurn || isScattered ||
-              (!isStrained(wider, failures) &&
-               isBorneOut(wider, failures, inside * (inside > 0.85 ? 0.75 : 0.5), asked));
+    isWider =
+        isScattered ||
+        (!isStrained(wider, failures) &&
+         (fitsTurn || isBorneOut(wider, failures, inside * (inside > 0.85 ? 0.75 : 0.5), asked)));
     if (!isWider) continue;
     if (!fitsTurn) suspect_.turn.reset();
     take(failures);
@@ -319,6 +347,7 @@ void Mapper::tryAtoms() {
     quiet = relearned == suspect_.condition ? quiet + 1 : 0;
     suspect_.condition = std::move(relearned);
   }
+  sharpen();
 }
 
 /// `from` has `now` for the atom's quantity.
@@ -370,7 +399,7 @@ void Mapper::sharpen(Atom& atom, bool isLow) {
     if (next && (!passing || (*next - *passing) * outward < 0)) passing = next;
   };
   for (const Observation& one : experiments_.all()) {
-    if (one.hasPassed() && holds(suspect_.condition, one.facts, &atom) && !atom.holds(one.facts) &&
+    if (holds(suspect_.condition, one.facts, &atom) && !atom.holds(one.facts) && isClear(one) &&
         suspect_.canShowIn(experiments_, one))
       notePass(one);
   }
@@ -393,9 +422,10 @@ void Mapper::sharpen(Atom& atom, bool isLow) {
     const Observation* asked = own == values.end() ? nullptr : askAt(atom, from, own->value, value);
     const std::optional<int64_t> reached = asked != nullptr ? nextBeyond(*asked) : std::nullopt;
     if (!reached || (*reached - *passing) * outward >= 0 ||
-        (!asked->hasPassed() && !isLike(*asked))) {
+        (!isClear(*asked) && !suspect_.gives(experiments_, *asked).value_or(isLike(*asked)))) {
       ++misses;
-    } else if (asked->hasPassed()) {
+    } else if (isClear(*asked)) {
+      suspect_.passes.push_back(asked);
       notePass(*asked);
     } else {
       limit = *reached;

@@ -29,8 +29,6 @@ class Mapper {
   /// Takes in these failures, which may be those of `other`, if the inputs that its condition then
   /// gains differ too.
   bool widen(const Observations& failures, Suspect* other = nullptr);
-  /// Moves each limit of a range to where the target starts to differ.
-  void sharpen();
   /// Among all the inputs that meet its condition, and no other suspect's.
   Rate rate() const;
 
@@ -42,12 +40,14 @@ class Mapper {
     Wanted isWanted = [](const Observation&) { return true; };
     size_t mostChanges = 3;
     const Cell* cell = nullptr;  ///< Most changes are of this one.
+    size_t triesForEach = 25;
   };
 
   Observations askNear(const Draws& draws);
   std::optional<Observation> drawn(const Draws& draws);
   bool isOfAnother(const Observation& one) const;
   bool isLike(const Observation& one) const;
+  bool isClear(const Observation& one) const;
   Observations confirmed(const Observations& asked, bool needsAllCures);
   void count(const Observation& one, Rate& rate) const;
   void take(const Observations& failures);
@@ -58,6 +58,8 @@ class Mapper {
   void explore();
   bool isStrained(const Conjunction& wider, const Observations& failures) const;
   bool challenge(const Atom& atom);
+  /// Moves each limit of a range to where the target starts to differ.
+  void sharpen();
   void sharpen(Atom& atom, bool isLow);
   const Observation* askAt(const Atom& atom, const Observation& from, int64_t now, int64_t value);
 

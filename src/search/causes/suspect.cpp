@@ -11,7 +11,7 @@ class Shrinker {
            const Symptoms& symptoms)
       : experiments_(experiments), now_(&failure), symptoms_(symptoms) {
     for (const Suspect& suspect : known) {
-      if (!suspect.holds(experiments, failure)) avoided_.push_back(&suspect);
+      (suspect.holds(experiments, failure) ? present_ : avoided_).push_back(&suspect);
     }
   }
 
@@ -48,9 +48,16 @@ class Shrinker {
     return asked;
   }
 
+  bool isGivenByKnown(const Observation& one) {
+    return std::ranges::any_of(present_, [&](const Suspect* known) {
+      return known->gives(experiments_, one).value_or(false);
+    });
+  }
+
   bool takes(Case input) {
     const Observation* asked = ask(std::move(input));
     if (asked == nullptr || asked == now_ || !overlap(asked->symptoms, symptoms_)) return false;
+    if (isGivenByKnown(*asked)) return false;
     now_ = asked;
     return true;
   }
@@ -120,7 +127,8 @@ class Shrinker {
         continue;
       cure.bytes = input.bytes(*cell);
       const Observation* one = ask(std::move(input));
-      if (one != nullptr && !overlap(one->symptoms, symptoms_)) return cure;
+      if (one != nullptr && (!overlap(one->symptoms, symptoms_) || isGivenByKnown(*one)))
+        return cure;
       asked += one != nullptr ? 1 : 0;
     }
     return std::nullopt;
@@ -130,6 +138,7 @@ class Shrinker {
   const Observation* now_;
   const Symptoms& symptoms_;
   std::vector<const Suspect*> avoided_;
+  std::vector<const Suspect*> present_;
   Observations passes_;
 };
 
@@ -152,6 +161,11 @@ bool Suspect::canShowIn(Experiments& experiments, const Observation& one) const 
     place->second = turn ? changesAnswer(experiments, *turn, one.input)
                          : changesAnswer(experiments, *rounding, one.input);
   return place->second;
+}
+
+std::optional<bool> Suspect::gives(Experiments& experiments, const Observation& failure) const {
+  if (turn) return reproduces(experiments, *turn, failure);
+  return rounding ? std::optional(reproduces(experiments, *rounding, failure)) : std::nullopt;
 }
 
 void Suspect::addSymptoms(const Symptoms& more) {

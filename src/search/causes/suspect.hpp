@@ -35,6 +35,8 @@ struct Suspect {
   bool holds(Experiments& experiments, const Observation& one) const;
   /// By its turn or rounding, if it has one.
   bool canShowIn(Experiments& experiments, const Observation& one) const;
+  /// Whether its turn or rounding gives the target's answer. Nothing if it has neither.
+  std::optional<bool> gives(Experiments& experiments, const Observation& failure) const;
   void addSymptoms(const Symptoms& more);
 
   mutable std::unordered_map<uint64_t, bool> showings;  ///< By the input's hash.

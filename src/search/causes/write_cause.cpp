@@ -6,7 +6,6 @@
 
 #include "causes/mapper.hpp"
 #include "cobeq/base/mapped.hpp"
-#include "cobeq/machine/answer.hpp"
 #include "emit/provenance.hpp"
 
 namespace cobeq::search {
@@ -124,6 +123,7 @@ class CauseWriter {
     const auto isTrivial = [&](const Atom& atom) { return shareOfPasses(atom) > 0.98; };
     if (!std::ranges::all_of(atoms, isTrivial)) std::erase_if(atoms, isTrivial);
     std::ranges::stable_sort(atoms, {}, [&](const Atom& atom) { return shareOfPasses(atom); });
+    dropImplied(atoms);
     cause_.when = inWords(experiments_.quantities(), atoms);
     if (cause_.when.empty())
       cause_.when = {cause_.differed == cause_.tried ? "always" : "no condition was found"};
@@ -157,8 +157,9 @@ class CauseWriter {
     if (!cause_.hint.empty() || !std::ranges::all_of(alone, isGiven)) return;
     cause_.hint = fmt::format(
         "the target answers as if {} at {}. The COBOL with that test turned gave the target's "
-        "answer to all {} inputs that were tried.",
-        testInWords(program_, at, !turn.holds), machine::placeOf(program_, at), alone.size());
+        "answer to each of {} such inputs.",
+        testInWords(program_, at, !turn.holds),
+        fmt::format("{}:{}", cause_.tests.back().file, cause_.tests.back().line), alone.size());
   }
 
   const Gauge* gaugeOf(const Atom& atom) {
@@ -179,6 +180,23 @@ class CauseWriter {
     return rate.tried == 0 ? 0 : rate.share();
   }
 
+  /// `SCORE < 720` says nothing after `SCORE < 580`. The rarest come first.
+  void dropImplied(Conjunction& atoms) {
+    const auto subjectOf = [&](const Atom& atom) {
+      const std::string& text = experiments_.quantities()[atom.quantity].text;
+      return atom.kind == Atom::Kind::Lacks ? "" : text.substr(0, text.find(' '));
+    };
+    for (auto atom = atoms.begin(); atom != atoms.end();) {
+      const bool isImplied = std::any_of(atoms.begin(), atom, [&](const Atom& rarer) {
+        return subjectOf(rarer) == subjectOf(*atom) &&
+               std::ranges::all_of(experiments_.all(), [&](const Observation& one) {
+                 return !rarer.holds(one.facts) || atom->holds(one.facts);
+               });
+      });
+      atom = isImplied ? atoms.erase(atom) : atom + 1;
+    }
+  }
+
   /// A range of a result says little by itself, so the inputs that matter get theirs too.
   void addRangesOfInputs(Conjunction& atoms) {
     const Quantities& quantities = experiments_.quantities();
@@ -188,13 +206,15 @@ class CauseWriter {
     for (const Fact& fact : suspect_.witness->facts) {
       const Quantity& quantity = quantities[fact.quantity];
       const auto isIt = [&](const Cure& cure) { return quantity.cell->isSamePlace(cure.cell); };
-      if (!quantity.isWholeCell || quantity.kind > Quantity::Kind::Date ||
-          quantity.text.starts_with("some ") || std::ranges::none_of(suspect_.cures, isIt) ||
+      if (!quantity.isWholeCell || quantity.kind > Quantity::Kind::Date || quantity.isOfAnyRow ||
+          std::ranges::none_of(suspect_.cures, isIt) ||
           std::ranges::count(atoms, fact.quantity, &Atom::quantity) > 0)
         continue;
       Atom range{fact.quantity, Atom::Kind::Within, fact.value, fact.value};
-      for (const Observation* one : suspect_.failures) {
-        for (const Fact& its : valuesOf(one->facts, fact.quantity)) {
+      for (const Observation& one : experiments_.all()) {
+        if (!overlap(one.symptoms, suspect_.symptoms) || !suspect_.holds(experiments_, one))
+          continue;
+        for (const Fact& its : valuesOf(one.facts, fact.quantity)) {
           range.low = std::min(range.low, its.value);
           range.high = std::max(range.high, its.value);
         }
@@ -245,6 +265,12 @@ class CauseWriter {
       add(cause_.matters, input, *cell);
       add(cause_.passesWith, cured, *cell);
       controls_.push_back(std::move(cured));
+    }
+    for (const Atom& atom : suspect_.condition) {
+      const Quantity& quantity = experiments_.quantities()[atom.quantity];
+      const Cell* cell =
+          quantity.cell && !quantity.isOfAnyRow ? input.counterpartOf(*quantity.cell) : nullptr;
+      if (cell != nullptr) add(cause_.matters, input, *cell);
     }
     for (const Cell& essential : suspect_.essential) {
       const Cell* cell = input.counterpartOf(essential);

@@ -104,9 +104,10 @@ class Fuzzer {
       run.notes.push_back(
           fmt::format("{} not compared: {}", counted(count, "further input"), cause));
     if (isStopped_ && options_.goesOn()) {
-      run.notes.push_back(
-          fmt::format("it stopped early, since the target hung on {} and died on {}",
-                      counted(hangs_, "input"), deaths_));
+      const bool hangs = hangs_ >= mostHangs;
+      run.notes.push_back(fmt::format("it stopped early, since the target {} on {}",
+                                      hangs ? "hung" : "died",
+                                      counted(hangs ? hangs_ : deaths_, "input")));
     } else if (isExhausted_) {
       run.notes.emplace_back("it stopped early, since no further new input was found");
     }

@@ -108,7 +108,9 @@ class LineReader {
   }
 
   bool isDottedDate(size_t at) const {
-    const std::string_view rest = line_.substr(at, line_.find_first_not_of("0123456789.", at) - at);
+    const size_t first = line_.find_last_not_of("0123456789.", at) + 1;
+    const std::string_view rest =
+        line_.substr(first, line_.find_first_not_of("0123456789.", at) - first);
     return std::ranges::count(rest, '.') == 2 && !rest.ends_with('.');
   }
 
