@@ -200,7 +200,8 @@ formats::Fixture CaseRunner::fixtureOfLastRun(const Case& input) {
           .unset = std::move(answer.unset)};
 }
 
-formats::Fixture CaseRunner::fixtureOf(const Case& input, Detail detail) {
+formats::Fixture CaseRunner::fixtureOf(const Case& input, Detail detail,
+                                       std::span<const analysis::Field> explained) {
   Fixed fixed = input.fixed();
   formats::Fixture fixture{.given = givenOf(input, fixed)};
   if (machine::loadGiven(machine_, fixture.given)) return fixture;
@@ -220,7 +221,7 @@ formats::Fixture CaseRunner::fixtureOf(const Case& input, Detail detail) {
   fixture.fires = idsOf(model_.decision, fires);
   if (!fires.empty()) fixture.rule = fixture.fires.back();
   if (detail == Detail::Provenance)
-    fixture.provenance = provenanceOf(machine_, journal, fires, true);
+    fixture.provenance = provenanceOf(machine_, journal, fires, true, explained);
   const Flaws flaws = flawsOf(model_.decision, space_, fixed);
   fixture.fixtureClass = classOf(meantLosses_, outcome, flaws).kind;
   fixture.classReason = reasonOf(program(), meantLosses_, outcome, flaws);

@@ -65,7 +65,8 @@ class CaseRunner {
   /// input.
   std::optional<CaseRun> run(Case& input);
   /// Its `expect` is empty if there is no answer.
-  formats::Fixture fixtureOf(const Case& input, Detail detail);
+  formats::Fixture fixtureOf(const Case& input, Detail detail,
+                             std::span<const analysis::Field> explained = {});
   /// Of the input that has just run, and quicker.
   formats::Fixture fixtureOfLastRun(const Case& input);
   /// The answer with these options, if there is one.

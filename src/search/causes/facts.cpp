@@ -243,7 +243,8 @@ void Quantities::addHazards(const CaseRun& run, Facts& facts) {
       flag(fmt::format("a result has more than {} before the point, and loses the others",
                        counted(std::max(format.digits - format.scale, 0), "digit")));
     } else if (const program::StatementId statement = program.instructions[note.at].statement) {
-      flag(fmt::format("the COBOL's {} {}", program.statements[statement].verb,
+      flag(fmt::format("the COBOL's {}{} {}", program.statements[statement].verb,
+                       receiver ? " into " + program.places[receiver].text : "",
                        describe(note.hazard)));
     }
   }

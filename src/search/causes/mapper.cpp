@@ -236,12 +236,24 @@ bool Mapper::isBorneOut(const Conjunction& wider, const Observations& failures, 
 
 /// It may describe two mistakes together by what they happen to share.
 bool Mapper::isStrained(const Conjunction& wider, const Observations& failures) const {
-  const bool hasTurn = suspect_.turn || (partner_ != nullptr && partner_->turn);
+  const Quantities& quantities = experiments_.quantities();
+  const auto isPlain = [&](const Atom& atom) { return quantities[atom.quantity].remoteness == 0; };
+  const auto isMetByAll = [&](const Atom& atom) {
+    return atom.kind == Atom::Kind::Has &&
+           std::ranges::all_of(failures,
+                               [&](const Observation* one) { return atom.holds(one->facts); });
+  };
+  // The COBOL's own tests have told what it is, and the others meet none of those.
+  const bool isSettled =
+      (suspect_.turn || (partner_ != nullptr &&
+                         (partner_->turn || std::ranges::all_of(suspect_.condition, isPlain)))) &&
+      !(partner_ != nullptr && !suspect_.condition.empty() &&
+        isMetByAll(suspect_.condition.front()));
   const bool looksOther = likenessOf(failures.front()->symptoms, suspect_.witness->symptoms) <= 0.5;
   return std::ranges::any_of(wider, [&](const Atom& atom) {
-    const bool isRemote = experiments_.quantities()[atom.quantity].remoteness == 2;
+    const bool isRemote = quantities[atom.quantity].remoteness == 2;
     if (isRemote)
-      return (hasTurn || looksOther) &&
+      return (isSettled || looksOther) &&
              std::ranges::count(suspect_.condition, atom.quantity, &Atom::quantity) == 0;
     return looksOther && atom.values.size() > 1 &&
            std::ranges::count(suspect_.condition, atom) == 0;

@@ -56,6 +56,7 @@ class CauseWriter {
     addCondition(alone);
     addValuesThatMatter(shown, plain);
     addRules(shown, explained);
+    addTestedValues(shown);
     return std::move(cause_);
   }
 
@@ -99,7 +100,33 @@ class CauseWriter {
     const formats::SourceLine line =
         lineOf(program_, program_.predicates[branch->predicate].location);
     const formats::DecidingTest test{line.file, line.line, testInWords(program_, at, true), holds};
-    if (std::ranges::count(cause_.tests, test) == 0) cause_.tests.push_back(test);
+    if (std::ranges::count(cause_.tests, test) > 0) return;
+    cause_.tests.push_back(test);
+    const program::Predicate& predicate = program_.predicates[branch->predicate];
+    for (const program::ExprId side : {predicate.left, predicate.right}) {
+      if (!side || program_.exprs[side].kind != program::ExprKind::Read) continue;
+      const program::Place& place = program_.places[program_.exprs[side].place];
+      if (place.isFixed() && program_.formats[place.format].isNumeric() &&
+          std::ranges::count(tested_, place.text, &analysis::Field::key) == 0)
+        tested_.push_back({.key = place.text,
+                           .region = place.region,
+                           .offset = place.offset,
+                           .size = place.size,
+                           .format = place.format});
+    }
+  }
+
+  /// What a deciding test has compared may be a calculation that no output comes from.
+  void addTestedValues(const Observation& shown) {
+    constexpr size_t most = 3;
+    if (tested_.empty()) return;
+    for (formats::Provenance& one :
+         runner_.fixtureOf(shown.input, Detail::Provenance, tested_).provenance) {
+      if (cause_.provenance.size() < most &&
+          std::ranges::count(tested_, one.key, &analysis::Field::key) > 0 &&
+          formats::find(cause_.expect, one.key) == nullptr)
+        cause_.provenance.push_back(std::move(one));
+    }
   }
 
   void addCondition(const Observations& alone) {
@@ -364,6 +391,7 @@ class CauseWriter {
   formats::Cause cause_;
   std::vector<Gauge> gauges_;         ///< Of the input that is shown.
   std::vector<InstructionId> sites_;  ///< Where the cause lies.
+  std::vector<analysis::Field> tested_;
   std::set<RuleId> rules_;
   std::vector<Case> controls_;  ///< That input, with each cure.
 };

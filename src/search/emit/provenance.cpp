@@ -51,10 +51,13 @@ formats::SourceLine lineOf(const program::Program& program, source::Location loc
 
 std::vector<formats::Provenance> provenanceOf(const machine::Machine& machine,
                                               const machine::Journal& journal,
-                                              const std::vector<RuleId>& fires, bool isWhole) {
+                                              const std::vector<RuleId>& fires, bool isWhole,
+                                              std::span<const analysis::Field> others) {
   const analysis::Decision& decision = machine.decision();
   const program::Program& program = *decision.program;
   auto derivations = derivationsOf(machine, journal, isWhole);
+  for (const analysis::Field& field : others)
+    derivations.emplace_back(field.key, journal.derivationOf(field));
   // Hundreds of outputs share their early steps, which would make up most of the file.
   const size_t mostSteps =
       isWhole ? SIZE_MAX
