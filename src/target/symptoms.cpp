@@ -189,7 +189,14 @@ Cause causeShownBy(const formats::Fixture& fixture, const FixtureResult& result,
               .hint = hintOfAnswer(fixture, result, suite),
               .restsOn = fixture.restsOn};
   if (fixture.platform) std::ranges::copy(fixture.platform->reasons, back_inserter(cause.restsOn));
-  for (const formats::Provenance* origin : originsOf(fixture, result)) {
+  std::vector<const formats::Provenance*> origins = originsOf(fixture, result);
+  const auto ofAmount = std::ranges::find_if(origins, [&](const formats::Provenance* origin) {
+    return std::ranges::any_of(result.differences, [&](const Difference& one) {
+      return explains(*origin, one.key) && amountOf(one);
+    });
+  });
+  if (ofAmount != origins.end()) std::rotate(origins.begin(), ofAmount, ofAmount + 1);
+  for (const formats::Provenance* origin : origins) {
     if (cause.provenance.size() < mostOrigins) cause.provenance.push_back(*origin);
   }
   addAmounts(result, cause);
@@ -237,12 +244,12 @@ std::vector<Cause> groupFailures(std::span<const Failure> failures, const format
 }
 
 void sortCauses(std::vector<Cause>& causes) {
-  // A wrong code or a missing answer is worse than cents.
+  // A wrong code or a missing answer is worse than cents, and an overflow needs a rare input.
   std::ranges::stable_sort(causes, std::greater(), [](const Cause& cause) {
     const bool isWorseThanCents = !std::ranges::all_of(
         symptomsOf({.cause = cause.fault, .differences = cause.differences}), &Symptom::isSlight);
-    return std::tuple(isWorseThanCents, Decimal::parse(cause.largest).value_or(Decimal()),
-                      cause.count);
+    return std::tuple(isWorseThanCents, cause.fixtureClass == formats::FixtureClass::Ordinary,
+                      Decimal::parse(cause.largest).value_or(Decimal()), cause.count);
   });
 }
 

@@ -24,6 +24,7 @@ struct LiveModel {
   const analysis::Decision& decision;
   const analysis::Decision* otherDialect = nullptr;
   std::set<std::string> excluded;  ///< No input is sent that fires one of these rules.
+  std::set<formats::FixtureClass> excludedClasses;
 };
 
 /// An input that a target has passed or failed.

@@ -116,6 +116,8 @@ search::LiveModel liveModelOf(const formats::Suite& suite, const ledger::Applied
   search::LiveModel model{suite, decided.legacy.request.wanted, loaded.decision,
                           loaded.otherDialect ? &*loaded.otherDialect : nullptr};
   for (const auto& [rule, entry] : decided.exclusions) model.excluded.insert(rule);
+  for (const auto& [excluded, entry] : decided.excludedClasses)
+    model.excludedClasses.insert(excluded);
   return model;
 }
 

@@ -83,10 +83,11 @@ Outcome keep(const KeepOptions& options, const Console& console) {
     if (!causes.empty()) chosen.emplace_back(file, std::move(causes));
   }
   if (chosen.empty() || !unknown.empty()) {
-    throw InputError({},
-                     "the last `cobeq run` and `cobeq fuzz` have no cause" +
-                         (unknown.empty() ? "" : " " + *unknown.begin()),
-                     "a cause of `replay` cannot be kept, since its input comes from production's");
+    throw InputError(
+        {},
+        "the last `cobeq run` and `cobeq fuzz` have no cause" +
+            (unknown.empty() ? "" : " " + *unknown.begin()),
+        "only those two have causes to keep: one of `replay` is made from production's values");
   }
   Outcome outcome;
   std::vector<std::string> added;

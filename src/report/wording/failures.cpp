@@ -190,6 +190,8 @@ class Account {
         faultsOf({.cause = cause.fault, .differences = cause.differences});
     cutAfter(isWhole_ ? SIZE_MAX : mostDifferencesShown, faults);
     for (const std::string& fault : faults) page_.line(4, fault);
+    if (!cause.fault.empty() || std::ranges::count(cause.outputs, "$error") > 0)
+      page_.list(4, "expected ", assignments(cause.expect), mostDifferencesShown);
     page_.prose(4, "it passes with ", join(assignments(cause.passesWith), ", or with "));
     responsePaths(cause);
     if (isOfTarget_) mappedValues(cause);

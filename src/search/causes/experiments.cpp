@@ -125,7 +125,8 @@ Observations Experiments::ask(std::vector<Observation> fresh) {
   std::erase_if(fresh, [&](const Observation& one) {
     const auto known = byHash_.find(one.run.hash);
     if (known != byHash_.end()) asked.push_back(known->second);
-    return known != byHash_.end() || !hashes.insert(one.run.hash).second;
+    return known != byHash_.end() || runner_.model().excludedClasses.contains(one.run.kind) ||
+           !hashes.insert(one.run.hash).second;
   });
   std::vector<formats::FixtureResult> results = askAgain(mapped(fresh, &Observation::input));
   for (size_t at = 0; at < results.size(); ++at) {

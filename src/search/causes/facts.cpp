@@ -270,6 +270,8 @@ Facts Quantities::factsOf(const Case& input, const CaseRun& run) {
   addDaysBetween(input, facts);
   addTestsOfOnePass(run, facts);
   addHazards(run, facts);
+  if (run.kind == FixtureClass::Invalid)
+    facts.push_back({add({"some input is no value of its type"})});
   if (run.isDeep) facts.push_back({add({"the input passes the validations"})});
   std::erase_if(facts, [](const Fact& fact) { return !fact.quantity; });
   std::ranges::sort(facts);

@@ -156,6 +156,9 @@ class CauseWriter {
       cause_.when = {cause_.differed == cause_.tried ? "always" : "no condition was found"};
     if (turn) addTurn(*turn, alone);
     for (const Atom& atom : atoms) {
+      if (atom.kind == Atom::Kind::Lacks) addTestThatSkips(atom.quantity, *alone.front());
+    }
+    for (const Atom& atom : atoms) {
       const Gauge* own = gaugeOf(atom);
       const InstructionId at =
           own != nullptr ? own->at : experiments_.quantities()[atom.quantity].at;
@@ -166,6 +169,28 @@ class CauseWriter {
           atom.kind == Atom::Kind::Has)
         sites_.push_back(at);
     }
+  }
+
+  /// The last test that goes another way for the nearest input that gets to the flag.
+  void addTestThatSkips(QuantityId flag, const Observation& shown) {
+    std::pair<size_t, const Observation*> nearest(SIZE_MAX, nullptr);
+    for (const Observation* one : suspect_.passes) {
+      const size_t distance =
+          valuesOf(one->facts, flag).empty() ? SIZE_MAX : distanceBetween(one->input, shown.input);
+      if (distance < nearest.first) nearest = {distance, one};
+    }
+    const Gauge* last = nullptr;
+    for (const Gauge& other : nearest.second == nullptr
+                                  ? std::vector<Gauge>()
+                                  : gaugesOf(runner_, nearest.second->input)) {
+      const auto own = std::ranges::find(gauges_, other.at, &Gauge::at);
+      if (own != gauges_.end() && own->kind != Gauge::Kind::Store && own->holds != other.holds)
+        last = &*own;
+      if (experiments_.quantities().of(other) == flag) break;
+    }
+    if (last == nullptr) return;
+    addTest(last->at, last->holds);
+    sites_.push_back(last->at);
   }
 
   void addTurn(const Turn& turn, const Observations& alone) {
@@ -248,6 +273,19 @@ class CauseWriter {
       }
       if (shareOfPasses(range) < 0.2) atoms.push_back(range);
     }
+    // A limit that most of its values are within only says that the COBOL gets there.
+    const bool hasRange = std::ranges::any_of(atoms, [&](const Atom& atom) {
+      return quantities[atom.quantity].isWholeCell && atom.kind == Atom::Kind::Within;
+    });
+    std::erase_if(atoms, [&](const Atom& atom) {
+      Rate rate;
+      for (const Observation& one : experiments_.all()) {
+        rate.tried += valuesOf(one.facts, atom.quantity).empty() ? 0 : 1;
+        rate.differed += atom.holds(one.facts) ? 1 : 0;
+      }
+      return hasRange && quantities[atom.quantity].remoteness == 2 && rate.share() > 0.75 &&
+             shareOfPasses({atom.quantity}) < 0.2;
+    });
   }
 
   /// A test is only made after certain others, which a reader without the COBOL must be told.
@@ -353,7 +391,37 @@ class CauseWriter {
       last = std::max(last, partingFrom(control), std::less<>());
     if (last == nullptr) return;
     sites_ = {last->at};
-    if (last->kind != Gauge::Kind::Store) addTest(last->at, last->holds);
+    if (last->kind != Gauge::Kind::Store && !cause_.provenance.empty())
+      addTest(last->at, last->holds);
+  }
+
+  /// Code that other inputs use rightly is not at fault, where the rule that leads there always
+  /// fails.
+  void preferRulesThatAlwaysFail(const Observation& shown) {
+    std::map<RuleId, Rate> rates;
+    for (const Observation& one : experiments_.all()) {
+      const bool differs =
+          overlap(one.symptoms, suspect_.symptoms) && suspect_.holds(experiments_, one);
+      for (size_t at = 0; (differs || one.hasPassed()) && at < one.run.fires.size(); ++at) {
+        ++rates[one.run.fires[at]].tried;
+        rates[one.run.fires[at]].differed += differs ? 1 : 0;
+      }
+    }
+    const auto alwaysFails = [&](RuleId rule) {
+      return rates[rule].differed >= 5 && rates[rule].share() >= 0.98;
+    };
+    const auto own = std::ranges::find_if(shown.run.fires, alwaysFails);
+    if (own == shown.run.fires.end() || std::ranges::any_of(rules_, alwaysFails)) return;
+    rules_ = {*own};
+    cause_.tests.clear();
+    tested_.clear();
+    const auto paragraphOf = [&](RuleId rule) {
+      return program_.arms[runner_.model().decision.rules[rule].arm].paragraph;
+    };
+    for (const auto& [rule, rate] : rates) {
+      if (rule != *own && alwaysFails(rule) && paragraphOf(rule) == paragraphOf(*own))
+        rules_.insert(rule);
+    }
   }
 
   /// Copies of a statement, as a pricer has for each year, share the blame where they differ.
@@ -361,7 +429,8 @@ class CauseWriter {
     constexpr size_t mostFailures = 600;
     if (!cause_.fault.empty() || std::ranges::count(cause_.outputs, "$error") > 0)
       cause_.provenance.clear();
-    if (sites_.empty()) placeByControls();
+    const bool isGuess = sites_.empty();
+    if (isGuess) placeByControls();
     for (const InstructionId at : sites_) rules_.insert(ruleAt(at, shown.run.fires));
     for (const Observation* one :
          std::span(explained).first(std::min(explained.size(), mostFailures))) {
@@ -376,6 +445,7 @@ class CauseWriter {
       }
     }
     rules_.erase(RuleId());
+    if (isGuess) preferRulesThatAlwaysFail(shown);
     cause_.rules = idsOf(runner_.model().decision, {rules_.begin(), rules_.end()});
     if (cause_.rules.empty() && !cause_.provenance.empty() &&
         !cause_.provenance.front().rule.empty())

@@ -52,6 +52,7 @@ void Corpus::add(const Case& input, const CaseRun& run, bool canBeParent) {
     if (gauge.kind == Gauge::Kind::Numbers)
       count(featureOf(site, std::clamp<int64_t>(gauge.left - gauge.right, -2, 2)));
   }
+  if (canBeParent) noteRecords(input, run);
   if (!canBeParent || (least > 1 && !dice_.chance(3))) return;
   Entry entry{{input, run}, rarest};
   entry.parent.run.gauges.shrink_to_fit();
@@ -71,7 +72,24 @@ void Corpus::add(const Case& input, const CaseRun& run, bool canBeParent) {
   *commonest = std::move(entry);
 }
 
+void Corpus::noteRecords(const Case& input, const CaseRun& run) {
+  std::shared_ptr<const Parent> holder;
+  for (const Gauge& gauge : run.gauges) {
+    if (gauge.kind != Gauge::Kind::Store) continue;
+    const auto [place, isNew] = recordsOfSite_.try_emplace(gauge.at.index, records_.size());
+    if (isNew) records_.resize(records_.size() + 2);
+    for (const int sign : {-1, 1}) {
+      Record& record = records_[place->second + (sign > 0 ? 1 : 0)];
+      if (record.holder && (gauge.left - record.value) * sign <= 0) continue;
+      if (!holder) holder = std::make_shared<Parent>(Parent{input, run});
+      record = {gauge.left, holder};
+    }
+  }
+}
+
 const Parent& Corpus::pick() {
+  if (!records_.empty() && dice_.chance(20))
+    return *records_[dice_.below(records_.size()) | (dice_.chance(40) ? 1 : 0)].holder;
   Entry* rarest = &entries_[dice_.below(entries_.size())];
   for (int tries = 0; tries < 2; ++tries) {
     Entry& other = entries_[dice_.below(entries_.size())];
