@@ -23,7 +23,7 @@ using formats::Cause;
 
 std::vector<formats::FixtureClass> classesToFuzz(const FuzzOptions& options,
                                                  const ModelledSuite& modelled) {
-  const std::vector<formats::FixtureClass> classes =
+  std::vector<formats::FixtureClass> classes =
       options.classes.empty() ? std::vector{formats::FixtureClass::Ordinary}
                               : formats::classesNamed(options.classes);
   for (const formats::FixtureClass one : classes) {

@@ -103,8 +103,9 @@ bool Changer::rearrange(Case& input, const Case& donor) {
     }
   }
   std::optional<Case> changed = runner_.caseOf(given);
-  if (changed) input = *std::move(changed);
-  return changed.has_value();
+  if (!changed) return false;
+  input = *std::move(changed);
+  return true;
 }
 
 bool Changer::mendEquality(Case& input, const CaseRun& run, const Case& parent,

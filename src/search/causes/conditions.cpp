@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/dynamic_bitset.hpp>
+#include <bit>
 #include <cmath>
+#include <numeric>
 #include <set>
 
 #include "cobeq/base/mapped.hpp"
@@ -13,9 +14,9 @@
 namespace cobeq::search {
 namespace {
 
-using Bits = boost::dynamic_bitset<>;
+using Bits = std::vector<uint64_t>;  ///< One for each pass.
 using FactsOfRuns = std::span<const Facts* const>;
-using Values = std::span<const Fact>;
+using FactsOfQuantity = std::span<const Fact>;
 
 constexpr size_t mostAtoms = 6;
 constexpr size_t mostValues = 6;
@@ -23,22 +24,33 @@ constexpr size_t mostValues = 6;
 struct Option {
   Atom atom;
   int remoteness = 0;
-  Bits excludes;  ///< For each pass.
+  Bits excludes;
 };
 
+void setBit(Bits& bits, size_t at) { bits[at / 64] |= uint64_t{1} << at % 64; }
+
+size_t countInBoth(const Bits& a, const Bits& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), size_t{0}, std::plus(),
+                            [](uint64_t one, uint64_t other) -> size_t {
+                              return (one & other) == 0 ? 0 : std::popcount(one & other);
+                            });
+}
+
+size_t countOf(const Bits& bits) { return countInBoth(bits, bits); }
+
 /// A few values of which each failure has one; nothing if that takes many.
-std::optional<std::vector<int64_t>> coveringValues(std::vector<Values> left, size_t most) {
+std::optional<std::vector<int64_t>> coveringValues(std::vector<FactsOfQuantity> left, size_t most) {
   std::vector<int64_t> chosen;
   while (!left.empty()) {
     std::map<int64_t, size_t> counts;
-    for (const Values values : left) {
+    for (const FactsOfQuantity values : left) {
       for (const Fact& fact : values) ++counts[fact.value];
     }
     const auto [value, count] =
         *std::ranges::max_element(counts, {}, [](const auto& one) { return one.second; });
     if (count * (most - chosen.size()) < left.size()) return std::nullopt;
     chosen.push_back(value);
-    std::erase_if(left, [value = value](Values values) {
+    std::erase_if(left, [value = value](FactsOfQuantity values) {
       return std::ranges::count(values, value, &Fact::value) > 0;
     });
   }
@@ -47,9 +59,9 @@ std::optional<std::vector<int64_t>> coveringValues(std::vector<Values> left, siz
 }
 
 /// From `start`, as far as it must reach for each failure to have a value in it.
-Atom hullAround(QuantityId quantity, int64_t start, std::span<const Values> all) {
+Atom hullAround(QuantityId quantity, int64_t start, std::span<const FactsOfQuantity> all) {
   Atom hull{quantity, Atom::Kind::Within, start, start};
-  for (const Values values : all) {
+  for (const FactsOfQuantity values : all) {
     const int64_t nearest =
         std::ranges::min(values, {}, [&](const Fact& fact) {
           return std::max({hull.low - fact.value, fact.value - hull.high, int64_t{0}});
@@ -70,13 +82,14 @@ class Learner {
     }
     proposeLacks();
     std::ranges::stable_sort(options_, {}, [](const Option& one) { return one.atom.quantity; });
-    for (Option& option : options_) option.excludes.resize(passes.size());
+    all_.resize(passes.size() / 64 + 1);
+    for (Option& option : options_) option.excludes = all_;
     for (size_t pass = 0; pass < passes.size(); ++pass) mark(pass);
   }
 
   Conjunction learn() const {
     std::array<std::vector<const Option*>, 3> covers{cover(0), cover(1), cover(2)};
-    const auto leftOf = [&](const auto& chosen) { return leftBy(chosen).count(); };
+    const auto leftOf = [&](const auto& chosen) { return countOf(leftBy(chosen)); };
     const size_t least = std::min({leftOf(covers[0]), leftOf(covers[1]), leftOf(covers[2])});
     const auto* best = std::ranges::find_if(covers, [&](const auto& chosen) {
       return leftOf(chosen) <= least + least / 4 + failures_.size() / 12;
@@ -88,7 +101,7 @@ class Learner {
   void propose(QuantityId id) {
     const Quantity& quantity = quantities_[id];
     const auto all = mapped(failures_, [&](const Facts* facts) { return valuesOf(*facts, id); });
-    if (std::ranges::any_of(all, &Values::empty) ||
+    if (std::ranges::any_of(all, &FactsOfQuantity::empty) ||
         (areSlight_ ? quantity.remoteness == 2 : quantity.isOfRounding))
       return;
     const auto add = [&](Atom atom, int further = 0) {
@@ -109,13 +122,13 @@ class Learner {
     if (!isOrdered && quantity.kind != Quantity::Kind::Code) return;
     Atom atLeast{id, Atom::Kind::Within, INT64_MAX};
     Atom atMost{id, Atom::Kind::Within, INT64_MIN, INT64_MIN};
-    for (const Values its : all) {
+    for (const FactsOfQuantity its : all) {
       atLeast.low = std::min(atLeast.low, its.back().value);
       atMost.high = std::max(atMost.high, its.front().value);
     }
     add(atLeast, isOrdered ? 0 : 1);
     add(atMost, isOrdered ? 0 : 1);
-    if (std::ranges::all_of(all, [](Values its) { return its.size() == 1; })) return;
+    if (std::ranges::all_of(all, [](FactsOfQuantity its) { return its.size() == 1; })) return;
     for (const Fact& fact : all.front().first(std::min<size_t>(all.front().size(), 4)))
       add(hullAround(id, fact.value, all), 1);
   }
@@ -138,14 +151,14 @@ class Learner {
   }
 
   /// Of an amount, only zero is a value apart.
-  std::vector<int64_t> commonOnlyInPasses(QuantityId id, std::span<const Values> all,
+  std::vector<int64_t> commonOnlyInPasses(QuantityId id, std::span<const FactsOfQuantity> all,
                                           bool isOrdered) const {
     std::map<int64_t, size_t> counts;
     if (isOrdered) counts[0] = 1;
     for (size_t at = 0; at < passes_.size() && !isOrdered; ++at) {
       for (const Fact& fact : valuesOf(*passes_[at], id)) ++counts[fact.value];
     }
-    for (const Values values : all) {
+    for (const FactsOfQuantity values : all) {
       for (const Fact& fact : values) counts.erase(fact.value);
     }
     if (counts.empty()) return {};
@@ -156,20 +169,20 @@ class Learner {
   /// Options and facts are both in the order of their quantities.
   void mark(size_t pass) {
     const Facts& facts = *passes_[pass];
+    setBit(all_, pass);
     auto first = facts.begin();
     for (Option& option : options_) {
       while (first != facts.end() && first->quantity < option.atom.quantity) ++first;
       auto last = first;
       while (last != facts.end() && last->quantity == option.atom.quantity) ++last;
-      option.excludes[pass] = !option.atom.holds(Values(first, last));
+      if (!option.atom.holds(FactsOfQuantity(first, last))) setBit(option.excludes, pass);
     }
   }
 
   Bits leftBy(std::span<const Option* const> chosen, const Option* but = nullptr) const {
-    Bits left(passes_.size());
-    left.set();
+    Bits left = all_;
     for (const Option* one : chosen) {
-      if (one != but) left -= one->excludes;
+      for (size_t at = 0; one != but && at < left.size(); ++at) left[at] &= ~one->excludes[at];
     }
     return left;
   }
@@ -196,10 +209,10 @@ class Learner {
     for (Bits left = leftBy(chosen); chosen.size() < mostAtoms + 2; left = leftBy(chosen)) {
       const Option* best = nullptr;
       double highest = 0;
-      const size_t count = left.count();
+      const size_t count = countOf(left);
       for (const Option& option : options_) {
-        if (option.remoteness > remoteness || !option.excludes.intersects(left)) continue;
-        const size_t excluded = (option.excludes & left).count();
+        if (option.remoteness > remoteness) continue;
+        const size_t excluded = countInBoth(option.excludes, left);
         const double score = static_cast<double>(excluded) * worthOf(option);
         if (score > highest && isTelling(excluded, count))
           std::tie(best, highest) = std::pair(&option, score);
@@ -215,13 +228,15 @@ class Learner {
   void simplify(std::vector<const Option*>& chosen) const {
     for (size_t at = 0; at < chosen.size();) {
       const Bits left = leftBy(chosen, chosen[at]);
-      const Bits own = left & chosen[at]->excludes;
-      if (!isTelling(own.count(), left.count()) || chosen.size() - at > mostAtoms) {
+      Bits own = left;
+      std::ranges::transform(left, chosen[at]->excludes, own.begin(), std::bit_and());
+      const size_t excluded = countOf(own);
+      if (!isTelling(excluded, countOf(left)) || chosen.size() - at > mostAtoms) {
         chosen.erase(chosen.begin() + at);
         continue;
       }
       for (const Option& other : options_) {
-        if (worthOf(other) > worthOf(*chosen[at]) && own.is_subset_of(other.excludes))
+        if (worthOf(other) > worthOf(*chosen[at]) && countInBoth(own, other.excludes) == excluded)
           chosen[at] = &other;
       }
       ++at;
@@ -232,6 +247,7 @@ class Learner {
   FactsOfRuns failures_;
   FactsOfRuns passes_;
   bool areSlight_;
+  Bits all_;
   std::vector<Option> options_;
 };
 

@@ -16,7 +16,8 @@ namespace {
 
 using Kind = Quantity::Kind;
 
-const program::Predicate& predicateAt(const program::Program& program, program::InstructionId at) {
+const program::Predicate& predicateOfBranch(const program::Program& program,
+                                            program::InstructionId at) {
   return program
       .predicates[std::get<program::Branch>(program.instructions[at].operation).predicate];
 }
@@ -31,14 +32,14 @@ constexpr uint32_t charactersOfText = 12;
 }  // namespace
 
 std::span<const Fact> valuesOf(const Facts& facts, QuantityId quantity) {
-  const auto [first, last] = std::ranges::equal_range(facts, quantity, {}, &Fact::quantity);
-  return {first, last};
+  return {std::ranges::lower_bound(facts, quantity, {}, &Fact::quantity),
+          std::ranges::upper_bound(facts, quantity, {}, &Fact::quantity)};
 }
 
 std::string testInWords(const program::Program& program, program::InstructionId branch,
                         bool holds) {
   using enum program::Test;
-  const program::Predicate& predicate = predicateAt(program, branch);
+  const program::Predicate& predicate = predicateOfBranch(program, branch);
   if (predicate.test > GreaterOrEqual)
     return holds ? predicate.text : "NOT (" + predicate.text + ")";
   constexpr std::array opposites{NotEqual, Equal, GreaterOrEqual, Greater, LessOrEqual, Less};
@@ -96,7 +97,7 @@ const std::vector<QuantityId>& Quantities::idsOf(const Gauge& gauge) {
       number.text += fmt::format(" at line {}", lineOf(program, statement.lines.front()).line);
     return place->second = {anywhere, add(number), inexactAnywhere, inexact()};
   }
-  const program::Predicate& predicate = predicateAt(program, gauge.at);
+  const program::Predicate& predicate = predicateOfBranch(program, gauge.at);
   if (predicate.inLoop) return place->second = {QuantityId()};
   place->second = {add({.text = testInWords(program, gauge.at, gauge.holds), .at = gauge.at})};
   if (gauge.kind != Gauge::Kind::Numbers) return place->second;
@@ -262,7 +263,7 @@ Facts Quantities::factsOf(const Case& input, const CaseRun& run) {
     facts.push_back({ids[0]});
     if (ids.size() == 1) continue;
     const bool isAlone =
-        isLiteral(runner_.program(), predicateAt(runner_.program(), gauge.at).right);
+        isLiteral(runner_.program(), predicateOfBranch(runner_.program(), gauge.at).right);
     facts.push_back({ids[1], gauge.left - (isAlone ? 0 : gauge.right)});
   }
   for (const analysis::RuleId rule : run.fires) facts.push_back({idOf(rule)});

@@ -47,8 +47,8 @@ class Fuzzer {
     batch.reserve(size);
     while (batch.size() < size && !isExhausted_ && !isStopped_) {
       std::optional<FreshInput> fresh = inputs_.next();
-      if (fresh) batch.push_back(*std::move(fresh));
       isExhausted_ = !fresh;
+      if (fresh) batch.push_back(*std::move(fresh));
     }
     return batch;
   }
