@@ -235,7 +235,8 @@ InstructionId step(Run& run, const program::Operation& operation) {
 
 void execute(Run& run, uint64_t steps) {
   RunOptions& options = run.options;
-  const bool hasAssumptions = !options.start && !run.program.assumptions.empty();
+  const bool hasAssumptions =
+      !options.start && !run.program.assumptions.empty() && run.seam.job == nullptr;
   Observer* const observer = options.observer;
   // A halt leaves the run ended.
   InstructionId next = std::exchange(run.next, {});
@@ -248,6 +249,7 @@ void execute(Run& run, uint64_t steps) {
                     "it has run for " + std::to_string(options.stepLimit) + " steps");
     }
     if (options.path != nullptr) options.path->push_back(next);
+    if (options.counts != nullptr) ++options.counts[next.index];
     if (options.watched != nullptr) {
       uint8_t& left = options.watched[next.index];
       options.observer = left != 0 ? observer : nullptr;

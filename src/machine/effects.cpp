@@ -1,5 +1,6 @@
 // The way into the seam, with DISPLAY and the clock.
 #include "cobeq/front/storage/numbers.hpp"
+#include "files/job.hpp"
 #include "gnucobol/faults.hpp"
 #include "gnucobol/refusals.hpp"
 #include "ops/operations.hpp"
@@ -89,6 +90,8 @@ void perform(Run& run, const Effect& effect) {
     case EffectKind::Sort:
       return useSort(run, effect);
     default:
+      if (effect.kind == EffectKind::Accept && run.seam.job != nullptr)
+        return acceptLine(run, effect);
       return effect.file ? useFile(run, effect) : makeRequest(run, effect.request, &effect);
   }
 }

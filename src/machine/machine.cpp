@@ -28,6 +28,7 @@ void Machine::reset(solver::Terms* terms, LazyTerms lazyTerms) {
   run.bindings = run.homes;
   run.seam.world = nullptr;
   run.seam.staged.reset();
+  run.seam.job = nullptr;
   run.seam.files.clear();
   run.seam.traffic.clear();
   run.earlier = {};

@@ -40,7 +40,9 @@ Extent Memory::grow(uint32_t size) {
   const Extent extent{this->size() + spareSize_, size};
   spareSize_ += size;
   if (extent.address + size > bytes_.size()) {
-    bytes_.resize(this->size() + size_t{2} * spareSize_);
+    // The strings double their room themselves, and room that is not used takes no memory.
+    constexpr uint32_t mostAhead = 1 << 20;
+    bytes_.resize(size_t{extent.address} + size + std::min(spareSize_, mostAhead));
     flags_.resize(bytes_.size() + 8);
     isDirty_.resize(bytes_.size() / pageSize + 1);
     if (terms_ != nullptr) shadows_.resize(bytes_.size());

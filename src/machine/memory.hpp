@@ -44,6 +44,8 @@ class Memory {
   /// Adds spare storage, to be written in full, until the next reset. It invalidates all views.
   Extent grow(uint32_t size);
   uint32_t spareSize() const { return spareSize_; }
+  /// Gives up all spare storage but so many of its first bytes.
+  void shrink(uint32_t spareSize) { spareSize_ = spareSize; }
   void reset(solver::Terms* terms, std::function<Tracked(uint32_t)> lazyTerms = {});
   /// Gives bytes their first contents.
   void restore(Extent extent);

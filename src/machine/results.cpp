@@ -29,10 +29,11 @@ analysis::Buffer bufferOf(const Run& run, const Record& record) {
 }
 
 /// Those of an updated file, if the run has finished.
-std::span<const Record> finalRecordsOf(const Run& run, program::FileId file) {
+const RecordList& finalRecordsOf(const Run& run, program::FileId file) {
+  static const RecordList none;
   if (run.outcome.ending != Ending::Finished || run.seam.files.empty() ||
       !run.decision.ports->files[file].isUpdated || !run.seam.files[file].contents.isKnown) {
-    return {};
+    return none;
   }
   return run.seam.files[file].contents.indexes.front();
 }
@@ -378,7 +379,7 @@ std::vector<analysis::Field> Machine::effectFields() const {
                 });
   }
   for (const program::FileId file : run.seam.files.ids()) {
-    const std::span<const Record> records = finalRecordsOf(run, file);
+    const RecordList& records = finalRecordsOf(run, file);
     for (size_t at = 0; at < records.size(); ++at) {
       if (records[at].origin) continue;
       addFields(run, laidRecord(run, file, records[at]),

@@ -36,6 +36,13 @@ Response stagedResponse(Run& run, const analysis::Port& port, analysis::PortId i
   return response;
 }
 
+/// No device fails, and nobody is there to answer any other request.
+Asked answerInJob(Run& run, const analysis::Port& port) {
+  if (!port.file && port.command->leaves != program::Leaves::Abend)
+    run.unsupported("a job's files do not say what " + port.name + " answers");
+  return {&port, {&port.command->statuses.front()}};
+}
+
 void putWithin(Run& run, program::PlaceId place, const Tracked& value, bool fillsBytes) {
   const Ref to = resolve(run, place);
   const storage::Format& format = *to.format;
@@ -54,8 +61,12 @@ void putWithin(Run& run, program::PlaceId place, const Tracked& value, bool fill
 
 Extent reserve(Run& run, size_t size) {
   constexpr size_t spareLimit = size_t{256} << 20;
+  constexpr size_t limitOfJob = size_t{4000} << 20;
   if (run.memory.spareSize() + size > spareLimit) {
-    run.unsupported("the run's records and requests need more than 256 MB");
+    if (run.seam.job == nullptr)
+      run.unsupported("the run's records and requests need more than 256 MB");
+    if (size_t{run.memory.size()} + run.memory.spareSize() + size > limitOfJob)
+      run.unsupported("the job's keyed and sort files need more than 4,000 MB");
   }
   return run.memory.grow(size);
 }
@@ -101,6 +112,7 @@ Asked ask(Run& run, program::RequestId request, std::span<const Held> sent, cons
   if (!id) {
     return {nullptr, {&program::defaultStatus(*program::requestOf(run.program, request).command)}};
   }
+  if (run.seam.job != nullptr) return answerInJob(run, ports.all[id]);
   Traffic& traffic = run.seam.traffic;
   traffic.occurrences.resize(ports.all.size());
   const uint32_t occurrence = traffic.occurrences[id.index]++;

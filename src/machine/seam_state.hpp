@@ -8,18 +8,12 @@
 #include <vector>
 
 #include "cobeq/machine/world.hpp"
+#include "files/record_list.hpp"
 #include "memory.hpp"
 
 namespace cobeq::machine {
 
-struct Record {
-  Extent extent;
-  uint32_t numberAt = 0;           ///< Of a relative file: the address of its number, as a key.
-  std::optional<uint32_t> layout;  ///< As the World gave it.
-  std::optional<uint32_t> origin;  ///< The offset of its Held, if it comes from the World.
-  /// In an index: orders equal keys. It is 0 for the records that the file started with.
-  uint32_t serial = 0;
-};
+class JobFiles;
 
 /// Values of one key, ends included, among which the run has seen all the records that there are.
 struct Seen {
@@ -33,8 +27,8 @@ struct Contents {
   bool isKnown = false;
   bool isGiven = false;  ///< It goes back to the World's records, with no OPEN OUTPUT since.
   /// The records in the order of each key. A sequential file has one list.
-  std::vector<std::vector<Record>> indexes;
-  std::vector<Record> given;
+  std::vector<RecordList> indexes;
+  RecordList given;
   Tracked surplus;  ///< Is 0: how many more records the World might have given.
   std::vector<Seen> seen;
   uint32_t lastSerial = 0;
@@ -70,6 +64,7 @@ struct FileState {
   uint32_t lastLength = 0;  ///< Of the last record that was read or written, if any was.
 
   program::InstructionId sort;  ///< Of a sort file: the last SORT or MERGE that was started.
+  std::vector<Record> sortRecords;
   bool isSorted = false;
 };
 
@@ -153,6 +148,8 @@ struct TrafficMark {
 struct Seam {
   World* world = nullptr;  ///< If null, `staged` stands for it.
   std::shared_ptr<const analysis::Staged> staged;
+  JobFiles* job = nullptr;                  ///< If set, it stands for both.
+  uint64_t streamed = 0;                    ///< The records that its sequential files have given.
   Store<program::FileId, FileState> files;  ///< Empty until one is used.
   Traffic traffic;
 };

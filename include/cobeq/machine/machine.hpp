@@ -18,6 +18,7 @@ struct Staged;
 
 namespace cobeq::machine {
 
+class JobFiles;
 class Journal;
 class World;
 struct Arrival;
@@ -39,6 +40,7 @@ struct RunOptions {
   uint8_t* watched = nullptr;
   Journal* journal = nullptr;
   std::vector<program::InstructionId>* path = nullptr;  ///< Gets each instruction as it starts.
+  uint64_t* counts = nullptr;    ///< For each instruction, how often it has started.
   program::InstructionId start;  ///< Of an assumption, which is run before the decision.
   uint64_t stepLimit = defaultStepLimit;
   /// Takes another reading of each working rule, to show whether the answer rests on one.
@@ -95,6 +97,9 @@ class Machine {
   [[noreturn]] void abandon(std::string why);
 
   const Outcome& run(const RunOptions& options = {});
+  /// Runs on whole files, and ignores the assumptions. `counts` is as in RunOptions. The steps are
+  /// counted from the last record of a sequential file. Only the outcome and the return code stay.
+  const Outcome& runJob(JobFiles& files, std::span<uint64_t> counts, uint64_t stepLimit);
 
   /// Starts a run, and pauses before its first instruction.
   void start(const RunOptions& options = {});

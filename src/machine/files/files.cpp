@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cobeq/machine/journal.hpp"
+#include "files/job.hpp"
 #include "ops/operations.hpp"
 
 namespace cobeq::machine {
@@ -36,7 +37,10 @@ Verdict openFile(Run& run, const Effect& effect) {
   if (state.isLocked) return {1, "38"};
   const Mode mode = modeNamed(effect.command);
   if (mode == Mode::Output) startAfresh(run, effect.file);
-  if (mode == Mode::Input || mode == Mode::Update) checkReadable(run, effect.file);
+  if (mode == Mode::Input || mode == Mode::Update) {
+    checkReadable(run, effect.file);
+    if (isStreamed(run, run.program.files[effect.file])) run.seam.job->rewind(effect.file);
+  }
   state.mode = mode;
   state.bearing = Bearing::Start;
   state.key = 0;
@@ -207,13 +211,18 @@ uint32_t lengthToWrite(Run& run, const Effect& effect) {
   return run.decide(Assumption::Chosen, fits) ? run.pin(length) : 0;
 }
 
-Record takeRecord(Run& run, const program::File& file, uint32_t length) {
-  const Extent area = areaOf(run, file);
-  const uint32_t kept = hasWholeSlots(run, file) ? std::max(area.size, length) : length;
-  return {{keep(run, {nullptr, area}, kept).address, length}};
+uint32_t storedSize(const Run& run, const program::File& file, uint32_t length) {
+  return hasWholeSlots(run, file) ? std::max(areaOf(run, file).size, length) : length;
 }
 
-void noteChange(Run& run, const Effect& effect, EffectKind verb, const Record& record) {
+Record takeRecord(Run& run, const Effect& effect, uint32_t length) {
+  const program::File& file = run.program.files[effect.file];
+  const Extent kept = keep(run, {nullptr, areaOf(run, file)}, storedSize(run, file, length));
+  return {.extent = {kept.address, length}, .writer = effect.request};
+}
+
+void noteChange(Run& run, const Effect& effect, EffectKind verb, const Record& record,
+                const analysis::Advance& advance) {
   stateOf(run, effect.file).isChanged = true;
   // A record that is one string cannot leave its unset bytes out.
   const analysis::Ports& ports = *run.decision.ports;
@@ -227,11 +236,17 @@ void noteChange(Run& run, const Effect& effect, EffectKind verb, const Record& r
     }
     if (!run.memory.isSet(shown.extent)) run.restOn(Hazard::UnsetStorage);
   }
-  run.seam.traffic.written.push_back({effect.request, effect.file, verb, shown});
+  JobFiles* job = run.seam.job;
+  if (job == nullptr)
+    return run.seam.traffic.written.push_back({effect.request, effect.file, verb, shown, advance});
+  if (isKeyed(run.program.files[effect.file])) return;
+  if (verb == EffectKind::Rewrite) return job->replace(effect.file, jobRecordOf(run, record));
+  job->append(effect.file, jobRecordOf(run, effect.option.empty() ? record : shown), advance);
 }
 
 void startAfresh(Run& run, program::FileId file) {
   Records::empty(run, file);
+  if (isStreamed(run, run.program.files[file])) run.seam.job->clear(file);
   stateOf(run, file).hasAdvanced = false;
   std::erase_if(run.seam.traffic.written, [&](const Written& old) { return old.file == file; });
 }

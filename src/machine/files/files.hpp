@@ -26,9 +26,11 @@ Extent areaOf(const Run& run, const program::File& file);
 Tracked deliverRecord(Run& run, const program::Effect& effect, const Record& record);
 /// The length of the record that a WRITE, REWRITE or RELEASE sends; 0 if the file takes none such.
 uint32_t lengthToWrite(Run& run, const program::Effect& effect);
-Record takeRecord(Run& run, const program::File& file, uint32_t length);
+/// The bytes that are kept of a record of that length which the run writes.
+uint32_t storedSize(const Run& run, const program::File& file, uint32_t length);
+Record takeRecord(Run& run, const program::Effect& effect, uint32_t length);
 void noteChange(Run& run, const program::Effect& effect, program::EffectKind verb,
-                const Record& record);
+                const Record& record, const analysis::Advance& advance = {});
 /// As OPEN OUTPUT does.
 void startAfresh(Run& run, program::FileId file);
 /// Halts if what the file holds now is not known.

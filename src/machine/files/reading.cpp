@@ -1,6 +1,7 @@
 // READ and START, and the file position indicator that they move.
 #include "cobeq/front/storage/format.hpp"
 #include "files/files.hpp"
+#include "files/job.hpp"
 #include "ops/operations.hpp"
 
 namespace cobeq::machine {
@@ -14,16 +15,28 @@ bool isReadable(const FileState& state) {
   return state.mode == Mode::Input || state.mode == Mode::Update;
 }
 
+Verdict readStreamed(Run& run, const Effect& effect, FileState& state) {
+  const std::optional<Record> record = takeStreamed(run, effect.file);
+  if (!record) {
+    state.bearing = Bearing::Ended;
+    return {1, "10"};
+  }
+  state.at = *record;
+  return {.hasWrongLength = deliverRecord(run, effect, *record)};
+}
+
 Verdict readInSequence(Run& run, const Effect& effect, FileState& state) {
   if (effect.option == "PREVIOUS") {
     run.unsupported("READ PREVIOUS of a sequential file is not modelled");
   }
   if (state.bearing == Bearing::Ended) return {1, "46"};
+  if (run.seam.job != nullptr) return readStreamed(run, effect, state);
   Records records(run, effect.file);
   const Tracked hasMore = records.exceeds(state.next);
   Verdict verdict{negation(hasMore), "10"};
   if (hasMore.isTrue()) {
-    verdict.hasWrongLength = deliverRecord(run, effect, records.inOrder()[state.next++]);
+    state.at = records.inOrder()[state.next++];
+    verdict.hasWrongLength = deliverRecord(run, effect, state.at);
   } else {
     state.bearing = Bearing::Ended;
   }
@@ -38,7 +51,7 @@ Verdict arriveAt(Run& run, const Effect& effect, Records& records, const Record&
   state.bearing = Bearing::Past;
   verdict.hasWrongLength = deliverRecord(run, effect, record);
   if (!run.isIbm || records.isUnique(state.key)) return verdict;
-  const std::span<const Record> all = records.inOrder(state.key);
+  const RecordList& all = records.inOrder(state.key);
   const size_t next = records.rankOf(record, state.key, true);
   records.see(state.key, &record, &record);
   const bool repeats =
@@ -66,7 +79,7 @@ Verdict readNext(Run& run, const Effect& effect, FileState& state) {
   const bool isPlaced = state.bearing == Bearing::On || state.bearing == Bearing::Past;
   const size_t rank = isPlaced ? records.rankOf(state.at, key, state.bearing == Bearing::Past) : 0;
   const Tracked hasMore = records.exceeds(rank);
-  const std::span<const Record> all = records.inOrder(key);
+  const RecordList& all = records.inOrder(key);
   records.see(key, isPlaced ? &state.at : nullptr, hasMore.isTrue() ? &all[rank] : nullptr);
   if (!hasMore.isTrue()) {
     state.bearing = Bearing::Ended;
@@ -97,7 +110,7 @@ Verdict readPrevious(Run& run, const Effect& effect, FileState& state) {
     run.unsupported("READ PREVIOUS of a relative file is not modelled");
   }
   Records records(run, effect.file);
-  const std::span<const Record> all = records.inOrder(state.key);
+  const RecordList& all = records.inOrder(state.key);
   const bool isPlaced = state.bearing == Bearing::On || state.bearing == Bearing::Past;
   size_t rank = state.bearing == Bearing::Ended ? all.size() : 0;
   if (isPlaced) rank = records.rankOf(state.at, state.key, state.bearing == Bearing::On);

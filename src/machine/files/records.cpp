@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cobeq/front/storage/numbers.hpp"
+#include "files/job.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -14,7 +15,7 @@ using program::Test;
 const storage::Format& recordNumberFormat() {
   static const storage::Format format{.category = storage::Category::Numeric,
                                       .usage = storage::Usage::Binary,
-                                      .size = 8,
+                                      .size = recordNumberSize,
                                       .digits = 18,
                                       .picture = "9(18)"};
   return format;
@@ -45,7 +46,7 @@ FileState& stateOf(Run& run, program::FileId file) {
 
 uint64_t numberOf(const Run& run, const Record& record) {
   if (record.numberAt == 0) return 0;
-  return packedValue(run.memory.view({record.numberAt, recordNumberFormat().size})).toInt64();
+  return packedValue(run.memory.view({record.numberAt, recordNumberSize})).toInt64();
 }
 
 Records::Records(Run& run, program::FileId file)
@@ -67,10 +68,12 @@ bool Records::isUnique(uint32_t key) const {
 }
 
 Record Records::recordOf(const Held& held) {
-  Record record = file_.organization == Organization::Relative ? numbered(held.number) : Record();
-  record.extent = extentOf(run_, held);
-  record.layout = held.layout;
-  record.origin = held.offset;
+  return completed({.extent = extentOf(run_, held), .layout = held.layout, .origin = held.offset},
+                   held.number);
+}
+
+Record Records::completed(Record record, uint64_t number) {
+  if (file_.organization == Organization::Relative) record.numberAt = numbered(number).numberAt;
   for (uint32_t key = 0; file_.organization == Organization::Indexed && key < keyCount(); ++key) {
     const Extent place = keyOf(record, key);
     const uint32_t end = place.address + place.size - record.extent.address;
@@ -79,36 +82,58 @@ Record Records::recordOf(const Held& held) {
   return record;
 }
 
-void Records::load() {
-  empty(run_, id_);
-  const Stock stock = stockOf(run_, id_);
-  contents_.isGiven = static_cast<bool>(run_.decision.ports->files[id_].input);
-  contents_.surplus = stock.count - stock.count.value;
+std::vector<Record> Records::givenRecords() {
   std::vector<Record> records;
+  if (JobFiles* job = run_.seam.job) {
+    if (!contents_.isGiven || !isKeyed(file_)) return records;
+    job->rewind(id_);
+    while (const std::optional<JobRecord> one = job->read(id_))
+      records.push_back(completed(holdRecord(run_, *one, records.size()), one->number));
+    return records;
+  }
+  const Stock stock = stockOf(run_, id_);
+  contents_.surplus = stock.count - stock.count.value;
   records.reserve(stock.records.size());
   for (const Held& held : stock.records) {
     if (file_.organization == Organization::Relative && held.number == 0) continue;
     records.push_back(recordOf(held));
   }
-  for (uint32_t key = 0; isKeyed(file_) && key < keyCount(); ++key) {
-    if (!isUnique(key)) continue;
-    std::ranges::stable_sort(records, {}, [&](const Record& one) { return keyBytes(one, key); });
-    std::vector<Record> distinct;
-    for (const Record& record : records) {
-      if (distinct.empty() ||
-          !run_.decide(Assumption::Chosen,
-                       isSameKey(run_, keyOf(distinct.back(), key), keyOf(record, key)))) {
-        distinct.push_back(record);
-      }
+  return records;
+}
+
+void Records::dropTwins(std::vector<Record>& records, uint32_t key) {
+  const auto bytesOf = [&](const Record& one) { return keyBytes(one, key); };
+  if (!std::ranges::is_sorted(records, {}, bytesOf)) std::ranges::stable_sort(records, {}, bytesOf);
+  size_t count = 0;
+  for (const Record& record : records) {
+    if (count == 0 ||
+        !run_.decide(Assumption::Chosen,
+                     isSameKey(run_, keyOf(records[count - 1], key), keyOf(record, key)))) {
+      records[count++] = record;
+    } else if (run_.seam.job != nullptr) {
+      run_.seam.job->refuseTwins(id_, key, records[count - 1].origin.value_or(0) + 1,
+                                 record.origin.value_or(0) + 1);
     }
-    records = std::move(distinct);
   }
-  contents_.indexes.assign(keyCount(), records);
-  for (uint32_t key = 0; keyCount() > 1 && key < keyCount(); ++key) {
-    std::ranges::sort(contents_.indexes[key],
-                      [&](const Record& a, const Record& b) { return precedes(a, b, key); });
+  records.resize(count);
+}
+
+void Records::load() {
+  empty(run_, id_);
+  contents_.isGiven = static_cast<bool>(run_.decision.ports->files[id_].input);
+  std::vector<Record> records = givenRecords();
+  for (uint32_t key = 0; isKeyed(file_) && key < keyCount(); ++key) {
+    if (isUnique(key)) dropTwins(records, key);
   }
-  contents_.given = contents_.indexes.front();
+  for (uint32_t key = 0; key < keyCount(); ++key) {
+    if (keyCount() > 1) {
+      std::ranges::sort(records,
+                        [&](const Record& a, const Record& b) { return precedes(a, b, key); });
+    }
+    contents_.indexes[key] =
+        RecordList(key + 1 < keyCount() ? records : std::exchange(records, {}));
+  }
+  if (run_.seam.job == nullptr) contents_.given = contents_.indexes.front();
 }
 
 Tracked Records::exceeds(size_t count) {
@@ -119,7 +144,7 @@ Tracked Records::exceeds(size_t count) {
 
 Extent Records::keyOf(const Record& record, uint32_t key) const {
   if (file_.organization == Organization::Relative) {
-    return {record.numberAt, recordNumberFormat().size};
+    return {record.numberAt, recordNumberSize};
   }
   // A mutant may have moved the item, but not the key.
   const program::Place& place = run_.decision.program->places[file_.keys[key]];
@@ -145,28 +170,28 @@ size_t Records::rankOf(const Record& record, uint32_t key, bool orSame) const {
   const auto isBefore = [&](const Record& other) {
     return orSame ? !precedes(record, other, key) : precedes(other, record, key);
   };
-  const std::span<const Record> all = inOrder(key);
-  return std::ranges::partition_point(all, isBefore) - all.begin();
+  return inOrder(key).partitionPoint(isBefore);
 }
 
-std::span<const Record> Records::matching(uint32_t key, ByteView value) const {
-  const std::span<const Record> all = inOrder(key);
-  const auto front = [&](const Record& record) {
-    return keyBytes(record, key).substr(0, value.size());
-  };
-  return {std::ranges::lower_bound(all, value, {}, front),
-          std::ranges::upper_bound(all, value, {}, front)};
+size_t Records::rankOf(uint32_t key, ByteView value, bool orSame) const {
+  const Extent place = keyOf({}, key);
+  const bool isRelative = file_.organization == Organization::Relative;
+  const uint32_t size = std::min<size_t>(place.size, value.size());
+  return inOrder(key).partitionPoint([&](const Record& record) {
+    const uint32_t address = isRelative ? record.numberAt : record.extent.address + place.address;
+    return run_.memory.view({address, size}).compare(value) < (orSame ? 1 : 0);
+  });
 }
 
 std::optional<Record> Records::select(uint32_t key, Test relation, ByteView value) const {
-  const std::span<const Record> all = inOrder(key);
-  const std::span<const Record> same = matching(key, value);
-  if (relation == Test::Equal && same.empty()) return std::nullopt;
-  const bool isBehind = relation == Test::Greater || relation == Test::LessOrEqual;
+  const RecordList& all = inOrder(key);
   const bool goesBack = relation == Test::Less || relation == Test::LessOrEqual;
-  const size_t edge = (same.data() - all.data()) + (isBehind ? same.size() : 0);
+  const size_t edge =
+      rankOf(key, value, relation == Test::Greater || relation == Test::LessOrEqual);
   if (edge == (goesBack ? 0 : all.size())) return std::nullopt;
-  return all[goesBack ? edge - 1 : edge];
+  const Record& record = all[goesBack ? edge - 1 : edge];
+  if (relation == Test::Equal && !keyBytes(record, key).starts_with(value)) return std::nullopt;
+  return record;
 }
 
 Tracked Records::relates(const Record& record, uint32_t key, Test relation, Extent value) {
@@ -181,8 +206,8 @@ Tracked Records::relates(const Record& record, uint32_t key, Test relation, Exte
 /// Of a long file, such as a supplied extract, only the nearest records are in the term.
 Tracked Records::anyRelates(uint32_t key, Test relation, Extent value) {
   constexpr size_t reach = 16;
-  const std::span<const Record> all = inOrder(key);
-  const size_t place = matching(key, run_.memory.view(value)).data() - all.data();
+  const RecordList& all = inOrder(key);
+  const size_t place = rankOf(key, run_.memory.view(value), false);
   Tracked any = 0;
   for (size_t at = place - std::min(place, reach); at < std::min(all.size(), place + reach); ++at) {
     any = either(any, relates(all[at], key, relation, value));
@@ -218,7 +243,7 @@ Found Records::find(uint32_t key, Test relation, Extent value) {
 
 bool Records::follows(const Record& record) const {
   for (uint32_t key = 1; key < keyCount(); ++key) {
-    if (isUnique(key) && !matching(key, keyBytes(record, key)).empty()) return false;
+    if (isUnique(key) && has(key, keyBytes(record, key))) return false;
   }
   return inOrder().empty() || precedes(inOrder().back(), record, 0);
 }
@@ -257,48 +282,48 @@ Tracked Records::invite(uint32_t key, Extent value) {
   bool fits = !isRelative || numberOf(run_, record) != 0;
   for (uint32_t other = 0; other < keyCount(); ++other) {
     const ByteView own = keyBytes(record, other);
-    fits = fits && !wasSeen(other, own) && (!isUnique(other) || matching(other, own).empty());
+    fits = fits && !wasSeen(other, own) && (!isUnique(other) || !has(other, own));
   }
   if (!fits) return offer->hasKey.isTrue() ? Tracked(0) : offer->hasKey;
-  for (uint32_t other = 0; other < keyCount(); ++other) {
-    std::vector<Record>& index = contents_.indexes[other];
-    index.insert(index.begin() + rankOf(record, other, false), record);
-  }
-  std::vector<Record>& given = contents_.given;
-  given.insert(std::ranges::partition_point(
-                   given, [&](const Record& other) { return precedes(other, record, 0); }),
-               record);
+  for (uint32_t other = 0; other < keyCount(); ++other)
+    contents_.indexes[other].insert(rankOf(record, other, false), record);
+  RecordList& given = contents_.given;
+  given.insert(
+      given.partitionPoint([&](const Record& other) { return precedes(other, record, 0); }),
+      record);
   return offer->hasKey;
 }
 
-std::vector<Record>::iterator Records::entryOf(const Record& record, uint32_t key) {
-  const std::span<const Record> same = matching(key, keyBytes(record, key));
-  const auto entry = std::ranges::find(same, keyBytes(record, 0),
-                                       [&](const Record& other) { return keyBytes(other, 0); });
-  return contents_.indexes[key].begin() + (std::to_address(entry) - inOrder(key).data());
+size_t Records::entryOf(const Record& record, uint32_t key) const {
+  const RecordList& all = inOrder(key);
+  const auto isAt = [&](size_t rank) { return keyBytes(all[rank], 0) == keyBytes(record, 0); };
+  size_t rank = rankOf(record, key, false);
+  if (rank < all.size() && isAt(rank)) return rank;
+  // A REWRITE has moved it among the duplicates of one key, so its serial is another here.
+  for (rank = rankOf(key, keyBytes(record, key), false); !isAt(rank);) ++rank;
+  return rank;
 }
 
 void Records::insert(Record record) {
   record.serial = ++contents_.lastSerial;
   for (uint32_t key = 0; key < keyCount(); ++key) {
-    std::vector<Record>& index = contents_.indexes[key];
-    index.insert(index.begin() + rankOf(record, key, true), record);
+    contents_.indexes[key].insert(rankOf(record, key, true), record);
     see(key, &record, &record);
   }
 }
 
 void Records::replace(const Record& old, Record record) {
   for (uint32_t key = 0; key < keyCount(); ++key) {
-    std::vector<Record>& index = contents_.indexes[key];
-    const auto entry = entryOf(old, key);
+    RecordList& index = contents_.indexes[key];
+    const size_t entry = entryOf(old, key);
     if (keyBytes(old, key) == keyBytes(record, key)) {
-      record.serial = entry->serial;
-      *entry = record;
+      record.serial = index[entry].serial;
+      index.replace(entry, record);
       continue;
     }
     index.erase(entry);
     record.serial = ++contents_.lastSerial;
-    index.insert(index.begin() + rankOf(record, key, true), record);
+    index.insert(rankOf(record, key, true), record);
     see(key, &old, &old);
     see(key, &record, &record);
   }

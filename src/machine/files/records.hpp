@@ -2,11 +2,13 @@
 #pragma once
 
 #include <optional>
-#include <span>
+#include <utility>
 
 #include "seam.hpp"
 
 namespace cobeq::machine {
+
+inline constexpr uint32_t recordNumberSize = 8;
 
 /// The state of a file. That of a paragraph's file may start open.
 FileState& stateOf(Run& run, program::FileId file);
@@ -29,7 +31,7 @@ class Records {
 
   uint32_t keyCount() const { return contents_.indexes.size(); }
   bool isUnique(uint32_t key) const;
-  std::span<const Record> inOrder(uint32_t key = 0) const { return contents_.indexes[key]; }
+  const RecordList& inOrder(uint32_t key = 0) const { return contents_.indexes[key]; }
   /// Whether there are more than `count`. The run has chosen so.
   Tracked exceeds(size_t count);
 
@@ -49,8 +51,10 @@ class Records {
   /// The run now knows of all records between these two. None is the file's start, or its end.
   void see(uint32_t key, const Record* low, const Record* high);
 
-  void append(const Record& record) { contents_.indexes.front().push_back(record); }
-  void replaceAt(size_t index, const Record& record) { contents_.indexes.front()[index] = record; }
+  void append(const Record& record) { contents_.indexes.front().append(record); }
+  void replaceAt(size_t index, const Record& record) {
+    contents_.indexes.front().replace(index, record);
+  }
   void insert(Record record);
   /// A key that does not change keeps its place among its duplicates.
   void replace(const Record& old, Record record);
@@ -58,13 +62,21 @@ class Records {
 
  private:
   void load();
+  std::vector<Record> givenRecords();
+  void dropTwins(std::vector<Record>& records, uint32_t key);
   Record recordOf(const Held& held);
+  /// With its number, and long enough for its keys.
+  Record completed(Record record, uint64_t number);
   ByteView keyBytes(const Record& record, uint32_t key) const {
     return run_.memory.view(keyOf(record, key));
   }
   bool precedes(const Record& a, const Record& b, uint32_t key) const;
-  std::span<const Record> matching(uint32_t key, ByteView value) const;
-  std::vector<Record>::iterator entryOf(const Record& record, uint32_t key);
+  /// How many keys start with less than `value`, or with `orSame` with no more.
+  size_t rankOf(uint32_t key, ByteView value, bool orSame) const;
+  bool has(uint32_t key, ByteView value) const {
+    return select(key, program::Test::Equal, value).has_value();
+  }
+  size_t entryOf(const Record& record, uint32_t key) const;
   std::optional<Record> select(uint32_t key, program::Test relation, ByteView value) const;
   Tracked relates(const Record& record, uint32_t key, program::Test relation, Extent value);
   Tracked anyRelates(uint32_t key, program::Test relation, Extent value);

@@ -3,6 +3,7 @@
 
 #include "cobeq/front/storage/numbers.hpp"
 #include "files/files.hpp"
+#include "files/job.hpp"
 #include "ops/operations.hpp"
 
 namespace cobeq::machine {
@@ -109,7 +110,7 @@ FileState& sortInProgress(Run& run, const Effect& effect, program::FileId file) 
 }
 
 const std::vector<Record>& sortedRecords(Run& run, FileState& state) {
-  std::vector<Record>& records = state.contents.indexes.front();
+  std::vector<Record>& records = state.sortRecords;
   if (std::exchange(state.isSorted, true)) return records;
   const Effect& sort = effectAt(run, state.sort);
   const SortKeys keys(run, sort);
@@ -163,9 +164,14 @@ void readUsing(Run& run, const Effect& effect, program::FileId sortFile) {
   const SortKeys keys(run, sort);
   Records input(run, effect.file);
   input.see(0, nullptr, nullptr);
-  std::vector<Record>& records = state.contents.indexes.front();
-  for (size_t at = 0; input.exceeds(at).isTrue(); ++at) {
-    records.push_back(fitted(run, input.inOrder()[at], run.program.files[sortFile]));
+  std::vector<Record>& records = state.sortRecords;
+  const bool streams = isStreamed(run, run.program.files[effect.file]);
+  if (streams) run.seam.job->rewind(effect.file);
+  for (size_t at = 0; streams || input.exceeds(at).isTrue(); ++at) {
+    const std::optional<Record> next =
+        streams ? takeStreamed(run, effect.file) : input.inOrder()[at];
+    if (!next) return;
+    records.push_back(fitted(run, *next, run.program.files[sortFile]));
     if (sort.command != "MERGE") continue;
     keys.check(records.back());
     if (at > 0 && run.decide(Assumption::Safe,
@@ -185,13 +191,18 @@ void writeGiving(Run& run, const Effect& effect, program::FileId sortFile) {
   Records output(run, effect.file);
   for (const Record& next : sorted) {
     Record record = fitted(run, next, file);
+    record.writer = effect.request;
     if (file.organization == program::Organization::Relative) {
       record.numberAt = output.numbered(output.inOrder().size() + 1).numberAt;
     }
     if (isKeyed(file) && !output.follows(record)) {
       run.undefined(Hazard::OutsideDomain, "the records do not suit the keys of " + file.name);
     }
-    isKeyed(file) ? output.insert(record) : output.append(record);
+    if (isKeyed(file)) {
+      output.insert(record);
+    } else if (!isStreamed(run, file)) {
+      output.append(record);
+    }
     noteChange(run, effect, program::EffectKind::Write, record);
   }
 }
@@ -201,7 +212,7 @@ void release(Run& run, const Effect& effect) {
   const program::File& file = run.program.files[effect.file];
   const uint32_t length = run.isIbm ? lengthToWrite(run, effect) : file.longest;
   if (length == 0) run.undefined(Hazard::OutsideDomain, "the record's length is out of range");
-  state.contents.indexes.front().push_back(takeRecord(run, file, length));
+  state.sortRecords.push_back(takeRecord(run, effect, length));
 }
 
 void returnRecord(Run& run, const Effect& effect) {
@@ -226,7 +237,7 @@ void useSort(Run& run, const Effect& effect) {
   if (effect.command == "USING") return readUsing(run, effect, sortFile);
   if (effect.command == "GIVING") return writeGiving(run, effect, sortFile);
   FileState& state = stateOf(run, effect.file);
-  Records::empty(run, effect.file);
+  state.sortRecords.clear();
   state.sort = run.outcome.at;
   state.isSorted = false;
   state.next = 0;

@@ -1,6 +1,7 @@
 // WRITE, REWRITE and DELETE.
 #include "cobeq/front/storage/format.hpp"
 #include "files/files.hpp"
+#include "files/job.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -60,7 +61,7 @@ void checkKeysFit(Run& run, const Records& records, const program::File& file,
 std::optional<Record> highestOf(const Run& run, Records& records, const program::File& file,
                                 const FileState& state) {
   if (state.lastWritten || (!run.isIbm && !isRelative(file))) return state.lastWritten;
-  const std::span<const Record> all = records.inOrder();
+  const RecordList& all = records.inOrder();
   records.see(0, all.empty() ? nullptr : &all.back(), nullptr);
   return all.empty() ? std::nullopt : std::optional(all.back());
 }
@@ -211,12 +212,12 @@ Verdict writeRecord(Run& run, const Effect& effect) {
   const uint32_t length = lengthToWrite(run, effect);
   if (length == 0) return {1, "44"};
   state.lastLength = length;
-  const Record record = takeRecord(run, file, length);
+  const Record record = takeRecord(run, effect, length);
   if (isKeyed(file)) return writeByKey(run, effect, state, record);
   state.hasAdvanced = state.hasAdvanced || !effect.option.empty();
-  Records(run, effect.file).append(record);
-  noteChange(run, effect, EffectKind::Write, record);
-  run.seam.traffic.written.back().advance = advanceOf(run, effect, !state.lastWritten);
+  const analysis::Advance advance = advanceOf(run, effect, !state.lastWritten);
+  if (!isStreamed(run, file)) Records(run, effect.file).append(record);
+  noteChange(run, effect, EffectKind::Write, record, advance);
   state.lastWritten = record;
   forgetArea(run, effect.file);
   return {};
@@ -234,12 +235,11 @@ Verdict rewriteRecord(Run& run, const Effect& effect) {
   // GnuCOBOL does not look at the size of the record that a REWRITE by key names.
   if (!run.isIbm && isKeyed(file) && !file.recordLength)
     length = state.lastLength != 0 ? state.lastLength : file.longest;
-  const Record record = takeRecord(run, file, length);
+  const Record record = takeRecord(run, effect, length);
   if (isKeyed(file)) return rewriteByKey(run, effect, state, record);
-  Records records(run, effect.file);
   const bool varies = file.shortest != file.longest || !run.isIbm;
-  if (varies && length != records.inOrder()[state.next - 1].extent.size) return {1, "44"};
-  records.replaceAt(state.next - 1, record);
+  if (varies && length != state.at.extent.size) return {1, "44"};
+  if (!isStreamed(run, file)) Records(run, effect.file).replaceAt(state.next - 1, record);
   noteChange(run, effect, EffectKind::Rewrite, record);
   forgetArea(run, effect.file);
   return {};
