@@ -64,6 +64,7 @@ struct Effect {
   /// The ids of what only the fixtures of the classes that it excludes showed.
   std::vector<std::string> untestedRules;
   std::vector<std::string> untestedSides;
+  std::vector<std::string> sidesInWords;  ///< For each of `untestedSides`.
 };
 
 /// What a sign-off or a triage quotes of the report, which stands on a higher floor.

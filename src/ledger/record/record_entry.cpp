@@ -100,7 +100,10 @@ void addUntested(const project::Skeleton& after, Effect& effect) {
   }
   for (const formats::Boundary& boundary : after.inventory.boundaries) {
     for (const formats::BoundarySide& side : boundary.sides) {
-      if (isOfEntry(side.reason)) effect.untestedSides.push_back(sideId(boundary, side));
+      if (!isOfEntry(side.reason)) continue;
+      effect.untestedSides.push_back(sideId(boundary, side));
+      effect.sidesInWords.push_back(fmt::format("{}: {} ({}:{})", effect.untestedSides.back(),
+                                                boundary.text, boundary.file, boundary.line));
     }
   }
   for (const formats::FixtureClass one : effect.entry.classes) {
@@ -268,10 +271,14 @@ std::string textOfEffect(const Effect& effect, bool isDryRun) {
   }
   if (!counts.empty())
     text += fmt::format("Fixtures: {}, {} unchanged\n", join(counts, ", "), effect.unchanged);
-  for (const auto& [ids, noun] : {std::pair(&effect.untestedRules, "Rules"),
-                                  {&effect.untestedSides, "Sides of boundaries"}}) {
-    if (!ids->empty()) text += fmt::format("{} left untested: {}\n", noun, fewOf(*ids, 8));
-  }
+  if (!effect.untestedRules.empty())
+    text += fmt::format("Rules left untested: {}\n", fewOf(effect.untestedRules, 8));
+  const size_t sides = effect.sidesInWords.size();
+  if (sides != 0) text += "Sides of boundaries left untested:\n";
+  for (size_t at = 0; at < std::min(sides, mostOfFate); ++at)
+    text += fmt::format("  {}\n", effect.sidesInWords[at]);
+  if (sides > mostOfFate)
+    text += fmt::format("  and {} more, which --json lists\n", sides - mostOfFate);
   return text + (isDryRun ? "This is a dry run: nothing was written\n"
                           : fmt::format("Recorded as entry {}, {}\n", effect.entry.number,
                                         effect.entry.signature.empty() ? "unsigned" : "signed"));

@@ -61,6 +61,8 @@ class ExcludeClassesTest(CobeqTest):
 
     def test_what_only_the_class_showed_is_named_and_never_equal(self):
         bad_amount, doubling = self.rule_doing("BAD AMOUNT"), self.rule_doing("COMPUTE FEE")
+        self.assertRegex(self.exclude("--class", "Invalid", "extreme", "--dry-run").stdout,
+                         r"left untested:\n  B\d+\.\S+: .+ \(POSTING.cbl:\d+\)")
         done = self.exclude("--class", "Invalid", "extreme", "--json")
         self.assertIn(f"{bad_amount} has no fixture any more", done.stderr)
         effect = json.loads(done.stdout)
