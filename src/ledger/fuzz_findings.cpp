@@ -20,10 +20,15 @@ std::vector<formats::Cause> openCausesOf(const formats::FuzzRun& run, const Hist
     const bool decides = entry.kind == EntryKind::Exclude ||
                          (entry.kind == EntryKind::Amend && entry.number > run.entries);
     if (!decides || standing.state != EntryState::InForce) continue;
+    const auto isDecided = [&](const std::string& rule) {
+      return std::ranges::count(standing.rules, rule) > 0;
+    };
     std::erase_if(open, [&](const formats::Cause& cause) {
       return std::ranges::count(entry.classes, cause.fixtureClass) > 0 ||
-             std::ranges::find_first_of(cause.rules, standing.rules) != cause.rules.end();
+             (!cause.rules.empty() && std::ranges::all_of(cause.rules, isDecided));
     });
+    // It goes on in the copies of a rule that are not decided.
+    for (formats::Cause& cause : open) std::erase_if(cause.rules, isDecided);
   }
   return open;
 }
