@@ -35,9 +35,13 @@ struct Judged {
   formats::Object before;  ///< The request just before a failure.
 };
 
-/// Keeps the first passes and failures of a stream, and later only failures of a new look.
+/// Keeps the first passes and failures of a stream, and later only failures of a new look. The kept
+/// failures of a look take turns to stand for its later ones.
 class JudgedSample {
  public:
+  /// Mere grouping needs no passes, and fewer failures.
+  explicit JudgedSample(bool isForExperiments) : isForExperiments_(isForExperiments) {}
+
   void add(const formats::Object& given, formats::FixtureResult result,
            const formats::Object& before);
   /// Whatever it has kept so far.
@@ -48,8 +52,14 @@ class JudgedSample {
   const std::vector<Judged>& all() const { return all_; }
 
  private:
+  struct Look {
+    std::vector<size_t> kept;
+    size_t turn = 0;
+  };
+
+  bool isForExperiments_;
   std::vector<Judged> all_;
-  std::map<std::string, size_t> lastOfLook_;
+  std::map<std::string, Look> looks_;
   size_t failures_ = 0;
   size_t passes_ = 0;  ///< The values in the passes that are kept,
   size_t values_ = 0;  ///< and those in the failures.
@@ -83,6 +93,7 @@ struct FuzzOptions {
   uint64_t seed = 0;
   std::vector<formats::FixtureClass> classes;
   std::vector<std::filesystem::path> literals;
+  bool isForExperiments = true;  ///< Of its sample.
   std::function<void(std::string_view)> progress = [](std::string_view) {};
   std::function<bool()> goesOn = [] { return true; };
 };

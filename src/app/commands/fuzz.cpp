@@ -23,9 +23,9 @@ using formats::Cause;
 
 std::vector<formats::FixtureClass> classesToFuzz(const FuzzOptions& options,
                                                  const ModelledSuite& modelled) {
-  std::vector<formats::FixtureClass> classes =
-      options.classes.empty() ? std::vector{formats::FixtureClass::Ordinary}
-                              : formats::classesNamed(options.classes);
+  std::vector<formats::FixtureClass> classes = options.classes.empty()
+                                                   ? std::vector{formats::FixtureClass::Ordinary}
+                                                   : formats::classesNamed(options.classes);
   for (const formats::FixtureClass one : classes) {
     const auto entry = modelled.decided.excludedClasses.find(one);
     if (entry == modelled.decided.excludedClasses.end()) continue;
@@ -53,9 +53,10 @@ class SuiteFuzzer {
   /// Returns the run with only the causes of its own classes.
   formats::FuzzRun run(std::string& text) {
     const auto goesOn = [] { return !Interruption::hasCome(); };
-    search::Fuzzed fuzzed = search::fuzz(model_, target_,
-                                         {static_cast<uint64_t>(options_.runs), options_.seed,
-                                          classes_, options_.literals, console_.progress, goesOn});
+    search::Fuzzed fuzzed = search::fuzz(
+        model_, target_,
+        {static_cast<uint64_t>(options_.runs), options_.seed, classes_, options_.literals,
+         !options_.target.seeksNoCauses, console_.progress, goesOn});
     formats::FuzzRun& run = fuzzed.run;
     describeSetting(run);
     std::vector<Cause> carried = run.isUnfinished ? std::vector<Cause>() : askEarlierCauses(fuzzed);
@@ -135,9 +136,10 @@ class SuiteFuzzer {
 
   /// An interrupted run only ever adds differences. Returns whether it has written the file.
   bool keepEvidence(formats::FuzzRun run, std::vector<Cause> carried) {
-    if (run.isUnfinished && run.causes.empty()) return false;
+    if ((run.isUnfinished || run.runs == 0) && run.causes.empty()) return false;
     if (run.isUnfinished && earlier_) {
       carried = std::exchange(earlier_->causes, std::move(run.causes));
+      earlier_->different += run.different;
       earlier_->notes.push_back(
           fmt::format("a later run against {} found differences before it was interrupted",
                       run.build.empty() ? run.target : run.build));

@@ -87,7 +87,7 @@ Outcome keep(const KeepOptions& options, const Console& console) {
         {},
         "the last `cobeq run` and `cobeq fuzz` have no cause" +
             (unknown.empty() ? "" : " " + *unknown.begin()),
-        "only those two have causes to keep: one of `replay` is made from production's values");
+        "a cause of `replay` cannot be kept, since its input is made from a production record");
   }
   Outcome outcome;
   std::vector<std::string> added;

@@ -110,6 +110,13 @@ auto runningSummary(const ReplayOptions& options, const ModelledSuite& modelled,
   };
 }
 
+/// Why an answer is in doubt, and what GnuCOBOL made of it, is told with the values in between.
+void hideIntermediates(formats::Cause& cause) {
+  if (cause.restsOn.empty()) return;
+  cause.restsOn = {"a working rule, or a way in which the platforms differ"};
+  cause.check = cause.check.substr(0, cause.check.find(": "));
+}
+
 /// Returns them in words.
 std::string addCausesOfReplay(const ReplayOptions& options, const ModelledSuite& modelled,
                               const target::LiveTarget& target, const search::JudgedSample& sample,
@@ -123,15 +130,21 @@ std::string addCausesOfReplay(const ReplayOptions& options, const ModelledSuite&
     if (!replayed.secrecy.isEmpty()) replayed.secrecy.addCopiesIn(one.given);
   }
   search::CauseOptions limits = causeOptionsOf(options.target, console);
-  limits.isSecret = [&](std::string_view name) { return replayed.secrecy.covers(name); };
+  limits.isSecret = [&](std::string_view name) {
+    // A line or a FILLER has no fields by which its parts could be told.
+    return replayed.secrecy.covers(name) ||
+           (!replayed.secrecy.isEmpty() && (name == "$text" || name == "FILLER"));
+  };
   const target::LiveTarget forgiving =
       target.restart ? liveTargetOf(options.target, modelled.stored, {}, true) : target;
   search::FoundCauses found =
       causesOf(modelled.stored, modelled.inventory, ledger::applyLedgerOf(modelled.stored, true),
                forgiving, sample.all(), limits, 'P');
   forgiving.finish();
-  for (formats::Cause& cause : found.causes)
+  for (formats::Cause& cause : found.causes) {
+    if (!replayed.secrecy.isEmpty()) hideIntermediates(cause);
     replayed.run.causes.push_back(replayed.secrecy.redacted(std::move(cause)));
+  }
   replayed.run.notes.push_back("the search for causes made " +
                                counted(found.requests, "further request"));
   return report::explainCauses(modelled.stored, modelled.inventory, replayed.run.causes, "record");
@@ -169,7 +182,7 @@ Outcome replay(const ReplayOptions& options, const Console& console) {
                                             .configuration = modelled.model.configuration,
                                             .earlier = &modelled.inventory});
   std::optional<Interruption> interruption;
-  search::JudgedSample sample;
+  search::JudgedSample sample(true);
   if (options.isShadow) {
     interruption.emplace();
     job.goesOn = runningSummary(options, modelled, target, console);

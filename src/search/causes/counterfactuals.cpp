@@ -29,6 +29,25 @@ bool isRounded(const program::Program& program, InstructionId at) {
   return compute != nullptr && std::ranges::any_of(compute->receivers, &program::Receiver::rounded);
 }
 
+/// Those whose results feed another operation.
+void addInnerQuotients(const program::Program& program, program::ExprId id,
+                       std::vector<std::string>& texts) {
+  for (const program::ExprId operand : {program.exprs[id].left, program.exprs[id].right}) {
+    if (!operand) continue;
+    addInnerQuotients(program, operand, texts);
+    if (program.exprs[operand].kind == program::ExprKind::Divide)
+      texts.push_back(toText(program, operand));
+  }
+}
+
+std::string cutsInWords(const program::Program& program, InstructionId at) {
+  std::vector<std::string> quotients;
+  if (const auto* compute = std::get_if<program::Compute>(&program.instructions[at].operation))
+    addInnerQuotients(program, compute->value, quotients);
+  return quotients.empty() ? "cuts an intermediate result"
+                           : "cuts the quotient " + join(quotients, " and the quotient ");
+}
+
 /// Stores as a rounding would, and notes each instruction that has digits to drop.
 class Rounder : public machine::Observer {
  public:
@@ -262,14 +281,19 @@ std::string hintOf(const CaseRunner& runner, const Rounding& rounding) {
       : rounding.scope == Scope::Receiver
           ? fmt::format("wherever it computes {}, as at {}", program.places[receiver].text, place)
           : "everywhere, as at " + place;
-  const char* own = rounding.mode == Mode::ExactSteps
-                        ? "cuts a quotient or a product before it goes on"
-                    : isRounded(program, rounding.at) ? "rounds half up, away from zero"
-                                                      : "drops the further digits";
+  const std::string own = rounding.mode == Mode::ExactSteps
+                              ? cutsInWords(program, rounding.at) + " before it goes on,"
+                          : isRounded(program, rounding.at) ? "rounds half up, away from zero"
+                                                            : "drops the further digits";
   return fmt::format(
       "the COBOL {} {}. A copy that {} there gave {} different answers of the target, and failed "
-      "no input that the target passed.",
-      own, where, join(modes, ", or that "), rounding.support);
+      "no input that the target passed.{}",
+      own, where, join(modes, ", or that "), rounding.support,
+      own.starts_with("cuts the quotient")
+          ? " A quotient keeps the dividend's decimals less the divisor's. It keeps at least as "
+            "many as any field or literal of the statement has, but for divisors; ROUNDED adds "
+            "one to the result's."
+          : "");
 }
 
 bool changesAnswer(Experiments& experiments, const Turn& turn, const Case& input) {

@@ -81,7 +81,7 @@ std::optional<Observation> Experiments::look(Case input) {
 }
 
 std::optional<Observation> Experiments::look(Case input, CaseRun run) {
-  Facts facts = quantities_.factsOf(input, run);
+  Facts facts = options_.mostRequests == 0 ? Facts() : quantities_.factsOf(input, run);
   run.gauges = std::vector<Gauge>();
   return Observation{std::move(input), std::move(run), std::move(facts)};
 }

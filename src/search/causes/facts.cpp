@@ -62,10 +62,31 @@ Quantities::Quantities(const CaseRunner& runner, std::function<bool(std::string_
   }
 }
 
+bool Quantities::namesSecret(std::string_view text) const {
+  return std::ranges::any_of(splitWords(text, " ().,[]/"), isSecret_);
+}
+
+bool Quantities::isSecret(const Cell& cell) const {
+  const analysis::Decision& decision = runner_.model().decision;
+  const analysis::Field* first = cell.slot().field;
+  const auto isSecretPart = [&](const analysis::Field& field) {
+    return field.region == first->region && field.offset >= first->offset &&
+           field.offset < first->offset + cell.size && isSecret_(field.key);
+  };
+  return namesSecret(keyOf(decision, cell)) ||
+         (first != nullptr && cell.site.holder == Site::Holder::Interface &&
+          std::ranges::any_of(decision.interface.inputs, isSecretPart));
+}
+
+formats::Value Quantities::shownValue(const Case& input, const Cell& cell) const {
+  return isSecret(cell) ? formats::text("***") : input.value(cell);
+}
+
 /// None if it would show a secret value.
 QuantityId Quantities::add(Quantity quantity) {
-  const std::vector<std::string> names = splitWords(quantity.text, " ().,[]/");
-  if (quantity.kind != Kind::Flag && std::ranges::any_of(names, isSecret_)) return {};
+  if (quantity.kind != Kind::Flag &&
+      (namesSecret(quantity.text) || (quantity.cell && isSecret(*quantity.cell))))
+    return {};
   const auto [place, isNew] = byText_.try_emplace(
       fmt::format("{} {} {}", quantity.text, static_cast<int>(quantity.kind), quantity.scale));
   if (isNew) place->second = all_.add(std::move(quantity));
@@ -198,7 +219,7 @@ void Quantities::addDaysBetween(const Case& input, Facts& facts) {
     if (!day) continue;
     for (const auto& [other, otherDay] : dates) {
       const auto [place, isNew] = ofDays_.try_emplace({other->site.slot, cell.site.slot});
-      if (isNew) {
+      if (isNew && !isSecret(*other) && !isSecret(cell)) {
         const analysis::Decision& decision = runner_.model().decision;
         place->second = add({fmt::format("the number of days from {} to {}",
                                          keyOf(decision, *other), keyOf(decision, cell)),

@@ -56,8 +56,13 @@ class Quantities {
   /// The flag of a test's outcome, or the number that a calculation stores.
   QuantityId of(const Gauge& gauge) { return idsOf(gauge).front(); }
   std::string valueInWords(QuantityId id, int64_t value) const;
+  /// `***` for a secret.
+  formats::Value shownValue(const Case& input, const Cell& cell) const;
 
  private:
+  bool namesSecret(std::string_view text) const;
+  /// A date in parts is secret with any one of them.
+  bool isSecret(const Cell& cell) const;
   QuantityId add(Quantity quantity);
   const std::vector<QuantityId>& idsOf(const Gauge& gauge);
   const std::vector<QuantityId>& idsOf(const Cell& cell);

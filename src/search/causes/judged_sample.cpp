@@ -38,21 +38,23 @@ std::string lookOf(const formats::FixtureResult& result) {
 void JudgedSample::add(const formats::Object& given, formats::FixtureResult result,
                        const formats::Object& before) {
   if (result.status == formats::Status::Passed) {
-    if (passes_ >= mostValuesKept / 4) return;
+    if (!isForExperiments_ || passes_ >= mostValuesKept / 4) return;
     passes_ += 10 + valuesIn(given);
     all_.push_back({given, std::move(result)});
     return;
   }
   const std::string look = lookOf(result);
-  auto last = lastOfLook_.find(look);
-  if (values_ >= mostValuesKept && (last != lastOfLook_.end() || lastOfLook_.size() >= mostLooks)) {
-    ++all_[(last != lastOfLook_.end() ? last : lastOfLook_.begin())->second].weight;
+  const auto known = looks_.find(look);
+  if (values_ >= mostValuesKept / (isForExperiments_ ? 1 : 8) &&
+      (known != looks_.end() || looks_.size() >= mostLooks)) {
+    Look& like = (known != looks_.end() ? known : looks_.begin())->second;
+    ++all_[like.kept[like.turn++ % like.kept.size()]].weight;
     return;
   }
   const bool isAmongFirst = wantsBefore();
   ++failures_;
   values_ += valuesIn(given) + 3 * result.differences.size();
-  lastOfLook_[look] = all_.size();
+  looks_[look].kept.push_back(all_.size());
   all_.push_back({given, std::move(result), 1, isAmongFirst ? before : formats::Object()});
 }
 

@@ -18,6 +18,7 @@ using Clock = std::chrono::steady_clock;
 /// Each hang costs the whole time limit and each death a start, and one is enough to fail the run.
 constexpr uint64_t mostHangs = 5;
 constexpr uint64_t mostDeaths = 200;
+constexpr size_t leastAtOnce = 4;
 
 class Fuzzer {
  public:
@@ -26,6 +27,7 @@ class Fuzzer {
         target_(target),
         options_(options),
         inputs_(model, options, target.isCompiled ? Detail::Platform : Detail::Answer),
+        fuzzed_{.sample = JudgedSample(options.isForExperiments)},
         hits_(model.decision.rules.size()) {}
 
   Fuzzed run() {
@@ -61,8 +63,9 @@ class Fuzzer {
       const Clock::time_point start = Clock::now();
       ask(part);
       const bool wasQuick = Clock::now() - start < std::chrono::milliseconds(200);
-      atOnce_ = wasQuick ? std::min<size_t>(2 * atOnce_, target_.isCompiled ? 512 : 64)
-                         : std::max<size_t>(atOnce_ / 2, 8);
+      // A command gains nothing from more at once, and each of them may hang.
+      const size_t most = target_.isCompiled ? 512 : target_.restart ? leastAtOnce : 64;
+      atOnce_ = std::clamp(wasQuick ? 2 * atOnce_ : atOnce_ / 2, leastAtOnce, most);
       batch = batch.subspan(part.size());
       options_.progress(fmt::format("{}: compared {} of {} inputs; {} differ",
                                     model_.suite.decision, fuzzed_.run.runs, options_.runs,
@@ -124,7 +127,7 @@ class Fuzzer {
   std::vector<uint64_t> hits_;
   std::map<std::string, uint64_t> skipped_;
   formats::Object before_;
-  size_t atOnce_ = 8;
+  size_t atOnce_ = leastAtOnce;
   uint64_t hangs_ = 0;
   uint64_t deaths_ = 0;
   bool isExhausted_ = false;

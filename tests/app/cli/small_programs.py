@@ -26,10 +26,11 @@ def program(fields, logic, working=(), name="P"):
 
 
 class SmallProgramTest(CobeqTest):
-    def generate(self, fields=FEE_FIELDS, logic=FEE_LOGIC, working=(), toml="", more=()):
+    def generate(self, fields=FEE_FIELDS, logic=FEE_LOGIC, working=(), toml="", more=(),
+                 dialect="gnucobol"):
         self.write("P.cbl", program(fields, logic, working))
         self.write("cobeq.toml", f'[[decision]]\nname = "P"\nsource = "P.cbl"\n{toml}\n')
-        self.cobeq("generate", "--out", "out", "--dialect", "gnucobol", "--jobs", "1", *more)
+        self.cobeq("generate", "--out", "out", "--dialect", dialect, "--jobs", "1", *more)
 
     def target(self, answer):
         """`answer` is a Python expression of the inputs, `g`."""

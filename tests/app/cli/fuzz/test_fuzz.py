@@ -74,6 +74,12 @@ class TargetTest(QuotingTest):
                 self.assertIn(fault, cause["fault"])
                 self.assertEqual(cause["given"], self.requests()[19])
 
+    def test_a_target_that_hangs_from_some_request_on_is_soon_given_up(self):
+        service = self.service("if len(open('requests.jsonl').readlines()) > 200: time.sleep(600)")
+        summary = self.fuzz(service, "--no-causes", "--timeout", 1, status=1)
+        self.assertEqual(summary["runs"] - summary["different"], 200)
+        self.assertLessEqual(summary["different"], 8)
+
 
 class FindingTest(QuotingTest):
     def only_cause(self, service, *options, runs=2000):
@@ -90,6 +96,14 @@ class FindingTest(QuotingTest):
         self.assertGreater(fee_of(cause["given"]), 600)
         self.assertEqual(cause["differences"][0]["actual"], "600")
         self.assertRegex(" and ".join(cause["when"]), r"(FEE|AMOUNT).* is [\d.]+ or more")
+
+    def test_failures_beyond_the_sample_are_shared_among_the_causes_that_look_alike(self):
+        service = self.service("fee += 100 if state in ('OH', 'KY') or start < 20150101 else 0")
+        summary = self.fuzz(service, "--no-causes", runs=12000, status=1)
+        early = sum(one["START-DATE"] < 20150101 for one in self.requests())
+        [cause] = [one for one in summary["causes"] if one["rules"] == [self.rule("ADD 7 TO FEE")]]
+        self.assertEqual(sum(one["count"] for one in summary["causes"]), summary["different"])
+        self.assertAlmostEqual(cause["count"] / early, 1, delta=0.1)
 
     def test_a_needle_is_found_through_its_literals(self):
         service = self.service('fee += state == "WV" and amount == Decimal("2345.67")')

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from deciding import WHO
 from quoting import EVIDENCE, QuotingTest, fee_of
+from small_programs import INVENTORY, SmallProgramTest
 from support import COBEQ
 
 
@@ -100,6 +101,20 @@ class EvidenceTest(QuotingTest):
             self.assertEqual((fuzzing.returncode, summary["interrupted"]), (1, True))
             self.assertEqual(self.read_json(EVIDENCE), before)
 
+    def test_an_interrupted_run_adds_its_differences_to_clean_evidence(self):
+        self.fuzz(self.service())
+        service = self.service("fee += 1", "if len(open('requests.jsonl').readlines()) == 30:",
+                               "    os.kill(int(open('pid').read()), signal.SIGINT)")
+        subprocess.run(["sh", "-c", 'echo $$ > pid; exec "$@"', "sh", COBEQ, "fuzz", ".",
+                        "--command", service], cwd=self.folder, capture_output=True)
+        self.assertRegex(self.fresh_inputs(status=1), r"500 .*; \d+ differed")
+
+    def test_a_run_that_compares_nothing_keeps_the_earlier_evidence(self):
+        self.fuzz(self.service())
+        before = self.read_json(EVIDENCE)
+        self.assertEqual(self.fuzz(self.service(), "--class", "failure", status=1)["runs"], 0)
+        self.assertEqual(self.read_json(EVIDENCE), before)
+
     def test_a_kept_input_fails_the_run_and_is_kept_once(self):
         service = self.faulty()
         self.cobeq("run", ".", "--command", service)
@@ -124,3 +139,20 @@ class EvidenceTest(QuotingTest):
             self.assertIn("`replay` cannot be kept",
                           self.cobeq("keep", ".", *choice, status=2).stderr)
         self.assertEqual(self.fixtures(), before)
+
+
+class CopiedRuleTest(SmallProgramTest):
+    def test_a_finding_in_two_rules_stands_until_both_are_decided(self):
+        surcharge = "IF BAL > 1500 MOVE 12 TO FEE END-IF"
+        self.generate(("BAL PIC 9(5)", "TIER PIC X", "FEE PIC 99"),
+                      ("MOVE 0 TO FEE", "IF TIER = 'A'", surcharge, "ELSE ", surcharge, "END-IF "))
+        [cause] = self.summary("fuzz", "out", "--command", self.target("{'FEE': 0}"), "--runs", 500,
+                               status=1)["causes"]
+        first, second = [rule["id"] for rule in self.read_json(INVENTORY)["rules"] if rule["then"]]
+        self.cobeq("exclude", "out", first, *WHO)
+        [decision] = self.summary("report", "out", status=1)["decisions"]
+        verdicts = {rule["id"]: rule["verdict"] for rule in decision["rules"]}
+        self.assertEqual((verdicts[first], verdicts[second]), ("excluded", "different"))
+        for rule in set(cause["rules"]) - {first}:
+            self.cobeq("exclude", "out", rule, *WHO)
+        self.cobeq("report", "out")

@@ -2,6 +2,7 @@
 import json
 
 from deciding import WHO
+from small_programs import SmallProgramTest
 from support import CobeqTest, python
 from traffic import groups_of
 
@@ -104,6 +105,38 @@ for line in sys.stdin:
         self.cobeq("replay", ".", "--inputs", "in.jsonl", "--command", service, status=1)
         [stored] = self.folder.glob("results/*")
         self.assertNotRegex(stored.read_text(), "Doe|4721.13")
+
+
+class CauseSecretsTest(SmallProgramTest):
+    def shown(self, answer, *records):
+        self.write("in.jsonl", "".join(json.dumps(one) + "\n" for one in records))
+        summary = self.summary("replay", "out", "--inputs", "in.jsonl", "--command",
+                               self.target(answer), status=1)
+        self.assertTrue(summary["causes"])
+        return json.dumps(summary["causes"])
+
+    def test_a_date_in_parts_is_hidden_with_any_of_them(self):
+        fields = ("BIRTH-DATE. 10 BIRTH-YYYY PIC 9(4).\n"
+                  "           10 BIRTH-MM PIC 99. 10 BIRTH-DD PIC 99", "FEE PIC 99")
+        records = [{"BIRTH-YYYY": year, "BIRTH-MM": 3, "BIRTH-DD": day}
+                   for year, day in ((1975, 27), (1991, 14))]
+        for secret in ("BIRTH-DATE", "BIRTH-DD"):
+            with self.subTest(secret):
+                self.generate(fields, ("MOVE 1 TO FEE", "IF BIRTH-DATE < '19500101'",
+                                       "MOVE 2 TO FEE END-IF"), toml=f'sensitive = ["{secret}"]',
+                              more=("--update",) if secret == "BIRTH-DD" else ())
+                shown = self.shown("{'FEE': 9 if (g['BIRTH-YYYY'], g['BIRTH-DD']) == (1975, 27) "
+                                   "else 1 + (g['BIRTH-YYYY'] < 1950)}", *records)
+                self.assertNotRegex(shown, r"1975-?\d\d-?27|1991-?03-?14")
+
+    def test_the_doubt_about_an_answer_is_told_without_its_values(self):
+        """The mainframe makes 47,100 of it, and GnuCOBOL 47,113."""
+        self.generate(("SALARY PIC 9(5)", "BAND PIC 9(5)"), ("COMPUTE BAND = SALARY / 100 * 100",),
+                      toml='sensitive = ["SALARY", "BAND"]', dialect="ibm")
+        shown = self.shown("{'BAND': g['SALARY'] // 100 * 100 + (g['SALARY'] == 47113)}",
+                           {"SALARY": 47113})
+        self.assertIn("restsOn", shown)
+        self.assertNotRegex(shown, "47100|47113")
 
 
 class ReconcileSecretsTest(CobeqTest):

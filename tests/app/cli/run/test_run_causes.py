@@ -1,6 +1,7 @@
 """The causes that `run` finds by asking a live target, and the rules that they are laid on."""
 from generated import GeneratingTest
 from quoting import QuotingTest
+from small_programs import SmallProgramTest
 from support import python
 
 STATE = "fee += state == 'KY'"
@@ -76,3 +77,20 @@ for line in sys.stdin:
         self.assertIn("only a mainframe can confirm", cause["check"])
         self.assertIn("only a mainframe can confirm",
                       " ".join(self.cobeq(*fuzz, status=1).stdout.split()))
+
+
+class WordingTest(SmallProgramTest):
+    def test_a_group_in_a_condition_is_told_by_its_keys(self):
+        self.generate(("AREA-CD. 10 LAND PIC XX. 10 TOWN PIC XX", "FEE PIC 99"),
+                      ("MOVE 1 TO FEE", "IF AREA-CD > 'MMMM' MOVE 5 TO FEE END-IF"))
+        [cause] = self.summary("run", "out", "--command", self.target("{'FEE': 1}"),
+                               status=1)["causes"]
+        self.assertIn("AREA-CD is LAND, TOWN in a row", " ".join(cause["when"]))
+
+    def test_the_quotient_that_is_cut_is_named(self):
+        """The mainframe keeps no decimals of DAYS / 7."""
+        self.generate(("DAYS PIC 999", "FEE PIC 9(5)"), ("COMPUTE FEE = DAYS / 7 * 100",),
+                      dialect="ibm")
+        [cause] = self.summary("run", "out", "--command",
+                               self.target("{'FEE': g['DAYS'] * 100 // 7}"), status=1)["causes"]
+        self.assertIn("cuts the quotient DAYS / 7 before", cause["hint"])
