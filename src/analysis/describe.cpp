@@ -117,7 +117,9 @@ class RecordFields {
  public:
   explicit RecordFields(const Decision& decision) : decision_(decision) {}
 
-  void add(const std::string& path, ShapeId id, bool formats::FieldRecord::*direction) {
+  /// `recordKey` is the place of an indexed file's primary key.
+  void add(const std::string& path, ShapeId id, bool formats::FieldRecord::*direction,
+           const Place* recordKey = nullptr) {
     if (!id) return;
     const Shape& shape = decision_.ports->shapes[id];
     if (shape.form == Form::Line) return;
@@ -129,6 +131,10 @@ class RecordFields {
           records_.push_back(recordOf(*decision_.program, part.field));
           records_.back().key = key;
           if (part.field.reference.empty()) records_.back().reference = key;
+          if (shape.form == Form::Record) records_.back().offset = part.field.offset;
+          records_.back().isKey = recordKey != nullptr &&
+                                  recordKey->offset < part.field.offset + part.field.size &&
+                                  part.field.offset < recordKey->offset + recordKey->size;
         }
         records_[number->second].*direction = true;
       }
@@ -286,10 +292,13 @@ std::vector<formats::FieldRecord> describeRecordFields(const Decision& decision)
   if (!decision.ports) return {};
   RecordFields fields(decision);
   for (const FileId file : decision.ports->files.ids()) {
-    const std::string& name = decision.program->files[file].name;
+    const File& described = decision.program->files[file];
+    const bool isIndexed =
+        described.organization == Organization::Indexed && !described.keys.empty();
+    const Place* key = isIndexed ? &decision.program->places[described.keys.front()] : nullptr;
     const FilePort& port = decision.ports->files[file];
-    fields.add(name, port.output, &formats::FieldRecord::isOutput);
-    fields.add(name, port.input, &formats::FieldRecord::isInput);
+    fields.add(described.name, port.output, &formats::FieldRecord::isOutput, key);
+    fields.add(described.name, port.input, &formats::FieldRecord::isInput, key);
   }
   for (const Port& port : decision.ports->all) {
     for (const Member& member : port.sends) {

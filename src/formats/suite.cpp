@@ -72,15 +72,18 @@ Description describe(Origin& origin) {
 }
 
 Description describe(FieldRecord& field) {
-  return {{required("key", field.key, "Its name in `given` and `expect`."),
-           ifAny("reference", field.reference, "Its COBOL name, if not `key`.").orElse(field.key),
-           ifAny("picture", field.picture), ifAny("usage", field.usage),
-           required("kind", field.kind, "An edited field is text."),
-           ifAny("scale", field.scale, "Its decimal places.").within(-400, 400),
-           optional("length", field.length, "In bytes."), ifAny("input", field.isInput),
-           ifAny("output", field.isOutput),
-           ifAny("kept", field.isKept, "It is an input only since some path leaves it alone.")},
-          "field"};
+  return {
+      {required("key", field.key, "Its name in `given` and `expect`."),
+       ifAny("reference", field.reference, "Its COBOL name, if not `key`.").orElse(field.key),
+       ifAny("picture", field.picture), ifAny("usage", field.usage, "Of a column: its SQL type."),
+       required("kind", field.kind, "An edited field is text."),
+       ifAny("scale", field.scale, "Its decimal places.").within(-400, 400),
+       ifAny("offset", field.offset, "In bytes, from 0 at the start of its record."),
+       optional("length", field.length, "In bytes."), ifAny("input", field.isInput),
+       ifAny("output", field.isOutput),
+       ifAny("kept", field.isKept, "It is an input only since some path leaves it alone."),
+       ifAny("isKey", field.isKey, "It is a part of the primary key of its file or table.")},
+      "field"};
 }
 
 Description describe(SqlStatement& statement) {

@@ -23,7 +23,8 @@ using formats::Object;
 using formats::Value;
 
 /// An answer that lacks one of these says the same as one in which it is empty.
-constexpr std::array<std::string_view, 4> effectKeys{"$display", "$written", "$files", "$calls"};
+constexpr std::array<std::string_view, 5> effectKeys{"$display", "$written", "$files", "$tables",
+                                                     "$calls"};
 /// An answer may repeat its inputs.
 constexpr std::array<std::string_view, 3> givenKeys{"$clock", "$replies", "$before"};
 
@@ -42,17 +43,10 @@ bool tellsOfAnEffect(std::string_view key, const Value& value) {
   return std::ranges::count(effectKeys, key) > 0 ? holdsAnything(value) : isUnknownAnswerKey(key);
 }
 
-/// Any one of the calls may give a file's records.
-List givenRecordsOf(const Object& given, std::string_view file) {
-  List records = recordsOf(given, "$files", file);
-  for (const Value& call : memberAs<List>(given, "$before")) {
-    if (records.empty()) records = memberAs<List>(memberAs<Object>(call, "$files"), file);
-  }
-  return records;
-}
-
 /// What a value is, by where it stands in an answer.
-enum class Level : uint8_t { Answer, Written, Files, Calls, Call, Plain };
+enum class Level : uint8_t { Answer, Written, Files, File, Tables, Table, Calls, Call, Plain };
+
+bool isStoredData(Level level) { return level == Level::Files || level == Level::Tables; }
 
 struct Spot {
   Level level = Level::Answer;
@@ -62,14 +56,18 @@ struct Spot {
 
 Spot memberOf(const Spot& owner, const std::string& key) {
   if (owner.level == Level::Answer) {
-    const Level level = key == "$written" ? Level::Written
-                        : key == "$files" ? Level::Files
-                        : key == "$calls" ? Level::Calls
-                                          : Level::Plain;
+    const Level level = key == "$written"  ? Level::Written
+                        : key == "$files"  ? Level::Files
+                        : key == "$tables" ? Level::Tables
+                        : key == "$calls"  ? Level::Calls
+                                           : Level::Plain;
     return {level, key, key};
   }
-  const bool isFile = owner.level == Level::Written || owner.level == Level::Files;
-  return {Level::Plain, owner.path + "." + key, isFile ? key : owner.name + "." + key};
+  const bool isList = owner.level == Level::Written || isStoredData(owner.level);
+  const Level level = owner.level == Level::Files    ? Level::File
+                      : owner.level == Level::Tables ? Level::Table
+                                                     : Level::Plain;
+  return {level, owner.path + "." + key, isList ? key : owner.name + "." + key};
 }
 
 const std::string* nameOfCall(const Value& call) {
@@ -246,9 +244,10 @@ class Comparison {
     for (const auto& [key, value] : actual) {
       if (!unmatched.contains(key) || !isUnexpected(spot, key, value)) continue;
       const Spot member = memberOf(spot, key);
-      const bool isOfFiles = spot.level == Level::Files || member.level == Level::Files;
+      const Level level = spot.level == Level::Answer ? member.level : spot.level;
       differences_.push_back({member.path, std::nullopt, value,
-                              isOfFiles ? "the program leaves such a file as it was"
+                              level == Level::Files    ? "the program leaves such a file as it was"
+                              : level == Level::Tables ? "the program leaves such a table as it was"
                               : spot.level == Level::Answer && isUnknownAnswerKey(key)
                                   ? "an answer has no such key"
                                   : ""});
@@ -270,31 +269,31 @@ class Comparison {
   bool isUnexpected(const Spot& owner, const std::string& key, const Value& value) {
     const Spot spot = memberOf(owner, key);
     if (omissions_.has(owner, spot)) return false;
-    if (spot.level == Level::Files && value.as<Object>()) {
+    if (isStoredData(spot.level) && value.as<Object>()) {
       return std::ranges::any_of(*value.as<Object>(), [&](const auto& file) {
         return isUnexpected(spot, file.first, file.second);
       });
     }
     if (owner.level == Level::Answer) return tellsOfAnEffect(key, value);
-    if (owner.level == Level::Files) return changesFile(spot, value);
+    if (isStoredData(owner.level)) return changesFile(owner, spot, value);
     if (owner.level == Level::Written || (owner.level == Level::Call && key == "options")) {
       return holdsAnything(value);
     }
     return unset_ ? !isUnset(spot, value) : given_ && changesRecord(key, value);
   }
 
-  /// Of a file that the program does not update: it ends as it was given, with or in place of which
-  /// it has what is written. After an abend, no file has a final state.
-  bool changesFile(const Spot& file, const Value& records) {
+  /// Of a file or table that the program does not update: it ends as it was given, with or in place
+  /// of which it has what is written. After an abend, no such file has a final state.
+  bool changesFile(const Spot& owner, const Spot& file, const Value& records) {
     if (!given_ || isNull(records) || formats::find(expect_, "$abend")) return false;
     const List* actual = records.as<List>();
     if (!actual) return true;
-    List last = recordsOf(expect_, "$written", file.name);
+    List last = file.level == Level::File ? recordsOf(expect_, "$written", file.name) : List();
     if (last.empty() || last.size() != actual->size()) {
-      const List first = givenRecordsOf(*given_, file.name);
+      const List& first = givenRecordsOf(*given_, owner.name, file.name);
       last.insert(last.begin(), first.begin(), first.end());
     }
-    return !agrees([&] { entries(file, last, inOrder(file, {}, last, *actual)); });
+    return !agrees([&] { rows(file, last, *actual); });
   }
 
   bool isUnset(const Spot& spot, const Value& value) const {
@@ -327,12 +326,64 @@ class Comparison {
     if (shared < actual.size()) differences_.back().actual = actual[shared];
   }
 
+  bool isKeyed(const Spot& spot, const List& records) const {
+    return spot.level == Level::File &&
+           (kinds_.keys.contains(spot.name) || (!records.empty() && records[0].member("$key")));
+  }
+
+  /// Nothing if the two have another key and differ in most columns, and so are different rows.
+  std::optional<size_t> distanceOf(const Spot& row, const Value& expected, const Value& actual) {
+    const auto* columns = expected.as<Object>();
+    if (!columns || !actual.as<Object>()) return std::nullopt;
+    size_t keys = 0;
+    size_t sameKeys = 0;
+    size_t different = 0;
+    for (const auto& column : *columns) {
+      const Spot spot = memberOf(row, column.first);
+      const Value* got = actual.member(column.first);
+      const bool isMasked = omissions_.has(row, spot);
+      const bool isSame = !isMasked && got && agrees([&] { field(spot, column.second, *got); });
+      const bool isKey = column.first == "$key" || kinds_.keys.contains(spot.name);
+      keys += isKey ? 1 : 0;
+      sameKeys += isKey && isSame ? 1 : 0;
+      different += isSame || isMasked ? 0 : 1;
+    }
+    if (keys != 0 && keys == sameKeys) return 0;
+    return 2 * different <= columns->size() ? std::optional(1 + different) : std::nullopt;
+  }
+
+  /// In any order. A difference has the position of the expected row, and extra rows follow those.
+  void rows(const Spot& spot, const List& expected, const List& actual) {
+    const auto rowAt = [&](size_t at) { return entryOf(spot, at, {}); };
+    const std::vector<std::optional<size_t>> partners = pairedRows(
+        expected.size(), actual.size(),
+        [&](size_t at, size_t got) {
+          return agrees([&] { entry(rowAt(at), expected[at], actual[got]); });
+        },
+        [&](size_t at, size_t got) { return distanceOf(rowAt(at), expected[at], actual[got]); });
+    std::vector<bool> isTaken(actual.size());
+    for (size_t at = 0; at < expected.size(); ++at) {
+      if (const std::optional<size_t>& got = partners[at]) {
+        isTaken[*got] = true;
+        entry(rowAt(at), expected[at], actual[*got]);
+      } else {
+        differences_.push_back({rowAt(at).path, expected[at], std::nullopt, "it is missing"});
+      }
+    }
+    for (size_t got = 0, at = expected.size(); got < actual.size(); ++got) {
+      if (!isTaken[got])
+        differences_.push_back({rowAt(at++).path, std::nullopt, actual[got], "it is extra"});
+    }
+  }
+
   void values(const Spot& spot, const Value& expected, const Value& actual, FieldKind kind) {
     const auto* list = expected.as<List>();
     if (const auto bytes = bytesOf(expected)) {
       if (bytes != bytesOf(actual)) differences_.push_back({spot.path, expected, actual});
     } else if (expected.as<Object>() && actual.as<Object>()) {
       members(spot, *expected.as<Object>(), *actual.as<Object>());
+    } else if (list && actual.as<List>() && (spot.level == Level::Table || isKeyed(spot, *list))) {
+      rows(spot, *list, *actual.as<List>());
     } else if (list && actual.as<List>()) {
       const auto* unordered = leeway(NormalisationKind::Unordered, spot);
       entries(spot, *list,
@@ -374,6 +425,8 @@ class Comparison {
     if (!expectedText || !actualText) {
       return unless(expected == actual, expectedText ? "the field is text" : "");
     }
+    if (kinds_.times.contains(spot.name))
+      return unless(canonicalTime(*expectedText) == canonicalTime(*actualText));
     if (!leeway(NormalisationKind::TrailingSpaces, spot))
       return unless(*expectedText == *actualText);
     return unless(trimTrailingSpaces(*expectedText) == trimTrailingSpaces(*actualText));
@@ -406,6 +459,14 @@ const List& recordsOf(const Object& values, std::string_view key, std::string_vi
   return memberAs<List>(memberAs<Object>(values, key), file);
 }
 
+const List& givenRecordsOf(const Object& given, std::string_view key, std::string_view file) {
+  const List* records = &recordsOf(given, key, file);
+  for (const Value& call : memberAs<List>(given, "$before")) {
+    if (records->empty()) records = &memberAs<List>(memberAs<Object>(call, key), file);
+  }
+  return *records;
+}
+
 FieldKind kindByForm(const Value& expected, const Value& actual) {
   if (expected.as<Number>()) return FieldKind::Number;
   const auto* string = expected.as<std::string>();
@@ -423,7 +484,11 @@ bool isUnknownAnswerKey(std::string_view key) {
 FieldKinds kindsOf(const formats::Suite& suite) {
   FieldKinds kinds;
   for (const auto* fields : {&suite.fields, &suite.recordFields}) {
-    for (const formats::FieldRecord& field : *fields) kinds.emplace(field.key, field.kind);
+    for (const formats::FieldRecord& field : *fields) {
+      kinds.emplace(field.key, field.kind);
+      if (field.isKey) kinds.keys.insert({field.key, field.key.substr(0, field.key.find('.'))});
+      if (field.usage.starts_with("TIME")) kinds.times.insert(field.key);
+    }
   }
   return kinds;
 }

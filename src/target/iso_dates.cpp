@@ -85,4 +85,19 @@ std::optional<std::string> dateInFormat(std::string_view iso, std::string_view f
   return isCalendarDate(iso) ? std::optional(digitsInFormat(iso, format)) : std::nullopt;
 }
 
+std::string canonicalTime(std::string_view text) {
+  constexpr size_t dayLength = isoFormat.size();
+  const bool hasDay = text.size() > dayLength && fitsFormat(text.substr(0, dayLength), isoFormat) &&
+                      (text[dayLength] == 'T' || text[dayLength] == ' ');
+  std::string time(text.substr(hasDay ? dayLength + 1 : 0));
+  if (fitsFormat(time, "HH:MM")) time += ":00";
+  if (fitsFormat(time, "HH:MM:SS")) time += ".0";
+  std::string format = "HH:MM:SS.F";
+  format.resize(std::max(format.size(), time.size()), 'F');
+  if (!fitsFormat(time, format)) return std::string(text);
+  time.erase(time.find_last_not_of('0') + 1);
+  if (time.ends_with('.')) time.pop_back();
+  return hasDay ? fmt::format("{}T{}", text.substr(0, dayLength), time) : time;
+}
+
 }  // namespace cobeq::target

@@ -21,4 +21,8 @@ bool isCalendarDate(std::string_view iso);
 /// Nothing unless `isCalendarDate(iso)`. With YY alone, the century is dropped.
 std::optional<std::string> dateInFormat(std::string_view iso, std::string_view format);
 
+/// One spelling for each TIME or TIMESTAMP, whatever its trailing zeros and its mark between day
+/// and time. Any other text stays as it is.
+std::string canonicalTime(std::string_view text);
+
 }  // namespace cobeq::target

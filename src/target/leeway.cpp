@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <tuple>
 
 namespace cobeq::target {
 
@@ -38,6 +39,45 @@ std::vector<size_t> matchedOrder(size_t expectedCount, size_t actualCount,
   }
   order.insert(order.end(), next, free.end());
   return order;
+}
+
+std::vector<std::optional<size_t>> pairedRows(
+    size_t expectedCount, size_t actualCount, const std::function<bool(size_t, size_t)>& isEqual,
+    const std::function<std::optional<size_t>(size_t, size_t)>& distanceOf) {
+  std::vector<std::optional<size_t>> partners(expectedCount);
+  std::vector<std::optional<size_t>> owners(actualCount);
+  std::vector<bool> isTried;
+  // A row with an unset column equals several, so it may have to give its partner up.
+  const auto place = [&](const auto& self, size_t wanted) -> bool {
+    for (const bool takesOver : {false, true}) {
+      for (size_t got = 0; got < actualCount; ++got) {
+        const std::optional<size_t> owner = owners[got];
+        if (owner.has_value() != takesOver || isTried[got] || !isEqual(wanted, got)) continue;
+        isTried[got] = true;
+        if (owner && !self(self, *owner)) continue;
+        std::tie(owners[got], partners[wanted]) = std::pair(wanted, got);
+        return true;
+      }
+    }
+    return false;
+  };
+  for (size_t wanted = 0; wanted < expectedCount; ++wanted) {
+    isTried.assign(actualCount, false);
+    place(place, wanted);
+  }
+  std::vector<std::tuple<size_t, size_t, size_t>> near;
+  for (size_t wanted = 0; wanted < expectedCount; ++wanted) {
+    for (size_t got = 0; got < actualCount && !partners[wanted]; ++got) {
+      if (const auto distance = owners[got] ? std::nullopt : distanceOf(wanted, got))
+        near.emplace_back(*distance, wanted, got);
+    }
+  }
+  std::ranges::sort(near);
+  for (const auto& [distance, wanted, got] : near) {
+    if (!partners[wanted] && !owners[got])
+      std::tie(owners[got], partners[wanted]) = std::pair(wanted, got);
+  }
+  return partners;
 }
 
 }  // namespace cobeq::target

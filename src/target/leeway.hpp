@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,5 +19,11 @@ const formats::Normalisation* leewayFor(std::span<const formats::Normalisation> 
 /// free one that `matches` it, so entries with one key keep their order. The rest fill the gaps.
 std::vector<size_t> matchedOrder(size_t expectedCount, size_t actualCount,
                                  const std::function<bool(size_t, size_t)>& matches);
+
+/// For each expected row, its actual one. As many as can be are paired with one that `isEqual`, and
+/// then the rest by their distance, the nearest first. Two without a distance are never paired.
+std::vector<std::optional<size_t>> pairedRows(
+    size_t expectedCount, size_t actualCount, const std::function<bool(size_t, size_t)>& isEqual,
+    const std::function<std::optional<size_t>(size_t, size_t)>& distanceOf);
 
 }  // namespace cobeq::target

@@ -129,7 +129,7 @@ void visitObjects(Object& whole, const VisitMembers& visit) {
   };
   for (auto& [key, value] : whole) {
     auto* lists = std::get_if<Object>(&value.data);
-    if (lists && (key == "$files" || key == "$written" || key == "$replies")) {
+    if (lists && isOneOf(key, "$files $tables $written $replies")) {
       for (auto& [name, list] : *lists) {
         for (Value& record : entriesOf(list)) visitRecord(name, record, visit);
       }

@@ -58,7 +58,7 @@ ResultLine resultLineOf(std::string_view json, const Position& position) {
 
 std::set<std::string> outputKeysOf(std::span<const formats::Suite* const> suites) {
   std::set<std::string> keys{"$error",   "$abend", "$returnCode", "$display",
-                             "$written", "$files", "$calls"};
+                             "$written", "$files", "$tables",     "$calls"};
   for (const formats::Suite* suite : suites) {
     for (const formats::Fixture& fixture : suite->fixtures) {
       for (const auto& [key, value] : fixture.expect) keys.insert(key);

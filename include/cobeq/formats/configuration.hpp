@@ -89,6 +89,27 @@ struct WantedPath {
   Placed path;  ///< Well formed, once each `[]` has a row's position.
 };
 
+/// One line of `[decision.files]`.
+struct WantedForm {
+  Placed file;  ///< Its name in SELECT or in ASSIGN, or `*`.
+  Placed form;  ///< `FORM`, `FORM:ENCODING` or `ENCODING`. Not checked here.
+};
+
+struct WantedColumn {
+  Placed field;   ///< A legacy column, or a field of a record.
+  Placed column;  ///< The service's. Its text is empty if the service has none.
+};
+
+/// One `[database.NAME]`: where a service keeps a legacy table or file.
+struct WantedStore {
+  Placed name;
+  bool isInDatabase = true;    ///< Else it travels in the request and the answer.
+  std::vector<Placed> tables;  ///< The service's. `columns` are those of the first.
+  std::vector<WantedColumn> columns;
+  std::vector<Placed> inserts;  ///< The user's own SQL, which is run for each row.
+  std::optional<Placed> select;
+};
+
 struct DecisionConfiguration {
   Placed name;                      ///< Unique, and usable as a file's name.
   Placed source;                    ///< As a path from the current folder.
@@ -111,12 +132,14 @@ struct DecisionConfiguration {
   std::vector<WantedPath> responsePaths;
   std::vector<Placed> sensitive;  ///< Fields whose production values are never shown or kept.
   std::optional<Placed> seeds;    ///< A file of inputs to search from, from the current folder.
+  std::vector<WantedForm> forms;  ///< In which a batch job has its files.
 };
 
 struct Configuration {
   std::filesystem::path path;  ///< Empty if there is no file.
   Settings settings;
   std::vector<DecisionConfiguration> decisions;  ///< In the order of the file, as are all lists.
+  std::vector<WantedStore> database;
 };
 
 /// Throws an InputError with every mistake in the file.

@@ -62,13 +62,15 @@ struct FieldRecord {
   std::string key;
   std::string reference;
   std::string picture;
-  std::string usage;
+  std::string usage;  ///< Of a column: its SQL type, such as `DECIMAL(9,2)`.
   FieldKind kind = FieldKind::Text;
   int scale = 0;
   uint32_t length = 0;  ///< In bytes.
   bool isInput = false;
   bool isOutput = false;
-  bool isKept = false;  ///< It is an input only since some path leaves it as it came.
+  bool isKept = false;             ///< It is an input only since some path leaves it as it came.
+  bool isKey = false;              ///< It is a part of the primary key of its file or table.
+  std::optional<uint32_t> offset;  ///< From the start of its record or area, if it is in one.
 
   bool operator==(const FieldRecord&) const = default;
 };
@@ -215,8 +217,8 @@ struct Suite {
   std::vector<RetiredFixture> superseded;
   std::vector<RetiredFixture> excluded;
   std::vector<Hazard> hazards;
-  /// The values inside `$` keys, each under its file or request: `TRAN-FILE.TR-AMOUNT`,
-  /// `SQL INSERT XFR_LOG.FEE`, `CICS LINK ERRLOG01.COMMAREA.ER-CODE`.
+  /// The values inside `$` keys, each under its file, table or request: `TRAN-FILE.TR-AMOUNT`,
+  /// `XFR_LOG.FEE`, `CICS LINK ERRLOG01.COMMAREA.ER-CODE`.
   std::vector<FieldRecord> recordFields;
   std::vector<SqlStatement> sql;
   /// All of them, so at first the one default: trailing spaces are ignored in every field.

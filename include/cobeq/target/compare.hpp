@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,7 +16,12 @@ namespace cobeq::target {
 
 /// Whether each key of `fields` and `recordFields` is a number or text. One that is not here is
 /// judged by its values' forms.
-using FieldKinds = std::map<std::string, formats::FieldKind, std::less<>>;
+struct FieldKinds : std::map<std::string, formats::FieldKind, std::less<>> {
+  using map::map;
+
+  std::set<std::string, std::less<>> keys;   ///< The fields of primary keys, and their owners.
+  std::set<std::string, std::less<>> times;  ///< The TIME and TIMESTAMP columns.
+};
 
 FieldKinds kindsOf(const formats::Suite& suite);
 
@@ -25,9 +31,14 @@ bool isUnknownAnswerKey(std::string_view key);
 /// Nothing unless it is a JSON number, or a string that spells one.
 std::optional<Decimal> decimalOf(const formats::Value& value);
 
-/// The records of `file` under the key `$files` or `$written`.
+/// The records of `file` under the key `$files`, `$tables` or `$written`.
 const formats::List& recordsOf(const formats::Object& values, std::string_view key,
                                std::string_view file);
+
+/// Those that a fixture starts with, under `$files` or `$tables`. Any one of its calls may give
+/// them.
+const formats::List& givenRecordsOf(const formats::Object& given, std::string_view key,
+                                    std::string_view file);
 
 /// For a key that the suite does not describe. A string counts as a number only against a JSON
 /// number, and only if a suite would write that number so: "12.00", but not "007".
@@ -43,13 +54,13 @@ Normalisations defaultNormalisations();
 /// `$` keys are compared by structure. A missing key differs, and so does an `$error`, an unknown
 /// `$` key, or an abend, displayed line, written record, call, option or return code that is not
 /// expected, whatever its shape. Other keys that `expect` lacks, and such members of a record or
-/// call, are not compared.
+/// call, are not compared. A table's rows, and a keyed file's final records, may be in any order.
 std::vector<formats::Difference> compare(const formats::Object& expect,
                                          const formats::Object& answer, const FieldKinds& kinds,
                                          Normalisations normalisations = defaultNormalisations());
 
-/// For what an implementation answers to `given`. Also different are a changed file that the
-/// program does not update, and a record's `$` key or FILLER that `expect` lacks.
+/// For what an implementation answers to `given`. Also different are a changed file or table
+/// that the program does not update, and a record's `$` key or FILLER that `expect` lacks.
 std::vector<formats::Difference> compareAnswer(
     const formats::Object& given, const formats::Object& expect, const formats::Object& answer,
     const FieldKinds& kinds, Normalisations normalisations = defaultNormalisations());

@@ -24,9 +24,10 @@ Words withSettingKeys(Words keys) {
 }
 
 Words decisionKeys() {
-  return withSettingKeys({"name", "source", "program", "entry", "paragraph", "aliases", "inputs",
-                          "outputs", "dates", "examples", "assume", "properties", "balance",
-                          "extracts", "normalise", "request", "response", "sensitive", "seeds"});
+  return withSettingKeys({"name",    "source",     "program",   "entry",    "paragraph",
+                          "aliases", "inputs",     "outputs",   "dates",    "examples",
+                          "assume",  "properties", "balance",   "extracts", "normalise",
+                          "request", "response",   "sensitive", "seeds",    "files"});
 }
 
 bool isFileName(std::string_view name) {
@@ -40,7 +41,8 @@ class Reader : TomlReader {
 
   Configuration read() {
     const toml::table root = parse();
-    checkKeys(root, withSettingKeys({"decision"}), "at the top of the file", decisionKeys());
+    checkKeys(root, withSettingKeys({"decision", "database"}), "at the top of the file",
+              decisionKeys());
     Configuration configuration{path(), settings(root, {})};
     std::set<std::string> names;
     for (const toml::node* node : oneOrMore(root.get("decision"))) {
@@ -53,6 +55,7 @@ class Reader : TomlReader {
              "give each its own name, since it names their files");
       }
     }
+    configuration.database = wantedStores(*this, root);
     throwAnyErrors();
     return configuration;
   }
@@ -179,6 +182,14 @@ class Reader : TomlReader {
     return all;
   }
 
+  std::vector<WantedForm> forms(const toml::table& keys) {
+    std::vector<WantedForm> all;
+    for (const Entry& entry : fieldEntries(keys, "files")) {
+      if (const auto form = string(entry.value, entry.key.text)) all.push_back({entry.key, *form});
+    }
+    return all;
+  }
+
   DecisionConfiguration decision(const toml::table& keys, const Settings& shared) {
     checkKeys(keys, decisionKeys(), "in a decision");
     DecisionConfiguration result{.name = requiredString(keys, "name", "MonthlyFee"),
@@ -201,6 +212,7 @@ class Reader : TomlReader {
                                  .responsePaths = wantedPaths(*this, keys, "response"),
                                  .sensitive = strings(keys, "sensitive")};
     if (const auto seeds = string(keys.get("seeds"), "seeds")) result.seeds = asPath(*seeds);
+    result.forms = forms(keys);
     if (!isFileName(result.name.text)) {
       fail(result.name, "this name cannot be a file's name",
            "use at most 200 characters, with no slash and no leading point");

@@ -70,5 +70,7 @@ std::vector<WantedNormalisation> wantedNormalisations(TomlReader& reader,
 /// Its `[decision.request]` or `[decision.response]`.
 std::vector<WantedPath> wantedPaths(TomlReader& reader, const toml::table& decision,
                                     std::string_view key);
+/// The `[database.NAME]` tables at the top of the file.
+std::vector<WantedStore> wantedStores(TomlReader& reader, const toml::table& root);
 
 }  // namespace cobeq::formats

@@ -104,9 +104,9 @@ class Resolver : public FieldFinder {
     const auto& [name, path] = wanted;
     const bool isRequest = side == &FieldRecord::isInput;
     using Keys = std::vector<std::string>;
-    Keys known = isRequest
-                     ? Keys{"$clock", "$files", "$replies", "$before"}
-                     : Keys{"$written", "$files", "$calls", "$display", "$returnCode", "$abend"};
+    Keys known = isRequest ? Keys{"$clock", "$files", "$tables", "$replies", "$before"}
+                           : Keys{"$written", "$files",      "$tables", "$calls",
+                                  "$display", "$returnCode", "$abend"};
     const bool isOfRows = path.text.find("[]") != std::string::npos;
     if (!isOfRows && std::ranges::count(known, name.text) != 0) return {{name.text, path.text}};
     const Fields found = among(ofService_, name.text, side);
@@ -140,7 +140,7 @@ class Resolver : public FieldFinder {
     const bool takesLines = takesLists || kind == Kind::TrailingSpaces;
     if ((name == everyField && (kind == Kind::TrailingSpaces || kind == Kind::FinalState)) ||
         (name == "$display" && takesLines) || (name == "$calls" && takesLists) ||
-        (name == "$returnCode" && kind == Kind::Mask)) {
+        ((name == "$returnCode" || name == "$tables") && kind == Kind::Mask)) {
       return name;
     }
     const auto file = std::ranges::find(files_, upperCase(name));
@@ -253,7 +253,7 @@ class Resolver : public FieldFinder {
 
   const DecisionConfiguration& configuration_;
   const Suite& suite_;
-  std::vector<std::string> files_;  ///< Those that are written.
+  std::vector<std::string> files_;  ///< The files and tables that are written.
   std::vector<FieldRecord> ofService_;
 };
 

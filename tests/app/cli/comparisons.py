@@ -2,15 +2,22 @@
 
 A row has `expect` and the answer as JSON text, then the paths that must differ, in order.
 """
+import json
+
 FIELDS = {"fee": "number", "big": "number", "day": "number", "name": "text", "edited": "text",
           "stamp": "text", "ID(1)": "text", "ID(2)": "text", "AMT(1)": "number", "AMT(2)": "number",
           "CC": "number", "YY": "number", "MM": "number", "DD": "text", "flag": "text",
           "plan": "text", "status": "number", "count": "number", "kind": "text"}
 INPUTS = {"CC", "YY", "MM", "DD", "count", "kind"}
 RECORD_FIELDS = {"F.AMT": "number", "F.ID": "text", "CICS LINK P.COMMAREA.CODE": "number",
-                 "NUMBERS": "number", "F.Y(1)": "number", "F.MD(1)": "text"}
+                 "NUMBERS": "number", "F.Y(1)": "number", "F.MD(1)": "text",
+                 "T.ID": "text", "T.AMT": "number", "T.NOTE": "text", "T.AT": "text",
+                 "T.HOUR": "text", "LOG.AMT": "number", "K.ID": "text", "K.AMT": "number"}
+DETAILS = {"T.ID": {"isKey": True}, "K.ID": {"isKey": True}, "T.AT": {"usage": "TIMESTAMP"},
+           "T.HOUR": {"usage": "TIME"}}
 # Of every row.
-GIVEN = {"$files": {"IN": [{"ID": "A"}, {"ID": "B"}]}, "$before": [{"$files": {"OLD": ["line"]}}]}
+GIVEN = {"$files": {"IN": [{"ID": "A"}, {"ID": "B"}]}, "$before": [{"$files": {"OLD": ["line"]}}],
+         "$tables": {"RATES": [{"PLAN": "A", "CAP": None}, {"PLAN": "B", "CAP": 5}]}}
 SPACES = {"kind": "trailing-spaces", "fields": ["*"]}
 FEE = '{"fee": "12.00"}'
 BIG = '{"big": "123456789012345678901"}'
@@ -121,6 +128,74 @@ STRUCTURES = [
     (CALLS, CALLS.replace('"call": "CICS LINK P", ', ""), "$calls[0].call"),
 ]
 
+
+def stored(key, name, columns, *rows):
+    """A row that is short lacks its last columns."""
+    return json.dumps({key: {name: [dict(zip(columns.split(), row)) for row in rows]}})
+
+
+def keyed(*rows):
+    return stored("$tables", "T", "ID AMT NOTE", *rows)
+
+
+def log(*rows):
+    return stored("$tables", "LOG", "WHO AMT NOTE", *rows)
+
+
+def times(column, expect, passing, failing):
+    def row(value):
+        return stored("$tables", "T", f"ID {column}", ("A", value))
+
+    return ([(row(expect), row(value)) for value in passing]
+            + [(row(expect), row(value), f"$tables.T[0].{column}") for value in failing])
+
+
+A, B, C = ("A", "1.00", "x"), ("B", "2.00", None), ("C", "3.00", "z")
+STORED = [
+    (keyed(A, B), keyed(("B", 2, None), ("A ", "1", "x"))),
+    (keyed(A, B), keyed(("B", 2, ""), A), "$tables.T[1].NOTE"),
+    (keyed(A, B), keyed(B, ("A", None, None)), "$tables.T[0].AMT", "$tables.T[0].NOTE"),
+    (keyed(A, B), keyed(("B", 1, "x"), ("A", 2, None)),
+     *(f"$tables.T[{at}].{key}" for at in (0, 1) for key in ("AMT", "NOTE"))),
+    (keyed(A, B), keyed(B[:2], A), "$tables.T[1].NOTE"),
+    (keyed(A, B), keyed(B), "$tables.T[0]"),
+    (keyed(A, B), keyed(C, B, A, A), "$tables.T[2]", "$tables.T[3]"),
+    (keyed(A, B), keyed(C, B), "$tables.T[0]", "$tables.T[2]"),
+    (keyed(A, B), keyed(B, ("D", 1, "x")), "$tables.T[0].ID"),
+    (keyed(), keyed(A), "$tables.T[0]"),
+    (keyed(), '{"$tables": {}}', "$tables.T"),
+    (keyed(), "{}", "$tables"),
+    (keyed(A), '{"$tables": {"T": ["A"]}}', "$tables.T[0]", "$tables.T[1]"),
+    (log(A, A, B), log(A, B, A)),
+    (log(A, A, B), log(A, B, B), "$tables.LOG[1]", "$tables.LOG[3]"),
+    (log(A, B), log(("B", 9, None), ("A", 9, "x")), "$tables.LOG[0].AMT", "$tables.LOG[1].AMT"),
+    (log(A[:1], A[:2], A), log(A, ("A", 1, "y"), ("A", 7, "y"))),
+    (log(A[:2], A), log(("A", 1, "y"), ("A", 1, "z")), "$tables.LOG[1].NOTE"),
+    *times("AT", "2024-02-29T10:20:00.000000",
+           ["2024-02-29 10:20:00", "2024-02-29T10:20", "2024-02-29T10:20:00.0"],
+           ["2024-02-29T10:20:00.000001", "2024-02-29T10:2", "2024-02-29", "10:20:00", None,
+            "2024-02-29T10:20:00.", "2024-02-29T10:20:00+01", "2024-02-29T10:20.0"]),
+    *times("AT", "2024-02-29T10:20:30.120000", ["2024-02-29 10:20:30.12"],
+           ["2024-02-29 10:20:30.012", "2024-02-29 10:20:30"]),
+    *times("HOUR", "10:20:30", ["10:20:30.000"], ["10:20:3", "10:20", "10.20.30"]),
+    *times("NOTE", "10:20:00", [], ["10:20"]),
+    (FEE, '{"fee": 12, "$tables": {"NEW": [], '
+          '"RATES": [{"PLAN": "B", "CAP": 5}, {"PLAN": "A", "CAP": null}]}}'),
+    *[(FEE, f'{{"fee": 12, "$tables": {tables}}}', "$tables") for tables in (
+        '{"RATES": []}', '{"NEW": [{"A": 1}]}', '"T"',
+        '{"RATES": [{"PLAN": "B", "CAP": 5}, {"PLAN": "A", "CAP": 0}]}')],
+    (keyed(), '{"$tables": {"T": [], "RATES": []}}', "$tables.RATES"),
+    (stored("$files", "K", "ID AMT", A, B), stored("$files", "K", "ID AMT", B, A)),
+    (stored("$files", "K", "ID AMT", A, B), stored("$files", "K", "ID AMT", ("B", 1), A),
+     "$files.K[1].AMT"),
+    (stored("$files", "K", "ID AMT", A, B), stored("$files", "K", "ID AMT", B), "$files.K[0]"),
+    (stored("$files", "F", "$key ID", (1, "A"), (4, "B")),
+     stored("$files", "F", "$key ID", (4, "B"), (1, "C")), "$files.F[0].ID"),
+    *[(stored(key, name, "ID", A, B), stored(key, name, "ID", B, A),
+       f"{key}.{name}[0].ID", f"{key}.{name}[1].ID")
+      for key, name in (("$files", "F"), ("$written", "K"))],
+]
+
 MAPPINGS = [
     SPACES,
     {"kind": "iso-date", "fields": ["CC", "YY", "MM", "DD"], "parts": ["CC", "YY", "MM", "DD"],
@@ -130,7 +205,8 @@ MAPPINGS = [
     {"kind": "iso-date", "fields": ["day"], "parts": ["YYYYDDD"]},
     {"kind": "iso-date", "fields": ["stamp"], "parts": ["DD/MM/YY"], "firstYear": 1950},
     {"kind": "boolean", "fields": ["flag"], "values": {"Y": True, "N": False}},
-    {"kind": "enum", "fields": ["plan", "F.ID"], "values": {"Q": "QUARTERLY", "A": "B", "": "NO"}},
+    {"kind": "enum", "fields": ["plan", "F.ID", "T.NOTE"],
+     "values": {"Q": "QUARTERLY", "A": "B", "": "NO"}},
     {"kind": "enum", "fields": ["status", "CICS LINK P.COMMAREA.CODE"],
      "values": {"0": "RATED", "04": "REVIEW"}},
     {"kind": "enum", "fields": ["kind"], "values": {"X": "OUT", "M": "OUT"}, "other": "IN"},
@@ -176,6 +252,8 @@ MAPPED = [
     (PAID, '{"$written": {"F": [{"ID": "QUARTERLY", "paid(1)": "1999-12-31"}]}}'),
     (PAID, '{"$written": {"F": [{"ID": "Q", "AMT": 1, "paid(1)": "1999-12-30"}]}}',
      "$written.F[0].ID", "$written.F[0].AMT", "$written.F[0].MD(1)"),
+    (keyed(("A", 1, "Q"), B), keyed(B, ("A", 1, "QUARTERLY"))),
+    (keyed(("A", 1, "Q")), keyed(("A", 1, "Q")), "$tables.T[0].NOTE"),
     (PAID, '{"$written": {"F": []}}', "$written.F[0]"),
     ('{"$written": {"F": [{"hex": "00"}]}}', '{"$written": {"F": [{"hex": "00"}]}}'),
     (CALLS.replace('"1.0"', "4"), CALLS.replace('"1.0"', '"REVIEW"')),
@@ -196,6 +274,8 @@ REQUESTS = [
       "kind": "OUT", "count": 0}),
     ({"stamp": "29/02/00", "day": 2024060, "kind": "?"},
      {"stamp": "2000-02-29", "day": "2024-02-29", "kind": "IN", "count": 0}),
+    ({"count": 1, "$tables": {"T": [{"NOTE": "Q"}, {"NOTE": None}]}},
+     {"$tables": {"T": [{"NOTE": "QUARTERLY"}, {"NOTE": None}]}}),
     ({"count": 1, "$before": [{"flag": "Y", "count": 1}],
       "$files": {"F": [{"ID": "Q", "AMT": "0.00", "Y(1)": 1999, "MD(1)": "12-31"}, "line"]},
       "$replies": {"CICS LINK P": [{"COMMAREA": {"CODE": 0}}, {"COMMAREA": {"CODE": None}}]}},
@@ -207,7 +287,7 @@ REQUESTS = [
 
 # The normalisations of each suite, and its rows.
 SUITES = {
-    "Usual": ([SPACES], NUMBERS + TEXT + UNDESCRIBED + WHOLE_ANSWERS + STRUCTURES),
+    "Usual": ([SPACES], NUMBERS + TEXT + UNDESCRIBED + WHOLE_ANSWERS + STRUCTURES + STORED),
     "Mapped": (MAPPINGS, MAPPED),
     "Values": ([
         loosened("trailing-spaces", "edited"),
@@ -234,8 +314,12 @@ SUITES = {
         *answers('{"stamp": "01/13/23"}', "stamp", [], ['"2023-13-01"']),
     ]),
     "LeftOut": ([
-        SPACES, loosened("mask", "stamp", "$display", "F.AMT"), loosened("final-state", "*"),
+        SPACES, loosened("mask", "stamp", "$display", "F.AMT", "T.ID", "LOG"),
+        loosened("final-state", "*"),
     ], [
+        (keyed(A, B), keyed(("1", *B[1:]), ("2", *A[1:]))),
+        (keyed(A, B), keyed(("A", 9, None), ("B", *A[1:])), "$tables.T[1].AMT"),
+        (log(A), log(B), "nothing"),
         ('{"fee": "12.00", "stamp": "A"}', '{"fee": 12, "stamp": "B", "$display": ["A"]}'),
         ('{"fee": "12.00", "stamp": "A", "$display": ["A"]}', '{"fee": 12}'),
         ('{"fee": "12.00", "stamp": "A"}', '{"stamp": "A"}', "fee"),

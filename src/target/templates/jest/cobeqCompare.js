@@ -4,11 +4,16 @@
 
 const { JsonNumber, write } = require("./cobeqJson");
 
-const EFFECT_KEYS = ["$display", "$written", "$files", "$calls"];
+const EFFECT_KEYS = ["$display", "$written", "$files", "$tables", "$calls"];
+const STORED = new Map([
+  ["$files", "file"],
+  ["$tables", "table"],
+]);
 const GIVEN_KEYS = ["$clock", "$replies", "$before"];
 const DECIMAL = /^([-+]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([-+]?\d+))?$/;
 /** How a suite writes a number as a string: "12.00", but not "007". */
 const WRITTEN_NUMBER = /^(?!-[0.]*$)-?(?:(?:0|[1-9]\d*)\.\d+|[1-9]\d{15,})$/;
+const TIME = /^(?:(\d{4}-\d\d-\d\d)[T ])?(\d\d:\d\d)(?::(\d\d)(?:\.(\d+))?)?$/;
 const MOST_PLACES = 400;
 
 /** @typedef {Map<string, any>} Members */
@@ -20,7 +25,7 @@ const MOST_PLACES = 400;
 /** Where a value stands in an answer. */
 class Spot {
   /**
-   * @param {string} level answer, $written, $files, $calls, call or plain
+   * @param {string} level answer, $written, $files, file, $tables, table, $calls, call or plain
    * @param {string} path $calls[3].COMMAREA.ER-CODE
    * @param {string} name As the suite describes it: CICS LINK ERRLOG01.COMMAREA.ER-CODE
    */
@@ -33,10 +38,11 @@ class Spot {
   /** @type {(key: string) => Spot} */
   member(key) {
     if (this.level === "answer") {
-      return new Spot(["$written", "$files", "$calls"].includes(key) ? key : "plain", key, key);
+      const isLevel = key === "$written" || key === "$calls" || STORED.has(key);
+      return new Spot(isLevel ? key : "plain", key, key);
     }
-    const isFile = this.level === "$written" || this.level === "$files";
-    return new Spot("plain", `${this.path}.${key}`, isFile ? key : `${this.name}.${key}`);
+    const name = this.level === "$written" || STORED.has(this.level) ? key : `${this.name}.${key}`;
+    return new Spot(STORED.get(this.level) ?? "plain", `${this.path}.${key}`, name);
   }
 
   /** @type {(index: number, expected: any) => Spot} */
@@ -140,6 +146,46 @@ function matchedOrder(expected, actual, matches) {
   return partners.flatMap((one) => (one.length > 0 ? one : free.splice(0, 1))).concat(free);
 }
 
+/**
+ * For each actual row its expected one, or -1: equal rows first, then the nearest.
+ * @param {number} expected
+ * @param {number} actual
+ * @param {(wanted: number, got: number) => boolean} isEqual
+ * @param {(wanted: number, got: number) => number} distanceOf Below 0 for different rows.
+ */
+function ownersOfRows(expected, actual, isEqual, distanceOf) {
+  /** @type {number[]} */
+  const owners = Array(actual).fill(-1);
+  const free = () => [...owners.keys()].filter((got) => owners[got] < 0);
+  /**
+   * A row with an unset column equals several, so it may have to give its partner up.
+   * @type {(wanted: number, tried: Set<number>) => boolean}
+   */
+  const place = (wanted, tried) =>
+    [...new Set([...free(), ...owners.keys()])].some((got) => {
+      if (tried.has(got) || !isEqual(wanted, got)) return false;
+      if (owners[got] >= 0 && !place(owners[got], tried.add(got))) return false;
+      owners[got] = wanted;
+      return true;
+    });
+  const near = [...Array(expected).keys()]
+    .filter((wanted) => !place(wanted, new Set()))
+    .flatMap((wanted) => free().map((got) => [distanceOf(wanted, got), wanted, got]))
+    .sort((one, other) => one[0] - other[0]);
+  for (const [distance, wanted, got] of near) {
+    if (distance >= 0 && owners[got] < 0 && !owners.includes(wanted)) owners[got] = wanted;
+  }
+  return owners;
+}
+
+/** @type {(text: string) => string} */
+function canonicalTime(text) {
+  const match = TIME.exec(text);
+  if (!match) return text;
+  const [, day, minutes, seconds = "00", fraction = ""] = match;
+  return `${day ? `${day}T` : ""}${minutes}:${seconds}.${fraction}`.replace(/\.0*$|0+$/, "");
+}
+
 /** @type {(value: any) => string} */
 function excerpt(value) {
   const text = value === undefined ? "nothing" : write(value);
@@ -154,13 +200,13 @@ function difference(path, expected, actual, note = "") {
 /** Of one fixture. Most of its methods return the differences that they find. */
 class Comparison {
   /**
-   * @param {Map<string, string>} kinds Whether each field is a number or text.
+   * @param {Map<string, Members>} fields The suite's description of each key.
    * @param {Normalisation[]} normalisations
    * @param {Members} given
    * @param {Members} expect
    */
-  constructor(kinds, normalisations, given, expect) {
-    this.kinds = kinds;
+  constructor(fields, normalisations, given, expect) {
+    this.fields = fields;
     this.normalisations = normalisations;
     this.given = given;
     this.expect = expect;
@@ -254,30 +300,83 @@ class Comparison {
   isUnexpected(owner, key, value) {
     const spot = owner.member(key);
     if (this.omits(owner, key)) return false;
-    if (spot.level === "$files" && value instanceof Map) {
+    if (STORED.has(spot.level) && value instanceof Map) {
       return [...value].some(([file, records]) => this.isUnexpected(spot, file, records));
     }
     if (owner.level === "answer") return tellsOfAnEffect(key, value);
-    if (owner.level === "$files") return this.changesFile(spot, value);
+    if (STORED.has(owner.level)) return this.changesFile(owner, spot, value);
     const isEffect = owner.level === "$written" || (owner.level === "call" && key === "options");
     return isEffect ? holdsAnything(value) : changesRecord(key, value);
   }
 
   /**
-   * Of a file that the program does not update.
-   * @type {(file: Spot, actual: any) => boolean}
+   * Of a file or table that the program does not update.
+   * @type {(owner: Spot, file: Spot, actual: any) => boolean}
    */
-  changesFile(file, actual) {
+  changesFile(owner, file, actual) {
     if (actual === null || this.expect.has("$abend")) return false;
     if (!Array.isArray(actual)) return true;
-    let last = recordsOf(this.expect, "$written", file.name);
+    let last = file.level === "file" ? recordsOf(this.expect, "$written", file.name) : [];
     if (last.length === 0 || last.length !== actual.length) {
       const first = [this.given, ...(this.given.get("$before") ?? [])]
-        .map((call) => recordsOf(call, "$files", file.name))
+        .map((call) => recordsOf(call, owner.name, file.name))
         .find((records) => records.length > 0);
       last = (first ?? []).concat(last);
     }
-    return this.entries(file, last, this.inOrder(file, [], last, actual)).length > 0;
+    return this.rows(file, last, actual).length > 0;
+  }
+
+  /** @type {(spot: Spot, records: any[]) => boolean} */
+  isKeyed(spot, records) {
+    if (spot.level !== "file") return false;
+    if (records[0] instanceof Map && records[0].has("$key")) return true;
+    return [...this.fields].some(
+      ([name, field]) => field.get("isKey") && name.split(".")[0] === spot.name,
+    );
+  }
+
+  /**
+   * -1 if the two have another key and differ in most columns.
+   * @type {(row: Spot, expected: any, actual: any) => number}
+   */
+  distance(row, expected, actual) {
+    if (!(expected instanceof Map && actual instanceof Map)) return -1;
+    const names = [...expected.keys()];
+    const different = names.filter((name) => {
+      if (this.omits(row, name)) return false;
+      const got = actual.get(name);
+      return got === undefined || this.field(row.member(name), expected.get(name), got).length > 0;
+    });
+    const keys = names.filter(
+      (name) => name === "$key" || this.fields.get(row.member(name).name)?.get("isKey"),
+    );
+    const isOther = keys.some((name) => different.includes(name) || this.omits(row, name));
+    if (keys.length > 0 && !isOther) return 0;
+    return 2 * different.length <= names.length ? 1 + different.length : -1;
+  }
+
+  /**
+   * In any order. A difference has the position of the expected row.
+   * @type {(spot: Spot, expected: any[], actual: any[]) => string[]}
+   */
+  rows(spot, expected, actual) {
+    const owners = ownersOfRows(
+      expected.length,
+      actual.length,
+      (at, got) => this.entry(spot.entry(at, null), expected[at], actual[got]).length === 0,
+      (at, got) => this.distance(spot.entry(at, null), expected[at], actual[got]),
+    );
+    const wrong = expected.flatMap((row, at) =>
+      owners.includes(at)
+        ? this.entry(spot.entry(at, null), row, actual[owners.indexOf(at)])
+        : difference(spot.entry(at, null).path, row, undefined, "it is missing"),
+    );
+    const extra = actual
+      .filter((_, got) => owners[got] < 0)
+      .flatMap((row, at) =>
+        difference(spot.entry(expected.length + at, null).path, undefined, row, "it is extra"),
+      );
+    return wrong.concat(extra);
   }
 
   /** @type {(spot: Spot, expected: any[], actual: any[]) => string[]} */
@@ -320,12 +419,15 @@ class Comparison {
       return this.members(spot, expected, actual);
     }
     if (Array.isArray(expected) && Array.isArray(actual)) {
+      if (spot.level === "table" || this.isKeyed(spot, expected)) {
+        return this.rows(spot, expected, actual);
+      }
       const unordered = this.leeway("unordered", spot);
       if (unordered) actual = this.inOrder(spot, unordered.key ?? [], expected, actual);
       return this.entries(spot, expected, actual);
     }
     const format = this.leeway("date", spot)?.format;
-    const kind = this.kinds.get(spot.name) ?? (looksLikeNumber ? "number" : "text");
+    const kind = this.fields.get(spot.name)?.get("kind") ?? (looksLikeNumber ? "number" : "text");
     const note = this.fault(spot, kind, expected, format ? dateInFormat(actual, format) : actual);
     return note === null ? [] : difference(spot.path, expected, actual, note);
   }
@@ -347,6 +449,9 @@ class Comparison {
     }
     if (typeof expected !== "string") return write(expected) === write(actual) ? null : "";
     if (typeof actual !== "string") return "the field is text";
+    if (this.fields.get(spot.name)?.get("usage")?.startsWith("TIME")) {
+      return canonicalTime(expected) === canonicalTime(actual) ? null : "";
+    }
     const length = Math.max(expected.length, actual.length);
     const width = this.leeway("trailing-spaces", spot) ? length : 0;
     return expected.padEnd(width) === actual.padEnd(width) ? null : "";

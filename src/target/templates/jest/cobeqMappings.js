@@ -160,7 +160,7 @@ function objectsOf(whole) {
   if (!(whole instanceof Map)) return [];
   /** @type {(value: any) => any[]} */
   const entries = (value) => (Array.isArray(value) ? value : []);
-  const records = ["$files", "$written", "$replies"]
+  const records = ["$files", "$tables", "$written", "$replies"]
     .flatMap((key) => (whole.get(key) instanceof Map ? [...whole.get(key)] : []))
     .flatMap(([name, list]) => entries(list).flatMap((one) => objectsInRecord(name, one)));
   const calls = entries(whole.get("$calls")).flatMap((call) =>

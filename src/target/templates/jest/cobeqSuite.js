@@ -53,7 +53,7 @@ class Suite {
     this.normalisations = plain(suite.get("normalisations"));
     this.mappings = new Mappings(suite);
     const fields = [...(suite.get("recordFields") ?? []), ...suite.get("fields")];
-    this.kinds = new Map(fields.map((field) => [field.get("key"), field.get("kind")]));
+    this.fields = new Map(fields.map((field) => [field.get("key"), field]));
     const inventory = path.join(folder, `${name}.rules.json`);
     /** @type {{id: string, when?: string[], then?: string[]}[]} */
     this.rules = fs.existsSync(inventory)
@@ -77,7 +77,7 @@ class Suite {
     const line = { decision: this.decision, id: fixture.get("id"), givenHash };
     fs.appendFileSync(this.results, `${write(line).slice(0, -1)}, "answer": ${write(answer)}}\n`);
     const [given, expect] = [fixture.get("given"), fixture.get("expect")];
-    const comparison = new Comparison(this.kinds, this.normalisations, given, expect);
+    const comparison = new Comparison(this.fields, this.normalisations, given, expect);
     const differences = comparison.differences(this.mappings.fromService(answer));
     if (differences.length === 0) return;
     const failure = new Error(this.explain(fixture, answer, differences));

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiPredicate;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -21,7 +21,8 @@ import java.util.stream.Stream;
 /** Compares an answer with what one fixture expects, as `cobeq run` does. */
 final class CobeqCompare {
     private static final List<String> EFFECT_KEYS =
-            List.of("$display", "$written", "$files", "$calls");
+            List.of("$display", "$written", "$files", "$tables", "$calls");
+    private static final Map<String, String> STORED = Map.of("$files", "file", "$tables", "table");
     private static final List<String> GIVEN_KEYS = List.of("$clock", "$replies", "$before");
     private static final Pattern DECIMAL =
             Pattern.compile("[-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?0*(\\d{1,3}))?");
@@ -34,7 +35,7 @@ final class CobeqCompare {
 
     /** Where a value stands in an answer. */
     private static final class Spot {
-        final String level; // answer, $written, $files, $calls, call or plain
+        final String level; // answer, $written, $files, file, $tables, table, $calls, call, plain
         final String path; // $calls[3].COMMAREA.ER-CODE
         final String name; // As the suite describes it: CICS LINK ERRLOG01.COMMAREA.ER-CODE
 
@@ -50,11 +51,11 @@ final class CobeqCompare {
 
         Spot member(String key) {
             if (is("answer")) {
-                boolean isLevel = List.of("$written", "$files", "$calls").contains(key);
+                boolean isLevel = List.of("$written", "$files", "$tables", "$calls").contains(key);
                 return new Spot(isLevel ? key : "plain", key, key);
             }
-            boolean isFile = is("$written") || is("$files");
-            return new Spot("plain", path + "." + key, isFile ? key : name + "." + key);
+            String own = is("$written") || STORED.containsKey(level) ? key : name + "." + key;
+            return new Spot(STORED.getOrDefault(level, "plain"), path + "." + key, own);
         }
 
         Spot entry(int index, Object expected) {
@@ -64,16 +65,16 @@ final class CobeqCompare {
         }
     }
 
-    private final Map<Object, Object> kinds;
+    private final Map<String, Map<String, Object>> fields;
     private final List<Map<String, Object>> normalisations;
     private final Map<String, Object> given;
     private final Map<String, Object> expect;
     private final List<String> found = new ArrayList<>();
 
-    /** The kinds say of each field whether it is a number or text. */
-    CobeqCompare(Map<Object, Object> kinds, List<Map<String, Object>> normalisations,
+    /** The fields are the suite's description of each key. */
+    CobeqCompare(Map<String, Map<String, Object>> fields, List<Map<String, Object>> normalisations,
             Map<String, Object> given, Map<String, Object> expect) {
-        this.kinds = kinds;
+        this.fields = fields;
         this.normalisations = normalisations;
         this.given = given;
         this.expect = expect;
@@ -151,7 +152,7 @@ final class CobeqCompare {
                 .map(CobeqJson::list).collect(Collectors.toList());
         List<Object> key = CobeqJson.list(table.get("key"));
         int columns = rows.get(0).size();
-        List<Integer> order = matchedOrder(rows.size(), rows.size(), (wanted, got) ->
+        List<Integer> order = CobeqRows.matchedOrder(rows.size(), rows.size(), (wanted, got) ->
                 IntStream.range(0, columns).allMatch(column -> {
                     String ours = (String) rows.get(wanted).get(column);
                     Object theirs = rows.get(got).get(column);
@@ -175,7 +176,7 @@ final class CobeqCompare {
 
     private List<Object> inOrder(Spot spot, List<Object> key, List<Object> expected,
             List<Object> actual) {
-        return matchedOrder(expected.size(), actual.size(), (wanted, got) -> {
+        return CobeqRows.matchedOrder(expected.size(), actual.size(), (wanted, got) -> {
             Object ours = expected.get(wanted);
             boolean isKeyed = !key.isEmpty() && ours instanceof Map && bytesOf(ours) == null;
             return agrees(() -> entry(spot.entry(wanted, ours), isKeyed ? only(key, ours) : ours,
@@ -211,35 +212,88 @@ final class CobeqCompare {
         if (omits(owner, key)) {
             return false;
         }
-        if (spot.is("$files") && value instanceof Map) {
+        if (STORED.containsKey(spot.level) && value instanceof Map) {
             return CobeqJson.object(value).entrySet().stream()
                     .anyMatch(file -> isUnexpected(spot, file.getKey(), file.getValue()));
         }
         if (owner.is("answer")) {
             return tellsOfAnEffect(key, value);
         }
-        if (owner.is("$files")) {
-            return changesFile(spot, value);
+        if (STORED.containsKey(owner.level)) {
+            return changesFile(owner, spot, value);
         }
         boolean isEffect = owner.is("$written") || owner.is("call") && key.equals("options");
         return isEffect ? holdsAnything(value) : changesRecord(key, value);
     }
 
-    /** Of a file that the program does not update. */
-    private boolean changesFile(Spot file, Object records) {
+    /** Of a file or table that the program does not update. */
+    private boolean changesFile(Spot owner, Spot file, Object records) {
         if (records == null || expect.containsKey("$abend")) {
             return false;
         }
         List<Object> actual = CobeqJson.list(records);
-        List<Object> last = new ArrayList<>(recordsOf(expect, "$written", file.name));
+        List<Object> last = new ArrayList<>(
+                file.is("file") ? recordsOf(expect, "$written", file.name) : List.of());
         if (last.isEmpty() || last.size() != actual.size()) {
             Stream.concat(Stream.of(given), CobeqJson.list(given.get("$before")).stream())
-                    .map(call -> recordsOf(call, "$files", file.name))
+                    .map(call -> recordsOf(call, owner.name, file.name))
                     .filter(first -> !first.isEmpty()).findFirst()
                     .ifPresent(first -> last.addAll(0, first));
         }
-        return !(records instanceof List)
-                || !agrees(() -> entries(file, last, inOrder(file, List.of(), last, actual)));
+        return !(records instanceof List) || !agrees(() -> rows(file, last, actual));
+    }
+
+    private Object described(Spot spot, String key, Object otherwise) {
+        return fields.getOrDefault(spot.name, Map.of()).getOrDefault(key, otherwise);
+    }
+
+    private boolean isKeyed(Spot spot, List<Object> records) {
+        return spot.is("file")
+                && (!records.isEmpty() && CobeqJson.object(records.get(0)).containsKey("$key")
+                        || fields.keySet().stream().anyMatch(name -> fields.get(name)
+                                .containsKey("isKey") && name.split("\\.")[0].equals(spot.name)));
+    }
+
+    /** -1 if the two have another key and differ in most columns. */
+    private int distance(Spot row, Object expected, Object actual) {
+        if (!(expected instanceof Map && actual instanceof Map)) {
+            return -1;
+        }
+        Map<String, Object> ours = CobeqJson.object(expected);
+        Map<String, Object> theirs = CobeqJson.object(actual);
+        Set<String> different = ours.keySet().stream()
+                .filter(name -> !omits(row, name) && !(theirs.containsKey(name)
+                        && agrees(() -> field(row.member(name), ours.get(name), theirs.get(name)))))
+                .collect(Collectors.toSet());
+        List<String> keys = ours.keySet().stream()
+                .filter(name -> name.equals("$key")
+                        || described(row.member(name), "isKey", false).equals(true))
+                .collect(Collectors.toList());
+        if (!keys.isEmpty()
+                && keys.stream().noneMatch(name -> different.contains(name) || omits(row, name))) {
+            return 0;
+        }
+        return 2 * different.size() <= ours.size() ? 1 + different.size() : -1;
+    }
+
+    /** In any order. A difference has the position of the expected row. */
+    private void rows(Spot spot, List<Object> expected, List<Object> actual) {
+        List<Integer> owners = CobeqRows.owners(expected.size(), actual.size(),
+                (at, got) ->
+                        agrees(() -> entry(spot.entry(at, null), expected.get(at), actual.get(got))),
+                (at, got) -> distance(spot.entry(at, null), expected.get(at), actual.get(got)));
+        for (int at = 0; at < expected.size(); at++) {
+            if (owners.contains(at)) {
+                entry(spot.entry(at, null), expected.get(at), actual.get(owners.indexOf(at)));
+            } else {
+                differ(spot.entry(at, null).path, expected.get(at), NOTHING, "it is missing");
+            }
+        }
+        for (int got = 0, at = expected.size(); got < actual.size(); got++) {
+            if (owners.get(got) < 0) {
+                differ(spot.entry(at++, null).path, NOTHING, actual.get(got), "it is extra");
+            }
+        }
     }
 
     private void entries(Spot spot, List<Object> expected, List<Object> actual) {
@@ -283,12 +337,16 @@ final class CobeqCompare {
         } else if (expected instanceof List && actual instanceof List) {
             List<Object> wanted = CobeqJson.list(expected);
             List<Object> got = CobeqJson.list(actual);
+            if (spot.is("table") || isKeyed(spot, wanted)) {
+                rows(spot, wanted, got);
+                return;
+            }
             List<Object> key = CobeqJson.list(leeway("unordered", spot).get("key"));
             boolean isUnordered = allows("unordered", spot);
             entries(spot, wanted, isUnordered ? inOrder(spot, key, wanted, got) : got);
         } else {
             String format = (String) leeway("date", spot).get("format");
-            Object kind = kinds.getOrDefault(spot.name, looksLikeNumber ? "number" : "text");
+            Object kind = described(spot, "kind", looksLikeNumber ? "number" : "text");
             String note = fault(spot, kind.equals("number"), expected,
                     format == null ? actual : dateInFormat(actual, format));
             if (note != null) {
@@ -322,6 +380,10 @@ final class CobeqCompare {
         }
         if (!(actual instanceof String)) {
             return "the field is text";
+        }
+        if (described(spot, "usage", "").toString().startsWith("TIME")) {
+            return CobeqRows.canonicalTime((String) expected)
+                    .equals(CobeqRows.canonicalTime((String) actual)) ? null : "";
         }
         boolean isEqual = allows("trailing-spaces", spot)
                 ? trimmed((String) expected).equals(trimmed((String) actual))
@@ -425,23 +487,5 @@ final class CobeqCompare {
         } catch (DateTimeException noSuchDay) {
             return value;
         }
-    }
-
-    /** The actual entries, each in the place of the first expected one that it matches. */
-    private static List<Integer> matchedOrder(int expected, int actual,
-            BiPredicate<Integer, Integer> matches) {
-        List<Integer> free = IntStream.range(0, actual).boxed().collect(Collectors.toList());
-        List<Integer> order = new ArrayList<>();
-        for (int index = 0; index < expected; index++) {
-            int wanted = index;
-            Integer partner =
-                    free.stream().filter(got -> matches.test(wanted, got)).findFirst().orElse(null);
-            free.remove(partner);
-            order.add(partner);
-        }
-        order.replaceAll(partner -> partner != null || free.isEmpty() ? partner : free.remove(0));
-        order.removeIf(Objects::isNull);
-        order.addAll(free);
-        return order;
     }
 }

@@ -199,7 +199,7 @@ final class CobeqMappings {
     /** Each record, reply and call, with the start of its members' names; and then the top. */
     private static void visit(Map<String, Object> whole,
             BiConsumer<String, Map<String, Object>> change) {
-        for (String key : List.of("$files", "$written", "$replies")) {
+        for (String key : List.of("$files", "$tables", "$written", "$replies")) {
             CobeqJson.object(whole.get(key)).forEach((name, records) ->
                     objects(records).forEach(record -> visitRecord(name, record, change)));
         }

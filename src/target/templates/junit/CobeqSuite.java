@@ -30,7 +30,7 @@ final class CobeqSuite {
     private final Map<String, Object> suite;
     private final List<Map<String, Object>> normalisations;
     private final CobeqMappings mappings;
-    private final Map<Object, Object> kinds = new HashMap<>();
+    private final Map<String, Map<String, Object>> fields = new HashMap<>();
     private final Map<Object, Map<String, Object>> rules = new HashMap<>();
 
     CobeqSuite(String name, String suiteHash) throws IOException, NoSuchAlgorithmException {
@@ -55,7 +55,7 @@ final class CobeqSuite {
         normalisations = objects(suite.get("normalisations")).collect(Collectors.toList());
         mappings = new CobeqMappings(suite);
         Stream.concat(objects(suite.get("recordFields")), objects(suite.get("fields")))
-                .forEach(field -> kinds.put(field.get("key"), field.get("kind")));
+                .forEach(field -> fields.put((String) field.get("key"), field));
         String inventory = resource(name + ".rules.json");
         if (inventory != null) {
             objects(CobeqJson.object(CobeqJson.parse(inventory)).get("rules"))
@@ -85,7 +85,7 @@ final class CobeqSuite {
             Files.writeString(results, line, StandardOpenOption.APPEND);
         }
         Map<String, Object> expect = CobeqJson.object(fixture.get("expect"));
-        List<String> differences = new CobeqCompare(kinds, normalisations,
+        List<String> differences = new CobeqCompare(fields, normalisations,
                 CobeqJson.object(fixture.get("given")), expect)
                 .differences(mappings.fromService(answer));
         if (!differences.isEmpty()) {

@@ -13,26 +13,28 @@ from typing import Any, NamedTuple
 
 from cobeq_json import Number, write
 
-EFFECT_KEYS = ("$display", "$written", "$files", "$calls")
+EFFECT_KEYS = ("$display", "$written", "$files", "$tables", "$calls")
+STORED = {"$files": "file", "$tables": "table"}
 GIVEN_KEYS = ("$clock", "$replies", "$before")
 DECIMAL = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE]([-+]?\d+))?", re.ASCII)
 # How a suite writes a number as a string: "12.00", but not "007".
 WRITTEN_NUMBER = re.compile(r"(?!-[0.]*$)-?(?:(?:0|[1-9]\d*)\.\d+|[1-9]\d{15,})", re.ASCII)
+TIME = re.compile(r"(?:(\d{4}-\d\d-\d\d)[T ])?(\d\d:\d\d)(?::(\d\d)(?:\.(\d+))?)?", re.ASCII)
 MOST_PLACES = 400
 NOTHING = object()
 
 
 class Spot(NamedTuple):
     """Where a value stands in an answer."""
-    level: str  # answer, $written, $files, $calls, call or plain
+    level: str  # answer, $written, $files, file, $tables, table, $calls, call or plain
     path: str  # $calls[3].COMMAREA.ER-CODE
     name: str  # As the suite describes it: CICS LINK ERRLOG01.COMMAREA.ER-CODE
 
     def member(self, key: str) -> Spot:
         if self.level == "answer":
-            return Spot(key if key in ("$written", "$files", "$calls") else "plain", key, key)
-        is_file = self.level in ("$written", "$files")
-        return Spot("plain", f"{self.path}.{key}", key if is_file else f"{self.name}.{key}")
+            return Spot(key if key in ("$written", "$calls", *STORED) else "plain", key, key)
+        name = key if self.level in ("$written", *STORED) else f"{self.name}.{key}"
+        return Spot(STORED.get(self.level, "plain"), f"{self.path}.{key}", name)
 
     def entry(self, index: int, expected: Any) -> Spot:
         call = _name_of_call(expected) if self.level == "$calls" else None
@@ -120,6 +122,38 @@ def _matched_order(expected: int, actual: int, matches: Callable[[int, int], boo
     return [one for one in order if one is not None] + free
 
 
+def _paired_rows(expected: int, actual: int, is_equal: Callable[[int, int], bool],
+                 distance_of: Callable[[int, int], int | None]) -> dict[int, int]:
+    """The actual row of each expected one that has one: equal rows first, then the nearest."""
+    owners: dict[int, int] = {}
+
+    # A row with an unset column equals several, so it may have to give its partner up.
+    def place(wanted: int, tried: set[int]) -> bool:
+        for got in sorted(range(actual), key=owners.__contains__):
+            if got not in tried and is_equal(wanted, got):
+                tried.add(got)
+                if got not in owners or place(owners[got], tried):
+                    owners[got] = wanted
+                    return True
+        return False
+
+    left = [wanted for wanted in range(expected) if not place(wanted, set())]
+    near = [(distance, wanted, got) for wanted in left for got in range(actual)
+            if got not in owners and (distance := distance_of(wanted, got)) is not None]
+    for _, wanted, got in sorted(near):
+        if got not in owners and wanted not in owners.values():
+            owners[got] = wanted
+    return {wanted: got for got, wanted in owners.items()}
+
+
+def _canonical_time(text: str) -> str:
+    match = TIME.fullmatch(text)
+    if not match:
+        return text
+    day = f"{match[1]}T" if match[1] else ""
+    return f"{day}{match[2]}:{match[3] or '00'}.{match[4] or ''}".rstrip("0").rstrip(".")
+
+
 def excerpt(value: Any) -> str:
     text = "nothing" if value is NOTHING else write(value)
     return text if len(text) <= 200 else text[:200] + "..."
@@ -131,11 +165,11 @@ def _difference(path: str, expected: Any, actual: Any, note: str = "") -> str:
 
 
 class Comparison:
-    """Of one fixture. `kinds` says of each field whether it is a number or text."""
+    """Of one fixture. `fields` has the suite's description of each key."""
 
-    def __init__(self, kinds: dict[str, str], normalisations: list[Any], given: dict[str, Any],
+    def __init__(self, fields: dict[str, Any], normalisations: list[Any], given: dict[str, Any],
                  expect: dict[str, Any]):
-        self._kinds = kinds
+        self._fields = fields
         self._normalisations = normalisations
         self._given = given
         self._expect = expect
@@ -211,28 +245,62 @@ class Comparison:
         spot = owner.member(key)
         if self._omits(owner, key):
             return False
-        if spot.level == "$files" and isinstance(value, dict):
+        if spot.level in STORED and isinstance(value, dict):
             return any(self._is_unexpected(spot, *file) for file in value.items())
         if owner.level == "answer":
             return _tells_of_an_effect(key, value)
-        if owner.level == "$files":
-            return self._changes_file(spot, value)
+        if owner.level in STORED:
+            return self._changes_file(owner, spot, value)
         if owner.level == "$written" or (owner.level == "call" and key == "options"):
             return _holds_anything(value)
         return _changes_record(key, value)
 
-    def _changes_file(self, file: Spot, actual: Any) -> bool:
-        """Of a file that the program does not update."""
+    def _changes_file(self, owner: Spot, file: Spot, actual: Any) -> bool:
+        """Of a file or table that the program does not update."""
         if actual is None or "$abend" in self._expect:
             return False
         if not isinstance(actual, list):
             return True
-        last = _records(self._expect, "$written", file.name)
+        last = _records(self._expect, "$written", file.name) if file.level == "file" else []
         if not last or len(last) != len(actual):
             calls = [self._given, *self._given.get("$before", [])]
-            given = (_records(call, "$files", file.name) for call in calls)
+            given = (_records(call, owner.name, file.name) for call in calls)
             last = next(filter(None, given), []) + last
-        return any(self._entries(file, last, self._in_order(file, [], last, actual)))
+        return any(self._rows(file, last, actual))
+
+    def _is_keyed(self, spot: Spot, records: list[Any]) -> bool:
+        return spot.level == "file" and (
+            any(isinstance(first, dict) and "$key" in first for first in records[:1])
+            or any(field.get("isKey") and name.split(".")[0] == spot.name
+                   for name, field in self._fields.items()))
+
+    def _distance(self, row: Spot, expected: Any, actual: Any) -> int | None:
+        """None if the two have another key and differ in most columns."""
+        if not isinstance(expected, dict) or not isinstance(actual, dict):
+            return None
+        masked = {name for name in expected if self._omits(row, name)}
+        different = {name for name, value in expected.items() if name not in masked and (
+            name not in actual or any(self._field(row.member(name), value, actual[name])))}
+        keys = {name for name in expected
+                if name == "$key" or self._fields.get(row.member(name).name, {}).get("isKey")}
+        if keys and not keys & (different | masked):
+            return 0
+        return 1 + len(different) if 2 * len(different) <= len(expected) else None
+
+    def _rows(self, spot: Spot, expected: list[Any], actual: list[Any]) -> Iterator[str]:
+        """In any order. A difference has the position of the expected row."""
+        partners = _paired_rows(
+            len(expected), len(actual),
+            lambda at, got: not any(self._entry(spot.entry(at, None), expected[at], actual[got])),
+            lambda at, got: self._distance(spot.entry(at, None), expected[at], actual[got]))
+        for at, row in enumerate(expected):
+            if at in partners:
+                yield from self._entry(spot.entry(at, None), row, actual[partners[at]])
+            else:
+                yield _difference(spot.entry(at, None).path, row, NOTHING, "it is missing")
+        extra = sorted(set(range(len(actual))) - set(partners.values()))
+        for at, got in enumerate(extra, len(expected)):
+            yield _difference(spot.entry(at, None).path, NOTHING, actual[got], "it is extra")
 
     def _entries(self, spot: Spot, expected: list[Any], actual: list[Any]) -> Iterator[str]:
         for index, (wanted, got) in enumerate(zip(expected, actual)):
@@ -265,12 +333,16 @@ class Comparison:
         elif isinstance(expected, dict) and isinstance(actual, dict):
             yield from self._members(spot, expected, actual)
         elif isinstance(expected, list) and isinstance(actual, list):
+            if spot.level == "table" or self._is_keyed(spot, expected):
+                yield from self._rows(spot, expected, actual)
+                return
             if unordered := self._leeway("unordered", spot):
                 actual = self._in_order(spot, unordered.get("key", []), expected, actual)
             yield from self._entries(spot, expected, actual)
         else:
             date = self._leeway("date", spot)
-            kind = self._kinds.get(spot.name, "number" if looks_like_number else "text")
+            kind = self._fields.get(spot.name, {}).get(
+                "kind", "number" if looks_like_number else "text")
             note = self._fault(spot, kind, expected,
                                date_in_format(actual, date["format"]) if date else actual)
             if note is not None:
@@ -295,5 +367,7 @@ class Comparison:
             return None if expected == actual else ""
         if not isinstance(actual, str):
             return "the field is text"
+        if self._fields.get(spot.name, {}).get("usage", "").startswith("TIME"):
+            return None if _canonical_time(expected) == _canonical_time(actual) else ""
         spaces = " " if self._leeway("trailing-spaces", spot) else ""
         return None if expected.rstrip(spaces) == actual.rstrip(spaces) else ""

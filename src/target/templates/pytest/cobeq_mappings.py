@@ -127,7 +127,7 @@ def _objects(whole: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
     def entries(value: Any) -> list[Any]:
         return value if isinstance(value, list) else []
 
-    for key in ("$files", "$written", "$replies"):
+    for key in ("$files", "$tables", "$written", "$replies"):
         for name, records in whole[key].items() if isinstance(whole.get(key), dict) else ():
             for record in entries(records):
                 yield from _in_record(name, record)

@@ -49,7 +49,7 @@ class Suite:
         self._normalisations = suite["normalisations"]
         self._mappings = Mappings(suite)
         fields = suite.get("recordFields", []) + suite["fields"]
-        self._kinds = {field["key"]: field["kind"] for field in fields}
+        self._fields = {field["key"]: field for field in fields}
         inventory = folder / f"{name}.rules.json"
         rules = json.loads(inventory.read_bytes())["rules"] if inventory.exists() else []
         self._rules = {rule["id"]: rule for rule in rules}
@@ -66,7 +66,7 @@ class Suite:
         line = {"decision": self._decision, "id": fixture["id"], "givenHash": fixture["givenHash"]}
         with self._results.open("ab", buffering=0) as results:
             results.write(f'{write(line)[:-1]}, "answer": {write(answer)}}}\n'.encode())
-        differences = Comparison(self._kinds, self._normalisations, fixture["given"],
+        differences = Comparison(self._fields, self._normalisations, fixture["given"],
                                  fixture["expect"]).differences(self._mappings.from_service(answer))
         return self._explain(fixture, answer, differences) + trace if differences else ""
 

@@ -4,7 +4,8 @@ import re
 import shutil
 
 import frameworks
-from comparisons import FIELDS, GIVEN, INPUTS, MAPPINGS, RECORD_FIELDS, REQUESTS, SUITES
+from comparisons import (DETAILS, FIELDS, GIVEN, INPUTS, MAPPINGS, RECORD_FIELDS, REQUESTS,
+                         SUITES)
 from support import EXAMPLE, ROOT, CobeqTest
 
 ODD_TEXT = '9 "); \'\'\' `${x}` %s {0} é Template SUITE_HASH'
@@ -16,7 +17,8 @@ NATIVE_EXPECT = {"big": "123456789012345678901", "fee": "0.30"}
 
 def suite_of(name, fixtures, **more):
     def described(kinds):
-        return [{"key": key, "kind": kind, "input": key in INPUTS} for key, kind in kinds.items()]
+        return [{"key": key, "kind": kind, "input": key in INPUTS, **DETAILS.get(key, {})}
+                for key, kind in kinds.items()]
 
     return {"formatVersion": 1, "decision": name, "source": "none.cbl", "fixtures": fixtures,
             "fields": described(FIELDS), "recordFields": described(RECORD_FIELDS), **more}
