@@ -67,6 +67,10 @@ class SuiteFuzzer {
     target_.finish();
     run.causes = std::move(found.causes);
     keepEarlierConditions(run.causes);
+    // No fixture fails for these, so without a rule they would leave every rule equal.
+    for (Cause& cause : run.causes) {
+      if (cause.rules.empty() && !cause.fires.empty()) cause.rules = {cause.fires.back()};
+    }
     text += report::explainCauses(modelled_.stored, modelled_.inventory, run.causes, "input");
     text += describe(fuzzed, found.requests, carried.size());
     if (keepEvidence(run, std::move(carried)))

@@ -36,23 +36,47 @@ Text exampleOf(const Cause& cause) {
   return stacked(lines);
 }
 
+/// `run` and `fuzz` have each found it.
+bool areTwins(const Cause& a, const Cause& b) {
+  return a.isTested && b.isTested && nounOf(a) != nounOf(b) && a.when == b.when &&
+         (a.outputs == b.outputs ||
+          std::ranges::find_first_of(a.outputs, b.outputs) != a.outputs.end());
+}
+
+/// Each by itself, or followed by its twin.
+std::vector<std::vector<const Cause*>> withTwins(const std::vector<Cause>& causes) {
+  std::vector<std::vector<const Cause*>> all;
+  for (const Cause& cause : causes) {
+    const auto twin = std::ranges::find_if(
+        all, [&](const auto& one) { return one.size() == 1 && areTwins(*one.front(), cause); });
+    (twin == all.end() ? all.emplace_back() : *twin).push_back(&cause);
+  }
+  return all;
+}
+
 }  // namespace
 
 Table causeTable() { return {"causes", {"Cause", "When", "What differs"}}; }
 
 Table causesOf(const Chapter& chapter, bool isBrief) {
   Table table = causeTable();
-  for (const Cause& cause : chapter.assessment.causes) {
-    const Text rules = cause.rules.empty()
-                           ? Text()
-                           : faint("in ") + chapter.ruleList(cause.rules, isBrief ? 3 : 12);
+  for (const std::vector<const Cause*>& twins : withTwins(chapter.assessment.causes)) {
+    const Cause& cause = *twins.front();
+    std::vector<std::string> ids;
+    std::vector<std::string> counts;
+    for (const Cause* one : twins) {
+      std::ranges::copy_if(one->rules, std::back_inserter(ids),
+                           [&](const std::string& id) { return std::ranges::count(ids, id) == 0; });
+      if (one->count != 0) counts.push_back(counted(one->count, nounOf(*one)));
+    }
+    const Text rules =
+        ids.empty() ? Text() : faint("in ") + chapter.ruleList(ids, isBrief ? 3 : 12);
     const Text kind = faint(cause.fixtureClass == formats::FixtureClass::Ordinary
                                 ? ""
                                 : fmt::format("class {}", nameOf(cause.fixtureClass)));
     table.rows.push_back(
-        {{stacked({strong(cause.id),
-                   faint(cause.count == 0 ? "" : counted(cause.count, nounOf(cause))), rules,
-                   kind}),
+        {{stacked({strong(join(mapped(twins, [](const Cause* one) { return one->id; }), ", ")),
+                   faint(join(counts, ", ")), rules, kind}),
           conditionOfCause(cause),
           stacked({strong(asSentence(headlineOf(cause))), isBrief ? Text() : exampleOf(cause)})}});
   }

@@ -246,10 +246,11 @@ void addDiffering(Document& document, Shares shares, const Totals& totals,
   }
   size_t failed = 0;
   for (const Share& share : shares) failed += share.summary.grounds.failed;
-  document.emplace_back(Prose{strong(counted(causes, "cause")) + ", in " +
-                              counted(totals.count(Verdict::Different), "rule") + " (" +
-                              rulesOfAll(shares, Verdict::Different, &Summary::rulesByVerdict) +
-                              "). The new system failed " +
+  Text where = strong(counted(causes, "cause"));
+  if (const size_t rules = totals.count(Verdict::Different); rules != 0)
+    where = where + ", in " + counted(rules, "rule") + " (" +
+            rulesOfAll(shares, Verdict::Different, &Summary::rulesByVerdict) + ")";
+  document.emplace_back(Prose{where + ". The new system failed " +
                               (failed == 0 ? "no fixture" : counted(failed, "fixture")) + "."});
   addFew(document, causeTable(), shares, &Summary::causes, mostOnFirstPage, "more cause");
 }

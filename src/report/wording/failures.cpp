@@ -122,7 +122,11 @@ class Account {
                           ? id
                           : fmt::format("{} ({})", id, placeOf(rule->file, rule->lines.front())));
     }
-    page_.list(2, cause.isTested ? "it lies in " : "set by ", rules, 4);
+    page_.list(2,
+               cause.isTested             ? "it lies in "
+               : cause.provenance.empty() ? "it fires "
+                                          : "set by ",
+               rules, 4);
     page_.list(2, "fixtures ", cause.fixtures, mostFixturesNamed);
   }
 

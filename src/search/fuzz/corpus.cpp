@@ -24,13 +24,7 @@ uint64_t sizeOf(int64_t units) {
 void Corpus::add(const Case& input, const CaseRun& run, bool canBeParent) {
   constexpr size_t mostPaired = 6;
   constexpr size_t mostBytes = size_t{12} << 20;
-  uint32_t rarest = 0;
-  uint32_t least = UINT32_MAX;
-  const auto count = [&](uint32_t feature) {
-    uint16_t& times = counts_[feature];
-    if (times < least) std::tie(rarest, least) = std::pair(feature, times);
-    times += times < UINT16_MAX ? 1 : 0;
-  };
+  features_.clear();
   atoms_.clear();
   for (const analysis::RuleId rule : run.fires) atoms_.push_back(featureOf(1, rule.index));
   for (const Cell& cell : input.cells()) {
@@ -42,17 +36,27 @@ void Corpus::add(const Case& input, const CaseRun& run, bool canBeParent) {
   std::ranges::partial_sort(atoms_, atoms_.begin() + paired, {},
                             [&](uint32_t atom) { return std::pair(counts_[atom], atom); });
   for (size_t at = 0; at < atoms_.size(); ++at) {
-    count(atoms_[at]);
+    features_.push_back(atoms_[at]);
     for (size_t other = 0; other < std::min(at, paired); ++other)
-      count(featureOf(std::min(atoms_[at], atoms_[other]), std::max(atoms_[at], atoms_[other])));
+      features_.push_back(
+          featureOf(std::min(atoms_[at], atoms_[other]), std::max(atoms_[at], atoms_[other])));
   }
   for (const Gauge& gauge : run.gauges) {
     const uint64_t site = uint64_t{1} << 32 | gauge.at.index;
-    if (gauge.kind == Gauge::Kind::Store) count(featureOf(site, sizeOf(gauge.left)));
+    if (gauge.kind == Gauge::Kind::Store) features_.push_back(featureOf(site, sizeOf(gauge.left)));
     if (gauge.kind == Gauge::Kind::Numbers)
-      count(featureOf(site, std::clamp<int64_t>(gauge.left - gauge.right, -2, 2)));
+      features_.push_back(featureOf(site, std::clamp<int64_t>(gauge.left - gauge.right, -2, 2)));
   }
+  // The counts are far apart in memory, so they are all fetched before the first is needed.
+  for (const uint32_t feature : features_) __builtin_prefetch(&counts_[feature]);
   if (canBeParent) noteRecords(input, run);
+  uint32_t rarest = 0;
+  uint32_t least = UINT32_MAX;
+  for (const uint32_t feature : features_) {
+    uint16_t& times = counts_[feature];
+    if (times < least) std::tie(rarest, least) = std::pair(feature, times);
+    times += times < UINT16_MAX ? 1 : 0;
+  }
   if (!canBeParent || (least > 1 && !dice_.chance(3))) return;
   Entry entry{{input, run}, rarest};
   entry.parent.run.gauges.shrink_to_fit();

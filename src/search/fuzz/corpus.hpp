@@ -47,6 +47,7 @@ class Corpus {
   std::vector<Record> records_;
   size_t bytes_ = 0;
   std::vector<uint32_t> atoms_;
+  std::vector<uint32_t> features_;
 };
 
 }  // namespace cobeq::search

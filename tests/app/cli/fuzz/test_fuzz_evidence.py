@@ -82,6 +82,21 @@ class EvidenceTest(QuotingTest):
         self.assertEqual(self.decision(status=1)["ledger"][-1]["state"], "stale")
         self.assertIn("neither mended nor decided: F1", self.cobeq("sign-off", ".", *WHO).stderr)
 
+    def test_an_input_without_an_answer_leaves_some_rule_different(self):
+        self.cobeq("run", ".", "--command", self.service())
+        dying = self.service("if len(open('requests.jsonl').readlines()) == 20: sys.exit(3)")
+        [cause] = self.fuzz(dying, "--no-causes", runs=30, status=1)["causes"]
+        [rule] = self.different()
+        self.assertIn(rule, cause["fires"])
+
+    def test_a_cause_that_run_and_fuzz_both_find_is_listed_once(self):
+        service = self.service("postage += 4 * (plan == 'B')")
+        self.cobeq("run", ".", "--command", service, status=1)
+        self.fuzz(service, status=1)
+        report = self.cobeq("report", ".", status=1).stdout
+        self.assertIn("**1 cause**", report)
+        self.assertRegex(report, "C1, F1|F1, C1")
+
     def test_a_finding_cannot_be_edited_away(self):
         self.find()
         self.write(EVIDENCE, {**self.read_json(EVIDENCE), "causes": [], "different": 0})
