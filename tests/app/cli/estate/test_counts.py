@@ -99,8 +99,12 @@ class CountTest(EstateTest):
         self.cobeq("run", "out/fixtures/CALLEE.fixtures.json", "--cobol", "src/CALLEE.cbl")
         self.cobeq("run", "out/fixtures/ALPHA.fixtures.json", "--command",
                    f"sed -u 's/.*/{json.dumps({'RESULT': 999})}/'", status=1)
-        totals = self.summary("report", "out", status=1)["totals"]
-        self.assertEqual([totals["rules"], totals["verdicts"]["different"]], [4, 1])
+        report = self.summary("report", "out", status=1)
+        totals = report["totals"]
+        blamed = [rule for rule in report["decisions"][0]["rules"] if rule.get("causes")]
+        self.assertTrue(blamed)
+        self.assertEqual([totals["rules"], *map(totals["verdicts"].get, ("different", "equal"))],
+                         [4, len(blamed), 0])
 
     def test_a_driver_without_rules_of_its_own_must_still_be_confirmed(self):
         self.add("CALLEE", *FOUR_RULES)
