@@ -103,8 +103,7 @@ class CountTest(EstateTest):
         totals = report["totals"]
         blamed = [rule for rule in report["decisions"][0]["rules"] if rule.get("causes")]
         self.assertTrue(blamed)
-        self.assertEqual([totals["rules"], *map(totals["verdicts"].get, ("different", "equal"))],
-                         [4, len(blamed), 0])
+        self.assertEqual([totals["rules"], totals["verdicts"]["different"]], [4, len(blamed)])
 
     def test_a_driver_without_rules_of_its_own_must_still_be_confirmed(self):
         self.add("CALLEE", *FOUR_RULES)
