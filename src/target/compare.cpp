@@ -9,8 +9,9 @@
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
+#include "cobeq/target/leeway.hpp"
 #include "iso_dates.hpp"
-#include "leeway.hpp"
+#include "spots.hpp"
 
 namespace cobeq::target {
 namespace {
@@ -43,44 +44,6 @@ bool tellsOfAnEffect(std::string_view key, const Value& value) {
   return std::ranges::count(effectKeys, key) > 0 ? holdsAnything(value) : isUnknownAnswerKey(key);
 }
 
-/// What a value is, by where it stands in an answer.
-enum class Level : uint8_t { Answer, Written, Files, File, Tables, Table, Calls, Call, Plain };
-
-bool isStoredData(Level level) { return level == Level::Files || level == Level::Tables; }
-
-struct Spot {
-  Level level = Level::Answer;
-  std::string path;  ///< `$calls[3].COMMAREA.ER-CODE`.
-  std::string name;  ///< As the suite describes it: `CICS LINK ERRLOG01.COMMAREA.ER-CODE`.
-};
-
-Spot memberOf(const Spot& owner, const std::string& key) {
-  if (owner.level == Level::Answer) {
-    const Level level = key == "$written"  ? Level::Written
-                        : key == "$files"  ? Level::Files
-                        : key == "$tables" ? Level::Tables
-                        : key == "$calls"  ? Level::Calls
-                                           : Level::Plain;
-    return {level, key, key};
-  }
-  const bool isList = owner.level == Level::Written || isStoredData(owner.level);
-  const Level level = owner.level == Level::Files    ? Level::File
-                      : owner.level == Level::Tables ? Level::Table
-                                                     : Level::Plain;
-  return {level, owner.path + "." + key, isList ? key : owner.name + "." + key};
-}
-
-const std::string* nameOfCall(const Value& call) {
-  const Value* name = call.member("call");
-  return name ? name->as<std::string>() : nullptr;
-}
-
-Spot entryOf(const Spot& list, size_t index, const Value& expected) {
-  std::string path = fmt::format("{}[{}]", list.path, index);
-  const std::string* call = list.level == Level::Calls ? nameOfCall(expected) : nullptr;
-  return {call ? Level::Call : Level::Plain, std::move(path), call ? *call : list.name};
-}
-
 /// The order of a call's options means nothing.
 Value sortedOptions(const Value& options) {
   if (!options.as<List>()) return options;
@@ -101,31 +64,6 @@ bool changesRecord(std::string_view key, const Value& value) {
   return key.starts_with('$') && key != "$key" &&
          (key != "$verb" || value != formats::text("WRITE"));
 }
-
-/// What the normalisations leave out of one fixture's comparison.
-class Omissions {
- public:
-  Omissions(const Object& expect, Normalisations normalisations)
-      : normalisations_(normalisations), files_(memberAs<Object>(expect, "$files")) {}
-
-  bool has(const Spot& owner, const Spot& member) const {
-    if (leewayFor(normalisations_, NormalisationKind::Mask, member.name)) return true;
-    return owner.level == Level::Written && formats::find(files_, member.name) &&
-           leewayFor(normalisations_, NormalisationKind::FinalState, member.name);
-  }
-
-  bool hasAllOf(const Spot& spot, const Object& members) const {
-    return !members.empty() && std::ranges::all_of(members, [&](const auto& entry) {
-      const Spot member = memberOf(spot, entry.first);
-      const Object* parts = entry.second.template as<Object>();
-      return has(spot, member) || (parts && hasAllOf(member, *parts));
-    });
-  }
-
- private:
-  Normalisations normalisations_;
-  const Object& files_;
-};
 
 class Comparison {
  public:

@@ -1,4 +1,4 @@
-#include "leeway.hpp"
+#include "cobeq/target/leeway.hpp"
 
 #include <algorithm>
 #include <optional>

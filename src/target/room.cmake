@@ -2,4 +2,5 @@ cobeq_embed(target templates/junit/*.java templates/pytest/*.py templates/jest/*
 find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
-target_link_libraries(cobeq_target PRIVATE PkgConfig::httplib OpenSSL::SSL)
+find_package(ODBC REQUIRED)
+target_link_libraries(cobeq_target PRIVATE PkgConfig::httplib OpenSSL::SSL ODBC::ODBC)

@@ -30,6 +30,7 @@ struct LiveTarget {
   /// It is COBOL under GnuCOBOL, so it must be told where the platforms differ.
   bool isCompiled = false;
   Credentials credentials;
+  std::vector<std::string> notes;  ///< For the evidence: how its files and tables were reached.
 };
 
 /// Without its id and hash. `kinds` are those of `suite`.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cobeq/analysis/records.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/storage/dialect.hpp"
 #include "cobeq/front/storage/numbers.hpp"
@@ -161,6 +162,24 @@ std::optional<Value> varcharValue(const Program& program, const Layout& layout,
   return text.as<std::string>() != nullptr ? std::optional(std::move(text)) : std::nullopt;
 }
 
+/// Converts the characters among bytes that start at `offset` of the layout.
+Value hexInLatin1(const Program& program, const Layout& layout, uint32_t offset, const Value& value,
+                  const storage::CodePage& codePage) {
+  const std::string* digits = hexDigitsOf(value);
+  const std::optional<Bytes> bytes = digits != nullptr ? fromHex(*digits) : std::nullopt;
+  if (!bytes) return value;
+  Bytes converted = storage::toLatin1(codePage, *bytes);
+  for (const Part& part : layout.parts) {
+    const Field& field = part.field;
+    if (field.offset < offset || field.offset - offset >= bytes->size()) continue;
+    if (isCharacters(program, field)) continue;
+    bytes->copy(&converted[field.offset - offset], field.size, field.offset - offset);
+  }
+  return formats::hex(converted);
+}
+
+}  // namespace
+
 size_t flawsOf(const Program& program, const Layout& layout, ByteView bytes,
                const std::vector<bool>& isSet) {
   size_t flaws = layout.blank.size() == bytes.size() ? 0 : 2;
@@ -192,26 +211,18 @@ size_t flawsOf(const Program& program, const Layout& layout, ByteView bytes,
   return flaws;
 }
 
-/// Converts the characters among bytes that start at `offset` of the layout.
-Value hexInLatin1(const Program& program, const Layout& layout, uint32_t offset, const Value& value,
-                  const storage::CodePage& codePage) {
-  const std::string* digits = hexDigitsOf(value);
-  const std::optional<Bytes> bytes = digits != nullptr ? fromHex(*digits) : std::nullopt;
-  if (!bytes) return value;
-  Bytes converted = storage::toLatin1(codePage, *bytes);
-  for (const Part& part : layout.parts) {
-    const Field& field = part.field;
-    if (field.offset < offset || field.offset - offset >= bytes->size()) continue;
-    if (program.formats[field.format].usage == storage::Usage::Display &&
-        (!field.item || isDisplay(program, field.item))) {
-      continue;
-    }
-    bytes->copy(&converted[field.offset - offset], field.size, field.offset - offset);
-  }
-  return formats::hex(converted);
+bool isCharacters(const Program& program, const Field& field) {
+  return program.formats[field.format].usage == storage::Usage::Display &&
+         (!field.item || isDisplay(program, field.item));
 }
 
-}  // namespace
+std::optional<Buffer> recordFrom(const Program& program, const Shape& shape, const Value& value) {
+  try {
+    return bufferOf(program, shape, value, {});
+  } catch (const Refusal&) {
+    return std::nullopt;
+  }
+}
 
 std::string unknownName(std::string_view what, const std::string& name,
                         std::vector<std::string> names) {

@@ -8,10 +8,29 @@
 #include "cobeq/formats/fixture_classes.hpp"
 
 namespace cobeq::cli {
+namespace {
+
+std::vector<Option> optionsOfSuiteTarget(commands::TargetOptions& target) {
+  std::vector<Option> all = optionsOfTarget(target);
+  all.insert(std::ranges::find(all, "--header", [](const Option& one) { return one.names; }),
+             {{"--batch", "CMD", "A batch job, which is started once for each input with its files",
+               &target.batch},
+              {"--database", "VARIABLE",
+               "An environment variable with the ODBC connection to the target's test database",
+               &target.database}});
+  for (Option& one : all) {
+    if (one.names == "--jobs") one.help += ", or jobs at once for --batch (default 1)";
+    if (one.names == "--cause-requests")
+      one.help = "The most such requests for each suite (default 10000, or 500 for --batch)";
+  }
+  return all;
+}
+
+}  // namespace
 
 Command runCommand() {
   const auto options = std::make_shared<commands::RunOptions>();
-  std::vector<Option> all = optionsOfTarget(options->target);
+  std::vector<Option> all = optionsOfSuiteTarget(options->target);
   all.insert(
       all.end(),
       {suitesArgument(options->suites),
@@ -37,20 +56,21 @@ Command runCommand() {
 
 Command fuzzCommand() {
   const auto options = std::make_shared<commands::FuzzOptions>();
-  std::vector<Option> all = optionsOfTarget(options->target);
+  std::vector<Option> all = optionsOfSuiteTarget(options->target);
   std::erase_if(all, [](const Option& one) { return isOneOf(one.names, "--results --trust-ids"); });
-  all.insert(all.end(),
-             {suitesArgument(options->suites),
-              {"--runs", "N", "How many fresh inputs for each suite (default 20000)",
-               &options->runs, atLeast(1)},
-              {"--seed", "N", "Another number gives other inputs (default 1)", &options->seed},
-              {"--class", "NAME", "The classes of input (default ordinary); may be repeated",
-               &options->classes, oneOf(formats::namesOfClasses())},
-              {"--literals", "PATH",
-               "The new system's source or data, whose values are tried; may be repeated",
-               &options->literals},
-              {"--build", "LABEL", "The target's version, for the evidence and the report",
-               &options->build}});
+  all.insert(
+      all.end(),
+      {suitesArgument(options->suites),
+       {"--runs", "N", "How many fresh inputs for each suite (default 20000, or 200 for --batch)",
+        &options->runs, atLeast(1)},
+       {"--seed", "N", "Another number gives other inputs (default 1)", &options->seed},
+       {"--class", "NAME", "The classes of input (default ordinary); may be repeated",
+        &options->classes, oneOf(formats::namesOfClasses())},
+       {"--literals", "PATH",
+        "The new system's source or data, whose values are tried; may be repeated",
+        &options->literals},
+       {"--build", "LABEL", "The target's version, for the evidence and the report",
+        &options->build}});
   return {.name = "fuzz",
           .summary = "Hold a new implementation to the model on fresh inputs",
           .example = "cobeq fuzz out --command 'python3 fee_service.py' --literals fee_service.py",

@@ -15,6 +15,11 @@ namespace cobeq::target {
 const formats::Normalisation* leewayFor(std::span<const formats::Normalisation> normalisations,
                                         formats::NormalisationKind kind, std::string_view name);
 
+inline bool isMasked(std::span<const formats::Normalisation> normalisations,
+                     std::string_view name) {
+  return leewayFor(normalisations, formats::NormalisationKind::Mask, name) != nullptr;
+}
+
 /// The actual entries in the order in which they are compared. Each expected entry takes the first
 /// free one that `matches` it, so entries with one key keep their order. The rest fill the gaps.
 std::vector<size_t> matchedOrder(size_t expectedCount, size_t actualCount,

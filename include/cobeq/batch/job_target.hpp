@@ -1,0 +1,32 @@
+// A batch job as a target: it gets each fixture's files, and is judged by what it leaves.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "cobeq/batch/files.hpp"
+#include "cobeq/batch/job.hpp"
+#include "cobeq/target/database.hpp"
+#include "cobeq/target/live.hpp"
+
+namespace cobeq::batch {
+
+struct JobTarget {
+  std::string command;
+  TimeLimit limit{10000};
+  size_t jobsAtOnce = 1;
+  std::shared_ptr<const analysis::Decision> decision;
+  std::vector<JobFile> files;
+  std::shared_ptr<target::Database> database;  ///< Null unless the job has tables.
+  /// The model's `expect` for a `given`, if it has one. Threads call it.
+  std::function<std::optional<formats::Object>(const formats::Object&)> model;
+  /// Is handed the standard error of the first jobs that fail.
+  std::function<void(std::string_view)> onErrors = [](std::string_view) {};
+};
+
+/// It has `judge`, and no `ask`. The suite must outlive it. Throws an InputError if the decision is
+/// no job step.
+target::LiveTarget liveTargetOf(JobTarget job, const formats::Suite& suite);
+
+}  // namespace cobeq::batch
