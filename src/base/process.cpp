@@ -225,10 +225,10 @@ struct LineProcess::Child {
     errors.reader.reset();
   }
 
-  ProcessEnd finish(TimeLimit limit) {
+  ProcessEnd finish(TimeLimit limit, const std::function<bool()>& goesOn = {}) {
     closesInput = true;
     const auto deadline = Clock::now() + limit;
-    while (!hasEnded() && Clock::now() < deadline) exchange(deadline);
+    while (!hasEnded() && Clock::now() < deadline && (!goesOn || goesOn())) exchange(deadline);
     kill();
     drain();
     return end.value_or(ProcessEnd{ProcessEnd::Kind::TimedOut});
@@ -259,7 +259,7 @@ std::string describe(const ProcessEnd& end) {
 ProcessResult runProcess(const ProcessSpec& spec, TimeLimit limit, std::string_view input) {
   LineProcess::Child child(spec);
   child.pending = input;
-  const ProcessEnd end = child.finish(limit);
+  const ProcessEnd end = child.finish(limit, spec.goesOn);
   return {end, std::move(child.outputText), std::move(child.errorText)};
 }
 

@@ -18,6 +18,7 @@ ProcessResult runJob(const Job& job) {
   spec.environment = {{"COBEQ_CLOCK", job.clock}, {"COBEQ_PARM", job.parm}};
   for (const auto& [variable, path] : job.files)
     spec.environment.emplace_back(variable, std::filesystem::absolute(path).string());
+  spec.goesOn = job.goesOn;
   ProcessResult result = runProcess(spec, job.limit);
   const ProcessEnd& end = result.end;
   // A job's own return code can be one of the shell's two, but then the shell says nothing.

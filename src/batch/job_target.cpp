@@ -34,29 +34,6 @@ std::optional<int64_t> returnCodeIn(const Object& expect) {
   return parseInteger<int64_t>(memberAs<formats::Number>(expect, "$returnCode").text);
 }
 
-std::set<int> ownStatusesOf(const formats::Suite& suite) {
-  std::set<int> statuses{0};
-  const auto add = [&](const formats::Fixture& fixture) {
-    statuses.insert(exitStatusOf(returnCodeIn(fixture.expect).value_or(0)));
-  };
-  std::ranges::for_each(suite.fixtures, add);
-  std::ranges::for_each(suite.excluded, add, &formats::RetiredFixture::fixture);
-  return statuses;
-}
-
-void requireJobStep(const analysis::Decision& decision) {
-  const auto refuse = [&](const std::string& why) {
-    throw InputError({}, fmt::format("{} is no batch job: {}", decision.name, why),
-                     "hold it to a service, with --command or --url");
-  };
-  if (decision.first) refuse("it is a paragraph");
-  if (decision.program->isUnderCics()) refuse("it runs under CICS");
-  for (const analysis::Field& field : decision.interface.inputs) {
-    if (field.region != parmRegionOf(decision))
-      refuse(fmt::format("its input {} is no part of a PARM", field.key));
-  }
-}
-
 /// Without what no file shows: the single writes to an updated file. An abend is judged alone.
 formats::Fixture asJobShowsIt(const formats::Fixture& fixture) {
   formats::Fixture shown{.given = fixture.given, .expect = fixture.expect, .unset = fixture.unset};
@@ -263,12 +240,8 @@ class Launcher {
     std::erase_if(shown.expect,
                   [](const auto& one) { return !isOneOf(one.first, "$abend $tables"); });
     const formats::Value& abend = *formats::find(shown.expect, "$abend");
-    if (end.kind == ProcessEnd::Kind::Exited && ownStatuses_.contains(end.code)) {
-      return {.differences = {{"$abend", abend, std::nullopt,
-                               fmt::format("the job exited with status {}, which is one of the "
-                                           "program's normal ends",
-                                           end.code)}}};
-    }
+    if (auto difference = differenceFromAbend(abend, end, ownStatuses_))
+      return {.differences = {*std::move(difference)}};
     answer.emplace_back("$abend", abend);
     return target::resultOf(shown, answer, suite_, kinds_);
   }
@@ -301,6 +274,39 @@ std::vector<std::string> notesOn(const JobTarget& job) {
 }
 
 }  // namespace
+
+std::set<int> ownStatusesOf(const formats::Suite& suite) {
+  std::set<int> statuses{0};
+  const auto add = [&](const formats::Fixture& fixture) {
+    statuses.insert(exitStatusOf(returnCodeIn(fixture.expect).value_or(0)));
+  };
+  std::ranges::for_each(suite.fixtures, add);
+  std::ranges::for_each(suite.excluded, add, &formats::RetiredFixture::fixture);
+  return statuses;
+}
+
+void requireJobStep(const analysis::Decision& decision) {
+  const auto refuse = [&](const std::string& why) {
+    throw InputError({}, fmt::format("{} is no batch job: {}", decision.name, why),
+                     "hold it to a service, with --command or --url");
+  };
+  if (decision.first) refuse("it is a paragraph");
+  if (decision.program->isUnderCics()) refuse("it runs under CICS");
+  for (const analysis::Field& field : decision.interface.inputs) {
+    if (field.region != parmRegionOf(decision))
+      refuse(fmt::format("its input {} is no part of a PARM", field.key));
+  }
+}
+
+std::optional<formats::Difference> differenceFromAbend(const formats::Value& abend,
+                                                       const ProcessEnd& end,
+                                                       const std::set<int>& ownStatuses) {
+  if (end.kind != ProcessEnd::Kind::Exited || !ownStatuses.contains(end.code)) return std::nullopt;
+  return formats::Difference{
+      "$abend", abend, std::nullopt,
+      fmt::format("the job exited with status {}, which is one of the program's normal ends",
+                  end.code)};
+}
 
 target::LiveTarget liveTargetOf(JobTarget job, const formats::Suite& suite) {
   const target::PublicCommand command = target::publicCommandOf(job.command);

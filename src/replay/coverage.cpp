@@ -27,6 +27,22 @@ std::string fixtureThatFires(const formats::Suite& suite, const std::string& rul
 
 }  // namespace
 
+std::vector<formats::RuleHits> ruleHitsOf(const Model& model, const formats::Inventory& inventory,
+                                          std::span<const uint64_t> counts) {
+  std::map<std::string_view, uint64_t> hits;
+  for (size_t at = 0; at < counts.size(); ++at)
+    hits[model.decided().rules[analysis::RuleId(at)].id] = counts[at];
+  std::vector<formats::RuleHits> all;
+  for (const formats::InventoryRule& rule : inventory.rules) {
+    formats::RuleHits& one = all.emplace_back(formats::RuleHits{rule.id, hits[rule.id]});
+    if (one.hits > 0) continue;
+    one.fixture = fixtureThatFires(model.suite, rule.id);
+    if (one.fixture.empty())
+      one.reason = fmt::format("{}: {}", nameOf(rule.status), rule.reason.text);
+  }
+  return all;
+}
+
 Coverage::Coverage(const ReplayJob& job, const Secrecy& secrecy)
     : job_(job),
       secrecy_(secrecy),
@@ -70,19 +86,6 @@ bool Coverage::add(const Prediction& prediction,
   return isKept || isNew;
 }
 
-void Coverage::describeRules(formats::ParallelRun& run) const {
-  std::map<std::string_view, uint64_t> hits;
-  for (size_t at = 0; at < hits_.size(); ++at)
-    hits[job_.model.decided().rules[analysis::RuleId(at)].id] = hits_[at];
-  for (const formats::InventoryRule& rule : job_.inventory.rules) {
-    formats::RuleHits& one = run.rules.emplace_back(formats::RuleHits{rule.id, hits[rule.id]});
-    if (one.hits > 0) continue;
-    one.fixture = fixtureThatFires(job_.model.suite, rule.id);
-    if (one.fixture.empty())
-      one.reason = fmt::format("{}: {}", nameOf(rule.status), rule.reason.text);
-  }
-}
-
 void Coverage::describeSides(formats::ParallelRun& run) const {
   size_t unwatched = 0;
   for (const formats::Boundary& boundary : job_.inventory.boundaries) {
@@ -104,7 +107,7 @@ void Coverage::describeSides(formats::ParallelRun& run) const {
 }
 
 void Coverage::describe(formats::ParallelRun& run) const {
-  describeRules(run);
+  run.rules = ruleHitsOf(job_.model, job_.inventory, hits_);
   describeSides(run);
   std::map<std::vector<uint32_t>, Effect> effects = effects_;
   for (const auto& amendment : job_.model.reach) {

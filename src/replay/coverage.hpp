@@ -6,6 +6,10 @@
 
 namespace cobeq::replay {
 
+/// `counts` has an entry for each rule of the decided model.
+std::vector<formats::RuleHits> ruleHitsOf(const Model& model, const formats::Inventory& inventory,
+                                          std::span<const uint64_t> counts);
+
 class Coverage {
  public:
   Coverage(const ReplayJob& job, const Secrecy& secrecy);
@@ -25,7 +29,6 @@ class Coverage {
   };
 
   void addEffect(const Prediction& prediction, const formats::Object& amended);
-  void describeRules(formats::ParallelRun& run) const;
   void describeSides(formats::ParallelRun& run) const;
 
   const ReplayJob& job_;

@@ -62,7 +62,7 @@ bool GroupTally::gather(const Discrepancy& discrepancy, formats::GroupExample ex
                                      .addIfAny("field", discrepancy.difference.key)
                                      .take();
     line.insert(line.begin(), head.begin(), head.end());
-    list_->write(formats::toJsonLine({std::move(line)}) + "\n");
+    list_->append(formats::toJsonLine({std::move(line)}) + "\n");
   }
   const auto place =
       std::ranges::upper_bound(group.examples, example.record, {}, &formats::GroupExample::record);
@@ -128,7 +128,7 @@ std::vector<formats::DifferenceGroup> GroupTally::groups() const {
 }
 
 void GroupTally::finish() {
-  if (list_) list_->finish();
+  if (list_) list_->commit();
 }
 
 }  // namespace cobeq::replay

@@ -5,8 +5,8 @@
 #include <tuple>
 #include <utility>
 
+#include "cobeq/base/large_files.hpp"
 #include "oracle.hpp"
-#include "records/streams.hpp"
 
 namespace cobeq::replay {
 

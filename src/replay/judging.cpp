@@ -21,17 +21,20 @@ Object authorityOf(const Object& modelled, const Object& recorded) {
 
 }  // namespace
 
+std::vector<formats::Normalisation> normalisationsForLegacy(const formats::Suite& suite) {
+  std::vector<formats::Normalisation> all = suite.normalisations;
+  std::erase_if(all, [](const formats::Normalisation& one) {
+    return one.kind == formats::NormalisationKind::Tolerance;
+  });
+  return all;
+}
+
 Judge::Judge(const ReplayJob& job)
     : job_(job),
       oracle_(job.model),
       watch_(job.newSideWatch()),
       kinds_(target::kindsOf(job.model.suite)),
-      forLegacy_(job.model.suite.normalisations) {
-  // A tolerance is granted to the new system, and would hide a fault of the model.
-  std::erase_if(forLegacy_, [](const formats::Normalisation& one) {
-    return one.kind == formats::NormalisationKind::Tolerance;
-  });
-}
+      forLegacy_(normalisationsForLegacy(job.model.suite)) {}
 
 void Judge::checkModel(Trial& trial) const {
   const Object& recorded = trial.exchange.recorded;

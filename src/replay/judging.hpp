@@ -31,6 +31,9 @@ struct Trial {
   const formats::Object& expect() const { return decided ? *decided : authority; }
 };
 
+/// Without tolerances, which are granted to the new system, and would hide a fault of the model.
+std::vector<formats::Normalisation> normalisationsForLegacy(const formats::Suite& suite);
+
 /// One thread's.
 class Judge {
  public:

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -21,6 +22,8 @@ struct ProcessSpec {
   std::filesystem::path folder;        ///< Where it runs; empty for the current folder.
   /// Added to our own environment.
   std::vector<std::pair<std::string, std::string>> environment;
+  /// If set, `runProcess` asks it often. False ends the wait as the time limit does.
+  std::function<bool()> goesOn;
 };
 
 struct ProcessEnd {

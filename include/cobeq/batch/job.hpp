@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,6 +21,7 @@ struct Job {
   std::filesystem::path sysin = "/dev/null";
   std::filesystem::path display;  ///< Gets standard output. If empty, the result has that.
   TimeLimit limit{10000};
+  std::function<bool()> goesOn;  ///< See ProcessSpec.
 };
 
 /// Throws an InputError if the shell cannot start the command. Threads may run jobs at once.

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "cobeq/batch/files.hpp"
 #include "cobeq/batch/job.hpp"
@@ -28,5 +29,15 @@ struct JobTarget {
 /// It has `judge`, and no `ask`. The suite must outlive it. Throws an InputError if the decision is
 /// no job step.
 target::LiveTarget liveTargetOf(JobTarget job, const formats::Suite& suite);
+
+/// Throws an InputError if a job cannot be given all the decision's inputs.
+void requireJobStep(const analysis::Decision& decision);
+
+/// Those with which the program ends, if it does not abend.
+std::set<int> ownStatusesOf(const formats::Suite& suite);
+/// Nothing if a job that ends so may stand for the abend.
+std::optional<formats::Difference> differenceFromAbend(const formats::Value& abend,
+                                                       const ProcessEnd& end,
+                                                       const std::set<int>& ownStatuses);
 
 }  // namespace cobeq::batch

@@ -10,6 +10,7 @@
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "cobeq/ledger/hand_edits.hpp"
+#include "cobeq/replay/secrecy.hpp"
 #include "cobeq/report/parallel_run.hpp"
 
 namespace cobeq::commands {
@@ -149,6 +150,22 @@ formats::ParallelRun keepRun(formats::ParallelRun& run, const ParallelRunOptions
   return kept;
 }
 
+void hideCredentials(const target::Credentials& credentials, formats::DifferenceGroup& group) {
+  const formats::DifferenceGroup whole = group;
+  for (formats::GroupExample& example : group.examples) {
+    if (!example.actual) continue;
+    credentials.hideIn(*example.actual);
+    // Only a key that is not expected is of the target's making.
+    if (!example.expected) credentials.hideIn(group.field);
+  }
+  constexpr auto actual = &formats::GroupExample::actual;
+  if (group.field == whole.field &&
+      std::ranges::equal(group.examples, whole.examples, {}, actual, actual))
+    return;
+  // The id is a hash of what was hidden, against which guesses could be tried.
+  group.id = "G" + sha256(group.id + replay::newNonce()).substr(0, group.id.size() - 1);
+}
+
 void markUnfinished(formats::ParallelRun& run) {
   run.isUnfinished = true;
   run.facts.emplace_back("Unfinished", "the run stopped before its end, or is still going");
@@ -177,7 +194,7 @@ Outcome concludeRun(formats::ParallelRun run, const ParallelRunOptions& options,
         std::max(outcome.status, group.kind == formats::GroupKind::BadRecord ? ExitStatus::BadInput
                                                                              : ExitStatus::Differs);
   }
-  if (run.counts.front().second == 0 || (hasNewSystem && run.compared == 0)) {
+  if (run.compared == 0 && (hasNewSystem || run.counts.front().second == 0)) {
     outcome.status = std::max(outcome.status, ExitStatus::Differs);
     outcome.text += "No record was compared.\n";
   }

@@ -3,6 +3,7 @@
 
 #include "cobeq/app/commands/parallel_run.hpp"
 #include "cobeq/ledger/apply_ledger.hpp"
+#include "cobeq/target/credentials.hpp"
 
 namespace cobeq::commands {
 
@@ -34,6 +35,7 @@ void checkOutputs(const ParallelRunOptions& options, const ModelledSuite* modell
 /// is kept.
 formats::ParallelRun keepRun(formats::ParallelRun& run, const ParallelRunOptions& options,
                              const ModelledSuite* modelled);
+void hideCredentials(const target::Credentials& credentials, formats::DifferenceGroup& group);
 void markUnfinished(formats::ParallelRun& run);
 /// Replaces the label's run, so that a command that stops midway leaves none that meets the gate.
 void beginRun(formats::ParallelRun empty, const ParallelRunOptions& options,
@@ -41,5 +43,10 @@ void beginRun(formats::ParallelRun empty, const ParallelRunOptions& options,
 /// Keeps it, writes the report that was asked for, and says how it stands.
 Outcome concludeRun(formats::ParallelRun run, const ParallelRunOptions& options,
                     const ModelledSuite* modelled, bool hasNewSystem);
+
+// replay_night.cpp
+/// Whether any option is one for a batch program's whole files.
+bool isNight(const ReplayOptions& options);
+Outcome replayNight(const ReplayOptions& options, const Console& console);
 
 }  // namespace cobeq::commands

@@ -30,8 +30,9 @@ void checkReplay(const ReplayOptions& options) {
   if (targets > 1) throw InputError({}, "replay takes one target, or none", "keep one of them");
   if (targets == 1) checkTarget(target);
   if (options.common.inputs.path.empty() && !options.isShadow)
-    throw InputError({}, "replay needs --inputs FILE",
-                     "or give --shadow, to follow standard input");
+    throw InputError(
+        {}, "replay needs --inputs FILE",
+        "or give --shadow, to follow standard input, or --files, for a batch program's night");
   if (options.isShadow &&
       (!target.results.empty() || !target.cobol.empty() || !options.outputs.path.empty())) {
     throw InputError({}, "--shadow follows one stream, and asks a --command or a --url",
@@ -62,22 +63,6 @@ void addFiles(const ReplayOptions& options, const ModelledSuite& modelled, repla
   RecordedFileOptions results = options.results;
   results.path = options.target.results.front();
   job.results = recordedFileOf(results, "--results-format", &modelled);
-}
-
-void hideCredentials(const target::Credentials& credentials, formats::DifferenceGroup& group) {
-  const formats::DifferenceGroup whole = group;
-  for (formats::GroupExample& example : group.examples) {
-    if (!example.actual) continue;
-    credentials.hideIn(*example.actual);
-    // Only a key that is not expected is of the target's making.
-    if (!example.expected) credentials.hideIn(group.field);
-  }
-  constexpr auto actual = &formats::GroupExample::actual;
-  if (group.field == whole.field &&
-      std::ranges::equal(group.examples, whole.examples, {}, actual, actual))
-    return;
-  // The id is a hash of what was hidden, against which guesses could be tried.
-  group.id = "G" + sha256(group.id + replay::newNonce()).substr(0, group.id.size() - 1);
 }
 
 void nameTarget(const target::LiveTarget& target, const ReplayOptions& options,
@@ -160,9 +145,7 @@ std::string writeInputs(const std::filesystem::path& path,
                      use);
 }
 
-}  // namespace
-
-Outcome replay(const ReplayOptions& options, const Console& console) {
+Outcome replayRecords(const ReplayOptions& options, const Console& console) {
   checkReplay(options);
   const ModelledSuite modelled(options.common.suite, console);
   std::vector<std::filesystem::path> read = options.target.results;
@@ -209,6 +192,15 @@ Outcome replay(const ReplayOptions& options, const Console& console) {
     if (!options.promote.empty()) console.diagnose({Severity::Warning, {}, std::move(warning)});
   }
   return outcome;
+}
+
+}  // namespace
+
+Outcome replay(const ReplayOptions& options, const Console& console) {
+  if (isNight(options)) return replayNight(options, console);
+  ReplayOptions timed = options;
+  timed.target.timeoutSeconds = options.timeout.value_or(options.target.timeoutSeconds);
+  return replayRecords(timed, console);
 }
 
 }  // namespace cobeq::commands

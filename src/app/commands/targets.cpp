@@ -305,10 +305,6 @@ target::LiveTarget liveJob(const TargetOptions& options, const project::LoadedSu
                            const Console& console) {
   const auto decision =
       std::make_shared<const analysis::Decision>(ledger::applyLedgerOf(stored).model().decision);
-  std::vector<formats::WantedForm> forms;
-  for (formats::DecisionConfiguration& one : configurationOfTarget(stored).decisions) {
-    if (one.name.text == stored.suite.decision) forms = std::move(one.forms);
-  }
   const auto model = [decision](const formats::Object& given) -> std::optional<formats::Object> {
     machine::Machine machine(*decision);
     if (machine::loadGiven(machine, given) || !machine.run().hasAnswer()) return std::nullopt;
@@ -318,7 +314,7 @@ target::LiveTarget liveJob(const TargetOptions& options, const project::LoadedSu
                               .limit = std::chrono::seconds(options.timeoutSeconds),
                               .jobsAtOnce = static_cast<size_t>(std::max(options.jobs, 1)),
                               .decision = decision,
-                              .files = batch::jobFilesOf(*decision, forms),
+                              .files = batch::jobFilesOf(*decision, formsOfJob(stored)),
                               .database = databaseOf(options, stored),
                               .model = model,
                               .onErrors = console.log},
@@ -350,6 +346,14 @@ formats::Evidence evidenceOfJudging(const target::LiveTarget& live, const format
 }
 
 }  // namespace
+
+std::vector<formats::WantedForm> formsOfJob(const project::LoadedSuite& stored) {
+  std::vector<formats::WantedForm> forms;
+  for (formats::DecisionConfiguration& one : configurationOfTarget(stored).decisions) {
+    if (one.name.text == stored.suite.decision) forms = std::move(one.forms);
+  }
+  return forms;
+}
 
 void checkTarget(const TargetOptions& options) {
   const std::initializer_list<bool> absent{options.command.empty(), options.url.empty(),

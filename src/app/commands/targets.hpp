@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cobeq/app/commands/run.hpp"
+#include "cobeq/formats/configuration.hpp"
 #include "cobeq/target/live.hpp"
 
 namespace cobeq::commands {
@@ -20,5 +21,8 @@ std::vector<target::LiveTarget> askTarget(const TargetOptions& options,
 /// fails one input, and not all.
 target::LiveTarget liveTargetOf(const TargetOptions& options, const project::LoadedSuite& stored,
                                 const Console& console, bool isForgiving);
+
+/// What the configuration says of a batch job's files.
+std::vector<formats::WantedForm> formsOfJob(const project::LoadedSuite& stored);
 
 }  // namespace cobeq::commands

@@ -68,7 +68,7 @@ void runInSlices(Run& run, uint64_t stepLimit) {
 
 Record holdRecord(Run& run, const JobRecord& record, size_t place) {
   const Extent extent = reserve(run, record.bytes.size());
-  std::ranges::copy(record.bytes, run.memory.overwrite(extent).begin());
+  record.bytes.copy(run.memory.overwrite(extent).data(), extent.size);
   for (uint32_t at = 0; at < record.unset.size(); ++at) {
     if (record.unset[at] != 0) run.memory.mark({extent.address + at, 1}, false);
   }

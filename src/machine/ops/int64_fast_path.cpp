@@ -122,10 +122,19 @@ void write(Run& run, const Ref& to, int64_t units) {
       out[format.littleEndian ? at : out.size() - 1 - at] = static_cast<char>(units & 0xFF);
     return;
   }
+  auto rest = static_cast<uint64_t>(std::abs(units));
+  if (format.usage == Usage::Packed) {
+    out.back() = static_cast<char>(rest % 10 << 4 | (!format.isSigned ? 0xF
+                                                     : units < 0      ? 0xD
+                                                                      : 0xC));
+    rest /= 10;
+    for (size_t at = out.size() - 1; at-- > 0; rest /= 100)
+      out[at] = static_cast<char>(rest % 100 / 10 << 4 | rest % 10);
+    return;
+  }
   if (format.usage != Usage::Display)
     return storage::encodeNumber(format, run.dialect(), units, out);
   const uint8_t zero = run.codePage.of('0');
-  auto rest = static_cast<uint64_t>(std::abs(units));
   for (size_t at = out.size(); at-- > 0; rest /= 10) out[at] = static_cast<char>(zero + rest % 10);
   if (!format.isSigned) return;
   out.back() = static_cast<char>(storage::overpunch(run.dialect(), out.back() & 0xF, units < 0));

@@ -167,10 +167,8 @@ bool putPieces(Run& run, const Shortcut& shortcut) {
     return false;
   for (const Shortcut::Piece& piece : shortcut.pieces) {
     if (shortcut.pieces.size() > 1) locate(run, piece.to, extent);
-    std::ranges::copy(piece.bytes, run.memory
-                                       .overwrite({extent.address + piece.offset,
-                                                   static_cast<uint32_t>(piece.bytes.size())})
-                                       .begin());
+    const Extent to{extent.address + piece.offset, static_cast<uint32_t>(piece.bytes.size())};
+    piece.bytes.copy(run.memory.overwrite(to).data(), to.size);
   }
   return true;
 }

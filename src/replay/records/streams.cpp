@@ -102,36 +102,4 @@ std::string ByteStream::take(size_t count) {
   return bytes;
 }
 
-DraftFile::DraftFile(std::filesystem::path path)
-    : path_(std::move(path)),
-      draft_(path_.parent_path() /
-             fmt::format(".{}.{}.tmp", path_.filename().string(), ::getpid())) {
-  if (path_.has_parent_path()) std::filesystem::create_directories(path_.parent_path());
-  stream_.open(draft_, std::ios::binary);
-  check();
-}
-
-DraftFile::~DraftFile() {
-  std::error_code ignored;
-  std::filesystem::remove(draft_, ignored);
-}
-
-void DraftFile::check() {
-  if (stream_) return;
-  throw InputError({path_.string()},
-                   "cannot write the file: " + std::generic_category().message(errno),
-                   "check the folder's permissions and the free space");
-}
-
-void DraftFile::write(std::string_view text) {
-  stream_ << text;
-  check();
-}
-
-void DraftFile::finish() {
-  stream_.close();
-  check();
-  std::filesystem::rename(draft_, path_);
-}
-
 }  // namespace cobeq::replay

@@ -1,8 +1,7 @@
-// Reading and writing files that are too large to hold. Failures are InputErrors.
+// Reading files that are too large to hold. Failures are InputErrors.
 #pragma once
 
 #include <filesystem>
-#include <fstream>
 #include <functional>
 #include <optional>
 #include <string>
@@ -45,25 +44,6 @@ class ByteStream {
   char lastEnd_ = 0;
   bool hasEnded_ = false;
   bool wasStopped_ = false;
-};
-
-/// Is written beside its path, and takes its place only when it is whole.
-class DraftFile {
- public:
-  explicit DraftFile(std::filesystem::path path);
-  ~DraftFile();
-  DraftFile(const DraftFile&) = delete;
-  DraftFile& operator=(const DraftFile&) = delete;
-
-  void write(std::string_view text);
-  void finish();
-
- private:
-  void check();
-
-  std::filesystem::path path_;
-  std::filesystem::path draft_;
-  std::ofstream stream_;
 };
 
 }  // namespace cobeq::replay

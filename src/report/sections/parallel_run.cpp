@@ -98,7 +98,7 @@ void addAmendmentEffects(Document& document, const ParallelRun& run) {
 
 void addRuleHits(Document& document, const ParallelRun& run) {
   if (run.rules.empty()) return;
-  Table hits{"", {"Rule", "Records"}, {}, mostTrafficRows};
+  Table hits{"", {"Rule", "Hits"}, {}, mostTrafficRows};
   Table missed{"", {"Rule never hit", "Covered by"}, {}, mostTrafficRows};
   for (const formats::RuleHits& one : run.rules) {
     if (one.hits > 0) {
@@ -108,10 +108,11 @@ void addRuleHits(Document& document, const ParallelRun& run) {
                                                             : "fixture " + one.fixture}});
     }
   }
+  const std::string sidesHit = fmt::format(
+      ", and {} of {} of boundaries", run.sides - run.missedSides.size(), many(run.sides, "side"));
   document.emplace_back(
-      Prose{strong(fmt::format("The traffic hit {} of {}, and {} of {} of boundaries.",
-                               hits.rows.size(), many(run.rules.size(), "rule"),
-                               run.sides - run.missedSides.size(), many(run.sides, "side")))});
+      Prose{strong(fmt::format("The traffic hit {} of {}{}.", hits.rows.size(),
+                               many(run.rules.size(), "rule"), run.sides > 0 ? sidesHit : ""))});
   document.emplace_back(std::move(hits));
   document.emplace_back(std::move(missed));
   Table sides{"", {"Side never reached", "Boundary", "Covered by"}, {}, mostTrafficRows};

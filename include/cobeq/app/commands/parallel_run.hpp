@@ -8,7 +8,7 @@
 
 #include "cobeq/app/commands/outcome.hpp"
 #include "cobeq/app/commands/run.hpp"
-#include "cobeq/replay/job.hpp"
+#include "cobeq/replay/night.hpp"
 
 namespace cobeq::commands {
 
@@ -32,7 +32,9 @@ struct ParallelRunOptions {
 
 struct ReplayOptions {
   ParallelRunOptions common;
-  TargetOptions target;  ///< May name none. Its `jobs` are the model's threads too.
+  TargetOptions target;        ///< May name none. Its `jobs` are the model's threads too.
+  std::optional<int> timeout;  ///< In place of the target's, whose default is not that of a night.
+  replay::Night night;
   RecordedFileOptions outputs;
   RecordedFileOptions results;       ///< Its path is that of `target.results`.
   std::vector<std::string> ignored;  ///< Each is a name, or several with commas between.

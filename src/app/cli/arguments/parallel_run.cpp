@@ -27,7 +27,8 @@ void addCommonOptions(std::vector<Option>& all, commands::ParallelRunOptions& op
        {"--date", "FIELD[=FORMAT]", "The field with each record's business date",
         &handling.dateField},
        {"--as-of", "YYYY-MM-DD", "The business date of all the records", &handling.asOf},
-       {"--allow-missing", "", "An input that the file lacks is zero or spaces",
+       {"--allow-missing", "",
+        "An input that the file lacks is zero or spaces, and a file that is not given is empty",
         &handling.allowsMissing},
        {"--allow-invalid", "", "Give the model a number's invalid bytes as they are",
         &handling.allowsInvalid},
@@ -41,15 +42,43 @@ void addCommonOptions(std::vector<Option>& all, commands::ParallelRunOptions& op
         &options.output}});
 }
 
-std::vector<Option> targetOptionsOfReplay(commands::TargetOptions& target) {
-  std::vector<Option> all = optionsOfTarget(target);
+std::vector<Option> targetOptionsOfReplay(commands::ReplayOptions& options) {
+  std::vector<Option> all = optionsOfTarget(options.target);
   std::erase_if(all, [](const Option& one) { return one.names == "--trust-ids"; });
   for (Option& one : all) {
     if (one.names == "--results")
       one.help = "The new system's answers, one for each input and in their order";
     if (one.names == "--jobs") one.help = "Threads for the model, and requests at once for --url";
+    if (one.names != "--timeout") continue;
+    one.help = "How long to wait for one answer (default 10), or for --batch (default 86400)";
+    one.field = &options.timeout;
   }
   return all;
+}
+
+std::vector<Option> optionsOfNight(commands::ReplayOptions& options) {
+  replay::Night& night = options.night;
+  return {{"--files", "FILES",
+           "A batch program's input files, for one run: a folder, or NAME=PATH; may be repeated",
+           &night.files},
+          {"--form", "[NAME=]FORM",
+           "Of those files, such as fixed:ebcdic or lines:ascii; may be repeated", &night.forms},
+          {"--clock", "TIME", "The time of that run, as 2024-02-29T23:59:58.12", &night.clock},
+          {"--parm", "TEXT", "The PARM of that run", &night.parm},
+          {"--batch", "CMD", "The new job, which is started once, on copies of the files",
+           &options.target.batch},
+          {"--new-files", "FILES", "Or the files that the new job has left; may be repeated",
+           &night.newFiles},
+          {"--new-status", "N", "With --new-files: the job's exit status", &night.newStatus,
+           between(0, 255)},
+          {"--legacy-files", "FILES", "The files that the legacy program left; may be repeated",
+           &night.legacyFiles},
+          {"--legacy-status", "CODE", "Its return code, or its abend", &night.legacyStatus},
+          {"--write-files", "DIR", "Write the files that the model leaves, for the next step",
+           &night.written},
+          {"--million-steps", "N",
+           "The model's limit between two records of a sequential file (default 50)",
+           &night.millionSteps, atLeast(1)}};
 }
 
 }  // namespace
@@ -65,8 +94,9 @@ Command replayCommand() {
                  "The legacy's recorded outputs, one for each input and in their order",
                  &options->outputs.path});
   addFileOptions(all, "--outputs-", "the outputs", options->outputs);
-  std::ranges::move(targetOptionsOfReplay(options->target), std::back_inserter(all));
+  std::ranges::move(targetOptionsOfReplay(*options), std::back_inserter(all));
   addFileOptions(all, "--results-", "the results", options->results);
+  std::ranges::move(optionsOfNight(*options), std::back_inserter(all));
   addCommonOptions(all, common);
   all.insert(
       all.end(),
