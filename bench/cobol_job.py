@@ -68,7 +68,9 @@ def compile_steps(folder: Path, sources: list[Path], includes: list[Path],
     cobc("-x", "-w", "-fstatic-call", *COBC_DIALECT, "-o", "program", *sources, "abend.o",
          *(f"-I{one}" for one in includes))
     here = shlex.quote(str(folder.resolve()))
-    load, variables, unload = [], [], []
+    load: list[str] = []
+    unload: list[str] = []
+    variables = []
     for file in files:
         database = f'"$DD_{file.name}.db"'
         variables.append(f"DD_{file.name}={database}")
