@@ -14,6 +14,7 @@
 #include "interface/keys.hpp"
 #include "missing.hpp"
 #include "rules/rules.hpp"
+#include "tables/configured.hpp"
 
 namespace cobeq::analysis {
 namespace {
@@ -110,7 +111,30 @@ Store<InstructionId, bool> connectedOf(const Decision& decision, const FlowGraph
   return connected;
 }
 
+bool readsClock(const Wiring& wiring) {
+  bool reads = false;
+  if (!wiring.access) return reads;
+  sql::inEachClause(wiring.access->query, [&](const sql::Expr& clause) {
+    sql::inEachExpr(clause, [&](const sql::Expr& one) {
+      reads = reads || one.op == sql::Op::Current || one.name == "TIMESTAMP_FORMAT";
+    });
+  });
+  return reads;
+}
+
+/// A new row gets the clock in a column of a moment that has a default.
+bool hasDefaultMoment(const Table& table) {
+  for (size_t at = 0; at < table.record.columns.size() && table.record.isChanged; ++at) {
+    if (isMoment(table.columns[at].kind) && table.record.columns[at].fallback == "DEFAULT")
+      return true;
+  }
+  return false;
+}
+
 void finish(Decision& decision, Ports ports) {
+  if (std::ranges::any_of(ports.wiring, readsClock) ||
+      std::ranges::any_of(ports.tables, hasDefaultMoment))
+    decision.interface.readsClock = true;
   decision.ports = std::make_shared<Ports>(std::move(ports));
   decision.blank = blankOf(decision);
   decision.keys = std::make_shared<KeyIndex>(decision.interface);
@@ -161,7 +185,8 @@ Decision analyse(Program source, const formats::DecisionConfiguration& wanted,
   Survey survey(graph);
   AddedFormats formats(*program);
   decision.interface = inferInterface(decision, survey, formats, wanted, warnings);
-  finish(decision, portsOf(decision, survey, formats));
+  finish(decision, portsOf(decision, survey, formats, definitionsOf(*program, wanted)));
+  checkKeys(*decision.ports, wanted);
   markTechnicalRules(decision, survey);
   return decision;
 }
@@ -176,7 +201,7 @@ Decision otherDialectOf(const Decision& decision, Program source) {
   Survey survey(graph);
   AddedFormats formats(*program);
   otherDialect.interface = relocateInterface(decision, survey, formats);
-  Ports ports = portsOf(otherDialect, survey, formats);
+  Ports ports = portsOf(otherDialect, survey, formats, decision.ports->definitions);
   copyKeys(*decision.ports, ports);
   finish(otherDialect, std::move(ports));
   return otherDialect;

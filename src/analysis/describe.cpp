@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "cobeq/analysis/ports.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/program/reference.hpp"
 #include "cobeq/front/source/sources.hpp"
@@ -138,6 +139,23 @@ class RecordFields {
         }
         records_[number->second].*direction = true;
       }
+    }
+  }
+
+  void add(const Table& table) {
+    const formats::TableRecord& record = table.record;
+    const Place key{.offset = record.keyOffset, .size = record.keyLength};
+    for (size_t at = 0; at < table.columns.size(); ++at) {
+      const ShapeId shape = table.columns[at].shape;
+      const std::string path =
+          record.isFile ? record.name : record.name + "." + record.columns[at].name;
+      add(path, shape, &formats::FieldRecord::isInput, record.isFile ? &key : nullptr);
+      if (record.isChanged) add(path, shape, &formats::FieldRecord::isOutput);
+      if (record.isFile || !shape) continue;
+      formats::FieldRecord& column = records_[numbers_.at(path)];
+      column.picture.clear();
+      column.usage = record.columns[at].type;
+      column.isKey = !table.keys.empty() && std::ranges::count(table.keys.front(), at) > 0;
     }
   }
 
@@ -300,7 +318,9 @@ std::vector<formats::FieldRecord> describeRecordFields(const Decision& decision)
     fields.add(described.name, port.output, &formats::FieldRecord::isOutput, key);
     fields.add(described.name, port.input, &formats::FieldRecord::isInput, key);
   }
+  for (const Table& table : decision.ports->tables) fields.add(table);
   for (const Port& port : decision.ports->all) {
+    if (port.isOfTables) continue;
     for (const Member& member : port.sends) {
       fields.add(port.name + "." + member.key, member.shape, &formats::FieldRecord::isOutput);
     }
@@ -309,6 +329,20 @@ std::vector<formats::FieldRecord> describeRecordFields(const Decision& decision)
     }
   }
   return fields.take();
+}
+
+std::vector<formats::TableRecord> describeTables(const Decision& decision) {
+  return decision.ports ? mapped(decision.ports->tables, &Table::record)
+                        : std::vector<formats::TableRecord>();
+}
+
+std::vector<formats::ScriptedRequest> describeScripted(const Decision& decision) {
+  std::vector<formats::ScriptedRequest> all;
+  if (!decision.ports) return all;
+  for (const Port& port : decision.ports->all) {
+    if (!port.whyScripted.empty()) all.push_back({port.name, port.whyScripted});
+  }
+  return all;
 }
 
 std::vector<formats::SqlStatement> describeSql(const Decision& decision) {

@@ -7,6 +7,8 @@ namespace cobeq::formats {
 
 Description describe(struct Suite& suite);
 Description describe(struct Hazard& hazard);
+Description describe(struct TableRecord& table);
+Description describe(struct ScriptedRequest& request);
 Description describe(struct Normalisation& one);
 Description describe(struct ServicePaths& paths);
 Description describe(struct Inventory& inventory);

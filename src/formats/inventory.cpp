@@ -18,7 +18,7 @@ constexpr auto armKindNames =
                                      "raised", "not raised", "calculation"});
 constexpr auto boundaryKindNames = std::to_array<std::string_view>(
     {"threshold", "equality", "class", "condition name", "values", "size", "sign", "rounding",
-     "truncation", "table", "input", "date", "perform", "loop", "failure"});
+     "truncation", "table", "input", "date", "perform", "loop", "failure", "rows"});
 constexpr auto findingKindNames = std::to_array<std::string_view>(
     {"unreachable", "declared value", "hazard", "state", "main program", "first look",
      "internal error", "broken property", "proved property", "unproved property"});

@@ -56,19 +56,21 @@ Description describe(SourceFile& file) {
 
 Description describe(Origin& origin) {
   constexpr std::string_view isFormat = R"({"enum": ["fixed", "free", "variable"]})";
-  return {{optional("program", origin.program), ifAny("entry", origin.entry, "An ENTRY name."),
-           ifAny("paragraph", origin.paragraph, "Absent for a whole program."),
-           ifAny("copybookFolders", origin.copybookFolders),
-           ifAny("configuration", origin.configuration),
-           optional("dialect", origin.dialect, "The options in force, CBL lines included."),
-           optional("encoding", origin.encoding),
-           optional("sourceFormat", origin.sourceFormat).with(isFormat),
-           optional("tabWidth", origin.tabWidth).within(1, 256),
-           optional("files", origin.files, "The source, its copybooks and its callees."),
-           optional("sourceHash", origin.sourceHash, "A hash of all `files`."),
-           ifAny("searchHash", origin.searchHash, "A hash of what steered the search."),
-           ifAny("modelRevision", origin.revision, "Grows with each correction.").with(isPositive)},
-          "origin"};
+  return {
+      {optional("program", origin.program), ifAny("entry", origin.entry, "An ENTRY name."),
+       ifAny("paragraph", origin.paragraph, "Absent for a whole program."),
+       ifAny("copybookFolders", origin.copybookFolders),
+       ifAny("configuration", origin.configuration),
+       optional("dialect", origin.dialect, "The options in force, CBL lines included."),
+       optional("encoding", origin.encoding),
+       optional("sourceFormat", origin.sourceFormat).with(isFormat),
+       optional("tabWidth", origin.tabWidth).within(1, 256),
+       optional("files", origin.files, "The source, its copybooks and its callees."),
+       optional("sourceHash", origin.sourceHash, "A hash of all `files`."),
+       ifAny("searchHash", origin.searchHash, "A hash of what steered the search."),
+       ifAny("modelRevision", origin.revision, "Grows with each correction.").with(isPositive),
+       ifAny("keepsState", origin.keepsState, "Tables and CICS files are state, and not replies.")},
+      "origin"};
 }
 
 Description describe(FieldRecord& field) {
@@ -199,6 +201,8 @@ Description describe(Suite& suite) {
            optional("fields", suite.fields).uniqueBy("key"),
            ifAny("recordFields", suite.recordFields, "The values inside `$` keys.").uniqueBy("key"),
            ifAny("sql", suite.sql, "What `$calls` cannot show of each SQL request."),
+           ifAny("tables", suite.tables, "The tables and CICS files that are state."),
+           ifAny("scripted", suite.scripted, "The data access that is not, and why."),
            optional("normalisations", suite.normalisations, "How an answer may differ."),
            ifAny("paths", suite.paths, "Where a service keeps its keys."),
            required(fixturesKey, suite.fixtures).uniqueBy("id"),
@@ -239,9 +243,9 @@ std::string sealOf(const Fixture& fixture) {
 Suite frameOf(const Suite& suite) {
   // All are named, so that a new member cannot be forgotten here.
   const auto& [decision, source, origin, fields, fixtures, superseded, excluded, hazards,
-               recordFields, sql, normalisations, paths, ledger] = suite;
-  return {decision, source,       origin, fields,         {},    {},    {},
-          {},       recordFields, sql,    normalisations, paths, ledger};
+               recordFields, sql, tables, scripted, normalisations, paths, ledger] = suite;
+  return {decision, source, origin,   fields,         {},    {},    {}, {}, recordFields,
+          sql,      tables, scripted, normalisations, paths, ledger};
 }
 
 bool isDulyRetired(const Suite& suite, const RetiredFixture& retired) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "cobeq/analysis/staging.hpp"
@@ -57,7 +59,7 @@ std::optional<std::string> readDollarKeys(const analysis::Decision& decision, Gi
     if (!key.starts_with('$') || key == "$clock" || (key == "$before" && call.prefix.empty()))
       continue;
     if (key == "$before") return "an earlier call cannot have $before; list all the calls in one";
-    if (key != "$files" && key != "$replies") return fmt::format("unknown key {}", key);
+    if (!isOneOf(key, "$files $tables $replies")) return fmt::format("unknown key {}", key);
     if (call.staged != nullptr) continue;
     auto staged = analysis::stagedOf(decision, *call.given);
     if (const auto* error = std::get_if<analysis::FieldError>(&staged)) return error->message;
@@ -81,8 +83,20 @@ std::optional<std::string> shareFiles(const analysis::Decision& decision,
       files[id] = call.staged->files[id];
     }
   }
+  Store<analysis::TableId, std::vector<analysis::Row>> tables(decision.ports->tables.size());
+  for (const GivenCall& call : calls) {
+    for (const analysis::TableId id : tables.ids()) {
+      if (call.staged == nullptr || call.staged->tables[id].empty()) continue;
+      if (!tables[id].empty()) {
+        return fmt::format("two calls give the rows of {}; give them in one",
+                           decision.ports->tables[id].record.name);
+      }
+      tables[id] = call.staged->tables[id];
+    }
+  }
   for (GivenCall& call : calls) {
     if (call.staged == nullptr) call.staged = std::make_shared<analysis::Staged>();
+    call.staged->tables = tables;
     call.staged->files = files;
   }
   return std::nullopt;
@@ -100,12 +114,14 @@ std::optional<std::string> loadCall(Machine& machine, const GivenCall& call,
   return loadClock(machine, clock != nullptr ? clock : formats::find(last, "$clock"));
 }
 
-std::optional<std::string> runEarlier(Machine& machine, const RunOptions& options) {
+std::optional<std::string> runEarlier(Machine& machine, const RunOptions& options,
+                                      analysis::Script* script) {
   const Outcome& outcome = machine.run(options);
   if (!outcome.hasAnswer()) return whyNoAnswer(*machine.decision().program, outcome);
   if (outcome.ending == Ending::Abend)
     return "it abends with " + outcome.reason + ", so no call can follow";
   if (outcome.endsRunUnit) return "it ends in STOP RUN, so no call can follow";
+  if (script != nullptr) machine.addTo(*script);
   machine.callAgain();
   return std::nullopt;
 }
@@ -123,7 +139,7 @@ std::string clockText(std::string_view digits) {
 }
 
 std::optional<std::string> loadGiven(Machine& machine, const formats::Object& given,
-                                     const RunOptions& earlier) {
+                                     const RunOptions& earlier, analysis::Script* script) {
   machine.reset();
   std::vector<GivenCall> calls;
   if (const formats::Value* before = formats::find(given, "$before")) {
@@ -144,7 +160,7 @@ std::optional<std::string> loadGiven(Machine& machine, const formats::Object& gi
   }
   for (const GivenCall& call : calls) {
     auto problem = loadCall(machine, call, given);
-    if (!problem && &call != &calls.back()) problem = runEarlier(machine, earlier);
+    if (!problem && &call != &calls.back()) problem = runEarlier(machine, earlier, script);
     if (problem) return call.prefix + *problem;
   }
   return std::nullopt;
@@ -170,6 +186,31 @@ Answer answerOf(const Machine& machine) {
     answer.expect.emplace_back("$returnCode", formats::number(machine.returnCode().toInt64()));
   }
   return answer;
+}
+
+std::variant<analysis::Script, std::string> scriptOf(Machine& machine,
+                                                     const formats::Object& given) {
+  analysis::Script script;
+  if (auto problem = loadGiven(machine, given, {}, &script)) return *std::move(problem);
+  const Outcome& outcome = machine.run();
+  if (!outcome.hasAnswer()) return whyNoAnswer(*machine.decision().program, outcome);
+  machine.addTo(script);
+  const auto rerun = [&](const RunOptions& options) {
+    if (!loadGiven(machine, given, options)) machine.run(options);
+  };
+  if (dependsOnRowOrder(machine, rerun)) return std::string(orderOfRowsDecides);
+  return script;
+}
+
+bool dependsOnRowOrder(Machine& machine, const std::function<void(const RunOptions&)>& rerun) {
+  if (!machine.outcome().leavesOrderOpen) return false;
+  const uint64_t digest = machine.digest();
+  const uint64_t stepLimit = 4 * machine.outcome().steps + 10'000;
+  return std::ranges::any_of(std::array{RowOrder::Reversed, RowOrder::Rotated},
+                             [&](RowOrder order) {
+                               rerun({.stepLimit = stepLimit, .rowOrder = order});
+                               return machine.digest() != digest;
+                             });
 }
 
 std::string_view describe(Hazard hazard) {

@@ -10,6 +10,7 @@
 #include "seam.hpp"
 #include "services/commarea.hpp"
 #include "services/requests.hpp"
+#include "tables/store.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -268,7 +269,9 @@ void execute(Run& run, uint64_t steps) {
   }
   options.observer = observer;
   run.next = next;
-  if (!next && !options.start) completeFiles(run);
+  if (next || options.start) return;
+  completeFiles(run);
+  completeTables(run);
 }
 
 }  // namespace
@@ -299,6 +302,7 @@ void enter(Run& run) {
   if (!run.options.start) {
     run.outcome.notes = run.earlier.notes;
     run.outcome.restsOnRule = run.earlier.restsOnRule;
+    run.outcome.leavesOrderOpen = run.earlier.leavesOrderOpen;
     run.outcome.failures = run.earlier.failures;
     run.outcome.failedPort = run.earlier.failedPort;
     run.outcome.failure = run.earlier.failure;

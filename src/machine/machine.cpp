@@ -30,6 +30,7 @@ void Machine::reset(solver::Terms* terms, LazyTerms lazyTerms) {
   run.seam.staged.reset();
   run.seam.job = nullptr;
   run.seam.files.clear();
+  if (!run.seam.tables.all.empty() || !run.seam.tables.cursors.empty()) run.seam.tables = {};
   run.seam.traffic.clear();
   run.earlier = {};
   run.commareaLength.reset();
@@ -70,6 +71,12 @@ std::optional<uint32_t> Machine::brokenAssumption(const analysis::Staged& staged
       const analysis::Shape& shape = ports.shapes[ports.files[file].input];
       run.arriving.tryRecord(run, shape.layouts[record.layout.value_or(0)], record.bytes);
     }
+  }
+  for (const analysis::TableId table : staged.tables.ids()) {
+    if (!ports.tables[table].record.isFile) continue;
+    const analysis::Shape& shape = ports.shapes[ports.tables[table].columns.front().shape];
+    for (const analysis::Row& row : staged.tables[table])
+      run.arriving.tryRecord(run, shape.layouts[row.front().layout.value_or(0)], row.front().bytes);
   }
   return run.outcome.brokenAssumption;
 }

@@ -7,6 +7,7 @@
 #include "cobeq/front/program/request.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 #include "files/records.hpp"
+#include "tables/births.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -79,7 +80,7 @@ template <class Visitor>
 void inEachValue(const Run& run, const Called& call, const Visitor& visit) {
   const analysis::Ports& ports = *run.decision.ports;
   const analysis::Wiring& wiring = ports.wiring[call.request];
-  for (size_t at = 0; wiring.port && at < call.values.size(); ++at) {
+  for (size_t at = 0; wiring.port && wiring.isRecorded && at < call.values.size(); ++at) {
     const std::optional<uint32_t>& position = wiring.sends[at];
     if (!position) continue;
     const analysis::Member& member = ports.all[wiring.port].sends[*position];
@@ -90,6 +91,16 @@ void inEachValue(const Run& run, const Called& call, const Visitor& visit) {
     visit(member, value,
           laid(run, ports.shapes[member.shape], {value.extent}, wiring.sendLayouts[at]));
   }
+}
+
+bool isListed(const Run& run, const Called& call) {
+  return run.decision.ports->wiring[call.request].isRecorded;
+}
+
+Laid laidRecord(const Run& run, const RowChange& change) {
+  const Datum& record = change.row->cells.front();
+  return laid(run, run.decision.ports->shapes[tableOf(run, change.table).columns.front().shape],
+              {.extent = record.extent, .layout = record.layout}, {});
 }
 
 bool isListed(const Run& run, const Written& written) {
@@ -166,7 +177,29 @@ class Digest {
     }
   }
 
+  void mixCell(const Datum& cell) {
+    if (cell.isNull.isTrue() || !cell.isSet) return mix(cell.isNull.isTrue() ? 1 : 2);
+    cell.kind == sql::Kind::Number ? mix(cell.units.value.hash()) : mixTrimmed(bytesOf(run_, cell));
+  }
+
+  /// Rows have no order, and those that stay as they were count for nothing.
+  void mixTables() {
+    uint64_t sum = 0;
+    for (const RowChange& change : rowChangesOf(run_)) {
+      Digest one(run_);
+      one.mix(change.table.index);
+      if (tableOf(run_, change.table).record.isFile) {
+        one.mixLaid(laidRecord(run_, change));
+      } else {
+        for (const Datum& cell : change.row->cells) one.mixCell(cell);
+      }
+      sum += change.position ? one.value() : -one.value();
+    }
+    if (sum != 0) mix(sum);
+  }
+
   void mixCall(const Called& call) {
+    if (!isListed(run_, call)) return;
     mix(uint64_t{run_.decision.ports->wiring[call.request].port.index} + 1);
     for (const std::string& option : program::requestOf(program_, call.request).options)
       mixBytes(option);
@@ -239,6 +272,64 @@ void addFields(const Run& run, const Laid& record, const std::string& path,
   }
 }
 
+void addRow(Run& run, const RowChange& change, std::vector<Tracked>& values) {
+  if (tableOf(run, change.table).record.isFile)
+    return addParts(run, laidRecord(run, change), values);
+  for (const Datum& cell : change.row->cells) {
+    const bool isText = cell.kind > sql::Kind::Number && cell.literal == nullptr;
+    isText ? addValues(run, cell.extent, storage::Format(), values) : values.push_back(cell.units);
+  }
+}
+
+/// Of a table, the cells that are copies of host variables.
+void addRowFields(const Run& run, const RowChange& change, std::vector<analysis::Field>& fields) {
+  const formats::TableRecord& table = tableOf(run, change.table).record;
+  const std::string path = fmt::format("{}.{}[{}]", table.isFile ? "$files" : "$tables", table.name,
+                                       change.position.value_or(0));
+  if (table.isFile) return addFields(run, laidRecord(run, change), path, fields);
+  for (size_t at = 0; at < table.columns.size(); ++at) {
+    const Datum& cell = change.row->cells[at];
+    if (!cell.format || !cell.isSet || cell.literal != nullptr || cell.extent.size == 0) continue;
+    fields.push_back({.key = path + "." + table.columns[at].name,
+                      .region = spareRegion,
+                      .offset = heldOf(run, cell.extent).offset,
+                      .size = cell.extent.size,
+                      .format = cell.format});
+  }
+}
+
+std::vector<analysis::Sent> callsOf(const Run& run) {
+  std::vector<analysis::Sent> calls;
+  for (const Called& call : run.seam.traffic.calls) {
+    analysis::Sent& sent = calls.emplace_back(analysis::Sent{call.request});
+    for (const SentValue& value : call.values) {
+      sent.values.push_back(bufferOf(run, {value.extent}));
+      sent.values.back().isNull = value.isNull.isTrue();
+    }
+  }
+  return calls;
+}
+
+/// Without `all`, a reply that the tables have given is only what `given` needs of it.
+Store<analysis::PortId, std::vector<analysis::Reply>> repliesOf(const Run& run, bool all) {
+  Store<analysis::PortId, std::vector<analysis::Reply>> replies(run.decision.ports->all.size());
+  for (const auto& [port, response, given] : run.seam.traffic.answered) {
+    if (given != nullptr && !all) {
+      replies[port].push_back({*given});
+      continue;
+    }
+    analysis::Reply& reply = replies[port].emplace_back(analysis::Reply{*response.status});
+    if (response.length) reply.length = response.length->value.toInt64();
+    for (const Delivery& delivery : response.deliveries) {
+      reply.pieces.push_back(
+          {delivery.member, delivery.offset,
+           bufferOf(run, {extentOf(run, delivery.bytes), 0, delivery.bytes.layout})});
+      reply.pieces.back().buffer.isNull = delivery.isNull.isTrue();
+    }
+  }
+  return replies;
+}
+
 }  // namespace
 
 analysis::Observed Machine::observed() const {
@@ -249,13 +340,8 @@ analysis::Observed Machine::observed() const {
     observed.changes.push_back({written.request, written.file, written.verb,
                                 bufferOf(run, written.record), written.advance});
   }
-  for (const Called& call : traffic.calls) {
-    analysis::Sent& sent = observed.calls.emplace_back(analysis::Sent{call.request});
-    for (const SentValue& value : call.values) {
-      sent.values.push_back(bufferOf(run, {value.extent}));
-      sent.values.back().isNull = value.isNull.isTrue();
-    }
-  }
+  observed.calls = callsOf(run);
+  observed.tables = committedRowsOf(*run_);
   if (run.outcome.ending != Ending::Finished) return observed;
   for (const program::FileId file : run.program.files.ids()) {
     observed.files.add({});
@@ -267,25 +353,22 @@ analysis::Observed Machine::observed() const {
 
 analysis::Staged Machine::staged() const {
   const Run& run = *run_;
+  addNeighbours(*run_);
   analysis::Staged staged{
       Store<program::FileId, std::vector<analysis::Buffer>>(run.program.files.size()),
-      Store<analysis::PortId, std::vector<analysis::Reply>>(run.decision.ports->all.size())};
+      repliesOf(run, false), givenRowsOf(*run_)};
   for (const program::FileId file : run.seam.files.ids()) {
     for (const Record& record : run.seam.files[file].contents.given) {
       staged.files[file].push_back(bufferOf(run, record));
     }
   }
-  for (const auto& [port, response] : run.seam.traffic.answered) {
-    analysis::Reply& reply = staged.replies[port].emplace_back(analysis::Reply{*response.status});
-    if (response.length) reply.length = response.length->value.toInt64();
-    for (const Delivery& delivery : response.deliveries) {
-      reply.pieces.push_back(
-          {delivery.member, delivery.offset,
-           bufferOf(run, {extentOf(run, delivery.bytes), 0, delivery.bytes.layout})});
-      reply.pieces.back().buffer.isNull = delivery.isNull.isTrue();
-    }
-  }
   return staged;
+}
+
+void Machine::addTo(analysis::Script& script) const {
+  script.replies.push_back(repliesOf(*run_, true));
+  script.requests = callsOf(*run_);
+  script.tables = committedRowsOf(*run_);
 }
 
 uint64_t Machine::digest() const {
@@ -298,6 +381,7 @@ uint64_t Machine::digest() const {
     for (const storage::Bytes& line : run.seam.traffic.displayed) digest.mixTrimmed(line);
   }
   digest.mixFiles();
+  digest.mixTables();
   for (const Called& call : run.seam.traffic.calls) digest.mixCall(call);
   return digest.value();
 }
@@ -321,7 +405,9 @@ uint64_t Machine::fingerprint() const {
     }
     for (const Record& record : finalRecordsOf(run, file)) digest.mixRaw(record);
   }
+  digest.mixTables();
   for (const Called& call : traffic.calls) {
+    if (!isListed(run, call)) continue;
     digest.mix(call.request.index);
     for (const SentValue& value : call.values) {
       digest.mix(value.isNull.isTrue() ? 1 : 0);
@@ -353,6 +439,9 @@ std::vector<Tracked> Machine::effectValues() {
                   addParts(run, sent, values);
                 });
   }
+  for (const RowChange& change : rowChangesOf(run)) {
+    if (change.position) addRow(run, change, values);
+  }
   for (const ShownItem& item : traffic.shown) addValues(run, item.extent, *item.format, values);
   return values;
 }
@@ -372,11 +461,15 @@ std::vector<analysis::Field> Machine::effectFields() const {
                 fields);
     }
   }
-  for (size_t at = 0; at < traffic.calls.size(); ++at) {
-    inEachValue(run, traffic.calls[at],
-                [&](const analysis::Member& member, const SentValue&, const Laid& sent) {
-                  addFields(run, sent, fmt::format("$calls[{}].{}", at, member.key), fields);
-                });
+  for (const RowChange& change : rowChangesOf(run)) {
+    if (change.position) addRowFields(run, change, fields);
+  }
+  size_t listed = 0;
+  for (const Called& call : traffic.calls) {
+    const size_t at = isListed(run, call) ? listed++ : 0;
+    inEachValue(run, call, [&](const analysis::Member& member, const SentValue&, const Laid& sent) {
+      addFields(run, sent, fmt::format("$calls[{}].{}", at, member.key), fields);
+    });
   }
   for (const program::FileId file : run.seam.files.ids()) {
     const RecordList& records = finalRecordsOf(run, file);

@@ -47,6 +47,7 @@ struct Snapshot {
   std::vector<PerformFrame> performs;
   std::vector<Activation> activations;
   Store<program::FileId, FileState> files;
+  Tables tables;
   TrafficMark traffic;
   std::vector<Extent> arrived;
   std::optional<Tracked> commareaLength;

@@ -6,6 +6,7 @@
 #include "cobeq/front/storage/numbers.hpp"
 #include "cobeq/machine/journal.hpp"
 #include "ops/operations.hpp"
+#include "tables/answers.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -24,7 +25,7 @@ Response stagedResponse(Run& run, const analysis::Port& port, analysis::PortId i
   const analysis::Staged* staged = run.seam.staged.get();
   if (staged == nullptr || id.index >= staged->replies.size() ||
       occurrence >= staged->replies[id].size()) {
-    return {&program::defaultStatus(*port.command)};
+    return {&port.defaultStatus()};
   }
   const analysis::Reply& reply = staged->replies[id][occurrence];
   Response response{&reply.status};
@@ -41,6 +42,16 @@ Asked answerInJob(Run& run, const analysis::Port& port) {
   if (!port.file && port.command->leaves != program::Leaves::Abend)
     run.unsupported("a job's files do not say what " + port.name + " answers");
   return {&port, {&port.command->statuses.front()}};
+}
+
+/// `given` is as in Answered. What rows bring about is a failure only if no caller would count on
+/// it.
+bool isFailure(const analysis::Port& port, const program::Status& status,
+               const program::Status* given) {
+  if (!port.isOfTables) return program::isFailureOfService(*port.command, status);
+  if (given == nullptr) return status.kind == program::StatusKind::Failure;
+  return given != &port.statuses.front() ||
+         (program::isFailureOfService(*port.command, status) && status.name != "-803");
 }
 
 void putWithin(Run& run, program::PlaceId place, const Tracked& value, bool fillsBytes) {
@@ -106,7 +117,8 @@ Stock stockOf(Run& run, program::FileId file) {
   return stock;
 }
 
-Asked ask(Run& run, program::RequestId request, std::span<const Held> sent, const Room& room) {
+Asked ask(Run& run, program::RequestId request, std::span<const Held> sent, const Room& room,
+          std::span<const SentValue> values) {
   const analysis::Ports& ports = *run.decision.ports;
   const analysis::PortId id = ports.wiring[request].port;
   if (!id) {
@@ -120,15 +132,19 @@ Asked ask(Run& run, program::RequestId request, std::span<const Held> sent, cons
   Asked asked{&port, run.seam.world != nullptr
                          ? run.seam.world->respond(run.machine, request, occurrence, sent, room)
                          : stagedResponse(run, port, id, occurrence)};
+  const program::Status* given =
+      port.isOfTables ? answerFromTables(run, request, values, asked.response) : nullptr;
+  if (port.isOfTables && run.seam.world != nullptr)
+    run.seam.world->answered(request, occurrence, asked.response);
   if (!asked.status().hasData()) {
     std::erase_if(asked.response.deliveries,
                   [&](const Delivery& one) { return !port.receives[one.member].isField; });
   }
-  if (program::isFailureOfService(*port.command, asked.status()) && run.outcome.failures++ == 0) {
+  if (isFailure(port, asked.status(), given) && run.outcome.failures++ == 0) {
     run.outcome.failedPort = &port.name;
     run.outcome.failure = &asked.status().name;
   }
-  traffic.answered.push_back({id, asked.response});
+  traffic.answered.push_back({id, asked.response, given});
   return asked;
 }
 

@@ -49,8 +49,9 @@ struct Asked {
   }
 };
 
-/// Takes the next reply of the request's port.
-Asked ask(Run& run, program::RequestId request, std::span<const Held> sent, const Room& room = {});
+/// Takes the next reply of the request's port. `values` are those of `sent`, for the tables.
+Asked ask(Run& run, program::RequestId request, std::span<const Held> sent, const Room& room = {},
+          std::span<const SentValue> values = {});
 
 /// Stores a number that a service returns, which no mutant or boundary has a part in.
 void putInteger(Run& run, program::PlaceId place, const Tracked& value);

@@ -9,7 +9,7 @@
 
 #include "cobeq/machine/world.hpp"
 #include "files/record_list.hpp"
-#include "memory.hpp"
+#include "tables/state.hpp"
 
 namespace cobeq::machine {
 
@@ -89,6 +89,8 @@ struct Called {
 struct Answered {
   analysis::PortId port;
   Response response;
+  /// If the tables have answered: all that `given` needs as its reply.
+  const program::Status* given = nullptr;
 };
 
 /// What one program has asked of CICS with HANDLE and IGNORE. PUSH HANDLE starts another.
@@ -151,6 +153,10 @@ struct Seam {
   JobFiles* job = nullptr;                  ///< If set, it stands for both.
   uint64_t streamed = 0;                    ///< The records that its sequential files have given.
   Store<program::FileId, FileState> files;  ///< Empty until one is used.
+  Tables tables;
+  /// Those that tables have answered with, and that no port lists.
+  std::map<std::tuple<const program::Command*, std::string, int, uint32_t>, program::Status>
+      statuses;
   Traffic traffic;
 };
 

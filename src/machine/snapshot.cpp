@@ -43,6 +43,7 @@ void Machine::save() {
   snapshot.performs = run.performs;
   snapshot.activations = run.activations;
   snapshot.files = run.seam.files;
+  snapshot.tables = run.seam.tables;
   markTraffic(run.seam.traffic, snapshot.traffic);
   snapshot.arrived = run.arriving.arrived();
   snapshot.commareaLength = run.commareaLength;
@@ -60,6 +61,7 @@ void Machine::restore() {
   run.performs = snapshot.performs;
   run.activations = snapshot.activations;
   run.seam.files = snapshot.files;
+  run.seam.tables = snapshot.tables;
   rewindTraffic(run.seam.traffic, snapshot.traffic);
   run.arriving.reset(snapshot.arrived);
   run.commareaLength = snapshot.commareaLength;

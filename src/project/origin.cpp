@@ -1,8 +1,11 @@
 // What a suite records of where its decision came from, and the way back from that record.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cobeq/analysis/analyse.hpp"
 #include "cobeq/analysis/describe.hpp"
+#include "cobeq/analysis/ports.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/front/source/sources.hpp"
@@ -24,6 +27,16 @@ formats::DialectRecord recordOf(const storage::Dialect& dialect) {
   return record;
 }
 
+/// Its fixtures would be others if all its data access were requests and replies.
+bool keepsState(const analysis::Decision& decision) {
+  return std::ranges::any_of(decision.ports->all, [&](const analysis::Port& port) {
+    return !port.whyScripted.empty() ||
+           std::ranges::any_of(port.requests, [&](program::RequestId id) {
+             return decision.ports->wiring[id].isRecorded != port.command->isRecorded;
+           });
+  });
+}
+
 formats::Origin originOf(const Loaded& loaded, const fs::path& suiteFile) {
   const Request& request = loaded.request;
   const formats::DecisionConfiguration& wanted = request.wanted;
@@ -33,6 +46,7 @@ formats::Origin originOf(const Loaded& loaded, const fs::path& suiteFile) {
   if (wanted.settings.compilerOptions)
     origin.dialect.options = wanted.settings.compilerOptions->text;
   origin.revision = formats::modelRevision;
+  origin.keepsState = keepsState(loaded.decision);
   if (wanted.entry) origin.entry = program.mainUnit().entries[loaded.decision.entry].name;
   if (wanted.paragraph) {
     const auto [first, last] = analysis::splitRange(wanted.paragraph->text);
@@ -52,6 +66,9 @@ formats::Origin originOf(const Loaded& loaded, const fs::path& suiteFile) {
     if (file.origin == source::FileOrigin::Disk) files.push_back(file.path);
   }
   for (const formats::Extract& extract : wanted.extracts) files.emplace_back(extract.path.text);
+  if (!loaded.decision.ports->tables.empty()) {
+    for (const formats::Placed& file : wanted.settings.definitions) files.emplace_back(file.text);
+  }
   formats::recordSources(origin, files, suiteFile);
   return origin;
 }
@@ -91,6 +108,10 @@ void addOrigin(Request& request, const formats::Suite& suite, const fs::path& su
   wanted.source = placed(formats::resolvedPath(suite.source, suiteFile).string());
   wanted.program = ifAny(origin.program);
   wanted.entry = ifAny(origin.entry);
+  wanted.keepsState =
+      origin.keepsState || std::ranges::any_of(suite.fixtures, [](const formats::Fixture& one) {
+        return formats::find(one.given, "$tables") != nullptr;
+      });
   wanted.paragraph = ifAny(origin.paragraph);
   if (!suite.fields.empty()) wanted.aliases.clear();
   for (const formats::FieldRecord& field : suite.fields) {
@@ -184,6 +205,8 @@ Loaded loadOtherVersion(const formats::Suite& suite, const fs::path& suiteFile,
   wanted.properties.clear();
   wanted.balances.clear();
   wanted.extracts.clear();
+  wanted.keys.clear();
+  wanted.tables = suite.tables;
 
   request.isOptional = true;
   std::vector<Attempt> attempts = load(request);
@@ -207,7 +230,9 @@ Skeleton skeletonOf(const Loaded& loaded, const fs::path& out) {
                      .origin = originOf(loaded, suiteFile),
                      .fields = analysis::describeFields(loaded.decision),
                      .recordFields = analysis::describeRecordFields(loaded.decision),
-                     .sql = analysis::describeSql(loaded.decision)},
+                     .sql = analysis::describeSql(loaded.decision),
+                     .tables = analysis::describeTables(loaded.decision),
+                     .scripted = analysis::describeScripted(loaded.decision)},
                     analysis::inventoryOf(loaded.decision)};
   formats::recordNormalisations(loaded.request.wanted, skeleton.suite);
   formats::Inventory& inventory = skeleton.inventory;

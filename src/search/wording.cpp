@@ -132,8 +132,10 @@ constexpr auto wordings = std::to_array<Wording>({
      "an output shows bytes or a number in a form that differs between IBM and GnuCOBOL"},
     {Says::SpellingsDiffer,
      "DISPLAY spells the same number in another way on IBM than in GnuCOBOL"},
+    {Says::RowOnSide, "a row is on the side of {} that is {}"},
+    {Says::RowAtEdge, "{} meets a row at the edge of its condition"},
 });
-static_assert(wordings.size() == static_cast<size_t>(Says::SpellingsDiffer) + 1 &&
+static_assert(wordings.size() == static_cast<size_t>(Says::RowAtEdge) + 1 &&
               std::ranges::is_sorted(wordings, {}, &Wording::kind));
 
 }  // namespace

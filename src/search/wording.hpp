@@ -33,6 +33,8 @@ enum class Says : uint8_t {
   // How the dialects differ.
   TextsPart, NumbersPart, ResultsDiffer, ValuesDiffer, AbendsOnIbm, InGnuCobol, FormsDiffer,
   SpellingsDiffer,
+  // The rows of a query.
+  RowOnSide, RowAtEdge,
 };
 // clang-format on
 

@@ -27,6 +27,9 @@ std::vector<formats::FieldRecord> describeFields(const Decision& decision);
 /// The fields of its files' records, and the values of its requests and their replies.
 std::vector<formats::FieldRecord> describeRecordFields(const Decision& decision);
 
+std::vector<formats::TableRecord> describeTables(const Decision& decision);
+std::vector<formats::ScriptedRequest> describeScripted(const Decision& decision);
+
 /// In the order of its ports.
 std::vector<formats::SqlStatement> describeSql(const Decision& decision);
 

@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "cobeq/analysis/decision.hpp"
+#include "cobeq/analysis/tables.hpp"
 #include "cobeq/front/program/request.hpp"
 
 namespace cobeq::analysis {
 
 using PortId = Id<struct PortTag>;
-using ShapeId = Id<struct ShapeTag>;
 
 /// The most data that a reply can have: MQ's limit for a message, unless that is raised.
 inline constexpr int longestMessage = 4 << 20;
@@ -95,6 +95,14 @@ struct Port {
   std::string lengthKey;  ///< By which a reply gives the whole length of its data.
   bool readsLength = false;
   std::optional<uint32_t> truncated;  ///< The parameter that a generated SQLWARN1 is about.
+  /// The decision's tables answer it, unless a reply is given that is more than a plain success.
+  bool isOfTables = false;
+  std::string whyScripted;  ///< If it is data access that they cannot answer.
+
+  /// What a request gets for which `given` has no reply.
+  const program::Status& defaultStatus() const {
+    return isOfTables ? statuses.front() : program::defaultStatus(*command);
+  }
 };
 
 /// How one request's parameters meet its port. Each list has an entry for each parameter.
@@ -105,7 +113,11 @@ struct Wiring {
   /// The layouts that suit what this request sends, and what it receives.
   std::vector<std::vector<uint32_t>> sendLayouts;
   std::vector<std::vector<uint32_t>> receiveLayouts;
-  std::vector<uint32_t> recordLayouts;  ///< Of a WRITE or REWRITE: in the file's `output`.
+  std::vector<uint32_t> recordLayouts;           ///< Of a WRITE or REWRITE: in the file's `output`.
+  bool isRecorded = false;                       ///< It is listed in `$calls`.
+  std::shared_ptr<const sql::Statement> access;  ///< What it does to the tables, if anything.
+  /// For each parameter of such a statement: the type of its column, if that is certain.
+  std::vector<program::Column> columns;
 };
 
 struct FilePort {
@@ -118,13 +130,20 @@ struct FilePort {
   std::string openMode;
 };
 
+/// Where a record is likely to have a key of that size: its first fields, or else the first field
+/// of that size.
+std::optional<uint32_t> likelyKeyOffset(const Layout& layout, uint32_t size);
+
 /// One source gives the same ports, layouts and keys in every dialect.
 struct Ports {
   Store<ShapeId, Shape> shapes;
   Store<PortId, Port> all;
   Store<program::RequestId, Wiring> wiring;
   Store<program::FileId, FilePort> files;
+  Store<TableId, Table> tables;
   bool recordsCalls = false;  ///< `$calls` is in `expect`.
+  /// What the tables were made from. There is none if all data access is requests and replies.
+  Definitions definitions;
 };
 
 }  // namespace cobeq::analysis

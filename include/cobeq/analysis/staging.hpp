@@ -34,16 +34,21 @@ struct Reply {
   std::optional<int64_t> length;  ///< Of the data before it was cut, if the reply says.
 };
 
+/// A value for each column. A file's record is one.
+using Row = std::vector<Buffer>;
+
 struct Staged {
   /// Those of an indexed or relative file are in the order of their keys, which differ.
   Store<program::FileId, std::vector<Buffer>> files;
   Store<PortId, std::vector<Reply>> replies;
+  Store<TableId, std::vector<Row>> tables;  ///< A file's records are in the order of their keys.
 };
 
 /// Its name in SELECT, with its program's if an earlier file of the decision has the same.
 std::string keyOf(const Decision& decision, program::FileId file);
 
-/// Reads `$files` and `$replies`. Each store has an entry for every file and port.
+/// Reads `$files`, `$tables` and `$replies`. Each store has an entry for every file, port and
+/// table.
 std::variant<Staged, FieldError> stagedOf(const Decision& decision, const formats::Object& given);
 /// The way back, without the replies at the end of a list that say nothing.
 void addStaged(const Decision& decision, const Staged& staged, formats::Object& given);
@@ -88,10 +93,22 @@ struct Sent {
 struct Observed {
   std::vector<storage::Bytes> displayed;
   std::vector<Change> changes;  ///< The successful ones since each file's last OPEN OUTPUT.
-  std::vector<Sent> calls;      ///< Of the commands that are recorded, failed ones included.
+  std::vector<Sent> calls;      ///< Failed ones too. `$calls` lists those that are recorded.
   /// The final records of each updated file, in its order. Empty after an abend.
   Store<program::FileId, std::vector<Buffer>> files;
+  Store<TableId, std::vector<Row>> tables;  ///< What is committed, in each that can change.
 };
+
+/// What the tables have answered in one run. With these replies a program needs no tables.
+struct Script {
+  std::vector<Store<PortId, std::vector<Reply>>> replies;  ///< For each of its calls.
+  /// Each request of the last call that the tables have answered, or that `$calls` can list.
+  std::vector<Sent> requests;
+  Store<TableId, std::vector<Row>> tables;  ///< As in Observed.
+};
+
+/// A column's value as `$tables` has it.
+formats::Value valueOf(const Decision& decision, const TableColumn& column, const Buffer& cell);
 
 /// The layout that `addObserved` keys the bytes by: of `candidates`, or of all if there are none,
 /// the first that has the fewest invalid values. `isSet` is empty if all are.
@@ -99,10 +116,10 @@ const Layout& layoutOf(const Decision& decision, const Shape& shape,
                        std::span<const uint32_t> candidates, storage::ByteView bytes,
                        const std::vector<bool>& isSet);
 
-/// Adds `$written`, `$files`, `$calls` and `$display` to `expect`, where the decision has them, and
-/// to `unset` the path of each field that is left out: `$written.REPORT[0].TOTAL`. With `like`, an
-/// expected answer, and `likeUnset`, its unset paths, each record is keyed by the layout of its
-/// counterpart there.
+/// Adds `$written`, `$files`, `$tables`, `$calls` and `$display` to `expect`, where the decision
+/// has them, and to `unset` the path of each field that is left out: `$written.REPORT[0].TOTAL`.
+/// With `like`, an expected answer, and `likeUnset`, its unset paths, each record is keyed by the
+/// layout of its counterpart there.
 void addObserved(const Decision& decision, const Observed& observed, formats::Object& expect,
                  std::vector<std::string>& unset, const formats::Object* like = nullptr,
                  std::span<const std::string> likeUnset = {});

@@ -9,6 +9,7 @@
 
 #include "cobeq/base/diagnostic.hpp"
 #include "cobeq/formats/normalisations.hpp"
+#include "cobeq/formats/tables.hpp"
 #include "cobeq/formats/value.hpp"
 
 namespace cobeq::formats {
@@ -27,6 +28,7 @@ Diagnostic errorAt(const Placed& where, std::string message, std::string advice 
 /// Closed sets of words are checked here and come in lower case.
 struct Settings {
   std::vector<Placed> copybooks;       ///< Folders, as paths from the current folder.
+  std::vector<Placed> definitions;     ///< Files of DDL, IDCAMS and CSD statements, likewise.
   std::optional<Placed> dialect;       ///< `ibm` or `gnucobol`.
   std::optional<Placed> encoding;      ///< Not checked here.
   std::optional<Placed> sourceFormat;  ///< `fixed`, `free` or `variable`.
@@ -72,6 +74,12 @@ struct Balance {
 struct Extract {
   Placed name;  ///< Of a file or a table.
   Placed path;  ///< From the current folder.
+};
+
+/// A unique key of a table, or the key of a CICS file.
+struct WantedKey {
+  Placed table;
+  std::vector<Placed> columns;
 };
 
 /// One `[[decision.normalise]]`, with its names as they were written.
@@ -133,6 +141,10 @@ struct DecisionConfiguration {
   std::vector<Placed> sensitive;  ///< Fields whose production values are never shown or kept.
   std::optional<Placed> seeds;    ///< A file of inputs to search from, from the current folder.
   std::vector<WantedForm> forms;  ///< In which a batch job has its files.
+  std::vector<WantedKey> keys;
+  // These come from a suite, and never from the file.
+  bool keepsState = true;           ///< Else all data access is requests and replies.
+  std::vector<TableRecord> tables;  ///< Those that another version of the source must share.
 };
 
 struct Configuration {

@@ -48,7 +48,7 @@ enum class ArmKind : uint8_t {
 };
 enum class BoundaryKind : uint8_t {
   Threshold, Equality, Class, ConditionName, Values, Size, Sign, Rounding, Truncation, Table, Input,
-  Date, Perform, Loop, Failure,
+  Date, Perform, Loop, Failure, Rows,
 };
 enum class FindingKind : uint8_t {
   Unreachable, DeclaredValue, Hazard, State, MainProgram, FirstLook, InternalError, BrokenProperty,

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cobeq/formats/normalisations.hpp"
+#include "cobeq/formats/tables.hpp"
 #include "cobeq/formats/value.hpp"
 
 namespace cobeq::formats {
@@ -51,6 +52,9 @@ struct Origin {
   std::string sourceHash;         ///< Of all `files`.
   std::string searchHash;         ///< Of what steers the search. No evidence is bound to it.
   uint32_t revision = 0;          ///< The `modelRevision` that generated it. Nor to this.
+  /// Tables and CICS files are state. In the first release, all data access was requests and
+  /// replies.
+  bool keepsState = false;
 
   bool operator==(const Origin&) const = default;
 };
@@ -221,6 +225,8 @@ struct Suite {
   /// `XFR_LOG.FEE`, `CICS LINK ERRLOG01.COMMAREA.ER-CODE`.
   std::vector<FieldRecord> recordFields;
   std::vector<SqlStatement> sql;
+  std::vector<TableRecord> tables;
+  std::vector<ScriptedRequest> scripted;
   /// All of them, so at first the one default: trailing spaces are ignored in every field.
   std::vector<Normalisation> normalisations{Normalisation()};
   ServicePaths paths;

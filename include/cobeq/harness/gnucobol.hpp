@@ -7,7 +7,7 @@
 #include <memory>
 #include <string_view>
 
-#include "cobeq/analysis/decision.hpp"
+#include "cobeq/analysis/staging.hpp"
 #include "cobeq/base/diagnostic.hpp"
 #include "cobeq/formats/evidence.hpp"
 #include "cobeq/harness/compiler.hpp"
@@ -24,6 +24,10 @@ class SourceRefused : public InputError {
 struct KeptBuild;
 std::shared_ptr<KeptBuild> newKeptBuild();
 
+/// What the decision's tables answer for a `given` in its own terms, or why that is not known.
+using ScriptSource =
+    std::function<std::variant<analysis::Script, std::string>(const formats::Object&)>;
+
 struct ConfirmSettings {
   size_t threads = 1;
   uint32_t processorSeconds = 5;  ///< A fixture that takes more has hung.
@@ -32,6 +36,7 @@ struct ConfirmSettings {
   std::function<void(std::string_view)> progress = [](std::string_view) {};
   /// If there is one, all runs with these settings share it. They must be of one decision.
   std::shared_ptr<KeptBuild> kept;
+  ScriptSource scripts;  ///< A decision that has tables needs it.
 };
 
 /// One result for each fixture. `decision` is the suite's, loaded under `gnucobol` whatever the

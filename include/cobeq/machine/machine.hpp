@@ -13,6 +13,7 @@
 
 namespace cobeq::analysis {
 struct Observed;
+struct Script;
 struct Staged;
 }  // namespace cobeq::analysis
 
@@ -33,6 +34,9 @@ inline constexpr program::RegionId spareRegion(UINT32_MAX - 1);
 
 inline constexpr uint8_t always = UINT8_MAX;
 
+/// Of the rows of a query that its ORDER BY does not tell apart.
+enum class RowOrder : uint8_t { AsGiven, Reversed, Rotated };
+
 struct RunOptions {
   Observer* observer = nullptr;
   /// If set: for each instruction, how many more times the observer sees it, or `always`. The run
@@ -45,6 +49,7 @@ struct RunOptions {
   uint64_t stepLimit = defaultStepLimit;
   /// Takes another reading of each working rule, to show whether the answer rests on one.
   bool otherReadings = false;
+  RowOrder rowOrder = RowOrder::AsGiven;
   bool displaysValues = false;  ///< DISPLAY shows a valid number in one way under every dialect.
   /// This instruction keeps exact intermediates and compares text in ASCII order, as a rewrite may.
   program::InstructionId modernAt;
@@ -128,8 +133,11 @@ class Machine {
   /// A number's units, or a text's bytes in runs, with their terms.
   std::vector<Tracked> valuesOf(const analysis::Field& field);
   Integer returnCode() const;
-  /// The records that the files started with, and the replies that the run took.
+  /// The records and rows that the run started with, and the replies that it took from `given`.
+  /// After a run with a World, the tables first get rows that just miss what it has asked for.
   analysis::Staged staged() const;
+  /// Adds the run as a call of the script, and makes its requests and tables the script's.
+  void addTo(analysis::Script& script) const;
   const std::vector<Arrival>& arrivals() const;
   analysis::Observed observed() const;
   /// The numbers and texts of all that the run wrote and sent, in order, with their terms.

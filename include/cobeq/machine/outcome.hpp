@@ -77,7 +77,8 @@ struct Outcome {
   /// The abend was asked for, or is that of a condition or file error that nothing handles, so
   /// that it is the same in both dialects.
   bool abendIsOrderly = false;
-  bool endsRunUnit = false;  ///< By STOP RUN, so that no call can follow.
+  bool leavesOrderOpen = false;  ///< A query has given rows in an order that Db2 need not keep.
+  bool endsRunUnit = false;      ///< By STOP RUN, so that no call can follow.
   /// The first of the configuration's assumptions that a record or reply did not meet.
   std::optional<uint32_t> brokenAssumption;
   /// The requests that have failed as no data could make them, and the first of those.

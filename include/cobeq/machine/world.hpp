@@ -65,6 +65,18 @@ class World {
   /// `occurrence` counts the port's requests from 0. `sent` has an entry for each parameter.
   virtual Response respond(Machine& machine, program::RequestId request, uint32_t occurrence,
                            std::span<const Held> sent, const Room& room) = 0;
+  /// Is told what the tables have made of a response, which they take for a wish.
+  virtual void answered(program::RequestId /*request*/, uint32_t /*occurrence*/,
+                        const Response& /*response*/) {}
+  /// The rows of a table that is pinned to real data; else null.
+  virtual const std::vector<analysis::Row>* extractOf(analysis::TableId /*table*/) {
+    return nullptr;
+  }
+  /// A value in the column's format, for a row of which the run wants nothing in particular.
+  virtual Held plainCell(Machine& machine, analysis::TableId table, uint32_t column,
+                         uint32_t row) = 0;
+  /// It has no value that is invalid for what its column stands for.
+  virtual bool isValid(analysis::TableId /*table*/, const analysis::Row& /*row*/) { return true; }
 };
 
 /// Bytes from the World that reached the program's storage.

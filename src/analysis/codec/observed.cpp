@@ -9,7 +9,7 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/front/program/request.hpp"
-#include "codec/records.hpp"
+#include "codec/tables.hpp"
 
 namespace cobeq::analysis {
 namespace {
@@ -114,6 +114,7 @@ class Reporter {
   List calls(const Observed& observed, const Value* like) {
     List all;
     for (const Sent& sent : observed.calls) {
+      if (!ports_.wiring[sent.request].isRecorded) continue;
       all.push_back(
           {call(sent, elementOf(like, all.size()), fmt::format("$calls[{}]", all.size()))});
     }
@@ -214,6 +215,8 @@ class Converter {
     for (auto& [key, value] : values) {
       if (key == "$files" || key == "$written") {
         inEachList(value, [&](const std::string& name, Value& one) { convertRecord(name, one); });
+      } else if (key == "$tables") {
+        inEachList(value, [&](const std::string&, Value& row) { convertRow(row); });
       } else if (key == "$replies") {
         inEachList(value, [&](const std::string& name, Value& one) {
           convertMembers(name, &Port::receives, one);
@@ -248,7 +251,20 @@ class Converter {
     }
   }
 
+  /// Only a text can be in hex.
+  void convertRow(Value& row) const {
+    auto* cells = std::get_if<Object>(&row.data);
+    if (cells == nullptr) return;
+    for (auto& [name, cell] : *cells)
+      cell = inLatin1(*decision_.program, {.layouts = {Layout()}}, cell, codePage_);
+  }
+
   void convertRecord(const std::string& name, Value& record) const {
+    if (const TableId table = tableNamed(decision_, name, true)) {
+      const Shape& shape = ports_.shapes[ports_.tables[table].columns.front().shape];
+      record = inLatin1(*decision_.program, shape, record, codePage_);
+      return;
+    }
     for (const FileId id : ports_.files.ids()) {
       const ShapeId shape =
           ports_.files[id].output ? ports_.files[id].output : ports_.files[id].input;
@@ -312,6 +328,7 @@ void addObserved(const Decision& decision, const Observed& observed, Object& exp
   if (Object files = reporter.finalFiles(observed, counterpart("$files")); !files.empty()) {
     expect.emplace_back("$files", Value{std::move(files)});
   }
+  addTableRows(decision, observed.tables, expect, &unset);
   if (decision.ports->recordsCalls) {
     expect.emplace_back("$calls", Value{reporter.calls(observed, counterpart("$calls"))});
   }

@@ -8,6 +8,7 @@
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "codec/records.hpp"
+#include "codec/tables.hpp"
 #include "ports/statuses.hpp"
 
 namespace cobeq::analysis {
@@ -62,10 +63,22 @@ void putInKeyOrder(const Program& program, const File& file, std::vector<Buffer>
   std::ranges::stable_sort(records, {}, bytesOf(0));
 }
 
+std::vector<std::string> namesOfTables(const Decision& decision, bool areFiles) {
+  std::vector<std::string> names;
+  for (const Table& table : decision.ports->tables) {
+    if (table.record.isFile == areFiles) names.push_back(table.record.name);
+  }
+  return names;
+}
+
 void readFile(const Decision& decision, const std::string& name, const Value& value,
               Staged& staged) {
   const Program& program = *decision.program;
-  std::vector<std::string> names;
+  if (const TableId table = tableNamed(decision, name, true)) {
+    staged.tables[table] = rowsIn(decision, table, value);
+    return;
+  }
+  std::vector<std::string> names = namesOfTables(decision, true);
   for (const FileId id : program.files.ids()) {
     const ShapeId shape = decision.ports->files[id].input;
     if (!shape) continue;
@@ -302,8 +315,17 @@ Object replyValue(const Decision& decision, const Port& port, const Reply& reply
 
 std::variant<Staged, FieldError> stagedOf(const Decision& decision, const Object& given) {
   Staged staged{Store<FileId, std::vector<Buffer>>(decision.ports->files.size()),
-                Store<PortId, std::vector<Reply>>(decision.ports->all.size())};
+                Store<PortId, std::vector<Reply>>(decision.ports->all.size()),
+                Store<TableId, std::vector<Row>>(decision.ports->tables.size())};
   try {
+    if (const Value* tables = find(given, "$tables")) {
+      for (const auto& [name, rows] : demand<Object>(*tables, "$tables", "an object of tables")) {
+        const TableId id = tableNamed(decision, name, false);
+        if (!id)
+          throw Refusal{"$tables: " + unknownName("table", name, namesOfTables(decision, false))};
+        staged.tables[id] = rowsIn(decision, id, rows);
+      }
+    }
     if (const Value* files = find(given, "$files")) {
       for (const auto& [name, records] : demand<Object>(*files, "$files", "an object of files")) {
         readFile(decision, name, records, staged);
@@ -338,6 +360,7 @@ void addStaged(const Decision& decision, const Staged& staged, Object& given) {
     files.emplace_back(keyOf(decision, id), Value{std::move(records)});
   }
   if (!files.empty()) given.emplace_back("$files", Value{std::move(files)});
+  addTableRows(decision, staged.tables, given, nullptr);
 
   Object replies;
   for (const PortId id : staged.replies.ids()) {
@@ -349,7 +372,7 @@ void addStaged(const Decision& decision, const Staged& staged, Object& given) {
       const bool hasData =
           std::ranges::any_of(object, [](const auto& one) { return one.first != "status"; });
       list.push_back({std::move(object)});
-      if (hasData || reply.status.name != defaultStatus(*port.command).name) telling = list.size();
+      if (hasData || reply.status.name != port.defaultStatus().name) telling = list.size();
     }
     list.resize(telling);
     if (!list.empty()) replies.emplace_back(port.name, Value{std::move(list)});

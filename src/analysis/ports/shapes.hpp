@@ -25,11 +25,14 @@ class AddedFormats {
   }
 
   /// Signed and packed, with 15 digits before the point.
-  program::FormatId number(int scale) {
-    program::FormatId& format = byScale_[scale];
+  program::FormatId number(int scale) { return packed(15 + scale, scale); }
+
+  program::FormatId packed(int digits, int scale) {
+    program::FormatId& format = byDigits_[{digits, scale}];
     if (format) return format;
+    const std::string whole = digits > scale ? "9(" + std::to_string(digits - scale) + ")" : "";
     const std::string decimals = scale > 0 ? "V" + std::string(scale, '9') : "";
-    const storage::Clauses clauses{"S9(15)" + decimals, storage::Usage::Packed};
+    const storage::Clauses clauses{"S" + whole + decimals, storage::Usage::Packed};
     format = program_.formats.add(std::get<0>(storage::makeFormat(clauses, program_.dialect())));
     return format;
   }
@@ -37,7 +40,7 @@ class AddedFormats {
  private:
   program::Program& program_;
   std::map<uint32_t, program::FormatId> bySize_;
-  std::map<int, program::FormatId> byScale_;
+  std::map<std::pair<int, int>, program::FormatId> byDigits_;
 };
 
 class Shaper {

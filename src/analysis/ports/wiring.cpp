@@ -11,6 +11,7 @@
 #include "ports/file_ports.hpp"
 #include "ports/shapes.hpp"
 #include "ports/statuses.hpp"
+#include "tables/plan.hpp"
 
 namespace cobeq::analysis {
 namespace {
@@ -64,6 +65,7 @@ class PortBuilder {
  public:
   PortBuilder(const Decision& decision, Survey& survey, AddedFormats& formats)
       : decision_(decision),
+        formats_(formats),
         program_(*decision.program),
         survey_(survey),
         footprints_(survey.footprints),
@@ -72,7 +74,8 @@ class PortBuilder {
         inputs_(setOf(decision.interface.inputs)),
         seenAtExit_(setOf(decision.interface.outputs)) {}
 
-  Ports run() {
+  Ports run(Definitions definitions) {
+    ports_.definitions = std::move(definitions);
     ports_.files = Store<FileId, FilePort>(program_.files.size());
     if (!program_.requests) return std::move(ports_);
     ports_.wiring = Store<RequestId, Wiring>(program_.requests->all.size());
@@ -96,6 +99,7 @@ class PortBuilder {
       for (const Member& member : port.receives) shaper_.finish(ports_.shapes[member.shape], true);
       ports_.recordsCalls = ports_.recordsCalls || port.command->isRecorded;
     }
+    if (ports_.definitions) addTables(program_, shaper_, formats_, ports_);
     return std::move(ports_);
   }
 
@@ -131,6 +135,7 @@ class PortBuilder {
     const Request& request = requestOf(program_, id);
     Wiring& wiring = ports_.wiring[id];
     const size_t count = request.parameters.size();
+    wiring.isRecorded = request.command->isRecorded;
     wiring.sends.resize(count);
     wiring.receives.resize(count);
     wiring.sendLayouts.resize(count);
@@ -337,6 +342,7 @@ class PortBuilder {
   }
 
   const Decision& decision_;
+  AddedFormats& formats_;
   const Program& program_;
   Survey& survey_;
   Footprints& footprints_;
@@ -376,8 +382,9 @@ Survey::Survey(const FlowGraph& graph)
   }
 }
 
-Ports portsOf(const Decision& decision, Survey& survey, AddedFormats& formats) {
-  return PortBuilder(decision, survey, formats).run();
+Ports portsOf(const Decision& decision, Survey& survey, AddedFormats& formats,
+              Definitions definitions) {
+  return PortBuilder(decision, survey, formats).run(std::move(definitions));
 }
 
 void copyKeys(const Ports& original, Ports& otherDialect) {

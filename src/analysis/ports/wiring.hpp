@@ -22,7 +22,8 @@ struct Survey {
 };
 
 /// `decision` has its interface.
-Ports portsOf(const Decision& decision, Survey& survey, AddedFormats& formats);
+Ports portsOf(const Decision& decision, Survey& survey, AddedFormats& formats,
+              Definitions definitions);
 
 /// Where the dialects' sizes differ, so do the positions in keys; `otherDialect` gets those of
 /// `original`.

@@ -13,6 +13,7 @@
 #include "cobeq/project/suites.hpp"
 #include "cobeq/report/failures.hpp"
 #include "mainframe.hpp"
+#include "scripts.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -72,16 +73,16 @@ Confirmed confirmSuite(const project::LoadedSuite& loaded,
   const project::Loaded source = project::loadOfSuite(loaded.suite, loaded.path, isIbm);
   if (isIbm && !source.otherDialect) throw InputError(source.warnings);
   const bool hasChanged = reportChanges(loaded, source, console);
+  const analysis::Decision& decision = source.otherDialect ? *source.otherDialect : source.decision;
   const harness::gnucobol::ConfirmSettings settings{
       .threads = threadCount(options.jobs),
       .processorSeconds = static_cast<uint32_t>(options.timeoutSeconds),
       .checksRules = !hasChanged,
-      .progress = console.progress};
+      .progress = console.progress,
+      .scripts = scriptsOf(decision)};
   formats::Evidence evidence;
   try {
-    evidence = harness::gnucobol::confirm(
-        compiler, loaded.suite, source.otherDialect ? *source.otherDialect : source.decision,
-        settings);
+    evidence = harness::gnucobol::confirm(compiler, loaded.suite, decision, settings);
   } catch (const harness::gnucobol::SourceRefused& error) {
     console.diagnoseAll(error.diagnostics());
     return {.status = ExitStatus::BadInput, .request = source.request, .isRefused = true};

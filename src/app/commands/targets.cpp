@@ -1,5 +1,7 @@
 #include "targets.hpp"
 
+#include "scripts.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -134,7 +136,8 @@ class CobolTarget {
             skeletonOf(version_, formats::outFolderOf(stored.path)).suite.origin.sourceHash)),
         settings_{.threads = threadCount(options.jobs),
                   .processorSeconds = static_cast<uint32_t>(options.timeoutSeconds),
-                  .kept = harness::gnucobol::newKeptBuild()} {
+                  .kept = harness::gnucobol::newKeptBuild(),
+                  .scripts = scriptsOf(version_.decision)} {
     console.diagnoseAll(version_.warnings);
   }
 

@@ -17,17 +17,17 @@ namespace {
 constexpr uint64_t sizeLimit = uint64_t{8} << 20;
 
 Words withSettingKeys(Words keys) {
-  keys.insert(keys.end(),
-              {"copybooks", "dialect", "encoding", "source_format", "tab_width", "code_page",
-               "trunc", "arith", "numproc", "compiler_options", "runs_as", "table_rows", "effort"});
+  keys.insert(keys.end(), {"copybooks", "dialect", "encoding", "source_format", "tab_width",
+                           "code_page", "trunc", "arith", "numproc", "compiler_options", "runs_as",
+                           "table_rows", "effort", "definitions"});
   return keys;
 }
 
 Words decisionKeys() {
-  return withSettingKeys({"name",    "source",     "program",   "entry",    "paragraph",
-                          "aliases", "inputs",     "outputs",   "dates",    "examples",
-                          "assume",  "properties", "balance",   "extracts", "normalise",
-                          "request", "response",   "sensitive", "seeds",    "files"});
+  return withSettingKeys({"name",    "source",   "program",   "entry",    "paragraph", "aliases",
+                          "inputs",  "outputs",  "dates",     "examples", "assume",    "properties",
+                          "balance", "extracts", "normalise", "request",  "response",  "sensitive",
+                          "seeds",   "files",    "keys"});
 }
 
 bool isFileName(std::string_view name) {
@@ -84,6 +84,8 @@ class Reader : TomlReader {
     std::vector<Placed> folders = strings(keys, "copybooks");
     for (Placed& folder : folders) folder = asPath(folder);
     result.copybooks.insert(result.copybooks.begin(), folders.begin(), folders.end());
+    for (const Placed& file : strings(keys, "definitions"))
+      result.definitions.push_back(asPath(file));
     setWord(result.dialect, keys, "dialect", {"ibm", "gnucobol"});
     setWord(result.encoding, keys, "encoding");
     setWord(result.sourceFormat, keys, "source_format", {"fixed", "free", "variable"});
@@ -190,6 +192,23 @@ class Reader : TomlReader {
     return all;
   }
 
+  /// A table has a list of columns, or a list of such lists.
+  std::vector<WantedKey> uniqueKeys(const toml::table& keys) {
+    std::vector<WantedKey> all;
+    for (const Entry& entry : fieldEntries(keys, "keys")) {
+      std::vector<const toml::node*> lists = oneOrMore(entry.value);
+      if (lists.empty() || !lists.front()->is_array()) lists = {entry.value};
+      for (const toml::node* list : lists) {
+        WantedKey& key = all.emplace_back(WantedKey{entry.key});
+        for (const toml::node* column : oneOrMore(list)) {
+          if (const auto name = string(column, entry.key.text)) key.columns.push_back(*name);
+        }
+        if (oneOrMore(list).empty()) fail(*list, "a key needs a column", "name its columns");
+      }
+    }
+    return all;
+  }
+
   DecisionConfiguration decision(const toml::table& keys, const Settings& shared) {
     checkKeys(keys, decisionKeys(), "in a decision");
     DecisionConfiguration result{.name = requiredString(keys, "name", "MonthlyFee"),
@@ -213,6 +232,7 @@ class Reader : TomlReader {
                                  .sensitive = strings(keys, "sensitive")};
     if (const auto seeds = string(keys.get("seeds"), "seeds")) result.seeds = asPath(*seeds);
     result.forms = forms(keys);
+    result.keys = uniqueKeys(keys);
     if (!isFileName(result.name.text)) {
       fail(result.name, "this name cannot be a file's name",
            "use at most 200 characters, with no slash and no leading point");

@@ -66,6 +66,18 @@ Trial groundedTrialOf(const formats::Fixture& fixture, const Setting& setting) {
   return trial;
 }
 
+/// The stubs give what the tables answer.
+void addScript(const ConfirmSettings& settings, Trial& trial) {
+  auto script = settings.scripts(trial.given);
+  if (const auto* problem = std::get_if<std::string>(&script)) {
+    trial.refusal = "it is not known what its tables answer: " + *problem;
+    return;
+  }
+  analysis::Script& own = trial.script.emplace(std::get<analysis::Script>(std::move(script)));
+  for (size_t at = 0; at < trial.calls.size(); ++at)
+    trial.calls[at].staged.replies = own.replies.at(at);
+}
+
 /// A generated fixture lists none if its run ends before any rule fires.
 bool listsItsRules(const formats::Fixture& fixture) {
   return !fixture.fires.empty() || !fixture.seal.empty();
@@ -169,13 +181,16 @@ void tryAll(const Bench& bench, bool isProbed, std::vector<FixtureResult>& resul
 std::vector<std::string> notesOnStubs(const analysis::Decision& decision,
                                       std::span<const Trial> trials) {
   std::vector<std::string> stubbed;
+  std::vector<std::string> modelled;
   std::vector<std::string> failed;
   for (const analysis::PortId id : decision.ports->all.ids()) {
     const analysis::Port& port = decision.ports->all[id];
     const auto answersFor = [&](const Trial& trial) {
       return isRunnable(trial) && !trial.calls.back().staged.replies[id].empty();
     };
-    if (port.command->service != program::Service::File) {
+    if (port.isOfTables) {
+      modelled.push_back(port.name);
+    } else if (port.command->service != program::Service::File) {
       stubbed.push_back(port.name);
     } else if (std::ranges::any_of(trials, answersFor)) {
       failed.push_back(port.name);
@@ -190,6 +205,7 @@ std::vector<std::string> notesOnStubs(const analysis::Decision& decision,
     if (!names.empty()) notes.push_back(fmt::format("{}: {}.", what, join(names, ", ")));
   };
   add("These requests were stubs, which gave the fixtures' replies", stubbed);
+  add("These requests were answered by the model's tables", modelled);
   add("The files were real, but these requests had statuses injected", failed);
   add("These services were cobeq's own COBOL", own);
   return notes;
@@ -225,7 +241,9 @@ formats::Evidence tryFixtures(const Compiler& compiler, const formats::Suite& su
   std::vector<Trial> trials;
   std::vector<FixtureResult> results;
   for (const formats::Fixture& fixture : suite.fixtures) {
-    const Trial& trial = trials.emplace_back(groundedTrialOf(fixture, setting));
+    Trial& trial = trials.emplace_back(groundedTrialOf(fixture, setting));
+    if (isRunnable(trial) && std::ranges::any_of(decision.ports->all, &analysis::Port::isOfTables))
+      addScript(settings, trial);
     results.push_back(resultOf({trial.refusal}, {}, trial.reservation));
   }
 

@@ -60,7 +60,10 @@ std::string whyNotForeseen(const analysis::Decision& decision, const analysis::O
     return "it wrote to " + decision.program->files[change.file].name +
            ", which cobeq took for a file that it cannot write";
   }
-  if (effects.calls.empty() || decision.ports->recordsCalls) return "";
+  const auto isForeseen = [&](const analysis::Sent& sent) {
+    return static_cast<bool>(decision.ports->wiring[sent.request].port);
+  };
+  if (decision.ports->recordsCalls || std::ranges::all_of(effects.calls, isForeseen)) return "";
   return "it made a request, where cobeq found none that it can reach";
 }
 
@@ -68,6 +71,7 @@ std::string whyNotForeseen(const analysis::Decision& decision, const analysis::O
 
 Judge::Judge(const Setting& setting)
     : setting_(setting),
+      scriptCheck_(setting),
       kinds_(target::kindsOf(setting.suite)),
       normalisations_(setting.isTarget ? setting.suite.normalisations
                                        : target::defaultNormalisations()) {
@@ -97,7 +101,11 @@ void Judge::addEffects(Answer& answer, const Trial& trial, const Observation& se
                        const formats::Object& like) const {
   formats::Object& effects = answer.effects;
   std::vector<std::string> unset;
-  addObserved(setting_.decision, seen.effects, effects, unset, &like, trial.unset);
+  analysis::Observed observed = seen.effects;
+  if (trial.script) observed.tables = trial.script->tables;
+  addObserved(setting_.decision, observed, effects, unset, &like, trial.unset);
+
+  addUnchanged(setting_, trial, effects, like);
   formats::removeKey(effects, "$display");
   const auto& foreignPage = setting_.foreignPage;
   effects.emplace_back("$display",
@@ -113,6 +121,8 @@ void Judge::addEffects(Answer& answer, const Trial& trial, const Observation& se
 Answer Judge::answerOf(const Trial& trial, const Observation& seen,
                        const formats::Object& like) const {
   Answer answer{whyNotForeseen(setting_.decision, seen.effects)};
+  if (answer.cause.empty() && trial.script)
+    answer.cause = scriptCheck_.partingOf(*trial.script, seen.effects.calls);
   if (!answer.cause.empty()) return answer;
   addEffects(answer, trial, seen, like);
   // Nobody sees a program's storage after an abend.
@@ -133,6 +143,7 @@ std::vector<formats::Difference> Judge::compare(const Trial& trial, const format
   formats::Object effects;
   for (const auto& member : expect)
     (member.first.starts_with('$') ? effects : fields).push_back(member);
+  addUnchanged(setting_, trial, effects, answer.effects);
   // The abend is the difference, and not each field that it has taken away.
   if (formats::find(answer.effects, "$abend") && !formats::find(expect, "$abend")) fields.clear();
   std::vector<formats::Difference> differences =

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cobeq/target/compare.hpp"
+#include "judging/stored_data.hpp"
 #include "judging/strays.hpp"
 
 namespace cobeq::harness {
@@ -44,6 +45,7 @@ class Judge {
                   const formats::Object& like) const;
 
   const Setting& setting_;
+  ScriptCheck scriptCheck_;
   target::FieldKinds kinds_;
   target::Normalisations normalisations_;  ///< Only a target gets the suite's.
 };

@@ -1,5 +1,6 @@
 #include "staging/trial.hpp"
 
+#include <algorithm>
 #include <set>
 #include <span>
 
@@ -37,6 +38,7 @@ class Stager {
   Stager(const Setting& setting, Trial& trial) : setting_(setting), trial_(trial) {}
 
   void stage() {
+    if (setting_.isTarget) setUnusedAside();
     for (auto& [key, value] : trial_.given) {
       if (key != "$before") continue;
       auto* earlier = std::get_if<formats::List>(&value.data);
@@ -54,6 +56,20 @@ class Stager {
   }
 
  private:
+  void setUnusedAside() {
+    const auto isUnused = [&](const auto& list) {
+      const auto isIt = [&](const formats::TableRecord& table) { return table.name == list.first; };
+      return std::ranges::any_of(setting_.suite.tables, isIt) &&
+             std::ranges::none_of(setting_.decision.ports->tables, isIt, &analysis::Table::record);
+    };
+    for (auto& [key, value] : trial_.given) {
+      auto* lists = std::get_if<formats::Object>(&value.data);
+      if (lists == nullptr || !isOneOf(key, "$files $tables")) continue;
+      trial_.stored.emplace_back(key, value);
+      std::erase_if(*lists, isUnused);
+    }
+  }
+
   void shareWithEarlierCalls() {
     Call& last = trial_.calls.back();
     for (Call& call : std::span(trial_.calls).first(trial_.calls.size() - 1)) {
@@ -78,7 +94,7 @@ class Stager {
         if (call.clock.empty()) trial_.refusal = "$clock is not like 2024-02-29T23:59:58.12";
       } else if (!key.starts_with('$')) {
         addField(key, value, call);
-      } else if (key != "$files" && key != "$replies" && key != "$before") {
+      } else if (!isOneOf(key, "$files $tables $replies $before")) {
         refuse("cobeq knows no " + key);
       }
     }

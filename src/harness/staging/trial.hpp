@@ -61,6 +61,10 @@ struct Trial {
   /// `expect` is the answer that the fixture keeps for GnuCOBOL, of which `unset` has only the
   /// fields, and not the members of records and calls.
   bool isKeptAnswer = false;
+  /// If the decision has tables: what they answer. The calls have its replies.
+  std::optional<analysis::Script> script;
+  /// The `$tables` and `$files` of `given`, with those that another version never uses.
+  formats::Object stored;
 };
 
 Trial trialOf(const formats::Fixture& fixture, const Setting& setting);

@@ -18,6 +18,11 @@ std::vector<BlindSpot> blindSpotsOf(const Bench& bench, const Case& one) {
              })) {
     spots.push_back({"$display", "displayed lines are not compared, since one is not text"});
   }
+  // A fixture that makes a request for them is not in the kit.
+  for (const analysis::Table& table : bench.decision.ports->tables)
+    spots.push_back({table.record.isFile ? "$files." + table.record.name : "$tables"});
+  if (!bench.decision.ports->tables.empty() && bench.plan.dataSets.empty())
+    spots.push_back({"$files"});
   const bool abends = formats::find(one.expect, "$abend") != nullptr;
   for (const DataSet& dataSet : bench.plan.dataSets) {
     const std::string& name = bench.program.files[dataSet.file].name;

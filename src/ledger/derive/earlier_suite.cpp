@@ -176,6 +176,10 @@ std::string searchHashOf(const analysis::Decision& decision,
     parts.push_back(date.field.text + date.format.text);
   for (const formats::Examples& examples : configuration.examples)
     parts.push_back(examples.field.text + formats::toJsonLine({examples.values}));
+  for (const formats::WantedKey& key : configuration.keys) {
+    for (const formats::Placed& column : key.columns)
+      parts.push_back(key.table.text + "." + column.text);
+  }
   for (const formats::Extract& extract : configuration.extracts)
     parts.push_back(extract.name.text + sha256(readFile(extract.path.text)));
   if (configuration.seeds) {

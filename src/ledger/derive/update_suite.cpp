@@ -18,6 +18,7 @@ struct Work : Update {
   AppliedLedger decided;  ///< With the entries that `earlier` has taken in.
   Searching searching;
   std::optional<std::vector<formats::Fixture>> starts;
+  bool isFresh = false;
 };
 
 /// The fixtures to keep, in the present keys. A suite that is up to date needs no such copy.
@@ -48,11 +49,13 @@ void prepareUpdate(const project::Loaded& loaded, const std::filesystem::path& o
   now.origin.searchHash = searchHashOf(loaded.decision, work.searching.configuration);
 
   work.changes = changesOf(work.earlier, now, work.decided);
-  work.searching.isSettled = work.changes.empty() && !options.fresh && !work.isUpgrade &&
+  // The replies of generated fixtures cannot be turned into rows.
+  work.isFresh = options.fresh || (!was.origin.keepsState && !now.tables.empty() && !work.isFirst);
+  work.searching.isSettled = work.changes.empty() && !work.isFresh && !work.isUpgrade &&
                              was.origin.searchHash == now.origin.searchHash &&
                              was.normalisations == now.normalisations &&
                              work.earlier.inventory.sourceHash == was.origin.sourceHash;
-  if (options.fresh) {
+  if (work.isFresh) {
     dropGenerated(startsOf(work), work.changes);
     std::erase_if(work.earlier.suite.excluded, [](const formats::RetiredFixture& one) {
       return isExcludedByClass(one) && !one.fixture.isOwn;
@@ -103,7 +106,7 @@ Update::Result completeUpdate(const std::filesystem::path& out, const UpdateOpti
 
   std::set<std::string_view> carried;
   for (const formats::Fixture& fixture : work.earlier.suite.fixtures) {
-    if (!options.fresh || fixture.isOwn) carried.insert(fixture.id);
+    if (!work.isFresh || fixture.isOwn) carried.insert(fixture.id);
   }
   work.kept = std::ranges::count_if(work.made.suite.fixtures, [&](const formats::Fixture& one) {
     return carried.contains(one.id);

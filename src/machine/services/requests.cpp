@@ -9,6 +9,7 @@
 #include "cobeq/base/text.hpp"
 #include "ops/operations.hpp"
 #include "services/commarea.hpp"
+#include "tables/answers.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -127,28 +128,20 @@ uint32_t limitOf(Run& run, const Parameter& parameter, uint32_t size) {
   return std::max<int64_t>(run.pin(length), 0);
 }
 
-const Parameter* parameterOf(const Request& request, std::string_view key) {
-  const auto found = std::ranges::find(request.parameters, key, &Parameter::key);
-  return found != request.parameters.end() ? &*found : nullptr;
-}
-
-bool hasOption(const Request& request, std::string_view option) {
-  return std::ranges::find(request.options, option) != request.options.end();
-}
-
 void makeRequest(Run& run, program::RequestId id, const program::Effect* effect) {
   const Request& request = program::requestOf(run.program, id);
   const program::Command& command = *request.command;
   const WholeCommarea whole(run);
-  std::vector<SentValue> values = sendValues(run, id);
+  const std::vector<SentValue> values = sendValues(run, id);
   const auto sent = mapped(values, [&](const SentValue& one) { return heldOf(run, one.extent); });
-  if (command.isRecorded) run.seam.traffic.calls.push_back({id, std::move(values)});
+  if (command.isRecorded) run.seam.traffic.calls.push_back({id, values});
 
   run.doubted = false;
   const Room room = roomOf(run, request, sent);
   if (run.doubted) run.outcome.restsOnRule = true;
-  Asked asked = ask(run, id, sent, room);
+  Asked asked = ask(run, id, sent, room, values);
   deliverReply(run, id, asked, room);
+  followReply(run, id, asked);
   run.raised = negation(asked.succeeds());
   if (!request.blocks.empty()) doubtReturnCode(run);
   if (command.service != program::Service::Cics) {

@@ -40,7 +40,5 @@ void deEdit(Run& run, const program::Effect& effect, uint32_t size);
 
 /// How many of an item's bytes its LENGTH lets through.
 uint32_t limitOf(Run& run, const program::Parameter& parameter, uint32_t size);
-const program::Parameter* parameterOf(const program::Request& request, std::string_view key);
-bool hasOption(const program::Request& request, std::string_view option);
 
 }  // namespace cobeq::machine

@@ -316,7 +316,7 @@ void addFiles(const Decision& decision, std::vector<Entry>& inputs, std::vector<
 void addRequests(const Decision& decision, std::vector<Entry>& inputs,
                  std::vector<Entry>& outputs) {
   for (const analysis::Port& port : decision.ports->all) {
-    if (port.file) continue;
+    if (port.file || port.isOfTables) continue;
     const auto detailOf = [&](Lines keys, const std::vector<analysis::Member>& members) {
       for (const analysis::Member& member : members) {
         const std::string fields = layoutsText(decision.ports->shapes[member.shape]);
@@ -326,10 +326,38 @@ void addRequests(const Decision& decision, std::vector<Entry>& inputs,
     };
     const Lines status = port.statuses.size() > 1 ? Lines{"status"} : Lines();
     if (!status.empty() || !port.receives.empty()) {
-      inputs.push_back({"$replies " + port.name, detailOf(status, port.receives)});
+      const std::string why =
+          port.whyScripted.empty() ? "" : "; not state, since " + port.whyScripted;
+      inputs.push_back({"$replies " + port.name, detailOf(status, port.receives) + why});
     }
-    if (port.command->isRecorded)
+    const auto isRecorded = [&](program::RequestId id) {
+      return decision.ports->wiring[id].isRecorded;
+    };
+    if (std::ranges::any_of(port.requests, isRecorded))
       outputs.push_back({"$calls " + port.name, detailOf({}, port.sends)});
+  }
+}
+
+void addTables(const Decision& decision, std::vector<Entry>& inputs, std::vector<Entry>& outputs) {
+  for (const analysis::Table& table : decision.ports->tables) {
+    const formats::TableRecord& record = table.record;
+    Lines columns;
+    for (const formats::ColumnRecord& column : record.columns)
+      columns.push_back(column.name + " " + column.type +
+                        (column.isGuessed ? " (guessed to be here)" : ""));
+    std::string detail = record.isFile
+                             ? layoutsText(decision.ports->shapes[table.columns.front().shape])
+                             : join(columns, ", ");
+    if (record.isFile) {
+      detail +=
+          fmt::format("; the key is {}bytes {} to {}", record.isKeyGuessed ? "taken to be " : "",
+                      record.keyOffset + 1, record.keyOffset + record.keyLength);
+    } else {
+      for (const Lines& key : record.keys) detail += "; unique by " + join(key, ", ");
+    }
+    const std::string name = (record.isFile ? "$files " : "$tables ") + record.name;
+    inputs.push_back({name, detail});
+    if (record.isChanged) outputs.push_back({name, "what is committed at the end"});
   }
 }
 
@@ -340,6 +368,7 @@ void addInterface(std::string& text, const Decision& decision, size_t width) {
   if (interface.readsClock) inputs.push_back({"$clock", "the date and time"});
   std::vector<Entry> outputs = entriesOf(fields, &formats::FieldRecord::isOutput);
   addFiles(decision, inputs, outputs);
+  addTables(decision, inputs, outputs);
   addRequests(decision, inputs, outputs);
   if (interface.displays) outputs.push_back({"$display", "the lines that it displays"});
   if (interface.setsReturnCode) outputs.push_back({"$returnCode", "RETURN-CODE"});

@@ -52,15 +52,11 @@ Text accountOf(const std::optional<formats::Evidence>& evidence, const Standing&
 Text keysInUse(const formats::Suite& suite, formats::Object formats::Fixture::*side,
                const std::set<std::string>& masked = {}) {
   static const std::map<std::string_view, const char*> effects{
-      {"$files", "the contents of files"},
-      {"$written", "records written"},
-      {"$calls", "requests to other systems"},
-      {"$replies", "replies of other systems"},
-      {"$display", "lines written to the log"},
-      {"$returnCode", "the return code"},
-      {"$abend", "an abnormal end"},
-      {"$clock", "the date and time"},
-      {"$before", "earlier calls"}};
+      {"$files", "the contents of files"},      {"$tables", "the rows of tables"},
+      {"$written", "records written"},          {"$calls", "requests to other systems"},
+      {"$replies", "replies of other systems"}, {"$display", "lines written to the log"},
+      {"$returnCode", "the return code"},       {"$abend", "an abnormal end"},
+      {"$clock", "the date and time"},          {"$before", "earlier calls"}};
   std::set<std::string_view> seen;
   std::vector<Text> keys;
   for (const formats::Fixture& fixture : suite.fixtures) {
@@ -89,8 +85,12 @@ Text notCompared(const Dossier& dossier, const std::set<std::string>& masked) {
   }
   const auto keys = mapped(unset.all(), &Groups::List::value_type::first);
   if (!keys.empty()) lines.push_back("Where the legacy program leaves it unset: " + codeList(keys));
-  if (!suite.sql.empty()) {
-    lines.emplace_back("The text of SQL statements, unless the new system is COBOL too");
+  const auto isOfSql = [](const formats::ScriptedRequest& one) {
+    return one.call.starts_with("SQL ");
+  };
+  if (suite.origin.keepsState ? std::ranges::any_of(suite.scripted, isOfSql) : !suite.sql.empty()) {
+    lines.emplace_back(
+        "The text of SQL statements that have replies, unless the new system is COBOL too");
   }
   lines.emplace_back("Speed, security, and whatever the new system does beyond these outputs");
   return stacked(lines);
@@ -106,6 +106,28 @@ Text normalisationsOf(const formats::Suite& suite) {
     lines.push_back(fields + ": " + meaningOf(one) +
                     (one.reason.empty() ? "" : ". Reason: " + one.reason));
   }
+  return orNone(stacked(lines));
+}
+
+Text storedDataOf(const formats::Suite& suite) {
+  std::vector<Text> lines;
+  for (const formats::TableRecord& table : suite.tables) {
+    Text line =
+        code(table.name) + (table.isChanged ? ": what is committed is compared" : ": only read");
+    std::vector<std::string> guessed;
+    for (const formats::ColumnRecord& column : table.columns) {
+      if (column.isGuessed) guessed.push_back(column.name);
+    }
+    if (std::ranges::any_of(table.columns, &formats::ColumnRecord::isInferred))
+      line += "; its types are those of the host variables";
+    if (!guessed.empty())
+      line += "; only joins name " + codeList(guessed) + ", so they may be another table's";
+    if (!table.isFile && table.keys.empty()) line += "; no unique key is known";
+    if (table.isKeyGuessed) line += "; the place of its key is inferred";
+    lines.push_back(std::move(line));
+  }
+  for (const formats::ScriptedRequest& request : suite.scripted)
+    lines.push_back(code(request.call) + " is a stub, since " + request.reason);
   return orNone(stacked(lines));
 }
 
@@ -152,6 +174,7 @@ void addBasis(Document& document, const Chapter& chapter) {
        {"Not compared", notCompared(dossier, masked)},
        {"Normalisations", normalisationsOf(suite)},
        {"Assumed of the inputs", orNone(stacked(mapped(dossier.inventory.assumptions, code)))},
+       {"Stored data", storedDataOf(suite)},
        {"Stubs", stubsInWords(suite)}}});
   addReasons(document,
              "These expected values rest on an assumption about the mainframe, which only a run "

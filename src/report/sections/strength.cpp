@@ -37,6 +37,7 @@ std::string subjectOf(const Glossary& glossary, const formats::Boundary& boundar
     return std::string(lead->second) +
            namesInWords(glossary, boundary.item.empty() ? text : boundary.item);
   }
+  if (boundary.kind == Rows) return "The rows on each side of " + text;
   if (boundary.kind == Loop || boundary.kind == Perform) return actionInWords(glossary, text);
   return "Whether " + conditionInWords(glossary, text);
 }

@@ -84,6 +84,8 @@ std::vector<Cell> withWholeDates(std::vector<Cell> cells) {
 
 template <class Staged>
 auto& bytesInStaged(Staged& staged, const Site& site) {
+  if (site.holder == Holder::Row)
+    return staged.tables[analysis::TableId(site.list)][site.row][site.piece].bytes;
   return site.holder == Holder::Record ? staged.files[program::FileId(site.list)][site.row].bytes
                                        : staged.replies[analysis::PortId(site.list)][site.row]
                                              .pieces[site.piece]
@@ -181,7 +183,7 @@ void Case::linkKeys(Frame& frame) const {
   for (const auto& [core, cells] : alike) {
     const bool hasKey = std::ranges::any_of(cells, [](const Cell* one) { return isKey(*one); });
     const bool isInReply = std::ranges::any_of(cells, [](const Cell* one) {
-      return one->site.holder == Holder::Reply && one->meaning().role < Role::Words &&
+      return one->site.holder >= Holder::Reply && one->meaning().role < Role::Words &&
              one->kind != CellKind::Date;
     });
     if (!hasKey && (!isInReply || cells.size() == 1)) continue;
@@ -273,6 +275,8 @@ bool Case::setBytes(const Cell& cell, storage::ByteView bytes) {
   if (cell.isFrozen || bytes.size() != cell.size || bytes == this->bytes(cell)) return false;
   if (cell.link == 0) {
     bytes_.replace(cell.at, cell.size, bytes);
+    // The value may be a part of a key, or one that its column cannot hold.
+    isUnsettled_ = isUnsettled_ || cell.site.holder == Holder::Row;
     return true;
   }
   Case changed = *this;
@@ -317,6 +321,11 @@ std::string keyOf(const analysis::Decision& decision, const Cell& cell, bool wit
   const std::string name = nameOf(decision, cell);
   const std::string row = withRow ? std::to_string(cell.site.row) : "";
   if (cell.site.holder == Holder::Interface) return withRow ? name : name.substr(0, name.find('('));
+  if (cell.site.holder == Holder::Row) {
+    const formats::TableRecord& table =
+        decision.ports->tables[analysis::TableId(cell.site.list)].record;
+    return fmt::format("{}.{}[{}].{}", table.isFile ? "$files" : "$tables", table.name, row, name);
+  }
   if (cell.site.holder == Holder::Record)
     return fmt::format("$files.{}[{}].{}", keyOf(decision, program::FileId(cell.site.list)), row,
                        name);

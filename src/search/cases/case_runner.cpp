@@ -185,6 +185,10 @@ std::optional<CaseRun> CaseRunner::run(Case& input) {
   run.isDeep = isDeepSite_.empty() || std::ranges::any_of(run.gauges, [&](const Gauge& gauge) {
                  return isDeepSite_[gauge.at.index];
                });
+  const auto rerun = [&](const machine::RunOptions& options) {
+    if (loadFixed(machine_, fixed, options)) machine_.run(options);
+  };
+  if (machine::dependsOnRowOrder(machine_, rerun)) return std::nullopt;
   run.hash = input.frame().hash + std::hash<storage::ByteView>()(input.allBytes());
   for (const analysis::Assignment& bytes : fixed.start)
     run.hash = run.hash * 31 + std::hash<storage::Bytes>()(bytes.bytes);

@@ -78,13 +78,16 @@ bool Changer::borrowCells(Case& input, const Case& donor) {
 
 /// Repeats, drops, swaps or borrows a record of a file. Replies keep to the order of the requests.
 bool Changer::rearrange(Case& input, const Case& donor) {
-  const auto isOfRecord = [](const Cell& cell) { return cell.site.holder == Site::Holder::Record; };
+  const auto isOfRecord = [](const Cell& cell) {
+    return cell.site.holder == Site::Holder::Record || cell.site.holder == Site::Holder::Row;
+  };
   if (std::ranges::none_of(input.cells(), isOfRecord)) return false;
   constexpr size_t mostRecords = 12;
   formats::Object given = runner_.givenOf(input);
   auto lists = listsIn(given);
   std::erase_if(lists, [](const auto& one) {
-    return !one.first.starts_with("$files") || one.second->empty();
+    return (!one.first.starts_with("$files") && !one.first.starts_with("$tables")) ||
+           one.second->empty();
   });
   if (lists.empty()) return false;
   const auto& [name, list] = dice_.anyOf(lists);

@@ -32,14 +32,15 @@ void addRepliesMet(Runner& runner, Candidate& candidate) {
   }
   std::vector<program::InstructionId> path;
   runner.run(candidate.choice.input, {.path = &path});
-  const analysis::Staged staged = runner.machine().staged();
+  analysis::Script script;
+  runner.machine().addTo(script);
   std::map<analysis::PortId, std::vector<program::InstructionId>> asked;
   for (const program::InstructionId site : path) {
     if (const auto port = portAt.find(site); port != portAt.end())
       asked[port->second].push_back(site);
   }
   for (const auto& [port, sites] : asked) {
-    const std::vector<analysis::Reply>& replies = staged.replies[port];
+    const std::vector<analysis::Reply>& replies = script.replies.back()[port];
     // Else it is not known which statement had which reply.
     if (sites.size() != replies.size()) continue;
     for (uint32_t turn = 0; turn < sites.size(); ++turn) {

@@ -66,7 +66,7 @@ std::string whyOf(const Context& context, const std::vector<Duty>& duties,
 /// The services whose replies the search was free to choose, and that the run asked.
 std::vector<std::string> stubsOf(const Context& context, const std::vector<InstructionId>& path) {
   const analysis::Ports& ports = *context.decision.ports;
-  const std::vector<Lookup>& lookups = context.space.supplies().extracts.lookups;
+
   std::vector<std::string> names;
   for (const analysis::PortId id : ports.all.ids()) {
     const analysis::Port& port = ports.all[id];
@@ -76,8 +76,7 @@ std::vector<std::string> stubsOf(const Context& context, const std::vector<Instr
     const bool runsCode =
         port.command->service == program::Service::Program || port.command->name == "CICS LINK";
     if (port.file || port.command->leaves != program::Leaves::No ||
-        (port.receives.empty() && !runsCode) ||
-        std::ranges::count(lookups, id, &Lookup::delivers) > 0 ||
+        (port.receives.empty() && !runsCode) || port.isOfTables ||
         std::ranges::none_of(port.requests, isAsked))
       continue;
     names.push_back(port.name);

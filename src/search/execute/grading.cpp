@@ -39,16 +39,27 @@ bool Runner::restsOnRules(const Input& input, const machine::Outcome& outcome, u
 }
 
 /// Records come into being as a run asks for them, but a fixture has them all from the start.
+/// Nor may its answer depend on an order of rows that SQL leaves open.
 bool Runner::repeatsWhenStaged(const Input& input) {
   const ReplyVariables& supplies = context_.space.supplies();
-  if (supplies.isEmpty || world_.pinned() != nullptr) return true;
+  if (supplies.isEmpty) return true;
+  if (const Fixed* pinned = world_.pinned()) {
+    return !machine::dependsOnRowOrder(machine_, [&](const machine::RunOptions& options) {
+      if (loadFixed(machine_, *pinned, options))
+        work_ += machine_.run(options).steps + world_.work();
+    });
+  }
   const uint64_t digest = machine_.digest();
   const uint64_t steps = machine_.outcome().steps;
   auto staged = std::make_shared<analysis::Staged>(world_.staged(machine_));
-  world_.load(machine_, input);
-  machine_.stage(std::move(staged));
-  work_ += steps + 4 * world_.work();
-  return machine_.run({.stepLimit = stepLimit_}).steps == steps && machine_.digest() == digest;
+  const auto rerun = [&](const machine::RunOptions& options) {
+    world_.load(machine_, input);
+    machine_.stage(staged);
+    work_ += machine_.run(options).steps + 4 * world_.work();
+  };
+  rerun({.stepLimit = stepLimit_});
+  return machine_.outcome().steps == steps && machine_.digest() == digest &&
+         !machine::dependsOnRowOrder(machine_, rerun);
 }
 
 Grade Runner::firstGradeOf(const machine::Outcome& outcome, const Flaws& flaws) const {
@@ -56,6 +67,8 @@ Grade Runner::firstGradeOf(const machine::Outcome& outcome, const Flaws& flaws) 
   const bool saysSomething =
       outcome.ending == Ending::Abend || interface.displays || interface.setsReturnCode ||
       !interface.writtenFiles.empty() || context_.decision.ports->recordsCalls ||
+      std::ranges::any_of(context_.decision.ports->tables,
+                          [](const analysis::Table& table) { return table.record.isChanged; }) ||
       std::ranges::any_of(interface.outputs,
                           [&](const analysis::Field& field) { return machine_.isSet(field); });
   if (!outcome.hasAnswer() || !saysSomething) return Grade::NoAnswer;

@@ -87,7 +87,9 @@ void addPairsOfCalls(Crew& crew, uint64_t meanSteps, std::vector<Choice>& choice
     formats::Object given = laterOf(pair).given;
     formats::Object earlier = singles[pair % singles.size()].given;
     // Only one call may give a file's records.
-    if (formats::find(given, "$files") != nullptr) formats::removeKey(earlier, "$files");
+    for (const char* key : {"$files", "$tables"}) {
+      if (formats::find(given, key) != nullptr) formats::removeKey(earlier, key);
+    }
     given.emplace_back("$before", formats::Value{formats::List{{std::move(earlier)}}});
     return given;
   };

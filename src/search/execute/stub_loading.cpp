@@ -22,7 +22,7 @@ void StubWorld::start(machine::Machine& machine) {
   choices_.clear();
   asks_.clear();
   exchanges_.clear();
-  rowsLeft_.clear();
+
   pinnedRecords_.clear();
   if (taken_.empty()) taken_ = decltype(taken_)(replyVariables_.streams.size());
   std::ranges::fill(taken_, Taken());

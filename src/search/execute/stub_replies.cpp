@@ -134,8 +134,8 @@ void StubWorld::addValues(const Asking& asking, machine::Response& response) {
   const size_t filled = status.yield == program::Yield::Partial ? refusingNull(asking.request)
                         : status.hasData()                      ? parameters.size()
                                                                 : 0;
-  const bool isPinned = asking.supply.values.empty();
-  for (size_t at = 0; at < parameters.size() && !isPinned; ++at) {
+
+  for (size_t at = 0; at < parameters.size(); ++at) {
     const std::optional<uint32_t> member = asking.wiring.receives[at];
     if (member && parameters[at].unsaid) {
       addField(asking, at, *member, response);
@@ -143,7 +143,8 @@ void StubWorld::addValues(const Asking& asking, machine::Response& response) {
       addValue(asking, at, *member, response);
     }
   }
-  repeatKeys(asking.machine, asking.id, asking.sent, response.deliveries);
+  if (!asking.wiring.access)
+    repeatKeys(asking.machine, asking.id, asking.sent, response.deliveries);
   if (asking.room.whenCut != nullptr) measure(asking, response);
 }
 

@@ -98,20 +98,36 @@ machine::Response StubWorld::respond(machine::Machine& machine, program::Request
   const uint32_t row = nextRow(machine, supply.stream);
   machine::Response response{.choice = choice(supply.status, row)};
   response.status = &port.statuses[response.choice.value.toInt64()];
-  // The rows decide what is found, and only a failure of the database itself is left to choose.
-  const bool fails =
-      response.status->kind == program::StatusKind::Failure && response.status->name != "-811";
-  if (!fails && answerFromExtract(machine, request, sent, response)) {
-    note(machine, request, *response.status, sent);
-    if (listener_) listener_(asked.at, occurrence, response.status - port.statuses.data());
-    return response;
-  }
   const Asking asking{machine, request, asked, wiring, supply, row, sent, room, takesFirstInput};
   fitStatus(asking, response);
-  note(machine, request, *response.status, sent);
-  if (listener_) listener_(asked.at, occurrence, response.choice);
+  if (!port.isOfTables) {
+    note(machine, request, *response.status, sent);
+    if (listener_) listener_(asked.at, occurrence, response.choice);
+  }
   addValues(asking, response);
   return response;
+}
+
+void StubWorld::answered(program::RequestId request, uint32_t occurrence,
+                         const machine::Response& response) {
+  exchanges_.push_back({request, response.status->kind == program::StatusKind::Success});
+  if (listener_) listener_(requestOf(*decision_.program, request).at, occurrence, response.choice);
+}
+
+const std::vector<analysis::Row>* StubWorld::extractOf(analysis::TableId table) {
+  const auto& rows = replyVariables_.extracts.tables[table];
+  return rows ? &*rows : nullptr;
+}
+
+Held StubWorld::plainCell(machine::Machine& machine, analysis::TableId table, uint32_t column,
+                          uint32_t row) {
+  const storage::ByteView image = imageOf(machine, replyVariables_.columns[table][column], 0, row);
+  work_ += 10;
+  return {machine.hold(image), static_cast<uint32_t>(image.size()), 0};
+}
+
+bool StubWorld::isValid(analysis::TableId table, const analysis::Row& row) {
+  return flawsOf(decision_, space_, table, row).invalid == 0;
 }
 
 analysis::Staged StubWorld::staged(const machine::Machine& machine) const {

@@ -66,6 +66,12 @@ class StubWorld : public machine::World {
   machine::Response respond(machine::Machine& machine, program::RequestId request,
                             uint32_t occurrence, std::span<const machine::Held> sent,
                             const machine::Room& room) override;
+  void answered(program::RequestId request, uint32_t occurrence,
+                const machine::Response& response) override;
+  const std::vector<analysis::Row>* extractOf(analysis::TableId table) override;
+  machine::Held plainCell(machine::Machine& machine, analysis::TableId table, uint32_t column,
+                          uint32_t row) override;
+  bool isValid(analysis::TableId table, const analysis::Row& row) override;
 
  private:
   struct Unpacked {
@@ -110,9 +116,6 @@ class StubWorld : public machine::World {
                        std::span<const uint32_t> layouts = {});
   void note(const machine::Machine& machine, program::RequestId request,
             const program::Status& status, std::span<const machine::Held> sent);
-  /// Returns whether the request is one of a pinned table.
-  bool answerFromExtract(machine::Machine& machine, program::RequestId request,
-                         std::span<const machine::Held> sent, machine::Response& response);
   void patch(machine::Machine& machine, const Parcel& parcel, uint32_t row,
              const machine::Delivery& whole, std::vector<machine::Delivery>& deliveries);
 
@@ -144,7 +147,6 @@ class StubWorld : public machine::World {
   std::optional<std::vector<analysis::Assignment>> plainInterface_;
   std::unordered_map<uint64_t, storage::Bytes> images_;
   std::vector<Exchange> exchanges_;
-  std::map<analysis::PortId, std::vector<size_t>> rowsLeft_;  ///< Of each cursor on an extract.
 };
 
 /// Makes a reply one that the service could give: a record holds the key that it was asked for by.

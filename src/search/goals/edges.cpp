@@ -133,6 +133,7 @@ std::vector<std::pair<const Slot*, InstructionId>> readersOf(const Planning& pla
     if (slot.kind == SlotKind::Text || slot.kind == SlotKind::Choice || !isFirstRow ||
         !isSampled(planning, slot))
       continue;
+    if (slot.column != nullptr) continue;
     byStart.emplace(std::pair(slot.home.region, slot.home.offset), readers.size());
     readers.emplace_back(&slot, InstructionId());
     longest = std::max(longest, slot.home.size);

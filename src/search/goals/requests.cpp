@@ -39,11 +39,51 @@ void planFailures(Planning& planning, analysis::PortId id, InstructionId site) {
   }
 }
 
-bool leavesTrace(const program::Program& program, const program::Effect& effect) {
+bool leavesTrace(const analysis::Ports& ports, const program::Effect& effect) {
   if (effect.kind == EffectKind::Display || effect.kind == EffectKind::Write ||
       effect.kind == EffectKind::Rewrite || effect.kind == EffectKind::Delete)
     return true;
-  return effect.request && requestOf(program, effect.request).command->isRecorded;
+  if (!effect.request) return false;
+  const analysis::Wiring& wiring = ports.wiring[effect.request];
+  const bool endsWork =
+      wiring.access && wiring.access->verb >= analysis::sql::Verb::Commit && !ports.tables.empty();
+  return wiring.isRecorded || endsWork || (wiring.access && wiring.access->changesRows());
+}
+
+/// Each side of an atom is shown by a row there, for which it matters whether the query takes it.
+void planAtoms(Planning& planning, InstructionId site, const analysis::sql::Statement& statement) {
+  for (uint32_t at = 0; at < statement.atoms.size(); ++at) {
+    const analysis::sql::Atom& atom = statement.atoms[at];
+    const BoundaryId boundary = planning.addBoundary(site, BoundaryKind::Rows, atom.text);
+    planning.plan.boundaries[boundary].isRulesOwn = false;
+    const std::vector<std::string> names = atom.sides != 0
+                                               ? std::vector<std::string>{"below", "equal", "above"}
+                                               : std::vector<std::string>{"false", "true"};
+    for (size_t side = 0; side < names.size(); ++side) {
+      program::Effect turned =
+          std::get<program::Effect>(planning.program.instructions[site].operation);
+      turned.turnedSide = {at, side};
+      planning.addSide(
+          boundary,
+          {.site = site,
+           .fault = Fault::Edited,
+           .edit = std::make_shared<Edit>(Edit{.operations = {{site, std::move(turned)}}}),
+           .name = names[side],
+           .message = {Says::RowOnSide, {atom.text, names[side]}}});
+    }
+  }
+}
+
+/// These bring rows at the edges of inequalities into the pool, where the sides of the atoms show.
+void planEdges(Planning& planning, const analysis::Port& port, InstructionId site) {
+  for (uint32_t at = 0; at < port.statuses.size(); ++at) {
+    if (!port.statuses[at].edge) continue;
+    planning.add({.purpose = Purpose::Extra,
+                  .site = site,
+                  .aim = AtReply{at},
+                  .name = "edge",
+                  .message = {Says::RowAtEdge, {port.name}}});
+  }
 }
 
 /// A WRITE that skips lines or starts a page does neither.
@@ -70,12 +110,18 @@ void planRequests(Planning& planning) {
   for (const analysis::PortId id : planning.decision.ports->all.ids()) {
     for (const program::RequestId request : planning.decision.ports->all[id].requests) {
       const InstructionId site = requestOf(program, request).at;
-      if (planning.isLive(site)) planFailures(planning, id, site);
+      if (!planning.isLive(site)) continue;
+      planFailures(planning, id, site);
+      planEdges(planning, planning.decision.ports->all[id], site);
+      if (const auto& access = planning.decision.ports->wiring[request].access)
+        planAtoms(planning, site, *access);
     }
   }
   for (const InstructionId id : program.instructions.ids()) {
     const auto* effect = std::get_if<program::Effect>(&program.instructions[id].operation);
-    if (effect == nullptr || !planning.isLive(id) || !leavesTrace(program, *effect)) continue;
+    if (effect == nullptr || !planning.isLive(id) ||
+        !leavesTrace(*planning.decision.ports, *effect))
+      continue;
     planning.add({.purpose = Purpose::Mutant,
                   .site = id,
                   .fault = Fault::Edited,

@@ -98,7 +98,9 @@ formats::Object Runner::givenOf(const Fixed& sequence) {
     // A file outlives a call, and only one call may give its records.
     if (&call != &sequence) std::ranges::fill(staged.files, std::vector<analysis::Buffer>());
     if (!context_.space.supplies().isEmpty) analysis::addStaged(context_.decision, staged, given);
-    if (&call != &sequence) formats::removeKey(given, "$files");
+    for (const char* key : {"$files", "$tables"}) {
+      if (&call != &sequence) formats::removeKey(given, key);
+    }
     return given;
   };
   formats::List before;

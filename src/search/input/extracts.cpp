@@ -9,7 +9,6 @@
 #include "cobeq/base/files.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/value.hpp"
-#include "cobeq/machine/answer.hpp"
 
 namespace cobeq::search {
 namespace {
@@ -106,112 +105,115 @@ analysis::Staged stagedExtract(const analysis::Decision& decision, const formats
   return std::get<analysis::Staged>(std::move(staged));
 }
 
+bool hasFields(const formats::Extract& extract) {
+  return isOneOf(extensionOf(extract), ".csv .jsonl");
+}
+
+analysis::Staged stagedRecords(const analysis::Decision& decision, const formats::Extract& extract,
+                               const std::string& name, analysis::ShapeId shape) {
+  Columns columns;
+  for (const analysis::Layout& layout : decision.ports->shapes[shape].layouts)
+    addColumns(decision, layout, columns);
+  formats::List list;
+  for (formats::Object& row : rowsOfExtract(extract, columns)) {
+    std::erase_if(row, [](const auto& cell) { return cell.second == formats::Value(); });
+    list.push_back({std::move(row)});
+  }
+  return stagedExtract(decision, extract, "$files", name, std::move(list));
+}
+
+std::vector<analysis::Buffer> fixedRecords(const analysis::Decision& decision,
+                                           const formats::Extract& extract, uint32_t size) {
+  const std::string extension = extensionOf(extract);
+  std::vector<analysis::Buffer> records;
+  const storage::CodePage& codePage = decision.program->dialect().codePage;
+  const std::string bytes = extension == ".txt" ? "" : readFile(extract.path.text);
+  if (bytes.size() % std::max(size, 1U) != 0) {
+    refuseExtract(extract,
+                  fmt::format("its {} bytes are not whole records of {}", bytes.size(), size),
+                  "transfer it in binary, or name it .txt if it has line ends");
+  }
+  checkSize(extract, bytes.size() / std::max(size, 1U));
+  for (size_t at = 0; at < bytes.size(); at += size) records.push_back({bytes.substr(at, size)});
+  for (const std::string& line :
+       extension == ".txt" ? linesOfExtract(extract) : std::vector<std::string>()) {
+    auto record = codePage.encode(trimTrailingSpaces(line));
+    if (!record || record->size() > size)
+      refuseExtract(
+          extract,
+          fmt::format("record {} does not fit {} bytes of the code page", records.size() + 1, size),
+          "check its length and its characters");
+    if (record->empty()) continue;
+    record->resize(size, static_cast<char>(codePage.of(' ')));
+    records.push_back({std::move(*record)});
+  }
+  return records;
+}
+
 std::vector<analysis::Buffer> recordsOfExtract(const analysis::Decision& decision,
                                                const formats::Extract& extract,
                                                program::FileId id) {
   const program::File& file = decision.program->files[id];
-  const std::string extension = extensionOf(extract);
-  std::vector<analysis::Buffer> records;
-  if (extension == ".csv" || extension == ".jsonl") {
-    Columns columns;
-    for (const analysis::Layout& layout :
-         decision.ports->shapes[decision.ports->files[id].input].layouts)
-      addColumns(decision, layout, columns);
-    formats::List list;
-    for (formats::Object& row : rowsOfExtract(extract, columns)) {
-      std::erase_if(row, [](const auto& cell) { return cell.second == formats::Value(); });
-      list.push_back({std::move(row)});
-    }
-    return stagedExtract(decision, extract, "$files", file.name, std::move(list)).files[id];
-  }
-  const storage::CodePage& codePage = decision.program->dialect().codePage;
-  const std::string bytes = extension == ".txt" ? "" : readFile(extract.path.text);
-  if (bytes.size() % std::max(file.longest, 1U) != 0) {
-    refuseExtract(
-        extract,
-        fmt::format("its {} bytes are not whole records of {}", bytes.size(), file.longest),
-        "transfer it in binary, or name it .txt if it has line ends");
-  }
-  checkSize(extract, bytes.size() / std::max(file.longest, 1U));
-  for (size_t at = 0; at < bytes.size(); at += file.longest)
-    records.push_back({bytes.substr(at, file.longest)});
-  for (const std::string& line :
-       extension == ".txt" ? linesOfExtract(extract) : std::vector<std::string>()) {
-    auto record = codePage.encode(trimTrailingSpaces(line));
-    if (!record || record->size() > file.longest)
-      refuseExtract(extract,
-                    fmt::format("record {} does not fit {} bytes of the code page",
-                                records.size() + 1, file.longest),
-                    "check its length and its characters");
-    if (record->empty()) continue;
-    record->resize(file.longest, static_cast<char>(codePage.of(' ')));
-    records.push_back({std::move(*record)});
-  }
+  if (hasFields(extract))
+    return stagedRecords(decision, extract, file.name, decision.ports->files[id].input).files[id];
+  std::vector<analysis::Buffer> records = fixedRecords(decision, extract, file.longest);
   for (size_t at = 0; at < records.size() && file.organization == program::Organization::Relative;
        ++at)
     records[at].number = at + 1;
   return records;
 }
 
-analysis::PortId portThatDelivers(const analysis::Decision& decision, program::RequestId id) {
-  const program::Request& request = requestOf(*decision.program, id);
-  if (request.command->name == "SQL SELECT") return decision.ports->wiring[id].port;
-  for (const analysis::PortId port : decision.ports->all.ids()) {
-    if (decision.ports->all[port].name == "SQL FETCH " + request.resource) return port;
-  }
-  return {};
+std::vector<analysis::Row> recordsOfExtract(const analysis::Decision& decision,
+                                            const formats::Extract& extract, analysis::TableId id) {
+  const analysis::Table& file = decision.ports->tables[id];
+  const analysis::ShapeId shape = file.columns.front().shape;
+  if (hasFields(extract))
+    return stagedRecords(decision, extract, file.record.name, shape).tables[id];
+  formats::List list;
+  for (const analysis::Buffer& record :
+       fixedRecords(decision, extract, decision.ports->shapes[shape].layouts.front().blank.size()))
+    list.push_back(formats::hex(record.bytes));
+  return stagedExtract(decision, extract, "$files", file.record.name, std::move(list)).tables[id];
 }
 
-Lookup lookupInExtract(const analysis::Decision& decision, const formats::Extract& extract,
-                       program::RequestId id) {
-  const program::Program& program = *decision.program;
-  const program::Request& request = requestOf(program, id);
-  const analysis::PortId delivers = portThatDelivers(decision, id);
-  std::optional<Lookup> lookup;
+/// Whether a statement of the decision looks at the column.
+bool isRead(const analysis::Decision& decision, analysis::TableId table, uint32_t column) {
+  bool reads = false;
+  for (const analysis::Wiring& wiring : decision.ports->wiring) {
+    if (!wiring.access) continue;
+    const std::vector<analysis::TableId> tables = tablesBySlot(*wiring.access);
+    inEachClause(wiring.access->query, [&](const analysis::sql::Expr& clause) {
+      inEachExpr(clause, [&](const analysis::sql::Expr& one) {
+        reads = reads || (one.op == analysis::sql::Op::Column && one.index == column &&
+                          tables[one.slot] == table);
+      });
+    });
+  }
+  return reads;
+}
+
+std::vector<analysis::Row> rowsOfTable(const analysis::Decision& decision,
+                                       const formats::Extract& extract, analysis::TableId id) {
+  const analysis::Table& table = decision.ports->tables[id];
   Columns columns;
-  if (delivers && request.query) {
-    for (const auto& [column, descends] : request.query->order) columns[column] = false;
-    for (const program::SqlComparison& one : request.query->comparisons) {
-      bool& isNumber = columns[one.column];
-      if (!one.parameter) continue;
-      const program::Expr& sent = program.exprs[request.parameters[*one.parameter].value];
-      isNumber = program.formatOf(sent.place).isNumeric();
+  for (size_t at = 0; at < table.columns.size(); ++at)
+    columns[table.record.columns[at].name] = table.columns[at].kind == analysis::sql::Kind::Number;
+  formats::List list;
+  for (const formats::Object& row : rowsOfExtract(extract, columns)) {
+    formats::Object own;
+    for (uint32_t at = 0; at < table.columns.size(); ++at) {
+      const formats::ColumnRecord& column = table.record.columns[at];
+      const auto cell = std::ranges::find_if(
+          row, [&](const auto& one) { return upperCase(one.first) == column.name; });
+      if (cell == row.end() &&
+          (isRead(decision, id, at) || (!column.isNullable && isMoment(table.columns[at].kind))))
+        refuseExtract(extract, "it has no column " + column.name, "add it to the extract");
+      if (cell != row.end() && cell->second != formats::Value())
+        own.emplace_back(column.name, cell->second);
     }
-    for (const analysis::Member& member : decision.ports->all[delivers].receives) {
-      if (member.isField) continue;
-      const analysis::Layout& layout = decision.ports->shapes[member.shape].layouts.front();
-      columns[member.key] =
-          !layout.isVarchar && program.formats[layout.parts.front().field.format].isNumeric();
-    }
-    lookup = lookupOf(program.dialect().codePage, *request.query, rowsOfExtract(extract, columns));
+    list.push_back({std::move(own)});
   }
-  if (!lookup) {
-    refuseExtract(extract,
-                  fmt::format("it cannot answer {} at {}", request.text,
-                              machine::placeOf(program, request.at)),
-                  "supply each column that the statement names; if it is more than a plain query, "
-                  "do not pin the table");
-  }
-  const analysis::Port& port = decision.ports->all[delivers];
-  formats::List replies;
-  for (const formats::Object& row : lookup->rows) {
-    formats::Object reply{{"status", formats::number(0)}};
-    for (const analysis::Member& member : port.receives) {
-      if (member.isField) continue;
-      const formats::Value* value = formats::find(row, member.key);
-      if (value == nullptr)
-        refuseExtract(extract, "it has no column " + member.key, "add it to the extract");
-      const bool isBlank = *value == formats::Value() && !member.isNullable;
-      reply.emplace_back(member.key,
-                         isBlank ? formats::text(columns[member.key] ? "0" : "") : *value);
-    }
-    replies.push_back({std::move(reply)});
-  }
-  lookup->request = id;
-  lookup->delivers = delivers;
-  lookup->replies =
-      stagedExtract(decision, extract, "$replies", port.name, std::move(replies)).replies[delivers];
-  return std::move(*lookup);
+  return stagedExtract(decision, extract, "$tables", table.record.name, std::move(list)).tables[id];
 }
 
 }  // namespace
@@ -219,7 +221,8 @@ Lookup lookupInExtract(const analysis::Decision& decision, const formats::Extrac
 Extracts readExtracts(const analysis::Decision& decision,
                       const formats::DecisionConfiguration& configuration) {
   const program::Program& program = *decision.program;
-  Extracts extracts{decltype(Extracts::files)(program.files.size())};
+  Extracts extracts{decltype(Extracts::files)(program.files.size()),
+                    decltype(Extracts::tables)(decision.ports->tables.size())};
   for (const formats::Extract& extract : configuration.extracts) {
     const std::string name = upperCase(extract.name.text);
     bool isUsed = false;
@@ -228,21 +231,21 @@ Extracts readExtracts(const analysis::Decision& decision,
       extracts.files[id] = recordsOfExtract(decision, extract, id);
       isUsed = true;
     }
-    for (const analysis::Port& port : decision.ports->all) {
-      for (const program::RequestId id : port.requests) {
-        const std::string text = requestOf(program, id).text + " ";
-        if (text.find(" " + name + " ") == std::string::npos &&
-            text.find("." + name + " ") == std::string::npos &&
-            text.find(" " + name + ",") == std::string::npos &&
-            text.find(" " + name + "(") == std::string::npos)
-          continue;
-        extracts.lookups.push_back(lookupInExtract(decision, extract, id));
-        isUsed = true;
-      }
+    for (const analysis::TableId id : decision.ports->tables.ids()) {
+      const formats::TableRecord& table = decision.ports->tables[id].record;
+      if (table.name != name) continue;
+      extracts.tables[id] = table.isFile ? recordsOfExtract(decision, extract, id)
+                                         : rowsOfTable(decision, extract, id);
+      isUsed = true;
+    }
+    if (!isUsed && !configuration.keepsState) {
+      refuseExtract(extract, "this suite has replies in place of tables",
+                    "move it to tables with `cobeq generate --update`");
     }
     if (isUsed) continue;
     throw InputError({formats::errorAt(
-        extract.name, "the decision reads no file or table named " + extract.name.text,
+        extract.name,
+        "the decision keeps no file or table named " + extract.name.text + " as state",
         "use a file's name in SELECT, or a table's; `cobeq rules` lists them")});
   }
   return extracts;

@@ -61,18 +61,22 @@ std::vector<analysis::Assignment> startOf(const machine::Machine& machine) {
 
 Fixed joined(std::vector<Fixed> calls, const std::vector<program::InstructionId>& path) {
   // A file outlives a call, so all the calls get the records that the latest to have any has.
-  for (const program::FileId file : calls.back().staged->files.ids()) {
-    const auto giver = std::find_if(calls.rbegin(), calls.rend(), [&](const Fixed& call) {
-      return !call.staged->files[file].empty();
-    });
-    if (giver == calls.rend() || calls.size() == 1) continue;
-    const std::vector<analysis::Buffer> records = giver->staged->files[file];
-    for (Fixed& call : calls) {
-      auto staged = std::make_shared<analysis::Staged>(*call.staged);
-      staged->files[file] = records;
-      call.staged = std::move(staged);
+  const auto share = [&](auto lists) {
+    for (const auto id : (*calls.back().staged.*lists).ids()) {
+      const auto giver = std::find_if(calls.rbegin(), calls.rend(), [&](const Fixed& call) {
+        return !(*call.staged.*lists)[id].empty();
+      });
+      if (giver == calls.rend() || calls.size() == 1) continue;
+      const auto records = (*giver->staged.*lists)[id];
+      for (Fixed& call : calls) {
+        auto staged = std::make_shared<analysis::Staged>(*call.staged);
+        (*staged.*lists)[id] = records;
+        call.staged = std::move(staged);
+      }
     }
-  }
+  };
+  share(&analysis::Staged::files);
+  share(&analysis::Staged::tables);
   Fixed last = std::move(calls.back());
   calls.pop_back();
   last.earlier = std::move(calls);

@@ -9,7 +9,7 @@ namespace {
 using machine::Held;
 
 /// The source does not say where a file's key lies in its record. It is taken to be where RIDFLD
-/// is, if that is in the record; else the record's first fields, or the first field, of its size.
+/// is, if that is in the record.
 std::optional<uint32_t> keyOffset(const program::Program& program, const analysis::Layout& layout,
                                   const program::Parameter& record, const program::Parameter& key,
                                   uint32_t size) {
@@ -18,14 +18,7 @@ std::optional<uint32_t> keyOffset(const program::Program& program, const analysi
     const Span named = reachOf(program.places[program.exprs[key.value].place]);
     if (reachOf(area).contains(named)) return named.offset - area.offset;
   }
-  const auto endsKey = [&](const analysis::Part& part) {
-    return part.field.offset + part.field.size == size;
-  };
-  if (std::ranges::any_of(layout.parts, endsKey)) return 0;
-  const auto alike = std::ranges::find_if(layout.parts, [&](const analysis::Part& part) {
-    return !part.isFiller && part.field.size == size;
-  });
-  return alike == layout.parts.end() ? std::nullopt : std::optional(alike->field.offset);
+  return analysis::likelyKeyOffset(layout, size);
 }
 
 bool haveOneForm(const program::Program& program, const program::Parameter& sent,

@@ -101,6 +101,8 @@ class Provisioning {
     const auto times = timesPerformed(decision_);
     replyVariables_.replyOf = decltype(replyVariables_.replyOf)(ports_.wiring.size());
     for (const analysis::PortId id : ports_.all.ids()) planPort(id, times);
+    for (const analysis::Table& table : ports_.tables)
+      replyVariables_.columns.add(planTable(table));
     replyVariables_.startsOnInput =
         program_.requests && std::any_of(program_.requests->all.begin(),
                                          program_.requests->all.end(), namesNextTransaction);
@@ -148,6 +150,23 @@ class Provisioning {
     return supply;
   }
 
+  /// The values that a run can choose come from the replies to its queries.
+  std::vector<ParcelId> planTable(const analysis::Table& table) {
+    const StreamId stream = startStream(StreamKind::Replies, 0, 1);
+    std::vector<ParcelId> parcels;
+    for (const analysis::TableColumn& column : table.columns) {
+      Kins kins;
+      parcels.push_back(column.shape ? addParcel({.stream = stream,
+                                                  .shape = column.shape,
+                                                  .firstRow = firstOffer,
+                                                  .column = &column},
+                                                 kins)
+                                     : ParcelId());
+    }
+    endStream(stream);
+    return parcels;
+  }
+
   /// Otherwise keys are only written, which succeeds where there is no such record.
   bool isReadByKey(program::FileId id) const {
     return std::ranges::any_of(ports_.all, [&](const analysis::Port& port) {
@@ -177,12 +196,11 @@ class Provisioning {
   void planReplies(analysis::PortId id, std::span<const program::RequestId> requests,
                    uint32_t firstRow, std::vector<Kins>& kins) {
     const analysis::Port& port = ports_.all[id];
-    const bool isPinned =
-        std::ranges::count(replyVariables_.extracts.lookups, id, &Lookup::delivers) > 0;
+
     const auto absent =
         std::ranges::find(port.statuses, program::StatusKind::Absent, &program::Status::kind);
-    const bool isCursor = port.command->iterates && !port.file && !isPinned && port.isInLoop &&
-                          absent != port.statuses.end();
+    const bool isCursor =
+        port.command->iterates && !port.file && port.isInLoop && absent != port.statuses.end();
     const StreamId stream = isCursor ? startStream(StreamKind::Cursor, plainRecords, mostRows_)
                                      : startStream(StreamKind::Replies, 0, mostRows_);
     replyVariables_.streams[stream].isTerminal =
@@ -191,13 +209,13 @@ class Provisioning {
         stream,
         space_.addChoice(std::ssize(port.statuses) - 1, 0, stream,
                          isCursor ? std::optional(absent - port.statuses.begin()) : std::nullopt)};
-    for (uint32_t member = 0; member < port.receives.size() && !isPinned; ++member) {
+    for (uint32_t member = 0; member < port.receives.size(); ++member) {
       supply.values.emplace_back();
       supply.picks.emplace_back();
       if (const program::Parameter* parameter = parameterOf(requests, member))
         planMember(port.receives[member], *parameter, firstRow, kins[member], supply);
     }
-    if (!isPinned) planLength(port, supply);
+    planLength(port, supply);
     endStream(stream);
     replyVariables_.replies.push_back(std::move(supply));
   }
@@ -276,6 +294,7 @@ class Provisioning {
     uint32_t firstRow = 0;
     std::optional<int> plainFlag;
     const program::File* file = nullptr;
+    const analysis::TableColumn* column = nullptr;
   };
 
   ParcelId addParcel(const Order& order, Kins& kins) {
@@ -298,19 +317,29 @@ class Provisioning {
     return replyVariables_.parcels.add(std::move(parcel));
   }
 
-  Slot slotOf(analysis::ShapeId shape, const analysis::Field& field, uint32_t row) const {
+  Slot slotOf(const Order& order, const analysis::Field& field) const {
     Slot slot{.span = {machine::spareRegion, field.offset, field.size},
               .format = program_.formats[field.format],
               .name = field.key,
               .field = &field,
-              .row = row};
-    const std::vector<analysis::Seat>& seats = ports_.shapes[shape].seats;
+              .row = order.firstRow,
+              .column = order.column};
+    const std::vector<analysis::Seat>& seats = ports_.shapes[order.shape].seats;
     if (field.item && program_.items[field.item].size == field.size) {
       const program::Item& item = program_.items[field.item];
       slot.home = {item.region, item.offset, item.size};
       if (slot.name.empty()) slot.name = item.name;
     } else if (!seats.empty()) {
       slot.home = {seats.front().region, seats.front().offset + field.offset, field.size};
+    }
+    // A column means what its host variable does, but a moment is always as Db2 spells it.
+    if (order.column != nullptr && !order.column->type.name.empty()) {
+      const bool isAlike =
+          field.item && !isMoment(order.column->kind) &&
+          (slot.format.isNumeric() ? program_.formats[program_.items[field.item].format].isNumeric()
+                                   : seats.front().size == field.size);
+      slot.home =
+          isAlike ? Span{seats.front().region, seats.front().offset, seats.front().size} : Span();
     }
     slot.kind = slot.format.isNumeric() ? SlotKind::Number : SlotKind::Text;
     if (const auto date = dates_.find(slot.home); date != dates_.end()) {
@@ -326,7 +355,7 @@ class Provisioning {
     const analysis::ShapeId shape = order.shape;
     Parcel::View view{layout.blank};
     for (const analysis::Part& part : layout.parts) {
-      Slot slot = slotOf(shape, part.field, order.firstRow);
+      Slot slot = slotOf(order, part.field);
       const storage::Category category = slot.format.category;
       if ((category > storage::Category::AlphanumericEdited &&
            category != storage::Category::Numeric) ||

@@ -44,7 +44,7 @@ struct FileSupply {
 struct ReplySupply {
   StreamId stream;
   uint32_t status = 0;           ///< The variable that chooses it.
-  std::vector<ParcelId> values;  ///< For each member of the port; empty if an extract has them.
+  std::vector<ParcelId> values;  ///< For each member of the port.
   /// In their place, for a member that has `choices`: the variable that picks one.
   std::vector<uint32_t> picks;
   std::optional<uint32_t> length;  ///< Of the data, if the program reads that.
@@ -54,6 +54,7 @@ struct ReplyVariables {
   Store<StreamId, Stream> streams;
   Store<ParcelId, Parcel> parcels;
   Store<program::FileId, FileSupply> files;
+  Store<analysis::TableId, std::vector<ParcelId>> columns;
   std::vector<ReplySupply> replies;
   Store<program::RequestId, uint32_t> replyOf;    ///< In `replies`, if the request has a port.
   Store<analysis::PortId, uint32_t> occurrences;  ///< How often it can be asked, up to a few.

@@ -78,7 +78,26 @@ void visitReplies(const analysis::Decision& decision, const Space& space,
   }
 }
 
+void visitRow(const Space& space, analysis::TableId table, uint32_t position,
+              const analysis::Row& row, const SiteVisitor& visit) {
+  for (uint32_t at = 0; at < row.size(); ++at) {
+    const ParcelId parcel = space.supplies().columns[table][at];
+    if (!parcel) continue;
+    visitBuffer(space,
+                {.holder = Site::Holder::Row,
+                 .list = table.index,
+                 .row = position,
+                 .piece = at,
+                 .parcel = &space.supplies().parcels[parcel]},
+                row[at], 0, visit);
+  }
+}
+
 void visitRecords(const Space& space, const analysis::Staged& staged, const SiteVisitor& visit) {
+  for (const analysis::TableId id : staged.tables.ids()) {
+    for (uint32_t at = 0; at < staged.tables[id].size(); ++at)
+      visitRow(space, id, at, staged.tables[id][at], visit);
+  }
   for (const program::FileId id : staged.files.ids()) {
     Site site{.holder = Site::Holder::Record, .list = id.index, .parcel = parcelOf(space, id)};
     for (; site.parcel != nullptr && site.row < staged.files[id].size(); ++site.row)

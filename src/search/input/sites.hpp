@@ -10,13 +10,13 @@ namespace cobeq::search {
 
 /// A slot in one call, record or reply.
 struct Site {
-  enum class Holder : uint8_t { Interface, Record, Reply };
+  enum class Holder : uint8_t { Interface, Record, Reply, Row };
 
   const Slot* slot = nullptr;
   Holder holder = Holder::Interface;
-  uint32_t list = 0;  ///< The assignment, the file or the port.
+  uint32_t list = 0;  ///< The assignment, the file, the port or the table.
   uint32_t row = 0;
-  uint32_t piece = 0;   ///< Of a reply.
+  uint32_t piece = 0;   ///< Of a reply; a row's column.
   uint32_t offset = 0;  ///< In the holder's bytes.
   const Parcel* parcel = nullptr;
 };
@@ -32,6 +32,9 @@ void visitInterface(const Space& space, std::span<const analysis::Assignment> st
                     const SiteVisitor& visit);
 void visitReplies(const analysis::Decision& decision, const Space& space,
                   const analysis::Staged& staged, const SiteVisitor& visit);
+void visitRow(const Space& space, analysis::TableId table, uint32_t position,
+              const analysis::Row& row, const SiteVisitor& visit);
+/// The rows of the tables too.
 void visitRecords(const Space& space, const analysis::Staged& staged, const SiteVisitor& visit);
 
 /// Null if the file has no variables.

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "cobeq/analysis/tables.hpp"
 #include "cobeq/machine/machine.hpp"
 #include "input/tape.hpp"
 #include "values/usage.hpp"
@@ -46,6 +47,8 @@ struct Slot {
       examples;         ///< The configuration's, which its rows take in turn.
   bool isText = false;  ///< By its PICTURE, though it may be a Date.
   bool isOnScreen = false;
+  /// Of a table's column or a CICS file's record. Only its plain values are used.
+  const analysis::TableColumn* column = nullptr;
   bool isInSequence = false;         ///< Of a record of a sequential file.
   const Meaning* meaning = nullptr;  ///< Of all but a Choice.
   uint32_t first = 0;                ///< Its variables.

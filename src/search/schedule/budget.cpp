@@ -14,8 +14,11 @@ constexpr double mostSpent = 8;
 
 /// In a small program the few goals that are left are cheap to pursue, and a mistake may hide
 /// behind any of them. So they get several tries, whatever those yield.
-bool isGuaranteed(Arm arm) {
-  constexpr uint32_t tiers = 5;
+/// Under CICS nearly all the mutants that are left are equivalent, unless there is stored data.
+bool isGuaranteed(const analysis::Decision& decision, Arm arm) {
+  const uint32_t tiers = !decision.program->isUnderCics() ? 5
+                         : decision.ports->tables.empty() ? 0
+                                                          : 2;
   return arm.need <= Need::Mutant && arm.need != Need::Edge && arm.strategy >= Strategy::Cheap &&
          arm.tier < tiers;
 }
@@ -57,7 +60,7 @@ double Budget::floorOf(Arm arm, Phase phase) const {
   const bool isOnline = context_.program.isUnderCics();
   const bool isSmall = context_.plan.goals.size() <= goalsOfSmallProgram &&
                        work_ < workOfSmallProgram * context_.effort;
-  if (phase == Phase::Full && isSmall && !isOnline && isGuaranteed(arm)) return 0;
+  if (phase == Phase::Full && isSmall && isGuaranteed(context_.decision, arm)) return 0;
   const double lowest = (isOnline && !isForRule ? 0.6 : 0.04) / context_.effort;
   const double least = phase == Phase::FirstLook ? 6 : phase == Phase::Easy ? 8 : lowest;
   return least + 0.2 / context_.effort * share * share * share;

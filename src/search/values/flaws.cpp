@@ -94,6 +94,10 @@ class FlawFinder {
     }
   }
 
+  void readRow(analysis::TableId table, const analysis::Row& row) {
+    visitRow(space_, table, 0, row, visitor());
+  }
+
   Flaws flaws;
 
  private:
@@ -224,6 +228,13 @@ Flaws flawsOf(const analysis::Decision& decision, const Space& space, const Fixe
   for (const Fixed& call : fixed.earlier) finder.readCall(call);
   finder.readCall(fixed);
   finder.readFiles(*fixed.staged);
+  return finder.flaws;
+}
+
+Flaws flawsOf(const analysis::Decision& decision, const Space& space, analysis::TableId table,
+              const analysis::Row& row) {
+  FlawFinder finder(decision, space);
+  finder.readRow(table, row);
   return finder.flaws;
 }
 

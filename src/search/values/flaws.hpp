@@ -4,6 +4,7 @@
 #include <functional>
 #include <span>
 
+#include "cobeq/analysis/staging.hpp"
 #include "input/slot.hpp"
 #include "wording.hpp"
 
@@ -36,6 +37,8 @@ Flaw flawOfDay(const Space& space, const Slot& day, int64_t value,
 Input withoutUnlikelyValues(const Space& space, Input input);
 /// Of all the calls, records and replies of a fixture.
 Flaws flawsOf(const analysis::Decision& decision, const Space& space, const Fixed& fixed);
+Flaws flawsOf(const analysis::Decision& decision, const Space& space, analysis::TableId table,
+              const analysis::Row& row);
 
 /// Follows the keys of one file's records, where the program relies on their order.
 class KeyOrder {

@@ -1,6 +1,8 @@
 // What tests, MOVEs and SQL columns say of the values that a field is meant to hold.
 #include <algorithm>
 
+#include "cobeq/analysis/ports.hpp"
+
 #include "cobeq/front/program/request.hpp"
 #include "values/usage.hpp"
 
@@ -36,6 +38,7 @@ class HintFinder {
  public:
   explicit HintFinder(const analysis::Decision& decision)
       : program_(*decision.program),
+        ports_(*decision.ports),
         constants_(decision.interface.constants.begin(), decision.interface.constants.end()) {}
 
   std::map<Span, Hint> run(const Copies& copies) {
@@ -53,9 +56,8 @@ class HintFinder {
     for (const program::File& file : program_.files) {
       for (const program::PlaceId key : file.keys) hintOf(key).isKey = true;
     }
-    if (program_.requests)
-      std::ranges::for_each(program_.requests->all,
-                            [&](const auto& request) { readColumns(request); });
+    for (const program::RequestId id : ports_.wiring.ids())
+      readColumns(requestOf(program_, id), ports_.wiring[id]);
     passBack(isCopied);
     return std::move(hints_);
   }
@@ -164,12 +166,15 @@ class HintFinder {
     }
   }
 
-  void readColumns(const program::Request& request) {
-    for (const program::Parameter& parameter : request.parameters) {
-      if (parameter.column.name.empty()) continue;
-      if (parameter.place) hintOf(parameter.place).column = parameter.column;
+  void readColumns(const program::Request& request, const analysis::Wiring& wiring) {
+    for (size_t at = 0; at < request.parameters.size(); ++at) {
+      const program::Parameter& parameter = request.parameters[at];
+      const bool isKnown = at < wiring.columns.size() && !wiring.columns[at].name.empty();
+      const program::Column& column = isKnown ? wiring.columns[at] : parameter.column;
+      if (column.name.empty()) continue;
+      if (parameter.place) hintOf(parameter.place).column = column;
       if (parameter.value && program_.exprs[parameter.value].kind == ExprKind::Read)
-        hintOf(program_.exprs[parameter.value].place).column = parameter.column;
+        hintOf(program_.exprs[parameter.value].place).column = column;
     }
   }
 
@@ -195,6 +200,7 @@ class HintFinder {
   }
 
   const program::Program& program_;
+  const analysis::Ports& ports_;
   std::set<program::ItemId> constants_;
   std::map<Span, Hint> hints_;
 };

@@ -253,6 +253,8 @@ Meaning meaningOf(const program::Program& program, const Usage& usage, const Slo
   std::string name = isWhole ? item->name : slot.name.substr(0, slot.name.find_first_of("( "));
   std::ranges::replace(name, '_', '-');
   Meaning meaning{.hint = hintOf(usage, slot, item), .isOnScreen = slot.isOnScreen};
+  if (slot.column != nullptr && !slot.column->type.name.empty())
+    meaning.hint.column = slot.column->type;
   meaning.breaksControl = slot.isInSequence && meaning.hint.breaksControl;
   meaning.most = mostOfColumn(meaning.hint.column, slot);
   findCalendar(program, slot, name, isWhole ? item : nullptr, meaning);

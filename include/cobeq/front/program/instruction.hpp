@@ -229,6 +229,8 @@ struct Effect {
   /// test: 1 runs the file's declarative, and n goes to the unit's nth CICS HANDLE label.
   PlaceId diversion;
   RequestId request;  ///< Of all but Display and Clock. See request.hpp.
+  /// Of a mutant: an atom of its SQL, and the side on which that goes the other way.
+  std::optional<std::pair<uint32_t, uint8_t>> turnedSide;
 };
 
 /// Stops the runs that reach it. Analyses take it to read and write the places that it names.

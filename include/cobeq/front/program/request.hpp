@@ -44,6 +44,8 @@ struct Status {
   uint32_t knownCodes = 0;  ///< and how many of its bytes are certain.
   /// Tells it from the first of the same name, where it differs in details: `SQLWARN1`.
   std::string remark;
+  /// Of a success that tables answer: a row that comes into being lies at the edge of this atom.
+  std::optional<uint32_t> edge;
 
   bool hasData() const {
     return yield == Yield::Usual ? kind == StatusKind::Success : yield != Yield::Undefined;
@@ -73,7 +75,7 @@ struct Command {
   std::vector<Status> statuses;
   bool fetches = false;        ///< With no reply given, it answers its first Absent status.
   bool iterates = false;       ///< It is repeated until it does.
-  bool isRecorded = true;      ///< It is listed in `$calls`.
+  bool isRecorded = true;      ///< `$calls` can list it.
   Leaves leaves = Leaves::No;  ///< When it succeeds. Lowering puts a Return or Stop behind it.
   bool countsRows = false;     ///< It can change any number of rows.
   bool readsTerminal = false;
@@ -178,22 +180,6 @@ struct SortKey {
   bool ascending = true;
 };
 
-/// A column against a host variable, or else against a literal.
-struct SqlComparison {
-  std::string column;
-  Test test = Test::Equal;
-  std::optional<uint32_t> parameter;
-  std::string literal;
-  bool isNumber = false;
-};
-
-/// A query of one table that has only comparisons joined by AND, ORDER BY and FETCH FIRST.
-struct SqlQuery {
-  std::vector<SqlComparison> comparisons;
-  std::vector<std::pair<std::string, bool>> order;  ///< Columns, each with whether it descends.
-  size_t most = SIZE_MAX;
-};
-
 struct Request {
   const Command* command = nullptr;  ///< In the table, which outlives every program.
   InstructionId at;                  ///< Its Effect, or its Call.
@@ -204,7 +190,8 @@ struct Request {
   std::vector<Parameter> parameters;
   std::vector<std::string> options;  ///< Those without a value, sorted: `ERASE`, `UPDATE`.
   std::string text;                  ///< An SQL statement, with `?` for each host variable.
-  std::optional<SqlQuery> query;     ///< Of a SELECT or OPEN, if it is that plain.
+  /// For each `?`: how many parameters it sends, which is 0 if it receives.
+  std::vector<uint32_t> hostWidths;
   std::vector<StatusPlace> statusPlaces;
   /// What the service is free to change, besides the fields that the program looks at: its control
   /// blocks, and RETURN-CODE. No run depends on it, but a proof has to allow for it.
@@ -220,11 +207,16 @@ struct Request {
 
 struct Requests {
   Store<RequestId, Request> all;
+  std::vector<std::string> declaredTables;  ///< The text of each DECLARE TABLE.
 };
 
 inline const Request& requestOf(const Program& program, RequestId id) {
   return program.requests->all[id];
 }
+
+/// Null if it has none with that key.
+const Parameter* parameterOf(const Request& request, std::string_view key);
+bool hasOption(const Request& request, std::string_view option);
 
 /// The parameter that has a `lengthKey`; null if none has.
 const Parameter* measuredParameter(const Request& request);

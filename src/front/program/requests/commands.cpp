@@ -105,6 +105,15 @@ const Parameter* measuredParameter(const Request& request) {
   return found != request.parameters.end() ? &*found : nullptr;
 }
 
+const Parameter* parameterOf(const Request& request, std::string_view key) {
+  const auto found = std::ranges::find(request.parameters, key, &Parameter::key);
+  return found != request.parameters.end() ? &*found : nullptr;
+}
+
+bool hasOption(const Request& request, std::string_view option) {
+  return std::ranges::find(request.options, option) != request.options.end();
+}
+
 std::string pairedWith(std::string_view pairs, std::string_view word) {
   const std::vector<std::string> words = splitWords(pairs);
   for (size_t at = 0; at + 1 < words.size(); at += 2) {

@@ -82,9 +82,11 @@ class SqlParameters {
     size_t spread = 0;  // The values that host structures have added to a row of VALUES.
     for (uint32_t index = 0; index < exec.hostVariables.size(); ++index) {
       const syntax::HostVariable& variable = exec.hostVariables[index];
+      request_.hostWidths.push_back(0);
       if (variable.output) continue;
       const SqlUse use = sql.useOf(index);
       const std::vector<HostField> fields = hostFieldsOf(unit_, variable);
+      request_.hostWidths.back() = fields.size();
       for (size_t field = 0; field < fields.size(); ++field) {
         Parameter parameter = sent(fields[field], unit_.locate(variable.item.tokens));
         const size_t column = use.position.value_or(0) + spread + field;
@@ -199,7 +201,7 @@ void describeSql(Lowering& at, const syntax::Exec& exec, const SqlText& sql, Req
       request.resource = sql.table();
     }
     parameters.send(exec, sql);
-    if (verb == "SELECT") request.query = sql.query(request.parameters.size());
+
     return parameters.receive(exec, sql);
   }
   request.resource = cursorNamedBy(sql);
@@ -210,7 +212,7 @@ void describeSql(Lowering& at, const syntax::Exec& exec, const SqlText& sql, Req
   // USING stands in for the declaration's host variables.
   const bool sendsDeclared = verb == "OPEN" && exec.hostVariables.empty();
   parameters.send(sendsDeclared ? declaration : exec, sendsDeclared ? query : sql);
-  if (verb == "OPEN") request.query = query.query(request.parameters.size());
+
   parameters.receive(exec, query);
 }
 
@@ -275,6 +277,7 @@ void noteSql(Lowering& at, const syntax::Exec& exec) {
   if (exec.command != "DECLARE") return;
   const SqlText sql(at.unit.file, exec);
   (sql.has("CURSOR") ? at.handlers.cursors : at.handlers.tables)[sql.nameAt(1)] = &exec;
+  if (!sql.has("CURSOR")) at.unit.context.requests->declaredTables.push_back(sql.text());
 }
 
 void noteWhenever(Lowering& at, const syntax::Exec& exec) {

@@ -28,7 +28,7 @@ SqlText::SqlText(const syntax::SourceFile& file, const syntax::Exec& exec) {
       const syntax::HostVariable& variable = exec.hostVariables[next];
       at = variable.indicator.value_or(variable.item).tokens.end - 1;
       added.token.text = "?";
-      outputs_ += variable.output ? 1 : 0;
+
       variables_.push_back(words_.size());
     } else if (added.token.doubleQuoted) {
       added.token.kind = source::TokenKind::Word;

@@ -51,11 +51,8 @@ class SqlText {
   std::vector<SqlResult> results() const;
   bool isAggregate() const;
   SqlUse useOf(uint32_t variable) const;
-  /// Its request sends so many `parameters`, which come before those that it receives.
-  std::optional<SqlQuery> query(size_t parameters) const;
 
  private:
-  class QueryReader;
   struct Word {
     source::Token token;
     int depth = 0;  ///< A parenthesis has the depth outside it.
@@ -86,7 +83,6 @@ class SqlText {
 
   std::vector<Word> words_;
   std::vector<size_t> variables_;  ///< Where each host variable is among the words.
-  size_t outputs_ = 0;             ///< How many of them receive.
 };
 
 }  // namespace cobeq::program

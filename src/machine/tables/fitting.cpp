@@ -1,0 +1,188 @@
+// Changes the cells of drafted rows until they meet a query's conditions.
+#include <algorithm>
+
+#include "cobeq/base/text.hpp"
+#include "tables/births.hpp"
+
+namespace cobeq::machine {
+namespace {
+
+using sql::Expr;
+using sql::Op;
+
+bool joinsColumns(const Expr& condition) {
+  return condition.op == Op::Compare && mainColumnOf(condition.operands[0]) != nullptr &&
+         mainColumnOf(condition.operands[1]) != nullptr;
+}
+
+/// A text that the pattern matches.
+std::string likeness(std::string pattern) {
+  std::erase(pattern, '%');
+  std::ranges::replace(pattern, '_', 'A');
+  return pattern;
+}
+
+/// The value of a column that gives `operand` the value `goal`, if the operand takes a part of it.
+std::optional<Datum> withPart(Run& run, const Expr& operand, const Datum& cell, const Datum& goal) {
+  if (operand.op != Op::Function || cell.kind <= sql::Kind::Number || goal.isNull.isTrue())
+    return std::nullopt;
+  std::string text = stringOf(run, cell);
+  std::string part =
+      goal.kind == sql::Kind::Number ? unitsAtScale(goal, 0).value.toString() : stringOf(run, goal);
+  size_t start = 0;
+  if (isOneOf(operand.name, "MONTH DAY")) {
+    start = operand.name == "MONTH" ? 5 : 8;
+    part.insert(0, part.size() < 2 ? "0" : "");
+  } else if (operand.name == "SUBSTR" && operand.operands[1].op == Op::Number) {
+    start = operand.operands[1].number.units.toInt64() - 1;
+    part = trimTrailingSpaces(part);
+  } else if (!isOneOf(operand.name, "YEAR DATE")) {
+    return std::nullopt;
+  }
+  if (start > text.size()) return std::nullopt;
+  return textDatum(run, text.replace(start, part.size(), part));
+}
+
+}  // namespace
+
+bool Birth::holds(const Expr& condition, bool wanted) {
+  const Truth truth = evaluator_.truthOf(condition);
+  return (wanted ? truth.isTrue : truth.isFalse).isTrue();
+}
+
+bool Birth::hasNearAtom(const Expr& condition) const {
+  bool has = false;
+  if (nearness && !isNear_)
+    sql::inEachExpr(condition, [&](const Expr& one) { has = has || one.atom == nearness->atom; });
+  return has;
+}
+
+bool Birth::fitAll(std::span<const Expr> conditions) {
+  // The cells that host variables decide are fixed first, so that joins can copy them.
+  for (const Expr& condition : conditions) {
+    if (!joinsColumns(condition) && hasNearAtom(condition)) fit(condition, true);
+  }
+  for (int pass = 0; pass < 3; ++pass) {
+    bool fits = true;
+    for (const Expr& condition : conditions)
+      fits = (pass > 0 || !joinsColumns(condition)) && fit(condition, true) && fits;
+    if (fits && evaluator_.meetsAll(conditions).isTrue()) return true;
+  }
+  return false;
+}
+
+/// Rows take the alternatives in turn.
+bool Birth::fitAny(const Expr& condition, bool wanted) {
+  const std::vector<Expr>& all = condition.operands;
+  const auto near = std::ranges::find_if(all, [&](const Expr& one) { return hasNearAtom(one); });
+  if (near != all.end()) return fit(*near, wanted);
+  for (size_t at = 0; at < all.size(); ++at) {
+    const Expr& one = all[(serial_ + at) % all.size()];
+    const auto isRuledOut = [&](const Expr& part) {
+      return part.slots == 0 && !holds(part, wanted);
+    };
+    if (one.op == (wanted ? Op::And : Op::Or) && std::ranges::any_of(one.operands, isRuledOut))
+      continue;
+    if (fit(one, wanted)) return true;
+  }
+  return false;
+}
+
+bool Birth::fit(const Expr& condition, bool wanted) {
+  // A cell that is equal by chance is still to be fixed, and to have the host variable's term.
+  const bool isBinding =
+      condition.op == Op::Compare && condition.sides == 2 && wanted && !joinsColumns(condition);
+  if (!isBinding && !hasNearAtom(condition) && holds(condition, wanted)) return true;
+  if (condition.op == Op::Not) return fit(condition.operands.front(), !wanted);
+  if (condition.op == (wanted ? Op::Or : Op::And)) return fitAny(condition, wanted);
+  if (condition.op >= Op::And) {
+    for (const Expr& operand : condition.operands) fit(operand, wanted);
+  } else if (condition.op == Op::Compare) {
+    fitComparison(condition, wanted);
+  } else {
+    fitAtom(condition, wanted);
+  }
+  return holds(condition, wanted);
+}
+
+void Birth::fitAtom(const Expr& atom, bool wanted) {
+  if (nearness && atom.atom == nearness->atom) {
+    wanted = nearness->side == sql::Side::Equal;
+    isNear_ = true;
+  }
+  if (atom.op == Op::Exists || atom.op == Op::In) {
+    const sql::Query& inner = atom.query.front();
+    if (!wanted && !hasNearAtom(atom)) return;
+    const Wishes wishes(atom.op == Op::In ? 1 : 0,
+                        atom.op == Op::In ? evaluator_.valueOf(atom.operands.front()) : Datum());
+    draft(inner, wishes);
+    const Expr* own = atom.op == Op::In ? mainColumnOf(atom.operands.front()) : nullptr;
+    if (Draft* outer = draftOf(own);
+        outer != nullptr && match_.size() == inner.from.size() && !inner.isGrouped)
+      set(*outer, own->index, evaluator_.resultOf(inner, match_).values.front(), true);
+    return;
+  }
+  const Expr* column = mainColumnOf(atom.operands.front());
+  Draft* own = draftOf(column);
+  if (own == nullptr) return;
+  if (atom.op == Op::IsNull && wanted) set(*own, column->index, nullDatum(), true);
+  if (atom.op != Op::Like || !wanted) return;
+  const Datum pattern = evaluator_.valueOf(atom.operands[1]);
+  if (pattern.kind == sql::Kind::Text)
+    set(*own, column->index, textDatum(run_, likeness(stringOf(run_, pattern))), false);
+}
+
+/// Sets the column of that operand to values around the other operand.
+bool Birth::tryValues(const Expr& atom, bool wanted, size_t operand) {
+  const Expr& subject = atom.operands[operand];
+  const Expr* column = mainColumnOf(subject);
+  Draft* own = draftOf(column);
+  if (own == nullptr) return false;
+  const Datum before = own->row->cells[column->index];
+  Datum goal = evaluator_.valueOf(atom.operands[1 - operand]);
+  if (goal.kind == sql::Kind::Number && before.kind == sql::Kind::Number &&
+      before.scale > goal.scale)
+    goal = numberDatum(unitsAtScale(goal, before.scale), before.scale);
+  const bool isAimed = nearness && atom.atom == nearness->atom && !isNear_;
+  const int far = 1 + static_cast<int>(serial_);
+  std::vector<int> steps = serial_ == 0 ? std::vector{0, 1, -1} : std::vector{far, -far, 0, 1, -1};
+  if (isAimed) steps = {(static_cast<int>(nearness->side) - 1) * (operand == 0 ? 1 : -1)};
+  const auto takes = [&](const std::optional<Datum>& value) {
+    if (!value || !set(*own, column->index, *value, false) || !holds(atom, wanted)) return false;
+    const Expr* other = mainColumnOf(atom.operands[1 - operand]);
+    own->isFixed[column->index] =
+        isAimed || (atom.sides == 2 && wanted && draftOf(other) == nullptr);
+    isNear_ = isNear_ || isAimed;
+    return true;
+  };
+  for (const int step : steps) {
+    if (atom.sides == 2 && wanted && !isAimed && step != 0) continue;
+    const std::optional<Datum> near = stepped(run_, goal, step);
+    if (takes(near) || (near && takes(withPart(run_, subject, before, *near)))) return true;
+  }
+  // The operand is some function of its column.
+  for (const int step : {0, 1, -1, 31, -31, 400, -400, 4000, -4000}) {
+    if (subject.op == Op::Column || isAimed || before.kind == sql::Kind::Text) break;
+    const bool hasClock = isMoment(before.kind) && run_.decision.interface.readsClock;
+    const int scaled = before.kind == sql::Kind::Number ? step * std::abs(step) : step;
+    if (takes(stepped(run_, hasClock ? currentMoment(run_, before.kind) : before, scaled)))
+      return true;
+  }
+  own->row->cells[column->index] = before;
+  return false;
+}
+
+void Birth::fitComparison(const Expr& atom, bool wanted) {
+  for (const Expr& operand : atom.operands) {
+    if (operand.op == Op::Subquery &&
+        (hasNearAtom(operand) || evaluator_.valueOf(operand).isNull.isTrue()))
+      draft(operand.query.front(), {});
+  }
+  // Of two columns, that of the later table gives way.
+  const Expr* left = mainColumnOf(atom.operands[0]);
+  const Expr* right = mainColumnOf(atom.operands[1]);
+  const size_t first = left != nullptr && right != nullptr && right->slot > left->slot ? 1 : 0;
+  if (!tryValues(atom, wanted, first)) tryValues(atom, wanted, 1 - first);
+}
+
+}  // namespace cobeq::machine
