@@ -243,14 +243,17 @@ void execute(Run& run, uint64_t steps) {
   InstructionId next = std::exchange(run.next, {});
   if (!next) return;
   const bool takesShortcuts = run.takesShortcuts && options.journal == nullptr && !hasAssumptions;
+  const bool isTraced = options.path != nullptr || options.counts != nullptr;
   while (next && run.outcome.steps < steps) {
     run.outcome.at = next;
     if (++run.outcome.steps > options.stepLimit) {
       run.undefined(Hazard::Endless,
                     "it has run for " + std::to_string(options.stepLimit) + " steps");
     }
-    if (options.path != nullptr) options.path->push_back(next);
-    if (options.counts != nullptr) ++options.counts[next.index];
+    if (isTraced) {
+      if (options.path != nullptr) options.path->push_back(next);
+      if (options.counts != nullptr) ++options.counts[next.index];
+    }
     if (options.watched != nullptr) {
       uint8_t& left = options.watched[next.index];
       options.observer = left != 0 ? observer : nullptr;
