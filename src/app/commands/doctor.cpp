@@ -7,6 +7,7 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/harness/compiler.hpp"
+#include "cobeq/harness/postgres.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -80,6 +81,13 @@ std::string examineIndexedFiles() {
   return "a program can make one";
 }
 
+std::string examinePostgres() {
+  const std::filesystem::path programs = harness::postgres::findPrograms();
+  if (!programs.empty()) return "its programs are in " + programs.string();
+  throw InputError({}, "there is no folder with initdb and postgres",
+                   "install Debian's postgresql, or name such a folder in COBEQ_POSTGRES");
+}
+
 std::string examineSigning() {
   if (runProcess({{"ssh-keygen", "-?"}}, examinationLimit).end.kind == ProcessEnd::Kind::Exited)
     return "ssh-keygen is on the PATH";
@@ -92,6 +100,7 @@ constexpr Examination examinations[] = {
     {"GnuCOBOL", "confirm", true, examineCompiler},
     {"building", "confirm", true, examineBuilding},
     {"indexed files", "confirming programs that have them", false, examineIndexedFiles},
+    {"PostgreSQL", "checking SQL on a real database", false, examinePostgres},
     {"signing", "--sign and verify --signers", false, examineSigning}};
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "cobeq/base/files.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/formats/origin.hpp"
+#include "cobeq/harness/postgres.hpp"
 #include "cobeq/project/suites.hpp"
 #include "json_access.hpp"
 #include "shards.hpp"
@@ -45,18 +46,18 @@ commands::Confirmed confirmedOf(const commands::Outcome& outcome) {
 
 Task confirmTask(const fs::path& file, const harness::gnucobol::Compiler& compiler,
                  const commands::ConfirmOptions& options) {
-  return {
-      .subject = file,
-      .slot = {recordPath(formats::outFolderOf(file), file.filename().string(), "confirm"),
-               fmt::format("{} {} {}", compiler.version, options.timeoutSeconds, options.strict)},
-      .weight = weightOf(file) + weightOfBuild,
-      .work =
-          [&](int threads, const Console& console) {
-            commands::ConfirmOptions own = options;
-            own.jobs = threads;
-            return doneOf(commands::confirmOne(file, compiler, own, console), file);
-          },
-      .prepare = [&] { compiler.reservedWords.get(); }};
+  return {.subject = file,
+          .slot = {recordPath(formats::outFolderOf(file), file.filename().string(), "confirm"),
+                   fmt::format("{} {} {} {}", compiler.version, options.timeoutSeconds,
+                               options.strict, harness::postgres::findPrograms().string())},
+          .weight = weightOf(file) + weightOfBuild,
+          .work =
+              [&](int threads, const Console& console) {
+                commands::ConfirmOptions own = options;
+                own.jobs = threads;
+                return doneOf(commands::confirmOne(file, compiler, own, console), file);
+              },
+          .prepare = [&] { compiler.reservedWords.get(); }};
 }
 
 }  // namespace

@@ -7,16 +7,19 @@
 
 #include "cobeq/analysis/describe.hpp"
 #include "cobeq/base/files.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/program/reference.hpp"
 #include "gnucobol/exchange.hpp"
+#include "postgres/witness.hpp"
 
 namespace cobeq::harness::gnucobol {
 
 struct KeptBuild {
   ScratchFolder scratch;
   std::optional<Build> built;
+  std::optional<postgres::Witness> witness;  ///< If the tables answer any SQL.
 };
 
 std::shared_ptr<KeptBuild> newKeptBuild() { return std::make_shared<KeptBuild>(); }
@@ -37,6 +40,7 @@ struct Bench {
   const Judge& judge;
   const ConfirmSettings& settings;
   const std::vector<Trial>& trials;
+  std::vector<postgres::Deposition>& depositions;
 };
 
 bool isRunnable(const Trial& trial) { return trial.refusal.empty() && !trial.expect.empty(); }
@@ -66,16 +70,18 @@ Trial groundedTrialOf(const formats::Fixture& fixture, const Setting& setting) {
   return trial;
 }
 
-/// The stubs give what the tables answer.
-void addScript(const ConfirmSettings& settings, Trial& trial) {
+/// The stubs give what the tables answer. Returns what PostgreSQL needs to check that.
+postgres::Deposition addScript(const ConfirmSettings& settings, Trial& trial) {
   auto script = settings.scripts(trial.given);
   if (const auto* problem = std::get_if<std::string>(&script)) {
     trial.refusal = "it is not known what its tables answer: " + *problem;
-    return;
+    return {};
   }
   analysis::Script& own = trial.script.emplace(std::get<analysis::Script>(std::move(script)));
+  postgres::Deposition deposition = postgres::depositionOf(trial, settings.scripts);
   for (size_t at = 0; at < trial.calls.size(); ++at)
     trial.calls[at].staged.replies = own.replies.at(at);
+  return deposition;
 }
 
 /// A generated fixture lists none if its run ends before any rule fires.
@@ -173,8 +179,27 @@ void tryAll(const Bench& bench, bool isProbed, std::vector<FixtureResult>& resul
     run(batch, [&](size_t offset, const Run& one) {
       const size_t index = chosen[first + offset];
       results[index] = resultOfRun(bench, index, one, isProbed);
+      if (isProbed) return;
+      bench.depositions[index].abends = one.seen.abend.has_value();
+      if (!one.hasAnswered()) bench.depositions[index].script = nullptr;
     });
   });
+}
+
+/// Fails each fixture for which PostgreSQL answers otherwise than the model. Returns the notes.
+std::vector<std::string> hearWitness(const Bench& bench, postgres::Witness& witness,
+                                     std::vector<FixtureResult>& results) {
+  const std::vector<postgres::Testimony> testimonies =
+      witness.hearAll(bench.depositions, bench.settings.threads);
+  for (size_t index = 0; index < results.size(); ++index) {
+    FixtureResult& result = results[index];
+    if (testimonies[index].kind != postgres::Testimony::Kind::Disagrees ||
+        (result.status == formats::Status::Failed && !result.cause.empty()))
+      continue;
+    result.status = formats::Status::Failed;
+    result.cause = testimonies[index].text;
+  }
+  return witness.notesOn(testimonies);
 }
 
 /// What stands in for the real thing, among all that the decision can reach.
@@ -189,7 +214,7 @@ std::vector<std::string> notesOnStubs(const analysis::Decision& decision,
       return isRunnable(trial) && !trial.calls.back().staged.replies[id].empty();
     };
     if (port.isOfTables) {
-      modelled.push_back(port.name);
+      if (!postgres::isTableSql(port)) modelled.push_back(port.name);
     } else if (port.command->service != program::Service::File) {
       stubbed.push_back(port.name);
     } else if (std::ranges::any_of(trials, answersFor)) {
@@ -238,16 +263,20 @@ formats::Evidence tryFixtures(const Compiler& compiler, const formats::Suite& su
                               const analysis::Decision& decision, const ConfirmSettings& settings,
                               bool isTarget) {
   const Setting setting(suite, decision, reachableAreas(decision), isTarget);
-  std::vector<Trial> trials;
+  const std::shared_ptr<KeptBuild> kept = settings.kept ? settings.kept : newKeptBuild();
+  if (!kept->witness && std::ranges::any_of(decision.ports->all, postgres::isTableSql))
+    kept->witness.emplace(decision);
+  std::vector<Trial> trials = mapped(
+      suite.fixtures, [&](const auto& fixture) { return groundedTrialOf(fixture, setting); });
+  std::vector<postgres::Deposition> depositions;
   std::vector<FixtureResult> results;
-  for (const formats::Fixture& fixture : suite.fixtures) {
-    Trial& trial = trials.emplace_back(groundedTrialOf(fixture, setting));
-    if (isRunnable(trial) && std::ranges::any_of(decision.ports->all, &analysis::Port::isOfTables))
-      addScript(settings, trial);
+  const bool hasTables = std::ranges::any_of(decision.ports->all, &analysis::Port::isOfTables);
+  for (Trial& trial : trials) {
+    depositions.push_back(hasTables && isRunnable(trial) ? addScript(settings, trial)
+                                                         : postgres::Deposition());
     results.push_back(resultOf({trial.refusal}, {}, trial.reservation));
   }
 
-  const std::shared_ptr<KeptBuild> kept = settings.kept ? settings.kept : newKeptBuild();
   const bool checksRules = settings.checksRules && !isTarget;
   if (!kept->built) {
     settings.progress("building " + suite.decision);
@@ -258,9 +287,11 @@ formats::Evidence tryFixtures(const Compiler& compiler, const formats::Suite& su
 
   settings.progress(fmt::format("running {} fixtures of {}", trials.size(), suite.decision));
   const Judge judge(setting);
-  const Bench bench{setting, built, judge, settings, trials};
+  const Bench bench{setting, built, judge, settings, trials, depositions};
   tryAll(bench, false, results);
   if (checksRules) tryAll(bench, true, results);
+  const std::vector<std::string> heard =
+      kept->witness ? hearWitness(bench, *kept->witness, results) : std::vector<std::string>();
 
   for (size_t index = 0; index < results.size(); ++index) {
     const formats::Fixture& fixture = suite.fixtures[index];
@@ -274,6 +305,7 @@ formats::Evidence tryFixtures(const Compiler& compiler, const formats::Suite& su
   formats::Evidence evidence{
       .decision = suite.decision, .notes = built.notes, .results = std::move(results)};
   std::ranges::move(notesOnStubs(decision, trials), std::back_inserter(evidence.notes));
+  std::ranges::copy(heard, std::back_inserter(evidence.notes));
   return evidence;
 }
 

@@ -84,11 +84,7 @@ const Status* answerFromTables(Run& run, program::RequestId id, std::span<const 
                            *wiring.access,
                            sent,
                            run.seam.world != nullptr ? &response : nullptr};
-  if (!leavesItToTables(run, asked, response)) {
-    // Db2 has rolled back the unit of work that it chose as a deadlock's victim.
-    if (response.status->name == "-911") rollBack(run);
-    return nullptr;
-  }
+  if (!leavesItToTables(run, asked, response)) return nullptr;
   TableAnswer answer =
       asked.statement.verb < Verb::Read ? executeSql(run, asked) : useCicsFile(run, asked);
   const Status& plain = port.statuses.front();
@@ -109,9 +105,11 @@ const Status* answerFromTables(Run& run, program::RequestId id, std::span<const 
 
 void followReply(Run& run, program::RequestId id, const Asked& asked) {
   const sql::Statement* statement = run.decision.ports->wiring[id].access.get();
-  if (statement == nullptr || statement->verb < Verb::Identity) return;
   const Status& status = asked.status();
-  if (status.name == "ROLLEDBACK" || status.name == "-911") return rollBack(run);
+  // Db2 has rolled back the unit of work that it chose as a deadlock's victim.
+  if (status.name == "-911") return rollBack(run);
+  if (statement == nullptr || statement->verb < Verb::Identity) return;
+  if (status.name == "ROLLEDBACK") return rollBack(run);
   if (status.kind != StatusKind::Success) return;
   if (statement->verb != Verb::Identity)
     return statement->verb == Verb::Commit ? commit(run) : rollBack(run);
