@@ -267,6 +267,7 @@ class Hearing {
     if (!up) return std::nullopt;
     const size_t count = up->all.size();
     const Rows down = count > 1 ? session_.run(statement, values, Ties::Descending) : Rows();
+    if (statement.hasPlace) up->types.pop_back();
     return OpenQuery{&statement, up->types, runsOf(std::move(up->all), down.all),
                      std::min(count, statement.translation.most)};
   }

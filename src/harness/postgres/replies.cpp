@@ -89,7 +89,7 @@ Delivered deliveredOf(const analysis::Decision& decision, program::RequestId id,
   const std::vector<program::Parameter>& parameters = requestOf(program, id).parameters;
   Delivered answer;
   size_t column = 0;
-  for (size_t at = 0; at < parameters.size() && column < row.size(); ++at) {
+  for (size_t at = 0; at < parameters.size() && column < types.size(); ++at) {
     if (!isReceived(parameters[at])) continue;
     const bool isMoment = isMomentType(types[column]);
     const Cell& cell = row[column++];

@@ -25,7 +25,7 @@ std::vector<int> sqlCodesOf(const std::string& state, const std::string& command
 
 Delivered deliveredOf(const analysis::Decision& decision, program::RequestId id,
                       const analysis::Reply& reply);
-/// Of one row of a result that has these types.
+/// Of one row of a result whose values have these types. Further host variables get nothing.
 Delivered deliveredOf(const analysis::Decision& decision, program::RequestId id, const Cells& row,
                       std::span<const Oid> types);
 

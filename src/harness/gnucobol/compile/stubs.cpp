@@ -193,7 +193,8 @@ std::string routesOf(const Program& program, program::UnitId unit) {
     }
   }
   if (labels.empty()) return "";
-  return fmt::format("GO TO {} DEPENDING ON {} ", join(labels, " "), routeItem);
+  // cobc 3.1.2 lets a WHEN that ends in any GO TO run on into the next WHEN.
+  return fmt::format("GO TO {} DEPENDING ON {} CONTINUE ", join(labels, " "), routeItem);
 }
 
 /// SQL's WHENEVER, which holds for the statements that follow it in the text.

@@ -261,6 +261,16 @@ LINKAGE SECTION.
             reading("H", {"status": "IOERR"}, {"call": "CICS ABEND", "ABCODE": "OOPS"},
                     **{"$abend": "OOPS"}))
 
+    def test_a_command_at_the_end_of_a_when_does_not_run_into_the_next(self):
+        text = source("""    EXEC CICS HANDLE ABEND LABEL(CAUGHT) END-EXEC.
+    EVALUATE SPARE
+        WHEN SPACE EXEC CICS SYNCPOINT END-EXEC
+        WHEN OTHER DISPLAY 'OTHER'
+    END-EVALUATE.
+CAUGHT.
+    GOBACK.""")
+        self.confirm(text, fixture({"SPARE": ""}, {"$calls": [{"call": "CICS SYNCPOINT"}]}))
+
     def test_absent_programs_ims_and_accept(self):
         text = source("""    ACCEPT WANTED.
     CALL 'LOOKUP' USING ASKED BY CONTENT WANTED
