@@ -56,7 +56,8 @@ FORMS = {
         "CHAR({date}, EUR)", "CHAR({date})", "CHAR({time})", "CHAR({timestamp})"],
     "date": [
         "{date} + 1 MONTH", "{date} - 1 YEAR", "{date} + :H-WHOLE DAYS", "{date} - 13 MONTHS",
-        "{date} + (MOD({whole}, 5)) MONTHS", "DATE({timestamp})", "CURRENT DATE"],
+        "{date} + (MOD({whole}, 5)) MONTHS", "DATE({timestamp})", "CURRENT DATE",
+        "COALESCE({date}, '2024-01-31')"],
     "time": ["TIME({timestamp})", "CURRENT TIME"],
     "timestamp": [
         "{timestamp} - 1 DAY", "{timestamp} + 12 MONTHS", "TIMESTAMP({date}, {time})",

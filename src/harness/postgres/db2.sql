@@ -63,7 +63,7 @@ CREATE FUNCTION "ROUND"(x bigint, places integer) RETURNS bigint IMMUTABLE
 
 -- Each gives a quotient another number of decimals, so the witness is told of one that may not end.
 CREATE FUNCTION quotient(a numeric, b numeric) RETURNS numeric STRICT LANGUAGE plpgsql AS $$
-DECLARE result numeric = numeric_div(a, b);
+DECLARE result numeric = div(a * 1e20, b) * 1e-20;
 BEGIN
   IF trunc(result, scale(a)) * b <> a THEN RAISE NOTICE USING ERRCODE = '01D01'; END IF;
   RETURN result;
@@ -217,7 +217,11 @@ CREATE OPERATOR - (LEFTARG = date, RIGHTARG = interval, FUNCTION = earlier);
 CREATE OPERATOR + (LEFTARG = timestamp, RIGHTARG = interval, FUNCTION = later);
 CREATE OPERATOR - (LEFTARG = timestamp, RIGHTARG = interval, FUNCTION = earlier);
 
--- A text that is compared with a value of another type is converted to that type.
+CREATE FUNCTION "COALESCE"(a anycompatible, b anycompatible) RETURNS anycompatible IMMUTABLE
+  LANGUAGE sql AS 'SELECT coalesce(a, b)';
+CREATE OPERATOR #| (LEFTARG = anycompatible, RIGHTARG = anycompatible, FUNCTION = "COALESCE");
+
+-- A text that meets a value of another type is converted to that type.
 DO $$
 DECLARE
   own text;
@@ -225,12 +229,13 @@ DECLARE
   sides text[];
 BEGIN
   FOREACH own IN ARRAY ARRAY['numeric', 'date', 'time', 'timestamp'] LOOP
-    FOREACH relation IN ARRAY ARRAY['=', '<>', '<', '<=', '>', '>='] LOOP
+    FOREACH relation IN ARRAY ARRAY['=', '<>', '<', '<=', '>', '>=', '#|'] LOOP
       FOREACH sides SLICE 1 IN ARRAY ARRAY[[own, 'bpchar'], ['bpchar', own]] LOOP
-        EXECUTE format('CREATE FUNCTION %1$I(a %2$s, b %3$s) RETURNS boolean IMMUTABLE
+        EXECUTE format('CREATE FUNCTION %1$I(a %2$s, b %3$s) RETURNS %5$s IMMUTABLE
                           RETURN a::%4$s %1$s b::%4$s;
                         CREATE OPERATOR %1$s (LEFTARG = %2$s, RIGHTARG = %3$s, FUNCTION = %1$I)',
-                       relation, sides[1], sides[2], own);
+                       relation, sides[1], sides[2], own,
+                       CASE relation WHEN '#|' THEN own ELSE 'boolean' END);
       END LOOP;
     END LOOP;
   END LOOP;

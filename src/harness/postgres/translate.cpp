@@ -20,7 +20,7 @@ constexpr std::string_view sharedKeywords =
     "DESC AND OR NOT IS NULL IN LIKE BETWEEN EXISTS CASE WHEN THEN ELSE END INSERT INTO VALUES "
     "DEFAULT UPDATE SET DELETE";
 /// Those that mean the same in PostgreSQL. db2.sql has the others.
-constexpr std::string_view sharedFunctions = "COUNT MIN MAX COALESCE NULLIF ABS MOD";
+constexpr std::string_view sharedFunctions = "COUNT MIN MAX NULLIF ABS MOD";
 constexpr std::pair<std::string_view, std::string_view> functionSynonyms[] = {
     {"VALUE IFNULL NVL", "COALESCE"},
     {"COUNT_BIG", "COUNT"},
@@ -110,8 +110,8 @@ class Translator {
   void literal() {
     const Token& token = tokens_[at_];
     // PostgreSQL gives a literal without a type that of its neighbours, such as DATE.
-    const bool adapts = (levels_.back().function == "COALESCE" || isOneOf(word(-1), "THEN ELSE")) &&
-                        token.text.size() == 10 && token.text[4] == '-' && token.text[7] == '-';
+    const bool adapts = isOneOf(word(-1), "THEN ELSE") && token.text.size() == 10 &&
+                        token.text[4] == '-' && token.text[7] == '-';
     ++at_;
     if (token.kind == TokenKind::Number) return put(token.text, true);
     const auto bytes = token.kind == TokenKind::Hex
@@ -180,7 +180,7 @@ class Translator {
     if (sign.size() == 2 && (sign[0] == '!' || sign[0] == '^'))
       sign = sign[1] == '=' ? "<>" : sign[1] == '<' ? ">=" : "<=";
     if (followsOperand_ && isOneOf(sign, "+ - * /")) result_.computes = true;
-    put(sign);
+    put(sign == "," && levels_.back().function == "COALESCE" ? ") #| (" : sign);
   }
 
   bool option() {
@@ -264,7 +264,12 @@ class Translator {
       if (isOneOf(function, synonyms)) function = usual;
     }
     at_ += 2;
-    if (!isOneOf(function, "COUNT MIN MAX COALESCE")) result_.computes = true;
+    // PostgreSQL's own COALESCE takes no date beside a text.
+    if (function == "COALESCE") {
+      levels_.push_back({.function = function, .closing = "))"});
+      return put("((");
+    }
+    if (!isOneOf(function, "COUNT MIN MAX")) result_.computes = true;
     put((isOneOf(function, sharedFunctions) ? function : quotedName(function)) + "(");
     levels_.push_back({function});
   }
