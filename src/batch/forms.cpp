@@ -6,6 +6,7 @@
 #include <regex>
 
 #include "cobeq/analysis/records.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/batch/files.hpp"
 
@@ -128,7 +129,7 @@ std::vector<JobFile> usualFilesOf(const Decision& decision) {
 }  // namespace
 
 std::string nameOf(const FileForm& form) {
-  const std::string framing(framingNames.at(static_cast<size_t>(form.framing)));
+  std::string framing(framingNames.at(static_cast<size_t>(form.framing)));
   if (form.framing == Framing::Csv) return framing;
   return fmt::format("{}:{}", framing,
                      form.codePage.isEbcdic ? form.codePage.name
@@ -163,8 +164,7 @@ std::vector<JobFile> jobFilesOf(const Decision& decision,
       if (file == files.end()) file = std::ranges::find(files, variable, &JobFile::variable);
     }
     if (file == files.end()) {
-      std::vector<std::string> keys;
-      for (const JobFile& one : files) keys.push_back(one.key);
+      const std::vector<std::string> keys = mapped(files, &JobFile::key);
       throw InputError(
           {formats::errorAt(name, fmt::format("`{}` is no file of {}", name.text, decision.name),
                             keys.empty() ? "it has none" : "use one of " + join(keys, ", "))});

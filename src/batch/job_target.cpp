@@ -319,6 +319,7 @@ target::LiveTarget liveTargetOf(JobTarget job, const formats::Suite& suite) {
               [database] {
                 if (database) database->disconnect();
               },
+          .isSlow = true,
           .credentials = command.credentials,
           .notes = std::move(notes)};
 }

@@ -29,6 +29,7 @@ struct LiveTarget {
   std::function<void()> finish = [] {};
   /// It is COBOL under GnuCOBOL, so it must be told where the platforms differ.
   bool isCompiled = false;
+  bool isSlow = false;  ///< It starts a process for each input.
   Credentials credentials;
   std::vector<std::string> notes;  ///< For the evidence: how its files and tables were reached.
 };

@@ -122,10 +122,11 @@ search::LiveModel liveModelOf(const formats::Suite& suite, const ledger::Applied
 }
 
 search::CauseOptions causeOptionsOf(const TargetOptions& options, const Console& console) {
-  return {.mostRequests =
-              options.seeksNoCauses
-                  ? 0
-                  : static_cast<uint64_t>(options.causeRequests.value_or(defaultCauseRequests)),
+  return {.mostRequests = options.seeksNoCauses
+                              ? 0
+                              : static_cast<uint64_t>(options.causeRequests.value_or(
+                                    options.batch.empty() ? defaultCauseRequests
+                                                          : defaultCauseRequestsOfBatch)),
           .progress = console.progress};
 }
 

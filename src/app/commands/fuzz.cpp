@@ -52,11 +52,13 @@ class SuiteFuzzer {
 
   /// Returns the run with only the causes of its own classes.
   formats::FuzzRun run(std::string& text) {
+    const int runs =
+        options_.runs.value_or(options_.target.batch.empty() ? defaultRuns : defaultRunsOfBatch);
     const auto goesOn = [] { return !Interruption::hasCome(); };
-    search::Fuzzed fuzzed = search::fuzz(
-        model_, target_,
-        {static_cast<uint64_t>(options_.runs), options_.seed, classes_, options_.literals,
-         !options_.target.seeksNoCauses, console_.progress, goesOn});
+    search::Fuzzed fuzzed =
+        search::fuzz(model_, target_,
+                     {static_cast<uint64_t>(runs), options_.seed, classes_, options_.literals,
+                      !options_.target.seeksNoCauses, console_.progress, goesOn});
     formats::FuzzRun& run = fuzzed.run;
     describeSetting(run);
     std::vector<Cause> carried = run.isUnfinished ? std::vector<Cause>() : askEarlierCauses(fuzzed);
@@ -92,6 +94,7 @@ class SuiteFuzzer {
     run.entries = suite.ledger.entries;
     run.seed = options_.seed;
     run.classes = classes_;
+    run.notes.insert(run.notes.end(), target_.notes.begin(), target_.notes.end());
   }
 
   /// No difference is forgotten for another seed or fewer runs. One that is still there joins the
@@ -197,9 +200,11 @@ class SuiteFuzzer {
 
 Outcome fuzz(const FuzzOptions& options, const Console& console) {
   const TargetOptions& target = options.target;
-  if (!target.command.empty() + !target.url.empty() + !target.cobol.empty() != 1) {
+  if (!target.command.empty() + !target.url.empty() + !target.cobol.empty() +
+          !target.batch.empty() !=
+      1) {
     throw InputError({}, "fuzz needs one live target",
-                     "give one of --command CMD, --url URL and --cobol SOURCE");
+                     "give one of --command CMD, --url URL, --batch CMD and --cobol SOURCE");
   }
   checkTarget(target);
   const Interruption interruption;

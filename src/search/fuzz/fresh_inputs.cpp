@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "fuzz/record_moves.hpp"
+
 namespace cobeq::search {
 namespace {
 
@@ -139,22 +141,37 @@ std::optional<FreshInput> FreshInputs::next() {
   const FixtureClass kind = dice_.chance(33) ? classes_.front() : dice_.anyOf(classes_);
   for (int tries = 0; tries < mostTries; ++tries) {
     Attempt one = attempt(kind);
-    if (!one.run || !isWanted(one, kind, tries >= strictTries) || !isNew(one.run->hash)) continue;
-    FreshInput fresh{detail_ == Detail::Answer ? runner_.fixtureOfLastRun(one.input)
-                                               : runner_.fixtureOf(one.input, detail_),
-                     one.run->fires};
-    if (fresh.fixture.expect.empty() ||
-        (one.run->kind < FixtureClass::Invalid && runner_.isOutsideMappings(fresh.fixture)))
-      continue;
-    ++made_;
-    shallow_ += one.run->isDeep ? 0 : 1;
-    corpus_.add(
-        one.input, *one.run,
-        one.run->isDeep && (!one.run->isUnlikely || one.run->kind != FixtureClass::Ordinary));
-    last_ = {std::move(one.input), *std::move(one.run)};
-    return fresh;
+    if (!isWanted(one, kind, tries >= strictTries)) continue;
+    if (std::optional<FreshInput> fresh = accept(std::move(one))) return fresh;
   }
   return std::nullopt;
+}
+
+std::optional<FreshInput> FreshInputs::crowded(const Seed& seed) {
+  Attempt one{seed.input, {}, &seed.run};
+  if (dice_.chance(50)) changer_.changeOneCell(one.input, classes_.front());
+  for (int64_t copies = dice_.between(0, 6); copies > 0; --copies)
+    one.input = withSpoiltCopy(runner_, changer_, one.input).value_or(one.input);
+  if (dice_.chance(50)) one.input = withTwinKey(runner_, dice_, one.input).value_or(one.input);
+  one.run = changer_.runMended(one.input, seed.input, seed.run);
+  return isWanted(one, classes_.front(), true) ? accept(std::move(one)) : std::nullopt;
+}
+
+/// It has just run. Nothing if it is not new, or cannot be sent.
+std::optional<FreshInput> FreshInputs::accept(Attempt one) {
+  if (!one.run || !isNew(one.run->hash)) return std::nullopt;
+  FreshInput fresh{detail_ == Detail::Answer ? runner_.fixtureOfLastRun(one.input)
+                                             : runner_.fixtureOf(one.input, detail_),
+                   one.run->fires};
+  if (fresh.fixture.expect.empty() ||
+      (one.run->kind < FixtureClass::Invalid && runner_.isOutsideMappings(fresh.fixture)))
+    return std::nullopt;
+  ++made_;
+  shallow_ += one.run->isDeep ? 0 : 1;
+  corpus_.add(one.input, *one.run,
+              one.run->isDeep && (!one.run->isUnlikely || one.run->kind != FixtureClass::Ordinary));
+  last_ = {std::move(one.input), *std::move(one.run)};
+  return fresh;
 }
 
 }  // namespace cobeq::search

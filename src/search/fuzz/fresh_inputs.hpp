@@ -20,6 +20,11 @@ class FreshInputs {
   size_t literals() const { return literals_.novelCount(); }
   /// Nothing once no new input is found.
   std::optional<FreshInput> next();
+  const std::vector<const Seed*>& seeds() const { return seeds_; }
+  /// One try at the fixture with copies of its records among them.
+  std::optional<FreshInput> crowded(const Seed& seed);
+  /// The input that has just been given.
+  const std::optional<Parent>& last() const { return last_; }
 
  private:
   struct Attempt {
@@ -33,6 +38,7 @@ class FreshInputs {
   Attempt nearSeed(FixtureClass kind);
   Attempt afterLast(FixtureClass kind);
   Attempt fromCorpus(FixtureClass kind, bool usesLiterals);
+  std::optional<FreshInput> accept(Attempt one);
   bool approachBoundary(Case& input, const CaseRun& run);
   const Seed& anySeed();
   bool isWanted(const Attempt& attempt, FixtureClass kind, bool isLenient);

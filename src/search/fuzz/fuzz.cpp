@@ -7,7 +7,7 @@
 
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
-#include "fuzz/fresh_inputs.hpp"
+#include "fuzz/sieve.hpp"
 
 namespace cobeq::search {
 namespace {
@@ -48,11 +48,18 @@ class Fuzzer {
     Batch batch;
     batch.reserve(size);
     while (batch.size() < size && !isExhausted_ && !isStopped_) {
-      std::optional<FreshInput> fresh = inputs_.next();
+      std::optional<FreshInput> fresh = target_.isSlow ? sifted() : inputs_.next();
       isExhausted_ = !fresh;
       if (fresh) batch.push_back(*std::move(fresh));
     }
     return batch;
+  }
+
+  /// The first go as they come, since they try the new system's literals in turn.
+  std::optional<FreshInput> sifted() {
+    if (++sifted_ <= options_.runs / 3) return inputs_.next();
+    if (!sieve_) sieve_.emplace(inputs_);
+    return sieve_->next();
   }
 
   /// So many at once as take a moment, so that a slow target shows progress and can be stopped.
@@ -123,6 +130,8 @@ class Fuzzer {
   const target::LiveTarget& target_;
   const FuzzOptions& options_;
   FreshInputs inputs_;
+  std::optional<Sieve> sieve_;
+  uint64_t sifted_ = 0;
   Fuzzed fuzzed_;
   std::vector<uint64_t> hits_;
   std::map<std::string, uint64_t> skipped_;

@@ -8,7 +8,7 @@ namespace cobeq::commands {
 struct FuzzOptions {
   std::vector<std::filesystem::path> suites;
   TargetOptions target;
-  int runs = 20'000;  ///< For each suite.
+  std::optional<int> runs;  ///< For each suite.
   uint32_t seed = 1;
   std::vector<std::string> classes;
   std::vector<std::filesystem::path> literals;

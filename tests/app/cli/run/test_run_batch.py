@@ -37,8 +37,9 @@ class FormsTest(CobeqTest):
         self.write("job.py", SCRIPTED)
         self.write("own.jsonl", "".join(json.dumps({"id": name, "given": given}) + "\n"
                                         for name, given in OWN.items()))
-        self.cobeq("generate", shutil.copy(ROOT / "tests/app/cli/programs/STATEMNT.cbl", self.folder),
-                   "--dialect", dialect, "--effort", "0", "--add", "own.jsonl", "--out", "out")
+        shutil.copy(ROOT / "tests/app/cli/programs/STATEMNT.cbl", self.folder)
+        self.cobeq("generate", "STATEMNT.cbl", "--dialect", dialect, "--effort", "0",
+                   "--add", "own.jsonl", "--out", "out")
 
     def forms(self, lines):
         self.write("cobeq.toml", '[[decision]]\nname = "STATEMNT"\nsource = "STATEMNT.cbl"\n'
@@ -74,7 +75,7 @@ class FormsTest(CobeqTest):
                 ("PRINTOUT", ASCII["PRINTOUT"] + b"\n", ["$written.PAPER[5]"])):
             self.assertEqual(self.differs({**ASCII, name: data}), keys)
         self.assertEqual(self.differs(ASCII, code=0), ["$returnCode"])
-        for name, data, words in (("NAMEOUT", b"AA00EZZ", "record 2: the file ends after 2 of its 5"),
+        for name, data, words in (("NAMEOUT", b"AA00EZZ", "record 2: the file ends after 2 of"),
                                   ("NOTEOUT", b"ZZ\x01\x2d", "does not start with an RDW"),
                                   ("PRINTOUT", b"123456789\n", "it has 9 bytes"),
                                   ("ITEMIN", b"", "the program never writes it")):
@@ -99,7 +100,8 @@ class FormsTest(CobeqTest):
         self.forms('"*" = "ascii"')
         self.assertEqual(self.passes(ASCII), b"ZZ01K3AA00E1")
         self.forms('"*" = "ascii-signs"\nitemin = "lines"\nBY-NAME = "lines"')
-        self.assertEqual(self.passes({**ASCII, "NAMEOUT": b"AA005\r\nZZ01r\r\n"}), b"ZZ01r3\nAA0051\n")
+        self.assertEqual(self.passes({**ASCII, "NAMEOUT": b"AA005\r\nZZ01r\r\n"}),
+                         b"ZZ01r3\nAA0051\n")
         self.assertEqual(len(self.differs({**ASCII, "NAMEOUT": b"AA00E\nZZ01K\n"})), 2)
         self.forms('"*" = "csv"')
         tables = {**ASCII, "NOTEOUT": b"S-NAME,L-NAME,L-AMOUNT\n,ZZ,-12\nAA,,\n",
@@ -141,6 +143,29 @@ class WholeJobTest(CobeqTest):
                               "--cause-requests", "200", status=1)["causes"]
         self.assertEqual(sorted("$display[0]" in cause["outputs"] for cause in causes),
                          [False, True])
+
+    def test_fuzz_finds_a_rule_that_only_the_job_has(self):
+        shutil.copytree(ROOT / "examples/payments", self.folder, dirs_exist_ok=True)
+        self.cobeq("generate", "--out", "out")
+        right = (self.folder / "post_payments.py").read_text()
+        self.write("wrong.py", right.replace("if loan is not None", "if amount != 777 and loan"))
+        options = ("--literals", "wrong.py", "--no-causes", "--jobs", "2")
+        summary = self.summary("fuzz", "out", "--batch", python("post_payments.py"), *options)
+        self.assertEqual((summary["runs"], summary["different"]), (200, 0))
+        [cause] = self.summary("fuzz", "out", "--batch", python("wrong.py"), *options,
+                               status=1)["causes"][:1]
+        self.assertIn('"PY-AMOUNT": "777.00"', json.dumps(cause["given"]))
+
+    def test_fuzz_puts_a_rejected_record_before_one_at_a_boundary(self):
+        shutil.copytree(ROOT / "examples/payments", self.folder, dirs_exist_ok=True)
+        self.cobeq("generate", "--out", "out")
+        # A payment that settles a loan is refused, but only after another for it was returned.
+        self.write("wrong.py", (self.folder / "post_payments.py").read_text().replace(
+            '<= Decimal(loan["LN-BALANCE"])', '<= Decimal(loan["LN-BALANCE"]) - Decimal("0.01") * '
+            'any(one[0] == payment["PY-LOAN"] for one in returned)'))
+        summary = self.summary("fuzz", "out", "--batch", python("wrong.py"), "--no-causes",
+                               "--runs", "60", status=1)
+        self.assertGreater(summary["different"], 1)
 
     def test_a_subprogram_is_no_job(self):
         self.cobeq("generate", ROOT / "tests/app/cli/programs/RATES.cbl", "--effort", "0")
