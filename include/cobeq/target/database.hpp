@@ -46,4 +46,7 @@ class Database {
   std::unique_ptr<State> state_;
 };
 
+/// The names of the ODBC drivers that are installed.
+std::vector<std::string> odbcDrivers();
+
 }  // namespace cobeq::target

@@ -8,6 +8,7 @@
 #include "cobeq/formats/members.hpp"
 #include "cobeq/harness/compiler.hpp"
 #include "cobeq/harness/postgres.hpp"
+#include "cobeq/target/database.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -94,6 +95,12 @@ std::string examineSigning() {
   throw InputError({}, "no ssh-keygen on the PATH can be run", "install OpenSSH's client");
 }
 
+std::string examineOdbc() {
+  const std::vector<std::string> drivers = target::odbcDrivers();
+  if (!drivers.empty()) return "it has the drivers " + join(drivers, ", ");
+  throw InputError({}, "ODBC has no driver", "install your database's, such as odbc-postgresql");
+}
+
 constexpr Examination examinations[] = {
     {"code pages", "the ibm dialect", true, examineCodePages},
     {"temporary folder", "confirm", true, examineScratch},
@@ -101,7 +108,8 @@ constexpr Examination examinations[] = {
     {"building", "confirm", true, examineBuilding},
     {"indexed files", "confirming programs that have them", false, examineIndexedFiles},
     {"PostgreSQL", "checking SQL on a real database", false, examinePostgres},
-    {"signing", "--sign and verify --signers", false, examineSigning}};
+    {"signing", "--sign and verify --signers", false, examineSigning},
+    {"ODBC", "run --database", false, examineOdbc}};
 
 }  // namespace
 

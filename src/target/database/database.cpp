@@ -133,7 +133,12 @@ class Database::State {
         mappings_(suite),
         stores_(storesOf(options, suite)),
         notes_(mapped(stores_, noteOn)) {
-    if (!stores_.empty()) connect();
+    if (stores_.empty()) {
+      notes_.emplace_back(
+          "The fixtures have no table or file for the database, so it was not used.");
+    } else {
+      connect();
+    }
   }
 
   Answer around(const Object& given, const Object& expect,

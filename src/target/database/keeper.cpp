@@ -16,6 +16,7 @@ namespace {
 [[noreturn]] void becomeKeeper(int socket, const std::function<void(const Channel&)>& work) {
   constexpr int own = STDERR_FILENO + 1;
   ::setsid();
+  if (::fork() != 0) ::_exit(0);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) std::signal(signal, SIG_IGN);
   ::dup2(socket, own);
   // Another child's lifeline must not stay open here.
@@ -55,20 +56,25 @@ std::optional<formats::Object> Channel::receive() const {
 
 Keeper::Keeper(const std::function<void(const Channel&)>& work) {
   std::array<int, 2> ends{-1, -1};
-  pid_ = ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? ::fork() : -1;
+  const pid_t pid =
+      ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? ::fork() : -1;
   const int error = errno;
-  ::close(ends[pid_ == 0 ? 0 : 1]);
-  if (pid_ == 0) becomeKeeper(ends[1], work);
+  ::close(ends[pid == 0 ? 0 : 1]);
+  if (pid == 0) becomeKeeper(ends[1], work);
   channel_ = Channel(ends[0]);
-  if (pid_ > 0) return;
+  while (pid > 0 && ::waitpid(pid, nullptr, 0) < 0 && errno == EINTR) {
+  }
+  if (pid > 0) return;
   ::close(ends[0]);
   throw InputError({}, "cannot start a process: " + std::generic_category().message(error));
 }
 
 Keeper::~Keeper() {
+  ::shutdown(channel_.socket(), SHUT_WR);
+  std::array<char, 256> unread{};
+  for (ssize_t count = 1; count > 0 || (count < 0 && errno == EINTR);)
+    count = ::recv(channel_.socket(), unread.data(), unread.size(), 0);
   ::close(channel_.socket());
-  while (::waitpid(pid_, nullptr, 0) < 0 && errno == EINTR) {
-  }
 }
 
 }  // namespace cobeq::target

@@ -1,8 +1,6 @@
 // A process that answers our requests, and outlives us for as long as it needs to clean up.
 #pragma once
 
-#include <sys/types.h>
-
 #include <functional>
 #include <optional>
 
@@ -28,7 +26,7 @@ class Channel {
 class Keeper {
  public:
   /// Forks, and runs `work` in a session of its own, where no Ctrl-C and no kill of our process
-  /// group reaches it. Its channel ends when we do, however we end.
+  /// group or of our children reaches it. Its channel ends when we do, however we end.
   explicit Keeper(const std::function<void(const Channel&)>& work);
   /// Waits for `work` to return.
   ~Keeper();
@@ -39,7 +37,6 @@ class Keeper {
 
  private:
   Channel channel_;
-  pid_t pid_ = 0;
 };
 
 }  // namespace cobeq::target

@@ -8,6 +8,7 @@
 #include <bit>
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/target/database.hpp"
 
 namespace cobeq::target {
 namespace {
@@ -102,12 +103,29 @@ uintptr_t secondsIn(TimeLimit limit) {
   return std::chrono::ceil<std::chrono::seconds>(limit).count();
 }
 
+std::shared_ptr<void> newEnvironment() {
+  std::shared_ptr<void> environment = newHandle(SQL_HANDLE_ENV, nullptr);
+  SQLSetEnvAttr(environment.get(), SQL_ATTR_ODBC_VERSION, sqlNumber(SQL_OV_ODBC3), 0);
+  return environment;
+}
+
 }  // namespace
 
+std::vector<std::string> odbcDrivers() {
+  const std::shared_ptr<void> environment = newEnvironment();
+  std::vector<std::string> names;
+  std::array<SQLCHAR, 256> name{};
+  while (
+      SQL_SUCCEEDED(SQLDrivers(environment.get(), names.empty() ? SQL_FETCH_FIRST : SQL_FETCH_NEXT,
+                               name.data(), name.size(), nullptr, nullptr, 0, nullptr)))
+    names.push_back(textIn(name));
+  return names;
+}
+
 Connection::Connection(const std::string& connectionString, TimeLimit limit)
-    : limit_(limit), environment_(newHandle(SQL_HANDLE_ENV, nullptr)) {
-  SQLSetEnvAttr(environment_.get(), SQL_ATTR_ODBC_VERSION, sqlNumber(SQL_OV_ODBC3), 0);
-  connection_ = newHandle(SQL_HANDLE_DBC, environment_.get());
+    : limit_(limit),
+      environment_(newEnvironment()),
+      connection_(newHandle(SQL_HANDLE_DBC, environment_.get())) {
   SQLHDBC own = connection_.get();
   SQLSetConnectAttr(own, SQL_ATTR_LOGIN_TIMEOUT, sqlNumber(secondsIn(limit)), 0);
   check(SQLDriverConnect(own, nullptr, sqlText(connectionString), SQL_NTS, nullptr, 0, nullptr,

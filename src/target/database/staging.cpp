@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
@@ -99,6 +100,11 @@ void Staging::orderByForeignKeys() {
   });
 }
 
+int64_t Staging::countOf(const std::string& table) {
+  const SqlRows result = connection_.execute("SELECT COUNT(*) FROM " + table);
+  return parseInteger<int64_t>(result.rows.at(0).at(0).value_or("")).value_or(INT64_MAX);
+}
+
 /// In PostgreSQL, runs take turns, and one waits for the cleaning after another that was killed.
 void Staging::claimTables() {
   try {
@@ -110,17 +116,16 @@ void Staging::claimTables() {
   }
   isLocked_ = connection_.isPostgres();
   for (const formats::Placed& table : tables_) {
-    SqlRows count;
+    int64_t rows = 0;
     try {
-      count = connection_.execute("SELECT COUNT(*) FROM " + table.text);
+      rows = countOf(table.text);
     } catch (const SqlError& error) {
       throw InputError(
           {errorAt(table, fmt::format("cannot read the table {}: {}", table.text, inOneLine(error)),
                    "create it, or say in the configuration's [database] where the "
                    "service keeps these rows")});
     }
-    const std::string rows = count.rows.at(0).at(0).value_or("");
-    if (rows == "0") continue;
+    if (rows == 0) continue;
     throw InputError({errorAt(
         table,
         fmt::format(
@@ -214,18 +219,22 @@ void Staging::empty() {
                                          join(mapped(tables_, &formats::Placed::text), ", "));
   try {
     connection_.rollBack();
-    for (const formats::Placed& table : tables_) {
-      const SqlRows count = connection_.execute("SELECT COUNT(*) FROM " + table.text);
-      const std::string rows = count.rows.at(0).at(0).value_or("");
-      if (parseInteger<size_t>(rows).value_or(SIZE_MAX) <= mostRows_) continue;
+    const std::vector<int64_t> counts =
+        mapped(tables_, [&](const formats::Placed& table) { return countOf(table.text); });
+    for (size_t at = tables_.size(); at-- > 0;) {
+      // More go than were counted if rows have just come, or if a policy hides them from a query.
+      const std::string& table = tables_[at].text;
+      const int64_t rows = std::cmp_greater(counts[at], mostRows_)
+                               ? counts[at]
+                               : connection_.execute("DELETE FROM " + table).changed;
+      if (rows <= counts[at] && std::cmp_less_equal(rows, mostRows_)) continue;
+      connection_.rollBack();
       throw InputError({},
-                       fmt::format("during one fixture the table {} grew to {} rows, so something "
-                                   "else may be using it; no table was emptied",
-                                   table.text, rows),
+                       fmt::format("after one fixture the table {} has {} rows, so something else "
+                                   "may be using it; no table was emptied",
+                                   table, rows),
                        advice);
     }
-    for (auto table = tables_.rbegin(); table != tables_.rend(); ++table)
-      connection_.execute("DELETE FROM " + table->text);
     connection_.commit();
   } catch (const SqlError& error) {
     throw InputError({}, "cannot empty the tables after a fixture: " + inOneLine(error),

@@ -25,6 +25,7 @@ class Staging {
   bool isLoaded() const { return isLoaded_; }
 
  private:
+  int64_t countOf(const std::string& table);
   void claimTables();
   void releaseTables();
   void orderByForeignKeys();

@@ -48,5 +48,5 @@ class InstallTest(CobeqTest):
         bare = {**os.environ, "PATH": str(ROOT / "docs")}
         checks = self.summary("doctor", env=bare, status=1)["checks"]
         self.assertEqual([check["name"] for check in checks if check["ok"]],
-                         ["code pages", "temporary folder", "PostgreSQL"])
+                         ["code pages", "temporary folder", "PostgreSQL", "ODBC"])
         self.assertIn("install GnuCOBOL", self.cobeq("doctor", env=bare, status=1).stdout)
