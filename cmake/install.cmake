@@ -18,7 +18,10 @@ install(FILES ${PROJECT_BINARY_DIR}/cobeq.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/
         COMPONENT program)
 install(FILES README.md CHANGELOG.md TYPE DOC COMPONENT program)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS COMPONENT program
-        PATTERN __pycache__ EXCLUDE)
+        PATTERN __pycache__ EXCLUDE REGEX examples/transfer/cobol EXCLUDE)
+# In a clone, that folder is a link to this one.
+install(DIRECTORY tests/cases/transfer/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples/transfer/cobol
+        COMPONENT program PATTERN *.json EXCLUDE)
 
 install(CODE "set(program \"$<TARGET_FILE:cobeq>\")
               set(libraries \"${COBEQ_LIBRARIES}\")
@@ -36,5 +39,6 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnucobol3, openssh-client")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "postgresql, odbc-postgresql")
 set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/cmake/package.cmake)
 include(CPack)

@@ -10,12 +10,14 @@ import subprocess
 from support import COBEQ, EXAMPLE, ROOT, CobeqTest
 
 GUIDE = ROOT / "docs/guide"
+OTHER_EXAMPLES = {"run-a-batch-job": "examples/payments", "run-on-a-database": "examples/transfer"}
 
 
 class GuideTest(CobeqTest):
     def follow(self, page):
         """Runs the page's steps in a fresh copy of the example, and returns that folder."""
-        work = shutil.copytree(EXAMPLE, self.folder / page.stem)
+        work = shutil.copytree(ROOT / OTHER_EXAMPLES.get(page.stem, EXAMPLE),
+                               self.folder / page.stem)
         env = {**os.environ, "PATH": f"{COBEQ.parent}:{os.environ['PATH']}"}
         steps = re.findall(r"^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", page.read_text(),
                            re.M | re.S)

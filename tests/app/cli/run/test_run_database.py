@@ -2,13 +2,15 @@
 import copy
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import time
+import unittest.mock
 
-from frameworks import python_with
+from frameworks import pytest, python_with
 from postgres import psql, scratch_postgres
-from support import COBEQ, CobeqTest
+from support import COBEQ, ROOT, CobeqTest
 
 SCHEMA = """
 DROP SCHEMA public CASCADE; CREATE SCHEMA public;
@@ -166,8 +168,19 @@ class DatabaseTest(CobeqTest):
 
     def test_rows_that_come_in_bulk_during_a_fixture_are_not_deleted(self):
         bulk = "INSERT INTO pay_log (amount) SELECT generate_series(1, 5000)"
-        self.assertIn("grew to 5002 rows", self.run_on(paying(sql=[bulk]), status=2).stderr)
+        self.assertIn("has 5002 rows", self.run_on(paying(sql=[bulk]), status=2).stderr)
         self.assertEqual(self.rows("pay_log"), 5002)
+
+    def test_rows_that_a_policy_hides_from_a_query_are_not_deleted(self):
+        psql(self.env, """
+            CREATE ROLE clerk LOGIN; GRANT USAGE ON SCHEMA public TO clerk;
+            GRANT ALL ON plans, account, pay_log TO clerk; INSERT INTO plans VALUES ('Z', 1);
+            ALTER TABLE plans ENABLE ROW LEVEL SECURITY; CREATE POLICY every ON plans USING (true);
+            CREATE POLICY some_rows ON plans AS RESTRICTIVE FOR SELECT USING (plan <> 'Z')""")
+        connection = self.env["TEST_DATABASE"].replace("Uid=tester", "Uid=clerk")
+        done = self.run_on(FIXTURE, status=2, env={**self.env, "TEST_DATABASE": connection})
+        self.assertIn("no table was emptied", done.stderr)
+        self.assertEqual(psql(self.env, "SELECT cap FROM plans WHERE plan = 'Z'"), "1.00")
 
     def test_the_users_sql_cannot_change_a_table_that_was_not_checked(self):
         psql(self.env, "CREATE TABLE real AS SELECT 1 AS id")
@@ -215,8 +228,8 @@ class DatabaseTest(CobeqTest):
     def test_the_connection_string_is_neither_stored_nor_shown(self):
         connection = self.env["TEST_DATABASE"] + ";Pwd={s3cret;word}"
         env = {**self.env, "TEST_DATABASE": connection}
-        self.write("service.py", SERVICE.replace('"keys": " ".join(given)',
-                                                 '"$error": __import__("os").environ["TEST_DATABASE"]'))
+        self.write("service.py", "import os" + SERVICE.replace(
+            '"keys": " ".join(given)', '"$error": os.environ["TEST_DATABASE"]'))
         shown = [self.run_on(FIXTURE, status=1, env=env),
                  self.cobeq(*self.arguments(FIXTURE)[:-1], connection, status=2, env=env)]
         env["TEST_DATABASE"] = connection.replace("=postgres", "=missing_one")
@@ -225,3 +238,18 @@ class DatabaseTest(CobeqTest):
         text = "".join(one.stdout + one.stderr for one in shown) + str(self.results())
         for secret in ("s3cret", "missing_one", self.env["PGHOST"]):
             self.assertNotIn(secret, text)
+
+
+class ExportedTest(CobeqTest):
+    def test_an_adapter_does_the_same_job_for_the_transfer_service(self):
+        env = self.enterContext(scratch_postgres())
+        shutil.copytree(ROOT / "examples/transfer", self.folder, dirs_exist_ok=True)
+        psql(env, (self.folder / "schema.sql").read_text())
+        self.cobeq("generate", "--out", "out")
+        self.cobeq("export", "out", "--to", "pytest", "-o", ".")
+        with unittest.mock.patch.dict(os.environ, env, clear=True):
+            self.assertEqual(set(pytest(self.folder, "-m", "ordinary").values()), {None})
+            service = self.folder / "transfer_service.py"
+            service.write_text(service.read_text().replace('%(fee)s, ', "0, "))
+            failures = filter(None, pytest(self.folder, "-m", "ordinary").values())
+        self.assertRegex(next(failures), r"\$tables.XFR_LOG\[\d+\].FEE: expected")
