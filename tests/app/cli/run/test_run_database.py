@@ -225,6 +225,31 @@ class DatabaseTest(CobeqTest):
             self.run_on(FIXTURE)
             self.assertEqual(self.rows(), 0)
 
+    def test_two_runs_take_turns(self):
+        arguments = self.arguments(*[FIXTURE] * 30)
+        with subprocess.Popen([COBEQ, *arguments], cwd=self.folder, env=self.env,
+                              stdout=subprocess.DEVNULL) as other:
+            self.cobeq(*arguments, env=self.env)
+        self.assertEqual((other.returncode, self.rows()), (0, 0))
+
+    def test_a_batch_job_has_files_and_tables_and_a_mask_can_name_those(self):
+        def run(state, status, mask="$display"):
+            self.write("cobeq.toml", '[[decision]]\nname = "A"\nsource = "ARCHIVE.cbl"\n'
+                       f'normalise = {{ kind = "mask", fields = "{mask}", reason = "test" }}\n')
+            self.cobeq("generate", "--out", "out")
+            job = ("psql -Xq -c 'CREATE TEMP TABLE given (name text)' -c 'COPY given FROM STDIN' "
+                   f"-c \"UPDATE members SET state = '{state}' FROM given "
+                   'WHERE members.name = given.name" < "$DD_NAMEIN"')
+            return self.cobeq("run", "out", "--batch", job, "--database", "TEST_DATABASE",
+                              "--class", "ordinary", "--no-causes", status=status, env=self.env)
+
+        psql(self.env, "CREATE TABLE members (name text, state text)")
+        shutil.copy(ROOT / "tests/app/cli/programs/ARCHIVE.cbl", self.folder)
+        run("A", 0)
+        self.assertIn('.STATE: expected "A", got "B"', run("B", 1).stdout)
+        for mask in ("MEMBERS.STATE", "members", "$tables"):
+            run("B", 0, mask)
+
     def test_the_connection_string_is_neither_stored_nor_shown(self):
         connection = self.env["TEST_DATABASE"] + ";Pwd={s3cret;word}"
         env = {**self.env, "TEST_DATABASE": connection}

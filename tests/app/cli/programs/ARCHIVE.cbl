@@ -1,0 +1,29 @@
+       IDENTIFICATION DIVISION.
+       PROGRAM-ID. ARCHIVE.
+       ENVIRONMENT DIVISION.
+       INPUT-OUTPUT SECTION.
+       FILE-CONTROL.
+           SELECT NAMES ASSIGN TO NAMEIN LINE SEQUENTIAL.
+       DATA DIVISION.
+       FILE SECTION.
+       FD  NAMES.
+       01  ONE-NAME                PIC X(8).
+       WORKING-STORAGE SECTION.
+           EXEC SQL INCLUDE SQLCA END-EXEC.
+           EXEC SQL DECLARE MEMBERS TABLE
+               (NAME CHAR(8) NOT NULL, STATE CHAR(1) NOT NULL)
+           END-EXEC.
+       01  DONE                    PIC X VALUE 'N'.
+       PROCEDURE DIVISION.
+           OPEN INPUT NAMES
+           PERFORM UNTIL DONE = 'Y'
+               READ NAMES AT END MOVE 'Y' TO DONE
+                   NOT AT END PERFORM ONE-MEMBER
+               END-READ
+           END-PERFORM
+           CLOSE NAMES
+           GOBACK.
+       ONE-MEMBER.
+           EXEC SQL
+               UPDATE MEMBERS SET STATE = 'A' WHERE NAME = :ONE-NAME
+           END-EXEC.
