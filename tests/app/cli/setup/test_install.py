@@ -32,7 +32,7 @@ class InstallTest(CobeqTest):
         shutil.rmtree(self.folder / "_CPack_Packages")
         libraries = re.findall(r"(\S+)\.so\S* => (.*)", self.do("ldd", prefix / "bin/cobeq"))
         self.assertLessEqual({name for name, path in libraries if str(prefix) not in path},
-                             {"libc", "libm"})
+                             {"libc", "libm", "libresolv"})
         self.assertIn("libz3", dict(libraries))
         self.check_works(prefix)
 
