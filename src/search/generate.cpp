@@ -67,7 +67,10 @@ void addVariety(const Job& job, const Context& context, Crew& crew, const Pool& 
     return adds && (!job.focus || job.focus->amended.contains(context.decision.rules[rule].id));
   };
   const size_t chosen = choices.size();
-  if (adds && !job.focus) addRecordsInTurn(context, crew, choices);
+  if (adds && !job.focus) {
+    addRecordsInTurn(context, crew, choices);
+    addNearMisses(context, crew, choices);
+  }
   if (!context.isFirstLook) {
     const JobEnding ending(crew.first(), pool);
     endJobsWell(crew, ending, choices);

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "cobeq/front/program/request.hpp"
+#include "cobeq/front/storage/numbers.hpp"
 #include "cobeq/machine/world.hpp"
 
 namespace cobeq::search {
@@ -48,6 +49,17 @@ class RandomWorld : public machine::World {
     }
     const std::vector<program::Status>& statuses = request.command->statuses;
     return {&statuses[random_() % 2 == 0 ? 0 : random_() % statuses.size()]};
+  }
+
+  machine::Held plainCell(machine::Machine& machine, analysis::TableId table, uint32_t column,
+                          uint32_t) override {
+    const analysis::Decision& decision = machine.decision();
+    const storage::Dialect& dialect = decision.program->dialect();
+    const storage::Format& format =
+        decision.program->formats[decision.ports->tables[table].columns[column].format];
+    storage::Bytes bytes(format.size, static_cast<char>(dialect.codePage.of('1')));
+    if (format.isNumeric()) storage::encodeNumber(format, dialect, random_() % 4, bytes);
+    return {machine.hold(bytes), format.size, 0};
   }
 
  private:

@@ -3,28 +3,20 @@
 #include <random>
 #include <unordered_set>
 
-#include "cobeq/base/mapped.hpp"
-#include "variety/variety.hpp"
-
-#include "cobeq/base/text.hpp"
-
-#include "cobeq/base/text.hpp"
-
 #include "cobeq/base/mixed.hpp"
+#include "cobeq/base/text.hpp"
+#include "variety/variety.hpp"
 
 namespace cobeq::search {
 namespace {
 
-using program::InstructionId;
-
 std::vector<const Slot*> keysOf(const Space& space, const Stream& stream) {
-  std::vector<const Slot*> keys;
-  for (uint32_t first = stream.first; first < stream.end; first += space.slotOf(first).count) {
-    const Slot& slot = space.slotOf(first);
-    if (slot.kind != SlotKind::Choice && (slot.meaning->role == Role::Identifier ||
-                                          slot.meaning->hint.isKey || slot.meaning->breaksControl))
-      keys.push_back(&slot);
-  }
+  std::vector<const Slot*> keys = fieldsOf(space, stream);
+  std::erase_if(keys, [](const Slot* slot) {
+    const Meaning& meaning = *slot->meaning;
+    return meaning.role != Role::Identifier && !meaning.hint.isKey && !meaning.breaksControl;
+  });
+
   return keys;
 }
 
@@ -117,42 +109,22 @@ class RecordMixer {
     return input;
   }
 
-  /// A record's rules are those that fire before the next record of its file is read.
   Turns turnsOf(Runner& runner, Input input) const {
     const Survey& survey =
         runner.survey(std::move(input), std::span<const GoalId>(), {.settles = true});
     Turns turns{survey.input};
     if (!isOrdinary(survey.grade)) return turns;
-    const std::vector<Ask> asks = runner.asks();
     for (const StreamId id : keys_.ids()) {
-      std::vector<Ask> own;
-      std::ranges::copy_if(asks, std::back_inserter(own), [&](const Ask& ask) {
-        return ask.stream == id && isOfFile(space_.streams()[id]);
-      });
+      if (!isOfFile(space_.streams()[id])) continue;
+      constexpr size_t mostTurns = 16;
+      const std::vector<Turn> own = turnsIn(runner, id, mostTurns);
       turns.records += own.size();
-      std::set<program::ArmId> before;
-      for (size_t at = 0; at < std::min<size_t>(own.size(), 16); ++at) {
-        const size_t end = at + 1 < own.size() ? own[at + 1].step : runner.path().size();
-        std::set<program::ArmId> arms =
-            armsIn(runner.path().subspan(own[at].step, end - own[at].step));
-        if (at > 0) addTurns(turns, id, {own[at - 1].row, own[at].row}, before, arms);
-        before = std::move(arms);
-      }
+      for (size_t at = 1; at < std::min(own.size(), mostTurns); ++at)
+        addTurns(turns, id, {own[at - 1].row, own[at].row}, own[at - 1].arms, own[at].arms);
     }
     std::ranges::sort(turns.all);
     turns.all.erase(std::unique(turns.all.begin(), turns.all.end()), turns.all.end());
     return turns;
-  }
-
-  /// Those that do something.
-  std::set<program::ArmId> armsIn(std::span<const InstructionId> path) const {
-    std::set<program::ArmId> arms;
-    for (const InstructionId id : path) {
-      const auto* enter = std::get_if<program::Enter>(&context_.program.instructions[id].operation);
-      if (enter != nullptr && !context_.program.arms[enter->arm].statements.empty())
-        arms.insert(enter->arm);
-    }
-    return arms;
   }
 
   void addTurns(Turns& turns, StreamId id, std::pair<uint32_t, uint32_t> rows,

@@ -9,6 +9,32 @@ bool hasFiles(const Context& context) {
          std::any_of(context.space.streams().begin(), context.space.streams().end(), isOfFile);
 }
 
+std::vector<const Slot*> fieldsOf(const Space& space, const Stream& stream) {
+  std::vector<const Slot*> fields;
+  for (uint32_t first = stream.first; first < stream.end; first += space.slotOf(first).count) {
+    if (space.slotOf(first).kind != SlotKind::Choice) fields.push_back(&space.slotOf(first));
+  }
+  return fields;
+}
+
+std::vector<Turn> turnsIn(const Runner& runner, StreamId file, size_t most) {
+  const program::Program& program = runner.context().program;
+  std::vector<Ask> asks = runner.asks();
+  std::erase_if(asks, [&](const Ask& ask) { return ask.stream != file; });
+  std::vector<Turn> turns;
+  for (size_t at = 0; at < asks.size(); ++at) {
+    Turn& turn = turns.emplace_back(Turn{asks[at].row});
+    const size_t end = at + 1 < asks.size() ? asks[at + 1].step : runner.path().size();
+    for (size_t step = asks[at].step; at < most && step < end; ++step) {
+      const auto* enter =
+          std::get_if<program::Enter>(&program.instructions[runner.path()[step]].operation);
+      if (enter != nullptr && !program.arms[enter->arm].statements.empty())
+        turn.arms.insert(enter->arm);
+    }
+  }
+  return turns;
+}
+
 void endJobsWell(Crew& crew, const JobEnding& ending, std::vector<Choice>& choices) {
   crew.forEach(choices.size(), [&](size_t at, Runner& runner) {
     Choice& choice = choices[at];

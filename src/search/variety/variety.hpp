@@ -1,6 +1,8 @@
 // The fixtures that no single goal asks for: pairs of rules, records in turn, and rows of tables.
 #pragma once
 
+#include <set>
+
 #include "cobeq/formats/inventory.hpp"
 #include "emit/selection.hpp"
 #include "variety/job_ending.hpp"
@@ -21,9 +23,23 @@ bool canStartFrom(const Context& context, const Choice& choice);
 /// So many more fixtures with that key may be added.
 size_t roomFor(const std::vector<Choice>& choices, const char* key, size_t most);
 
+/// The slots that are no choices.
+std::vector<const Slot*> fieldsOf(const Space& space, const Stream& stream);
+
+/// A record, and the arms that do something before the next record of its file is read.
+struct Turn {
+  uint32_t row = 0;
+  std::set<program::ArmId> arms;
+};
+/// Those of the last survey. Only the first `most` have their arms.
+std::vector<Turn> turnsIn(const Runner& runner, StreamId file, size_t most);
+
 /// Adds files with neighbouring records such as no choice has: two with one key, or a rejected one
 /// before a good one.
 void addRecordsInTurn(const Context& context, Crew& crew, std::vector<Choice>& choices);
+
+/// Where records count towards a threshold, adds a file that has some like them that do not.
+void addNearMisses(const Context& context, Crew& crew, std::vector<Choice>& choices);
 
 /// Gives each choice of a batch program a good ending, unless the choice is about a bad one.
 void endJobsWell(Crew& crew, const JobEnding& ending, std::vector<Choice>& choices);

@@ -228,6 +228,21 @@ class BatchTest(VarietyTest):
                         if record["TR-REC-TYPE"] == "D" and "TR-ACCT-NO" in record]
             self.assertEqual(accounts, sorted(accounts), one["id"])
 
+    def test_a_record_that_does_not_count_comes_before_a_threshold(self):
+        source = cobol(
+            "IDENTIFICATION DIVISION.", "PROGRAM-ID. P.", "ENVIRONMENT DIVISION.",
+            "INPUT-OUTPUT SECTION.", "FILE-CONTROL.", "    SELECT ITEMS ASSIGN TO ITEMS.",
+            "DATA DIVISION.", "FILE SECTION.", "FD  ITEMS.", "01  ITEM.", "    05 KIND PIC XX.",
+            "    05 AMOUNT PIC 9(5).", "WORKING-STORAGE SECTION.", "01  N PIC 99 VALUE 0.",
+            "PROCEDURE DIVISION.", "    OPEN INPUT ITEMS.", "NEXT-ITEM.",
+            "    READ ITEMS AT END CLOSE ITEMS STOP RUN.",
+            "    IF KIND NOT = 'AT' GO TO NEXT-ITEM.",
+            "    IF AMOUNT = 777 DISPLAY 'REFUSED'", "        GO TO NEXT-ITEM.",
+            "    ADD 1 TO N.", "    IF N = 6 DISPLAY 'CHARGED ' AMOUNT.", "    GO TO NEXT-ITEM.")
+        ordinary = self.made(source)
+        self.assertTrue(any("that a threshold does not count" in one["why"] for one in ordinary))
+        self.assert_fails(source, "DISPLAY 'REFUSED'", "DISPLAY 'REFUSED' ADD 1 TO N")
+
     def test_a_header_whose_type_has_no_name_gets_its_own_layout(self):
         self.made(cobol(
             "IDENTIFICATION DIVISION.", "PROGRAM-ID. P.", "ENVIRONMENT DIVISION.",

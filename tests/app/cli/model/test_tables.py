@@ -117,7 +117,8 @@ CREATE TABLE X.POST (NO INTEGER NOT NULL GENERATED ALWAYS AS IDENTITY, -- a comm
   DEPT CHAR(2), GRADE SMALLINT NOT NULL WITH DEFAULT 3, NOTE VARCHAR(9),\r
   FOREIGN KEY (DEPT) REFERENCES DEPT ON DELETE CASCADE);""")
         self.program(sql("INSERT INTO POST (DEPT) VALUES ('A')") + SHOW_CODE +
-                     sql("SET :K = IDENTITY_VAL_LOCAL()") + sql("DELETE FROM DEPT WHERE CODE = 'B'"),
+                     sql("SET :K = IDENTITY_VAL_LOCAL()") +
+                     sql("DELETE FROM DEPT WHERE CODE = 'B'"),
                      "EXEC SQL INCLUDE SQLCA END-EXEC.\n01  CODE-1 PIC -(3)9.\n"
                      "01  K PIC S9(9) COMP VALUE 0.", toml='definitions = "ddl.jcl"')
         old = {"NO": 1, "DEPT": "B", "GRADE": 1, "NOTE": None}
@@ -148,7 +149,8 @@ CREATE TABLE X.POST (NO INTEGER NOT NULL GENERATED ALWAYS AS IDENTITY, -- a comm
 
 
 class GenerateTest(StoredDataCase):
-    DATA = STAFF + "LINKAGE SECTION.\n01  L.\n  05 D PIC XX.\n  05 FLOOR PIC 9(3).\n  05 R PIC X(6)."
+    DATA = STAFF + ("LINKAGE SECTION.\n01  L.\n"
+                    "  05 D PIC XX.\n  05 FLOOR PIC 9(3).\n  05 R PIC X(6).")
 
     def test_rows_show_each_side_of_each_test(self):
         """Another version with any one relation changed fails the ordinary fixtures."""
