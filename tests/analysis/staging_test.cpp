@@ -24,7 +24,7 @@ formats::Object objectOf(const std::string& json) {
 
 /// The JSON that the staged bytes give back, or the error.
 std::string restaged(const std::string& json) {
-  static const Decision decision = decisionOf(stagedProgram);
+  static const Decision decision = decisionOf(stagedProgram, {.keepsState = false});
   const auto staged = stagedOf(decision, objectOf(json));
   if (const auto* error = std::get_if<FieldError>(&staged)) return error->message;
   formats::Object given;

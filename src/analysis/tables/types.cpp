@@ -58,8 +58,8 @@ class Typer {
     const std::vector<sql::Item>& items = statement.query.items;
     if (statement.verb == sql::Verb::Select || statement.verb == sql::Verb::Fetch) {
       const std::vector<uint32_t> receivers = receiversOf(*request_);
-      if (receivers.size() != items.size())
-        throw sql::Obstacle{"it has not as many host variables as values"};
+      if (receivers.size() < items.size())
+        throw sql::Obstacle{"it has fewer host variables than values"};
       for (size_t at = 0; at < items.size(); ++at)
         meet(items[at].value, {.op = Op::Host, .index = receivers[at]});
     }

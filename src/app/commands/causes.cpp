@@ -10,6 +10,7 @@
 #include "cobeq/machine/answer.hpp"
 #include "cobeq/report/failures.hpp"
 #include "cobeq/target/symptoms.hpp"
+#include "scripts.hpp"
 
 namespace cobeq::commands {
 namespace {
@@ -48,9 +49,11 @@ void checkUnderGnuCobol(const search::LiveModel& model, const ledger::AppliedLed
   formats::Suite suite = frameOf(model.suite);
   suite.fixtures = fixturesOf(model, mapped(doubtful, &formats::Cause::given));
   try {
-    const formats::Evidence evidence = harness::gnucobol::confirm(
-        harness::gnucobol::findCompiler(), suite,
-        legacy.otherDialect ? *legacy.otherDialect : legacy.decision, {.checksRules = false});
+    const analysis::Decision& compiled =
+        legacy.otherDialect ? *legacy.otherDialect : legacy.decision;
+    const formats::Evidence evidence =
+        harness::gnucobol::confirm(harness::gnucobol::findCompiler(), suite, compiled,
+                                   {.checksRules = false, .scripts = scriptsOf(compiled)});
     for (size_t at = 0; at < doubtful.size(); ++at)
       doubtful[at]->check = checkInWords(suite.fixtures[at], evidence.results[at]);
   } catch (const InputError& error) {

@@ -190,6 +190,8 @@ class Execution {
 
   void select(const RowScan& scan) {
     constexpr int severalRows = -811;
+    receivers_.resize(statement_.query.items.size());
+
     const std::optional<Tracked> counted = bearSelected(scan);
     Evaluator evaluator = evaluatorOf(scan);
     evaluator.takesOrder = false;
@@ -274,6 +276,8 @@ class Execution {
   }
 
   void fetch(Cursor& cursor) {
+    receivers_.resize(cursor.scan.statement->query.items.size());
+
     if (cursor.next == cursor.results.size() && !cursor.hasEnded && asked_.wishesSuccess())
       bearFetched(cursor);
     cursor.isOnRow = cursor.next < cursor.results.size();
@@ -350,7 +354,7 @@ class Execution {
   Run& run_;
   const TableRequest& asked_;
   const sql::Statement& statement_;
-  std::vector<uint32_t> receivers_;
+  std::vector<uint32_t> receivers_;  ///< Those past the last value of a query get nothing.
   TableAnswer answer_;
 };
 

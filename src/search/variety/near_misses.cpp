@@ -54,7 +54,7 @@ class Threshold {
 
   /// In the last survey.
   std::set<program::ArmId> armsOf(const Runner& runner, uint32_t row) const {
-    for (Turn& turn : turnsIn(runner, file_, row + 1)) {
+    for (RecordTurn& turn : turnsIn(runner, file_, row + 1)) {
       if (turn.row == row) return std::move(turn.arms);
     }
     return {};

@@ -117,7 +117,7 @@ class RecordMixer {
     for (const StreamId id : keys_.ids()) {
       if (!isOfFile(space_.streams()[id])) continue;
       constexpr size_t mostTurns = 16;
-      const std::vector<Turn> own = turnsIn(runner, id, mostTurns);
+      const std::vector<RecordTurn> own = turnsIn(runner, id, mostTurns);
       turns.records += own.size();
       for (size_t at = 1; at < std::min(own.size(), mostTurns); ++at)
         addTurns(turns, id, {own[at - 1].row, own[at].row}, own[at - 1].arms, own[at].arms);

@@ -17,13 +17,13 @@ std::vector<const Slot*> fieldsOf(const Space& space, const Stream& stream) {
   return fields;
 }
 
-std::vector<Turn> turnsIn(const Runner& runner, StreamId file, size_t most) {
+std::vector<RecordTurn> turnsIn(const Runner& runner, StreamId file, size_t most) {
   const program::Program& program = runner.context().program;
   std::vector<Ask> asks = runner.asks();
   std::erase_if(asks, [&](const Ask& ask) { return ask.stream != file; });
-  std::vector<Turn> turns;
+  std::vector<RecordTurn> turns;
   for (size_t at = 0; at < asks.size(); ++at) {
-    Turn& turn = turns.emplace_back(Turn{asks[at].row});
+    RecordTurn& turn = turns.emplace_back(RecordTurn{asks[at].row});
     const size_t end = at + 1 < asks.size() ? asks[at + 1].step : runner.path().size();
     for (size_t step = asks[at].step; at < most && step < end; ++step) {
       const auto* enter =

@@ -27,12 +27,12 @@ size_t roomFor(const std::vector<Choice>& choices, const char* key, size_t most)
 std::vector<const Slot*> fieldsOf(const Space& space, const Stream& stream);
 
 /// A record, and the arms that do something before the next record of its file is read.
-struct Turn {
+struct RecordTurn {
   uint32_t row = 0;
   std::set<program::ArmId> arms;
 };
 /// Those of the last survey. Only the first `most` have their arms.
-std::vector<Turn> turnsIn(const Runner& runner, StreamId file, size_t most);
+std::vector<RecordTurn> turnsIn(const Runner& runner, StreamId file, size_t most);
 
 /// Adds files with neighbouring records such as no choice has: two with one key, or a rejected one
 /// before a good one.

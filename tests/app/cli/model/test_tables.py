@@ -62,6 +62,12 @@ class QueryTest(StoredDataCase):
         self.assert_answers(({**tables(STAFF=ROWS), "$clock": "2024-02-29T10:00:00.00"},
                              {"$display": list(values.values())}))
 
+    def test_a_host_variable_past_the_last_value_stays_as_it_is(self):
+        self.program("    MOVE 7 TO N\n" +
+                     sql("SELECT NAME INTO :T, :N FROM STAFF WHERE ID = 1") + "    DISPLAY T\n" +
+                     "    IF N = 7 DISPLAY 'AS IT WAS' END-IF\n")
+        self.assert_answers((tables(STAFF=ROWS), {"$display": [ROWS[0]["NAME"], "AS IT WAS"]}))
+
     def cursor(self, query, body):
         self.program(sql(f"DECLARE C CURSOR FOR {query}") + sql("OPEN C") +
                      "    PERFORM UNTIL SQLCODE NOT = 0\n" + sql("FETCH C INTO :T") +
