@@ -2,15 +2,17 @@
 #pragma once
 
 #include "cobeq/harness/gnucobol.hpp"
-#include "cobeq/machine/answer.hpp"
+#include "cobeq/project/suites.hpp"
 
 namespace cobeq::commands {
 
 /// The decision outlives it.
-inline harness::gnucobol::ScriptSource scriptsOf(const analysis::Decision& decision) {
-  return [model = std::make_shared<machine::Machine>(decision)](const formats::Object& given) {
-    return machine::scriptOf(*model, given);
-  };
-}
+harness::gnucobol::ScriptSource scriptsOf(const analysis::Decision& decision);
+
+/// Likewise for another version of the suite's source. No `expect` has ENQ and DEQ, since a service
+/// has its own locks. So it refuses a run whose locks are not those of the suite's own source.
+harness::gnucobol::ScriptSource scriptsOfVersion(const project::LoadedSuite& stored,
+                                                 const analysis::Decision& version,
+                                                 std::vector<std::string>& notes);
 
 }  // namespace cobeq::commands

@@ -137,14 +137,17 @@ class CobolTarget {
         settings_{.threads = threadCount(options.jobs),
                   .processorSeconds = static_cast<uint32_t>(options.timeoutSeconds),
                   .kept = harness::gnucobol::newKeptBuild(),
-                  .scripts = scriptsOf(version_.decision)} {
+                  .scripts = scriptsOfVersion(stored, version_.decision, notes_)} {
     console.diagnoseAll(version_.warnings);
   }
 
   const std::string& name() const { return name_; }
   formats::Evidence run(const formats::Suite& suite, const Console& console = {}) {
     settings_.progress = console.progress;
-    return harness::gnucobol::runTarget(compiler_, suite, version_.decision, name_, settings_);
+    formats::Evidence evidence =
+        harness::gnucobol::runTarget(compiler_, suite, version_.decision, name_, settings_);
+    std::ranges::copy(notes_, std::back_inserter(evidence.notes));
+    return evidence;
   }
 
  private:
@@ -152,6 +155,7 @@ class CobolTarget {
   std::filesystem::path source_;
   project::Loaded version_;
   std::string name_;
+  std::vector<std::string> notes_;
   harness::gnucobol::ConfirmSettings settings_;
 };
 

@@ -74,7 +74,7 @@ Trial groundedTrialOf(const formats::Fixture& fixture, const Setting& setting) {
 postgres::Deposition addScript(const ConfirmSettings& settings, Trial& trial) {
   auto script = settings.scripts(trial.given);
   if (const auto* problem = std::get_if<std::string>(&script)) {
-    trial.refusal = "it is not known what its tables answer: " + *problem;
+    trial.refusal = *problem;
     return {};
   }
   analysis::Script& own = trial.script.emplace(std::get<analysis::Script>(std::move(script)));

@@ -1,5 +1,6 @@
 #include "execute/classes.hpp"
 
+#include "cobeq/base/text.hpp"
 #include "cobeq/machine/answer.hpp"
 
 namespace cobeq::search {
@@ -15,6 +16,13 @@ FixtureClass classOfHazard(machine::Hazard hazard) {
   return isExtreme ? FixtureClass::Extreme : FixtureClass::Ordinary;
 }
 
+/// Db2's refusal of a value that is invalid for its column is part of that flaw.
+uint32_t failuresOf(const machine::Outcome& outcome, const Flaws& flaws) {
+  const bool isRefusal =
+      outcome.failures == 1 && flaws.invalid > 0 && isOneOf(*outcome.failure, "-180 -181 -302");
+  return isRefusal ? 0 : outcome.failures;
+}
+
 }  // namespace
 
 Classed classOf(const MeantLosses& meant, const machine::Outcome& outcome, const Flaws& flaws) {
@@ -28,8 +36,8 @@ Classed classOf(const MeantLosses& meant, const machine::Outcome& outcome, const
     if (isMeant ? classed.note == nullptr : kind > classed.kind)
       classed = {isMeant ? FixtureClass::Ordinary : kind, false, &note};
   }
-  const uint32_t things = outcome.failures + flaws.invalid + losses;
-  if (outcome.failures > 0) return {FixtureClass::Failure, things > 1};
+  const uint32_t things = failuresOf(outcome, flaws) + flaws.invalid + losses;
+  if (failuresOf(outcome, flaws) > 0) return {FixtureClass::Failure, things > 1};
   if (flaws.invalid > 0) return {FixtureClass::Invalid, things > 1};
   if (outcome.ending == machine::Ending::Abend && !outcome.abendIsOrderly &&
       classed.kind == FixtureClass::Ordinary)
@@ -40,7 +48,8 @@ Classed classOf(const MeantLosses& meant, const machine::Outcome& outcome, const
 
 std::string reasonOf(const program::Program& program, const MeantLosses& meant,
                      const machine::Outcome& outcome, const Flaws& flaws) {
-  if (outcome.failures > 0) return say(Says::Answers, {*outcome.failedPort, *outcome.failure});
+  if (failuresOf(outcome, flaws) > 0)
+    return say(Says::Answers, {*outcome.failedPort, *outcome.failure});
   if (flaws.invalid > 0) return say(flaws.message());
   const Classed classed = classOf(meant, outcome, flaws);
   const bool isOrdinary = classed.kind == FixtureClass::Ordinary;

@@ -12,7 +12,8 @@ CASES = ROOT / "tests/cases"
 class BatchAndOnlineCaseTest(GeneratingTest):
     """A fault of faults.json replaces `from` with `to` on one line of one file."""
 
-    def catches_all(self, case, program):
+    def catches_all(self, case, program, compiled=()):
+        """The faults that are `compiled` show only in another COBOL version."""
         for path in (CASES / case).iterdir():
             self.write(f"new/{path.name}", path.read_bytes())
         model = ("--command", f"'{COBEQ}' eval new/{program} --dialect gnucobol")
@@ -23,7 +24,8 @@ class BatchAndOnlineCaseTest(GeneratingTest):
             lines[fault["line"] - 1] = lines[fault["line"] - 1].replace(fault["from"], fault["to"])
             self.write(f"new/{fault['file']}", "\n".join(lines))
             with self.subTest(fault["id"]):
-                self.cobeq("run", ".", *model, status=1)
+                target = ("--cobol", f"new/{program}") if fault["id"] in compiled else model
+                self.cobeq("run", ".", *target, status=1)
             self.write(f"new/{fault['file']}", original)
 
     def confirm_all(self, made):
@@ -88,7 +90,10 @@ class BatchAndOnlineCaseTest(GeneratingTest):
             source = {json.dumps(str(CASES / "transfer/XFRFND01.cbl"))}
             balance = {{ ENQ = "DEQ" }}""")
         self.confirm_all(self.summary("generate"))
-        self.catches_all("transfer", "XFRFND01.cbl")
+        self.catches_all("transfer", "XFRFND01.cbl", compiled=(
+            "lock-on-account", "unlock-only-on-success", "deq-after-compliance-failure"))
+        self.cobeq("run", ".", "--cobol", "new/XFRFND01.cbl")
+
         [finding] = [finding for finding in self.read_json("rules/Transfer.rules.json")["findings"]
                      if finding["kind"] == "broken property"]
         self.assertEqual(finding["line"], 89)
