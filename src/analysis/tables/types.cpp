@@ -260,8 +260,71 @@ class Typer {
                       : left != Kind::Number || expr.operands[1].kind != Kind::Number)
         throw sql::Obstacle{"of arithmetic on dates, only days, months and years are modelled"};
     }
-    if (expr.op >= Op::Compare || expr.kind != Kind::Unknown) return;
-    inEachCarried(expr, [&](const Expr& one) { expr.kind = std::max(expr.kind, one.kind); });
+    if (expr.op < Op::Compare && expr.kind == Kind::Unknown)
+      inEachCarried(expr, [&](const Expr& one) { expr.kind = std::max(expr.kind, one.kind); });
+    if (expr.op == Op::Case || (expr.op == Op::Function && expr.name == "COALESCE")) unite(expr);
+  }
+
+  const TableColumn& columnOf(const Expr& column) const {
+    return catalogue_.tables[keyOf(column).first].columns[column.index];
+  }
+
+  bool isDecimal(const Expr& expr) const {
+    if (expr.kind != Kind::Number) return false;
+    if (expr.op == Op::Number) return expr.name.find('.') != std::string::npos;
+    if (expr.op == Op::Column) return columnOf(expr).type.name == "DECIMAL";
+    if (expr.op == Op::Host) {
+      const storage::Format& format = hostFormatOf(program_, request_->parameters[expr.index]);
+      return !format.isBinary() || format.scale != 0;
+    }
+    bool any = expr.name == "DECIMAL";
+    const auto add = [&](const Expr& one) { any = any || isDecimal(one); };
+    if (isOneOf(expr.name, "* / MOD")) std::ranges::for_each(expr.operands, add);
+    inEachCarried(expr, add);
+    return any;
+  }
+
+  /// Of a CHAR column or host variable; else 0.
+  int fixedLengthOf(const Expr& expr) const {
+    if (expr.kind != Kind::Text) return 0;
+    if (expr.op == Op::Column) return columnOf(expr).isVarying() ? 0 : columnOf(expr).type.length;
+    if (expr.op != Op::Host) return 0;
+    const Evidence host = evidenceOfHost(request_->parameters[expr.index]);
+    return host.isVarying ? 0 : host.characters;
+  }
+
+  /// Whichever result a CASE or COALESCE takes, it has a type that would hold them all.
+  void unite(Expr& choice) const {
+    std::vector<Expr*> results;
+    for (size_t at = 0; at < choice.operands.size(); ++at) {
+      const bool isResult =
+          choice.op != Op::Case || at % 2 == 1 || at + 1 == choice.operands.size();
+      if (isResult && choice.operands[at].op != Op::Null) results.push_back(&choice.operands[at]);
+    }
+    int longest = 0;
+    for (const Expr* result : results) longest = std::max(longest, fixedLengthOf(*result));
+    const bool pads =
+        std::ranges::all_of(results, [&](const Expr* one) { return fixedLengthOf(*one) > 0; });
+    const bool widens = isDecimal(choice);
+    for (Expr* result : results) {
+      if (pads && fixedLengthOf(*result) < longest) {
+        const storage::Bytes spaces(longest - fixedLengthOf(*result),
+                                    static_cast<char>(program_.dialect().codePage.of(' ')));
+        extend(*result, "CONCAT", {.op = Op::Text, .bytes = spaces, .kind = Kind::Text});
+      } else if (widens && result->op == Op::Number && !isDecimal(*result)) {
+        result->name += '.';
+      } else if (widens && result->kind == Kind::Number && !isDecimal(*result)) {
+        extend(*result, "+", {.op = Op::Number, .name = "0.", .kind = Kind::Number});
+      }
+    }
+  }
+
+  static void extend(Expr& expr, std::string operation, Expr operand) {
+    Expr whole{
+        .op = Op::Function, .name = std::move(operation), .kind = expr.kind, .slots = expr.slots};
+    whole.operands.push_back(std::move(expr));
+    whole.operands.push_back(std::move(operand));
+    expr = std::move(whole);
   }
 
   const program::Program& program_;

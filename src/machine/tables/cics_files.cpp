@@ -12,6 +12,7 @@ using sql::Verb;
 
 // The RESP2 values of INVREQ.
 constexpr int keyDiffers = 23;
+constexpr int readsBackInGenericBrowse = 24;
 constexpr int wrongKeyLength = 26;
 constexpr int alreadyHeld = 28;
 constexpr int rewritesUnheld = 30;
@@ -195,7 +196,8 @@ class FileCommand {
     const size_t field = positionOf("RIDFLD").value_or(0);
     const bool isItem =
         static_cast<bool>(run_.program.exprs[asked_.request.parameters[field].value].place);
-    state_.browse = {key_, isItem ? namedKey(field) : storage::Bytes(run_.memory.view(key_))};
+    state_.browse = {key_, isItem ? namedKey(field) : storage::Bytes(run_.memory.view(key_)), 0,
+                     has("GENERIC")};
     return {};
   }
 
@@ -204,7 +206,11 @@ class FileCommand {
     if (!state_.browse)
       return invalidRequest(direction > 0 ? readsOutsideBrowse : readsBackOutsideBrowse);
     Browse& browse = *state_.browse;
+    if (browse.isGeneric && direction < 0) return invalidRequest(readsBackInGenericBrowse);
     const bool isUnmoved = namedKey(field) == browse.named;
+    if (browse.isGeneric && !isUnmoved)
+      run_.unsupported("a generic browse whose RIDFLD has changed is not modelled");
+
     const Extent from = isUnmoved ? browse.key : key_;
     const bool goesOn = isUnmoved && browse.direction == direction;
     const Seeking seeking = direction > 0           ? (goesOn ? Seeking::Above : Seeking::AtLeast)
@@ -214,7 +220,8 @@ class FileCommand {
     if (!found) return {seeking == Seeking::Equal ? "NOTFND" : "ENDFILE"};
     TableAnswer answer = deliver(found);
     const Extent key = keyOf(run_, id_, *found);
-    browse = {key, storage::Bytes(run_.memory.view(key).substr(0, key_.size)), direction};
+    browse = {key, storage::Bytes(run_.memory.view(key).substr(0, key_.size)), direction,
+              browse.isGeneric};
     return answer;
   }
 

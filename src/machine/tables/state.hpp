@@ -51,6 +51,7 @@ struct Browse {
   Extent key;            ///< Where it has started, or the key of the last record that it has read.
   storage::Bytes named;  ///< What RIDFLD was left with.
   int direction = 0;     ///< Of the last read.
+  bool isGeneric = false;
 };
 
 /// A file's lists are in the order of their keys, and a table's in that of their ids.

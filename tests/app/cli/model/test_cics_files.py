@@ -46,6 +46,11 @@ class CicsFileTest(StoredDataCase):
             (command(forward), "C  30"), (command(forward), ENDFILE), (command("ENDBR"), NORMAL),
             (command("ENDBR"), INVREQ))
 
+    def test_a_generic_browse_cannot_turn(self):
+        self.assert_shows((command("STARTBR RIDFLD(K) KEYLENGTH(1) GENERIC", "'20'"), NORMAL),
+                          (command("READNEXT INTO(REC) RIDFLD(K)"), "B  20"),
+                          (command("READPREV INTO(REC) RIDFLD(K)"), INVREQ))
+
     def test_changes_and_what_a_rollback_leaves(self):
         write, hold = "WRITE FROM(REC) RIDFLD(R-KEY)", "READ INTO(REC) RIDFLD(K) UPDATE"
         left = [{"R-NOTE": "N", "R-KEY": 15}, {"R-NOTE": "Z", "R-KEY": 20}, RECORDS[2]]

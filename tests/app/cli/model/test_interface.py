@@ -196,16 +196,17 @@ FD F.
                       if one["expect"]["$display"] == ["BIG"]]
             self.assertTrue(firsts and all(record["DAMT"] <= 600 for record in firsts), firsts)
 
-    def test_one_holds_between_a_reply_and_an_input(self):
+    def test_one_holds_between_a_row_and_an_input(self):
         self.generate(program("    EXEC SQL INCLUDE SQLCA END-EXEC.\n01 HV-BAL PIC S9(7) COMP-3.",
                               "01 LK.\n   05 CAP PIC 9(5).\n   05 ROOM PIC S9(8).", """
     MOVE 0 TO ROOM
     EXEC SQL SELECT BAL INTO :HV-BAL FROM ACCOUNT END-EXEC
     IF SQLCODE = 0 COMPUTE ROOM = CAP - HV-BAL END-IF
     GOBACK."""), configuration='assume = ["HV-BAL > 0", "HV-BAL <= CAP"]')
-        pairs = [(reply["BAL"], fixture["given"]["CAP"]) for fixture in self.fixtures
-                 for reply in fixture["given"].get("$replies", {}).get("SQL SELECT ACCOUNT", [])
-                 if "BAL" in reply]
+        pairs = [(given["$tables"]["ACCOUNT"][0]["BAL"], given["CAP"])
+                 for given in (fixture["given"] for fixture in self.fixtures)
+                 if len(given["$tables"]["ACCOUNT"]) == 1 and "$replies" not in given]
+
         self.assertTrue(pairs)
         self.assertTrue(all(0 < balance <= cap for balance, cap in pairs), pairs)
         self.assertEqual(self.counts["unreached"], 0)

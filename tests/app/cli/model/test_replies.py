@@ -75,6 +75,9 @@ class SqlTest(ReplyCase):
 """
     SELECT = "EXEC SQL SELECT A, B, D INTO :A :IND, :B, :D FROM T END-EXEC\n"
 
+    # A function of the user's own is not modelled, so that the statement takes replies.
+    ASKED = SELECT.replace(" END-EXEC", "\n    WHERE OWN(A) = 1 END-EXEC")
+
     def test_each_statement_resets_the_sqlca(self):
         self.assert_shows(
             source("MOVE 'W' TO SQLWARN0 SQLWARN6 MOVE 9 TO SQLERRML\nMOVE 'OLD' TO SQLERRMC\n"
@@ -108,9 +111,9 @@ class SqlTest(ReplyCase):
 
     def test_rules_on_the_sqlca_are_covered(self):
         replies = self.assert_all_confirmed(source(
-            self.SELECT + whens("SQLWARN0 = 'W'", "SQLWARN2 = 'W'", "IND > 0", "SQLERRML > 9",
+            self.ASKED + whens("SQLWARN0 = 'W'", "SQLWARN2 = 'W'", "IND > 0", "SQLERRML > 9",
                                 "SQLERRMC(1:2) = 'IX'") +
-            "EXEC SQL DELETE FROM U WHERE A = :A END-EXEC\n" +
+            "EXEC SQL DELETE FROM U WHERE OWN(A) = :A END-EXEC\n" +
             whens("SQLERRD(3) > 100", "SQLERRD(5) = 7") +
             "EXEC SQL SELECT N INTO :IND FROM V END-EXEC\n" + whens("IND > 9999") + "GOBACK.",
             self.DATA))
@@ -120,7 +123,7 @@ class SqlTest(ReplyCase):
 
     def test_a_program_that_reads_only_the_code_gets_nothing_else(self):
         replies = self.assert_all_confirmed(source(
-            "INITIALIZE SQLCA\n" + self.SELECT +
+            "INITIALIZE SQLCA\n" + self.ASKED +
             "IF SQLCODE < 0 CALL 'DSNTIAR' USING SQLCA END-IF GOBACK.", self.DATA))
         self.assertEqual({key for reply in replies for key in reply} - {"arg1"},
                          {"status", "A", "B", "D"})

@@ -47,6 +47,9 @@ class QueryTest(StoredDataCase):
             "DAYS(HIRED) - DAYS('2019-12-31') INTO :N :I FROM STAFF WHERE ID = 1": "31.00",
             "ID INTO :N :I FROM STAFF WHERE HIRED BETWEEN '2019-02-30' AND '2020-01-01'": "-181",
             "CASE WHEN PAY > 100 THEN 1 ELSE 7 / 2 END INTO :N :I FROM STAFF WHERE ID = 3": "3.00",
+            "COALESCE(ID, 0.0) / 2 INTO :N :I FROM STAFF WHERE ID = 3": "1.50",
+            "CASE WHEN ID = 9 THEN PAY ELSE 1 END / 2 INTO :N :I FROM STAFF WHERE ID = 3": "0.50",
+            "LENGTH(COALESCE(DEPT, NAME)) INTO :N :I FROM STAFF WHERE ID = 1": "6.00",
             "ID INTO :N :I FROM STAFF WHERE DEPT IN ('A', 'C')": "-811"}
         self.program("".join("    MOVE 0 TO I N\n" + sql(f"SELECT {query}") +
                              (SHOW_CODE if seen == "-811" else SHOW_NUMBER)
