@@ -112,7 +112,7 @@ class SqlTest(ReplyCase):
     def test_rules_on_the_sqlca_are_covered(self):
         replies = self.assert_all_confirmed(source(
             self.ASKED + whens("SQLWARN0 = 'W'", "SQLWARN2 = 'W'", "IND > 0", "SQLERRML > 9",
-                                "SQLERRMC(1:2) = 'IX'") +
+                               "SQLERRMC(1:2) = 'IX'") +
             "EXEC SQL DELETE FROM U WHERE OWN(A) = :A END-EXEC\n" +
             whens("SQLERRD(3) > 100", "SQLERRD(5) = 7") +
             "EXEC SQL SELECT N INTO :IND FROM V END-EXEC\n" + whens("IND > 9999") + "GOBACK.",

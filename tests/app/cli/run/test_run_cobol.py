@@ -50,6 +50,8 @@ class RunCobolTest(ConfirmCase):
         self.write("SAMPLE.cbl", pricing())
         self.cobeq("generate", "SAMPLE.cbl", "--out", "out")
         suite = self.read_json(SUITE)
+        # As in a suite whose SQL is requests and replies.
+        del suite["origin"]["keepsState"], suite["tables"]
         suite["fixtures"] = [{"id": "F1", **priced({"PRICE": "1.25"}, quote("2.50"))}]
         self.write(SUITE, suite)
         self.assert_statuses(self.run_version(pricing("=\n     :ITEM-NO")), "passed")
