@@ -91,12 +91,14 @@ void planCells(Planning& planning, const ConstantTable& table, InstructionId sit
     }
     if (const int64_t rest = moved - outer - row * last.stride; rest < 0 || rest >= place.size)
       continue;
-    const Aim aim =
-        looksUp ? Aim(AtTest{.want = Want::True, .row = row + 1}) : Aim(AtRow{id, row + 1, outer});
+    const auto aim = [&]() -> Aim {
+      if (looksUp) return AtTest{.want = Want::True, .row = row + 1};
+      return AtRow{id, row + 1, outer};
+    };
     const std::string number = std::to_string(index + 1);
     planning.addSide(boundary, {.purpose = looksUp ? Purpose::Boundary : Purpose::Extra,
                                 .site = site,
-                                .aim = aim,
+                                .aim = aim(),
                                 .fault = looksUp ? Fault::Invert : Fault::None,
                                 .name = "row " + number,
                                 .message = {Says::UsesRow, {number, place.text}}});
@@ -114,7 +116,7 @@ void planCells(Planning& planning, const ConstantTable& table, InstructionId sit
           continue;
         planning.add({.purpose = Purpose::Mutant,
                       .site = site,
-                      .aim = aim,
+                      .aim = aim(),
                       .fault = Fault::Edited,
                       .edit = std::make_shared<Edit>(Edit{.patches = {std::move(*cell)}}),
                       .name = "table entry",
