@@ -71,8 +71,8 @@ std::vector<std::string> namesOfTables(const Decision& decision, bool areFiles) 
   return names;
 }
 
-void readFile(const Decision& decision, const std::string& name, const Value& value,
-              Staged& staged) {
+void readRecordsOf(const Decision& decision, const std::string& name, const Value& value,
+                   Staged& staged) {
   const Program& program = *decision.program;
   if (const TableId table = tableNamed(decision, name, true)) {
     staged.tables[table] = rowsIn(decision, table, value);
@@ -328,7 +328,7 @@ std::variant<Staged, FieldError> stagedOf(const Decision& decision, const Object
     }
     if (const Value* files = find(given, "$files")) {
       for (const auto& [name, records] : demand<Object>(*files, "$files", "an object of files")) {
-        readFile(decision, name, records, staged);
+        readRecordsOf(decision, name, records, staged);
       }
     }
     if (const Value* replies = find(given, "$replies")) {

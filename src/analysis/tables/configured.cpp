@@ -27,7 +27,7 @@ std::string textOfDefinitions(const formats::Placed& file) {
     if (line.size() == cardWidth + numberWidth && allDigits(line.substr(cardWidth + 4)))
       line.resize(cardWidth);
   }
-  const std::string text = join(lines, "\n");
+  std::string text = join(lines, "\n");
   if (!definitionsIn({&text, 1}).empty()) return text;
   throw InputError({formats::errorAt(
       file, file.text + " defines no table, key or CICS file",

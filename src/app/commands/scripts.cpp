@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/origin.hpp"
@@ -25,22 +26,50 @@ bool takesLocks(const analysis::Decision& decision) {
                              [](const analysis::Port& port) { return isOfLock(*port.command); });
 }
 
-std::string locksInWords(const analysis::Decision& decision, const analysis::Script& script) {
-  std::vector<std::string> locks;
-  for (const analysis::Sent& sent : script.requests) {
-    const program::Request& request = requestOf(*decision.program, sent.request);
-    if (!isOfLock(*request.command)) continue;
-    std::string& lock = locks.emplace_back(request.command->name);
-    for (size_t at = 0; at < sent.values.size(); ++at) {
-      if (request.parameters[at].key != "RESOURCE") continue;
-      lock += ' ';
-      for (const unsigned char byte : sent.values[at].bytes) {
-        const bool isPlain = byte >= ' ' && byte <= '~' && byte != '\\';
-        lock += isPlain ? std::string(1, static_cast<char>(byte)) : fmt::format("\\x{:02X}", byte);
-      }
+std::string resourceOf(const program::Request& request, const analysis::Sent& sent) {
+  std::string name;
+  for (size_t at = 0; at < sent.values.size(); ++at) {
+    if (request.parameters[at].key != "RESOURCE") continue;
+    for (const unsigned char byte : sent.values[at].bytes) {
+      const bool isPlain = byte >= ' ' && byte <= '~' && byte != '\\';
+      name += isPlain ? std::string(1, static_cast<char>(byte)) : fmt::format("\\x{:02X}", byte);
     }
   }
-  return locks.empty() ? "none" : join(locks, ", ");
+  return name;
+}
+
+/// The resources that one run asks for, and those of them that it does not free.
+struct Locks {
+  Locks(const analysis::Decision& decision, const analysis::Script& script) {
+    for (const analysis::Sent& sent : script.requests) {
+      const program::Request& request = requestOf(*decision.program, sent.request);
+      const auto& access = decision.ports->wiring[sent.request].access;
+      changesRows = changesRows || (access && access->changesRows());
+      if (request.command->name == "CICS DEQ") kept.erase(resourceOf(request, sent));
+      if (request.command->name == "CICS ENQ")
+        kept.insert(*taken.insert(resourceOf(request, sent)).first);
+    }
+  }
+
+  std::set<std::string> taken;
+  std::set<std::string> kept;
+  bool changesRows = false;
+};
+
+std::string inWords(const std::set<std::string>& resources) {
+  return resources.empty() ? "nothing"
+                           : join(std::vector(resources.begin(), resources.end()), ", ");
+}
+
+/// Empty if there is none. A version may lock more, sooner or later, if it frees that again.
+std::string differenceOf(const Locks& legacy, const Locks& version) {
+  if (legacy.changesRows && !std::ranges::includes(version.taken, legacy.taken)) {
+    return fmt::format("it changes data under an ENQ of {}, and not of {}", inWords(version.taken),
+                       inWords(legacy.taken));
+  }
+  if (legacy.kept == version.kept) return {};
+  return fmt::format("it ends with an ENQ of {} and no DEQ, and the suite's source with one of {}",
+                     inWords(version.kept), inWords(legacy.kept));
 }
 
 }  // namespace
@@ -73,10 +102,10 @@ harness::gnucobol::ScriptSource scriptsOfVersion(const project::LoadedSuite& sto
     ScriptOrReason script = ofVersion(given);
     const ScriptOrReason original = ofLegacy(given);
     if (script.index() != 0 || original.index() != 0) return script;
-    const std::string expected = locksInWords(legacy->decision, std::get<0>(original));
-    const std::string actual = locksInWords(version, std::get<0>(script));
-    if (expected == actual) return script;
-    return fmt::format("its locks differ: expected {}; got {}", expected, actual);
+    std::string difference =
+        differenceOf({legacy->decision, std::get<0>(original)}, {version, std::get<0>(script)});
+    if (!difference.empty()) script = std::move(difference);
+    return script;
   };
 }
 

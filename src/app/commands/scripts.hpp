@@ -10,7 +10,7 @@ namespace cobeq::commands {
 harness::gnucobol::ScriptSource scriptsOf(const analysis::Decision& decision);
 
 /// Likewise for another version of the suite's source. No `expect` has ENQ and DEQ, since a service
-/// has its own locks. So it refuses a run whose locks are not those of the suite's own source.
+/// has its own locks. So it refuses a run that locks less than the suite's source, or frees less.
 harness::gnucobol::ScriptSource scriptsOfVersion(const project::LoadedSuite& stored,
                                                  const analysis::Decision& version,
                                                  std::vector<std::string>& notes);

@@ -7,10 +7,9 @@
 namespace cobeq::machine {
 namespace {
 
-using sql::Expr;
 using sql::Op;
 
-bool joinsColumns(const Expr& condition) {
+bool joinsColumns(const sql::Expr& condition) {
   return condition.op == Op::Compare && mainColumnOf(condition.operands[0]) != nullptr &&
          mainColumnOf(condition.operands[1]) != nullptr;
 }
@@ -23,7 +22,8 @@ std::string likeness(std::string pattern) {
 }
 
 /// The value of a column that gives `operand` the value `goal`, if the operand takes a part of it.
-std::optional<Datum> withPart(Run& run, const Expr& operand, const Datum& cell, const Datum& goal) {
+std::optional<Datum> withPart(Run& run, const sql::Expr& operand, const Datum& cell,
+                              const Datum& goal) {
   if (operand.op != Op::Function || cell.kind <= sql::Kind::Number || goal.isNull.isTrue())
     return std::nullopt;
   std::string text = stringOf(run, cell);
@@ -45,26 +45,27 @@ std::optional<Datum> withPart(Run& run, const Expr& operand, const Datum& cell, 
 
 }  // namespace
 
-bool Birth::holds(const Expr& condition, bool wanted) {
+bool Birth::holds(const sql::Expr& condition, bool wanted) {
   const Truth truth = evaluator_.truthOf(condition);
   return (wanted ? truth.isTrue : truth.isFalse).isTrue();
 }
 
-bool Birth::hasNearAtom(const Expr& condition) const {
+bool Birth::hasNearAtom(const sql::Expr& condition) const {
   bool has = false;
   if (nearness && !isNear_)
-    sql::inEachExpr(condition, [&](const Expr& one) { has = has || one.atom == nearness->atom; });
+    sql::inEachExpr(condition,
+                    [&](const sql::Expr& one) { has = has || one.atom == nearness->atom; });
   return has;
 }
 
-bool Birth::fitAll(std::span<const Expr> conditions) {
+bool Birth::fitAll(std::span<const sql::Expr> conditions) {
   // The cells that host variables decide are fixed first, so that joins can copy them.
-  for (const Expr& condition : conditions) {
+  for (const sql::Expr& condition : conditions) {
     if (!joinsColumns(condition) && hasNearAtom(condition)) fit(condition, true);
   }
   for (int pass = 0; pass < 3; ++pass) {
     bool fits = true;
-    for (const Expr& condition : conditions)
+    for (const sql::Expr& condition : conditions)
       fits = (pass > 0 || !joinsColumns(condition)) && fit(condition, true) && fits;
     if (fits && evaluator_.meetsAll(conditions).isTrue()) return true;
   }
@@ -72,13 +73,14 @@ bool Birth::fitAll(std::span<const Expr> conditions) {
 }
 
 /// Rows take the alternatives in turn.
-bool Birth::fitAny(const Expr& condition, bool wanted) {
-  const std::vector<Expr>& all = condition.operands;
-  const auto near = std::ranges::find_if(all, [&](const Expr& one) { return hasNearAtom(one); });
+bool Birth::fitAny(const sql::Expr& condition, bool wanted) {
+  const std::vector<sql::Expr>& all = condition.operands;
+  const auto near =
+      std::ranges::find_if(all, [&](const sql::Expr& one) { return hasNearAtom(one); });
   if (near != all.end()) return fit(*near, wanted);
   for (size_t at = 0; at < all.size(); ++at) {
-    const Expr& one = all[(serial_ + at) % all.size()];
-    const auto isRuledOut = [&](const Expr& part) {
+    const sql::Expr& one = all[(serial_ + at) % all.size()];
+    const auto isRuledOut = [&](const sql::Expr& part) {
       return part.slots == 0 && !holds(part, wanted);
     };
     if (one.op == (wanted ? Op::And : Op::Or) && std::ranges::any_of(one.operands, isRuledOut))
@@ -88,7 +90,7 @@ bool Birth::fitAny(const Expr& condition, bool wanted) {
   return false;
 }
 
-bool Birth::fit(const Expr& condition, bool wanted) {
+bool Birth::fit(const sql::Expr& condition, bool wanted) {
   // A cell that is equal by chance is still to be fixed, and to have the host variable's term.
   const bool isBinding =
       condition.op == Op::Compare && condition.sides == 2 && wanted && !joinsColumns(condition);
@@ -96,7 +98,7 @@ bool Birth::fit(const Expr& condition, bool wanted) {
   if (condition.op == Op::Not) return fit(condition.operands.front(), !wanted);
   if (condition.op == (wanted ? Op::Or : Op::And)) return fitAny(condition, wanted);
   if (condition.op >= Op::And) {
-    for (const Expr& operand : condition.operands) fit(operand, wanted);
+    for (const sql::Expr& operand : condition.operands) fit(operand, wanted);
   } else if (condition.op == Op::Compare) {
     fitComparison(condition, wanted);
   } else {
@@ -105,7 +107,7 @@ bool Birth::fit(const Expr& condition, bool wanted) {
   return holds(condition, wanted);
 }
 
-void Birth::fitAtom(const Expr& atom, bool wanted) {
+void Birth::fitAtom(const sql::Expr& atom, bool wanted) {
   if (nearness && atom.atom == nearness->atom) {
     wanted = nearness->side == sql::Side::Equal;
     isNear_ = true;
@@ -116,13 +118,13 @@ void Birth::fitAtom(const Expr& atom, bool wanted) {
     const Wishes wishes(atom.op == Op::In ? 1 : 0,
                         atom.op == Op::In ? evaluator_.valueOf(atom.operands.front()) : Datum());
     draft(inner, wishes);
-    const Expr* own = atom.op == Op::In ? mainColumnOf(atom.operands.front()) : nullptr;
+    const sql::Expr* own = atom.op == Op::In ? mainColumnOf(atom.operands.front()) : nullptr;
     if (Draft* outer = draftOf(own);
         outer != nullptr && match_.size() == inner.from.size() && !inner.isGrouped)
       set(*outer, own->index, evaluator_.resultOf(inner, match_).values.front(), true);
     return;
   }
-  const Expr* column = mainColumnOf(atom.operands.front());
+  const sql::Expr* column = mainColumnOf(atom.operands.front());
   Draft* own = draftOf(column);
   if (own == nullptr) return;
   if (atom.op == Op::IsNull && wanted) set(*own, column->index, nullDatum(), true);
@@ -133,9 +135,9 @@ void Birth::fitAtom(const Expr& atom, bool wanted) {
 }
 
 /// Sets the column of that operand to values around the other operand.
-bool Birth::tryValues(const Expr& atom, bool wanted, size_t operand) {
-  const Expr& subject = atom.operands[operand];
-  const Expr* column = mainColumnOf(subject);
+bool Birth::tryValues(const sql::Expr& atom, bool wanted, size_t operand) {
+  const sql::Expr& subject = atom.operands[operand];
+  const sql::Expr* column = mainColumnOf(subject);
   Draft* own = draftOf(column);
   if (own == nullptr) return false;
   const Datum before = own->row->cells[column->index];
@@ -149,7 +151,7 @@ bool Birth::tryValues(const Expr& atom, bool wanted, size_t operand) {
   if (isAimed) steps = {(static_cast<int>(nearness->side) - 1) * (operand == 0 ? 1 : -1)};
   const auto takes = [&](const std::optional<Datum>& value) {
     if (!value || !set(*own, column->index, *value, false) || !holds(atom, wanted)) return false;
-    const Expr* other = mainColumnOf(atom.operands[1 - operand]);
+    const sql::Expr* other = mainColumnOf(atom.operands[1 - operand]);
     own->isFixed[column->index] =
         isAimed || (atom.sides == 2 && wanted && draftOf(other) == nullptr);
     isNear_ = isNear_ || isAimed;
@@ -172,15 +174,15 @@ bool Birth::tryValues(const Expr& atom, bool wanted, size_t operand) {
   return false;
 }
 
-void Birth::fitComparison(const Expr& atom, bool wanted) {
-  for (const Expr& operand : atom.operands) {
+void Birth::fitComparison(const sql::Expr& atom, bool wanted) {
+  for (const sql::Expr& operand : atom.operands) {
     if (operand.op == Op::Subquery &&
         (hasNearAtom(operand) || evaluator_.valueOf(operand).isNull.isTrue()))
       draft(operand.query.front(), {});
   }
   // Of two columns, that of the later table gives way.
-  const Expr* left = mainColumnOf(atom.operands[0]);
-  const Expr* right = mainColumnOf(atom.operands[1]);
+  const sql::Expr* left = mainColumnOf(atom.operands[0]);
+  const sql::Expr* right = mainColumnOf(atom.operands[1]);
   const size_t first = left != nullptr && right != nullptr && right->slot > left->slot ? 1 : 0;
   if (!tryValues(atom, wanted, first)) tryValues(atom, wanted, 1 - first);
 }

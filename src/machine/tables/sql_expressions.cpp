@@ -156,7 +156,7 @@ Truth Evaluator::atomOf(const sql::Expr& expr) {
 Truth Evaluator::truthOf(const sql::Expr& expr) {
   if (expr.op == Op::Compare) return comparisonOf(expr);
   if (expr.op < Op::And) {
-    const Truth truth = atomOf(expr);
+    Truth truth = atomOf(expr);
     if (!turned || expr.atom != turned->first) return truth;
     return certainly(turned->second == static_cast<uint8_t>(sql::Side::Below));
   }

@@ -8,8 +8,6 @@
 namespace cobeq::machine {
 namespace {
 
-using sql::Kind;
-
 constexpr int arithmeticError = -802;
 
 Datum checked(Run& run, Datum number, int code = arithmeticError) {
@@ -27,7 +25,7 @@ Datum quotientOf(Run& run, const Datum& a, const Datum& b) {
   constexpr int moreDecimals = 12;
   const int scale = a.scale + moreDecimals;
   const Tracked dividend = unitsAtScale(a, scale + b.scale);
-  const Datum quotient = numberDatum(dividend / b.units, scale);
+  Datum quotient = numberDatum(dividend / b.units, scale);
   if (!(unitsAtScale(a, a.scale + b.scale).value % b.units.value).isZero())
     run.restOn(Hazard::UnverifiedRule);
   return quotient;
@@ -35,7 +33,7 @@ Datum quotientOf(Run& run, const Datum& a, const Datum& b) {
 
 int wholeOf(Run& run, const Datum& datum) {
   return static_cast<int>(std::clamp<int64_t>(
-      run.pin(unitsAtScale(convertedTo(run, datum, Kind::Number), 0)), INT32_MIN, INT32_MAX));
+      run.pin(unitsAtScale(convertedTo(run, datum, sql::Kind::Number), 0)), INT32_MIN, INT32_MAX));
 }
 
 Datum inCase(Run& run, const Datum& text, bool isUpper) {
@@ -47,7 +45,8 @@ Datum inCase(Run& run, const Datum& text, bool isUpper) {
 }
 
 Datum joinedText(Run& run, const Datum& a, const Datum& b) {
-  Datum whole{.kind = Kind::Text, .extent = keep(run, textOf(a), a.extent.size + b.extent.size)};
+  Datum whole{.kind = sql::Kind::Text,
+              .extent = keep(run, textOf(a), a.extent.size + b.extent.size)};
   copyText(run, textOf(b), {whole.extent.address + a.extent.size, b.extent.size});
   return whole;
 }
@@ -64,9 +63,10 @@ Datum substring(Run& run, const Datum& text, std::span<const Datum> arguments) {
 
 Datum spelledMoment(Run& run, const Datum& moment, std::string_view style) {
   const std::string iso = stringOf(run, moment);
-  if (style.empty() || style == "ISO" || (style == "JIS" && moment.kind == Kind::Date))
-    return convertedTo(run, moment, Kind::Text);
-  if (moment.kind != Kind::Date) throw SqlError{0, "CHAR of a time in that format is not modelled"};
+  if (style.empty() || style == "ISO" || (style == "JIS" && moment.kind == sql::Kind::Date))
+    return convertedTo(run, moment, sql::Kind::Text);
+  if (moment.kind != sql::Kind::Date)
+    throw SqlError{0, "CHAR of a time in that format is not modelled"};
   const std::string month = iso.substr(5, 2);
   const std::string day = iso.substr(8, 2);
   return textDatum(
@@ -79,12 +79,13 @@ std::optional<Datum> textFunction(Run& run, const sql::Expr& call,
   if (!isOneOf(name, "UPPER LOWER TRIM LTRIM RTRIM SUBSTR CONCAT LENGTH CHAR")) return std::nullopt;
   if (name == "CHAR" && isMoment(arguments[0].kind))
     return spelledMoment(run, arguments[0], call.operands.size() > 1 ? call.operands[1].name : "");
-  if (arguments[0].kind != Kind::Text)
+  if (arguments[0].kind != sql::Kind::Text)
     throw SqlError{0, name + " of anything but a text is not modelled"};
   const Datum& text = arguments[0];
   if (name == "UPPER" || name == "LOWER") return inCase(run, text, name == "UPPER");
   if (name == "SUBSTR") return substring(run, text, arguments);
-  if (name == "CONCAT") return joinedText(run, text, convertedTo(run, arguments[1], Kind::Text));
+  if (name == "CONCAT")
+    return joinedText(run, text, convertedTo(run, arguments[1], sql::Kind::Text));
   if (name == "LENGTH") return numberDatum(text.extent.size, 0, 4);
   if (name == "CHAR") return text;
   const Datum kept = name == "LTRIM" ? text : trimmed(run, text);
@@ -96,9 +97,9 @@ std::optional<Datum> textFunction(Run& run, const sql::Expr& call,
 
 /// A date or a timestamp, whichever a text spells.
 Datum datedMoment(Run& run, const Datum& datum) {
-  if (datum.kind == Kind::Date || datum.kind == Kind::Timestamp) return datum;
-  const bool isLong = datum.kind == Kind::Text && trimmed(run, datum).extent.size > 10;
-  return convertedTo(run, datum, isLong ? Kind::Timestamp : Kind::Date);
+  if (datum.kind == sql::Kind::Date || datum.kind == sql::Kind::Timestamp) return datum;
+  const bool isLong = datum.kind == sql::Kind::Text && trimmed(run, datum).extent.size > 10;
+  return convertedTo(run, datum, isLong ? sql::Kind::Timestamp : sql::Kind::Date);
 }
 
 std::optional<Datum> momentFunction(Run& run, const sql::Expr& call,
@@ -106,18 +107,19 @@ std::optional<Datum> momentFunction(Run& run, const sql::Expr& call,
   constexpr int daysBefore1601 = 584'388;
   const std::string& name = call.name;
   const Datum& first = arguments[0];
-  const auto as = [](Datum part, Kind kind) {
+  const auto as = [](Datum part, sql::Kind kind) {
     part.kind = kind;
     return part;
   };
   if (name == "TIMESTAMP_FORMAT") return formattedTimestamp(run, first, arguments[1]);
-  if (name == "DATE") return as(partOf(datedMoment(run, first), 0, 10), Kind::Date);
-  if (name == "TIME" && first.kind == Kind::Timestamp) return as(partOf(first, 11, 8), Kind::Time);
+  if (name == "DATE") return as(partOf(datedMoment(run, first), 0, 10), sql::Kind::Date);
+  if (name == "TIME" && first.kind == sql::Kind::Timestamp)
+    return as(partOf(first, 11, 8), sql::Kind::Time);
   if (name == "TIMESTAMP" && arguments.size() == 2) {
     return textDatum(run,
-                     stringOf(run, convertedTo(run, first, Kind::Date)) + "-" +
-                         stringOf(run, convertedTo(run, arguments[1], Kind::Time)) + ".000000",
-                     Kind::Timestamp);
+                     stringOf(run, convertedTo(run, first, sql::Kind::Date)) + "-" +
+                         stringOf(run, convertedTo(run, arguments[1], sql::Kind::Time)) + ".000000",
+                     sql::Kind::Timestamp);
   }
   if (isMoment(call.kind)) return convertedTo(run, first, call.kind);
   if (name == "DAYS")
@@ -128,13 +130,13 @@ std::optional<Datum> momentFunction(Run& run, const sql::Expr& call,
                               : name == "MONTH" ? 5
                                                 : 8,
                               name == "YEAR" ? 4 : 2);
-  return numberDatum(convertedTo(run, as(digits, Kind::Text), Kind::Number).units, 0, 4);
+  return numberDatum(convertedTo(run, as(digits, sql::Kind::Text), sql::Kind::Number).units, 0, 4);
 }
 
 Datum numberFunction(Run& run, const sql::Expr& call, std::span<const Datum> arguments) {
   constexpr int conversionError = -413;
   const std::string& name = call.name;
-  const Datum number = convertedTo(run, arguments[0], Kind::Number);
+  const Datum number = convertedTo(run, arguments[0], sql::Kind::Number);
   if (name == "ABS")
     return checked(run, numberDatum(absolute(number.units), number.scale, number.integerBytes));
   if (name == "ROUND") {
@@ -159,7 +161,7 @@ Datum numberFunction(Run& run, const sql::Expr& call, std::span<const Datum> arg
     return whole;
   }
   return calculated(run, name == "MOD" ? '%' : name.front(), number,
-                    convertedTo(run, arguments[1], Kind::Number));
+                    convertedTo(run, arguments[1], sql::Kind::Number));
 }
 
 }  // namespace
@@ -181,7 +183,7 @@ Datum calculated(Run& run, char operation, const Datum& a, const Datum& b) {
 
 Datum applyFunction(Run& run, const sql::Expr& call, std::span<const Datum> arguments) {
   for (const Datum& argument : arguments) {
-    if (argument.kind == Kind::Unknown)
+    if (argument.kind == sql::Kind::Unknown)
       throw SqlError{0, "SQL that looks at a value which Db2 generates is not modelled"};
     if (!argument.isSet) run.restOn(Hazard::UnsetStorage);
   }

@@ -110,7 +110,8 @@ std::vector<ResultRow> Evaluator::groupsOf(const sql::Query& query,
         mapped(query.groupBy, [&](const sql::Expr& one) { return valueOf(one); });
     auto group =
         std::ranges::find_if(groups, [&](const auto& one) { return areSame(one.first, key); });
-    if (group == groups.end()) group = groups.insert(group, {std::move(key), {}});
+    if (group == groups.end())
+      group = groups.emplace(group, std::move(key), std::vector<RowList>());
     group->second.push_back(match);
   }
   std::vector<ResultRow> results;

@@ -203,11 +203,8 @@ std::vector<RowChange> rowChangesOf(const Run& run) {
     std::vector<bool> isKept(state.given.size());
     for (size_t at = 0; at < state.committed.size(); ++at) {
       const StoredRow& row = *state.committed[at];
-      if (row.isAsGiven) {
-        isKept[row.id] = true;
-      } else {
-        changes.push_back({id, &row, at});
-      }
+      if (row.isAsGiven) isKept[row.id] = true;
+      if (!row.isAsGiven) changes.push_back({id, &row, at});
     }
     for (const RowRef& row : state.given) {
       if (!isKept[row->id]) changes.push_back({id, row.get()});

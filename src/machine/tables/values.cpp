@@ -9,8 +9,6 @@
 namespace cobeq::machine {
 namespace {
 
-using sql::Kind;
-
 char spaceIn(const Run& run) { return static_cast<char>(run.codePage.of(' ')); }
 
 int orderOfPadded(ByteView a, ByteView b, char space) {
@@ -47,7 +45,7 @@ bool stepText(std::string& text, int direction) {
 
 }  // namespace
 
-Datum textDatum(Run& run, std::string_view text, Kind kind) {
+Datum textDatum(Run& run, std::string_view text, sql::Kind kind) {
   const storage::Bytes bytes = run.codePage.encode(text).value_or("");
   Datum datum{.kind = kind, .extent = reserve(run, bytes.size())};
   std::ranges::copy(bytes, run.memory.overwrite(datum.extent).begin());
@@ -74,31 +72,32 @@ Datum datumOfHost(Run& run, Extent extent, program::FormatId id) {
   constexpr int invalidDecimal = -310;
   const storage::Format& format = run.program.formats[id];
   Datum datum{
-      .kind = Kind::Text, .extent = extent, .isSet = run.memory.isSet(extent), .format = id};
+      .kind = sql::Kind::Text, .extent = extent, .isSet = run.memory.isSet(extent), .format = id};
   if (!format.isNumeric()) return datum;
   const std::optional<Tracked> units =
       extent.size == format.size ? unitsAt(run, {extent, &format}) : std::nullopt;
   if (!units && datum.isSet) throw SqlError{invalidDecimal};
   if (!units) run.restOn(Hazard::UnsetStorage);
-  datum.kind = Kind::Number;
+  datum.kind = sql::Kind::Number;
   datum.units = units.value_or(0);
   datum.scale = format.scale;
   if (format.isBinary() && format.scale == 0) datum.integerBytes = std::max(format.size, 4U);
   return datum;
 }
 
-Datum convertedTo(Run& run, const Datum& datum, Kind kind) {
+Datum convertedTo(Run& run, const Datum& datum, sql::Kind kind) {
   constexpr int noNumber = -420;
-  if (datum.kind == kind || kind == Kind::Unknown) return datum;
+  if (datum.kind == kind || kind == sql::Kind::Unknown) return datum;
   Datum result = datum;
   result.kind = kind;
-  if (datum.kind == Kind::Number || (kind == Kind::Number && datum.kind != Kind::Text) ||
+  if (datum.kind == sql::Kind::Number ||
+      (kind == sql::Kind::Number && datum.kind != sql::Kind::Text) ||
       (isMoment(kind) && isMoment(datum.kind)))
     throw SqlError{0, "SQL that converts a value to a type of another family is not modelled"};
-  if (kind == Kind::Text) return result;
+  if (kind == sql::Kind::Text) return result;
   if (!datum.isSet) run.restOn(Hazard::UnsetStorage);
   const std::string text = stringOf(run, datum);
-  if (kind == Kind::Number) {
+  if (kind == sql::Kind::Number) {
     const std::optional<Decimal> number = Decimal::parse(trim(text));
     if (!number) throw SqlError{noNumber};
     const bool hasTerms = datum.literal == nullptr && allDigits(text) && text.size() <= 18;
@@ -107,7 +106,7 @@ Datum convertedTo(Run& run, const Datum& datum, Kind kind) {
   const auto moment = analysis::momentOf(kind, text);
   if (const int* code = std::get_if<int>(&moment)) throw SqlError{*code};
   const std::string& own = std::get<std::string>(moment);
-  if (kind == Kind::Timestamp && text.size() > 10 && text[10] == 'T') throw SqlError{-180};
+  if (kind == sql::Kind::Timestamp && text.size() > 10 && text[10] == 'T') throw SqlError{-180};
   return text.starts_with(own) ? partOf(result, 0, own.size()) : textDatum(run, own, kind);
 }
 
@@ -126,9 +125,9 @@ Datum assigned(Run& run, const Datum& datum, const analysis::Table& table, uint3
   const analysis::TableColumn& column = table.columns[at];
   if (datum.isNull.isTrue() && !table.record.columns[at].isNullable)
     refuseValue(table, at, nullRefused);
-  if (datum.isNull.isTrue() || datum.kind == Kind::Unknown) return datum;
+  if (datum.isNull.isTrue() || datum.kind == sql::Kind::Unknown) return datum;
   Datum value = convertedTo(run, datum, column.kind);
-  if (column.kind == Kind::Number) {
+  if (column.kind == sql::Kind::Number) {
     value.units = unitsAtScale(value, column.type.scale);
     value.scale = column.type.scale;
     value.integerBytes = integerBytesOf(column.type);
@@ -139,7 +138,7 @@ Datum assigned(Run& run, const Datum& datum, const analysis::Table& table, uint3
     if (!run.decide(Assumption::Fits,
                     within(value.units, -most - (value.integerBytes > 0 ? 1 : 0), most)))
       refuseValue(table, at, isOfHost ? hostTooLarge : numberTooLarge);
-  } else if (column.kind == Kind::Text) {
+  } else if (column.kind == sql::Kind::Text) {
     const auto size = static_cast<uint32_t>(column.type.length);
     if (trimmed(run, value).extent.size > size)
       refuseValue(table, at, isOfHost ? hostTooLarge : textTooLong);
@@ -153,13 +152,13 @@ Datum assigned(Run& run, const Datum& datum, const analysis::Table& table, uint3
 }
 
 Standing compared(Run& run, const Datum& a, const Datum& b) {
-  if (a.kind == Kind::Unknown || b.kind == Kind::Unknown)
+  if (a.kind == sql::Kind::Unknown || b.kind == sql::Kind::Unknown)
     throw SqlError{0, "SQL that looks at a value which Db2 generates is not modelled"};
   if (a.kind != b.kind) {
-    return a.kind == Kind::Text ? compared(run, convertedTo(run, a, b.kind), b)
-                                : compared(run, a, convertedTo(run, b, a.kind));
+    return a.kind == sql::Kind::Text ? compared(run, convertedTo(run, a, b.kind), b)
+                                     : compared(run, a, convertedTo(run, b, a.kind));
   }
-  if (a.kind == Kind::Number) {
+  if (a.kind == sql::Kind::Number) {
     const int scale = std::max(a.scale, b.scale);
     const Tracked left = unitsAtScale(a, scale);
     const Tracked right = unitsAtScale(b, scale);
@@ -182,25 +181,25 @@ Standing compared(Run& run, const Datum& a, const Datum& b) {
 int orderOf(Run& run, const Datum& a, const Datum& b) {
   if (a.isNull.isTrue() || b.isNull.isTrue())
     return int{a.isNull.isTrue()} - int{b.isNull.isTrue()};
-  if (a.kind == b.kind && a.kind > Kind::Number)
+  if (a.kind == b.kind && a.kind > sql::Kind::Number)
     return std::clamp(orderOfPadded(bytesOf(run, a), bytesOf(run, b), spaceIn(run)), -1, 1);
   const Standing standing = compared(run, a, b);
   return standing.isBelow.isTrue() ? -1 : standing.isEqual.isTrue() ? 0 : 1;
 }
 
 std::optional<Datum> stepped(Run& run, const Datum& datum, int steps) {
-  if (datum.isNull.isTrue() || datum.kind == Kind::Unknown) return std::nullopt;
+  if (datum.isNull.isTrue() || datum.kind == sql::Kind::Unknown) return std::nullopt;
   if (steps == 0) return datum;
-  if (datum.kind == Kind::Number)
+  if (datum.kind == sql::Kind::Number)
     return numberDatum(datum.units + steps, datum.scale, datum.integerBytes);
   bool isAdjusted = false;
-  if (datum.kind == Kind::Date || datum.kind == Kind::Timestamp)
+  if (datum.kind == sql::Kind::Date || datum.kind == sql::Kind::Timestamp)
     return movedMoment(run, datum, "DAYS", steps, isAdjusted);
   std::string text = stringOf(run, datum);
   // A text that spells a date stays one.
-  if (datum.kind == Kind::Text &&
-      analysis::momentOf(Kind::Date, text.substr(0, 10)) ==
-          decltype(analysis::momentOf(Kind::Date, ""))(text.substr(0, 10)))
+  if (datum.kind == sql::Kind::Text &&
+      analysis::momentOf(sql::Kind::Date, text.substr(0, 10)) ==
+          decltype(analysis::momentOf(sql::Kind::Date, ""))(text.substr(0, 10)))
     return movedMoment(run, datum, "DAYS", steps, isAdjusted);
   for (int step = 0; step < std::abs(steps); ++step) {
     if (steps > 0 && !text.empty() && trim(text).empty()) {
@@ -209,7 +208,7 @@ std::optional<Datum> stepped(Run& run, const Datum& datum, int steps) {
       return std::nullopt;
     }
   }
-  if (datum.kind == Kind::Time && analysis::momentOf(datum.kind, text).index() != 0)
+  if (datum.kind == sql::Kind::Time && analysis::momentOf(datum.kind, text).index() != 0)
     return std::nullopt;
   return textDatum(run, text, datum.kind);
 }

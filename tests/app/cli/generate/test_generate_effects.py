@@ -92,7 +92,12 @@ class BatchAndOnlineCaseTest(GeneratingTest):
         self.confirm_all(self.summary("generate"))
         self.catches_all("transfer", "XFRFND01.cbl", compiled=(
             "lock-on-account", "unlock-only-on-success", "deq-after-compliance-failure"))
-        self.cobeq("run", ".", "--cobol", "new/XFRFND01.cbl")
+        self.write("new/XFRFND01.cbl", (CASES / "transfer/XFRFND01.cbl").read_text().replace(
+            "IF CA-OK PERFORM 1000-GET-PROFILE.",
+            "EXEC CICS ENQ RESOURCE(CA-CUST-ID) NOHANDLE END-EXEC\n" + " " * 11 +
+            "EXEC CICS DEQ RESOURCE(CA-CUST-ID) NOHANDLE END-EXEC\n" + " " * 11 +
+            "IF CA-OK PERFORM 1000-GET-PROFILE."))
+        self.cobeq("run", ".", "--cobol", "new/XFRFND01.cbl", "--class", "ordinary")
 
         [finding] = [finding for finding in self.read_json("rules/Transfer.rules.json")["findings"]
                      if finding["kind"] == "broken property"]
