@@ -32,24 +32,28 @@ class Threshold {
     return row;
   }
 
-  /// With a copy of the record at `model` before the one at `row`.
-  Input withCopy(Input input, uint32_t model, uint32_t row, const Alteration& alteration) const {
+  /// With the record before `row` twice, and the first of the two altered. So a record that is
+  /// counted by mistake brings the threshold to one that lies below it.
+  Input withCopy(Input input, uint32_t row, const Alteration& alteration) const {
     const Space& space = context_.space;
+    const uint32_t model = row - 1;
+
     const std::span<const Setting> settings = input.rowOf(stream_, model);
     input.insertRows(stream_, row, 1, std::vector(settings.begin(), settings.end()));
     std::vector<int64_t> values;
     for (const Slot* slot : fieldsOf(space, stream_)) {
       space.read(input, {slot, model}, values);
-      space.set(input, {slot, row}, slot == alteration.slot ? alteration.values : values);
+      space.set(input, {slot, row}, values);
+      if (slot == alteration.slot) space.set(input, {slot, model}, alteration.values);
     }
     return input;
   }
 
-  /// What the record at `row` does, if the goal is met only at the next. Else nothing.
+  /// What the record before `row` does, if the goal is met only after `row`. Else nothing.
   std::set<program::ArmId> armsIfPassedOver(Runner& runner, const Input& input,
                                             uint32_t row) const {
     if (rowIn(runner, input) != row + 1) return {};
-    return armsOf(runner, row);
+    return armsOf(runner, row - 1);
   }
 
   /// In the last survey.
@@ -67,8 +71,10 @@ class Threshold {
   const Stream& stream_;
 };
 
-/// The values that the choices have in the file's fields.
-std::vector<Alteration> alterationsOf(const Space& space, const Stream& stream,
+/// The values that the choices have in the file's fields, and multiples of the model's numbers.
+std::vector<Alteration> alterationsOf(const Space& space, const Stream& stream, const Input& input,
+                                      uint32_t model,
+
                                       const std::vector<Choice>& choices) {
   constexpr size_t mostOfField = 40;
   constexpr uint32_t mostRows = 8;
@@ -84,6 +90,12 @@ std::vector<Alteration> alterationsOf(const Space& space, const Stream& stream,
     }
     for (auto& one : spreadOver(std::vector(found.begin(), found.end()), mostOfField))
       all.push_back({slot, std::move(one)});
+    space.read(input, {slot, model}, values);
+    while (slot->kind == SlotKind::Number && values[0] > 0 &&
+           Integer(values[0]) * 10 <= space.variable(slot->first).high) {
+      values[0] *= 10;
+      all.push_back({slot, values});
+    }
   }
   return spreadOver(all, 1000);
 }
@@ -91,7 +103,7 @@ std::vector<Alteration> alterationsOf(const Space& space, const Stream& stream,
 std::optional<Choice> withNearMisses(const Context& context, Crew& crew, const Choice& choice,
                                      GoalId goal, StreamId file,
                                      const std::vector<Choice>& choices) {
-  constexpr uint32_t mostMisses = 6;
+  constexpr uint32_t mostMisses = 8;
   constexpr uint32_t mostRows = 16;
   const Threshold threshold(context, goal, file);
   const Stream& stream = context.space.streams()[file];
@@ -101,13 +113,14 @@ std::optional<Choice> withNearMisses(const Context& context, Crew& crew, const C
     return {};
   std::set<program::ArmId> seen = threshold.armsOf(runner, row - 1);
   // A record counts if a copy of it meets the goal.
-  if (threshold.rowIn(runner, threshold.withCopy(choice.input, row - 1, row, {})) != row) return {};
+  if (threshold.rowIn(runner, threshold.withCopy(choice.input, row, {})) != row) return {};
 
-  const std::vector<Alteration> alterations = alterationsOf(context.space, stream, choices);
+  const std::vector<Alteration> alterations =
+      alterationsOf(context.space, stream, choice.input, row - 1, choices);
   std::vector<std::set<program::ArmId>> arms(alterations.size());
   crew.forEach(arms.size(), [&](size_t at, Runner& own) {
     arms[at] = threshold.armsIfPassedOver(
-        own, threshold.withCopy(choice.input, row - 1, row, alterations[at]), row);
+        own, threshold.withCopy(choice.input, row, alterations[at]), row);
   });
   Input input = choice.input;
   uint32_t misses = 0;
@@ -120,7 +133,7 @@ std::optional<Choice> withNearMisses(const Context& context, Crew& crew, const C
   std::ranges::sort(order);
   for (const auto& [likeness, at] : order) {
     if (misses == mostMisses || std::ranges::includes(seen, arms[at])) continue;
-    Input next = threshold.withCopy(input, row - 1, row + misses, alterations[at]);
+    Input next = threshold.withCopy(input, row + misses, alterations[at]);
     if (threshold.armsIfPassedOver(runner, next, row + misses).empty() ||
         !runner.meets(next, goal, true) || !isOrdinary(runner.gradeOf(next)))
       continue;

@@ -222,6 +222,9 @@ class BatchTest(VarietyTest):
             failed = [reply for replies in one["given"].get("$replies", {}).values()
                       for reply in replies if reply.get("status", "00") != "00"]
             self.assertEqual(len(failed), 1 if one["class"] == "failure" else 0, one["id"])
+        self.assertTrue(any(
+            "R07" in [reject["RJ-REASON"] for reject in one["expect"]["$written"]["REJECT-FILE"]]
+            for one in ordinary if "that a threshold does not count" in one["why"]))
         for one in ordinary:
             accounts = [int(record["TR-ACCT-NO"])
                         for record in one["given"]["$files"].get("TRAN-FILE", [])
