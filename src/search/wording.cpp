@@ -133,7 +133,16 @@ constexpr auto wordings = std::to_array<Wording>({
     {Says::SpellingsDiffer,
      "DISPLAY spells the same number in another way on IBM than in GnuCOBOL"},
     {Says::RowOnSide, "a row is on the side of {} that is {}"},
-    {Says::RowAtEdge, "{} meets a row at the edge of its condition"},
+    {Says::NullIsTested, "a test meets a null in {}"},
+    {Says::NullIsUsed, "a row that is used has a null in {}"},
+    {Says::RowLacksPartner, "{} finds no partner for a row"},
+    {Says::SqlCuts, "{} is cut where rounding would change it"},
+    {Says::RowsRepeat, "{} meets a value twice"},
+    {Says::RowsAreSeveral, "{} meets several rows"},
+    {Says::KeyPartsGroups, "{} alone parts two groups"},
+    {Says::KeyOrdersRows, "{} decides the order of two rows"},
+    {Says::RowIsLeftOut, "{} leaves a row out"},
+    {Says::RowAtEdge, "{} meets rows at an edge of its query"},
 });
 static_assert(wordings.size() == static_cast<size_t>(Says::RowAtEdge) + 1 &&
               std::ranges::is_sorted(wordings, {}, &Wording::kind));

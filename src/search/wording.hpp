@@ -34,7 +34,8 @@ enum class Says : uint8_t {
   TextsPart, NumbersPart, ResultsDiffer, ValuesDiffer, AbendsOnIbm, InGnuCobol, FormsDiffer,
   SpellingsDiffer,
   // The rows of a query.
-  RowOnSide, RowAtEdge,
+  RowOnSide, NullIsTested, NullIsUsed, RowLacksPartner, SqlCuts, RowsRepeat, RowsAreSeveral,
+  KeyPartsGroups, KeyOrdersRows, RowIsLeftOut, RowAtEdge,
 };
 // clang-format on
 

@@ -78,7 +78,7 @@ struct Expr {
   uint32_t slots = 0;  ///< A bit for each slot that it reads, those of its subqueries included.
   uint8_t sides = 0;   ///< Of a comparison: a bit for each Side on which it holds.
   bool isDistinct = false;
-  std::optional<uint32_t> atom;  ///< Among its statement's `atoms`.
+  std::optional<uint32_t> atom;  ///< Of a test, among its statement's `atoms`.
 
   bool holdsOn(Side side) const { return (sides >> static_cast<int>(side) & 1) != 0; }
 };
@@ -138,9 +138,35 @@ enum class Verb : uint8_t {
   Rollback,
 };
 
+/// What an atom is, and what a statement does in its place if the atom is turned.
+enum class AtomKind : uint8_t {
+  Test,        ///< Of a WHERE, ON, HAVING or WHEN. It goes the other way on one side.
+  TestedNull,  ///< A null in column `index`. The tests that read it go the other way.
+  UsedNull,    ///< A null in column `index`. A value takes its place.
+  NoPartner,   ///< A LEFT JOIN finds no row. It is an inner join.
+  Cut,         ///< Item `index` has more decimals than `scale`. It is rounded.
+  Distinct,    ///< Two rows have one value. Both count.
+  Several,     ///< An aggregate has several rows. Only one counts.
+  GroupKey,    ///< Two groups differ only in key `index`. They are one.
+  OrderKey,    ///< Key `index` puts two rows in order. It is left out, or reversed if the last.
+  Limit,       ///< FETCH FIRST leaves a row out. It is given.
+};
+
+/// A part of a statement that only certain rows show.
 struct Atom {
   std::string text;
   uint8_t sides = 0;  ///< 0 unless it is a comparison.
+  AtomKind kind = AtomKind::Test;
+  uint32_t slot = 0;  ///< Of its column or source, or else of its query's first source.
+  uint32_t index = 0;
+  int scale = 0;
+  uint8_t sidesTaken = 0;   ///< A bit for each side that is shown by a row which the query takes,
+  uint8_t sidesMissed = 0;  ///< and for each that is shown by a row which it does not.
+
+  /// Those that are no tests have one.
+  uint32_t countOfSides() const { return kind != AtomKind::Test ? 1 : sides != 0 ? sideCount : 2; }
+  /// It takes a second row beside one that the query has.
+  bool needsPair() const { return kind >= AtomKind::Distinct; }
 };
 
 struct Statement {
@@ -155,7 +181,7 @@ struct Statement {
   std::optional<uint32_t> cursor;  ///< The index of the OPEN's port.
   bool isHeld = false;             ///< The cursor outlasts a commit.
   uint32_t slots = 0;
-  std::vector<Atom> atoms;  ///< Of each WHERE, ON and HAVING.
+  std::vector<Atom> atoms;
 
   bool changesRows() const {
     return (verb >= Verb::Insert && verb <= Verb::Delete) ||

@@ -43,7 +43,9 @@ void findEffects(const Program& program, const Store<InstructionId, bool>& reach
   for (const Unit& unit : program.units) {
     if (unit.returnCode) isReturnCode[program.places[unit.returnCode].region] = true;
   }
-  const auto setsCode = [&](PlaceId place) { return isReturnCode[program.places[place].region]; };
+  const auto isCode = [&](PlaceId place) { return isReturnCode[program.places[place].region]; };
+  bool readsCode = false;
+  bool callsAbsent = false;
   for (const InstructionId id : program.instructions.ids()) {
     if (!reached[id]) continue;
     const Operation& operation = program.instructions[id].operation;
@@ -53,12 +55,16 @@ void findEffects(const Program& program, const Store<InstructionId, bool>& reach
     if (hasClockFunction && std::ranges::any_of(exprsOf(program, id), readsClock))
       interface.readsClock = true;
     const auto* call = std::get_if<Call>(&operation);
-    if (call != nullptr ? call->returning && setsCode(call->returning)
-                        : std::ranges::any_of(accesses.writes, setsCode) ||
-                              std::ranges::any_of(accesses.mayWrite, setsCode)) {
+    if (call != nullptr ? call->returning && isCode(call->returning)
+                        : std::ranges::any_of(accesses.writes, isCode) ||
+                              std::ranges::any_of(accesses.mayWrite, isCode)) {
       interface.setsReturnCode = true;
     }
+    readsCode = readsCode || std::ranges::any_of(accesses.reads, isCode);
+    callsAbsent = callsAbsent || (call != nullptr && call->request && !call->returning);
   }
+  // An absent program's reply has a code if the program reads it, and the run can end with it.
+  if (readsCode && callsAbsent && !program.isUnderCics()) interface.setsReturnCode = true;
   std::ranges::sort(interface.writtenFiles);
 }
 

@@ -4,14 +4,6 @@
 
 namespace cobeq::analysis {
 
-std::vector<uint32_t> receiversOf(const program::Request& request) {
-  std::vector<uint32_t> receivers;
-  for (uint32_t at = 0; at < request.parameters.size(); ++at) {
-    if (request.parameters[at].place && !request.parameters[at].unsaid) receivers.push_back(at);
-  }
-  return receivers;
-}
-
 const storage::Format& hostFormatOf(const program::Program& program,
                                     const program::Parameter& parameter) {
   return program.formatOf(parameter.value ? program.exprs[parameter.value].place : parameter.place);

@@ -18,8 +18,6 @@ struct DataAccess {
   const DataAccess* opening = nullptr;  ///< The OPEN of its cursor.
 };
 
-/// The parameters that get a query's values, in order.
-std::vector<uint32_t> receiversOf(const program::Request& request);
 /// Of the parameter's host variable.
 const storage::Format& hostFormatOf(const program::Program& program,
                                     const program::Parameter& parameter);
@@ -48,5 +46,14 @@ void resolveNames(Catalogue& catalogue, std::span<DataAccess*> all);
 /// an obstacle. `wiring` gets the types of the host variables' columns.
 void inferTypes(const program::Program& program, Catalogue& catalogue, std::span<DataAccess*> all,
                 Store<program::RequestId, Wiring>& wiring);
+
+// atoms.cpp
+/// Adds the atoms that are no tests. `receiving` gets the values of the query, if anything does.
+void addAtoms(const program::Program& program, const Catalogue& catalogue,
+              const program::Request& request, const program::Request* receiving,
+              sql::Statement& statement);
+/// Db2 can answer -305: a value that has no indicator variable may be null.
+bool canRefuseNull(const Catalogue& catalogue, const sql::Statement& statement,
+                   const program::Request& receiving);
 
 }  // namespace cobeq::analysis

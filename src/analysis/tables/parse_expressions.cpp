@@ -97,7 +97,6 @@ Expr Parser::negation() {
 }
 
 Expr Parser::asAtom(Expr atom, std::string text) {
-  if (!takesAtoms_) return atom;
   atom.atom = statement_.atoms.size();
   statement_.atoms.push_back({std::move(text), atom.sides});
   return atom;
@@ -227,17 +226,22 @@ Expr Parser::literal() {
 }
 
 Expr Parser::choice() {
-  const bool took = std::exchange(takesAtoms_, false);
   Expr expr{Op::Case};
+  const size_t first = in_.position();
   const std::optional<Expr> subject = in_.word() == "WHEN" ? std::nullopt : std::optional(sum());
+  const std::string name = textSince(first);
   while (in_.take("WHEN")) {
-    expr.operands.push_back(subject ? comparison(*subject, "=", sum(), "") : condition());
+    const size_t start = in_.position();
+    Expr test = subject ? sum() : condition();
+    expr.operands.push_back(
+        subject ? comparison(*subject, "=", std::move(test), name + " = " + textSince(start))
+                : std::move(test));
     expect("THEN");
     expr.operands.push_back(sum());
   }
   expr.operands.push_back(in_.take("ELSE") ? sum() : Expr());
   expect("END");
-  takesAtoms_ = took;
+
   return expr;
 }
 

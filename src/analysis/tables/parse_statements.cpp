@@ -211,13 +211,11 @@ Source Parser::source() {
 }
 
 void Parser::addConditions(std::vector<Expr>& conditions) {
-  const bool took = std::exchange(takesAtoms_, true);
   const auto add = [&](const auto& self, Expr one) -> void {
     if (one.op != Op::And) return conditions.push_back(std::move(one));
     for (Expr& part : one.operands) self(self, std::move(part));
   };
   add(add, condition());
-  takesAtoms_ = took;
 }
 
 void Parser::from(Query& query) {
@@ -238,7 +236,6 @@ void Parser::from(Query& query) {
 
 Query Parser::query() {
   Query query;
-  const bool took = std::exchange(takesAtoms_, false);
   const bool isEnclosed = in_.take("(");
   expect("SELECT");
   query.isDistinct = !in_.take("ALL") && in_.take("DISTINCT");
@@ -255,7 +252,6 @@ Query Parser::query() {
   }
   skipOptions(query);
   if (isEnclosed) expect(")");
-  takesAtoms_ = took;
   return query;
 }
 

@@ -59,7 +59,6 @@ class Parser {
   Statement statement_;
   /// By the position of each `?`: its first parameter, and how many it has.
   std::map<size_t, std::pair<uint32_t, uint32_t>> hosts_;
-  bool takesAtoms_ = false;
 };
 
 }  // namespace cobeq::analysis::sql

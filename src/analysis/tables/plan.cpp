@@ -47,6 +47,7 @@ class SqlPlanner {
       Catalogue catalogue = bind(bound);
       for (size_t at = 0; at < all_.size(); ++at) all_[at].obstacle = bound[at].obstacle;
       if (obstacleCount() != known) continue;
+      for (DataAccess& access : bound) findAtoms(access, bound, catalogue);
       for (DataAccess& access : bound) wire(access, catalogue);
       return catalogue;
     }
@@ -156,15 +157,29 @@ class SqlPlanner {
     return catalogue;
   }
 
-  /// Each comparison but `=` and `<>` gets a success for which a new row lies at its edge.
-  static void addEdges(const sql::Statement& statement, Port& port) {
+  void findAtoms(DataAccess& access, const std::deque<DataAccess>& bound,
+                 const Catalogue& catalogue) const {
+    if (!access.obstacle.empty() || access.statement.verb == Verb::Fetch) return;
+    const auto receiving = std::ranges::find_if(bound, [&](const DataAccess& other) {
+      return other.statement.verb == Verb::Fetch
+                 ? other.opening == &access
+                 : other.statement.verb == Verb::Select && &other == &access;
+    });
+    addAtoms(program_, catalogue, requestOf(access),
+             receiving != bound.end() ? &requestOf(*receiving) : nullptr, access.statement);
+  }
+
+  /// Each side that takes rows of its own gets a success for which they come into being.
+  static void addAims(const sql::Statement& statement, Port& port) {
     for (uint32_t atom = 0; atom < statement.atoms.size(); ++atom) {
-      const uint8_t sides = statement.atoms[atom].sides;
-      if (sides == 0 || sides == 2 || sides == 5 ||
-          std::ranges::count(port.statuses, atom, &program::Status::edge) > 0)
-        continue;
-      port.statuses.push_back(port.statuses.front());
-      port.statuses.back().edge = atom;
+      for (uint8_t side = 0; side < sql::sideCount; ++side) {
+        const std::optional aim = std::pair(atom, side);
+        if ((statement.atoms[atom].sidesTaken >> side & 1) == 0 ||
+            std::ranges::count(port.statuses, aim, &program::Status::aim) > 0)
+          continue;
+        port.statuses.push_back(port.statuses.front());
+        port.statuses.back().aim = aim;
+      }
     }
   }
 
@@ -176,8 +191,13 @@ class SqlPlanner {
     sql::Statement& statement = access.statement;
     if (statement.table) catalogue.tables[statement.table].record.isChanged = true;
     if (statement.verb == Verb::Fetch) statement.query = {};
-    if (statement.verb != Verb::Open)
-      addEdges(statement.verb == Verb::Fetch ? access.opening->statement : statement, port);
+    const sql::Statement& asked =
+        statement.verb == Verb::Fetch ? access.opening->statement : statement;
+    if (statement.verb != Verb::Open) addAims(asked, port);
+    if ((statement.verb == Verb::Select || statement.verb == Verb::Fetch) &&
+        !canRefuseNull(catalogue, asked, requestOf(access)))
+      std::erase_if(port.statuses,
+                    [](const auto& one) { return one.name == "-305" && !one.isUsual; });
     ports_.wiring[access.request].access = std::make_shared<sql::Statement>(statement);
   }
 
@@ -271,8 +291,8 @@ void wireOthers(const program::Program& program, Ports& ports) {
                                                                             : Verb::Commit});
       }
       const bool isPlainReturn = name == "CICS RETURN" && request.parameters.empty();
-      if (wiring.access || isPlainReturn || name == "CICS ENQ" || name == "CICS DEQ" ||
-          name == "SQL LOCK" || name == "SQL CONNECT")
+      if (wiring.access || isPlainReturn || request.command->takesLock ||
+          request.command->freesLock || name == "SQL LOCK" || name == "SQL CONNECT")
         wiring.isRecorded = false;
       ports.recordsCalls = ports.recordsCalls || wiring.isRecorded;
     }

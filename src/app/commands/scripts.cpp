@@ -16,14 +16,10 @@ namespace {
 
 using ScriptOrReason = std::variant<analysis::Script, std::string>;
 
-bool isOfLock(const program::Command& command) {
-  return command.name == "CICS ENQ" || command.name == "CICS DEQ";
-}
-
 bool takesLocks(const analysis::Decision& decision) {
   return decision.ports != nullptr &&
          std::ranges::any_of(decision.ports->all,
-                             [](const analysis::Port& port) { return isOfLock(*port.command); });
+                             [](const analysis::Port& port) { return port.command->takesLock; });
 }
 
 std::string resourceOf(const program::Request& request, const analysis::Sent& sent) {
@@ -45,9 +41,8 @@ struct Locks {
       const program::Request& request = requestOf(*decision.program, sent.request);
       const auto& access = decision.ports->wiring[sent.request].access;
       changesRows = changesRows || (access && access->changesRows());
-      if (request.command->name == "CICS DEQ") kept.erase(resourceOf(request, sent));
-      if (request.command->name == "CICS ENQ")
-        kept.insert(*taken.insert(resourceOf(request, sent)).first);
+      if (request.command->freesLock) kept.erase(resourceOf(request, sent));
+      if (request.command->takesLock) kept.insert(*taken.insert(resourceOf(request, sent)).first);
     }
   }
 

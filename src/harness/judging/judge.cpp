@@ -113,7 +113,10 @@ void Judge::addEffects(Answer& answer, const Trial& trial, const Observation& se
                                  setting_.program.dialect().codePage,
                                  foreignPage && !trial.isKeptAnswer ? &*foreignPage : nullptr));
   if (seen.abend) effects.emplace_back("$abend", formats::text(*seen.abend));
-  if (seen.returnCode) effects.emplace_back("$returnCode", *seen.returnCode);
+  // Nothing takes the code that a called program leaves to a CICS transaction.
+  if (seen.returnCode &&
+      (setting_.decision.interface.setsReturnCode || !setting_.program.isUnderCics()))
+    effects.emplace_back("$returnCode", *seen.returnCode);
   addEmptyLists(effects, like);
   for (const std::string& key : trial.unset) formats::removeKey(effects, key);
 }

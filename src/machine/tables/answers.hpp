@@ -46,7 +46,10 @@ size_t changeRows(Run& run, const TableRequest& asked, const RowScan& scan, uint
 void giveIdentity(Run& run, const Datum& value);
 /// Of the instruction that is running.
 TurnedSide turnedSideOf(const Run& run);
-/// The edge of one of the statement's atoms, if the wish is for a row there.
+/// The atom of the statement that the wish is to have shown, if any.
+std::optional<Nearness> aimOf(const TableRequest& asked, const sql::Statement& statement);
+/// The same, unless it takes a companion to show it.
+
 std::optional<Nearness> nearnessOf(const TableRequest& asked, const sql::Statement& statement);
 
 // cics_files.cpp, cics_records.cpp

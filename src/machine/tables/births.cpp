@@ -117,31 +117,52 @@ Birth::Draft* Birth::draftOf(const sql::Expr* column) {
   return found != drafts_.end() && !found->isFixed[column->index] ? &*found : nullptr;
 }
 
-bool Birth::draft(const sql::Query& query, const Wishes& wishes, uint32_t reused) {
-  const auto lacksRow = [&](const sql::Source& source) {
-    for (size_t at = 0; source.isOuter && at < wishes.size(); ++at) {
-      const sql::Expr* column = mainColumnOf(query.items[at].value);
-      if (column != nullptr && column->slot == source.slot && wishes[at] &&
-          wishes[at]->isNull.isTrue())
-        return true;
-    }
-    return false;
-  };
-  RowList match;
-  for (const sql::Source& source : query.from) {
-    RowRef row;
-    const bool reuses = source.table && ((reused >> source.slot & 1) != 0 ||
-                                         !stateOf(run_, source.table).takesRows);
-    for (const RowRef& one : reuses ? stateOf(run_, source.table).current : RowList()) {
-      evaluator_.slots[source.slot] = one.get();
-      if (!row && evaluator_.meetsAll(source.local).isTrue()) row = one;
-    }
-    if (!row && source.table && !lacksRow(source)) {
-      if (!stateOf(run_, source.table).takesRows) return false;
-      row = addDraft(source.table, source.slot).row;
-    }
-    match.push_back(std::move(row));
+const sql::Atom* Birth::aimedAs(sql::AtomKind kind) const {
+  const sql::Atom* atom = nearness ? &scan_.statement->atoms[nearness->atom] : nullptr;
+  return atom != nullptr && atom->kind == kind ? atom : nullptr;
+}
+
+/// Null for a source that has no table, or that an outer join is to lack. Throws if none can be
+/// had.
+RowRef Birth::rowOfSource(const sql::Query& query, size_t at, const Wishes& wishes,
+                          uint32_t reused) {
+  const sql::Source& source = query.from[at];
+  if (!source.table) return nullptr;
+  if (const sql::Atom* lone = aimedAs(sql::AtomKind::NoPartner);
+      lone != nullptr && lone->slot == source.slot) {
+    isNear_ = true;
+    return nullptr;
   }
+  if (&query == &scan_.statement->query && at < likeness.shared.size() && likeness.shared[at])
+    return likeness.shared[at];
+  const TableState& state = stateOf(run_, source.table);
+  const bool reuses = (reused >> source.slot & 1) != 0 || !state.takesRows;
+  for (const RowRef& one : reuses ? state.current : RowList()) {
+    evaluator_.slots[source.slot] = one.get();
+    if (evaluator_.meetsAll(source.local).isTrue()) return one;
+  }
+  for (size_t item = 0; source.isOuter && item < wishes.size(); ++item) {
+    const sql::Expr* column = mainColumnOf(query.items[item].value);
+    if (column != nullptr && column->slot == source.slot && wishes[item] &&
+        wishes[item]->isNull.isTrue())
+      return nullptr;
+  }
+  if (!state.takesRows) throw SqlError{};
+  Draft& own = addDraft(source.table, source.slot);
+  for (const sql::AtomKind kind : {sql::AtomKind::TestedNull, sql::AtomKind::UsedNull}) {
+    if (const sql::Atom* null = aimedAs(kind); null != nullptr && null->slot == source.slot)
+      isNear_ = set(own, null->index, nullDatum(), true);
+  }
+  for (const auto& [column, value] : likeness.cells) {
+    if (column->slot == source.slot) set(own, column->index, value, true);
+  }
+  return own.row;
+}
+
+bool Birth::draft(const sql::Query& query, const Wishes& wishes, uint32_t reused) {
+  RowList match;
+  for (size_t at = 0; at < query.from.size(); ++at)
+    match.push_back(rowOfSource(query, at, wishes, reused));
   evaluator_.bind(query, match);
   for (size_t at = 0; at < wishes.size(); ++at) {
     const sql::Expr* column = mainColumnOf(query.items[at].value);
@@ -159,9 +180,13 @@ bool Birth::draft(const sql::Query& query, const Wishes& wishes, uint32_t reused
     if (match[at]) std::ranges::copy(query.from[at].on, std::back_inserter(conditions));
   }
   if (!conditions.empty()) std::ranges::copy(query.where, std::back_inserter(conditions));
-  const bool fits = fitAll(conditions.empty() ? query.where : conditions);
+  sql::inEachClause(query, [&](const sql::Expr& clause) { fitChoices(clause); });
+  bool fits = fitAll(conditions.empty() ? query.where : conditions);
   match_ = std::move(match);
-  return fits && !drafts_.empty() && (!nearness || isNear_ || &query != &scan_.statement->query);
+  if (&query != &scan_.statement->query) return fits;
+  conditions_ = std::move(conditions);
+  if (const sql::Atom* cut = aimedAs(sql::AtomKind::Cut)) fits = fits && fitCut(query, *cut);
+  return fits && !drafts_.empty() && (!nearness || isNear_);
 }
 
 void Birth::draft(TableId table, std::span<const uint32_t> columns, std::span<const Datum> cells) {
@@ -229,6 +254,16 @@ bool Birth::wasSeenBy(const RowScan& scan, const Draft& draft) {
          with.matchesOf(query) != without.matchesOf(query);
 }
 
+void Birth::evade() {
+  const std::vector<RowScan>& scans = run_.seam.tables.scans;
+  for (size_t at = 0; at < scans.size() && scans.size() <= mostScans; ++at) {
+    for (Draft& draft : drafts_) {
+      if (scans[at].hosts != scan_.hosts && wasSeenBy(scans[at], draft) && !evade(scans[at], draft))
+        return;
+    }
+  }
+}
+
 uint32_t Birth::refusedSlots(bool isPast) {
   const std::vector<RowScan>& scans = run_.seam.tables.scans;
   for (size_t at = 0; at < drafts_.size(); ++at) addParents(at);
@@ -261,14 +296,17 @@ TableView bearMatch(Run& run, const RowScan& scan, const WantedMatch& wanted) {
   TableView born;
   uint32_t reused = 0;
   // First as wished, then with partners that are there, and then with plain values.
-  for (int attempt = 0; attempt < 3 && born.empty(); ++attempt) {
+  const int attempts = wanted.likeness.shared.empty() ? 3 : 2;
+  for (int attempt = 0; attempt < attempts && born.empty(); ++attempt) {
     if (attempt == 1 && (reused == 0 || query.from.size() < 2)) continue;
     tryUnobserved(run, [&] {
       Birth birth(run, scan, wanted.serial);
       if (attempt < 2) birth.nearness = wanted.nearness;
-      if (!birth.draft(query, attempt < 2 ? wanted.wishes : Wishes(), attempt == 1 ? reused : 0) ||
-          (wanted.accepts && !wanted.accepts(birth)))
+      birth.likeness = wanted.likeness;
+      if (!birth.draft(query, attempt < 2 ? wanted.wishes : Wishes(), attempt == 1 ? reused : 0))
         return false;
+      birth.evade();
+      if (wanted.accepts && !wanted.accepts(birth)) return false;
       reused = birth.refusedSlots(false);
       if (reused == 0) born = birth.admit();
       return true;

@@ -11,10 +11,17 @@ namespace cobeq::machine {
 /// What the World would have a query give: for each item, a value or nothing.
 using Wishes = std::vector<std::optional<Datum>>;
 
-/// The side of an atom that a new row is to lie on, and as near to the edge as can be.
+/// The atom that a new row is to show. Of a test: the side, where it lies as near to the edge as
+/// can be.
 struct Nearness {
   uint32_t atom = 0;
   sql::Side side = sql::Side::Equal;
+};
+
+/// What a new match has in common with one that is there, and what not.
+struct Likeness {
+  std::vector<std::pair<const sql::Expr*, Datum>> cells;  ///< By their columns.
+  RowList shared;  ///< For each source, the row that it takes again, or null.
 };
 
 /// One attempt to add rows. The run is Unobserved meanwhile, and an SqlError ends the attempt.
@@ -41,7 +48,11 @@ class Birth {
   const RowList& match() const { return match_; }
   Evaluator& evaluator() { return evaluator_; }
 
+  /// Changes cells so that the run's earlier scans miss the drafts, while they stay a match.
+  void evade();
+
   std::optional<Nearness> nearness;
+  Likeness likeness;
 
  private:
   struct Draft {
@@ -51,6 +62,9 @@ class Birth {
     std::vector<bool> isFixed;
   };
 
+  /// Null unless `nearness` is for an atom of that kind.
+  const sql::Atom* aimedAs(sql::AtomKind kind) const;
+  RowRef rowOfSource(const sql::Query& query, size_t at, const Wishes& wishes, uint32_t reused);
   Draft& addDraft(TableId table, uint32_t slot);
   bool set(Draft& draft, uint32_t column, const Datum& value, bool fixes);
   /// Null unless the expression has a column of a draft that is not fixed.
@@ -60,6 +74,10 @@ class Birth {
   bool wasSeenBy(const RowScan& scan, const Draft& draft);
 
   // fitting.cpp
+  void fitChoices(const sql::Expr& value);
+  bool fitCut(const sql::Query& query, const sql::Atom& cut);
+  bool isMatch();
+  bool evade(const RowScan& scan, Draft& draft);
   bool fitAll(std::span<const sql::Expr> conditions);
   bool fit(const sql::Expr& condition, bool wanted);
   bool fitAny(const sql::Expr& condition, bool wanted);
@@ -75,6 +93,8 @@ class Birth {
   Evaluator evaluator_;
   std::deque<Draft> drafts_;
   RowList match_;
+  std::vector<sql::Expr>
+      conditions_;  ///< Those that `match_` meets, if its query has an outer join.
   bool isNear_ = false;
 };
 
@@ -95,6 +115,7 @@ struct WantedMatch {
   std::optional<Nearness> nearness;
   /// The last word on a match that can be there.
   std::function<bool(Birth&)> accepts;
+  Likeness likeness;
 };
 
 /// Adds rows so that the scan's query has one more match. Empty if that cannot be done.
@@ -108,6 +129,14 @@ bool canHaveSeen(Run& run, TableId table, const StoredRow& row);
 /// Null counts as a value, as it does in a unique index of Db2.
 bool haveOneKey(Run& run, std::span<const Datum> a, std::span<const uint32_t> columnsOfA,
                 std::span<const Datum> b, std::span<const uint32_t> columnsOfB);
+
+// companions.cpp
+/// The atom is shown by a second match beside a first, and not by the first alone.
+bool takesCompanion(const sql::Statement& statement, const Nearness& aim);
+/// Adds that second match. `wanted` has the atom. Empty if it cannot be done.
+TableView bearCompanion(Run& run, const RowScan& scan, const RowList& first, WantedMatch wanted);
+/// Likewise beside the query's first result, if `aim` takes a companion.
+void bearCompanion(Run& run, const RowScan& scan, const std::optional<Nearness>& aim);
 
 // neighbours.cpp
 /// After a run with a World: adds rows that just miss each atom of its queries, and records beside

@@ -34,7 +34,7 @@ class Unobserved {
 class Evaluator {
  public:
   Evaluator(Run& run, const RowScan& scan)
-      : run_(run), hosts_(*scan.hosts), slots(scan.statement->slots) {}
+      : run_(run), statement_(*scan.statement), hosts_(*scan.hosts), slots(scan.statement->slots) {}
 
   // sql_expressions.cpp
   Datum valueOf(const sql::Expr& expr);
@@ -52,6 +52,11 @@ class Evaluator {
   void bind(const sql::Query& query, const RowList& match);
 
  private:
+  /// Null unless the atom that is turned is of this kind.
+  const sql::Atom* turnedAs(sql::AtomKind kind) const;
+  bool turns(sql::AtomKind kind, uint32_t slot, uint32_t index = 0) const;
+  Datum cellOf(const sql::Expr& column);
+  Truth testOf(const sql::Expr& expr);
   Datum choiceOf(const sql::Expr& expr);
   Datum functionOf(const sql::Expr& expr);
   Truth atomOf(const sql::Expr& expr);
@@ -66,7 +71,9 @@ class Evaluator {
   void putInOrder(const sql::Query& query, std::vector<ResultRow>& results);
 
   Run& run_;
+  const sql::Statement& statement_;
   const std::vector<Datum>& hosts_;
+  bool isChoosingRows_ = false;
   struct Group {
     const sql::Query* query = nullptr;
     std::span<const RowList> matches;

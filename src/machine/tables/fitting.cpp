@@ -15,7 +15,7 @@ bool joinsColumns(const sql::Expr& condition) {
 }
 
 /// A text that the pattern matches.
-std::string likeness(std::string pattern) {
+std::string textLike(std::string pattern) {
   std::erase(pattern, '%');
   std::ranges::replace(pattern, '_', 'A');
   return pattern;
@@ -58,6 +58,72 @@ bool Birth::hasNearAtom(const sql::Expr& condition) const {
   return has;
 }
 
+/// Leads each CASE to the test that is aimed at, and puts that test on its side.
+void Birth::fitChoices(const sql::Expr& value) {
+  const std::vector<sql::Expr>& parts = value.operands;
+  const auto near =
+      std::ranges::find_if(parts, [&](const sql::Expr& one) { return hasNearAtom(one); });
+  if (near == parts.end()) return;
+  const size_t at = near - parts.begin();
+  const size_t test = at - at % 2;
+  fitChoices(*near);
+  if (value.op != Op::Case) return;
+  if (test + 1 < parts.size() && !fit(parts[test], true) && at == test && nearness) {
+    // On that side the arm is taken only if the test goes the other way.
+    const TurnedSide was =
+        std::exchange(evaluator_.turned, {{nearness->atom, static_cast<uint8_t>(nearness->side)}});
+    fit(parts[test], true);
+    evaluator_.turned = was;
+  }
+  for (size_t earlier = 0; earlier < test; earlier += 2) fit(parts[earlier], false);
+}
+
+/// Moves the item's column until rounding would change the item.
+bool Birth::fitCut(const sql::Query& query, const sql::Atom& cut) {
+  constexpr int mostTries = 24;
+  const sql::Expr& item = query.items[cut.index].value;
+  const sql::Expr* column = mainColumnOf(item);
+  Draft* own = draftOf(column);
+  isNear_ = true;
+  if (own == nullptr) return true;
+  const Datum before = own->row->cells[column->index];
+  for (int step = 0; step < mostTries; ++step) {
+    const std::optional<Datum> next = stepped(run_, before, step * step * step + query.isGrouped);
+    if (!next || !set(*own, column->index, *next, false) || !isMatch()) continue;
+    if (query.isGrouped) return true;
+    const Datum value = evaluator_.valueOf(item);
+    if (unitsAtScale(rounded(value, cut.scale), cut.scale).value !=
+        unitsAtScale(value, cut.scale).value)
+      return true;
+  }
+  return false;
+}
+
+bool Birth::isMatch() {
+  const sql::Query& query = scan_.statement->query;
+  evaluator_.bind(query, match_);
+  return evaluator_.meetsAll(conditions_.empty() ? query.where : conditions_).isTrue();
+}
+
+/// Makes one of the tests false that the scan puts to the draft by itself.
+bool Birth::evade(const RowScan& scan, Draft& draft) {
+  bool evades = false;
+  sql::inEachQuery(scan.statement->query, [&](const sql::Query& query) {
+    for (const sql::Source& source : query.from) {
+      for (size_t at = source.local.size(); source.table == draft.table && !evades && at-- > 0;) {
+        if (!source.local[at].query.empty()) continue;
+        const std::vector<Datum> before = draft.row->cells;
+        Birth other(run_, scan, 0);
+        other.drafts_.push_back({draft.table, source.slot, draft.row, draft.isFixed});
+        other.evaluator_.slots[source.slot] = draft.row.get();
+        evades = other.fit(source.local[at], false) && other.drafts_.size() == 1 && isMatch();
+        if (!evades) draft.row->cells = before;
+      }
+    }
+  });
+  return evades;
+}
+
 bool Birth::fitAll(std::span<const sql::Expr> conditions) {
   // The cells that host variables decide are fixed first, so that joins can copy them.
   for (const sql::Expr& condition : conditions) {
@@ -77,7 +143,13 @@ bool Birth::fitAny(const sql::Expr& condition, bool wanted) {
   const std::vector<sql::Expr>& all = condition.operands;
   const auto near =
       std::ranges::find_if(all, [&](const sql::Expr& one) { return hasNearAtom(one); });
-  if (near != all.end()) return fit(*near, wanted);
+  if (near != all.end()) {
+    if (!fit(*near, wanted)) return false;
+    for (const sql::Expr& other : all) {
+      if (&other != &*near) fit(other, !wanted);
+    }
+    return holds(condition, wanted);
+  }
   for (size_t at = 0; at < all.size(); ++at) {
     const sql::Expr& one = all[(serial_ + at) % all.size()];
     const auto isRuledOut = [&](const sql::Expr& part) {
@@ -131,7 +203,7 @@ void Birth::fitAtom(const sql::Expr& atom, bool wanted) {
   if (atom.op != Op::Like || !wanted) return;
   const Datum pattern = evaluator_.valueOf(atom.operands[1]);
   if (pattern.kind == sql::Kind::Text)
-    set(*own, column->index, textDatum(run_, likeness(stringOf(run_, pattern))), false);
+    set(*own, column->index, textDatum(run_, textLike(stringOf(run_, pattern))), false);
 }
 
 /// Sets the column of that operand to values around the other operand.

@@ -8,11 +8,12 @@ namespace cobeq::machine {
 namespace {
 
 /// An IN list has an atom for each value.
-constexpr size_t mostOfScan = 12;
+constexpr size_t mostOfScan = 16;
 constexpr size_t scansOfStatement = 2;
 
 /// The slot whose row is to miss the atom; nothing if it has no column.
 std::optional<uint32_t> slotOfAtom(const sql::Statement& statement, uint32_t atom) {
+  if (statement.atoms[atom].kind != sql::AtomKind::Test) return statement.atoms[atom].slot;
   std::optional<uint32_t> slot;
   sql::inEachClause(statement.query, [&](const sql::Expr& clause) {
     sql::inEachExpr(clause, [&](const sql::Expr& one) {
@@ -49,8 +50,9 @@ bool addNeighbour(Run& run, const RowScan& scan, Nearness nearness, uint32_t slo
       Birth birth(run, scan, 0);
       birth.nearness = nearness;
       birth.evaluator().turned = turned;
-      return birth.draft(query, {}, reused) && birth.refusedSlots(true) == 0 && birth.isValid() &&
-             !birth.admit().empty();
+      if (!birth.draft(query, {}, reused)) return false;
+      birth.evade();
+      return birth.refusedSlots(true) == 0 && birth.isValid() && !birth.admit().empty();
     });
   };
   return (scan.statement->slots > 1 && bear(~(1U << slot))) || bear(0);
@@ -61,9 +63,11 @@ void addNeighboursOf(Run& run, const RowScan& scan) {
   size_t added = 0;
   for (uint32_t atom = 0; atom < statement.atoms.size() && added < mostOfScan; ++atom) {
     const std::optional<uint32_t> slot = slotOfAtom(statement, atom);
-    const uint32_t sides = statement.atoms[atom].sides != 0 ? sql::sideCount : 2;
-    for (uint32_t side = 0; side < sides && slot; ++side)
-      added += addNeighbour(run, scan, {atom, static_cast<sql::Side>(side)}, *slot) ? 1 : 0;
+    for (uint32_t side = 0; side < sql::sideCount && slot; ++side) {
+      if ((statement.atoms[atom].sidesMissed >> side & 1) != 0 &&
+          addNeighbour(run, scan, {atom, static_cast<sql::Side>(side)}, *slot))
+        ++added;
+    }
   }
 }
 

@@ -43,7 +43,10 @@ class Changer {
 
   size_t change(uint32_t& warnings) {
     const RowList targets = statement_.cursor ? RowList{positionedRow()} : RowList();
-    if (!statement_.cursor) bearTargets();
+    if (!statement_.cursor) {
+      bearTargets();
+      bearCompanion(run_, scan_, aimOf(asked_, statement_));
+    }
     const std::vector<ResultRow> results =
         statement_.cursor ? std::vector{evaluator_.resultOf(statement_.query, targets)}
                           : evaluator_.resultsOf(statement_.query);
@@ -90,18 +93,20 @@ class Changer {
     const sql::Query& query = statement_.query;
     if (query.from.empty() || !asked_.wishesSuccess()) return;
     constexpr int mostRows = 20;
-    const auto isEquality = [](const sql::Atom& atom) { return atom.sides == 2; };
+    const auto isEquality = [](const sql::Expr& test) { return test.sides == 2; };
+    const auto isOfSeveral = [](const program::Status& one) {
+      return one.kind == program::StatusKind::Success && one.detail > 1;
+    };
     // Without a key it is not known whether several rows can meet equalities.
-    const int usual =
-        statement_.atoms.empty() || !std::ranges::all_of(statement_.atoms, isEquality) ? 2 : 1;
+    const int usual = query.where.empty() || !std::ranges::all_of(query.where, isEquality) ? 2 : 1;
     const int wished = asked_.wish->status->detail;
     size_t present = 0;
     tryUnobserved(run_,
                   [&] { return (present = Evaluator(run_, scan_).matchesOf(query).size()) > 0; });
-    const int count = wished > 1                               ? std::min(wished, mostRows)
-                      : present > 0                            ? 0
-                      : asked_.port.statuses.back().detail > 1 ? 1
-                                                               : usual;
+    const int count = wished > 1    ? std::min(wished, mostRows)
+                      : present > 0 ? 0
+                      : std::ranges::any_of(asked_.port.statuses, isOfSeveral) ? 1
+                                                                               : usual;
     for (auto row = static_cast<uint32_t>(present); std::cmp_less(row, count); ++row) {
       if (bearMatch(run_, scan_,
                     {{}, row, row == 0 ? nearnessOf(asked_, statement_) : std::nullopt})

@@ -1,5 +1,6 @@
 // The values and the truths of SQL's expressions.
 #include <algorithm>
+#include <array>
 
 #include "tables/evaluator.hpp"
 
@@ -9,6 +10,12 @@ namespace {
 using sql::Op;
 
 Truth certainly(const Tracked& truth) { return {truth, negation(truth)}; }
+
+bool readsColumn(const sql::Expr& expr, const sql::Atom& atom) {
+  if (expr.op == Op::Column) return expr.slot == atom.slot && expr.index == atom.index;
+  return std::ranges::any_of(expr.operands,
+                             [&](const sql::Expr& one) { return readsColumn(one, atom); });
+}
 
 }  // namespace
 
@@ -24,6 +31,28 @@ Unobserved::~Unobserved() {
   run_.outcome.notes.resize(notes_);
   run_.outcome.restsOnRule = restsOnRule_;
   run_.outcome.leavesOrderOpen = leavesOrderOpen_;
+}
+
+const sql::Atom* Evaluator::turnedAs(sql::AtomKind kind) const {
+  return turned && statement_.atoms[turned->first].kind == kind ? &statement_.atoms[turned->first]
+                                                                : nullptr;
+}
+
+bool Evaluator::turns(sql::AtomKind kind, uint32_t slot, uint32_t index) const {
+  const sql::Atom* atom = turnedAs(kind);
+  return atom != nullptr && atom->slot == slot && atom->index == index;
+}
+
+Datum Evaluator::cellOf(const sql::Expr& column) {
+  if (slots[column.slot] == nullptr) return nullDatum();
+  const Datum& cell = slots[column.slot]->cells[column.index];
+  if (isChoosingRows_ || !cell.isNull.isTrue() ||
+      !turns(sql::AtomKind::UsedNull, column.slot, column.index))
+    return cell;
+  // A low value, so that it changes an order too, and one that no fallback is likely to be.
+  constexpr std::array texts{"", "", "#", "1901-01-01", "00.00.01", "1901-01-01-00.00.01"};
+  if (column.kind <= sql::Kind::Number) return numberDatum(-7);
+  return convertedTo(run_, textDatum(run_, texts[static_cast<size_t>(column.kind)]), column.kind);
 }
 
 Datum Evaluator::choiceOf(const sql::Expr& expr) {
@@ -84,7 +113,7 @@ Datum Evaluator::valueOf(const sql::Expr& expr) {
     case Op::Host:
       return hosts_[expr.index];
     case Op::Column:
-      return slots[expr.slot] != nullptr ? slots[expr.slot]->cells[expr.index] : nullDatum();
+      return cellOf(expr);
     case Op::Current:
       return currentMoment(run_, expr.kind);
     case Op::Function:
@@ -153,13 +182,20 @@ Truth Evaluator::atomOf(const sql::Expr& expr) {
       isLike(bytesOf(run_, subject), bytesOf(run_, pattern), bytesOf(run_, escape), run_.codePage));
 }
 
-Truth Evaluator::truthOf(const sql::Expr& expr) {
-  if (expr.op == Op::Compare) return comparisonOf(expr);
-  if (expr.op < Op::And) {
-    Truth truth = atomOf(expr);
-    if (!turned || expr.atom != turned->first) return truth;
+Truth Evaluator::testOf(const sql::Expr& expr) {
+  Truth truth = expr.op == Op::Compare ? comparisonOf(expr) : atomOf(expr);
+  if (expr.op != Op::Compare && turned && expr.atom == turned->first)
     return certainly(turned->second == static_cast<uint8_t>(sql::Side::Below));
-  }
+  const sql::Atom* null = turnedAs(sql::AtomKind::TestedNull);
+  if (null == nullptr || expr.op == Op::IsNull || !readsColumn(expr, *null) ||
+      slots[null->slot] == nullptr || !slots[null->slot]->cells[null->index].isNull.isTrue())
+    return truth;
+  // What was unknown now lets a row through, under a NOT too.
+  return {negation(truth.isTrue), negation(truth.isFalse)};
+}
+
+Truth Evaluator::truthOf(const sql::Expr& expr) {
+  if (expr.op < Op::And) return testOf(expr);
   Truth all = truthOf(expr.operands.front());
   if (expr.op == Op::Not) return {all.isFalse, all.isTrue};
   for (const sql::Expr& operand : std::span(expr.operands).subspan(1)) {
@@ -173,10 +209,12 @@ Truth Evaluator::truthOf(const sql::Expr& expr) {
 
 Tracked Evaluator::meetsAll(std::span<const sql::Expr> conditions) {
   Tracked all = 1;
+  const bool was = std::exchange(isChoosingRows_, true);
   for (const sql::Expr& condition : conditions) {
     all = both(all, truthOf(condition).isTrue);
     if (!all.isSymbolic() && !all.isTrue()) break;
   }
+  isChoosingRows_ = was;
   return all;
 }
 

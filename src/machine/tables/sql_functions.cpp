@@ -139,13 +139,8 @@ Datum numberFunction(Run& run, const sql::Expr& call, std::span<const Datum> arg
   const Datum number = convertedTo(run, arguments[0], sql::Kind::Number);
   if (name == "ABS")
     return checked(run, numberDatum(absolute(number.units), number.scale, number.integerBytes));
-  if (name == "ROUND") {
-    const int dropped = number.scale - std::clamp(wholeOf(run, arguments[1]), -31, number.scale);
-    const Integer& unit = Integer::powerOfTen(dropped);
-    const Tracked half = choose(less(number.units, 0), -(unit / 2), unit / 2);
-    return checked(
-        run, numberDatum((number.units + half) / unit * unit, number.scale, number.integerBytes));
-  }
+  if (name == "ROUND")
+    return checked(run, rounded(number, std::max(wholeOf(run, arguments[1]), -31)));
   if (name == "DECIMAL") {
     const int scale = arguments.size() > 2 ? std::clamp(wholeOf(run, arguments[2]), 0, 31) : 0;
     Datum cut = numberDatum(unitsAtScale(number, scale), scale);

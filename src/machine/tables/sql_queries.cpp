@@ -5,6 +5,16 @@
 #include "tables/evaluator.hpp"
 
 namespace cobeq::machine {
+namespace {
+
+using sql::AtomKind;
+
+/// The atoms of a query as a whole go by it.
+uint32_t slotOf(const sql::Query& query) {
+  return query.from.empty() ? UINT32_MAX : query.from.front().slot;
+}
+
+}  // namespace
 
 void Evaluator::bind(const sql::Query& query, const RowList& match) {
   for (size_t at = 0; at < query.from.size(); ++at)
@@ -39,7 +49,7 @@ void Evaluator::join(const sql::Query& query, RowList& match, std::vector<RowLis
   };
   tryAll(view != nullptr ? view->at(source.table) : stateOf(run_, source.table).current);
   if (const auto more = added.find(source.table); more != added.end()) tryAll(more->second);
-  if (source.isOuter && !hasPartner) goOn(nullptr);
+  if (source.isOuter && !hasPartner && !turns(AtomKind::NoPartner, source.slot)) goOn(nullptr);
 }
 
 std::vector<RowList> Evaluator::matchesOf(const sql::Query& query) {
@@ -61,6 +71,8 @@ Datum Evaluator::aggregateOf(const sql::Expr& expr) {
   if (group_.query == nullptr) throw SqlError{0, "an aggregate at that place is not modelled"};
   const Group group = std::exchange(group_, {});
   const std::vector<const StoredRow*> bound = slots;
+  const bool wasChoosing = std::exchange(isChoosingRows_, false);
+  const bool isDistinct = expr.isDistinct && !turns(AtomKind::Distinct, slotOf(*group.query));
   std::vector<Datum> values;
   for (const RowList& match : group.matches) {
     bind(*group.query, match);
@@ -68,16 +80,19 @@ Datum Evaluator::aggregateOf(const sql::Expr& expr) {
     const auto isIt = [&](const Datum& other) { return areSame({&value, 1}, {&other, 1}); };
     if (isNull(value)) {
       warnings |= nullsLeftOut;
-    } else if (!expr.isDistinct || std::ranges::none_of(values, isIt)) {
+    } else if (!isDistinct || std::ranges::none_of(values, isIt)) {
       values.push_back(std::move(value));
     }
   }
   slots = bound;
   group_ = group;
+  isChoosingRows_ = wasChoosing;
+  const bool adds = !expr.name.starts_with('M');
+  const bool takesOne = turns(AtomKind::Several, slotOf(*group.query));
+  if (takesOne && adds && !values.empty()) values.resize(1);
   Datum count = numberDatum(values.size(), 0, 4);
   if (expr.name == "COUNT") return count;
   if (values.empty()) return nullDatum();
-  const bool adds = !expr.name.starts_with('M');
   Datum result = values.front();
   for (const Datum& value : values) {
     if (!value.isSet) run_.restOn(Hazard::UnsetStorage);
@@ -87,7 +102,7 @@ Datum Evaluator::aggregateOf(const sql::Expr& expr) {
     if (adds) {
       result = calculated(run_, '+', result, value);
     } else if (run_.decide(Assumption::Chosen, compared(run_, value, result).isBelow) ==
-               (expr.name == "MIN")) {
+               ((expr.name == "MIN") != takesOne)) {
       result = value;
     }
   }
@@ -97,7 +112,12 @@ Datum Evaluator::aggregateOf(const sql::Expr& expr) {
 ResultRow Evaluator::resultOf(const sql::Query& query, const RowList& match) {
   bind(query, match);
   const auto valueOfItem = [&](const sql::Item& item) { return valueOf(item.value); };
-  return {mapped(query.items, valueOfItem), mapped(query.order, valueOfItem), match};
+  const bool wasChoosing = std::exchange(isChoosingRows_, false);
+  ResultRow result{mapped(query.items, valueOfItem), mapped(query.order, valueOfItem), match};
+  isChoosingRows_ = wasChoosing;
+  if (const sql::Atom* cut = turnedAs(AtomKind::Cut); cut != nullptr && &query == &statement_.query)
+    result.values[cut->index] = rounded(result.values[cut->index], cut->scale);
+  return result;
 }
 
 std::vector<ResultRow> Evaluator::groupsOf(const sql::Query& query,
@@ -106,8 +126,10 @@ std::vector<ResultRow> Evaluator::groupsOf(const sql::Query& query,
       query.groupBy.empty() ? 1 : 0);
   for (const RowList& match : matches) {
     bind(query, match);
-    std::vector<Datum> key =
-        mapped(query.groupBy, [&](const sql::Expr& one) { return valueOf(one); });
+    std::vector<Datum> key;
+    for (uint32_t at = 0; at < query.groupBy.size(); ++at) {
+      if (!turns(AtomKind::GroupKey, slotOf(query), at)) key.push_back(valueOf(query.groupBy[at]));
+    }
     auto group =
         std::ranges::find_if(groups, [&](const auto& one) { return areSame(one.first, key); });
     if (group == groups.end())
@@ -128,9 +150,11 @@ std::vector<ResultRow> Evaluator::groupsOf(const sql::Query& query,
 }
 
 int Evaluator::orderOf(const sql::Query& query, const ResultRow& a, const ResultRow& b) {
-  for (size_t at = 0; at < query.order.size(); ++at) {
+  for (uint32_t at = 0; at < query.order.size(); ++at) {
+    const bool isTurned = turns(AtomKind::OrderKey, slotOf(query), at);
+    if (isTurned && at + 1 < query.order.size()) continue;
     if (const int order = machine::orderOf(run_, a.order[at], b.order[at]); order != 0)
-      return query.order[at].descends ? -order : order;
+      return query.order[at].descends != isTurned ? -order : order;
   }
   return 0;
 }
@@ -156,7 +180,7 @@ std::vector<ResultRow> Evaluator::resultsOf(const sql::Query& query) {
       query.isGrouped
           ? groupsOf(query, matches)
           : mapped(matches, [&](const RowList& match) { return resultOf(query, match); });
-  if (query.isDistinct) {
+  if (query.isDistinct && !turns(AtomKind::Distinct, slotOf(query))) {
     std::vector<ResultRow> distinct;
     for (ResultRow& result : results) {
       const auto isIt = [&](const ResultRow& other) {
@@ -167,7 +191,7 @@ std::vector<ResultRow> Evaluator::resultsOf(const sql::Query& query) {
     results = std::move(distinct);
   }
   if (takesOrder || results.size() > query.most) putInOrder(query, results);
-  results.resize(std::min(results.size(), query.most));
+  if (!turns(AtomKind::Limit, slotOf(query))) results.resize(std::min(results.size(), query.most));
   return results;
 }
 

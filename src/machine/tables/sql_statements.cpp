@@ -38,12 +38,10 @@ std::optional<Datum> shareOf(Run& run, const sql::Expr& aggregate, const Datum& 
 class Execution {
  public:
   Execution(Run& run, const TableRequest& asked)
-      : run_(run), asked_(asked), statement_(asked.statement) {
-    for (uint32_t at = 0; at < asked.request.parameters.size(); ++at) {
-      if (asked.request.parameters[at].place && !asked.request.parameters[at].unsaid)
-        receivers_.push_back(at);
-    }
-  }
+      : run_(run),
+        asked_(asked),
+        statement_(asked.statement),
+        receivers_(receiversOf(asked.request)) {}
 
   TableAnswer execute() {
     try {
@@ -139,6 +137,7 @@ class Execution {
       }
     }
     if (counted) count = static_cast<int>(counted->value.toInt64());
+    if (aimOf(asked_, statement_)) count = std::max(count, present + 1);
     for (int row = present; row < count; ++row) {
       WantedMatch wanted{wishes, static_cast<uint32_t>(row),
                          row == 0 ? nearnessOf(asked_, statement_) : std::nullopt};
@@ -193,6 +192,7 @@ class Execution {
     receivers_.resize(statement_.query.items.size());
 
     const std::optional<Tracked> counted = bearSelected(scan);
+    bearCompanion(run_, scan, aimOf(asked_, statement_));
     Evaluator evaluator = evaluatorOf(scan);
     evaluator.takesOrder = false;
     std::vector<ResultRow> results = evaluator.resultsOf(statement_.query);
@@ -222,7 +222,9 @@ class Execution {
       }
     });
     try {
-      cursor.results = evaluatorOf(cursor.scan).resultsOf(statement_.query);
+      Evaluator evaluator = evaluatorOf(cursor.scan);
+      cursor.results = evaluator.resultsOf(statement_.query);
+      cursor.hasWarning = evaluator.warnings != 0;
     } catch (const SqlError& error) {
       throw SqlError{
           0, error.code == 0
@@ -245,13 +247,20 @@ class Execution {
       evaluator.added = added;
       return evaluator.resultsOf(query);
     };
-    const auto accepts = [&](Birth& birth) {
-      if (last != nullptr && !birth.follow(query, *last)) return false;
-      if (isPlain) return true;
+    const auto keepsFetched = [&](Birth& birth) {
       const std::vector<ResultRow> all = resultsWith(birth.evaluator().added);
-      return all.size() >= cursor.results.size() &&
-             std::ranges::equal(std::span(all).first(cursor.results.size()), cursor.results, {},
-                                &ResultRow::rows, &ResultRow::rows);
+      return all.size() >= cursor.next &&
+             std::ranges::equal(std::span(all).first(cursor.next),
+                                std::span(cursor.results).first(cursor.next), {}, &ResultRow::rows,
+                                &ResultRow::rows);
+    };
+    const auto accepts = [&](Birth& birth) {
+      return (last == nullptr || birth.follow(query, *last)) && (isPlain || keepsFetched(birth));
+    };
+    const auto show = [&](const TableView& born) {
+      for (const auto& [table, rows] : born)
+        std::ranges::copy(rows, std::back_inserter(cursor.view[table]));
+      return !born.empty();
     };
     const WantedMatch wanted{wishedValues(), static_cast<uint32_t>(cursor.next),
                              nearnessOf(asked_, declared), accepts};
@@ -259,9 +268,7 @@ class Execution {
     for (int row = 0; row < (query.isGrouped ? 3 : 1) && cursor.next == cursor.results.size();
          ++row) {
       const TableView born = bearMatch(run_, cursor.scan, wanted);
-      if (born.empty()) return;
-      for (const auto& [table, rows] : born)
-        std::ranges::copy(rows, std::back_inserter(cursor.view[table]));
+      if (!show(born)) return;
       if (isPlain) {
         Evaluator evaluator(run_, cursor.scan);
         ResultRow result = evaluator.resultOf(query, {born.at(query.from.front().table).front()});
@@ -273,13 +280,38 @@ class Execution {
         last = cursor.results.empty() ? nullptr : &cursor.results.back();
       }
     }
+    const std::optional<Nearness> aim = aimOf(asked_, declared);
+    if (aim && takesCompanion(declared, *aim) &&
+        cursor.next < std::min(cursor.results.size(), mostJoinedRows) &&
+        show(
+            bearCompanion(run_, cursor.scan, cursor.results.back().rows,
+                          {.serial = wanted.serial + 1, .nearness = aim, .accepts = keepsFetched})))
+      cursor.results = resultsWith({});
+  }
+
+  /// A row that FETCH FIRST leaves out, since it comes after the last of the cursor.
+  void bearLeftOut(const Cursor& cursor) {
+    const sql::Query& query = cursor.scan.statement->query;
+    const auto isBehind = [&](Birth& birth) {
+      Evaluator& evaluator = birth.evaluator();
+      return birth.follow(query, cursor.results.back()) &&
+             evaluator.orderOf(query, cursor.results.back(),
+                               evaluator.resultOf(query, birth.match())) < 0;
+    };
+    if (!query.order.empty() && !query.isGrouped && !cursor.results.empty())
+      bearMatch(run_, cursor.scan,
+                {.serial = static_cast<uint32_t>(cursor.next), .accepts = isBehind});
   }
 
   void fetch(Cursor& cursor) {
     receivers_.resize(cursor.scan.statement->query.items.size());
 
-    if (cursor.next == cursor.results.size() && !cursor.hasEnded && asked_.wishesSuccess())
-      bearFetched(cursor);
+    if (cursor.next == cursor.results.size() && !cursor.hasEnded && asked_.wish != nullptr) {
+      if (cursor.next == cursor.scan.statement->query.most) bearLeftOut(cursor);
+      if (asked_.wishesSuccess()) bearFetched(cursor);
+    }
+    if (cursor.hasWarning && std::ranges::any_of(asked_.port.statuses, &program::Status::warnings))
+      throw SqlError{0, "it is not known whether OPEN or FETCH has the warning of a cursor's row"};
     cursor.isOnRow = cursor.next < cursor.results.size();
     if (!cursor.isOnRow) {
       cursor.hasEnded = true;
@@ -364,14 +396,18 @@ TurnedSide turnedSideOf(const Run& run) {
   return std::get<program::Effect>(run.program.instructions[run.outcome.at].operation).turnedSide;
 }
 
+std::optional<Nearness> aimOf(const TableRequest& asked, const sql::Statement& statement) {
+  const TurnedSide aim = asked.wish != nullptr ? asked.wish->status->aim : std::nullopt;
+  // The statements of one port share its statuses.
+  if (!aim || aim->first >= statement.atoms.size() ||
+      (statement.atoms[aim->first].sidesTaken >> aim->second & 1) == 0)
+    return std::nullopt;
+  return Nearness{aim->first, static_cast<sql::Side>(aim->second)};
+}
+
 std::optional<Nearness> nearnessOf(const TableRequest& asked, const sql::Statement& statement) {
-  const std::optional<uint32_t> edge =
-      asked.wish != nullptr ? asked.wish->status->edge : std::nullopt;
-  if (!edge || *edge >= statement.atoms.size()) return std::nullopt;
-  const uint8_t sides = statement.atoms[*edge].sides;
-  return Nearness{*edge, (sides & 2U) != 0 ? sql::Side::Equal
-                         : sides == 1      ? sql::Side::Below
-                                           : sql::Side::Above};
+  const std::optional<Nearness> aim = aimOf(asked, statement);
+  return aim && takesCompanion(statement, *aim) ? std::nullopt : aim;
 }
 
 TableAnswer executeSql(Run& run, const TableRequest& asked) {

@@ -91,6 +91,7 @@ struct Cursor {
   size_t next = 0;
   bool isOnRow = false;
   bool hasEnded = false;
+  bool hasWarning = false;
 };
 
 struct GeneratedCell {

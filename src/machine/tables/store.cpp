@@ -90,6 +90,13 @@ RowList::iterator findRow(RowList& rows, uint32_t id) {
   return std::ranges::find(rows, id, &StoredRow::id);
 }
 
+bool isReadInOrder(const Run& run, TableId table) {
+  return std::ranges::any_of(run.seam.tables.scans, [&](const RowScan& scan) {
+    const sql::Query& query = scan.statement->query;
+    return !query.order.empty() && std::ranges::count(query.from, table, &sql::Source::table) > 0;
+  });
+}
+
 void endUnitOfWork(Run& run, bool keepsHeldCursors) {
   for (TableState& state : run.seam.tables.all) {
     state.held = nullptr;
@@ -224,6 +231,8 @@ Store<TableId, std::vector<analysis::Row>> givenRowsOf(Run& run) {
     RowList rows = stateOf(run, id).given;
     if (stateOf(run, id).isPinned && !tableOf(run, id).record.isChanged)
       std::erase_if(rows, [&](const RowRef& row) { return !canHaveSeen(run, id, *row); });
+    // Rows come into being in a query's order, which a service must not get without asking for it.
+    if (!stateOf(run, id).isPinned && isReadInOrder(run, id)) std::ranges::reverse(rows);
     all.add(buffersOf(run, id, rows));
   }
   return all;

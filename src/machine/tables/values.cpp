@@ -116,6 +116,15 @@ Tracked unitsAtScale(const Datum& number, int scale) {
                               : number.units / Integer::powerOfTen(number.scale - scale);
 }
 
+Datum rounded(const Datum& datum, int scale) {
+  if (datum.kind != sql::Kind::Number || datum.scale <= scale) return datum;
+  const Integer unit = Integer::powerOfTen(datum.scale - scale);
+  const Tracked half = choose(less(datum.units, 0), -(unit / 2), unit / 2);
+  Datum result = datum;
+  result.units = (datum.units + half) / unit * unit;
+  return result;
+}
+
 Datum assigned(Run& run, const Datum& datum, const analysis::Table& table, uint32_t at,
                bool isOfHost) {
   constexpr int nullRefused = -407;

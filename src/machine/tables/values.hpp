@@ -37,6 +37,8 @@ Datum datumOfHost(Run& run, Extent extent, program::FormatId format);
 /// As another kind. It is neither null nor generated. Throws an SqlError.
 Datum convertedTo(Run& run, const Datum& datum, sql::Kind kind);
 Tracked unitsAtScale(const Datum& number, int scale);
+/// Half away from zero. What is no number, or has no more decimals, stays as it is.
+Datum rounded(const Datum& datum, int scale);
 
 /// As a column holds it. Throws an SqlError; `isOfHost` says which.
 Datum assigned(Run& run, const Datum& datum, const analysis::Table& table, uint32_t column,

@@ -50,34 +50,67 @@ bool leavesTrace(const analysis::Ports& ports, const program::Effect& effect) {
   return wiring.isRecorded || endsWork || (wiring.access && wiring.access->changesRows());
 }
 
-/// Each side of an atom is shown by a row there, for which it matters whether the query takes it.
+struct AtomWords {
+  const char* side;
+  Says says;
+};
+
+AtomWords wordsOf(const analysis::sql::Atom& atom, size_t side) {
+  using Kind = analysis::sql::AtomKind;
+  constexpr std::array ofComparison{"below", "equal", "above"};
+  switch (atom.kind) {
+    case Kind::Test:
+      return {atom.sides != 0 ? ofComparison[side] : side == 0 ? "false" : "true", Says::RowOnSide};
+    case Kind::TestedNull:
+      return {"null in a test", Says::NullIsTested};
+    case Kind::UsedNull:
+      return {"null", Says::NullIsUsed};
+    case Kind::NoPartner:
+      return {"no partner", Says::RowLacksPartner};
+    case Kind::Cut:
+      return {"cut", Says::SqlCuts};
+    case Kind::Distinct:
+      return {"duplicate", Says::RowsRepeat};
+    case Kind::Several:
+      return {"several rows", Says::RowsAreSeveral};
+    case Kind::GroupKey:
+      return {"parts two groups", Says::KeyPartsGroups};
+    case Kind::OrderKey:
+      return {"orders two rows", Says::KeyOrdersRows};
+    case Kind::Limit:
+      return {"a row left out", Says::RowIsLeftOut};
+  }
+  return {};
+}
+
+/// Each side of an atom is shown by rows for which it matters whether the atom is turned there.
 void planAtoms(Planning& planning, InstructionId site, const analysis::sql::Statement& statement) {
   for (uint32_t at = 0; at < statement.atoms.size(); ++at) {
     const analysis::sql::Atom& atom = statement.atoms[at];
     const BoundaryId boundary = planning.addBoundary(site, BoundaryKind::Rows, atom.text);
     planning.plan.boundaries[boundary].isRulesOwn = false;
-    const std::vector<std::string> names = atom.sides != 0
-                                               ? std::vector<std::string>{"below", "equal", "above"}
-                                               : std::vector<std::string>{"false", "true"};
-    for (size_t side = 0; side < names.size(); ++side) {
+    for (size_t side = 0; side < atom.countOfSides(); ++side) {
       program::Effect turned =
           std::get<program::Effect>(planning.program.instructions[site].operation);
       turned.turnedSide = {at, side};
+      const AtomWords words = wordsOf(atom, side);
+      Message message{words.says, {atom.text}};
+      if (words.says == Says::RowOnSide) message = {words.says, {atom.text, words.side}};
       planning.addSide(
           boundary,
           {.site = site,
            .fault = Fault::Edited,
            .edit = std::make_shared<Edit>(Edit{.operations = {{site, std::move(turned)}}}),
-           .name = names[side],
-           .message = {Says::RowOnSide, {atom.text, names[side]}}});
+           .name = words.side,
+           .message = std::move(message)});
     }
   }
 }
 
-/// These bring rows at the edges of inequalities into the pool, where the sides of the atoms show.
+/// These bring the rows that show each atom into the pool.
 void planEdges(Planning& planning, const analysis::Port& port, InstructionId site) {
   for (uint32_t at = 0; at < port.statuses.size(); ++at) {
-    if (!port.statuses[at].edge) continue;
+    if (!port.statuses[at].aim) continue;
     planning.add({.purpose = Purpose::Extra,
                   .site = site,
                   .aim = AtReply{at},

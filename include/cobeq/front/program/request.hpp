@@ -44,8 +44,8 @@ struct Status {
   uint32_t knownCodes = 0;  ///< and how many of its bytes are certain.
   /// Tells it from the first of the same name, where it differs in details: `SQLWARN1`.
   std::string remark;
-  /// Of a success that tables answer: a row that comes into being lies at the edge of this atom.
-  std::optional<uint32_t> edge;
+  /// Of a success that tables answer: the rows that come into being show this atom, on this side.
+  std::optional<std::pair<uint32_t, uint8_t>> aim;
 
   bool hasData() const {
     return yield == Yield::Usual ? kind == StatusKind::Success : yield != Yield::Undefined;
@@ -80,6 +80,8 @@ struct Command {
   bool countsRows = false;     ///< It can change any number of rows.
   bool readsTerminal = false;
   bool writesTerminal = false;
+  bool takesLock = false;
+  bool freesLock = false;
 };
 
 /// The status that `given` names, in any letter case. SQL takes any SQLCODE.
@@ -217,6 +219,8 @@ inline const Request& requestOf(const Program& program, RequestId id) {
 /// Null if it has none with that key.
 const Parameter* parameterOf(const Request& request, std::string_view key);
 bool hasOption(const Request& request, std::string_view option);
+/// The parameters that get a query's values, in order.
+std::vector<uint32_t> receiversOf(const Request& request);
 
 /// The parameter that has a `lengthKey`; null if none has.
 const Parameter* measuredParameter(const Request& request);

@@ -34,7 +34,9 @@ std::vector<KnownCommand> readTable() {
                       .isRecorded = !isOneOf("quiet", row.traits),
                       .countsRows = isOneOf("counts", row.traits),
                       .readsTerminal = isOneOf("reads", row.traits),
-                      .writesTerminal = isOneOf("writes", row.traits)};
+                      .writesTerminal = isOneOf("writes", row.traits),
+                      .takesLock = isOneOf("locks", row.traits),
+                      .freesLock = isOneOf("frees", row.traits)};
       if (isOneOf("leaves", row.traits)) command.leaves = Leaves::Program;
       if (isOneOf("abends", row.traits)) command.leaves = Leaves::Abend;
       addStatuses(command, group, row, row.successes, StatusKind::Success);
@@ -108,6 +110,14 @@ const Parameter* measuredParameter(const Request& request) {
 const Parameter* parameterOf(const Request& request, std::string_view key) {
   const auto found = std::ranges::find(request.parameters, key, &Parameter::key);
   return found != request.parameters.end() ? &*found : nullptr;
+}
+
+std::vector<uint32_t> receiversOf(const Request& request) {
+  std::vector<uint32_t> receivers;
+  for (uint32_t at = 0; at < request.parameters.size(); ++at) {
+    if (request.parameters[at].place && !request.parameters[at].unsaid) receivers.push_back(at);
+  }
+  return receivers;
 }
 
 bool hasOption(const Request& request, std::string_view option) {

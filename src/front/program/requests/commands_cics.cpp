@@ -36,9 +36,9 @@ constexpr CommandRow cicsRows[] = {
      "", "ABCODE"},
     {"CICS SYNCPOINT", "", "NORMAL", "", "ROLLEDBACK* INVREQ:200"},
     {"CICS SYNCPOINT ROLLBACK", "", "NORMAL", "", "INVREQ:200"},
-    {"CICS ENQ", "", "NORMAL", "", "ENQBUSY LENGERR:1",
+    {"CICS ENQ", "locks", "NORMAL", "", "ENQBUSY LENGERR:1",
      "", "RESOURCE MAXLIFETIME"},
-    {"CICS DEQ", "", "NORMAL", "", "LENGERR:1",
+    {"CICS DEQ", "frees", "NORMAL", "", "LENGERR:1",
      "", "RESOURCE MAXLIFETIME"},
 
     {"CICS READ", "fetches", "NORMAL DUPKEY:140", "NOTFND:80*",
