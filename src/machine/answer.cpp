@@ -262,7 +262,7 @@ std::string_view describe(Hazard hazard) {
     case Hazard::KeptReturnCode:
       return "is taken to keep RETURN-CODE, which the service may replace";
     case Hazard::UnverifiedRule:
-      return "depends on a precision that IBM's manuals leave open";
+      return "has an outcome that IBM's manuals leave open";
     case Hazard::OutsideRecord:
       return "reaches outside its record";
     case Hazard::OverlappingPerform:

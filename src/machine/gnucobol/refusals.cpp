@@ -64,9 +64,20 @@ void checkFilledItem(Run& run, const program::Fill& fill, ByteView bytes,
   }
 }
 
+/// Before the last, which is the sign.
+bool hasHalfByteOverNine(ByteView packed) {
+  for (size_t at = 0; at < packed.size(); ++at) {
+    const auto byte = static_cast<uint8_t>(packed[at]);
+    if (byte >> 4 > 9 || (at + 1 < packed.size() && (byte & 0xF) > 9)) return true;
+  }
+  return false;
+}
+
 /// Only spaces in an unsigned item, on their way to a number, are regular.
 void checkMovedDigits(Run& run, const Operand& from, const storage::Format& to) {
   checkDigits(run, {from.text.extent, from.format});
+  if (from.format->usage == Usage::Packed && hasHalfByteOverNine(view(run, from.text)))
+    refuse(run, "MOVE of bad digits");
   if (from.format->usage != Usage::Display || from.format->isSigned || to.isBinary()) return;
   const bool isEdited = to.category == storage::Category::NumericEdited;
   const ByteView regular = isEdited ? "0123456789" : "0123456789 ";

@@ -34,6 +34,9 @@
       * given: {"CHOICE": 11}
       * ibm: {"RESULT": "13.00"}
       * gnucobol: {"$error": "bad digits in a signed zoned item"}
+      * given: {"CHOICE": 12}
+      * ibm: {"$abend": "S0C7"}
+      * gnucobol: {"$error": "MOVE of bad digits"}
       *It is right about their neighbours.
       * given: {"CHOICE": 0}
       * expect: {"RESULT": "21300.20", "SHOWN": " - -"}
@@ -55,6 +58,7 @@
        01  SPOILED PIC XXX.
        01  SPOILED-NUMBER REDEFINES SPOILED PIC 999.
        01  SPOILED-SIGNED REDEFINES SPOILED PIC S999.
+       01  SPOILED-PACKED REDEFINES SPOILED PIC S9(5) COMP-3.
        LINKAGE SECTION.
        01  RESULTS.
            05  CHOICE PIC 99.
@@ -100,6 +104,9 @@
            WHEN 11
                MOVE " 13" TO SPOILED
                ADD SPOILED-SIGNED TO RESULT
+           WHEN 12
+               MOVE X'004D4C' TO SPOILED
+               MOVE SPOILED-PACKED TO RESULT
            WHEN OTHER
                IF FIVE > -99 COMPUTE RESULT = FIVE ** -1 END-IF
                COMPUTE BINARY-P = 12345 + FIVE
