@@ -178,6 +178,16 @@ Value hexInLatin1(const Program& program, const Layout& layout, uint32_t offset,
   return formats::hex(converted);
 }
 
+/// Any bytes are a binary number, but text is seldom one that fits its PICTURE.
+size_t flawsOfNumber(const Program& program, const storage::Format& format, ByteView bytes) {
+  const auto number = storage::decodeNumber(format, program.dialect(), bytes);
+  if (!number.valid) return 2;
+  return format.isBinary() && !format.fillsBytes &&
+                 static_cast<int>(number.units.digitCount()) > static_cast<int>(format.digits)
+             ? 1
+             : 0;
+}
+
 }  // namespace
 
 size_t flawsOf(const Program& program, const Layout& layout, ByteView bytes,
@@ -198,9 +208,7 @@ size_t flawsOf(const Program& program, const Layout& layout, ByteView bytes,
     }
     const storage::Format& format = program.formats[field.format];
     if (format.isNumeric()) {
-      const bool isValid =
-          held.size() == field.size && storage::decodeNumber(format, program.dialect(), held).valid;
-      flaws += isValid ? 0 : 2;
+      flaws += held.size() == field.size ? flawsOfNumber(program, format, held) : 2;
     } else if (held.find_first_not_of(held.front()) != ByteView::npos) {
       const auto isBelowSpace = [&](uint8_t byte) {
         return program.dialect().codePage.toUnicode[byte] < ' ';

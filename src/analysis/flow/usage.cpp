@@ -20,13 +20,20 @@ bool Usage::isWholeGroup(PlaceId place) const {
   return program_.formatOf(place).category == storage::Category::Group;
 }
 
+bool Usage::isTextField(const Place& place) const {
+  return place.item && program_.items[place.item].parent &&
+         program_.formats[place.format].category == storage::Category::Alphanumeric &&
+         program_.items[place.item].children.empty();
+}
+
 void Usage::addOverlay(Link link, const ByteRange& from, const ByteRange& to,
-                       const std::vector<Subscript>& rows) {
+                       const std::vector<Subscript>& rows, bool isTextField) {
   const Span here = footprints_.spanOf(from);
   const Span there = footprints_.spanOf(to);
   const auto size = static_cast<uint32_t>(std::min(here.size(), there.size()));
   if (!knownOverlays_.emplace(link, here.from, there.from, size, rows.size()).second) return;
-  overlays_[from.region].push_back({link, from.offset, {to.region, to.offset, size}, rows});
+  overlays_[from.region].push_back(
+      {link, from.offset, {to.region, to.offset, size}, rows, isTextField});
 }
 
 void Usage::share(const ByteRange& outer, RegionId inner) {
@@ -44,8 +51,9 @@ bool Usage::noteCopy(const Place& from, const Place& to) {
   if (!to.subscripts.empty() && from.size != to.size) return false;
   const ByteRange sent{from.region, *source, from.offset + from.size - *source};
   const ByteRange received{to.region, *target, to.offset + to.size - *target};
-  addOverlay(Link::CopiedTo, sent, received, from.subscripts);
-  if (from.subscripts.empty()) addOverlay(Link::CopiedFrom, received, sent, to.subscripts);
+  addOverlay(Link::CopiedTo, sent, received, from.subscripts, isTextField(to));
+  if (from.subscripts.empty())
+    addOverlay(Link::CopiedFrom, received, sent, to.subscripts, isTextField(from));
   return true;
 }
 
@@ -144,7 +152,8 @@ std::vector<Image> Usage::imagesOf(const ByteRange& range, Link links) const {
           {overlay.other.region, static_cast<uint32_t>(overlay.other.offset + from - start),
            static_cast<uint32_t>(to - from)},
           static_cast<uint32_t>(image.origin + from - image.range.offset),
-          image.isOneRow || !overlay.rows.empty()};
+          image.isOneRow || !overlay.rows.empty(),
+          overlay.isTextField || (image.isTextField && to - from < overlay.other.size)};
       const bool isKnown = std::ranges::any_of(
           images, [&](const Image& known) { return known.range == next.range; });
       if (!isKnown && images.size() < imageLimit) images.push_back(next);

@@ -26,6 +26,7 @@ struct Image {
   ByteRange range;
   uint32_t origin = 0;    ///< The offset of the first of them in the region that was asked about.
   bool isOneRow = false;  ///< They came through a subscript, so other rows turn up there too.
+  bool isTextField = false;  ///< A MOVE names them as a text field of a larger record.
 };
 
 class Usage {
@@ -55,15 +56,17 @@ class Usage {
     uint32_t offset = 0;
     ByteRange other;
     std::vector<program::Subscript> rows;  ///< Of this side.
+    bool isTextField = false;              ///< Of the other side.
   };
 
   void addOverlay(Link link, const ByteRange& from, const ByteRange& to,
-                  const std::vector<program::Subscript>& rows = {});
+                  const std::vector<program::Subscript>& rows = {}, bool isTextField = false);
   void share(const ByteRange& outer, program::RegionId inner);
   void note(program::InstructionId instruction);
   void noteCall(const program::Call& call, const Callees& callees);
   bool noteCopy(const program::Place& from, const program::Place& to);
   void noteMove(const program::Move& move, program::Accesses& accesses);
+  bool isTextField(const program::Place& place) const;
   bool isWholeGroup(program::PlaceId place) const;
 
   Footprints& footprints_;

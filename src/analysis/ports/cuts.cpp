@@ -57,6 +57,11 @@ Cut overlaid(Cut cut, const Cut& other, uint32_t from, uint32_t to) {
   return cut;
 }
 
+/// What is only a stretch of the record is not another kind of record.
+bool canBeKind(uint32_t from, uint32_t to, const Area& area) {
+  return from == 0 || 2 * (to - from) >= area.range.size;
+}
+
 bool isCaption(const Program& program, const Item& item) {
   if (program.formats[item.format].category == Category::NumericEdited) return true;
   const storage::Bytes& initial = program.regions[item.region].initial;
@@ -100,6 +105,24 @@ bool Cutter::splits(const Cut& coarse, const Cut& fine, bool mayFillGaps) const 
          });
 }
 
+/// The program uses as text in one cut what is packed or binary in the other. In a file those are
+/// two kinds of record, since only the text changes with the file's encoding.
+bool Cutter::clash(const Cut& one, const Cut& other, const Area* area) const {
+  if (area == nullptr || !area->isFileRecord) return false;
+  const auto hides = [&](const Cut& texts, const Cut& numbers) {
+    return std::ranges::any_of(texts.slots, [&](const Slot& slot) {
+      const auto isKey = [&](PlaceId key) {
+        return program_.places[key].offset == slot.offset && program_.places[key].size == slot.size;
+      };
+      return slot.isUsed && isText(slot) && slot.size < area->range.size &&
+             std::ranges::none_of(area->keys, isKey) &&
+             hasBinary(partOf(numbers, slot.offset, slot.end()));
+    });
+  };
+  // An item that redefines just one number is a way to test or fill that number.
+  return one.slots.size() + other.slots.size() > 2 && (hides(one, other) || hides(other, one));
+}
+
 /// Of items that redefine each other, best first: the real alternatives, or else the best.
 std::vector<Cut> Cutter::ofViews(std::vector<ItemId> views, const Frame& frame) {
   if (views.empty()) return {Cut()};
@@ -118,8 +141,12 @@ std::vector<Cut> Cutter::ofViews(std::vector<ItemId> views, const Frame& frame) 
                          (usedIn(cut) > 0 || view == frame.focus || best.front().slots.empty()));
     if (isBetter) best = cuts;
     const Item& item = program_.items[view];
-    if (usedIn(cut) == 0 || (item.children.empty() && isText(cut.slots.front()))) continue;
+    if (usedIn(cut) == 0) continue;
+    const auto clashes = [&](const Cut& kept) { return clash(kept, cut, frame.area); };
+    if (item.children.empty() && isText(cut.slots.front()) && std::ranges::none_of(real, clashes))
+      continue;
     const auto isRefinement = [&](const Cut& kept) {
+      if (clashes(kept)) return false;
       return (item.extent() <= longestValue && !hasBinary(cut) && !hasBinary(kept)) ||
              splits(kept, cut, false) || splits(cut, kept, false);
     };
@@ -214,6 +241,16 @@ std::vector<Slot> Cutter::slotsOfAllViews(const ByteRange& range) const {
   return slots;
 }
 
+/// So numbers that lie under a text field there are those of another kind of record, and not what
+/// the program has put together to be moved as that text.
+bool Cutter::comesFromOutside(const ByteRange& range) const {
+  const auto isOfFile = [&](const Image& image) {
+    return std::ranges::count(program_.files, image.range.region, &File::region) > 0;
+  };
+  return !usage_.isFilled(range) ||
+         std::ranges::any_of(usage_.imagesOf(range, Link::Shared | Link::CopiedFrom), isOfFile);
+}
+
 /// Longest first, and among those the most used.
 std::vector<Cutter::Borrowed> Cutter::borrow(const Area& area, Cuts& cuts) {
   std::vector<Borrowed> all;
@@ -227,14 +264,22 @@ std::vector<Cutter::Borrowed> Cutter::borrow(const Area& area, Cuts& cuts) {
       if (program_.units[program_.regions[image.range.region].unit].isBuiltIn) continue;
       const uint32_t from = image.origin - area.range.offset;
       const uint32_t to = from + image.range.size;
-      const Frame frame{int64_t{from} - image.range.offset, from, to};
+      Frame frame{int64_t{from} - image.range.offset, from, to};
+      // The kinds of another record are none of this one's, if the two share only a field.
+      if (2 * (to - from) >= area.range.size) frame.area = &area;
+      const bool mayBeText = area.isFileRecord && link == Link::CopiedFrom && image.isTextField &&
+                             to - from < area.range.size && comesFromOutside(image.range);
+      // A long text that is most of its record can also carry the other kinds as they are.
+      const bool isBody = to - from >= shortestBuffer &&
+                          2 * (to - from) >= program_.regions[image.range.region].size;
       for (Cut& cut : ofViews(views_.recordsOf(image.range.region), frame)) {
         const bool isBinary = hasBinary(cut);
+        if (isBinary && mayBeText && !isBody) continue;
         if (cut.hasCaptions && !isBinary && !area.isReceived) {
           cuts.isForPeople = cuts.isForPeople || (from == 0 && 2 * to >= area.range.size);
         } else if (cut.slots.size() > 1 || isBinary ||
                    (usedIn(cut) > 0 && cut.slots.front().size < to - from)) {
-          all.push_back({std::move(cut), from, to});
+          all.push_back({std::move(cut), from, to, isBinary && mayBeText});
         }
       }
     }
@@ -257,6 +302,7 @@ Cutter::Fit Cutter::fitOf(const Borrowed& other, const Cut& cut, const Area& are
   if (first.offset <= other.from && first.end() >= other.to) {
     return isBuffer(first) || (isText(first) && hasBinary(other.cut)) ? Fit::Adds : Fit::Repeats;
   }
+  if (canBeKind(other.from, other.to, area) && clash(under, other.cut, &area)) return Fit::Differs;
   const Slot& last = under.slots.back();
   const bool cutsNumber =
       (first.offset < other.from && !isText(first)) || (last.end() > other.to && !isText(last));
@@ -279,10 +325,8 @@ void Cutter::place(const Borrowed& other, const Area& area, const Cut& own,
   const auto fits = mapped(cuts, [&](const Cut& cut) { return fitOf(other, cut, area, own); });
   if (std::ranges::count(fits, Fit::Repeats) > 0) return;
   const auto best = std::ranges::min_element(fits);
-  if (*best == Fit::Differs) {
-    // What is only a stretch of the record is not another kind of record.
-    if (cuts.size() < mostCuts &&
-        (other.from == 0 || 2 * (other.to - other.from) >= area.range.size)) {
+  if (*best == Fit::Differs || other.mayBeText) {
+    if (cuts.size() < mostCuts && (other.mayBeText || canBeKind(other.from, other.to, area))) {
       cuts.push_back(overlaid(own, other.cut, other.from, other.to));
     }
     return;
@@ -295,7 +339,8 @@ void Cutter::place(const Borrowed& other, const Area& area, const Cut& own,
 }
 
 Cuts Cutter::cutsOf(const Area& area) {
-  const Frame frame{-int64_t{area.range.offset}, 0, area.range.size, area.item, area.isOnlyItem};
+  const Frame frame{
+      -int64_t{area.range.offset}, 0, area.range.size, area.item, area.isOnlyItem, {}, &area};
   Cuts cuts{ofViews(views_.recordsOf(area.range.region), frame)};
   // A key is named to look a record up, whatever layout the record is then read through.
   for (const PlaceId id : area.keys) {

@@ -67,6 +67,7 @@ class Cutter {
     program::ItemId focus;
     bool isOnlyFocus = false;
     std::vector<uint32_t> rows;
+    const Area* area = nullptr;
   };
 
   /// How another record cuts the bytes from `from` to `to - 1`.
@@ -74,6 +75,7 @@ class Cutter {
     Cut cut;
     uint32_t from = 0;
     uint32_t to = 0;
+    bool mayBeText = false;  ///< The bytes may as well come from a text field that lies over these.
   };
 
   enum class Fit : uint8_t { Adds, FillsGap, Repeats, Differs };
@@ -86,6 +88,8 @@ class Cutter {
   void place(const Borrowed& other, const Area& area, const Cut& own, std::vector<Cut>& cuts) const;
   Fit fitOf(const Borrowed& other, const Cut& cut, const Area& area, const Cut& own) const;
   bool splits(const Cut& coarse, const Cut& fine, bool mayFillGaps) const;
+  bool clash(const Cut& one, const Cut& other, const Area* area) const;
+  bool comesFromOutside(const ByteRange& range) const;
   bool isText(const Slot& slot) const;
   bool hasBinary(const Cut& cut) const;
 

@@ -178,9 +178,14 @@ bool StubWorld::fitLayouts(const machine::Machine& machine,
     uint64_t layouts = ~uint64_t{0};
     const uint64_t end =
         std::min<uint64_t>(next == arrivals.end() ? path.size() : next->first, path.size());
+    uint64_t firm = layouts;
     for (uint64_t step = arrival->first; step < end; ++step) {
-      const auto vote = votes.find(path[step].index);
-      if (vote != votes.end() && (layouts & vote->second) != 0) layouts &= vote->second;
+      const auto found = votes.find(path[step].index);
+      if (found == votes.end()) continue;
+      const Vote& vote = found->second;
+      if (vote.isFirm && (firm & vote.layouts) != 0) firm &= vote.layouts;
+      if ((layouts & vote.layouts) != 0) layouts &= vote.layouts;
+      if ((layouts & firm) == 0) layouts = firm;
     }
     if (layouts != ~uint64_t{0}) seen.insert(key);
     if ((layouts >> space_.valueOf(input, key) & 1) != 0) continue;

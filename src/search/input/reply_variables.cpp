@@ -425,6 +425,7 @@ class Provisioning {
     for (const InstructionId instruction : program_.instructions.ids()) {
       if (!decision_.connected[instruction]) continue;
       uint64_t vote = all;
+      bool isFirm = false;
       for (const program::PlaceId read : program::accessesOf(program_, instruction).reads) {
         const program::Place& place = program_.places[read];
         for (const analysis::Seat& seat : shape.seats) {
@@ -436,11 +437,13 @@ class Provisioning {
             continue;
           const uint64_t having =
               layoutsWith(shape, views, place.offset - seat.offset + seat.origin, place);
-          if ((vote & having) != 0) vote &= having;
+          if ((vote & having) == 0) continue;
+          vote &= having;
+          isFirm = isFirm || program_.formats[place.format].usage != storage::Usage::Display;
         }
       }
       if (vote == all) continue;
-      replyVariables_.votes[id][instruction.index] = vote;
+      replyVariables_.votes[id][instruction.index] = {vote, isFirm};
       replyVariables_.hasLayouts = true;
     }
   }

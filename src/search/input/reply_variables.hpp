@@ -50,6 +50,12 @@ struct ReplySupply {
   std::optional<uint32_t> length;  ///< Of the data, if the program reads that.
 };
 
+/// What an instruction tells of the layout of the record that it reads.
+struct Vote {
+  uint64_t layouts = 0;  ///< A bit for each that has what it reads.
+  bool isFirm = false;   ///< It reads a packed or binary number, which counts for more than text.
+};
+
 struct ReplyVariables {
   Store<StreamId, Stream> streams;
   Store<ParcelId, Parcel> parcels;
@@ -58,8 +64,8 @@ struct ReplyVariables {
   std::vector<ReplySupply> replies;
   Store<program::RequestId, uint32_t> replyOf;    ///< In `replies`, if the request has a port.
   Store<analysis::PortId, uint32_t> occurrences;  ///< How often it can be asked, up to a few.
-  /// For a shape of several layouts: a bit for each that has what an instruction reads of it.
-  Store<analysis::ShapeId, std::unordered_map<uint32_t, uint64_t>> votes;
+  /// For a shape of several layouts: by the instruction.
+  Store<analysis::ShapeId, std::unordered_map<uint32_t, Vote>> votes;
   Extracts extracts;
   bool hasLayouts = false;  ///< Some shape has votes.
   bool isEmpty = true;
