@@ -50,7 +50,6 @@ std::string plainHeading(std::string_view name) {
   return letters;
 }
 
-/// The file's rows that are not empty.
 class CsvReader::Rows {
  public:
   Rows(const std::string& file, char separator, bool isStrict)
@@ -69,7 +68,14 @@ class CsvReader::Rows {
   Rows(const Rows&) = delete;
   Rows& operator=(const Rows&) = delete;
 
+  /// The next row that is not empty.
   std::optional<CsvRow> next() {
+    std::optional<CsvRow> row = nextOfAll();
+    while (row && filledCellsOf(*row) == 0) row = nextOfAll();
+    return row;
+  }
+
+  std::optional<CsvRow> nextOfAll() {
     while (ready_.empty() && !hasEnded_) readBlock();
     if (ready_.empty()) return std::nullopt;
     CsvRow row = std::move(ready_.front());
@@ -88,9 +94,8 @@ class CsvReader::Rows {
 
   static void onRow(int /*end*/, void* self) {
     auto& rows = *static_cast<Rows*>(self);
-    CsvRow row = std::exchange(rows.row_, {});
+    rows.ready_.push_back(std::exchange(rows.row_, {}));
     rows.rowSize_ = 0;
-    if (!std::ranges::all_of(row.cells, isBlankCell)) rows.ready_.push_back(std::move(row));
   }
 
   [[noreturn]] void failForQuotes() const {
@@ -205,6 +210,16 @@ std::vector<size_t> CsvReader::columnsNamed(std::string_view name) const {
 
 std::optional<CsvRow> CsvReader::next() {
   std::optional<CsvRow> row = nextUnchecked();
+  if (row) check(*row);
+  return row;
+}
+
+std::optional<CsvRow> CsvReader::nextOfAll() {
+  const auto isBlankLine = [&](const CsvRow& row) {
+    return header_.cells.size() > 1 && row.cells.size() <= 1 && filledCellsOf(row) == 0;
+  };
+  std::optional<CsvRow> row = rows_->nextOfAll();
+  while (row && isBlankLine(*row)) row = rows_->nextOfAll();
   if (row) check(*row);
   return row;
 }

@@ -6,6 +6,7 @@
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
+#include "encoding.hpp"
 
 namespace cobeq::batch {
 namespace {
@@ -54,12 +55,13 @@ size_t CsvColumns::columnOf(const std::string& name) const {
 
 std::string CsvColumns::header() const { return csvLineOf(names_); }
 
-std::string CsvColumns::rowOf(const analysis::Buffer& record, const Position& position) const {
-  const analysis::Layout& layout =
-      record.layout ? shape_.layouts.at(*record.layout)
-                    : analysis::layoutOf(decision_, shape_, {}, record.bytes, record.isSet);
+std::string CsvColumns::rowOf(const analysis::Buffer& record) const {
+  const auto layouts = likeliestLayoutsOf(*decision_.program, shape_, record);
+  const analysis::Layout& layout = *layouts.front();
+  for (size_t at = 1; at < layouts.size(); ++at)
+    requireSameText(*decision_.program, layout, *layouts[at]);
   if (record.bytes.size() != layout.blank.size())
-    throw InputError(position, "CSV cannot hold a record that is not as long as its fields");
+    throw Misfit{"CSV cannot hold a record that is not as long as its fields"};
   std::vector<std::string> cells(names_.size());
   if (isRelative_) cells.front() = std::to_string(record.number);
   for (const analysis::Part& part : layout.parts) {
@@ -70,13 +72,13 @@ std::string CsvColumns::rowOf(const analysis::Buffer& record, const Position& po
       if (record.bytes.compare(field.offset, field.size, layout.blank, field.offset, field.size) ==
           0)
         continue;
-      throw InputError(position, "CSV has no column for a FILLER that is not blank");
+      throw Misfit{"CSV has no column for a FILLER that is not blank"};
     }
     const formats::Value value =
         analysis::decode(*decision_.program, field,
                          storage::ByteView(record.bytes).substr(field.offset, field.size));
     if (formats::spellingOf(value) == nullptr)
-      throw InputError(position, fmt::format("CSV cannot hold the bytes of {}", field.key));
+      throw Misfit{fmt::format("CSV cannot hold the bytes of {}", field.key)};
     cells[column] = *formats::spellingOf(value);
   }
   return csvLineOf(std::move(cells));

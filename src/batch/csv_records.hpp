@@ -13,7 +13,8 @@ class CsvColumns {
   const std::vector<std::string>& names() const { return names_; }
   /// Each ends in a line feed.
   std::string header() const;
-  std::string rowOf(const analysis::Buffer& record, const Position& position) const;
+  /// Throws a Misfit for a record that CSV cannot hold.
+  std::string rowOf(const analysis::Buffer& record) const;
 
   /// Where `reader` has each of `names`.
   std::vector<size_t> placesIn(const CsvReader& reader) const;

@@ -109,8 +109,11 @@ Object leavingsOf(const analysis::Decision& decision, std::span<const PlacedFile
   for (const PlacedFile& placed : files) {
     const JobFile& file = *placed.file;
     const analysis::FilePort& port = decision.ports->files[file.id];
-    if (target::isMasked(normalisations, file.key) || !std::filesystem::exists(placed.path))
-      continue;
+    if (target::isMasked(normalisations, file.key)) continue;
+    if (!std::filesystem::exists(placed.path)) {
+      if (!placed.given || port.isUpdated || port.output) continue;
+      throw InputError({placed.path.string()}, "it is gone, and the program only reads it");
+    }
     const bool isUnchanged = readFile(placed.path, largestFile) == placed.given.value_or("");
     const List& like =
         target::recordsOf(fixture.expect, port.isUpdated ? "$files" : "$written", file.key);

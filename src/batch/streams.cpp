@@ -37,6 +37,8 @@ class RecordReader::Source {
         stream_(path, std::ios::binary) {
     if (!stream_ || fs::is_directory(path))
       throw InputError({name_}, "cannot read the file", "check the path and its permissions");
+    if (file.form.framing == Framing::Lines || file.form.framing == Framing::Csv)
+      skipByteOrderMark();
     if (file.form.framing != Framing::Csv || shape_ == nullptr) return;
     if ((stream_ >> std::ws).peek() == EOF) return;
     columns_.emplace(decision, file.id);
@@ -46,20 +48,22 @@ class RecordReader::Source {
 
   std::optional<Record> next(std::optional<uint32_t> likely) {
     if (csv_ && columns_) {
-      const std::optional<CsvRow> row = csv_->next();
+      const std::optional<CsvRow> row = csv_->nextOfAll();
       if (!row) return std::nullopt;
       return Record{columns_->recordIn(*csv_, places_, *row, likely)};
     }
     Record record;
     std::optional<Bytes> bytes = framed();
     const bool isRelative = described_.organization == Organization::Relative;
-    while (isRelative && bytes && bytes->find_first_not_of('\0') == Bytes::npos) bytes = framed();
+    while (isRelative && bytes && looksLikeEmptySlot(*bytes)) bytes = framed();
     if (stream_.bad()) fail("it cannot be read");
     if (!bytes) return std::nullopt;
     if (file_.form.framing == Framing::Lines) padLine(*bytes, record.advance, likely);
-    bytes = recoder_.fromFile(*std::move(bytes), likely);
-    if (!bytes) fail("it has a character that the program's code page lacks");
-    record.buffer.bytes = *std::move(bytes);
+    try {
+      record.buffer = recoder_.fromFile(*std::move(bytes), likely);
+    } catch (const Misfit& misfit) {
+      fail(misfit.why);
+    }
     if (isRelative) record.buffer.number = count_;
     return record;
   }
@@ -69,6 +73,18 @@ class RecordReader::Source {
     throw InputError({name_}, fmt::format("record {}: {}", count_, why),
                      fmt::format("{} is read as {}; [decision.files] can choose another form",
                                  file_.key, nameOf(file_.form)));
+  }
+
+  [[noreturn]] void failForLength(size_t size) const {
+    fail(fmt::format("it has {} bytes, and a record at most {}", size, described_.longest));
+  }
+
+  void skipByteOrderMark() {
+    constexpr std::string_view mark = "\xEF\xBB\xBF";
+    std::string start(mark.size(), '\0');
+    if (stream_.read(start.data(), std::ssize(start)) && start == mark) return;
+    stream_.clear();
+    stream_.seekg(0);
   }
 
   Bytes take(size_t size) {
@@ -87,16 +103,16 @@ class RecordReader::Source {
     const Bytes word = take(rdwSize);
     const size_t length = static_cast<uint8_t>(word[0]) << 8 | static_cast<uint8_t>(word[1]);
     if (length < rdwSize || word[2] != 0 || word[3] != 0) fail("it does not start with an RDW");
+    if (length - rdwSize > described_.longest) failForLength(length - rdwSize);
     return take(length - rdwSize);
   }
 
-  /// Without LF or CRLF, a byte order mark, or the Ctrl-Z that ends a file.
+  /// Without LF or CRLF, or the Ctrl-Z that ends a file.
   std::optional<Bytes> line() {
     line_.resize(described_.longest + spareOfLine);
     stream_.getline(line_.data(), static_cast<std::streamsize>(line_.size()));
     if (stream_.fail()) fail("this line has no end");
     std::string_view text(line_.data(), stream_.gcount() - (stream_.eof() ? 0 : 1));
-    if (count_ == 1 && text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
     if (text.ends_with('\r')) text.remove_suffix(1);
     if (text == "\x1A" && stream_.peek() == EOF) return std::nullopt;
     return Bytes(text);
@@ -114,9 +130,7 @@ class RecordReader::Source {
       size = shape_->layouts.at(*likely).blank.size();
     }
     text.resize(std::max(size, trimTrailingSpaces(text).size()), ' ');
-    if (text.size() > described_.longest)
-      fail(
-          fmt::format("it has {} bytes, and a record at most {}", text.size(), described_.longest));
+    if (text.size() > described_.longest) failForLength(text.size());
   }
 
   const JobFile& file_;
@@ -145,10 +159,26 @@ class RecordWriter::Sink {
   }
 
   void write(const analysis::Buffer& record, const analysis::Advance& advance) {
-    if (columns_) return draft_.append(columns_->rowOf(record, position_));
-    std::optional<Bytes> bytes = recoder_.toFile(record);
-    if (!bytes) fail("a character that its encoding lacks");
+    ++written_;
+    try {
+      columns_ ? draft_.append(columns_->rowOf(record)) : frame(record, advance);
+    } catch (const Misfit& misfit) {
+      const Organization organization = described_.organization;
+      throw InputError(
+          position_,
+          fmt::format("record {}{}: {}",
+                      organization == Organization::Relative ? record.number : written_,
+                      organization == Organization::Indexed ? " in key order" : "", misfit.why));
+    }
+  }
+
+  void finish() { draft_.commit(true); }
+
+ private:
+  void frame(const analysis::Buffer& record, const analysis::Advance& advance) {
+    Bytes bytes = recoder_.toFile(record);
     if (described_.organization == Organization::Relative) {
+      if (looksLikeEmptySlot(bytes)) fail("a record of all zero bytes, which is an empty slot");
       const uint64_t gap = record.number - std::min(record.number, count_ + 1);
       if (gap * described_.longest > longestGap) fail("so high a record number");
       for (uint64_t slot = 0; slot < gap; ++slot) append({}, '\0');
@@ -157,16 +187,12 @@ class RecordWriter::Sink {
     const bool isTrimmed =
         file_.isPrinted || described_.organization == Organization::LineSequential;
     if (isTrimmed && file_.form.framing == Framing::Lines)
-      bytes->resize(trimTrailingSpaces(*bytes).size());
-    append(*std::move(bytes), static_cast<char>(file_.form.codePage.of(' ')));
+      bytes.resize(trimTrailingSpaces(bytes).size());
+    append(std::move(bytes), static_cast<char>(file_.form.codePage.of(' ')));
   }
 
-  void finish() { draft_.commit(true); }
-
- private:
   [[noreturn]] void fail(std::string_view what) const {
-    throw InputError(position_,
-                     fmt::format("the form {} cannot hold {}", nameOf(file_.form), what));
+    throw Misfit{fmt::format("the form {} cannot hold {}", nameOf(file_.form), what)};
   }
 
   void append(Bytes bytes, char padding) {
@@ -191,7 +217,8 @@ class RecordWriter::Sink {
   Recoder recoder_;
   DraftFile draft_;
   analysis::Carriage carriage_;
-  uint64_t count_ = 0;
+  uint64_t written_ = 0;
+  uint64_t count_ = 0;  ///< With the empty slots.
   std::optional<CsvColumns> columns_;
 };
 

@@ -41,6 +41,9 @@ class CsvReader {
   /// Skips empty rows and repeats of the header. A row may be shorter than the header, and one
   /// that is longer is an error.
   std::optional<CsvRow> next();
+  /// As `next`, for a file that a program has written: each row is data, and only blank lines are
+  /// skipped.
+  std::optional<CsvRow> nextOfAll();
   /// The two halves of `next`, for a reader that goes on after a bad row. Threads may `check`.
   std::optional<CsvRow> nextUnchecked();
   void check(CsvRow& row) const;

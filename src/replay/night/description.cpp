@@ -75,6 +75,22 @@ void noteHazards(formats::ParallelRun& run, const ModelRun& model) {
   }
 }
 
+void noteEmptySlots(formats::ParallelRun& run, const NightFiles& files, const ModelRun& model) {
+  std::vector<std::string> names;
+  for (size_t at = 0; at < files.own.size(); ++at) {
+    const batch::JobFile& file = files.own[at];
+    const bool isCsv = file.form.framing == batch::Framing::Csv &&
+                       files.ofJob[at].form.framing == batch::Framing::Csv;
+    if (!isCsv && batch::shapeOf(model.decision(), file.id) != nullptr &&
+        model.decision().program->files[file.id].organization == program::Organization::Relative)
+      names.push_back(ddNameOf(file));
+  }
+  if (names.empty()) return;
+  run.notes.push_back(fmt::format(
+      "in {}, a record of all zero bytes is read as an empty slot; only the form csv can hold one",
+      join(names, ", ")));
+}
+
 void noteExclusions(formats::ParallelRun& run, const NightJob& job, const ModelRun& model) {
   const std::vector<uint64_t> hits = model.hits();
   std::vector<std::string> fired;
@@ -104,6 +120,7 @@ void describeNight(formats::ParallelRun& run, const NightJob& job, const NightFi
   if (!withUnset.empty())
     run.notes.push_back("bytes that the program never sets are not compared, in " +
                         join(withUnset, ", "));
+  noteEmptySlots(run, files, model);
   noteHazards(run, model);
   noteExclusions(run, job, model);
 }

@@ -145,6 +145,20 @@ void checkComplete(const NightJob& job, const NightFiles& files) {
                    "give an empty file for one that the job did not create");
 }
 
+/// What is written there would be found by the next night, in place of or beside what it should
+/// read.
+void checkWrittenFolder(const Night& night) {
+  if (!fs::is_directory(night.written)) return;
+  for (const auto* entries : {&night.files, &night.legacyFiles, &night.newFiles}) {
+    for (const std::string& entry : *entries) {
+      if (!fs::is_directory(entry) || !fs::equivalent(entry, night.written)) continue;
+      throw InputError({night.written.string()},
+                       "the night reads this folder, and cannot write to it",
+                       "give --write-files another folder");
+    }
+  }
+}
+
 }  // namespace
 
 NightFiles nightFilesOf(const NightJob& job) {
@@ -164,6 +178,7 @@ NightFiles nightFilesOf(const NightJob& job) {
   files.legacy = FileFinder("--legacy-files", results).find(job.night.legacyFiles);
   files.actual = FileFinder("--new-files", results).find(job.night.newFiles);
   checkComplete(job, files);
+  checkWrittenFolder(job.night);
   return files;
 }
 

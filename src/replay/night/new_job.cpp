@@ -1,5 +1,7 @@
 #include "night/new_job.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "cobeq/base/interruption.hpp"
@@ -27,12 +29,27 @@ NightRecords inKeyOrder(const program::Program& program, const program::File& fi
   };
 }
 
+void copyForJob(const NightJob& job, const NightFiles& files, size_t at,
+                const std::filesystem::path& path) {
+  const analysis::Decision& decision = job.model.decided();
+  const batch::JobFile& file = files.ofJob[at];
+  try {
+    writeRecords(decision, file, path,
+                 inKeyOrder(*decision.program, decision.program->files[file.id],
+                            givenRecordsOf(job, files, files.own[at])));
+  } catch (const InputError& error) {
+    const Diagnostic& fault = error.diagnostics().front();
+    const std::filesystem::path* given = files.given.find(file.id);
+    if (given == nullptr || fault.position.file != path.string() || !fault.advice.empty()) throw;
+    throw InputError({given->string()}, fault.message,
+                     fmt::format("the job gets {} as {}; [decision.files] can choose another form",
+                                 file.key, nameOf(file.form)));
+  }
+}
+
 }  // namespace
 
-StartedJob::StartedJob(const NightJob& job, const NightFiles& files)
-    : stagedAt_(
-          std::chrono::floor<std::chrono::minutes>(std::filesystem::file_time_type::clock::now()) -
-          std::chrono::hours(1)) {
+StartedJob::StartedJob(const NightJob& job, const NightFiles& files) {
   const analysis::Decision& decision = job.model.decided();
   left_.stream = folder_.path() / "standard-output";
   batch::Job started{.command = job.command,
@@ -49,10 +66,8 @@ StartedJob::StartedJob(const NightJob& job, const NightFiles& files)
     const std::filesystem::path path = left_.paths[file.id] = folder_.path() / ddNameOf(file);
     started.files.emplace_back(file.variable, path);
     if (!decision.ports->files[file.id].input) continue;
-    writeRecords(decision, file, path,
-                 inKeyOrder(*decision.program, decision.program->files[file.id],
-                            givenRecordsOf(job, files, files.own[at])));
-    std::filesystem::last_write_time(path, stagedAt_);
+    copyForJob(job, files, at, path);
+    if (!isResult(decision, file.id)) hashes_[file.id] = sha256OfFile(path);
   }
   job.handling.progress("waiting for the job");
   const ProcessResult result = batch::runJob(started);
@@ -60,12 +75,17 @@ StartedJob::StartedJob(const NightJob& job, const NightFiles& files)
   checkInterruption();
   end_ = result.end;
   for (const auto& [file, path] : left_.paths) {
-    if (!std::filesystem::exists(path)) writeFile(path, "");
+    if (std::filesystem::exists(path)) continue;
+    if (hashes_.contains(file)) removed_.insert(file);
+    writeFile(path, "");
   }
 }
 
-bool StartedJob::hasTouched(program::FileId file) const {
-  return std::filesystem::last_write_time(left_.paths.at(file)) != stagedAt_;
+bool StartedJob::hasChanged(program::FileId file) const {
+  const std::filesystem::path& path = left_.paths.at(file);
+  const auto hash = hashes_.find(file);
+  return hash == hashes_.end() || !std::filesystem::is_regular_file(path) ||
+         sha256OfFile(path) != hash->second;
 }
 
 }  // namespace cobeq::replay

@@ -1,6 +1,8 @@
 // Starts the new job on copies of a night's files.
 #pragma once
 
+#include <set>
+
 #include "cobeq/base/files.hpp"
 #include "night/file_sets.hpp"
 
@@ -14,13 +16,15 @@ class StartedJob {
   const ProcessEnd& end() const { return end_; }
   /// Each file of the program, and standard output. One that the job has not left is empty.
   const FileSet& left() const { return left_; }
-  /// The job has written to its copy of the file, or has removed it.
-  bool hasTouched(program::FileId file) const;
+  /// These two are for a file that is no result.
+  bool hasChanged(program::FileId file) const;
+  bool hasRemoved(program::FileId file) const { return removed_.contains(file); }
 
  private:
   ScratchFolder folder_;
   FileSet left_;
-  std::filesystem::file_time_type stagedAt_;
+  std::map<program::FileId, std::string> hashes_;  ///< Of the copies that must not change.
+  std::set<program::FileId> removed_;
   ProcessEnd end_;
 };
 

@@ -201,6 +201,7 @@ class NightReplay {
     std::optional<ProcessEnd> end;
     if (job_.night.newStatus) end = {ProcessEnd::Kind::Exited, *job_.night.newStatus};
     if (!job_.command.empty()) end = started.emplace(job_, files_).end();
+    jobEnd_ = end;
     const bool abends = wanted && !wanted->abend.empty();
     if (end && end->kind != ProcessEnd::Kind::Exited &&
         (!abends || end->kind != ProcessEnd::Kind::Signalled)) {
@@ -216,7 +217,10 @@ class NightReplay {
           "the new job's return code is not compared, since one side's is not known");
     }
     if (abends) {
-      notes_.emplace_back("after an abend, no file is compared");
+      notes_.push_back(fmt::format(
+          "no file and no displayed line was compared, since the night ends in abend {}{}",
+          wanted->abend,
+          end ? "; any failure of the job counts as that abend, so check why it ended" : ""));
       return;
     }
     for (const Result& result : results_) {
@@ -259,8 +263,14 @@ class NightReplay {
     for (size_t at = 0; at < files_.own.size(); ++at) {
       const Result other{&files_.own[at], &files_.ofJob[at]};
       const program::FileId id = other.own->id;
-      if (isResult(job_.model.decided(), id) || isMasked(other) || !started.hasTouched(id))
+      if (isResult(job_.model.decided(), id) || isMasked(other)) continue;
+      if (started.hasRemoved(id)) {
+        notes_.push_back(
+            fmt::format("the job removed {}, which the program only reads", other.name()));
+        addNote(GroupKind::NoAnswer, other.key(), notes_.back());
         continue;
+      }
+      if (!started.hasChanged(id)) continue;
       const RecordCounts counts =
           compareWithJob(other, givenRecordsOf(job_, files_, *other.own), *started.left().find(id));
       if (counts.faults() == 0) continue;
@@ -293,6 +303,7 @@ class NightReplay {
                    {"uncompared", counts_.uncompared}},
         .compared = hasNewSystem() ? counts_.compared() + (isEndingCompared_ ? 1 : 0) : 0};
     describeNight(run, job_, files_, *decided_, tallies_);
+    if (jobEnd_) run.facts.emplace_back("The job", describe(*jobEnd_));
     run.notes.insert(run.notes.end(), notes_.begin(), notes_.end());
     run.rules = ruleHitsOf(job_.model, job_.inventory, decided_->hits());
     if (!job_.night.clock.empty() || !job_.handling.asOf.empty()) {
@@ -318,6 +329,7 @@ class NightReplay {
   std::optional<ModelRun> legacy_;
   /// The files in which the model does not give what was recorded.
   std::set<const batch::JobFile*> refuted_;
+  std::optional<ProcessEnd> jobEnd_;
   bool isLegacyKnown_ = false;
   bool isEndingCompared_ = false;  ///< It is an abend, and so all that there is to compare.
   RecordCounts counts_;

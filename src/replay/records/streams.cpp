@@ -84,6 +84,7 @@ std::optional<std::string> ByteStream::lineOrBlank() {
     if (rest.empty() || (size == rest.size() && wasStopped_)) return std::nullopt;
     std::string_view text = rest.substr(0, size);
     if (offset() == 0 && text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+    if (text.empty() && size == rest.size()) return std::nullopt;
     const char end = size < rest.size() ? rest[size] : '\0';
     const bool endsCrLf = size == 0 && end == '\n' && lastEnd_ == '\r';
     if (!endsCrLf) ++lineNumber_;

@@ -104,6 +104,9 @@ class NewJobTest(NightTest):
         found = self.night("--batch", self.job, "--write-files", "next")
         self.assertIn("abend U1010", found["facts"]["The model ends with"])
         self.assertFalse((self.folder / "next").exists())
+        found = self.night("--batch", "exit 99")
+        self.assertEqual(found["facts"]["The job"], "exited with status 99")
+        self.assertIn("no file and no displayed line was compared", " ".join(found["notes"]))
         self.assertEqual(groups_of(self.night("--batch", "exit 4", status=1)),
                          [("value", "$abend", 1)])
         self.night("--legacy-status", "U1010", "--batch", self.job)
@@ -208,7 +211,9 @@ class RecordedTest(NightTest):
                 (("--files", "both"), "TRANIN.a and TRANIN.b"),
                 (("--files", "torn"), "NAME=PATH"),
                 (("--form", "TRANIN=tape"), "no form"),
-                (("--write-files", "in"), "would replace an input"),
+                (("--write-files", "in"), "the night reads this folder"),
+                (("--files", "ACCTMST=legacy/ACCTMST", "--write-files", "legacy"),
+                 "would replace an input"),
                 (("--new-files", "REJOUT=legacy/REJOUT"), "lacks files that the program leaves"),
                 (("--legacy-status", "fine"), "U1010"),
                 (("--parm", "X"), "takes no PARM"),
