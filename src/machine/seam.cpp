@@ -49,7 +49,10 @@ Asked answerInJob(Run& run, const analysis::Port& port) {
 bool isFailure(const analysis::Port& port, const program::Status& status,
                const program::Status* given) {
   if (!port.isOfTables) return program::isFailureOfService(*port.command, status);
-  if (given == nullptr) return status.kind == program::StatusKind::Failure;
+  if (given == nullptr)
+    return status.kind == program::StatusKind::Failure ||
+           (status.kind == program::StatusKind::Absent &&
+            port.command->service == program::Service::Cics);
   return given != &port.statuses.front() ||
          (program::isFailureOfService(*port.command, status) && status.name != "-803");
 }

@@ -173,6 +173,11 @@ Credentials::Credentials(std::vector<std::string> texts) : texts_(std::move(text
   std::ranges::stable_sort(texts_, std::greater(), &std::string::size);
 }
 
+void Credentials::add(const Credentials& other) {
+  texts_.insert(texts_.end(), other.texts_.begin(), other.texts_.end());
+  *this = Credentials(std::move(texts_));
+}
+
 void Credentials::hideIn(std::string& text) const {
   for (const std::string& secret : texts_) replaceAll(text, secret, hiddenText);
 }

@@ -162,6 +162,7 @@ struct Atom {
   int scale = 0;
   uint8_t sidesTaken = 0;   ///< A bit for each side that is shown by a row which the query takes,
   uint8_t sidesMissed = 0;  ///< and for each that is shown by a row which it does not.
+  uint8_t sidesMet = 0;  ///< Those on which a row can meet the conditions of the atom's own query.
 
   /// Those that are no tests have one.
   uint32_t countOfSides() const { return kind != AtomKind::Test ? 1 : sides != 0 ? sideCount : 2; }

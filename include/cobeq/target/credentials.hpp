@@ -18,6 +18,7 @@ class Credentials {
   Credentials() = default;
   explicit Credentials(std::vector<std::string> texts);
 
+  void add(const Credentials& other);
   void hideIn(std::string& text) const;
   void hideIn(formats::Value& value) const;
   void hideIn(formats::Evidence& evidence) const;

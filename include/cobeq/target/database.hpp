@@ -10,6 +10,8 @@
 #include "cobeq/formats/configuration.hpp"
 #include "cobeq/target/answer.hpp"
 
+#include "cobeq/target/credentials.hpp"
+
 namespace cobeq::target {
 
 struct DatabaseOptions {
@@ -37,6 +39,8 @@ class Database {
                 const std::function<Answer(const formats::Object&)>& call);
   /// A further fixture connects anew.
   void disconnect();
+  /// The connection string and its passwords, which the target may repeat.
+  const Credentials& credentials() const;
 
   /// For the evidence: where each table was, and the SQL that read it.
   const std::vector<std::string>& notes() const;

@@ -1,6 +1,5 @@
 // The parts of an SQL statement that only certain rows show, and which rows those are.
 #include <algorithm>
-#include <bit>
 
 #include "tables/catalogue.hpp"
 
@@ -39,10 +38,13 @@ class AtomFinder {
 
   void run() {
     const Query& query = statement_.query;
+    const auto presume = [&](const Expr& column) { presumed_.insert(placeOf(column)); };
     for (uint32_t at = 0; at < query.items.size(); ++at) {
-      if (!takesNull(at))
-        inEachPassingNull(query.items[at].value,
-                          [&](const Expr& one) { presumed_.insert(placeOf(one)); });
+      if (!takesNull(at)) inEachPassingNull(query.items[at].value, presume);
+    }
+    for (const Expr& test : query.where) {
+      for (size_t at = 0; test.op == Op::Compare && at < 2; ++at)
+        inEachPassingNull(test.operands[at], presume);
     }
     visit(query, true);
     for (uint32_t at = 0; at < query.items.size(); ++at) {
@@ -112,7 +114,8 @@ class AtomFinder {
                                                    .kind = kind,
                                                    .slot = slot,
                                                    .index = index,
-                                                   .sidesTaken = kind != AtomKind::TestedNull});
+                                                   .sidesTaken = kind != AtomKind::TestedNull,
+                                                   .sidesMet = kind != AtomKind::TestedNull});
   }
 
   bool isNullable(const Expr& column) const {
@@ -125,6 +128,22 @@ class AtomFinder {
     bool ifFalse = false;
     bool isAlone = true;  ///< No row is taken unless the test goes that way.
   };
+
+  /// In a subquery under NOT, a row that is taken keeps one of the outer query out.
+  void visitSubquery(const Query& query, Stand stand) {
+    const Stand outer =
+        std::exchange(outer_, {stand.ifTrue ? outer_.ifTrue : outer_.ifFalse, false, false});
+    outer_.ifFalse =
+        !outer_.ifTrue || (stand.ifTrue && stand.ifFalse) || (outer.ifTrue && outer.ifFalse);
+    visit(query, false);
+    outer_ = outer;
+  }
+
+  void place(sql::Atom& atom, uint8_t met, uint8_t missed) const {
+    atom.sidesMet |= met;
+    atom.sidesTaken |= (outer_.ifTrue ? met : 0) | (outer_.ifFalse ? missed : 0);
+    atom.sidesMissed |= (outer_.ifTrue ? missed : 0) | (outer_.ifFalse ? met : 0);
+  }
 
   void visit(const Query& query, bool isOutermost) {
     for (const sql::Source& source : query.from) {
@@ -146,7 +165,7 @@ class AtomFinder {
   void visitValue(const Expr& expr) {
     if (expr.op == Op::Column && isNullable(expr) && !presumed_.contains(placeOf(expr)))
       add(AtomKind::UsedNull, expr.name, expr.slot, expr.index);
-    for (const Query& query : expr.query) visit(query, false);
+    for (const Query& query : expr.query) visitSubquery(query, {true, true});
     for (const Expr& operand : expr.operands)
       isCondition(operand) ? visitCondition(operand, {true, true, false}) : visitValue(operand);
   }
@@ -164,11 +183,10 @@ class AtomFinder {
     const uint8_t all = (1U << atom.countOfSides()) - 1;
     const uint8_t holds = test.sides != 0 ? test.sides : 2;
     const uint8_t taken = (stand.ifTrue ? holds : 0) | (stand.ifFalse ? all & ~holds : 0);
-    atom.sidesMissed |= all & ~taken;
+    place(atom, taken, all & ~taken);
     // Any row that is taken lies on the only side that a lone test lets through.
-    if (!stand.isAlone || std::popcount(taken) > 1 || (test.sides != 0 && taken != 2))
-      atom.sidesTaken |= taken;
-    for (const Query& query : test.query) visit(query, false);
+    if (stand.isAlone && !outer_.ifFalse && (taken == 2 || test.sides == 0)) atom.sidesTaken = 0;
+    for (const Query& query : test.query) visitSubquery(query, stand);
     if (test.op == Op::IsNull) return;
     for (const Expr& operand : test.operands) {
       if (operand.op != Op::Column || !isEquality)
@@ -181,9 +199,8 @@ class AtomFinder {
     if (expr.op == Op::Case || expr.op == Op::Subquery || expr.op == Op::Aggregate)
       return visitValue(expr);
     if (expr.op == Op::Column && isNullable(expr)) {
-      sql::Atom& atom = add(AtomKind::TestedNull, expr.name, expr.slot, expr.index);
-      atom.sidesMissed = 1;
-      if (isTaken && !presumed_.contains(placeOf(expr))) atom.sidesTaken = 1;
+      place(add(AtomKind::TestedNull, expr.name, expr.slot, expr.index),
+            isTaken && !presumed_.contains(placeOf(expr)), 1);
     }
     for (const Expr& operand : expr.operands)
       visitTested(operand, isTaken || expr.name == "COALESCE");
@@ -219,7 +236,9 @@ class AtomFinder {
   const program::Request* receiving_;
   sql::Statement& statement_;
   std::vector<TableId> tables_;
-  std::set<ColumnAt> presumed_;  ///< The program takes them never to be null.
+  Stand outer_;  ///< Of the subquery that is being visited.
+  std::set<ColumnAt>
+      presumed_;  ///< No row that is used has a null there, or the program takes it so.
 };
 
 bool canBeNull(const Catalogue& catalogue, const Query& query, const Expr& expr) {

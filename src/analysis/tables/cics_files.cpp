@@ -195,6 +195,21 @@ class FilePlanner {
            });
   }
 
+  /// Another task can take a record away or write it first, which no fixture's records can show.
+  static void addInjected(Port& port) {
+    const std::optional<Verb> verb = fileVerbOf(*port.command);
+    const auto own = std::ranges::find(port.statuses, verb == Verb::Write ? "DUPREC" : "NOTFND",
+                                       &program::Status::name);
+    if (own == port.statuses.end() ||
+        (verb != Verb::Write && verb != Verb::Erase && verb != Verb::StartBrowse))
+      return;
+    program::Status injected = *own;
+    injected.kind = program::StatusKind::Failure;
+    injected.isUsual = false;
+    injected.remark = "another task";
+    port.statuses.push_back(std::move(injected));
+  }
+
   void wire(const std::map<std::pair<ShapeId, uint32_t>, uint32_t>& places) {
     const ShapeId shape = ports_.shapes.add(std::move(shape_));
     const TableId table = ports_.tables.add({record_, {{.shape = shape}}});
@@ -217,6 +232,8 @@ class FilePlanner {
     for (const PortId id : own_) {
       Port& port = ports_.all[id];
       port.isOfTables = true;
+      addInjected(port);
+
       for (std::vector<Member>* members : {&port.sends, &port.receives}) {
         for (Member& member : *members) {
           if (isOneOf(member.key, "INTO FROM")) member.shape = shape;

@@ -226,6 +226,7 @@ class Typer {
     if (first.op != Op::Column) return;
     Evidence& evidence = evidence_[keyOf(first)];
     if (expr.op == Op::IsNull || expr.name == "COALESCE") evidence.isNullable = true;
+    if (expr.name == "LENGTH") evidence.isVarying = true;
     if (expr.name == "DATE") evidence.add({Kind::Timestamp});
     if (isOneOf(expr.name, "YEAR MONTH DAY DAYS") || expr.operands.back().op == Op::Duration)
       evidence.add({Kind::Date});

@@ -4,7 +4,7 @@
 #include "cobeq/base/interruption.hpp"
 #include "cobeq/base/text.hpp"
 #include "parallel_run.hpp"
-#include "targets.hpp"
+#include "staged_targets.hpp"
 
 namespace cobeq::commands {
 namespace {

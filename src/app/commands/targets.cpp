@@ -1,6 +1,7 @@
 #include "targets.hpp"
 
 #include "scripts.hpp"
+#include "staged_targets.hpp"
 
 #include <fmt/core.h>
 
@@ -9,15 +10,11 @@
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/batch/job_target.hpp"
 #include "cobeq/formats/origin.hpp"
 #include "cobeq/harness/gnucobol.hpp"
-#include "cobeq/ledger/apply_ledger.hpp"
-#include "cobeq/machine/answer.hpp"
 #include "cobeq/project/load.hpp"
 #include "cobeq/target/command.hpp"
 #include "cobeq/target/compare.hpp"
-#include "cobeq/target/database.hpp"
 #include "cobeq/target/http.hpp"
 #include "cobeq/target/mappings.hpp"
 #include "cobeq/target/results.hpp"
@@ -159,9 +156,6 @@ class CobolTarget {
   harness::gnucobol::ConfirmSettings settings_;
 };
 
-using Questions = std::span<const target::Question>;
-using Fixtures = std::span<const formats::Fixture* const>;
-
 /// The targets that speak to a suite get one whose fixtures are the questions.
 formats::Suite suiteOfQuestions(const formats::Suite& suite, Questions questions) {
   formats::Suite batch = frameOf(suite);
@@ -171,21 +165,6 @@ formats::Suite suiteOfQuestions(const formats::Suite& suite, Questions questions
                               .expect = *one.expect});
   }
   return batch;
-}
-
-target::LiveTarget judgingItsAnswers(target::LiveTarget live, const formats::Suite& suite) {
-  live.judge = [ask = live.ask, kinds = target::kindsOf(suite), &suite](Fixtures fixtures) {
-    const std::vector<target::Answer> answers =
-        ask(mapped(fixtures, [](const formats::Fixture* one) {
-          return target::Question{&one->given, &one->expect};
-        }));
-    std::vector<formats::FixtureResult> results;
-    results.reserve(fixtures.size());
-    for (const formats::Fixture* one : fixtures)
-      results.push_back(target::resultOf(*one, answers.at(results.size()), suite, kinds));
-    return results;
-  };
-  return live;
 }
 
 target::LiveTarget liveCommand(const TargetOptions& options, const formats::Suite& suite,
@@ -261,106 +240,7 @@ target::LiveTarget liveCobol(const std::shared_ptr<CobolTarget>& cobol,
       .name = cobol->name() + " under GnuCOBOL", .ask = ask, .judge = judge, .isCompiled = true};
 }
 
-/// The suite's own; or, since these settings change no fixture, the one in the current folder.
-formats::Configuration configurationOfTarget(const project::LoadedSuite& stored) {
-  const std::string& own = stored.suite.origin.configuration;
-  const std::filesystem::path path =
-      own.empty() ? "cobeq.toml" : formats::resolvedPath(own, stored.path);
-  std::error_code ignored;
-  return std::filesystem::exists(path, ignored) ? formats::readConfiguration(path)
-                                                : formats::Configuration();
-}
-
-/// Null without --database.
-std::shared_ptr<target::Database> databaseOf(const TargetOptions& options,
-                                             const project::LoadedSuite& stored) {
-  if (options.database.empty()) return nullptr;
-  return std::make_shared<target::Database>(
-      target::DatabaseOptions{options.database, configurationOfTarget(stored).database,
-                              std::chrono::seconds(options.timeoutSeconds), options.batch.empty()},
-      stored.suite);
-}
-
-/// One question at a time, since the tables hold one fixture's rows.
-target::LiveTarget onDatabase(target::LiveTarget live,
-                              const std::shared_ptr<target::Database>& database,
-                              const formats::Suite& suite) {
-  // Below 0 once the target has done anything but hang.
-  const auto hangs = std::make_shared<int>(0);
-  live.ask = [ask = live.ask, database, hangs](Questions questions) {
-    return mapped(questions, [&](const target::Question& one) -> target::Answer {
-      if (*hangs >= target::hangsBeforeGivingUp) return target::givenUp();
-      return database->around(*one.given, *one.expect, [&](const formats::Object& request) {
-        const target::Question question{&request, one.expect};
-        target::Answer answer = std::move(ask({&question, 1}).front());
-        const auto* silence = std::get_if<target::NoAnswer>(&answer);
-        *hangs =
-            *hangs >= 0 && silence && silence->mishap == formats::Mishap::Hung ? *hangs + 1 : -1;
-        return answer;
-      });
-    });
-  };
-  live.finish = [finish = live.finish, database] {
-    finish();
-    database->disconnect();
-  };
-  live.notes = database->notes();
-  return judgingItsAnswers(std::move(live), suite);
-}
-
-target::LiveTarget liveJob(const TargetOptions& options, const project::LoadedSuite& stored,
-                           const Console& console) {
-  const auto decision =
-      std::make_shared<const analysis::Decision>(ledger::applyLedgerOf(stored).model().decision);
-  const auto model = [decision](const formats::Object& given) -> std::optional<formats::Object> {
-    machine::Machine machine(*decision);
-    if (machine::loadGiven(machine, given) || !machine.run().hasAnswer()) return std::nullopt;
-    return machine::answerOf(machine).expect;
-  };
-  return batch::liveTargetOf({.command = options.batch,
-                              .limit = std::chrono::seconds(options.timeoutSeconds),
-                              .jobsAtOnce = static_cast<size_t>(std::max(options.jobs, 1)),
-                              .decision = decision,
-                              .files = batch::jobFilesOf(*decision, formsOfJob(stored)),
-                              .database = databaseOf(options, stored),
-                              .model = model,
-                              .onErrors = console.log},
-                             stored.suite);
-}
-
-/// For a target that has to be set up for each fixture.
-formats::Evidence evidenceOfJudging(const target::LiveTarget& live, const formats::Suite& suite,
-                                    size_t atOnce, const Console& console) {
-  formats::Evidence evidence{formats::EvidenceKind::Run, suite.decision, live.name, live.notes};
-  if (live.ask) std::ranges::move(target::notesOnStrayValues(suite), back_inserter(evidence.notes));
-  const std::vector<std::string> hashes = bindingsOf(suite, evidence.kind, evidence.target);
-  const auto all = mapped(suite.fixtures, [](const formats::Fixture& one) { return &one; });
-  std::vector<formats::FixtureResult>& results = evidence.results;
-  while (results.size() < all.size()) {
-    const Fixtures part =
-        Fixtures(all).subspan(results.size(), std::min(atOnce, all.size() - results.size()));
-    for (formats::FixtureResult& result : live.judge(part)) {
-      result.id = all[results.size()]->id;
-      result.hash = hashes[results.size()];
-      results.push_back(std::move(result));
-    }
-    console.progress(
-        fmt::format("asked {} of {} fixtures of {}", results.size(), all.size(), suite.decision));
-  }
-  live.finish();
-  live.credentials.hideIn(evidence);
-  return evidence;
-}
-
 }  // namespace
-
-std::vector<formats::WantedForm> formsOfJob(const project::LoadedSuite& stored) {
-  std::vector<formats::WantedForm> forms;
-  for (formats::DecisionConfiguration& one : configurationOfTarget(stored).decisions) {
-    if (one.name.text == stored.suite.decision) forms = std::move(one.forms);
-  }
-  return forms;
-}
 
 void checkTarget(const TargetOptions& options) {
   const std::initializer_list<bool> absent{options.command.empty(), options.url.empty(),
@@ -432,11 +312,11 @@ target::LiveTarget liveTargetOf(const TargetOptions& options, const project::Loa
                                 const Console& console, bool isForgiving) {
   if (!options.batch.empty()) return liveJob(options, stored, console);
   if (!options.command.empty() || !options.url.empty()) {
-    target::LiveTarget live = options.url.empty()
-                                  ? liveCommand(options, stored.suite, console, isForgiving)
-                                  : liveService(serviceOf(options), stored.suite);
-    const std::shared_ptr<target::Database> database = databaseOf(options, stored);
-    return database ? onDatabase(std::move(live), database, stored.suite) : live;
+    const auto reach = [&](const Console& own) {
+      return options.url.empty() ? liveCommand(options, stored.suite, own, isForgiving)
+                                 : liveService(serviceOf(options), stored.suite);
+    };
+    return options.database.empty() ? reach(console) : onDatabase(options, stored, console, reach);
   }
   if (options.cobol.empty()) return {};
   return liveCobol(std::make_shared<CobolTarget>(options, stored, console), stored.suite);

@@ -22,7 +22,4 @@ std::vector<target::LiveTarget> askTarget(const TargetOptions& options,
 target::LiveTarget liveTargetOf(const TargetOptions& options, const project::LoadedSuite& stored,
                                 const Console& console, bool isForgiving);
 
-/// What the configuration says of a batch job's files.
-std::vector<formats::WantedForm> formsOfJob(const project::LoadedSuite& stored);
-
 }  // namespace cobeq::commands

@@ -15,7 +15,7 @@ using sql::Verb;
 /// Rows can bring the failure about, so that it need not be injected.
 bool isOfData(const Run& run, const sql::Statement& statement, const Status& status) {
   if (statement.verb == Verb::Select) return status.name == "-811" && !statement.query.from.empty();
-  if (statement.verb == Verb::Write) return status.name == "DUPREC";
+  if (statement.verb == Verb::Write) return status.name == "DUPREC" && status.remark.empty();
   if (statement.verb == Verb::Insert) {
     const analysis::Table& table = tableOf(run, statement.table);
     return (status.name == "-803" && !table.keys.empty()) ||

@@ -182,6 +182,7 @@ bool Birth::draft(const sql::Query& query, const Wishes& wishes, uint32_t reused
   if (!conditions.empty()) std::ranges::copy(query.where, std::back_inserter(conditions));
   sql::inEachClause(query, [&](const sql::Expr& clause) { fitChoices(clause); });
   bool fits = fitAll(conditions.empty() ? query.where : conditions);
+  for (const sql::Item& item : query.items) fitSubqueries(item.value);
   match_ = std::move(match);
   if (&query != &scan_.statement->query) return fits;
   conditions_ = std::move(conditions);

@@ -74,7 +74,9 @@ class Birth {
   bool wasSeenBy(const RowScan& scan, const Draft& draft);
 
   // fitting.cpp
+  void draftInner(const sql::Expr& subquery, const Wishes& wishes);
   void fitChoices(const sql::Expr& value);
+  void fitSubqueries(const sql::Expr& value);
   bool fitCut(const sql::Query& query, const sql::Atom& cut);
   bool isMatch();
   bool evade(const RowScan& scan, Draft& draft);

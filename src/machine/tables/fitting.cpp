@@ -14,6 +14,14 @@ bool joinsColumns(const sql::Expr& condition) {
          mainColumnOf(condition.operands[1]) != nullptr;
 }
 
+/// It copies cells from one row to another, or may: a subquery can be correlated.
+bool copiesCells(const sql::Expr& condition) {
+  bool hasSubquery = false;
+  sql::inEachExpr(condition,
+                  [&](const sql::Expr& one) { hasSubquery = hasSubquery || !one.query.empty(); });
+  return hasSubquery || joinsColumns(condition);
+}
+
 /// A text that the pattern matches.
 std::string textLike(std::string pattern) {
   std::erase(pattern, '%');
@@ -52,10 +60,26 @@ bool Birth::holds(const sql::Expr& condition, bool wanted) {
 
 bool Birth::hasNearAtom(const sql::Expr& condition) const {
   bool has = false;
-  if (nearness && !isNear_)
-    sql::inEachExpr(condition,
-                    [&](const sql::Expr& one) { has = has || one.atom == nearness->atom; });
+  if (!nearness || isNear_) return false;
+  const sql::Atom& atom = scan_.statement->atoms[nearness->atom];
+  sql::inEachExpr(condition, [&](const sql::Expr& one) {
+    has = has || one.atom == nearness->atom ||
+          (atom.kind != sql::AtomKind::Test && !one.query.empty() &&
+           std::ranges::count(one.query.front().from, atom.slot, &sql::Source::slot) > 0);
+  });
   return has;
+}
+
+/// Its row is to lie on the side that is aimed at, whether or not the subquery takes it there.
+void Birth::draftInner(const sql::Expr& subquery, const Wishes& wishes) {
+  const TurnedSide was = evaluator_.turned;
+  if (nearness && hasNearAtom(subquery)) {
+    const auto side = static_cast<uint8_t>(nearness->side);
+    const bool isMet = (scan_.statement->atoms[nearness->atom].sidesMet >> side & 1) != 0;
+    evaluator_.turned = isMet ? TurnedSide() : TurnedSide({nearness->atom, side});
+  }
+  draft(subquery.query.front(), wishes);
+  evaluator_.turned = was;
 }
 
 /// Leads each CASE to the test that is aimed at, and puts that test on its side.
@@ -68,7 +92,8 @@ void Birth::fitChoices(const sql::Expr& value) {
   const size_t test = at - at % 2;
   fitChoices(*near);
   if (value.op != Op::Case) return;
-  if (test + 1 < parts.size() && !fit(parts[test], true) && at == test && nearness) {
+  if (test + 1 < parts.size()) fit(parts[test], true);
+  if (test + 1 < parts.size() && nearness && hasNearAtom(parts[test])) {
     // On that side the arm is taken only if the test goes the other way.
     const TurnedSide was =
         std::exchange(evaluator_.turned, {{nearness->atom, static_cast<uint8_t>(nearness->side)}});
@@ -76,6 +101,12 @@ void Birth::fitChoices(const sql::Expr& value) {
     evaluator_.turned = was;
   }
   for (size_t earlier = 0; earlier < test; earlier += 2) fit(parts[earlier], false);
+}
+
+/// A subquery among the values gets a row only for an atom of its own.
+void Birth::fitSubqueries(const sql::Expr& value) {
+  if (value.op == Op::Subquery && hasNearAtom(value)) draftInner(value, {});
+  for (const sql::Expr& operand : value.operands) fitSubqueries(operand);
 }
 
 /// Moves the item's column until rounding would change the item.
@@ -127,12 +158,12 @@ bool Birth::evade(const RowScan& scan, Draft& draft) {
 bool Birth::fitAll(std::span<const sql::Expr> conditions) {
   // The cells that host variables decide are fixed first, so that joins can copy them.
   for (const sql::Expr& condition : conditions) {
-    if (!joinsColumns(condition) && hasNearAtom(condition)) fit(condition, true);
+    if (!copiesCells(condition) && hasNearAtom(condition)) fit(condition, true);
   }
   for (int pass = 0; pass < 3; ++pass) {
     bool fits = true;
     for (const sql::Expr& condition : conditions)
-      fits = (pass > 0 || !joinsColumns(condition)) && fit(condition, true) && fits;
+      fits = (pass > 0 || !copiesCells(condition)) && fit(condition, true) && fits;
     if (fits && evaluator_.meetsAll(conditions).isTrue()) return true;
   }
   return false;
@@ -189,7 +220,7 @@ void Birth::fitAtom(const sql::Expr& atom, bool wanted) {
     if (!wanted && !hasNearAtom(atom)) return;
     const Wishes wishes(atom.op == Op::In ? 1 : 0,
                         atom.op == Op::In ? evaluator_.valueOf(atom.operands.front()) : Datum());
-    draft(inner, wishes);
+    draftInner(atom, wishes);
     const sql::Expr* own = atom.op == Op::In ? mainColumnOf(atom.operands.front()) : nullptr;
     if (Draft* outer = draftOf(own);
         outer != nullptr && match_.size() == inner.from.size() && !inner.isGrouped)
@@ -250,7 +281,7 @@ void Birth::fitComparison(const sql::Expr& atom, bool wanted) {
   for (const sql::Expr& operand : atom.operands) {
     if (operand.op == Op::Subquery &&
         (hasNearAtom(operand) || evaluator_.valueOf(operand).isNull.isTrue()))
-      draft(operand.query.front(), {});
+      draftInner(operand, {});
   }
   // Of two columns, that of the later table gives way.
   const sql::Expr* left = mainColumnOf(atom.operands[0]);

@@ -44,7 +44,11 @@ bool addNeighbour(Run& run, const RowScan& scan, Nearness nearness, uint32_t slo
     evaluator.turned = side;
     return evaluator.matchesOf(query);
   };
-  if (!tryUnobserved(run, [&] { return matchesWith(turned) == matchesWith({}); })) return false;
+  // A row that shows the side may be there, but of an inequality it need not be the nearest.
+  const uint8_t sides = scan.statement->atoms[nearness.atom].sides;
+  const bool isInequality = ((sides ^ sides >> 2) & 1) != 0;
+  if (!isInequality && !tryUnobserved(run, [&] { return matchesWith(turned) == matchesWith({}); }))
+    return false;
   const auto bear = [&](uint32_t reused) {
     return tryUnobserved(run, [&] {
       Birth birth(run, scan, 0);

@@ -165,22 +165,10 @@ class Execution {
       return (present = static_cast<int>(Evaluator(run_, scan).matchesOf(query).size())) > 0;
     });
     if (query.isGrouped) return bearGroup(scan, wishes, present);
-    // FETCH FIRST has a row to leave out.
-    const bool isOfFirst = query.most == 1 && !query.order.empty() && present == 0;
-    std::optional<ResultRow> first;
-    for (int row = present; row < (asked_.wishesSuccess() && !isOfFirst ? 1 : 2); ++row) {
-      const auto accepts = [&](Birth& birth) {
-        if (row > 0)
-          return !first ||
-                 (birth.follow(query, *first) &&
-                  birth.evaluator().orderOf(query, *first,
-                                            birth.evaluator().resultOf(query, birth.match())) < 0);
-        if (isOfFirst) first = birth.evaluator().resultOf(query, birth.match());
-        return true;
-      };
+    for (int row = present; row < (asked_.wishesSuccess() ? 1 : 2); ++row) {
       if (bearMatch(run_, scan,
                     {row == 0 ? wishes : Wishes(), static_cast<uint32_t>(row),
-                     row == 0 ? nearnessOf(asked_, statement_) : std::nullopt, accepts})
+                     row == 0 ? nearnessOf(asked_, statement_) : std::nullopt})
               .empty())
         break;
     }

@@ -160,6 +160,9 @@ class Account {
     }
     formats::BoundarySide side{goal.name, formats::SideStatus::Exercised, owner.fixture->fixture.id,
                                owner.fixture->duties[owner.duty].shows};
+    // Only its fault tells that a fixture has rows on that side.
+    if (!side.shows && context_.plan.boundaries[goal.boundary].kind == BoundaryKind::Rows)
+      side = {goal.name, formats::SideStatus::Unreached};
     const auto* test = std::get_if<AtTest>(&goal.aim);
     if (test != nullptr && test->want != Want::Beside && goal.tolerance > 1 &&
         goal.tolerance < 1e9) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/formats/members.hpp"
 
 namespace cobeq::search {
 namespace {
@@ -21,12 +22,38 @@ std::vector<std::string> changedKeys(const formats::Object& alone, const formats
   return keys;
 }
 
-/// The keys of the answer that the earlier calls change.
+/// The last call by itself, on the tables as the earlier calls leave them.
+formats::Object lastCallOf(machine::Machine& model, formats::Object given) {
+  formats::List calls = memberAs<formats::List>(given, "$before");
+  formats::removeKey(given, "$before");
+  const analysis::Ports* ports = model.decision().ports.get();
+  const auto* last = calls.empty() ? nullptr : calls.back().as<formats::Object>();
+  if (ports == nullptr || ports->tables.empty() || last == nullptr) return given;
+  formats::Object earlier = *last;
+  calls.pop_back();
+  earlier.emplace_back("$before", formats::Value{std::move(calls)});
+  for (const auto& member : given) {
+    if (isOneOf(member.first, "$tables $files") && !formats::find(earlier, member.first))
+      earlier.push_back(member);
+  }
+  const formats::Object left = finishedAnswerOf(model, earlier);
+  for (auto& [kind, value] : given) {
+    auto* stores =
+        isOneOf(kind, "$tables $files") ? std::get_if<formats::Object>(&value.data) : nullptr;
+    for (auto& [name, rows] :
+         stores != nullptr ? std::span(*stores) : std::span<formats::Object::value_type>()) {
+      if (const formats::Value* own = formats::find(memberAs<formats::Object>(left, kind), name))
+        rows = *own;
+    }
+  }
+  return given;
+}
+
+/// The keys of the answer that the earlier calls change, other than through the tables.
 std::vector<std::string> changedByEarlierCalls(machine::Machine& model,
                                                const formats::Object& given) {
-  formats::Object alone = given;
-  if (!formats::removeKey(alone, "$before")) return {};
-  const formats::Object single = finishedAnswerOf(model, alone);
+  if (formats::find(given, "$before") == nullptr) return {};
+  const formats::Object single = finishedAnswerOf(model, lastCallOf(model, given));
   return changedKeys(single, finishedAnswerOf(model, given));
 }
 
@@ -96,6 +123,7 @@ void addPairsOfCalls(Crew& crew, uint64_t meanSteps, std::vector<Choice>& choice
   std::vector<std::vector<std::string>> changed(singles.size() * singles.size());
   crew.forEach(changed.size(), [&](size_t at, Runner& runner) {
     changed[at] = changedKeys(laterOf(at).expect, finishedAnswerOf(runner.machine(), givenOf(at)));
+    if (!changed[at].empty()) changed[at] = changedByEarlierCalls(runner.machine(), givenOf(at));
   });
   for (size_t at = 0; at < changed.size() && pairs < mostPairs; ++at) {
     if (std::ranges::all_of(changed[at], [&](const auto& key) { return shown.contains(key); }))

@@ -401,7 +401,9 @@ void Moves::clean() {
     if (event.kind != EventKind::Assumed || event.assumption < Assumption::Fits ||
         (wantsHazard && event.at == goal_.site && hit_ != nullptr && original_.outcome.hasAnswer()))
       continue;
-    if (std::ranges::find(notes, event.at, &machine::Note::at) == notes.end()) continue;
+    const bool stops = original_.outcome.ending == machine::Ending::Unsupported &&
+                       event.at == original_.outcome.at;
+    if (!stops && std::ranges::find(notes, event.at, &machine::Note::at) == notes.end()) continue;
     flip(at, std::max(focus, at), false);
     ++found;
   }

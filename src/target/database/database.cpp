@@ -152,12 +152,13 @@ class Database::State {
     removeStores(request);
     Answer answer = call(request);
     const Object contents = mappings_.fromService(exchange({}));
-    if (auto* silence = std::get_if<NoAnswer>(&answer)) credentials_.hideIn(silence->cause);
+
     if (auto* members = std::get_if<Object>(&answer)) addContents(contents, *members);
     return answer;
   }
 
   void disconnect() { keeper_.reset(); }
+  const Credentials& credentials() const { return credentials_; }
   const std::vector<std::string>& notes() const { return notes_; }
 
  private:
@@ -201,9 +202,7 @@ class Database::State {
   /// What the service says that it has stored does not count.
   void addContents(const Object& contents, Object& answer) const {
     removeStores(answer);
-    for (auto& [key, value] : answer) {
-      if (key == "$error") credentials_.hideIn(value);
-    }
+
     for (const std::string kind : {"$tables", "$files"}) {
       Object stores = memberAs<Object>(contents, kind);
       if (stores.empty()) continue;
@@ -230,6 +229,8 @@ Answer Database::around(const Object& given, const Object& expect,
                         const std::function<Answer(const Object&)>& call) {
   return state_->around(given, expect, call);
 }
+
+const Credentials& Database::credentials() const { return state_->credentials(); }
 
 void Database::disconnect() { state_->disconnect(); }
 

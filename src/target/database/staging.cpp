@@ -238,7 +238,9 @@ void Staging::empty() {
     connection_.commit();
   } catch (const SqlError& error) {
     throw InputError({}, "cannot empty the tables after a fixture: " + inOneLine(error),
-                     advice + ". If the service fills a further table, add that to `table`");
+                     advice +
+                         ". The service must end its transaction before it answers, and each table "
+                         "that it fills must be in `table`");
   }
   releaseTables();
 }

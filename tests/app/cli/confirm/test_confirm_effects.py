@@ -1,5 +1,6 @@
 """`cobeq confirm` on programs with files and requests, with answers that are worked out by hand."""
 import copy
+import json
 
 from confirm.test_confirm import EVIDENCE, ConfirmCase, cobol, fixture
 
@@ -298,6 +299,16 @@ LINKAGE SECTION.
                      "$display": ["42/GE/"], "$returnCode": 5, "PCB-STATUS": "GE"}),
             fixture({"$replies": {**accept, "CALL LOOKUP": [{"status": "EXCEPTION"}]}},
                     {"$calls": [lookup], "$display": ["NO LOOKUP"]}))
+
+
+class ReturnCodeTest(ConfirmCase):
+    def test_the_code_of_an_absent_program_that_is_only_read(self):
+        calls = "    CALL 'LOOKUP'.\n    IF RETURN-CODE = 4 DISPLAY 'FOUR'.\n"
+        given = {"$replies": {"CALL LOOKUP": [{"RETURN-CODE": 4}]}}
+        expect = {"$calls": [{"call": "CALL LOOKUP"}], "$display": ["FOUR"]}
+        self.confirm(source(calls + "    GOBACK."), fixture(given, {**expect, "$returnCode": 4}))
+        self.assertIn('"$returnCode": 4', self.cobeq("eval", "SAMPLE.cbl", input=json.dumps(given)).stdout)
+        self.confirm(source(calls + "    EXEC CICS RETURN END-EXEC."), fixture(given, expect), keepsState=True)
 
 
 class StateTest(ConfirmCase):

@@ -257,6 +257,9 @@ class DatabaseTest(CobeqTest):
             '"keys": " ".join(given)', '"$error": os.environ["TEST_DATABASE"]'))
         shown = [self.run_on(FIXTURE, status=1, env=env),
                  self.cobeq(*self.arguments(FIXTURE)[:-1], connection, status=2, env=env)]
+        self.write("service.py", "import os" + SERVICE.replace(
+            '" ".join(given)', 'print(name := os.environ["TEST_DATABASE"], file=sys.stderr) or name'))
+        shown.append(self.run_on(FIXTURE, status=1, env=env))
         env["TEST_DATABASE"] = connection.replace("=postgres", "=missing_one")
         shown.append(self.run_on(FIXTURE, status=2, env=env))
         self.assertIn("does not exist", shown[-1].stderr)
