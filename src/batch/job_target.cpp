@@ -79,6 +79,7 @@ class Launcher {
     if (ends_ == 0 && hangs_ >= target::hangsBeforeGivingUp)
       return target::resultOf(shown, target::givenUp(), suite_, kinds_);
     refuseRequests(fixture);
+    refuseEmptySlots(fixture);
     const ScratchFolder folder;
     Job job{.command = job_.command,
             .clock = memberAs<std::string>(fixture.given, "$clock"),
@@ -117,6 +118,17 @@ class Launcher {
     const size_t ofAbend = formats::find(fixture.expect, "$abend") ? 1 : 0;
     if (calls.size() > ofAbend && !target::isMasked(suite_.normalisations, "$calls"))
       throw Unstageable{"it expects calls, which a job does not show; mask `$calls` to run it"};
+  }
+
+  void refuseEmptySlots(const formats::Fixture& fixture) const {
+    for (const JobFile& file : job_.files) {
+      if (formats::find(fixture.expect, "$abend") ||
+          target::isMasked(suite_.normalisations, file.key) ||
+          !expectsEmptySlot(decision_, file, fixture.expect))
+        continue;
+      throw Unstageable{fmt::format("in {}, the form {} cannot hold a record of all zero bytes",
+                                    file.key, nameOf(file.form))};
+    }
   }
 
   /// All the storage that the PARM comes in.

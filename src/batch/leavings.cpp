@@ -10,6 +10,7 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
 #include "cobeq/target/leeway.hpp"
+#include "encoding.hpp"
 
 namespace cobeq::batch {
 namespace {
@@ -137,6 +138,19 @@ Object leavingsOf(const analysis::Decision& decision, std::span<const PlacedFile
   answer.emplace_back("$display", displayIn(decision.program->dialect().codePage, output,
                                             memberAs<List>(fixture.expect, "$display")));
   return answer;
+}
+
+bool expectsEmptySlot(const analysis::Decision& decision, const JobFile& file,
+                      const Object& expect) {
+  const analysis::Shape* shape = shapeOf(decision, file.id);
+  if (shape == nullptr || file.form.framing == Framing::Csv ||
+      decision.program->files[file.id].organization != Organization::Relative)
+    return false;
+  const List& records = target::recordsOf(
+      expect, decision.ports->files[file.id].isUpdated ? "$files" : "$written", file.key);
+  return std::ranges::any_of(expectedRecordsOf(decision, *shape, records), [](const auto& record) {
+    return record && looksLikeEmptySlot(record->bytes);
+  });
 }
 
 }  // namespace cobeq::batch

@@ -18,4 +18,8 @@ formats::Object leavingsOf(const analysis::Decision& decision, std::span<const P
                            std::string_view output, const formats::Fixture& fixture,
                            target::Normalisations normalisations);
 
+/// The fixture expects a relative record of all zero bytes, which would be read as an empty slot.
+bool expectsEmptySlot(const analysis::Decision& decision, const JobFile& file,
+                      const formats::Object& expect);
+
 }  // namespace cobeq::batch

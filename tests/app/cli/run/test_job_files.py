@@ -136,7 +136,7 @@ GO TO AGAIN.
         self.program("STEP", "01 T-REC. 05 T-N PIC 9(4) COMP.", "01 O-REC. 05 O-N PIC 9(4) COMP.",
                      "COMPUTE O-N = T-N - 1 WRITE O-REC", organization="ORGANIZATION RELATIVE")
         self.generate("fixed", zero=[{"T-N": 0}], one=[{"T-N": 1}])
-        for fixture in ("zero",):
+        for fixture in ("zero", "one"):
             result = self.result(fixture, "true", 1)
             self.assertEqual(result["status"], "skipped")
             self.assertIn("all zero bytes", result["cause"])
