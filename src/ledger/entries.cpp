@@ -114,6 +114,8 @@ void readLine(Entry& entry, const std::string& line, const Position& place) {
     entry.statement = countIn(value);
   } else if (key == "withdraws") {
     entry.withdraws = countIn(value);
+  } else if (key == "added") {
+    entry.added = splitWords(value);
   } else if (key == "group") {
     entry.groups.push_back(std::move(value));
   } else if (key == "note") {
@@ -190,6 +192,7 @@ std::string signedTextOf(const Entry& entry) {
   addLine(lines, "was", entry.was);
   addLine(lines, "when", entry.when);
   addLine(lines, "then", entry.then);
+  addLine(lines, "added", join(entry.added, " "));
   for (const Adoption& adoption : entry.adoptions) {
     addLine(lines, "adopt", fmt::format("{} {}", adoption.binding, adoption.fixture));
     addLine(lines, "answer", formats::toJsonLine({adoption.expect}));

@@ -78,17 +78,50 @@ void retire(EntryStanding& standing, EntryState state, const Entry& by) {
   standing.staleRules.clear();
 }
 
-void markReplaced(History& history) {
-  std::map<std::vector<std::string>, std::vector<EntryStanding*>> earlierOfRules;
+void markReplaced(History& history, const formats::Inventory& inventory) {
+  std::vector<EntryStanding*> earlier;
   for (EntryStanding& later : history) {
-    if (later.state != EntryState::InForce) continue;
-    std::vector<EntryStanding*>& earlier = earlierOfRules[later.rules];
+    const EntryKind kind = later.entry.kind;
+    if (later.state != EntryState::InForce || (kind != EntryKind::Name && kind != EntryKind::Amend))
+      continue;
     for (EntryStanding* one : earlier) {
-      if (one->state == EntryState::InForce && replaces(later.entry, one->entry))
+      if (one->state == EntryState::InForce && replaces(later.entry, one->entry, inventory))
         retire(*one, EntryState::Replaced, later.entry);
     }
     earlier.push_back(&later);
   }
+}
+
+/// A paragraph can have the same IF twice, so only their place tells which arms belong together.
+bool areArmsOfOneIf(const std::string& first, const std::string& second,
+                    const formats::Inventory& inventory) {
+  const auto one = std::ranges::find(inventory.rules, first, &formats::InventoryRule::anchor);
+  const auto other = std::ranges::find(inventory.rules, second, &formats::InventoryRule::anchor);
+  if (one == inventory.rules.end() || other == inventory.rules.end()) return false;
+  const auto placeOf = [](const formats::InventoryRule& rule) {
+    return std::tuple(rule.program, rule.paragraph, rule.arm.statement, rule.file, rule.copiedBy,
+                      rule.lines.empty() ? 0 : rule.lines.front());
+  };
+  return std::set{one->arm.kind, other->arm.kind} ==
+             std::set{formats::ArmKind::Then, formats::ArmKind::Else} &&
+         placeOf(*one) == placeOf(*other);
+}
+
+/// What its notes say of failed fixtures. Entries of every release have them in the same words.
+std::string summaryOfSignOff(const Entry& entry) {
+  std::vector<std::string> failures;
+  for (const auto& [label, who] : {std::pair("target:", "the new system"),
+                                   {"legacy:", "the legacy program"},
+                                   {"mainframe:", "the mainframe"}}) {
+    for (const std::string& note : entry.notes) {
+      // `target: 9 of 13 fixtures passed, 4 failed: ...`
+      const std::vector<std::string> words = splitWords(note);
+      if (words.size() > 7 && words[0] == label && words[7] == "failed:" && words[6] != "0")
+        failures.push_back(fmt::format("{} failed {} of {} fixtures", who, words[6], words[3]));
+    }
+  }
+  return fmt::format("the evidence for {} is signed off{}{}", entry.decision,
+                     failures.empty() ? "" : ", although ", join(failures, ", and "));
 }
 
 }  // namespace
@@ -99,13 +132,15 @@ std::string bindingOf(EntryKind kind, const formats::InventoryRule& rule) {
       formats::text(rule.content), formats::asValue(rule.when), formats::asValue(rule.then)}});
 }
 
-bool replaces(const Entry& later, const Entry& earlier) {
+bool replaces(const Entry& later, const Entry& earlier, const formats::Inventory& inventory) {
   if (later.kind != earlier.kind ||
       (later.kind != EntryKind::Name && later.kind != EntryKind::Amend))
     return false;
-  return later.rules.front().anchor == earlier.rules.front().anchor &&
-         later.when.empty() == earlier.when.empty() &&
-         (later.statement == 0 || later.statement == earlier.statement);
+  if (later.when.empty() != earlier.when.empty()) return false;
+  const std::string& anchor = later.rules.front().anchor;
+  const std::string& earlierAnchor = earlier.rules.front().anchor;
+  if (anchor == earlierAnchor) return later.statement == 0 || later.statement == earlier.statement;
+  return !later.when.empty() && areArmsOfOneIf(anchor, earlierAnchor, inventory);
 }
 
 std::string digestOfEvidence(const formats::Suite& suite, const std::filesystem::path& suiteFile) {
@@ -157,7 +192,7 @@ History historyOf(const Ledger& ledger, const formats::Suite& suite,
       standing.why = "the suite or its evidence has changed since";
     }
   }
-  markReplaced(history);
+  markReplaced(history, inventory);
   return history;
 }
 
@@ -204,7 +239,7 @@ std::string summaryOf(const Entry& entry) {
     case EntryKind::SignOff:
       break;
   }
-  return fmt::format("the evidence for {} is signed off", entry.decision);
+  return summaryOfSignOff(entry);
 }
 
 formats::Object toObject(const EntryStanding& standing) {

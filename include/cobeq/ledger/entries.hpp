@@ -66,6 +66,9 @@ struct Entry {
   std::string at;          ///< `FILE:LINE` of the one statement, as it stood then.
   uint32_t statement = 0;  ///< Which of the rule's statements that is, from 1.
 
+  /// The ids of the fixtures that the search found for it, which its withdrawal takes out again.
+  std::vector<std::string> added;
+
   std::vector<Adoption> adoptions;
   std::string name;                 ///< The rule's business name.
   uint32_t withdraws = 0;           ///< An earlier entry's number.
@@ -104,8 +107,8 @@ void requireHead(const Ledger& ledger, const formats::Suite& suite,
 /// What an entry of this kind is bound to. That is the rule's COBOL in the source, and to approve
 /// or preserve it, also its text as amended.
 std::string bindingOf(EntryKind kind, const formats::InventoryRule& rule);
-/// `later` leaves nothing of what `earlier` decided.
-bool replaces(const Entry& later, const Entry& earlier);
+/// `later` leaves nothing of what `earlier` decided. The two arms of an IF have one condition.
+bool replaces(const Entry& later, const Entry& earlier, const formats::Inventory& inventory);
 /// Of the suite's fixtures and terms, and of the evidence files beside it.
 std::string digestOfEvidence(const formats::Suite& suite, const std::filesystem::path& suiteFile);
 

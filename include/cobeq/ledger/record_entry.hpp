@@ -11,6 +11,7 @@
 #include "cobeq/base/console.hpp"
 #include "cobeq/ledger/entries.hpp"
 #include "cobeq/ledger/triage.hpp"
+#include "cobeq/project/load.hpp"
 #include "cobeq/project/suites.hpp"
 
 namespace cobeq::ledger {
@@ -29,8 +30,10 @@ struct Proposal {
   /// nearly every fixture fires the technical rule for some request's success.
   bool technical = false;
   std::vector<std::string> classes;  ///< Of fixture, to exclude.
+  /// This and `when` are COBOL, in which keys, `$4,000.00` and the pages' words may stand.
   std::string then;
-  std::string at;  ///< `FILE:LINE`, with `then`.
+  std::string at;          ///< `FILE:LINE`, with `then`.
+  uint32_t statement = 0;  ///< In place of `at`: which of the rule's statements, from 1.
   std::string when;
   std::vector<std::string> fixtures;  ///< To adopt; if empty, all that the mainframe has refuted.
   std::string name;
@@ -40,6 +43,8 @@ struct Proposal {
   std::string owner;
   std::filesystem::path key;  ///< An SSH key to sign the entry with, if any.
   bool dryRun = false;
+  /// A dry run of an amendment only runs the fixtures that there are, and seeks no new ones.
+  bool skipsSearch = false;
   int jobs = 0;
 };
 
@@ -55,6 +60,15 @@ struct RuleChange {
   formats::InventoryRule after;
 };
 
+/// The verdict that a rule has, and the one that it would have until the tests are run again.
+struct VerdictChange {
+  std::string rule;
+  std::string before;
+  std::string after;
+};
+
+formats::Value toValue(const std::vector<VerdictChange>& changes);
+
 struct Effect {
   Entry entry;
   std::vector<RuleChange> rules;
@@ -65,6 +79,8 @@ struct Effect {
   std::vector<std::string> untestedRules;
   std::vector<std::string> untestedSides;
   std::vector<std::string> sidesInWords;  ///< For each of `untestedSides`.
+  project::Skeleton after;                ///< The suite and the inventory that follow.
+  std::vector<VerdictChange> verdicts;    ///< A caller that can assess `after` may fill these in.
 };
 
 /// What a sign-off or a triage quotes of the report, which stands on a higher floor.

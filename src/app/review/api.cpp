@@ -6,11 +6,16 @@
 #include <map>
 
 #include "cobeq/app/commands/report.hpp"
+#include "cobeq/app/commands/verdict_changes.hpp"
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
+#include "cobeq/ledger/amendable.hpp"
 #include "cobeq/project/migration.hpp"
 #include "cobeq/report/dossier.hpp"
+#include "fixture_views.hpp"
+#include "form_views.hpp"
+#include "messages.hpp"
 #include "views.hpp"
 
 namespace cobeq::review {
@@ -54,21 +59,27 @@ report::Assessment assessFile(const std::filesystem::path& path) {
 }  // namespace
 
 Api::Api(const ReviewOptions& options, const Console& console)
-    : options_(options), console_(console) {
-  for (project::LoadedSuite& loaded : project::loadSuites(options.suites)) {
-    paths_.push_back(loaded.path);
-    names_.push_back(loaded.suite.decision);
-    // What cannot be shown is refused now, where someone has a terminal to mend it in.
-    report::assessSuite(std::move(loaded), console);
+    : options_(options), console_(console), paths_(project::suiteFiles(options.suites)) {
+  // What cannot be shown is refused now, where someone has a terminal to mend it in.
+  for (const std::filesystem::path& path : paths_) {
+    auto reading = std::make_shared<const Reading>(path, console);
+    names_.push_back(reading->assessment().dossier.suite.decision);
+    // The page opens with the first. An estate's others would fill the memory.
+    readings_.push_back(readings_.empty() ? std::move(reading) : nullptr);
   }
-  readings_.resize(paths_.size());
 }
 
 Object Api::answer(std::string_view name, const Object& request) {
   static const std::map<std::string_view, Object (Api::*)(const Object&)> calls{
-      {"decisions", &Api::listDecisions}, {"decision", &Api::showDecision},
-      {"rule", &Api::showRule},           {"what-if", &Api::whatIf},
-      {"preview", &Api::preview},         {"record", &Api::record}};
+      {"decisions", &Api::listDecisions},
+      {"decision", &Api::showDecision},
+      {"rule", &Api::showRule},
+      {"what-if", &Api::whatIf},
+      {"failures", &Api::showFailures},
+      {"amendable", &Api::showAmendable},
+      {"stamp", &Api::tellStamp},
+      {"preview", &Api::preview},
+      {"record", &Api::record}};
   const auto call = calls.find(name);
   if (call == calls.end()) throw InputError({}, "there is no such call");
   return (this->*call->second)(request);
@@ -81,46 +92,72 @@ Object Api::listDecisions(const Object& /*request*/) {
 }
 
 Object Api::showDecision(const Object& request) {
-  const auto reading = readAgain(indexOf(request));
-  Object view = viewOfDecision(reading->assessment);
-  view.emplace_back("stamp", formats::text(reading->stamp));
+  const auto reading = readingOf(request);
+  Object view = viewOfDecision(reading->assessment());
+  view.emplace_back("stamp", formats::text(reading->stamp()));
   return view;
 }
 
 Object Api::showRule(const Object& request) {
-  const auto reading = lastReading(indexOf(request));
-  const std::vector<formats::InventoryRule>& rules = reading->assessment.dossier.inventory.rules;
+  const auto reading = readingOf(request);
+  const std::vector<formats::InventoryRule>& rules = reading->assessment().dossier.inventory.rules;
   const std::string id = textIn(request, "rule");
   const auto rule = std::ranges::find(rules, id, &formats::InventoryRule::id);
   if (rule == rules.end()) throw InputError({}, "the decision has no rule " + id);
-  return viewOfRule(reading->assessment, rule - rules.begin());
+  return viewOfRule(reading->assessment(), rule - rules.begin());
+}
+
+Object Api::showFailures(const Object& request) {
+  return viewOfFailures(readingOf(request)->assessment());
+}
+
+Object Api::showAmendable(const Object& request) {
+  return viewOfAmendable(*readingOf(request), textIn(request, "rule"));
+}
+
+Object Api::tellStamp(const Object& request) {
+  return Members().add("stamp", readingOf(request)->stamp()).take();
 }
 
 Object Api::whatIf(const Object& request) {
-  const size_t index = indexOf(request);
-  const auto result = ledger::whatIf(paths_[index], memberOf<Object>(request, "given"));
-  return viewOfWhatIf(lastReading(index)->assessment, result);
+  const auto reading = readingOf(request);
+  const formats::Suite& suite = reading->assessment().dossier.suite;
+  const Object given = withPlainAmounts(suite, memberOf<Object>(request, "given"));
+  return viewOfWhatIf(reading->assessment(), ledger::whatIfOf(reading->decided(), suite, given));
 }
 
 Object Api::preview(const Object& request) {
-  ledger::Proposal proposal = proposalOf(request);
+  const auto reading = readingOf(request);
+  ledger::Proposal proposal = proposalOf(request, *reading);
   proposal.dryRun = true;
-  const ledger::Effect effect = applyProposal(proposal, report::assessor());
-  return viewOfEffect(lastReading(indexOf(request))->assessment, effect);
+  proposal.skipsSearch = memberOf<bool>(request, "skipsSearch");
+  ledger::Effect effect;
+  try {
+    effect = applyProposal(proposal, report::assessor());
+  } catch (const InputError& error) {
+    throw errorInKeys(error, reading->assessment().dossier.suite);
+  }
+  if (!proposal.skipsSearch) commands::addVerdictChanges(reading->assessment(), effect);
+  return viewOfEffect(reading->assessment(), effect);
 }
 
 Object Api::record(const Object& request) {
   const std::lock_guard lock(recordingMutex_);
-  if (readAgain(indexOf(request))->stamp != textIn(request, "stamp")) {
+  // What is signed for is read afresh, whatever the files' times say.
+  const Reading reading(paths_[indexOf(request)], {});
+  if (reading.stamp() != textIn(request, "stamp")) {
+    const std::lock_guard forgetting(readingsMutex_);
+    readings_[indexOf(request)] = nullptr;
     throw InputError({}, "the suite, its results or its ledger changed after this page showed them",
-                     "reload the page, and look again");
+                     "preview it again");
   }
-  const ledger::Entry entry = applyProposal(proposalOf(request), report::assessor()).entry;
+  const ledger::Entry entry = applyProposal(proposalOf(request, reading), report::assessor()).entry;
   ++recorded_;
-  const std::string summary =
-      fmt::format("Recorded as entry {}: {}", entry.number, summaryOf(entry));
-  console_.log(summary + "\n");
-  return Members().add("summary", summary).take();
+  const std::string lead = fmt::format("Recorded as entry {}: ", entry.number);
+  console_.log(lead + summaryOf(entry) + "\n");
+  const report::Dossier& dossier = reading.assessment().dossier;
+  report::Glossary glossary = report::glossaryOf(dossier.suite, dossier.inventory);
+  return Members().add("summary", lead + summaryForPage(glossary, entry)).take();
 }
 
 size_t Api::indexOf(const Object& request) const {
@@ -129,21 +166,16 @@ size_t Api::indexOf(const Object& request) const {
   return index;
 }
 
-std::shared_ptr<const Api::Reading> Api::readAgain(size_t index) {
-  Reading reading{assessFile(paths_[index])};
-  const report::Dossier& dossier = reading.assessment.dossier;
-  reading.stamp = ledger::digestOfEvidence(dossier.suite, paths_[index]) +
-                  (dossier.history.empty() ? "" : dossier.history.back().entry.hash);
+std::shared_ptr<const Reading> Api::readingOf(const Object& request) {
+  const size_t index = indexOf(request);
   const std::lock_guard lock(readingsMutex_);
-  return readings_[index] = std::make_shared<const Reading>(std::move(reading));
+  std::shared_ptr<const Reading>& reading = readings_[index];
+  if (!reading || !reading->isCurrent())
+    reading = std::make_shared<const Reading>(paths_[index], Console());
+  return reading;
 }
 
-std::shared_ptr<const Api::Reading> Api::lastReading(size_t index) {
-  if (const std::lock_guard lock(readingsMutex_); readings_[index]) return readings_[index];
-  return readAgain(index);
-}
-
-ledger::Proposal Api::proposalOf(const Object& request) const {
+ledger::Proposal Api::proposalOf(const Object& request, const Reading& reading) const {
   const std::optional<ledger::EntryKind> kind = ledger::entryKindOf(textIn(request, "kind"));
   if (!kind) throw InputError({}, "there is no such kind of decision");
   ledger::Proposal proposal{.kind = *kind, .key = options_.key, .jobs = options_.jobs};
@@ -155,6 +187,12 @@ ledger::Proposal Api::proposalOf(const Object& request) const {
   proposal.then = textIn(request, "then");
   proposal.at = textIn(request, "at");
   proposal.when = textIn(request, "when");
+  proposal.statement = countIn(request, "statement");
+  if (formats::find(request, "values") != nullptr) {
+    std::string& text = proposal.when.empty() ? proposal.then : proposal.when;
+    text = ledger::withValues(text, reading.assessment().dossier.inventory.constants,
+                              textsIn(request, "values"));
+  }
   proposal.fixtures = textsIn(request, "fixtures");
   proposal.name = textIn(request, "name");
   proposal.withdraws = countIn(request, "withdraws");

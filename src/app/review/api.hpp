@@ -10,7 +10,7 @@
 
 #include "cobeq/app/review/review.hpp"
 #include "cobeq/ledger/record_entry.hpp"
-#include "cobeq/report/verdicts.hpp"
+#include "reading.hpp"
 
 namespace cobeq::review {
 
@@ -26,23 +26,20 @@ class Api {
   size_t recorded() const { return recorded_; }
 
  private:
-  /// A suite as it was when it was last read.
-  struct Reading {
-    report::Assessment assessment;
-    std::string stamp;  ///< Changes with the suite, its evidence and its ledger.
-  };
-
   formats::Object listDecisions(const formats::Object& request);
   formats::Object showDecision(const formats::Object& request);
   formats::Object showRule(const formats::Object& request);
+  formats::Object showFailures(const formats::Object& request);
+  formats::Object showAmendable(const formats::Object& request);
+  formats::Object tellStamp(const formats::Object& request);
   formats::Object whatIf(const formats::Object& request);
   formats::Object preview(const formats::Object& request);
   formats::Object record(const formats::Object& request);
 
   size_t indexOf(const formats::Object& request) const;
-  std::shared_ptr<const Reading> readAgain(size_t index);
-  std::shared_ptr<const Reading> lastReading(size_t index);
-  ledger::Proposal proposalOf(const formats::Object& request) const;
+  /// Of the request's decision, as its files are now.
+  std::shared_ptr<const Reading> readingOf(const formats::Object& request);
+  ledger::Proposal proposalOf(const formats::Object& request, const Reading& reading) const;
 
   const ReviewOptions& options_;
   const Console& console_;

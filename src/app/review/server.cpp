@@ -16,6 +16,7 @@
 #include "cobeq/app/review/review.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
+#include "messages.hpp"
 
 namespace cobeq::review {
 namespace {
@@ -46,16 +47,6 @@ void refuse(httplib::Response& response, int status, const std::string& why) {
                        jsonType);
 }
 
-/// Without the places in files, which mean nothing to a reader of the page.
-std::string wordsOfError(const InputError& error) {
-  std::vector<std::string> lines;
-  for (const Diagnostic& one : error.diagnostics()) {
-    if (one.severity != Severity::Error) continue;
-    lines.push_back(one.message + (one.advice.empty() ? "" : "; " + one.advice));
-  }
-  return join(lines, "\n");
-}
-
 class Site {
  public:
   Site(Api& api, const ReviewOptions& options) : api_(api), options_(options) {
@@ -79,9 +70,12 @@ class Site {
       const std::string why = refusalOf(request);
       if (why.empty()) return httplib::Server::HandlerResponse::Unhandled;
       refuse(response, 403, why);
+      // A person reads this one, and the way home must not give the token away.
+      if (request.method == "GET")
+        response.set_content("Sorry: " + why + ".\n", "text/plain; charset=utf-8");
       return httplib::Server::HandlerResponse::Handled;
     });
-    server_.Get(root_ + "([a-z_.]{0,40})", guarded(&Site::get));
+    server_.Get(root_ + "(.{0,400})", guarded(&Site::get));
     server_.Post(root_ + "api/([a-z-]{1,40})", guarded(&Site::post));
     port_ = options.port == 0                              ? server_.bind_to_any_port(loopback)
             : server_.bind_to_port(loopback, options.port) ? options.port
@@ -120,7 +114,8 @@ class Site {
     }
     // Hashes are compared, so that the time taken tells nothing of the token.
     if (sha256(request.path.substr(0, root_.size())) != sha256(root_)) {
-      return "the token is missing or wrong; open the whole address that `cobeq review` printed";
+      return "the token is missing or wrong; open the whole address that you were given, or ask "
+             "for the present one";
     }
     return {};
   }
@@ -130,7 +125,7 @@ class Site {
       try {
         (this->*route)(request, response);
       } catch (const InputError& error) {
-        refuse(response, 400, wordsOfError(error));
+        refuse(response, 400, messageForPage(error));
       } catch (const std::exception& error) {
         refuse(response, 500, std::string("internal error: ") + error.what());
       }
@@ -155,7 +150,9 @@ class Site {
     } else if (const auto file = files.find(name); file != files.end()) {
       response.set_content(std::string(file->second), type);
     } else {
-      refuse(response, 404, "there is no such page");
+      response.status = 404;
+      response.set_content(fmt::format(fmt::runtime(files.at("missing.html")), root_),
+                           "text/html; charset=utf-8");
     }
   }
 

@@ -1,9 +1,6 @@
 #include "views.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <map>
 #include <set>
 #include <utility>
 
@@ -13,7 +10,9 @@
 #include "cobeq/report/parallel_run.hpp"
 #include "cobeq/report/render.hpp"
 #include "cobeq/report/sentences.hpp"
-#include "cobeq/target/compare.hpp"
+#include "fixture_views.hpp"
+#include "form_views.hpp"
+#include "messages.hpp"
 
 namespace cobeq::review {
 namespace {
@@ -93,124 +92,6 @@ formats::Value excerptOfRule(std::span<const std::string> lines,
   });
 }
 
-/// Each statement of the source's own action, on the next of the rule's lines that has its verb.
-formats::List statementsOfRule(std::span<const std::string> lines,
-                               const formats::InventoryRule& rule) {
-  formats::List statements;
-  auto line = rule.lines.begin();
-  for (const std::string& statement : rule.legacy ? rule.legacy->then : rule.then) {
-    const std::string verb = " " + statement.substr(0, statement.find(' '));
-    line = std::find_if(line, rule.lines.end(), [&](uint32_t number) {
-      if (number < 1 || number > lines.size()) return false;
-      const std::string text = " " + upperCase(lines[number - 1]) + " ";
-      return text.find(verb + " ") != std::string::npos ||
-             text.find(verb + ".") != std::string::npos;
-    });
-    if (line == rule.lines.end()) break;
-    statements.push_back({Members()
-                              .add("at", fmt::format("{}:{}", rule.file, *line++))
-                              .add("text", statement)
-                              .take()});
-  }
-  return statements;
-}
-
-/// The source's condition of an IF's first arm or of a WHEN; else empty.
-std::string ownConditionOf(const formats::InventoryRule& rule) {
-  const auto& [kind, statement, condition] = rule.arm;
-  if (kind == formats::ArmKind::Then) return statement.substr(statement.find(' ') + 1);
-  return kind == formats::ArmKind::When && statement == "EVALUATE TRUE" ? condition : "";
-}
-
-Object resultOfFixture(const report::Check& check, size_t fixture) {
-  const std::optional<formats::Status> status = check.statuses[fixture];
-  std::vector<std::string> faults;
-  for (const report::Failure& failure : check.failures) {
-    if (failure.fixture != fixture) continue;
-    if (!failure.result.cause.empty()) faults.push_back(failure.result.cause);
-    for (const auto& one : failure.result.differences) faults.push_back(target::describe(one));
-  }
-  return Members()
-      .add("status", status ? nameOf(*status) : "no result")
-      .add("faults", faults)
-      .take();
-}
-
-Members membersOfFixture(const Glossary& glossary, const formats::Fixture& fixture) {
-  Members members;
-  members.add("id", fixture.id)
-      .add("why", report::withoutAsides(namesInWords(glossary, fixture.why)))
-      .add("class", formats::classInWords(fixture))
-      .add("given", fixture.given)
-      .add("expect", fixture.expect);
-  if (fixture.legacy && report::expectsOtherThanLegacy(fixture)) {
-    members.add("legacy", fixture.legacy->expect);
-  }
-  return members;
-}
-
-/// The places in the suite of the rule's fixtures, by the table for whose rows they exist, if any.
-using FixturesByTable = std::map<std::string_view, std::vector<size_t>>;
-
-FixturesByTable fixturesOfRule(const Assessment& assessment, size_t rule) {
-  const std::vector<formats::Fixture>& all = assessment.dossier.suite.fixtures;
-  FixturesByTable groups;
-  for (size_t at = 0; at < all.size(); ++at) {
-    if (std::ranges::binary_search(assessment.rules[rule].fixtures, all[at].id))
-      groups[all[at].table].push_back(at);
-  }
-  return groups;
-}
-
-formats::Value viewOfFixtures(const Assessment& assessment, const Glossary& glossary,
-                              const std::string& rule, std::vector<size_t> places) {
-  const std::vector<formats::Fixture>& all = assessment.dossier.suite.fixtures;
-  const auto fires = [&](size_t at) {
-    return all[at].rule == rule || std::ranges::count(all[at].fires, rule) > 0;
-  };
-  // Those that show the rule itself come before those that just miss it, and the mildest first.
-  std::ranges::stable_sort(places, {},
-                           [&](size_t at) { return std::pair(!fires(at), all[at].fixtureClass); });
-  return listOf(places, [&](size_t at) {
-    return membersOfFixture(glossary, all[at])
-        .add("fires", fires(at))
-        .add("run", resultOfFixture(assessment.run, at))
-        .add("confirm", resultOfFixture(assessment.confirmation, at))
-        .add("mainframe", resultOfFixture(assessment.mainframe, at))
-        .take();
-  });
-}
-
-/// Each table's fixtures as their counts and a few of them, those that failed anywhere first.
-formats::List viewOfTableRows(const Assessment& assessment, const Glossary& glossary,
-                              const std::string& rule, const FixturesByTable& groups) {
-  constexpr size_t mostShown = 10;
-  const auto hasFailed = [&](size_t at) {
-    return std::ranges::any_of(
-        std::array{&assessment.run, &assessment.confirmation, &assessment.mainframe},
-        [&](const report::Check* one) { return one->statuses[at] == formats::Status::Failed; });
-  };
-  formats::List tables;
-  for (const auto& [table, all] : groups) {
-    if (table.empty()) continue;
-    std::vector<size_t> places = all;
-    formats::Tally tally;
-    for (const size_t at : places) {
-      if (const auto status = assessment.run.statuses[at]) tally.add(*status);
-    }
-    Members members;
-    members.add("table", table)
-        .add("count", places.size())
-        .add("passed", tally.passed)
-        .add("failed", tally.failed);
-    std::stable_partition(places.begin(), places.end(), hasFailed);
-    places.resize(std::min(places.size(), mostShown));
-    tables.push_back(
-        {members.add("fixtures", viewOfFixtures(assessment, glossary, rule, places)).take()});
-  }
-  return tables;
-}
-
 /// Empty for a suite without classes.
 formats::List viewOfClasses(const Assessment& assessment) {
   formats::List classes;
@@ -230,36 +111,6 @@ formats::List viewOfClasses(const Assessment& assessment) {
                            .take()});
   }
   return classes;
-}
-
-formats::List retiredOfRule(const formats::Suite& suite, const Glossary& glossary,
-                            const std::string& rule) {
-  formats::List fixtures;
-  const auto isOfRule = [&](const formats::RetiredFixture& one) {
-    return one.decidedRule == rule || one.fixture.rule == rule;
-  };
-  for (const auto* list : {&suite.superseded, &suite.excluded}) {
-    std::map<std::string_view, size_t> ofTables;
-    for (const formats::RetiredFixture& one : *list)
-      ofTables[one.fixture.table] += isOfRule(one) ? 1 : 0;
-    for (const formats::RetiredFixture& one : *list) {
-      if (!isOfRule(one)) continue;
-      // The first fixture of a table stands for the others.
-      const std::string& table = one.fixture.table;
-      const size_t alike = table.empty() ? 1 : std::exchange(ofTables[table], 0);
-      if (alike == 0) continue;
-      const std::string others =
-          alike == 1 ? "" : fmt::format("; likewise {} more for rows of {}", alike - 1, table);
-      const std::string fate = list == &suite.excluded ? "Excluded"
-                               : one.successor.empty() ? "Superseded"
-                                                       : "Superseded by " + one.successor;
-      fixtures.push_back(
-          {membersOfFixture(glossary, one.fixture)
-               .add("fate", fmt::format("{}; {}, {}{}", fate, one.reviewer, one.date, others))
-               .take()});
-    }
-  }
-  return fixtures;
 }
 
 Object viewOfRun(Glossary& glossary, const ledger::ModelRun& run) {
@@ -321,7 +172,7 @@ Object viewOfTraffic(const report::Dossier& dossier) {
 
 Object viewOfDecision(const Assessment& assessment) {
   const report::Dossier& dossier = assessment.dossier;
-  const Glossary glossary = glossaryIn(assessment);
+  Glossary glossary = glossaryIn(assessment);
   std::set<std::string_view> withFindings;
   for (const formats::Finding& finding : dossier.inventory.findings)
     withFindings.insert(finding.rule);
@@ -339,7 +190,12 @@ Object viewOfDecision(const Assessment& assessment) {
                             .take()});
   }
   const report::FixtureTotals& fixtures = assessment.totals.fixtures;
-  const auto viewOfEntry = [](const ledger::EntryStanding& one) { return toObject(one); };
+  const auto viewOfEntry = [&](const ledger::EntryStanding& one) {
+    Object entry = toObject(one);
+    formats::removeKey(entry, "summary");
+    entry.emplace_back("summary", formats::text(summaryForPage(glossary, one.entry)));
+    return entry;
+  };
   return Members()
       .add("name", dossier.suite.decision)
       .add("headline", headline(assessment.totals))
@@ -348,6 +204,7 @@ Object viewOfDecision(const Assessment& assessment) {
       .add("conclusion", report::conclusionOf(assessment).text())
       .add("limits", listOf(assessment.limits, &report::Limit::sentence))
       .add("warnings", warningsOf(assessment))
+      .add("failures", assessment.run.failures.size())
       .add("refuted", assessment.mainframe.failures.size())
       .add("verdicts", formats::Value{std::move(verdicts)})
       .add("classes", formats::Value{viewOfClasses(assessment)})
@@ -369,22 +226,16 @@ Object viewOfRule(const Assessment& assessment, size_t rule) {
   for (const formats::Finding& finding : dossier.inventory.findings) {
     if (finding.rule == own.id) findings.push_back(finding.text);
   }
-  FixturesByTable fixtures = fixturesOfRule(assessment, rule);
   Members members;
   members.add("reason", result.reason)
       .add("gaps", listOf(result.gaps, &report::Gap::text))
       .add("confirmed", wordsOf(result.venue))
       .add("file", own.file)
       .add("source", excerptOfRule(lines, own))
-      .add("condition", ownConditionOf(own))
-      .add("then", own.then)
-      .add("statements", formats::Value{statementsOfRule(lines, own)})
       .add("findings", findings)
-      .add("fixtures", viewOfFixtures(assessment, glossary, own.id, fixtures[""]))
-      .add("tables", formats::Value{viewOfTableRows(assessment, glossary, own.id, fixtures)})
-      .add("retired", formats::Value{retiredOfRule(dossier.suite, glossary, own.id)});
+      .addIfAny("start", viewOfWhatIfStart(assessment, rule));
+  addFixturesOfRule(assessment, glossary, rule, members);
   if (own.legacy) members.add("legacy", wordsOfRule(glossary, *own.legacy));
-  if (!dossier.suite.fixtures.empty()) members.add("sample", dossier.suite.fixtures[0].given);
   return members.take();
 }
 
@@ -415,11 +266,14 @@ Object viewOfEffect(const Assessment& assessment, const ledger::Effect& effect) 
     return members.take();
   };
   return Members()
-      .add("summary", summaryOf(effect.entry))
+      .add("summary", summaryForPage(glossary, effect.entry))
+      .add("notes", effect.entry.notes)
+      .add("verdicts", ledger::toValue(effect.verdicts))
       .add("rules", listOf(effect.rules, viewOfRules))
       .add("fixtures", listOf(effect.fixtures, viewOfChange))
       .add("unchanged", effect.unchanged)
-      .add("warnings", effect.warnings)
+      .add("warnings",
+           listOf(effect.warnings, [](const std::string& one) { return messageForPage(one); }))
       .take();
 }
 

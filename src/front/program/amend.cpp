@@ -6,6 +6,7 @@
 #include <map>
 #include <tuple>
 
+#include "amended_values.hpp"
 #include "build_steps.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/source/reader.hpp"
@@ -397,8 +398,7 @@ void AmendedBundle::check(const Amendment& amendment) const {
     if (isOwn(warning) && warning.makesCalleeAbsent) throw InputError({std::move(warning)});
   }
   for (const Instruction& instruction : program.instructions) {
-    const auto* unsupported = std::get_if<Unsupported>(&instruction.operation);
-    if (unsupported == nullptr || !instruction.statement) continue;
+    if (!instruction.statement) continue;
     const Statement& statement = program.statements[instruction.statement];
     const auto isNew = [&](source::Location line) {
       return bundle_.sources->fileOf(line).path.string().starts_with("--");
@@ -409,10 +409,14 @@ void AmendedBundle::check(const Amendment& amendment) const {
         !amendment.when.empty() && isInFile &&
         statement.tokens.begin == startOf(original_.arms[amendment.arm].statement);
     if (!holdsCondition && std::ranges::none_of(statement.lines, isNew)) continue;
-    throw InputError(
-        {amendment.when.empty() ? "--then" : "--when"},
-        fmt::format("the model cannot execute {}: {}", statement.text, unsupported->reason),
-        "write it with other statements or fields");
+    const std::string option = amendment.when.empty() ? "--then" : "--when";
+    if (const auto* unsupported = std::get_if<Unsupported>(&instruction.operation)) {
+      throw InputError(
+          {option},
+          fmt::format("the model cannot execute {}: {}", statement.text, unsupported->reason),
+          "write it with other statements or fields");
+    }
+    checkAmendedValues(program, instruction, original_, option);
   }
 }
 

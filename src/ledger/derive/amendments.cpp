@@ -20,19 +20,9 @@ const analysis::Rule* ruleAt(const analysis::Decision& decision, const std::stri
   return found == decision.rules.end() ? nullptr : &*found;
 }
 
-/// Those of its `then`, in order.
-std::vector<program::StatementId> actionOf(const analysis::Decision& decision,
-                                           const analysis::Rule& rule) {
-  std::vector<program::StatementId> action = analysis::statementsOf(decision, rule.arm);
-  std::erase_if(action, [&](program::StatementId id) {
-    return analysis::onlyChooses(decision.program->statements[id]);
-  });
-  return action;
-}
-
 program::Amendment amendmentOf(const analysis::Decision& decision, const Entry& entry) {
   const analysis::Rule& rule = *ruleAt(decision, entry.rules.front().anchor);
-  program::Amendment amendment{rule.arm, actionOf(decision, rule), entry.then, entry.when};
+  program::Amendment amendment{rule.arm, actionOfRule(decision, rule), entry.then, entry.when};
   if (entry.statement > amendment.statements.size())
     throw InputError({}, fmt::format("{} has no statement {}", rule.id, entry.statement));
   if (entry.statement > 0) amendment.statements = {amendment.statements[entry.statement - 1]};
@@ -158,9 +148,25 @@ uint32_t statementAt(const program::Program& program,
                                    : "leave --at out, and write the rule's whole action");
 }
 
-/// The arm's own condition: of a WHEN, without the earlier ones.
-std::string conditionOf(const program::Program& program, const program::Arm& arm) {
-  if (arm.kind != program::ArmKind::When) return join(arm.outcome, " AND ");
+}  // namespace
+
+std::vector<program::StatementId> actionOfRule(const analysis::Decision& decision,
+                                               const analysis::Rule& rule) {
+  std::vector<program::StatementId> action = analysis::statementsOf(decision, rule.arm);
+  std::erase_if(action, [&](program::StatementId id) {
+    return analysis::onlyChooses(decision.program->statements[id]);
+  });
+  return action;
+}
+
+std::string conditionOfArm(const program::Program& program, const program::Arm& arm) {
+  if (arm.kind != program::ArmKind::When) {
+    const auto asConjunct = [&](const std::string& one) {
+      return arm.outcome.size() > 1 && one.find(" OR ") != std::string::npos ? "(" + one + ")"
+                                                                             : one;
+    };
+    return join(mapped(arm.outcome, asConjunct), " AND ");
+  }
   const syntax::SourceFile& file = *program.units[program.paragraphs[arm.paragraph].unit].file;
   uint32_t begin = arm.body.begin;
   while (!file.tokens[begin - 1].isWord("WHEN")) --begin;
@@ -175,7 +181,10 @@ std::string conditionOf(const program::Program& program, const program::Arm& arm
   return file.textOf({begin, arm.body.begin});
 }
 
-}  // namespace
+void refuseRuleOfAmendment(const std::string& rule) {
+  throw InputError({}, fmt::format("{} is not in the source: an amendment brought it", rule),
+                   "amend the rule that holds it anew");
+}
 
 void applyAmendments(AppliedLedger& decided, const History& history,
                      const formats::Inventory& earlier) {
@@ -199,30 +208,34 @@ void applyAmendments(AppliedLedger& decided, const History& history,
   decided.amended = std::move(amended);
 }
 
-void completeAmendment(const AppliedLedger& decided, Entry& entry) {
+void completeAmendment(const AppliedLedger& decided, const formats::Inventory& inventory,
+                       Entry& entry, std::vector<std::string>& warnings) {
   const analysis::Decision& legacy = decided.legacy.decision;
   const program::Program& program = *legacy.program;
   const BoundRule& wanted = entry.rules.front();
   const analysis::Rule* rule = ruleAt(legacy, wanted.anchor);
-  if (rule == nullptr) {
-    throw InputError({}, fmt::format("{} is not in the source: an amendment brought it", wanted.id),
-                     "amend the rule that holds it anew");
-  }
-  const std::vector<program::StatementId> action = actionOf(legacy, *rule);
-  if (!entry.at.empty()) {
-    entry.statement = statementAt(program, action, entry.at, rule->id);
-    entry.at = placeOfLine(program, program.statements[action[entry.statement - 1]].lines.front());
-  }
+  if (rule == nullptr) refuseRuleOfAmendment(wanted.id);
+  const std::vector<program::StatementId> action = actionOfRule(legacy, *rule);
+  if (!entry.at.empty()) entry.statement = statementAt(program, action, entry.at, rule->id);
   const program::Amendment amendment = amendmentOf(legacy, entry);
+  if (entry.statement > 0)
+    entry.at = placeOfLine(program, program.statements[action[entry.statement - 1]].lines.front());
   // The history leaves out those that this one replaces, and so must the trial.
   std::vector<uint32_t> others;
   for (const auto& [number, rules] : decided.reach) {
-    if (!replaces(entry, decided.entry(number))) others.push_back(number);
+    const Entry& other = decided.entry(number);
+    if (replaces(entry, other, inventory)) {
+      warnings.push_back(fmt::format("this replaces entry {}, of {}: {}", number, other.reviewer,
+                                     summaryOf(other)));
+    } else {
+      others.push_back(number);
+    }
   }
   bundleWith(decided, others).check(amendment);
   const auto texts = mapped(amendment.statements,
                             [&](program::StatementId id) { return program.statements[id].text; });
-  entry.was = entry.when.empty() ? join(texts, " ") : conditionOf(program, program.arms[rule->arm]);
+  entry.was =
+      entry.when.empty() ? join(texts, " ") : conditionOfArm(program, program.arms[rule->arm]);
 }
 
 void bindRules(formats::Inventory& inventory) {

@@ -9,9 +9,17 @@ namespace cobeq::ledger {
 void applyAmendments(AppliedLedger& decided, const History& history,
                      const formats::Inventory& earlier);
 
-/// Fills in `statement` and `was` of an amendment that has its rule, `at`, and `then` or `when`.
+/// The statements of its `then`, in order.
+std::vector<program::StatementId> actionOfRule(const analysis::Decision& decision,
+                                               const analysis::Rule& rule);
+/// The arm's own condition: of a WHEN, without the earlier ones.
+std::string conditionOfArm(const program::Program& program, const program::Arm& arm);
+[[noreturn]] void refuseRuleOfAmendment(const std::string& rule);
+
+/// Fills in `statement`, `at` and `was` of an amendment that has its rule, and `then` or `when`.
 /// Throws an InputError, with the place in its text, if it does not fit the program as `decided`.
-void completeAmendment(const AppliedLedger& decided, Entry& entry);
+void completeAmendment(const AppliedLedger& decided, const formats::Inventory& inventory,
+                       Entry& entry, std::vector<std::string>& warnings);
 
 /// Gives each rule its `content`.
 void bindRules(formats::Inventory& inventory);

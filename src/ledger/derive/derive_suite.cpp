@@ -16,6 +16,7 @@
 #include "derive/amendments.hpp"
 #include "derive/earlier_suite.hpp"
 #include "derive/exclusions.hpp"
+#include "derive/withdrawal.hpp"
 
 namespace cobeq::ledger {
 namespace {
@@ -199,11 +200,45 @@ void keepFullEffort(const formats::Inventory& earlier, Searching& searching) {
   if (effort == 0 && !formats::isFirstLook(earlier)) effort = 1;
 }
 
-project::Skeleton takeIn(const AppliedLedger& decided, const project::Skeleton& earlier,
+project::Skeleton answerAgain(const AppliedLedger& decided, const project::Skeleton& earlier,
+                              const std::filesystem::path& out) {
+  project::Skeleton made = skeletonOf(decided, out);
+  machine::Machine model(decided.model().decision);
+  std::set<std::string> fired;
+  for (const formats::Fixture& was : earlier.suite.fixtures) {
+    PlainAnswer answer = plainAnswer(model, was.given);
+    if (!answer.problem.empty()) continue;
+    fired.insert(answer.fires.begin(), answer.fires.end());
+    made.suite.fixtures.push_back({.id = was.id,
+                                   .rule = was.rule,
+                                   .why = was.why,
+                                   .given = was.given,
+                                   .expect = std::move(answer.expect)});
+  }
+  made.suite.origin = earlier.suite.origin;
+  made.suite.superseded = earlier.suite.superseded;
+  applyAdoptions(decided, made.suite);
+  const auto before = formats::indexById(earlier.inventory.rules);
+  for (formats::InventoryRule& rule : made.inventory.rules) {
+    if (before.contains(rule.id)) rule.status = before.at(rule.id)->status;
+    if (rule.status != formats::RuleStatus::Covered || fired.contains(rule.id)) continue;
+    rule.status = formats::RuleStatus::Unreached;
+    rule.reason.text = "the search for new ones may find it another";
+  }
+  addRemovedRules(decided, made.inventory);
+  supersede(decided, earlier.suite, made);
+  return made;
+}
+
+project::Skeleton takeIn(const AppliedLedger& decided, const project::Skeleton& present,
                          const std::filesystem::path& out, const Searching& searching) {
   const Entry& entry = decided.ledger.back();
   const Entry& about = entry.withdraws == 0 ? entry : decided.entry(entry.withdraws);
   const EntryKind kind = about.kind;
+  std::optional<project::Skeleton> undone;
+  if (entry.withdraws != 0 && (kind == EntryKind::Amend || kind == EntryKind::Exclude))
+    undone = withEntryUndone(decided.ledger, present);
+  const project::Skeleton& earlier = undone ? *undone : present;
   // Only a search gives classes to fixtures that have none.
   const bool lacksClasses = !about.classes.empty() && !formats::hasClasses(earlier.suite);
   const bool isOfClassesAlone = !about.classes.empty() && about.rules.empty() && !lacksClasses;
@@ -216,7 +251,8 @@ project::Skeleton takeIn(const AppliedLedger& decided, const project::Skeleton& 
     Searching focused = searching;
     keepFullEffort(earlier.inventory, focused);
     if (formats::isFirstLook(earlier.inventory)) focused.configuration.settings.effort = 0;
-    focused.isSettled = isOfClassesAlone;
+    focused.isSettled =
+        isOfClassesAlone || (undone && !lacksClasses && returnsToEarlierState(decided.ledger));
     focused.isFocused = !lacksClasses && (kind == entry.kind || kind == EntryKind::Amend);
     solve(decided, earlier, earlier.suite.fixtures, focused, made);
     keepUnaffected(earlier.suite, made);

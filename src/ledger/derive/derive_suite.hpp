@@ -26,8 +26,13 @@ void keepFullEffort(const formats::Inventory& earlier, Searching& searching);
 void solve(const AppliedLedger& decided, const project::Skeleton& earlier,
            std::vector<formats::Fixture> kept, const Searching& searching, project::Skeleton& made);
 
-/// `earlier`, which has taken in all of the ledger but its last entry, with that one too.
-project::Skeleton takeIn(const AppliedLedger& decided, const project::Skeleton& earlier,
+/// A sketch of `takeIn` for an amendment: the fixtures that there are with their new answers, and
+/// the rules that they still fire. It is never stored.
+project::Skeleton answerAgain(const AppliedLedger& decided, const project::Skeleton& earlier,
+                              const std::filesystem::path& out);
+
+/// `present`, which has taken in all of the ledger but its last entry, with that one too.
+project::Skeleton takeIn(const AppliedLedger& decided, const project::Skeleton& present,
                          const std::filesystem::path& out, const Searching& searching);
 
 /// Takes in, one by one, the entries that `made` has not.

@@ -12,7 +12,7 @@
 #include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/ledger/triage.hpp"
 #include "derive/amendments.hpp"
-#include "signatures.hpp"
+#include "record/typed_text.hpp"
 
 namespace cobeq::ledger {
 namespace {
@@ -123,17 +123,21 @@ void addExclusion(const Proposal& proposal, const AppliedLedger& decided,
   }
 }
 
-void addAmendment(const Proposal& proposal, const AppliedLedger& decided, Entry& entry) {
-  entry.then = checkedText(proposal.then, "--then", false);
-  entry.when = checkedText(proposal.when, "--when", false);
+void addAmendment(const Proposal& proposal, const AppliedLedger& decided,
+                  const formats::Inventory& inventory, Entry& entry,
+                  std::vector<std::string>& warnings) {
+  const analysis::Decision& decision = decided.model().decision;
+  entry.then = cobolOfTyped(decision, checkedText(proposal.then, "--then", false), "--then");
+  entry.when = cobolOfTyped(decision, checkedText(proposal.when, "--when", false), "--when");
+  entry.statement = proposal.statement;
   entry.at = checkedText(proposal.at, "--at", false);
   if (entry.then.empty() == entry.when.empty()) {
     throw InputError({}, "amend needs either --then or --when",
                      "to change both, amend twice; to do nothing, write --then CONTINUE");
   }
-  if (!entry.when.empty() && !entry.at.empty())
+  if (!entry.when.empty() && (!entry.at.empty() || entry.statement > 0))
     throw InputError({}, "--at goes with --then", "leave it out: a rule has one condition");
-  completeAmendment(decided, entry);
+  completeAmendment(decided, inventory, entry, warnings);
 }
 
 /// Why the result is no answer that could be expected; empty if it is one.
@@ -334,9 +338,9 @@ Entry entryOf(const Proposal& proposal, const AppliedLedger& decided,
   } else {
     addRules(proposal, decided, present, entry);
   }
-  if (entry.kind == EntryKind::Amend) addAmendment(proposal, decided, entry);
+  if (entry.kind == EntryKind::Amend)
+    addAmendment(proposal, decided, present.inventory, entry, warnings);
   if (entry.kind == EntryKind::Name) entry.name = checkedText(proposal.name, "the name", true);
-  if (!proposal.key.empty() && !proposal.dryRun) entry.signature = signatureOf(entry, proposal.key);
   entry.hash = hashOf(entry);
   return entry;
 }

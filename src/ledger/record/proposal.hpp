@@ -6,7 +6,8 @@
 
 namespace cobeq::ledger {
 
-/// `present` has taken in the whole ledger. Throws an InputError for what cannot be decided.
+/// `present` has taken in the whole ledger. The entry has no signature yet. Throws an InputError
+/// for what cannot be decided.
 Entry entryOf(const Proposal& proposal, const AppliedLedger& decided,
               const project::Skeleton& present, const std::filesystem::path& suiteFile,
               const Assessor& assessor, std::vector<std::string>& warnings);

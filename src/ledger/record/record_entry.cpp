@@ -17,6 +17,7 @@
 #include "derive/derive_suite.hpp"
 #include "derive/earlier_suite.hpp"
 #include "record/proposal.hpp"
+#include "signatures.hpp"
 
 namespace cobeq::ledger {
 namespace {
@@ -62,6 +63,10 @@ void addFixtureChanges(const formats::Suite& before, const formats::Suite& after
       continue;
     }
     FixtureChange& change = effect.fixtures.emplace_back(FixtureChange{fixture});
+    // A withdrawal brings an earlier fixture back in its successor's place.
+    for (const formats::RetiredFixture& retired : before.superseded) {
+      if (retired.successor == fixture.id) successors.emplace(fixture.id, retired.fixture.id);
+    }
     if (const auto next = added.extract(successors[fixture.id])) change.after = *next.mapped();
   }
   for (const formats::Fixture& fixture : after.fixtures) {
@@ -115,14 +120,15 @@ void addUntested(const project::Skeleton& after, Effect& effect) {
   }
 }
 
-void addWarnings(const formats::Suite& before, const formats::Suite& after, Effect& effect) {
+void addWarnings(const formats::Suite& before, const formats::Suite& after, bool hasSearched,
+                 Effect& effect) {
   const bool supersedes = std::ranges::any_of(
       effect.fixtures, [](const FixtureChange& change) { return change.before.has_value(); });
   const auto differs = [](const FixtureChange& change) {
     return change.after && change.after->legacy &&
            change.after->legacy->expect != change.after->expect;
   };
-  if (effect.entry.kind == EntryKind::Amend && !supersedes &&
+  if (effect.entry.kind == EntryKind::Amend && hasSearched && !supersedes &&
       std::ranges::none_of(effect.fixtures, differs))
     effect.warnings.emplace_back("no fixture was found whose answer this amendment changes");
   for (const formats::FieldRecord& field : after.fields) {
@@ -190,17 +196,42 @@ std::string lineOfChange(const Effect& effect, const FixtureChange& change) {
                      values.size() <= longest ? values : fixture.why);
 }
 
+/// Only now is all known that the entry says, so only now does it get its last hash.
+void closeEntry(const Proposal& proposal, Effect& effect) {
+  Entry& entry = effect.entry;
+  for (const FixtureChange& change : effect.fixtures) {
+    if (!change.before && change.after && entry.withdraws == 0)
+      entry.added.push_back(change.after->id);
+  }
+  if (!proposal.key.empty() && !proposal.dryRun) entry.signature = signatureOf(entry, proposal.key);
+  effect.after.suite.ledger.hash = effect.after.inventory.ledgerHash = entry.hash = hashOf(entry);
+}
+
+std::string textOfVerdicts(const std::vector<VerdictChange>& changes) {
+  std::map<std::pair<std::string, std::string>, std::vector<std::string>> groups;
+  for (const VerdictChange& one : changes) groups[{one.before, one.after}].push_back(one.rule);
+  std::string text = groups.empty() ? "" : "Verdicts, until the tests are run again:\n";
+  for (const auto& [verdicts, rules] : groups)
+    text +=
+        fmt::format("  {} in place of {}: {}\n", verdicts.second, verdicts.first, fewOf(rules, 8));
+  return text;
+}
+
 }  // namespace
 
 Effect applyProposal(const Proposal& proposal, const Assessor& assessor, const Console& console) {
-  const std::filesystem::path suiteFile = project::loadOnlySuite(proposal.suite).path;
-  const LedgerLock lock(suiteFile);
+  const std::vector<std::filesystem::path> files = project::suiteFiles({&proposal.suite, 1});
+  const std::filesystem::path suiteFile =
+      files.size() == 1 ? files.front() : project::loadOnlySuite(proposal.suite).path;
+  std::optional<LedgerLock> lock(std::in_place, suiteFile);
   const project::LoadedSuite stored{suiteFile, project::openSuite(suiteFile)};
   project::refuseChangedSource(stored);
   refuseOtherNormalisations(stored);
   Ledger ledger = readLedger(ledgerPath(suiteFile));
   requireHead(ledger, stored.suite, suiteFile);
-  const project::Loaded legacy = project::loadOfSuite(stored.suite, suiteFile, true);
+  const bool searches =
+      !proposal.dryRun || !proposal.skipsSearch || proposal.kind != EntryKind::Amend;
+  const project::Loaded legacy = project::loadOfSuite(stored.suite, suiteFile, searches);
   const Searching searching{legacy.request.wanted, threadCount(proposal.jobs), console.progress};
   const project::Skeleton before = soundSuiteOf(stored, ledger, searching, legacy);
   if (formats::isFirstLook(before.inventory))
@@ -209,9 +240,13 @@ Effect applyProposal(const Proposal& proposal, const Assessor& assessor, const C
   Effect effect;
   effect.entry = entryOf(proposal, applyLedger(legacy, ledger, before.inventory), before, suiteFile,
                          assessor, effect.warnings);
+  // Nothing more is read, so nobody need wait for a preview's search.
+  if (proposal.dryRun) lock.reset();
   ledger.push_back(effect.entry);
-  project::Skeleton after = takeIn(applyLedger(legacy, std::move(ledger), before.inventory), before,
-                                   formats::outFolderOf(suiteFile), searching);
+  const AppliedLedger decided = applyLedger(legacy, std::move(ledger), before.inventory);
+  const std::filesystem::path out = formats::outFolderOf(suiteFile);
+  project::Skeleton& after = effect.after;
+  after = searches ? takeIn(decided, before, out, searching) : answerAgain(decided, before, out);
   if (effect.entry.kind == EntryKind::Exclude && after.suite.fixtures.empty()) {
     throw InputError({suiteFile.string()}, "this exclusion would leave the suite no fixture",
                      "exclude less: every fixture fires one of these rules, or is of such a class");
@@ -219,11 +254,23 @@ Effect applyProposal(const Proposal& proposal, const Assessor& assessor, const C
   addFixtureChanges(before.suite, after.suite, effect);
   addUntested(after, effect);
   addRuleChanges(before.inventory, after.inventory, effect);
-  addWarnings(before.suite, after.suite, effect);
+  addWarnings(before.suite, after.suite, searches, effect);
+  closeEntry(proposal, effect);
   if (proposal.dryRun) return effect;
   appendEntry(ledgerPath(suiteFile), effect.entry);
   writeBoth(suiteFile, after);
   return effect;
+}
+
+formats::Value toValue(const std::vector<VerdictChange>& changes) {
+  const auto verdictOf = [](const VerdictChange& change) {
+    return formats::Members()
+        .add("rule", change.rule)
+        .add("before", change.before)
+        .add("after", change.after)
+        .take();
+  };
+  return formats::listOf(changes, verdictOf);
 }
 
 formats::Object summaryOf(const Effect& effect) {
@@ -250,6 +297,7 @@ formats::Object summaryOf(const Effect& effect) {
       .add("fixtures", formats::listOf(effect.fixtures, fixtureOf))
       .addIfAny("untestedRules", effect.untestedRules)
       .addIfAny("untestedSides", effect.untestedSides)
+      .addIfAny("verdicts", toValue(effect.verdicts))
       .add("warnings", effect.warnings)
       .take();
 }
@@ -279,6 +327,7 @@ std::string textOfEffect(const Effect& effect, bool isDryRun) {
     text += fmt::format("  {}\n", effect.sidesInWords[at]);
   if (sides > mostOfFate)
     text += fmt::format("  and {} more, which --json lists\n", sides - mostOfFate);
+  text += textOfVerdicts(effect.verdicts);
   return text + (isDryRun ? "This is a dry run: nothing was written\n"
                           : fmt::format("Recorded as entry {}, {}\n", effect.entry.number,
                                         effect.entry.signature.empty() ? "unsigned" : "signed"));

@@ -22,7 +22,10 @@ export function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** The link to a rule or a view of a decision. @param {number} index @param {string} place */
-export function linkTo(index, place) {
-  return `#${index}/${encodeURIComponent(place)}`;
+/**
+ * The link to a rule or a view of a decision, or to a spot in that, such as a fixture.
+ * @param {number} index @param {string} place
+ */
+export function linkTo(index, place, spot = "") {
+  return `#${index}/${encodeURIComponent(place)}${spot && `/${encodeURIComponent(spot)}`}`;
 }

@@ -57,6 +57,12 @@ export function warning(text = "") {
   return element("p", { className: "warning", role: "alert" }, text);
 }
 
+/** In the line above the page. @param {string} message */
+export function say(message, isProblem = false) {
+  fill(byId("status"), capitalised(message));
+  byId("status").className = isProblem ? "warning" : "";
+}
+
 /** @param {Child[]} items */
 export function lines(items) {
   return element("ul", {}, items.map((item) => item && element("li", {}, item)));
@@ -65,7 +71,13 @@ export function lines(items) {
 /** @param {string} className @param {string[]} columns @param {Child[][]} rows */
 export function table(className, columns, rows) {
   const heading = element("tr", {}, columns.map((column) => element("th", {}, column)));
-  const body = rows.map((cells) => element("tr", {}, cells.map((one) => element("td", {}, one))));
+  // On a narrow screen each cell stands under the last, with its column's name.
+  const cellOf = (/** @type {Child} */ content, /** @type {number} */ at) => {
+    const cell = element("td", {}, content);
+    cell.dataset.column = columns[at];
+    return cell;
+  };
+  const body = rows.map((cells) => element("tr", {}, cells.map(cellOf)));
   return element("table", { className }, element("thead", {}, heading), element("tbody", {}, body));
 }
 

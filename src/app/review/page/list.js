@@ -1,6 +1,7 @@
 // The list of rules, with its search and filters. Arrow keys move through it.
 import { linkTo } from "./api.js";
-import { approval, exclusion, propose } from "./decide.js";
+import { approval, exclusion } from "./decide.js";
+import { propose } from "./dialog.js";
 import { badge, button, byId, counted, element, faint, fill } from "./dom.js";
 
 /** @type {Record<string, (rule: ListedRule) => boolean>} */
@@ -35,6 +36,7 @@ function entryOf(session, rule) {
   const link = element("a", { href: linkTo(session.index, rule.id), tabIndex: -1 },
     badge(rule.verdict), element("strong", {}, rule.id), " ", rule.name,
     rule.proviso && ` (${rule.proviso})`,
+    rule.decided.includes("approve") && element("span", { className: "approved" }, "approved"),
     faint(rule.words.when.at(-1) ?? "always"), faint(rule.words.then.join("; ")));
   link.dataset.rule = rule.id;
   return link;

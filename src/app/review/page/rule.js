@@ -1,14 +1,15 @@
 // One rule: its words beside its COBOL, its fixtures, and what can be decided of it.
-import { call } from "./api.js";
+import { amendment } from "./amend.js";
+import { call, linkTo, messageOf } from "./api.js";
+import { approval, exclusion, naming, preservation } from "./decide.js";
+import { propose } from "./dialog.js";
 import {
-  adoption, amendment, approval, exclusion, naming, preservation, propose,
-} from "./decide.js";
-import {
-  badge, button, capitalised, counted, element, faint, fill, lines, table, warning,
+  badge, button, capitalised, counted, element, faint, lines, say, table, warning,
 } from "./dom.js";
+import { fixtureTable } from "./fixtures.js";
 import { ledgerTable } from "./overview.js";
-import { ruleInWords, valueList } from "./values.js";
-import { whatIfForm } from "./what_if.js";
+import { mainConditionOf, ruleInWords, valueList } from "./values.js";
+import { whatIfOf } from "./what_if.js";
 
 const keywords = new Set(("ADD AND BY CALL COMPUTE CONTINUE DISPLAY DIVIDE ELSE END-EVALUATE " +
   "END-EXEC END-IF END-PERFORM EVALUATE EXEC FROM GIVING GO GOBACK IF INITIALIZE INTO MOVE " +
@@ -34,91 +35,91 @@ function sourceOf({ source }) {
     }));
 }
 
-/** @param {Result} result */
-function resultOf({ status, faults }) {
-  const verdict = { passed: "equal", failed: "different" }[status] ?? "untested";
-  return lines([badge(verdict, status), ...faults.slice(0, 5).map((fault) => faint(fault))]);
-}
-
-/**
- * @param {Session} session @param {{fixtures: CheckedFixture[]}} owner
- * @param {(given: Values) => void} startFrom
- */
-function fixtureTable(session, { fixtures }, startFrom) {
-  const onMainframe = fixtures.some((one) => one.mainframe.status !== "no result");
-  const givens = fixtures.map((one) => one.given);
-  const expects = fixtures.map((one) => one.expect);
-  const columns = ["Fixture", "Inputs", "Expected", "New system", "Legacy program"];
-  return table("fixtures", [...columns, ...(onMainframe ? ["Mainframe"] : []), "What if"],
-    fixtures.map((one) => [
-      lines([element("strong", {}, one.id), one.why, one.class && faint(`Class ${one.class}`),
-        !one.fires && faint("just outside the rule")]),
-      valueList(one.given, givens),
-      [valueList(one.expect, one.legacy ? [one.legacy] : expects),
-        one.legacy && [element("h4", {}, "Legacy answer"), valueList(one.legacy, [one.expect])]],
-      resultOf(one.run), resultOf(one.confirm),
-      ...(onMainframe ? [[resultOf(one.mainframe), one.mainframe.status === "failed" &&
-        button("Adopt", () => propose(session, adoption([one.id])))]] : []),
-      button("Try", () => startFrom(one.given))]));
-}
-
-/** @param {Session} session @param {TableRows} rows @param {(given: Values) => void} startFrom */
-function tableRows(session, rows, startFrom) {
-  const { count, passed, failed, fixtures } = rows;
+/** @param {TableRows} rows @param {(fixtures: CheckedFixture[]) => Child} tableOf */
+function tableRows({ table, count, passed, failed, fixtures }, tableOf) {
   return element("details", { open: failed > 0 },
-    element("summary", {}, `${counted(count, "fixture")} for the rows of ${rows.table}: the new ` +
+    element("summary", {}, `${counted(count, "fixture")} for the rows of ${table}: the new ` +
       `system passed ${passed}, and failed ${failed}`),
     fixtures.length < count &&
       element("p", {}, faint(`Only ${fixtures.length} are shown, and any that failed come first.`)),
-    fixtureTable(session, rows, startFrom));
+    tableOf(fixtures));
 }
 
 /** @param {Rule} rule */
 function retiredTable({ retired }) {
-  const rows = retired.map((one) =>
-    [one.id, valueList(one.given), valueList(one.expect), one.fate]);
-  return rows.length > 0 && element("details", {},
+  const rows = retired.map((one) => [one.id, valueList(one.given), valueList(one.expect),
+    lines([one.fate, `Reason: ${one.reason}`])]);
+  return rows.length > 0 && element("details", { open: rows.length <= 5 },
     element("summary", {}, `Fixtures that no longer bind (${rows.length})`),
-    table("fixtures", ["Fixture", "Inputs", "Expected then", "What became of it"], rows));
+    table("fixtures retired", ["Fixture", "Inputs", "Expected then", "What became of it"], rows));
 }
 
-/**
- * @param {Session} session @param {ListedRule} listed
- * @param {Rule} rule @param {Entry[]} entries
- */
-function decisionButtons(session, listed, rule, entries) {
-  const amended = entries.filter((one) => one.state === "in force" && one.when).at(-1);
-  /** @type {[string, () => Proposal][]} */
+/** @param {Session} session @param {ListedRule} listed */
+function decisionButtons(session, listed) {
+  /** @type {[string, () => Proposal | Promise<Proposal>][]} */
   const proposals = [
     ["Approve", () => approval([listed.id])],
-    ["Amend", () => amendment(listed.id, rule, amended?.when ?? rule.condition)],
+    ["Amend", () => amendment(session, listed.id)],
     ["Exclude", () => exclusion([listed.id])],
     ["Preserve an oddity", () => preservation(listed.id)],
     ["Name", () => naming(listed)],
   ];
-  return element("div", { className: "buttons" },
-    proposals.map(([text, make]) => button(text, () => propose(session, make()))));
+  return element("div", { className: "buttons" }, proposals.map(([text, make]) =>
+    button(text, () => Promise.resolve(make()).then((proposal) => propose(session, proposal),
+      (error) => say(messageOf(error), true)))));
+}
+
+/** @param {string} spot @param {string} title */
+function heading(spot, title) {
+  const made = element("h3", {}, title);
+  made.dataset.spot = spot;
+  return made;
+}
+
+/** It stays in view. @param {Session} session @param {ListedRule} listed @param {Rule} rule */
+function barOf(session, listed, rule) {
+  const failed = rule.fixtures.filter((one) => one.failed).length +
+    rule.tables.reduce((sum, rows) => sum + rows.failed, 0);
+  // It only scrolls, so that Back leaves the rule and a what-if keeps its answer.
+  const link = (/** @type {string} */ spot, /** @type {string} */ text) => element("a", {
+    href: linkTo(session.index, listed.id, spot),
+    onclick(event) {
+      event.preventDefault();
+      document.querySelector(`[data-spot="${spot}"]`)?.scrollIntoView();
+    },
+  }, text);
+  return element("nav", { className: "bar", ariaLabel: "This rule" },
+    element("span", {}, element("strong", {}, listed.id), ` ${mainConditionOf(listed)}`),
+    link("rule", "Rule"), rule.start && link("what-if", "What if"),
+    link("fixtures", failed > 0 ? `Fixtures (${failed} failed)` : "Fixtures"));
+}
+
+/** @param {Session} session @param {ListedRule} listed @param {Rule} rule */
+function standingOf(session, listed, rule) {
+  const meaning = session.decision.verdicts.find((one) => one.name === listed.verdict)?.meaning;
+  const title = element("h2", {}, listed.id, listed.name && `: ${listed.name}`, " ",
+    badge(listed.verdict), listed.proviso && [" ", faint(listed.proviso)],
+    listed.decided.includes("approve") && element("span", { className: "approved" }, "approved"));
+  title.dataset.spot = "rule";
+  return [title,
+    element("p", {}, rule.reason ? capitalised(rule.reason) : meaning, element("br"),
+      listed.verdict !== "unreachable" && faint(`Legacy values confirmed ${rule.confirmed}.`,
+        listed.fixtureClass && ` The mildest class that shows it is ${listed.fixtureClass}.`)),
+    rule.gaps.map((gap) => warning(`${capitalised(gap)}.`)),
+    session.decision.warnings.map(warning)];
 }
 
 /** @param {Session} session @param {ListedRule} listed */
 export async function ruleOf(session, listed) {
   const rule = await call("rule", { decision: session.index, rule: listed.id });
   const entries = session.decision.ledger.filter((entry) => entry.rules.includes(listed.id));
-  const meaning = session.decision.verdicts.find((one) => one.name === listed.verdict)?.meaning;
-  const given = rule.fixtures[0]?.given ?? rule.sample;
-  const whatIf = element("div", {}, given && whatIfForm(session, given));
-  const startFrom = (/** @type {Values} */ values) => {
-    fill(whatIf, whatIfForm(session, values));
-    whatIf.querySelector("input")?.focus();
-  };
+  const whatIf = rule.start && whatIfOf(session, listed.id, rule.start);
+  const matters = [...listed.words.when, ...listed.words.then].join(" ").split(/[^\w-]+/);
+  const tableOf = (/** @type {CheckedFixture[]} */ fixtures) =>
+    fixtureTable(session, fixtures, { matters, rule: listed.id, startFrom: whatIf?.startFrom });
   return [
-    element("h2", {}, listed.id, listed.name && `: ${listed.name}`, " ", badge(listed.verdict),
-      listed.proviso && [" ", faint(listed.proviso)]),
-    element("p", {}, rule.reason ? capitalised(rule.reason) : meaning, element("br"),
-      faint(`Legacy values confirmed ${rule.confirmed}.`,
-        listed.fixtureClass && ` The mildest class that shows it is ${listed.fixtureClass}.`)),
-    rule.gaps.map((gap) => warning(`${capitalised(gap)}.`)),
-    session.decision.warnings.map(warning), decisionButtons(session, listed, rule, entries),
+    barOf(session, listed, rule), standingOf(session, listed, rule),
+    decisionButtons(session, listed),
     element("div", { className: "beside" },
       element("section", {}, element("h3", {}, "In plain words"), ruleInWords(listed.words),
         rule.legacy && element("div", { className: "was" },
@@ -126,13 +127,13 @@ export async function ruleOf(session, listed) {
       element("section", {}, element("h3", {}, `In ${rule.file}`), sourceOf(rule))),
     rule.findings.length > 0 && [element("h3", {}, "Findings"), lines(rule.findings)],
     entries.length > 0 && [element("h3", {}, "Decisions"), ledgerTable(session, entries)],
-    given && [element("h3", {}, "What if"),
-      element("p", {}, faint("Run by cobeq's model of the COBOL. Nothing is recorded.")),
-      whatIf],
-    element("h3", {}, "Fixtures and results"),
-    rule.fixtures.length > 0 && fixtureTable(session, rule, startFrom),
-    rule.tables.map((rows) => tableRows(session, rows, startFrom)),
-    rule.fixtures.length + rule.tables.length === 0 && element("p", {}, "None."),
+    whatIf && [heading("what-if", "What if"), whatIf.form],
+    heading("fixtures", "Fixtures and results"),
+    listed.verdict === "unreachable"
+      ? element("p", {}, "No input can fire the rule, so it needs no fixture of its own.")
+      : rule.fixtures.length + rule.tables.length === 0 && element("p", {}, "None."),
+    rule.fixtures.length > 0 && tableOf(rule.fixtures),
+    rule.tables.map((rows) => tableRows(rows, tableOf)),
     retiredTable(rule),
   ];
 }

@@ -1,6 +1,7 @@
 // The parallel run: its gate, its groups of differences, and the category that each is given.
 import { linkTo } from "./api.js";
-import { propose, signOff } from "./decide.js";
+import { signOff } from "./decide.js";
+import { propose } from "./dialog.js";
 import {
   badge, button, capitalised, element, faint, labelled, lines, table, warning,
 } from "./dom.js";
@@ -10,7 +11,8 @@ const tones = { decided: "changed", accepted: "equal", "to sign off": "untested"
 
 /** @param {Traffic} traffic @param {Group} group @returns {Proposal} */
 function categorising(traffic, group) {
-  const category = element("select", { required: true }, new Option("Choose one", ""),
+  const category = element("select", { name: "category", required: true },
+    new Option("Choose one", ""),
     traffic.categories.map(({ name, meaning }) => new Option(capitalised(meaning), name)));
   return {
     title: `Triage ${group.id}`,
@@ -24,7 +26,7 @@ function categorising(traffic, group) {
 
 /** @param {Traffic} traffic @returns {Proposal} */
 function owning(traffic) {
-  const owner = element("input", { required: true, value: traffic.owner });
+  const owner = element("input", { name: "owner", required: true, value: traffic.owner });
   return {
     title: "Name the owner of the triage",
     explanation: "The report names this person or role as the one who answers for the triage.",

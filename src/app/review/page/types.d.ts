@@ -1,4 +1,4 @@
-// What the server answers. views.cpp makes it.
+// What the server answers. views.cpp and its neighbours make it.
 type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 type Values = { [key: string]: Json };
 type Child = Node | string | false | null | undefined | Child[];
@@ -19,7 +19,7 @@ interface ListedRule {
 interface Entry {
   entry: number; kind: string; state: string; why?: string; summary: string; rules: string[];
   reviewer: string; date: string; reason: string; signed: boolean; when?: string;
-  category?: string;
+  category?: string; notes?: string[];
 }
 
 interface Group {
@@ -41,6 +41,7 @@ interface FixtureClass {
 
 interface Decision {
   name: string; headline: string; target: string; build: string; stamp: string; refuted: number;
+  failures: number;
   conclusion: string; limits: string[]; classes: FixtureClass[]; tables: string; pairs: string;
   warnings: string[]; rules: ListedRule[]; ledger: Entry[]; traffic: Traffic;
   verdicts: { name: string; meaning: string; count: number }[];
@@ -53,7 +54,14 @@ interface Fixture {
 }
 interface Result { status: string; faults: string[] }
 interface CheckedFixture extends Fixture {
-  fires: boolean; run: Result; confirm: Result; mainframe: Result;
+  rule: string; fires: boolean; failed: boolean; needsMainframe: boolean;
+  run: Result; confirm: Result; mainframe: Result;
+}
+
+/** Its `given` and `faults` are of one input that shows it, which may be no fixture. */
+interface Cause {
+  id: string; count: number; outputs: string[]; when: string[]; largest: string; rules: string[];
+  given: Values; matters: string[]; faults: string[]; fixtures: CheckedFixture[];
 }
 
 /** The fixtures for the rows of a constant table, of which only a few are given. */
@@ -62,12 +70,24 @@ interface TableRows {
 }
 
 interface Rule {
-  reason: string; confirmed: string; file: string; condition: string; then: string[];
+  reason: string; confirmed: string; file: string;
   source: { number: number; text: string; own: boolean }[];
-  statements: { at: string; text: string }[];
   gaps: string[]; tables: TableRows[];
-  findings: string[]; fixtures: CheckedFixture[]; retired: (Fixture & { fate: string })[];
-  legacy?: Words; sample?: Values;
+  findings: string[]; fixtures: CheckedFixture[];
+  retired: (Fixture & { fate: string; reason: string })[];
+  legacy?: Words; start?: WhatIfStart;
+}
+
+/** The text that one amendment replaces. `text` is `cobol` with the keys of fields. */
+interface Part {
+  key: "when" | "then"; statement: number; cobol: string; text: string; words: string;
+  values: { label: string; value: string; isText: boolean; constant: string }[];
+}
+
+interface WhatIfStart {
+  fixture: string; given: Values; nullable: string[];
+  /** For `$files.NAME` and the like, a record of each layout. */
+  records: { [path: string]: Json[] | undefined };
 }
 
 interface ModelRun {
@@ -78,7 +98,8 @@ interface ModelRun {
 interface WhatIf { legacy: ModelRun; decided: ModelRun; entries: number[]; exclusions: number[] }
 
 interface Effect {
-  summary: string; unchanged: number; warnings: string[];
+  summary: string; unchanged: number; warnings: string[]; notes: string[];
+  verdicts: { rule: string; before: string; after: string }[];
   rules: { id: string; status: string; before?: Words; after: Words }[];
   fixtures: { before?: Fixture; after?: Fixture }[];
 }
@@ -87,6 +108,9 @@ interface Answers {
   decisions: { decisions: string[]; signs: boolean };
   decision: Decision;
   rule: Rule;
+  failures: { causes: Cause[]; others: Cause };
+  amendable: { parts: Part[] };
+  stamp: { stamp: string };
   "what-if": WhatIf;
   preview: Effect;
   record: { summary: string };
@@ -103,6 +127,8 @@ interface Session {
 interface Proposal {
   title: string; explanation: string; request: Values;
   fields?: HTMLElement[];
-  /** What the fields add to the request. */
+  /** What the fields add to the request. Only fields with a name are kept as a draft. */
   read?(): Values;
+  /** The fields to mark if the request is refused. */
+  suspects?(): HTMLElement[];
 }

@@ -1,19 +1,17 @@
 // Drives the sign-off view of the fee example in headless Chromium, by keyboard alone.
 // Arguments: the page's address, and Chromium's path. test_review.py checks what it recorded.
 const assert = require("node:assert/strict");
-const { chromium } = require("playwright-core");
+const { inChromium, see } = require("./browser");
 
 const [address, executablePath] = process.argv.slice(2);
 const bait = "<script>document.title = 'taken'</script><img src=x>";
-const args = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-  "--disable-background-networking", "--disable-component-update"];
 
 /** @typedef {import("playwright-core").Page} Page */
 
 /** Presses Tab until the control has the focus. @param {Page} page @param {string} name */
 async function tabTo(page, name) {
   const control = page.getByRole("button", { name, exact: true }).or(page.getByLabel(name))
-    .and(page.locator(":enabled"));
+    .and(page.locator(":enabled:visible"));
   await control.first().waitFor();
   for (let presses = 0; presses < 40; presses++) {
     if (await control.and(page.locator(":focus")).count()) return;
@@ -35,11 +33,6 @@ async function enter(page, name, text) {
   await page.keyboard.insertText(text);
 }
 
-/** @param {Page} page @param {string} selector @param {string | RegExp} hasText */
-function see(page, selector, hasText) {
-  return page.locator(selector, { hasText }).first().waitFor();
-}
-
 /** @param {Page} page @param {string} search @param {string} id */
 async function openFirstFound(page, search, id) {
   await page.keyboard.press("/");
@@ -56,11 +49,13 @@ async function amend(page) {
   await see(page, ".source .own", "MOVE 30.00 TO WS-FEE");
   await page.keyboard.press("Enter");
   await press(page, "Amend");
-  await enter(page, "New COBOL", "MOVE ZERO TO WS-FE");
+  await tabTo(page, "What changes");
+  await page.keyboard.press("ArrowDown");
+  await enter(page, "New text", "MOVE ZERO TO WS-FE");
   await press(page, "Preview");
   await see(page, "dialog .warning", "WS-FE");
   assert.ok(await page.getByRole("button", { name: "Record" }).isDisabled());
-  await enter(page, "New COBOL", "MOVE ZERO TO WS-FEE");
+  await enter(page, "New text", "MOVE ZERO TO WS-FEE");
   await enter(page, "Reviewer", "Head of Deposits");
   await enter(page, "Reason", bait);
   await press(page, "Preview");
@@ -98,31 +93,15 @@ async function assertBaitIsText(page) {
   assert.notEqual(await page.title(), "taken");
 }
 
-async function main() {
-  const browser = await chromium.launch({ executablePath, args });
-  const page = await browser.newPage();
-  /** @type {string[]} */
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (one) => one.url().startsWith(address) || faults.push(one.url()));
-  try {
-    await page.goto(address);
-    await see(page, "#headline", "6 rules");
-    await amend(page);
-    await askWhatIf(page);
-    await exclude(page);
-    await openFirstFound(page, "<script>", "R1");
-    await assertBaitIsText(page);
-    await page.goto(`${address}report.html`);
-    await see(page, ".changes", bait);
-    await assertBaitIsText(page);
-    assert.deepEqual(faults, []);
-  } catch (error) {
-    console.error(faults, await page.locator("body").innerText());
-    throw error;
-  } finally {
-    await browser.close();
-  }
-}
-
-main();
+inChromium(executablePath, [address], async (page) => {
+  await page.goto(address);
+  await see(page, "#headline", "6 rules");
+  await amend(page);
+  await askWhatIf(page);
+  await exclude(page);
+  await openFirstFound(page, "<script>", "R1");
+  await assertBaitIsText(page);
+  await page.goto(`${address}report.html`);
+  await see(page, ".changes", bait);
+  await assertBaitIsText(page);
+});

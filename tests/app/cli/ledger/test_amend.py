@@ -108,6 +108,71 @@ class AmendTest(DecidingTest):
         self.edit('"fee": "12.00"', '"fee": "13.00"', SUITE)
         self.assertIn("not as it was generated", self.decide(*NO_FEE, status=2).stderr)
 
+    def test_a_slip_is_refused(self):
+        for rule, option, text, cause in [
+                ("R4", "--when", "WS-AVG-BAL < '4000.00'", "cannot be compared with the text"),
+                ("R4", "--when", "avgBalance < tier", "cannot be compared with the text"),
+                ("R4", "--when", "tier = 4000", "cannot be compared with the text"),
+                ("R4", "--when", "avgBalance < 4000.005", "in steps of 0.01"),
+                ("R4", "--when", "age < 1000", "holds 0 to 999"),
+                ("R4", "--when", "tier = 'PP'", "holds 1 character"),
+                ("R4", "--when", "avgBalance < 40,00", "one amount or several"),
+                ("R6", "--then", "MOVE '15.00' TO WS-FEE", "'15.00' is text"),
+                ("R6", "--then", "MOVE SPACES TO fee", "is text"),
+                ("R6", "--then", "MOVE $100,000.00 TO fee", "-99999.99 to 99999.99"),
+                ("R6", "--then", "COMPUTE fee = 15.005", "does not fit"),
+                ("R6", "--then", "COMPUTE fee = 1000 * 100", "100000 does not fit"),
+                ("R6", "--then", "COMPUTE fee = FUNCTION MIN(4,000 age)", "one amount or several"),
+                ("R6", "--then", "IF age > '70' MOVE 1 TO fee END-IF", "compared with the text")]:
+            with self.subTest(text):
+                said = self.decide("amend", ".", rule, option, text, status=2).stderr
+                self.assertIn(cause, said)
+        self.assertFalse((self.folder / LEDGER).exists())
+
+    def fee_of(self, **given):
+        asked = json.dumps({"tier": "P", "age": 40, **given})
+        return self.summary("explain", ".", "--given", asked)["decided"]["expect"]["fee"]
+
+    def test_text_takes_the_names_words_and_amounts_of_the_pages(self):
+        self.decide("amend", ".", "R4", "--when",
+                    "avgBalance is at most $4,000.00 and age is not 41 and not 42")
+        self.decide("amend", ".", "R4", "--then", "Set fee to age × 2\nADD 1,000.50 TO fee")
+        self.assertEqual([self.fee_of(avgBalance="4000.00"), self.fee_of(avgBalance="4000.01"),
+                          self.fee_of(age=41), self.fee_of(age=42)],
+                         ["1080.50", "0.00", "0.00", "0.00"])
+        self.assertIn("WS-AVG-BAL", self.text(LEDGER))
+        self.assertNotIn("avgBalance", self.text(LEDGER))
+
+    def test_the_other_arm_of_an_if_replaces_the_earlier_entry(self):
+        self.decide(*LOWER)
+        said = self.decide("amend", ".", "R5", "--when", "avgBalance >= 3000").stderr
+        self.assertIn("this replaces entry 1", said)
+        self.decide("amend", ".", "R3", "--when", "avgBalance >= 1000")
+        self.assertEqual(self.states(), ["replaced", "in force", "in force"])
+        self.assertEqual(self.fee_of(avgBalance="3500.00"), "0.00")
+        self.decide("withdraw", ".", 2)
+        self.assertEqual(self.states(), ["in force", "withdrawn", "in force", "in force"])
+        self.assertEqual(self.fee_of(avgBalance="3500.00"), "18.00")
+
+    def test_a_withdrawal_restores_the_fixtures_and_the_verdicts(self):
+        self.cobeq("confirm", ".")
+        self.cobeq("run", ".", *OLD)
+        lost = self.summary(*NO_FEE, "--dry-run")["verdicts"]
+        self.decide(*NO_FEE)
+        self.assertEqual({one["rule"]: one["after"] for one in lost},
+                         {rule: now for rule, now in self.verdicts().items() if now != "equal"})
+        self.assertIn("R1", [one["rule"] for one in lost])
+        self.decide(*LOWER)
+        self.decide("withdraw", ".", 2)
+        self.decide("withdraw", ".", 1)
+        self.decide("exclude", ".", "R6")
+        self.decide("withdraw", ".", 5)
+        self.assertEqual({name: one["seal"] for name, one in self.fixtures().items()},
+                         {name: one["seal"] for name, one in self.first.items()})
+        self.assertEqual(set(self.verdicts().values()), {"equal"})
+        self.cobeq("verify", ".")
+        self.cobeq("generate", "--check")
+
     def test_a_withdrawal_brings_the_legacy_answers_back(self):
         self.decide(*NO_FEE)
         self.decide("withdraw", ".", 1)

@@ -84,12 +84,13 @@ class ReviewTest(CobeqTest):
 
     def test_what_cannot_be_recorded_is_refused_with_its_cause(self):
         approval = self.approval()
-        for change, cause in (({"reason": ""}, "reason"), ({"rules": ["R99"]}, "R99"),
+        for change, cause in (({"reason": ""}, "“Reason” is"), ({"rules": ["R99"]}, "R99"),
                               ({"rules": "R1"}, "wrong type"), ({"decision": 1}, "no such"),
                               ({"decision": -1}, "no count"), ({"kind": "bless"}, "no such kind")):
             status, answer = self.call("record", {**approval, **change})
             self.assertEqual(status, 400)
             self.assertIn(cause, answer["error"])
+            self.assertNotIn("--", answer["error"])
         self.assertEqual(self.ask(f"{self.address.path}api/record", "{")[0], 400)
         self.cobeq("run", ".", "--command", f"'{COBEQ}' eval DDAFEE01.cbl")
         self.assertIn("changed after this page showed them",
