@@ -43,6 +43,15 @@ Object wordsOfNewRule(Glossary& glossary, const Rule& rule) {
   return wordsOfRule(glossary, rule);
 }
 
+/// The end of its path condition, with as many tests as its own IF joins.
+std::string mainConditionOf(const Glossary& glossary, const formats::InventoryRule& rule) {
+  const bool isElse = rule.arm.kind == formats::ArmKind::Else;
+  const size_t tests =
+      split(rule.arm.statement + rule.arm.condition, isElse ? " OR " : " AND ").size();
+  const auto own = std::span(rule.when).last(std::min(tests, rule.when.size()));
+  return report::withoutAsides(join(conditionsInWords(glossary, own), " and "));
+}
+
 Object listedRule(const Assessment& assessment, const Glossary& glossary, size_t at,
                   bool hasFinding) {
   const formats::InventoryRule& rule = assessment.dossier.inventory.rules[at];
@@ -63,6 +72,7 @@ Object listedRule(const Assessment& assessment, const Glossary& glossary, size_t
       .add("hasFinding", hasFinding)
       .add("decided", listOf(result.entries, kindOfEntry))
       .add("words", wordsOfRule(glossary, rule))
+      .add("main", mainConditionOf(glossary, rule))
       .add("cobol", (rule.when.empty() ? "" : rule.when.back() + " ") + join(rule.then, " "))
       .take();
 }

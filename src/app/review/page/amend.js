@@ -1,6 +1,6 @@
 // The form for an amendment: a field for each threshold and amount, or else free text.
 import { call } from "./api.js";
-import { capitalised, element, faint, labelled } from "./dom.js";
+import { element, faint, labelled } from "./dom.js";
 
 /**
  * One choice under "What changes".
@@ -16,7 +16,8 @@ function fieldsOf(part) {
   const group = element("fieldset", {},
     element("legend", {}, part.key === "when" ? "When" : "Then"),
     part.values.map(({ label, value, constant }, at) => [
-      labelled(capitalised(label), inputs[at]),
+      labelled(label.split(/(…)/).map((one) => (one === "…" ? element("mark", {}, one) : one)),
+        inputs[at]),
       faint(`Now ${value.trim() || "blank"}`,
         constant && `, from the constant ${constant}, which stays as it is for other rules`)]));
   const isChanged = (/** @type {HTMLInputElement} */ input, /** @type {number} */ at) =>

@@ -37,7 +37,7 @@ export function button(text, onclick) {
   return element("button", { type: "button", onclick }, text);
 }
 
-/** @param {string} text @param {HTMLElement} control */
+/** @param {Child} text @param {HTMLElement} control */
 export function labelled(text, control) {
   return element("label", {}, text, control);
 }
@@ -86,7 +86,8 @@ export function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** @param {string} text */
+/** A field's key, such as avgBalance, keeps its letters. @param {string} text */
 export function capitalised(text) {
+  if (/^[a-z]+[A-Z_\d]/.test(text)) return text;
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -37,7 +37,7 @@ function entryOf(session, rule) {
     badge(rule.verdict), element("strong", {}, rule.id), " ", rule.name,
     rule.proviso && ` (${rule.proviso})`,
     rule.decided.includes("approve") && element("span", { className: "approved" }, "approved"),
-    faint(rule.words.when.at(-1) ?? "always"), faint(rule.words.then.join("; ")));
+    faint(rule.main || "always"), faint(rule.words.then.join("; ")));
   link.dataset.rule = rule.id;
   return link;
 }

@@ -8,6 +8,8 @@ interface Words { when: string[]; then: string[] }
 interface ListedRule {
   id: string; name: string; verdict: string; paragraph: string; cobol: string; words: Words;
   technical: boolean; hasFinding: boolean;
+  /** Its own condition, without those that lead to it. */
+  main: string;
   /** The mildest class of fixture that shows it; empty if there is none. */
   fixtureClass: string;
   /** What must be said with its verdict; mostly nothing. */

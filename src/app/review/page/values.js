@@ -77,10 +77,17 @@ function leafInWords(path, leaf) {
   return file && statuses[leaf] ? `${leaf}, ${statuses[leaf]} ${file}` : leaf;
 }
 
-/** @param {[string, string | null][]} pairs */
+/** Neighbours of one record name it once. @param {[string, string | null][]} pairs */
 function pairList(pairs) {
-  return element("dl", { className: "values" }, pairs.map(([path, leaf]) =>
-    [element("dt", {}, pathsInWords(path)), element("dd", {}, leafInWords(path, leaf))]));
+  const recordOf = (/** @type {string} */ path) => /^\$.*\]\./.exec(path)?.[0] ?? "";
+  return element("div", { className: "values" }, pairs.map(([path, leaf], at) => {
+    const record = recordOf(path);
+    const isFirst = record && record !== recordOf(pairs[at - 1]?.[0] ?? "");
+    return [isFirst && element("h5", {}, pathsInWords(record.slice(0, -1))),
+      element("dl", { className: record && "inner" },
+        element("dt", {}, pathsInWords(path.slice(record.length))),
+        element("dd", {}, leafInWords(path, leaf)))];
+  }));
 }
 
 /**
@@ -119,8 +126,8 @@ export function ruleInWords({ when, then }) {
 }
 
 /** @param {ListedRule} rule */
-export function mainConditionOf({ name, words }) {
-  return name || (words.when.length > 0 ? `when ${words.when.at(-1)}` : "always");
+export function mainConditionOf({ name, main }) {
+  return name || (main ? `when ${main}` : "always");
 }
 
 /** Its id with its name or main condition. @param {Session} session @param {string} id */

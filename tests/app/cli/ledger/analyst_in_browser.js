@@ -85,6 +85,7 @@ async function findWays(page) {
 async function keepWhatIsTyped(page) {
   const threshold = field(page, "avgBalance is less than …");
   await open(page, "0/R4");
+  await see(page, ".bar", "R4 when avgBalance is less than 5000.00 and directDeposits is zero");
   await press(page, "Amend");
   await threshold.fill("$4,000.00");
   await field(page, "Reason").fill("A lower limit");
@@ -92,7 +93,7 @@ async function keepWhatIsTyped(page) {
   assert.match(await field(page, "New text").inputValue(), /^avgBalance < 5000\.00 AND direct/);
   await field(page, "New text").fill("avgBalance < '4000.00'");
   await press(page, "Preview");
-  await see(page, "dialog .warning", "AvgBalance is an amount, and cannot be compared with");
+  await see(page, "dialog .warning", "avgBalance is an amount, and cannot be compared with");
   await field(page, "What changes").selectOption("What the rule does");
   await field(page, "New text").fill("");
   await press(page, "Preview");

@@ -28,7 +28,7 @@ class ReviewClassesTest(ClassedSuiteTest):
                          [("ordinary", ROWS + 2, 1), ("extreme", 0, 1), ("invalid", 0, 1),
                           ("failure", 0, 0)])
         self.assertEqual([one["class"] for one in call("rule", rule="R5")["fixtures"]],
-                         ["", "extreme: the <fee> overflows"])
+                         ["extreme: the <fee> overflows", ""])
         rule = call("rule", rule="R4")
         [rows] = rule["tables"]
         self.assertEqual([one["id"] for one in rule["fixtures"]], ["R4-in", "R4-out"])
