@@ -80,10 +80,10 @@ std::string sizeInWords(const Program& program, ItemId id) {
   return program.items[id].size > longest ? fmt::format("{} bytes", program.items[id].size) : "";
 }
 
-std::string literalOf(const Program& program, ItemId id) {
+std::string literalOf(const Program& program, ItemId id, uint32_t shift = 0) {
   const Item& item = program.items[id];
-  const storage::ByteView bytes =
-      storage::ByteView(program.regions[item.region].initial).substr(item.offset, item.size);
+  const storage::ByteView bytes = storage::ByteView(program.regions[item.region].initial)
+                                      .substr(item.offset + shift, item.size);
   const formats::Value value = decode(program, {.size = item.size, .format = item.format}, bytes);
   if (const auto* number = value.as<formats::Number>()) return number->text;
   const auto* text = value.as<std::string>();
@@ -181,7 +181,8 @@ std::string meaningOf(const Program& program, ItemId item, const ConditionName& 
   return fmt::format("{} = {}", referenceText(program, item), join(values, " OR "));
 }
 
-/// A name that has two meanings is left out, since a rule's text does not always tell which.
+}  // namespace
+
 std::vector<formats::Constant> describeConditionNames(
     const Program& program, std::span<const formats::InventoryRule> rules) {
   std::set<std::string_view> words;
@@ -207,8 +208,6 @@ std::vector<formats::Constant> describeConditionNames(
   }
   return names;
 }
-
-}  // namespace
 
 void keepRuleIds(Decision& decision, const formats::Inventory& earlier) {
   std::unordered_map<std::string_view, uint32_t> numbers;
@@ -268,6 +267,41 @@ std::vector<formats::Constant> describeConstants(const Decision& decision) {
         {std::move(reference), size.empty() ? literalOf(program, id) : size, !size.empty()});
   }
   return constants;
+}
+
+std::string firstValueOf(const Program& program, ItemId item) { return literalOf(program, item); }
+
+std::vector<ConstantRows> describeConstantTables(const Decision& decision) {
+  const Program& program = *decision.program;
+  std::map<ItemId, std::vector<ItemId>> columns;
+  for (const ItemId id : decision.interface.constants) {
+    const std::vector<ItemId> tables = tablesOf(program, id);
+    if (!tables.empty() && !program.regions[program.items[id].region].initial.empty())
+      columns[tables.back()].push_back(id);
+  }
+  std::vector<ConstantRows> all;
+  for (const auto& [table, items] : columns) {
+    ConstantRows& own =
+        all.emplace_back(ConstantRows{referenceText(program, table), {"Row"}, {{""}}});
+    std::vector<uint32_t> shifts{0};
+    for (const ItemId level : tablesOf(program, table)) {
+      const auto outer = std::exchange(own.rows, {});
+      const std::vector<uint32_t> starts = std::exchange(shifts, {});
+      for (size_t at = 0; at < outer.size() * program.items[level].rows(); ++at) {
+        const auto [group, row] =
+            std::pair(at / program.items[level].rows(), at % program.items[level].rows());
+        own.rows.push_back(
+            {fmt::format("{}{}{}", outer[group][0], outer[group][0].empty() ? "" : ", ", row + 1)});
+        shifts.push_back(starts[group] + row * program.items[level].size);
+      }
+    }
+    for (const ItemId item : items) {
+      own.columns.push_back(referenceText(program, item));
+      for (size_t row = 0; row < shifts.size(); ++row)
+        own.rows[row].push_back(literalOf(program, item, shifts[row]));
+    }
+  }
+  return all;
 }
 
 formats::Inventory inventoryOf(const Decision& decision) {

@@ -1,6 +1,7 @@
 // A decision as the plain data of the inventory and the suite.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "cobeq/analysis/decision.hpp"
@@ -17,6 +18,20 @@ void keepRuleIds(Decision& decision, const formats::Inventory& earlier);
 formats::InventoryRule describeRule(const Decision& decision, RuleId rule);
 
 std::vector<formats::Constant> describeConstants(const Decision& decision);
+/// The 88-levels that the rules name. One that has two meanings is left out, since a rule's text
+/// does not always tell which.
+std::vector<formats::Constant> describeConditionNames(
+    const program::Program& program, std::span<const formats::InventoryRule> rules);
+/// What its VALUE gives it, as a literal.
+std::string firstValueOf(const program::Program& program, program::ItemId item);
+
+struct ConstantRows {
+  std::string name;
+  std::vector<std::string>
+      columns;  ///< The row's subscripts, and each constant that the decision reads.
+  std::vector<std::vector<std::string>> rows;
+};
+std::vector<ConstantRows> describeConstantTables(const Decision& decision);
 
 /// The decision's name, keys, constants and whole rules, in the order of `decision.rules`.
 formats::Inventory inventoryOf(const Decision& decision);

@@ -23,6 +23,9 @@ struct Glossary {
   Meanings constants;   ///< Their values.
   Meanings conditions;  ///< The test of each 88-level.
   formats::Trees trees;
+  /// For a path condition that ends in AT END or INVALID KEY: its statement, or nothing if several
+  /// have it.
+  std::map<std::vector<std::string>, std::string> statements;
 
   /// Text, if the inventory has no tree of it.
   formats::Tree treeOf(std::string_view cobol) const;
@@ -36,6 +39,7 @@ Glossary glossaryOf(const formats::Suite& suite, const formats::Inventory& inven
 std::string namesInWords(const Glossary& glossary, std::string_view cobol);
 std::string valueInWords(const Glossary& glossary, const formats::Tree& value);
 std::string conditionInWords(const Glossary& glossary, const formats::Tree& condition);
+std::string actionInWords(const Glossary& glossary, const formats::Tree& statement);
 /// These four take texts of the inventory, and word their trees.
 std::string conditionInWords(const Glossary& glossary, std::string_view cobol);
 /// A path condition. Neighbours that test the same thing become one: `age is at least 18 and at

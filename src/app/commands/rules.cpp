@@ -6,8 +6,11 @@
 #include <unordered_set>
 
 #include "cobeq/app/commands/sources.hpp"
+#include "cobeq/base/files.hpp"
 #include "cobeq/base/parallel.hpp"
+#include "cobeq/base/text.hpp"
 #include "cobeq/formats/members.hpp"
+#include "cobeq/report/outcomes.hpp"
 #include "cobeq/report/rule_table.hpp"
 
 namespace cobeq::commands {
@@ -20,6 +23,7 @@ struct Listing {
   bool isDone = false;
   Diagnostics diagnostics;
   std::string text;
+  std::string csv;
   formats::List decisions;
   formats::List failures;
   size_t rules = 0;
@@ -36,6 +40,18 @@ formats::Value summaryOf(const project::Loaded& loaded) {
       {"outputs", formats::listOf(decision.interface.outputs, &analysis::Field::key)}}};
 }
 
+void addReading(const project::Loaded& loaded, const RulesOptions& options, Listing& listing) {
+  report::Reading reading = report::readingOf(loaded.decision);
+  report::keepMatches(reading, options.find);
+  const bool isEmpty =
+      reading.outcomes.empty() && reading.constants.empty() && !options.find.empty();
+  listing.text += isEmpty ? reading.decision + ": no outcome has those words\n\n"
+                          : report::toPlainText(reading) + "\n";
+  listing.csv += report::toCsv(reading);
+  std::get<formats::Object>(listing.decisions.back().data)
+      .emplace_back("reading", formats::Value{report::toJson(reading)});
+}
+
 Listing listingOf(const project::Request& request, const RulesOptions& options) {
   Listing listing{.isDone = true};
   for (const project::Attempt& attempt : load(request, {.idsFrom = options.source.out})) {
@@ -45,8 +61,12 @@ Listing listingOf(const project::Request& request, const RulesOptions& options) 
       listing.failures.push_back(formats::text(request.source().string()));
       continue;
     }
-    listing.text += report::ruleTable(*attempt.loaded, std::max(options.width, narrowest)) + "\n";
     listing.decisions.push_back(summaryOf(*attempt.loaded));
+    if (options.isByOutcome || !options.find.empty() || !options.csv.empty()) {
+      addReading(*attempt.loaded, options, listing);
+    } else {
+      listing.text += report::ruleTable(*attempt.loaded, std::max(options.width, narrowest)) + "\n";
+    }
     listing.rules += attempt.loaded->decision.rules.size();
   }
   return listing;
@@ -77,18 +97,26 @@ std::vector<Listing> listAll(const std::vector<project::Request>& requests,
 }  // namespace
 
 Outcome rules(const RulesOptions& options, const Console& console) {
+  if (!options.csv.empty() && lowerCase(options.csv.extension().string()) != ".csv")
+    throw InputError({options.csv.string()},
+                     "--csv names the file to write, and its name must end in .csv",
+                     "choose a name such as rules.csv");
   Outcome outcome;
   formats::List decisions;
   formats::List failures;
   size_t rules = 0;
+  // Without a byte order mark, Excel takes UTF-8 for the system's own encoding.
+  std::string csv = "\uFEFF";
   for (Listing& listing : listAll(project::findRequests(options.source), options, console)) {
     outcome.text += std::exchange(listing.text, {});
     std::ranges::move(listing.decisions, std::back_inserter(decisions));
     std::ranges::move(listing.failures, std::back_inserter(failures));
     rules += listing.rules;
+    csv += listing.csv;
   }
   const size_t programs = decisions.size() + failures.size();
   if (programs == 0) throw project::nothingFound(options.source);
+  if (!options.csv.empty() && !decisions.empty()) writeFile(options.csv, csv);
   if (programs > 1) {
     outcome.text +=
         fmt::format("{} programs, {} failed, {} rules\n", programs, failures.size(), rules);

@@ -1,4 +1,5 @@
 // The report as a row for each rule, in which a spreadsheet finds no formula.
+#include "cobeq/base/decimal.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/report/render.hpp"
 #include "cobeq/report/sentences.hpp"
@@ -11,15 +12,11 @@ namespace {
 std::string csvCell(std::string_view text) {
   const size_t first = text.find_first_not_of(" \t\r\n");
   const bool isFormula = first != std::string_view::npos &&
-                         std::string_view("=+-@").find(text[first]) != std::string_view::npos;
+                         std::string_view("=+-@").find(text[first]) != std::string_view::npos &&
+                         !Decimal::parse(text);
   std::string cell = isFormula ? "\"'" : "\"";
   for (const char c : fitForMarkup(text)) cell.append(c == '"' ? 2 : 1, c);
   return cell + '"';
-}
-
-std::string csvLine(std::vector<std::string> cells) {
-  for (std::string& cell : cells) cell = csvCell(cell);
-  return join(cells, ",") + "\r\n";
 }
 
 std::string whyInCsv(const RuleVerdict& result) {
@@ -29,6 +26,11 @@ std::string whyInCsv(const RuleVerdict& result) {
 }
 
 }  // namespace
+
+std::string csvLine(std::vector<std::string> cells) {
+  for (std::string& cell : cells) cell = csvCell(cell);
+  return join(cells, ",") + "\r\n";
+}
 
 std::string csvHeadOf(bool isAscii) {
   // Without a byte order mark, Excel takes UTF-8 for the system's own encoding.

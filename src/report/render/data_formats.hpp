@@ -19,4 +19,7 @@ std::string countedCsvRows(std::string_view rows, const std::vector<bool>& count
 formats::Object jsonWithoutDecisions(const Overview& overview);
 formats::Object jsonOfDecision(const Assessment& assessment);
 
+/// Each cell is quoted, and none can be a formula.
+std::string csvLine(std::vector<std::string> cells);
+
 }  // namespace cobeq::report

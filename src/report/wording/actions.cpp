@@ -205,12 +205,16 @@ std::optional<std::string> specialSetting(const Glossary& glossary, std::span<co
 }  // namespace
 
 std::string actionInWords(const Glossary& glossary, std::string_view statement) {
-  const std::vector<Tree> row = inOneRow(glossary.treeOf(statement));
+  return actionInWords(glossary, glossary.treeOf(statement));
+}
+
+std::string actionInWords(const Glossary& glossary, const Tree& statement) {
+  const std::vector<Tree> row = inOneRow(statement);
   if (auto words = specialSetting(glossary, row)) return *words;
   for (const Form& form : forms) {
     if (auto words = inForm(glossary, form, row)) return *words;
   }
-  return namesInWords(glossary, statement);
+  return valueInWords(glossary, statement);
 }
 
 std::vector<std::string> actionsInWords(const Glossary& glossary,

@@ -8,40 +8,13 @@
 #include "cobeq/base/decimal.hpp"
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
-#include "cobeq/report/sentences.hpp"
+#include "wording/clauses.hpp"
 
 namespace cobeq::report {
 namespace {
 
 using formats::Tree;
 using formats::TreeKind;
-
-/// Each is beside its opposite.
-enum class Relation : uint8_t { Is, IsNot, Below, AtLeast, Above, AtMost };
-
-Relation oppositeOf(Relation relation) {
-  return static_cast<Relation>(static_cast<uint8_t>(relation) ^ 1U);
-}
-
-struct Comparison {
-  std::string subject;
-  Relation relation = Relation::Is;
-  std::string object;
-  std::string value;  ///< The literal that the object is, or is a constant for.
-};
-
-/// A condition in words. Only a single test has a `comparison`.
-struct Clause {
-  std::string words;
-  std::optional<Comparison> comparison;
-  std::string_view joinedBy;  ///< `and` or `or`, if it has several parts.
-};
-
-std::string predicateOf(const Comparison& comparison) {
-  constexpr std::array<std::string_view, 6> words{"",          "not ",       "less than ",
-                                                  "at least ", "more than ", "at most "};
-  return std::string(words.at(static_cast<size_t>(comparison.relation))) + comparison.object;
-}
 
 Clause clauseOf(Comparison comparison, bool holds) {
   if (!holds) comparison.relation = oppositeOf(comparison.relation);
@@ -56,7 +29,8 @@ Clause comparisonOf(const Glossary& glossary, const Tree& relation, bool holds) 
   return clauseOf({valueInWords(glossary, relation.parts[0]),
                    static_cast<Relation>(std::ranges::find(signs, relation.text) - signs.begin()),
                    namesInWords(glossary, object),
-                   constant == glossary.constants.end() ? object : constant->second},
+                   constant == glossary.constants.end() ? object : constant->second,
+                   toCobol(relation.parts[0])},
                   holds);
 }
 
@@ -114,8 +88,9 @@ Clause conditionNameOf(const Glossary& glossary, const Tree& named, bool holds) 
   }
   const Tree& only = meaning.parts[1];
   const char* from = only.kind == TreeKind::Range ? "from " : "";
-  return clauseOf(
-      {subject, Relation::Is, fmt::format("{}{} [{}]", from, values[0], name), only.text}, holds);
+  return clauseOf({subject, Relation::Is, fmt::format("{}{} [{}]", from, values[0], name),
+                   only.text, toCobol(meaning.parts[0])},
+                  holds);
 }
 
 bool haveOneSubject(const Clause& a, const Clause& b) {
@@ -161,11 +136,6 @@ Clause clauseIn(const Glossary& glossary, const Tree& condition, bool holds) {
   }
 }
 
-int directionOf(Relation relation) {
-  if (relation == Relation::Is || relation == Relation::IsNot) return 0;
-  return relation == Relation::Below || relation == Relation::AtMost ? -1 : 1;
-}
-
 /// Of two tests of one subject, and only where their objects are values.
 bool impliesEarlier(const Comparison& later, const Comparison& earlier) {
   const std::optional<Decimal> number = Decimal::parse(later.value);
@@ -193,6 +163,40 @@ bool goTogether(const Clause& a, const Clause& b) {
 
 }  // namespace
 
+std::string predicateOf(const Comparison& comparison) {
+  constexpr std::array<std::string_view, 6> words{"",          "not ",       "less than ",
+                                                  "at least ", "more than ", "at most "};
+  return std::string(words.at(static_cast<size_t>(comparison.relation))) + comparison.object;
+}
+
+int directionOf(Relation relation) {
+  if (relation == Relation::Is || relation == Relation::IsNot) return 0;
+  return relation == Relation::Below || relation == Relation::AtMost ? -1 : 1;
+}
+
+void addClauses(const Glossary& glossary, const Tree& condition, bool holds,
+                std::vector<Clause>& clauses) {
+  if (condition.kind == TreeKind::Not)
+    return addClauses(glossary, condition.parts[0], !holds, clauses);
+  if (condition.kind != (holds ? TreeKind::And : TreeKind::Or))
+    return clauses.push_back(clauseIn(glossary, condition, holds));
+  for (const Tree& part : condition.parts) addClauses(glossary, part, holds, clauses);
+}
+
+std::optional<Clause> outcomeOfFile(std::string_view statement, std::string_view outcome) {
+  const std::vector<std::string> words = splitWords(statement);
+  if (words.size() < 2 || !isOneOf(words[0], "READ RETURN START DELETE WRITE REWRITE"))
+    return std::nullopt;
+  const bool isRaised = !outcome.starts_with("NOT ");
+  const std::string& name = words[1];
+  if (outcome.ends_with("AT END"))
+    return Clause{name + (isRaised ? " has no more records" : " has a further record")};
+  if (!outcome.ends_with("INVALID KEY")) return std::nullopt;
+  if (words[0].ends_with("WRITE"))
+    return Clause{fmt::format("the key of {} is {}", name, isRaised ? "refused" : "accepted")};
+  return Clause{fmt::format("{} has {} record with that key", name, isRaised ? "no" : "a")};
+}
+
 std::string conditionInWords(const Glossary& glossary, const Tree& condition) {
   return clauseIn(glossary, condition, true).words;
 }
@@ -205,7 +209,13 @@ std::vector<std::string> conditionsInWords(const Glossary& glossary,
                                            std::span<const std::string> when, bool standsAlone) {
   std::vector<Clause> clauses;
   for (const std::string& cobol : when) {
-    Clause clause = clauseIn(glossary, glossary.treeOf(cobol), true);
+    const bool isPhrase = cobol.ends_with("AT END") || cobol.ends_with("INVALID KEY");
+    const auto statement =
+        isPhrase ? glossary.statements.find({when.data(), &cobol + 1}) : glossary.statements.end();
+    const auto named = statement != glossary.statements.end()
+                           ? outcomeOfFile(statement->second, cobol)
+                           : std::nullopt;
+    Clause clause = named ? *named : clauseIn(glossary, glossary.treeOf(cobol), true);
     const auto implies = [&](const Clause& earlier) {
       return clause.comparison && earlier.comparison && haveOneSubject(clause, earlier) &&
              impliesEarlier(*clause.comparison, *earlier.comparison);

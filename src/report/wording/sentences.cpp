@@ -54,6 +54,12 @@ Glossary glossaryOf(const formats::Suite& suite, const formats::Inventory& inven
   }
   for (const formats::Constant& name : inventory.conditionNames)
     glossary.conditions.emplace(name.reference, name.value);
+  for (const formats::InventoryRule& rule : inventory.rules) {
+    if (rule.arm.kind != formats::ArmKind::Raised && rule.arm.kind != formats::ArmKind::NotRaised)
+      continue;
+    const auto [known, isNew] = glossary.statements.emplace(rule.when, rule.arm.statement);
+    if (!isNew && known->second != rule.arm.statement) known->second.clear();
+  }
   return glossary;
 }
 

@@ -18,7 +18,7 @@ constexpr double mostSpent = 8;
 bool isGuaranteed(const analysis::Decision& decision, Arm arm) {
   const uint32_t tiers = !decision.program->isUnderCics() ? 5
                          : decision.ports->tables.empty() ? 0
-                         : arm.need <= Need::Carrier      ? 4
+                         : arm.need == Need::Carrier      ? 4
                                                           : 2;
   return arm.need <= Need::Mutant && arm.need != Need::Edge && arm.strategy >= Strategy::Cheap &&
          arm.tier < tiers;

@@ -14,6 +14,9 @@ Outcome init(const project::SourceOptions& options, const Console& console);
 struct RulesOptions {
   project::SourceOptions source;
   int width = 100;  ///< Of the tables, in columns.
+  bool isByOutcome = false;
+  std::string find;
+  std::filesystem::path csv;
 };
 
 /// `cobeq rules`: each decision's interface and rules, without solving.

@@ -107,8 +107,14 @@ Command rulesCommand() {
       .summary = "Print each decision's inputs, outputs and rules, without solving",
       .example = "cobeq rules DDAFEE01.cbl --paragraph 2000-MONTHLY-FEE",
       .options = sourceOptions(
-          options->source, {{"--width", "N", "The tables' width (default: the terminal's, or 100)",
-                             &options->width, atLeast(60)}}),
+          options->source,
+          {{"--width", "N", "The tables' width (default: the terminal's, or 100)", &options->width,
+            atLeast(60)},
+           {"--by-outcome", "", "Tell how each output comes about, in words and decision tables",
+            &options->isByOutcome},
+           {"--find", "WORDS", "By outcome, and only those with all these words, in comments too",
+            &options->find},
+           {"--csv", "FILE", "By outcome, and write the tables to this file too", &options->csv}}),
       .run = calling(commands::rules, options)};
 }
 

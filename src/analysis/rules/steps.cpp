@@ -1,0 +1,242 @@
+#include "cobeq/analysis/steps.hpp"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "flow/lifetimes.hpp"
+
+namespace cobeq::analysis {
+namespace {
+
+using namespace program;
+
+/// Alternatives: a run that takes any of them comes here. None, if no run does.
+using Ways = std::vector<WayId>;
+
+/// More alternatives are no longer read as cases.
+constexpr size_t mostWays = 6;
+/// A range is followed from so many PERFORMs, and then once more for all the others.
+constexpr uint32_t mostVisits = 24;
+constexpr size_t mostSteps = 50'000;
+constexpr uint32_t deepestRange = 200;
+
+/// Follows the program as if each performed range were written at its PERFORM, and each loop ran
+/// once.
+class StepFinder {
+ public:
+  explicit StepFinder(const Decision& decision)
+      : decision_(decision),
+        program_(*decision.program),
+        graph_(program_, decision.start, decision.last),
+        footprints_(graph_),
+        repeated_(repeatedIn(graph_)),
+        armCounts_(program_.statements.size()),
+        visits_(graph_.contexts().size()) {
+    for (const Arm& arm : program_.arms) {
+      if (arm.kind != ArmKind::Calculation) ++armCounts_[arm.statement];
+    }
+  }
+
+  Steps run() {
+    findLifetimes();
+    steps_.isComplete = !graph_.isCoarse();
+    walk(graph_.root(), {WayId()}, 0);
+    return std::move(steps_);
+  }
+
+ private:
+  struct Exits {
+    Ways returning;
+    Ways leaving;
+  };
+
+  void findLifetimes() {
+    BitSets& sets = footprints_.sets();
+    Set all = 0;
+    for (const RegionId id : program_.regions.ids()) all = sets.with(all, footprints_.spanOf(id));
+    Set seen = 0;
+    for (const Field& field : decision_.interface.outputs)
+      seen = sets.with(seen, footprints_.spanOf(field.range()));
+    for (const Unit& unit : program_.units) {
+      if (unit.returnCode) seen = sets.unite(seen, footprints_.of(unit.returnCode));
+    }
+    lifetimes_ = lifetimesOf(footprints_, all, 0, seen);
+    for (const ByteRange& range : decision_.interface.state)
+      state_ = sets.with(state_, footprints_.spanOf(range));
+  }
+
+  WayId followedBy(WayId way, ArmId arm) {
+    if (!arm && way && !steps_.ways[way].arm) return way;
+    return steps_.ways.add({arm, way, way ? steps_.ways[way].length + 1 : 1,
+                            static_cast<uint32_t>(steps_.all.size())});
+  }
+
+  /// The ways that end in each arm of one statement are the way to that statement.
+  void simplify(Ways& ways) {
+    for (size_t known = 0; ways.size() > 1 && std::exchange(known, ways.size()) != ways.size();) {
+      std::ranges::sort(ways);
+      ways.erase(std::unique(ways.begin(), ways.end()), ways.end());
+      std::map<std::pair<WayId, StatementId>, uint32_t> counts;
+      for (const WayId id : Ways(ways)) {
+        const Way way = id ? steps_.ways[id] : Way();
+        const StatementId statement = way.arm ? program_.arms[way.arm].statement : StatementId();
+        if (statement && ++counts[{way.before, statement}] == armCounts_[statement])
+          ways.push_back(way.before);
+      }
+      const Ways all = ways;
+      std::erase_if(ways, [&](WayId id) {
+        return std::ranges::any_of(
+            all, [&](WayId other) { return other != id && steps_.leadsTo(other, id); });
+      });
+    }
+  }
+
+  void limit(Ways& ways) {
+    simplify(ways);
+    if (ways.size() <= mostWays) return;
+    WayId common = ways.front();
+    for (WayId way : ways) {
+      while (way != common) {
+        WayId& longer =
+            !common || (way && steps_.ways[way].length > steps_.ways[common].length) ? way : common;
+        longer = steps_.ways[longer].before;
+      }
+    }
+    ways = {followedBy(common, {})};
+  }
+
+  const Rule* ruleOf(ArmId arm) const {
+    return arm && decision_.ruleOfArm[arm] ? &decision_.rules[decision_.ruleOfArm[arm]] : nullptr;
+  }
+
+  bool isInTechnicalArm(InstructionId id) const {
+    const StatementId statement = program_.instructions[id].statement;
+    const Rule* rule = ruleOf(statement ? program_.statements[statement].arm : ArmId());
+    return rule != nullptr && rule->isTechnical;
+  }
+
+  /// A technical arm is no condition, unless it jumps away from what the others go on with.
+  void enterArm(ArmId arm, Ways& ways) {
+    const Rule* rule = ruleOf(arm);
+    const std::vector<StatementId>& own = program_.arms[arm].statements;
+    const bool jumps = !own.empty() && program_.statements[own.back()].verb == "GO TO";
+    if (program_.arms[arm].kind == ArmKind::Calculation ||
+        (rule != nullptr && rule->isTechnical && !jumps))
+      return;
+    for (WayId& way : ways) way = followedBy(way, arm);
+  }
+
+  void addSteps(InstructionId id, const Ways& ways) {
+    const Instruction& instruction = program_.instructions[id];
+    if (!instruction.statement ||
+        program_.units[program_.paragraphs[instruction.paragraph].unit].isBuiltIn)
+      return;
+    const auto add = [&](PlaceId receiver, bool isForLaterCall) {
+      for (const WayId way : ways)
+        steps_.all.push_back({id, receiver, way, repeated_[id], isForLaterCall});
+    };
+    if (effectAt(program_, id) != nullptr || requestAt(graph_, id) ||
+        std::holds_alternative<Unsupported>(instruction.operation))
+      return add({}, false);
+    if (std::holds_alternative<Call>(instruction.operation)) return;
+    Accesses accesses = accessesOf(program_, id);
+    std::ranges::copy(accesses.mayWrite, std::back_inserter(accesses.writes));
+    for (const PlaceId place : accesses.writes) {
+      const Set bytes = footprints_.of(place);
+      const bool isRead = footprints_.sets().intersect(bytes, lifetimes_[id].liveAfter) != 0;
+      if (program_.regions[program_.places[place].region].section != Section::Hidden &&
+          (isRead || footprints_.sets().intersect(bytes, state_) != 0))
+        add(place, !isRead);
+    }
+  }
+
+  /// The way to a declarative or a HANDLE label is a test that no arm describes.
+  bool isDiversion(InstructionId id, InstructionId to) const {
+    const Instruction& instruction = program_.instructions[id];
+    const auto* branch = std::get_if<Branch>(&instruction.operation);
+    return branch != nullptr && to == branch->whenTrue && instruction.statement &&
+           !std::holds_alternative<Enter>(program_.instructions[to].operation) &&
+           !isOneOf(program_.statements[instruction.statement].verb,
+                    "IF EVALUATE PERFORM SEARCH") &&
+           (program_.instructions[to].paragraph != instruction.paragraph ||
+            std::holds_alternative<Perform>(program_.instructions[to].operation));
+  }
+
+  Exits enter(ContextId id, const Ways& ways, bool isTechnical, uint32_t depth) {
+    if (isTechnical || depth == deepestRange || visits_[id] > mostVisits ||
+        steps_.all.size() > mostSteps) {
+      steps_.isComplete = steps_.isComplete && steps_.all.size() <= mostSteps;
+      return {ways, ways};
+    }
+    if (visits_[id]++ < mostVisits) return walk(id, ways, depth + 1);
+    walk(id, {followedBy({}, {})}, depth + 1);
+    return {ways, ways};
+  }
+
+  Exits walk(ContextId id, const Ways& atStart, uint32_t depth) {
+    std::unordered_map<uint32_t, Ways> waiting{{graph_.contexts()[id].start.index, atStart}};
+    Exits exits;
+    std::vector<Edge> edges;
+    for (const InstructionId at : graph_.contexts()[id].order) {
+      Ways ways = std::exchange(waiting[at.index], {});
+      limit(ways);
+      if (const auto* entry = std::get_if<Enter>(&program_.instructions[at].operation))
+        enterArm(entry->arm, ways);
+      if (!isInTechnicalArm(at)) addSteps(at, ways);
+      std::map<ContextId, Exits> through;
+      for (const ContextId callee :
+           ways.empty() ? std::span<const ContextId>() : graph_.entered(at))
+        through[callee] = enter(callee, ways, isInTechnicalArm(at), depth);
+      graph_.edgesOf({id, at}, edges);
+      for (const Edge& edge : edges) {
+        Ways& next = edge.kind == Edge::Kind::Next      ? waiting[edge.to.index]
+                     : edge.kind == Edge::Kind::Returns ? exits.returning
+                                                        : exits.leaving;
+        const Exits& inner = through[edge.through];
+        for (const WayId way : !edge.through        ? ways
+                               : edge.throughLeaves ? inner.leaving
+                                                    : inner.returning)
+          next.push_back(edge.kind == Edge::Kind::Next && isDiversion(at, edge.to)
+                             ? followedBy(way, {})
+                             : way);
+        if (next.size() > 8 * mostWays && edge.kind != Edge::Kind::Next) limit(next);
+      }
+    }
+    limit(exits.returning);
+    limit(exits.leaving);
+    return exits;
+  }
+
+  const Decision& decision_;
+  const Program& program_;
+  FlowGraph graph_;
+  Footprints footprints_;
+  Store<InstructionId, bool> repeated_;
+  Store<InstructionId, Lifetime> lifetimes_;
+  Set state_ = 0;
+  Store<StatementId, uint32_t> armCounts_;
+  Store<ContextId, uint32_t> visits_;
+  Steps steps_;
+};
+
+}  // namespace
+
+bool Steps::leadsTo(WayId start, WayId way) const {
+  if (!start) return true;
+  while (way && ways[way].length > ways[start].length) way = ways[way].before;
+  return way == start;
+}
+
+bool Steps::excludeEachOther(const Program& program, WayId a, WayId b) const {
+  while (a && b && ways[a].before != ways[b].before) {
+    WayId& longer = ways[a].length > ways[b].length ? a : b;
+    longer = ways[longer].before;
+  }
+  return a && b && ways[a].arm && ways[b].arm && ways[a].arm != ways[b].arm &&
+         program.arms[ways[a].arm].statement == program.arms[ways[b].arm].statement;
+}
+
+Steps stepsOf(const Decision& decision) { return StepFinder(decision).run(); }
+
+}  // namespace cobeq::analysis
