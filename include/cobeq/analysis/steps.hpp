@@ -8,12 +8,15 @@
 
 namespace cobeq::analysis {
 
+// A *part* is a range that is performed from many places. Its steps are listed once.
+
 using WayId = Id<struct WayTag>;
 
 /// The arms that a run has taken, last first. Unlike a rule's guards they are sufficient: a run
 /// that takes them comes to the step, unless one of them is missing.
 struct Way {
-  program::ArmId arm;  ///< None where further conditions are left out.
+  program::ArmId arm;  ///< None where further conditions are left out, and at the start of a part.
+  program::ParagraphId part;  ///< The way starts wherever this part is carried out.
   WayId before;
   uint32_t length = 1;
   uint32_t stepsBefore = 0;  ///< How many steps lie before the arm.
@@ -22,7 +25,7 @@ struct Way {
 /// One way to a statement that sets one item, or that reaches the outside.
 struct Step {
   program::InstructionId instruction;
-  program::PlaceId receiver;  ///< None for a request, a WRITE or a DISPLAY.
+  program::PlaceId receiver;  ///< None for a request, a WRITE, a DISPLAY, or the PERFORM of a part.
   WayId way;
   bool repeats = false;
   bool isForLaterCall = false;  ///< Nothing reads the value before the program returns.

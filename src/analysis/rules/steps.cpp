@@ -15,9 +15,11 @@ using namespace program;
 using Ways = std::vector<WayId>;
 
 /// More alternatives are no longer read as cases.
-constexpr size_t mostWays = 6;
-/// A range is followed from so many PERFORMs, and then once more for all the others.
-constexpr uint32_t mostVisits = 24;
+constexpr size_t mostWays = 4;
+/// A range with more PERFORMs is a part. The hospice pricer shares its ranges among four.
+constexpr size_t mostPerforms = 4;
+/// Any other is followed so many times, and then once more for all the rest.
+constexpr uint32_t mostVisits = 12;
 constexpr size_t mostSteps = 50'000;
 constexpr uint32_t deepestRange = 200;
 
@@ -67,8 +69,11 @@ class StepFinder {
   }
 
   WayId followedBy(WayId way, ArmId arm) {
-    if (!arm && way && !steps_.ways[way].arm) return way;
-    return steps_.ways.add({arm, way, way ? steps_.ways[way].length + 1 : 1,
+    if (!arm && way && !steps_.ways[way].arm && !steps_.ways[way].part) return way;
+    return steps_.ways.add({arm,
+                            {},
+                            way,
+                            way ? steps_.ways[way].length + 1 : 1,
                             static_cast<uint32_t>(steps_.all.size())});
   }
 
@@ -163,7 +168,30 @@ class StepFinder {
             std::holds_alternative<Perform>(program_.instructions[to].operation));
   }
 
-  Exits enter(ContextId id, const Ways& ways, bool isTechnical, uint32_t depth) {
+  Exits enterPart(ContextId id, InstructionId at, const Ways& ways, uint32_t depth) {
+    const Context& context = graph_.contexts()[id];
+    Exits exits{ways, ways};
+    for (WayId& way : exits.returning) {
+      steps_.all.push_back({at, {}, way, repeated_[at]});
+      if (context.leaves) way = followedBy(way, {});
+    }
+    const ParagraphId first = program_.instructions[context.start].paragraph;
+    if (visits_[id]++ == 0)
+      walk(id,
+           {steps_.ways.add(
+               {.part = first, .stepsBefore = static_cast<uint32_t>(steps_.all.size())})},
+           depth + 1);
+    return exits;
+  }
+
+  Exits enter(ContextId id, InstructionId at, const Ways& ways, uint32_t depth) {
+    const auto isBusiness = [&](const Site& site) { return !isInTechnicalArm(site.instruction); };
+    const bool isTechnical = isInTechnicalArm(at);
+    if (!isTechnical && depth < deepestRange &&
+        std::holds_alternative<Perform>(program_.instructions[at].operation) &&
+        std::cmp_greater(std::ranges::count_if(graph_.contexts()[id].sites, isBusiness),
+                         mostPerforms))
+      return enterPart(id, at, ways, depth);
     if (isTechnical || depth == deepestRange || visits_[id] > mostVisits ||
         steps_.all.size() > mostSteps) {
       steps_.isComplete = steps_.isComplete && steps_.all.size() <= mostSteps;
@@ -187,7 +215,7 @@ class StepFinder {
       std::map<ContextId, Exits> through;
       for (const ContextId callee :
            ways.empty() ? std::span<const ContextId>() : graph_.entered(at))
-        through[callee] = enter(callee, ways, isInTechnicalArm(at), depth);
+        through[callee] = enter(callee, at, ways, depth);
       graph_.edgesOf({id, at}, edges);
       for (const Edge& edge : edges) {
         Ways& next = edge.kind == Edge::Kind::Next      ? waiting[edge.to.index]

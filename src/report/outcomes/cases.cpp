@@ -19,7 +19,7 @@ using formats::TreeKind;
 
 /// Of a longer way, only the last arms are told.
 constexpr size_t mostArms = 60;
-constexpr const char* furtherConditions = "further conditions hold, too many to list";
+constexpr const char* furtherConditions = "further conditions hold, which are not listed";
 
 Glossary glossaryOfSteps(const analysis::Decision& decision, const analysis::Steps& steps) {
   const program::Program& program = *decision.program;
@@ -46,12 +46,19 @@ std::optional<Decimal> numberIn(const Comparison& comparison) {
                                                         : Decimal::parse(comparison.value);
 }
 
+/// The keys and attributes of CICS have names that say more than their values.
+std::string objectOf(const Comparison& test) {
+  const std::vector<std::string> parts = splitAtAsides(test.object);
+  if (parts.size() > 1 && parts[1].starts_with(" [DFH"))
+    return parts[1].substr(2, parts[1].size() - 3);
+  return test.object == "zero" ? "0" : withoutAsides(test.object);
+}
+
 /// False if it contradicts what is demanded already.
 bool narrow(Demand& demand, const Comparison& test) {
   const std::optional<Decimal> number = numberIn(test);
   const int direction = directionOf(test.relation);
-  const std::string object =
-      number && direction == 0 && test.object == "zero" ? "0" : withoutAsides(test.object);
+  const std::string object = objectOf(test);
   if (direction != 0 && number) {
     const Bound bound{*number,
                       test.relation == Relation::AtLeast || test.relation == Relation::AtMost};
@@ -83,6 +90,17 @@ bool narrow(Demand& demand, const Comparison& test) {
   if (!demand.equal.empty() && demand.equal != object) demand.others.emplace_back(demand.equal, "");
   demand.equal = object;
   return true;
+}
+
+/// A value says more than bounds do. False if it lies outside them.
+bool dropBounds(Demand& demand) {
+  const std::optional<Decimal> value = Decimal::parse(demand.equal);
+  if (!value) return true;
+  Demand bounds = demand;
+  bounds.isFixed = true;
+  const Demand point{demand.subject, Bound{*value, true}, Bound{*value, true}};
+  demand.low = demand.high = std::nullopt;
+  return !contradict(bounds, point);
 }
 
 /// Empty unless it is a status that every reader of a file or table knows.
@@ -182,6 +200,8 @@ const std::vector<Clause>& CaseReader::clausesOf(WayId way) {
   std::vector<Clause>& clauses = known->second;
   const program::ArmId id = steps_.ways[way].arm;
   if (!isNew) return clauses;
+  if (const program::ParagraphId part = steps_.ways[way].part)
+    return clauses = {{nameOfPart(program_, part) + " is carried out"}};
   if (!id) return clauses = {{furtherConditions}};
   const program::Arm& arm = program_.arms[id];
   for (const std::string& outcome : arm.outcome) {
@@ -240,7 +260,7 @@ bool CaseReader::addTest(const Comparison& test, WayId arm, uint32_t testedAt,
       hasChanged = hasChanged || !steps_.excludeEachOther(program_, steps_.all[at].way, arm);
     });
     const Demand earlier = *own;
-    if (!hasChanged && narrow(*own, test)) return true;
+    if (!hasChanged && narrow(*own, test) && dropBounds(*own)) return true;
     if (fresh.isFixed) return false;
     own->isRetested = fresh.isRetested = true;
     if (*own == fresh) return true;
@@ -316,6 +336,10 @@ std::optional<Case> CaseReader::caseOf(const analysis::Step& step) {
   return own;
 }
 
+std::string nameOfPart(const program::Program& program, program::ParagraphId part) {
+  return "the part " + program.paragraphs[part].name;
+}
+
 std::vector<program::PlaceId> writesOf(const program::Program& program,
                                        const analysis::Step& step) {
   if (step.receiver) return {step.receiver};
@@ -349,6 +373,8 @@ std::string nameOfRequest(const analysis::Decision& decision, program::Instructi
                                      : call != nullptr ? call->request
                                                        : program::RequestId();
   const std::string& verb = program.statements[program.instructions[at].statement].verb;
+  if (const auto* perform = std::get_if<program::Perform>(&operation))
+    return nameOfPart(program, perform->first);
   if (effect != nullptr && effect->file) return verb + " " + program.files[effect->file].name;
   const analysis::PortId port =
       request && decision.ports ? decision.ports->wiring[request].port : analysis::PortId();

@@ -60,6 +60,7 @@ struct Case {
   std::vector<const analysis::Step*> steps;
 };
 
+std::string nameOfPart(const program::Program& program, program::ParagraphId part);
 /// Its receiver, or all that its request can fill.
 std::vector<program::PlaceId> writesOf(const program::Program& program, const analysis::Step& step);
 

@@ -141,7 +141,8 @@ void addConditionColumns(const Rows& rows, DecisionTable& table) {
       (column < cells.size() ? cells[column] : rest.emplace_back()) =
           column < cells.size() ? cellOf(demand) : sentenceOf(demand);
     }
-    rests.push_back(join(rest, " and "));
+    rests.push_back(table.columns.empty() && rest.empty() && rows.size() > 1 ? "in any case"
+                                                                             : join(rest, " and "));
   }
   if (std::ranges::all_of(rests, &std::string::empty)) return;
   table.columns.emplace_back(table.columns.empty() ? "When" : "And when");

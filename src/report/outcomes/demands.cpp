@@ -52,7 +52,11 @@ bool areApart(const std::string& a, const std::string& b) {
   const auto x = Decimal::parse(a);
   const auto y = Decimal::parse(b);
   if (x && y) return *x != *y;
-  return a.size() == b.size() && a.starts_with('\'') && b.starts_with('\'') && a != b;
+  const auto textOf = [](std::string_view literal) {
+    return trimTrailingSpaces(literal.substr(1, literal.size() - 2));
+  };
+  return (a.starts_with("DFH") && b.starts_with("DFH") && a != b) ||
+         (a.starts_with('\'') && b.starts_with('\'') && textOf(a) != textOf(b));
 }
 
 bool contradict(const Demand& a, const Demand& b) {

@@ -10,6 +10,7 @@
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/program/reference.hpp"
 #include "outcomes/decision_tables.hpp"
+#include "wording/words.hpp"
 
 namespace cobeq::report {
 namespace {
@@ -49,13 +50,16 @@ class OutcomeFinder {
 
   Reading run() {
     gatherTargets();
-    for (const bool takesLog : {false, true}) {
-      for (size_t at = 0; at < targets_.size() && (!takesLog || reading_.outcomes.empty()); ++at) {
-        if (takesLog ? targets_[at].request == "DISPLAY" : targets_[at].isOutput)
+    // RETURN-CODE depends on nearly all, and a log is only worth showing if there is nothing else.
+    for (const bool isLate : {false, true}) {
+      for (size_t at = 0; at < targets_.size(); ++at) {
+        const ItemId item = targets_[at].item;
+        if (targets_[at].isOutput && isLate == (item && program_.items[item].name == "RETURN-CODE"))
           takeWithSources(at);
       }
-      if (!reading_.outcomes.empty()) break;
     }
+    const auto log = std::ranges::find(targets_, "DISPLAY", &Target::request);
+    if (reading_.outcomes.empty() && log != targets_.end()) takeWithSources(log - targets_.begin());
     countRules();
     reading_.decision = decision_.name;
     reading_.common.assign(reader_.commonConditions().begin(), reader_.commonConditions().end());
@@ -71,16 +75,21 @@ class OutcomeFinder {
            dead_.contains(decision_.rules[decision_.ruleOfArm[arm]].id);
   }
 
+  bool isOfPart(const Step& step) const {
+    return std::holds_alternative<program::Perform>(
+        program_.instructions[step.instruction].operation);
+  }
+
   bool isShownRequest(const Step& step) const {
     const auto* effect =
         std::get_if<program::Effect>(&program_.instructions[step.instruction].operation);
     constexpr std::array quiet{EffectKind::Display, EffectKind::Clock, EffectKind::Accept,
                                EffectKind::Open,    EffectKind::Close, EffectKind::Read,
                                EffectKind::Start};
-    return effect == nullptr ||
-           (std::ranges::count(quiet, effect->kind) == 0 &&
-            !isOneOf(effect->command,
-                     "HANDLE IGNORE ASKTIME FORMATTIME ASSIGN CLOSE ENDBR ENQ DEQ"));
+    if (effect == nullptr) return !isOfPart(step);
+    return (
+        std::ranges::count(quiet, effect->kind) == 0 &&
+        !isOneOf(effect->command, "HANDLE IGNORE ASKTIME FORMATTIME ASSIGN CLOSE ENDBR ENQ DEQ"));
   }
 
   /// It blanks an item for the next call.
@@ -88,9 +97,11 @@ class OutcomeFinder {
     const program::Operation& operation = program_.instructions[step.instruction].operation;
     const auto* move = std::get_if<program::Move>(&operation);
     const program::Expr* from = move != nullptr ? &program_.exprs[move->from] : nullptr;
-    return step.isForLaterCall && (std::holds_alternative<program::Fill>(operation) ||
-                                   (from != nullptr && (from->kind == program::ExprKind::Zero ||
-                                                        from->kind == program::ExprKind::Repeat)));
+    return step.isForLaterCall &&
+           (std::holds_alternative<program::Fill>(operation) ||
+            (from != nullptr &&
+             (from->kind == program::ExprKind::Zero || from->kind == program::ExprKind::Repeat ||
+              (from->kind == program::ExprKind::Number && from->number.units.isZero()))));
   }
 
   void gatherTargets() {
@@ -100,6 +111,9 @@ class OutcomeFinder {
     for (const program::Unit& unit : program_.units) {
       if (unit.returnCode) outputs.mark(analysis::reachOf(program_, unit.returnCode));
     }
+    const auto isOutput = [&](program::PlaceId place) {
+      return outputs.meets(analysis::reachOf(program_, place));
+    };
     Store<analysis::WayId, bool> isDeadWay;
     for (const analysis::Way& way : steps_.ways)
       isDeadWay.add(isDead(way.arm) || (way.before && isDeadWay[way.before]));
@@ -115,7 +129,8 @@ class OutcomeFinder {
         filled_[program_.places[place].region].emplace(program_.places[place].item, request);
       target.isOutput =
           target.isOutput ||
-          (item ? outputs.meets(analysis::reachOf(program_, step.receiver)) : isShownRequest(step));
+          (item ? isOutput(step.receiver)
+                : isShownRequest(step) || std::ranges::any_of(writesOf(program_, step), isOutput));
     }
     for (auto& [key, target] : all) {
       if (target.item) ofRegion_[program_.items[target.item].region].push_back(targets_.size());
@@ -142,6 +157,11 @@ class OutcomeFinder {
       for (analysis::WayId id = step->way; id && !isWaySeen_[id]; id = steps_.ways[id].before) {
         isWaySeen_[id] = true;
         const program::ArmId arm = steps_.ways[id].arm;
+        if (const program::ParagraphId part = steps_.ways[id].part) {
+          const auto own =
+              std::ranges::find(targets_, nameOfPart(program_, part), &Target::request);
+          if (own != targets_.end()) sources.push_back(own - targets_.begin());
+        }
         if (!arm) continue;
         for (const program::InstructionId test : testsOf(program_.arms[arm].statement))
           addSources(test, sources);
@@ -178,14 +198,18 @@ class OutcomeFinder {
   std::string nameOf(const Target& target) const {
     return target.item ? withoutAsides(
                              namesInWords(reader_.glossary(), referenceText(program_, target.item)))
-                       : target.request;
+                       : capitalised(target.request);
   }
 
   std::string aboutOf(const Target& target, const Target& user) {
-    if (!target.item) return "What the program writes, or asks of others.";
+    if (!target.item)
+      return isOfPart(*target.steps.front()) ? "A part of the program that is used in many places. "
+                                               "Its steps apply each time that it is carried out."
+                                             : "What the program writes, or asks of others.";
     const program::Item& item = program_.items[target.item];
     std::string about = fmt::format(
-        "{}: {}.", target.isOutput ? "An output" : "A working value for " + nameOf(user),
+        "{}: {}.",
+        target.isOutput ? "An output" : "A working value, first used for " + nameOf(user),
         formatInWords(program_.formats[item.format]));
     if (item.hasValue && item.children.empty() && tablesOf(program_, target.item).empty())
       about += " It starts as " +
@@ -222,7 +246,7 @@ class OutcomeFinder {
       if (const analysis::RuleId rule = ruleOfStep(decision_, *step)) isShown_[rule] = true;
     }
     if (cases.empty()) return;
-    Outcome outcome{nameOf(target), aboutOf(target, user), target.item && !target.isOutput};
+    Outcome outcome{nameOf(target), aboutOf(target, user), !target.isOutput};
     addDecisionTables(decision_, steps_, reader_.glossary(), std::move(cases), outcome);
     reading_.outcomes.push_back(std::move(outcome));
   }

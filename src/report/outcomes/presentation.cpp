@@ -53,17 +53,17 @@ void addTable(Document& document, const DecisionTable& table, const std::string&
 std::string countsInWords(const RuleCounts& counts) {
   std::vector<std::string> folded;
   size_t all = counts.shown;
-  for (const auto& [count, what] :
-       {std::pair(counts.steering, "that only lead to other steps"),
-        {counts.idle, "that do nothing"},
-        {counts.technical, "that only handle a technical failure"},
-        {counts.dead, "that can never apply"},
-        {counts.unseen, "that change nothing shown here, such as a log"}}) {
+  for (const auto& [count, what] : {std::pair(counts.steering, "only lead to other steps"),
+                                    {counts.idle, "do nothing"},
+                                    {counts.technical, "only handle a technical failure"},
+                                    {counts.dead, "can never apply"},
+                                    {counts.unseen, "change nothing that is shown here"}}) {
     all += count;
-    if (count != 0) folded.push_back(fmt::format("{} {}", count, what));
+    if (count != 0) folded.push_back(fmt::format("{} ({})", what, count));
   }
-  return fmt::format("Of {}, the steps below have {}.{}", counted(all, "rule"), counts.shown,
-                     folded.empty() ? "" : " Folded away: " + enumerated(folded, "and") + ".");
+  return fmt::format(
+      "Of {}, the steps below have {}.{}", counted(all, "rule"), counts.shown,
+      folded.empty() ? "" : " Folded away are those that " + enumerated(folded, "or") + ".");
 }
 
 std::string_view guideToOutcomes() {
