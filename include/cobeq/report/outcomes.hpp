@@ -52,33 +52,33 @@ struct RuleCounts {
   size_t unseen = 0;
 };
 
-struct Reading {
+struct Outcomes {
   std::string decision;
   std::vector<std::string> common;  ///< What a step means by "the common conditions".
-  std::vector<Outcome> outcomes;    ///< Each working value follows the first outcome that uses it.
+  std::vector<Outcome> all;         ///< Each working value follows the first outcome that uses it.
   std::vector<ValueTable> constants;
   RuleCounts counts;
   bool isComplete = true;
 };
 
 /// `dead` has the ids of the rules that are proved unreachable.
-Reading readingOf(const analysis::Decision& decision, const std::set<std::string>& dead = {});
+Outcomes outcomesOf(const analysis::Decision& decision, const std::set<std::string>& dead = {});
 
 /// For each rule's id: the comments on its paragraph, on the tests that it is written in, and on
 /// its statements.
 std::map<std::string, std::vector<std::string>> commentsOfRules(const analysis::Decision& decision);
 
 /// Keeps the outcomes and constant tables that have all the words, in any letter case.
-void keepMatches(Reading& reading, std::string_view words);
+void keepMatches(Outcomes& reading, std::string_view words);
 
 /// `894 rules: 400 are in the tables, ...`.
 std::string countsInWords(const RuleCounts& counts);
 /// How to read the tables.
 std::string_view guideToOutcomes();
 
-std::string toPlainText(const Reading& reading);
+std::string toPlainText(const Outcomes& reading);
 /// The tables one below the other, without a byte order mark.
-std::string toCsv(const Reading& reading);
-formats::Object toJson(const Reading& reading);
+std::string toCsv(const Outcomes& reading);
+formats::Object toJson(const Outcomes& reading);
 
 }  // namespace cobeq::report

@@ -40,11 +40,11 @@ formats::Value summaryOf(const project::Loaded& loaded) {
       {"outputs", formats::listOf(decision.interface.outputs, &analysis::Field::key)}}};
 }
 
-void addReading(const project::Loaded& loaded, const RulesOptions& options, Listing& listing) {
-  report::Reading reading = report::readingOf(loaded.decision);
+void addOutcomeTables(const project::Loaded& loaded, const RulesOptions& options,
+                      Listing& listing) {
+  report::Outcomes reading = report::outcomesOf(loaded.decision);
   report::keepMatches(reading, options.find);
-  const bool isEmpty =
-      reading.outcomes.empty() && reading.constants.empty() && !options.find.empty();
+  const bool isEmpty = reading.all.empty() && reading.constants.empty() && !options.find.empty();
   listing.text += isEmpty ? reading.decision + ": no outcome has those words\n\n"
                           : report::toPlainText(reading) + "\n";
   listing.csv += report::toCsv(reading);
@@ -63,7 +63,7 @@ Listing listingOf(const project::Request& request, const RulesOptions& options) 
     }
     listing.decisions.push_back(summaryOf(*attempt.loaded));
     if (options.isByOutcome || !options.find.empty() || !options.csv.empty()) {
-      addReading(*attempt.loaded, options, listing);
+      addOutcomeTables(*attempt.loaded, options, listing);
     } else {
       listing.text += report::ruleTable(*attempt.loaded, std::max(options.width, narrowest)) + "\n";
     }

@@ -65,33 +65,33 @@ std::string withoutQuotes(const std::string& cell) {
 
 }  // namespace
 
-void keepMatches(Reading& reading, std::string_view words) {
+void keepMatches(Outcomes& reading, std::string_view words) {
   const Texts wanted = splitWords(lowerCase(words));
   const auto lacksOne = [&](const std::string& text) {
     return std::ranges::any_of(wanted, [own = lowerCase(text)](const std::string& word) {
       return own.find(word) == std::string::npos;
     });
   };
-  std::erase_if(reading.outcomes, [&](const Outcome& one) { return lacksOne(textsOf(one)); });
+  std::erase_if(reading.all, [&](const Outcome& one) { return lacksOne(textsOf(one)); });
   std::erase_if(reading.constants, [&](const ValueTable& one) {
     return lacksOne(one.name + " " + join(one.columns, " "));
   });
 }
 
-std::string toPlainText(const Reading& reading) {
+std::string toPlainText(const Outcomes& reading) {
   Document document{Heading{2, reading.decision}};
-  addReading(document, reading, {.rules = [](const Texts& rules) {
-               return Text(rules.empty() ? "" : "(" + fewOf(rules, 2) + ")");
-             }});
+  addOutcomeTables(document, reading, {.rules = [](const Texts& rules) {
+                     return Text(rules.empty() ? "" : "(" + fewOf(rules, 2) + ")");
+                   }});
   return plainTextOf(document);
 }
 
-std::string toCsv(const Reading& reading) {
+std::string toCsv(const Outcomes& reading) {
   std::string csv;
   if (!reading.common.empty())
     csv += csvLine({reading.decision, "The common conditions", join(reading.common, ", and ")}) +
            "\r\n";
-  for (const Outcome& outcome : reading.outcomes) {
+  for (const Outcome& outcome : reading.all) {
     for (const DecisionTable& table : outcome.tables) {
       Texts when = outcome.when;
       when.insert(when.end(), table.when.begin(), table.when.end());
@@ -122,7 +122,7 @@ std::string toCsv(const Reading& reading) {
   return csv;
 }
 
-formats::Object toJson(const Reading& reading) {
+formats::Object toJson(const Outcomes& reading) {
   const RuleCounts& counts = reading.counts;
   return Members()
       .add("complete", reading.isComplete)
@@ -135,7 +135,7 @@ formats::Object toJson(const Reading& reading) {
                          .add("dead", counts.dead)
                          .add("unseen", counts.unseen)
                          .take())
-      .add("outcomes", formats::listOf(reading.outcomes, jsonOfOutcome))
+      .add("outcomes", formats::listOf(reading.all, jsonOfOutcome))
       .add("constants", formats::listOf(reading.constants,
                                         [](const ValueTable& table) {
                                           return Members()

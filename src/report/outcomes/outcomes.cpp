@@ -48,7 +48,7 @@ class OutcomeFinder {
         isWaySeen_(steps_.ways.size()),
         isShown_(decision.rules.size()) {}
 
-  Reading run() {
+  Outcomes run() {
     gatherTargets();
     // RETURN-CODE depends on nearly all, and a log is only worth showing if there is nothing else.
     for (const bool isLate : {false, true}) {
@@ -59,7 +59,7 @@ class OutcomeFinder {
       }
     }
     const auto log = std::ranges::find(targets_, "DISPLAY", &Target::request);
-    if (reading_.outcomes.empty() && log != targets_.end()) takeWithSources(log - targets_.begin());
+    if (reading_.all.empty() && log != targets_.end()) takeWithSources(log - targets_.begin());
     countRules();
     reading_.decision = decision_.name;
     reading_.common.assign(reader_.commonConditions().begin(), reader_.commonConditions().end());
@@ -248,7 +248,7 @@ class OutcomeFinder {
     if (cases.empty()) return;
     Outcome outcome{nameOf(target), aboutOf(target, user), !target.isOutput};
     addDecisionTables(decision_, steps_, reader_.glossary(), std::move(cases), outcome);
-    reading_.outcomes.push_back(std::move(outcome));
+    reading_.all.push_back(std::move(outcome));
   }
 
   void countRules() {
@@ -283,12 +283,12 @@ class OutcomeFinder {
   Store<program::StatementId, std::vector<program::InstructionId>> tests_;
   Store<analysis::WayId, bool> isWaySeen_;
   Store<analysis::RuleId, bool> isShown_;
-  Reading reading_;
+  Outcomes reading_;
 };
 
 }  // namespace
 
-Reading readingOf(const analysis::Decision& decision, const std::set<std::string>& dead) {
+Outcomes outcomesOf(const analysis::Decision& decision, const std::set<std::string>& dead) {
   return OutcomeFinder(decision, dead).run();
 }
 

@@ -75,7 +75,7 @@ std::string_view guideToOutcomes() {
          "nobody has checked.";
 }
 
-void addReading(Document& document, const Reading& reading, const OutcomeLayout& layout) {
+void addOutcomeTables(Document& document, const Outcomes& reading, const OutcomeLayout& layout) {
   document.emplace_back(Prose{countsInWords(reading.counts)});
   document.emplace_back(Prose{std::string(guideToOutcomes())});
   if (!reading.common.empty())
@@ -84,10 +84,10 @@ void addReading(Document& document, const Reading& reading, const OutcomeLayout&
     document.emplace_back(
         Prose{"The program is too large or too tangled to follow in full, so steps are missing.",
               "warning"});
-  for (const Outcome& outcome : reading.outcomes) {
+  for (const Outcome& outcome : reading.all) {
     document.emplace_back(
         Heading{outcome.isWorkingValue ? 5 : 4, outcome.name,
-                fmt::format("{}-{}", layout.anchor, &outcome - reading.outcomes.data())});
+                fmt::format("{}-{}", layout.anchor, &outcome - reading.all.data())});
     document.emplace_back(Prose{linesOf({outcome.about, quotationOf(outcome.comments),
                                          conditionsOf("In each step:", outcome.when)}),
                                 "about"});

@@ -14,6 +14,6 @@ struct OutcomeLayout {
   size_t mostValueRows = SIZE_MAX;
 };
 
-void addReading(Document& document, const Reading& reading, const OutcomeLayout& layout);
+void addOutcomeTables(Document& document, const Outcomes& reading, const OutcomeLayout& layout);
 
 }  // namespace cobeq::report

@@ -69,10 +69,12 @@ def follow(reading, name, given):
             if not all(holds(given[subject], cell) for subject, cell in tests):
                 continue
             formula = re.match(r"Set \S+ to (.*?)(, rounded)?$", step["action"])[1]
-            words = [cells.get(word, word) for word in re.findall(r"[\w.'-]+|[×+]", formula)]
+            words = [cells[word] if word in "ab" else word
+                     for word in re.findall(r"[\w.'-]+|[×+]", formula)]
             terms = [given[word] if word in given else follow(reading, word, given) if word == "W"
                      else 0 if word == "zero" else word for word in words]
-            value = terms[0] if len(terms) == 1 else terms[0] * Decimal(terms[2]) + Decimal(terms[4])
+            value = terms[0] if len(terms) == 1 else (
+                terms[0] * Decimal(terms[2]) + Decimal(terms[4]))
     return value
 
 
@@ -102,7 +104,7 @@ class OutcomesTest(CobeqTest):
         step, = reading["outcomes"][2]["steps"]
         self.assertEqual(step["action"], "Set W to UNITS × a + b, rounded")
         self.assertIn(["after 2019-09-30 and up to 2020-09-30", "1.25", "2"],
-                      [[row["cells"][0], *row["cells"][-2:]] for row in step["rows"]])
+                      [[row["cells"][1], *row["cells"][-2:]] for row in step["rows"]])
         self.assertEqual(sum(reading["counts"].values()), self.summary("rules", "P.cbl")["rules"])
         self.assertEqual(reading["counts"]["unseen"], 1)
         text = self.cobeq("rules", "P.cbl", "--by-outcome").stdout
