@@ -2,12 +2,12 @@
 #pragma once
 
 #include <map>
-#include <set>
+
 #include <string>
 #include <vector>
 
 #include "cobeq/analysis/decision.hpp"
-#include "cobeq/formats/value.hpp"
+#include "cobeq/formats/inventory.hpp"
 
 namespace cobeq::report {
 
@@ -61,8 +61,9 @@ struct Outcomes {
   bool isComplete = true;
 };
 
-/// `dead` has the ids of the rules that are proved unreachable.
-Outcomes outcomesOf(const analysis::Decision& decision, const std::set<std::string>& dead = {});
+/// With the decision's inventory, it leaves out the rules that are proved unreachable for any data.
+Outcomes outcomesOf(const analysis::Decision& decision,
+                    const formats::Inventory* inventory = nullptr);
 
 /// For each rule's id: the comments on its paragraph, on the tests that it is written in, and on
 /// its statements.

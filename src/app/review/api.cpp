@@ -13,6 +13,7 @@
 #include "cobeq/ledger/amendable.hpp"
 #include "cobeq/project/migration.hpp"
 #include "cobeq/report/dossier.hpp"
+#include "cobeq/report/outcomes.hpp"
 #include "fixture_views.hpp"
 #include "form_views.hpp"
 #include "messages.hpp"
@@ -76,6 +77,8 @@ Object Api::answer(std::string_view name, const Object& request) {
       {"rule", &Api::showRule},
       {"what-if", &Api::whatIf},
       {"failures", &Api::showFailures},
+      {"outcomes", &Api::showOutcomes},
+      {"comments", &Api::listComments},
       {"amendable", &Api::showAmendable},
       {"stamp", &Api::tellStamp},
       {"preview", &Api::preview},
@@ -109,6 +112,28 @@ Object Api::showRule(const Object& request) {
 
 Object Api::showFailures(const Object& request) {
   return viewOfFailures(readingOf(request)->assessment());
+}
+
+Object Api::showOutcomes(const Object& request) {
+  const auto reading = readingOf(request);
+  report::Outcomes outcomes = report::outcomesOf(reading->decided().model().decision,
+                                                 &reading->assessment().dossier.inventory);
+  report::keepMatches(outcomes, textIn(request, "find"));
+  return Members()
+      .add("counts", report::countsInWords(outcomes.counts))
+      .add("guide", report::guideToOutcomes())
+      .add("reading", report::toJson(outcomes))
+      .add("csv", report::toCsv(outcomes))
+      .take();
+}
+
+Object Api::listComments(const Object& request) {
+  Members comments;
+  for (const auto& [rule, own] :
+       report::commentsOfRules(readingOf(request)->decided().model().decision)) {
+    if (!own.empty()) comments.add(rule, own);
+  }
+  return comments.take();
 }
 
 Object Api::showAmendable(const Object& request) {

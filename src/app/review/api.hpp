@@ -30,6 +30,8 @@ class Api {
   formats::Object showDecision(const formats::Object& request);
   formats::Object showRule(const formats::Object& request);
   formats::Object showFailures(const formats::Object& request);
+  formats::Object showOutcomes(const formats::Object& request);
+  formats::Object listComments(const formats::Object& request);
   formats::Object showAmendable(const formats::Object& request);
   formats::Object tellStamp(const formats::Object& request);
   formats::Object whatIf(const formats::Object& request);

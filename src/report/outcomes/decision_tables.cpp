@@ -1,6 +1,7 @@
 #include "outcomes/decision_tables.hpp"
 
 #include <algorithm>
+#include <set>
 #include <span>
 
 #include "cobeq/base/mapped.hpp"

@@ -288,7 +288,13 @@ class OutcomeFinder {
 
 }  // namespace
 
-Outcomes outcomesOf(const analysis::Decision& decision, const std::set<std::string>& dead) {
+Outcomes outcomesOf(const analysis::Decision& decision, const formats::Inventory* inventory) {
+  std::set<std::string> dead;
+  for (size_t at = 0; inventory != nullptr && at < inventory->rules.size(); ++at) {
+    const formats::InventoryRule& rule = inventory->rules[at];
+    if (rule.status == formats::RuleStatus::Unreachable && !rule.needsValidData)
+      dead.insert(rule.id);
+  }
   return OutcomeFinder(decision, dead).run();
 }
 

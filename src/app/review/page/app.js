@@ -4,6 +4,7 @@ import { closeDialog, isRecording, outdateDialog } from "./dialog.js";
 import { byId, element, fill, say } from "./dom.js";
 import { failuresOf } from "./failures.js";
 import { markRule, showList } from "./list.js";
+import { outcomesOf } from "./outcomes.js";
 import { overviewOf } from "./overview.js";
 import { ruleOf } from "./rule.js";
 import { triageOf } from "./triage.js";
@@ -14,6 +15,7 @@ import { triageOf } from "./triage.js";
  */
 const views = [
   { place: "overview", title: "Overview and sign-off", show: overviewOf },
+  { place: "outcomes", title: "Rules by outcome", show: outcomesOf },
   { place: "failures", title: "Failures", show: failuresOf },
   { place: "triage", title: "Parallel run", show: triageOf },
 ];
@@ -80,7 +82,10 @@ async function show(staysInPlace = false) {
     const index = chooser.options[wanted] ? wanted : 0;
     let opened = session;
     if (opened?.index !== index) {
-      opened = { index, signs, refresh, decision: await call("decision", { decision: index }) };
+      // Without its source a decision has no comments, and its rules can still be read.
+      const comments = call("comments", { decision: index }).catch(() => ({}));
+      const decision = await call("decision", { decision: index });
+      opened = { index, signs, refresh, decision, comments };
       if (turn !== turns) return false;
       showFrame((session = opened));
     }

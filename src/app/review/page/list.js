@@ -20,12 +20,16 @@ const search = /** @type {HTMLInputElement} */ (byId("search"));
 const verdict = /** @type {HTMLSelectElement} */ (byId("verdict"));
 const kind = /** @type {HTMLSelectElement} */ (byId("kind"));
 let openRule = "";
+/** @type {Record<string, string[]>} */
+let comments = {};
+/** @type {Session | undefined} */
+let listed;
 
 /** @param {ListedRule} rule */
 function isWanted(rule) {
   if (verdict.value && rule.verdict !== verdict.value) return false;
-  const text = [rule.name, rule.paragraph, rule.cobol, ...rule.words.when, ...rule.words.then]
-    .join(" ").toLowerCase();
+  const text = [rule.name, rule.paragraph, rule.cobol, ...rule.words.when, ...rule.words.then,
+    ...comments[rule.id] ?? []].join(" ").toLowerCase();
   const has = (/** @type {string} */ word) =>
     (/^r\d+$/.test(word) ? word === rule.id.toLowerCase() : text.includes(word));
   return kinds[kind.value](rule) && search.value.toLowerCase().split(/\s+/).every(has);
@@ -75,6 +79,13 @@ export function showList(session) {
   fill(verdict, new Option("All verdicts", ""), session.decision.verdicts.map((one) =>
     new Option(`${one.name} (${one.count})`, one.name, false, one.name === chosen)));
   byId("filters").oninput = () => showWanted(session);
+  if (listed !== session) comments = {};
+  listed = session;
+  session.comments.then((own) => {
+    if (listed !== session) return;
+    comments = own;
+    if (search.value) showWanted(session);
+  });
   showWanted(session);
 }
 

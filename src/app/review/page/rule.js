@@ -7,6 +7,7 @@ import {
   badge, button, capitalised, counted, element, faint, lines, say, table, warning,
 } from "./dom.js";
 import { fixtureTable } from "./fixtures.js";
+import { quotation } from "./outcomes.js";
 import { ledgerTable } from "./overview.js";
 import { mainConditionOf, ruleInWords, valueList } from "./values.js";
 import { whatIfOf } from "./what_if.js";
@@ -122,6 +123,7 @@ export async function ruleOf(session, listed) {
     decisionButtons(session, listed),
     element("div", { className: "beside" },
       element("section", {}, element("h3", {}, "In plain words"), ruleInWords(listed.words),
+        quotation((await session.comments)[listed.id] ?? [], 4),
         rule.legacy && element("div", { className: "was" },
           element("p", {}, "In the legacy program:"), ruleInWords(rule.legacy))),
       element("section", {}, element("h3", {}, `In ${rule.file}`), sourceOf(rule))),

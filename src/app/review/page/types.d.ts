@@ -106,11 +106,28 @@ interface Effect {
   fixtures: { before?: Fixture; after?: Fixture }[];
 }
 
+/** A decision table, or a single case if it has no columns. */
+interface Step {
+  action: string; when: string[]; comments: string[]; columns: string[];
+  rows: { cells: string[]; rules: string[] }[];
+}
+
+interface Reading {
+  complete: boolean; commonConditions: string[];
+  outcomes: {
+    name: string; about: string; workingValue: boolean; when: string[]; comments: string[];
+    steps: Step[];
+  }[];
+  constants: { name: string; columns: string[]; rows: string[][] }[];
+}
+
 interface Answers {
   decisions: { decisions: string[]; signs: boolean };
   decision: Decision;
   rule: Rule;
   failures: { causes: Cause[]; others: Cause };
+  outcomes: { counts: string; guide: string; reading: Reading; csv: string };
+  comments: Record<string, string[]>;
   amendable: { parts: Part[] };
   stamp: { stamp: string };
   "what-if": WhatIf;
@@ -121,6 +138,8 @@ interface Answers {
 /** The decision that is open. */
 interface Session {
   index: number; decision: Decision; signs: boolean;
+  /** The source's comments on each rule. They come after the list is shown. */
+  comments: Promise<Record<string, string[]>>;
   /** Reads it again after a change, and says what that was. */
   refresh(message: string): Promise<void>;
 }

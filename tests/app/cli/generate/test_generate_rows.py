@@ -74,7 +74,7 @@ class RowsTest(StoredDataCase):
         def codes(column):
             self.program(once(f"SELECT {column} INTO :N FROM STAFF WHERE DEPT = :D"), ARGUMENT,
                          using="USING D")
-            given = '{"$tables": {}, "$replies": {"SQL SELECT STAFF": [{"status": "none"}]}}'
+            given = '{"$tables": {"STAFF": []}, "$replies": {"SQL SELECT STAFF": [{"status": "none"}]}}'
             return "-305" in self.cobeq("eval", input=given, status=2).stdout
         self.assertEqual((codes("ID"), codes("PAY")), (False, True))
 
