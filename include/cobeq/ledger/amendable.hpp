@@ -18,6 +18,9 @@ struct AmendablePart {
   uint32_t statement = 0;  ///< From 1; 0 for a condition, or for the whole action.
   std::string cobol;
   std::string subject;  ///< What an EVALUATE compares with `cobol`, unless that is TRUE.
+  /// Other statements belong to it, so joined to the next part it would not mean the same.
+  bool holdsOthers = false;
+  bool isLoop = false;  ///< `cobol` is only its head, and an amendment would drop its body.
 };
 
 /// The rule's own condition if it has one, and then its action, by statements where it can be.

@@ -101,6 +101,8 @@ Object viewOfAmendable(const Reading& reading, const std::string& rule) {
         .add("key", part.isCondition ? "when" : "then")
         .add("statement", part.statement)
         .add("cobol", part.cobol)
+        .add("holdsOthers", part.holdsOthers)
+        .add("isLoop", part.isLoop)
         .add("text", ledger::withKeysOfFields(reading.decided().model().decision, part.cobol))
         .add("words", report::withoutAsides(partInWords(glossary, part, part.cobol)))
         .add("values", formats::listOf(values, viewOfValue))

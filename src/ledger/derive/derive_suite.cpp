@@ -40,7 +40,8 @@ void sortOut(const AppliedLedger& decided, std::vector<formats::Fixture> fixture
     const auto isAmended = [&](const std::string& rule) {
       return job.focus->amended.contains(rule);
     };
-    if (job.focus && answer.fires == fixture.fires && std::ranges::none_of(fires, isAmended))
+    if (job.focus && answer.fires == fixture.fires &&
+        (job.isSettled || std::ranges::none_of(fires, isAmended)))
       job.focus->steady.insert(fixture.id);
     if (excluded == fires.end()) {
       job.kept.push_back(std::move(fixture));
@@ -52,8 +53,10 @@ void sortOut(const AppliedLedger& decided, std::vector<formats::Fixture> fixture
   }
 }
 
-/// The rules that have another action or condition of their own than they had.
-std::set<std::string> rewrittenRules(const formats::Inventory& earlier,
+/// The rules that have another action or condition of their own than they had, or are back in
+/// scope.
+std::set<std::string> rewrittenRules(const AppliedLedger& decided,
+                                     const formats::Inventory& earlier,
                                      const formats::Inventory& now) {
   const auto textOf = [](const formats::InventoryRule& rule) {
     return std::pair(rule.when.empty() ? "" : rule.when.back(), rule.then);
@@ -61,7 +64,10 @@ std::set<std::string> rewrittenRules(const formats::Inventory& earlier,
   const auto byId = formats::indexById(earlier.rules);
   std::set<std::string> ids;
   for (const formats::InventoryRule& rule : now.rules) {
-    if (!byId.contains(rule.id) || textOf(*byId.at(rule.id)) != textOf(rule)) ids.insert(rule.id);
+    const formats::InventoryRule* was = byId.contains(rule.id) ? byId.at(rule.id) : nullptr;
+    const bool isBack = was != nullptr && was->reason.kind == formats::ReasonKind::Excluded &&
+                        !decided.exclusions.contains(rule.id);
+    if (was == nullptr || isBack || textOf(*was) != textOf(rule)) ids.insert(rule.id);
   }
   return ids;
 }
@@ -172,7 +178,7 @@ void solve(const AppliedLedger& decided, const project::Skeleton& earlier,
   job.isSettled = searching.isSettled;
   const formats::Inventory account = withExcludedClasses(earlier);
   if (!account.rules.empty()) job.earlier = &account;
-  if (searching.isFocused) job.focus = {rewrittenRules(earlier.inventory, made.inventory)};
+  if (searching.isFocused) job.focus = {rewrittenRules(decided, earlier.inventory, made.inventory)};
   for (const auto& [rule, entry] : decided.exclusions) job.excluded.insert(rule);
   for (formats::RetiredFixture retired : earlier.suite.superseded) {
     retired.fixture = inPresentKeys(retired.fixture, earlier.suite, made.suite);
@@ -253,7 +259,8 @@ project::Skeleton takeIn(const AppliedLedger& decided, const project::Skeleton& 
     if (formats::isFirstLook(earlier.inventory)) focused.configuration.settings.effort = 0;
     focused.isSettled =
         isOfClassesAlone || (undone && !lacksClasses && returnsToEarlierState(decided.ledger));
-    focused.isFocused = !lacksClasses && (kind == entry.kind || kind == EntryKind::Amend);
+    focused.isFocused = !lacksClasses && (kind == entry.kind || kind == EntryKind::Amend ||
+                                          (focused.isSettled && !isOfClassesAlone));
     solve(decided, earlier, earlier.suite.fixtures, focused, made);
     keepUnaffected(earlier.suite, made);
   } else {

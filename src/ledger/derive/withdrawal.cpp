@@ -1,6 +1,7 @@
 #include "derive/withdrawal.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace cobeq::ledger {
@@ -10,11 +11,42 @@ bool isWithdrawn(const Ledger& ledger, const Entry& entry) {
   return std::ranges::count(ledger, entry.number, &Entry::withdraws) > 0;
 }
 
-void undoEntry(const Ledger& ledger, const Entry& entry, formats::Suite& suite) {
+/// The search holds a side to the nearest value that its fixture has, so that must be the old one.
+void returnSides(const Entry& entry, const std::set<std::string>& added, project::Skeleton& made) {
+  std::set<std::string> taken;
+  for (const formats::Fixture& fixture : made.suite.fixtures) {
+    if (added.contains(fixture.id))
+      taken.insert(fixture.boundaries.begin(), fixture.boundaries.end());
+  }
+  std::map<std::string, std::string> fixtureOfSide;
+  for (const formats::Fixture& fixture : made.suite.fixtures) {
+    for (const std::string& side : fixture.boundaries) {
+      if (taken.contains(side) && !added.contains(fixture.id)) fixtureOfSide[side] = fixture.id;
+    }
+  }
+  for (const auto* list : {&made.suite.superseded, &made.suite.excluded}) {
+    for (const formats::RetiredFixture& retired : *list) {
+      if (retired.entry != entry.number) continue;
+      for (const std::string& side : retired.fixture.boundaries)
+        fixtureOfSide[side] = retired.fixture.id;
+    }
+  }
+  for (formats::Boundary& boundary : made.inventory.boundaries) {
+    for (formats::BoundarySide& side : boundary.sides) {
+      if (const auto found = fixtureOfSide.find(sideId(boundary, side));
+          found != fixtureOfSide.end())
+        side = {side.name, formats::SideStatus::Exercised, found->second, side.shows};
+    }
+  }
+}
+
+void undoEntry(const Ledger& ledger, const Entry& entry, project::Skeleton& made) {
+  formats::Suite& suite = made.suite;
   std::set<std::string> added(entry.added.begin(), entry.added.end());
   for (const Entry& later : std::span(ledger).subspan(entry.number)) {
     for (const std::string& id : later.added) added.erase(id);
   }
+  returnSides(entry, added, made);
   std::erase_if(suite.fixtures,
                 [&](const formats::Fixture& one) { return !one.isOwn && added.contains(one.id); });
   std::erase_if(suite.excluded, [&](const formats::RetiredFixture& one) {
@@ -38,12 +70,12 @@ project::Skeleton withEntryUndone(const Ledger& ledger, project::Skeleton earlie
     if (replaces(later, withdrawn, earlier.inventory) && !isWithdrawn(ledger, later))
       return earlier;
   }
-  undoEntry(ledger, withdrawn, earlier.suite);
+  undoEntry(ledger, withdrawn, earlier);
   for (size_t number = withdrawn.number - 1; number > 0; --number) {
     const Entry& before = ledger[number - 1];
     if (!replaces(withdrawn, before, earlier.inventory)) continue;
     if (!isWithdrawn(ledger, before)) break;
-    undoEntry(ledger, before, earlier.suite);
+    undoEntry(ledger, before, earlier);
   }
   return earlier;
 }

@@ -29,6 +29,24 @@ std::optional<AmendablePart> conditionPartOf(const analysis::Decision& decision,
                        hasSubject ? branch.text.substr(branch.verb.size() + 1) : ""};
 }
 
+AmendablePart partOfStatement(const program::Program& program, program::StatementId id) {
+  const program::Statement& own = program.statements[id];
+  const bool holdsOthers = std::ranges::any_of(program.statements, [&](const auto& other) {
+    return other.paragraph == own.paragraph && other.tokens.begin > own.tokens.begin &&
+           other.tokens.begin < own.tokens.end;
+  });
+  return {.cobol = own.text,
+          .holdsOthers = holdsOthers,
+          .isLoop = holdsOthers && (own.verb == "PERFORM" || own.verb.starts_with("SEARCH"))};
+}
+
+/// Its last statement may lack an END-verb.
+bool mayEndOpen(const std::string& cobol) {
+  return std::ranges::any_of(piecesOfTyped(cobol), [](const TypedPiece& piece) {
+    return isOneOf(upperCase(piece.text), "IF WHEN PERFORM ERROR OVERFLOW EXCEPTION END INVALID .");
+  });
+}
+
 /// Nothing unless it is a number, or text in quotes.
 std::optional<AmendableValue> valueOfLiteral(const std::string& literal) {
   const std::vector<TypedPiece> pieces = piecesOfTyped(literal);
@@ -59,14 +77,20 @@ std::vector<AmendablePart> amendablePartsOf(const AppliedLedger& decided, const 
   if (source == nullptr) refuseRuleOfAmendment(rule);
   std::vector<AmendablePart> parts;
   for (const program::StatementId id : actionOfRule(decided.legacy.decision, *source)) {
-    parts.push_back({false, static_cast<uint32_t>(parts.size() + 1),
-                     decided.legacy.decision.program->statements[id].text});
+    parts.push_back(partOfStatement(*decided.legacy.decision.program, id));
+    parts.back().statement = parts.size();
   }
   for (const auto& [number, reach] : decided.reach) {
     const Entry& entry = decided.entry(number);
     if (entry.then.empty() || entry.rules.front().anchor != source->anchor) continue;
-    if (entry.statement == 0) parts = {{.cobol = entry.then}};
-    if (entry.statement > 0) parts.at(entry.statement - 1).cobol = entry.then;
+    if (entry.statement == 0) {
+      parts = {{.cobol = entry.then}};
+      continue;
+    }
+    AmendablePart& part = parts.at(entry.statement - 1);
+    part.cobol = entry.then;
+    part.holdsOthers = part.holdsOthers || mayEndOpen(entry.then);
+    part.isLoop = false;
   }
   if (parts.size() == 1) parts[0].statement = 0;
   if (auto condition = conditionPartOf(decided.model().decision, rule))

@@ -69,13 +69,14 @@ function byText(title, { key, statement, text }) {
 function waysOf(parts) {
   const steps = parts.filter((part) => part.key === "then");
   const condition = parts.find((part) => part.key === "when");
-  const valued = parts.filter((part) => part.values.length > 0);
+  const valued = parts.filter((part) => part.values.length > 0 && !part.isLoop);
+  const canJoin = steps.every((one) => !one.isLoop && (steps.length === 1 || !one.holdsOthers));
   const action = { key: "then", statement: 0, text: steps.map((one) => one.text).join("\n") };
   return [
     ...(valued.length > 0 ? [byValues(valued)] : []),
-    byText("What the rule does", action),
+    ...(canJoin ? [byText("What the rule does", action)] : []),
     ...(condition ? [byText("When the rule applies", condition)] : []),
-    ...(steps.length < 2 ? [] : steps).map((step) =>
+    ...(steps.length < 2 ? [] : steps).filter((step) => !step.isLoop).map((step) =>
       byText(`Step ${step.statement}: ${step.words.slice(0, 70)}`, step)),
   ];
 }
@@ -83,6 +84,7 @@ function waysOf(parts) {
 /** @param {Session} session @param {string} id @returns {Promise<Proposal>} */
 export async function amendment(session, id) {
   const ways = waysOf((await call("amendable", { decision: session.index, rule: id })).parts);
+  if (ways.length === 0) throw new Error(`${id} only repeats other rules. Amend one of those.`);
   const choice = element("select", { name: "way" }, ways.map((way) => new Option(way.title)));
   const chosen = () => ways[Math.max(choice.selectedIndex, 0)];
   // Each way keeps its own fields, so choosing another loses nothing.

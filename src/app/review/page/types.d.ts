@@ -83,6 +83,8 @@ interface Rule {
 /** The text that one amendment replaces. `text` is `cobol` with the keys of fields. */
 interface Part {
   key: "when" | "then"; statement: number; cobol: string; text: string; words: string;
+  /** See AmendablePart. */
+  holdsOthers: boolean; isLoop: boolean;
   values: { label: string; value: string; isText: boolean; constant: string }[];
 }
 

@@ -189,6 +189,14 @@ async function tryRecords(page) {
   await press(page, "Run");
   await see(page, "form .warning", "The program stops abnormally, with code U0077, because it");
 
+  // New text for the head of a loop would drop the steps that it repeats.
+  await page.locator("#rules a", { hasText: "Repeat" }).click();
+  await see(page, ".words", "Repeat");
+  await press(page, "Amend");
+  await see(page, "dialog select", "Add AMOUNT to TOTAL");
+  assert.doesNotMatch(await page.locator("dialog select").innerText(), /Repeat|What the rule does/);
+  await press(page, "Close");
+
   await page.locator("#verdict").selectOption("unreachable");
   await page.locator("#rules a").click();
   await see(page, "main", "No input can fire the rule, so it needs no fixture");

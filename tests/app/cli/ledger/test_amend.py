@@ -1,5 +1,6 @@
 """Amending and excluding rules, and what that does to the suite."""
 import csv
+import hashlib
 import io
 import json
 import shlex
@@ -128,6 +129,21 @@ class AmendTest(DecidingTest):
                 said = self.decide("amend", ".", rule, option, text, status=2).stderr
                 self.assertIn(cause, said)
         self.assertFalse((self.folder / LEDGER).exists())
+
+    def test_a_slip_that_a_ledger_has_already_still_applies(self):
+        suite, inventory = self.text(SUITE), self.text(INVENTORY)
+        self.decide(*NO_FEE)
+        lines = [line.replace("MOVE ZERO", "MOVE 15.005") + "\n"
+                 for line in self.text(LEDGER).splitlines()
+                 if not line.startswith(("added:", "hash:"))]
+        digest = hashlib.sha256("".join(lines).encode()).hexdigest()
+        for name, text in [(LEDGER, "".join(lines) + f"hash: {digest}\n"), (SUITE, suite),
+                           (INVENTORY, inventory)]:
+            self.write(name, text)
+        self.cobeq("generate")
+        self.assertEqual((self.states(), self.fee_of(tier="R")), (["in force"], "15.00"))
+        self.decide("withdraw", ".", 1)
+        self.assertLessEqual(set(self.first), set(self.fixtures()))
 
     def fee_of(self, **given):
         asked = json.dumps({"tier": "P", "age": 40, **given})
