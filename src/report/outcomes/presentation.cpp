@@ -62,7 +62,7 @@ std::string countsInWords(const RuleCounts& counts) {
     if (count != 0) folded.push_back(fmt::format("{} ({})", what, count));
   }
   return fmt::format(
-      "Of {}, the steps below have {}.{}", counted(all, "rule"), counts.shown,
+      "The steps below come from {} of {}.{}", counts.shown, counted(all, "rule"),
       folded.empty() ? "" : " Folded away are those that " + enumerated(folded, "or") + ".");
 }
 

@@ -70,7 +70,7 @@ constexpr Form forms[] = {
     {"STOP RUN", "Stop the program"},
     {"CONTINUE", "Do nothing"},
     {"EXIT", "Do nothing"},
-    {"NEXT SENTENCE", "Go on after this sentence of the program"},
+    {"NEXT SENTENCE", "Do nothing more here"},
     {"EXIT PARAGRAPH", "Leave this paragraph"},
     {"EXIT SECTION", "Leave this section"},
     {"EXIT PERFORM", "Leave the loop"},

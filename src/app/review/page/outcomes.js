@@ -20,7 +20,8 @@ function conditions(lead, when) {
 function ruleLinks(session, rules) {
   const others = rules.length - linkedRules;
   return [rules.slice(0, linkedRules).map((id) =>
-    [element("a", { href: linkTo(session.index, id) }, id), " "]), others > 0 && faint(`+${others}`)];
+    [element("a", { href: linkTo(session.index, id) }, id), " "]),
+  others > 0 && faint(`+${others}`)];
 }
 
 /** @param {Session} session @param {Step} step */
@@ -37,7 +38,8 @@ function stepOf(session, step) {
  * @param {Child} title @param {boolean} isOpen @param {() => Child} content */
 function folded(title, isOpen, content) {
   const details = element("details", { open: isOpen }, element("summary", {}, title));
-  const make = () => details.childElementCount === 1 && details.append(element("div", {}, content()));
+  const make = () =>
+    details.childElementCount === 1 && details.append(element("div", {}, content()));
   details.ontoggle = make;
   if (isOpen) make();
   return details;
@@ -49,7 +51,8 @@ function tablesOf(session, reading) {
   return [
     reading.outcomes.length + reading.constants.length === 0 &&
       element("p", {}, "No outcome has those words."),
-    reading.outcomes.map((outcome) => element("section", { className: outcome.workingValue ? "working" : "" },
+    reading.outcomes.map((outcome) => element("section",
+      { className: outcome.workingValue ? "derived" : "" },
       folded([element("strong", {}, outcome.name), " ", faint(outcome.about)], isOpen, () => [
         quotation(outcome.comments), conditions("In each step:", outcome.when),
         element("ol", {}, outcome.steps.map((step) => stepOf(session, step)))]))),
@@ -82,6 +85,7 @@ export async function outcomesOf(session) {
     }, (error) => say(messageOf(error), true));
   };
   return [element("h2", {}, "Rules by outcome"), element("p", {}, counts), element("p", {}, guide),
-    !reading.complete && warning("The program is too large or too tangled to follow in full, so steps are missing."),
+    !reading.complete && warning(
+      "The program is too large or too tangled to follow in full, so steps are missing."),
     conditions("The common conditions are that", reading.commonConditions), form, tables];
 }

@@ -307,8 +307,10 @@ class ReturnCodeTest(ConfirmCase):
         given = {"$replies": {"CALL LOOKUP": [{"RETURN-CODE": 4}]}}
         expect = {"$calls": [{"call": "CALL LOOKUP"}], "$display": ["FOUR"]}
         self.confirm(source(calls + "    GOBACK."), fixture(given, {**expect, "$returnCode": 4}))
-        self.assertIn('"$returnCode": 4', self.cobeq("eval", "SAMPLE.cbl", input=json.dumps(given)).stdout)
-        self.confirm(source(calls + "    EXEC CICS RETURN END-EXEC."), fixture(given, expect), keepsState=True)
+        self.assertIn('"$returnCode": 4',
+                      self.cobeq("eval", "SAMPLE.cbl", input=json.dumps(given)).stdout)
+        self.confirm(source(calls + "    EXEC CICS RETURN END-EXEC."), fixture(given, expect),
+                     keepsState=True)
 
 
 class StateTest(ConfirmCase):

@@ -1,4 +1,5 @@
 """A suite's rows fail a rewrite whose SQL differs in one null, join, group, order or rounding."""
+import json
 import shutil
 import unittest
 
@@ -39,8 +40,9 @@ class RowsTest(StoredDataCase):
                           ("HIRED", "*"), ("DEPT", "COALESCE(DEPT, '')"))
 
     def test_the_arms_of_a_case_and_a_cut_product(self):
-        self.assert_fails(once, "UPDATE STAFF SET PAY = CASE WHEN ID > 5 THEN PAY + 10 ELSE PAY - 1 "
-                                "END WHERE DEPT = :D", ("> 5", ">= 5"), ("10", "11"), ("- 1", "- 2"))
+        self.assert_fails(once, "UPDATE STAFF SET PAY = CASE WHEN ID > 5 THEN PAY + 10 "
+                                "ELSE PAY - 1 END WHERE DEPT = :D",
+                          ("> 5", ">= 5"), ("10", "11"), ("- 1", "- 2"))
         self.assert_fails(once, "UPDATE STAFF SET PAY = PAY * 1.015 WHERE DEPT = :D",
                           ("PAY * 1.015", "ROUND(PAY * 1.015, 2)"))
 
@@ -55,7 +57,8 @@ class RowsTest(StoredDataCase):
         self.assert_fails(cursor, "SELECT ID FROM STAFF WHERE DEPT = :D ORDER BY PAY DESC, ID",
                           (", ID", ", ID DESC"), ("PAY DESC, ", ""),
                           ("PAY", "COALESCE(PAY, -99999)"))
-        self.assert_fails(cursor, "SELECT DISTINCT ID FROM STAFF ORDER BY ID FETCH FIRST 2 ROWS ONLY",
+        self.assert_fails(cursor,
+                          "SELECT DISTINCT ID FROM STAFF ORDER BY ID FETCH FIRST 2 ROWS ONLY",
                           ("DISTINCT", ""), ("2", "3"))
 
     def test_groups(self):
@@ -74,7 +77,8 @@ class RowsTest(StoredDataCase):
         def codes(column):
             self.program(once(f"SELECT {column} INTO :N FROM STAFF WHERE DEPT = :D"), ARGUMENT,
                          using="USING D")
-            given = '{"$tables": {"STAFF": []}, "$replies": {"SQL SELECT STAFF": [{"status": "none"}]}}'
+            given = json.dumps({"$tables": {"STAFF": []},
+                                "$replies": {"SQL SELECT STAFF": [{"status": "none"}]}})
             return "-305" in self.cobeq("eval", input=given, status=2).stdout
         self.assertEqual((codes("ID"), codes("PAY")), (False, True))
 

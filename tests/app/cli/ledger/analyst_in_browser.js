@@ -3,6 +3,7 @@
 // three decisions: the fee example after a faulty run, a batch job, and a program with tables.
 const assert = require("node:assert/strict");
 const { execFileSync } = require("node:child_process");
+const { readFileSync } = require("node:fs");
 const { inChromium, see } = require("./browser");
 
 const [executablePath, cobeq, cwd, address] = process.argv.slice(2);
@@ -223,7 +224,30 @@ async function tryRows(page) {
   await see(page, "form .values", "PRICE2.50");
 }
 
+/** The fees are those of the example's source. @param {Page} page */
+async function readByOutcome(page) {
+  await open(page, "0/outcomes");
+  await see(page, "main", "Set fee to a");
+  const row = page.locator(".cases tr", { hasText: "less than 1500.00" });
+  assert.match(await row.innerText(),
+    /at least 18 and at most 64\s+'B'\s+less than 1500.00[^]*12.00/);
+  const saving = page.waitForEvent("download");
+  await press(page, "Save the tables as CSV");
+  assert.match(readFileSync(await (await saving).path(), "utf8"), /"less than 1500.00",.*"12.00"/);
+  await page.getByLabel("Find in the steps").fill("no such words");
+  await press(page, "Find");
+  await see(page, "main", "No outcome has those words");
+  await page.reload();
+  await row.getByRole("link").click();
+  await see(page, "main", "Set fee to 12.00");
+  await open(page, "1/overview");
+  await see(page, "#headline", "rules");
+  await page.locator("#search").fill("quarterly tally");
+  await see(page, "#rules a", "R");
+  await page.locator("#search").fill("");
+}
+
 inChromium(executablePath, [address], async (page) => {
-  for (const step of [findWays, keepWhatIsTyped, amendByFields, tryRecords, tryRows])
+  for (const step of [readByOutcome, findWays, keepWhatIsTyped, amendByFields, tryRecords, tryRows])
     await step(page);
 });

@@ -28,6 +28,7 @@
                ADD AMOUNT TO TOTAL
                READ ITEMS
            END-PERFORM
+      * The quarterly tally must not be negative.
            IF TOTAL < 0
                DISPLAY 'BELOW ZERO'
            END-IF

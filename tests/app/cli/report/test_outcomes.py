@@ -48,10 +48,9 @@ def holds(value, cell):
     def one(words):
         relation, bound = re.fullmatch(r"(\D*?) ?('.*'|[\d.-]+)", words).groups()
         bound = bound.strip("'") if bound[0] == "'" else Decimal(bound.replace("-", ""))
-        return {"": value == bound, "not": value != bound}.get(relation) if relation in ("", "not") \
-            else {"after": value > bound, "more than": value > bound, "at least": value >= bound,
-                  "up to": value <= bound, "at most": value <= bound,
-                  "less than": value < bound}[relation]
+        return {"": value == bound, "not": value != bound, "after": value > bound,
+                "more than": value > bound, "at least": value >= bound, "up to": value <= bound,
+                "at most": value <= bound, "less than": value < bound}[relation]
     return cell == "any" or all(map(one, cell.split(" and ")))
 
 
@@ -85,11 +84,13 @@ class OutcomesTest(CobeqTest):
 
     def test_following_the_tables_gives_what_gnucobol_gives(self):
         reading = self.read(PRICER)
-        cases = list(itertools.product((20190930, 20191001, 20200930, 20201001), (7, 8, 90, 91), "CZ"))
+        dates = (20190930, 20191001, 20200930, 20201001)
+        cases = list(itertools.product(dates, (7, 8, 90, 91), "CZ"))
         calls = "".join(f"MOVE '{date}{units:02}{kind}' TO L CALL 'P' USING L DISPLAY RC PAY\n"
                         for date, units, kind in cases)
         self.write("M.cbl", "       >>SOURCE FREE\nIDENTIFICATION DIVISION. PROGRAM-ID. M. DATA "
-                   f"DIVISION. WORKING-STORAGE SECTION.\n{FIELDS}PROCEDURE DIVISION.\n{calls}GOBACK.")
+                   f"DIVISION. WORKING-STORAGE SECTION.\n{FIELDS}"
+                   f"PROCEDURE DIVISION.\n{calls}GOBACK.")
         lines = subprocess.run(["cobc", "-xj", "M.cbl", "P.cbl"], cwd=self.folder, check=True,
                                capture_output=True, text=True).stdout.split()
         for (date, units, kind), line in zip(cases, lines, strict=True):
@@ -113,13 +114,16 @@ class OutcomesTest(CobeqTest):
 
     def test_comments_are_quoted_and_searched(self):
         found = self.read(PRICER, options=("--find", "HOME CARE continuous unit"))["outcomes"]
-        self.assertEqual([(one["name"], one["comments"], one["steps"][0]["comments"]) for one in found][-1],
+        self.assertEqual((found[-1]["name"], found[-1]["comments"],
+                          found[-1]["steps"][0]["comments"]),
                          ("W", ["Continuous home care, from October"], ["By the unit"]))
         self.assertNotIn("PAY", [one["name"] for one in found])
-        self.assertIn("no outcome has those words", self.cobeq("rules", "P.cbl", "--find", "respite").stdout)
+        self.assertIn("no outcome has those words",
+                      self.cobeq("rules", "P.cbl", "--find", "respite").stdout)
 
     def test_a_constant_table_and_csv(self):
-        reading = self.read("COMPUTE PAY = FACTOR(UNITS) IF KIND = 'A' MOVE '=1' TO RC ELSE MOVE '@A' TO RC.",
+        reading = self.read("COMPUTE PAY = FACTOR(UNITS) "
+                            "IF KIND = 'A' MOVE '=1' TO RC ELSE MOVE '@A' TO RC.",
                             options=("--csv", "tables.csv"))
         self.assertEqual(reading["constants"][0]["rows"], [["1", "11"], ["2", "22"], ["3", "33"]])
         with open(self.folder / "tables.csv", encoding="utf-8-sig", newline="") as file:
@@ -132,7 +136,8 @@ class OutcomesTest(CobeqTest):
         head = """ENVIRONMENT DIVISION. INPUT-OUTPUT SECTION. FILE-CONTROL.
             SELECT RATES ASSIGN TO RATES INDEXED ACCESS RANDOM RECORD KEY K.
             DATA DIVISION. FILE SECTION. FD RATES. 01 R. 05 K PIC X."""
-        reading = self.read("""OPEN INPUT RATES MOVE KIND TO K READ RATES INVALID KEY MOVE '30' TO RC END-READ
+        reading = self.read("""OPEN INPUT RATES MOVE KIND TO K
+            READ RATES INVALID KEY MOVE '30' TO RC END-READ
             EXEC SQL SELECT A INTO :W FROM PLANS WHERE B = :KIND END-EXEC
             IF SQLCODE = 100 MOVE '31' TO RC.""", DATA + "EXEC SQL INCLUDE SQLCA END-EXEC.\n", head)
         text = json.dumps(reading["outcomes"][0], ensure_ascii=False)
@@ -143,10 +148,12 @@ class OutcomesTest(CobeqTest):
         self.assertIn("RATES has no record with that key", (self.folder / "all.csv").read_text())
 
     def test_a_paragraph_that_is_performed_from_many_places_is_told_once(self):
-        performs = "".join(f"IF UNITS = {units} PERFORM REFUSE END-IF\n" for units in (1, 3, 5, 7, 9))
+        performs = "".join(f"IF UNITS = {units} PERFORM REFUSE END-IF\n"
+                           for units in (1, 3, 5, 7, 9))
         code, part = self.read(performs + "GOBACK.\nREFUSE. MOVE '99' TO RC.")["outcomes"]
         self.assertEqual(code["steps"][0]["when"], ["the part REFUSE is carried out"])
-        self.assertEqual([row["cells"] for row in part["steps"][0]["rows"]], [[one] for one in "13579"])
+        self.assertEqual([row["cells"] for row in part["steps"][0]["rows"]],
+                         [[one] for one in "13579"])
 
 
 if __name__ == "__main__":

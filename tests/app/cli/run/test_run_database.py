@@ -258,7 +258,8 @@ class DatabaseTest(CobeqTest):
         shown = [self.run_on(FIXTURE, status=1, env=env),
                  self.cobeq(*self.arguments(FIXTURE)[:-1], connection, status=2, env=env)]
         self.write("service.py", "import os" + SERVICE.replace(
-            '" ".join(given)', 'print(name := os.environ["TEST_DATABASE"], file=sys.stderr) or name'))
+            '" ".join(given)',
+            'print(name := os.environ["TEST_DATABASE"], file=sys.stderr) or name'))
         shown.append(self.run_on(FIXTURE, status=1, env=env))
         env["TEST_DATABASE"] = connection.replace("=postgres", "=missing_one")
         shown.append(self.run_on(FIXTURE, status=2, env=env))
