@@ -174,6 +174,34 @@ TEST(Html, KeepsUsersTextAsText) {
   }
 }
 
+std::string firstPageOf(const Assessment& assessment) {
+  const std::string text = toText(std::vector{assessment}, Format::Markdown);
+  return text.substr(0, text.find("## Contents"));
+}
+
+TEST(FirstPage, CallsARuleByItsBusinessNameAlsoInAWarning) {
+  Sample sample;
+  sample.decide(EntryKind::Name);
+  sample.history[0].entry.name = "Senior waiver";
+  sample.decide(EntryKind::Amend);
+  sample.run.partial = "--rule R1";
+  expectIn(firstPageOf(sample.assessed()), {"| Senior waiver (R1)", "R1 “Senior waiver”"});
+}
+
+TEST(FirstPage, PutsRowsThatDoNotFitAfterTheContentsAndCutsNone) {
+  Sample sample;
+  const std::string reason = std::string(400, 'x') + " to the end";
+  for (int count = 0; count < 25; ++count) {
+    sample.decide(EntryKind::Amend);
+    sample.history.back().entry.reason = reason;
+  }
+  const Assessment assessment = sample.assessed();
+  expectIn(firstPageOf(assessment), {reason, "more changes, continued after the contents"});
+  expectIn(toText(std::vector{assessment}, Format::Markdown),
+           {"[Changed on purpose, continued](#changed-continued)", "<a id=\"changed-continued\">",
+            "And 5 more changes, in the appendix."});
+}
+
 TEST(Csv, HasNoFormula) {
   Sample sample;
   sample.decide(EntryKind::Exclude);

@@ -36,6 +36,7 @@ struct Overview {
   std::span<const LeftOut> leftOut;
   Totals totals;
   Conclusion conclusion;
+  std::string whole;  ///< If this is a page of a report on more: that report's path from here.
 };
 
 /// It points into both.
@@ -64,5 +65,9 @@ struct EstateRanking {
 };
 
 EstateRanking rankingOf(const Overview& overview);
+
+/// The places of the shares. Those that differ come first, by the largest amount, and then those
+/// with the most open rules.
+std::vector<size_t> worstFirst(std::span<const Share> shares);
 
 }  // namespace cobeq::report

@@ -28,9 +28,12 @@ enum class Format : uint8_t {
 
 /// `html`, `markdown`, `csv`, `json`, `line`.
 std::string_view nameOf(Format format);
+inline bool isForPeople(Format format) {
+  return format == Format::Html || format == Format::Markdown;
+}
 
-/// One decision's part of a report. Only HTML has its `number`, and only HTML and Markdown say
-/// less of one that `isAlone`.
+/// One decision's part of a report. Only HTML and Markdown have its `number`, and say less of one
+/// that `isAlone`.
 std::string textOfPart(const Assessment& assessment, Format format, size_t number, bool isAlone);
 
 /// Writes the whole, piece by piece. `partAt` gives the text of a share's part, unless that is on a

@@ -38,6 +38,15 @@ struct FirstRows {
   auto members() { return std::tie(rows, count); }
 };
 
+/// The greatest difference in an amount.
+struct Largest {
+  std::string amount;  ///< Empty if no amount differs.
+  Text account;        ///< The output, with both values or else the cause.
+
+  bool isBelow(const Largest& other) const;
+  auto members() { return std::tie(amount, account); }
+};
+
 /// What a decision's parallel runs come to.
 struct Traffic {
   Text gate;  ///< Empty if there is no run.
@@ -79,8 +88,7 @@ struct Summary {
   project::SuiteRules rules;
   std::vector<RuleGroup> groups;
   std::vector<uint32_t> groupOfRule;
-  std::vector<Text> rulesByVerdict;  ///< The first few ids of each.
-  std::vector<Text> rulesLeftOpen;   ///< Likewise, of those that are unproven or have a gap.
+  std::vector<Text> exampleOfGroup;  ///< One of its rules in words, if it has reasons.
   size_t boundaries = 0;
   size_t boundariesExercised = 0;
   size_t boundariesPassed = 0;
@@ -91,6 +99,8 @@ struct Summary {
 
   FirstRows changes;
   FirstRows causes;
+  Largest largest;
+  Largest largestOrdinary;  ///< Among the fixtures of that class.
   std::vector<Limit> limits;
   std::vector<std::string> warnings;
   size_t normalisations = 0;
@@ -103,9 +113,9 @@ struct Summary {
 
   auto members() {
     return std::tie(decision, program, part, target, build, signOff, hasStaleSignOff, hasFailed,
-                    grounds, traffic, freshInputs, rules, groups, groupOfRule, rulesByVerdict,
-                    rulesLeftOpen, boundaries, boundariesExercised, boundariesPassed, fixtures,
-                    hasMutationScore, mutantsCaught, mutantsMissed, changes, causes, limits,
+                    grounds, traffic, freshInputs, rules, groups, groupOfRule, exampleOfGroup,
+                    boundaries, boundariesExercised, boundariesPassed, fixtures, hasMutationScore,
+                    mutantsCaught, mutantsMissed, changes, causes, largest, largestOrdinary, limits,
                     warnings, normalisations, assumptions, stubs);
   }
 };

@@ -8,7 +8,9 @@
 
 namespace cobeq::report {
 
-enum class Style : uint8_t { Plain, Code, Strong, Faint, Badge, Break };
+/// Any span can be a link in HTML. A Signpost is one in Markdown too, and leads to a heading.
+/// OnScreen is faint, and is not printed.
+enum class Style : uint8_t { Plain, Code, Strong, Faint, Badge, Break, Signpost, OnScreen };
 
 struct Span {
   Style style = Style::Plain;

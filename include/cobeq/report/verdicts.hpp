@@ -231,6 +231,8 @@ struct Totals {
 
   size_t count(Verdict verdict) const { return verdicts.at(static_cast<size_t>(verdict)); }
   size_t unproven() const;
+  /// Those of `unproven` that are in scope, and that no proof rules out.
+  size_t open() const;
   void add(const RuleTraits& rule);
   void add(const Totals& other);
 };
@@ -276,6 +278,9 @@ struct Conclusion {
   std::string claim;    ///< A sentence.
   std::string grounds;  ///< Further ones, if any.
 
+  bool supportsSignOff() const { return state >= State::AgreesWithGaps; }
+  /// A sentence that says so.
+  std::string_view advice() const;
   std::string text() const { return grounds.empty() ? claim : claim + " " + grounds; }
 };
 

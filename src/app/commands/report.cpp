@@ -42,8 +42,7 @@ constexpr uint64_t mostBytesInOneReport = 20'000'000;
 /// Where the report on each suite goes; none if one file has them all.
 std::vector<std::filesystem::path> pagesOf(const ReportOptions& options, Format format,
                                            std::span<const std::filesystem::path> files) {
-  const bool canHavePages =
-      !options.output.empty() && (format == Format::Html || format == Format::Markdown);
+  const bool canHavePages = !options.output.empty() && isForPeople(format);
   if (options.wantsPages && !canHavePages) {
     throw InputError({}, "--pages needs an HTML or Markdown file to go with", "add -o report.html");
   }
@@ -72,7 +71,7 @@ std::vector<std::filesystem::path> pagesOf(const ReportOptions& options, Format 
 std::vector<report::PartRequest> requestsOfParts(std::span<const std::filesystem::path> files,
                                                  const std::vector<Format>& formats,
                                                  bool hasPages) {
-  const bool isNumbered = !hasPages && formats.front() == Format::Html;
+  const bool isNumbered = !hasPages && isForPeople(formats.front());
   std::vector<report::PartRequest> requests;
   for (const std::filesystem::path& file : files) {
     requests.push_back(
@@ -82,12 +81,14 @@ std::vector<report::PartRequest> requestsOfParts(std::span<const std::filesystem
 }
 
 /// Most of a large estate's pages are as they were, and writing one waits for the disk.
-void writePage(const std::filesystem::path& path, const report::Part& part, Format format,
-               const report::Imprint& imprint) {
+void writePage(const std::filesystem::path& path, const std::filesystem::path& whole,
+               const report::Part& part, Format format, const report::Imprint& imprint) {
+  report::Overview overview = report::overviewOf({&part.summary, 1});
+  overview.whole = "../" + whole.filename().string();
   std::string page;
   report::writeReport(
-      report::overviewOf({&part.summary, 1}), format, imprint,
-      [&](size_t) { return part.texts.front(); }, [&](std::string_view piece) { page += piece; });
+      overview, format, imprint, [&](size_t) { return part.texts.front(); },
+      [&](std::string_view piece) { page += piece; });
   try {
     if (std::error_code absent;
         std::filesystem::file_size(path, absent) == page.size() && readFile(path) == page)
@@ -135,7 +136,7 @@ Outcome report(const ReportOptions& options, const report::PartReader& read,
   Spool spool;
   const auto setAside = [&](size_t at, report::Part& part) {
     if (!pages.empty()) {
-      writePage(pages[at], part, format, imprint);
+      writePage(pages[at], options.output, part, format, imprint);
       part.summary.page = (pages[at].parent_path().filename() / pages[at].filename()).string();
     }
     for (size_t which = pages.empty() ? 0 : 1; which < formats.size(); ++which)

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <set>
 
+#include "cobeq/analysis/describe.hpp"
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/base/parallel.hpp"
 #include "cobeq/base/progress.hpp"
@@ -19,6 +20,7 @@
 #include "cobeq/report/parallel_run.hpp"
 #include "cobeq/report/render.hpp"
 #include "cobeq/report/summary.hpp"
+#include "wording/plain_words.hpp"
 
 namespace cobeq::report {
 namespace fs = std::filesystem;
@@ -67,6 +69,41 @@ bool recoverRemovals(const project::LoadedSuite& stored, formats::Inventory& inv
   return true;
 }
 
+/// Whether an amendment has replaced a name that no rule uses any more.
+bool hasLostName(const Dossier& dossier) {
+  std::set<std::string_view> lost;
+  for (const ledger::EntryStanding& one : dossier.history) {
+    if (one.state != ledger::EntryState::InForce) continue;
+    for (const std::string_view token : tokensOf(one.entry.was)) {
+      if (token.find_first_not_of("0123456789.+-") != std::string_view::npos) lost.insert(token);
+    }
+  }
+  for (const formats::InventoryRule& rule : dossier.inventory.rules) {
+    for (const auto* texts : {&rule.when, &rule.then}) {
+      for (size_t at = 0; at < texts->size() && !lost.empty(); ++at) {
+        for (const std::string_view token : tokensOf((*texts)[at])) lost.erase(token);
+      }
+    }
+  }
+  return !lost.empty();
+}
+
+/// An inventory has only the constants that the amended rules use. A reader needs the old values
+/// too.
+void recoverConstants(const project::LoadedSuite& stored, Dossier& dossier) {
+  if (!dossier.source.changed.empty() || !hasLostName(dossier)) return;
+  std::vector<formats::Constant>& known = dossier.inventory.constants;
+  try {
+    const ledger::AppliedLedger decided = ledger::applyLedgerOf(stored);
+    for (formats::Constant& one : analysis::describeConstants(decided.legacy.decision)) {
+      if (std::ranges::count(known, one.reference, &formats::Constant::reference) == 0)
+        known.push_back(std::move(one));
+    }
+  } catch (const InputError&) {
+    // Without the source, the report has the constant's name alone.
+  }
+}
+
 SourcesRead sourcesNamedBy(const project::LoadedSuite& loaded) {
   const formats::Origin& origin = loaded.suite.origin;
   SourcesRead sources{.configuration = origin.configuration};
@@ -106,6 +143,7 @@ Dossier loadDossier(project::LoadedSuite loaded, std::optional<SourcesRead>& sou
   dossier.editedFixtures = std::move(edits.changed);
   dossier.areSealsChecked = true;
   dossier.history = ledger::readHistory(loaded.suite, dossier.inventory, loaded.path);
+  recoverConstants(loaded, dossier);
   if (dossier.source.changed.empty() && !dossier.hasOtherNormalisations) {
     dossier.mutation = readMutationScore(loaded.suite, loaded.path);
   } else {

@@ -55,10 +55,11 @@ Limit limitOfExclusion(const ExcludedClass& excluded, const FixtureTotals& total
   if (const size_t sides = excluded.sides.size(); sides != 0)
     lost.push_back(counted(sides, "side") + (sides == 1 ? " of a boundary" : " of boundaries"));
   return {Limit::Kind::ExcludedClass,
-          fmt::format("{} excluded the class {} ({}){}.", shortened(excluded.signOff.reviewer),
+          fmt::format("{} excluded the class {} ({}){}. Reason: {}", excluded.signOff.reviewer,
                       formats::nameOf(excluded.fixtureClass),
                       counted(totals.classes[excluded.fixtureClass].excluded, "fixture"),
-                      lost.empty() ? "" : ", which leaves untested " + enumerated(lost, "and"))};
+                      lost.empty() ? "" : ", which leaves untested " + enumerated(lost, "and"),
+                      asSentence(excluded.signOff.reason))};
 }
 
 void addLimitsOfFixtures(const Assessment& assessment, std::vector<Limit>& limits) {

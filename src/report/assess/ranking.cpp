@@ -1,9 +1,11 @@
 // Ranks programs by their untested rules, and obstacles by the rules that they cost.
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 #include <tuple>
 
+#include "cobeq/base/decimal.hpp"
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/report/estate.hpp"
 
@@ -34,6 +36,19 @@ class ObstacleTally {
 };
 
 }  // namespace
+
+std::vector<size_t> worstFirst(std::span<const Share> shares) {
+  std::vector<size_t> places(shares.size());
+  std::iota(places.begin(), places.end(), 0);
+  const auto keys = mapped(shares, [](const Share& share) {
+    const Summary& summary = share.summary;
+    return std::tuple(summary.hasFailed, Decimal::parse(summary.largest.amount).value_or(Decimal()),
+                      share.totals.count(Verdict::Different), share.totals.open(),
+                      share.totals.withGaps);
+  });
+  std::ranges::stable_sort(places, [&](size_t a, size_t b) { return keys[a] > keys[b]; });
+  return places;
+}
 
 EstateRanking rankingOf(const Overview& overview) {
   EstateRanking ranking;

@@ -9,6 +9,10 @@ size_t Totals::unproven() const {
   return sum;
 }
 
+size_t Totals::open() const {
+  return unproven() - count(Verdict::Excluded) - count(Verdict::Unreachable);
+}
+
 RuleTraits traitsOf(const formats::InventoryRule& rule, const RuleVerdict& result) {
   return {result.verdict,
           rule.isTechnical,

@@ -81,7 +81,8 @@ std::vector<std::string> warningsOf(const Assessment& assessment) {
                                    run.withoutResult, counted(run.fixtures(), "fixture")));
   }
   if (dossier.hasEditedInventory) {
-    warnings.emplace_back("The inventory of rules was edited by hand, so no rule is proven.");
+    warnings.emplace_back(
+        "The inventory of rules was edited by hand, so none of its claims counts.");
   }
   for (const auto& [rule, needsValidData] : assessment.refutedProofs) {
     warnings.push_back(fmt::format("{} was ruled out{}, but it has been seen to apply.", rule,

@@ -34,6 +34,10 @@ Text linked(Text text, const std::string& anchor) {
   return text;
 }
 
+Text signpost(std::string_view text, const std::string& anchor) {
+  return linked(styled(Style::Signpost, text), anchor);
+}
+
 Text joined(const std::vector<Text>& parts, const Text& separator) {
   Text text;
   for (const Text& part : parts) {
@@ -56,6 +60,22 @@ Text sentence(std::string_view words) {
     isAside = !isAside;
   }
   return text;
+}
+
+std::string targetOf(const Span& span) {
+  return span.link.find('#') != std::string::npos ? span.link : "#" + span.link;
+}
+
+Text contentsOf(Document& document, int level, std::string_view prefix) {
+  std::vector<Text> entries;
+  for (Block& block : document) {
+    auto* heading = std::get_if<Heading>(&block);
+    if (heading == nullptr || heading->level != level) continue;
+    if (heading->anchor.empty())
+      heading->anchor = std::string(prefix) + "-section-" + std::to_string(entries.size() + 1);
+    entries.push_back(signpost(heading->text, heading->anchor));
+  }
+  return stacked(entries);
 }
 
 std::string_view signOf(Verdict verdict) {

@@ -19,6 +19,7 @@ Text code(std::string_view text);
 Text strong(std::string_view text);
 Text faint(std::string_view text);
 Text badge(Verdict verdict);
+Text signpost(std::string_view text, const std::string& anchor);
 Text linked(Text text, const std::string& anchor);
 /// Those that are not empty.
 Text joined(const std::vector<Text>& parts, const Text& separator);
@@ -47,7 +48,6 @@ struct Facts {
 struct Row {
   std::vector<Text> cells;
   std::string anchor;
-  bool isGroup = false;  ///< It heads the rows that follow, across all columns.
 };
 
 struct Table {
@@ -56,6 +56,9 @@ struct Table {
   std::vector<Row> rows;
   /// In HTML the rows after so many are folded away, and printed only if the reader opens them.
   size_t shown = SIZE_MAX;
+  /// What all the rows have in common. It stays in view with the heads of the columns.
+  Text caption;
+  std::vector<int> widths;  ///< Of the columns, in percent. If it is empty, report.css has them.
 };
 
 /// What only the HTML report has.
@@ -66,13 +69,23 @@ struct Figure {
 using Block = std::variant<Heading, Prose, Facts, Table, Figure>;
 using Document = std::vector<Block>;
 
+/// The span's link as a relative URL.
+std::string targetOf(const Span& span);
+
 std::string htmlOf(const Document& document, std::string_view title);
 /// The two halves of that.
 formats::Frame htmlFrameOf(std::string_view title);
 std::string htmlBodyOf(const Document& document);
+/// What stands around blocks that start a new sheet of paper. `head` is on each of their sheets. On
+/// a screen it stays in view, with `ways` beside it.
+formats::Frame htmlFrameOfSheets(const Text& head, const Text& ways);
 std::string markdownOf(const Document& document);
 /// For a terminal. Of a table, only the rows that are `shown`.
 std::string plainTextOf(const Document& document);
+
+/// A signpost to each heading of this level, a line each. A heading without an anchor
+/// gets one that starts with `prefix`.
+Text contentsOf(Document& document, int level, std::string_view prefix);
 
 /// Safe in an element and in a quoted attribute.
 std::string escaped(std::string_view text);

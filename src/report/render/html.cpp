@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/report/render.hpp"
 #include "render/document.hpp"
 #include "wording/words.hpp"
@@ -30,11 +31,14 @@ std::string spanHtml(const Span& span) {
       return "<strong>" + text + "</strong>";
     case Style::Faint:
       return "<span class=\"faint\">" + text + "</span>";
+    case Style::OnScreen:
+      return "<span class=\"faint on-screen\">" + text + "</span>";
     case Style::Badge:
       return fmt::format("<span class=\"badge {0}\">{0}</span>", text);
     case Style::Break:
       return "<br>";
     case Style::Plain:
+    case Style::Signpost:
       break;
   }
   return text;
@@ -43,26 +47,33 @@ std::string spanHtml(const Span& span) {
 std::string textHtml(const Text& text) {
   std::string html;
   for (const Span& span : text.spans) {
-    html += span.link.empty() ? spanHtml(span)
-                              : fmt::format("<a href=\"{}{}\">{}</a>",
-                                            span.link.find('#') != std::string::npos ? "" : "#",
-                                            escaped(span.link), spanHtml(span));
+    html += span.link.empty()
+                ? spanHtml(span)
+                : fmt::format("<a href=\"{}\">{}</a>", escaped(targetOf(span)), spanHtml(span));
   }
   return html;
 }
 
 std::string rowsHtml(const Table& table, std::span<const Row> rows) {
   if (rows.empty()) return {};
-  std::string html = fmt::format("<table{}>\n<thead><tr>", attribute("class", table.role));
+  std::string html = fmt::format("<table{}>\n", attribute("class", table.role));
+  for (const int width : table.widths) html += fmt::format("<col style=\"width:{}%\">", width);
+  html += "<thead>";
+  if (!table.caption.spans.empty()) {
+    html += fmt::format("<tr class=group><td colspan={}><div>{}</div></td></tr>",
+                        table.columns.size(), textHtml(table.caption));
+  }
+  html += "<tr>";
   for (const std::string& column : table.columns) html += "<th>" + escaped(column) + "</th>";
   html += "</tr></thead>\n<tbody>\n";
+  // A narrow screen stacks the cells, each under its column's name.
+  const auto labels =
+      mapped(table.columns, [](const std::string& name) { return attribute("data-th", name); });
   for (const Row& row : rows) {
-    html += fmt::format("<tr{}{}>", attribute("id", row.anchor), row.isGroup ? " class=group" : "");
-    if (row.isGroup) {
-      html +=
-          fmt::format("<td colspan={}>{}</td>", table.columns.size(), textHtml(stacked(row.cells)));
-    } else {
-      for (const Text& cell : row.cells) html += "<td>" + textHtml(cell) + "</td>";
+    html += fmt::format("<tr{}>", attribute("id", row.anchor));
+    for (size_t at = 0; at < row.cells.size(); ++at) {
+      html += fmt::format("<td{}>{}</td>", at < labels.size() ? labels[at] : "",
+                          textHtml(row.cells[at]));
     }
     html += "</tr>\n";
   }
@@ -79,7 +90,8 @@ std::string blockHtml(const Table& table) {
   return fmt::format(
       "{}<details><summary>{}<span class=\"on-paper\">, in the HTML file and not printed</span>"
       "</summary>\n{}</details>\n",
-      rowsHtml(table, rows.first(table.shown)), counted(rows.size() - table.shown, "more row"),
+      rowsHtml(table, rows.first(table.shown)),
+      counted(rows.size() - table.shown, table.shown == 0 ? "row" : "more row"),
       rowsHtml(table, rows.subspan(table.shown)));
 }
 
@@ -125,6 +137,13 @@ formats::Frame htmlFrameOf(std::string_view title) {
   return {.before = fmt::format(fmt::runtime(halves.front()), fmt::arg("title", escaped(title)),
                                 fmt::arg("style", style)),
           .after = halves.back()};
+}
+
+formats::Frame htmlFrameOfSheets(const Text& head, const Text& ways) {
+  return {.before = fmt::format("<section class=\"sheets\">\n<header><div><p>{}</p><nav>{}</nav>"
+                                "</div></header>\n<div class=\"body\">\n",
+                                textHtml(head), textHtml(ways)),
+          .after = "</div>\n</section>\n"};
 }
 
 std::string htmlBodyOf(const Document& document) {

@@ -162,7 +162,11 @@ Object writeGap(const Gap& gap) {
 }
 
 Object writeConclusion(const Conclusion& conclusion) {
-  return Members().add("state", nameOf(conclusion.state)).add("text", conclusion.text()).take();
+  return Members()
+      .add("state", nameOf(conclusion.state))
+      .add("text", conclusion.text())
+      .add("supportsSignOff", conclusion.supportsSignOff())
+      .take();
 }
 
 Object writeRule(const Glossary& glossary, const formats::InventoryRule& rule,

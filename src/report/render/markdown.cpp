@@ -44,6 +44,10 @@ std::string codeMarkdown(std::string_view text) {
 std::string textMarkdown(const Text& text) {
   std::string markdown;
   for (const Span& span : text.spans) {
+    if (span.style == Style::Signpost) {
+      markdown += fmt::format("[{}]({})", plainMarkdown(span.text), targetOf(span));
+      continue;
+    }
     markdown += span.style == Style::Break    ? "<br>"
                 : span.style == Style::Code   ? codeMarkdown(span.text)
                 : span.style == Style::Strong ? "**" + plainMarkdown(trim(span.text)) + "**"
@@ -58,8 +62,9 @@ std::string tableMarkdown(const Table& table) {
     cells.resize(table.columns.size());
     return "| " + join(cells, " | ") + " |\n";
   };
-  std::string markdown =
-      lineOf(table.columns) + lineOf(std::vector<std::string>(table.columns.size(), "---"));
+  std::string markdown = (table.caption.spans.empty() ? "" : textMarkdown(table.caption) + "\n\n") +
+                         lineOf(table.columns) +
+                         lineOf(std::vector<std::string>(table.columns.size(), "---"));
   for (const Row& row : table.rows) markdown += lineOf(mapped(row.cells, textMarkdown));
   return markdown;
 }
@@ -77,7 +82,9 @@ std::string factsMarkdown(const Facts& facts) {
 std::string markdownOf(const Document& document) {
   const Overloaded render{
       [](const Heading& heading) {
-        return fmt::format("{} {}\n", std::string(heading.level, '#'), plainMarkdown(heading.text));
+        return fmt::format(
+            "{}{} {}\n", heading.anchor.empty() ? "" : "<a id=\"" + heading.anchor + "\"></a>\n\n",
+            std::string(heading.level, '#'), plainMarkdown(heading.text));
       },
       [](const Prose& prose) {
         return (prose.role == "warning" ? "> **Warning:** " : "") + textMarkdown(prose.text) + "\n";

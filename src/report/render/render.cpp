@@ -13,41 +13,73 @@
 namespace cobeq::report {
 namespace {
 
-/// The two that can run to a hundred pages come last.
-constexpr std::array sectionsOfChapter{addCauses, addPicture,    addChanges,       addDifferences,
-                                       addGaps,   addClasses,    addParallelRuns,  addBasis,
-                                       addTables, addPairs,      addMutationScore, addFindings,
-                                       addLedger, addBoundaries, addRules,         addListings};
+/// Those that can run to a hundred pages come last.
+constexpr std::array sectionsOfChapter{
+    addCauses,   addPicture,      addChanges,    addDifferences, addGaps,    addUnreachable,
+    addClasses,  addParallelRuns, addBasis,      addTables,      addPairs,   addMutationScore,
+    addFindings, addLedger,       addBoundaries, addRules,       addFixtures};
 
-Document documentOfChapter(const Assessment& assessment, size_t number, bool isAlone) {
+Document documentOfChapter(const Assessment& assessment, Format format, size_t number,
+                           bool isAlone) {
   const Chapter chapter(assessment, number);
+  Document sections;
+  for (const auto add : sectionsOfChapter) add(sections, chapter);
+  if (format == Format::Html) addListings(sections, chapter);
   Document document;
   document.emplace_back(
-      Heading{2, "Decision " + chapter.dossier.suite.decision, chapter.anchor, "chapter"});
+      Heading{2, titleOfPart(chapter.dossier.suite.decision), chapter.anchor, "chapter"});
   document.emplace_back(Prose{strong(headline(assessment.totals) + ".") +
                               (isAlone ? "" : " " + conclusionOf(assessment).text())});
   for (std::string& warning : warningsOf(assessment))
     document.emplace_back(Prose{std::move(warning), "warning"});
-  for (const auto add : sectionsOfChapter) add(document, chapter);
+  document.emplace_back(Prose{contentsOf(sections, 3, chapter.anchor), "contents"});
+  std::ranges::move(sections, std::back_inserter(document));
   return document;
 }
 
-/// All of an HTML or Markdown report that stands around the decisions' own parts.
-formats::Frame frameForPeople(const Overview& overview, Format format, const Imprint& imprint) {
-  Document document;
-  addFirstPage(document, overview, imprint);
-  addEstate(document, overview);
-  addGuide(document, overview);
-  const std::vector<Share>& shares = overview.shares;
-  if (format == Format::Markdown) {
-    const bool hasParts = !shares.empty() && shares[0].summary.page.empty();
-    return {.before = markdownOf(document) + (hasParts ? "\n" : ""), .between = "\n"};
+/// Each document starts a sheet of paper.
+std::vector<Document> pagesToRead(const Overview& overview, const Imprint& imprint) {
+  Document first;
+  Document rest;
+  addFirstPage(first, rest, overview, imprint);
+  addExtent(rest, overview);
+  addEstate(rest, overview);
+  addGuide(rest, overview);
+  addSignatures(rest, overview);
+  addContents(rest, overview);
+  return {std::move(first), std::move(rest)};
+}
+
+void writeMarkdown(const Overview& overview, const Imprint& imprint,
+                   const std::function<std::string(size_t)>& partAt,
+                   const std::function<void(std::string_view)>& write) {
+  if (!overview.whole.empty()) write(markdownOf({Prose{wayToWhole(overview)}}) + "\n");
+  write(join(mapped(pagesToRead(overview, imprint), markdownOf), "\n"));
+  for (size_t at = 0; at < overview.shares.size(); ++at) {
+    if (overview.shares[at].summary.page.empty()) write("\n" + partAt(at));
   }
-  formats::Frame frame = htmlFrameOf(
-      "Equivalence report: " +
-      (shares.size() == 1 ? shares[0].summary.decision : counted(shares.size(), "decision")));
-  frame.before += htmlBodyOf(document);
-  return frame;
+}
+
+void writeHtml(const Overview& overview, const Imprint& imprint,
+               const std::function<std::string(size_t)>& partAt,
+               const std::function<void(std::string_view)>& write) {
+  const auto writeSheets = [&](const Text& head, const Text& ways, const std::string& body) {
+    const formats::Frame sheets = htmlFrameOfSheets(head, ways);
+    write(sheets.before);
+    write(body);
+    write(sheets.after);
+  };
+  const formats::Frame frame = htmlFrameOf("Equivalence report: " + subjectOf(overview.shares));
+  write(frame.before);
+  for (const Document& pages : pagesToRead(overview, imprint))
+    writeSheets(headOfSheets(overview.shares, imprint), waysFrom(overview), htmlBodyOf(pages));
+  for (size_t at = 0; at < overview.shares.size(); ++at) {
+    const Share& share = overview.shares[at];
+    if (!share.summary.page.empty()) continue;
+    writeSheets(strong("Appendix") + " · " + headOfSheets({&share, 1}, imprint),
+                waysFrom(overview, &share.summary), partAt(at));
+  }
+  write(frame.after);
 }
 
 formats::Frame frameOfJson(const Overview& overview, Format format) {
@@ -87,7 +119,7 @@ std::string textOfPart(const Assessment& assessment, Format format, size_t numbe
   if (format == Format::Csv) return csvRowsOf(assessment);
   if (format == Format::Json) return formats::toJsonEntry({jsonOfDecision(assessment)});
   if (format == Format::JsonLine) return formats::toJsonLine({jsonOfDecision(assessment)});
-  const Document document = documentOfChapter(assessment, number, isAlone);
+  const Document document = documentOfChapter(assessment, format, number, isAlone);
   return format == Format::Html ? htmlBodyOf(document) : markdownOf(document);
 }
 
@@ -104,12 +136,13 @@ void writeReport(const Overview& overview, Format format, const Imprint& imprint
     for (size_t at = 0; at < shares.size(); ++at) write(rowsAt(at));
     return;
   }
-  const bool isForPeople = format == Format::Html || format == Format::Markdown;
-  const formats::Frame frame =
-      isForPeople ? frameForPeople(overview, format, imprint) : frameOfJson(overview, format);
+  if (isForPeople(format)) {
+    (format == Format::Html ? writeHtml : writeMarkdown)(overview, imprint, partAt, write);
+    return;
+  }
+  const formats::Frame frame = frameOfJson(overview, format);
   write(frame.before);
   for (size_t at = 0; at < shares.size(); ++at) {
-    if (isForPeople && !shares[at].summary.page.empty()) continue;
     if (at != 0) write(frame.between);
     write(partAt(at));
   }

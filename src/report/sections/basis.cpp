@@ -112,14 +112,14 @@ Text normalisationsOf(const formats::Suite& suite) {
 Text storedDataOf(const formats::Suite& suite) {
   std::vector<Text> lines;
   for (const formats::TableRecord& table : suite.tables) {
-    Text line =
-        code(table.name) + (table.isChanged ? ": what is committed is compared" : ": only read");
+    Text line = code(table.name) +
+                (table.isChanged ? ": what it holds at the end is compared" : ": only read");
     std::vector<std::string> guessed;
     for (const formats::ColumnRecord& column : table.columns) {
       if (column.isGuessed) guessed.push_back(column.name);
     }
     if (std::ranges::any_of(table.columns, &formats::ColumnRecord::isInferred))
-      line += "; its types are those of the host variables";
+      line += "; the types of its columns are inferred from the program";
     if (!guessed.empty())
       line += "; only joins name " + codeList(guessed) + ", so they may be another table's";
     if (!table.isFile && table.keys.empty()) line += "; no unique key is known";

@@ -5,6 +5,7 @@
 
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/formats/fixture_classes.hpp"
+#include "sections/differences.hpp"
 #include "sections/overview.hpp"
 #include "wording/words.hpp"
 
@@ -13,9 +14,12 @@ namespace {
 
 using formats::Cause;
 
-Text conditionOfCause(const Cause& cause) {
+using Twins = std::vector<const Cause*>;
+
+Text conditionOfCause(const Chapter& chapter, const Cause& cause) {
   if (!cause.when.empty()) return conditionLines(cause.when);
-  return faint("not looked for; these failures differ in the same outputs");
+  if (cause.rules.empty()) return faint("Not looked for. These failures look alike.");
+  return faint("Not looked for. One example: ") + chapter.ruleInWords(cause.rules.front());
 }
 
 std::string nounOf(const Cause& cause) {
@@ -23,17 +27,85 @@ std::string nounOf(const Cause& cause) {
 }
 
 Text exampleOf(const Cause& cause) {
-  const std::vector<std::string> faults =
-      faultsOf({.cause = cause.fault, .differences = cause.differences});
   std::vector<Text> lines{
-      faint(fewOf(assignments(cause.matters.empty() ? cause.given : cause.matters), 8))};
-  lines.insert(lines.end(), faults.begin(),
-               faults.begin() + std::min<ptrdiff_t>(std::ssize(faults), 4));
+      faint("The plainest example: " +
+            fewOf(assignments(cause.matters.empty() ? cause.given : cause.matters), 8)),
+      faultsInWords({.cause = cause.fault, .differences = cause.differences}, 4)};
   if (!cause.hint.empty()) lines.emplace_back(asSentence(cause.hint));
   if (!cause.restsOn.empty())
     lines.push_back(faint("The expected value rests on this: " + join(cause.restsOn, "; ") + "."));
   if (!cause.check.empty()) lines.push_back(faint(asSentence(cause.check)));
   return stacked(lines);
+}
+
+/// Null if none of them has a difference in an amount.
+const Cause* withLargestAmount(const Twins& causes) {
+  const auto sizeOf = [](const Cause* one) {
+    return Decimal::parse(one->largest).value_or(Decimal());
+  };
+  const auto found = std::ranges::max_element(causes, {}, sizeOf);
+  return found == causes.end() || (*found)->largest.empty() ? nullptr : *found;
+}
+
+/// Where the cause makes its largest difference. Nothing if the two values were not kept, as for
+/// most fresh inputs. A larger difference of one of its fixtures is the work of several causes.
+std::optional<formats::Difference> largestDifferenceOf(const Chapter& chapter, const Cause& cause) {
+  std::vector<Amount> amounts{largestIn({.differences = cause.differences})};
+  for (const Failure* failure : failuresOfCause(chapter, cause))
+    amounts.push_back(largestIn(failure->result));
+  for (const Amount& amount : amounts) {
+    if (Decimal::parse(cause.largest) == amount.size) return amount.difference;
+  }
+  return std::nullopt;
+}
+
+Text sizeOfCause(const Chapter& chapter, const Twins& twins, bool isBrief) {
+  const Cause& first = *twins.front();
+  std::vector<Text> lines;
+  std::optional<formats::Difference> shown;
+  if (const Cause* worst = withLargestAmount(twins)) {
+    shown = largestDifferenceOf(chapter, *worst);
+    lines.push_back("Up to " + strong(withCommas(worst->largest)) + " in " +
+                    (shown ? differenceInWords(*shown) : worst->largestOutput));
+  }
+  if (!isBrief) {
+    lines.push_back(exampleOf(first));
+  } else if (!shown) {
+    lines.push_back(faint(first.differences.empty() ? "" : "For example, ") +
+                    faultsInWords({.cause = first.fault, .differences = first.differences}, 1));
+  }
+  if (!first.restsOn.empty() && chapter.dossier.suite.origin.dialect.name == "ibm")
+    lines.push_back(faint("The expected value depends on how the mainframe computes."));
+  return stacked(lines);
+}
+
+/// What differs, and how often.
+Text subjectOfCause(const Chapter& chapter, const Twins& twins, bool isBrief) {
+  const Cause& cause = *twins.front();
+  std::vector<std::string> ids;
+  std::vector<std::string> names;
+  std::vector<std::string> counts;
+  for (const Cause* one : twins) {
+    for (const std::string& id : one->rules) {
+      const RuleVerdict* rule = chapter.verdictOf(id);
+      if (std::ranges::count(ids, id) != 0) continue;
+      ids.push_back(id);
+      if (rule != nullptr && !rule->name.empty()) names.push_back("“" + rule->name + "”");
+    }
+    if (one->count != 0) counts.push_back(counted(one->count, nounOf(*one)));
+  }
+  if (cause.fixtureClass != formats::FixtureClass::Ordinary)
+    counts.push_back(fmt::format("class {}", nameOf(cause.fixtureClass)));
+  Cause withoutAmount{
+      .outputs = cause.outputs, .differences = cause.differences, .fault = cause.fault};
+  const std::string title = std::ranges::count(cause.outputs, "$error") > 0
+                                ? "the new system answers with an error"
+                                : headlineOf(withoutAmount);
+  const Text label = faint("Cause " + join(mapped(twins, &Cause::id), ", "));
+  return stacked({strong(asSentence(title)), names.empty() ? "" : "In " + fewOf(names, 3) + ".",
+                  (isBrief ? linked(label, chapter.anchorOfCause(cause.id)) : label) +
+                      faint(counts.empty() ? "" : ": " + join(counts, ", ")),
+                  isBrief || ids.empty() ? Text() : faint("in ") + chapter.ruleList(ids, 12)});
 }
 
 /// `run` and `fuzz` have each found it.
@@ -44,8 +116,8 @@ bool areTwins(const Cause& a, const Cause& b) {
 }
 
 /// Each by itself, or followed by its twin.
-std::vector<std::vector<const Cause*>> withTwins(const std::vector<Cause>& causes) {
-  std::vector<std::vector<const Cause*>> all;
+std::vector<Twins> withTwins(const std::vector<Cause>& causes) {
+  std::vector<Twins> all;
   for (const Cause& cause : causes) {
     const auto twin = std::ranges::find_if(
         all, [&](const auto& one) { return one.size() == 1 && areTwins(*one.front(), cause); });
@@ -56,29 +128,62 @@ std::vector<std::vector<const Cause*>> withTwins(const std::vector<Cause>& cause
 
 }  // namespace
 
-Table causeTable() { return {"causes", {"Cause", "When", "What differs"}}; }
+bool Largest::isBelow(const Largest& other) const {
+  return Decimal::parse(amount).value_or(Decimal()) <
+         Decimal::parse(other.amount).value_or(Decimal());
+}
+
+Largest largestOfFixtures(const Chapter& chapter, formats::FixtureClass harshest) {
+  Amount largest;
+  const Failure* worst = nullptr;
+  const std::vector<formats::Fixture>& fixtures = chapter.dossier.suite.fixtures;
+  for (const Failure& failure : chapter.assessment.run.failures) {
+    Amount amount = largestIn(failure.result);
+    if (fixtures[failure.fixture].fixtureClass > harshest || amount.size <= largest.size) continue;
+    largest = std::move(amount);
+    worst = &failure;
+  }
+  if (worst == nullptr) return {};
+  return {largest.size.toString(), " in " + differenceInWords(largest.difference)};
+}
+
+Largest largestOf(const Chapter& chapter) {
+  Largest largest = largestOfFixtures(chapter, formats::fixtureClasses.back());
+  const Cause* cause =
+      withLargestAmount(mapped(chapter.assessment.causes, [](const Cause& one) { return &one; }));
+  if (cause == nullptr || !largest.isBelow({cause->largest})) return largest;
+  const std::optional<formats::Difference> shown = largestDifferenceOf(chapter, *cause);
+  return {cause->largest, " in " + (shown ? differenceInWords(*shown) : cause->largestOutput) +
+                              ", by " +
+                              linked("cause " + cause->id, chapter.anchorOfCause(cause->id)) +
+                              (cause->when.empty() ? "" : ", when " + join(cause->when, " and "))};
+}
+
+std::string Chapter::anchorOfCause(std::string_view id) const {
+  // Twins share a row.
+  for (const Twins& twins : withTwins(assessment.causes)) {
+    if (twins.back()->id == id) id = twins.front()->id;
+  }
+  return fmt::format("{}-cause-{}", anchor, id);
+}
+
+Table causeTable() {
+  return {.columns = {"What differs", "When", "By how much"}, .widths = {30, 35, 35}};
+}
 
 Table causesOf(const Chapter& chapter, bool isBrief) {
   Table table = causeTable();
-  for (const std::vector<const Cause*>& twins : withTwins(chapter.assessment.causes)) {
+  if (!isBrief) table.widths = {24, 28, 48};
+  for (const Twins& twins : withTwins(chapter.assessment.causes)) {
     const Cause& cause = *twins.front();
-    std::vector<std::string> ids;
-    std::vector<std::string> counts;
+    std::vector<Text> size{sizeOfCause(chapter, twins, isBrief)};
     for (const Cause* one : twins) {
-      std::ranges::copy_if(one->rules, std::back_inserter(ids),
-                           [&](const std::string& id) { return std::ranges::count(ids, id) == 0; });
-      if (one->count != 0) counts.push_back(counted(one->count, nounOf(*one)));
+      if (isBrief || failuresOfCause(chapter, *one).empty()) continue;
+      size.push_back(linked("Its failed fixtures", anchorOfFailures(chapter, *one)));
     }
-    const Text rules =
-        ids.empty() ? Text() : faint("in ") + chapter.ruleList(ids, isBrief ? 3 : 12);
-    const Text kind = faint(cause.fixtureClass == formats::FixtureClass::Ordinary
-                                ? ""
-                                : fmt::format("class {}", nameOf(cause.fixtureClass)));
     table.rows.push_back(
-        {{stacked({strong(join(mapped(twins, [](const Cause* one) { return one->id; }), ", ")),
-                   faint(join(counts, ", ")), rules, kind}),
-          conditionOfCause(cause),
-          stacked({strong(asSentence(headlineOf(cause))), isBrief ? Text() : exampleOf(cause)})}});
+        {{subjectOfCause(chapter, twins, isBrief), conditionOfCause(chapter, cause), stacked(size)},
+         chapter.anchorOfCause(cause.id)});
   }
   return table;
 }
@@ -88,7 +193,8 @@ void addCauses(Document& document, const Chapter& chapter) {
   document.emplace_back(Heading{3, "Why the new system differs"});
   document.emplace_back(Prose{
       "Each cause is one way in which it differs, with the plainest input that shows it. The worst "
-      "comes first. A condition says where the difference was seen, and is not proved.",
+      "comes first: ordinary cases before extreme ones, and roundings last. A condition says where "
+      "the difference was seen, and is not proved.",
       "note"});
   document.emplace_back(causesOf(chapter, false));
 }
@@ -125,11 +231,10 @@ Text freshInputsInWords(std::span<const Share> shares) {
            (isOutdated ? " in a whole run that still counts" : "") +
            ", so what only the new system does is not tested";
   }
-  builds.resize(std::min(builds.size(), mostOnFirstPage));
   return fmt::format("{} ({}) compared with {}", compared,
                      join(std::vector(classes.begin(), classes.end()), ", "),
                      areNamed ? "build " : "") +
-         codeList(builds) + (areNamed ? "" : ", of no named build") +
+         fewAsCode(builds) + (areNamed ? "" : ", of no named build") +
          (fuzzed == shares.size()
               ? ""
               : fmt::format(", for {} of {} decisions", fuzzed, shares.size())) +

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cobeq/base/mapped.hpp"
+#include "wording/plain_words.hpp"
 #include "wording/words.hpp"
 
 namespace cobeq::report {
@@ -11,6 +12,22 @@ namespace {
 bool followsInNumber(std::string_view id, const std::string& next) {
   const uint32_t number = formats::numberOfRule(id);
   return number != 0 && next == fmt::format("R{}", number + 1);
+}
+
+/// The last conditions are the rule's own, and the first are shared by much of the program.
+std::string titleOfRule(const Chapter& chapter, size_t at) {
+  constexpr size_t mostBytes = 140;
+  if (const std::string& name = chapter.assessment.rules[at].name; !name.empty()) return name;
+  const std::vector<std::string> all =
+      conditionsInWords(chapter.glossary, chapter.dossier.inventory.rules[at].when);
+  if (all.empty()) {
+    const formats::InventoryRule& rule = chapter.dossier.inventory.rules[at];
+    return fmt::format("whenever {} runs", rule.paragraph.empty() ? "the program" : rule.paragraph);
+  }
+  std::span shown(all);
+  while (shown.size() > 1 && join(shown, " and ").size() > mostBytes) shown = shown.subspan(1);
+  return fmt::format("when {}{}", withoutAsides(join(shown, " and ")),
+                     shown.size() == all.size() ? "" : ", among other conditions");
 }
 
 }  // namespace
@@ -23,8 +40,15 @@ Chapter::Chapter(const Assessment& assessment, size_t number)
       glossary(glossaryOf(dossier.suite, dossier.inventory)),
       anchor(anchorOfChapter(number)) {
   for (size_t at = 0; at < dossier.inventory.rules.size(); ++at) {
-    indexOfRule.emplace(dossier.inventory.rules[at].id, at);
+    const std::string& id = dossier.inventory.rules[at].id;
+    indexOfRule.emplace(id, at);
+    for (const std::string& fixture : assessment.rules[at].fixtures)
+      rulesOfFixture[fixture].push_back(id);
   }
+  for (size_t at = 0; at < dossier.suite.fixtures.size(); ++at)
+    indexOfFixture.emplace(dossier.suite.fixtures[at].id, at);
+  for (const Failure& failure : assessment.run.failures)
+    failureOfFixture.emplace(dossier.suite.fixtures[failure.fixture].id, &failure);
 }
 
 std::string Chapter::anchorOf(std::string_view rule) const {
@@ -60,14 +84,36 @@ Text Chapter::ruleList(std::span<const std::string> ids, size_t most) const {
          (first < ids.size() ? fmt::format(" and {} more", ids.size() - first) : "");
 }
 
-std::vector<std::string> Chapter::rulesThatAre(Verdict verdict, bool withGaps) const {
+Text Chapter::ruleInWords(const std::string& id) const {
+  const auto found = indexOfRule.find(id);
+  if (found == indexOfRule.end()) return faint("a rule that the suite no longer has");
+  return linked(capitalised(titleOfRule(*this, found->second)), anchorOf(id)) +
+         faint(" (" + id + ")");
+}
+
+std::string Chapter::withRulesInWords(std::string_view words) const {
+  std::string named;
+  for (const std::string_view token : tokensOf(words)) {
+    const std::string_view id = token.substr(0, token.find('.'));
+    const auto found = indexOfRule.find(id);
+    named += found == indexOfRule.end()
+                 ? std::string(token)
+                 : fmt::format("{} “{}”{}", id, titleOfRule(*this, found->second),
+                               token.substr(id.size()));
+  }
+  return named;
+}
+
+std::vector<std::string> Chapter::rulesThatAre(Verdict verdict) const {
   std::vector<std::string> ids;
   for (size_t at = 0; at < assessment.rules.size(); ++at) {
-    const RuleVerdict& rule = assessment.rules[at];
-    if (rule.verdict == verdict && (!withGaps || !rule.gaps.empty()))
-      ids.push_back(dossier.inventory.rules[at].id);
+    if (assessment.rules[at].verdict == verdict) ids.push_back(dossier.inventory.rules[at].id);
   }
   return ids;
+}
+
+std::string Chapter::anchorOfFixture(size_t index) const {
+  return fmt::format("{}-fixture-{}", anchor, index + 1);
 }
 
 Text Chapter::place(const std::string& file, std::span<const uint32_t> lines) const {

@@ -27,8 +27,13 @@ struct Chapter {
   /// Links, with a run of numbers as `R3–R9`, and after `most` of them only a count.
   Text ruleList(std::span<const std::string> ids, size_t most = SIZE_MAX) const;
   Text rule(const std::string& id) const { return ruleList({&id, 1}); }
-  /// With `withGaps`, only those that have some.
-  std::vector<std::string> rulesThatAre(Verdict verdict, bool withGaps = false) const;
+  /// For a reader to whom its number says nothing: its business name, or else its condition.
+  Text ruleInWords(const std::string& id) const;
+  /// A sentence of ours, with those words after each rule's number.
+  std::string withRulesInWords(std::string_view words) const;
+  std::vector<std::string> rulesThatAre(Verdict verdict) const;
+  std::string anchorOfFixture(size_t index) const;
+  std::string anchorOfCause(std::string_view id) const;
   /// `line 12`, with the file unless it is the decision's source.
   Text place(const std::string& file, std::span<const uint32_t> lines) const;
 
@@ -37,6 +42,9 @@ struct Chapter {
   Glossary glossary;
   std::string anchor;
   std::map<std::string_view, size_t> indexOfRule;
+  std::map<std::string_view, size_t> indexOfFixture;
+  std::map<std::string_view, std::vector<std::string>> rulesOfFixture;
+  std::map<std::string_view, const Failure*> failureOfFixture;  ///< The new system's.
 };
 
 /// Its badge, with any proviso or gap.
@@ -50,18 +58,25 @@ void addChanges(Document& document, const Chapter& chapter);
 void addCauses(Document& document, const Chapter& chapter);
 void addDifferences(Document& document, const Chapter& chapter);
 void addParallelRuns(Document& document, const Chapter& chapter);
+void addUnreachable(Document& document, const Chapter& chapter);
 void addGaps(Document& document, const Chapter& chapter);
 void addClasses(Document& document, const Chapter& chapter);
 void addTables(Document& document, const Chapter& chapter);
 void addPairs(Document& document, const Chapter& chapter);
 void addBasis(Document& document, const Chapter& chapter);
 void addRules(Document& document, const Chapter& chapter);
+void addFixtures(Document& document, const Chapter& chapter);
 void addBoundaries(Document& document, const Chapter& chapter);
 void addMutationScore(Document& document, const Chapter& chapter);
 void addFindings(Document& document, const Chapter& chapter);
 void addLedger(Document& document, const Chapter& chapter);
 void addListings(Document& document, const Chapter& chapter);
 
+/// Links to the rule's failures and other fixtures.
+Text fixturesOfRule(const Chapter& chapter, const RuleVerdict& result);
+/// Of all causes and fixtures, or else of the fixtures of the classes up to `harshest`.
+Largest largestOf(const Chapter& chapter);
+Largest largestOfFixtures(const Chapter& chapter, formats::FixtureClass harshest);
 Traffic trafficOf(const Dossier& dossier);
 /// The rules whose own condition the entry changes by amending another's: the other arm of its IF,
 /// or the WHEN OTHER of its EVALUATE.

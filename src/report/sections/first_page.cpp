@@ -1,11 +1,11 @@
-// The page that a committee reads: all decisions together, with each list cut to fit one sheet.
+// The page that a committee reads: all decisions together, on one sheet.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
+#include "render/fitting.hpp"
 #include "sections/overview.hpp"
 #include "wording/words.hpp"
 
@@ -14,401 +14,326 @@ namespace {
 
 using Shares = std::span<const Share>;
 
-Text nameWithLink(const Summary& summary) {
-  return linked(summary.decision, anchorOfPart(summary));
-}
+constexpr size_t mostNamed = 3;
 
-/// Calls `visit(group, rules)` for each group that has the verdict and counted rules.
-template <class Visit>
-void forEachGroup(const Share& share, Verdict verdict, Visit visit) {
-  for (size_t at = 0; at < share.rulesInGroup.size(); ++at) {
-    const RuleGroup& group = share.summary.groups[at];
-    if (group.traits.verdict == verdict && share.rulesInGroup[at] != 0)
-      visit(group, share.rulesInGroup[at]);
-  }
-}
+/// A heading of the first page, with what stands under it.
+struct Topic {
+  std::string title;
+  std::string role;
+  Text lead;
+  Table table;
+  size_t rows = 0;  ///< With those that only the appendix has.
+  std::string noun;
+};
 
-/// The first few that differ, then how many others there are.
-Text fewAsCode(const std::vector<std::string>& all) {
-  std::vector<std::string> shown;
-  std::set<std::string_view> seen;
-  for (const std::string& one : all) {
-    if (seen.insert(one).second && shown.size() < mostOnFirstPage) shown.push_back(one);
-  }
-  const size_t others = seen.size() - shown.size();
-  return codeList(shown) + (others == 0 ? "" : fmt::format(" and {} more", others));
-}
-
-Text signOffsOfAll(Shares shares) {
+Text signOffsOfAll(const Overview& overview) {
+  const Shares shares = overview.shares;
   size_t signedOff = 0;
+  size_t failing = 0;
   bool isOutgrown = false;
   for (const Share& share : shares) {
-    signedOff += share.summary.signOff.empty() ? 0 : 1;
+    const bool isSigned = !share.summary.signOff.empty();
+    signedOff += isSigned ? 1 : 0;
+    failing += isSigned && share.summary.hasFailed ? 1 : 0;
     isOutgrown = isOutgrown || share.summary.hasStaleSignOff;
   }
-  if (shares.size() == 1 && signedOff != 0) return shares[0].summary.signOff;
+  if (shares.size() == 1 && signedOff != 0) {
+    return shares[0].summary.signOff + " " +
+           (failing != 0                            ? strong("It signs off a failing run.")
+            : overview.conclusion.supportsSignOff() ? Text()
+                                                    : strong("This report does not support it."));
+  }
   return (signedOff == 0 ? "not signed off"
                          : fmt::format("{} of {} decisions", signedOff, shares.size())) +
+         (failing == 0 ? Text()
+                       : ", " + strong(fmt::format("{} of them on a failing run", failing))) +
          (isOutgrown ? "; an earlier sign-off is stale, since the evidence has changed" : "");
 }
 
-std::string extentOf(Shares shares, const Totals& totals) {
-  size_t fixtures = 0;
-  size_t measured = 0;
-  size_t caught = 0;
-  size_t missed = 0;
-  for (const Share& share : shares) {
-    fixtures += share.summary.grounds.fixtures;
-    measured += share.summary.hasMutationScore ? 1 : 0;
-    caught += share.summary.mutantsCaught;
-    missed += share.summary.mutantsMissed;
+Text worstPrograms(Shares shares) {
+  std::vector<Text> names;
+  for (const size_t at : worstFirst(shares)) {
+    const std::string trouble = troubleOf(shares[at]);
+    if (names.size() == mostNamed) break;
+    if (!trouble.empty()) names.push_back(nameWithLink(shares[at].summary) + " (" + trouble + ")");
   }
-  const size_t ofRows = totals.fixtures.tables.fixtures;
-  std::string text = fmt::format("{} (test cases{}), which exercise {} of {} boundaries",
-                                 counted(fixtures, "fixture"),
-                                 ofRows == 0 ? "" : fmt::format("; {} for rows of tables", ofRows),
-                                 totals.boundariesExercised, totals.boundaries);
-  if (measured == shares.size()) {
-    text += fmt::format(" and catch {} of {}", caught, counted(caught + missed, "seeded fault"));
-  }
-  return text;
+  return joined(names, ", ");
 }
 
-Facts identitiesOf(Shares shares, const Totals& totals) {
-  std::vector<std::string> programs;
+Facts identitiesOf(const Overview& overview) {
+  const Shares shares = overview.shares;
   std::vector<std::string> targets;
-  std::vector<std::string> builds;
   for (const Share& share : shares) {
-    const Summary& summary = share.summary;
-    programs.push_back(summary.program);
-    if (summary.grounds.hasRun) targets.push_back(summary.target);
-    if (!summary.build.empty()) builds.push_back(summary.build);
+    if (share.summary.grounds.hasRun) targets.push_back(share.summary.target);
   }
-  Text build = builds.empty() ? "not named by those who ran the test" : fewAsCode(builds);
-  if (!builds.empty() && builds.size() < targets.size()) {
-    build += "; not named for " + counted(targets.size() - builds.size(), "decision");
+  Facts facts;
+  if (shares.size() == 1) {
+    const Summary& summary = shares[0].summary;
+    facts.items.emplace_back(
+        "Legacy program",
+        code(summary.program) + (summary.part.empty() ? "" : ", only its " + summary.part));
+  } else if (Text worst = worstPrograms(shares); !worst.spans.empty()) {
+    facts.items.emplace_back("Worst programs", std::move(worst));
   }
-  const std::string part = shares.size() == 1 ? shares[0].summary.part : "";
-  Facts facts{{{"Legacy program", fewAsCode(programs) + (part.empty() ? "" : ", only its " + part)},
-               {"New system", targets.empty() ? "none has been tested" : fewAsCode(targets)},
-               {"Build tested", targets.empty() ? "none" : build},
-               {"Tests", extentOf(shares, totals)}}};
-  const FixtureTotals& fixtures = totals.fixtures;
-  if (Text classes = classesInWords(fixtures, !targets.empty()); !classes.spans.empty())
-    facts.items.emplace_back("Fixtures by class", std::move(classes));
-  if (fixtures.tables.rows != 0)
-    facts.items.emplace_back("Constant tables", rowsInWords(fixtures.tables));
-  if (fixtures.pairs.pairs() != 0)
-    facts.items.emplace_back("Combinations", pairsInWords(fixtures.pairs));
+  facts.items.emplace_back("New system", targets.empty()
+                                             ? "none has been tested"
+                                             : fewAsCode(targets) + ", " + buildsOf(shares));
   facts.items.emplace_back("Fresh inputs", freshInputsInWords(shares));
   if (Text traffic = trafficInWords(shares); !traffic.spans.empty())
     facts.items.emplace_back("Parallel run", std::move(traffic));
-  facts.items.emplace_back("Sign-off", signOffsOfAll(shares));
+  facts.items.emplace_back("Sign-off", signOffsOfAll(overview));
   return facts;
 }
 
+/// One for each verdict of the headline, in its words.
 Figure tilesOf(const Totals& totals) {
-  struct Tile {
-    Verdict verdict;
-    std::string title;
-    size_t count;
-  };
-  const std::string gaps =
-      totals.equalWithGaps == 0 ? "" : fmt::format(", {} with a gap", totals.equalWithGaps);
+  using enum Verdict;
+  static const std::map<Verdict, std::pair<const char*, const char*>> glosses{
+      {Equal, {"on its tests", "equal"}},
+      {Changed, {"on purpose", "changed"}},
+      {Different, {"found by the tests", "different"}},
+      {Untested, {"no usable result", "untested"}},
+      {Unconfirmed, {"by the legacy", "untested"}},
+      {Unobserved, {"no visible effect", "untested"}},
+      {Excluded, {"by a reviewer", "untested"}},
+      {Unreachable, {"needs no test", "equal"}}};
   std::string html = "<nav class=\"tiles\">";
-  for (const auto& [verdict, title, count] :
-       {Tile{Verdict::Equal, "proven equal" + gaps, totals.count(Verdict::Equal)},
-        Tile{Verdict::Changed, "changed on purpose", totals.count(Verdict::Changed)},
-        Tile{Verdict::Different, "different", totals.count(Verdict::Different)},
-        Tile{Verdict::Untested, "not tested, or not proven", totals.unproven()}}) {
-    html += fmt::format("<a href=\"#{0}\" class=\"{0}{1}\"><b>{2}</b> {3}</a>", nameOf(verdict),
-                        count == 0 ? " none" : "", count, title);
-  }
-  html += "</nav>\n<div class=\"bar\">";
   for (const Verdict verdict : verdictsForReaders) {
-    if (totals.count(verdict) == 0) continue;
-    html += fmt::format("<span class=\"{0}\" style=\"flex:{1}\" title=\"{1} {0}\"></span>",
-                        nameOf(verdict), totals.count(verdict));
+    const size_t count = totals.count(verdict);
+    if (count == 0 && verdict != Equal && verdict != Changed && verdict != Different) continue;
+    const auto& [gloss, anchor] = glosses.at(verdict);
+    html += fmt::format("<a href=\"#{0}\" class=\"{1}{2}\"><b>{3}</b> {1} <small>{4}</small></a>",
+                        anchor, nameOf(verdict), count == 0 ? " none" : "", count,
+                        verdict == Unreachable && totals.forValidData != 0
+                            ? fmt::format("{} for valid data", totals.forValidData)
+                            : gloss);
   }
-  return {html + "</div>\n"};
+  return {html + "</nav>\n"};
 }
 
-void addPart(Document& document, std::string title, Verdict verdict) {
-  const std::string name(nameOf(verdict));
-  document.emplace_back(Heading{2, std::move(title), name, name});
+/// The first row of each decision, the worst decision first, and then their second rows.
+void addRowsOfAll(Topic& topic, Shares shares, FirstRows Summary::*which) {
+  std::vector<std::vector<Row>> lists;
+  for (const size_t at : worstFirst(shares)) {
+    const Summary& summary = shares[at].summary;
+    topic.rows += (summary.*which).count;
+    lists.push_back(mapped((summary.*which).rows, [&](const std::vector<Text>& cells) {
+      Row row{mapped(cells, [&](const Text& cell) { return relinked(cell, summary); })};
+      if (shares.size() > 1) row.cells.front() = nameWithLink(summary) + ": " + row.cells.front();
+      return row;
+    }));
+  }
+  topic.table.rows = inTurns(std::move(lists));
 }
 
-size_t rowsOfAll(Shares shares, FirstRows Summary::*which) {
-  size_t rows = 0;
-  for (const Share& share : shares) rows += (share.summary.*which).count;
-  return rows;
+Text whyNothingDiffers(const Grounds& all, const Conclusion& conclusion) {
+  if (all.passed == 0) return "Not known: the new system has no current result.";
+  if (all.passed < all.fixtures) {
+    return fmt::format("Not known for {}. The new system failed no other.",
+                       counted(all.fixtures - all.passed, "fixture"));
+  }
+  return conclusion.state == Conclusion::State::Different
+             ? "The new system failed no fixture, but the parallel run has differences."
+             : "Nothing. The new system failed no fixture.";
 }
 
-/// Among several decisions, a row starts with the name of its own.
-void addFew(Document& document, Table table, Shares shares, FirstRows Summary::*which, size_t most,
-            std::string_view noun) {
+Largest largestOfAll(Shares shares, Largest Summary::*which) {
+  Largest largest;
   for (const Share& share : shares) {
     const Summary& summary = share.summary;
-    for (const std::vector<Text>& cells : (summary.*which).rows) {
-      if (table.rows.size() == most) break;
-      Row row{mapped(cells, [&](const Text& cell) { return relinked(cell, summary); })};
-      const Text name = linked(faint(summary.decision), anchorOfPart(summary));
-      if (shares.size() > 1) row.cells.front() = stacked({name, row.cells.front()});
-      table.rows.push_back(std::move(row));
-    }
+    if (!largest.isBelow(summary.*which)) continue;
+    largest = {(summary.*which).amount,
+               relinked((summary.*which).account, summary) +
+                   (shares.size() == 1 ? Text() : " (" + nameWithLink(summary) + ")")};
   }
-  const size_t others = rowsOfAll(shares, which) - table.rows.size();
-  document.emplace_back(std::move(table));
-  if (others == 0) return;
-  document.emplace_back(
-      Prose{fmt::format("And {}, in each decision's pages.", counted(others, noun)), "note"});
+  return largest;
 }
 
-/// `ids` lists them for a decision that is alone.
-Text rulesOfAll(Shares shares, Verdict verdict, std::vector<Text> Summary::*ids,
-                bool withGaps = false) {
-  if (shares.size() == 1) {
-    const Summary& summary = shares[0].summary;
-    return relinked((summary.*ids).at(static_cast<size_t>(verdict)), summary);
+Topic differencesOf(const Overview& overview) {
+  const Shares shares = overview.shares;
+  Topic topic{.title = "What differs", .role = "different", .table = causeTable(), .noun = "cause"};
+  addRowsOfAll(topic, shares, &Summary::causes);
+  Grounds all;
+  for (const Share& share : shares) all.add(share.summary.grounds);
+  if (topic.rows == 0) {
+    topic.lead = whyNothingDiffers(all, overview.conclusion);
+    return topic;
   }
-  std::vector<Text> lists;
-  size_t others = 0;
-  for (const Share& share : shares) {
-    size_t count = 0;
-    forEachGroup(share, verdict, [&](const RuleGroup& group, size_t rules) {
-      count += !withGaps || group.traits.hasGaps ? rules : 0;
-    });
-    if (lists.size() == 2) {
-      others += count;
-    } else if (count != 0) {
-      lists.push_back(fmt::format("{} in ", count) + nameWithLink(share.summary));
-    }
+  const size_t rules = overview.totals.count(Verdict::Different);
+  topic.lead = fmt::format("{}{}{}. ", counted(topic.rows, "cause"),
+                           rules == 0 ? "" : " in " + counted(rules, "rule"),
+                           topic.rows == 1 ? "" : ", the worst first");
+  const Largest largest = largestOfAll(shares, &Summary::largest);
+  const Largest ordinary = largestOfAll(shares, &Summary::largestOrdinary);
+  if (!largest.amount.empty()) {
+    topic.lead +=
+        strong("The largest difference is " + withCommas(largest.amount)) + largest.account + ".";
   }
-  return joined(lists, ", ") + (others == 0 ? "" : fmt::format(" and {} elsewhere", others));
+  if (!ordinary.amount.empty() && ordinary.isBelow(largest)) {
+    topic.lead += " Among the fixtures for everyday cases it is " +
+                  strong(withCommas(ordinary.amount)) + ordinary.account + ".";
+  }
+  return topic;
 }
 
-void addEqual(Document& document, Shares shares, const Totals& totals) {
-  addPart(document, "Proven equal", Verdict::Equal);
-  if (totals.count(Verdict::Equal) == 0) {
-    document.emplace_back(Prose{"No rule."});
-    return;
-  }
+Topic changesOfAll(const Overview& overview) {
+  Topic topic{
+      .title = "Changed on purpose", .role = "changed", .table = changeTable(), .noun = "change"};
+  addRowsOfAll(topic, overview.shares, &Summary::changes);
+  const size_t rules = overview.totals.count(Verdict::Changed);
+  topic.lead =
+      topic.rows == 0
+          ? "Nothing. No reviewer changed a rule."
+          : fmt::format(
+                "Reviewers made {}. A rule counts as changed once the new system "
+                "passes its amended fixtures, which holds for {}.",
+                counted(topic.rows, "change"), rules == 0 ? "no rule" : counted(rules, "rule"));
+  return topic;
+}
+
+Topic omissionsOfAll(const Overview& overview) {
+  Topic topic{.title = "What is left out",
+              .role = "untested",
+              .table = omissionsOf(overview),
+              .noun = "gap"};
+  topic.rows = topic.table.rows.size();
+  if (topic.rows != 0) return topic;
+  topic.lead = overview.totals.count(Verdict::Unreachable) == 0
+                   ? "Nothing. Every rule was tested."
+                   : "Nothing. Every rule that can apply was tested.";
+  return topic;
+}
+
+std::string groundsOfEquality(Shares shares, const Totals& totals) {
   std::map<Venue, size_t> venues;
   size_t touched = 0;
   for (const Share& share : shares) {
-    forEachGroup(share, Verdict::Equal, [&](const RuleGroup& group, size_t rules) {
-      venues[group.venue] += rules;
-      touched += group.hasAmendedFixtures ? rules : 0;
-    });
+    for (size_t at = 0; at < share.rulesInGroup.size(); ++at) {
+      const RuleGroup& group = share.summary.groups[at];
+      if (group.traits.verdict != Verdict::Equal || share.rulesInGroup[at] == 0) continue;
+      venues[group.venue] += share.rulesInGroup[at];
+      touched += group.hasAmendedFixtures ? share.rulesInGroup[at] : 0;
+    }
   }
   const auto places = mapped(
       venues, [](const auto& one) { return fmt::format("{} {}", one.second, wordsOf(one.first)); });
-  Text text = strong(counted(totals.count(Verdict::Equal), "rule")) + " (" +
-              rulesOfAll(shares, Verdict::Equal, &Summary::rulesByVerdict) +
-              "). The new system passed all their fixtures, and the legacy program "
-              "confirmed the expected values: for " +
-              enumerated(places, "and") +
-              (venues.contains(Venue::Mainframe) ? "." : ", and for none on a mainframe.");
+  std::string text =
+      "The new system passed all their fixtures (test cases), and the legacy program confirmed the "
+      "expected values: for " +
+      enumerated(places, "and") +
+      (venues.contains(Venue::Mainframe) ? "." : ", and for none on a mainframe.");
   if (totals.equalWithGaps != 0)
-    text += " " + strong(fmt::format("For {} of them there is a gap, as listed below.",
-                                     totals.equalWithGaps));
-  if (touched != 0) {
-    text +=
-        fmt::format(" For {} of them, some fixtures expect the result of a change below.", touched);
-  }
-  if (totals.technical != 0) {
-    text += fmt::format(" Equal are {} of {} business rules, and {} of {} technical ones.",
-                        totals.count(Verdict::Equal) - totals.technicalEqual,
-                        totals.rules - totals.technical, totals.technicalEqual, totals.technical);
-  }
-  document.emplace_back(Prose{text});
+    text += fmt::format(" For {} of them there is a gap.", totals.equalWithGaps);
+  if (touched != 0)
+    text += fmt::format(" For {} of them, some fixtures expect the result of a change.", touched);
+  return text + " The comparison rests on " + termsOfComparison(shares) + ".";
 }
 
-void addDiffering(Document& document, Shares shares, const Totals& totals,
-                  const Conclusion& conclusion) {
-  addPart(document, "Differs", Verdict::Different);
-  const size_t causes = rowsOfAll(shares, &Summary::causes);
-  if (causes == 0) {
-    size_t passed = 0;
-    size_t fixtures = 0;
-    for (const Share& share : shares) {
-      passed += share.summary.grounds.passed;
-      fixtures += share.summary.grounds.fixtures;
-    }
-    document.emplace_back(
-        Prose{passed == 0         ? "Not known: the new system has no current result."
-              : passed < fixtures ? fmt::format("Not known for {}. The new system failed no other.",
-                                                counted(fixtures - passed, "fixture"))
-              : conclusion.state == Conclusion::State::Different
-                  ? "The new system failed no fixture, but the parallel run has differences."
-                  : "Nothing. The new system failed no fixture."});
-    return;
+Topic agreementOf(const Overview& overview) {
+  const Totals& totals = overview.totals;
+  const size_t equal = totals.count(Verdict::Equal);
+  Text text = equal == 0 ? Text("No rule.")
+                         : strong(counted(equal, "rule") + ".") + " " +
+                               groundsOfEquality(overview.shares, totals);
+  text +=
+      " A test is no proof: it does not show that either program is correct, or that they agree "
+      "on every other input.";
+  if (const size_t count = totals.count(Verdict::Unreachable); count != 0) {
+    text = stacked(
+        {text,
+         strong(unreachableInWords(count, totals.forValidData) + ".") +
+             " It is proved that such a rule cannot apply, so it needs no test." +
+             (totals.forValidData == 0 ? "" : " Data is valid if each number holds only digits.")});
   }
-  size_t failed = 0;
-  for (const Share& share : shares) failed += share.summary.grounds.failed;
-  Text where = strong(counted(causes, "cause"));
-  if (const size_t rules = totals.count(Verdict::Different); rules != 0)
-    where = where + ", in " + counted(rules, "rule") + " (" +
-            rulesOfAll(shares, Verdict::Different, &Summary::rulesByVerdict) + ")";
-  document.emplace_back(Prose{where + ". The new system failed " +
-                              (failed == 0 ? "no fixture" : counted(failed, "fixture")) + "."});
-  addFew(document, causeTable(), shares, &Summary::causes, mostOnFirstPage, "more cause");
-}
-
-/// Of the rules that have the verdict: the commonest reasons for it, or else their commonest gaps.
-Text reasonsFor(Shares shares, Verdict verdict) {
-  std::map<std::string_view, size_t> counts;
-  for (const Share& share : shares) {
-    forEachGroup(share, verdict, [&](const RuleGroup& group, size_t rules) {
-      for (const std::string& reason : group.reasons) counts[reason] += rules;
-    });
-  }
-  std::vector<std::pair<std::string_view, size_t>> reasons(counts.begin(), counts.end());
-  std::ranges::stable_sort(reasons, std::greater(), [](const auto& one) { return one.second; });
-  std::vector<Text> lines;
-  size_t others = 0;
-  for (const auto& [reason, count] : reasons) {
-    if (lines.size() == mostOnFirstPage) {
-      others += count;
-      continue;
-    }
-    lines.push_back(asSentence(shortened(reason)) +
-                    faint(reasons.size() == 1 ? "" : " (" + counted(count, "rule") + ")"));
-  }
-  if (others != 0) lines.push_back(faint(fmt::format("And {} for other reasons.", others)));
-  return stacked(lines);
-}
-
-Text limitsOfAll(Shares shares, size_t programsLeftOut) {
-  constexpr size_t mostOfKind = 2;
-  std::map<Limit::Kind, std::vector<Text>> kinds;
-  for (const Share& share : shares) {
-    const Text name = shares.size() == 1 ? Text() : nameWithLink(share.summary) + ": ";
-    for (const Limit& limit : share.summary.limits)
-      kinds[limit.kind].push_back(name + limit.sentence);
-  }
-  std::vector<Text> lines;
-  if (programsLeftOut != 0)
-    lines.emplace_back(
-        fmt::format("The estate has {} without a test.", counted(programsLeftOut, "program")));
-  for (auto& [kind, all] : kinds) {
-    if (all.size() > mostOfKind) {
-      all.front() += faint(fmt::format(" The like holds for {} more decisions.", all.size() - 1));
-      all.resize(1);
-    }
-    lines.insert(lines.end(), all.begin(), all.end());
-  }
-  return stacked(lines);
-}
-
-void addUnproven(Document& document, Shares shares, const Totals& totals, size_t programsLeftOut) {
-  addPart(document, "Not tested, or not proven", Verdict::Untested);
-  Table table{"gaps", {"Rules", "Verdict", "Why"}};
-  for (const Verdict verdict : verdictsForReaders) {
-    const bool ofGaps = std::ranges::count(unprovenVerdicts, verdict) == 0;
-    const Text reasons = reasonsFor(shares, verdict);
-    if (reasons.spans.empty()) continue;
-    const bool isForValidData =
-        verdict == Verdict::Unreachable && totals.forValidData == totals.count(verdict);
-    table.rows.push_back({{rulesOfAll(shares, verdict, &Summary::rulesLeftOpen, ofGaps),
-                           badge(verdict) + (ofGaps           ? " with a gap"
-                                             : isForValidData ? " for valid data"
-                                                              : ""),
-                           reasons}});
-  }
-  const Text limits = limitsOfAll(shares, programsLeftOut);
-  if (!limits.spans.empty()) {
-    document.emplace_back(Prose{limits});
-  } else if (table.rows.empty()) {
-    document.emplace_back(Prose{"Nothing. Every rule was tested."});
-  }
-  document.emplace_back(std::move(table));
+  return {.title = "Equal, and what that rests on", .role = "equal", .lead = std::move(text)};
 }
 
 void addWarnings(Document& document, Shares shares) {
   std::vector<Text> warnings;
   size_t firstLooks = 0;
-  for (const Share& share : shares) {
-    for (const std::string& warning : share.summary.warnings) {
+  for (const size_t at : worstFirst(shares)) {
+    const Summary& summary = shares[at].summary;
+    for (const std::string& warning : summary.warnings) {
       if (warning == firstLookInWords) {
         ++firstLooks;
-        continue;
+      } else {
+        warnings.emplace_back((shares.size() == 1 ? "" : summary.decision + ": ") + warning);
       }
-      warnings.emplace_back((shares.size() == 1 ? "" : share.summary.decision + ": ") +
-                            shortened(warning));
     }
   }
-  if (const size_t count = warnings.size(); count > mostOnFirstPage) {
-    warnings.resize(mostOnFirstPage - 1);
-    warnings.emplace_back(fmt::format("And {} more warnings, at the head of each decision.",
+  if (const size_t count = warnings.size(); count > mostNamed) {
+    warnings.resize(mostNamed - 1);
+    warnings.emplace_back(fmt::format("And {} more warnings, at the head of each appendix.",
                                       count - warnings.size()));
   }
   if (firstLooks != 0) {
     warnings.emplace_back(shares.size() == 1 ? std::string(firstLookInWords)
-                                             : fmt::format("For {} of {} decisions: {}", firstLooks,
-                                                           shares.size(), firstLookInWords));
+                                             : fmt::format("For {} of {}: {}", firstLooks,
+                                                           subjectOf(shares), firstLookInWords));
   }
   if (!warnings.empty()) document.emplace_back(Prose{stacked(warnings), "warning"});
 }
 
-Text caveatOf(Shares shares) {
-  size_t normalisations = 0;
-  size_t assumptions = 0;
-  size_t stubs = 0;
-  for (const Share& share : shares) {
-    normalisations += share.summary.normalisations;
-    assumptions += share.summary.assumptions;
-    stubs += share.summary.stubs;
+void addHead(Document& document, const Overview& overview, const Imprint& imprint) {
+  const Conclusion& conclusion = overview.conclusion;
+  document.emplace_back(
+      Heading{1, "Equivalence report: " + subjectOf(overview.shares), anchorOfFirstPage});
+  const std::string role = conclusion.supportsSignOff()                       ? "equal"
+                           : conclusion.state == Conclusion::State::Different ? "different"
+                                                                              : "untested";
+  document.emplace_back(
+      Prose{stacked({strong(conclusion.advice()), conclusion.text()}), "conclusion " + role});
+  Facts facts = identitiesOf(overview);
+  if (!imprint.date.empty()) {
+    facts.items.emplace_back("Written",
+                             fmt::format("on {} by cobeq {}", imprint.date, imprint.version));
   }
-  const auto some = [](size_t count, const std::string& noun) {
-    return count == 0 ? "no " + noun : counted(count, noun);
+  document.emplace_back(std::move(facts));
+  addWarnings(document, overview.shares);
+  document.emplace_back(Prose{strong(headline(overview.totals) + ".")});
+  document.emplace_back(tilesOf(overview.totals));
+}
+
+void addTitle(Document& document, const Topic& topic) {
+  document.emplace_back(Heading{2, topic.title, topic.role, topic.role});
+  if (!topic.lead.spans.empty()) document.emplace_back(Prose{topic.lead});
+}
+
+/// No row is cut short: one that does not fit goes to `rest` whole.
+void addTopic(Document& first, Document& rest, Topic topic, size_t fitting) {
+  addTitle(first, topic);
+  const size_t kept = std::min(topic.table.rows.size(), std::max(fitting, mostBeforeAppendix));
+  Table further = topic.table;
+  further.rows.resize(kept);
+  further.rows.erase(further.rows.begin(), further.rows.begin() + static_cast<ptrdiff_t>(fitting));
+  topic.table.rows.resize(fitting);
+  first.emplace_back(std::move(topic.table));
+  const auto more = [&](size_t shown) {
+    return "And " + counted(topic.rows - shown, "more " + topic.noun);
   };
-  return fmt::format(
-      "A test does not show that either program is correct, or that they agree on every "
-      "other input. The comparison rests on {}, {} about the inputs and {} with chosen replies; "
-      "“What was compared, and how” names each.",
-      some(normalisations, "normalisation"), some(assumptions, "assumption"), some(stubs, "stub"));
+  if (kept > fitting) {
+    const std::string anchor = topic.role + "-continued";
+    first.emplace_back(
+        Prose{more(fitting) + ", " + linked("continued after the contents", anchor) + ".", "more"});
+    rest.emplace_back(Heading{2, topic.title + ", continued", anchor, "part"});
+    rest.emplace_back(std::move(further));
+  }
+  if (topic.rows > kept)
+    (kept > fitting ? rest : first).emplace_back(Prose{more(kept) + ", in the appendix.", "more"});
 }
 
 }  // namespace
 
-void addFirstPage(Document& document, const Overview& overview, const Imprint& imprint) {
-  const auto& [shares, leftOut, totals, conclusion] = overview;
-  const size_t programsLeftOut = leftOut.size();
-  document.emplace_back(Heading{1, "Equivalence report"});
-  const std::string subject =
-      shares.size() == 1 ? shares[0].summary.decision : counted(shares.size(), "decision");
-  const std::string written =
-      fmt::format(" · written on {} by cobeq {}", imprint.date, imprint.version);
-  document.emplace_back(
-      Prose{strong(subject) + faint(imprint.date.empty() ? "" : written), "subtitle"});
-  const std::string role = conclusion.state == Conclusion::State::Different ? "different"
-                           : conclusion.state == Conclusion::State::Agrees  ? "equal"
-                                                                            : "untested";
-  document.emplace_back(
-      Prose{strong(conclusion.claim) + (conclusion.grounds.empty() ? "" : " " + conclusion.grounds),
-            "conclusion " + role});
-  document.emplace_back(identitiesOf(shares, totals));
-  if (programsLeftOut != 0) {
-    document.emplace_back(Prose{
-        "The counts below " + linked("leave out " + counted(programsLeftOut, "program"), "estate") +
-            " of the estate.",
-        "warning"});
-  }
-  addWarnings(document, shares);
-  document.emplace_back(Prose{strong(headline(totals) + "."), "lead"});
-  document.emplace_back(tilesOf(totals));
-
-  const bool differs = rowsOfAll(shares, &Summary::causes) != 0;
-  if (differs) addDiffering(document, shares, totals, conclusion);
-  addEqual(document, shares, totals);
-  addPart(document, "Changed on purpose", Verdict::Changed);
-  if (rowsOfAll(shares, &Summary::changes) == 0)
-    document.emplace_back(Prose{"Nothing. No reviewer changed a rule."});
-  addFew(document, changeTable(), shares, &Summary::changes, mostOnFirstPage, "more change");
-  if (!differs) addDiffering(document, shares, totals, conclusion);
-  addUnproven(document, shares, totals, programsLeftOut);
-  document.emplace_back(Prose{caveatOf(shares), "caveat"});
+void addFirstPage(Document& first, Document& rest, const Overview& overview,
+                  const Imprint& imprint) {
+  addHead(first, overview, imprint);
+  const std::vector<Topic> topics{differencesOf(overview), changesOfAll(overview),
+                                  omissionsOfAll(overview), agreementOf(overview)};
+  Document others = first;
+  for (const Topic& topic : topics) addTitle(others, topic);
+  const std::vector<size_t> fitting =
+      rowsThatFit(mapped(topics, [](const Topic& topic) { return &topic.table; }), others);
+  for (size_t at = 0; at < topics.size(); ++at) addTopic(first, rest, topics[at], fitting[at]);
 }
 
 }  // namespace cobeq::report

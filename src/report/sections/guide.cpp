@@ -1,4 +1,4 @@
-// The second page: the method, the words, and the totals of each decision.
+// How to read the report: the method, the verdicts and the words.
 #include <fmt/core.h>
 
 #include "sections/overview.hpp"
@@ -21,6 +21,10 @@ Table termsOfReport() {
        "The legacy program itself was run on a fixture, and gave the expected outputs. GnuCOBOL is "
        "another compiler than the mainframe's, so only a mainframe can confirm a value on which "
        "the two differ."},
+      {"Fresh inputs",
+       "Made-up cases beyond the fixtures, on which the new system is held to cobeq's reading of "
+       "the COBOL."},
+      {"Cause", "One way in which the new system differs. It can explain many failures."},
       {"Normalisation",
        "A way in which an output may differ and still pass. All else is compared exactly."},
       {"Stub",
@@ -32,45 +36,6 @@ Table termsOfReport() {
       {"Ledger", "The record of what reviewers decided. Entries are added, and never changed."}};
   Table table{"terms", {"Word", "Meaning"}};
   for (const auto& [term, meaning] : terms) table.rows.push_back({{strong(term), meaning}});
-  return table;
-}
-
-std::string outOf(size_t part, size_t whole) { return fmt::format("{} of {}", part, whole); }
-
-Facts coverageOf(const Totals& totals) {
-  Facts facts;
-  if (totals.technical != 0) {
-    facts.items = {
-        {"Business rules that are equal",
-         outOf(totals.count(Verdict::Equal) - totals.technicalEqual,
-               totals.rules - totals.technical)},
-        {"Technical rules that are equal", outOf(totals.technicalEqual, totals.technical)}};
-  }
-  facts.items.emplace_back("Rules with a passing fixture",
-                           outOf(totals.rulesWithPassingFixture, totals.rules));
-  facts.items.emplace_back(
-      "Boundaries exercised",
-      fmt::format("{}; the new system passed {} on every side",
-                  outOf(totals.boundariesExercised, totals.boundaries), totals.boundariesPassed));
-  return facts;
-}
-
-Table contentsOf(std::span<const Share> shares) {
-  Table table{"terms",
-              {"Decision", "Rules", "Equal", "Equal with a gap", "Changed", "Different",
-               "Not proven", "Warnings"}};
-  for (const auto& [summary, counts, rulesInGroup, totals] : shares) {
-    Row& row = table.rows.emplace_back();
-    row.cells.push_back(linked(summary.page.empty()
-                                   ? summary.decision
-                                   : std::filesystem::path(summary.page).filename().string(),
-                               anchorOfPart(summary)));
-    for (const size_t count : {totals.rules, totals.count(Verdict::Equal), totals.equalWithGaps,
-                               totals.count(Verdict::Changed), totals.count(Verdict::Different),
-                               totals.unproven(), summary.warnings.size()}) {
-      row.cells.emplace_back(std::to_string(count));
-    }
-  }
   return table;
 }
 
@@ -104,9 +69,8 @@ std::string_view wordsOf(Venue venue) {
 }
 
 void addGuide(Document& document, const Overview& overview) {
-  const std::vector<Share>& shares = overview.shares;
   const Totals& totals = overview.totals;
-  document.emplace_back(Heading{2, "How to read this report", "guide", "chapter"});
+  document.emplace_back(Heading{2, "How to read this report", "guide", "part"});
   document.emplace_back(Prose{
       "cobeq read the legacy COBOL into rules, and worked out test cases for each rule and for "
       "each side of its limits. Their expected outputs come from cobeq's own reading of the COBOL. "
@@ -120,29 +84,8 @@ void addGuide(Document& document, const Overview& overview) {
         {{badge(verdict) + fmt::format(" {}", totals.count(verdict)), meaningOf(verdict, totals)}});
   }
   document.emplace_back(std::move(verdicts));
-  document.emplace_back(coverageOf(totals));
   document.emplace_back(Heading{3, "Words"});
   document.emplace_back(termsOfReport());
-  const std::filesystem::path page = shares.empty() ? "" : shares.front().summary.page;
-  if (shares.size() < 2 && page.empty()) return;
-  document.emplace_back(Heading{3, "Decisions"});
-  if (!page.empty()) {
-    document.emplace_back(Prose{"Each has its own pages, in the folder " +
-                                code(page.parent_path().string()) +
-                                " beside this file. Those named here are part of this report."});
-  }
-  size_t elsewhere = 0;
-  for (const Share& share : shares) elsewhere += share.countedElsewhere();
-  if (elsewhere != 0) {
-    document.emplace_back(Prose{
-        fmt::format("Each rule counts once: with its own program, unless only another's tests have "
-                    "it, or show it changed or different. A decision's own pages also have the "
-                    "rules that it shares with others, such as those of the programs that it "
-                    "calls, and so have {} more in all.",
-                    elsewhere),
-        "note"});
-  }
-  document.emplace_back(contentsOf(shares));
 }
 
 }  // namespace cobeq::report

@@ -14,9 +14,8 @@ namespace {
 
 using ledger::EntryKind;
 
-Text whoAndWhy(const std::string& reviewer, const std::string& date, const std::string& reason,
-               bool isBrief) {
-  return stacked({strong(reviewer) + ", " + date, isBrief ? shortened(reason) : reason});
+Text whoAndWhy(const std::string& reviewer, const std::string& date, const std::string& reason) {
+  return stacked({strong(reviewer) + ", " + date, reason});
 }
 
 /// Those of `lines` that `others` lacks; all of them if it has each.
@@ -52,31 +51,39 @@ Text sideOfAmendment(const Chapter& chapter, const ledger::EntryStanding& standi
   if (!rule.legacy || std::ranges::count_if(chapter.dossier.history, overlaps) > 1 ||
       branches(entry.then) || branches(entry.was)) {
     const std::string words = cobol.empty() ? "Nothing" : namesInWords(chapter.glossary, cobol);
-    return isBrief ? shortened(withoutAsides(words)) : sentence(words);
+    return sentence(words);
   }
   std::vector<std::string> words =
       entry.when.empty() ? actionsInWords(chapter.glossary, linesNotIn(own.then, other.then))
                          : linesNotIn(conditionsInWords(chapter.glossary, own.when),
                                       conditionsInWords(chapter.glossary, other.when));
   const std::string line = entry.when.empty() ? join(words, "; ") : "When " + join(words, " and ");
-  if (isBrief) return shortened(withoutAsides(line));
-  return stacked({sentence(line), code(cobol)});
+  return stacked({sentence(line), isBrief ? Text() : code(cobol)});
 }
 
 Row changeOf(const Chapter& chapter, const ledger::EntryStanding& standing, bool isBrief) {
   const ledger::Entry& entry = standing.entry;
-  const Text who = whoAndWhy(entry.reviewer, entry.date(), entry.reason, isBrief);
+  const Text who = whoAndWhy(entry.reviewer, entry.date(), entry.reason);
   if (entry.kind == EntryKind::Adopt) {
     return {{counted(entry.adoptions.size(), "fixture"), "The answer that cobeq worked out",
              "The answer that the mainframe gave", who}};
   }
-  std::vector<Text> rule{chapter.ruleList(standing.rules)};
-  if (const RuleVerdict* result = chapter.verdictOf(join(standing.rules, ""))) {
-    if (!result->name.empty()) rule.emplace_back(result->name);
-    rule.push_back(badge(result->verdict));
+  std::vector<Text> rule;
+  for (const std::string& id : standing.rules) {
+    const auto index = chapter.indexOfRule.find(id);
+    rule.push_back(chapter.ruleInWords(id));
+    if (index == chapter.indexOfRule.end()) continue;
+    const RuleVerdict& result = chapter.assessment.rules[index->second];
+    const std::string conditions = withoutAsides(join(
+        conditionsInWords(chapter.glossary, chapter.dossier.inventory.rules[index->second].when),
+        " and "));
+    // A name, or the end of a long condition, does not say to whom the change applies.
+    if (!conditions.empty() && !rule.back().spans.front().text.ends_with(conditions))
+      rule.push_back(faint("Its whole condition: " + conditions + "."));
+    rule.push_back(badge(result.verdict));
   }
-  const std::vector<std::string> others = otherArmsOf(chapter.dossier.inventory, standing);
-  if (!others.empty()) rule.push_back("and with it " + chapter.ruleList(others));
+  if (!otherArmsOf(chapter.dossier.inventory, standing).empty())
+    rule.back() += faint(" It changes the opposite case too.");
   return {{stacked(rule), sideOfAmendment(chapter, standing, true, isBrief),
            sideOfAmendment(chapter, standing, false, isBrief), who}};
 }
@@ -92,7 +99,7 @@ Text outputsNotIn(const formats::Object& values, const formats::Object& others) 
 }
 
 Table amendedFixturesOf(const Chapter& chapter) {
-  Table table{"changes", {"Fixture", "Legacy answer", "Answer now expected", "Inputs"}, {}, 12};
+  Table table{"answers", {"Fixture", "Legacy answer", "Answer now expected", "Inputs"}, {}, 12};
   std::map<std::string_view, size_t> ofTables;
   for (const formats::Fixture& fixture : chapter.dossier.suite.fixtures)
     ofTables[fixture.table] += expectsOtherThanLegacy(fixture) ? 1 : 0;
@@ -137,7 +144,11 @@ std::vector<std::string> otherArmsOf(const formats::Inventory& inventory,
   return ids;
 }
 
-Table changeTable() { return {"changes", {"Rule", "Before", "After", "Who, when and why"}}; }
+Table changeTable() {
+  return {.role = "changes",
+          .columns = {"Rule", "Before", "After", "Who, when and why"},
+          .widths = {31, 19, 19, 31}};
+}
 
 Table changesOf(const Chapter& chapter, bool isBrief) {
   Table table = changeTable();
@@ -151,8 +162,8 @@ Table changesOf(const Chapter& chapter, bool isBrief) {
   if (!chapter.dossier.history.empty()) return table;
   for (const std::string& id : chapter.rulesThatAre(Verdict::Changed)) {
     const SignOff& by = chapter.verdictOf(id)->signOff;
-    table.rows.push_back({{chapter.rule(id), "Not recorded: there is no ledger", "",
-                           whoAndWhy(by.reviewer, by.date, by.reason, isBrief)}});
+    table.rows.push_back({{chapter.ruleInWords(id), "Not recorded: there is no ledger", "",
+                           whoAndWhy(by.reviewer, by.date, by.reason)}});
   }
   return table;
 }
@@ -181,7 +192,7 @@ void addLedger(Document& document, const Chapter& chapter) {
     table.rows.push_back(
         {{std::to_string(entry.number),
           stacked({asSentence(summaryOf(entry)), faint(join(entry.notes, "; "))}),
-          whoAndWhy(entry.reviewer, entry.date(), entry.reason, false),
+          whoAndWhy(entry.reviewer, entry.date(), entry.reason),
           stacked({std::string(nameOf(standing.state)), faint(standing.why),
                    faint(entry.signature.empty() ? "unsigned" : "has a signature")})}});
   }

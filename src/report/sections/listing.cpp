@@ -25,6 +25,7 @@ Owners ownersOf(const formats::Inventory& inventory, const SourceText& text) {
 
 std::string lineHtml(const Chapter& chapter, const SourceText& text, const Owners& owners,
                      size_t at) {
+  constexpr size_t mostMarks = 2;
   const std::vector<size_t>& rules = owners[at];
   const auto verdictOf = [&](size_t rule) { return chapter.assessment.rules[rule].verdict; };
   std::string role;
@@ -35,15 +36,15 @@ std::string lineHtml(const Chapter& chapter, const SourceText& text, const Owner
     role = fmt::format(" class={}", agree ? nameOf(verdict) : "shared");
   }
   for (size_t index = 0; index < rules.size() && (at == 0 || rules != owners[at - 1]); ++index) {
-    if (index == 2) {
-      marks += "…";
+    if (index == mostMarks) {
+      marks += fmt::format("<span>and {} more</span>", rules.size() - index);
       break;
     }
     const std::string& id = chapter.dossier.inventory.rules[rules[index]].id;
-    marks += fmt::format("<a href=\"#{}\">{} {}</a> ", escaped(chapter.anchorOf(id)), escaped(id),
-                         signOf(verdictOf(rules[index])));
+    marks += fmt::format("<a href=\"#{}\">{}: {}</a>", escaped(chapter.anchorOf(id)), escaped(id),
+                         nameOf(verdictOf(rules[index])));
   }
-  return fmt::format("<div id={}{}><b>{}</b><i>{}</i>{}</div>\n",
+  return fmt::format("<div id={}{}><b>{}</b><i>{}</i><span>{}</span></div>\n",
                      chapter.anchorOf(text.name, at + 1), role, marks, at + 1,
                      escaped(trimTrailingSpaces(text.lines[at])));
 }
@@ -76,12 +77,13 @@ std::string listingHtml(const Chapter& chapter, const SourceText& text, const Ow
 
 void addListings(Document& document, const Chapter& chapter) {
   for (const SourceText& text : chapter.dossier.texts) {
-    document.emplace_back(Figure{fmt::format(
-        "<h3>The source of {}</h3>\n<p class=\"note\">As it stands, without amendments. A line has "
-        "the colour and the sign of its rule's verdict; one that rules with several verdicts share "
-        "is grey.</p>\n{}",
-        escaped(text.name),
-        listingHtml(chapter, text, ownersOf(chapter.dossier.inventory, text)))});
+    document.emplace_back(Heading{3, "The source of " + text.name});
+    document.emplace_back(
+        Prose{"As it stands, without amendments. The margin names the rules that start on a line, "
+              "each with its verdict. A bar runs down their further lines.",
+              "note"});
+    document.emplace_back(
+        Figure{listingHtml(chapter, text, ownersOf(chapter.dossier.inventory, text))});
   }
 }
 

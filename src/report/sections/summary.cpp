@@ -6,6 +6,7 @@
 #include <set>
 
 #include "assess/gaps.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "sections/overview.hpp"
 #include "wording/words.hpp"
 
@@ -56,6 +57,24 @@ project::RuleResult resultOfVerdict(const formats::InventoryRule& rule, const Ru
   return rule.status == formats::RuleStatus::Covered ? Covered : Unreached;
 }
 
+/// The rule that has a business name, or else the shortest condition.
+std::vector<Text> examplesOfGroups(const Chapter& chapter, const Summary& summary) {
+  const std::vector<formats::InventoryRule>& rules = chapter.dossier.inventory.rules;
+  const auto lengthOf = [&](size_t at) {
+    if (!chapter.assessment.rules[at].name.empty()) return size_t{0};
+    return rules[at].when.empty() ? SIZE_MAX : join(rules[at].when, " ").size();
+  };
+  std::map<uint32_t, size_t> best;
+  for (size_t at = 0; at < summary.groupOfRule.size(); ++at) {
+    size_t& rule = best.emplace(summary.groupOfRule[at], at).first->second;
+    if (lengthOf(at) < lengthOf(rule)) rule = at;
+  }
+  return mapped(best, [&](const auto& one) {
+    return summary.groups[one.first].reasons.empty() ? Text()
+                                                     : chapter.ruleInWords(rules[one.second].id);
+  });
+}
+
 void summariseRules(const Chapter& chapter, Summary& summary) {
   const Dossier& dossier = chapter.dossier;
   summary.rules = project::rulesOfSuite(dossier.suite, dossier.inventory, dossier.suiteFile);
@@ -68,20 +87,13 @@ void summariseRules(const Chapter& chapter, Summary& summary) {
     if (isNew) summary.groups.push_back(place->first);
     summary.groupOfRule.push_back(place->second);
   }
-  for (size_t at = 0; at < verdictsForReaders.size(); ++at) {
-    const auto verdict = static_cast<Verdict>(at);
-    const bool ofGaps = !isUnproven(verdict);
-    summary.rulesByVerdict.push_back(
-        chapter.ruleList(chapter.rulesThatAre(verdict), verdict == Verdict::Equal ? 5 : 8));
-    summary.rulesLeftOpen.push_back(
-        chapter.ruleList(chapter.rulesThatAre(verdict, ofGaps), ofGaps ? 8 : 2));
-  }
+  summary.exampleOfGroup = examplesOfGroups(chapter, summary);
 }
 
 void summariseSignOff(const ledger::History& history, Summary& summary) {
   if (const auto* entry = inForce(history, ledger::EntryKind::SignOff)) {
     summary.signOff =
-        fmt::format("{}, {}: {}", entry->reviewer, entry->date(), shortened(entry->reason));
+        fmt::format("{}, {}: {}", entry->reviewer, entry->date(), asSentence(entry->reason));
     return;
   }
   summary.hasStaleSignOff = std::ranges::any_of(history, [](const ledger::EntryStanding& one) {
@@ -91,7 +103,7 @@ void summariseSignOff(const ledger::History& history, Summary& summary) {
 
 FirstRows firstRowsOf(Table table) {
   FirstRows first{.count = table.rows.size()};
-  table.rows.resize(std::min(first.count, mostOnFirstPage));
+  table.rows.resize(std::min(first.count, mostBeforeAppendix));
   for (Row& row : table.rows) first.rows.push_back(std::move(row.cells));
   return first;
 }
@@ -112,7 +124,7 @@ Summary summarise(const Assessment& assessment) {
   Summary summary{.decision = dossier.suite.decision,
                   .program = std::filesystem::path(dossier.suite.source).filename().string(),
                   .part = partInWords(dossier.suite.origin),
-                  .target = dossier.run ? shortened(dossier.run->target) : "",
+                  .target = dossier.run ? dossier.run->target : "",
                   .build = dossier.run ? dossier.run->build : "",
                   .hasFailed = hasFailed(assessment),
                   .grounds = groundsOf(assessment),
@@ -124,6 +136,8 @@ Summary summarise(const Assessment& assessment) {
                   .fixtures = assessment.totals.fixtures,
                   .changes = firstRowsOf(changesOf(chapter, true)),
                   .causes = firstRowsOf(causesOf(chapter, true)),
+                  .largest = largestOf(chapter),
+                  .largestOrdinary = largestOfFixtures(chapter, formats::FixtureClass::Ordinary),
                   .limits = assessment.limits,
                   .warnings = warningsOf(assessment),
                   .normalisations = dossier.suite.normalisations.size(),
@@ -134,6 +148,8 @@ Summary summarise(const Assessment& assessment) {
     summary.mutantsCaught = dossier.mutation->counts.caught;
     summary.mutantsMissed = dossier.mutation->counts.missed;
   }
+  for (Limit& limit : summary.limits) limit.sentence = chapter.withRulesInWords(limit.sentence);
+  for (std::string& warning : summary.warnings) warning = chapter.withRulesInWords(warning);
   summariseSignOff(dossier.history, summary);
   summariseRules(chapter, summary);
   return summary;

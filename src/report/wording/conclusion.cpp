@@ -50,6 +50,12 @@ std::string_view nameOf(Conclusion::State state) {
   return names.at(static_cast<size_t>(state));
 }
 
+std::string_view Conclusion::advice() const {
+  if (!supportsSignOff()) return "This report does not support sign-off.";
+  return state == State::Agrees ? "This report supports sign-off."
+                                : "This report supports sign-off, if you accept what is left out.";
+}
+
 void Grounds::add(const Grounds& other) {
   fixtures += other.fixtures;
   passed += other.passed;
@@ -107,10 +113,9 @@ Conclusion conclusionOf(const Grounds& all, const Totals& totals, size_t program
   if (all.confirmed == 0)
     return passedBut(State::Unconfirmed, "the legacy program has confirmed none of them");
   const size_t excluded = totals.count(Verdict::Excluded);
-  const size_t open = totals.unproven() - excluded - totals.count(Verdict::Unreachable);
-  if (open != 0) {
-    return passedBut(State::Unproven, fmt::format("they leave {} of {} unproven", open,
-                                                  counted(totals.rules, "rule")));
+  if (const size_t open = totals.open(); open != 0) {
+    return passedBut(State::Unproven,
+                     fmt::format("they leave {} of {} open", open, counted(totals.rules, "rule")));
   }
   // All the rules of a driver may count with its callees.
   if (all.unconfirmedSuites != 0) {

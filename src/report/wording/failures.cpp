@@ -160,12 +160,7 @@ class Account {
       }
     }
     if (!isWhole_ && given.size() > mostInputsShown) {
-      std::set<std::string_view> keys;
-      for (const formats::FieldRecord& field : suite_.fields) {
-        if (named.find(field.reference.substr(0, field.reference.find_first_of(" ("))) !=
-            std::string::npos)
-          keys.insert(field.key);
-      }
+      const std::set<std::string> keys = keysNamedIn(named, suite_);
       std::stable_partition(given.begin(), given.end(),
                             [&](const auto& member) { return keys.contains(member.first); });
     }

@@ -7,6 +7,7 @@
 #include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/target/compare.hpp"
+#include "wording/plain_words.hpp"
 
 namespace cobeq::report {
 
@@ -83,6 +84,35 @@ std::string placeOf(const std::string& file, std::span<const uint32_t> lines) {
 
 std::string placeOf(const std::string& file, uint32_t line) {
   return line == 0 ? file : fmt::format("{}:{}", file, line);
+}
+
+std::string withCommas(std::string_view number) {
+  std::string text(number);
+  const size_t first = text.starts_with('-') ? 1 : 0;
+  for (size_t at = std::min(text.find('.'), text.size()); at > first + 3; at -= 3)
+    text.insert(at - 3, ",");
+  return text;
+}
+
+std::set<std::string> keysNamedIn(std::string_view text, const formats::Suite& suite) {
+  std::set<std::string, std::less<>> names;
+  std::string stem;
+  bool followsSlash = false;
+  for (std::string_view token : tokensOf(text)) {
+    if (token.size() > 1 && token.ends_with('.')) token.remove_suffix(1);
+    const std::string name = (followsSlash ? stem : "") + std::string(token);
+    names.insert({name, std::string(token)});
+    followsSlash = token == "/";
+    if (!followsSlash) stem = name.substr(0, name.rfind('-') + 1);
+  }
+  const auto isNamed = [&](std::string_view name) {
+    return names.contains(name.substr(0, name.find_first_of(" (")));
+  };
+  std::set<std::string> keys;
+  for (const formats::FieldRecord& field : suite.fields) {
+    if (isNamed(field.key) || isNamed(field.reference)) keys.insert(field.key);
+  }
+  return keys;
 }
 
 std::vector<std::string> assignments(const formats::Object& values) {

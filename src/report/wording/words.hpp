@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -36,6 +37,10 @@ std::string linesInWords(std::span<const uint32_t> lines);
 /// `FEES.cbl:12-14, 20`.
 std::string placeOf(const std::string& file, std::span<const uint32_t> lines);
 std::string placeOf(const std::string& file, uint32_t line);
+/// `-1234567.50` as `-1,234,567.50`.
+std::string withCommas(std::string_view number);
+/// By themselves, or by the fields that they stand for. `DUE-YY/MM` names `DUE-MM` too.
+std::set<std::string> keysNamedIn(std::string_view text, const formats::Suite& suite);
 /// `tier = "P"` for each member.
 std::vector<std::string> assignments(const formats::Object& values);
 /// `fee differs, by up to 12.00`.

@@ -291,11 +291,13 @@ class PagesTest(EstateTest):
         self.cobeq("report", "out", "-o", "all.md", "--pages", status=1)
         whole = self.cobeq("report", "out", status=1).stdout
         first = (self.folder / "all.md").read_text()
-        self.assertEqual(first.split("### Decisions")[0], whole.split("### Decisions")[0])
+        self.assertEqual(first.split("## Contents")[0], whole.split("## Contents")[0])
         self.assertIn("Product owner", first)
-        self.assertNotIn("## Decision TAX", first)
+        self.assertNotIn("## Appendix: TAX", first)
         alone = self.cobeq("report", "out/fixtures/TAX.fixtures.json", status=1).stdout
-        self.assertEqual((self.folder / "all-pages/TAX.md").read_text(), alone)
+        self.assertEqual((self.folder / "all-pages/TAX.md").read_text(),
+                         "[All programs](../all.md#programs)\n\n" + alone)
+        self.assertRegex(first, r"Warnings \|\n.*\n\| \[TAX.md\]\(all-pages/TAX.md#d1\)")
 
     def test_every_link_leads_to_a_place_in_a_page(self):
         made = self.summary("report", "out", "-o", "all.html", "--pages", status=1)

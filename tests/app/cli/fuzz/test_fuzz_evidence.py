@@ -94,7 +94,7 @@ class EvidenceTest(QuotingTest):
         self.cobeq("run", ".", "--command", service, status=1)
         self.fuzz(service, status=1)
         report = self.cobeq("report", ".", status=1).stdout
-        self.assertIn("**1 cause**", report)
+        self.assertIn("\n1 cause in ", report)
         self.assertRegex(report, "C1, F1|F1, C1")
 
     def test_a_finding_cannot_be_edited_away(self):

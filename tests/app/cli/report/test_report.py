@@ -54,11 +54,12 @@ class ReportTest(FeeSuiteTest):
         self.cobeq("run", "out", "--command", FAULTY, "--build", "=1+1", status=1)
         self.cobeq("report", "out", "-o", "report.HTML", status=1)
         page = (self.folder / "report.HTML").read_text()
-        first_page = page[page.index("<body>"):page.index("How to read this report")]
-        for part in ("=1+1", "Fee differs, by up to 18.00", "The legacy program has not been run"):
+        first_page = page[page.index("<body>"):page.index("Contents</h2>")]
+        for part in ("=1+1", "Fee differs.", "The largest difference is 18.00",
+                     "The legacy program has not been run"):
             self.assertIn(part, first_page)
-        self.assertIn("fee: expected &quot;0.00&quot;, got &quot;18.00&quot;", page)
-        self.assertRegex(page, r"class=different>.*R4.*81</i> +MOVE 18.00 TO WS-FEE")
+        self.assertIn("fee: expected 0.00, got 18.00", page)
+        self.assertRegex(page, r"class=different>.*R4.*81</i><span> +MOVE 18.00 TO WS-FEE")
         self.assertEqual(set(re.findall(r'(?:href|src)="([^#][^"]*)"', page)), {"data:,"})
         anchors = set(re.findall(r' id="?([^" >]+)', page))
         self.assertEqual(set(re.findall(r'href="#([^"]*)"', page)) - anchors, set())

@@ -9,8 +9,12 @@ GATES = ("--min-rule-coverage", "100", "--min-boundary-coverage", "100")
 
 class ClaimsTest(SmallProgramTest):
     def state(self, status=0):
-        state = self.summary("report", "out", status=status)["conclusion"]["state"]
-        self.assertEqual(AGREEMENT in self.first_page(status), state.startswith("agrees"))
+        conclusion = self.summary("report", "out", status=status)["conclusion"]
+        state = conclusion["state"]
+        page = self.first_page(status)
+        self.assertEqual([AGREEMENT in page, "**This report supports sign-off" in page,
+                          "does not support sign-off" not in page, conclusion["supportsSignOff"]],
+                         [state.startswith("agrees")] * 4)
         return state
 
     def rules(self):
@@ -108,7 +112,8 @@ class GapsTest(ClaimsTest):
 
         self.change_inventory(lose_side)
         self.assertEqual(self.state(), "agrees with gaps")
-        self.assertRegex(self.first_page(), r"R1.*equal.* with a gap.*side of a boundary")
+        self.assertRegex(self.first_page(),
+                         r"equal with a gap.*side of a boundary.*than 1500 \(R1\)")
         self.assertNotIn(NOTHING, self.first_page())
         self.assertIn("gap: no fixture", self.cobeq("report", "out", "--format", "csv").stdout)
         self.assertIn("1 with a gap", self.cobeq("sign-off", "out", *WHO).stderr)

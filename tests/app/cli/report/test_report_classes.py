@@ -28,15 +28,15 @@ class ReportClassesTest(ClassedSuiteTest):
                          ["extreme", "invalid"])
         rows = csv.DictReader(io.StringIO(self.report("--format", "csv")))
         self.assertEqual([row["fixtureClass"] for row in rows], mildest)
-        first_page, rest = self.report("--format", "html").split("How to read this report")
+        first_page, rest = self.report("--format", "html").split("How to read this report</h2>")
         self.assertIn("ordinary: 3 of 3 passed; extreme: 0 of 1 passed", first_page)
         self.assertIn("class extreme", first_page)
         self.assertIn("Class extreme: the &lt;fee&gt; overflows", rest)
 
-    def test_rows_and_pairs_are_on_the_first_page_and_their_gaps_further_on(self):
+    def test_rows_and_pairs_are_counted_in_front_and_their_gaps_further_on(self):
         self.add_rows(wrong=range(1, 31))
         self.run_right()
-        first_page, rest = self.report().split("How to read this report")
+        first_page, rest = self.report().split("## How to read this report")
         for words in (f"{ROWS} of {ROWS + 3} rows used; 2 hidden by a row with the same key, 1",
                       "5 of 7 pairs of rules shown together; 1 impossible, 1 not reached",
                       f"would pass in 3 rows that no fixture uses and in {ROWS + 1} cells"):
