@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "cobeq/base/console.hpp"
 #include "cobeq/ledger/apply_ledger.hpp"
 #include "cobeq/report/verdicts.hpp"
 

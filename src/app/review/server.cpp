@@ -149,6 +149,11 @@ class Site {
       response.set_content(toText(api_.assessments(), report::Format::Csv), type);
     } else if (const auto file = files.find(name); file != files.end()) {
       response.set_content(std::string(file->second), type);
+      // Else the browser learns of the modules one level of imports at a time.
+      for (const auto& [other, text] : files) {
+        if (name == "index.html" && other.ends_with(".js"))
+          response.set_header("Link", fmt::format("<{}>; rel=modulepreload", other));
+      }
     } else {
       response.status = 404;
       response.set_content(fmt::format(fmt::runtime(files.at("missing.html")), root_),
