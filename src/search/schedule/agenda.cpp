@@ -49,11 +49,16 @@ Agenda::Agenda(const Context& context, const Pool& pool)
       tries_(context.plan.goals.size()),
       rulesBehind_(rulesBehindOf(context)),
       ofRule_(context.decision.rules.size()),
-      ofStatement_(context.program.statements.size()) {
+      ofStatement_(context.program.statements.size()),
+      armsOf_(context.program.statements.size()) {
   for (const GoalId id : context.plan.goals.ids()) {
     const Goal& goal = context.plan.goals[id];
     open_.push_back(id);
-    if (goal.purpose == Purpose::Rule) continue;
+    if (goal.purpose == Purpose::Rule) {
+      if (const program::StatementId statement = statementOf(context, goal.rule))
+        armsOf_[statement].push_back(id);
+      continue;
+    }
     const program::Instruction& instruction = context.program.instructions[goal.site];
     const bool isInTest =
         instruction.statement && std::holds_alternative<program::Branch>(instruction.operation);
@@ -268,5 +273,13 @@ std::vector<GoalId> Agenda::goalsAround(analysis::RuleId rule) const {
 }
 
 void Agenda::reopen(GoalId goal) { tries_[goal] = {}; }
+
+void Agenda::retrySiblings(analysis::RuleId rule) {
+  const program::StatementId statement = statementOf(context_, rule);
+  if (!statement || context_.isFirstLook) return;
+  for (const GoalId id : armsOf_[statement]) {
+    if (tries_[id].need == Need::Rule) tries_[id].counts = {};
+  }
+}
 
 }  // namespace cobeq::search

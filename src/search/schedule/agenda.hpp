@@ -60,6 +60,9 @@ class Agenda {
   std::vector<GoalId> take(Arm arm, size_t most);
   /// The goal has changed, or there is a much better input to start from.
   void reopen(GoalId goal);
+  /// What has just reached one arm of a statement may reach its others, so they get their tries
+  /// again.
+  void retrySiblings(analysis::RuleId rule);
   /// The sample has shown a fault at the site, and so may carry those of the goals around it.
   void leadAround(program::InstructionId site, SampleId sample);
   /// A new sample is the first to reach the rule, and its dialogue may go on from there.
@@ -90,6 +93,7 @@ class Agenda {
   Store<program::InstructionId, uint32_t> rulesBehind_;  ///< Those that it is on every way to.
   Store<analysis::RuleId, std::vector<GoalId>> ofRule_;
   Store<program::StatementId, std::vector<GoalId>> ofStatement_;
+  Store<program::StatementId, std::vector<GoalId>> armsOf_;
   Store<analysis::RuleId, size_t> around_;  ///< How many `goalsAround` each has.
   bool isOnline_ = false;
   std::vector<GoalId> open_;

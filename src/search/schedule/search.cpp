@@ -183,6 +183,7 @@ class Search {
       gain += std::max(worthOf(goal, claim.merit) - worthOf(goal, old), 0.0);
       if (goal.purpose == Purpose::Rule && !old.isUsable()) {
         ++reached_;
+        agenda_.retrySiblings(goal.rule);
         if (!std::exchange(isExtended, true)) agenda_.extendFrom(claim.goal);
       }
       refreshWanted(claim.goal);
