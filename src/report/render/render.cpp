@@ -15,9 +15,9 @@ namespace {
 
 /// Those that can run to a hundred pages come last.
 constexpr std::array sectionsOfChapter{
-    addCauses,   addPicture,      addChanges,    addDifferences, addGaps,    addUnreachable,
-    addClasses,  addParallelRuns, addBasis,      addTables,      addPairs,   addMutationScore,
-    addFindings, addLedger,       addBoundaries, addRules,       addFixtures};
+    addCauses,   addPicture,      addChanges,  addDifferences, addGaps,  addUnreachable,
+    addClasses,  addParallelRuns, addBasis,    addTables,      addPairs, addMutationScore,
+    addFindings, addLedger,       addOutcomes, addBoundaries,  addRules, addFixtures};
 
 Document documentOfChapter(const Assessment& assessment, Format format, size_t number,
                            bool isAlone) {

@@ -64,6 +64,7 @@ void addClasses(Document& document, const Chapter& chapter);
 void addTables(Document& document, const Chapter& chapter);
 void addPairs(Document& document, const Chapter& chapter);
 void addBasis(Document& document, const Chapter& chapter);
+void addOutcomes(Document& document, const Chapter& chapter);
 void addRules(Document& document, const Chapter& chapter);
 void addFixtures(Document& document, const Chapter& chapter);
 void addBoundaries(Document& document, const Chapter& chapter);
