@@ -61,14 +61,16 @@ class ValueCheck {
   }
 
   void computation(const Compute& compute) const {
-    std::optional<Decimal> value = constantOf(compute.value);
-    if (!value) return;
+    const std::optional<Decimal> value = constantOf(compute.value);
     for (const Receiver& receiver : compute.receivers) {
       if (receiver.combine == Combine::Multiply || receiver.combine == Combine::Divide) continue;
       const storage::Format& format = program_.formatOf(receiver.place);
-      Decimal stored = receiver.rounded ? value->roundedTo(format.scale) : *value;
-      if (receiver.combine != Combine::Replace && stored < Decimal()) stored = Decimal() - stored;
-      fitAmount(stored, receiver.place);
+      if (value) {
+        Decimal stored = receiver.rounded ? value->roundedTo(format.scale) : *value;
+        if (receiver.combine != Combine::Replace && stored < Decimal()) stored = Decimal() - stored;
+        fitAmount(stored, receiver.place);
+      }
+      checkPoints(compute.value, receiver.place);
     }
   }
 
@@ -141,6 +143,25 @@ class ValueCheck {
                        Decimal{1, format.scale}.toString()));
   }
 
+  /// In much of the world `4.000` is four thousand. A factor is no amount, and may be a rate.
+  void checkPoints(ExprId id, PlaceId place) const {
+    const Expr& expr = program_.exprs[id];
+    const bool isSum = expr.kind == ExprKind::Add || expr.kind == ExprKind::Subtract;
+    if (isSum || expr.kind == ExprKind::Negate) checkPoints(expr.left, place);
+    if (isSum) checkPoints(expr.right, place);
+    const storage::Format& format = program_.formatOf(place);
+    const size_t point = expr.text.find('.');
+    if (expr.kind != ExprKind::Number || format.scale >= 3 || format.category == Category::Float ||
+        point == std::string::npos || expr.text.size() - point != 4 ||
+        expr.number.cutTo(0) == Decimal())
+      return;
+    const bool endsInZero = expr.text.ends_with('0');
+    refuse(fmt::format("{} is ambiguous: its point could mark thousands or decimals", expr.text),
+           fmt::format("write {} for thousands, or {} for decimals",
+                       expr.text.substr(0, point) + expr.text.substr(point + 1),
+                       endsInZero ? expr.text.substr(0, point + 3) : expr.text + "0"));
+  }
+
   void fit(ExprId id, PlaceId place) const {
     const Expr& expr = program_.exprs[id];
     const storage::Format& format = program_.formatOf(place);
@@ -148,6 +169,7 @@ class ValueCheck {
       std::optional<Decimal> value = constantOf(id);
       if (const auto digits = digitsOf(expr); digits && !value) value = Decimal::parse(*digits);
       if (value) fitAmount(*value, place);
+      checkPoints(id, place);
       return;
     }
     if ((expr.kind != ExprKind::Text && expr.kind != ExprKind::Number) || expr.national) return;

@@ -144,7 +144,9 @@ std::string withValues(std::string_view cobol, std::span<const formats::Constant
     const AmendableValue& value = values[at];
     if (typed[at] == value.value) continue;
     const std::string literal = literalOfTyped(value, typed[at]);
-    if (value.isText || Decimal::parse(literal) != Decimal::parse(value.value))
+    // `12.000` for 12.00 may mean twelve thousand, so the amendment's check must see it.
+    const bool mayBeThousands = literal.size() > 4 && literal[literal.size() - 4] == '.';
+    if (value.isText || mayBeThousands || Decimal::parse(literal) != Decimal::parse(value.value))
       text.replace(value.offset, value.size, literal);
   }
   if (text == cobol) throw InputError({}, "no value has changed", "type a new one");

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/program/reference.hpp"
@@ -77,6 +78,149 @@ Place placeBehind(const std::vector<std::string>& earlier, Place outer) {
   return isName || last == ")" ? Place::Subscript : outer;
 }
 
+/// No condition reaches over `word`, which is in upper case.
+bool partsConditions(std::string_view word) {
+  return word.starts_with("END-") ||
+         isOneOf(word,
+                 ". IF THEN ELSE WHEN ALSO UNTIL AFTER NEXT ACCEPT ADD CALL CANCEL CLOSE COMPUTE "
+                 "CONTINUE DELETE DISPLAY DIVIDE EVALUATE EXIT GO GOBACK INITIALIZE INSPECT MOVE "
+                 "MULTIPLY OPEN PERFORM READ RELEASE RETURN REWRITE SEARCH SET START STOP STRING "
+                 "SUBTRACT UNSTRING WRITE");
+}
+
+/// Refuses a condition that a reader of English and a COBOL compiler would understand differently.
+class AmbiguityCheck {
+ public:
+  AmbiguityCheck(const program::Program& program, const std::string& option)
+      : program_(program), option_(option) {}
+
+  void check(std::string_view cobol) {
+    TypedPieces pieces = piecesOfTyped(cobol);
+    std::erase_if(pieces, [](const TypedPiece& piece) {
+      return piece.kind == Kind::Space || piece.text.starts_with("*>");
+    });
+    for (size_t at = 0; at < pieces.size(); ++at) {
+      if (pieces[at].place != Place::Open) continue;
+      const std::string word = upperCase(pieces[at].text);
+      const TypedPiece next = at + 1 < pieces.size() ? pieces[at + 1] : TypedPiece{};
+      if (word == "(") {
+        if (next.place == Place::Open) joins_.emplace_back();
+      } else if (word == ")") {
+        if (joins_.size() > 1) joins_.pop_back();
+      } else if (partsConditions(word)) {
+        endTest();
+        joins_ = {""};
+        test_ = {};
+      } else if (word == "AND" || (word == "OR" && !isWithinRelation(next))) {
+        joinBy(word);
+      } else if (word == "NOT") {
+        test_.isNegated = test_.isNegated || next.text != "(";
+      } else {
+        test_.words.push_back(word);
+        test_.depth = joins_.size();
+      }
+    }
+    endTest();
+  }
+
+ private:
+  /// What stands between two ANDs or ORs.
+  struct Test {
+    std::string join;  ///< The AND or OR before it.
+    size_t depthOfJoin = 0;
+    size_t depth = 0;
+    std::vector<std::string> words;  ///< Without NOT, parentheses and subscripts.
+    bool isNegated = false;
+  };
+
+  static bool isRelation(const std::string& word) {
+    return isOneOf(word, "IS = < > GREATER LESS EQUAL EQUALS");
+  }
+
+  static bool isValue(const std::string& word) {
+    const Kind kind = firstPieceOf(word).first;
+    return kind == Kind::Number || kind == Kind::Literal ||
+           isOneOf(word, "ZERO ZEROS ZEROES SPACE SPACES");
+  }
+
+  /// A name or a formula. A test of a class or a sign has two words in a row.
+  static bool isOperand(const std::vector<std::string>& words) {
+    const auto isTerm = [](const std::string& word) {
+      return !isOneOf(word, "OF IN FUNCTION + - * /");
+    };
+    const auto areTerms = [&](const auto& a, const auto& b) { return isTerm(a) && isTerm(b); };
+    return std::ranges::none_of(words, isRelation) &&
+           std::ranges::adjacent_find(words, areTerms) == words.end();
+  }
+
+  /// A condition name is no field, though a field may qualify it.
+  bool isField(const std::string& word) const {
+    const auto found = program::findReference(program_, word);
+    const auto* error = std::get_if<program::ReferenceError>(&found);
+    return error == nullptr || error->kind == program::ReferenceError::Kind::Ambiguous;
+  }
+
+  /// The OR of `LESS THAN OR EQUAL TO`.
+  bool isWithinRelation(const TypedPiece& next) const {
+    return upperCase(next.text) == "EQUAL" && !test_.words.empty() &&
+           isOneOf(test_.words.back(), "THAN GREATER LESS");
+  }
+
+  [[noreturn]] void refuse(const std::string& why, std::string advice) const {
+    throw InputError({option_}, "the condition is ambiguous: " + why, std::move(advice));
+  }
+
+  void joinBy(const std::string& word) {
+    endTest();
+    if (!joins_.back().empty() && joins_.back() != word) {
+      refuse("it has both `and` and `or`, without parentheses",
+             "write `A and (B or C)` if A must always hold, or `(A and B) or C` if C is enough; "
+             "for several values of one field, write `is one of 0, 1`");
+    }
+    joins_.back() = word;
+    earlier_ = std::exchange(test_, {.join = word, .depthOfJoin = joins_.size()});
+  }
+
+  void endTest() const {
+    if (test_.join.empty() || test_.words.empty()) return;
+    const std::string& first = test_.words.front();
+    const bool isBare = isOperand(test_.words);
+    if (isBare && isField(first)) {
+      refuse(fmt::format("nothing is said about {}", first),
+             fmt::format("finish its test, as in `{0} is zero`; to compare another field with it, "
+                         "name that field again, as in `X is less than {0}`",
+                         first));
+    }
+    if (!isRelation(first) && !(isBare && isValue(first))) return;
+    const auto saysEqual = [](const Test& test) {
+      const auto has = [&](std::string_view list) {
+        return std::ranges::any_of(test.words, [&](auto& word) { return isOneOf(word, list); });
+      };
+      return has("= EQUAL EQUALS") && !has("< > GREATER LESS");
+    };
+    if (earlier_.isNegated && (test_.join == "OR" || (saysEqual(test_) && !test_.isNegated))) {
+      refuse("the `not` may or may not reach over the next `and` or `or`",
+             "write `X is none of 1, 2` if it must be neither, or else name the field again, as in "
+             "`X is not 1 or X is 2`");
+    }
+    if (test_.depthOfJoin < earlier_.depth) {
+      refuse("a test behind a list or a parenthesis names no field",
+             "put only commas between the values, as in `X is one of 1, 2, 3`, or name the field "
+             "again");
+    }
+    if (isBare && !saysEqual(earlier_) && !isOperand(earlier_.words)) {
+      refuse(fmt::format("it does not say how {} is compared", first),
+             fmt::format("name the field again, as in `X is {0}` or `X is more than {0}`", first));
+    }
+  }
+
+  const program::Program& program_;
+  const std::string& option_;
+  std::vector<std::string> joins_{""};  ///< The AND or OR within each open parenthesis, if any.
+  Test earlier_;
+  Test test_;
+};
+
 class Translation {
  public:
   Translation(const analysis::Decision& decision, std::string_view text, const std::string& option)
@@ -89,7 +233,10 @@ class Translation {
   }
 
   std::string cobol() {
+    const std::string typed = textOf(0, pieces_.size());
+    const bool readsAsPage = hasWordsOfPages();
     dropAsides();
+    for (size_t at = 0; at < pieces_.size(); ++at) readList(at);
     for (size_t at = 0; at < pieces_.size(); ++at) {
       TypedPiece& piece = pieces_[at];
       if (piece.kind == Kind::Number) readAmount(piece);
@@ -99,12 +246,81 @@ class Translation {
     for (size_t at = 0; at < pieces_.size(); ++at) {
       if (pieces_[at].kind == Kind::Word) readPhrase(at);
     }
-    std::string text;
-    for (const TypedPiece& piece : pieces_) text += piece.text;
+    std::string text = textOf(0, pieces_.size());
+    if (readsAsPage || text != typed) AmbiguityCheck(program_, option_).check(text);
     return text;
   }
 
  private:
+  std::string textOf(size_t begin, size_t end) const {
+    std::string text;
+    for (size_t at = begin; at < end; ++at) text += pieces_[at].text;
+    return text;
+  }
+
+  /// `BALANCE is less than 5` is COBOL too, but only the pages mix the letter cases so.
+  bool hasWordsOfPages() const {
+    for (size_t at = 0; at < pieces_.size(); ++at) {
+      const std::string& name = pieces_[at].text;
+      const std::string rest = textOf(behind(at), std::min(at + 8, pieces_.size()));
+      const auto follows = [&](const char* words) { return rest.starts_with(words); };
+      if (pieces_[at].kind != Kind::Space && name == upperCase(name) &&
+          (follows("is less than") || follows("is zero") || follows("is not zero")))
+        return true;
+    }
+    return false;
+  }
+
+  /// Where the subject of the IS at `at` starts.
+  size_t startOfSubject(size_t at) const {
+    for (int depth = 0; at > 0; --at) {
+      const std::string word = upperCase(pieces_[at - 1].text);
+      depth += word == ")" ? 1 : word == "(" ? -1 : 0;
+      if (depth < 0 || isOneOf(word, "AND OR NOT") || partsConditions(word)) break;
+    }
+    return pieces_[at].kind == Kind::Space ? behind(at) : at;
+  }
+
+  std::string valueInList(size_t at) const {
+    const bool isName = !wordAt(at).empty() && !isOneOf(wordAt(at), "AND OR NOT");
+    // `100,200` may be two values.
+    if (isName || (isValueAt(at) && (pieces_[at].kind != Kind::Number ||
+                                     pieces_[at].text.find(',') == std::string::npos ||
+                                     pieces_[at].text.find('.') != std::string::npos)))
+      return pieces_[at].text;
+    throw InputError({option_}, "the values of a list are not clear",
+                     "put a comma and a space between two values, and no comma within a whole "
+                     "number, as in `is one of 1, 2, 1000`");
+  }
+
+  /// `tier is one of 'A', 'C' to 'E'`, or `is none of`.
+  void readList(size_t is) {
+    const size_t which = behind(is);
+    if (wordAt(is) != "IS" || !isOneOf(wordAt(which), "ONE NONE") || wordAt(behind(which)) != "OF")
+      return;
+    const size_t start = startOfSubject(is);
+    const std::string subject(trim(textOf(start, is)));
+    if (subject.empty())
+      throw InputError({option_}, "a list names no field", "write `X is one of 1, 2`");
+    std::vector<std::string> tests;
+    size_t last = behind(which);
+    while (true) {
+      last = behind(last);
+      const std::string value = valueInList(last);
+      if (wordAt(behind(last)) == "TO") {
+        last = behind(behind(last));
+        tests.push_back(
+            fmt::format("({0} >= {1} AND {0} <= {2})", subject, value, valueInList(last)));
+      } else {
+        tests.push_back(fmt::format("{} = {}", subject, value));
+      }
+      if (behind(last) == pieces_.size() || pieces_[behind(last)].text != ",") break;
+      last = behind(last);
+    }
+    pieces_ = piecesOfTyped(textOf(0, start) + (wordAt(which) == "NONE" ? "NOT (" : "(") +
+                            join(tests, " OR ") + ")" + textOf(last + 1, pieces_.size()));
+  }
+
   /// The pages put the COBOL name of a value behind it: `1500.00 [WS-BASIC-MINIMUM]`.
   void dropAsides() {
     for (auto next = pieces_.begin(); pieces_.end() - next > 2; ++next) {
@@ -179,8 +395,23 @@ class Translation {
       // In COBOL, `not 'B'` behind `is not 'A' and` would take over the NOT of that, and mean `is`.
       const bool isNegated = word == "IS" && wordAt(next) == "NOT";
       saysIs_ = saysIs_ || (word == "IS" && isValueAt(isNegated ? behind(next) : next));
-      if (saysIs_ && isValueAt(next)) pieces_[at].text += " =";
+      if (saysIs_ && (isValueAt(next) || wordAt(next) == "ZERO")) pieces_[at].text += " =";
     }
+  }
+
+  /// Whether `, rounded` ended the setting whose value starts at `at`.
+  bool dropRounded(size_t at) {
+    for (; at < pieces_.size() && !partsConditions(upperCase(pieces_[at].text)); ++at) {
+      if (pieces_[at].text != "," || wordAt(behind(at)) != "ROUNDED") continue;
+      const size_t word = behind(at);
+      const size_t rest = behind(word);
+      if (rest < pieces_.size() && !partsConditions(upperCase(pieces_[rest].text)) &&
+          wordAt(rest) != "DO")
+        return false;
+      pieces_[at] = pieces_[word] = TypedPiece{Kind::Space};
+      return true;
+    }
+    return false;
   }
 
   /// `Set fee to 15.00`, as far as the end of its line.
@@ -193,6 +424,11 @@ class Translation {
     if (!item || !program_.items[*item].format) return;
     const storage::Usage usage = program_.formats[program_.items[*item].format].usage;
     if (usage == storage::Usage::Index || usage == storage::Usage::Pointer) return;
+    if (dropRounded(value)) {
+      pieces_[at].text = "COMPUTE";
+      pieces_[to].text = "ROUNDED =";
+      return;
+    }
     const size_t rest = behind(value);
     const bool isAlone = rest == pieces_.size() || pieces_[rest].text == "." ||
                          pieces_[rest - 1].text.find('\n') != std::string::npos;

@@ -126,6 +126,39 @@ std::vector<Twins> withTwins(const std::vector<Cause>& causes) {
   return all;
 }
 
+/// The failure with the largest amount in the classes up to `harshest`; null if no amount differs.
+const Failure* largestFailureOf(const Chapter& chapter, formats::FixtureClass harshest) {
+  Decimal largest;
+  const Failure* worst = nullptr;
+  const std::vector<formats::Fixture>& fixtures = chapter.dossier.suite.fixtures;
+  for (const Failure& failure : chapter.assessment.run.failures) {
+    const Decimal size = largestIn(failure.result).size;
+    if (fixtures[failure.fixture].fixtureClass > harshest || size <= largest) continue;
+    largest = size;
+    worst = &failure;
+  }
+  return worst;
+}
+
+/// The cause that it counts for, if any.
+const Cause* causeOfFailure(const Chapter& chapter, const Failure* failure) {
+  for (const Cause& cause : chapter.assessment.causes) {
+    if (std::ranges::count(failuresOfCause(chapter, cause), failure) > 0) return &cause;
+  }
+  return nullptr;
+}
+
+/// A summary keeps only its first rows, and the first page needs this one.
+void keepEverydayCause(const Chapter& chapter, std::vector<Row>& rows) {
+  const Cause* cause =
+      causeOfFailure(chapter, largestFailureOf(chapter, formats::FixtureClass::Ordinary));
+  if (cause == nullptr || rows.size() <= mostBeforeAppendix) return;
+  const auto last = rows.begin() + mostBeforeAppendix - 1;
+  const auto row =
+      std::ranges::find(last, rows.end(), chapter.anchorOfCause(cause->id), &Row::anchor);
+  if (row != rows.end()) std::rotate(last, row, row + 1);
+}
+
 }  // namespace
 
 bool Largest::isBelow(const Largest& other) const {
@@ -134,17 +167,17 @@ bool Largest::isBelow(const Largest& other) const {
 }
 
 Largest largestOfFixtures(const Chapter& chapter, formats::FixtureClass harshest) {
-  Amount largest;
-  const Failure* worst = nullptr;
-  const std::vector<formats::Fixture>& fixtures = chapter.dossier.suite.fixtures;
-  for (const Failure& failure : chapter.assessment.run.failures) {
-    Amount amount = largestIn(failure.result);
-    if (fixtures[failure.fixture].fixtureClass > harshest || amount.size <= largest.size) continue;
-    largest = std::move(amount);
-    worst = &failure;
-  }
+  const Failure* worst = largestFailureOf(chapter, harshest);
   if (worst == nullptr) return {};
-  return {largest.size.toString(), " in " + differenceInWords(largest.difference)};
+  const Amount largest = largestIn(worst->result);
+  Text account = " in " + differenceInWords(largest.difference);
+  if (const Cause* cause = causeOfFailure(chapter, worst)) {
+    account += ", under " + linked("cause " + cause->id, chapter.anchorOfCause(cause->id));
+    // Else the amount would seem to contradict the cause's row.
+    if (Decimal::parse(cause->largest).value_or(Decimal()) < largest.size)
+      account += ", in a fixture that may show other causes too";
+  }
+  return {largest.size.toString(), std::move(account)};
 }
 
 Largest largestOf(const Chapter& chapter) {
@@ -185,6 +218,7 @@ Table causesOf(const Chapter& chapter, bool isBrief) {
         {{subjectOfCause(chapter, twins, isBrief), conditionOfCause(chapter, cause), stacked(size)},
          chapter.anchorOfCause(cause.id)});
   }
+  if (isBrief) keepEverydayCause(chapter, table.rows);
   return table;
 }
 

@@ -294,6 +294,19 @@ void addHead(Document& document, const Overview& overview, const Imprint& imprin
   document.emplace_back(tilesOf(overview.totals));
 }
 
+/// The row of the cause with the largest everyday amount; 0 if there is none.
+size_t rowOfEverydayCause(const Table& causes, Shares shares) {
+  const Largest ordinary = largestOfAll(shares, &Summary::largestOrdinary);
+  for (const Span& named : ordinary.account.spans) {
+    if (!named.text.starts_with("cause ") || named.link.empty()) continue;
+    const auto row = std::ranges::find_if(causes.rows, [&](const Row& one) {
+      return std::ranges::count(one.cells.front().spans, named.link, &Span::link) > 0;
+    });
+    return row == causes.rows.end() ? 0 : row - causes.rows.begin();
+  }
+  return 0;
+}
+
 void addTitle(Document& document, const Topic& topic) {
   document.emplace_back(Heading{2, topic.title, topic.role, topic.role});
   if (!topic.lead.spans.empty()) document.emplace_back(Prose{topic.lead});
@@ -327,12 +340,18 @@ void addTopic(Document& first, Document& rest, Topic topic, size_t fitting) {
 void addFirstPage(Document& first, Document& rest, const Overview& overview,
                   const Imprint& imprint) {
   addHead(first, overview, imprint);
-  const std::vector<Topic> topics{differencesOf(overview), changesOfAll(overview),
-                                  omissionsOfAll(overview), agreementOf(overview)};
+  std::vector<Topic> topics{differencesOf(overview), changesOfAll(overview),
+                            omissionsOfAll(overview), agreementOf(overview)};
   Document others = first;
   for (const Topic& topic : topics) addTitle(others, topic);
-  const std::vector<size_t> fitting =
-      rowsThatFit(mapped(topics, [](const Topic& topic) { return &topic.table; }), others);
+  const auto tables = mapped(topics, [](const Topic& topic) { return &topic.table; });
+  std::vector<size_t> fitting = rowsThatFit(tables, others);
+  // The cause that the lead names moves up until it is on the sheet.
+  Table& causes = topics.front().table;
+  for (size_t at = rowOfEverydayCause(causes, overview.shares); at > 0 && at >= fitting[0]; --at) {
+    std::swap(causes.rows[at], causes.rows[at - 1]);
+    fitting = rowsThatFit(tables, others);
+  }
   for (size_t at = 0; at < topics.size(); ++at) addTopic(first, rest, topics[at], fitting[at]);
 }
 

@@ -88,8 +88,11 @@ async function keepWhatIsTyped(page) {
   await open(page, "0/R4");
   await see(page, ".bar", "R4 when avgBalance is less than 5000.00 and directDeposits is zero");
   await press(page, "Amend");
-  await threshold.fill("$4,000.00");
+  await threshold.fill("5000.000");
   await field(page, "Reason").fill("A lower limit");
+  await press(page, "Preview");
+  await see(page, "dialog .warning", "5000.000 is ambiguous");
+  await threshold.fill("$4,000.00");
   await field(page, "What changes").selectOption("When the rule applies");
   assert.match(await field(page, "New text").inputValue(), /^avgBalance < 5000\.00 AND direct/);
   await field(page, "New text").fill("avgBalance < '4000.00'");

@@ -118,6 +118,9 @@ class AmendTest(DecidingTest):
                 ("R4", "--when", "age < 1000", "holds 0 to 999"),
                 ("R4", "--when", "tier = 'PP'", "holds 1 character"),
                 ("R4", "--when", "avgBalance < 40,00", "one amount or several"),
+                ("R4", "--when", "avgBalance is less than $4.000", "write 4000 for thousands"),
+                ("R6", "--then", "Set fee to 1.500", "or 1.50 for decimals"),
+                ("R6", "--then", "COMPUTE WS-FEE = age + 1.500", "1.500 is ambiguous"),
                 ("R6", "--then", "MOVE '15.00' TO WS-FEE", "'15.00' is text"),
                 ("R6", "--then", "MOVE SPACES TO fee", "is text"),
                 ("R6", "--then", "MOVE $100,000.00 TO fee", "-99999.99 to 99999.99"),
@@ -129,6 +132,46 @@ class AmendTest(DecidingTest):
                 said = self.decide("amend", ".", rule, option, text, status=2).stderr
                 self.assertIn(cause, said)
         self.assertFalse((self.folder / LEDGER).exists())
+
+    def test_english_with_two_meanings_is_refused(self):
+        for text, advice in [
+                ("directDeposits is not 1 or 2", "is none of 1, 2"),
+                ("WS-DIRECT-DEP-CNT is not 1 and 2", "is none of 1, 2"),
+                ("avgBalance is less than $5,000.00 and directDeposits is 0 or 1", "(B or C)"),
+                ("avgBalance is less than 4000 and directDeposits", "finish its test"),
+                ("WS-AVG-BAL is less than 4000 and WS-DIRECT-DEP-CNT", "finish its test"),
+                ("age is more than 60 or 5", "`X is 5`"),
+                ("age is none of 1, 2 or 3", "only commas"),
+                ("avgBalance is one of 100,200", "a comma and a space")]:
+            for option, typed in [("--when", text), ("--then", f"IF {text} MOVE 1 TO fee END-IF")]:
+                with self.subTest(typed):
+                    said = self.decide("amend", ".", "R4", option, typed, status=2).stderr
+                    self.assertIn(advice, said)
+        self.assertFalse((self.folder / LEDGER).exists())
+
+    def test_cobol_and_english_with_one_meaning_are_accepted(self):
+        for text in ["WS-DIRECT-DEP-CNT NOT = 1 OR 2",
+                     "WS-AVG-BAL < 5000 AND WS-DIRECT-DEP-CNT = 0 OR 1",
+                     "ws-avg-bal is less than 4000 and ws-direct-dep-cnt",
+                     "avgBalance is less than 5000 and (directDeposits is 0 or 1)",
+                     "avgBalance is less than or equal to 5000 and TIER-PLUS",
+                     "age is less than 30 and (age + directDeposits) is more than 20",
+                     "not (age is 30 or 31)",
+                     "avgBalance is less than age × 1.125"]:
+            with self.subTest(text):
+                self.cobeq("amend", ".", "R4", "--when", text, "--dry-run")
+
+    def test_lists_and_rounding_are_read_as_the_pages_write_them(self):
+        self.decide("amend", ".", "R4", "--when",
+                    "age is one of 30, 40 to 42 [SOME-AGES] and directDeposits is none of 1, 2")
+        self.decide("amend", ".", "R4", "--then", "Set fee to 20 ÷ 3, rounded\nADD 1 TO fee")
+        self.assertEqual([self.fee_of(age=age) for age in (30, 31, 40, 42, 43)],
+                         ["7.67", "0.00", "7.67", "7.67", "0.00"])
+        self.assertEqual([self.fee_of(directDeposits=count) for count in (1, 2, 3)],
+                         ["0.00", "0.00", "7.67"])
+        self.decide("amend", ".", "R4", "--when", "directDeposits is not 1 and not zero")
+        self.assertEqual([self.fee_of(directDeposits=count) for count in (0, 1, 2)],
+                         ["0.00", "0.00", "7.67"])
 
     def test_a_slip_that_a_ledger_has_already_still_applies(self):
         suite, inventory = self.text(SUITE), self.text(INVENTORY)

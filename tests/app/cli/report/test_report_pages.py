@@ -75,6 +75,8 @@ class PagesTest(SmallProgramTest):
                       "and for none on a mainframe", "It is proved that such a rule cannot apply"):
             self.assertIn(words, page)
         self.assertNotRegex(page, r"proven|\.\.\.|(?<!\()\bR\d+\b(?! “)")
+        named = re.findall(r"under cause (C\d+)", page)
+        self.assertIn(f"Cause {named[-1]}", page[:page.index("Changed on purpose")])
         left_out = page[page.index("What is left out"):page.index("Equal, and")]
         self.assertNotIn("unreachable", left_out)
 
