@@ -34,7 +34,7 @@ enum class Says : uint8_t {
   TextsPart, NumbersPart, ResultsDiffer, ValuesDiffer, AbendsOnIbm, InGnuCobol, FormsDiffer,
   SpellingsDiffer,
   // The rows of a query.
-  RowOnSide, NullIsTested, NullIsUsed, RowLacksPartner, SqlCuts, RowsRepeat, RowsAreSeveral,
+  RowOnSide, NullIsTested, NullIsUsed, RowLacksPartner, SqlCuts, TextIsLonger, TextIsShifted, LetterDiffers, RowsRepeat, RowsAreSeveral,
   KeyPartsGroups, KeyOrdersRows, RowIsLeftOut, RowAtEdge,
 };
 // clang-format on

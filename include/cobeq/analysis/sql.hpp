@@ -145,6 +145,10 @@ enum class AtomKind : uint8_t {
   UsedNull,    ///< A null in column `index`. A value takes its place.
   NoPartner,   ///< A LEFT JOIN finds no row. It is an inner join.
   Cut,         ///< Item `index` has more decimals than `scale`. It is rounded.
+  Wildcard,    ///< A `%` in the pattern of the test `index` stands for some letters. It stands for
+               ///< none.
+  Anchor,      ///< That pattern lies within a longer text. It matches anywhere.
+  LastLetter,  ///< A text differs in that pattern's last letter. Any letter matches.
   Distinct,    ///< Two rows have one value. Both count.
   Several,     ///< An aggregate has several rows. Only one counts.
   GroupKey,    ///< Two groups differ only in key `index`. They are one.
@@ -166,6 +170,7 @@ struct Atom {
 
   /// Those that are no tests have one.
   uint32_t countOfSides() const { return kind != AtomKind::Test ? 1 : sides != 0 ? sideCount : 2; }
+  bool isOfPattern() const { return kind >= AtomKind::Wildcard && kind <= AtomKind::LastLetter; }
   /// It takes a second row beside one that the query has.
   bool needsPair() const { return kind >= AtomKind::Distinct; }
 };

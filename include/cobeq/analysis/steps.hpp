@@ -18,6 +18,9 @@ struct Way {
   program::ArmId arm;  ///< None where further conditions are left out, and at the start of a part.
   program::ParagraphId part;  ///< The way starts wherever this part is carried out.
   WayId before;
+  bool endsLoop = false;  ///< A loop has run to its end, and was not left early.
+  bool isInLoop = false;  ///< The arm is chosen on each pass of a loop.
+  WayId skip;             ///< An earlier one, by which any other is found in few steps.
   uint32_t length = 1;
   uint32_t stepsBefore = 0;  ///< How many steps lie before the arm.
 };
@@ -28,6 +31,7 @@ struct Step {
   program::PlaceId receiver;  ///< None for a request, a WRITE, a DISPLAY, or the PERFORM of a part.
   WayId way;
   bool repeats = false;
+  program::StatementId loop;    ///< The innermost PERFORM that repeats it, if one does.
   bool isForLaterCall = false;  ///< Nothing reads the value before the program returns.
 };
 
@@ -37,6 +41,8 @@ struct Steps {
   std::vector<Step> all;
   bool isComplete = true;  ///< Else the program is too large or tangled, and some are left out.
 
+  /// The way as it was at that length.
+  WayId startOf(WayId way, uint32_t length) const;
   /// `way` goes on from `start`, or is it.
   bool leadsTo(WayId start, WayId way) const;
   /// No run takes both ways, outside a loop.

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "flow/lifetimes.hpp"
+#include "flow/loops.hpp"
 
 namespace cobeq::analysis {
 namespace {
@@ -18,6 +19,8 @@ using Ways = std::vector<WayId>;
 constexpr size_t mostWays = 4;
 /// A range with more PERFORMs is a part. The hospice pricer shares its ranges among four.
 constexpr size_t mostPerforms = 4;
+/// Unless it has no more instructions than this, and no more PERFORMs than `mostVisits`.
+constexpr size_t shortRange = 12;
 /// Any other is followed so many times, and then once more for all the rest.
 constexpr uint32_t mostVisits = 12;
 constexpr size_t mostSteps = 50'000;
@@ -68,13 +71,24 @@ class StepFinder {
       state_ = sets.with(state_, footprints_.spanOf(range));
   }
 
+  WayId added(Way way) {
+    const auto lengthOf = [&](WayId id) { return id ? steps_.ways[id].length : 0; };
+    const WayId first = way.before ? steps_.ways[way.before].skip : WayId();
+    const WayId second = first ? steps_.ways[first].skip : WayId();
+    way.length = lengthOf(way.before) + 1;
+    way.skip = first && lengthOf(way.before) - lengthOf(first) == lengthOf(first) - lengthOf(second)
+                   ? second
+                   : way.before;
+    way.stepsBefore = steps_.all.size();
+    way.isInLoop =
+        way.arm && repeated_[program_.statements[program_.arms[way.arm].statement].start];
+    return steps_.ways.add(way);
+  }
+
   WayId followedBy(WayId way, ArmId arm) {
-    if (!arm && way && !steps_.ways[way].arm && !steps_.ways[way].part) return way;
-    return steps_.ways.add({arm,
-                            {},
-                            way,
-                            way ? steps_.ways[way].length + 1 : 1,
-                            static_cast<uint32_t>(steps_.all.size())});
+    const Way last = way ? steps_.ways[way] : Way{.endsLoop = true};
+    return !arm && !last.arm && !last.part && !last.endsLoop ? way
+                                                             : added({.arm = arm, .before = way});
   }
 
   /// The ways that end in each arm of one statement are the way to that statement.
@@ -86,6 +100,11 @@ class StepFinder {
       for (const WayId id : Ways(ways)) {
         const Way way = id ? steps_.ways[id] : Way();
         const StatementId statement = way.arm ? program_.arms[way.arm].statement : StatementId();
+        // Where the ways out of a loop meet again, it does not matter which was taken.
+        const auto leavesIt = [&](WayId other) {
+          return other != id && steps_.leadsTo(way.before, other);
+        };
+        if (way.endsLoop && std::ranges::any_of(ways, leavesIt)) ways.push_back(way.before);
         if (statement && ++counts[{way.before, statement}] == armCounts_[statement])
           ways.push_back(way.before);
       }
@@ -139,18 +158,23 @@ class StepFinder {
       return;
     const auto add = [&](PlaceId receiver, bool isForLaterCall) {
       for (const WayId way : ways)
-        steps_.all.push_back({id, receiver, way, repeated_[id], isForLaterCall});
+        steps_.all.push_back({id, receiver, way, repeated_[id], loop_, isForLaterCall});
     };
     if (effectAt(program_, id) != nullptr || requestAt(graph_, id) ||
         std::holds_alternative<Unsupported>(instruction.operation))
       return add({}, false);
-    if (std::holds_alternative<Call>(instruction.operation)) return;
+    const auto* compute = std::get_if<Compute>(&instruction.operation);
+    if (std::holds_alternative<Call>(instruction.operation) ||
+        (compute != nullptr && compute->stepsLoop))
+      return;
     Accesses accesses = accessesOf(program_, id);
     std::ranges::copy(accesses.mayWrite, std::back_inserter(accesses.writes));
     for (const PlaceId place : accesses.writes) {
       const Set bytes = footprints_.of(place);
-      const bool isRead = footprints_.sets().intersect(bytes, lifetimes_[id].liveAfter) != 0;
-      if (program_.regions[program_.places[place].region].section != Section::Hidden &&
+      const Region& region = program_.regions[program_.places[place].region];
+      const bool isRead = (region.section == Section::Linkage && region.unit != UnitId(0)) ||
+                          footprints_.sets().intersect(bytes, lifetimes_[id].liveAfter) != 0;
+      if (region.section != Section::Hidden &&
           (isRead || footprints_.sets().intersect(bytes, state_) != 0))
         add(place, !isRead);
     }
@@ -172,15 +196,14 @@ class StepFinder {
     const Context& context = graph_.contexts()[id];
     Exits exits{ways, ways};
     for (WayId& way : exits.returning) {
-      steps_.all.push_back({at, {}, way, repeated_[at]});
+      steps_.all.push_back({at, {}, way, repeated_[at], loop_});
       if (context.leaves) way = followedBy(way, {});
     }
-    const ParagraphId first = program_.instructions[context.start].paragraph;
-    if (visits_[id]++ == 0)
-      walk(id,
-           {steps_.ways.add(
-               {.part = first, .stepsBefore = static_cast<uint32_t>(steps_.all.size())})},
-           depth + 1);
+    if (visits_[id]++ == 0) {
+      const StatementId loop = std::exchange(loop_, {});
+      walk(id, {added({.part = program_.instructions[context.start].paragraph})}, depth + 1);
+      loop_ = loop;
+    }
     return exits;
   }
 
@@ -190,7 +213,10 @@ class StepFinder {
     if (!isTechnical && depth < deepestRange &&
         std::holds_alternative<Perform>(program_.instructions[at].operation) &&
         std::cmp_greater(std::ranges::count_if(graph_.contexts()[id].sites, isBusiness),
-                         mostPerforms))
+                         graph_.contexts()[id].order.size() > shortRange ||
+                                 !graph_.contexts()[id].callees.empty()
+                             ? mostPerforms
+                             : mostVisits))
       return enterPart(id, at, ways, depth);
     if (isTechnical || depth == deepestRange || visits_[id] > mostVisits ||
         steps_.all.size() > mostSteps) {
@@ -206,7 +232,12 @@ class StepFinder {
     std::unordered_map<uint32_t, Ways> waiting{{graph_.contexts()[id].start.index, atStart}};
     Exits exits;
     std::vector<Edge> edges;
-    for (const InstructionId at : graph_.contexts()[id].order) {
+    const LoopOrder loops =
+        loopOrderOf(graph_, id, [&](InstructionId at) { return isInTechnicalArm(at); });
+    const StatementId outerLoop = loop_;
+    for (const InstructionId at : loops.order) {
+      const auto own = loops.performs.find(at.index);
+      loop_ = own != loops.performs.end() ? own->second : outerLoop;
       Ways ways = std::exchange(waiting[at.index], {});
       limit(ways);
       if (const auto* entry = std::get_if<Enter>(&program_.instructions[at].operation))
@@ -225,12 +256,15 @@ class StepFinder {
         for (const WayId way : !edge.through        ? ways
                                : edge.throughLeaves ? inner.leaving
                                                     : inner.returning)
-          next.push_back(edge.kind == Edge::Kind::Next && isDiversion(at, edge.to)
-                             ? followedBy(way, {})
-                             : way);
+          next.push_back(edge.kind != Edge::Kind::Next ? way
+                         : loops.contestedEnds.contains({at, edge.to})
+                             ? added({.before = way, .endsLoop = true})
+                         : isDiversion(at, edge.to) ? followedBy(way, {})
+                                                    : way);
         if (next.size() > 8 * mostWays && edge.kind != Edge::Kind::Next) limit(next);
       }
     }
+    loop_ = outerLoop;
     limit(exits.returning);
     limit(exits.leaving);
     return exits;
@@ -243,6 +277,7 @@ class StepFinder {
   Store<InstructionId, bool> repeated_;
   Store<InstructionId, Lifetime> lifetimes_;
   Set state_ = 0;
+  StatementId loop_;
   Store<StatementId, uint32_t> armCounts_;
   Store<ContextId, uint32_t> visits_;
   Steps steps_;
@@ -250,18 +285,28 @@ class StepFinder {
 
 }  // namespace
 
+WayId Steps::startOf(WayId way, uint32_t length) const {
+  while (way && ways[way].length > length) {
+    const WayId skip = ways[way].skip;
+    way = skip && ways[skip].length >= length ? skip : ways[way].before;
+  }
+  return way;
+}
+
 bool Steps::leadsTo(WayId start, WayId way) const {
-  if (!start) return true;
-  while (way && ways[way].length > ways[start].length) way = ways[way].before;
-  return way == start;
+  return !start || startOf(way, ways[start].length) == start;
 }
 
 bool Steps::excludeEachOther(const Program& program, WayId a, WayId b) const {
-  while (a && b && ways[a].before != ways[b].before) {
-    WayId& longer = ways[a].length > ways[b].length ? a : b;
-    longer = ways[longer].before;
+  if (!a || !b) return false;
+  a = startOf(a, ways[b].length);
+  b = startOf(b, ways[a].length);
+  while (ways[a].before != ways[b].before) {
+    const auto back = ways[a].skip != ways[b].skip ? &Way::skip : &Way::before;
+    a = ways[a].*back;
+    b = ways[b].*back;
   }
-  return a && b && ways[a].arm && ways[b].arm && ways[a].arm != ways[b].arm &&
+  return ways[a].arm && ways[b].arm && ways[a].arm != ways[b].arm &&
          program.arms[ways[a].arm].statement == program.arms[ways[b].arm].statement;
 }
 

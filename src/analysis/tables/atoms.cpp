@@ -136,6 +136,10 @@ class AtomFinder {
     outer_.ifFalse =
         !outer_.ifTrue || (stand.ifTrue && stand.ifFalse) || (outer.ifTrue && outer.ifFalse);
     visit(query, false);
+    for (const sql::Item& item : query.items) {
+      if (item.value.op == Op::Aggregate && query.groupBy.empty() && query.from.front().table)
+        add(AtomKind::Several, item.value.name, query.from.front().slot);
+    }
     outer_ = outer;
   }
 
@@ -188,10 +192,28 @@ class AtomFinder {
     if (stand.isAlone && !outer_.ifFalse && (taken == 2 || test.sides == 0)) atom.sidesTaken = 0;
     for (const Query& query : test.query) visitSubquery(query, stand);
     if (test.op == Op::IsNull) return;
+    if (test.op == Op::Like) addPattern(test, stand);
     for (const Expr& operand : test.operands) {
       if (operand.op != Op::Column || !isEquality)
         visitTested(operand, stand.ifTrue && stand.ifFalse);
     }
+  }
+
+  void addPattern(const Expr& test, Stand stand) {
+    const std::string& pattern = test.operands[1].name;
+    if (test.operands[1].op != Op::Text || test.operands.size() > 2 ||
+        pattern.find_first_not_of("%_") == std::string::npos)
+      return;
+    const auto addSide = [&](AtomKind kind, bool holds) {
+      sql::Atom& atom =
+          add(kind, statement_.atoms[test.atom.value_or(0)].text, 0, test.atom.value_or(0));
+      const bool isMet = holds ? stand.ifTrue : stand.ifFalse;
+      atom.sidesTaken = atom.sidesMet = 0;
+      place(atom, isMet, !isMet);
+    };
+    if (pattern.find('%') != std::string::npos) addSide(AtomKind::Wildcard, true);
+    if (!pattern.starts_with('%') || !pattern.ends_with('%')) addSide(AtomKind::Anchor, false);
+    addSide(AtomKind::LastLetter, false);
   }
 
   /// `isTaken` if a row with a null there can be taken.

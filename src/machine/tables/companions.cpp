@@ -84,7 +84,7 @@ class Likening {
 bool takesCompanion(const sql::Statement& statement, const Nearness& aim) {
   const sql::Atom& atom = statement.atoms[aim.atom];
   const sql::Query& query = statement.query;
-  return atom.needsPair() ||
+  return (atom.needsPair() && !query.from.empty() && atom.slot == query.from.front().slot) ||
          (atom.kind == AtomKind::UsedNull && (query.isGrouped || !query.order.empty()));
 }
 

@@ -74,6 +74,7 @@ class Evaluator {
   const sql::Statement& statement_;
   const std::vector<Datum>& hosts_;
   bool isChoosingRows_ = false;
+  bool isAveraging_ = false;  ///< There, the usual mistake is to count a null as zero.
   struct Group {
     const sql::Query* query = nullptr;
     std::span<const RowList> matches;

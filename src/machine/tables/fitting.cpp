@@ -29,6 +29,16 @@ std::string textLike(std::string pattern) {
   return pattern;
 }
 
+/// A text that shows that atom of the pattern.
+std::string textNear(std::string pattern, sql::AtomKind kind) {
+  if (kind == sql::AtomKind::Anchor)
+    return pattern.starts_with('%') ? textLike(pattern) + "Q" : "Q" + textLike(pattern);
+  char& last = pattern[pattern.find_last_not_of("%_")];
+  if (kind == sql::AtomKind::LastLetter) last = last == 'Q' ? 'Z' : 'Q';
+  if (kind == sql::AtomKind::Wildcard) std::ranges::replace(pattern, '%', 'Q');
+  return textLike(pattern);
+}
+
 /// The value of a column that gives `operand` the value `goal`, if the operand takes a part of it.
 std::optional<Datum> withPart(Run& run, const sql::Expr& operand, const Datum& cell,
                               const Datum& goal) {
@@ -63,8 +73,8 @@ bool Birth::hasNearAtom(const sql::Expr& condition) const {
   if (!nearness || isNear_) return false;
   const sql::Atom& atom = scan_.statement->atoms[nearness->atom];
   sql::inEachExpr(condition, [&](const sql::Expr& one) {
-    has = has || one.atom == nearness->atom ||
-          (atom.kind != sql::AtomKind::Test && !one.query.empty() &&
+    has = has || one.atom == (atom.isOfPattern() ? atom.index : nearness->atom) ||
+          (atom.kind != sql::AtomKind::Test && !atom.isOfPattern() && !one.query.empty() &&
            std::ranges::count(one.query.front().from, atom.slot, &sql::Source::slot) > 0);
   });
   return has;
@@ -78,6 +88,10 @@ void Birth::draftInner(const sql::Expr& subquery, const Wishes& wishes) {
     const bool isMet = (scan_.statement->atoms[nearness->atom].sidesMet >> side & 1) != 0;
     evaluator_.turned = isMet ? TurnedSide() : TurnedSide({nearness->atom, side});
   }
+  const sql::Atom* several = aimedAs(sql::AtomKind::Several);
+  if (several != nullptr && several->slot == subquery.query.front().from.front().slot &&
+      !std::exchange(isNear_, true))
+    draft(subquery.query.front(), {});
   draft(subquery.query.front(), wishes);
   evaluator_.turned = was;
 }
@@ -231,6 +245,12 @@ void Birth::fitAtom(const sql::Expr& atom, bool wanted) {
   Draft* own = draftOf(column);
   if (own == nullptr) return;
   if (atom.op == Op::IsNull && wanted) set(*own, column->index, nullDatum(), true);
+  const sql::Atom* aim = nearness ? &scan_.statement->atoms[nearness->atom] : nullptr;
+  if (aim != nullptr && aim->isOfPattern() && atom.atom == aim->index) {
+    isNear_ =
+        set(*own, column->index, textDatum(run_, textNear(atom.operands[1].name, aim->kind)), true);
+    return;
+  }
   if (atom.op != Op::Like || !wanted) return;
   const Datum pattern = evaluator_.valueOf(atom.operands[1]);
   if (pattern.kind == sql::Kind::Text)

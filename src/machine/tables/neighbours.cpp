@@ -13,6 +13,8 @@ constexpr size_t scansOfStatement = 2;
 
 /// The slot whose row is to miss the atom; nothing if it has no column.
 std::optional<uint32_t> slotOfAtom(const sql::Statement& statement, uint32_t atom) {
+  if (statement.atoms[atom].isOfPattern())
+    return slotOfAtom(statement, statement.atoms[atom].index);
   if (statement.atoms[atom].kind != sql::AtomKind::Test) return statement.atoms[atom].slot;
   std::optional<uint32_t> slot;
   sql::inEachClause(statement.query, [&](const sql::Expr& clause) {

@@ -11,6 +11,13 @@ using sql::Op;
 
 Truth certainly(const Tracked& truth) { return {truth, negation(truth)}; }
 
+std::string turnedPattern(std::string pattern, sql::AtomKind kind) {
+  if (kind == sql::AtomKind::Anchor) return "%" + pattern + "%";
+  if (kind == sql::AtomKind::LastLetter) pattern[pattern.find_last_not_of("%_")] = '_';
+  if (kind == sql::AtomKind::Wildcard) std::erase(pattern, '%');
+  return pattern;
+}
+
 bool readsColumn(const sql::Expr& expr, const sql::Atom& atom) {
   if (expr.op == Op::Column) return expr.slot == atom.slot && expr.index == atom.index;
   return std::ranges::any_of(expr.operands,
@@ -51,7 +58,7 @@ Datum Evaluator::cellOf(const sql::Expr& column) {
     return cell;
   // A low value, so that it changes an order too, and one that no fallback is likely to be.
   constexpr std::array texts{"", "", "#", "1901-01-01", "00.00.01", "1901-01-01-00.00.01"};
-  if (column.kind <= sql::Kind::Number) return numberDatum(-7);
+  if (column.kind <= sql::Kind::Number) return numberDatum(isAveraging_ ? 0 : -7);
   return convertedTo(run_, textDatum(run_, texts[static_cast<size_t>(column.kind)]), column.kind);
 }
 
@@ -168,11 +175,18 @@ Truth Evaluator::membershipOf(const sql::Expr& expr) {
 
 Truth Evaluator::atomOf(const sql::Expr& expr) {
   if (expr.op == Op::In || expr.op == Op::Exists) return membershipOf(expr);
-  const Datum subject = valueOf(expr.operands.front());
+  Datum subject = valueOf(expr.operands.front());
   if (subject.kind == sql::Kind::Unknown && !subject.isNull.isTrue())
     compared(run_, subject, subject);
   if (expr.op == Op::IsNull) return certainly(subject.isNull);
-  const Datum pattern = valueOf(expr.operands[1]);
+  Datum pattern = valueOf(expr.operands[1]);
+  if (const sql::Atom* own = turned ? &statement_.atoms[turned->first] : nullptr;
+      own != nullptr && own->isOfPattern() && expr.atom == own->index) {
+    pattern = textDatum(run_, turnedPattern(expr.operands[1].name, own->kind));
+    // Without its wildcards it is an equality, in which trailing spaces do not count.
+    if (own->kind == sql::AtomKind::Wildcard && subject.kind == sql::Kind::Text)
+      subject = trimmed(run_, subject);
+  }
   const Datum escape = expr.operands.size() > 2 ? valueOf(expr.operands[2]) : Datum();
   if (isNull(subject) || isNull(pattern) || isNull(escape)) return {0, 0};
   if (subject.kind != sql::Kind::Text || pattern.kind != sql::Kind::Text)

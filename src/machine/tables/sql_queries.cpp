@@ -72,6 +72,7 @@ Datum Evaluator::aggregateOf(const sql::Expr& expr) {
   const Group group = std::exchange(group_, {});
   const std::vector<const StoredRow*> bound = slots;
   const bool wasChoosing = std::exchange(isChoosingRows_, false);
+  const bool wasAveraging = std::exchange(isAveraging_, expr.name == "AVG");
   const bool isDistinct = expr.isDistinct && !turns(AtomKind::Distinct, slotOf(*group.query));
   std::vector<Datum> values;
   for (const RowList& match : group.matches) {
@@ -87,6 +88,7 @@ Datum Evaluator::aggregateOf(const sql::Expr& expr) {
   slots = bound;
   group_ = group;
   isChoosingRows_ = wasChoosing;
+  isAveraging_ = wasAveraging;
   const bool adds = !expr.name.starts_with('M');
   const bool takesOne = turns(AtomKind::Several, slotOf(*group.query));
   if (takesOne && adds && !values.empty()) values.resize(1);

@@ -30,7 +30,9 @@ std::optional<Datum> shareOf(Run& run, const sql::Expr& aggregate, const Datum& 
   if (aggregate.name == "COUNT") return std::nullopt;
   if (aggregate.name.starts_with('M'))
     return stepped(run, wish, aggregate.name == "MIN" ? at : -at);
-  if (aggregate.name == "AVG" || wish.kind != sql::Kind::Number) return wish;
+  if (wish.kind != sql::Kind::Number) return wish;
+  // The rows lie around the average, so that it changes without one of them.
+  if (aggregate.name == "AVG") return stepped(run, wish, 2 * at - (count - 1));
   const Tracked share = wish.units / (count + 1);
   return numberDatum(at == 0 ? wish.units - share * (count - 1) : share, wish.scale);
 }

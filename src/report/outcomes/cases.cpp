@@ -7,8 +7,10 @@
 #include "cobeq/analysis/ports.hpp"
 
 #include "cobeq/analysis/trees.hpp"
+#include "cobeq/base/mapped.hpp"
 #include "cobeq/base/text.hpp"
 #include "cobeq/front/program/reference.hpp"
+#include "wording/words.hpp"
 
 namespace cobeq::report {
 namespace {
@@ -30,8 +32,10 @@ Glossary glossaryOfSteps(const analysis::Decision& decision, const analysis::Ste
     if (decision.connected[arm.enter])
       texts.when.insert(texts.when.end(), arm.outcome.begin(), arm.outcome.end());
   }
-  for (const analysis::Step& step : steps.all)
+  for (const analysis::Step& step : steps.all) {
     texts.then.push_back(program.statements[program.instructions[step.instruction].statement].text);
+    if (step.loop) texts.then.push_back(program.statements[step.loop].text);
+  }
   inventory.conditionNames = analysis::describeConditionNames(program, inventory.rules);
   analysis::addTrees(inventory);
   formats::Suite keys;
@@ -144,10 +148,22 @@ CaseReader::CaseReader(const analysis::Decision& decision, const analysis::Steps
     : decision_(decision),
       program_(*decision.program),
       steps_(steps),
+      arguments_(decision),
       glossary_(glossaryOfSteps(decision, steps)) {
   for (uint32_t at = 0; at < steps.all.size(); ++at) {
-    for (const program::PlaceId place : writesOf(program_, steps.all[at]))
-      writes_[program_.places[place].region].emplace_back(at, place);
+    for (const program::PlaceId place : writesOf(program_, steps.all[at])) {
+      for (const program::ItemId item : arguments_.holdersOf(program_.places[place].item)) {
+        if (item) writes_[program_.items[item].region].emplace_back(at, item);
+      }
+    }
+  }
+  // A called program's names for its arguments give way to the caller's.
+  for (const auto& [name, items] : program_.itemsByName) {
+    const program::ItemId home =
+        items.size() == 1 ? arguments_.homeOf(items.front()) : items.front();
+    if (home == items.front() || !tablesOf(program_, home).empty()) continue;
+    const std::string own = referenceText(program_, home);
+    glossary_.keys.emplace(name, glossary_.keys.contains(own) ? glossary_.keys.at(own) : own);
   }
   findCommonConditions();
 }
@@ -157,12 +173,13 @@ void CaseReader::inEachWrite(const std::string& subject, uint32_t first, uint32_
                              const Visitor& visit) const {
   const auto named = program_.itemsByName.find(subject.substr(0, subject.find_first_of(" (")));
   if (named == program_.itemsByName.end()) return;
-  for (const program::ItemId item : named->second) {
+  for (const program::ItemId own : named->second) {
+    const program::ItemId item = arguments_.homeOf(own);
     const auto all = writes_.find(program_.items[item].region);
     if (all == writes_.end()) continue;
-    for (auto at = std::ranges::lower_bound(all->second, std::pair(first, program::PlaceId(0)));
+    for (auto at = std::ranges::lower_bound(all->second, std::pair(first, program::ItemId(0)));
          at != all->second.end() && at->first < last; ++at) {
-      if (overlap(program_, item, program_.places[at->second].item)) visit(at->first);
+      if (overlap(program_, item, at->second)) visit(at->first);
     }
   }
 }
@@ -170,7 +187,8 @@ void CaseReader::inEachWrite(const std::string& subject, uint32_t first, uint32_
 /// A test of a status becomes one of the request's answer, if it is clear which request has set it.
 void CaseReader::nameRequest(WayId way, Comparison& comparison) const {
   const std::string_view answer = answerInWords(comparison.value);
-  if (answer.empty() || directionOf(comparison.relation) != 0) return;
+  if (answer.empty() || directionOf(comparison.relation) != 0 || program_.requests->all.empty())
+    return;
   std::optional<uint32_t> last;
   inEachWrite(comparison.cobolSubject, 0, steps_.ways[way].stepsBefore, [&](uint32_t at) {
     if (!steps_.excludeEachOther(program_, steps_.all[at].way, way))
@@ -201,7 +219,9 @@ const std::vector<Clause>& CaseReader::clausesOf(WayId way) {
   const program::ArmId id = steps_.ways[way].arm;
   if (!isNew) return clauses;
   if (const program::ParagraphId part = steps_.ways[way].part)
-    return clauses = {{nameOfPart(program_, part) + " is carried out"}};
+    return clauses = {
+               {nameOfPart(program_, part) + " is carried out, before or after the other steps"}};
+  if (steps_.ways[way].endsLoop) return clauses = {{"the loop before it has run to its end"}};
   if (!id) return clauses = {{furtherConditions}};
   const program::Arm& arm = program_.arms[id];
   for (const std::string& outcome : arm.outcome) {
@@ -215,6 +235,7 @@ const std::vector<Clause>& CaseReader::clausesOf(WayId way) {
   for (Clause& clause : clauses) {
     clause.words = withoutAsides(clause.words);
     if (clause.comparison) nameRequest(way, *clause.comparison);
+    if (clause.comparison && clause.comparison->value.empty()) clause.names.clear();
   }
   return clauses;
 }
@@ -236,7 +257,8 @@ void CaseReader::findCommonConditions() {
     if (behind[way] == 0) continue;
     if (steps_.ways[way].before) behind[steps_.ways[way].before] += behind[way];
     for (const Clause& clause : clausesOf(way)) {
-      if (clause.comparison && fixed_.contains(clause.comparison->cobolSubject))
+      if (clause.comparison && clause.comparison->relation != Relation::IsNot &&
+          fixed_.contains(clause.comparison->cobolSubject))
         counts[clause.words] += behind[way];
     }
   }
@@ -246,22 +268,57 @@ void CaseReader::findCommonConditions() {
   if (common_.size() < 2) common_.clear();
 }
 
+bool CaseReader::hasChanged(const Clause& clause, uint32_t since, WayId arm) const {
+  bool changes = false;
+  const auto note = [&](uint32_t at) {
+    changes = changes || !steps_.excludeEachOther(program_, steps_.all[at].way, arm);
+  };
+  for (const std::string& name : clause.names)
+    inEachWrite(name, since, steps_.ways[arm].stepsBefore, note);
+  if (clause.names.empty() && clause.comparison)
+    inEachWrite(clause.comparison->cobolSubject, since, steps_.ways[arm].stepsBefore, note);
+  return changes;
+}
+
+std::string CaseReader::markOfEarlier(std::span<const std::string> names, uint32_t since,
+                                      const analysis::Step& step) const {
+  constexpr uint32_t mostStepsAhead = 2000;
+  const program::ItemId own =
+      step.receiver ? arguments_.homeOf(program_.places[step.receiver].item) : program::ItemId();
+  std::set<uint32_t> setters;
+  for (const std::string& name : names) {
+    if (own && (name == program_.items[own].name ||
+                name == program_.items[program_.places[step.receiver].item].name))
+      continue;
+    inEachWrite(name, since, since + mostStepsAhead, [&](uint32_t at) {
+      const analysis::Step& later = steps_.all[at];
+      // The next record is no earlier value of this one.
+      if (later.receiver && !later.isForLaterCall && later.instruction != step.instruction &&
+          program_.statements[program_.instructions[later.instruction].statement].verb != "READ" &&
+          !steps_.excludeEachOther(program_, later.way, step.way))
+        setters.insert(later.instruction.index);
+    });
+  }
+  return setters.empty()
+             ? ""
+             : " (before its last " +
+                   (setters.size() == 1 ? "step" : counted(setters.size(), "step")) + ")";
+}
+
 /// A subject that may have changed since its last test counts as two. False if no run can pass both
 /// tests.
-bool CaseReader::addTest(const Comparison& test, WayId arm, uint32_t testedAt,
+bool CaseReader::addTest(const Clause& clause, WayId arm, uint32_t testedAt,
                          std::vector<Demand>& demands) const {
+  const Comparison& test = clause.comparison.value_or(Comparison());
   Demand fresh{.subject = withoutAsides(test.subject),
                .isFixed = fixed_.contains(test.cobolSubject)};
   narrow(fresh, test);
   if (const auto own = std::ranges::find(demands, fresh.subject, &Demand::subject);
       own != demands.end()) {
-    bool hasChanged = false;
-    inEachWrite(test.cobolSubject, testedAt, steps_.ways[arm].stepsBefore, [&](uint32_t at) {
-      hasChanged = hasChanged || !steps_.excludeEachOther(program_, steps_.all[at].way, arm);
-    });
     const Demand earlier = *own;
-    if (!hasChanged && narrow(*own, test) && dropBounds(*own)) return true;
-    if (fresh.isFixed) return false;
+    const bool isOther = hasChanged(clause, testedAt, arm);
+    if (!isOther && narrow(*own, test) && dropBounds(*own)) return true;
+    if (fresh.isFixed && !isOther) return false;
     own->isRetested = fresh.isRetested = true;
     if (*own == fresh) return true;
     fresh.isRetested = false;
@@ -272,9 +329,10 @@ bool CaseReader::addTest(const Comparison& test, WayId arm, uint32_t testedAt,
 }
 
 /// False if no run can take the way.
-bool CaseReader::addDemands(WayId way, std::vector<Demand>& demands) {
+bool CaseReader::addDemands(const analysis::Step& step, std::vector<Demand>& demands) {
   std::vector<WayId> arms;
   std::set<std::string> missing = common_;
+  WayId way = step.way;
   for (; way && arms.size() < mostArms; way = steps_.ways[way].before) {
     arms.push_back(way);
     for (const Clause& clause : clausesOf(way)) missing.erase(clause.words);
@@ -282,22 +340,63 @@ bool CaseReader::addDemands(WayId way, std::vector<Demand>& demands) {
   const bool hasCommon = !common_.empty() && missing.empty();
   if (hasCommon) demands.push_back(demandOf("the common conditions hold"));
   if (way) demands.push_back(demandOf(furtherConditions));
-  std::map<std::string, uint32_t> testedAt;
+  std::map<std::string, std::pair<uint32_t, const Clause*>> lastTests;
+  bool followsLoop = false;
   for (; !arms.empty(); arms.pop_back()) {
+    const analysis::Way& arm = steps_.ways[arms.back()];
     for (const Clause& clause : clausesOf(arms.back())) {
       if (hasCommon && common_.contains(clause.words)) continue;
-      if (clause.comparison) {
-        const uint32_t earlier = std::exchange(testedAt[clause.comparison->subject],
-                                               steps_.ways[arms.back()].stepsBefore);
-        if (!addTest(*clause.comparison, arms.back(), earlier, demands)) return false;
-      } else if (const Demand own =
-                     demandOf(clause.joinedBy.empty() ? clause.words : "(" + clause.words + ")");
-                 std::ranges::count(demands, own) == 0) {
-        demands.push_back(own);
-      }
+      followsLoop = followsLoop || (arm.isInLoop && !step.repeats && !clause.names.empty());
+      const std::string words = clause.joinedBy.empty() ? clause.words : "(" + clause.words + ")";
+      const auto [since, earlier] = std::exchange(
+          lastTests[clause.comparison ? withoutAsides(clause.comparison->subject) : words],
+          {arm.stepsBefore, &clause});
+      if (clause.comparison && !addTest(clause, arms.back(), since, demands)) return false;
+      if (!clause.comparison && earlier == nullptr)
+        demands.push_back(demandOf(words + markOfEarlier(clause.names, arm.stepsBefore, step)));
+      if (!clause.comparison && earlier != nullptr && hasChanged(clause, since, arms.back()))
+        demands.push_back(demandOf("still " + words));
     }
   }
+  for (Demand& demand : demands) {
+    const auto last = lastTests.find(demand.subject);
+    if (last != lastTests.end())
+      demand.subject += markOfEarlier(last->second.second->names, last->second.first, step);
+  }
+  if (followsLoop) demands.push_back(demandOf("tests in a loop are those of its last pass"));
   return true;
+}
+
+std::string CaseReader::remarksOn(const analysis::Step& step, const Tree& action) const {
+  std::string remarks;
+  std::vector<std::string> names;
+  if (step.receiver) addNames(glossary_, action, names);
+  for (const std::string& name : std::set(names.begin(), names.end())) {
+    const std::string mark = markOfEarlier({&name, 1}, &step - steps_.all.data() + 1, step);
+    const auto items = program_.itemsByName.find(name);
+    if (items != program_.itemsByName.end() && items->second.size() == 1 &&
+        !glossary_.keys.contains(name)) {
+      std::vector<std::string> holders =
+          mapped(arguments_.holdersOf(items->second.front()), [&](program::ItemId one) {
+            return withoutAsides(namesInWords(glossary_, referenceText(program_, one)));
+          });
+      if (holders.size() > 1)
+        remarks += ", where " + name + " is the caller's " +
+                   enumerated(std::span(holders).subspan(1), "or");
+    }
+    if (!mark.empty()) remarks += ", with " + withoutAsides(namesInWords(glossary_, name)) + mark;
+  }
+  const auto* compute =
+      std::get_if<program::Compute>(&program_.instructions[step.instruction].operation);
+  if (compute != nullptr && compute->guarded) remarks += ", if the result fits";
+  if (step.isForLaterCall) return remarks + ", for the next call";
+  if (!step.repeats) return remarks;
+  return remarks + ", on each pass" +
+         (step.loop
+              ? " (" +
+                    withoutAsides(actionInWords(glossary_, program_.statements[step.loop].text)) +
+                    ")"
+              : "");
 }
 
 void CaseReader::takeValues(Tree& tree, Case& into) const {
@@ -315,7 +414,7 @@ void CaseReader::takeValues(Tree& tree, Case& into) const {
 
 std::optional<Case> CaseReader::caseOf(const analysis::Step& step) {
   Case own{.steps = {&step}};
-  if (!addDemands(step.way, own.demands)) return std::nullopt;
+  if (!addDemands(step, own.demands)) return std::nullopt;
   own.action =
       glossary_.treeOf(program_.statements[program_.instructions[step.instruction].statement].text);
   const auto* move = std::get_if<program::Move>(&program_.instructions[step.instruction].operation);
@@ -330,8 +429,8 @@ std::optional<Case> CaseReader::caseOf(const analysis::Step& step) {
                      {TreeKind::Phrase, "TO", {receiver}}}};
   }
   if (step.receiver) keepReceiver(own.action, program_.places[step.receiver].text);
+  own.shape = own.remarks = remarksOn(step, own.action);
   takeValues(own.action, own);
-  own.shape = step.isForLaterCall ? "later " : step.repeats ? "each " : "";
   addShape(own.action, own.shape);
   return own;
 }
@@ -346,22 +445,6 @@ std::vector<program::PlaceId> writesOf(const program::Program& program,
   program::Accesses accesses = accessesOf(program, step.instruction);
   std::ranges::copy(accesses.mayWrite, std::back_inserter(accesses.writes));
   return std::move(accesses.writes);
-}
-
-bool overlap(const program::Program& program, program::ItemId a, program::ItemId b) {
-  if (!a || !b || program.items[a].region != program.items[b].region) return false;
-  const auto outerTableOf = [&](program::ItemId id) {
-    program::ItemId table;
-    for (; id; id = program.items[id].parent) {
-      if (program.items[id].occurs) table = id;
-    }
-    return table;
-  };
-  const program::ItemId first = outerTableOf(a);
-  const program::ItemId second = outerTableOf(b);
-  const program::Item& x = program.items[first && first != second ? first : a];
-  const program::Item& y = program.items[second && first != second ? second : b];
-  return x.offset < y.offset + y.extent() && y.offset < x.offset + x.extent();
 }
 
 std::string nameOfRequest(const analysis::Decision& decision, program::InstructionId at) {

@@ -5,12 +5,14 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "cobeq/analysis/steps.hpp"
 #include "cobeq/base/decimal.hpp"
+#include "outcomes/shared_storage.hpp"
 #include "wording/clauses.hpp"
 
 namespace cobeq::report {
@@ -55,6 +57,7 @@ bool areApart(const std::string& a, const std::string& b);
 struct Case {
   std::vector<Demand> demands;  ///< In the order of their first tests.
   formats::Tree action;         ///< Each value is a Name without text.
+  std::string remarks;          ///< They follow the action.
   std::string shape;            ///< The same for all cases that can share a table.
   std::vector<std::string> values;
   std::vector<const analysis::Step*> steps;
@@ -64,9 +67,6 @@ std::string nameOfPart(const program::Program& program, program::ParagraphId par
 /// Its receiver, or all that its request can fill.
 std::vector<program::PlaceId> writesOf(const program::Program& program, const analysis::Step& step);
 
-/// They can share a byte. Two columns of one table do not.
-bool overlap(const program::Program& program, program::ItemId a, program::ItemId b);
-
 /// `READ ACCOUNTS`, `SQL SELECT RATES`, or else the statement's verb.
 std::string nameOfRequest(const analysis::Decision& decision, program::InstructionId at);
 
@@ -75,6 +75,7 @@ class CaseReader {
   CaseReader(const analysis::Decision& decision, const analysis::Steps& steps);
 
   const Glossary& glossary() const { return glossary_; }
+  const Arguments& arguments() const { return arguments_; }
   /// Tests of the inputs that most steps lie behind. A case that has them all says only so.
   const std::set<std::string>& commonConditions() const { return common_; }
   /// Nothing if its conditions contradict each other.
@@ -89,20 +90,27 @@ class CaseReader {
                    const Visitor& visit) const;
 
   void findCommonConditions();
-  bool addTest(const Comparison& test, analysis::WayId arm, uint32_t testedAt,
+  bool hasChanged(const Clause& clause, uint32_t since, analysis::WayId arm) const;
+  /// Empty unless a step from `since` on, in a run that comes to `step`, sets one of the names
+  /// again.
+  std::string markOfEarlier(std::span<const std::string> names, uint32_t since,
+                            const analysis::Step& step) const;
+  std::string remarksOn(const analysis::Step& step, const formats::Tree& action) const;
+  bool addTest(const Clause& clause, analysis::WayId arm, uint32_t testedAt,
                std::vector<Demand>& demands) const;
-  bool addDemands(analysis::WayId way, std::vector<Demand>& demands);
+  bool addDemands(const analysis::Step& step, std::vector<Demand>& demands);
   void takeValues(formats::Tree& tree, Case& into) const;
 
   const analysis::Decision& decision_;
   const program::Program& program_;
   const analysis::Steps& steps_;
+  Arguments arguments_;
   Glossary glossary_;
   std::set<std::string> fixed_;
   std::set<std::string> common_;
   std::unordered_map<uint32_t, std::vector<Clause>> clauses_;
   /// The steps that write each region, in order, with the bytes that they can write.
-  std::map<program::RegionId, std::vector<std::pair<uint32_t, program::PlaceId>>> writes_;
+  std::map<program::RegionId, std::vector<std::pair<uint32_t, program::ItemId>>> writes_;
 };
 
 }  // namespace cobeq::report

@@ -62,7 +62,9 @@ class Grouping {
       for (Case& row : rows) {
         bool isMerged = false;
         for (auto earlier = kept.rbegin();
-             earlier != kept.rend() && !isMerged && exclude(*earlier, row); ++earlier)
+             earlier != kept.rend() && std::cmp_less(earlier - kept.rbegin(), mostLookedAt) &&
+             !isMerged && exclude(*earlier, row);
+             ++earlier)
           isMerged = absorb(*earlier, row);
         if (!isMerged) kept.push_back(std::move(row));
       }
@@ -74,17 +76,17 @@ class Grouping {
 
  private:
   bool exclude(const Case& a, const Case& b) const {
-    for (const Demand& own : a.demands) {
-      if (std::ranges::any_of(b.demands,
-                              [&](const Demand& other) { return contradict(own, other); }))
-        return true;
-    }
-
-    return std::ranges::all_of(a.steps, [&](const analysis::Step* x) {
+    const auto excludesAll = [&](const analysis::Step* x) {
       return std::ranges::all_of(b.steps, [&](const analysis::Step* y) {
         return steps_.excludeEachOther(program_, x->way, y->way);
       });
-    });
+    };
+    return std::ranges::all_of(a.steps, excludesAll) ||
+           std::ranges::any_of(a.demands, [&](const Demand& own) {
+             return own.isFixed && std::ranges::any_of(b.demands, [&](const Demand& other) {
+                      return contradict(own, other);
+                    });
+           });
   }
 
   const program::Program& program_;
@@ -173,11 +175,7 @@ void addValueColumns(const Glossary& glossary, const Rows& rows, DecisionTable& 
   };
   formats::Tree action = rows.front().action;
   fill(fill, action);
-  const analysis::Step& step = *rows.front().steps.front();
-  table.action =
-      withoutAsides(actionInWords(glossary, action)) + (step.isForLaterCall ? ", for the next call"
-                                                        : step.repeats      ? ", on each pass"
-                                                                            : "");
+  table.action = withoutAsides(actionInWords(glossary, action)) + rows.front().remarks;
 }
 
 /// It sets so few items that its comment is likely to be about each of them.
@@ -211,6 +209,7 @@ void addDecisionTables(const analysis::Decision& decision, const analysis::Steps
   for (Rows& rows : grouping.tables) grouping.mergeRows(rows);
   if (grouping.tables.size() > 1) outcome.when = takeCommon(grouping.tables);
   CommentTally ofParagraphs;
+  std::map<program::ParagraphId, std::vector<std::string>> labels;
   for (Rows& rows : grouping.tables) {
     DecisionTable& table = outcome.tables.emplace_back();
     table.when = takeCommon({&rows, 1});
@@ -220,8 +219,10 @@ void addDecisionTables(const analysis::Decision& decision, const analysis::Steps
       for (const analysis::Step* step : row.steps) {
         const program::Instruction& instruction = program.instructions[step->instruction];
         ofStatements.add(commentsOfStatement(program, instruction.statement));
-        if (isOfFew(program, instruction.paragraph))
-          ofParagraphs.add(commentsOfParagraph(program, instruction.paragraph));
+        const auto [label, isNew] = labels.try_emplace(instruction.paragraph);
+        if (isNew && isOfFew(program, instruction.paragraph))
+          label->second = commentsOfParagraph(program, instruction.paragraph);
+        ofParagraphs.add(label->second);
         const analysis::RuleId rule = ruleOfStep(decision, *step);
         if (rule && std::ranges::count(rules, decision.rules[rule].id) == 0)
           rules.push_back(decision.rules[rule].id);

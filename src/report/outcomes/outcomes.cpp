@@ -112,7 +112,12 @@ class OutcomeFinder {
       if (unit.returnCode) outputs.mark(analysis::reachOf(program_, unit.returnCode));
     }
     const auto isOutput = [&](program::PlaceId place) {
-      return outputs.meets(analysis::reachOf(program_, place));
+      const std::vector<ItemId> holders =
+          reader_.arguments().holdersOf(program_.places[place].item);
+      return outputs.meets(analysis::reachOf(program_, place)) ||
+             std::any_of(holders.begin() + 1, holders.end(), [&](ItemId one) {
+               return outputs.meets(analysis::reachOf(program_, one));
+             });
     };
     Store<analysis::WayId, bool> isDeadWay;
     for (const analysis::Way& way : steps_.ways)
@@ -120,7 +125,9 @@ class OutcomeFinder {
     std::map<std::pair<ItemId, std::string>, Target> all;
     for (const Step& step : steps_.all) {
       if ((step.way && isDeadWay[step.way]) || onlyTidies(step)) continue;
-      const ItemId item = step.receiver ? program_.places[step.receiver].item : ItemId();
+      const ItemId item = step.receiver
+                              ? reader_.arguments().homeOf(program_.places[step.receiver].item)
+                              : ItemId();
       const std::string request = step.receiver ? "" : nameOfRequest(decision_, step.instruction);
       Target& target = all.try_emplace({item, request}, Target{item, request}).first->second;
       target.steps.push_back(&step);
@@ -133,7 +140,9 @@ class OutcomeFinder {
                 : isShownRequest(step) || std::ranges::any_of(writesOf(program_, step), isOutput));
     }
     for (auto& [key, target] : all) {
-      if (target.item) ofRegion_[program_.items[target.item].region].push_back(targets_.size());
+      for (const ItemId holder : reader_.arguments().holdersOf(target.item)) {
+        if (holder) ofRegion_[program_.items[holder].region].emplace_back(holder, targets_.size());
+      }
       targets_.push_back(std::move(target));
     }
   }
@@ -141,10 +150,12 @@ class OutcomeFinder {
   /// Adds the targets that write what the instruction reads.
   void addSources(program::InstructionId at, std::vector<size_t>& sources) {
     for (const program::PlaceId place : accessesOf(program_, at).reads) {
-      for (const size_t other : ofRegion_[program_.places[place].region]) {
-        if (!targets_[other].isTaken &&
-            overlap(program_, program_.places[place].item, targets_[other].item))
-          sources.push_back(other);
+      for (const ItemId read : reader_.arguments().holdersOf(program_.places[place].item)) {
+        if (!read) continue;
+        for (const auto& [written, other] : ofRegion_[program_.items[read].region]) {
+          if (!targets_[other].isTaken && overlap(program_, read, written))
+            sources.push_back(other);
+        }
       }
     }
   }
@@ -224,10 +235,8 @@ class OutcomeFinder {
           " It can keep a value from an earlier call. Steps that only clear it for the next call "
           "are left out.";
     std::vector<std::string> sharers;
-    for (const size_t other : ofRegion_[item.region]) {
-      if (targets_[other].item != target.item &&
-          item.size <= program_.items[targets_[other].item].size &&
-          overlap(program_, target.item, targets_[other].item))
+    for (const auto& [written, other] : ofRegion_[item.region]) {
+      if (targets_[other].item != target.item && overlap(program_, target.item, written))
         sharers.push_back(nameOf(targets_[other]));
     }
     for (const auto& [other, request] : filled_[item.region]) {
@@ -277,7 +286,8 @@ class OutcomeFinder {
   analysis::Steps steps_;
   CaseReader reader_;
   std::vector<Target> targets_;
-  std::map<program::RegionId, std::vector<size_t>> ofRegion_;
+  /// Each item that a target writes, with the target.
+  std::map<program::RegionId, std::vector<std::pair<ItemId, size_t>>> ofRegion_;
   std::map<program::RegionId, std::set<std::pair<ItemId, std::string>>>
       filled_;  ///< By the requests so named.
   Store<program::StatementId, std::vector<program::InstructionId>> tests_;

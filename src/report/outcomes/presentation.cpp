@@ -53,7 +53,7 @@ void addTable(Document& document, const DecisionTable& table, const std::string&
 std::string countsInWords(const RuleCounts& counts) {
   std::vector<std::string> folded;
   size_t all = counts.shown;
-  for (const auto& [count, what] : {std::pair(counts.steering, "only lead to other steps"),
+  for (const auto& [count, what] : {std::pair(counts.steering, "only choose among the steps"),
                                     {counts.idle, "do nothing"},
                                     {counts.technical, "only handle a technical failure"},
                                     {counts.dead, "can never apply"},
@@ -62,7 +62,7 @@ std::string countsInWords(const RuleCounts& counts) {
     if (count != 0) folded.push_back(fmt::format("{} ({})", what, count));
   }
   return fmt::format(
-      "The steps below come from {} of {}.{}", counts.shown, counted(all, "rule"),
+      "The steps below are those of {} of {}.{}", counts.shown, counted(all, "rule"),
       folded.empty() ? "" : " Folded away are those that " + enumerated(folded, "or") + ".");
 }
 
@@ -71,7 +71,8 @@ std::string_view guideToOutcomes() {
          "from top to bottom, so a later one "
          "can change what an earlier one has set. A letter in a step stands for the value in that "
          "column. A result that is not "
-         "rounded is cut to its field's decimals. Comments are the source's own words, which "
+         "rounded is cut to its field's decimals. The steps take it that no file or database "
+         "fails. Comments are the source's own words, which "
          "nobody has checked.";
 }
 

@@ -8,7 +8,9 @@ namespace {
 
 /// Nothing if the source is not at hand as it was.
 std::optional<Outcomes> outcomesOfDossier(const Dossier& dossier) {
-  if (!dossier.source.changed.empty() || !dossier.source.missing.empty()) return std::nullopt;
+  if (dossier.suiteFile.empty() || !dossier.source.changed.empty() ||
+      !dossier.source.missing.empty())
+    return std::nullopt;
   try {
     const ledger::AppliedLedger decided =
         ledger::applyLedgerOf({dossier.suiteFile, frameOf(dossier.suite)});

@@ -35,9 +35,11 @@ std::string predicateOf(const Comparison& comparison);
 struct Clause {
   std::string words;
   std::optional<Comparison> comparison;
-  std::string_view joinedBy;  ///< `and` or `or`, if it has several parts.
+  std::string_view joinedBy;       ///< `and` or `or`, if it has several parts.
+  std::vector<std::string> names;  ///< Of the items that it reads. Only `addClauses` gives them.
 };
 
+void addNames(const Glossary& glossary, const formats::Tree& tree, std::vector<std::string>& names);
 /// Adds one for each part that must hold.
 void addClauses(const Glossary& glossary, const formats::Tree& condition, bool holds,
                 std::vector<Clause>& clauses);

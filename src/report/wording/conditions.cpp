@@ -174,12 +174,20 @@ int directionOf(Relation relation) {
   return relation == Relation::Below || relation == Relation::AtMost ? -1 : 1;
 }
 
+void addNames(const Glossary& glossary, const Tree& tree, std::vector<std::string>& names) {
+  const std::string name = tree.text.substr(0, tree.text.find(' '));
+  if (tree.kind == TreeKind::Reference) names.push_back(name);
+  if (tree.kind == TreeKind::ConditionName) addNames(glossary, glossary.meaningOf(name), names);
+  for (const Tree& part : tree.parts) addNames(glossary, part, names);
+}
+
 void addClauses(const Glossary& glossary, const Tree& condition, bool holds,
                 std::vector<Clause>& clauses) {
   if (condition.kind == TreeKind::Not)
     return addClauses(glossary, condition.parts[0], !holds, clauses);
   if (condition.kind != (holds ? TreeKind::And : TreeKind::Or))
-    return clauses.push_back(clauseIn(glossary, condition, holds));
+    return addNames(glossary, condition,
+                    clauses.emplace_back(clauseIn(glossary, condition, holds)).names);
   for (const Tree& part : condition.parts) addClauses(glossary, part, holds, clauses);
 }
 

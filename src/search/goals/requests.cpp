@@ -69,6 +69,12 @@ AtomWords wordsOf(const analysis::sql::Atom& atom, size_t side) {
       return {"no partner", Says::RowLacksPartner};
     case Kind::Cut:
       return {"cut", Says::SqlCuts};
+    case Kind::Wildcard:
+      return {"longer", Says::TextIsLonger};
+    case Kind::Anchor:
+      return {"out of place", Says::TextIsShifted};
+    case Kind::LastLetter:
+      return {"another letter", Says::LetterDiffers};
     case Kind::Distinct:
       return {"duplicate", Says::RowsRepeat};
     case Kind::Several:

@@ -61,6 +61,13 @@ class RowsTest(StoredDataCase):
                           "SELECT DISTINCT ID FROM STAFF ORDER BY ID FETCH FIRST 2 ROWS ONLY",
                           ("DISTINCT", ""), ("2", "3"))
 
+    def test_patterns_averages_and_an_aggregate_in_a_subquery(self):
+        self.assert_fails(once, "SELECT AVG(PAY) INTO :N :I FROM STAFF WHERE NAME LIKE 'AB%'",
+                          ("LIKE 'AB%'", "= 'AB'"), ("AB%", "A%"), ("AB%", "%AB%"),
+                          ("PAY", "COALESCE(PAY, 0)"))
+        self.assert_fails(once, "SELECT PAY INTO :N :I FROM STAFF WHERE ID = "
+                                "(SELECT MAX(ID) FROM STAFF WHERE DEPT = :D)", ("MAX", "MIN"))
+
     def test_groups(self):
         self.assert_fails(cursor, "SELECT SUM(PAY) FROM STAFF GROUP BY ID, NAME ORDER BY ID, NAME",
                           ("SUM", "MAX"), ("ID, NAME", "ID"))

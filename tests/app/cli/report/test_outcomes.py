@@ -150,10 +150,42 @@ class OutcomesTest(CobeqTest):
     def test_a_paragraph_that_is_performed_from_many_places_is_told_once(self):
         performs = "".join(f"IF UNITS = {units} PERFORM REFUSE END-IF\n"
                            for units in (1, 3, 5, 7, 9))
-        code, part = self.read(performs + "GOBACK.\nREFUSE. MOVE '99' TO RC.")["outcomes"]
-        self.assertEqual(code["steps"][0]["when"], ["the part REFUSE is carried out"])
+        code, part = self.read(performs + "GOBACK.\nREFUSE. MOVE '99' TO RC"
+                               + " MOVE 1 TO UNUSED" * 12 + ".")["outcomes"]
+        self.assertIn("the part REFUSE is carried out", code["steps"][0]["when"][0])
         self.assertEqual([row["cells"] for row in part["steps"][0]["rows"]],
                          [[one] for one in "13579"])
+
+    def actions(self, name, procedure):
+        outcome, = [one for one in self.read(procedure)["outcomes"] if one["name"] == name]
+        return [(step["action"], outcome["when"] + step["when"] + step["columns"]
+                 + [cell for row in step["rows"] for cell in row["cells"]])
+                for step in outcome["steps"]]
+
+    def test_a_called_program_sets_its_argument(self):
+        self.assertEqual(self.actions("PAY", """MOVE 0 TO PAY CALL 'Q' USING UNITS PAY GOBACK.
+            IDENTIFICATION DIVISION. PROGRAM-ID. Q. DATA DIVISION. LINKAGE SECTION.
+            01 N PIC 99. 01 X PIC 9(5)V99. PROCEDURE DIVISION USING N X. COMPUTE X = N * 2.
+            END PROGRAM Q. END PROGRAM P.""")[-1], ("Set PAY to UNITS × 2", []))
+
+    def test_two_values_of_one_item_are_told_apart(self):
+        (_, words), = self.actions("RC", """MOVE UNITS TO W IF W > 5 MOVE '01' TO RC END-IF
+            MOVE PAY TO W IF W > 5 MOVE '02' TO RC.""")
+        self.assertEqual(words[-4:], ["W (before its last step) is more than 5", "'01'",
+                                      "W is more than 5", "'02'"])
+        (_, words), = self.actions("RC", """MOVE 1 TO UNUSED IF FACTOR(UNUSED) + UNITS > 50
+            MOVE 2 TO UNUSED IF FACTOR(UNUSED) + UNITS > 10 MOVE '01' TO RC.""")
+        self.assertEqual([re.search(r"\d+$", one)[0] for one in words], ["50", "10"])
+
+    def test_a_loop_comes_before_what_follows_it(self):
+        steps = self.actions("PAY", """AGAIN. IF UNITS > 9 GO TO DONE.
+            ADD 1 TO UNITS ADD 7 TO PAY GO TO AGAIN. DONE. MULTIPLY 2 BY PAY.""")
+        self.assertEqual([action for action, _ in steps],
+                         ["Add 7 to PAY, on each pass", "Multiply PAY by 2"])
+        self.assertEqual(self.actions("PAY", """PERFORM 3 TIMES ADD 7 TO PAY
+            IF KIND = 'A' GOBACK END-IF END-PERFORM MULTIPLY 2 BY PAY."""), [
+            ("Add 7 to PAY, on each pass (Repeat the next steps 3 times)", []),
+            ("Multiply PAY by 2", ["the loop before it has run to its end"])])
 
 
 if __name__ == "__main__":

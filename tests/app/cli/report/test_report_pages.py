@@ -91,6 +91,10 @@ class PagesTest(SmallProgramTest):
         self.assertIn("Name and role Accepted or not Date Signature", to_read[-1])
         whole = " ".join(sheets)
         self.assertEqual([band for band in BANDS if not re.search(f"Set PAY to {band}", whole)], [])
+        # By outcome, the bands are rows of one table, and the amended minimum is in force.
+        outcomes = whole[whole.index("The steps below are those of"):]
+        for row in (r"'A' less than 1000.00 12 R", r"'Z' 117 117 R"):
+            self.assertIn(row, outcomes)
 
     def test_it_can_be_read_on_a_screen_and_on_paper(self):
         self.write_reports()
