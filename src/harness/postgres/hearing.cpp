@@ -203,6 +203,7 @@ class Hearing {
     if (verb == "CLOSE") {
       cursors_.erase(cursor);
     } else if (std::optional<OpenQuery> query = open(one)) {
+      excuse(one, *query->statement, 0, modelOf(one).code);
       cursors_.emplace(name, *std::move(query));
     } else {
       return;

@@ -175,6 +175,15 @@ class ServerTest(PostgresCase):
         self.assertIn("for 1 of the 2 fixtures", notes)
         self.assertIn("alone answered 1 fixture, since a host variable holds no valid", notes)
 
+    def test_an_error_in_an_arm_that_a_plan_drops_is_open_for_a_cursor_too(self):
+        text = stock("EXEC SQL OPEN DUE END-EXEC\nIF SQLCODE = -180 DISPLAY 'NO DATE' END-IF",
+                     """01  DUE-ON PIC X(10) VALUE 'SOON'.
+EXEC SQL DECLARE DUE CURSOR FOR SELECT ITEM FROM STOCK
+    WHERE 1 = CASE 2 WHEN 2 THEN ABS(ITEM) ELSE
+    CASE WHEN SEEN = :DUE-ON THEN 1 ELSE 0 END END END-EXEC.""")
+        self.prepare(text, fixture({"$tables": rows((1, None))}, {"$display": ["NO DATE"]}))
+        self.assertIn("alone answered 1 fixture, since whether an expression fails", self.notes())
+
     def test_without_postgresql_the_evidence_says_so(self):
         notes = self.notes({**os.environ, "COBEQ_POSTGRES": "none"})
         self.assertIn("model's tables alone, since PostgreSQL was not found: SQL DELETE", notes)
