@@ -36,10 +36,6 @@ std::vector<Integer> characters(std::string_view alphabet, const Range& range,
 
 }  // namespace
 
-Range Range::operator&(const Range& other) const {
-  return {std::max(low, other.low), std::min(high, other.high)};
-}
-
 Integer roundest(const Range& range, const Integer& near) {
   Integer start = std::clamp(near, range.low, range.high);
   for (int zeros = std::max(range.low.digitCount(), range.high.digitCount()); zeros >= 0; --zeros) {

@@ -8,15 +8,6 @@
 
 namespace cobeq::solver {
 
-struct Range {
-  Integer low;
-  Integer high;
-
-  bool isEmpty() const { return low > high; }
-  bool contains(const Integer& value) const { return value >= low && value <= high; }
-  Range operator&(const Range& other) const;
-};
-
 /// The number with the fewest significant digits in a range that is not empty; of several, the
 /// nearest to `near`. Zero only if nothing else is there.
 Integer roundest(const Range& range, const Integer& near);

@@ -1,6 +1,7 @@
 // Integer terms over a run's inputs, shared when equal, each with its value and its interval.
 #pragma once
 
+#include <algorithm>
 #include <bitset>
 #include <cstdint>
 #include <functional>
@@ -10,6 +11,7 @@
 
 #include "cobeq/base/id.hpp"
 #include "cobeq/base/integer.hpp"
+#include "cobeq/solver/term_table.hpp"
 
 namespace cobeq::solver {
 
@@ -33,6 +35,26 @@ enum class Operator : uint8_t {
   Less,
   And,
   Not,
+};
+
+struct Range {
+  Integer low;
+  Integer high;
+
+  bool isEmpty() const { return low > high; }
+  bool contains(const Integer& value) const { return value >= low && value <= high; }
+  Range operator&(const Range& other) const {
+    return {std::max(low, other.low), std::min(high, other.high)};
+  }
+  bool operator==(const Range&) const = default;
+};
+
+/// The ends of a range that is kept elsewhere.
+struct RangeView {
+  const Integer& low;
+  const Integer& high;
+
+  Integer magnitude() const { return std::max(low.abs(), high.abs()); }
 };
 
 enum class Sort : uint8_t { Number, Date, Character };
@@ -82,6 +104,7 @@ class Terms {
   void clear();
   size_t size() const { return terms_.size(); }
   const Term& operator[](TermId id) const { return terms_[id]; }
+  RangeView rangeOf(TermId id) const { return {terms_[id].low, terms_[id].high}; }
   const Variable& variableOf(TermId id) const { return variables_[VariableId(terms_[id].index)]; }
   const Store<VariableId, Variable>& variables() const { return variables_; }
   TermId termOf(VariableId id) const { return variableTerms_[id]; }
@@ -97,18 +120,16 @@ class Terms {
   TermId opaque(OpaqueCall call, const Integer& value);
 
  private:
-  TermId simplify(Operator op, TermId a, TermId b, TermId c);
-  TermId simplifyDivision(Operator op, TermId a, TermId b);
-  TermId& slotOf(const Term& term);
+  TermId regroup(Operator op, TermId a, TermId b);
+  TermId find(Operator op, TermId a, TermId b, TermId c, uint32_t index) const;
   TermId add(Term term);
-  bool is(TermId id, const Integer& value) const;
   bool isConstant(TermId id) const { return terms_[id].op == Operator::Constant; }
 
   Store<TermId, Term> terms_;
   Store<VariableId, Variable> variables_;
   Store<VariableId, TermId> variableTerms_;
   std::vector<OpaqueCall> calls_;
-  std::vector<TermId> table_ = std::vector<TermId>(1024);
+  TermTable<TermId> table_;
   bool approximate_ = false;
 };
 
@@ -116,6 +137,9 @@ class Terms {
 Integer apply(Operator op, const Integer& a, const Integer& b, const Integer& c);
 
 /// Whether a Concatenate's last operand is known to be below its radix, so that it splits.
-bool splitsExactly(const Terms& terms, const Term& term);
+bool splitsExactly(const auto& terms, const auto& term) {
+  return term.op == Operator::Concatenate && terms.rangeOf(term.a).low >= 0 &&
+         terms.rangeOf(term.b).low >= 0 && terms.rangeOf(term.b).high < terms.rangeOf(term.c).low;
+}
 
 }  // namespace cobeq::solver

@@ -63,9 +63,9 @@ struct Facts::Narrowing {
   }
 
   static ValueSet factorsOf(const ValueSet& products, const Integer& factor) {
-    std::vector<Interval> parts;
-    for (const Interval& part : products.parts()) {
-      Interval inner{-floorDivide(-part.low, factor), floorDivide(part.high, factor)};
+    std::vector<Range> parts;
+    for (const Range& part : products.parts()) {
+      Range inner{-floorDivide(-part.low, factor), floorDivide(part.high, factor)};
       if (inner.low <= inner.high) parts.push_back(std::move(inner));
     }
     return ValueSet(std::move(parts));

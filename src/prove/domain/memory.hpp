@@ -2,7 +2,9 @@
 // is worked out only when it is read, for the way in which it is read.
 #pragma once
 
+#include <array>
 #include <map>
+#include <unordered_map>
 #include <variant>
 
 #include "domain/facts.hpp"
@@ -34,7 +36,7 @@ ValueSet validValues(View view, uint32_t size);
 /// What a compiler makes of invalid digits is not known, and can be far outside the PICTURE.
 ValueSet invalidValues(View view, uint32_t size);
 
-inline constexpr uint32_t longestText = 64;    ///< That is read as one value.
+inline constexpr uint32_t longestText = 133;   ///< That is read as one value.
 inline constexpr uint32_t longestDigits = 38;  ///< Likewise.
 
 /// A subscript, count or start that is not known: it adds index * stride to an address.
@@ -44,6 +46,14 @@ struct Dimension {
   int64_t high = 0;
   uint32_t stride = 0;
   bool mayLeave = false;  ///< It can also be outside the table.
+};
+
+struct WordsHash {
+  size_t operator()(const std::array<uint32_t, 4>& words) const {
+    size_t hash = 0;
+    for (const uint32_t word : words) hash = (hash ^ word ^ (hash >> 32)) * 0x9E3779B97F4A7C15U;
+    return hash;
+  }
 };
 
 /// Storage with what is known there.

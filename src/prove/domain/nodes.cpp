@@ -1,5 +1,7 @@
 #include "domain/nodes.hpp"
 
+#include "cobeq/solver/term_rules.hpp"
+
 namespace cobeq::prove {
 
 NodeId Nodes::add(Node node) {
@@ -9,9 +11,15 @@ NodeId Nodes::add(Node node) {
   return NodeId(nodes_.add(std::move(node)));
 }
 
+NodeId Nodes::find(uint64_t hash, const auto& matches) const {
+  const NodeId known = base_ != nullptr ? base_->table_.find(hash, matches) : NodeId();
+  return known ? known : table_.find(hash, matches);
+}
+
 NodeId Nodes::constant(const Integer& value) {
-  NodeId& id = constants_[value];
-  if (!id) id = add({.op = Operator::Constant, .values = ValueSet(value)});
+  const uint64_t hash = value.hash();
+  NodeId id = find(hash, [&](NodeId it) { return isConstant(it) && rangeOf(it).low == value; });
+  if (!id) table_.add(hash, id = add({.op = Operator::Constant, .values = ValueSet(value)}));
   return id;
 }
 
@@ -43,44 +51,20 @@ NodeId Nodes::restricted(NodeId a, const ValueSet& values) {
 NodeId Nodes::make(Operator op, NodeId a, NodeId b, NodeId c) {
   const bool commutes = op == Operator::Add || op == Operator::Multiply || op == Operator::Equal;
   if (commutes && (isConstant(a) || (!isConstant(b) && b < a))) std::swap(a, b);
-  if (const NodeId simpler = simplify(op, a, b, c)) return simpler;
-  NodeId& id = made_[{static_cast<uint32_t>(op), a.index, b.index, c.index}];
+  if (const NodeId simpler = solver::Simplifier<Nodes, NodeId>(*this).simplify(op, a, b, c)) {
+    return simpler;
+  }
+  const uint64_t hash = solver::TermTable<NodeId>::hashOf(static_cast<uint8_t>(op), a, b, c);
+  NodeId id = find(hash, [&](NodeId it) {
+    const Node& known = (*this)[it];
+    return known.op == op && known.a == a && known.b == b && known.c == c;
+  });
   if (id) return id;
   ValueSet values =
       apply(op, (*this)[a].values, (*this)[b ? b : a].values, (*this)[c ? c : a].values);
-  id = values.isSingle() ? constant(values.low()) : add({op, a, b, c, std::move(values)});
+  if (values.isSingle()) return constant(values.low());
+  table_.add(hash, id = add({op, a, b, c, std::move(values)}));
   return id;
-}
-
-NodeId Nodes::simplify(Operator op, NodeId a, NodeId b, NodeId c) {
-  const Node& left = (*this)[a];
-  const ValueSet& right = (*this)[b ? b : a].values;
-  switch (op) {
-    case Operator::Add:
-      return right.is(0) ? a : NodeId();
-    case Operator::Multiply:
-      return right.is(1) ? a : NodeId();
-    case Operator::Divide:
-      if (left.op == Operator::Multiply && left.b == b && isConstant(b) && !right.is(0)) {
-        return left.a;
-      }
-      return right.is(1) ? a : NodeId();
-    case Operator::Remainder:
-      return left.values.magnitude() < right.low() ? a : NodeId();
-    case Operator::Subtract:
-    case Operator::Less:
-      return a == b ? constant(0) : NodeId();
-    case Operator::Equal:
-      return a == b ? constant(1) : NodeId();
-    case Operator::Choose:
-      return b == c || left.values.is(1) ? b : left.values.is(0) ? c : NodeId();
-    case Operator::And:
-      return a == b || right.is(1) ? a : left.values.is(1) ? b : NodeId();
-    case Operator::Not:
-      return left.op == Operator::Not ? left.a : NodeId();
-    default:
-      return {};
-  }
 }
 
 }  // namespace cobeq::prove

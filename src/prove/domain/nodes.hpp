@@ -1,9 +1,7 @@
-// The values of all runs at once: integer expressions over unknowns, shared when equal.
+// The values of all runs at once: integer expressions over unknowns, shared when equal. They
+// go by the rules of the solver's terms. Unlike those they have no limit on their depth, keep sets
+// of values, and can go on from a store that threads share.
 #pragma once
-
-#include <array>
-
-#include <unordered_map>
 
 #include "budget.hpp"
 #include "cobeq/base/id.hpp"
@@ -48,24 +46,16 @@ struct Node {
   Origin origin;
 };
 
-struct WordsHash {
-  size_t operator()(const std::array<uint32_t, 4>& words) const {
-    size_t hash = 0;
-    for (const uint32_t word : words) hash = (hash ^ word ^ (hash >> 32)) * 0x9E3779B97F4A7C15U;
-    return hash;
-  }
-};
-
 class Nodes {
  public:
   static constexpr uint32_t limit = 1U << 20;
 
   explicit Nodes(Budget& budget) : budget_(budget) {}
-  Nodes(const Nodes& base, Budget& budget)
-      : budget_(budget), nodes_(&base.nodes_), constants_(&base.constants_), made_(&base.made_) {}
+  Nodes(const Nodes& base, Budget& budget) : budget_(budget), base_(&base), nodes_(&base.nodes_) {}
 
   /// The reference stays good while nodes are added.
   const Node& operator[](NodeId id) const { return nodes_[id.index]; }
+  solver::RangeView rangeOf(NodeId id) const { return (*this)[id].values.range(); }
   bool isConstant(NodeId id) const { return (*this)[id].op == Operator::Constant; }
 
   NodeId constant(const Integer& value);
@@ -82,17 +72,13 @@ class Nodes {
   NodeId restricted(NodeId a, const ValueSet& values);
 
  private:
-  struct IntegerHash {
-    size_t operator()(const Integer& value) const { return value.hash(); }
-  };
-
   NodeId add(Node node);
-  NodeId simplify(Operator op, NodeId a, NodeId b, NodeId c);
+  NodeId find(uint64_t hash, const auto& matches) const;
 
   Budget& budget_;
+  const Nodes* base_ = nullptr;
   Layered<Node> nodes_;
-  LayeredMap<std::unordered_map<Integer, NodeId, IntegerHash>> constants_;
-  LayeredMap<std::unordered_map<std::array<uint32_t, 4>, NodeId, WordsHash>> made_;
+  solver::TermTable<NodeId> table_;
 };
 
 }  // namespace cobeq::prove

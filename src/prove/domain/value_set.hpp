@@ -10,13 +10,7 @@
 namespace cobeq::prove {
 
 using solver::Operator;
-
-struct Interval {
-  Integer low;
-  Integer high;
-
-  bool operator==(const Interval&) const = default;
-};
+using solver::Range;
 
 class ValueSet {
  public:
@@ -24,15 +18,16 @@ class ValueSet {
   explicit ValueSet(const Integer& value) : parts_{{value, value}} {}
   ValueSet(const Integer& low, const Integer& high);
   /// In any order. The narrowest gaps are closed if there are too many.
-  explicit ValueSet(std::vector<Interval> parts);
+  explicit ValueSet(std::vector<Range> parts);
 
   bool isEmpty() const { return parts_.empty(); }
   bool isSingle() const { return parts_.size() == 1 && low() == high(); }
   bool is(const Integer& value) const { return isSingle() && low() == value; }
   const Integer& low() const { return parts_.front().low; }
   const Integer& high() const { return parts_.back().high; }
-  Integer magnitude() const;
-  const std::vector<Interval>& parts() const { return parts_; }
+  solver::RangeView range() const { return {low(), high()}; }
+  Integer magnitude() const { return range().magnitude(); }
+  const std::vector<Range>& parts() const { return parts_; }
   bool contains(const Integer& value) const;
   bool includes(const ValueSet& other) const;
   ValueSet hull() const { return {low(), high()}; }
@@ -43,7 +38,7 @@ class ValueSet {
   friend ValueSet operator&(const ValueSet& a, const ValueSet& b);
 
  private:
-  std::vector<Interval> parts_;
+  std::vector<Range> parts_;
 };
 
 /// What the solver's operator can give for operands from these sets, none of which is empty.

@@ -40,7 +40,7 @@ std::string wordsFor(const program::Program& program, const Evaluation& like,
                      const ValueSet& values, const ValueSet& other) {
   constexpr size_t mostListed = 6;
   std::vector<std::string> listed;
-  for (const Interval& part : values.parts()) {
+  for (const Range& part : values.parts()) {
     for (Integer value = part.low; value <= part.high && listed.size() <= mostListed; value += 1) {
       listed.push_back(literalOf(program, like, value));
     }

@@ -15,6 +15,7 @@ using solver::Verdict;
 constexpr size_t mostClaims = 200;
 constexpr uint32_t mostConditions = 400;
 constexpr int deepestTerm = 400;
+constexpr uint32_t longestLinked = 64;
 
 struct Attempt {
   size_t nodes = 0;  ///< Those beyond are any of their values.
@@ -103,7 +104,7 @@ class Slice {
 
   TermId isIn(TermId term, const ValueSet& values) {
     std::vector<TermId> outside;
-    for (const Interval& part : values.parts()) {
+    for (const Range& part : values.parts()) {
       if (part.low == part.high) {
         outside.push_back(negation(terms_.make(Operator::Equal, term, constant(part.low))));
       } else {
@@ -195,7 +196,7 @@ class Slice {
         return &it != &view && a.content == b.content && a.offset < b.offset + b.size &&
                b.offset < a.offset + a.size && !isSameNumber;
       });
-      if (isShared && origin.bytes.size <= longestText) link(origin, view.second);
+      if (isShared && origin.bytes.size <= longestLinked) link(origin, view.second);
     }
   }
 
