@@ -80,22 +80,6 @@ std::string sizeInWords(const Program& program, ItemId id) {
   return program.items[id].size > longest ? fmt::format("{} bytes", program.items[id].size) : "";
 }
 
-std::string literalOf(const Program& program, ItemId id, uint32_t shift = 0) {
-  const Item& item = program.items[id];
-  const storage::ByteView bytes = storage::ByteView(program.regions[item.region].initial)
-                                      .substr(item.offset + shift, item.size);
-  const formats::Value value = decode(program, {.size = item.size, .format = item.format}, bytes);
-  if (const auto* number = value.as<formats::Number>()) return number->text;
-  const auto* text = value.as<std::string>();
-  if (text == nullptr) return "X'" + upperCase(toHex(bytes)) + "'";
-  const storage::Format& format = program.formats[item.format];
-  if (format.isNumeric() || format.category == storage::Category::Float) return *text;
-  if (text->empty()) return "SPACES";
-  std::string literal = "'";
-  for (const char letter : *text) literal.append(letter == '\'' ? 2 : 1, letter);
-  return literal + "'";
-}
-
 constexpr std::array usageNames{"DISPLAY", "COMP-3",   "COMP",  "COMP-5", "COMP-1",
                                 "COMP-2",  "NATIONAL", "INDEX", "POINTER"};
 static_assert(usageNames.size() == static_cast<size_t>(storage::Usage::Pointer) + 1);
@@ -264,12 +248,26 @@ std::vector<formats::Constant> describeConstants(const Decision& decision) {
     if (item.unit != UnitId(0)) reference += " OF " + program.units[item.unit].name;
     const std::string size = sizeInWords(program, id);
     constants.push_back(
-        {std::move(reference), size.empty() ? literalOf(program, id) : size, !size.empty()});
+        {std::move(reference), size.empty() ? firstValueOf(program, id) : size, !size.empty()});
   }
   return constants;
 }
 
-std::string firstValueOf(const Program& program, ItemId item) { return literalOf(program, item); }
+std::string firstValueOf(const Program& program, ItemId id, uint32_t shift) {
+  const Item& item = program.items[id];
+  const storage::ByteView bytes = storage::ByteView(program.regions[item.region].initial)
+                                      .substr(item.offset + shift, item.size);
+  const formats::Value value = decode(program, {.size = item.size, .format = item.format}, bytes);
+  if (const auto* number = value.as<formats::Number>()) return number->text;
+  const auto* text = value.as<std::string>();
+  if (text == nullptr) return "X'" + upperCase(toHex(bytes)) + "'";
+  const storage::Format& format = program.formats[item.format];
+  if (format.isNumeric() || format.category == storage::Category::Float) return *text;
+  if (text->empty()) return "SPACES";
+  std::string literal = "'";
+  for (const char letter : *text) literal.append(letter == '\'' ? 2 : 1, letter);
+  return literal + "'";
+}
 
 std::vector<ConstantRows> describeConstantTables(const Decision& decision) {
   const Program& program = *decision.program;
@@ -298,7 +296,7 @@ std::vector<ConstantRows> describeConstantTables(const Decision& decision) {
     for (const ItemId item : items) {
       own.columns.push_back(referenceText(program, item));
       for (size_t row = 0; row < shifts.size(); ++row)
-        own.rows[row].push_back(literalOf(program, item, shifts[row]));
+        own.rows[row].push_back(firstValueOf(program, item, shifts[row]));
     }
   }
   return all;

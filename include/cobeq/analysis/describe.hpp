@@ -22,8 +22,8 @@ std::vector<formats::Constant> describeConstants(const Decision& decision);
 /// does not always tell which.
 std::vector<formats::Constant> describeConditionNames(
     const program::Program& program, std::span<const formats::InventoryRule> rules);
-/// What its VALUE gives it, as a literal.
-std::string firstValueOf(const program::Program& program, program::ItemId item);
+/// What its VALUE gives it, as a literal. `shift` leads to another row of its table.
+std::string firstValueOf(const program::Program& program, program::ItemId item, uint32_t shift = 0);
 
 struct ConstantRows {
   std::string name;

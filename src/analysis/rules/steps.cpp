@@ -4,6 +4,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "cobeq/base/text.hpp"
 #include "flow/lifetimes.hpp"
 #include "flow/loops.hpp"
 
