@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "cobeq/front/program/program.hpp"
 #include "cobeq/solver/term.hpp"
@@ -97,6 +98,7 @@ struct Offer {
   StepId exact;
   int scale = 0;  ///< Of `exact`.
   StepId units;
+  StepId when;  ///< If false, no ordinary store follows.
 };
 
 // Texts.
@@ -107,6 +109,9 @@ struct Locate {
   program::PlaceId place;
   StepId offset;
   StepId size;
+  StepId when;  ///< If false, the statement does not come to the place, and goes on.
+  bool isMeasured =
+      false;  ///< Only for LENGTH OF, which may name more of a COMMAREA than there is.
 };
 
 struct Literal {
@@ -145,6 +150,7 @@ struct Edit {
   int scale = 0;
   StepId negative;
   StepId when;
+  StepId held;  ///< The units that the item then shows. None if they are not of its own scale.
 };
 
 /// Cuts a text or pads it with spaces, on the right unless `justified`. The run is irregular if the
@@ -180,12 +186,27 @@ using Step = std::variant<Constant, Arithmetic, Load, IsMinusZero, Digits, IsNum
                           Relate, Raised, Guard, Offer, Locate, Literal, Spell, Translate, Put,
                           Edit, Copy, Fill, Raise, Require, Halt>;
 
+/// What only the machine heeds. None changes a byte or an ending.
+struct Hook {
+  enum class Kind : uint8_t {
+    Pin,    ///< A place depends on the value.
+    Index,  ///< The value is the last subscript of `place`, which the others move by `shift`.
+    Doubt,  ///< Where the value is true, another reading of a working rule may give another result.
+  };
+  Kind kind = Kind::Pin;
+  StepId before;  ///< It comes just before this step, or after the last.
+  StepId value;
+  program::PlaceId place;
+  StepId shift;
+};
+
 /// The steps run in order. They give exactly the bytes, truth and ending of the instruction, unless
 /// the run is *irregular*: then the data is invalid or meets a fault of the compiler, and the code
 /// says nothing. It points into its program.
 struct Code {
   Store<StepId, Step> steps;
   StepId result;  ///< A Branch's truth, a Locate, or an expression's integer.
+  std::vector<Hook> hooks;
 };
 
 /// Of a Move, Fill, Compute or Branch in that unit. Nothing if it has floating point, national

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "cobeq/core/intrinsics.hpp"
 #include "cobeq/front/storage/editing.hpp"
 #include "gnucobol/faults.hpp"
 #include "gnucobol/refusals.hpp"
-#include "intrinsics/intrinsics.hpp"
 #include "ops/floating.hpp"
 #include "ops/int64_fast_path.hpp"
 #include "ops/operations.hpp"
@@ -217,7 +217,7 @@ class Calculator {
     }
     const auto raise = [baseScale = base.scale, exponentScale = exponent.scale](const Integer& a,
                                                                                 const Integer& b) {
-      return realPower({a, baseScale}, {b, exponentScale});
+      return core::realPower({a, baseScale}, {b, exponentScale});
     };
     const auto value = raise(base.units.value, exponent.units.value);
     if (!value) run_.undefined(Hazard::OutsideDomain, "the power has no real value");
@@ -269,7 +269,7 @@ std::optional<Number> otherReading(Run& run, const program::Compute& operation,
   };
   const bool operandSetsDmax = receiver.rounded && precision.dmax >= widest;
   Precision operands;
-  addPrecision(run, operation.value, operands);
+  addPrecision(run.program, operation.value, operands);
   for (const int dmax :
        {precision.dmaxWithoutDivisors,
         operandSetsDmax ? std::max(precision.dmax, operands.dmax + 1) : precision.dmax}) {
@@ -324,7 +324,7 @@ std::optional<Decimal> valueUnder(Run& run, program::ExprId expr, const Precisio
 void perform(Run& run, const program::Compute& operation) {
   if (run.options.journal == nullptr && performOnWords(run, operation)) return;
   int widest = 0;
-  const Precision precision = precisionOf(run, operation, widest);
+  const Precision precision = core::precisionOf(run.program, operation, widest);
   Calculator calculator(run, precision, operation.guarded);
   if (operation.remainder) return divideWithRemainder(run, operation, calculator);
 

@@ -219,9 +219,9 @@ bool isArithmetic(ExprKind kind) { return kind >= ExprKind::Negate && kind <= Ex
 
 void compareExpressions(Run& run, const program::Predicate& predicate, Tested& tested) {
   Precision first;
-  addPrecision(run, predicate.left, first);
+  addPrecision(run.program, predicate.left, first);
   Precision second = predicate.separatePrecision ? Precision() : first;
-  addPrecision(run, predicate.right, second);
+  addPrecision(run.program, predicate.right, second);
   if (!predicate.separatePrecision) first = second;
   const Number left = calculate(run, predicate.left, first);
   compareNumbers(run, left, calculate(run, predicate.right, second), tested);

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "cobeq/base/decimal.hpp"
+#include "cobeq/core/precision.hpp"
 
 namespace cobeq::machine {
 
-/// The hexadecimal digits of a fraction.
-enum class FloatForm : uint8_t { Short = 6, Long = 14, Extended = 28 };
+using core::FloatForm;
 
 /// The value is fraction * 16^exponent. The fraction is zero, or has all the digits of `form`.
 struct HexFloat {

@@ -298,7 +298,7 @@ Operand fetch(Run& run, program::ExprId id) {
       break;
   }
   Precision precision;
-  addPrecision(run, id, precision);
+  addPrecision(run.program, id, precision);
   return operandOf(calculate(run, id, precision));
 }
 

@@ -1,9 +1,14 @@
 // The meaning of each instruction that computes, written once for concrete and symbolic values.
 #pragma once
 
+#include "cobeq/core/precision.hpp"
 #include "ops/operand.hpp"
 
 namespace cobeq::machine {
+
+using core::isConstant;
+using core::isOperator;
+using core::Precision;
 
 // move.cpp
 void move(Run& run, const Operand& from, const Ref& to, uint32_t receiver = 0);
@@ -30,27 +35,6 @@ void storeInteger(Run& run, const Tracked& value, const Ref& to);
 /// Adds to a TALLYING item.
 void addToTally(Run& run, const Tracked& count, const Ref& to);
 
-// precision.cpp
-/// What IBM's rules for intermediate results take from a whole statement or relation.
-struct Precision {
-  int dmax = 0;
-  int dmaxWithoutDivisors = 0;  ///< Another reading, in which no part of a divisor counts.
-  bool floating = false;
-  FloatForm needs = FloatForm::Short;  ///< If `floating`. ARITH(COMPAT) has no more than Long.
-  bool dividesInside = false;          ///< A quotient feeds another operation.
-  bool raises = false;
-  bool dividesInExponent = false;  ///< Or raises to a power there.
-  bool isBinary = true;            ///< So are all the items that it reads.
-};
-void addPrecision(const Run& run, program::ExprId expr, Precision& precision);
-/// Sets `widest` to the decimals that the receivers need, with one more for ROUNDED.
-Precision precisionOf(const Run& run, const program::Compute& operation, int& widest);
-/// It has only literals, so that the compiler knows its value.
-bool isConstant(const program::Program& program, program::ExprId expr);
-inline bool isOperator(program::ExprKind kind) {
-  return kind >= program::ExprKind::Add && kind <= program::ExprKind::Power;
-}
-
 // arithmetic.cpp
 /// Halts at a zero divisor.
 Number calculate(Run& run, program::ExprId expr, const Precision& precision);
@@ -70,10 +54,9 @@ Tracked matchesAt(Run& run, const Text& text, uint32_t index, const Text& patter
 // key_order.cpp
 void perform(Run& run, const program::CheckOrder& operation);
 
-// intrinsics/calls.cpp
+// functions.cpp
 /// `outer` is the precision of the statement that the call stands in.
 Operand callFunction(Run& run, const program::Expr& expr, const Precision& outer = {});
-bool isFloatingFunction(const program::Expr& expr);
 
 // strings.cpp, inspect.cpp
 void perform(Run& run, const program::String& operation);

@@ -1,23 +1,16 @@
-// What IBM's rules for intermediate results take from the text of a statement, whatever its values.
+#include "cobeq/core/precision.hpp"
+
 #include <algorithm>
 
-#include "intrinsics/intrinsics.hpp"
-#include "ops/operations.hpp"
+#include "cobeq/core/intrinsics.hpp"
 
-namespace cobeq::machine {
+namespace cobeq::core {
 namespace {
 
 using program::Expr;
 using program::ExprKind;
 
 enum class Role : uint8_t { Operand, Divisor, InDivisor, Exponent };
-
-bool dividesOrRaises(const program::Program& program, program::ExprId id) {
-  const Expr& expr = program.exprs[id];
-  return expr.kind == ExprKind::Divide || expr.kind == ExprKind::Power ||
-         (expr.left && dividesOrRaises(program, expr.left)) ||
-         (expr.right && dividesOrRaises(program, expr.right));
-}
 
 void addOperand(int decimals, Role role, Precision& precision) {
   if (role == Role::Exponent) precision.floating = precision.floating || decimals > 0;
@@ -52,10 +45,10 @@ void walk(const program::Program& program, program::ExprId id, Role role, bool i
     precision.isBinary = precision.isBinary && format.isBinary();
     addOperand(format.scale, role, precision);
   } else if (expr.kind == ExprKind::Function) {
-    precision.floating = precision.floating || isFloatingFunction(expr);
     precision.isBinary = false;
     const Intrinsic* function = findIntrinsic(expr.function);
     if (function == nullptr || function->result == ResultKind::Integer) return;
+    precision.floating = precision.floating || function->result == ResultKind::Float;
     for (const program::ExprId argument : expr.arguments)
       walk(program, argument, role, false, precision);
   } else if (expr.kind == ExprKind::Negate) {
@@ -78,15 +71,16 @@ void walk(const program::Program& program, program::ExprId id, Role role, bool i
 
 }  // namespace
 
-void addPrecision(const Run& run, program::ExprId expr, Precision& precision) {
-  walk(run.program, expr, Role::Operand, false, precision);
+void addPrecision(const program::Program& program, program::ExprId expr, Precision& precision) {
+  walk(program, expr, Role::Operand, false, precision);
   precision.floating = precision.floating || (precision.dividesInExponent && precision.dmax > 0);
 }
 
-Precision precisionOf(const Run& run, const program::Compute& operation, int& widest) {
+Precision precisionOf(const program::Program& program, const program::Compute& operation,
+                      int& widest) {
   Precision precision;
   for (const program::Receiver& receiver : operation.receivers) {
-    const storage::Format& format = run.program.formatOf(receiver.place);
+    const storage::Format& format = program.formatOf(receiver.place);
     addFormat(format, precision);
     if (receiver.combine == program::Combine::Multiply) precision.needs = FloatForm::Extended;
     if (receiver.combine != program::Combine::Replace && !format.isBinary())
@@ -94,8 +88,38 @@ Precision precisionOf(const Run& run, const program::Compute& operation, int& wi
     widest = std::max(widest, format.scale + (receiver.rounded ? 1 : 0));
   }
   precision.dmax = precision.dmaxWithoutDivisors = widest;
-  if (run.isIbm) addPrecision(run, operation.value, precision);
+  if (program.dialect().isIbm()) addPrecision(program, operation.value, precision);
   return precision;
+}
+
+std::pair<Precision, Precision> precisionOf(const program::Program& program,
+                                            const program::Predicate& predicate) {
+  Precision first;
+  addPrecision(program, predicate.left, first);
+  Precision second = predicate.separatePrecision ? Precision() : first;
+  addPrecision(program, predicate.right, second);
+  return {predicate.separatePrecision ? first : second, second};
+}
+
+std::vector<int> otherDmaxes(const program::Program& program, const program::Compute& operation) {
+  int widest = 0;
+  const Precision precision = precisionOf(program, operation, widest);
+  std::vector<int> others;
+  if (precision.floating || (!precision.dividesInside && !precision.raises)) return others;
+  if (precision.dmaxWithoutDivisors != precision.dmax)
+    others.push_back(precision.dmaxWithoutDivisors);
+  Precision operands;
+  addPrecision(program, operation.value, operands);
+  if (operation.receivers.front().rounded && operands.dmax + 1 > precision.dmax)
+    others.push_back(operands.dmax + 1);
+  return others;
+}
+
+bool dividesOrRaises(const program::Program& program, program::ExprId id) {
+  const Expr& expr = program.exprs[id];
+  return expr.kind == ExprKind::Divide || expr.kind == ExprKind::Power ||
+         (expr.left && dividesOrRaises(program, expr.left)) ||
+         (expr.right && dividesOrRaises(program, expr.right));
 }
 
 bool isConstant(const program::Program& program, program::ExprId id) {
@@ -104,4 +128,4 @@ bool isConstant(const program::Program& program, program::ExprId id) {
   return isConstant(program, expr.left) && (!expr.right || isConstant(program, expr.right));
 }
 
-}  // namespace cobeq::machine
+}  // namespace cobeq::core

@@ -11,7 +11,7 @@
 #include "cobeq/base/decimal.hpp"
 #include "cobeq/front/storage/dialect.hpp"
 
-namespace cobeq::machine {
+namespace cobeq::core {
 
 /// An argument that is a numeric item has both its number and its bytes.
 struct IntrinsicValue {
@@ -68,4 +68,4 @@ IntrinsicResult applyIntrinsic(const Intrinsic& intrinsic,
 /// that has fewer digits is exact. Nothing if there is no real result, or it is beyond 1e300.
 std::optional<Decimal> realPower(const Decimal& base, const Decimal& exponent);
 
-}  // namespace cobeq::machine
+}  // namespace cobeq::core

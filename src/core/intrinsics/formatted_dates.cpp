@@ -6,7 +6,7 @@
 #include "cobeq/base/calendar.hpp"
 #include "intrinsics/family.hpp"
 
-namespace cobeq::machine::intrinsics {
+namespace cobeq::core::intrinsics {
 namespace {
 
 constexpr int64_t secondsInDay = 86400;
@@ -232,4 +232,4 @@ std::span<const Intrinsic> formattedDateFunctions() {
   return table;
 }
 
-}  // namespace cobeq::machine::intrinsics
+}  // namespace cobeq::core::intrinsics

@@ -7,7 +7,7 @@
 #include "cobeq/base/text.hpp"
 #include "intrinsics/family.hpp"
 
-namespace cobeq::machine::intrinsics {
+namespace cobeq::core::intrinsics {
 namespace {
 
 using storage::Bytes;
@@ -202,4 +202,4 @@ std::span<const Intrinsic> textFunctions() {
   return table;
 }
 
-}  // namespace cobeq::machine::intrinsics
+}  // namespace cobeq::core::intrinsics

@@ -3,7 +3,7 @@
 
 #include "intrinsics/family.hpp"
 
-namespace cobeq::machine {
+namespace cobeq::core {
 namespace intrinsics {
 
 Result numberResult(const Decimal& number, bool inexact) {
@@ -90,4 +90,4 @@ IntrinsicResult applyIntrinsic(const Intrinsic& intrinsic,
   return result;
 }
 
-}  // namespace cobeq::machine
+}  // namespace cobeq::core

@@ -1,6 +1,6 @@
 // Expected values are the Language Reference's examples, GnuCOBOL 3.1.2's answers, or were worked
 // out to 40 digits with bc and Python's decimal module.
-#include "intrinsics/intrinsics.hpp"
+#include "cobeq/core/intrinsics.hpp"
 
 #include <gtest/gtest.h>
 
@@ -9,7 +9,7 @@
 
 #include "cobeq/base/text.hpp"
 
-namespace cobeq::machine {
+namespace cobeq::core {
 namespace {
 
 const storage::Dialect ibm = storage::ibmDialect();
@@ -251,4 +251,4 @@ TEST(Intrinsics, WorkOnCharacters) {
 }
 
 }  // namespace
-}  // namespace cobeq::machine
+}  // namespace cobeq::core

@@ -3,7 +3,7 @@
 
 #include "intrinsics/family.hpp"
 
-namespace cobeq::machine::intrinsics {
+namespace cobeq::core::intrinsics {
 namespace {
 
 enum class Form : uint8_t { Plain, Currency, Exponent };
@@ -159,4 +159,4 @@ std::span<const Intrinsic> numvalFunctions() {
   return table;
 }
 
-}  // namespace cobeq::machine::intrinsics
+}  // namespace cobeq::core::intrinsics

@@ -1,9 +1,9 @@
 // What the families of intrinsic functions share: their tables, and ways to build a result.
 #pragma once
 
-#include "intrinsics/intrinsics.hpp"
+#include "cobeq/core/intrinsics.hpp"
 
-namespace cobeq::machine::intrinsics {
+namespace cobeq::core::intrinsics {
 
 using Arguments = std::span<const IntrinsicValue>;
 using Context = IntrinsicContext;
@@ -28,4 +28,4 @@ Result outside(std::string_view how);
 int64_t integerOf(const IntrinsicValue& argument);
 std::u32string charactersOf(const IntrinsicValue& argument, const Context& context);
 
-}  // namespace cobeq::machine::intrinsics
+}  // namespace cobeq::core::intrinsics

@@ -7,7 +7,7 @@
 
 #include "intrinsics/family.hpp"
 
-namespace cobeq::machine {
+namespace cobeq::core {
 namespace intrinsics {
 namespace {
 
@@ -160,4 +160,4 @@ std::optional<Decimal> realPower(const Decimal& base, const Decimal& exponent) {
   return recent.power;
 }
 
-}  // namespace cobeq::machine
+}  // namespace cobeq::core

@@ -3,12 +3,18 @@
 
 #include "cobeq/base/calendar.hpp"
 #include "cobeq/base/text.hpp"
-#include "intrinsics/intrinsics.hpp"
+#include "cobeq/core/intrinsics.hpp"
 #include "ops/floating.hpp"
 #include "ops/operations.hpp"
 
 namespace cobeq::machine {
 namespace {
+
+using core::Intrinsic;
+using core::IntrinsicContext;
+using core::IntrinsicResult;
+using core::IntrinsicValue;
+using core::ResultKind;
 
 struct Argument {
   IntrinsicValue value;
@@ -48,7 +54,7 @@ void checkWholeEdge(Run& run, Number& number) {
 std::vector<Argument> evaluateArguments(Run& run, const program::Expr& expr,
                                         const Intrinsic& function, Precision precision) {
   precision.floating = precision.floating || function.result == ResultKind::Float;
-  for (const program::ExprId id : expr.arguments) addPrecision(run, id, precision);
+  for (const program::ExprId id : expr.arguments) addPrecision(run.program, id, precision);
   std::vector<Argument> arguments;
   for (const program::ExprId id : expr.arguments) {
     const Operand operand = fetchArgument(run, id, precision);
@@ -292,11 +298,6 @@ void assumeInDomain(Run& run, std::string_view name, const std::vector<Argument>
 
 }  // namespace
 
-bool isFloatingFunction(const program::Expr& expr) {
-  const Intrinsic* function = findIntrinsic(expr.function);
-  return function != nullptr && function->result == ResultKind::Float;
-}
-
 Operand callFunction(Run& run, const program::Expr& expr, const Precision& outer) {
   if (expr.function == "CURRENT-DATE") return currentDate(run);
   if ((expr.function == "LENGTH" || expr.function == "BYTE-LENGTH") && expr.arguments.size() == 1) {
@@ -304,7 +305,7 @@ Operand callFunction(Run& run, const program::Expr& expr, const Precision& outer
     return operandOf(
         Number{text.size() / (text.national && expr.function == "LENGTH" ? 2 : 1), 0, 9});
   }
-  const Intrinsic* function = findIntrinsic(expr.function);
+  const Intrinsic* function = core::findIntrinsic(expr.function);
   if (function == nullptr) run.unsupported("FUNCTION " + expr.function + " is not modelled");
 
   const std::vector<Argument> arguments = evaluateArguments(run, expr, *function, outer);

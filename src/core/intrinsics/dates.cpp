@@ -2,7 +2,7 @@
 #include "cobeq/base/calendar.hpp"
 #include "intrinsics/family.hpp"
 
-namespace cobeq::machine::intrinsics {
+namespace cobeq::core::intrinsics {
 namespace {
 
 constexpr int64_t firstYear = 1601;
@@ -96,4 +96,4 @@ std::span<const Intrinsic> dateFunctions() {
   return table;
 }
 
-}  // namespace cobeq::machine::intrinsics
+}  // namespace cobeq::core::intrinsics

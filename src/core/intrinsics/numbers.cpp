@@ -5,7 +5,7 @@
 #include "cobeq/base/mapped.hpp"
 #include "intrinsics/family.hpp"
 
-namespace cobeq::machine::intrinsics {
+namespace cobeq::core::intrinsics {
 namespace {
 
 constexpr int quotientPlaces = 38;
@@ -191,4 +191,4 @@ std::span<const Intrinsic> numberFunctions() {
   return table;
 }
 
-}  // namespace cobeq::machine::intrinsics
+}  // namespace cobeq::core::intrinsics
