@@ -20,6 +20,11 @@ StepId Journal::writerOf(uint32_t address, uint32_t size) const {
 }
 
 void Journal::touch(program::PlaceId place, uint32_t address, uint32_t size) {
+  if (listener_) {
+    const uint32_t offset = address - run_.addressOf(run_.program.places[place].region, 0);
+    heard_.push_back({place, address, offset, storage::Bytes(run_.memory.view({address, size}))});
+    return;
+  }
   if (std::holds_alternative<program::Branch>(run_.program.instructions[run_.outcome.at].operation))
     return;
   touched_.push_back(
@@ -32,6 +37,12 @@ void Journal::carry(uint32_t to, uint32_t from, uint32_t size) {
 }
 
 void Journal::finish(program::InstructionId instruction) {
+  if (listener_) {
+    for (Touch& one : heard_)
+      one.after = run_.memory.view({one.address, static_cast<uint32_t>(one.before.size())});
+    listener_(instruction, heard_);
+    heard_.clear();
+  }
   if (touched_.empty()) return;
   const program::Program& program = run_.program;
   const program::Accesses accesses = program::accessesOf(program, instruction);

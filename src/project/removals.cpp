@@ -17,11 +17,6 @@ bool isAnyOf(const program::Operation& operation) {
   return (std::holds_alternative<Kinds>(operation) || ...);
 }
 
-bool onlySetsData(const program::Operation& operation) {
-  using namespace program;
-  return isAnyOf<Move, Fill, Compute, String, Unstring, Inspect>(operation);
-}
-
 /// What a rule's own statements do, with the paragraphs that they perform.
 class Deeds {
  public:
@@ -42,7 +37,7 @@ class Deeds {
     using namespace program;
     const Operation& operation = program_.instructions[id].operation;
     if (const auto* perform = std::get_if<Perform>(&operation)) return addPerformed(*perform);
-    if (!onlySetsData(operation)) {
+    if (!analysis::onlySetsData(operation)) {
       const bool staysInside =
           isAnyOf<Enter, EndParagraph>(operation) || (!isOwn && isAnyOf<Branch, Jump>(operation));
       doesMore_ = doesMore_ || !staysInside;
@@ -85,20 +80,9 @@ Store<analysis::RuleId, std::vector<InstructionId>> instructionsOfRules(
 
 /// The outputs that are compared, and all that a test or a request reads.
 MarkedBytes bytesThatCount(const analysis::Decision& decision) {
-  const program::Program& program = *decision.program;
-  MarkedBytes bytes;
+  MarkedBytes bytes = analysis::bytesThatSteer(decision);
   for (const analysis::Field& field : decision.interface.outputs)
     bytes.mark({field.region, {field.offset}, field.size});
-  for (const program::Unit& unit : program.units) {
-    if (unit.returnCode) bytes.mark(analysis::reachOf(program, unit.returnCode));
-  }
-  for (const InstructionId id : program.instructions.ids()) {
-    const program::Operation& operation = program.instructions[id].operation;
-    const auto* call = std::get_if<program::Call>(&operation);
-    if (!decision.connected[id] || onlySetsData(operation) || (call && !call->request)) continue;
-    for (const program::PlaceId place : accessesOf(program, id).reads)
-      bytes.mark(analysis::reachOf(program, place));
-  }
   return bytes;
 }
 

@@ -60,6 +60,13 @@ class Transfers {
   std::vector<Transfer> all_;
 };
 
+struct Decision;
+
+/// It changes storage, and neither decides what runs next nor has an effect.
+bool onlySetsData(const program::Operation& operation);
+/// The return codes, and all that a test or a request reads.
+MarkedBytes bytesThatSteer(const Decision& decision);
+
 /// The places whose value `expr` passes on, whole, in part or in another form.
 std::vector<program::PlaceId> placesCopiedBy(const program::Program& program, program::ExprId expr);
 

@@ -20,10 +20,24 @@ struct Derivation {
   bool isComputed = false;    ///< One of them is arithmetic.
 };
 
+/// A place that one instruction has used.
+struct Touch {
+  program::PlaceId place;
+  uint32_t address = 0;
+  uint32_t offset = 0;  ///< In the place's region.
+  storage::Bytes before;
+  storage::Bytes after;
+};
+/// Is told of each instruction that has run to its end, tests included.
+using StepListener = std::function<void(program::InstructionId, std::vector<Touch>&)>;
+
 /// Serves one run, as its `RunOptions::journal`.
 class Journal {
  public:
   explicit Journal(const Machine& machine) : run_(*machine.run_) {}
+  /// It keeps no derivation, and only passes on what each instruction uses.
+  Journal(const Machine& machine, StepListener listener)
+      : run_(*machine.run_), listener_(std::move(listener)) {}
 
   /// Empty if the run did not write the field, which may be one of `Machine::effectFields`.
   /// It has the last few steps; if it `isWhole`, many, but not those that only drive a loop.
@@ -57,6 +71,8 @@ class Journal {
   formats::ProvenanceStep show(const Step& step) const;
 
   const Run& run_;
+  StepListener listener_;
+  std::vector<Touch> heard_;
   std::vector<Use> touched_;
   std::optional<Decimal> exact_;
   Store<StepId, Step> steps_;

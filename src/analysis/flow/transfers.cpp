@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "cobeq/analysis/decision.hpp"
 #include "cobeq/front/program/reference.hpp"
 #include "cobeq/front/program/request.hpp"
 #include "flow/footprints.hpp"
@@ -219,6 +220,27 @@ Transfers::Transfers(const Program& program, Kind kind) {
     if (!finder.addCopies(program.instructions[id].operation) && kind == Kind::All)
       finder.addDependences(accessesOf(program, id));
   }
+}
+
+bool onlySetsData(const Operation& operation) {
+  return std::holds_alternative<Move>(operation) || std::holds_alternative<Fill>(operation) ||
+         std::holds_alternative<Compute>(operation) || std::holds_alternative<String>(operation) ||
+         std::holds_alternative<Unstring>(operation) || std::holds_alternative<Inspect>(operation);
+}
+
+MarkedBytes bytesThatSteer(const Decision& decision) {
+  const Program& program = *decision.program;
+  MarkedBytes bytes;
+  for (const Unit& unit : program.units) {
+    if (unit.returnCode) bytes.mark(reachOf(program, unit.returnCode));
+  }
+  for (const InstructionId id : program.instructions.ids()) {
+    const Operation& operation = program.instructions[id].operation;
+    const auto* call = std::get_if<Call>(&operation);
+    if (!decision.connected[id] || onlySetsData(operation) || (call && !call->request)) continue;
+    for (const PlaceId place : accessesOf(program, id).reads) bytes.mark(reachOf(program, place));
+  }
+  return bytes;
 }
 
 MarkedBytes Transfers::spread(MarkedBytes bytes, bool isOnward) const {

@@ -86,7 +86,7 @@ CaseRunner::CaseRunner(const LiveModel& model)
     its->kind = std::max(its->kind, fixture.fixtureClass);
     seeds_.push_back({*std::move(input), *std::move(its), &fixture});
   }
-  stepLimit_ = 8 * longest + 100'000;
+  if (!seeds_.empty()) stepLimit_ = 8 * longest + 100'000;
   if (model.otherDialect != nullptr && program().dialect().isIbm())
     otherDialect_.emplace(model.decision, *model.otherDialect, !space_.supplies().isEmpty,
                           stepLimit_);

@@ -9,7 +9,7 @@ std::vector<Command> allCommands() {
   for (Command& command : ledgerCommands()) all.push_back(std::move(command));
   all.insert(all.end(), {replayCommand(), reconcileCommand(), triageCommand(), verifyCommand(),
                          explainCommand(), reviewCommand(), reportCommand(), estateCommand(),
-                         dumpCommand(), doctorCommand()});
+                         diffCommand(), dumpCommand(), doctorCommand()});
   return all;
 }
 

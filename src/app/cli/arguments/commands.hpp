@@ -13,6 +13,7 @@ Command initCommand();
 Command rulesCommand();
 Command generateCommand();
 Command evalCommand();
+Command diffCommand();
 Command confirmCommand();
 Command estateCommand();
 Command dumpCommand();

@@ -8,6 +8,7 @@
 #include <iostream>
 
 #include "arguments/commands.hpp"
+#include "cobeq/app/commands/diff.hpp"
 #include "cobeq/app/estate/estate.hpp"
 
 namespace cobeq::cli {
@@ -153,6 +154,35 @@ Command evalCommand() {
         std::ios::sync_with_stdio(false);
         return commands::eval(*options, *isAmended, std::cin, console);
       }};
+}
+
+Command diffCommand() {
+  const auto options = std::make_shared<commands::DiffOptions>();
+  versions::PairOptions& pairs = options->pairs;
+  std::vector<Option> all = sourceOptions(
+      pairs.source,
+      {{"--old-copybooks", "DIR", "A folder of copybooks for OLD alone; may be repeated",
+        &pairs.ownCopybookFolders[versions::older]},
+       {"--new-copybooks", "DIR", "A folder of copybooks for NEW alone; may be repeated",
+        &pairs.ownCopybookFolders[versions::newer]},
+       {"--assume", "COND",
+        "Compare only inputs that meet this condition, in OLD's names; may be repeated",
+        &pairs.assumptions},
+       {"--effort", "N", "Multiplies the limits of the proof and the search (default 1)",
+        &options->effort, between(0, 1000)},
+       {"--no-confirm", "", "Do not run the witnesses under GnuCOBOL", &options->skipsConfirmation},
+       {"--all", "", "Print every change, and not only the first of many", &options->listsAll},
+       {"--html", "FILE", "Write the release note as a page too", &options->html}});
+  std::erase_if(all, [](const Option& option) { return isOneOf(option.names, "SOURCE --out"); });
+  all.insert(
+      all.begin(),
+      {required({"OLD", "", "A COBOL file, or a folder of them", &pairs.paths[versions::older]}),
+       required({"NEW", "", "Another version of it", &pairs.paths[versions::newer]})});
+  return {.name = "diff",
+          .summary = "Prove two versions of a program the same, or show the inputs that part them",
+          .example = "cobeq diff release1/FEES.cbl release2/FEES.cbl",
+          .options = std::move(all),
+          .run = calling(commands::diff, options)};
 }
 
 Command confirmCommand() {
