@@ -115,6 +115,17 @@ std::vector<int> otherDmaxes(const program::Program& program, const program::Com
   return others;
 }
 
+int dmaxUnder(const program::Program& program, const program::Compute& operation, Reading reading) {
+  int widest = 0;
+  const int dmax = dmaxUnder(precisionOf(program, operation, widest), reading);
+  if (!reading.roundsOperands ||
+      std::ranges::none_of(operation.receivers, &program::Receiver::rounded))
+    return dmax;
+  Precision operands;
+  addPrecision(program, operation.value, operands);
+  return std::max(dmax, dmaxUnder(operands, reading) + 1);
+}
+
 bool dividesOrRaises(const program::Program& program, program::ExprId id) {
   const Expr& expr = program.exprs[id];
   return expr.kind == ExprKind::Divide || expr.kind == ExprKind::Power ||

@@ -103,6 +103,14 @@ struct Offer {
 
 // Texts.
 
+/// A subscript, count or start, which adds index * bytes to an offset.
+struct Stride {
+  StepId index;
+  int64_t low = 0;  ///< Where it stays in its table or item.
+  int64_t high = 0;
+  uint32_t bytes = 0;
+};
+
 /// Bytes of the place's region, which are read when a later step uses them. The run is undefined if
 /// they leave the record, or if `size` is negative.
 struct Locate {
@@ -111,7 +119,9 @@ struct Locate {
   StepId size;
   StepId when;  ///< If false, the statement does not come to the place, and goes on.
   bool isMeasured =
-      false;  ///< Only for LENGTH OF, which may name more of a COMMAREA than there is.
+      false;         ///< Only for LENGTH OF, which may name more of a COMMAREA than there is.
+  int64_t base = 0;  ///< `offset` is this plus what the strides add.
+  std::vector<Stride> strides;
 };
 
 struct Literal {
@@ -213,6 +223,10 @@ struct Code {
 /// text, a pointer, a collating sequence, or a function or power that no step can express.
 std::optional<Code> lower(const program::Program& program, const program::Unit& unit,
                           const program::Operation& operation);
+/// Likewise, with one Code for each reading of IBM's manuals on dmax. A run that meets another open
+/// question is irregular, but for bad digits that a MOVE copies. Empty if any reading has no Code.
+std::vector<Code> lowerEachReading(const program::Program& program, const program::Unit& unit,
+                                   const program::Operation& operation);
 /// Code that only finds the place.
 std::optional<Code> lower(const program::Program& program, const program::Unit& unit,
                           program::PlaceId place);

@@ -34,6 +34,16 @@ std::pair<Precision, Precision> precisionOf(const program::Program& program,
 /// ROUNDED adds its place when an operand sets dmax. Returns the dmax of each reading that differs.
 std::vector<int> otherDmaxes(const program::Program& program, const program::Compute& operation);
 
+/// An answer to both of those questions. The default is the working rules'.
+struct Reading {
+  bool leavesOutDivisors = false;
+  bool roundsOperands = false;
+};
+inline int dmaxUnder(const Precision& precision, Reading reading) {
+  return reading.leavesOutDivisors ? precision.dmaxWithoutDivisors : precision.dmax;
+}
+int dmaxUnder(const program::Program& program, const program::Compute& operation, Reading reading);
+
 /// It has only literals, so that the compiler knows its value.
 bool isConstant(const program::Program& program, program::ExprId expr);
 bool dividesOrRaises(const program::Program& program, program::ExprId id);

@@ -16,7 +16,11 @@ Tracked relateNumbers(Lowering& lowering, program::Test test, const Fixed& left,
 }
 
 Tracked relateExpressions(Lowering& lowering, const program::Predicate& predicate) {
-  const auto [first, second] = precisionOf(lowering.program, predicate);
+  auto [first, second] = precisionOf(lowering.program, predicate);
+  if (lowering.reading) {
+    for (Precision* side : {&first, &second})
+      side->dmax = side->dmaxWithoutDivisors = dmaxUnder(*side, *lowering.reading);
+  }
   const Quantity left = lowering.calculate(predicate.left, first);
   const Quantity right = lowering.calculate(predicate.right, second);
   if (lowering.isIbm &&

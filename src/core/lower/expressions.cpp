@@ -160,6 +160,7 @@ Quantity Calculation::apply(program::ExprKind kind, const Quantity& a, const Qua
 Quantity Calculation::carry(Quantity result) {
   if (!intermediates_.isTooLong(result)) return result;
   refuseIf(result.mayLackPlaces);
+  lowering_.restsOnDmax = true;
   lowering_.hasOpenArgument = lowering_.hasOpenArgument || lowering_.argumentDepth > 0;
   static_cast<Fixed&>(result) = intermediates_.carried(result);
   return result;
@@ -184,6 +185,7 @@ Quantity Calculation::divide(const Quantity& a, const Quantity& b, const Wanted&
     return quotientOf(a, b, scale);
   };
   Quantity quotient{quotientTo(wanted.deciding)};
+  lowering_.restsOnDmax = lowering_.restsOnDmax || wanted.needed == allPlaces;
   if (wanted.needed == allPlaces) return quotient;
   if (!intermediates_.isTooLong(quotient)) quotient = {quotientTo(wanted.needed)};
   quotient.shown = intermediates_.shortened(
@@ -202,6 +204,7 @@ Quantity Calculation::power(const program::Expr& expr, const Quantity& base,
                mostPowerDigits);
   const bool isKnown = isConstant(program, expr.left);
   refuseIf(isKnown && base.units.isSymbolic());
+  lowering_.restsOnDmax = true;
   const Fixed exact = integerPower(base, count, [](const Fixed&) {});
   if (!intermediates_.isLimited()) return carry({exact});
   return carry({intermediates_.carriedPower(base, exact, count, {isKnown, true})});

@@ -80,6 +80,9 @@ class Lowering final : public Placing {
   std::map<program::ExprId, Quantity> operands;
   bool hasOpenArgument = false;  ///< The places of a function's argument depend on dmax.
   int argumentDepth = 0;
+  std::optional<Reading> reading;  ///< The code is of this one alone, and has no Doubt.
+  bool restsOnDmax = false;
+  std::vector<Tracked> pinned;  ///< What the place at hand depends on, in order.
 };
 
 inline void refuseIf(bool isInexpressible) {

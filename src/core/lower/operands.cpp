@@ -34,6 +34,27 @@ Quantity loadItem(Lowering& lowering, const Value& item, bool keepsSign) {
   return number;
 }
 
+/// The offset is linear in the indexes, so its value for any of theirs gives the base.
+void addStrides(Lowering& lowering, const Tracked& offset, Locate& step) {
+  const program::Place& place = lowering.program.places[step.place];
+  Integer base = offset.value;
+  size_t next = 0;
+  const auto add = [&](int64_t low, int64_t high, uint32_t bytes) {
+    const Tracked& index = lowering.pinned[next++];
+    step.strides.push_back({lowering.builder.stepOf(index), low, high, bytes});
+    base = base - index.value * bytes;
+  };
+  for (const program::Subscript& it : place.subscripts) add(1, it.count, it.stride);
+  for (const program::Shrink& it : place.movedBy) add(0, it.maximum, it.stride);
+  next += place.shortenedBy.size();
+  if (place.sliceStart) {
+    const bool isWide =
+        lowering.program.formatOf(step.place).category == storage::Category::National;
+    add(1, place.size / (isWide ? 2 : 1), isWide ? 2 : 1);
+  }
+  step.base = base.toInt64();
+}
+
 Quantity loadDigits(Lowering& lowering, const TextValue& text) {
   refuseIf(text.size.isSymbolic() || text.size.value < 1 || text.size.value > mostTextDigits);
   const int places = static_cast<int>(text.size.value.toInt64());
@@ -58,6 +79,7 @@ Tracked Lowering::guard(Loss loss, const Tracked& truth) {
 Tracked Lowering::integerOf(program::ExprId expr) { return cutTo(numberOf(fetch(expr)), 0); }
 
 Tracked Lowering::pin(const Tracked& value) {
+  pinned.push_back(value);
   if (value.isSymbolic()) builder.hook(Hook::Kind::Pin, value);
   return value;
 }
@@ -81,18 +103,22 @@ void Lowering::halt(const Tracked& truth, std::string_view abend) {
 }
 
 void Lowering::doubt(const Tracked& truth) {
+  if (reading) return require(negation(truth));
   if (!isNever(truth)) builder.hook(Hook::Kind::Doubt, truth);
 }
 
 Value Lowering::locate(program::PlaceId id, const Tracked& when, bool isMeasured) {
   const program::Place& place = program.places[id];
   if (!place.isFixed()) require(when);
+  std::vector<Tracked> outer = std::exchange(pinned, {});
   const Span span = spanOf(program, dialect, id, *this);
   if (place.sliceStart) halt(less(span.size, 1));
-  const StepId step =
-      builder.add(Locate{id, builder.stepOf(span.offset), builder.stepOf(span.size),
-                         place.isFixed() ? builder.conditionOf(when) : StepId(), isMeasured});
-  return {formOf(program.formats[place.format]), TextValue{step, span.size}};
+  Locate step{id, builder.stepOf(span.offset), builder.stepOf(span.size),
+              place.isFixed() ? builder.conditionOf(when) : StepId(), isMeasured};
+  addStrides(*this, span.offset, step);
+  pinned = std::move(outer);
+  return {formOf(program.formats[place.format]),
+          TextValue{builder.add(std::move(step)), span.size}};
 }
 
 Value Lowering::fetch(program::ExprId id) {

@@ -100,7 +100,7 @@ void copy(Lowering& lowering, const TextValue& from, const Value& to, bool isPla
 }
 
 void copyNumber(Lowering& lowering, const Value& from, const Value& to) {
-  if (lowering.isIbm && !to.format->isBinary()) {
+  if (lowering.isIbm && !to.format->isBinary() && !lowering.reading) {
     // IBM's code may copy bad digits and signs, or mend them.
     const Tracked isValid = lowering.builder.yield(IsNumeric{from.text->step, to.format});
     if (!lowering.dialect.invalidDataOptions.empty()) lowering.require(isValid);
@@ -270,7 +270,8 @@ void Lowering::lower(const program::Fill& operation) {
 void Lowering::lower(const program::Compute& operation) {
   using program::Combine;
   int widest = 0;
-  const Precision precision = precisionOf(program, operation, widest);
+  Precision precision = precisionOf(program, operation, widest);
+  if (reading && isIbm) precision.dmax = dmaxUnder(program, operation, *reading);
   Calculation calculation(
       *this, precision, operation.guarded ? Calculation::Mode::Guarded : Calculation::Mode::Plain);
   if (operation.remainder) return divideWithRemainder(*this, operation, calculation);
@@ -280,7 +281,7 @@ void Lowering::lower(const program::Compute& operation) {
       operation.receivers, [](const auto& one) { return one.combine == Combine::Replace; });
   const Quantity value = calculation.evaluate(operation.value, replaces ? wanted : Wanted());
   const Tracked failed = calculation.failed;
-  if (isIbm) doubtOtherReadings(*this, operation, value);
+  if (isIbm && !reading) doubtOtherReadings(*this, operation, value);
   const Tracked when = negation(failed);
   if (!replaces) require(when);
   Tracked raised = operation.keepsRaised ? either(builder.yield(Raised{}), failed) : failed;
