@@ -47,12 +47,13 @@ Proof proofOf(std::string reason, bool needsValidData) {
 class Prover::Knowledge {
  public:
   explicit Knowledge(const analysis::Decision& decision)
-      : program(*decision.program), decision_(decision) {
+      : program(*decision.program), decision_(decision), codes_(program) {
     for (const auto build : {unfold, localGraph}) {
       try {
         layout_ = layOut(decision);
         graph_ = build(decision, layout_);
-        analyses_.back().findings = interpret(decision, layout_, graph_, Premises());
+        analyses_.back().findings =
+            interpret(decision, layout_, graph_, codes_, {.keepsOffers = true});
       } catch (const GaveUp&) {
         continue;
       }
@@ -110,7 +111,8 @@ class Prover::Knowledge {
     std::call_once(equivalenceOnce_, [&] {
       try {
         if (findings() == nullptr || graph_.isLocal) return;
-        equivalence_ = std::make_unique<Equivalence>(decision_, layout_, graph_, *findings());
+        equivalence_ =
+            std::make_unique<Equivalence>(decision_, layout_, graph_, codes_, *findings());
       } catch (const GaveUp&) {
         return;
       }
@@ -137,8 +139,9 @@ class Prover::Knowledge {
 
   const Findings* findingsUnder(Validity validity) const {
     Analysis& analysis = analyses_[static_cast<size_t>(validity)];
-    std::call_once(analysis.once,
-                   [&] { analysis.findings = interpret(decision_, layout_, graph_, {validity}); });
+    std::call_once(analysis.once, [&] {
+      analysis.findings = interpret(decision_, layout_, graph_, codes_, {validity});
+    });
     return analysis.findings.get();
   }
 
@@ -161,6 +164,7 @@ class Prover::Knowledge {
   }
 
   const analysis::Decision& decision_;
+  Codes codes_;
   Layout layout_;
   Graph graph_;
   std::unique_ptr<Reasons> reasons_;

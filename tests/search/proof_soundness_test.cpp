@@ -12,6 +12,7 @@
 #include "cobeq/machine/machine.hpp"
 #include "cobeq/prove/prove.hpp"
 #include "random_calls.hpp"
+#include "random_statements.hpp"
 
 namespace cobeq::search {
 namespace {
@@ -61,12 +62,14 @@ struct Recorder : machine::Observer {
              const std::string& where) {
     if (bounds && (value < bounds->low || value > bounds->high))
       escape = value.toString() + " at " + where;
+    exact += bounds && bounds->low == bounds->high ? 1 : 0;
   }
 
   const prove::Prover& prover;
   std::map<program::PredicateId, std::optional<prove::Bounds>> differences;
   std::set<std::pair<program::PredicateId, Side>> sides;
   std::string escape;
+  int exact = 0;
 };
 
 using Tally = std::map<std::string, int>;
@@ -93,6 +96,7 @@ void checkProofs(const analysis::Decision& decision, const prove::Prover& prover
     run(machine, Sequence(decision, random, count % 3 != 0),
         {.observer = &recorder, .path = &path, .otherReadings = count % 7 == 0}, see);
   }
+  tally["values known exactly"] += recorder.exact;
   for (const program::ArmId id : program.arms.ids()) {
     const Witnesses& seen = ran[program.arms[id].enter];
     const auto proof = random() % 8 == 0 ? prover.never(id, prove::Depth::Thorough, 1)
@@ -214,28 +218,45 @@ void checkEquivalence(const analysis::Decision& decision, const prove::Prover& p
   }
 }
 
-TEST(ProofSoundness, NoRunContradictsAProofOrABound) {
-  const char* wanted = std::getenv("COBEQ_PROOF_SEEDS");
-  const std::string seeds = wanted != nullptr ? wanted : "1:40";
+const char* wantedSeeds() { return std::getenv("COBEQ_PROOF_SEEDS"); }
+
+Tally checkPrograms(const std::string& usualSeeds,
+                    const std::function<std::string(uint32_t)>& programOf, bool withMutants) {
+  const std::string seeds = wantedSeeds() != nullptr ? wantedSeeds() : usualSeeds;
   const uint32_t first = std::stoul(seeds);
   Tally tally;
   for (uint32_t seed = first; seed < first + std::stoul(seeds.substr(seeds.find(':') + 1));
        ++seed) {
-    const std::string text = RandomProgram(seed).text();
+    const std::string text = programOf(seed);
     SCOPED_TRACE("seed " + std::to_string(seed) + ":\n" + text);
     const analysis::Decision decision = decisionOf(text, seed);
     const prove::Prover prover(decision);
     std::mt19937 random(seed);
     checkProofs(decision, prover, random, tally);
-    checkEquivalence(decision, prover, random, tally);
+    if (withMutants) checkEquivalence(decision, prover, random, tally);
     ++tally["programs"];
   }
-  for (const auto& [what, count] : tally) RecordProperty("count of " + what, count);
-  RecordProperty(
+  for (const auto& [what, count] : tally)
+    ::testing::Test::RecordProperty("count of " + what, count);
+  ::testing::Test::RecordProperty(
       "count of contradictions",
       ::testing::UnitTest::GetInstance()->current_test_info()->result()->total_part_count());
+  return tally;
+}
+
+TEST(ProofSoundness, EveryResultOfAStatementIsAllowedFor) {
+  Tally tally = checkPrograms(
+      "1:90", [](uint32_t seed) { return RandomStatements(seed).text(); }, false);
+  if (wantedSeeds() != nullptr) return;
+  EXPECT_GT(tally["values known exactly"], 50'000);
+  EXPECT_GT(tally["sides proved impossible"], 1000);
+}
+
+TEST(ProofSoundness, NoRunContradictsAProofOrABound) {
+  Tally tally = checkPrograms(
+      "1:40", [](uint32_t seed) { return RandomProgram(seed).text(); }, true);
   // A prover that proves nothing would pass the rest, and so would runs that do nothing.
-  if (wanted != nullptr) return;
+  if (wantedSeeds() != nullptr) return;
   EXPECT_GT(tally["arms proved unreachable"], 100);
   EXPECT_GT(tally["mutants proved equivalent"], 300);
   EXPECT_GT(tally["mutants caught"], 300);

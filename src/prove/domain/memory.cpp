@@ -136,6 +136,19 @@ Piece Memory::unknownBytes(uint32_t size) { return {add(Unknown{}), 0, size}; }
 
 Piece Memory::unknownText(uint32_t size) { return {add(Unknown{true}), 0, size}; }
 
+Piece Memory::derived(std::vector<int64_t> key, uint32_t size) {
+  key.insert(key.begin(), {-2, size});
+  ContentId& content = composites_[key];
+  if (!content) content = add(Unknown{});
+  return {content, 0, size};
+}
+
+NodeId Memory::derivedNumber(std::vector<int64_t> key, const ValueSet& values) {
+  NodeId& node = seen_[{derived(std::move(key), 0).content.index}];
+  if (!node) node = nodes_.unknown(values);
+  return node;
+}
+
 Piece Memory::number(View view, uint32_t size, NodeId units, NodeId valid, bool mayBeMinusZero) {
   return {add(Stored{view, size, units, valid, mayBeMinusZero}), 0, size};
 }

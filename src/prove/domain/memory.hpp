@@ -88,6 +88,9 @@ class Memory {
   Piece unknownBytes(uint32_t size);
   /// Unknown bytes that no premise takes for valid digits.
   Piece unknownText(uint32_t size);
+  /// Unknown bytes that follow from what the key names, and so are the same for the same key.
+  Piece derived(std::vector<int64_t> key, uint32_t size);
+  NodeId derivedNumber(std::vector<int64_t> key, const ValueSet& values);
   /// Holds `units` if `valid`, and else any bytes.
   Piece number(View view, uint32_t size, NodeId units, NodeId valid, bool mayBeMinusZero = false);
   /// The row that the dimensions select, where `address` is that of index 0 in each.

@@ -45,7 +45,13 @@ NodeId Nodes::restricted(NodeId a, const ValueSet& values) {
   if (common.isEmpty() || common.isSingle())
     return constant((common.isEmpty() ? values : common).low());
   const NodeId zero = constant(0);
-  return add({Operator::Add, a, zero, {}, std::move(common)});
+  const uint64_t hash = solver::TermTable<NodeId>::hashOf(common.high().hash(), a, zero, {});
+  NodeId id = find(hash, [&](NodeId it) {
+    const Node& known = (*this)[it];
+    return known.op == Operator::Add && known.a == a && known.b == zero && known.values == common;
+  });
+  if (!id) table_.add(hash, id = add({Operator::Add, a, zero, {}, std::move(common)}));
+  return id;
 }
 
 NodeId Nodes::make(Operator op, NodeId a, NodeId b, NodeId c) {

@@ -35,13 +35,13 @@ class Equivalence::Comparison {
   /// to the next. Either the edited code starts without them, or none may differ.
   enum class Mode : uint8_t { Once, WithoutDeadBytes, AllBytes };
 
-  Comparison(const Equivalence& owner, const analysis::Edit& edit, uint32_t effort, Mode mode)
+  Comparison(const Equivalence& owner, const Edited& edit, uint32_t effort, Mode mode)
       : owner_(owner),
         edit_(edit),
         effort_(effort),
         mode_(mode),
         model_(*owner.findings_, uint64_t{100'000} + uint64_t{400'000} * effort),
-        scope_(owner.program_, owner.layout_, owner.graph_, Premises(), model_) {}
+        scope_(owner.program_, owner.layout_, owner.graph_, owner.codes_, Premises(), model_) {}
 
   bool hasParted = false;  ///< The edit makes some difference at the site itself.
   bool hasDeadChange = false;
@@ -76,7 +76,7 @@ class Equivalence::Comparison {
     const auto& other = std::get<program::Branch>(mutant.operationAt(site.instruction));
     const Evaluation first = original.evaluateAt(site, state);
     const bool mayHalt = scope_.mayHalt;
-    const bool isSameTest = edit_.exprs.empty() && edit_.predicates.empty();
+    const bool isSameTest = &edit_.program == &owner_.program_;
     Evaluation second = first;
     if (!isSameTest)
       second = mutant.evaluateAt(site, {edited.memory, first.visit.facts, state.path});
@@ -106,11 +106,9 @@ class Equivalence::Comparison {
 
   std::optional<Visit> visitWith(Evaluation first, bool one, Evaluation second, bool two) {
     first.visit.facts = second.visit.facts;
-    scope_.edit = nullptr;
     std::optional<Tree> facts = factsAfter(scope_, first, one);
     if (!facts) return std::nullopt;
     second.visit.facts = *facts;
-    scope_.edit = &edit_;
     facts = factsAfter(scope_, second, two);
     if (!facts) return std::nullopt;
     const NodeId both = scope_.nodes.both(first.sides[indexOf(one ? Side::True : Side::False)],
@@ -177,7 +175,7 @@ class Equivalence::Comparison {
   }
 
   const Equivalence& owner_;
-  const analysis::Edit& edit_;
+  const Edited& edit_;
   uint32_t effort_;
   Mode mode_;
   Model model_;
@@ -185,18 +183,20 @@ class Equivalence::Comparison {
 };
 
 Equivalence::Equivalence(const analysis::Decision& decision, const Layout& layout,
-                         const Graph& graph, const Findings& usual)
+                         const Graph& graph, const Codes& codes, const Findings& usual)
     : program_(*decision.program),
       layout_(layout),
       graph_(graph),
+      codes_(codes),
       liveness_(decision, layout, graph),
-      findings_(interpret(decision, layout, graph, {.validInputs = true, .keepsArrivals = true})),
+      findings_(
+          interpret(decision, layout, graph, codes, {.validInputs = true, .keepsArrivals = true})),
       isInLoop_(graph.blocks.size()),
       user_(program_.exprs.size()),
       isShared_(program_.exprs.size()) {
   // A program that tests a copy of an input for NUMERIC is meant to get invalid digits.
   if (!findings_ || closesNumericTest(program_, usual, *findings_)) {
-    findings_ = interpret(decision, layout, graph, {.keepsArrivals = true});
+    findings_ = interpret(decision, layout, graph, codes, {.keepsArrivals = true});
   }
   if (!findings_) throw GaveUp{};
   uint32_t loopEnd = 0;
@@ -256,10 +256,40 @@ bool Equivalence::isConfinedTo(InstructionId site, const analysis::Edit& edit) c
 
 std::optional<Harmless> Equivalence::prove(InstructionId site, const analysis::Edit& edit,
                                            uint32_t effort) const {
-  using Mode = Comparison::Mode;
   const std::vector<Arrival>& arrivals = findings_->arrivals[site];
   if (!isConfinedTo(site, edit) || arrivals.size() > mostArrivals) return std::nullopt;
   if (arrivals.empty()) return Harmless::NeverRuns;
+  const auto compareIn = [&](const program::Program& program) {
+    const program::Operation& operation = edit.operations.empty()
+                                              ? program.instructions[site].operation
+                                              : edit.operations.front().second;
+    return compare({site, program, operation, readingsOf(program, site, operation)}, effort);
+  };
+  if (edit.exprs.empty() && edit.predicates.empty()) return compareIn(program_);
+  std::unique_ptr<program::Program> copy = borrowCopy();
+  std::optional<Harmless> result;
+  {
+    analysis::Edit own = edit;
+    const analysis::AppliedEdit applied(*copy, own);
+    result = compareIn(*copy);
+  }
+  const std::lock_guard lock(mutex_);
+  copies_.push_back(std::move(copy));
+  return result;
+}
+
+std::unique_ptr<program::Program> Equivalence::borrowCopy() const {
+  const std::lock_guard lock(mutex_);
+  if (copies_.empty()) return std::make_unique<program::Program>(analysis::editableCopy(program_));
+  std::unique_ptr<program::Program> copy = std::move(copies_.back());
+  copies_.pop_back();
+  return copy;
+}
+
+std::optional<Harmless> Equivalence::compare(const Edited& edit, uint32_t effort) const {
+  using Mode = Comparison::Mode;
+  const InstructionId site = edit.site;
+  const std::vector<Arrival>& arrivals = findings_->arrivals[site];
   const bool isOnce =
       !layout_.isCalledAgain && arrivals.size() == 1 && !isInLoop_[arrivals.front().block];
   for (const Mode mode : {Mode::Once, Mode::AllBytes, Mode::WithoutDeadBytes}) {

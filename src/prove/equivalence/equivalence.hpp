@@ -12,7 +12,7 @@ class Equivalence {
  public:
   /// `usual` has no premise about inputs. Throws GaveUp.
   Equivalence(const analysis::Decision& decision, const Layout& layout, const Graph& graph,
-              const Findings& usual);
+              const Codes& codes, const Findings& usual);
 
   std::optional<Harmless> prove(program::InstructionId site, const analysis::Edit& edit,
                                 uint32_t effort) const;
@@ -23,16 +23,21 @@ class Equivalence {
   void noteUse(program::InstructionId instruction, program::ExprId expr);
   void noteUse(program::InstructionId instruction, program::PlaceId place);
   bool isConfinedTo(program::InstructionId site, const analysis::Edit& edit) const;
+  std::unique_ptr<program::Program> borrowCopy() const;
+  std::optional<Harmless> compare(const Edited& edit, uint32_t effort) const;
 
   const program::Program& program_;
   const Layout& layout_;
   const Graph& graph_;
+  const Codes& codes_;
   Liveness liveness_;
   std::unique_ptr<Findings> findings_;
   BlockIndex blocks_;
   Store<BlockId, bool> isInLoop_;
   Store<program::ExprId, program::InstructionId> user_;
   Store<program::ExprId, bool> isShared_;
+  mutable std::mutex mutex_;
+  mutable std::vector<std::unique_ptr<program::Program>> copies_;  ///< Editable, and not in use.
 };
 
 }  // namespace cobeq::prove

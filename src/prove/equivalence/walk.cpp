@@ -19,15 +19,11 @@ State Walk::state() {
 }
 
 const program::Operation& Walk::operationAt(InstructionId id) const {
-  if (edit_ != nullptr && !edit_->operations.empty() && edit_->operations.front().first == id) {
-    return edit_->operations.front().second;
-  }
-  return scope_.program.instructions[id].operation;
+  return isEdited(id) ? edit_->operation : scope_.program.instructions[id].operation;
 }
 
 void Walk::enter(Point point, const State& state) {
   scope_.state = state;
-  scope_.edit = edit_;
   scope_.at = point.instruction;
   scope_.activation = scope_.graph.blocks[point.block].activation;
   scope_.mayHalt = false;
@@ -35,7 +31,12 @@ void Walk::enter(Point point, const State& state) {
 
 Evaluation Walk::evaluateAt(Point point, const State& state) {
   enter(point, state);
-  return evaluate(scope_, std::get<program::Branch>(operationAt(point.instruction)).predicate);
+  const InstructionId id = point.instruction;
+  const program::Operation& branch = operationAt(id);
+  const program::Program& program = isEdited(id) ? edit_->program : scope_.program;
+  return evaluate(scope_, branch,
+                  program.predicates[std::get<program::Branch>(branch).predicate].test,
+                  isEdited(id) ? edit_->codes : scope_.codes.of(id));
 }
 
 /// Without a GO TO, control can get to jumps that no block has.
@@ -75,14 +76,18 @@ bool Walk::step() {
   }
   if (isOneOf<Move, Fill, Compute, Enter>(operation)) {
     enter(point, before);
-    execute(scope_, operation);
+    if (!isEdited(point.instruction)) {
+      execute(scope_);
+    } else if (!isOneOf<Enter>(operation)) {
+      if (edit_->codes.empty()) return false;
+      perform(scope_, operation, edit_->codes);
+    }
     return !scope_.mayHalt && goTo(point, after(point.instruction), scope_.state);
   }
   const Block& block = scope_.graph.blocks[point.block];
   const bool isInMain = !scope_.graph.activations[block.activation].caller;
-  const bool isEdited = &operation != &scope_.program.instructions[point.instruction].operation;
-  if (isEdited || !(isOneOf<Perform, EndParagraph>(operation) ||
-                    (isOneOf<Return, Stop>(operation) && isInMain))) {
+  if (isEdited(point.instruction) || !(isOneOf<Perform, EndParagraph>(operation) ||
+                                       (isOneOf<Return, Stop>(operation) && isInMain))) {
     return false;
   }
   const BlockId to = block.next.empty() ? BlockId() : block.next.front();

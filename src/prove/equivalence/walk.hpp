@@ -11,10 +11,18 @@ namespace cobeq::prove {
 /// Each context's blocks, by their first instruction.
 using BlockIndex = std::map<std::pair<uint32_t, program::InstructionId>, BlockId>;
 
+/// An instruction as an edit leaves it.
+struct Edited {
+  program::InstructionId site;
+  const program::Program& program;  ///< With the edit's expressions and predicates.
+  const program::Operation& operation;
+  Readings codes;
+};
+
 /// It stops for good at anything that can be seen from outside, or that can end the run early.
 class Walk {
  public:
-  Walk(Scope& scope, const BlockIndex& blocks, const analysis::Edit* edit)
+  Walk(Scope& scope, const BlockIndex& blocks, const Edited* edit)
       : scope_(scope), blocks_(blocks), edit_(edit) {}
 
   void add(Point point, const State& state) { waiting_[point].push_back(state); }
@@ -33,12 +41,13 @@ class Walk {
   std::optional<Point> pointOf(Point from, program::InstructionId target) const;
 
  private:
+  bool isEdited(program::InstructionId id) const { return edit_ != nullptr && edit_->site == id; }
   void enter(Point point, const State& state);
   bool goTo(Point from, program::InstructionId target, const State& state);
 
   Scope& scope_;
   const BlockIndex& blocks_;
-  const analysis::Edit* edit_;
+  const Edited* edit_;
   std::map<Point, std::vector<State>> waiting_;
 };
 

@@ -1,17 +1,12 @@
-// Atomic predicates: relations between numbers or texts, and class tests.
+// The sides and outcomes of a Branch, and what each outcome tells.
 #include <algorithm>
-#include <bitset>
 
-#include "interpret/scope.hpp"
+#include "interpret/evaluator.hpp"
 
 namespace cobeq::prove {
 namespace {
 
-using program::Expr;
-using program::ExprKind;
-using program::Predicate;
 using program::Test;
-using storage::Category;
 
 constexpr std::array orders{Side::Below, Side::At, Side::Above};
 
@@ -41,90 +36,6 @@ bool isRelation(Test test) {
   return std::ranges::any_of(orders, [&](Side side) { return holds(test, side); });
 }
 
-const storage::Format* formatOf(const Scope& scope, const Expr& expr) {
-  return expr.kind == ExprKind::Read ? &scope.program.formatOf(expr.place) : nullptr;
-}
-
-bool isArithmetic(const Expr& expr) { return formOf(expr.kind) == Form::Arithmetic; }
-
-/// A function that gives text has no number, so nothing will be known of it either way.
-bool mayBeNumber(const Scope& scope, const Expr& expr) {
-  const storage::Format* format = formatOf(scope, expr);
-  if (format != nullptr) return format->isNumeric();
-  return expr.kind != ExprKind::Text && expr.kind != ExprKind::Repeat;
-}
-
-Text sideOf(Scope& scope, const Expr& expr, const Expr& other) {
-  const storage::Format* format = formatOf(scope, expr);
-  if (format == nullptr) return textOf(scope, expr, {}, false);
-  // GnuCOBOL has rules of its own for the text of other numbers.
-  if (!scope.isIbm() && format->isNumeric() && !viewOf(*format).isPlain()) return {};
-  if (format->isNumeric() && format->scale < 0) return {};
-  const auto unit = std::ranges::find_if(scope.program.units, [&](const program::Unit& one) {
-    return one.instructions.contains(scope.at);
-  });
-  const bool raw = storage::comparesAsBytes(
-      *format, formatOf(scope, other),
-      unit != scope.program.units.end() ? unit->dialect : scope.program.dialect());
-  return textOf(scope, expr, locate(scope, expr.place), raw);
-}
-
-bool hasOwnCollation(const Scope& scope) {
-  return std::ranges::any_of(scope.program.units, [&](const program::Unit& unit) {
-    return unit.collation && unit.instructions.contains(scope.at);
-  });
-}
-
-void relateTexts(Scope& scope, const Expr& leftExpr, const Expr& rightExpr, Evaluation& result) {
-  const Text left = sideOf(scope, leftExpr, rightExpr);
-  const Text right = sideOf(scope, rightExpr, leftExpr);
-  const uint32_t size = std::max(sizeOf(left.pieces), sizeOf(right.pieces));
-  if (!left.isKnown() || !right.isKnown() || size == 0 || size > longestText ||
-      hasOwnCollation(scope)) {
-    return;
-  }
-  const Pieces a = fitted(scope, left, size);
-  const Pieces b = fitted(scope, right, size);
-  const auto areDigits = [&](const Pieces& pieces) {
-    return scope.valuesOf(scope.look(pieces, {Aspect::Validity})).is(1);
-  };
-  // Digits are in the order of their numbers, which are far easier to reason about.
-  const bool asNumbers = size <= longestDigits &&
-                         (scope.memory.areStoredDigits(a) || scope.memory.areStoredDigits(b)) &&
-                         areDigits(a) && areDigits(b);
-  const View view{asNumbers ? Aspect::Units : Aspect::Text};
-  result.left = scope.look(a, view);
-  result.right = scope.look(b, view);
-  result.operands = asNumbers ? Operands::Digits : Operands::Text;
-  result.size = size;
-}
-
-bool mayHaveSpilled(Scope& scope, const Expr& expr) {
-  const storage::Format* format = formatOf(scope, expr);
-  return format != nullptr && hasSpareDigit(scope, *format) &&
-         !scope.valuesOf(validityOf(scope, locate(scope, expr.place), *format)).is(1);
-}
-
-void relate(Scope& scope, const Predicate& predicate, Evaluation& result) {
-  const Expr& left = scope.expr(predicate.left);
-  const Expr& right = scope.expr(predicate.right);
-  if (isArithmetic(left) || isArithmetic(right) ||
-      (mayBeNumber(scope, left) && mayBeNumber(scope, right))) {
-    const auto [a, b] = relatedNumbers(scope, predicate.left, predicate.right);
-    result.left = a.units;
-    result.right = b.units;
-    result.scale = a.scale;
-    if (a.units && !mayHaveSpilled(scope, left)) result.operands = Operands::Numbers;
-  } else {
-    relateTexts(scope, left, right, result);
-  }
-  if (result.operands == Operands::Unknown) {
-    scope.mayHalt = true;
-    result.left = scope.nodes.unknown({-1, 1});
-    result.right = scope.constant(0);
-  }
-}
-
 void compare(Scope& scope, Test test, Evaluation& result) {
   const std::array<std::tuple<Operator, NodeId, NodeId>, 3> relations{
       {{Operator::Less, result.left, result.right},
@@ -149,83 +60,76 @@ void compare(Scope& scope, Test test, Evaluation& result) {
   }
 }
 
-NodeId isNumeric(Scope& scope, const Expr& expr) {
-  constexpr uint32_t longest = 256;
-  const storage::Format* format = formatOf(scope, expr);
-  if (format == nullptr || format->category == Category::Float ||
-      format->category == Category::Pointer || format->category == Category::National) {
+/// Its left side less its right one, or any order.
+NodeId differenceOf(Scope& scope, const Relation& relation) {
+  return relation.left ? scope.nodes.make(Operator::Subtract, relation.left, relation.right)
+                       : scope.nodes.unknown({-1, 1});
+}
+
+NodeId truthOf(Scope& scope, const Relation& relation) {
+  return relation.truth ? relation.truth : scope.nodes.unknownTruth();
+}
+
+Relation relationOf(Scope& scope, const program::Operation& operation,
+                    std::span<const core::Code> codes) {
+  if (codes.empty()) {
+    scope.mayHalt = true;
     return {};
   }
-  const Location from = locate(scope, expr.place);
-  if (!from.hasSize() || from.size > longest) return {};
-  const Pieces pieces = read(scope, from);
-  if (format->isNumeric()) return scope.look(pieces, viewOf(*format).as(Aspect::Validity));
-  // Text that passes is often taken apart, as for a check digit, so each byte is said to pass too.
-  NodeId all = scope.look(pieces, {Aspect::Validity});
-  if (from.size > longestDigits || scope.valuesOf(all).is(1)) return all;
-  for (uint32_t at = 0; at < from.size; ++at) {
-    all = scope.nodes.both(scope.look(partOf(pieces, at, 1), {Aspect::Validity}), all);
-  }
-  return all;
-}
-
-NodeId isInClass(Scope& scope, const Expr& expr, storage::ByteView members) {
-  constexpr uint32_t longest = 8;
-  if (expr.kind != ExprKind::Read) return {};
-  const Pieces pieces = textOf(scope, expr, locate(scope, expr.place), true).pieces;
-  if (pieces.empty() || sizeOf(pieces) > longest) return {};
-  std::bitset<257> isMember;
-  for (const unsigned char member : members) isMember.set(member);
-  NodeId all = scope.constant(1);
-  for (uint32_t at = 0; at < sizeOf(pieces); ++at) {
-    const NodeId byte = scope.look(partOf(pieces, at, 1), {});
-    NodeId found = scope.constant(0);
-    for (int low = 0; low < 256; ++low) {
-      int end = low;
-      while (isMember[end]) ++end;
-      if (end > low) found = scope.either(found, scope.isWithin(byte, low, end - 1));
-      low = end;
-    }
-    all = scope.make(Operator::And, all, found);
-  }
-  return all;
-}
-
-/// `truth` is none if nothing is known of it.
-void classify(Scope& scope, const Predicate& predicate, NodeId truth, Evaluation& result) {
-  scope.mayHalt = scope.mayHalt || (!truth && predicate.test != Test::Raised);
-  if (!truth) truth = scope.nodes.unknownTruth();
-  if (predicate.test == Test::Raised) scope.state.raised = truth;
-  result.sides.fill(scope.constant(1));
-  result.isPossible.fill(true);
-  result.sides[indexOf(Side::True)] = truth;
+  Evaluator evaluator(scope, codes.front(), &operation);
+  evaluator.run();
+  const Relation first = evaluator.relation();
+  if (codes.size() == 1) return first;
+  const Relation other = relationOf(scope, operation, codes.subspan(1));
+  return eitherRelation(scope, isReading(scope, codes.size()), first, other);
 }
 
 }  // namespace
 
-Evaluation evaluate(Scope& scope, program::PredicateId id) {
-  const Predicate& predicate = scope.predicate(id);
-  Evaluation result{.predicate = id};
-  switch (predicate.test) {
-    case Test::Equal:
-    case Test::NotEqual:
-    case Test::Less:
-    case Test::LessOrEqual:
-    case Test::Greater:
-    case Test::GreaterOrEqual:
-      relate(scope, predicate, result);
-      compare(scope, predicate.test, result);
-      break;
-    case Test::Numeric:
-      classify(scope, predicate, isNumeric(scope, scope.expr(predicate.left)), result);
-      break;
-    case Test::InClass:
-      classify(scope, predicate, isInClass(scope, scope.expr(predicate.left), predicate.members),
-               result);
-      break;
-    case Test::Raised:
-      classify(scope, predicate, scope.state.raised, result);
-      break;
+NodeId isReading(Scope& scope, size_t reading) {
+  return scope.memory.derivedNumber({scope.at.index, static_cast<int64_t>(reading)}, {0, 1});
+}
+
+Relation eitherRelation(Scope& scope, NodeId isFirst, const Relation& first,
+                        const Relation& other) {
+  Relation result;
+  const auto choose = [&](NodeId a, NodeId b) {
+    return scope.nodes.make(Operator::Choose, isFirst, a, b);
+  };
+  if (first.operands == Operands::Numbers && other.operands == Operands::Numbers) {
+    const int scale = std::max(first.scale, other.scale);
+    const auto sideOf = [&](NodeId Relation::*side) {
+      const NodeId a =
+          scope.make(Operator::Multiply, first.*side, Integer::powerOfTen(scale - first.scale));
+      const NodeId b =
+          scope.make(Operator::Multiply, other.*side, Integer::powerOfTen(scale - other.scale));
+      return scope.make(Operator::Choose, isFirst, a, b);
+    };
+    return {Operands::Numbers, sideOf(&Relation::left), sideOf(&Relation::right), scale};
+  }
+  const NodeId difference = differenceOf(scope, first);
+  result.left = choose(difference, differenceOf(scope, other));
+  result.right = scope.constant(0);
+  const NodeId truth = truthOf(scope, first);
+  result.truth = choose(truth, truthOf(scope, other));
+  return result;
+}
+
+Evaluation evaluate(Scope& scope, const program::Operation& branch, program::Test test,
+                    std::span<const core::Code> codes) {
+  const Relation relation = relationOf(scope, branch, codes);
+  Evaluation result{.predicate = std::get<program::Branch>(branch).predicate, .test = test};
+  if (isRelation(test)) {
+    result.operands = relation.operands;
+    result.left = relation.left ? relation.left : differenceOf(scope, relation);
+    result.right = relation.left ? relation.right : scope.constant(0);
+    result.scale = relation.scale;
+    result.size = relation.size;
+    compare(scope, test, result);
+  } else {
+    result.sides.fill(scope.constant(1));
+    result.isPossible.fill(true);
+    result.sides[indexOf(Side::True)] = truthOf(scope, relation);
   }
   result.sides[indexOf(Side::False)] = scope.nodes.negation(result.sides[indexOf(Side::True)]);
   result.visit = {scope.state.path, scope.state.facts};
@@ -240,7 +144,7 @@ std::optional<Tree> factsAfter(Scope& scope, const Evaluation& evaluation, bool 
       !scope.facts.assume(known, evaluation.sides[taken], ValueSet(1), id)) {
     return std::nullopt;
   }
-  const Test test = scope.predicate(id).test;
+  const Test test = evaluation.test;
   if (!isRelation(test) || scope.nodes.isConstant(evaluation.left) ||
       scope.nodes.isConstant(evaluation.right)) {
     return known;

@@ -1,6 +1,7 @@
 // Instructions of which only what they can write is known, and calls.
 #include <algorithm>
 
+#include "cobeq/core/precision.hpp"
 #include "cobeq/front/program/request.hpp"
 #include "graph/sharing.hpp"
 #include "interpret/scope.hpp"
@@ -79,18 +80,88 @@ void forgetFile(Scope& scope, program::FileId id) {
 }
 
 void passCopy(Scope& scope, const program::Argument& argument, Extent home) {
-  const program::Expr& expr = scope.expr(argument.value);
+  const program::Expr& expr = scope.program.exprs[argument.value];
   const bool isRead = expr.kind == program::ExprKind::Read;
   if (isRead && argument.passing == program::Passing::Reference) return;
   Pieces pieces;
-  if (isRead || expr.kind == program::ExprKind::Text) {
-    pieces = textOf(scope, expr, isRead ? locate(scope, expr.place) : Location(), true).pieces;
+  if (isRead) {
+    const Location from = locate(scope, expr.place);
+    if (from.hasSize()) pieces = read(scope, from);
+  } else if (expr.kind == program::ExprKind::Text && !expr.national && !expr.bytes.empty()) {
+    pieces = {scope.memory.literal(expr.bytes, expr.bytes.size())};
   }
   scope.memory.forget(scope.state.memory, home);
   scope.memory.write(scope.state.memory, home.begin, partOf(pieces, 0, home.size()));
 }
 
+void addToTally(Scope& scope, PlaceId place, uint32_t most) {
+  const storage::Format& format = scope.program.formatOf(place);
+  const Location counter = locate(scope, place);
+  const NodeId valid = scope.constant(1);
+  const auto putAny = [&] { putAnyNumber(scope, counter, format, valid); };
+  if (!format.isNumeric() || format.scale != 0) return putAny();
+  const NodeId before = readNumber(scope, counter, format).units;
+  const NodeId sum = scope.make(Operator::Add, before, scope.nodes.unknown({0, most}));
+  const storage::UnitRange range = storage::storedRange(format);
+  scope.when(
+      scope.isWithin(sum, range.low, range.high),
+      [&] { putNumber(scope, counter, format, sum, valid, false); }, putAny);
+}
+
+void forgetReceiver(Scope& scope, const program::Compute& operation,
+                    const program::Receiver& receiver) {
+  const storage::Format& format = scope.program.formatOf(receiver.place);
+  const Location to = locate(scope, receiver.place);
+  scope.mayHalt = scope.mayHalt || !scope.program.places[receiver.place].isFixed();
+  // GnuCOBOL goes on after a zero divisor, and writes nothing when it adds zero.
+  const bool mayStay = operation.guarded ||
+                       (!scope.isIbm() && (receiver.combine != program::Combine::Replace ||
+                                           core::dividesOrRaises(scope.program, operation.value)));
+  const bool maySpill = isSum(receiver) && hasSpareDigit(scope, format);
+  scope.when(mayStay ? scope.nodes.unknownTruth() : scope.constant(1), [&] {
+    putAnyNumber(scope, to, format, maySpill ? scope.nodes.unknownTruth() : scope.constant(1));
+  });
+}
+
 }  // namespace
+
+void forgetResults(Scope& scope, const program::Operation& operation, bool isText) {
+  uint32_t count = 0;
+  if (const auto* filling = std::get_if<program::Fill>(&operation)) {
+    forget(scope, locate(scope, filling->to));
+  } else if (const auto* move = std::get_if<program::Move>(&operation)) {
+    for (const PlaceId place : move->to) {
+      const Location to = locate(scope, place);
+      // A mutant of its subscript would write elsewhere.
+      scope.mayHalt = scope.mayHalt || !scope.program.places[place].isFixed();
+      noteOffer(scope, count++, {});
+      if (isText && scope.premises.validity == Validity::OfNumbers && to.hasSize()) {
+        write(scope, to, {scope.memory.unknownText(to.size)});
+      } else {
+        forget(scope, to);
+      }
+    }
+  } else if (const auto* compute = std::get_if<program::Compute>(&operation)) {
+    std::vector<program::Receiver> receivers = compute->receivers;
+    if (compute->remainder) receivers.push_back({compute->remainder});
+    for (const program::Receiver& receiver : receivers) {
+      noteOffer(scope, count++, {});
+      forgetReceiver(scope, *compute, receiver);
+    }
+    scope.state.raised = {};
+  }
+}
+
+bool isHarmlessMove(Scope& scope, const program::Operation& operation) {
+  const auto* move = std::get_if<program::Move>(&operation);
+  if (move == nullptr || !scope.isIbm()) return false;
+  const program::Expr& from = scope.program.exprs[move->from];
+  if (from.kind != program::ExprKind::Read)
+    return formOf(from.kind) == Form::Literal && !from.national;
+  const storage::Format& format = scope.program.formatOf(from.place);
+  return scope.program.places[from.place].isFixed() && format.usage == storage::Usage::Display &&
+         locate(scope, from.place).hasSize();
+}
 
 void forgetWrites(Scope& scope) {
   program::Accesses accesses = program::accessesOf(scope.program, scope.at);
@@ -100,7 +171,7 @@ void forgetWrites(Scope& scope) {
 }
 
 void perform(Scope& scope, const program::Inspect& operation) {
-  const program::Expr& subject = scope.expr(operation.subject);
+  const program::Expr& subject = scope.program.exprs[operation.subject];
   const bool tallies =
       std::ranges::all_of(operation.phrases, [&](const program::InspectPhrase& it) {
         return it.counter && scope.program.places[it.counter].isFixed();
@@ -109,14 +180,7 @@ void perform(Scope& scope, const program::Inspect& operation) {
       subject.kind == program::ExprKind::Read ? locate(scope, subject.place) : Location();
   if (!tallies || !from.hasSize()) return forgetWrites(scope);
   for (const program::InspectPhrase& phrase : operation.phrases) {
-    const storage::Format& format = scope.program.formatOf(phrase.counter);
-    const Location counter = locate(scope, phrase.counter);
-    Number count = readNumber(scope, counter, format);
-    if (count.units) {
-      count = cutTo(scope, count, 0);
-      count.units = scope.make(Operator::Add, count.units, scope.nodes.unknown({0, from.size}));
-    }
-    store(scope, count, counter, format, {});
+    addToTally(scope, phrase.counter, from.size);
   }
 }
 
@@ -190,7 +254,7 @@ void callAbsent(Scope& scope, const program::Call& operation) {
   forgetShared(scope);
   for (const program::Argument& argument : operation.arguments) {
     if (argument.passing != program::Passing::Reference) continue;
-    const program::Expr& expr = scope.expr(argument.value);
+    const program::Expr& expr = scope.program.exprs[argument.value];
     if (expr.kind == program::ExprKind::Read) forgetRest(scope, expr.place);
   }
   forgetWrites(scope);

@@ -10,6 +10,7 @@
 #include "domain/memory.hpp"
 #include "domain/paths.hpp"
 #include "graph/graph.hpp"
+#include "interpret/codes.hpp"
 
 namespace cobeq::prove {
 
@@ -25,6 +26,7 @@ struct Premises {
   Validity validity = Validity::OfAll;
   bool validInputs = false;    ///< Numeric inputs that no NUMERIC test names are NUMERIC.
   bool keepsArrivals = false;  ///< Not a premise: it asks for Findings::arrivals.
+  bool keepsOffers = false;    ///< Likewise for Findings::offers.
 };
 
 inline constexpr size_t sideCount = 5;
@@ -41,6 +43,7 @@ enum class Operands : uint8_t { Unknown, Numbers, Digits, Text };
 /// A predicate's value at one visit.
 struct Evaluation {
   program::PredicateId predicate;
+  program::Test test = program::Test::Equal;
   BlockId block;
   Visit visit;
   std::array<NodeId, sideCount> sides;  ///< The truth of each Side.
@@ -106,6 +109,6 @@ struct Findings : Model {
 
 /// Of any call in any sequence of calls. Null if it takes too many steps.
 std::unique_ptr<Findings> interpret(const analysis::Decision& decision, const Layout& layout,
-                                    const Graph& graph, Premises premises);
+                                    const Graph& graph, const Codes& codes, Premises premises);
 
 }  // namespace cobeq::prove

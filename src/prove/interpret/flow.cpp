@@ -35,7 +35,8 @@ State mergeAll(Scope& scope, const std::vector<State>& states) {
   return stack.back();
 }
 
-void execute(Scope& scope, const program::Operation& operation) {
+void execute(Scope& scope) {
+  const program::Operation& operation = scope.program.instructions[scope.at].operation;
   constexpr uint64_t stepsOfInstruction = 10;
   scope.budget.spend(stepsOfInstruction);
   const auto forgetEverything = [&] {
@@ -44,9 +45,10 @@ void execute(Scope& scope, const program::Operation& operation) {
   };
   using namespace program;
   std::visit(Overloaded{
-                 [&](const OneOf<Move, Fill, Compute, Inspect, Effect, Cancel> auto& it) {
-                   perform(scope, it);
+                 [&](const OneOf<Move, Fill, Compute> auto&) {
+                   perform(scope, operation, scope.codes.of(scope.at));
                  },
+                 [&](const OneOf<Inspect, Effect, Cancel> auto& it) { perform(scope, it); },
                  [&](const OneOf<String, Unstring> auto&) { forgetWrites(scope); },
                  [&](const Unsupported&) { forgetEverything(); },
                  [&](const OneOf<Perform, Call> auto&) {

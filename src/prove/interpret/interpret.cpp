@@ -23,11 +23,11 @@ constexpr int mostCalls = patientCalls + 20;
 class Interpreter {
  public:
   Interpreter(const analysis::Decision& decision, const Layout& layout, const Graph& graph,
-              Premises premises, Findings& findings)
+              const Codes& codes, Premises premises, Findings& findings)
       : decision_(decision),
         graph_(graph),
         findings_(findings),
-        scope_(*decision.program, layout, graph, premises, findings),
+        scope_(*decision.program, layout, graph, codes, premises, findings),
         waiting_(graph.blocks.size()) {
     findings.isReached = Store<BlockId, bool>(graph.blocks.size());
   }
@@ -241,7 +241,7 @@ class Interpreter {
       if (const auto* enter = std::get_if<program::Enter>(&operation)) {
         visits_.emplace_back(enter->arm, Visit{scope_.state.path, scope_.state.facts});
       }
-      execute(scope_, operation);
+      execute(scope_);
     }
     leave(id);
   }
@@ -268,7 +268,9 @@ class Interpreter {
   }
 
   void branch(BlockId id, const program::Branch& operation) {
-    Evaluation evaluation = evaluate(scope_, operation.predicate);
+    Evaluation evaluation =
+        evaluate(scope_, operation, scope_.program.predicates[operation.predicate].test,
+                 scope_.codes.of(scope_.at));
     evaluation.block = id;
     const auto sides = sidesOf(scope_, evaluation);
     for (size_t at = 0; at < sides.size(); ++at) {
@@ -302,7 +304,7 @@ class Interpreter {
 }  // namespace
 
 std::unique_ptr<Findings> interpret(const analysis::Decision& decision, const Layout& layout,
-                                    const Graph& graph, Premises premises) {
+                                    const Graph& graph, const Codes& codes, Premises premises) {
   const program::Program& program = *decision.program;
   const uint64_t limit = std::max(leastSteps, stepsPerInstruction * program.instructions.size());
   Invariant calls;
@@ -311,7 +313,7 @@ std::unique_ptr<Findings> interpret(const analysis::Decision& decision, const La
   for (int round = 0;; ++round) {
     try {
       auto findings = std::make_unique<Findings>(program, layout, limit);
-      Interpreter interpreter(decision, layout, graph, premises, *findings);
+      Interpreter interpreter(decision, layout, graph, codes, premises, *findings);
       interpreter.run(follows ? &calls : nullptr);
       spent += findings->budget.spent();
       if (!follows || interpreter.leavesWithin(calls, round < patientCalls && spent < patientSteps))

@@ -14,37 +14,28 @@ constexpr int64_t mostRowsWritten = 16;
 
 class Locator {
  public:
-  Locator(Scope& scope, const program::Place& place, Extent record)
-      : scope_(scope), place_(place), record_(record) {
-    location_.address = int64_t{record.begin} + place.offset;
-    shortest_ = longest_ = place.size;
+  Locator(Scope& scope, const core::Locate& step, Extent record)
+      : scope_(scope), step_(step), record_(record) {
+    location_.address = int64_t{record.begin} + step.base;
   }
 
-  Location locate() {
-    for (const program::Subscript& it : place_.subscripts) {
-      location_.address -= it.stride;
-      addDimension(integerOf(it.value), 1, it.count, it.stride);
+  Location locate(std::span<const NodeId> indexes, NodeId size) {
+    std::tie(shortest_, longest_) = boundsOf(size);
+    const program::Place& place = scope_.program.places[step_.place];
+    for (size_t at = 0; at < indexes.size(); ++at) {
+      const core::Stride& stride = step_.strides[at];
+      const bool isStart = place.sliceStart && at + 1 == indexes.size();
+      const int64_t further = isStart && place.sliceLength ? shortest_ / stride.bytes - 1 : 0;
+      addDimension(indexes[at], stride.low, stride.high - further, stride.bytes);
+      if (!isStart || place.sliceLength) continue;
+      // The later it starts, the shorter it is.
+      const auto [low, high] = boundsOf(indexes[at]);
+      highest_ -= (high - low) * stride.bytes;
     }
-    for (const program::Shrink& it : place_.movedBy) {
-      location_.address -= int64_t{it.maximum} * it.stride;
-      addDimension(integerOf(it.count), 0, it.maximum, it.stride);
-    }
-    for (const program::Shrink& it : place_.shortenedBy) {
-      const auto [low, high] = boundsOf(integerOf(it.count));
-      shortest_ -= (it.maximum - low) * it.stride;
-      longest_ -= (it.maximum - high) * it.stride;
-    }
-    if (place_.sliceStart) slice();
     return finish();
   }
 
  private:
-  NodeId integerOf(program::ExprId expr) {
-    const Number number = numberOf(scope_, expr);
-    return number.units ? cutTo(scope_, number, 0).units
-                        : scope_.nodes.unknown({-farthest, farthest});
-  }
-
   std::pair<int64_t, int64_t> boundsOf(NodeId node) const {
     const ValueSet& values = scope_.valuesOf(node);
     return {std::clamp(values.low().toInt64(), -farthest, farthest),
@@ -63,27 +54,6 @@ class Locator {
     isVague_ = isVague_ || std::max(low, first) > std::min(high, last);
     location_.dimensions.push_back(
         {index, std::max(low, first), std::min(high, last), stride, low < first || high > last});
-  }
-
-  void slice() {
-    const bool isNational =
-        scope_.program.formats[place_.format].category == storage::Category::National;
-    const int64_t width = isNational ? 2 : 1;
-    const int64_t characters = place_.size / width;
-    const NodeId start = integerOf(place_.sliceStart);
-    location_.address -= width;
-    if (place_.sliceLength) {
-      const auto [low, high] = boundsOf(integerOf(place_.sliceLength));
-      shortest_ = low * width;
-      longest_ = high * width;
-      return addDimension(start, 1, characters - low + 1, width);
-    }
-    const auto [low, high] = boundsOf(start);
-    addDimension(start, 1, characters, width);
-    shortest_ -= (high - 1) * width;
-    longest_ -= (low - 1) * width;
-    // The later it starts, the shorter it is.
-    highest_ -= (high - low) * width;
   }
 
   Location finish() {
@@ -110,7 +80,7 @@ class Locator {
   }
 
   Scope& scope_;
-  const program::Place& place_;
+  const core::Locate& step_;
   Extent record_;
   Location location_;
   int64_t shortest_ = 0;
@@ -130,11 +100,19 @@ int64_t rowsOf(const Location& location) {
 
 }  // namespace
 
-Location locate(Scope& scope, program::PlaceId id) {
-  const program::Place& place = scope.program.places[id];
+Location anywhereInRecord(Scope& scope, program::PlaceId id) {
+  scope.mayHalt = true;
+  const auto record = extentOf(scope.graph, scope.layout, scope.program, scope.activation,
+                               scope.program.places[id].region);
+  return record ? Location{.kind = Kind::Vague, .reach = *record} : Location();
+}
+
+Location locationOfStep(Scope& scope, const core::Locate& step, std::span<const NodeId> indexes,
+                        NodeId size) {
+  const program::Place& place = scope.program.places[step.place];
   const auto record =
       extentOf(scope.graph, scope.layout, scope.program, scope.activation, place.region);
-  Location location = record ? Locator(scope, place, *record).locate() : Location();
+  Location location = record ? Locator(scope, step, *record).locate(indexes, size) : Location();
   const storage::Category category = scope.program.formats[place.format].category;
   scope.mayHalt = scope.mayHalt || !location.hasSize() || category == storage::Category::National ||
                   category >= storage::Category::Float ||

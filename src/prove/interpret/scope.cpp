@@ -2,20 +2,6 @@
 
 namespace cobeq::prove {
 
-const program::Expr& Scope::expr(program::ExprId id) const {
-  for (size_t at = 0; edit != nullptr && at < edit->exprs.size(); ++at) {
-    if (edit->exprs[at].first == id) return edit->exprs[at].second;
-  }
-  return program.exprs[id];
-}
-
-const program::Predicate& Scope::predicate(program::PredicateId id) const {
-  for (size_t at = 0; edit != nullptr && at < edit->predicates.size(); ++at) {
-    if (edit->predicates[at].first == id) return edit->predicates[at].second;
-  }
-  return program.predicates[id];
-}
-
 NodeId Scope::make(Operator op, NodeId a, NodeId b, NodeId c) {
   if (op == Operator::Choose && valuesOf(a).isSingle()) return valuesOf(a).is(0) ? c : b;
   if (op == Operator::Remainder && valuesOf(a).magnitude() < valuesOf(b).low()) return a;
@@ -29,6 +15,33 @@ NodeId Scope::make(Operator op, NodeId a, NodeId b, NodeId c) {
     facts.record(state.facts, node, std::move(known));
   }
   return node;
+}
+
+/// Of the node, in the runs in which the truth has that outcome.
+ValueSet Scope::valuesWhere(NodeId truth, bool outcome, NodeId id) {
+  Tree known = state.facts;
+  if (!facts.assume(known, truth, ValueSet(outcome))) return {};
+  const Node& node = nodes[id];
+  const ValueSet& values = facts.valuesOf(known, id);
+  if (!node.b || node.c) return values;
+  const ValueSet& left = facts.valuesOf(known, node.a);
+  return values & apply(node.op, left, facts.valuesOf(known, node.b), left);
+}
+
+NodeId Scope::choose(NodeId truth, NodeId a, NodeId b) {
+  if (a == b || (nodes.isConstant(a) && nodes.isConstant(b))) {
+    return make(Operator::Choose, truth, a, b);
+  }
+  const ValueSet ofSecond = valuesWhere(truth, false, b);
+  if (ofSecond.isEmpty()) return a;
+  const Node& first = nodes[a];
+  if (first.op == Operator::Remainder && first.a == b &&
+      ofSecond.magnitude() < valuesOf(first.b).low()) {
+    return a;
+  }
+  const ValueSet ofFirst = valuesWhere(truth, true, a);
+  if (ofFirst.isEmpty()) return b;
+  return nodes.restricted(make(Operator::Choose, truth, a, b), ofFirst | ofSecond);
 }
 
 NodeId Scope::either(NodeId a, NodeId b) {
@@ -66,12 +79,15 @@ void Scope::when(NodeId condition, const std::function<void()>& then,
   if (!facts.assume(ifFalse, condition, ValueSet(0))) return then();
   state.facts = ifTrue;
   then();
-  const Snapshot first{state.memory, state.facts};
-  state.memory = before.memory;
+  const State first = state;
+  state = before;
   state.facts = ifFalse;
   otherwise();
-  state.memory = memory.merge(condition, first, {state.memory, state.facts});
+  state.memory = memory.merge(condition, {first.memory, first.facts}, {state.memory, state.facts});
   state.facts = before.facts;
+  state.raised = first.raised && state.raised
+                     ? nodes.make(Operator::Choose, condition, first.raised, state.raised)
+                     : NodeId();
 }
 
 }  // namespace cobeq::prove
