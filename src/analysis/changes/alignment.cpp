@@ -17,6 +17,12 @@ void Alignment::pair(uint32_t older, uint32_t newer) {
   olderOf_[newer] = older;
 }
 
+Alignment Alignment::inStep(size_t size) {
+  Alignment alignment(size, size);
+  for (uint32_t at = 0; at < size; ++at) alignment.pair(at, at);
+  return alignment;
+}
+
 std::vector<Alignment::Gap> Alignment::gaps() const {
   std::vector<Gap> all;
   Gap gap{};

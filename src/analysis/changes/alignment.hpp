@@ -18,6 +18,9 @@ class Alignment {
 
   Alignment(size_t older, size_t newer) : newerOf_(older, unpaired), olderOf_(newer, unpaired) {}
 
+  /// Each with the one at its own place.
+  static Alignment inStep(size_t size);
+
   /// A longest common subsequence. The key 0 pairs with nothing.
   void pairEqual(std::span<const uint64_t> older, std::span<const uint64_t> newer);
   void pairBest(const Score& score);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 #include <tuple>
+#include <unordered_set>
 
 #include "changes/rows.hpp"
 #include "cobeq/base/mapped.hpp"
@@ -145,17 +146,31 @@ uint32_t Matching::likenessOf(PartKind kind, const WordedLine& older,
 }
 
 Alignment Matching::align(uint32_t olderPart) const {
-  Alignment alignment = alignEqual(olderPart);
+  const uint32_t newerPart = partners_[Older][olderPart];
   const WordedPart& older = parts_[Older][olderPart];
-  const WordedPart& newer = parts_[Newer][partners_[Older][olderPart]];
+  const WordedPart& newer = parts_[Newer][newerPart];
+  std::array keys{keysOf(Older, olderPart), keysOf(Newer, newerPart)};
   if (older.part->kind == PartKind::Table) {
-    const auto rowKeys = [&](Age age, const WordedPart& table) {
-      return mapped(table.lines, [&](const WordedLine& row) { return rowKeyOf(age, row); });
-    };
-    alignment.pairEqual(rowKeys(Older, older), rowKeys(Newer, newer));
+    for (const Age age : {Older, Newer}) {
+      keys[age] = mapped((age == Older ? older : newer).lines,
+                         [&](const WordedLine& row) { return rowKeyOf(age, row); });
+    }
+    // Rows without keys are known by their subscripts.
+    if (keys[Older] == keys[Newer]) return Alignment::inStep(keys[Older].size());
+  }
+  Alignment alignment = alignEqual(olderPart);
+  alignment.pairEqual(keys[Older], keys[Newer]);
+  // A line whose like stands elsewhere has moved, and is no edit of what took its place.
+  std::array<std::unordered_set<uint64_t>, 2> left;
+  for (const Age age : {Older, Newer}) {
+    for (uint32_t at = 0; at < keys[age].size(); ++at) {
+      const uint32_t partner = age == Older ? alignment.newerOf(at) : alignment.olderOf(at);
+      if (partner == unpaired && keys[age][at] != 0) left[age].insert(keys[age][at]);
+    }
   }
   alignment.pairBest([&](uint32_t a, uint32_t b) {
-    return likenessOf(older.part->kind, older.lines[a], newer.lines[b]);
+    const bool hasMoved = left[Newer].contains(keys[Older][a]) || left[Older].contains(keys[Newer][b]);
+    return hasMoved ? 0 : likenessOf(older.part->kind, older.lines[a], newer.lines[b]);
   });
   return alignment;
 }
