@@ -222,11 +222,8 @@ const char* wantedSeeds() { return std::getenv("COBEQ_PROOF_SEEDS"); }
 
 Tally checkPrograms(const std::string& usualSeeds,
                     const std::function<std::string(uint32_t)>& programOf, bool withMutants) {
-  const std::string seeds = wantedSeeds() != nullptr ? wantedSeeds() : usualSeeds;
-  const uint32_t first = std::stoul(seeds);
   Tally tally;
-  for (uint32_t seed = first; seed < first + std::stoul(seeds.substr(seeds.find(':') + 1));
-       ++seed) {
+  for (const uint32_t seed : seedsOf(wantedSeeds() != nullptr ? wantedSeeds() : usualSeeds)) {
     const std::string text = programOf(seed);
     SCOPED_TRACE("seed " + std::to_string(seed) + ":\n" + text);
     const analysis::Decision decision = decisionOf(text, seed);

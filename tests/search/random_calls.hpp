@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <numeric>
 
 #include "cobeq/analysis/analyse.hpp"
 #include "cobeq/front/program/build.hpp"
@@ -22,6 +23,13 @@ inline analysis::Decision decisionOf(const std::string& text, uint32_t seed) {
       program::buildProgram(bundle, 0,
                             seed % 3 == 0 ? storage::gnuCobolDialect() : storage::ibmDialect()),
       configuration, warnings);
+}
+
+/// Of `FIRST:COUNT`.
+inline std::vector<uint32_t> seedsOf(const std::string& range) {
+  std::vector<uint32_t> seeds(std::stoul(range.substr(range.find(':') + 1)));
+  std::iota(seeds.begin(), seeds.end(), std::stoul(range));
+  return seeds;
 }
 
 inline constexpr uint64_t stepLimit = 4000;

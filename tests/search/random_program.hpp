@@ -8,27 +8,40 @@
 
 namespace cobeq::search {
 
+/// With `Wide`, a program also has files, edited items, more verbs and more outputs.
+enum class Repertoire : uint8_t { Plain, Wide };
+
 class RandomProgram {
  public:
-  explicit RandomProgram(uint32_t seed)
-      : random_(seed), hasAbsent_(oneIn(2)), hasSql_(oneIn(3)), hasCics_(oneIn(4)) {}
+  explicit RandomProgram(uint32_t seed, Repertoire repertoire = Repertoire::Plain)
+      : random_(seed),
+        isWide_(repertoire == Repertoire::Wide),
+        hasAbsent_(oneIn(isWide_ ? 4 : 2)),
+        hasSql_(oneIn(isWide_ ? 8 : 3)),
+        hasCics_(oneIn(isWide_ ? 8 : 4)),
+        hasFiles_(isWide_ && !hasCics_ && oneIn(3)),
+        isSmall_(isWide_ && !oneIn(3)) {}
 
   std::string text() {
     const bool isTransaction = hasCics_ && oneIn(2);
     std::string text = std::string("IDENTIFICATION DIVISION.\nPROGRAM-ID. MAIN") +
-                       (oneIn(8) ? " INITIAL" : "") + working;
+                       (oneIn(8) ? " INITIAL.\n" : ".\n") +
+                       (hasFiles_ ? files : "DATA DIVISION.\n") + working;
+    if (isWide_) text += wideWorking;
     if (hasSql_) text += "EXEC SQL INCLUDE SQLCA END-EXEC.\n";
     text += oneIn(4) ? "01 OUTSIDE PIC X EXTERNAL.\n" : "01 OUTSIDE PIC X VALUE 'N'.\n";
     text += oneIn(4) ? "LOCAL-STORAGE SECTION.\n" : "";
     text += std::string("01 TURNS PIC 9 VALUE 0.\nLINKAGE SECTION.\n01 ") +
-            (isTransaction ? "DFHCOMMAREA" : "REC") + linkage +
-            (isTransaction ? ".\n" : " USING REC.\n");
+            (isTransaction ? "DFHCOMMAREA" : "REC") + linkage + (isWide_ ? wideLinkage : "") +
+            "PROCEDURE DIVISION" + (isTransaction ? ".\n" : " USING REC.\n");
     if (hasCics_) text += "EXEC CICS SYNCPOINT NOHANDLE END-EXEC.\n";
     if (oneIn(2)) text += "INITIALIZE OUTS.\n";
+    if (isWide_ && oneIn(2)) text += "MOVE 0 TO W6 INITIALIZE WORK LIST MOVE 1 TO I J.\n";
+    if (hasFiles_) text += "OPEN INPUT IN-FILE OUTPUT OUT-FILE I-O KEYED.\n";
     for (paragraph_ = 0; paragraph_ < paragraphs; ++paragraph_) {
       text += "P" + std::to_string(paragraph_) + ".\n";
-      text += statements(2, paragraph_ == 0 ? 7 : 3) + ".\n";
-      if (paragraph_ == 0) text += "GOBACK.\n";
+      text += statements(isSmall_ ? 1 : 2, (paragraph_ == 0 ? 7 : 3) - (isSmall_ ? 2 : 0)) + ".\n";
+      if (paragraph_ == 0) text += (isWide_ ? ending() : "") + "GOBACK.\n";
     }
     text += "LAST-ONE.\nGOBACK.\nSWITCH.\nGO TO ONE-WAY.\nONE-WAY.\nMOVE 'A' TO PHASE.\n";
     text += "OTHER-WAY.\nEXIT.\nNEVER.\nGOBACK.\n";
@@ -40,9 +53,7 @@ class RandomProgram {
  private:
   using Texts = std::vector<std::string>;
   static constexpr int paragraphs = 5;
-  static constexpr const char* working = R"(.
-DATA DIVISION.
-WORKING-STORAGE SECTION.
+  static constexpr const char* working = R"(WORKING-STORAGE SECTION.
 01 WORK.
   05 W1 PIC 9 VALUE 3.
   05 W2 PIC 99 VALUE 12.
@@ -78,7 +89,40 @@ WORKING-STORAGE SECTION.
     10 O1 PIC 99.
     10 O2 PIC S9V9.
     10 O3 PIC XX.
-PROCEDURE DIVISION)";
+)";
+  static constexpr const char* files = R"(ENVIRONMENT DIVISION.
+INPUT-OUTPUT SECTION.
+FILE-CONTROL.
+SELECT IN-FILE ASSIGN TO INFILE FILE STATUS FS.
+SELECT OUT-FILE ASSIGN TO OUTFILE FILE STATUS FS.
+SELECT KEYED ASSIGN TO KEYFILE ORGANIZATION INDEXED ACCESS RANDOM RECORD KEY K-KEY FILE STATUS FS.
+DATA DIVISION.
+FILE SECTION.
+FD IN-FILE.
+01 IN-REC.
+  05 IN-KEY PIC 9.
+  05 IN-AMT PIC S99.
+  05 IN-CODE PIC X.
+FD OUT-FILE.
+01 OUT-REC.
+  05 OUT-AMT PIC S99.
+  05 OUT-CODE PIC XX.
+FD KEYED.
+01 K-REC.
+  05 K-KEY PIC 9.
+  05 K-AMT PIC 99.
+)";
+  static constexpr const char* wideWorking = R"(01 FS PIC XX VALUE '00'.
+01 SHOWN PIC Z9.9- VALUE ZERO.
+01 TEXT-6 PIC X(6) VALUE 'A1 B2'.
+01 SPARE PIC S9(4)V99 COMP-3 VALUE 0.
+01 SPARE-TEXT PIC X(3) VALUE SPACES.
+)";
+  static constexpr const char* wideLinkage = R"(    10 O4 PIC S9(4)V99 COMP-3.
+    10 O5 PIC X(6).
+  05 H PIC 9(3)V99.
+  05 T PIC X(5).
+)";
   static constexpr const char* callee = R"(IDENTIFICATION DIVISION.
 PROGRAM-ID. SUB.
 DATA DIVISION.
@@ -102,6 +146,7 @@ END PROGRAM SUB.
   /// Half of the picks come from a few items, so that statements bear on each other.
   std::string number() {
     if (oneIn(2)) return any({"W1", "W2", "A", "O1"});
+    if (isWide_ && oneIn(3)) return any({"H", "O4", "O4", "E", "W4"});
     return any({"W3", "W4", "W5", "W6", "WIDE", "B", "C", "D", "E", "O2", "PAIR-NUMBER", "I",
                 "CELL(I)", "CELL(2)", "CELL(J)", "CELL(A)", "NEIGHBOUR"});
   }
@@ -203,8 +248,102 @@ END PROGRAM SUB.
     return "P" + std::to_string(paragraph_ + 1 + below(paragraphs - paragraph_ - 1));
   }
 
+  /// Lets some of the work items be seen.
+  std::string ending() {
+    std::string text;
+    for (const char* statement :
+         {"COMPUTE O4 = O4 + W1 + W2 * 10 + W3", "ADD W4 W5 TO O4", "MOVE TEXT-6 TO O5",
+          "DISPLAY FLAG WORD LIST", "DISPLAY SHOWN PHASE TURNS"})
+      text += oneIn(3) ? "" : statement + std::string(".\n");
+    return text + (hasFiles_ && !oneIn(4) ? "CLOSE IN-FILE OUT-FILE KEYED.\n" : "");
+  }
+
+  std::string onFile() {
+    using Self = RandomProgram;
+    const Texts uses{"ADD IN-AMT TO O4", "MOVE IN-CODE TO FLAG", "MOVE IN-KEY TO W1",
+                     "IF IN-AMT > W2 MOVE IN-AMT TO W2 END-IF"};
+    switch (below(6)) {
+      case 0:
+        return join("READ IN-FILE AT END", &Self::simple, "NOT AT END", uses, "END-READ");
+      case 1:
+      case 2:
+        return join("MOVE '00' TO FS PERFORM UNTIL FS NOT = '00' READ IN-FILE NOT AT END", uses,
+                    &Self::simple, "END-READ END-PERFORM");
+      case 3:
+        return join("MOVE", &Self::number, "TO OUT-AMT MOVE", &Self::textOperand,
+                    "TO OUT-CODE WRITE OUT-REC END-WRITE");
+      case 4:
+        return join("MOVE", Texts{"A", "W1"}, "TO K-KEY READ KEYED INVALID KEY", &Self::simple,
+                    "NOT INVALID KEY ADD K-AMT TO O4 ADD", &Self::operand,
+                    "TO K-AMT REWRITE K-REC END-REWRITE END-READ");
+      default:
+        return join("MOVE", Texts{"A", "B"}, "TO K-KEY MOVE W2 TO K-AMT",
+                    Texts{"WRITE K-REC END-WRITE", "DELETE KEYED END-DELETE"},
+                    Texts{"", "MOVE FS TO O3"});
+    }
+  }
+
+  std::string onText() {
+    using Self = RandomProgram;
+    const Texts subjects{"T", "TEXT-6", "O5", "WORD"};
+    const Texts letters{"'1'", "'A'", "SPACE", "F"};
+    const Texts limits{"", "", "BEFORE INITIAL '2'", "AFTER INITIAL 'B'"};
+    switch (below(7)) {
+      case 0:
+        return join("INSPECT", subjects, "TALLYING", Texts{"W1", "W2", "O1"}, "FOR",
+                    Texts{"ALL", "LEADING"}, letters, limits);
+      case 1:
+        return join("INSPECT", subjects, "REPLACING", Texts{"ALL", "LEADING", "FIRST"}, letters,
+                    "BY", letters, limits);
+      case 2:
+        return join("INSPECT", subjects, "CONVERTING 'AB1' TO 'B1A'", limits);
+      case 3:
+        return join("STRING", Texts{"T", "G", "W2", "'AB'"}, "DELIMITED BY",
+                    Texts{"SIZE", "SPACE", "'1'"}, Texts{"F", "WORD"}, "DELIMITED BY SIZE INTO",
+                    Texts{"O5", "TEXT-6"}, Texts{"", "WITH POINTER W1"},
+                    Texts{"", "ON OVERFLOW ADD 1 TO O1"}, "END-STRING");
+      case 4:
+        return join("UNSTRING", Texts{"T", "TEXT-6"},
+                    Texts{"", "DELIMITED BY '1'", "DELIMITED BY ALL SPACE OR 'A'"}, "INTO WORD O3",
+                    Texts{"", "WITH POINTER W1"}, Texts{"", "TALLYING IN O1"},
+                    Texts{"", "ON OVERFLOW MOVE 'Y' TO FLAG"}, "END-UNSTRING");
+      case 5:
+        return join("MOVE", Texts{"T", "T(I:2)", "SHOWN", "FUNCTION REVERSE(T)", "W5", "TEXT-6"},
+                    "TO", Texts{"O5", "O5(2:3)", "TEXT-6"});
+      default:
+        return join("DISPLAY", &Self::textOperand, &Self::number);
+    }
+  }
+
+  std::string wideStatement() {
+    using Self = RandomProgram;
+    const Texts rounded{"", "ROUNDED"};
+    if (hasFiles_ && oneIn(2)) return onFile();
+    if (oneIn(2)) return onText();
+    switch (below(7)) {
+      case 0:
+        return join("MULTIPLY", &Self::operand, "BY", &Self::number, rounded);
+      case 1:
+        return join("DIVIDE", Texts{"3", "7", "0.3", "B"}, "INTO", &Self::number, rounded);
+      case 2:
+        return join("COMPUTE O4", rounded, "= H *", Texts{"0.15", "1.075", "D", "RATE(I)"}, "/",
+                    Texts{"1", "3", "12", "100"}, "+", &Self::operand);
+      case 3:
+        return join("MOVE", &Self::number, "TO SHOWN", Texts{"", "MOVE SHOWN TO O5"});
+      case 4:
+        return join("EVALUATE", &Self::number, "WHEN 0 WHEN 3", &Self::simple, "WHEN 1 THRU 5",
+                    &Self::simple, "WHEN OTHER", &Self::simple, "END-EVALUATE");
+      case 5:
+        return join("PERFORM", Texts{"", "WITH TEST AFTER"}, "UNTIL W5 >", Texts{"9", "E", "H"},
+                    "ADD", Texts{"1", "3", "7"}, "TO W5", &Self::simple, "END-PERFORM");
+      default:
+        return join("MOVE", &Self::number, "TO RETURN-CODE");
+    }
+  }
+
   std::string simple() {
     using Self = RandomProgram;
+    if (isWide_ && oneIn(3)) return wideStatement();
     if (oneIn(5)) return oneIn(2) ? changeOfState() : request();
     switch (below(15)) {
       case 0:
@@ -280,9 +419,12 @@ END PROGRAM SUB.
   }
 
   std::mt19937 random_;
+  bool isWide_;
   bool hasAbsent_;
   bool hasSql_;
   bool hasCics_;
+  bool hasFiles_;
+  bool isSmall_;
   int paragraph_ = 0;
   Texts conditions_;
 };
