@@ -17,6 +17,7 @@ Description describe(struct Boundary& boundary);
 Description describe(struct Finding& finding);
 Description describe(struct ConstantTable& table);
 Description describe(struct OpenPair& pair);
+Description describe(struct AmendmentProof& proof);
 Description describe(struct Evidence& evidence);
 Description describe(struct Difference& difference);
 Description describe(struct Provenance& provenance);

@@ -22,6 +22,8 @@ constexpr auto boundaryKindNames = std::to_array<std::string_view>(
 constexpr auto findingKindNames = std::to_array<std::string_view>(
     {"unreachable", "declared value", "hazard", "state", "main program", "first look",
      "internal error", "broken property", "proved property", "unproved property"});
+constexpr auto partKindNames =
+    std::to_array<std::string_view>({"heading", "record", "table", "paragraph"});
 constexpr auto inventoryRemedy = "restore the inventory, or write it again with `cobeq generate`";
 
 /// A flag that the file has as a word.
@@ -41,6 +43,7 @@ Names namesOf(SideStatus /*any*/) { return sideStatusNames; }
 Names namesOf(ArmKind /*any*/) { return armKindNames; }
 Names namesOf(BoundaryKind /*any*/) { return boundaryKindNames; }
 Names namesOf(FindingKind /*any*/) { return findingKindNames; }
+Names namesOf(PartKind /*any*/) { return partKindNames; }
 Names namesOf(ReasonKind /*any*/) { return reasonKindNames(); }
 
 Description describe(Stop& stop) {
@@ -157,6 +160,25 @@ Description describe(OpenPair& pair) {
       "pair"};
 }
 
+Description describe(AmendmentProof& proof) {
+  return {{always("entries", proof.entries, "The amendments' numbers in the ledger."),
+           always("rules", proof.rules, "The rules that they amend."),
+           always("keepsOtherAnswers", proof.keepsOtherAnswers,
+                  "For valid data, an input that fires none of `rules` keeps its answer."),
+           ifAny("unlessFiredEarlier", proof.needsNoEarlierCall,
+                 "That holds only until an earlier call has fired one."),
+           always("keptOutputs", proof.keptOutputs, "For valid data, these never change."),
+           ifAny("withinAssumptions", proof.isAssuming)},
+          "amendmentProof"};
+}
+
+Description describe(OutlinePart& part) {
+  return {{required("kind", part.kind), always("program", part.program),
+           ifAny("section", part.section), ifAny("name", part.name),
+           always("lines", part.lines, "With one leading space for each level of nesting.")},
+          "part"};
+}
+
 Description describe(Inventory& inventory) {
   return {{versionKey(),
            required("decision", inventory.decision),
@@ -177,10 +199,13 @@ Description describe(Inventory& inventory) {
            ifAny("pairsShown", inventory.pairsShown, "Pairs of rules that show in one fixture."),
            ifAny("openPairs", inventory.openPairs, "The other pairs that feed one output."),
            optional("findings", inventory.findings),
+           ifAny("amendmentProof", inventory.amendmentProof, "What amendments leave as it was."),
            treesKey(inventory),
+           ifAny("outline", inventory.outline, "The source without its layout and comments."),
            sealKey(Presence::Optional)}};
 }
 
+Value toValue(const AmendmentProof& proof) { return encode(proof); }
 Value toValue(const std::vector<ConstantTable>& tables) { return encode(tables); }
 Value toValue(const std::vector<OpenPair>& pairs) { return encode(pairs); }
 

@@ -23,6 +23,8 @@ struct SourceChange {
     std::vector<program::InstructionId> instructions;
     ByteRange bytes;      ///< Of a declaration, constant or row.
     std::string subject;  ///< In this version's names.
+    std::string table;    ///< Of a row,
+    uint32_t row = 0;     ///< and its number from 1, through all the rows of any outer table.
   };
 
   Kind kind = Kind::Statement;

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cobeq/formats/outline.hpp"
 #include "cobeq/formats/reasons.hpp"
 #include "cobeq/formats/rule_tree.hpp"
 #include "cobeq/formats/value.hpp"
@@ -184,6 +185,18 @@ struct OpenPair {
   bool operator==(const OpenPair&) const = default;
 };
 
+/// What some amendments are proved to leave as it was, for valid data.
+struct AmendmentProof {
+  std::vector<uint32_t> entries;  ///< Their numbers in the ledger.
+  std::vector<std::string> rules;
+  bool keepsOtherAnswers = false;   ///< Of inputs that fire none of `rules`, before or after.
+  bool needsNoEarlierCall = false;  ///< That holds only until an earlier call has fired one.
+  std::vector<std::string> keptOutputs;
+  bool isAssuming = false;  ///< It holds within the configuration's assumptions.
+
+  bool operator==(const AmendmentProof&) const = default;
+};
+
 struct Inventory {
   std::string decision;
   std::string source;               ///< Relative to the inventory file.
@@ -206,6 +219,8 @@ struct Inventory {
   std::vector<ConstantTable> tables;
   uint32_t pairsShown = 0;  ///< Pairs of rules that feed one output, and show in one fixture.
   std::vector<OpenPair> openPairs;
+  std::optional<AmendmentProof> amendmentProof;  ///< Of all those in force, against the source.
+  Outline outline;                               ///< Of the source, without amendments.
 
   bool operator==(const Inventory&) const = default;
 };
@@ -230,7 +245,9 @@ Names namesOf(SideStatus any);
 Names namesOf(ArmKind any);
 Names namesOf(BoundaryKind any);
 Names namesOf(FindingKind any);
+Names namesOf(PartKind any);
 
+Value toValue(const AmendmentProof& proof);
 Value toValue(const std::vector<Boundary>& boundaries);
 Value toValue(const std::vector<Finding>& findings);
 /// Throws an InputError with the place of what is malformed.

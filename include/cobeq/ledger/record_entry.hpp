@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cobeq/base/console.hpp"
+#include "cobeq/ledger/amendment_reach.hpp"
 #include "cobeq/ledger/entries.hpp"
 #include "cobeq/ledger/triage.hpp"
 #include "cobeq/project/load.hpp"
@@ -79,6 +80,7 @@ struct Effect {
   std::vector<std::string> untestedRules;
   std::vector<std::string> untestedSides;
   std::vector<std::string> sidesInWords;  ///< For each of `untestedSides`.
+  std::optional<AmendmentReach> reach;    ///< Of an amendment, unless the search is skipped.
   project::Skeleton after;                ///< The suite and the inventory that follow.
   std::vector<VerdictChange> verdicts;    ///< A caller that can assess `after` may fill these in.
 };

@@ -9,6 +9,7 @@
 
 #include "cobeq/base/console.hpp"
 #include "cobeq/ledger/entries.hpp"
+#include "cobeq/ledger/moved_source.hpp"
 #include "cobeq/project/load.hpp"
 
 namespace cobeq::ledger {
@@ -26,10 +27,13 @@ struct Change {
   std::string rule;
   std::string fixture;  ///< Empty for a proof.
   std::string text;
+  std::string output;  ///< The key of a value that changes.
 };
 
 /// Rule by rule.
 std::string describe(const std::vector<Change>& changes, const formats::Inventory& inventory);
+/// Output by output, each with one example: the source's changes are the cause, and not the rules.
+std::string describeByOutput(const std::vector<Change>& changes);
 
 struct Update {
   enum class Result : uint8_t {
@@ -46,6 +50,7 @@ struct Update {
   bool isUpgrade = false;  ///< An earlier model generated `earlier`.
   project::Skeleton made;  ///< It has fixtures if it was written.
   std::vector<Change> changes;
+  MovedSource moved;
   std::string parting;  ///< What else than `changes` keeps `earlier` from being up to date.
   size_t kept = 0;      ///< The fixtures of `made` that come from `earlier`.
 };

@@ -168,6 +168,10 @@ SourceChanges changesOfVersions(const std::array<OutlinedVersion, 2>& versions) 
       change.kind = kindOfLine(part.kind, side.text);
       change.subject = side.subject = subjectOfLine(part, place->line);
       change.isMoved = difference.isMoved;
+      if (part.kind == PartKind::Table) {
+        side.table = part.name;
+        side.row = place->line + 1;
+      }
       if (difference.isOnlyValue) {
         change.kind = SourceChange::Kind::Constant;
         side.text.erase(0, valueClauseOf(side.text).value);

@@ -169,7 +169,8 @@ Alignment Matching::align(uint32_t olderPart) const {
     }
   }
   alignment.pairBest([&](uint32_t a, uint32_t b) {
-    const bool hasMoved = left[Newer].contains(keys[Older][a]) || left[Older].contains(keys[Newer][b]);
+    const bool hasMoved =
+        left[Newer].contains(keys[Older][a]) || left[Older].contains(keys[Newer][b]);
     return hasMoved ? 0 : likenessOf(older.part->kind, older.lines[a], newer.lines[b]);
   });
   return alignment;

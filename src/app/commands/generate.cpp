@@ -186,10 +186,12 @@ class Generation {
     outcome_.summary = summaryOf(totals_, classes_);
     outcome_.summary.emplace_back("decisions", formats::Value{std::move(decisions_)});
     outcome_.summary.emplace_back("changes", formats::Value{formats::List()});
+    outcome_.summary.emplace_back("sourceChanges", formats::Value{formats::List()});
     Generated made{.suites = std::move(suites_)};
     if (outcome_.status == ExitStatus::Holds)
       made.whenUpToDate = {.summary = outcome_.summary, .text = std::move(upToDateText_)};
-    outcome_.summary.back().second = {std::move(changes_)};
+    memberOfSummary(outcome_.summary, "changes") = {std::move(changes_)};
+    memberOfSummary(outcome_.summary, "sourceChanges") = {std::move(sourceChanges_)};
     made.outcome = std::move(outcome_);
     return made;
   }
@@ -232,17 +234,19 @@ class Generation {
                        formats::suitePath(out, suite.decision).lexically_normal().string(),
                        formats::inventoryPath(out, suite.decision).lexically_normal().string()));
     if (!update.isFirst) {
-      outcome_.text +=
-          fmt::format("  {}kept {} of {} fixtures, and added {}\n{}",
-                      update.parting.empty() ? "" : update.parting + ": ", update.kept,
-                      update.earlier.suite.fixtures.size(), suite.fixtures.size() - update.kept,
-                      list(update.earlier, update.changes));
+      outcome_.text += fmt::format("  {}kept {} of {} fixtures, and added {}\n{}",
+                                   update.parting.empty() ? "" : update.parting + ": ", update.kept,
+                                   update.earlier.suite.fixtures.size(),
+                                   suite.fixtures.size() - update.kept, list(update));
     }
     outcome_.text += describeStale(update.ledger, update.made);
   }
 
-  std::string list(const project::Skeleton& earlier, const std::vector<ledger::Change>& changes) {
-    for (const ledger::Change& change : changes) {
+  std::string list(const ledger::Update& update) {
+    const project::Skeleton& earlier = update.earlier;
+    std::ranges::move(summaryOf(update.moved, earlier.suite.decision),
+                      std::back_inserter(sourceChanges_));
+    for (const ledger::Change& change : update.changes) {
       changes_.push_back({formats::Members()
                               .add("decision", earlier.suite.decision)
                               .add("rule", change.rule)
@@ -250,17 +254,23 @@ class Generation {
                               .add("change", change.text)
                               .take()});
     }
-    return describe(changes, earlier.inventory);
+    const std::string moved = describe(update.moved);
+    if (!update.moved.lines.empty() && update.changes.empty()) {
+      return moved +
+             "  no earlier fixture shows a difference; `cobeq diff OLD NEW` looks at all inputs\n";
+    }
+    return moved.empty() ? describe(update.changes, earlier.inventory)
+                         : moved + describeByOutput(update.changes);
   }
 
   void refuse(const ledger::Update& update, const std::string& why) {
     outcome_.status = ExitStatus::Differs;
     count(update.isFirst ? update.made : update.earlier);
-    outcome_.text += fmt::format(
-        "{} {}\n{}{}  {}\n", update.made.suite.decision, why, list(update.earlier, update.changes),
-        describeStale(update.ledger, update.made),
-        update.changes.empty() ? "run `cobeq generate` without --check"
-                               : "if these changes are meant, run `cobeq generate --update`");
+    outcome_.text += fmt::format("{} {}\n{}{}  {}\n", update.made.suite.decision, why, list(update),
+                                 describeStale(update.ledger, update.made),
+                                 update.changes.empty()
+                                     ? "run `cobeq generate` without --check"
+                                     : "if these changes are meant, run `cobeq generate --update`");
   }
 
   Counts count(const project::Skeleton& made) {
@@ -302,6 +312,7 @@ class Generation {
   formats::List decisions_;
   std::vector<project::SuiteRules> suites_;
   formats::List changes_;
+  formats::List sourceChanges_;
   std::map<std::string, std::filesystem::path> sources_;
   Outcome outcome_;
   std::string upToDateText_;

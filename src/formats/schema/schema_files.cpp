@@ -15,7 +15,7 @@ Object schemaOfCommonParts(Definitions& definitions) {
   for (const auto define :
        {Codec<Normalisation>::schema, Codec<Hazard>::schema, Codec<Boundary>::schema,
         Codec<Finding>::schema, Codec<Difference>::schema, Codec<ConstantTable>::schema,
-        Codec<OpenPair>::schema, Codec<Cause>::schema})
+        Codec<OpenPair>::schema, Codec<Cause>::schema, Codec<AmendmentProof>::schema})
     define(definitions);
   return {};
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cobeq/analysis/changes.hpp"
 #include "cobeq/analysis/describe.hpp"
 #include "cobeq/formats/evidence.hpp"
 #include "derive/amendments.hpp"
@@ -114,6 +115,7 @@ void refuseLaggingSuite(const project::LoadedSuite& stored) {
 
 project::Skeleton skeletonOf(const AppliedLedger& decided, const std::filesystem::path& out) {
   project::Skeleton skeleton = skeletonOf(decided.model(), out);
+  skeleton.inventory.outline = analysis::outlineOf(decided.legacy.decision);
   if (decided.ledger.empty()) return skeleton;
   // Evidence from the legacy program is bound to these, and an amendment can imply other options.
   if (decided.amended) skeleton.suite.origin = skeletonOf(decided.legacy, out).suite.origin;

@@ -59,8 +59,7 @@ void listChanges(const std::string& path, const formats::Value& was, const forma
   if (const auto* old = was.as<formats::Object>();
       old != nullptr && members != nullptr && formats::find(*old, "hex") == nullptr) {
     for (const auto& [key, value] : *old)
-      listChanges(path.empty() ? key : fmt::format("{}.{}", path, key), value,
-                  formats::find(*members, key), lines);
+      listChanges(fmt::format("{}.{}", path, key), value, formats::find(*members, key), lines);
   } else if (const auto* rows = was.as<formats::List>(); rows != nullptr && list != nullptr) {
     if (rows->size() != list->size())
       return lines.push_back(
@@ -270,8 +269,7 @@ PlainAnswer plainAnswer(machine::Machine& model, const formats::Object& given,
 std::vector<std::string> changedValues(const formats::Object& was, const formats::Object& now) {
   std::vector<std::string> lines;
   if (was == now) return lines;
-  const formats::Value whole{now};
-  listChanges("", {was}, &whole, lines);
+  for (const auto& [key, value] : was) listChanges(key, value, formats::find(now, key), lines);
   return lines;
 }
 
@@ -339,16 +337,24 @@ std::vector<Change> changesOf(const project::Skeleton& earlier, const formats::S
   for (size_t at = 0; at < problems.size(); ++at) {
     const formats::Fixture& was = fixtures[at];
     const formats::Object& expect = now.fixtures[at].expect;
-    std::vector<std::string> lines =
-        problems[at].empty() ? changedValues(was.expect, expect)
-                             : std::vector{"it has no expected value any more: " + problems[at]};
-    if (lines.empty() && isSameProgram && !changedValues(expect, was.expect).empty())
-      lines.emplace_back("it lacks values that the program gives");
-    if (lines.empty() && isSameProgram && hasOtherLegacyAnswer(decided, legacy, was))
-      lines.emplace_back("its legacy answer is not the source's");
-    if (edits.changed.contains(was.id)) lines.emplace_back("it was edited by hand");
-    if (edits.unsealed.contains(was.id)) lines.emplace_back("it was written by hand");
-    for (std::string& line : lines) changes.push_back({was.rule, was.id, std::move(line)});
+    const size_t known = changes.size();
+    const auto add = [&](std::string text, std::string output = {}) {
+      changes.push_back({was.rule, was.id, std::move(text), std::move(output)});
+    };
+    if (!problems[at].empty()) {
+      add("it has no expected value any more: " + problems[at]);
+    } else if (was.expect != expect) {
+      for (const auto& output : was.expect) {
+        for (std::string& line : changedValues({output}, expect))
+          add(std::move(line), output.first);
+      }
+    }
+    if (changes.size() == known && isSameProgram && !changedValues(expect, was.expect).empty())
+      add("it lacks values that the program gives");
+    if (changes.size() == known && isSameProgram && hasOtherLegacyAnswer(decided, legacy, was))
+      add("its legacy answer is not the source's");
+    if (edits.changed.contains(was.id)) add("it was edited by hand");
+    if (edits.unsealed.contains(was.id)) add("it was written by hand");
   }
   if (isListed && earlier.inventory.ledgerHash == earlier.suite.ledger.hash)
     addRemoved(earlier, changes);
@@ -421,6 +427,39 @@ std::string describe(const std::vector<Change>& changes, const formats::Inventor
     if (own.size() > mostOfRule)
       text += fmt::format("    and {} more, which --json lists\n", own.size() - mostOfRule);
   }
+  return text;
+}
+
+std::string describeByOutput(const std::vector<Change>& changes) {
+  constexpr size_t mostShown = 8;
+  std::vector<const Change*> examples;
+  std::map<std::string_view, std::set<std::string_view>> fixtures;
+  std::set<std::string_view> all;
+  for (const Change& change : changes) {
+    if (change.output.empty()) continue;
+    if (!fixtures.contains(change.output)) examples.push_back(&change);
+    fixtures[change.output].insert(change.fixture);
+    all.insert(change.fixture);
+  }
+  std::string text;
+  if (!all.empty())
+    text = fmt::format("  expected values change in {}:\n", counted(all.size(), "fixture"));
+  for (const Change* one : std::span(examples).first(std::min(examples.size(), mostShown))) {
+    const size_t others = fixtures[one->output].size() - 1;
+    text += fmt::format("    {}: {}{}\n", one->fixture, one->text,
+                        others == 0 ? "" : fmt::format(" (it changes in {} more)", others));
+  }
+  if (examples.size() > mostShown)
+    text +=
+        fmt::format("    and {} more outputs, which --json lists\n", examples.size() - mostShown);
+  size_t others = 0;
+  for (const Change& change : changes) {
+    if (change.output.empty() && ++others <= mostShown)
+      text += fmt::format("  {}: {}\n", change.fixture.empty() ? change.rule : change.fixture,
+                          change.text);
+  }
+  if (others > mostShown)
+    text += fmt::format("  and {} more, which --json lists\n", others - mostShown);
   return text;
 }
 

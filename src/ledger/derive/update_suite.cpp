@@ -7,8 +7,10 @@
 #include "cobeq/formats/fixture_classes.hpp"
 #include "cobeq/formats/normalisations.hpp"
 #include "cobeq/formats/origin.hpp"
+#include "derive/amendment_reach.hpp"
 #include "derive/derive_suite.hpp"
 #include "derive/earlier_suite.hpp"
+#include "derive/moved_source.hpp"
 
 namespace cobeq::ledger {
 namespace {
@@ -49,10 +51,11 @@ void prepareUpdate(const project::Loaded& loaded, const std::filesystem::path& o
   now.origin.searchHash = searchHashOf(loaded.decision, work.searching.configuration);
 
   work.changes = changesOf(work.earlier, now, work.decided);
+  work.moved = movedSince(work.earlier.inventory, work.made.inventory, work.decided);
   // The replies of generated fixtures cannot be turned into rows.
   work.isFresh = options.fresh || (!was.origin.keepsState && !now.tables.empty() && !work.isFirst);
-  work.searching.isSettled = work.changes.empty() && !work.isFresh && !work.isUpgrade &&
-                             was.origin.searchHash == now.origin.searchHash &&
+  work.searching.isSettled = work.changes.empty() && work.moved.lines.empty() && !work.isFresh &&
+                             !work.isUpgrade && was.origin.searchHash == now.origin.searchHash &&
                              was.normalisations == now.normalisations &&
                              work.earlier.inventory.sourceHash == was.origin.sourceHash;
   if (work.isFresh) {
@@ -102,6 +105,11 @@ Update::Result completeUpdate(const std::filesystem::path& out, const UpdateOpti
   }
   if (!work.changes.empty() && !options.update) return Update::Result::Refused;
   catchUp(work.decided.legacy, work.ledger, out, work.searching, work.made);
+  if (!work.ledger.empty()) {
+    work.made.inventory.amendmentProof = proofOfAmendments(
+        applyLedger(work.decided.legacy, work.ledger, work.made.inventory), work.made.suite);
+  }
+  noteUntested(work.decided, work.made, work.moved);
   writeBoth(formats::suitePath(out, work.made.suite.decision), work.made);
 
   std::set<std::string_view> carried;

@@ -14,6 +14,7 @@
 #include "cobeq/ledger/hand_edits.hpp"
 #include "cobeq/project/migration.hpp"
 #include "cobeq/target/compare.hpp"
+#include "derive/amendment_reach.hpp"
 #include "derive/derive_suite.hpp"
 #include "derive/earlier_suite.hpp"
 #include "record/proposal.hpp"
@@ -207,6 +208,16 @@ void closeEntry(const Proposal& proposal, Effect& effect) {
   effect.after.suite.ledger.hash = effect.after.inventory.ledgerHash = entry.hash = hashOf(entry);
 }
 
+/// Nothing is proved again unless the amendments in force are others.
+std::optional<formats::AmendmentProof> proofAfter(const AppliedLedger& present,
+                                                  const AppliedLedger& decided,
+                                                  const formats::Inventory& earlier,
+                                                  const Effect& effect) {
+  if (amendmentsOf(present) == amendmentsOf(decided)) return earlier.amendmentProof;
+  if (effect.reach && !present.amended) return effect.reach->proof;
+  return proofOfAmendments(decided, effect.after.suite);
+}
+
 std::string textOfVerdicts(const std::vector<VerdictChange>& changes) {
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> groups;
   for (const VerdictChange& one : changes) groups[{one.before, one.after}].push_back(one.rule);
@@ -238,8 +249,8 @@ Effect applyProposal(const Proposal& proposal, const Assessor& assessor, const C
     console.diagnose(project::firstLookWarning(suiteFile));
 
   Effect effect;
-  effect.entry = entryOf(proposal, applyLedger(legacy, ledger, before.inventory), before, suiteFile,
-                         assessor, effect.warnings);
+  const AppliedLedger present = applyLedger(legacy, ledger, before.inventory);
+  effect.entry = entryOf(proposal, present, before, suiteFile, assessor, effect.warnings);
   // Nothing more is read, so nobody need wait for a preview's search.
   if (proposal.dryRun) lock.reset();
   ledger.push_back(effect.entry);
@@ -256,7 +267,10 @@ Effect applyProposal(const Proposal& proposal, const Assessor& assessor, const C
   addRuleChanges(before.inventory, after.inventory, effect);
   addWarnings(before.suite, after.suite, searches, effect);
   closeEntry(proposal, effect);
+  if (searches && effect.entry.kind == EntryKind::Amend)
+    effect.reach = reachOfLastEntry(present, decided, before.suite, after.suite);
   if (proposal.dryRun) return effect;
+  after.inventory.amendmentProof = proofAfter(present, decided, before.inventory, effect);
   appendEntry(ledgerPath(suiteFile), effect.entry);
   writeBoth(suiteFile, after);
   return effect;
@@ -297,6 +311,7 @@ formats::Object summaryOf(const Effect& effect) {
       .add("fixtures", formats::listOf(effect.fixtures, fixtureOf))
       .addIfAny("untestedRules", effect.untestedRules)
       .addIfAny("untestedSides", effect.untestedSides)
+      .addIfAny("reach", effect.reach ? summaryOf(*effect.reach) : formats::Object())
       .addIfAny("verdicts", toValue(effect.verdicts))
       .add("warnings", effect.warnings)
       .take();
@@ -327,6 +342,10 @@ std::string textOfEffect(const Effect& effect, bool isDryRun) {
     text += fmt::format("  {}\n", effect.sidesInWords[at]);
   if (sides > mostOfFate)
     text += fmt::format("  and {} more, which --json lists\n", sides - mostOfFate);
+  if (effect.reach) {
+    for (const std::string& line : provedInWords(effect.reach->proof)) text += line + "\n";
+    for (const std::string& line : restInWords(*effect.reach)) text += line + "\n";
+  }
   text += textOfVerdicts(effect.verdicts);
   return text + (isDryRun ? "This is a dry run: nothing was written\n"
                           : fmt::format("Recorded as entry {}, {}\n", effect.entry.number,

@@ -115,6 +115,20 @@ SourcesRead sourcesNamedBy(const project::LoadedSuite& loaded) {
   return sources;
 }
 
+/// It is of this source, of this model, and of just the amendments that are in force.
+bool hasCurrentProofOfAmendments(const Dossier& dossier) {
+  std::vector<uint32_t> entries;
+  for (const ledger::EntryStanding& one : dossier.history) {
+    if (one.state == ledger::EntryState::Pending) return false;
+    if (one.state == ledger::EntryState::InForce && one.entry.kind == ledger::EntryKind::Amend)
+      entries.push_back(one.entry.number);
+  }
+  const std::optional<formats::AmendmentProof>& proof = dossier.inventory.amendmentProof;
+  return proof && proof->entries == entries && dossier.source.changed.empty() &&
+         !dossier.hasEditedInventory && !formats::isOfEarlierModel(dossier.suite) &&
+         dossier.inventory.ledgerHash == dossier.suite.ledger.hash;
+}
+
 /// A cached report goes stale unless `sources` has all that is read here from outside OUT.
 Dossier loadDossier(project::LoadedSuite loaded, std::optional<SourcesRead>& sources,
                     const Console& console) {
@@ -144,6 +158,7 @@ Dossier loadDossier(project::LoadedSuite loaded, std::optional<SourcesRead>& sou
   dossier.areSealsChecked = true;
   dossier.history = ledger::readHistory(loaded.suite, dossier.inventory, loaded.path);
   recoverConstants(loaded, dossier);
+  if (!hasCurrentProofOfAmendments(dossier)) dossier.inventory.amendmentProof.reset();
   if (dossier.source.changed.empty() && !dossier.hasOtherNormalisations) {
     dossier.mutation = readMutationScore(loaded.suite, loaded.path);
   } else {

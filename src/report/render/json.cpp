@@ -210,6 +210,7 @@ Object jsonOfDecision(const Assessment& assessment) {
   for (size_t i = 0; i < assessment.rules.size(); ++i) {
     rules.push_back({writeRule(glossary, dossier.inventory.rules[i], assessment.rules[i])});
   }
+  const std::optional<formats::AmendmentProof>& proof = dossier.inventory.amendmentProof;
   const auto writeEntry = [](const ledger::EntryStanding& one) { return toObject(one); };
   return Members()
       .add("decision", dossier.suite.decision)
@@ -246,6 +247,7 @@ Object jsonOfDecision(const Assessment& assessment) {
                                    ? Object()
                                    : summaryOfTriage(dossier.parallelRuns, dossier.history))
       .add("ledger", listOf(dossier.history, writeEntry))
+      .addIfAny("amendmentProof", proof ? toValue(*proof) : formats::Value{Object()})
       .add("rules", formats::Value{std::move(rules)})
       .add("boundaries", toValue(dossier.inventory.boundaries))
       .addIfAny("tables", toValue(dossier.inventory.tables))

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/ledger/amendment_reach.hpp"
 #include "sections/chapter.hpp"
 #include "wording/plain_words.hpp"
 #include "wording/words.hpp"
@@ -173,6 +174,10 @@ void addChanges(Document& document, const Chapter& chapter) {
   if (changes.rows.empty()) return;
   document.emplace_back(Heading{3, "Changed on purpose"});
   document.emplace_back(std::move(changes));
+  if (const auto& proof = chapter.dossier.inventory.amendmentProof) {
+    for (const std::string& line : ledger::provedInWords(*proof))
+      document.emplace_back(Prose{line});
+  }
   document.emplace_back(Prose{fmt::format(
       "The new system is held to another answer than the legacy one in {}. The suite keeps {}.",
       counted(std::ranges::count_if(chapter.dossier.suite.fixtures, expectsOtherThanLegacy),

@@ -25,6 +25,13 @@ function verdictTable(session, { verdicts }) {
     table("verdicts", ["Rule", "Now", "Then"], rows)];
 }
 
+/** What an amendment is proved to leave alone, and what it changes. @param {Effect} effect */
+function reachList({ proved, reach }) {
+  const items = [...proved, ...reach].map((one) => element("li", {}, one));
+  return items.length > 0 &&
+    [element("h4", {}, "How far it reaches"), element("ul", { className: "reach" }, items)];
+}
+
 /** @param {string[]} warnings */
 function warningList(warnings) {
   const shown = warnings.map((one) => warning(`${capitalised(one)}.`));
@@ -45,10 +52,10 @@ export function previewOf(session, effect, isWhole) {
       `${counted(effect.fixtures.length, "fixture")} would change, and ${effect.unchanged} not.`,
       most > mostShown && ` Only the first ${mostShown} are shown.`),
     !isWhole && element("p", { className: "working" },
-      "Now looking for new fixtures, and for the verdicts that would change. Then you can record."),
+      "Now looking for new fixtures, and for all else that would change. Then you can record."),
     warningList(effect.warnings), lines(effect.notes.map((note) => faint(capitalised(note)))),
     rules.length > 0 && table("changes", ["Rule", "Before", "After"], rules),
-    verdictTable(session, effect),
+    reachList(effect), verdictTable(session, effect),
     effect.fixtures.length > 0 && table("fixtures",
       ["Fixture", "Inputs", "Expected before", "Expected after"], fixtureRows(effect)),
   ];

@@ -103,6 +103,7 @@ interface WhatIf { legacy: ModelRun; decided: ModelRun; entries: number[]; exclu
 
 interface Effect {
   summary: string; unchanged: number; warnings: string[]; notes: string[];
+  proved: string[]; reach: string[];
   verdicts: { rule: string; before: string; after: string }[];
   rules: { id: string; status: string; before?: Words; after: Words }[];
   fixtures: { before?: Fixture; after?: Fixture }[];
