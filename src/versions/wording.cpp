@@ -44,6 +44,8 @@ std::string wordsOf(const Pair& pair, const prove::Obstacle& obstacle) {
                          place);
     case Kind::Interface:
       return obstacle.key + " has no like in the other version";
+    case Kind::NoInput:
+      return "no input meets the assumptions and has a defined result in the old version";
   }
   return {};
 }

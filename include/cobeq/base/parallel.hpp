@@ -13,4 +13,7 @@ size_t threadCount(int jobs);
 /// some throw, the exception of the lowest index is rethrown once the started ones have ended.
 void parallelFor(size_t count, size_t threads, const std::function<void(size_t, size_t)>& work);
 
+/// Calls `work` on a stack of so many bytes, for deep recursion, and rethrows what it throws.
+void onLargeStack(size_t bytes, const std::function<void()>& work);
+
 }  // namespace cobeq

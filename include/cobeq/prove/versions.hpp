@@ -30,6 +30,7 @@ struct Obstacle {
     Loop,        ///< The loop has no bound, and no loop of the other version goes in step with it.
     Ending,      ///< One version may abend, or have no defined result, where the other goes on.
     Interface,   ///< The input or output `key` has no like in the other version.
+    NoInput,     ///< No input meets the assumptions and has a defined result.
   };
   Kind kind = Kind::Limit;
   Version version = Version::New;

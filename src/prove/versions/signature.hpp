@@ -1,0 +1,35 @@
+// What an instruction does, apart from where its operands are and what they are called. Two with
+// one signature do the same to the same bytes, whatever their verb means.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cobeq/front/program/program.hpp"
+
+namespace cobeq::prove::versions {
+
+struct Operand {
+  program::PlaceId place;
+  bool isRead = false;
+  bool isWritten = false;
+  bool locates = false;  ///< It is a subscript or a length of another operand.
+};
+
+struct Signature {
+  std::string text;
+  std::vector<Operand> operands;  ///< In the order in which the text has them.
+  std::vector<program::FileId> files;
+  bool usesAddresses = false;
+  bool mayReadClock = false;
+};
+
+/// It leaves out where control goes.
+Signature signatureOf(const program::Program& program, program::InstructionId instruction);
+/// Its organisation and records. Its status, keys and counters are the operands.
+Signature signatureOf(const program::Program& program, program::FileId file);
+/// The options that decide what the unit's instructions do.
+std::string signatureOf(const program::Unit& unit);
+std::string signatureOf(const storage::Format& format);
+
+}  // namespace cobeq::prove::versions
