@@ -22,7 +22,8 @@ enum class Form : uint8_t {
   Variable,
   Sum,  ///< The first coefficient, and each operand times its own.
   Product,
-  Quotient,  ///< As `Operator::Divide`.
+  Floor,     ///< The quotient by a positive constant, rounded down.
+  Quotient,  ///< As `Operator::Divide`, by anything but a constant.
   Remainder,
   Choose,
   Pick,   ///< A Choose that keeps its shape, so that the bytes of one item stay in step.
@@ -75,6 +76,8 @@ class Formulas {
   bool isConstant(FormulaId id) const { return (*this)[id].form == Form::Constant; }
   const Integer& valueOf(FormulaId constant) const { return (*this)[constant].range.low; }
   Affine affineOf(FormulaId id) const;
+  /// The parts of a sum that have no variable in common, without its constant.
+  std::vector<FormulaId> independentParts(FormulaId id);
 
   static constexpr FormulaId never{0};
   static constexpr FormulaId always{1};
@@ -88,6 +91,8 @@ class Formulas {
   /// Any operator but Constant, Variable and Opaque.
   FormulaId make(Operator op, FormulaId a, FormulaId b = {}, FormulaId c = {});
   FormulaId make(Operator op, FormulaId a, const Integer& b) { return make(op, a, constant(b)); }
+  /// The divisor is positive.
+  FormulaId floor(FormulaId a, const Integer& divisor);
   FormulaId pick(FormulaId truth, FormulaId a, FormulaId b);
   FormulaId digit(FormulaId number, int place, bool isHighest);
 
@@ -125,6 +130,7 @@ class Formulas {
   FormulaId product(FormulaId a, FormulaId b);
   FormulaId division(Operator op, FormulaId a, FormulaId b);
   FormulaId divisionByConstant(Operator op, FormulaId a, const Integer& divisor);
+  FormulaId buildFloor(FormulaId a, const Integer& divisor);
   FormulaId choice(FormulaId truth, FormulaId a, FormulaId b);
   FormulaId plainChoice(FormulaId truth, FormulaId a, FormulaId b);
 
@@ -149,6 +155,7 @@ class Context {
   Context(const Formulas& formulas, uint32_t depth) : formulas_(formulas), depth_(depth) {}
 
   void assume(FormulaId truth, bool outcome = true);
+  void narrow(FormulaId id, const Range& range);
   size_t mark() const { return replaced_.size(); }
   void undo(size_t mark);
 
@@ -158,7 +165,6 @@ class Context {
 
  private:
   const Range& rangeOf(FormulaId id, uint32_t depth);
-  void narrow(FormulaId id, const Range& range);
 
   const Formulas& formulas_;
   uint32_t depth_;

@@ -9,6 +9,9 @@
 
 namespace cobeq::solver {
 
+/// A value of any length, since programs test small ones as often as large ones.
+Integer madeUp(const Range& range, uint64_t hash);
+
 /// A value for each variable, and a meaning for each unknown function. It makes up those that
 /// nobody has chosen.
 class Sample {
@@ -66,7 +69,8 @@ class Refuter {
   void allow(uint64_t resourceLimit) { left_ = static_cast<int64_t>(resourceLimit); }
 
  private:
-  class Engine;
+  struct Engine;
+  class Inquiry;
 
   const Formulas& formulas_;
   int64_t left_;

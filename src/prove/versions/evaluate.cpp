@@ -88,6 +88,11 @@ class Evaluator {
       value.number = a;
       return;
     }
+    if (step.op == Operator::Divide && f_.isConstant(b) && f_.valueOf(b) > 0 &&
+        r_.rangeOf(a).low >= 0) {
+      value.number = f_.floor(a, f_.valueOf(b));
+      return;
+    }
     value.number = f_.make(step.op, a, b, numberOf(step.c));
     if (f_[value.number].isTruth()) value.number = r_.decided(value.number);
   }
@@ -109,7 +114,7 @@ class Evaluator {
   void take(const core::Digits& step, Value& value) {
     const Decoded number = r_.numbers.decode(fixedTextOf(step.text).bytes);
     run_.require(number.isRegular);
-    value.number = r_.settle(run_.side.version, r_.plain(number.units));
+    value.number = run_.settle(r_.plain(number.units));
   }
 
   void take(const core::IsNumeric& step, Value& value) {
@@ -187,7 +192,7 @@ class Evaluator {
   }
 
   void take(const core::Put& step, Value&) {
-    const FormulaId units = r_.settle(run_.side.version, numberOf(step.units));
+    const FormulaId units = run_.settle(numberOf(step.units));
     const FormulaId sign = truthOf(step.minusZero, Formulas::never);
     run_.put(spanOf(step.to), *step.format, units, sign, truthOf(step.when));
   }

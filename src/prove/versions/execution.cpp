@@ -23,6 +23,21 @@ bool hasOneView(const program::Program& program, program::PlaceId place) {
   return true;
 }
 
+bool onlyAdds(const program::Program& program, program::ExprId id) {
+  const program::Expr& expr = program.exprs[id];
+  return expr.kind <= program::ExprKind::Subtract && (!expr.left || onlyAdds(program, expr.left)) &&
+         (!expr.right || onlyAdds(program, expr.right));
+}
+
+bool onlyAdds(const program::Program& program, const program::Operation& operation) {
+  const auto* compute = std::get_if<program::Compute>(&operation);
+  if (compute == nullptr) return !std::holds_alternative<program::Branch>(operation);
+  return onlyAdds(program, compute->value) &&
+         std::ranges::all_of(compute->receivers, [](const program::Receiver& it) {
+           return it.combine <= program::Combine::Subtract;
+         });
+}
+
 void performExactly(Execution& run) {
   using namespace program;
   std::visit(
@@ -61,6 +76,12 @@ FormulaId Execution::abendNamed(std::string_view code) {
   Integer number;
   for (const unsigned char letter : code) number = number * 256 + letter;
   return f.constant(number);
+}
+
+FormulaId Execution::settle(FormulaId value) {
+  const bool stays =
+      side.version == Version::New && onlyAdds(program, program.instructions[at].operation);
+  return stays ? value : r.settle(side.version, value);
 }
 
 Extent Execution::recordOf(program::PlaceId place) const {
@@ -175,7 +196,7 @@ Decoded Execution::load(const Span& span, const storage::Format& format, program
   if (number.isRegular != Formulas::never && side.holds(number.isRegular))
     number.isRegular = Formulas::always;
   require(number.isRegular);
-  number.units = r.settle(side.version, number.units);
+  number.units = settle(number.units);
   return number;
 }
 
@@ -241,6 +262,11 @@ FormulaId execute(Side& side, State& state, ActivationId activation, program::In
     state = std::move(exact.state);
     return exact.truth;
   }
+  if (getenv("DBG") && side.program.instructions[at].statement)
+    fprintf(stderr, "OPAQUE %s %s\n", isRegular == Formulas::never ? "" : "(maybe)",
+            side.program.statements[side.program.instructions[at].statement]
+                .text.substr(0, 70)
+                .c_str());
   Execution opaque(side, state, activation, at);
   try {
     performOpaquely(opaque);

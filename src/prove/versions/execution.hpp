@@ -48,6 +48,9 @@ class Execution {
   void require(FormulaId condition) { isRegular = f.both(isRegular, r.decided(condition)); }
   FormulaId space() const { return Formulas::ofByte(unit.dialect.codePage.of(' ')); }
   FormulaId abendNamed(std::string_view code);
+  /// See Reasoner. A value that is only moved or added stays the sum that it is: one that is equal
+  /// on this way alone would not merge with the other ways' into a sum.
+  FormulaId settle(FormulaId value);
 
   // execution.cpp
   /// Throws Inexact if the record has no known address.

@@ -13,8 +13,23 @@ constexpr uint64_t mostOperands = 12'000'000;
 constexpr uint32_t contextDepth = 8;
 /// In Z3's `rlimit`: for all questions, and for one of each Stake.
 constexpr uint64_t workInAll = 20'000'000;
-constexpr std::array<uint32_t, 3> workAtStake{100'000, 600'000, 3'000'000};
+constexpr std::array<uint32_t, 3> workAtStake{100'000, 1'500'000, 3'000'000};
 
+std::string show(Formulas& f, FormulaId id, int d) {
+  const auto& x = f[id];
+  if (x.form == solver::Form::Constant) return x.range.low.toString();
+  const char* n[] = {"",     "v",   "sum", "prod", "floor", "quot", "rem", "ite",
+                     "pick", "dig", "app", "eq",   "lt",    "and",  "not"};
+  std::string s = n[int(x.form)] + std::to_string(id.index);
+  if (d <= 1 || x.operands.empty())
+    return s + "[" + x.range.low.toString() + ".." + x.range.high.toString() + "]";
+  s += "(";
+  if (!x.coefficients.empty()) s += x.coefficients[0].toString() + " ";
+  for (size_t i = 0; i < x.operands.size() && i < 8; ++i)
+    s += (x.coefficients.empty() ? "" : x.coefficients[i + 1].toString() + "*") +
+         show(f, x.operands[i], d - 1) + " ";
+  return s + ")";
+}
 }  // namespace
 
 Reasoner::Reasoner(const storage::CodePage& codePage, uint32_t effort)
@@ -73,14 +88,16 @@ solver::Finding Reasoner::check(std::vector<FormulaId> truths, Stake stake,
   const FormulaId known = recall(question);
   if (question[0] == Formulas::never || known == Formulas::never)
     return {Verdict::Unsat, nullptr, answers_[1].contains(question)};
+  // A question that has had no answer is asked again only for a higher stake.
+  const FormulaId tried = f.constant(1 + static_cast<int>(stake));
   const solver::Finding finding = refuter.check(
       {std::move(truths), premises_, std::move(pairs),
-       known && stake == Stake::Shortcut ? 0
-                                         : workAtStake.at(static_cast<size_t>(stake)) * effort_});
+       known && known >= tried ? 0 : workAtStake.at(static_cast<size_t>(stake)) * effort_});
   if (finding.verdict != Verdict::Sat) {
     answers_[0].erase(question);
-    answers_[finding.usesPremises ? 1 : 0][question] =
-        f.constant(finding.verdict != Verdict::Unsat);
+    answers_[finding.usesPremises ? 1 : 0][question] = finding.verdict == Verdict::Unsat
+                                                           ? Formulas::never
+                                                           : std::max(tried, known ? known : tried);
   }
   return finding;
 }
@@ -122,6 +139,10 @@ void Reasoner::dropPremises(size_t kept) {
   premises_.resize(kept);
   std::erase_if(exclusions_, [&](const auto& it) { return it.second >= kept; });
   answers_[1].clear();
+  // `settle` has added to the context what may rest on them.
+  context_.undo(0);
+  entered_.clear();
+  enter(way_);
   for (auto& [sample, admission] : admissions_) {
     if (admission.checked >= kept) admission = {kept};
   }
@@ -171,6 +192,25 @@ std::vector<FormulaId> Reasoner::candidatesFor(FormulaId value,
   return mapped(ranked, &std::pair<size_t, FormulaId>::second);
 }
 
+/// They are equal in the sample. If the parts of their difference are constant each, so is the
+/// whole.
+Verdict Reasoner::canDiffer(FormulaId a, FormulaId b, solver::Sample& sample, bool& usesPremises) {
+  const auto canBeOther = [&](FormulaId id, const Integer& value) {
+    std::vector<FormulaId> truths = ways.conditionsOf(way_);
+    truths.push_back(f.negation(f.make(Operator::Equal, id, value)));
+    const solver::Finding finding = check(std::move(truths), Stake::Step, {{a, b}});
+    usesPremises = usesPremises || finding.usesPremises;
+    return finding.verdict;
+  };
+  const FormulaId difference = f.make(Operator::Subtract, a, b);
+  const std::vector<FormulaId> parts = f.independentParts(difference);
+  const auto isConstant = [&](FormulaId part) {
+    return canBeOther(part, sample.valueOf(part)) == Verdict::Unsat;
+  };
+  if (parts.size() > 1 && std::ranges::all_of(parts, isConstant)) return Verdict::Unsat;
+  return canBeOther(difference, 0);
+}
+
 FormulaId Reasoner::findEqual(FormulaId value, bool& usesPremises) {
   constexpr int tries = 6;
   const std::array way{ways[way_].whole};
@@ -183,21 +223,25 @@ FormulaId Reasoner::findEqual(FormulaId value, bool& usesPremises) {
     std::erase_if(candidates, [&](FormulaId it) { return std::ranges::count(tried, it) > 0; });
     if (candidates.empty()) break;
     const FormulaId other = tried.emplace_back(candidates.front());
-    std::vector<FormulaId> truths = ways.conditionsOf(way_);
-    truths.push_back(f.negation(f.equal(value, other)));
-    const solver::Finding finding = check(std::move(truths), Stake::Step, {{value, other}});
-    usesPremises = finding.usesPremises;
-    if (finding.verdict == Verdict::Unsat) return other;
-    if (finding.verdict == Verdict::Unknown) break;
+    const Verdict verdict = canDiffer(value, other, *samples.front(), usesPremises);
+    if (verdict == Verdict::Unsat) return other;
+    if (verdict == Verdict::Unknown) break;
   }
   return value;
 }
 
 FormulaId Reasoner::settle(Version version, FormulaId value) {
+  const FormulaId found = likeOf(version, value);
+  if (found != value) context_.narrow(found, Range(rangeOf(value)));
+  return found;
+}
+
+FormulaId Reasoner::likeOf(Version version, FormulaId value) {
   if (f.isConstant(value)) return value;
   const FormulaId way = ways[way_].whole;
   if (version == Version::Old) {
-    keptValues_.insert(value.index);
+    if (keptValues_.insert(value.index).second && getenv("DBGO"))
+      fprintf(stderr, " keep %s\n", show(f, value, atoi(getenv("DBGO"))).c_str());
     if (keptPairs_.insert(uint64_t{value.index} << 32 | way.index).second)
       kept_.push_back({value, way});
     return value;
@@ -210,6 +254,9 @@ FormulaId Reasoner::settle(Version version, FormulaId value) {
   }
   bool usesPremises = false;
   const FormulaId found = findEqual(value, usesPremises);
+  if (getenv("DBG"))
+    fprintf(stderr, " settle %s: %s\n", found == value ? "NOVEL" : "ok",
+            show(f, value, atoi(getenv("DBG"))).c_str());
   return answers_[usesPremises ? 1 : 0][{value, way}] = found;
 }
 

@@ -92,6 +92,8 @@ class Reasoner {
   bool admits(solver::Sample& sample);
   std::vector<FormulaId> candidatesFor(FormulaId value,
                                        const std::vector<solver::Sample*>& samples);
+  solver::Verdict canDiffer(FormulaId a, FormulaId b, solver::Sample& sample, bool& usesPremises);
+  FormulaId likeOf(Version version, FormulaId value);
   FormulaId findEqual(FormulaId value, bool& usesPremises);
 
   uint32_t effort_;

@@ -19,13 +19,23 @@ void expect(bool isCommon) {
   if (!isCommon) throw Inexact{};
 }
 
+/// Several phrases of an INSPECT can add to one item.
+bool areOneCounter(const Execution& run, const Operand& a, const Operand& b) {
+  const program::Place& one = run.program.places[a.place];
+  const program::Place& other = run.program.places[b.place];
+  return std::holds_alternative<program::Inspect>(run.program.instructions[run.at].operation) &&
+         a.isRead && b.isRead && b.isWritten && one.isFixed() && other.isFixed() &&
+         one.item == other.item && one.offset == other.offset;
+}
+
 /// No operand is written where another one is, so the order of their evaluation does not matter.
 void requireApart(Execution& run) {
   const std::vector<Operand>& operands = run.side.signatureAt(run.at).operands;
   for (const Operand& written : operands) {
     expect(run.program.formatOf(written.place).category != storage::Category::National);
     for (const Operand& other : operands) {
-      if (!written.isWritten || written.place == other.place) continue;
+      if (!written.isWritten || written.place == other.place || areOneCounter(run, written, other))
+        continue;
       const Span span = run.locate(written.place);
       run.require(run.f.negation(run.overlap(span, run.locate(other.place))));
     }
@@ -66,7 +76,7 @@ class Counter {
     const storage::UnitRange stored = storage::storedRange(format_);
     const FormulaId fits = run_.f.within(units, {0, std::min(range.high, stored.high)});
     run_.require(run_.f.either(run_.f.negation(when), fits));
-    run_.put(span_, format_, run_.r.settle(run_.side.version, units), Formulas::never, when);
+    run_.put(span_, format_, run_.settle(units), Formulas::never, when);
   }
 
  private:

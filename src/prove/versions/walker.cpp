@@ -70,7 +70,10 @@ bool Walker::unroll(BlockId head) {
   Progress saved = save();
   const size_t premises = side.r.premises();
   const Turn outer = turn_;
-  const bool ends = runTurns(head);
+  const program::StatementId statement =
+      side.program.instructions[side.graph.blocks[head].first].statement;
+  const bool searches = statement && side.program.statements[statement].verb.starts_with("SEARCH");
+  const bool ends = searches ? runProbes(head) : runTurns(head);
   turn_ = {outer.head, outer.isCounted, outer.hasAsked || turn_.hasAsked};
   if (ends) return true;
   restore(std::move(saved));
@@ -99,6 +102,28 @@ bool Walker::runTurns(BlockId head) {
     if ((isOpen && ++open > patience_) || turns > mostTurns || steps_ - before > stepsOfLoop)
       return false;
   }
+}
+
+/// The runs of a SEARCH stay apart, so that each knows the row that it probes. There are at most
+/// two for each row.
+bool Walker::runProbes(BlockId head) {
+  const uint64_t before = steps_;
+  for (uint32_t turns = 0; turns <= mostTurns && steps_ - before <= stepsOfLoop; ++turns) {
+    auto states = progress_.waiting.extract(head);
+    if (!states)
+      return !advance(head.index + 1, side.graph.blocks[head].loopEnd) &&
+             !progress_.waiting.contains(head);
+    for (State& state : states.mapped()) {
+      side.r.enter(state.way);
+      turn_ = {head};
+      if (state.registers.empty()) continue;
+      runBlock(head, std::move(state));
+      if (advance(head.index + 1, side.graph.blocks[head].loopEnd) ||
+          (turns > patience_ && !turn_.isCounted))
+        return false;
+    }
+  }
+  return false;
 }
 
 void Walker::countWithExit(BlockId head, WayId way) {

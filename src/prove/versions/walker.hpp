@@ -45,6 +45,7 @@ class Walker {
 
   bool unroll(BlockId head);
   bool runTurns(BlockId head);
+  bool runProbes(BlockId head);
   bool isIn(BlockId loop, BlockId block) const;
   void leave(BlockId id, State state, FormulaId truth);
   void branch(FormulaId truth, const State& state, const std::array<BlockId, 2>& next);

@@ -15,7 +15,29 @@ Abstraction::Abstraction(z3::context& z3, const Formulas& formulas, Context& con
 z3::check_result Abstraction::check(uint32_t resourceLimit) {
   z3::params parameters(z3_);
   parameters.set("rlimit", resourceLimit);
-  parameters.set("arith.solver", getenv("AS") ? unsigned(atoi(getenv("AS"))) : 2U);
+  parameters.set("arith.solver", 2U);
+  if (getenv("ZP")) {
+    std::string s = getenv("ZP");
+    size_t a = 0;
+    while (a < s.size()) {
+      size_t e = s.find('=', a), c = s.find(',', a);
+      if (c == s.npos) c = s.size();
+      std::string k = s.substr(a, e - a), v = s.substr(e + 1, c - e - 1);
+      if (v == "true" || v == "false")
+        parameters.set(k.c_str(), v == "true");
+      else
+        parameters.set(k.c_str(), unsigned(atoi(v.c_str())));
+      a = c + 1;
+    }
+  }
+  if (getenv("DUMP")) {
+    static int n = 0;
+    FILE* o =
+        fopen((std::string(getenv("DUMP")) + "/" + std::to_string(n++) + ".smt2").c_str(), "w");
+    fputs(solver_.to_smt2().c_str(), o);
+    fclose(o);
+    fprintf(stderr, "dump %d\n", n - 1);
+  }
   solver_.set(parameters);
   const z3::check_result result = solver_.check();
   if (result == z3::sat) model_ = solver_.get_model();
@@ -70,6 +92,7 @@ Abstraction::Factor Abstraction::multiply(const Factor& a, const Factor& b) {
   const z3::expr value = bounded(call("times", a.value, b.value), range);
   solver_.add(value == call("times", b.value, a.value));
   products_.push_back({a, b, value});
+  if (a.range.contains(0) || b.range.contains(0)) addTangent(products_.back(), 0, 0);
   return {value, range};
 }
 
@@ -81,14 +104,11 @@ z3::expr Abstraction::divide(FormulaId id) {
   const z3::expr b = numberOf(formula.operands[1]);
   // The ranges that the context has found need not follow from what is open.
   bounded(a, top);
+  if (formula.form == Form::Floor) return bounded(a / b, context_.rangeOf(id));
   if (formulas_.isConstant(formula.operands[1])) {
-    if (top.low > -bottom.low && top.high < bottom.low)
-      return formula.form == Form::Quotient ? literal(0) : a;
-    // Z3's quotient leaves a remainder that is never negative; COBOL's cuts toward zero.
-    const auto cut = [&](const z3::expr& it) {
-      return formula.form == Form::Quotient ? it / b : z3::mod(it, b);
-    };
-    return top.low >= 0 ? cut(a) : z3::ite(a >= 0, cut(a), -cut(-a));
+    if (top.low > -bottom.low && top.high < bottom.low) return a;
+    // Z3's remainder is never negative; COBOL's has the dividend's sign.
+    return top.low >= 0 ? z3::mod(a, b) : z3::ite(a >= 0, z3::mod(a, b), -z3::mod(-a, b));
   }
   const Range range = formulas_.rangeFrom({.form = Form::Quotient}, std::array{top, bottom});
   const z3::expr quotient = bounded(call("over", a, b), range);
@@ -96,7 +116,34 @@ z3::expr Abstraction::divide(FormulaId id) {
   const z3::expr size = bottom.low >= 0 ? b : z3::ite(b >= 0, b, -b);
   solver_.add(z3::ite(b == 0, quotient == 0,
                       z3::ite(a >= 0, rest >= 0 && rest < size, rest <= 0 && rest > -size)));
+  solver_.add(z3::ite((a >= 0) == (b >= 0), quotient >= 0, quotient <= 0));
   return formula.form == Form::Quotient ? quotient : z3::ite(b == 0, literal(0), rest);
+}
+
+/// A quotient that is added or taken away is multiplied out, since Z3 is slow with quotients.
+z3::expr Abstraction::compare(const Formula& test) {
+  const Formula& body = formulas_[test.operands[0]];
+  const bool isSum = body.form == Form::Sum;
+  const std::vector<FormulaId> atoms = isSum ? body.operands : std::vector{test.operands[0]};
+  z3::expr rest = literal((isSum ? body.coefficients[0] : 0) - formulas_.valueOf(test.operands[1]));
+  const Formula* quotient = nullptr;
+  bool isAdded = true;
+  for (size_t at = atoms.size(); at-- > 0;) {
+    const Integer factor = isSum ? body.coefficients[at + 1] : 1;
+    if (quotient == nullptr && formulas_[atoms[at]].form == Form::Floor && factor.abs() == 1 &&
+        isOpen_(atoms[at])) {
+      quotient = &formulas_[atoms[at]];
+      isAdded = factor == 1;
+    } else {
+      const z3::expr part = numberOf(atoms[at]);
+      rest = rest + literal(factor) * part;
+    }
+  }
+  if (quotient == nullptr) return test.form == Form::Equal ? rest == 0 : rest < 0;
+  const z3::expr divisor = numberOf(quotient->operands[1]);
+  const z3::expr over = numberOf(quotient->operands[0]) + divisor * (isAdded ? rest : -rest);
+  if (test.form == Form::Equal) return over >= 0 && over < divisor;
+  return isAdded ? over < 0 : over >= divisor;
 }
 
 /// Operands are translated in statements of their own, so that nothing depends on the compiler's
@@ -106,7 +153,6 @@ z3::expr Abstraction::build(FormulaId id) {
   const std::vector<FormulaId>& operands = formula.operands;
   if (formula.form == Form::Constant) return literal(formula.range.low);
   if (formula.form == Form::Variable || !isOpen_(id)) {
-    hasClosed_ = hasClosed_ || formula.form != Form::Variable;
     const z3::symbol name = z3_.int_symbol(static_cast<int>(id.index));
     return formula.isTruth() ? z3_.constant(name, z3_.bool_sort())
                              : bounded(z3_.constant(name, z3_.int_sort()), context_.rangeOf(id));
@@ -126,6 +172,7 @@ z3::expr Abstraction::build(FormulaId id) {
         product = multiply(product, {numberOf(operand), context_.rangeOf(operand)});
       return product.value;
     }
+    case Form::Floor:
     case Form::Quotient:
     case Form::Remainder:
       return divide(id);
@@ -145,11 +192,8 @@ z3::expr Abstraction::build(FormulaId id) {
       for (const FormulaId operand : operands) parts.push_back(numberOf(operand));
       return bounded(call("f" + std::to_string(formula.tag), parts), context_.rangeOf(id));
     case Form::Equal:
-    case Form::Below: {
-      const z3::expr body = numberOf(operands[0]);
-      return formula.form == Form::Equal ? body == numberOf(operands[1])
-                                         : body < numberOf(operands[1]);
-    }
+    case Form::Below:
+      return compare(formula);
     case Form::And:
       for (const FormulaId operand : operands) parts.push_back(truthOf(operand));
       return z3::mk_and(parts);
@@ -167,11 +211,12 @@ Integer Abstraction::solved(const z3::expr& value) {
   return Integer::parse(Z3_get_numeral_string(z3_, number)).value_or(Integer());
 }
 
-void Abstraction::copyChoices(Sample& sample) {
+void Abstraction::copyChoices(Sample& sample, const std::function<bool(FormulaId)>& isWanted) {
   // In the order of ids, since a function is set for what its operands have come to.
   for (const Form form : {Form::Variable, Form::Apply}) {
     for (const auto& [id, value] : done_) {
-      if (formulas_[id].form == form && (form != Form::Apply || !formulas_.functionOf(id).evaluate))
+      if (formulas_[id].form == form && isWanted(id) &&
+          (form != Form::Apply || !formulas_.functionOf(id).evaluate))
         sample.set(id, solved(value));
     }
   }

@@ -20,10 +20,9 @@ class Abstraction {
   z3::check_result check(uint32_t resourceLimit);
   /// Z3's count of its work, over all problems of its context.
   uint64_t work() const;
-  bool hasClosedFormulas() const { return hasClosed_; }
 
   /// Gives the sample what the last solution has chosen.
-  void copyChoices(Sample& sample);
+  void copyChoices(Sample& sample, const std::function<bool(FormulaId)>& isWanted);
   /// Rules out the last solution where it has a product or a known function wrong. Returns whether
   /// it has.
   bool refine();
@@ -50,6 +49,7 @@ class Abstraction {
   z3::expr call(const std::string& name, const z3::expr& a, const z3::expr& b);
   Factor multiply(const Factor& a, const Factor& b);
   z3::expr divide(FormulaId id);
+  z3::expr compare(const Formula& test);
   Integer solved(const z3::expr& value);
   void addTangent(const Product& product, const Integer& a, const Integer& b);
   bool refine(Product& product);
@@ -62,7 +62,6 @@ class Abstraction {
   std::optional<z3::model> model_;
   std::map<FormulaId, z3::expr> done_;
   std::vector<Product> products_;
-  bool hasClosed_ = false;
 };
 
 }  // namespace cobeq::solver

@@ -33,6 +33,10 @@ inline Range hullOf(const Range& a, const Range& b) {
   return {std::min(a.low, b.low), std::max(a.high, b.high)};
 }
 
+inline Range floorOf(const Range& range, const Integer& divisor) {
+  return {floorDivide(range.low, divisor), floorDivide(range.high, divisor)};
+}
+
 Range productOf(const Range& a, const Range& b);
 
 }  // namespace cobeq::solver

@@ -1,5 +1,7 @@
 // The normal form of sums, products, quotients and choices.
 #include <algorithm>
+#include <map>
+#include <numeric>
 
 #include "formulas/linear.hpp"
 
@@ -57,6 +59,30 @@ Range Formulas::rangeOf(const Linear& linear) const {
     range = {range.low + part.low, range.high + part.high};
   }
   return range;
+}
+
+std::vector<FormulaId> Formulas::independentParts(FormulaId id) {
+  const Linear sum = linearOf(id);
+  std::vector<size_t> joined(sum.parts.size());
+  std::iota(joined.begin(), joined.end(), 0);
+  std::unordered_map<uint32_t, size_t> owners;
+  for (size_t at = 0; at < sum.parts.size(); ++at) {
+    for (std::vector open{sum.parts[at].first}; !open.empty();) {
+      const FormulaId next = open.back();
+      open.pop_back();
+      if (isConstant(next)) continue;
+      const auto [owner, isNew] = owners.try_emplace(next.index, at);
+      if (isNew)
+        open.insert(open.end(), (*this)[next].operands.begin(), (*this)[next].operands.end());
+      if (const size_t other = joined[owner->second]; other != at)
+        std::ranges::replace(joined, other, at);
+    }
+  }
+  std::map<size_t, Linear> groups;
+  for (size_t at = 0; at < joined.size(); ++at) groups[joined[at]].parts.push_back(sum.parts[at]);
+  std::vector<FormulaId> parts;
+  for (auto& [last, group] : groups) parts.push_back(formulaOf(std::move(group)));
+  return parts;
 }
 
 FormulaId Formulas::product(FormulaId a, FormulaId b) {
@@ -118,34 +144,59 @@ FormulaId Formulas::division(Operator op, FormulaId a, FormulaId b) {
 
 /// None if it has no simpler form. The divisor is positive.
 FormulaId Formulas::divisionByConstant(Operator op, FormulaId a, const Integer& divisor) {
-  const bool isQuotient = op == Operator::Divide;
-  const Formula& dividend = (*this)[a];
-  if (divisor == 1) return isQuotient ? a : never;
-  if (dividend.range.low > -divisor && dividend.range.high < divisor) return isQuotient ? never : a;
-  const Affine affine = affineOf(a);
-  const Formula& inner = (*this)[affine.body];
-  if (isQuotient && affine.factor == 1 && inner.form == Form::Quotient &&
-      isConstant(inner.operands[1]) &&
-      (affine.constant.isZero() ||
-       (affine.constant > 0 && (*this)[inner.operands[0]].range.low >= 0))) {
-    const Integer& first = valueOf(inner.operands[1]);
-    return make(op, make(Operator::Add, inner.operands[0], affine.constant * first),
-                first * divisor);
+  const Range range = (*this)[a].range;
+  if (op == Operator::Divide) {
+    // Cutting toward zero is rounding down, from one less than the divisor higher if it is
+    // negative.
+    const FormulaId lift = choose(less(a, never), constant(divisor - 1), never);
+    const FormulaId result = floor(make(Operator::Add, a, lift), divisor);
+    tighten(result, {range.low / divisor, range.high / divisor});
+    return result;
   }
-  if (dividend.range.low < 0) return {};
-  Linear whole{affine.constant / divisor};
-  Linear rest{affine.constant % divisor};
-  for (const auto& [atom, coefficient] : linearOf(a).parts) {
-    const bool divides = (coefficient % divisor).isZero();
-    (divides ? whole : rest)
-        .parts.emplace_back(atom, divides ? coefficient / divisor : coefficient);
+  if (divisor == 1) return never;
+  if (range.low > -divisor && range.high < divisor) return a;
+  Linear rest = linearOf(a);
+  const size_t dropped = std::erase_if(
+      rest.parts, [&](const Linear::Part& it) { return (it.second % divisor).isZero(); });
+  if (dropped == 0 || range.low < 0 || rangeOf(rest).low < 0) return {};
+  return make(op, formulaOf(std::move(rest)), divisor);
+}
+
+/// Multiples of the divisor stand outside, and a quotient within joins it. So a sum is rounded to
+/// the same formula, whether its whole parts are added before or after.
+FormulaId Formulas::buildFloor(FormulaId a, const Integer& divisor) {
+  Linear rest = linearOf(a);
+  Linear whole{floorDivide(rest.constant, divisor)};
+  rest.constant = floorModulo(rest.constant, divisor);
+  Integer factor = divisor;
+  for (const auto& [atom, coefficient] : std::exchange(rest.parts, {})) {
+    if ((coefficient % divisor).isZero()) {
+      whole.parts.emplace_back(atom, coefficient / divisor);
+    } else {
+      rest.parts.emplace_back(atom, coefficient);
+      factor = commonFactor(factor, coefficient);
+    }
   }
-  if (whole.parts.empty() || rangeOf(rest).low < 0) return {};
-  const FormulaId part = make(op, formulaOf(std::move(rest)), divisor);
-  if (!isQuotient) return part;
-  const FormulaId result = make(Operator::Add, formulaOf(std::move(whole)), part);
-  tighten(result, {dividend.range.low / divisor, dividend.range.high / divisor});
-  return result;
+  if (rest.parts.empty()) return formulaOf(std::move(whole));
+  rest.constant = rest.constant / factor;
+  for (Linear::Part& part : rest.parts) part.second = part.second / factor;
+  const auto isInner = [&](const Linear::Part& it) {
+    return it.second == 1 && (*this)[it.first].form == Form::Floor;
+  };
+  FormulaId part;
+  if (std::ranges::count_if(rest.parts, isInner) == 1) {
+    const std::vector<FormulaId>& inner =
+        (*this)[std::ranges::find_if(rest.parts, isInner)->first].operands;
+    std::erase_if(rest.parts, isInner);
+    Linear joined = linearOf(inner[0]);
+    joined.add(rest, valueOf(inner[1]));
+    part = floor(formulaOf(std::move(joined)), divisor / factor * valueOf(inner[1]));
+  } else {
+    const FormulaId dividend = formulaOf(std::move(rest));
+    part = add({.form = Form::Floor, .operands = {dividend, constant(divisor / factor)}});
+  }
+  whole.add(linearOf(part), 1);
+  return formulaOf(std::move(whole));
 }
 
 /// What both sides add stands outside, so that conditional additions come to one sum in any order.

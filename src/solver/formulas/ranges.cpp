@@ -56,6 +56,8 @@ Range Formulas::rangeFrom(const Formula& formula, std::span<const Range> operand
     case Form::And:
       for (const Range& operand : operands) range = productOf(range, operand);
       return range;
+    case Form::Floor:
+      return floorOf(operands[0], operands[1].low);
     case Form::Quotient:
       return quotientOf(operands[0], operands[1]);
     case Form::Remainder:
@@ -98,6 +100,7 @@ Range Formulas::rangeGiven(FormulaId truth, bool outcome, FormulaId id, Range ra
 }
 
 void Context::narrow(FormulaId id, const Range& range) {
+  if (!known_.empty()) known_ = {};
   const auto [fact, isNew] = facts_.try_emplace(id.index, formulas_[id].range);
   replaced_.emplace_back(id, isNew ? std::nullopt : std::optional(fact->second));
   const Range narrower = fact->second & range;
@@ -106,7 +109,7 @@ void Context::narrow(FormulaId id, const Range& range) {
 
 void Context::assume(FormulaId truth, bool outcome) {
   const Formula& formula = formulas_[truth];
-  if (!known_.empty()) known_ = {};
+
   narrow(truth, {outcome, outcome});
   if (formula.form == Form::Not) return assume(formula.operands[0], !outcome);
   if (formula.form == Form::And && outcome) {

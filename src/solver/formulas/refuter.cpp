@@ -3,14 +3,17 @@
 #include <algorithm>
 #include <chrono>
 #include <deque>
+#include <random>
+#include <set>
 
+#include "cobeq/base/mixed.hpp"
 #include "formulas/abstraction.hpp"
 
 namespace cobeq::solver {
 namespace {
 
-/// How many choices, products and functions lie between a doubt and each formula that it rests on,
-/// not counting those that only one side of its pairs has.
+/// How many choices, products and functions lie between the truths that are looked into and each
+/// formula that they rest on, not counting those that only one side of a doubt's pairs has.
 class Distances {
  public:
   Distances(const Formulas& formulas, const Doubt& doubt) : formulas_(formulas) {
@@ -18,10 +21,9 @@ class Distances {
       paint(left, 1);
       paint(right, 2);
     }
-    for (const FormulaId truth : doubt.truths) add(truth);
   }
 
-  void add(FormulaId truth) {
+  void lookInto(FormulaId truth) {
     std::deque<std::pair<FormulaId, uint32_t>> queue{{truth, 0}};
     while (!queue.empty()) {
       const auto [id, before] = queue.front();
@@ -37,19 +39,41 @@ class Distances {
     }
   }
 
-  uint32_t of(FormulaId id) const { return entries_.at(id.index).distance; }
+  /// The variables and comparisons of the truths that are looked into, in order.
+  std::vector<FormulaId> levers() const {
+    std::vector<FormulaId> all;
+    for (const auto& [index, entry] : entries_) {
+      const Formula& formula = formulas_[FormulaId(index)];
+      const bool compares = formula.form == Form::Equal || formula.form == Form::Below;
+      if (entry.distance != far &&
+          (compares ? formulas_[formula.operands[0]] : formula).form == Form::Variable)
+        all.emplace_back(index);
+    }
+    std::ranges::sort(all);
+    return all;
+  }
+
+  /// The greatest number for a formula of a truth that is not looked into.
+  uint32_t of(FormulaId id) const {
+    const auto found = entries_.find(id.index);
+    return found != entries_.end() ? found->second.distance : far;
+  }
+  /// Sums and comparisons cost Z3 little, so they are always open.
+  bool isOpen(FormulaId id, uint32_t depth) const { return weightOf(id) == 0 || of(id) <= depth; }
   size_t size() const { return entries_.size(); }
+
+  static constexpr uint32_t far = UINT32_MAX;
 
  private:
   struct Entry {
-    uint32_t distance = UINT32_MAX;
+    uint32_t distance = far;
     uint8_t sides = 0;
   };
 
   uint32_t weightOf(FormulaId id) const {
-    const Form form = formulas_[id].form;
-    if (form == Form::Apply || form == Form::Product) return 2;
-    return form >= Form::Quotient && form <= Form::Digit ? 1 : 0;
+    const Formula& formula = formulas_[id];
+    if (formula.form == Form::Apply || formula.form == Form::Product) return 2;
+    return formula.form >= Form::Floor && formula.form <= Form::Digit ? 1 : 0;
   }
 
   void paint(FormulaId root, uint8_t side) {
@@ -72,70 +96,138 @@ bool holdAll(Sample& sample, std::span<const FormulaId> truths) {
 
 }  // namespace
 
-/// One doubt at a time, in one context of Z3's, since making a context takes milliseconds.
-class Refuter::Engine {
+/// One context of Z3's for all doubts, since making a context takes milliseconds.
+struct Refuter::Engine {
+  z3::context z3;
+  uint64_t work = 0;
+};
+
+/// One doubt. Z3 starts from a sample, and looks only into the truths that this or one of its own
+/// answers has broken. The others keep the sample's values, and are there only in outline.
+class Refuter::Inquiry {
  public:
-  explicit Engine(const Formulas& formulas) : formulas_(formulas) {}
+  Inquiry(const Formulas& formulas, Engine& engine, const Doubt& doubt, Sample& base,
+          int64_t allowed)
+      : left(allowed),
+        formulas_(formulas),
+        engine_(engine),
+        doubt_(doubt),
+        base_(base),
+        context_(formulas, Formulas::depthLimit),
+        distances_(formulas, doubt),
+        truths_(doubt.truths) {}
 
+  int64_t left;
   std::unique_ptr<Sample> found;
-  bool usesPremises = false;
 
-  /// Takes what it spends from `left`.
-  Verdict check(const Doubt& doubt, const Sample& base, int64_t& left) {
-    constexpr std::array<uint32_t, 4> depths{0, 2, 6, UINT32_MAX - 1};
-    Context context(formulas_, Formulas::depthLimit);
-    std::vector<FormulaId> truths = doubt.truths;
-    for (const FormulaId truth : truths) {
-      if (context.decides(truth) == false) return Verdict::Unsat;
-      context.assume(truth);
+  bool usesPremises() const { return truths_.size() > doubt_.truths.size(); }
+
+  Verdict run() {
+    constexpr std::array<uint32_t, 5> depths{0, 1, 3, 8, Distances::far - 1};
+    for (const FormulaId truth : truths_) {
+      if (context_.decides(truth) == false) return Verdict::Unsat;
+      context_.assume(truth);
     }
-    Distances distances(formulas_, doubt);
-    left -= static_cast<int64_t>(distances.size());
-    for (const uint32_t depth : depths) {
-      Abstraction problem(z3_, formulas_, context,
-                          [&](FormulaId id) { return distances.of(id) <= depth; });
-      for (const FormulaId truth : truths) problem.require(truth);
-      const int rounds = problem.hasClosedFormulas() ? 3 : 60;
-      for (int round = 0; round < rounds && left > 0; ++round) {
-        const z3::check_result result = ask(problem, left, problem.hasClosedFormulas());
-        if (getenv("DBG2"))
-          fprintf(stderr, "    depth %u round %d -> %d left %ld\n", depth, round, int(result),
-                  left);
-        if (result == z3::unsat) return Verdict::Unsat;
-        if (result == z3::unknown) break;
-        found = base.variant();
-        problem.copyChoices(*found);
-        const size_t before = truths.size();
-        std::ranges::copy_if(doubt.premises, std::back_inserter(truths), [&](FormulaId premise) {
-          return !found->holds(premise) && std::ranges::count(truths, premise) == 0;
-        });
-        if (before == truths.size() && holdAll(*found, truths)) return Verdict::Sat;
-        const bool isRefined = problem.refine();
-        for (const FormulaId premise : std::span(truths).subspan(before)) {
-          usesPremises = true;
-          distances.add(premise);
-          problem.require(premise);
-        }
-        if (!isRefined && before == truths.size()) break;
-      }
-      if (!problem.hasClosedFormulas() || left <= 0) break;
+    lookIntoBroken(base_);
+    if (guess()) return Verdict::Sat;
+    for (size_t at = 0; at < depths.size() && left > 0;) {
+      const size_t known = lookedInto_.size();
+      bool isWhole = true;
+      const Verdict verdict = ask(depths.at(at), isWhole);
+      if (verdict != Verdict::Unknown) return verdict;
+      if (lookedInto_.size() == known) at = isWhole ? depths.size() : at + 1;
     }
     return Verdict::Unknown;
   }
 
  private:
-  z3::check_result ask(Abstraction& problem, int64_t& left, bool isPartial) {
+  /// Returns whether there is such a truth or premise.
+  bool lookIntoBroken(Sample& sample) {
+    bool isBroken = false;
+    for (const std::span<const FormulaId> all : {std::span(doubt_.truths), doubt_.premises}) {
+      for (const FormulaId truth : all) {
+        if (sample.holds(truth)) continue;
+        isBroken = true;
+        if (!lookedInto_.insert(truth).second) continue;
+        const size_t before = distances_.size();
+        distances_.lookInto(truth);
+        left -= static_cast<int64_t>(distances_.size() - before);
+        if (std::ranges::count(truths_, truth) == 0) truths_.push_back(truth);
+      }
+    }
+    return isBroken;
+  }
+
+  /// Climbs from the sample by random steps, which often takes less than one question to Z3.
+  bool guess() {
+    constexpr int steps = 48;
+    const std::vector<FormulaId> levers = distances_.levers();
+    const auto brokenIn = [&](Sample& it) {
+      return std::ranges::count_if(truths_, [&](FormulaId truth) { return !it.holds(truth); });
+    };
+    std::unique_ptr<Sample> best = base_.variant();
+    std::minstd_rand random(truths_.empty() ? 1 : truths_.back().index + 1);
+    ptrdiff_t fewest = brokenIn(base_);
+    for (int step = 0; step < steps && !levers.empty() && left > 0; ++step) {
+      found = best->variant();
+      for (size_t moves = 1 + random() % 3; moves > 0; --moves) {
+        const FormulaId lever = levers[random() % levers.size()];
+        const std::vector<FormulaId>& compared = formulas_[lever].operands;
+        const FormulaId variable = compared.empty() ? lever : compared[0];
+        const Range& range = context_.rangeOf(variable);
+        const Integer value = compared.empty()
+                                  ? madeUp(range, mixed(random(), 0))
+                                  : formulas_.valueOf(compared[1]) - (random() % 3 == 0 ? 1 : 0);
+        found->set(variable, std::clamp(value, range.low, range.high));
+      }
+      left -= static_cast<int64_t>(distances_.size() / 8);
+      const ptrdiff_t broken = brokenIn(*found);
+      if (broken == 0 && holdAll(*found, doubt_.premises)) return true;
+      if (broken > fewest) continue;
+      fewest = broken;
+      best = std::move(found);
+    }
+    return false;
+  }
+
+  /// `isWhole` says that going deeper would open nothing.
+  Verdict ask(uint32_t depth, bool& isWhole) {
     constexpr int64_t costOfAsking = 500;
-    const z3::check_result result =
-        problem.check(static_cast<uint32_t>(isPartial ? left / 2 + 1 : left));
-    const uint64_t before = std::exchange(work_, problem.work());
-    left -= static_cast<int64_t>(work_ - before) + costOfAsking;
-    return result;
+    constexpr int roundsOfWhole = 60;
+    constexpr int roundsOfPart = 3;
+    Abstraction problem(engine_.z3, formulas_, context_, [&](FormulaId id) {
+      const bool isOpen = distances_.isOpen(id, depth);
+      isWhole = isWhole && (isOpen || distances_.of(id) == Distances::far);
+      return isOpen;
+    });
+    for (const FormulaId truth : truths_) problem.require(truth);
+    for (int round = 0; round < (isWhole ? roundsOfWhole : roundsOfPart) && left > 0; ++round) {
+      const z3::check_result result =
+          problem.check(static_cast<uint32_t>(isWhole ? left : left / 2 + 1));
+      const uint64_t before = std::exchange(engine_.work, problem.work());
+      left -= static_cast<int64_t>(engine_.work - before) + costOfAsking;
+      if (getenv("DBG2"))
+        fprintf(stderr, "    depth %u round %d looked %zu/%zu whole %d -> %d left %ld\n", depth,
+                round, lookedInto_.size(), truths_.size(), isWhole, int(result), left);
+      if (result != z3::sat) return result == z3::unsat ? Verdict::Unsat : Verdict::Unknown;
+      found = base_.variant();
+      problem.copyChoices(*found,
+                          [&](FormulaId id) { return distances_.of(id) != Distances::far; });
+      const size_t known = lookedInto_.size();
+      if (!lookIntoBroken(*found)) return Verdict::Sat;
+      if (lookedInto_.size() > known || !problem.refine()) break;
+    }
+    return Verdict::Unknown;
   }
 
   const Formulas& formulas_;
-  z3::context z3_;
-  uint64_t work_ = 0;
+  Engine& engine_;
+  const Doubt& doubt_;
+  Sample& base_;
+  Context context_;
+  Distances distances_;
+  std::vector<FormulaId> truths_;
+  std::set<FormulaId> lookedInto_;
 };
 
 Refuter::Refuter(const Formulas& formulas, uint64_t resourceLimit)
@@ -164,29 +256,26 @@ Finding Refuter::check(const Doubt& doubt) {
   }
   const int64_t allowed = std::min<int64_t>(left_, doubt.resourceLimit);
   if (allowed <= 0) return {};
-  if (engine_ == nullptr) engine_ = std::make_unique<Engine>(formulas_);
-  int64_t left = allowed;
+  if (engine_ == nullptr) engine_ = std::make_unique<Engine>();
+  Inquiry inquiry(formulas_, *engine_, doubt, *base, allowed);
   Verdict verdict = Verdict::Unknown;
-  engine_->usesPremises = false;
-  const auto t0 = std::chrono::steady_clock::now();
+  const auto t0 = clock();
   try {
-    verdict = engine_->check(doubt, *base, left);
+    verdict = inquiry.run();
   } catch (const z3::exception&) {
-    left = 0;  // Z3 reports some exhausted limits by throwing.
+    inquiry.left = 0;  // Z3 reports some exhausted limits by throwing.
   }
   if (getenv("DBG"))
-    fprintf(
-        stderr, "  z3 %s work %ld ms %.1f pairs %zu nodes %zu samples %zu\n",
-        verdict == Verdict::Sat     ? "sat"
-        : verdict == Verdict::Unsat ? "unsat"
-                                    : "UNKNOWN",
-        allowed - left,
-        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - t0).count(),
-        doubt.pairs.size(), formulas_.size(), samples_.size());
-  left_ -= allowed - left;
-  if (verdict != Verdict::Sat) return {verdict, nullptr, engine_->usesPremises};
+    fprintf(stderr, "  z3 %s work %ld ms %.1f pairs %zu nodes %zu samples %zu\n",
+            verdict == Verdict::Sat     ? "sat"
+            : verdict == Verdict::Unsat ? "unsat"
+                                        : "UNKNOWN",
+            allowed - inquiry.left, double(clock() - t0) / 1000, doubt.pairs.size(),
+            formulas_.size(), samples_.size());
+  left_ -= allowed - inquiry.left;
+  if (verdict != Verdict::Sat) return {verdict, nullptr, inquiry.usesPremises()};
   std::unique_ptr<Sample>& kept = samples_.size() < mostSamples ? samples_.emplace_back() : spare_;
-  kept = std::move(engine_->found);
+  kept = std::move(inquiry.found);
   return {verdict, kept.get()};
 }
 

@@ -11,15 +11,14 @@ namespace {
 constexpr int64_t notWorkedOut = INT64_MIN;
 constexpr int64_t keptElsewhere = INT64_MIN + 1;
 
-/// Of any length, as programs test small values as often as large ones.
+}  // namespace
+
 Integer madeUp(const Range& range, uint64_t hash) {
   const Integer start = std::clamp(Integer(), range.low, range.high);
   const Integer count = range.high - start + 1;
   const Integer& limit = Integer::powerOfTen(1 + static_cast<int>(hash % count.digitCount()));
   return start + Integer(mixed(hash, 1) >> 1) % (count <= 256 ? count : std::min(count, limit));
 }
-
-}  // namespace
 
 std::unique_ptr<Sample> Sample::variant() const {
   auto other = std::make_unique<Sample>(formulas_, seed_);
@@ -77,6 +76,8 @@ Integer Sample::compute(FormulaId id) {
     case Form::Product:
       for (const FormulaId operand : operands) value *= valueOf(operand);
       return value;
+    case Form::Floor:
+      return floorDivide(valueOf(operands[0]), valueOf(operands[1]));
     case Form::Quotient:
       return binary(Operator::Divide);
     case Form::Remainder:

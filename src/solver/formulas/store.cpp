@@ -107,6 +107,15 @@ FormulaId Formulas::make(Operator op, FormulaId a, FormulaId b, FormulaId c) {
   return result;
 }
 
+FormulaId Formulas::floor(FormulaId a, const Integer& divisor) {
+  const std::array<uint32_t, 4> key{UINT32_MAX, a.index, constant(divisor).index};
+  if (const auto known = made_.find(key); known != made_.end()) return known->second;
+  const FormulaId result = buildFloor(a, divisor);
+  tighten(result, floorOf((*this)[a].range, divisor));
+  made_.emplace(key, result);
+  return result;
+}
+
 FormulaId Formulas::build(Operator op, FormulaId a, FormulaId b, FormulaId c) {
   switch (op) {
     case Operator::Add:
