@@ -68,6 +68,7 @@ struct Way : Observer {
 bool breaks(Run& run, uint32_t index) {
   const program::Assumption& assumption = run.program.assumptions[index];
   Way way;
+  run.told = {};
   const RunOptions options =
       std::exchange(run.options, {.observer = run.options.observer != nullptr ? &way : nullptr});
   const Outcome outcome = std::exchange(run.outcome, {.at = assumption.start});

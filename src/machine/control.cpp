@@ -206,34 +206,6 @@ InstructionId stop(Run& run) {
   return {};
 }
 
-InstructionId step(Run& run, const program::Operation& operation) {
-  const InstructionId next = after(run.outcome.at);
-  // The commonest go first, since a visit costs a call through a pointer.
-  if (const auto* it = std::get_if<program::Branch>(&operation)) return branch(run, *it);
-  if (std::holds_alternative<program::Enter>(operation)) return next;
-  if (const auto* it = std::get_if<program::Jump>(&operation)) {
-    if (it->guessesCaller) run.restOn(Hazard::MainOrCalled);
-    return it->target;
-  }
-  return std::visit(
-      Overloaded{
-          [&](const program::Branch& it) { return branch(run, it); },
-          [&](const program::Jump& it) { return it.target; },
-          [&](const program::Enter&) { return next; },
-          [&](const program::Perform& it) { return startPerform(run, it); },
-          [&](const program::EndParagraph& it) { return endParagraph(run, it.paragraph); },
-          [&](const program::Call& it) { return call(run, it); },
-          [&](const program::Return&) { return leaveProgram(run); },
-          [&](const program::Stop&) { return stop(run); },
-          [&](const program::Unsupported& it) -> InstructionId { run.unsupported(it.reason); },
-          [&](const auto& it) {
-            perform(run, it);
-            return next;
-          },
-      },
-      operation);
-}
-
 void execute(Run& run, uint64_t steps) {
   RunOptions& options = run.options;
   const bool hasAssumptions =
@@ -242,7 +214,7 @@ void execute(Run& run, uint64_t steps) {
   // A halt leaves the run ended.
   InstructionId next = std::exchange(run.next, {});
   if (!next) return;
-  const bool takesShortcuts = run.takesShortcuts && options.journal == nullptr && !hasAssumptions;
+  const bool takesRoutines = run.takesRoutines && options.journal == nullptr;
   const bool isTraced = options.path != nullptr || options.counts != nullptr;
   while (next && run.outcome.steps < steps) {
     run.outcome.at = next;
@@ -260,11 +232,12 @@ void execute(Run& run, uint64_t steps) {
       if (left != 0 && left != always) --left;
     }
     run.temporaryTop = run.activations.back().temporary;
-    if (takesShortcuts && options.observer == nullptr && next != options.modernAt &&
-        run.shortcuts.take(run, next))
-      continue;
-    next = step(run, run.program.instructions[next].operation);
-    if (options.journal != nullptr) options.journal->finish(run.outcome.at);
+    const bool isWatched = options.observer != nullptr;
+    if (isWatched) run.told = {};
+    if (!takesRoutines || next == options.modernAt || !run.routines.take(run, next, isWatched)) {
+      next = step(run, run.program.instructions[next].operation);
+      if (options.journal != nullptr) options.journal->finish(run.outcome.at);
+    }
     if (!hasAssumptions) continue;
     const std::vector<Arrival>& arrivals = run.seam.traffic.arrivals;
     const bool delivered = !arrivals.empty() && arrivals.back().step + 1 == run.outcome.steps;
@@ -278,6 +251,34 @@ void execute(Run& run, uint64_t steps) {
 }
 
 }  // namespace
+
+InstructionId step(Run& run, const program::Operation& operation) {
+  // The commonest go first, since a visit costs a call through a pointer.
+  if (const auto* it = std::get_if<program::EndParagraph>(&operation))
+    return endParagraph(run, it->paragraph);
+  if (const auto* it = std::get_if<program::Perform>(&operation)) return startPerform(run, *it);
+  const InstructionId next = after(run.outcome.at);
+  return std::visit(
+      Overloaded{
+          [&](const program::Branch& it) { return branch(run, it); },
+          [&](const program::Jump& it) {
+            if (it.guessesCaller) run.restOn(Hazard::MainOrCalled);
+            return it.target;
+          },
+          [&](const program::Enter&) { return next; },
+          [&](const program::Perform& it) { return startPerform(run, it); },
+          [&](const program::EndParagraph& it) { return endParagraph(run, it.paragraph); },
+          [&](const program::Call& it) { return call(run, it); },
+          [&](const program::Return&) { return leaveProgram(run); },
+          [&](const program::Stop&) { return stop(run); },
+          [&](const program::Unsupported& it) -> InstructionId { run.unsupported(it.reason); },
+          [&](const auto& it) {
+            perform(run, it);
+            return next;
+          },
+      },
+      operation);
+}
 
 void restoreStorage(Run& run, program::UnitId unit, bool everything) {
   for (const RegionId id : run.program.regions.ids()) {

@@ -4,6 +4,7 @@
 
 #include "cobeq/analysis/calling.hpp"
 #include "cobeq/front/storage/numbers.hpp"
+#include "code/eight_bytes.hpp"
 #include "seam.hpp"
 
 namespace cobeq::machine {
@@ -39,8 +40,8 @@ void Machine::reset(solver::Terms* terms, LazyTerms lazyTerms) {
 }
 
 void Machine::setEdited(std::span<const program::InstructionId> instructions) {
-  run_->takesShortcuts = true;
-  run_->shortcuts.suspend(instructions);
+  run_->takesRoutines = true;
+  run_->routines.suspend(instructions);
 }
 
 void Machine::callAgain() {
@@ -106,7 +107,7 @@ void Machine::abandon(std::string why) { run_->undefined(Hazard::Endless, std::m
 
 void Machine::put(program::RegionId region, uint32_t offset, storage::ByteView bytes) {
   const Extent extent{run_->addressOf(region, offset), static_cast<uint32_t>(bytes.size())};
-  std::ranges::copy(bytes, run_->memory.overwrite(extent).begin());
+  copyFewBytes(run_->memory.overwrite(extent).data(), bytes.data(), bytes.size());
 }
 
 void Machine::putNumber(program::RegionId region, uint32_t offset, const storage::Format& format,

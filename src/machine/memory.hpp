@@ -61,17 +61,29 @@ class Memory {
   uint64_t changesSince(const Checkpoint& checkpoint, Extent ignored) const;
   void undo(const Checkpoint& checkpoint);
   void dropCheckpoints();
+  /// Writes that may yet be undone, whether or not there is a checkpoint.
+  struct Attempt {
+    bool keptWrites = false;
+    Checkpoint start;
+  };
+  Attempt attempt() { return {keepsWrites_, checkpoint()}; }
+  void settle(const Attempt& attempt, bool stands) {
+    if (!stands) undo(attempt.start);
+    if (!attempt.keptWrites) dropCheckpoints();
+  }
 
   ByteView view(Extent extent) const { return {bytes_.data() + extent.address, extent.size}; }
   /// Equal only for bytes that are set alike.
   ByteView flagsOf(Extent extent) const { return {flags_.data() + extent.address, extent.size}; }
-  bool isSet(Extent extent) const { return !hasFlag(extent, unset); }
+  [[gnu::always_inline]] bool isSet(Extent extent) const { return !hasFlag(extent, unset); }
   bool isSymbolic(Extent extent) const { return terms_ != nullptr && hasFlag(extent, shadowed); }
   bool hasTerms() const { return terms_ != nullptr; }
-  bool isSetAndConcrete(Extent extent) const { return !hasFlag(extent, unset | shadowed); }
+  [[gnu::always_inline]] bool isSetAndConcrete(Extent extent) const {
+    return !hasFlag(extent, unset | shadowed);
+  }
 
   /// Bytes to be written in full: they become set and concrete.
-  storage::ByteSpan overwrite(Extent extent) {
+  [[gnu::always_inline]] storage::ByteSpan overwrite(Extent extent) {
     touch(extent);
     if (!isSetAndConcrete(extent)) std::memset(flags_.data() + extent.address, 0, extent.size);
     return {bytes_.data() + extent.address, extent.size};
@@ -122,7 +134,7 @@ class Memory {
   Tracked gatherDigits(Extent extent);
 
   /// Looks at eight bytes at a time, for which `flags_` has room at its end.
-  bool hasFlag(Extent extent, uint8_t flags) const {
+  [[gnu::always_inline]] bool hasFlag(Extent extent, uint8_t flags) const {
     const uint64_t wanted = flags * uint64_t{0x0101010101010101};
     const char* at = flags_.data() + extent.address;
     for (uint32_t left = extent.size;; left -= 8, at += 8) {
@@ -137,7 +149,7 @@ class Memory {
       if (left <= 8) return false;
     }
   }
-  void touch(Extent extent) {
+  [[gnu::always_inline]] void touch(Extent extent) {
     if (keepsWrites_) keepWrite(extent);
     const uint32_t page = extent.address / pageSize;
     if (isDirty_[page] == 0 || (extent.address + extent.size) / pageSize != page)

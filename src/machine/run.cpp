@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cobeq/core/numbers.hpp"
+
 namespace cobeq::machine {
 
 Run::Run(Machine& machine, const analysis::Decision& decision, const program::Program& program)
@@ -14,8 +16,8 @@ Run::Run(Machine& machine, const analysis::Decision& decision, const program::Pr
       memory(program.dialect()),
       homes(program.regions.size()),
       arriving(decision),
-      shortcuts(program),
-      takesShortcuts(&program == decision.program.get()) {
+      routines(program),
+      takesRoutines(&program == decision.program.get()) {
   constexpr uint32_t temporarySpace = 1 << 18;
   // The clock goes first, so that no region is at the address that stands for none.
   const storage::Bytes noon = codePage.encode("2000010112000000").value_or("");
@@ -76,7 +78,7 @@ void Run::restOn(Hazard hazard) {
 
 void Run::abend(Hazard hazard, std::string code) {
   note(hazard);
-  if (isUnderCics) code = code.starts_with('S') ? "ASRA" : code.substr(1);
+  if (isUnderCics) code = core::abendUnderCics(code);
   if (std::ranges::any_of(seam.traffic.handling, &Handling::takesAbends)) {
     unsupported("HANDLE ABEND of the abend " + code + " is not modelled");
   }

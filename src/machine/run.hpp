@@ -9,7 +9,7 @@
 
 #include "assumptions.hpp"
 #include "cobeq/machine/machine.hpp"
-#include "ops/shortcuts.hpp"
+#include "code/routines.hpp"
 #include "seam_state.hpp"
 
 namespace cobeq::machine {
@@ -55,6 +55,20 @@ struct Snapshot {
   std::vector<Decimal> spoiledLiterals;
 };
 
+/// What the observer has heard of this instruction.
+struct Told {
+  uint32_t indexes = 0;
+  uint32_t oldIndexes = 0;   ///< So many were told before the instruction was begun again.
+  std::optional<int> error;  ///< What it has answered to a store.
+  bool repeatsStore = false;
+
+  /// The instruction is begun again.
+  void repeat() {
+    oldIndexes = std::max(oldIndexes, std::exchange(indexes, 0));
+    repeatsStore = error.has_value();
+  }
+};
+
 struct Run {
   Run(Machine& machine, const analysis::Decision& decision, const program::Program& program);
 
@@ -87,8 +101,9 @@ struct Run {
   /// For each CheckOrder: its table's bytes when they were last found in order.
   std::map<program::InstructionId, storage::Bytes> orderedTables;
   Snapshot snapshot;
-  Shortcuts shortcuts;
-  bool takesShortcuts = false;
+  Routines routines;
+  bool takesRoutines = false;  ///< It is known which instructions are the decision's own.
+  Told told;
   uint64_t noted = 0;           ///< Counts each hazard each time that it is met.
   std::vector<Extent> outputs;  ///< The interface's, with neighbours joined.
 
@@ -137,6 +152,8 @@ struct Run {
 
 /// Puts the run before its first instruction.
 void enter(Run& run);
+/// Runs one instruction by its general operation, and returns the next.
+program::InstructionId step(Run& run, const program::Operation& operation);
 /// Runs instructions until the run has made so many steps. Returns false if it has ended by then.
 bool goesOn(Run& run, uint64_t steps);
 /// Gives a program its first storage: all of it, and that of those in it, or its LOCAL-STORAGE.

@@ -64,6 +64,9 @@ IntrinsicResult applyIntrinsic(const Intrinsic& intrinsic,
                                std::span<const IntrinsicValue> arguments,
                                const IntrinsicContext& context);
 
+/// What UPPER-CASE or LOWER-CASE makes of each byte.
+std::array<uint8_t, 256> tableOf(const Intrinsic& intrinsic, const storage::Dialect& dialect);
+
 /// `base` to the power `exponent`, to 31 significant digits and the same on every machine; a result
 /// that has fewer digits is exact. Nothing if there is no real result, or it is beyond 1e300.
 std::optional<Decimal> realPower(const Decimal& base, const Decimal& exponent);

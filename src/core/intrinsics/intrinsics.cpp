@@ -76,6 +76,14 @@ const Intrinsic* findIntrinsic(std::string_view upperName) {
   return found == byName.end() ? nullptr : found->second;
 }
 
+std::array<uint8_t, 256> tableOf(const Intrinsic& intrinsic, const storage::Dialect& dialect) {
+  std::array<uint8_t, 256> table{};
+  IntrinsicValue all;
+  for (size_t byte = 0; byte < table.size(); ++byte) all.bytes += static_cast<char>(byte);
+  std::ranges::copy(applyIntrinsic(intrinsic, {&all, 1}, {&dialect}).value.bytes, table.begin());
+  return table;
+}
+
 IntrinsicResult applyIntrinsic(const Intrinsic& intrinsic,
                                std::span<const IntrinsicValue> arguments,
                                const IntrinsicContext& context) {

@@ -60,11 +60,7 @@ Value fetchArgument(Lowering& lowering, program::ExprId id, const Precision& pre
 Value callChangeOfCase(Lowering& lowering, const Intrinsic& function, const Value& argument) {
   TextValue text = argument.format != nullptr ? *argument.text : lowering.textOf(argument);
   text.literal.repeats = false;
-  IntrinsicValue all;
-  for (int byte = 0; byte < 256; ++byte) all.bytes += static_cast<char>(byte);
-  Translate translate{lowering.stepOf(text)};
-  std::ranges::copy(applyIntrinsic(function, {&all, 1}, {&lowering.dialect}).value.bytes,
-                    translate.table.begin());
+  const Translate translate{lowering.stepOf(text), tableOf(function, lowering.dialect)};
   return {formOfResult(false), TextValue{lowering.builder.add(translate), text.size}};
 }
 

@@ -120,7 +120,10 @@ void moveNumber(Lowering& lowering, const Value& from, const Value& to, const St
   const storage::Format& format = *to.format;
   Quantity number = lowering.numberOf(from);
   if (!lowering.isIbm) {
-    if (gnucobol::dropsSignOfLiteral(from, format)) number.units = absolute(number.units);
+    if (gnucobol::dropsSignOfLiteral(from, format)) {
+      lowering.doubt(less(number.units, 0));
+      number.units = absolute(number.units);
+    }
     if (gnucobol::gathersInWord(from, format) ||
         (format.usage == storage::Usage::Binary && from.kind == program::ExprKind::Function))
       lowering.require(within(cutTo(number, format.scale), INT64_MIN, INT64_MAX));
@@ -187,7 +190,7 @@ void storePlainSum(Lowering& lowering, const program::Compute& operation, const 
   if (!isNever(stays)) {
     const Tracked lacksSign =
         gnucobol::isPunched(format) ? lowering.builder.yield(IsNumeric{to.text->step}) : 0;
-    stays = both(stays, either(lacksSign, lowering.isMinusZero(old)));
+    stays = lowering.pin(both(either(lacksSign, lowering.isMinusZero(old)), stays));
   }
   Storer(lowering, to, how, negation(stays)).store(sum);
 }

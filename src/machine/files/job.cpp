@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "ops/int64_fast_path.hpp"
 #include "ops/operations.hpp"
 
 namespace cobeq::machine {
@@ -103,7 +102,9 @@ void acceptLine(Run& run, const program::Effect& effect) {
     text += *line;
     if (run.isIbm && line->size() < cardSize) text.append(cardSize - line->size(), space);
   } while (run.isIbm && text.size() < to.extent.size);
-  const bool isAsItStands = isPlainText(*to.format) ||
+  const bool isText = to.format->category == storage::Category::Alphanumeric ||
+                      to.format->category == storage::Category::Group;
+  const bool isAsItStands = (isText && !to.format->justified) ||
                             (to.format->isNumeric() && !to.format->isSigned &&
                              to.format->usage == storage::Usage::Display && to.format->scale == 0 &&
                              text.size() == to.extent.size && isAllDigits(run, text));

@@ -3,49 +3,28 @@
 #include <algorithm>
 
 #include "cobeq/base/text.hpp"
+#include "cobeq/core/gnucobol.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 #include "gnucobol/refusals.hpp"
 
 namespace cobeq::machine::gnucobol {
 namespace {
 
-using program::ExprKind;
+using core::gnucobol::fitsWord;
+using core::gnucobol::isPlainSum;
+using core::gnucobol::isUnsignedZoned;
 using storage::Usage;
-
-/// Whether the compiler takes the item for one that a C integer of `bytes` bytes holds.
-bool fitsWord(const storage::Format& format, uint32_t bytes) {
-  if (!format.isNumeric() || format.scale > 0) return false;
-  if (format.isBinary()) return format.size <= bytes;
-  return (format.usage == Usage::Packed ? format.digits : format.size) < (bytes == 4 ? 10 : 19);
-}
-
-bool fitsInt(const Decimal& literal) {
-  return literal.scale == 0 && literal.units >= INT32_MIN && literal.units <= INT32_MAX;
-}
-
-bool fitsInt(const program::Program& program, program::ExprId id) {
-  const program::Expr& expr = program.exprs[id];
-  if (expr.kind == ExprKind::Number) return fitsInt(expr.number);
-  return expr.kind == ExprKind::Read && fitsWord(program.formatOf(expr.place), 4);
-}
 
 /// The address of the byte that should have an overpunched sign, if it has none.
 std::optional<uint32_t> unpunchedByte(const Run& run, const Ref& item) {
   const storage::Format& format = *item.format;
-  if (!format.isNumeric() || format.usage != Usage::Display || !format.isSigned ||
-      format.sign > storage::SignPosition::Leading) {
-    return std::nullopt;
-  }
+  if (!core::gnucobol::isPunched(format)) return std::nullopt;
   const uint32_t at = format.sign == storage::SignPosition::Leading ? 0 : item.extent.size - 1;
   const ByteView bytes = run.memory.view(item.extent);
   const bool isPunched =
       (bytes[at] >= 'A' && bytes[at] <= 'R') || bytes[at] == '{' || bytes[at] == '}';
   const bool isFigurative = bytes[0] == '\0' || bytes[0] == '\xFF';
   return isPunched || isFigurative ? std::nullopt : std::optional(item.extent.address + at);
-}
-
-bool hasSpareDigit(const storage::Format& format) {
-  return format.usage == Usage::Packed && format.scale == 0 && format.digits % 2 == 0;
 }
 
 /// Counts a digit that `storeUncheckedSum` left in a packed item's spare half-byte.
@@ -57,25 +36,8 @@ void countSpareDigit(const storage::Format& format, ByteView bytes, Number& numb
       number.units.value + Integer::powerOfTen(format.digits) * (negative ? -spare : spare);
 }
 
-bool isInteger(const Operand& operand) {
-  if (operand.format != nullptr) return fitsWord(*operand.format, 8);
-  return operand.kind != ExprKind::Function && operand.number.scale == 0;
-}
-
-/// The compiler writes the bytes of such a MOVE itself.
-bool isLiteralToPlainZoned(const Operand& from, const storage::Format& to) {
-  return from.kind == ExprKind::Number && to.isNumeric() && to.usage == Usage::Display &&
-         to.sign == storage::SignPosition::Trailing && to.scale == from.number.scale;
-}
-
 bool isFloat(const Operand& operand) {
   return operand.format != nullptr && operand.format->category == storage::Category::Float;
-}
-
-bool isUnsignedZoned(const Operand& operand) {
-  const storage::Format* format = operand.format;
-  return format != nullptr && format->isNumeric() && format->usage == Usage::Display &&
-         !format->isSigned;
 }
 
 bool hasBadDigits(const Run& run, const Operand& operand) {
@@ -90,13 +52,6 @@ uint64_t weigh(ByteView digits) {
 }
 
 }  // namespace
-
-bool isPlainSum(const Run& run, const program::Compute& operation,
-                const program::Receiver& receiver) {
-  return (receiver.combine == program::Combine::Add ||
-          receiver.combine == program::Combine::Subtract) &&
-         !receiver.rounded && !operation.guarded && fitsInt(run.program, operation.value);
-}
 
 void punchSign(Run& run, const Ref& item) {
   const std::optional<uint32_t> address = unpunchedByte(run, item);
@@ -113,26 +68,9 @@ void punchSign(Run& run, const Ref& item) {
                                             : Tracked(punched));
 }
 
-bool keepsSign(const program::Predicate& predicate, const Operand& left, const Operand& right) {
-  // The low end of a WHEN's range is compiled with its sides the other way round.
-  if (predicate.separatePrecision && predicate.test == program::Test::GreaterOrEqual) return false;
-  if (left.format == nullptr) return false;
-  if (right.kind == ExprKind::Number) {
-    // A test against a literal that the item could not hold is decided when compiling.
-    const Decimal literal = right.number.value().trimmed();
-    const bool isTooFine =
-        literal.scale > left.format->scale && predicate.test <= program::Test::NotEqual;
-    const int places = static_cast<int>(left.format->size) - left.format->scale;
-    if (!hasP(*left.format) && (isTooFine || literal.cutTo(0).units.digitCount() > places))
-      return true;
-  }
-  return left.format->scale == 0 && fitsWord(*left.format, 8) &&
-         left.format->sign == storage::SignPosition::Trailing && isInteger(right);
-}
-
 std::optional<Number> badAddend(Run& run, const program::Compute& operation,
                                 const program::Receiver& receiver) {
-  if (!run.doubted || run.options.otherReadings || !isPlainSum(run, operation, receiver) ||
+  if (!run.doubted || run.options.otherReadings || !isPlainSum(run.program, operation, receiver) ||
       run.program.formatOf(receiver.place).usage == Usage::Binary) {
     return std::nullopt;
   }
@@ -145,10 +83,10 @@ std::optional<Number> badAddend(Run& run, const program::Compute& operation,
 bool storeUncheckedSum(Run& run, const program::Compute& operation,
                        const program::Receiver& receiver, const Ref& to, const Number& addend,
                        const Number& sum) {
-  if (!to.format->isNumeric()) return false;
-  if (isPlainSum(run, operation, receiver)) checkSum(run, operation, to, addend, sum);
+  if (!to.format->isNumeric() || !isPlainSum(run.program, operation, receiver)) return false;
+  checkSum(run, operation, to, addend, sum);
   // Adding zero writes nothing, so a negative zero or a bad digit stays.
-  if (addend.units.value.isZero() && isPlainSum(run, operation, receiver)) {
+  if (addend.units.value.isZero()) {
     const auto old = storage::decodeNumber(*to.format, run.dialect(), run.memory.view(to.extent));
     if (!old.valid || (old.negative && old.units.isZero())) return true;
     if (unpunchedByte(run, to)) {
@@ -162,20 +100,13 @@ bool storeUncheckedSum(Run& run, const program::Compute& operation,
   const storage::UnitRange range = storage::storedRange(*to.format);
   if (sum.units.value >= range.low && sum.units.value <= range.high) return false;
   storage::Format format = *to.format;
-  if (format.scale != 0 || !isPlainSum(run, operation, receiver)) return false;
-  const bool adds = receiver.combine == program::Combine::Add;
-  const bool isStep = operation.verb == program::ArithmeticVerb::Set || operation.stepsLoop;
-  const bool wraps = format.usage == Usage::NativeBinary || (format.isBinary() && isStep);
-  const Integer old = sum.units.value - addend.value().cutTo(0).units;
-  const bool spills = hasSpareDigit(format) && format.digits < 10 && adds &&
-                      (old.sign() < 0) == (addend.units.value.sign() < 0);
-  if (!wraps && !spills) return false;
+  const bool wraps = core::gnucobol::wrapsAround(operation, format);
+  if (!wraps && !core::gnucobol::spills(receiver, format, addend, sum).isTrue()) return false;
   run.decide(Assumption::Fits, negation(within(sum.units, range.low, range.high)));
   run.note(sum.units.value < 0 && !format.isSigned ? Hazard::SignLost : Hazard::Overflow);
   Integer units = sum.units.value;
   if (wraps) {
-    format.isSigned = false;
-    units = floorModulo(units, Integer(256).power(format.size));
+    units = core::keepLowBytes(format, units).value;
   } else {
     units = units % Integer::powerOfTen(++format.digits);
   }
@@ -197,31 +128,26 @@ void adjustRelation(const Run& run, const Operand& left, const Operand& right, N
   if ((leftIsBad || rightIsBad) && isUnsignedZoned(left) && isUnsignedZoned(right) &&
       left.format->size == right.format->size && left.format->scale == right.format->scale) {
     // Two items of one layout are compared as bytes.
-    a = {view(run, left.text).compare(view(run, right.text))};
+    a = {view(run, left.text).compare(view(run, right.text)), 0};
     b = {};
     return;
   }
-  if (!isInteger(right)) return;
+  if (!core::gnucobol::isInteger(right)) return;
   if (rightIsBad) b.units = static_cast<int64_t>(weigh(view(run, right.text)));
   if (left.format == nullptr || left.format->scale != 0 || !fitsWord(*left.format, 8)) return;
   const storage::Format& format = *left.format;
+  b.units = core::gnucobol::comparedUnits(left, right, b.units);
   if (leftIsBad) {
     // An unsigned item is greater than a negative integer without being read.
     a.units = b.units.value < 0 ? 0 : static_cast<int64_t>(weigh(view(run, left.text)));
-  } else if (format.usage == Usage::NativeBinary && format.size == 8 && !format.isSigned) {
-    // Here the integer is made unsigned too.
-    if (b.units.value < 0) b.units = b.units + Integer(UINT64_MAX) + 1;
-  } else if (hasSpareDigit(format)) {
+  } else if (core::gnucobol::hasSpareDigit(format)) {
     countSpareDigit(format, view(run, left.text), a);
   }
 }
 
 void adjustMove(const Run& run, const Operand& from, const storage::Format& to, Number& number) {
   if (to.category == storage::Category::Float || run.options.otherReadings) return;
-  if (isLiteralToPlainZoned(from, to) &&
-      (number.units.value % Integer::powerOfTen(to.digits)).isZero()) {
-    number.units = number.units.value.abs();
-  }
+  if (core::gnucobol::dropsSignOfLiteral(from, to)) number.units = number.units.value.abs();
   if (hasBadDigits(run, from)) {
     storage::Bytes digits(view(run, from.text));
     if (to.isBinary()) {
@@ -233,37 +159,9 @@ void adjustMove(const Run& run, const Operand& from, const storage::Format& to, 
         digits, [](char byte) { return byte == ' ' || byte == '\0'; }, '0');
     number.units = Integer::parse(digits).value_or(number.units.value);
   }
-  // Digits are gathered in a 64-bit word before the high ones are dropped.
-  const bool hasDigits = from.format != nullptr ? from.format->usage == Usage::Display
-                                                : from.kind != ExprKind::Function;
-  if (to.usage != Usage::Binary || !hasDigits) return;
+  if (!core::gnucobol::gathersInWord(from, to)) return;
   const Integer units = number.value().cutTo(to.scale).units;
   if (!units.fitsInt64()) number = {units % (Integer(UINT64_MAX) + 1), to.scale};
-}
-
-bool comparesOwnBytes(const Operand& operand) {
-  const storage::Format* format = operand.format;
-  return format != nullptr && format->isNumeric() && format->usage == Usage::Display &&
-         (static_cast<int>(format->size) > format->digits || format->scale < 0);
-}
-
-bool copiesPlainly(const Run& run, const Operand& from, const Ref& to) {
-  if (from.kind == ExprKind::Repeat) {
-    const ByteView pattern = view(run, from.text);
-    const bool isFigurative =
-        pattern.size() == 1 && ByteView(" \"\0\xFF", 4).find(pattern[0]) != ByteView::npos;
-    return !isFigurative;
-  }
-  return isUnsignedZoned(from) && from.text.size() >= to.extent.size &&
-         to.format->category == storage::Category::Alphanumeric;
-}
-
-bool keepsMinusOfZero(const Operand& from, const Number& number, const storage::Format& to) {
-  const auto isCut = [&] { return number.value().cutTo(to.scale).units.isZero(); };
-  if (from.kind == ExprKind::Number) return !number.units.value.isZero();
-  const bool isComputed = from.format != nullptr ? from.format->usage != Usage::Display
-                                                 : from.kind == ExprKind::Function && from.isNumber;
-  return !(isFloat(from) || (isComputed && to.usage == Usage::Packed)) || !isCut();
 }
 
 Number parseText(const Run& run, ByteView text, const storage::Format* receiver) {
@@ -282,7 +180,7 @@ Number parseText(const Run& run, ByteView text, const storage::Format* receiver)
   auto places = std::ranges::count_if(text.substr(0, text.find(point)), isDigit);
   for (; places > integers && !text.empty(); text.remove_prefix(1)) places -= isDigit(text[0]);
 
-  Number number{.scale = static_cast<int>(-places), .integerPlaces = integers};
+  Number number{0, static_cast<int>(-places), integers};
   Integer units;
   bool pastPoint = false;
   for (const char character : text) {

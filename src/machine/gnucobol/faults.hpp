@@ -1,5 +1,6 @@
 // Where GnuCOBOL 3.1.2 leaves the language in a regular way. Only a run under `gnucobol` calls
 // these, and docs/reference/cobol/gnucobol-faults.md lists each.
+// cobeq/core/gnucobol.hpp says which statements meet them.
 #pragma once
 
 #include "ops/operand.hpp"
@@ -8,13 +9,6 @@ namespace cobeq::machine::gnucobol {
 
 /// Reading a signed zoned item as a number punches a sign into a plain digit or a space.
 void punchSign(Run& run, const Ref& item);
-
-/// Whether the left side of a numeric relation is read without that.
-bool keepsSign(const program::Predicate& predicate, const Operand& left, const Operand& right);
-
-/// An ADD or SUBTRACT of a small integer, without ROUNDED or a SIZE ERROR phrase.
-bool isPlainSum(const Run& run, const program::Compute& operation,
-                const program::Receiver& receiver);
 
 /// What a plain ADD or SUBTRACT takes its value for, if it comes from an item with bad digits.
 std::optional<Number> badAddend(Run& run, const program::Compute& operation,
@@ -32,16 +26,6 @@ void adjustRelation(const Run& run, const Operand& left, const Operand& right, N
 
 /// Makes `number`, the value of `from`, what MOVE sends to the receiver.
 void adjustMove(const Run& run, const Operand& from, const storage::Format& to, Number& number);
-
-/// Whether a number is compared with text as it is stored: with a separate sign, and without the
-/// zeros of P.
-bool comparesOwnBytes(const Operand& operand);
-
-/// Whether MOVE copies from the left into a text item, heedless of JUSTIFIED and of editing.
-bool copiesPlainly(const Run& run, const Operand& from, const Ref& to);
-
-/// Whether MOVE keeps the minus sign of a number whose digits in the receiver are all zeros.
-bool keepsMinusOfZero(const Operand& from, const Number& number, const storage::Format& to);
 
 /// The number in text that is not all digits. Into a zoned item, only the characters that line up
 /// with its digits are checked.

@@ -2,66 +2,23 @@
 
 #include <algorithm>
 
+#include "cobeq/core/gnucobol.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 #include "ops/operations.hpp"
 
 namespace cobeq::machine::gnucobol {
 namespace {
 
+using core::gnucobol::hasP;
+using core::gnucobol::isNegativeLiteral;
 using program::Expr;
 using program::ExprKind;
 using storage::Usage;
 
-[[noreturn]] void refuse(Run& run, const std::string& fault) {
-  run.unsupported("GnuCOBOL's fault with " + fault + " is not modelled");
-}
-
-bool isNegativeLiteral(const Expr& expr) {
-  return expr.kind == ExprKind::Number && expr.number.units.sign() < 0;
-}
-
-bool isBelowZonedItem(const program::Program& program, const Expr& literal, const Expr& item) {
-  if (!isNegativeLiteral(literal) || item.kind != ExprKind::Read) return false;
-  const storage::Format& format = program.formatOf(item.place);
-  const int places = static_cast<int>(format.size) - format.scale;
-  return format.isNumeric() && format.usage == Usage::Display && format.scale >= 0 && places >= 0 &&
-         literal.number.cutTo(0).units.digitCount() > places;
-}
-
-bool isMadeOfLiterals(const program::Program& program, const Expr& expr) {
-  if (!expr.left) return expr.kind == ExprKind::Number;
-  return isMadeOfLiterals(program, program.exprs[expr.left]) &&
-         (!expr.right || isMadeOfLiterals(program, program.exprs[expr.right]));
-}
-
-/// `offset` is that of the item's first row in `bytes`, which are what the Fill is about to cover.
-void checkFilledItem(Run& run, const program::Fill& fill, ByteView bytes,
-                     const program::Item& group, uint32_t offset) {
-  for (const program::ItemId id : group.children) {
-    const program::Item& item = run.program.items[id];
-    const uint32_t start = offset + item.offset - group.offset;
-    if (item.redefines || start + item.size > bytes.size()) continue;
-    const bool hasSeparateSign =
-        run.program.formats[item.format].sign >= storage::SignPosition::TrailingSeparate;
-    if (item.name.empty() && hasSeparateSign && !fill.mask[start]) {
-      refuse(run, "INITIALIZE of a FILLER that has a separate sign");
-    }
-    checkFilledItem(run, fill, bytes, item, start);
-    const auto row = fill.mask.begin() + start;
-    if (!item.occurs || std::find(row, row + item.size, true) == row + item.size) continue;
-    size_t end = std::min(bytes.size(), start + size_t{item.size} * item.occurs->maximum);
-    // Lowering has left out the rows past a count that the statement clears.
-    const auto isLeftOut = [&](size_t last) {
-      return std::count(fill.mask.begin() + last - item.size, fill.mask.begin() + last, true) == 0;
-    };
-    while (item.occurs->dependingOn && end >= start + 2 * item.size && isLeftOut(end))
-      end -= item.size;
-    for (size_t at = start + item.size; at < end; ++at) {
-      if (!fill.mask[at] && bytes[at] != bytes[at - item.size]) {
-        refuse(run, "INITIALIZE of a table whose rows differ in what it should leave alone");
-      }
-    }
-  }
+/// It does nothing without a fault.
+void refuse(Run& run, std::string_view fault) {
+  if (fault.empty()) return;
+  run.unsupported("GnuCOBOL's fault with " + std::string(fault) + " is not modelled");
 }
 
 /// Before the last, which is the sign.
@@ -90,7 +47,7 @@ void checkMovedDigits(Run& run, const Operand& from, const storage::Format& to) 
 }  // namespace
 
 void checkItem(Run& run, const storage::Format& format) {
-  if (hasP(format) && format.usage == Usage::Packed) refuse(run, "P in a packed item");
+  refuse(run, core::gnucobol::faultOfItem(format));
 }
 
 void checkDigits(Run& run, const Ref& item) {
@@ -104,39 +61,19 @@ void checkDigits(Run& run, const Ref& item) {
 }
 
 void checkOverflow(Run& run, const storage::Format& format, bool guarded) {
-  if (hasP(format) && format.isBinary()) refuse(run, "a result too large for a binary item with P");
-  if (guarded && format.fillsBytes && !run.hasRaisedArm()) {
-    refuse(run, "NOT ON SIZE ERROR alone on a COMP-5 item");
-  }
+  refuse(run, core::gnucobol::faultOfOverflow(format, guarded && !run.hasRaisedArm()));
 }
 
 void checkRelation(Run& run, const program::Predicate& predicate) {
-  if (predicate.test == program::Test::Equal || predicate.test == program::Test::NotEqual) return;
-  const Expr& left = run.program.exprs[predicate.left];
-  const Expr& right = run.program.exprs[predicate.right];
-  if (isBelowZonedItem(run.program, left, right) || isBelowZonedItem(run.program, right, left)) {
-    refuse(run, "a zoned item against a negative literal that is too long for it");
-  }
+  refuse(run, core::gnucobol::faultOfRelation(run.program, predicate));
 }
 
 void checkMove(Run& run, const Operand& from, const storage::Format& to) {
-  const bool isLiteral = from.kind == ExprKind::Number;
-  if (isLiteral && from.number.units.value.sign() < 0 && to.category == storage::Category::Group) {
-    refuse(run, "MOVE of a negative literal to a group");
-  }
   if (from.format != nullptr && from.format->isNumeric() &&
       to.category != storage::Category::Group && !haveOneLayout(*from.format, to)) {
     checkMovedDigits(run, from, to);
   }
-  if (!to.isNumeric() || (!isLiteral && (from.format == nullptr || !from.isNumber))) return;
-  if (!isLiteral && hasP(*from.format) && to.usage == Usage::Packed) {
-    refuse(run, "MOVE of an item with P to a packed one");
-  }
-  const int places =
-      isLiteral ? from.number.integerPlaces : from.format->digits - from.format->scale;
-  if (to.isBinary() && places + to.scale < 0) {
-    refuse(run, "MOVE to a binary item for which P leaves no digit");
-  }
+  refuse(run, core::gnucobol::faultOfMove(from, to));
 }
 
 void checkFunctionMove(Run& run, const Number& value, const storage::Format& to) {
@@ -170,20 +107,15 @@ void checkResult(Run& run, const Expr& expr, const Number& value) {
   if (isNegativeLiteral(expr) && std::ranges::count(run.spoiledLiterals, expr.number) != 0) {
     refuse(run, "a negative literal that has been an exponent");
   }
-  if (!expr.right) return;
-  const bool isLarge = value.scale == 0 && !value.units.value.fitsInt64();
-  if (isLarge && isMadeOfLiterals(run.program, expr)) {
-    refuse(run, "arithmetic between literals that needs more than 64 bits");
-  }
-  const Expr& right = run.program.exprs[expr.right];
-  if (expr.kind == ExprKind::Power && isNegativeLiteral(right)) {
-    run.spoiledLiterals.push_back(right.number);
-  }
+  refuse(run, core::gnucobol::faultOfResult(run.program, expr, value));
+  if (expr.kind == ExprKind::Power && isNegativeLiteral(run.program.exprs[expr.right]))
+    run.spoiledLiterals.push_back(run.program.exprs[expr.right].number);
 }
 
 void checkFill(Run& run, const program::Fill& operation, Extent to) {
-  const program::ItemId item = run.program.places[operation.to].item;
-  if (item) checkFilledItem(run, operation, run.memory.view(to), run.program.items[item], 0);
+  const ByteView bytes = run.memory.view(to).substr(0, operation.image.size());
+  const auto differ = [bytes](size_t a, size_t b) { return bytes[a] != bytes[b]; };
+  refuse(run, core::gnucobol::faultOfFill(run.program, operation, bytes.size(), differ));
 }
 
 }  // namespace cobeq::machine::gnucobol

@@ -7,10 +7,6 @@
 
 namespace cobeq::machine::gnucobol {
 
-inline bool hasP(const storage::Format& format) {
-  return format.isNumeric() && (format.scale < 0 || format.scale > format.digits);
-}
-
 /// A fixed-point item is read or written as a number.
 void checkItem(Run& run, const storage::Format& format);
 /// An item is moved, compared, added or passed as a number, each of which reads bad digits its own

@@ -3,52 +3,20 @@
 #include <array>
 #include <bitset>
 
+#include "cobeq/core/gnucobol.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 #include "gnucobol/faults.hpp"
 #include "gnucobol/refusals.hpp"
 #include "ops/floating.hpp"
-#include "ops/int64_fast_path.hpp"
 #include "ops/operations.hpp"
+#include "ops/word_codec.hpp"
 
 namespace cobeq::machine {
 namespace {
 
-using program::ExprKind;
 using program::Test;
 
-Tracked holds(Test test, const Tracked& left, const Tracked& right) {
-  switch (test) {
-    case Test::Equal:
-      return equal(left, right);
-    case Test::NotEqual:
-      return negation(equal(left, right));
-    case Test::Less:
-      return less(left, right);
-    case Test::LessOrEqual:
-      return lessOrEqual(left, right);
-    case Test::Greater:
-      return less(right, left);
-    default:
-      return lessOrEqual(right, left);
-  }
-}
-
-bool holds(Test test, int order) {
-  switch (test) {
-    case Test::Equal:
-      return order == 0;
-    case Test::NotEqual:
-      return order != 0;
-    case Test::Less:
-      return order < 0;
-    case Test::LessOrEqual:
-      return order <= 0;
-    case Test::Greater:
-      return order > 0;
-    default:
-      return order >= 0;
-  }
-}
+using core::holds;
 
 void compareNumbers(Run& run, const Number& left, const Number& right, Tested& tested) {
   tested.compared = Compared::Numbers;
@@ -88,7 +56,6 @@ Tracked packed(Run& run, const Text& text) {
 
 Tracked digitsOf(Run& run, const Text& text) {
   if (isSymbolic(run, text)) return run.memory.digitsAt(text.extent);
-  constexpr uint32_t wordDigits = 18;
   Integer value;
   for (uint32_t at = 0; at < text.size(); at += wordDigits) {
     const ByteView part = view(run, text).substr(at, wordDigits);
@@ -169,6 +136,80 @@ void doubtUnset(Run& run, bool isEquality, const Text& left, const Text& right) 
   }
 }
 
+void compareExpressions(Run& run, const program::Predicate& predicate, Tested& tested) {
+  auto [first, second] = core::precisionOf(run.program, predicate);
+  const Number left = calculate(run, predicate.left, first);
+  compareNumbers(run, left, calculate(run, predicate.right, second), tested);
+  // The manuals leave open whether the operands of a compound divisor count toward dmax.
+  if (!run.isIbm || run.isModern() || second.floating ||
+      (first.dmax == first.dmaxWithoutDivisors && second.dmax == second.dmaxWithoutDivisors)) {
+    return;
+  }
+  first.dmax = first.dmaxWithoutDivisors;
+  second.dmax = second.dmaxWithoutDivisors;
+  const std::optional<Decimal> a = valueUnder(run, predicate.left, first);
+  const std::optional<Decimal> b = valueUnder(run, predicate.right, second);
+  if (!a || !b ||
+      holds(predicate.test, (*a - *b).units, 0).isTrue() !=
+          holds(predicate.test, tested.left.value, tested.right.value).isTrue()) {
+    run.doubt(Hazard::UnverifiedRule);
+  }
+}
+
+void relate(Run& run, const program::Predicate& predicate, Tested& tested) {
+  if (core::isArithmetic(run.program.exprs[predicate.left].kind) ||
+      core::isArithmetic(run.program.exprs[predicate.right].kind)) {
+    return compareExpressions(run, predicate, tested);
+  }
+  Operand left = fetch(run, predicate.left);
+  const Operand right = fetch(run, predicate.right);
+  if (left.countsAsNumber() && right.countsAsNumber()) {
+    if (!run.isIbm) gnucobol::checkRelation(run, predicate);
+    left.keepsSign = !run.isIbm && core::gnucobol::keepsSign(predicate, left, right);
+    Number first = numberOf(run, left);
+    Number second = numberOf(run, right);
+    if (!run.isIbm) gnucobol::adjustRelation(run, left, right, first, second);
+    return compareNumbers(run, first, second, tested);
+  }
+  const auto side = [&](const Operand& operand, const Operand& other) {
+    if (core::comparesOwnBytes(operand, other, run.dialect())) return operand.text;
+    const Text text = textOf(run, operand);
+    return core::dropsZerosOfP(operand) ? text.part(0, operand.format->digits) : text;
+  };
+  const Text first = side(left, right);
+  compareTexts(run, predicate.test, first, side(right, left), tested);
+}
+
+Tracked isNumeric(Run& run, const Operand& operand) {
+  if (operand.format == nullptr && operand.isNumber) return 1;
+  return machine::isNumeric(run, operand.text, operand.isNumber ? operand.format : nullptr);
+}
+
+/// Braces would clear all its bytes with a string instruction, which costs more than most tests.
+inline Tested untested(program::PredicateId id) {
+  Tested tested;
+  tested.predicate = id;
+  return tested;
+}
+
+Tested test(Run& run, program::PredicateId id) {
+  const program::Predicate& predicate = run.program.predicates[id];
+  Tested tested = untested(id);
+  if (predicate.test == Test::Raised) {
+    tested.truth = run.raised;
+  } else if (predicate.test == Test::Numeric) {
+    tested.truth = isNumeric(run, fetch(run, predicate.left));
+  } else if (predicate.test == Test::InClass) {
+    tested.truth = isInClass(run, fetch(run, predicate.left).text, predicate.members);
+  } else {
+    relate(run, predicate, tested);
+    tested.truth = holds(predicate.test, tested.left, tested.right);
+  }
+  return tested;
+}
+
+}  // namespace
+
 void compareTexts(Run& run, Test test, Text left, Text right, Tested& tested) {
   constexpr uint32_t longestDigits = 31;
   constexpr uint32_t longestSymbolic = 2000;
@@ -215,72 +256,13 @@ void compareTexts(Run& run, Test test, Text left, Text right, Tested& tested) {
   tested.right = std::move(b);
 }
 
-bool isArithmetic(ExprKind kind) { return kind >= ExprKind::Negate && kind <= ExprKind::Power; }
-
-void compareExpressions(Run& run, const program::Predicate& predicate, Tested& tested) {
-  Precision first;
-  addPrecision(run.program, predicate.left, first);
-  Precision second = predicate.separatePrecision ? Precision() : first;
-  addPrecision(run.program, predicate.right, second);
-  if (!predicate.separatePrecision) first = second;
-  const Number left = calculate(run, predicate.left, first);
-  compareNumbers(run, left, calculate(run, predicate.right, second), tested);
-  // The manuals leave open whether the operands of a compound divisor count toward dmax.
-  if (!run.isIbm || run.isModern() || second.floating ||
-      (first.dmax == first.dmaxWithoutDivisors && second.dmax == second.dmaxWithoutDivisors)) {
-    return;
-  }
-  first.dmax = first.dmaxWithoutDivisors;
-  second.dmax = second.dmaxWithoutDivisors;
-  const std::optional<Decimal> a = valueUnder(run, predicate.left, first);
-  const std::optional<Decimal> b = valueUnder(run, predicate.right, second);
-  if (!a || !b ||
-      holds(predicate.test, (*a - *b).units.sign()) !=
-          holds(predicate.test, (tested.left.value - tested.right.value).sign())) {
-    run.doubt(Hazard::UnverifiedRule);
-  }
-}
-
-void relate(Run& run, const program::Predicate& predicate, Tested& tested) {
-  if (isArithmetic(run.program.exprs[predicate.left].kind) ||
-      isArithmetic(run.program.exprs[predicate.right].kind)) {
-    return compareExpressions(run, predicate, tested);
-  }
-  Operand left = fetch(run, predicate.left);
-  const Operand right = fetch(run, predicate.right);
-  if ((left.isNumber || left.kind == ExprKind::Zero) &&
-      (right.isNumber || right.kind == ExprKind::Zero)) {
-    if (!run.isIbm) gnucobol::checkRelation(run, predicate);
-    left.keepsSign = !run.isIbm && gnucobol::keepsSign(predicate, left, right);
-    Number first = numberOf(run, left);
-    Number second = numberOf(run, right);
-    if (!run.isIbm) gnucobol::adjustRelation(run, left, right, first, second);
-    return compareNumbers(run, first, second, tested);
-  }
-  const auto side = [&](const Operand& operand, const Operand& other) {
-    const bool raw =
-        run.isIbm ? operand.format != nullptr &&
-                        storage::comparesAsBytes(*operand.format, other.format, run.dialect())
-                  : gnucobol::comparesOwnBytes(operand);
-    if (raw) return operand.text;
-    // P stands for zeros in a MOVE, but not here.
-    const Text text = textOf(run, operand);
-    const bool hasP = operand.isNumber && operand.format != nullptr && operand.format->scale < 0;
-    return hasP ? text.part(0, operand.format->digits) : text;
-  };
-  const Text first = side(left, right);
-  compareTexts(run, predicate.test, first, side(right, left), tested);
-}
-
-Tracked isNumeric(Run& run, const Operand& operand) {
-  const Text text = operand.text;
-  if (operand.format == nullptr && operand.isNumber) return 1;
+Tracked isNumeric(Run& run, const Text& text, const storage::Format* format) {
   if (text.literal != nullptr) return isAllDigits(run, view(run, text));
   if (!isSet(run, text)) run.doubt(Hazard::UnsetStorage);
   if (text.national) run.unsupported("the NUMERIC test of national text is not modelled");
-  if (!operand.isNumber) return run.memory.areDigits(text.extent);
-  if (!operand.format->isNumeric()) return 1;
-  const auto decoded = storage::decodeNumber(*operand.format, run.dialect(), view(run, text));
+  if (format == nullptr) return run.memory.areDigits(text.extent);
+  if (!format->isNumeric()) return 1;
+  const auto decoded = decodeQuickly(*format, run.dialect(), view(run, text));
   if (decoded.hasOnlySpareDigit) run.doubt(Hazard::InvalidDigits);
   const bool valid = decoded.valid;
   if (!isSymbolic(run, text)) return valid;
@@ -309,112 +291,30 @@ Tracked isInClass(Run& run, const Text& text, ByteView members) {
   return all;
 }
 
-/// Braces would clear all its bytes with a string instruction, which costs more than most tests.
-inline Tested untested(program::PredicateId id) {
-  Tested tested;
-  tested.predicate = id;
-  return tested;
-}
-
-Tested test(Run& run, program::PredicateId id) {
-  const program::Predicate& predicate = run.program.predicates[id];
-  Tested tested = untested(id);
-  if (predicate.test == Test::Raised) {
-    tested.truth = run.raised;
-  } else if (predicate.test == Test::Numeric) {
-    tested.truth = isNumeric(run, fetch(run, predicate.left));
-  } else if (predicate.test == Test::InClass) {
-    tested.truth = isInClass(run, fetch(run, predicate.left).text, predicate.members);
-  } else {
-    relate(run, predicate, tested);
-    tested.truth = holds(predicate.test, tested.left, tested.right);
-  }
-  return tested;
-}
-
 bool judge(Run& run, const Tested& tested) {
   return run.options.observer != nullptr ? run.options.observer->tested(tested)
                                          : tested.truth.isTrue();
 }
 
-std::optional<bool> relateWords(Run& run, program::PredicateId id) {
-  const program::Predicate& predicate = run.program.predicates[id];
-  WordReader reader(run);
-  Word left;
-  Word right;
-  if (!reader.evaluate(predicate.left, left) || !reader.evaluate(predicate.right, right) ||
-      !align(left, right)) {
-    return std::nullopt;
-  }
-  const bool truth =
-      holds(predicate.test, left.units < right.units ? -1 : left.units > right.units);
-  if (run.options.observer == nullptr) return truth;
-  reader.report();
-  return run.options.observer->tested(
-      {id, truth, Compared::Numbers, left.units, right.units, left.scale});
+program::PredicateId predicateOf(const Run& run) {
+  return std::get<program::Branch>(run.program.instructions[run.outcome.at].operation).predicate;
 }
 
-/// A literal, or an item that is compared with text as the bytes that it holds.
-inline bool findText(WordReader& reader, const program::Expr& expr, Text& text) {
-  if (expr.kind != ExprKind::Read) {
-    text.literal = expr.bytes.data();
-    text.extent.size = expr.bytes.size();
-    text.repeats = isRepeated(expr);
-    return expr.kind <= ExprKind::Zero && !expr.national;
-  }
-  Ref ref;
-  if (!reader.locate(expr.place, ref)) return false;
-  text.extent.address = ref.extent.address;
-  text.extent.size = ref.extent.size;
-  const storage::Format& format = *ref.format;
-  return format.category <= storage::Category::AlphanumericEdited ||
-         (format.isNumeric() && format.usage == storage::Usage::Display && !format.isSigned &&
-          format.scale >= 0);
-}
-
-inline bool isText(const program::Program& program, program::ExprId id) {
-  const program::Expr& expr = program.exprs[id];
-  return expr.kind == ExprKind::Read ? !program.formatOf(expr.place).isNumeric()
-                                     : expr.kind == ExprKind::Text || expr.kind == ExprKind::Repeat;
-}
-
-/// At least one side `isText`.
-std::optional<bool> relateTexts(Run& run, program::PredicateId id) {
-  const program::Predicate& predicate = run.program.predicates[id];
-  WordReader reader(run);
-  Text left;
-  Text right;
-  if (!findText(reader, run.program.exprs[predicate.left], left) ||
-      !findText(reader, run.program.exprs[predicate.right], right) || !isSet(run, left) ||
-      !isSet(run, right)) {
-    return std::nullopt;
-  }
-  if (run.options.observer == nullptr)
-    return holds(predicate.test, concreteOrder(run, left, right));
-  reader.report();
-  Tested tested = untested(id);
-  if (predicate.test <= Test::NotEqual && !isSymbolic(run, left) && !isSymbolic(run, right)) {
-    const int order = concreteOrder(run, left, right);
-    tested.truth.value = holds(predicate.test, order);
+bool decideTexts(Run& run, Test test, const Text& left, const Text& right) {
+  Tested tested = untested(predicateOf(run));
+  if (run.options.observer == nullptr ||
+      (test <= Test::NotEqual && !isSymbolic(run, left) && !isSymbolic(run, right))) {
     tested.compared = Compared::Text;
-    tested.left.value = order;
-    return run.options.observer->tested(tested);
+    tested.left.value = concreteOrder(run, left, right);
+  } else {
+    compareTexts(run, test, left, right, tested);
   }
-  compareTexts(run, predicate.test, left, right, tested);
-  tested.truth = holds(predicate.test, tested.left, tested.right);
-  return run.options.observer->tested(tested);
+  tested.truth = holds(test, tested.left, tested.right);
+  return judge(run, tested);
 }
-
-}  // namespace
 
 bool decideBranch(Run& run, program::PredicateId id) {
   run.doubted = false;
-  const program::Predicate& predicate = run.program.predicates[id];
-  if (run.options.journal == nullptr && predicate.test <= Test::GreaterOrEqual) {
-    const bool hasText =
-        isText(run.program, predicate.left) || isText(run.program, predicate.right);
-    if (const auto taken = hasText ? relateTexts(run, id) : relateWords(run, id)) return *taken;
-  }
   const bool taken = judge(run, test(run, id));
   if (run.doubted) run.outcome.restsOnRule = true;
   return taken;

@@ -54,11 +54,9 @@ Number floatItemOf(const storage::Format& format, const Decimal& value) {
   if (held.form == FloatForm::Long && !(held.fraction % 0x1000).isZero()) {
     held.error = itemError * std::abs(held.toDouble());
   }
-  return {.units = value.units,
-          .scale = value.scale,
-          .integerPlaces = 18,
-          .inexact = true,
-          .held = std::make_shared<const HexFloat>(std::move(held))};
+  Number number{value.units, value.scale, 18, true};
+  number.held = std::make_shared<const HexFloat>(std::move(held));
+  return number;
 }
 
 HexFloat floatPower(const HexFloat& base, const HexFloat& exponent, const Decimal& result) {

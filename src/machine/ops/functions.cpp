@@ -81,41 +81,6 @@ std::vector<Argument> evaluateArguments(Run& run, const program::Expr& expr,
   return arguments;
 }
 
-/// Terms that the solver can reason about, for the functions that conditions usually rest on.
-std::optional<Number> exactTerm(std::string_view name, const std::vector<Argument>& arguments) {
-  if (arguments.empty() || !std::ranges::all_of(arguments, [](const Argument& argument) {
-        return argument.value.isNumber;
-      })) {
-    return std::nullopt;
-  }
-  int scale = 0;
-  for (const Argument& argument : arguments) scale = std::max(scale, argument.number.scale);
-  const Tracked first = cutTo(arguments.front().number, scale);
-  const Tracked last = cutTo(arguments.back().number, scale);
-  if (name == "INTEGER-OF-DATE") return Number{dayNumber(first), scale};
-  if (name == "ABS") return Number{absolute(first), scale};
-  if (name == "INTEGER-PART") return Number{cutTo(arguments.front().number, 0), 0};
-  if (name == "INTEGER") {
-    const Tracked whole = cutTo(arguments.front().number, 0);
-    return Number{choose(less(first % Integer::powerOfTen(scale), 0), whole - 1, whole), 0};
-  }
-  if ((name == "MOD" || name == "REM") && !last.value.isZero()) {
-    const Tracked rest = first % last;
-    if (name == "REM") return Number{rest, scale};
-    const Tracked hasOtherSign = choose(less(last, 0), less(0, rest), less(rest, 0));
-    return Number{choose(hasOtherSign, rest + last, rest), scale};
-  }
-  if (name != "MAX" && name != "MIN" && name != "SUM") return std::nullopt;
-  Tracked result = first;
-  for (size_t at = 1; at < arguments.size(); ++at) {
-    const Tracked next = cutTo(arguments[at].number, scale);
-    result = name == "SUM"   ? result + next
-             : name == "MAX" ? choose(less(result, next), next, result)
-                             : choose(less(next, result), next, result);
-  }
-  return Number{result, scale};
-}
-
 /// The call as a function of its numbers and bytes, laid in one row.
 class OpaqueCall {
  public:
@@ -192,20 +157,6 @@ Text trimmed(Run& run, std::string_view name, const Text& text, size_t size) {
   return text.part(start == end ? 0 : start, size);
 }
 
-/// The term of one byte of UPPER-CASE, LOWER-CASE or REVERSE.
-Tracked mappedByte(Run& run, std::string_view name, const Text& text, uint32_t at) {
-  if (name == "REVERSE") return byteAt(run, text, text.size() - 1 - at);
-  const Tracked byte = byteAt(run, text, at);
-  const std::string_view runs = name == "UPPER-CASE" ? "aijrsz" : "AIJRSZ";
-  Tracked changes;
-  for (size_t pair = 0; pair < runs.size(); pair += 2) {
-    changes =
-        either(changes, within(byte, run.codePage.of(runs[pair]), run.codePage.of(runs[pair + 1])));
-  }
-  const int shift = run.codePage.of('A') - run.codePage.of('a');
-  return choose(changes, byte + (name == "UPPER-CASE" ? shift : -shift), byte);
-}
-
 Text textResult(Run& run, const Intrinsic& function, const std::vector<Argument>& arguments,
                 const IntrinsicValue& result, const std::optional<OpaqueCall>& call) {
   constexpr size_t longestOpaque = 40;
@@ -213,45 +164,34 @@ Text textResult(Run& run, const Intrinsic& function, const std::vector<Argument>
   if (call && name.starts_with("TRIM") && !result.national) {
     return trimmed(run, name, arguments[0].text, result.bytes.size());
   }
+  if (call && isOneOf(name, "UPPER-CASE LOWER-CASE") && !result.national)
+    return translate(run, arguments[0].text, core::tableOf(function, run.dialect()));
   Text text = temporaryText(run, result.bytes);
   text.national = result.national;
-  const bool maps =
-      !result.national && (name == "UPPER-CASE" || name == "LOWER-CASE" || name == "REVERSE");
-  for (uint32_t at = 0; call && at < text.size() && (maps || text.size() <= longestOpaque); ++at) {
+  const bool reverses = !result.national && name == "REVERSE";
+  for (uint32_t at = 0; call && at < text.size() && (reverses || text.size() <= longestOpaque);
+       ++at) {
     const auto pick = [at](const IntrinsicValue& value) {
       return Integer(at < value.bytes.size() ? static_cast<uint8_t>(value.bytes[at]) : 0);
     };
-    const Tracked byte =
-        maps ? mappedByte(run, name, arguments[0].text, at) : call->term(result, at, pick) % 256;
+    const Tracked byte = reverses ? byteAt(run, arguments[0].text, text.size() - 1 - at)
+                                  : call->term(result, at, pick) % 256;
     if (byte.value == pick(result)) run.memory.setByte(text.extent.address + at, byte);
   }
   return text;
 }
 
-/// What IBM allows a function's result in the expression around it.
-int integerPlacesOf(std::string_view name, const std::vector<Argument>& arguments,
-                    const Decimal& result) {
-  if (isOneOf(name, "DATE-OF-INTEGER DATE-TO-YYYYMMDD")) return 8;
-  if (isOneOf(name, "DAY-OF-INTEGER DAY-TO-YYYYDDD INTEGER-OF-DATE INTEGER-OF-DAY")) return 7;
-  if (isOneOf(name, "ORD-MAX ORD-MIN")) return 9;
-  if (name == "ORD") return 3;
-  if (name == "YEAR-TO-YYYY") return 4;
-  if (name == "MOD") {
-    return std::max(std::min(arguments[0].number.integerPlaces, arguments[1].number.integerPlaces),
-                    1);
-  }
-  int places = std::max(result.units.digitCount() - result.scale, 1);
-  for (const Argument& argument : arguments) {
-    places = std::max(places, argument.number.integerPlaces + (name == "INTEGER" ? 1 : 0));
-  }
-  return places;
-}
-
 Number numberResult(Run& run, const Intrinsic& function, const std::vector<Argument>& arguments,
                     const IntrinsicValue& result, const std::optional<OpaqueCall>& call) {
   Number number{result.number.units, result.number.scale};
+  std::vector<core::Fixed> numbers;
+  numbers.reserve(arguments.size());
+  for (const Argument& argument : arguments) numbers.push_back(argument.number);
   if (call) {
-    std::optional<Number> exact = exactTerm(function.name, arguments);
+    const auto isNumber = [](const Argument& argument) { return argument.value.isNumber; };
+    std::optional<core::Fixed> exact;
+    if (std::ranges::all_of(arguments, isNumber))
+      exact = core::exactFunction(function.name, numbers);
     if (function.name == "NUMVAL" || function.name == "NUMVAL-C") {
       exact = digitsTerm(run, arguments[0].text, result.number);
     }
@@ -267,13 +207,12 @@ Number numberResult(Run& run, const Intrinsic& function, const std::vector<Argum
     }
   }
   number.inexact = result.inexact;
-  number.integerPlaces = integerPlacesOf(function.name, arguments, result.number);
+  number.integerPlaces = core::integerPlacesOf(
+      function.name, numbers, result.number.units.digitCount() - result.number.scale);
   // Only a negative argument can give MOD more digits than IBM allows it.
-  const Integer& limit = Integer::powerOfTen(number.integerPlaces);
-  if (function.name == "MOD" && run.isIbm && !run.isModern() &&
-      !run.decide(Assumption::Safe, within(number.units, 1 - limit, limit - 1)) &&
-      !run.doubt(Hazard::LostDigits)) {
-    number.units = number.units % limit;
+  if (function.name == "MOD" && run.isIbm && !run.isModern()) {
+    RunRules rules(run);
+    number.units = core::withoutLostDigits(number.units, number.integerPlaces, rules);
   }
   return number;
 }

@@ -309,8 +309,7 @@ void perform(Run& run, const program::Inspect& operation) {
   }
   const Tracked magnitude = run.memory.digitsAt(digits.extent);
   store(run, {number.negative ? -magnitude : magnitude, format->scale},
-        {subject.text.extent, format},
-        {.receiver = UINT32_MAX, .isMove = true, .keepsMinus = number.negative});
+        {subject.text.extent, format}, {.receiver = UINT32_MAX, .isMove = true}, number.negative);
 }
 
 }  // namespace cobeq::machine

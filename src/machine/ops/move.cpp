@@ -1,12 +1,13 @@
 // MOVE between every pair of categories, and INITIALIZE's fill.
 #include <algorithm>
 
+#include "cobeq/core/gnucobol.hpp"
 #include "cobeq/front/storage/editing.hpp"
 #include "cobeq/front/storage/numbers.hpp"
 #include "gnucobol/faults.hpp"
 #include "gnucobol/refusals.hpp"
-#include "ops/int64_fast_path.hpp"
 #include "ops/operations.hpp"
+#include "ops/word_codec.hpp"
 #include "services/requests.hpp"
 
 namespace cobeq::machine {
@@ -27,28 +28,6 @@ void fill(Run& run, ByteView pattern, Extent to) {
 void pad(Run& run, Extent to, bool national) {
   const char space = static_cast<char>(run.codePage.of(' '));
   fill(run, national ? ByteView("\0 ", 2) : ByteView(&space, 1), to);
-}
-
-void copyBytes(Run& run, const Text& from, uint32_t to) {
-  if (from.literal != nullptr) {
-    std::ranges::copy(view(run, from), run.memory.overwrite({to, from.size()}).begin());
-    return;
-  }
-  // Compiled code copies a byte at a time from the left, so a sender just before repeats itself.
-  const uint32_t start = from.extent.address;
-  if (start < to && to < start + from.size() && !run.doubt(Hazard::OverlappingMove)) {
-    for (uint32_t at = 0; at < from.size(); ++at) run.memory.copy(to + at, start + at, 1);
-  } else {
-    run.memory.copy(to, start, from.size());
-  }
-}
-
-void moveText(Run& run, const Text& from, const Ref& to) {
-  if (!to.format->justified || from.repeats) return copyText(run, from, to.extent);
-  const uint32_t size = std::min(from.size(), to.extent.size);
-  const uint32_t gap = to.extent.size - size;
-  copyBytes(run, from.part(from.size() - size, size), to.extent.address + gap);
-  pad(run, {to.extent.address, gap}, from.national);
 }
 
 Text repeated(Run& run, const Text& text, uint32_t size) {
@@ -78,7 +57,7 @@ void moveToEditedText(Run& run, Text from, const Ref& to) {
 void copyNumber(Run& run, Extent from, const Ref& to) {
   const storage::Format& format = *to.format;
   const bool isBad = run.isIbm && format.isNumeric() && run.memory.isSet(from) &&
-                     !storage::decodeNumber(format, run.dialect(), run.memory.view(from)).valid;
+                     !decodeQuickly(format, run.dialect(), run.memory.view(from)).valid;
   if (isBad && run.doubt(Hazard::InvalidDigits)) {
     storage::encodeNumber(format, run.dialect(), Integer::powerOfTen(format.digits) * 7 / 9,
                           run.memory.overwrite(to.extent));
@@ -87,36 +66,33 @@ void copyNumber(Run& run, Extent from, const Ref& to) {
   }
 }
 
-void moveToNumber(Run& run, const Operand& from, const Ref& to, uint32_t receiver) {
-  const storage::Format& format = *to.format;
-  Storing how{.receiver = receiver, .isMove = true};
-  if (from.kind == ExprKind::Repeat) {
-    if (!isAllDigits(run, view(run, from.text))) return fill(run, view(run, from.text), to.extent);
-    const Text digits = repeated(run, from.text, format.digits);
-    const ByteView pattern = view(run, from.text);
-    const bool isOneDigit = pattern.find_first_not_of(pattern[0]) == ByteView::npos;
-    if (!run.isIbm && pattern[0] != '0' && format.isBinary()) {
-      run.unsupported("GnuCOBOL garbles an ALL literal that is moved to a binary item");
-    }
-    // It is an unsigned integer, but the manual does not say of how many digits.
-    if (!isOneDigit && (format.scale != 0 || format.usage != storage::Usage::Display)) {
-      if (!run.isIbm)
-        run.unsupported("where GnuCOBOL puts the digits of this ALL literal is not modelled");
-      run.restOn(Hazard::UnverifiedRule);
-    }
-    store(run, {run.memory.digitsAt(digits.extent), 0}, to, how);
-  } else if (from.format != nullptr && format.category != Category::NumericEdited &&
-             haveOneLayout(*from.format, format)) {
-    copyNumber(run, from.text.extent, to);
-  } else {
-    Number number = numberOf(run, from, &format);
-    if (!run.isIbm && from.kind == ExprKind::Function && from.isNumber)
-      gnucobol::checkFunctionMove(run, number, format);
-    if (!run.isIbm) gnucobol::adjustMove(run, from, format, number);
-    const bool negative = number.units.value < 0 || number.negativeZero;
-    how.keepsMinus = negative && (run.isIbm || gnucobol::keepsMinusOfZero(from, number, format));
-    store(run, number, to, how);
+void moveRepeatedDigits(Run& run, const program::Expr& literal, const Ref& to, const Storing& how) {
+  if (!run.isIbm && !core::gnucobol::placesRepeatedDigits(literal, *to.format)) {
+    run.unsupported(literal.bytes[0] != '0' && to.format->isBinary()
+                        ? "GnuCOBOL garbles an ALL literal that is moved to a binary item"
+                        : "where GnuCOBOL puts the digits of this ALL literal is not modelled");
   }
+  if (core::isWidthOpen(literal, *to.format)) run.restOn(Hazard::UnverifiedRule);
+  store(run, {core::repeatedDigits(literal, *to.format), 0}, to, how);
+}
+
+void moveNumber(Run& run, const Operand& from, const Ref& to, const Storing& how) {
+  const storage::Format& format = *to.format;
+  Number number = numberOf(run, from, &format);
+  if (!run.isIbm && from.kind == ExprKind::Function && from.isNumber)
+    gnucobol::checkFunctionMove(run, number, format);
+  if (!run.isIbm) gnucobol::adjustMove(run, from, format, number);
+  const bool negative = number.units.value < 0 || number.negativeZero;
+  const bool keepsMinus =
+      negative && (run.isIbm || core::gnucobol::keepsMinusOfZero(from, number, format).isTrue());
+  store(run, number, to, how, keepsMinus);
+}
+
+Text alphanumericOf(Run& run, const Operand& from) {
+  const Text text = textOf(run, from);
+  if (text.national)
+    run.unsupported("moving national text to an alphanumeric item is not modelled");
+  return text;
 }
 
 void moveToPointer(Run& run, const Operand& from, const Ref& to) {
@@ -130,52 +106,64 @@ void moveToPointer(Run& run, const Operand& from, const Ref& to) {
 
 }  // namespace
 
-bool haveOneLayout(const storage::Format& a, const storage::Format& b) {
-  return &a == &b || (a.category == b.category && a.usage == b.usage && a.size == b.size &&
-                      a.digits == b.digits && a.scale == b.scale && a.isSigned == b.isSigned &&
-                      a.sign == b.sign && a.fillsBytes == b.fillsBytes);
+void copyBytes(Run& run, const Text& from, uint32_t to) {
+  if (from.literal != nullptr) {
+    std::ranges::copy(view(run, from), run.memory.overwrite({to, from.size()}).begin());
+    return;
+  }
+  // Compiled code copies a byte at a time from the left, so a sender just before repeats itself.
+  const uint32_t start = from.extent.address;
+  if (start < to && to < start + from.size() && !run.doubt(Hazard::OverlappingMove)) {
+    for (uint32_t at = 0; at < from.size(); ++at) run.memory.copy(to + at, start + at, 1);
+  } else {
+    run.memory.copy(to, start, from.size());
+  }
 }
 
-void copyText(Run& run, const Text& from, Extent to) {
+void copyText(Run& run, const Text& from, Extent to, bool justified) {
   if (from.repeats) return fill(run, view(run, from), to);
   const uint32_t size = std::min(from.size(), to.size);
-  copyBytes(run, from.part(0, size), to.address);
-  if (size < to.size) pad(run, {to.address + size, to.size - size}, from.national);
+  const uint32_t gap = to.size - size;
+  copyBytes(run, from.part(justified ? from.size() - size : 0, size),
+            to.address + (justified ? gap : 0));
+  if (gap > 0) pad(run, {to.address + (justified ? 0 : size), gap}, from.national);
+}
+
+bool copiesNumber(const program::Program& program, const core::Code& code, const core::Copy& step) {
+  const auto* from = std::get_if<core::Locate>(&code.steps[step.from]);
+  return from != nullptr && program.formatOf(from->place).isNumeric();
 }
 
 void move(Run& run, const Operand& from, const Ref& to, uint32_t receiver) {
-  const Category category = to.format->category;
-  if (!run.isIbm) gnucobol::checkMove(run, from, *to.format);
-  if (from.isGroup() || category == Category::Group) {
-    const bool hasBytes = from.format != nullptr || !from.isNumber;
-    Text bytes = hasBytes ? from.text : textOf(run, from);
-    bytes.national = false;
-    return moveText(run, bytes, to);
-  }
-  switch (category) {
-    case Category::Numeric:
-    case Category::NumericEdited:
-    case Category::Float:
-      return moveToNumber(run, from, to, receiver);
-    case Category::Pointer:
+  using enum core::MoveCase;
+  const storage::Format& format = *to.format;
+  if (!run.isIbm) gnucobol::checkMove(run, from, format);
+  const Storing how{.receiver = receiver, .isMove = true};
+  switch (core::caseOfMove(from, format, from.text.size() >= to.extent.size, run.dialect())) {
+    case Bytes:
+      return copyText(run, {from.text.literal, from.text.extent, from.text.repeats}, to.extent,
+                      format.justified);
+    case PlainBytes:
+      return copyText(run, from.text, to.extent);
+    case GroupOfText:
+    case Text:
+      return copyText(run, alphanumericOf(run, from), to.extent, format.justified);
+    case EditedText:
+      return moveToEditedText(run, alphanumericOf(run, from), to);
+    case National:
+      return copyText(run, nationalOf(run, textOf(run, from)), to.extent, format.justified);
+    case SameNumber:
+      return copyNumber(run, from.text.extent, to);
+    case RepeatedDigits:
+      return moveRepeatedDigits(run, *from.literal, to, how);
+    case Number:
+      return moveNumber(run, from, to, how);
+    case Pointer:
       return moveToPointer(run, from, to);
-    case Category::National:
-      return moveText(run, nationalOf(run, textOf(run, from)), to);
-    default:
-      break;
   }
-  if (!run.isIbm && gnucobol::copiesPlainly(run, from, to)) {
-    return copyText(run, from.text, to.extent);
-  }
-  const Text text = textOf(run, from);
-  if (text.national)
-    run.unsupported("moving national text to an alphanumeric item is not modelled");
-  if (category == Category::AlphanumericEdited) return moveToEditedText(run, text, to);
-  moveText(run, text, to);
 }
 
 void perform(Run& run, const program::Move& operation) {
-  if (run.options.journal == nullptr && moveOnWords(run, operation)) return;
   const Operand from = fetch(run, operation.from);
   for (uint32_t at = 0; at < operation.to.size(); ++at) {
     const Ref to = resolve(run, operation.to[at]);
@@ -190,18 +178,28 @@ void perform(Run& run, const program::Move& operation) {
   }
 }
 
-void perform(Run& run, const program::Fill& operation) {
-  const Ref to = resolve(run, operation.to);
-  const uint32_t size = std::min<size_t>(to.extent.size, operation.image.size());
+void forEachFilledRun(const program::Fill& operation, uint32_t size,
+                      const std::function<void(uint32_t, ByteView)>& put) {
+  size = std::min<size_t>(size, operation.image.size());
   const auto mask = operation.mask.begin();
   for (uint32_t start = 0; start < size;) {
     const uint32_t end = std::find(mask + start, mask + size, false) - mask;
-    if (!run.isIbm && start == 0 && end < size)
-      gnucobol::checkFill(run, operation, {to.extent.address, size});
-    std::copy(operation.image.begin() + start, operation.image.begin() + end,
-              run.memory.overwrite({to.extent.address + start, end - start}).begin());
+    if (end > start) put(start, ByteView(operation.image).substr(start, end - start));
     start = end + 1;
   }
+}
+
+void applyFill(Run& run, const program::Fill& operation, Extent to) {
+  forEachFilledRun(operation, to.size, [&](uint32_t start, ByteView bytes) {
+    const Extent extent{to.address + start, static_cast<uint32_t>(bytes.size())};
+    std::ranges::copy(bytes, run.memory.overwrite(extent).begin());
+  });
+}
+
+void perform(Run& run, const program::Fill& operation) {
+  const Extent to = resolve(run, operation.to).extent;
+  if (!run.isIbm) gnucobol::checkFill(run, operation, to);
+  applyFill(run, operation, to);
 }
 
 }  // namespace cobeq::machine

@@ -8,8 +8,8 @@
 #include "gnucobol/faults.hpp"
 #include "gnucobol/refusals.hpp"
 #include "ops/floating.hpp"
-#include "ops/int64_fast_path.hpp"
 #include "ops/operations.hpp"
+#include "ops/word_codec.hpp"
 #include "services/commarea.hpp"
 
 namespace cobeq::machine {
@@ -17,70 +17,6 @@ namespace {
 
 using program::ExprKind;
 using storage::Category;
-
-/// Under SSRANGE, a reference that is out of range ends the run with IGZ0006S or its kin.
-void failRangeCheck(Run& run) {
-  if (run.dialect().checksRanges) run.abend(Hazard::PastTable, "U4038");
-}
-
-enum class Bound : uint8_t { Subscript, Length, Other };
-
-/// A value that places depend on. Outside its range it is a hazard, but may stay in the record.
-int64_t bounded(Run& run, const Tracked& value, int64_t low, int64_t high,
-                Bound kind = Bound::Other) {
-  if (!run.decide(Assumption::Safe, within(value, low, high))) {
-    run.note(Hazard::PastTable);
-    const bool isAllowed =
-        kind == Bound::Length && value.value.isZero() && run.dialect().allowsZeroLength;
-    if (kind != Bound::Subscript && !isAllowed) failRangeCheck(run);
-  }
-  return std::clamp<int64_t>(run.pin(value), INT32_MIN, INT32_MAX);
-}
-
-/// SSRANGE checks no single subscript, but the address that they come to.
-void checkAddress(Run& run, const program::Place& place, int64_t offset) {
-  int64_t begin = 0;
-  int64_t end = INT64_MAX;
-  for (program::ItemId id = place.item; id; id = run.program.items[id].parent) {
-    const program::Item& item = run.program.items[id];
-    if (!item.occurs) continue;
-    begin = item.offset;
-    end = begin + int64_t{item.size} * item.occurs->maximum;
-  }
-  if (offset < begin || offset >= end) failRangeCheck(run);
-}
-
-int64_t shrinkage(Run& run, const std::vector<program::Shrink>& tables) {
-  int64_t bytes = 0;
-  for (const program::Shrink& table : tables) {
-    const int64_t rows = bounded(run, integerOf(run, table.count), 0, table.maximum);
-    bytes += (table.maximum - rows) * table.stride;
-  }
-  return bytes;
-}
-
-void applyVariableParts(Run& run, program::PlaceId id, int64_t& offset, int64_t& size) {
-  const program::Place& place = run.program.places[id];
-  const int64_t first = offset;
-  for (const program::Subscript& subscript : place.subscripts) {
-    const Tracked row = integerOf(run, subscript.value);
-    if (run.options.observer != nullptr && &subscript == &place.subscripts.back()) {
-      run.options.observer->indexed(run.outcome.at, id, row, offset - first);
-    }
-    offset += (bounded(run, row, 1, subscript.count, Bound::Subscript) - 1) * subscript.stride;
-  }
-  if (run.dialect().checksRanges) checkAddress(run, place, offset);
-  offset -= shrinkage(run, place.movedBy);
-  size -= shrinkage(run, place.shortenedBy);
-  if (!place.sliceStart) return;
-  const int64_t width = run.program.formats[place.format].category == Category::National ? 2 : 1;
-  const int64_t skipped = bounded(run, integerOf(run, place.sliceStart), 1, size / width) - 1;
-  offset += skipped * width;
-  size -= skipped * width;
-  if (place.sliceLength)
-    size = bounded(run, integerOf(run, place.sliceLength), 1, size / width, Bound::Length) * width;
-  if (size < 1) run.undefined(Hazard::OutsideRecord, place.text + " has no positive length");
-}
 
 /// The term of a number that was written through another view.
 Tracked unitsThroughView(Run& run, const Ref& ref, const Integer& units) {
@@ -102,28 +38,12 @@ Tracked unitsThroughView(Run& run, const Ref& ref, const Integer& units) {
 }
 
 Number readFixedPoint(Run& run, const Ref& ref, bool keepsSign = false) {
-  if (Word word; run.options.journal == nullptr && WordReader(run).read(ref, word)) {
-    return {word.units, word.scale, word.integerPlaces};
-  }
   const storage::Format& format = *ref.format;
-  storage::DecodedNumber decoded =
-      storage::decodeNumber(format, run.dialect(), run.memory.view(ref.extent));
-  Number number{.scale = format.scale, .integerPlaces = std::max(format.digits - format.scale, 0)};
+  const storage::DecodedNumber decoded =
+      decodeQuickly(format, run.dialect(), run.memory.view(ref.extent));
+  Number number = core::fixedOf(format, unitsOf(run, ref, decoded));
   number.negativeZero = decoded.negative && decoded.units.isZero();
-  number.units = std::move(decoded.units);
   const bool isSet = run.memory.isSet(ref.extent);
-  if (run.memory.isSymbolic(ref.extent)) {
-    const Cell* cell = run.memory.cellAt(ref.extent);
-    Tracked units = number.units;
-    if (cell != nullptr && cell->format->usage == format.usage && cell->format->isNumeric()) {
-      if (run.decide(Assumption::Safe, cell->valid)) units = cell->units;
-    } else if (decoded.valid) {
-      units = unitsThroughView(run, ref, number.units.value);
-    } else if (format.usage == storage::Usage::Display) {
-      run.decide(Assumption::Safe, run.memory.areDigits(ref.extent));
-    }
-    if (units.value == number.units.value) number.units = std::move(units);
-  }
   if (!run.isIbm) gnucobol::checkItem(run, format);
   if (!run.isIbm && !keepsSign) gnucobol::punchSign(run, ref);
   if (!run.dialect().invalidDataOptions.empty() && format.usage == storage::Usage::Binary &&
@@ -150,7 +70,7 @@ Number readFloat(Run& run, const Ref& ref) {
   const auto value = storage::decodeFloat(*ref.format, run.dialect(), run.memory.view(ref.extent));
   if (!value) run.undefined(Hazard::OutsideDomain, "a floating-point item holds no number");
   if (run.isIbm) return floatItemOf(*ref.format, *value);
-  return {.units = value->units, .scale = value->scale, .integerPlaces = 18, .inexact = true};
+  return {value->units, value->scale, 18, true};
 }
 
 Number readEdited(Run& run, const Ref& ref) {
@@ -192,14 +112,21 @@ Number readDigits(Run& run, Text text, const storage::Format* receiver) {
   return {units, 0, places};
 }
 
+/// No record is so large that this makes a difference.
+int64_t withinReach(const Integer& bytes) {
+  return std::clamp<int64_t>(bytes.toInt64(), INT32_MIN, INT32_MAX);
+}
+
 Operand sliceOfFunction(Run& run, const program::Expr& expr) {
   const Text whole = textOf(run, fetch(run, expr.arguments[0]));
   const int64_t width = whole.national ? 2 : 1;
   const int64_t size = whole.size() / width;
-  const int64_t start = bounded(run, integerOf(run, expr.arguments[1]), 1, size) - 1;
-  const int64_t length = expr.arguments.size() > 2 ? bounded(run, integerOf(run, expr.arguments[2]),
-                                                             1, size - start, Bound::Length)
-                                                   : size - start;
+  RunRules rules(run);
+  const core::Span span = core::sliceOf(
+      size, expr.arguments[1], expr.arguments.size() > 2 ? expr.arguments[2] : program::ExprId(),
+      run.dialect(), rules);
+  const int64_t start = withinReach(span.offset.value);
+  const int64_t length = withinReach(span.size.value);
   if (start < 0 || length < 1 || start + length > size) {
     run.undefined(Hazard::OutsideRecord, "the range leaves the function's result");
   }
@@ -228,62 +155,58 @@ Operand addressOf(Run& run, program::PlaceId place) {
 
 }  // namespace
 
-Ref resolve(Run& run, program::PlaceId id) {
-  WordReader reader(run);
-  if (Ref ref; run.options.journal == nullptr && reader.locate(id, ref)) {
-    reader.report();
-    return ref;
-  }
+Extent extentOf(Run& run, program::PlaceId id, const Integer& offset, const Integer& size) {
   const program::Place& place = run.program.places[id];
-  int64_t offset = place.offset;
-  int64_t size = place.size;
-  if (!place.isFixed()) applyVariableParts(run, id, offset, size);
   const Binding& binding = run.bindings[place.region];
-  if (offset < 0 || size < 0 ||
-      (binding.address + offset + size > binding.end &&
-       !commareaReaches(run, place.region, offset + size))) {
+  const int64_t first = withinReach(offset);
+  const int64_t end = first + withinReach(size);
+  if (first < 0 || end < first ||
+      (binding.address + end > binding.end && !commareaReaches(run, place.region, end))) {
     leaveRecord(run, place);
   }
-  const Extent extent{static_cast<uint32_t>(binding.address + offset), static_cast<uint32_t>(size)};
+  return {static_cast<uint32_t>(binding.address + first), static_cast<uint32_t>(end - first)};
+}
+
+Ref resolve(Run& run, program::PlaceId id) {
+  const program::Place& place = run.program.places[id];
+  Extent extent;
+  if (place.isFixed()) {
+    extent = extentOf(run, id, place.offset, place.size);
+  } else {
+    RunRules rules(run);
+    const core::Span span = core::spanOf(run.program, run.dialect(), id, rules);
+    if (place.sliceStart && span.size.value < 1)
+      run.undefined(Hazard::OutsideRecord, place.text + " has no positive length");
+    extent = extentOf(run, id, span.offset.value, span.size.value);
+  }
   if (run.options.journal != nullptr) run.options.journal->touch(id, extent.address, extent.size);
   return {extent, &run.program.formats[place.format]};
 }
 
 Operand operandOf(const Ref& ref) {
-  const Category category = ref.format->category;
-  Operand operand;
-  operand.kind = ExprKind::Read;
-  operand.format = ref.format;
-  operand.isNumber =
-      category == Category::Numeric || category == Category::Float || category == Category::Pointer;
-  operand.text.extent = ref.extent;
-  operand.text.national = category == Category::National;
-  return operand;
+  return {core::formOf(*ref.format),
+          {nullptr, ref.extent, false, ref.format->category == Category::National}};
 }
 
-Operand operandOf(Number number) {
-  return {.kind = ExprKind::Function, .isNumber = true, .number = std::move(number)};
-}
+Operand operandOf(Number number) { return {core::formOfResult(true), {}, std::move(number)}; }
 
-Operand operandOf(const Text& text) { return {.kind = ExprKind::Function, .text = text}; }
+Operand operandOf(const Text& text) { return {core::formOfResult(false), text}; }
 
 Operand fetch(Run& run, program::ExprId id) {
   const program::Expr& expr = run.program.exprs[id];
-  const Text literal = literalText(expr);
+  const Text literal{expr.bytes.data(),
+                     {0, static_cast<uint32_t>(expr.bytes.size())},
+                     core::isRepeated(expr),
+                     expr.national};
   switch (expr.kind) {
     case ExprKind::Read:
       return operandOf(resolve(run, expr.place));
     case ExprKind::Text:
     case ExprKind::Repeat:
-      return {.kind = expr.kind, .text = literal};
+      return {core::formOf(expr), literal};
     case ExprKind::Zero:
-      return {.kind = expr.kind, .text = literal, .number = {0, 0, 1}};
     case ExprKind::Number:
-      return {.kind = expr.kind,
-              .isNumber = true,
-              .text = literal,
-              .number = {expr.number.units, expr.number.scale,
-                         std::max(expr.digits - expr.number.scale, 0), expr.floating}};
+      return {core::formOf(expr), literal, {core::fixedOf(expr), expr.floating}};
     case ExprKind::Length: {
       const WholeCommarea whole(run);
       return operandOf(Number{resolve(run, expr.place).extent.size, 0, 9});
@@ -302,10 +225,24 @@ Operand fetch(Run& run, program::ExprId id) {
   return operandOf(calculate(run, id, precision));
 }
 
+Tracked unitsOf(Run& run, const Ref& ref, const storage::DecodedNumber& decoded) {
+  if (!run.memory.isSymbolic(ref.extent)) return decoded.units;
+  const storage::Format& format = *ref.format;
+  const Cell* cell = run.memory.cellAt(ref.extent);
+  Tracked units = decoded.units;
+  if (cell != nullptr && cell->format->usage == format.usage && cell->format->isNumeric()) {
+    if (run.decide(Assumption::Safe, cell->valid)) units = cell->units;
+  } else if (decoded.valid) {
+    units = unitsThroughView(run, ref, decoded.units);
+  } else if (format.usage == storage::Usage::Display) {
+    run.decide(Assumption::Safe, run.memory.areDigits(ref.extent));
+  }
+  return units.value == decoded.units ? units : decoded.units;
+}
+
 Number numberOf(Run& run, const Operand& operand, const storage::Format* receiver) {
   if (operand.format == nullptr) {
-    const bool known = operand.isNumber || operand.kind == ExprKind::Zero;
-    return known ? operand.number : readDigits(run, operand.text, receiver);
+    return operand.countsAsNumber() ? operand.number : readDigits(run, operand.text, receiver);
   }
   const Ref ref{operand.text.extent, operand.format};
   switch (operand.format->category) {
@@ -329,7 +266,7 @@ Number numberOf(Run& run, program::ExprId id) {
   if (expr.kind == ExprKind::Read && run.program.formatOf(expr.place).isNumeric()) {
     return readFixedPoint(run, resolve(run, expr.place));
   }
-  if (Word word; literalWord(expr, word)) return {word.units, word.scale, word.integerPlaces};
+  if (expr.kind == ExprKind::Number) return {core::fixedOf(expr), expr.floating};
   return numberOf(run, fetch(run, id));
 }
 
@@ -344,13 +281,12 @@ Tracked integerOf(Run& run, program::ExprId id) {
 
 Text textOf(Run& run, const Operand& operand) {
   const storage::Format* format = operand.format;
-  if (!operand.isNumber || operand.kind == ExprKind::Number) return operand.text;
+  if (core::isOwnText(operand)) return operand.text;
   if (format != nullptr && !format->isNumeric()) {
     run.unsupported("a floating-point item or pointer as text is not modelled");
   }
   const bool isZoned =
       format != nullptr && format->usage == storage::Usage::Display && format->scale >= 0;
-  if (isZoned && !format->isSigned) return operand.text;
   if (isZoned && !storage::decodeNumber(*format, run.dialect(), view(run, operand.text)).valid) {
     run.restOn(Hazard::InvalidDigits);
     const bool leading = format->sign == storage::SignPosition::LeadingSeparate;
@@ -366,11 +302,30 @@ Text textOf(Run& run, const Operand& operand) {
   const int digits = format != nullptr ? format->digits + zeros
                                        : std::max(number.integerPlaces + number.scale + zeros,
                                                   number.units.value.digitCount() + zeros);
-  const Tracked magnitude = absolute(number.units) * Integer::powerOfTen(zeros);
+  return spell(run, absolute(number.units) * Integer::powerOfTen(zeros), digits);
+}
+
+Text spell(Run& run, const Tracked& magnitude, int digits) {
   const Extent extent = run.temporary(digits);
   for (int at = 0; at < digits; ++at) {
     run.memory.setByte(extent.address + at, magnitude / Integer::powerOfTen(digits - 1 - at) % 10 +
                                                 run.codePage.of('0'));
+  }
+  return {nullptr, extent};
+}
+
+Text translate(Run& run, const Text& text, const std::array<uint8_t, 256>& table) {
+  const Extent extent = run.temporary(text.size());
+  for (uint32_t at = 0; at < text.size(); ++at) {
+    const Tracked byte = byteAt(run, text, at);
+    Tracked result = byte.isSymbolic() ? byte : table[byte.value.toInt64()];
+    // Each run of bytes that move by the same distance is one choice.
+    for (int low = 0, end = 1; byte.isSymbolic() && low < 256; low = end++) {
+      const int shift = table[low] - low;
+      while (end < 256 && table[end] - end == shift) ++end;
+      if (shift != 0) result = choose(within(byte, low, end - 1), byte + shift, result);
+    }
+    run.memory.setByte(extent.address + at, result);
   }
   return {nullptr, extent};
 }
@@ -398,11 +353,6 @@ Tracked byteAt(Run& run, const Text& text, uint32_t index) {
   if (text.repeats) index %= text.size();
   if (text.literal != nullptr) return static_cast<uint8_t>(text.literal[index]);
   return run.memory.byteAt(text.extent.address + index);
-}
-
-bool isAllDigits(const Run& run, ByteView bytes) {
-  const uint8_t zero = run.codePage.of('0');
-  return std::ranges::all_of(bytes, [&](uint8_t byte) { return byte >= zero && byte <= zero + 9; });
 }
 
 }  // namespace cobeq::machine

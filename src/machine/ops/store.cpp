@@ -1,4 +1,4 @@
-// Storing a number: align the point, cut or round, drop the sign and the high digits.
+// Storing a number, which may be a float, in an item of any numeric kind.
 #include <algorithm>
 
 #include "cobeq/front/storage/editing.hpp"
@@ -6,8 +6,8 @@
 #include "cobeq/machine/journal.hpp"
 #include "gnucobol/refusals.hpp"
 #include "ops/floating.hpp"
-#include "ops/int64_fast_path.hpp"
 #include "ops/operations.hpp"
+#include "ops/word_codec.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -39,100 +39,49 @@ Tracked storeFloat(Run& run, const Number& number, const Ref& to, bool isMove) {
   return 0;
 }
 
-/// What is left of units that are too many for a binary item's bytes.
-Tracked keepLowBytes(const storage::Format& format, const Tracked& units) {
-  const storage::UnitRange range = storage::storedRange(format);
-  const Integer count = range.high - range.low + 1;
-  return ((units - range.low) % count + count) % count + range.low;
-}
-
-Tracked exceeds(const Tracked& units, const Integer& low, const Integer& high) {
-  return negation(within(units, low, high));
-}
-
 }  // namespace
 
-Tracked cutTo(const Number& value, int scale) {
-  if (scale == value.scale) return value.units;
-  if (value.scale - scale > Integer::maxPowerOfTen) return value.value().cutTo(scale).units;
-  return scale > value.scale ? value.units * Integer::powerOfTen(scale - value.scale)
-                             : value.units / Integer::powerOfTen(value.scale - scale);
-}
-
-Tracked roundTo(const Number& value, int scale) {
-  if (scale >= value.scale) return cutTo(value, scale);
-  const Integer half = 5 * Integer::powerOfTen(value.scale - scale - 1);
-  return (value.units + choose(less(value.units, 0), -half, half)) /
-         Integer::powerOfTen(value.scale - scale);
-}
-
-Tracked store(Run& run, const Number& value, const Ref& to, const Storing& how) {
+Tracked store(Run& run, const Number& value, const Ref& to, const Storing& how, bool keepsMinus) {
   const storage::Format& format = *to.format;
   if (run.options.journal != nullptr && !how.isMove) run.options.journal->computed(value.value());
   if (format.category == Category::Float) return storeFloat(run, value, to, how.isMove);
   if (!run.isIbm) gnucobol::checkItem(run, format);
 
-  const bool isEdited = format.category == Category::NumericEdited;
-  const auto [digits, scale] = isEdited && !how.isMove
-                                   ? storage::placesForArithmetic(format, run.dialect())
-                                   : storage::Places{format.digits, format.scale};
+  const auto [digits, scale] = core::placesOf(format, run.dialect(), how);
   Tracked units = value.inexact && run.isIbm ? unitsOfFloat(run, value, scale)
                   : value.inexact            ? scaleFloat(run, value, scale, how.rounded)
                   : how.rounded              ? roundTo(value, scale)
                                              : cutTo(value, scale);
   if (run.options.observer != nullptr) {
-    const int error = run.options.observer->stored(
-        {run.outcome.at, how.receiver, &format, &value.units, value.scale, &units});
+    const int error =
+        tellStore(run, {run.outcome.at, how.receiver, &format, &value.units, value.scale, &units});
     if (error != 0) units = units + error;
   }
-  if (run.options.journal == nullptr && !units.isSymbolic() && !how.keepsMinus &&
-      writeWord(run, to, units.value.toInt64())) {
-    return 0;
+  bool negative = (units.value < 0 || keepsMinus) && format.isSigned;
+  RunRules rules(run, &format);
+  core::Fitted fitted = core::fit(std::move(units), format, run.dialect(), how, rules);
+  if (!run.isIbm && fitted.tooMany.isTrue()) gnucobol::checkOverflow(run, format, how.guarded);
+  if (how.guarded && fitted.sizeError.isTrue()) return fitted.sizeError;
+  units = std::move(fitted.units);
+  if (run.options.otherReadings && fitted.overflows.isTrue() && isTruncationOpen(run, format)) {
+    const Integer largest = Integer::powerOfTen(digits) - 1;
+    units = units.value == largest ? Integer() : largest;
   }
-  bool negative = units.value < 0 || how.keepsMinus;
-  if (!format.isSigned && run.decide(Assumption::Fits, less(units, 0))) {
-    run.note(Hazard::SignLost);
-    units = -units;
-  }
+  if (negative && units.value.isZero() && core::hasMinusZero(format))
+    negative = run.doubt(Hazard::NegativeZero) != core::keepsMinusZero(format, run.dialect());
 
-  const Integer largest = Integer::powerOfTen(digits) - 1;
-  const Tracked pastPicture = exceeds(units, -largest, largest);
-  Tracked tooMany = pastPicture;
-  if (format.fillsBytes) {
-    const storage::UnitRange range = storage::storedRange(format);
-    // GnuCOBOL measures the magnitude, so the least value is a size error.
-    tooMany = exceeds(units, how.guarded && format.isSigned ? -range.high : range.low, range.high);
-  }
-  Tracked sizeError = run.isIbm && format.usage != storage::Usage::Index ? pastPicture : tooMany;
-  if (!run.isIbm && tooMany.isTrue()) gnucobol::checkOverflow(run, format, how.guarded);
-  if (how.guarded && sizeError.isTrue()) return sizeError;
-  if (!how.guarded && run.decide(Assumption::Fits, tooMany)) {
-    run.note(Hazard::Overflow);
-    units = format.fillsBytes ? keepLowBytes(format, units) : units % (largest + 1);
-    if (run.isIbm && format.usage == storage::Usage::Binary &&
-        run.dialect().trunc == storage::Trunc::Opt && run.doubt(Hazard::TruncOpt)) {
-      units = units.value == largest ? Integer() : largest;
-    }
-  }
-
-  negative = negative && format.isSigned;
-  if (negative && units.value.isZero() && !format.isBinary()) {
-    // By IBM's manual, a zero is edited as positive.
-    negative = run.doubt(Hazard::NegativeZero) == (run.isIbm && isEdited);
-  }
   const storage::ByteSpan out = run.memory.overwrite(to.extent);
-  if (isEdited) {
+  if (format.category == Category::NumericEdited) {
     const bool asSent = how.isMove && !run.options.otherReadings && !value.inexact;
     storage::editNumber(format, run.dialect(), asSent ? value.value() : Decimal{units.value, scale},
                         negative, out);
   } else {
-    storage::encodeNumber(format, run.dialect(), units.value, out,
-                          negative && units.value.isZero());
+    encodeQuickly(format, run.dialect(), units.value, out, negative && units.value.isZero());
   }
   if (units.isSymbolic() && scale == format.scale) {
     run.memory.shadow(to.extent.address, {&format, std::move(units)});
   }
-  return sizeError;
+  return fitted.sizeError;
 }
 
 void storeInteger(Run& run, const Tracked& value, const Ref& to) {

@@ -3,22 +3,39 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <vector>
 
-#include "ops/spot.hpp"
+#include "cobeq/front/program/program.hpp"
 
 namespace cobeq::machine {
 
 struct Run;
+
+/// A fixed place.
+struct Site {
+  program::RegionId region;
+  uint32_t offset = 0;
+  uint32_t size = 0;
+  const storage::Format* format = nullptr;
+};
+
+/// A place with at most one subscript, which is a fixed item.
+struct Spot : Site {
+  Site row;
+  uint32_t stride = 0;
+  uint32_t rows = 0;
+};
 
 class Recall {
  public:
   /// Null unless the instruction is slow, and depends on a few spots alone.
   static std::shared_ptr<Recall> of(const program::Program& program, program::InstructionId id);
 
-  /// Runs the instruction and sets `next`, unless it declines.
-  bool take(Run& run, program::InstructionId& next);
+  /// Runs the instruction and sets `next`, unless it declines. `perform` returns the next too.
+  bool take(Run& run, program::InstructionId& next,
+            const std::function<program::InstructionId()>& perform);
   /// Its operands rarely repeat.
   bool isFutile() const { return misses_ > 200 + hits_; }
 

@@ -1,9 +1,9 @@
-#include "ops/recall.hpp"
+#include "code/recall.hpp"
 
 #include <algorithm>
 
-#include "ops/locate_spot.hpp"
-#include "ops/operations.hpp"
+#include "ops/word_codec.hpp"
+#include "run.hpp"
 
 namespace cobeq::machine {
 namespace {
@@ -38,21 +38,43 @@ bool isSlowAndPure(const program::Program& program, InstructionId id) {
   return isSlow;
 }
 
-InstructionId performInFull(Run& run, InstructionId id) {
-  InstructionId next(id.index + 1);
-  std::visit(
-      [&]<class Kind>(const Kind& operation) {
-        using namespace program;
-        if constexpr (std::is_same_v<Kind, Branch>) {
-          next = decideBranch(run, operation.predicate) ? operation.whenTrue : operation.whenFalse;
-        } else if constexpr (std::is_same_v<Kind, Move> || std::is_same_v<Kind, Compute> ||
-                             std::is_same_v<Kind, String> || std::is_same_v<Kind, Unstring> ||
-                             std::is_same_v<Kind, Inspect>) {
-          perform(run, operation);
-        }
-      },
-      run.program.instructions[id].operation);
-  return next;
+/// Returns false if the place is no Spot.
+bool findSpot(const program::Program& program, program::PlaceId id, Spot& spot) {
+  const auto siteOf = [&](const program::Place& one) {
+    return Site{one.region, one.offset, one.size, &program.formats[one.format]};
+  };
+  const program::Place& place = program.places[id];
+  if (!place.movedBy.empty() || !place.shortenedBy.empty() || place.sliceStart ||
+      place.subscripts.size() > 1)
+    return false;
+  static_cast<Site&>(spot) = siteOf(place);
+  if (place.subscripts.empty()) return true;
+  const program::Subscript& subscript = place.subscripts.front();
+  const program::Expr& row = program.exprs[subscript.value];
+  if (row.kind != program::ExprKind::Read || !program.places[row.place].isFixed() ||
+      !isWordFormat(program.formatOf(row.place)) || program.formatOf(row.place).scale != 0)
+    return false;
+  spot.row = siteOf(program.places[row.place]);
+  spot.stride = subscript.stride;
+  spot.rows = subscript.count;
+  return true;
+}
+
+bool locate(const Run& run, const Site& site, uint32_t offset, Extent& extent) {
+  const Binding& binding = run.bindings[site.region];
+  extent = {binding.address + offset, site.size};
+  return uint64_t{binding.address} + offset + site.size <= binding.end;
+}
+
+/// Returns false where the general operation would meet a hazard.
+bool locate(const Run& run, const Spot& spot, Extent& extent) {
+  int64_t row = 1;
+  if (spot.rows > 0 &&
+      (!locate(run, spot.row, spot.row.offset, extent) || !run.memory.isSet(extent) ||
+       !readWord(*spot.row.format, run.dialect(), run.memory.view(extent).data(), row) || row < 1 ||
+       row > spot.rows))
+    return false;
+  return locate(run, spot, spot.offset + static_cast<uint32_t>(row - 1) * spot.stride, extent);
 }
 
 }  // namespace
@@ -75,7 +97,7 @@ std::shared_ptr<Recall> Recall::of(const program::Program& program, InstructionI
   return recall->spots_.size() <= mostSpots && bytes <= mostBytes ? std::move(recall) : nullptr;
 }
 
-bool Recall::take(Run& run, InstructionId& next) {
+bool Recall::take(Run& run, InstructionId& next, const std::function<InstructionId()>& perform) {
   if (run.options.otherReadings || !run.spoiledLiterals.empty() || run.memory.hasTerms())
     return false;
   std::array<Extent, mostSpots> extents;
@@ -106,7 +128,7 @@ bool Recall::take(Run& run, InstructionId& next) {
   }
   ++misses_;
   const uint64_t noted = run.noted;
-  next = performInFull(run, next);
+  next = perform();
   if (run.noted != noted || !run.spoiledLiterals.empty() ||
       !std::ranges::all_of(written, [&](Extent extent) { return run.memory.isSet(extent); }))
     return true;
