@@ -252,12 +252,12 @@ bool Induction::splitGroups(const States& states) {
   std::vector<size_t> own;
   bool hasChanged = false;
   for (Slot& slot : slots_) {
-    const FormulaId value = slot.kind == Slot::Kind::Dead ? Formulas::never : valueOf(slot, states);
+    const FormulaId value = valueOf(slot, states);
     if (slot.kind == Slot::Kind::Byte && !slot.isForeign && r_.numbers.isForeign(value))
       slot.isForeign = hasChanged = true;
     const auto [bunch, isNew] = bunchOf.try_emplace({slot.group, value}, bunches.size());
     if (isNew) bunches.push_back({slot.group, value});
-    bunches[bunch->second].hasSide.at(slot.side) = true;
+    bunches[bunch->second].hasSide.at(slot.kind == Slot::Kind::Dead ? 0 : slot.side) = true;
     own.push_back(bunch->second);
     before.insert(slot.group);
   }
@@ -274,8 +274,7 @@ bool Induction::weaken(const States& states) {
   for (size_t at = 0; startsAgain && at < slots_.size(); ++at) {
     Slot& slot = slots_[at];
     const bool isRaised = slot.kind == Slot::Kind::Register && slot.address == raisedRegister;
-    const Slot::Kind kind = isRaised ? Slot::Kind::Dead : slot.kind;
-    slot.group = static_cast<uint8_t>(kind) + (slot.kind == Slot::Kind::Dead ? 8 * (at + 1) : 0);
+    slot.group = isRaised ? UINT32_MAX : static_cast<uint8_t>(slot.kind);
   }
   return splitGroups(states) || isWeaker || startsAgain;
 }

@@ -11,7 +11,7 @@ using States = std::array<State, 2>;
 
 class Induction {
  public:
-  /// Nothing is assumed of the bytes that are not `live`.
+  /// Bytes that are not live count as equal only where they have one formula.
   Induction(std::array<Side*, 2> sides, std::function<bool(size_t side, uint32_t address)> isLive)
       : sides_(sides), r_(sides[0]->r), isLive_(std::move(isLive)) {}
 

@@ -32,7 +32,10 @@ class Opaque {
         name_(signatureOf(run.unit) + signature_.text) {}
 
   void perform() {
-    if (signature_.usesAddresses || std::holds_alternative<program::Unsupported>(operation_) ||
+    // An address that is only kept is a value like any other.
+    if ((signature_.usesAddresses && run_.side.layout.usesPointers) ||
+        std::holds_alternative<program::Bind>(operation_) ||
+        std::holds_alternative<program::Unsupported>(operation_) ||
         (std::holds_alternative<program::Call>(operation_) && channels_.empty()))
       throw Inexact{};
     for (const Operand& operand : signature_.operands) find(operand);
@@ -196,12 +199,14 @@ class Opaque {
     return digest;
   }
 
-  /// Those that it writes in full, whatever they held.
+  /// Those that it writes in full, whatever they held. GnuCOBOL stores nothing after a zero
+  /// divisor.
   std::vector<PlaceId> replacedPlaces() const {
     const auto* compute = std::get_if<program::Compute>(&operation_);
-    const bool isSure = compute != nullptr ? !core::dividesOrRaises(run_.program, compute->value)
-                                           : effect_ != nullptr ||
-                                                 std::holds_alternative<program::Move>(operation_);
+    const bool isSure =
+        compute != nullptr
+            ? run_.unit.dialect.isIbm() || !core::dividesOrRaises(run_.program, compute->value)
+            : effect_ != nullptr || std::holds_alternative<program::Move>(operation_);
     return isSure ? program::accessesOf(run_.program, run_.at).writes : std::vector<PlaceId>();
   }
 
@@ -251,8 +256,18 @@ class Opaque {
   void addHalts(FormulaId digest) {
     const FormulaId code = r_.unknown("code", anyDigest, {digest});
     if (channels_.empty()) {
-      if (run_.unit.dialect.isIbm()) run_.halts.push_back({r_.rarely("abends", {digest}), code});
-      run_.halts.push_back({r_.rarely("undefined", {digest})});
+      bool mayFail = signature_.isPartial || std::holds_alternative<program::Inspect>(operation_);
+      bool isPacked = false;
+      for (const Found& it : found_) {
+        const program::Place& place = run_.program.places[it.operand.place];
+        const storage::Format& format = run_.program.formats[place.format];
+        mayFail = mayFail || !place.isFixed() || run_.isInside(it.span) != Formulas::always ||
+                  format.category == storage::Category::Float;
+        isPacked = isPacked || (it.operand.isRead && format.usage == storage::Usage::Packed);
+      }
+      if (run_.unit.dialect.isIbm() && (mayFail || isPacked))
+        run_.halts.push_back({r_.rarely("abends", {digest}), code});
+      if (mayFail) run_.halts.push_back({r_.rarely("undefined", {digest})});
       return;
     }
     const program::RequestId id =

@@ -15,6 +15,8 @@ class Comparer {
            const Inputs& inputs, VersionsProof& proof)
       : sides_(sides), ends_(ends), r_(sides[0]->r), f_(r_.f), inputs_(inputs), proof_(proof) {}
 
+  Stake stake = Stake::Shortcut;
+
   std::optional<Obstacle> compare(const std::string& key) {
     pairs_.clear();
     if (key == "$abend") return compareEndings();
@@ -47,7 +49,7 @@ class Comparer {
   std::optional<Obstacle> refute(FormulaId truth, Obstacle::Kind kind,
                                  FormulaId given = Formulas::always) {
     if (getenv("DBG")) fprintf(stderr, "output\n");
-    const solver::Finding finding = r_.check({given, truth}, Stake::Verdict, pairs_);
+    const solver::Finding finding = r_.check({given, truth}, stake, pairs_);
     if (finding.verdict == Verdict::Unsat) return std::nullopt;
     if (finding.sample == nullptr) return Obstacle{Obstacle::Kind::Limit};
     formats::Object suspect = inputs_.givenOf(*finding.sample);
@@ -154,9 +156,17 @@ std::vector<ComparedOutput> outputsOf(const analysis::Decision& older,
 void compareOutputs(std::array<Side*, 2> sides, const std::array<std::optional<State>, 2>& ends,
                     const Inputs& inputs, VersionsProof& proof) {
   Comparer comparer(sides, ends, inputs, proof);
+  std::vector<ComparedOutput*> hard;
   for (ComparedOutput& output : proof.outputs) {
-    if (!output.obstacle) output.obstacle = comparer.compare(output.key);
+    if (output.obstacle) continue;
+    output.obstacle = comparer.compare(output.key);
+    if (output.obstacle && output.obstacle->kind == Obstacle::Kind::Limit)
+      hard.push_back(&output);
+    else if (output.obstacle)
+      sides[0]->r.resign();
   }
+  comparer.stake = Stake::Verdict;
+  for (ComparedOutput* output : hard) output->obstacle = comparer.compare(output->key);
   // Where one version has stopped, nothing that the other goes on to do is the same.
   const std::optional<Obstacle> ending = proof.outputs.front().obstacle;
   for (ComparedOutput& output : proof.outputs) {

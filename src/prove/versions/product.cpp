@@ -179,7 +179,7 @@ class Product {
       for (size_t at = 0; at < heads.size(); ++at)
         heads.at(at) = walkers_.at(at).advance(blocks.at(at).first, blocks.at(at).second);
       if (!heads[0] && !heads[1]) return;
-      attempt_.hasLoops = true;
+      attempt_.hasLoops = walkers_[0].lacksPatience || walkers_[1].lacksPatience;
       if (!heads[0] || !heads[1]) stickAtLoop(heads);
       runLoops(heads);
     }

@@ -8,7 +8,7 @@ namespace cobeq::prove::versions {
 /// A proof that fails one way can succeed another.
 struct Manner {
   uint32_t patience = 16;  ///< See Walker.
-  /// Storage that no call reads before writing it is taken to hold anything.
+  /// The solver is not asked about storage that no call reads before writing it.
   bool skipsDeadState = true;
 };
 

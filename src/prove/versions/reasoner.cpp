@@ -30,6 +30,8 @@ std::string show(Formulas& f, FormulaId id, int d) {
          show(f, x.operands[i], d - 1) + " ";
   return s + ")";
 }
+constexpr std::array<uint32_t, 3> mostUnanswered{0, 3, 1};
+
 }  // namespace
 
 Reasoner::Reasoner(const storage::CodePage& codePage, uint32_t effort)
@@ -88,11 +90,16 @@ solver::Finding Reasoner::check(std::vector<FormulaId> truths, Stake stake,
   const FormulaId known = recall(question);
   if (question[0] == Formulas::never || known == Formulas::never)
     return {Verdict::Unsat, nullptr, answers_[1].contains(question)};
+  // One hard question is followed by many that have it for a part.
+  const auto stakeAt = static_cast<size_t>(stake);
+  if (hasResigned_ || unanswered_.at(stakeAt) >= mostUnanswered.at(stakeAt) * effort_)
+    stake = Stake::Shortcut;
   // A question that has had no answer is asked again only for a higher stake.
   const FormulaId tried = f.constant(1 + static_cast<int>(stake));
   const solver::Finding finding = refuter.check(
       {std::move(truths), premises_, std::move(pairs),
        known && known >= tried ? 0 : workAtStake.at(static_cast<size_t>(stake)) * effort_});
+  unanswered_.at(stakeAt) += finding.verdict == Verdict::Unknown ? 1 : 0;
   if (finding.verdict != Verdict::Sat) {
     answers_[0].erase(question);
     answers_[finding.usesPremises ? 1 : 0][question] = finding.verdict == Verdict::Unsat

@@ -59,6 +59,9 @@ class Reasoner {
   /// Whether all the truths can hold in a run that is in the claim.
   solver::Finding check(std::vector<FormulaId> truths, Stake stake,
                         std::vector<std::pair<FormulaId, FormulaId>> pairs = {});
+  /// From now on no question is worth more than a Shortcut, since the two will not be proved the
+  /// same.
+  void resign() { hasResigned_ = true; }
   /// Renews the work that the solver may do, which the steps may have used up.
   void allowVerdicts();
   /// The first few in which the truths and the premises hold.
@@ -97,6 +100,8 @@ class Reasoner {
   FormulaId findEqual(FormulaId value, bool& usesPremises);
 
   uint32_t effort_;
+  bool hasResigned_ = false;
+  std::array<uint32_t, 3> unanswered_{};  ///< The questions of each Stake.
   solver::Context context_;
   std::vector<std::pair<WayId, size_t>> entered_;  ///< Each with the context's mark before it.
   WayId way_ = Ways::root;

@@ -127,6 +127,7 @@ class Signer : Text {
         std::string_view(expr.kind == ExprKind::Number ? expr.text : ""));
     signature_.usesAddresses |= expr.kind == ExprKind::Address;
     signature_.mayReadClock |= expr.kind == ExprKind::Function;
+    signature_.isPartial |= expr.kind >= ExprKind::Divide || expr.floating;
     operand(expr.place, expr.kind == ExprKind::Read, false);
     read(expr.left);
     read(expr.right);
@@ -148,6 +149,7 @@ class Signer : Text {
     read(compute.value);
     each(compute.receivers, [&](const program::Receiver& it) {
       put(it.combine, it.rounded);
+      signature_.isPartial |= it.combine == Combine::Divide;
       operand(it.place, it.combine != Combine::Replace, true);
     });
     written(compute.remainder);

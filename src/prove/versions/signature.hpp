@@ -22,6 +22,7 @@ struct Signature {
   std::vector<program::FileId> files;
   bool usesAddresses = false;
   bool mayReadClock = false;
+  bool isPartial = false;  ///< It divides, raises to a power or calls a function.
 };
 
 /// It leaves out where control goes.

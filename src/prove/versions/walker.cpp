@@ -74,6 +74,7 @@ bool Walker::unroll(BlockId head) {
       side.program.instructions[side.graph.blocks[head].first].statement;
   const bool searches = statement && side.program.statements[statement].verb.starts_with("SEARCH");
   const bool ends = searches ? runProbes(head) : runTurns(head);
+  lacksPatience = lacksPatience || (!ends && !turn_.hasAsked);
   turn_ = {outer.head, outer.isCounted, outer.hasAsked || turn_.hasAsked};
   if (ends) return true;
   restore(std::move(saved));

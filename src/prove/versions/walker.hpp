@@ -21,6 +21,7 @@ class Walker {
   };
 
   Side& side;
+  bool lacksPatience = false;  ///< It has left a loop that makes no request.
 
   Progress save() const;
   void restore(Progress saved);
