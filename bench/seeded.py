@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -53,7 +54,7 @@ def run_seeds(args: argparse.Namespace, suite: str, variable: str, count: int) -
     end = args.seed + count
     ranges = [f"{first}:{min(BATCH, end - first)}" for first in range(args.seed, end, BATCH)]
     with ThreadPoolExecutor(args.jobs) as pool:
-        batches = list(pool.map(lambda seeds: run_batch(args.tests, suite, variable, seeds), ranges))
+        batches = list(pool.map(partial(run_batch, args.tests, suite, variable), ranges))
     total: Counter[str] = Counter()
     for counts, _ in batches:
         total.update(counts)

@@ -1,6 +1,7 @@
 // Random inputs with valid digits, in the form that `cobeq eval` takes: calls, records and replies.
 #pragma once
 
+#include <functional>
 #include <random>
 
 #include "cobeq/analysis/ports.hpp"
@@ -16,11 +17,18 @@ class RandomGivens {
   /// The inputs are those of either decision.
   RandomGivens(const analysis::Decision& older, const analysis::Decision& newer,
                std::mt19937& random)
-      : decisions_{&older, &newer}, random_(random) {}
+      : older_(older), random_(random) {
+    addInputsOf(older, {});
+    addInputsOf(newer, older.interface.inputs);
+    if (!files().empty())
+      makers_.emplace_back("$files", [this] { return formats::Value{files()}; });
+    if (!replies().empty())
+      makers_.emplace_back("$replies", [this] { return formats::Value{replies()}; });
+  }
 
   Calls fresh() {
     Calls calls;
-    const bool isCalledAgain = !decisions_[0]->first;
+    const bool isCalledAgain = !older_.first;
     for (uint32_t count = isCalledAgain ? 1 + below(oneIn(2)   ? 2
                                                     : oneIn(4) ? 14
                                                                : 5)
@@ -33,14 +41,13 @@ class RandomGivens {
   /// With a call repeated, added or left out, or with another value in one.
   Calls changed(Calls calls) {
     const auto at = calls.begin() + below(calls.size());
-    const formats::Object other = call();
-    if (!decisions_[0]->first && calls.size() < 16 && oneIn(4)) {
-      calls.insert(at, oneIn(2) ? formats::Object(*at) : other);
+    if (!older_.first && calls.size() < 16 && oneIn(4)) {
+      calls.insert(at, oneIn(2) ? formats::Object(*at) : call());
     } else if (calls.size() > 1 && oneIn(8)) {
       calls.erase(at);
-    } else if (!other.empty()) {
-      const size_t member = below(other.size());
-      (*at)[member] = other[member];
+    } else if (!makers_.empty()) {
+      const size_t member = below(makers_.size());
+      (*at)[member].second = makers_[member].second();
     }
     return calls;
   }
@@ -82,27 +89,24 @@ class RandomGivens {
   }
 
   formats::Value valueOf(analysis::ShapeId id) {
-    const analysis::Decision& decision = *decisions_[0];
-    const analysis::Shape& shape = decision.ports->shapes[id];
+    const analysis::Shape& shape = older_.ports->shapes[id];
     const analysis::Layout& layout = shape.layouts.front();
-    if (layout.isPlain) return valueOf(*decision.program, layout.parts.front().field);
+    if (layout.isPlain) return valueOf(*older_.program, layout.parts.front().field);
     formats::Object record;
     for (const analysis::Part& part : layout.parts) {
-      if (!part.isFiller)
-        record.emplace_back(part.field.key, valueOf(*decision.program, part.field));
+      if (!part.isFiller) record.emplace_back(part.field.key, valueOf(*older_.program, part.field));
     }
     return {std::move(record)};
   }
 
   formats::Object files() {
-    const analysis::Decision& decision = *decisions_[0];
     formats::Object files;
-    for (const program::FileId id : decision.ports->files.ids()) {
-      const program::File& file = decision.program->files[id];
-      if (!decision.ports->files[id].input) continue;
+    for (const program::FileId id : older_.ports->files.ids()) {
+      const program::File& file = older_.program->files[id];
+      if (!older_.ports->files[id].input) continue;
       formats::List records;
       for (uint32_t count = below(oneIn(6) ? 12 : 4); count > 0; --count) {
-        formats::Value record = valueOf(decision.ports->files[id].input);
+        formats::Value record = valueOf(older_.ports->files[id].input);
         const auto hasItsKey = [&](const formats::Value& other) {
           const auto* fields = other.as<formats::Object>();
           return fields == nullptr || fields->front() == record.as<formats::Object>()->front();
@@ -117,7 +121,7 @@ class RandomGivens {
 
   formats::Object replies() {
     formats::Object all;
-    for (const analysis::Port& port : decisions_[0]->ports->all) {
+    for (const analysis::Port& port : older_.ports->all) {
       if (port.isOfTables || port.file || port.receives.empty()) continue;
       formats::List replies;
       for (uint32_t count = below(4); count > 0; --count) {
@@ -133,36 +137,32 @@ class RandomGivens {
     return all;
   }
 
-  /// Every call has the same keys in the same order.
+  void addInputsOf(const analysis::Decision& decision, std::span<const analysis::Field> taken) {
+    const program::Program& program = *decision.program;
+    const program::RegionId commarea = decision.interface.commarea;
+    for (const analysis::Field& field : decision.interface.inputs) {
+      const auto overlaps = [&](const analysis::Field& other) {
+        return older_.program->regions[other.region].name == program.regions[field.region].name &&
+               other.offset < field.offset + field.size && field.offset < other.offset + other.size;
+      };
+      if (std::ranges::any_of(taken, overlaps)) continue;
+      makers_.emplace_back(field.key, [this, &program, &field, commarea] {
+        return field.reference == "EIBCALEN" && commarea
+                   ? formats::number(program.regions[commarea].size)
+                   : valueOf(program, field);
+      });
+    }
+  }
+
   formats::Object call() {
     formats::Object given;
-    std::vector<analysis::Field> taken;
-    for (const analysis::Decision* decision : decisions_) {
-      const program::Program& program = *decision->program;
-      for (const analysis::Field& field : decision->interface.inputs) {
-        const auto overlaps = [&](const analysis::Field& other) {
-          return decisions_[0]->program->regions[other.region].name ==
-                     program.regions[field.region].name &&
-                 other.offset < field.offset + field.size &&
-                 field.offset < other.offset + other.size;
-        };
-        if (std::ranges::any_of(taken, overlaps)) continue;
-        const program::RegionId commarea = decision->interface.commarea;
-        given.emplace_back(field.key, field.reference == "EIBCALEN" && commarea
-                                          ? formats::number(program.regions[commarea].size)
-                                          : valueOf(program, field));
-      }
-      taken = decision->interface.inputs;
-    }
-    if (formats::Object all = files(); !all.empty())
-      given.emplace_back("$files", formats::Value{std::move(all)});
-    if (formats::Object all = replies(); !all.empty())
-      given.emplace_back("$replies", formats::Value{std::move(all)});
+    for (const auto& [key, make] : makers_) given.emplace_back(key, make());
     return given;
   }
 
-  std::array<const analysis::Decision*, 2> decisions_;
+  const analysis::Decision& older_;
   std::mt19937& random_;
+  std::vector<std::pair<std::string, std::function<formats::Value()>>> makers_;
 };
 
 }  // namespace cobeq::search

@@ -1,5 +1,5 @@
 // No run may tell apart two versions, or outputs of theirs, that are proved the same.
-// COBEQ_PAIR_SEEDS=FIRST:COUNT runs other pairs, and COBEQ_PAIR_FOLDER keeps the refuted ones.
+// COBEQ_PAIR_SEEDS=FIRST:COUNT runs other pairs, and COBEQ_PAIR_FOLDER keeps some.
 #include <gtest/gtest.h>
 
 #include <bit>
@@ -201,6 +201,18 @@ prove::VersionsQuestion questionOfPair(const VersionPair& pair, std::mt19937& ra
   return question;
 }
 
+/// Returns the folder; empty if pairs are not kept.
+std::string keepPair(const std::string& name, const VersionPair& pair, const std::string& noteFile,
+                     const std::string& note) {
+  const char* kept = std::getenv("COBEQ_PAIR_FOLDER");
+  if (kept == nullptr) return "";
+  const std::filesystem::path folder = std::filesystem::path(kept) / name;
+  writeFile(folder / "old.cbl", pair.texts[0]);
+  writeFile(folder / "new.cbl", pair.texts[1]);
+  writeFile(folder / noteFile, note + "\n");
+  return folder.string();
+}
+
 void reportRefuted(uint32_t seed, const VersionPair& pair, const prove::VersionsQuestion& question,
                    const std::string& key, const formats::Object& given) {
   const analysis::Decision& older = pair.decisions[0];
@@ -212,13 +224,21 @@ void reportRefuted(uint32_t seed, const VersionPair& pair, const prove::Versions
     text += ", but for the old arm " + std::to_string(arm.index);
   for (const program::ArmId arm : question.exceptNew)
     text += ", but for the new arm " + std::to_string(arm.index);
-  const char* kept = std::getenv("COBEQ_PAIR_FOLDER");
-  if (kept == nullptr) FAIL() << text << " on " << input << "\n" << pair.texts[0] << pair.texts[1];
-  const std::filesystem::path folder = std::filesystem::path(kept) / std::to_string(seed);
-  writeFile(folder / "old.cbl", pair.texts[0]);
-  writeFile(folder / "new.cbl", pair.texts[1]);
-  writeFile(folder / "given.jsonl", input + "\n");
-  FAIL() << text << "; see " << folder.string();
+  const std::string folder = keepPair(std::to_string(seed), pair, "given.jsonl", input);
+  if (!folder.empty()) FAIL() << text << "; see " << folder;
+  FAIL() << text << " on " << input << "\n" << pair.texts[0] << pair.texts[1];
+}
+
+void keepOpenPair(uint32_t seed, const VersionPair& pair, const prove::VersionsProof& proof) {
+  std::string text;
+  for (const auto& [key, obstacle] : proof.outputs) {
+    if (!obstacle) continue;
+    const program::Program& program =
+        *pair.decisions.at(static_cast<size_t>(obstacle->version)).program;
+    text += key + ": obstacle " + std::to_string(static_cast<int>(obstacle->kind)) + " " +
+            (obstacle->at ? machine::placeOf(program, obstacle->at) : obstacle->key) + "\n";
+  }
+  keepPair("open/" + std::to_string(seed), pair, "obstacles.txt", text);
 }
 
 void checkPair(uint32_t seed, PairTally& tally) {
@@ -237,6 +257,7 @@ void checkPair(uint32_t seed, PairTally& tally) {
       found.empty()
           ? 0
           : std::ranges::count_if(proof.outputs, [](const auto& one) { return !one.obstacle; });
+  if (!pair.isMutant && found.empty() && !proof.isSame()) keepOpenPair(seed, pair, proof);
   tally["refuted pairs"] += 0;
   for (const auto& [key, given] : found) {
     const auto output = std::ranges::find(proof.outputs, key, &prove::ComparedOutput::key);
@@ -259,7 +280,9 @@ TEST(VersionSoundness, NoRunTellsApartWhatIsProvedTheSame) {
   for (const auto& [what, count] : tally) RecordProperty("count of " + what, count);
   // A proof that proves nothing would pass the rest, and so would runs that find nothing.
   if (wanted != nullptr) return;
+  EXPECT_GT(tally["rewrites proved the same"], 5);
   EXPECT_GT(tally["mutants told apart by a run"], 5);
+  EXPECT_GT(tally["outputs proved the same in pairs that differ"], 10);
 }
 
 }  // namespace

@@ -116,7 +116,7 @@ SourcesRead sourcesNamedBy(const project::LoadedSuite& loaded) {
 }
 
 /// It is of this source, of this model, and of just the amendments that are in force.
-bool hasCurrentProofOfAmendments(const Dossier& dossier) {
+bool hasCurrentProofOfAmendments(const Dossier& dossier, const formats::Suite& suite) {
   std::vector<uint32_t> entries;
   for (const ledger::EntryStanding& one : dossier.history) {
     if (one.state == ledger::EntryState::Pending) return false;
@@ -125,8 +125,7 @@ bool hasCurrentProofOfAmendments(const Dossier& dossier) {
   }
   const std::optional<formats::AmendmentProof>& proof = dossier.inventory.amendmentProof;
   return proof && proof->entries == entries && dossier.source.changed.empty() &&
-         !dossier.hasEditedInventory && !formats::isOfEarlierModel(dossier.suite) &&
-         dossier.inventory.ledgerHash == dossier.suite.ledger.hash;
+         !dossier.hasEditedInventory && !formats::isOfEarlierModel(suite);
 }
 
 /// A cached report goes stale unless `sources` has all that is read here from outside OUT.
@@ -158,7 +157,7 @@ Dossier loadDossier(project::LoadedSuite loaded, std::optional<SourcesRead>& sou
   dossier.areSealsChecked = true;
   dossier.history = ledger::readHistory(loaded.suite, dossier.inventory, loaded.path);
   recoverConstants(loaded, dossier);
-  if (!hasCurrentProofOfAmendments(dossier)) dossier.inventory.amendmentProof.reset();
+  if (!hasCurrentProofOfAmendments(dossier, loaded.suite)) dossier.inventory.amendmentProof.reset();
   if (dossier.source.changed.empty() && !dossier.hasOtherNormalisations) {
     dossier.mutation = readMutationScore(loaded.suite, loaded.path);
   } else {

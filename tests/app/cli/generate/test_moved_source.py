@@ -74,5 +74,6 @@ class MovedSourceTest(SmallProgramTest):
         self.again("--check")
         self.move([line.replace("12", "13") for line in LOGIC], working("A10", "C30", least=1400))
         self.assertEqual([(one["old"], one["new"]) for one in self.changes("--update")], [
-            ("1500", "1400"), ("when BAL < LEAST: ADD 12 TO FEE", "when BAL < LEAST: ADD 13 TO FEE")])
+            ("1500", "1400"),
+            ("when BAL < LEAST: ADD 12 TO FEE", "when BAL < LEAST: ADD 13 TO FEE")])
         self.assertIn("outline", self.read_json(INVENTORY))

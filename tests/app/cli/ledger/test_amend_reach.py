@@ -6,7 +6,8 @@ from small_programs import SmallProgramTest
 
 FIELDS = ("BAL PIC 9(5)", "FEE PIC 99", "FLAG PIC X", "POINTS PIC 9(5)")
 LOGIC = ("IF BAL < 1500 MOVE 12 TO FEE ELSE MOVE 0 TO FEE END-IF",
-         "IF FEE > 20 MOVE 'H' TO FLAG ELSE MOVE 'L' TO FLAG END-IF", "DIVIDE BAL BY 7 GIVING POINTS")
+         "IF FEE > 20 MOVE 'H' TO FLAG ELSE MOVE 'L' TO FLAG END-IF",
+         "DIVIDE BAL BY 7 GIVING POINTS")
 KEEPS = "Proved for valid data: an input that does not fire R1"
 
 
@@ -40,3 +41,30 @@ class AmendReachTest(SmallProgramTest):
         self.assertTrue(reach["proof"]["unlessFiredEarlier"])
         self.assertNotIn("outside", reach)
         self.assertEqual(self.answers(reach["laterCall"]["given"]), [{"FEE": 12}, {"FEE": 15}])
+
+    def test_what_stays_is_proved(self):
+        self.generate(FIELDS, LOGIC)
+        said = self.cobeq("amend", "out", "R1", "--then", "MOVE 15 TO FEE", *WHO).stdout
+        self.assertIn(KEEPS + ", with the amendment or without, keeps its answer.", said)
+        self.assertIn("FLAG, POINTS stay the same on every input.", said)
+        self.assertNotIn("Not proved", said)
+        self.assertIn(KEEPS, self.cobeq("report", "out").stdout)
+
+    def test_the_report_has_the_proof_of_the_amendments_in_force_and_no_other(self):
+        self.generate(FIELDS, LOGIC)
+        self.reach("R1", "--then", "MOVE 15 TO FEE")
+        self.assertEqual(self.proof_in_report()["keptOutputs"], ["FLAG", "POINTS"])
+        self.reach("R3", "--when", "FEE > 14")
+        self.cobeq("approve", "out", "R2", *WHO)
+        self.assertEqual(self.proof_in_report(), {
+            "entries": [1, 2], "rules": ["R1", "R3"], "keepsOtherAnswers": True,
+            "keptOutputs": ["POINTS"]})
+        self.cobeq("withdraw", "out", "2", *WHO)
+        self.assertEqual(self.proof_in_report()["entries"], [1])
+        source = (self.folder / "P.cbl").read_text()
+        self.write("P.cbl", source.replace("BAL BY 7", "FEE BY 7"))
+        self.assertIsNone(self.proof_in_report())
+        self.cobeq("generate", "--out", "out", "--dialect", "gnucobol", "--update")
+        self.assertEqual(self.proof_in_report()["keptOutputs"], ["FLAG"])
+        self.cobeq("withdraw", "out", "1", *WHO)
+        self.assertIsNone(self.proof_in_report())
