@@ -20,7 +20,7 @@ std::string witnessInWords(const ReachWitness& witness) {
   return fmt::format("{}, {}",
                      !witness.fixture.empty()  ? "in fixture " + witness.fixture
                      : given.size() <= longest ? "on " + given
-                                               : "on an input that --json gives",
+                                               : "on an input too long to show here",
                      witness.changes.empty() ? "with the same answer" : witness.changes.front());
 }
 

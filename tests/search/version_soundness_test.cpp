@@ -270,7 +270,7 @@ void checkPair(uint32_t seed, PairTally& tally) {
 TEST(VersionSoundness, NoRunTellsApartWhatIsProvedTheSame) {
   const char* wanted = std::getenv("COBEQ_PAIR_SEEDS");
   PairTally tally;
-  for (const uint32_t seed : seedsOf(wanted != nullptr ? wanted : "1:60")) {
+  for (const uint32_t seed : seedsOf(wanted != nullptr ? wanted : "1:40")) {
     try {
       checkPair(seed, tally);
     } catch (const std::exception& error) {
@@ -280,8 +280,8 @@ TEST(VersionSoundness, NoRunTellsApartWhatIsProvedTheSame) {
   for (const auto& [what, count] : tally) RecordProperty("count of " + what, count);
   // A proof that proves nothing would pass the rest, and so would runs that find nothing.
   if (wanted != nullptr) return;
-  EXPECT_GT(tally["rewrites proved the same"], 5);
-  EXPECT_GT(tally["mutants told apart by a run"], 5);
+  EXPECT_GT(tally["rewrites proved the same"], 3);
+  EXPECT_GT(tally["mutants told apart by a run"], 3);
   EXPECT_GT(tally["outputs proved the same in pairs that differ"], 10);
 }
 

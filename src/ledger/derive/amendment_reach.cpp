@@ -56,8 +56,13 @@ class ReachFinder {
 
   AmendmentReach finish() {
     if (reach_.proof.needsNoEarlierCall) runSequences();
-    prove::VersionsQuestion question{.seeds = changing_};
-    question.seeds.insert(question.seeds.end(), steady_.begin(), steady_.end());
+    prove::VersionsQuestion question;
+    for (const auto& [key, witness] : reach_.changedOutputs) {
+      if (std::ranges::count(question.seeds, witness.given) == 0)
+        question.seeds.push_back(witness.given);
+    }
+    for (const auto* inputs : {&changing_, &steady_})
+      question.seeds.insert(question.seeds.end(), inputs->begin(), inputs->end());
     const prove::VersionsProof whole = proveAndRun(question);
     question.exceptOld = armsIn(older_);
     question.exceptNew = armsIn(newer_);

@@ -60,6 +60,7 @@ async function amend(page) {
   await enter(page, "Reason", bait);
   await press(page, "Preview");
   await see(page, "dialog .fixtures tr", /R6-values.*fee30\.00.*fee0\.00/);
+  await see(page, "dialog .reach li", "Proved for valid data: an input that does not fire R6");
   await press(page, "Record");
   await see(page, "#status", "entry 1");
   await see(page, ".ledger", bait);
