@@ -181,6 +181,88 @@ TEST(Prove, TellsWhetherAStatementCanBeLeftOut) {
   }
 }
 
+// The values follow from the table of intermediate results in IBM's Programming Guide.
+TEST(Prove, KnowsTheDigitsOfAnInnerQuotientUnderEachReading) {
+  const std::vector<Case> cases{
+      {"MOVE 7 TO I COMPUTE TOTAL = I / 2 * 2 IF TOTAL NOT = 6", "TOTAL is always 6"},
+      {"COMPUTE TOTAL = A / 4 * 4 IF TOTAL > A", "there is no input"},
+      {"IF A < 32 COMPUTE TOTAL = A ** 2 IF TOTAL > 961", "TOTAL is at most 961"},
+      // 1 / 0.3 is 3.3 if the divisor's operands count toward dmax, and else 3.
+      {"MOVE 1 TO I COMPUTE TOTAL = I / (0.1 + 0.2) * 100 IF TOTAL = 310", "300 or 330"},
+      {"MOVE 1 TO I IF I / (0.1 + 0.2) = 3", ""},
+      {"MOVE 1 TO I IF I / (0.1 + 0.2) = 3.3", ""},
+      // 2.0 / 3 is 0.6, or 0.66 if ROUNDED adds its place to those of 2.0.
+      {"COMPUTE TOTAL ROUNDED = 2.0 / 3 * 100 IF TOTAL = 67", "60 or 66"},
+  };
+  for (const Case& it : cases) {
+    const analysis::Decision decision = decisionOf(it.procedure + " DISPLAY 'HERE'");
+    const auto proof = Prover(decision).never(markedArm(*decision.program), Depth::Thorough);
+    EXPECT_EQ(proof.has_value(), !it.reason.empty()) << it.procedure;
+    EXPECT_THAT(proof.value_or(Proof()).reason, HasSubstr(it.reason)) << it.procedure;
+  }
+}
+
+TEST(Prove, ComparesALineOfText) {
+  const analysis::Decision decision = analysis::decisionOf(
+      analysis::programText("01 NOTE-TEXT PIC X(80).", linkage,
+                            "MOVE SPACES TO NOTE-TEXT IF A > 1 MOVE 'LATE' TO NOTE-TEXT END-IF "
+                            "IF NOTE-TEXT = 'EARLY' DISPLAY 'HERE' END-IF. GOBACK."));
+  const auto proof = Prover(decision).never(markedArm(*decision.program), Depth::Quick);
+  EXPECT_THAT(proof.value_or(Proof()).reason, HasSubstr("NOTE-TEXT is spaces or 'LATE'"));
+}
+
+// Under GnuCOBOL 3.1.2 the COMPUTE turns `00` into `0{`.
+TEST(Prove, AllowsForTheSignThatGnuCobolPunches) {
+  const std::string text = analysis::programText(
+      "01 WHOLE. 05 PART PIC S99.", linkage,
+      "MOVE ZEROS TO WHOLE COMPUTE RESULT = PART * 2 IF WHOLE NOT = ZEROS DISPLAY 'HERE' END-IF. "
+      "GOBACK.");
+  for (const storage::Dialect& dialect : {storage::gnuCobolDialect(), storage::ibmDialect()}) {
+    Diagnostics warnings;
+    const analysis::Decision decision =
+        analysis::analyse(analysis::build(text, dialect), {}, warnings);
+    EXPECT_EQ(Prover(decision).never(markedArm(*decision.program), Depth::Thorough).has_value(),
+              dialect.isIbm());
+  }
+}
+
+TEST(Prove, KnowsWhatARequestCanRead) {
+  const std::vector<std::pair<std::string, bool>> cases{
+      {"CALL 'ABSENT' USING TOTAL", true},
+      {"EXEC SQL DELETE FROM T WHERE K = :TOTAL END-EXEC", true},
+      {"CALL 'ABSENT' USING EDITED", false},
+      {"CALL 'ABSENT' USING BY CONTENT EDITED", false},
+      {"EXEC SQL DELETE FROM T WHERE K = :EDITED END-EXEC", false},
+      {"CALL 'ABSENT' MOVE 0 TO EDITED CALL 'ABSENT' USING EDITED", false},
+      {"EXEC CICS WRITEQ TS QUEUE('Q') FROM(EDITED) END-EXEC", false},
+  };
+  for (const auto& [request, isDead] : cases) {
+    const analysis::Decision decision = decisionOf("MOVE A TO EDITED " + request);
+    const InstructionId site = statementWith(*decision.program, "MOVE A");
+    EXPECT_EQ(Prover(decision).equivalent(site, analysis::dropping(site), 1).has_value(), isDead)
+        << request;
+  }
+}
+
+TEST(Prove, SeesThatTheWidthOfAnUnreadItemDoesNotMatter) {
+  for (const auto& [rest, isDead] : {std::pair("", true), std::pair("DISPLAY EDITED", false),
+                                     std::pair("COMPUTE EDITED = A ON SIZE ERROR GOBACK", false)}) {
+    const analysis::Decision decision = decisionOf(std::string("MOVE A TO EDITED ") + rest);
+    const program::Program& program = *decision.program;
+    analysis::Edit edit{
+        .spareFormat = std::get<storage::Format>(storage::makeFormat({"9"}, program.dialect()))};
+    for (const program::PlaceId id : program.places.ids()) {
+      if (program.places[id].text != "EDITED") continue;
+      edit.places.emplace_back(id, program::Place{.region = analysis::spareRegion(program),
+                                                  .size = 1,
+                                                  .format = analysis::spareFormat(program)});
+    }
+    EXPECT_EQ(Prover(decision).equivalent(statementWith(program, "MOVE A"), edit, 1).has_value(),
+              isDead)
+        << rest;
+  }
+}
+
 TEST(Prove, SeesThatAClampHasNoBoundary) {
   for (const auto& [floor, isEquivalent] : {std::pair("B", true), std::pair("0", false)}) {
     const analysis::Decision decision = decisionOf(

@@ -188,12 +188,13 @@ Equivalence::Equivalence(const analysis::Decision& decision, const Layout& layou
       layout_(layout),
       graph_(graph),
       codes_(codes),
-      liveness_(decision, layout, graph),
+      liveness_(decision, layout, graph, Sight::WhatItIsGiven),
       findings_(
           interpret(decision, layout, graph, codes, {.validInputs = true, .keepsArrivals = true})),
       isInLoop_(graph.blocks.size()),
       user_(program_.exprs.size()),
-      isShared_(program_.exprs.size()) {
+      isShared_(program_.exprs.size()),
+      usersOfPlace_(program_.places.size()) {
   // A program that tests a copy of an input for NUMERIC is meant to get invalid digits.
   if (!findings_ || closesNumericTest(program_, usual, *findings_)) {
     findings_ = interpret(decision, layout, graph, codes, {.keepsArrivals = true});
@@ -233,6 +234,7 @@ void Equivalence::noteUse(InstructionId instruction, program::ExprId id) {
 }
 
 void Equivalence::noteUse(InstructionId instruction, program::PlaceId id) {
+  usersOfPlace_[id].push_back(instruction);
   const program::Place& place = program_.places[id];
   for (const program::Subscript& subscript : place.subscripts)
     noteUse(instruction, subscript.value);
@@ -254,9 +256,48 @@ bool Equivalence::isConfinedTo(InstructionId site, const analysis::Edit& edit) c
          });
 }
 
+/// The instruction only stores there, cannot tell whether the value fits, and nothing needs it.
+bool Equivalence::isDeadStore(InstructionId id, program::PlaceId place) const {
+  const program::Operation& operation = program_.instructions[id].operation;
+  const auto* compute = std::get_if<program::Compute>(&operation);
+  const bool onlyStores = compute != nullptr ? !compute->guarded && !compute->remainder
+                                             : std::holds_alternative<program::Move>(operation);
+  const program::Place& item = program_.places[place];
+  if (!onlyStores || !item.isFixed() ||
+      program_.regions[item.region].section != program::Section::Working ||
+      std::ranges::count(program::accessesOf(program_, id).reads, place) != 0) {
+    return false;
+  }
+  const uint32_t begin = layout_.homes[item.region].extent.begin + item.offset;
+  const auto isDeadAt = [&](Point point) {
+    return liveness_.partsOf({begin, begin + item.size}, point, true).empty();
+  };
+  return std::ranges::all_of(findings_->arrivals[id], [&](const Arrival& arrival) {
+    const Block& block = graph_.blocks[arrival.block];
+    if (id != block.last) return isDeadAt({arrival.block, after(id)});
+    const BlockId next = block.next.empty() ? BlockId() : block.next.front();
+    return isDeadAt(next ? Point{next, graph_.blocks[next].first} : Point());
+  });
+}
+
+/// It moves an item that nothing reads to spare storage, with another number of whole digits.
+bool Equivalence::resizesDeadItem(const analysis::Edit& edit) const {
+  const program::RegionId spare = analysis::spareRegion(program_);
+  return edit.spareFormat && edit.operations.empty() && edit.exprs.empty() &&
+         edit.predicates.empty() && !edit.modernAt &&
+         std::ranges::all_of(edit.patches, [&](const auto& it) { return it.region == spare; }) &&
+         std::ranges::all_of(edit.places, [&](const auto& it) {
+           return it.second.region == spare &&
+                  edit.spareFormat->scale == program_.formatOf(it.first).scale &&
+                  std::ranges::all_of(usersOfPlace_[it.first],
+                                      [&](InstructionId id) { return isDeadStore(id, it.first); });
+         });
+}
+
 std::optional<Harmless> Equivalence::prove(InstructionId site, const analysis::Edit& edit,
                                            uint32_t effort) const {
   const std::vector<Arrival>& arrivals = findings_->arrivals[site];
+  if (resizesDeadItem(edit)) return Harmless::DeadChange;
   if (!isConfinedTo(site, edit) || arrivals.size() > mostArrivals) return std::nullopt;
   if (arrivals.empty()) return Harmless::NeverRuns;
   const auto compareIn = [&](const program::Program& program) {

@@ -23,6 +23,8 @@ class Equivalence {
   void noteUse(program::InstructionId instruction, program::ExprId expr);
   void noteUse(program::InstructionId instruction, program::PlaceId place);
   bool isConfinedTo(program::InstructionId site, const analysis::Edit& edit) const;
+  bool resizesDeadItem(const analysis::Edit& edit) const;
+  bool isDeadStore(program::InstructionId id, program::PlaceId place) const;
   std::unique_ptr<program::Program> borrowCopy() const;
   std::optional<Harmless> compare(const Edited& edit, uint32_t effort) const;
 
@@ -36,6 +38,7 @@ class Equivalence {
   Store<BlockId, bool> isInLoop_;
   Store<program::ExprId, program::InstructionId> user_;
   Store<program::ExprId, bool> isShared_;
+  Store<program::PlaceId, std::vector<program::InstructionId>> usersOfPlace_;
   mutable std::mutex mutex_;
   mutable std::vector<std::unique_ptr<program::Program>> copies_;  ///< Editable, and not in use.
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cobeq/base/overloaded.hpp"
+#include "cobeq/front/program/request.hpp"
 
 namespace cobeq::prove {
 namespace {
@@ -46,9 +47,26 @@ bool alwaysStores(const program::Program& program, const program::Operation& ope
   return program.dialect().isIbm() ? !compute->guarded : cannotFail(program, operation);
 }
 
+/// All that a request names, but for what it only reports its status in.
+std::vector<PlaceId> placesOfRequest(const program::Program& program, InstructionId id,
+                                     const program::Request& request) {
+  const program::Accesses accesses = program::accessesOf(program, id);
+  std::vector<PlaceId> places = accesses.reads;
+  places.insert(places.end(), accesses.blocks.begin(), accesses.blocks.end());
+  for (const program::Parameter& it : request.parameters) {
+    places.insert(places.end(), {it.place, it.lengthOut, it.indicator});
+    for (const program::ExprId expr : {it.value, it.length}) {
+      if (expr) places.push_back(program.exprs[expr].place);
+    }
+  }
+  std::erase(places, PlaceId());
+  return places;
+}
+
 }  // namespace
 
-Liveness::Liveness(const analysis::Decision& decision, const Layout& layout, const Graph& graph)
+Liveness::Liveness(const analysis::Decision& decision, const Layout& layout, const Graph& graph,
+                   Sight sight)
     : program_(*decision.program), layout_(layout), graph_(graph), sets_(layout.size + 1) {
   Budget budget(stepLimit);
   size_t charged = 0;
@@ -56,6 +74,7 @@ Liveness::Liveness(const analysis::Decision& decision, const Layout& layout, con
     budget.spend(steps + sets_.nodeCount() - charged);
     charged = sets_.nodeCount();
   };
+  findSeenFromOutside(decision, sight);
   uint32_t end = 0;
   for (const Block& block : graph.blocks) {
     firstNodes_.add(end);
@@ -87,7 +106,7 @@ Liveness::Node Liveness::nodeOfEnd(const analysis::Decision& decision) {
     const uint32_t begin = layout_.homes[field.region].extent.begin + field.offset;
     add(node.reads, {begin, begin + field.size});
   }
-  addUnnamed(node, graph_.blocks[graph_.starts.front()], program::Stop{});
+  addUnnamed(node, graph_.blocks[graph_.starts.front()], program::Stop{}, {});
   analysis::Set lasting = 0;
   for (const Home& home : layout_.homes) {
     if (home.outlivesCall) add(lasting, home.extent);
@@ -119,17 +138,61 @@ void Liveness::addRead(analysis::Set& set, const Block& block, PlaceId id) {
   add(set, extent.value_or(Extent{0, layout_.size}));
 }
 
+void Liveness::addRest(analysis::Set& set, const Block& block, PlaceId id) {
+  const program::Place& place = program_.places[id];
+  Extent extent = prove::extentOf(graph_, layout_, program_, block.activation, place.region)
+                      .value_or(Extent{0, 0});
+  if (extent.size() == 0) return add(set, {0, layout_.size});
+  if (place.isFixed()) extent.begin += std::min(place.offset, extent.size());
+  add(set, extent);
+}
+
+/// A request can end the run, and the caller then sees the outputs as they are.
+void Liveness::findSeenFromOutside(const analysis::Decision& decision, Sight sight) {
+  if (sight == Sight::Everything || layout_.usesPointers || decision.first) {
+    return add(seenFromOutside_, {0, layout_.size});
+  }
+  seenFromOutside_ = nodeOfEnd(decision).reads;
+  for (const Extent& extent : layout_.shared) add(seenFromOutside_, extent);
+  for (const auto& [unit, extent] : layout_.ofCallees) add(seenFromOutside_, extent);
+  for (const Home& home : layout_.homes) {
+    if (home.isVisible) add(seenFromOutside_, home.extent);
+  }
+  if (!program_.requests) return;
+  for (const program::Request& request : program_.requests->all) {
+    if (request.command->name != "SQL OPEN") continue;
+    const std::vector<PlaceId> places = placesOfRequest(program_, request.at, request);
+    hostVariables_.insert(hostVariables_.end(), places.begin(), places.end());
+  }
+}
+
+void Liveness::addSeenBy(Node& node, const Block& block, InstructionId id,
+                         program::RequestId request) {
+  node.reads = sets_.unite(node.reads, seenFromOutside_);
+  if (!request) return add(node.reads, {0, layout_.size});
+  const bool isSql = requestOf(program_, request).command->service == program::Service::Sql;
+  for (const PlaceId place : placesOfRequest(program_, id, requestOf(program_, request))) {
+    // A host variable has its own length.
+    isSql ? addRead(node.reads, block, place) : addRest(node.reads, block, place);
+  }
+  if (!isSql) return;
+  // A FETCH can look at the host variables of its cursor again.
+  for (const PlaceId place : hostVariables_) addRead(node.reads, block, place);
+}
+
 /// What the operation reads and overwrites without naming it.
-void Liveness::addUnnamed(Node& node, const Block& block, const program::Operation& operation) {
+void Liveness::addUnnamed(Node& node, const Block& block, const program::Operation& operation,
+                          InstructionId id) {
   using namespace program;
   const Extent raised{layout_.size, layout_.size + 1};
   // The label of HANDLE ABEND can be next, wherever control is.
   bool readsAll = graph_.abendLabels > 0;
   std::visit(Overloaded{
-                 [&](const Call&) {
-                   readsAll = readsAll || std::ranges::any_of(block.next, [&](BlockId next) {
-                                return !next || graph_.blocks[next].activation == block.activation;
-                              });
+                 [&](const Call& it) {
+                   const bool mayBeAbsent = std::ranges::any_of(block.next, [&](BlockId next) {
+                     return !next || graph_.blocks[next].activation == block.activation;
+                   });
+                   if (mayBeAbsent) addSeenBy(node, block, id, it.request);
                    add(node.overwrites, raised);
                  },
                  [&](const Unsupported&) { readsAll = true; },
@@ -138,7 +201,8 @@ void Liveness::addUnnamed(Node& node, const Block& block, const program::Operati
                  },
                  [&](const Effect& it) {
                    const Party party = partyOf(it.kind);
-                   readsAll = readsAll || (party != Party::Device && party != Party::File);
+                   readsAll = readsAll || party == Party::Sorter;
+                   if (party == Party::Service) addSeenBy(node, block, id, it.request);
                    if (!it.file) return;
                    const File& file = program_.files[it.file];
                    if (file.region) add(node.reads, layout_.homes[file.region].extent);
@@ -194,7 +258,7 @@ Liveness::Node Liveness::nodeOf(const Block& block, InstructionId id) {
     const bool isSource = onlyStores && program_.formatOf(place).usage != storage::Usage::Packed;
     addRead(isSource ? node.sources : node.reads, block, place);
   }
-  addUnnamed(node, block, operation);
+  addUnnamed(node, block, operation, id);
   return node;
 }
 

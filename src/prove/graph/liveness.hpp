@@ -15,10 +15,17 @@ struct Point {
   auto operator<=>(const Point&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
+/// What a service or an absent program is taken to read.
+enum class Sight : uint8_t {
+  Everything,
+  WhatItIsGiven,  ///< And what it may have kept the address of, and all that the caller sees.
+};
+
 class Liveness {
  public:
   /// Throws GaveUp if it takes too many steps. The graph is not local.
-  Liveness(const analysis::Decision& decision, const Layout& layout, const Graph& graph);
+  Liveness(const analysis::Decision& decision, const Layout& layout, const Graph& graph,
+           Sight sight = Sight::Everything);
 
   /// The parts of the extent that are live, or those that are dead.
   std::vector<Extent> partsOf(Extent extent, Point point, bool live) const;
@@ -34,13 +41,21 @@ class Liveness {
   std::optional<Extent> extentOf(const Block& block, const analysis::ByteRange& range) const;
   void add(analysis::Set& set, Extent extent);
   void addRead(analysis::Set& set, const Block& block, program::PlaceId id);
-  void addUnnamed(Node& node, const Block& block, const program::Operation& operation);
+  /// From the place's start to its record's end, since a length can say more than the item has.
+  void addRest(analysis::Set& set, const Block& block, program::PlaceId id);
+  void findSeenFromOutside(const analysis::Decision& decision, Sight sight);
+  void addSeenBy(Node& node, const Block& block, program::InstructionId id,
+                 program::RequestId request);
+  void addUnnamed(Node& node, const Block& block, const program::Operation& operation,
+                  program::InstructionId id);
 
   const program::Program& program_;
   const Layout& layout_;
   const Graph& graph_;
   /// Over the addresses, and one more that stands for what `isRaisedLive` asks about.
   analysis::BitSets sets_;
+  analysis::Set seenFromOutside_ = 0;            ///< By every service and absent program.
+  std::vector<program::PlaceId> hostVariables_;  ///< Of all OPENs of cursors.
   Store<BlockId, uint32_t> firstNodes_;
   std::vector<analysis::LiveBytes> live_;  ///< Of each instruction of each block, and of the end.
 };
