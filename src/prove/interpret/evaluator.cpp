@@ -109,7 +109,7 @@ Evaluator::Gate Evaluator::gateOf(StepId id) {
       code_.steps[id]);
 }
 
-/// A run that abends is taken to go on with nothing stored, as it does where a handler resumes it.
+/// No proof counts on an abend, so such a run is taken to go on with nothing stored.
 void Evaluator::leave(Exit exit) {
   scope_.mayHalt = scope_.mayHalt || exit == Exit::Abend || exit == Exit::UnknownOrAbend;
   scope_.state.memory = start_.memory;

@@ -129,7 +129,9 @@ class Slice {
     for (const NodeId id : {node.a, node.b, node.c}) {
       if (!id) continue;
       const solver::Term& term = terms_[operands[count++] = members_[id].term];
-      if (term.depth > deepestTerm || std::max(-term.low, term.high) > Integer::powerOfTen(160)) {
+      const bool mayGrow = node.op < Operator::Choose;
+      if (term.depth > deepestTerm ||
+          std::max(-term.low, term.high) > Integer::powerOfTen(mayGrow ? 160 : 340)) {
         return anyOf(node.values);
       }
     }

@@ -69,8 +69,9 @@ std::optional<Decimal> largestOffered(const Planning& planning, InstructionId id
   std::optional<prove::Bounds> bounds;
   if (const auto* move = std::get_if<program::Move>(&operation)) {
     bounds = planning.prover.offeredAt(id, std::ranges::find(move->to, place) - move->to.begin());
-  } else if (const auto* compute = std::get_if<program::Compute>(&operation);
-             compute != nullptr && compute->remainder != place) {
+  } else if (const auto* compute = std::get_if<program::Compute>(&operation)) {
+    if (compute->remainder == compute->receivers.front().place) return std::nullopt;
+    // A remainder comes after the receivers.
     bounds = planning.prover.offeredAt(
         id, std::ranges::find(compute->receivers, place, &program::Receiver::place) -
                 compute->receivers.begin());
