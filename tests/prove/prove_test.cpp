@@ -126,6 +126,8 @@ TEST(Prove, StatesOnlyTheProvisosThatItNeeds) {
   const std::vector<Case> cases{
       {"IF CAP > 50 DISPLAY 'HERE' END-IF", "never holds"},
       {"IF A > 99 DISPLAY 'HERE' END-IF", "(for valid data)"},
+      {"COMPUTE TOTAL = A / 100 IF TOTAL > 0 DISPLAY 'HERE' END-IF", "(for valid data)"},
+      {"IF A / 100 > 0 DISPLAY 'HERE' END-IF", "(for valid data)"},
       {"IF A NUMERIC IF A > 99 DISPLAY 'HERE' END-IF END-IF", "never holds"},
   };
   for (const Case& it : cases) {

@@ -36,15 +36,16 @@ void Evaluator::split(NodeId condition, const std::function<void()>& then,
 
 /// A stray number can make a size error where valid ones make none.
 NodeId Evaluator::whenOf(core::StepId when) {
-  Value value = when ? valueOf(when) : Value{scope_.constant(1)};
-  if (compute_ != nullptr && compute_->guarded) value.stray = anyStray_;
-  return orStray(value, {0, 1});
+  const bool isGuarded = compute_ != nullptr && compute_->guarded;
+  return orAny(when || isGuarded ? anyStray_ : NodeId(), when ? nodeOf(when) : scope_.constant(1),
+               {0, 1});
 }
 
-NodeId Evaluator::validityOfSource(const Value& value) {
-  if (!value.load) return scope_.constant(1);
-  const Pieces& pieces = found_[value.load].text.pieces;
-  const View view = viewOf(*std::get<core::Load>(code_.steps[value.load]).format);
+/// A sender is loaded after the places are found.
+NodeId Evaluator::validityOfSource() {
+  if (!lastLoad_) return scope_.constant(1);
+  const Pieces& pieces = found_[lastLoad_].text.pieces;
+  const View view = viewOf(*std::get<core::Load>(code_.steps[lastLoad_]).format);
   return pieces.empty() ? scope_.nodes.unknownTruth()
                         : scope_.look(pieces, view.as(Aspect::Validity));
 }
@@ -79,31 +80,30 @@ void Evaluator::put(const core::Put& step) {
 /// A MOVE can pass invalid digits on, or mend them. GnuCOBOL writes nothing when it adds zero.
 void Evaluator::putUnits(const core::Put& step) {
   const Location& to = locationOf(step.to);
-  const Value value = valueOf(step.units);
   NodeId valid = scope_.constant(1);
   if (compute_ == nullptr) {
-    valid = validityOfSource(valueOf(offer_->units));
+    valid = validityOfSource();
   } else if (!scope_.isIbm() && offer_->receiver < compute_->receivers.size() &&
              isSum(compute_->receivers[offer_->receiver])) {
     valid = validityOf(scope_, to, *step.format);
   }
   valid = validityAfter(scope_, valid);
   const bool mayBeMinusZero =
-      value.stray || (step.minusZero && !scope_.valuesOf(nodeOf(step.minusZero)).is(0));
-  putNumber(scope_, to, *step.format, orStray(value, heldValues(*step.format)), valid,
-            mayBeMinusZero);
+      anyStray_ || (step.minusZero && !scope_.valuesOf(nodeOf(step.minusZero)).is(0));
+  putNumber(scope_, to, *step.format,
+            orAny(anyStray_, nodeOf(step.units), heldValues(*step.format)), valid, mayBeMinusZero);
 }
 
 /// Nothing is known of the bytes, but that the same number gives the same ones.
 void Evaluator::edit(const core::Edit& step) {
   split(whenOf(step.when), [&] {
     const Location& to = locationOf(step.to);
-    const Value value = valueOf(step.units);
     if (!to.hasSize() || anyStray_) return forget(scope_, to);
-    const Piece bytes = scope_.memory.derived(
-        {scope_.at.index, placeOf(step.to).index, value.node.index, nodeOf(offer_->units).index,
-         step.scale, nodeOf(step.negative).index, validityOfSource(value).index},
-        to.size);
+    const Piece bytes =
+        scope_.memory.derived({scope_.at.index, placeOf(step.to).index, nodeOf(step.units).index,
+                               nodeOf(offer_->units).index, step.scale, nodeOf(step.negative).index,
+                               validityOfSource().index},
+                              to.size);
     write(scope_, to, {bytes});
   });
 }
@@ -131,8 +131,7 @@ void Evaluator::copy(const core::Copy& step) {
 
 /// Nothing tests the outcome of a statement without the phrase.
 void Evaluator::raise(const core::Raise& step) {
-  scope_.state.raised =
-      compute_->guarded ? orStray({nodeOf(step.truth), anyStray_}, {0, 1}) : NodeId();
+  scope_.state.raised = compute_->guarded ? orAny(anyStray_, nodeOf(step.truth), {0, 1}) : NodeId();
 }
 
 }  // namespace cobeq::prove

@@ -137,7 +137,10 @@ void Evaluator::perform(StepId id) {
             value.node = scope_.state.raised;
           },
           [&](const core::Offer& it) { offer(it); },
-          [&](const Locate& it) { found_[id].location = locate(it); },
+          [&](const Locate& it) {
+            found_[id].location = locate(it);
+            if (!scope_.program.places[it.place].isFixed()) lastLoad_ = {};
+          },
           [&](const Spell& it) { found_[id].text = spell(it); },
           [&](const Translate& it) {
             found_[id].text = translated(scope_, textOf(it.text), it.table);
@@ -163,12 +166,10 @@ const Evaluator::Value& Evaluator::valueOf(StepId id) {
 }
 
 Evaluator::Value Evaluator::calculate(const core::Arithmetic& step) {
-  Value result{.isBounded = step.op == Operator::Remainder || step.op == Operator::Choose};
+  Value result;
   const auto take = [&](StepId id) {
     if (!id) return NodeId();
     const Value operand = valueOf(id);
-    result.stray = eitherOf(scope_, result.stray, operand.stray);
-    result.isBounded = result.isBounded || operand.isBounded;
     if (!result.load) result.load = operand.load;
     return operand.node;
   };
@@ -185,12 +186,10 @@ Evaluator::Value Evaluator::calculate(const core::Arithmetic& step) {
   return result;
 }
 
-NodeId Evaluator::orStray(const Value& value, const ValueSet& any) {
-  const NodeId regular = any.includes(scope_.valuesOf(value.node))
-                             ? value.node
-                             : scope_.nodes.restricted(value.node, any);
-  if (!value.stray) return regular;
-  return scope_.make(Operator::Choose, value.stray, scope_.nodes.unknown(any), regular);
+/// The node is in `any` wherever it matters.
+NodeId Evaluator::orAny(NodeId stray, NodeId node, const ValueSet& any) {
+  if (!any.includes(scope_.valuesOf(node))) node = scope_.nodes.restricted(node, any);
+  return stray ? scope_.make(Operator::Choose, stray, scope_.nodes.unknown(any), node) : node;
 }
 
 Evaluator::Value Evaluator::load(StepId id, const core::Load& step) {
@@ -199,7 +198,9 @@ Evaluator::Value Evaluator::load(StepId id, const core::Load& step) {
   found_[id].text.pieces = number.pieces;
   if (step.punches) punch(scope_, from, *step.format, number);
   anyStray_ = eitherOf(scope_, anyStray_, number.stray);
-  return {number.units, number.stray, id};
+  found_[id].stray = number.stray;
+  lastLoad_ = id;
+  return {number.units, id};
 }
 
 NodeId Evaluator::isMinusZero(const core::IsMinusZero& step) {
@@ -212,21 +213,36 @@ NodeId Evaluator::isMinusZero(const core::IsMinusZero& step) {
   return scope_.make(Operator::And, isZero, scope_.nodes.unknownTruth());
 }
 
+/// A stray number that is a whole side gives either outcome by itself.
+Relation Evaluator::relateNumbers(const core::Relate& step) {
+  const auto unscaled = [&](StepId id) {
+    const auto* product = std::get_if<core::Arithmetic>(&code_.steps[id]);
+    const bool scales = product != nullptr && product->op == Operator::Multiply &&
+                        std::holds_alternative<core::Constant>(code_.steps[product->b]);
+    return scales ? product->a : id;
+  };
+  NodeId stray;
+  for (const auto& [id, found] : found_) {
+    if (id != unscaled(step.left) && id != unscaled(step.right))
+      stray = eitherOf(scope_, stray, found.stray);
+  }
+  Relation result{Operands::Numbers, nodeOf(step.left), nodeOf(step.right), step.scale};
+  if (!stray) return result;
+  const Integer far = Integer::powerOfTen(widestDigits) + scope_.valuesOf(result.left).magnitude() +
+                      scope_.valuesOf(result.right).magnitude();
+  result.left = orAny(stray, result.left, {-far, far});
+  result.right = orAny(stray, result.right, {-far, far});
+  return result;
+}
+
 /// Only a Branch's own relation is looked into.
 NodeId Evaluator::relate(StepId id, const core::Relate& step) {
   if (id != code_.result) return scope_.nodes.unknownTruth();
-  const auto sideOf = [&](StepId side) {
-    const Value value = valueOf(side);
-    if (!value.stray || !value.isBounded) return value.node;
-    const Integer far =
-        std::max(Integer::powerOfTen(widestDigits), scope_.valuesOf(value.node).magnitude());
-    return orStray(value, {-far, far});
-  };
   if (step.isText) {
     const Text left = textOf(step.left);
     relation_ = relateTexts(scope_, left, textOf(step.right));
   } else {
-    relation_ = {Operands::Numbers, sideOf(step.left), sideOf(step.right), step.scale};
+    relation_ = relateNumbers(step);
   }
   // The truth is made of the sides.
   return scope_.constant(0);
@@ -256,7 +272,12 @@ Text Evaluator::textOf(StepId id) {
 Location Evaluator::locate(const core::Locate& step) {
   std::vector<NodeId> indexes;
   indexes.reserve(step.strides.size());
-  for (const core::Stride& stride : step.strides) indexes.push_back(nodeOf(stride.index));
+  for (const core::Stride& stride : step.strides) {
+    const Value index = valueOf(stride.index);
+    const bool isFolded = !index.load && scope_.nodes.isConstant(index.node);
+    indexes.push_back(isFolded && anyStray_ ? orAny(anyStray_, index.node, {INT32_MIN, INT32_MAX})
+                                            : index.node);
+  }
   return locationOfStep(scope_, step, indexes, nodeOf(step.size));
 }
 
@@ -266,12 +287,10 @@ program::PlaceId Evaluator::placeOf(StepId id) const {
 }
 
 Text Evaluator::spell(const core::Spell& step) {
-  const Value value = valueOf(step.magnitude);
   const Integer& limit = Integer::powerOfTen(step.digits);
-  Value digits = value;
-  digits.node = scope_.make(Operator::Remainder, value.node, limit);
-  const NodeId units = orStray(digits, {0, limit - 1});
-  return {{scope_.memory.number({Aspect::Units}, step.digits, units, validityOfSource(value))}};
+  const NodeId digits = scope_.make(Operator::Remainder, nodeOf(step.magnitude), limit);
+  const NodeId units = orAny(anyStray_, digits, {0, limit - 1});
+  return {{scope_.memory.number({Aspect::Units}, step.digits, units, validityOfSource())}};
 }
 
 void perform(Scope& scope, const program::Operation& operation, std::span<const core::Code> codes) {

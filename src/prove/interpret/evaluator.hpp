@@ -22,17 +22,14 @@ class Evaluator {
  private:
   struct Value {
     NodeId node;
-    /// That an item in it holds no valid number, while the code is made for valid ones. None if
-    /// that cannot be.
-    NodeId stray;
-    core::StepId load;       ///< A Load that it is made of.
-    bool isBounded = false;  ///< The code may keep it in bounds that a stray number need not keep.
+    core::StepId load;  ///< A Load that it is made of.
   };
 
   /// What a step has read or found.
   struct Found {
     Location location;
     Text text;
+    NodeId stray;  ///< See Number.
   };
 
   /// How the runs go on that cannot go past a step.
@@ -52,9 +49,10 @@ class Evaluator {
   const Value& valueOf(core::StepId id);
   NodeId nodeOf(core::StepId id) { return valueOf(id).node; }
   Value calculate(const core::Arithmetic& step);
-  NodeId orStray(const Value& value, const ValueSet& any);
+  NodeId orAny(NodeId stray, NodeId node, const ValueSet& any);
   Value load(core::StepId id, const core::Load& step);
   NodeId isMinusZero(const core::IsMinusZero& step);
+  Relation relateNumbers(const core::Relate& step);
   NodeId relate(core::StepId id, const core::Relate& step);
 
   // Texts and places.
@@ -69,7 +67,7 @@ class Evaluator {
       NodeId condition, const std::function<void()>& then,
       const std::function<void()>& otherwise = [] {});
   NodeId whenOf(core::StepId when);
-  NodeId validityOfSource(const Value& value);
+  NodeId validityOfSource();
   void offer(const core::Offer& step);
   void put(const core::Put& step);
   void putUnits(const core::Put& step);
@@ -85,7 +83,10 @@ class Evaluator {
   std::vector<Value> values_;
   std::map<core::StepId, Found> found_;
   const core::Offer* offer_ = nullptr;  ///< The last one.
+  /// That some item so far has read as a number that no valid one holds. Lowering has simplified
+  /// the code for valid ones, so its results then say nothing. None if that cannot be.
   NodeId anyStray_;
+  core::StepId lastLoad_;
   NodeId regular_;         ///< That the run gets to the end; none if all do.
   bool hasEnded_ = false;  ///< Some run gets to the end.
   bool isLost_ = false;    ///< Some run leaves the code, and not by an abend.
