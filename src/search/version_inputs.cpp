@@ -9,6 +9,7 @@
 #include "execute/recorded_inputs.hpp"
 #include "fuzz/fresh_inputs.hpp"
 #include "schedule/call_search.hpp"
+#include "strategy/random_mutation.hpp"
 #include "variety/variety.hpp"
 
 namespace cobeq::search {
@@ -82,6 +83,86 @@ void addVarietyAround(const Sites& sites, const Context& context, Crew& crew,
     addTableRows(context, crew, true, choices, unused);
 }
 
+/// The factor is the lower third of those measured on the cases in tests/cases and on three
+/// pricers.
+uint64_t workOfGeneration(const Context& context, const Pool& pool) {
+  constexpr uint64_t runsForGoal = 450;
+  const uint64_t work =
+      context.plan.goals.size() * runsForGoal * std::max<uint64_t>(pool.meanSteps(), 40);
+  return std::min<uint64_t>(work, 300'000'000) * context.effort;
+}
+
+std::vector<Input> solvedFrom(Runner& runner, const Input& start, std::span<const GoalId> goals,
+                              uint32_t variant) {
+  const Context& context = runner.context();
+  SymbolicRun run(context.space);
+  run.trace(runner, start, goals, false);
+  std::vector<bool> isRun(context.program.instructions.size());
+  for (const InstructionId id : run.original.path) isRun[id.index] = true;
+  std::vector<Input> inputs;
+  for (size_t at = 0; at < goals.size(); ++at) {
+    const InstructionId site = context.plan.goals[goals[at]].site;
+    if (!isRun[site.index]) continue;
+    const Route route(context.decision, context.influence, site);
+    Moves moves(runner, run, goals[at], route, 0);
+    moves.startDirectly(at, variant, false);
+    if (moves.hasMet() || moves.list().empty()) continue;
+    if (std::optional<Input> input = moves.solve(moves.list().front()))
+      runner.settle(inputs.emplace_back(*std::move(input)));
+  }
+  return inputs;
+}
+
+/// Walks at random from an input that meets the goal, and solves the goals from each step.
+std::vector<Input> solvedAround(Scout& scout, GoalId id, std::span<const GoalId> goals) {
+  constexpr int steps = 6;
+  constexpr int triesForStep = 12;
+  Runner& runner = scout.runner();
+  const SampleId first = scout.pool().progress[id].witness;
+  const InstructionId site = runner.context().plan.goals[id].site;
+  RandomMutator mutator(scout, site, {first});
+  Input input = scout.pool().samples[first].input;
+  const Grade worst = std::max(scout.pool().samples[first].grade, Grade::Unlikely);
+  scout.visit(input, {.findsSlots = true});
+  std::vector<Input> all;
+  for (int step = 0; step < steps; ++step) {
+    for (int tries = 0; tries < triesForStep; ++tries) {
+      const Survey& survey = runner.survey(mutator.mutated(input), std::span<const GoalId>());
+      if (survey.grade <= worst && runner.coverage().countAt(site) > 0) input = survey.input;
+    }
+    std::ranges::move(solvedFrom(runner, input, goals, step), std::back_inserter(all));
+  }
+  return all;
+}
+
+/// Two ways to compute one value may agree at most ties, and part at a few. So each tie of a
+/// changed calculation that has been met is met again, with many other operands.
+void addFurtherTies(const Context& context, Crew& crew, const Pool& pool, uint64_t work,
+                    std::vector<Choice>& choices) {
+  constexpr size_t walksForGoal = 24;
+  constexpr size_t walksAtOnce = 4;
+  std::vector<GoalId> goals;
+  for (const GoalId id : context.plan.goals.ids()) {
+    const Goal& goal = context.plan.goals[id];
+    const auto* store = std::get_if<AtStore>(&goal.aim);
+    if (store != nullptr && store->edge <= Edge::Tie && !goal.isAtRest && pool.progress[id].witness)
+      goals.push_back(id);
+  }
+  const uint64_t limit = crew.work() + work;
+  for (size_t first = 0; first < walksForGoal * goals.size() && crew.work() < limit;
+       first += walksAtOnce) {
+    std::vector<std::vector<Input>> found(walksAtOnce);
+    crew.forEach(found.size(), [&](size_t at, Runner& runner) {
+      Scout scout(runner, pool, first + at + 1);
+      const size_t turn = (first + at) % goals.size();
+      found[at] = solvedAround(scout, goals[turn], {&goals[turn], 1});
+    });
+    for (std::vector<Input>& inputs : found) {
+      for (Input& input : inputs) choices.push_back({.input = std::move(input)});
+    }
+  }
+}
+
 bool holdsInvalidDigits(const Case& input) {
   return std::ranges::any_of(
       input.cells(), [&](const Cell& cell) { return cell.isNumeric && input.text(cell).empty(); });
@@ -106,7 +187,9 @@ Sought seekAround(const Job& job, const Surroundings& surroundings) {
   const std::set<SampleId> taken = addGoalWitnesses(pool, choices);
   addVarietyAround(sites, context, crew, choices);
 
-  Sought sought{.chosen = choices.size()};
+  Sought sought{.chosen = choices.size(), .workOfGeneration = workOfGeneration(context, pool)};
+  if (!context.isFirstLook)
+    addFurtherTies(context, crew, pool, sought.workOfGeneration / 12, choices);
   for (const SampleId id : pool.samples.ids()) {
     if (!taken.contains(id) && isUsable(pool.samples[id].grade))
       choices.push_back({.input = pool.samples[id].input});

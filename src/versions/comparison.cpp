@@ -15,12 +15,6 @@
 namespace cobeq::versions {
 namespace {
 
-bool testsDigits(const analysis::Decision& decision) {
-  return std::ranges::any_of(decision.program->predicates, [&](const program::Predicate& one) {
-    return one.test == program::Test::Numeric && one.branch && decision.connected[one.branch];
-  });
-}
-
 Comparison frameOf(const Stage& stage) {
   const Pair& pair = stage.pair;
   Comparison comparison{
@@ -62,6 +56,7 @@ std::vector<formats::SourceLine> linesOf(const Pair& pair, size_t side, const Bl
 Witness witnessOf(JointRunner& runner, const Find& find) {
   const Stage& stage = runner.stage();
   Witness witness{.given = find.given,
+                  .plainKeys = find.plainKeys,
                   .differences = runner.run(find.given, find.parting.isEndless).differences,
                   .outputs = find.parting.outputs};
   for (const auto& blamed : find.blame.outputsOfChange) witness.edits.push_back(blamed.first);
@@ -77,10 +72,16 @@ Witness witnessOf(JointRunner& runner, const Find& find) {
   return witness;
 }
 
-/// Puts it in the keys that both versions take as they stand, if there are such.
-void respell(const Interfaces& interfaces, Witness& witness) {
+/// Where one version only lacks the other's aliases, both take the COBOL's names.
+void respell(const Stage& stage, const Find& find, Witness& witness) {
   for (const size_t side : bothSides)
-    witness.ownGiven[side] = interfaces.spelledFor(side, witness.given);
+    witness.ownGiven[side] = stage.interfaces.spelledFor(side, witness.given);
+  std::optional<formats::Object>& own = witness.ownGiven[witness.ownGiven[older] ? older : newer];
+  if (!own || find.parting.needsOwnInputs || !stage.pair.matched.empty()) return;
+  for (size_t at = 0; at < own->size(); ++at)
+    std::ranges::replace(witness.plainKeys, witness.given[at].first, (*own)[at].first);
+  witness.given = *own;
+  witness.ownGiven = {};
 }
 
 void addWitnesses(const Stage& stage, const Hunted& hunted, const CompareOptions& options,
@@ -91,7 +92,7 @@ void addWitnesses(const Stage& stage, const Hunted& hunted, const CompareOptions
       mapped(hunted.finds, [&](const Find& one) { return witnessOf(runner, one); });
   confirmWitnesses(stage, options, all);
   for (size_t at = 0; at < all.size(); ++at) {
-    respell(stage.interfaces, all[at]);
+    respell(stage, hunted.finds[at], all[at]);
     const bool counts = all[at].confirmation != Confirmation::Refuted;
     (counts ? comparison.witnesses : comparison.refuted).push_back(std::move(all[at]));
     if (counts) finds.push_back(&hunted.finds[at]);
@@ -119,10 +120,7 @@ void judgeOutputs(const Pair& pair, const prove::VersionsProof& proof,
       if (output == outputs.end()) {
         // In the proof, the requests stand for the tables that they change.
         if (key.starts_with("$tables") || key.starts_with("$files"))
-          std::erase_if(outputs, [&](const Output& one) {
-            return one.key == "$calls" && !pair.decision(older).ports->recordsCalls && !one.witness;
-          });
-        withdraw(key.starts_with('$') ? "$calls" : key, "the stored data differs");
+          withdraw("$calls", "its requests leave other stored data");
         output = outputs.insert(outputs.end(), {key});
       }
       if (output->verdict == Verdict::Same && !finds[at]->plainness.hasInvalidDigits) {
@@ -139,8 +137,31 @@ void judgeOutputs(const Pair& pair, const prove::VersionsProof& proof,
     for (const std::string& key : witness.outputs)
       withdraw(key, "the models differ, but GnuCOBOL refutes a model");
   }
+  const auto ending = std::ranges::find(outputs, "$abend", &Output::key);
+  for (Output& output : outputs) {
+    if (output.verdict == Verdict::Same && ending != outputs.end() &&
+        ending->verdict != Verdict::Same)
+      output.reason = "where both versions end alike";
+  }
   comparison.verdict =
       outputs.empty() ? Verdict::Unknown : std::ranges::max(outputs, {}, &Output::verdict).verdict;
+}
+
+/// The header of an added or removed paragraph goes with the statements in it.
+void showHeaders(std::vector<Edit>& edits) {
+  for (Edit& header : edits) {
+    const analysis::SourceChange& change = header.change;
+    const size_t side = change.older.text.empty() ? newer : older;
+    if (header.witness || !sideOf(change, otherSide(side)).text.empty() ||
+        sideOf(change, side).text != change.subject + ".")
+      continue;
+    const auto shown = std::ranges::find_if(edits, [&](const Edit& one) {
+      return one.witness && one.change.subject == change.subject &&
+             sideOf(one.change, otherSide(side)).text.empty();
+    });
+    if (shown != edits.end())
+      header = {change, header.rules, Account::Shown, shown->witness, shown->outputs};
+  }
 }
 
 void accountForEdits(const Pair& pair, const Hunted& hunted, std::span<const Find* const> finds,
@@ -157,6 +178,7 @@ void accountForEdits(const Pair& pair, const Hunted& hunted, std::span<const Fin
       edit.outputs.assign(outputs.begin(), outputs.end());
     }
   }
+  showHeaders(comparison.edits);
   std::set<std::string> same;
   for (const Output& output : comparison.outputs) {
     if (output.verdict == Verdict::Same) same.insert(output.key);
@@ -180,18 +202,11 @@ Comparison compare(const Pair& pair, const CompareOptions& options) {
   const replay::Secrecy secrecy = secrecyOf(pair);
   const Stage stage(pair);
   Comparison comparison = frameOf(stage);
-  options.progress(comparison.names[newer] + ": proving");
-  const int effort = pair.loaded[older].request.wanted.settings.effort.value_or(1);
-  const prove::VersionsProof proof = prove::proveVersions(
-      pair.decision(older), pair.decision(newer), {.effort = static_cast<uint32_t>(effort)});
-  const bool isSettled =
-      proof.isSame() &&
-      (proof.isInStep || !(testsDigits(pair.decision(older)) || testsDigits(pair.decision(newer))));
-  const Hunted hunted = isSettled ? Hunted() : hunt(stage, proof, options);
+  const Hunted hunted = hunt(stage, options);
   comparison.inputsRun = hunted.inputs;
   std::vector<const Find*> finds;
   addWitnesses(stage, hunted, options, comparison, finds);
-  judgeOutputs(pair, proof, finds, comparison);
+  judgeOutputs(pair, hunted.proof, finds, comparison);
   accountForEdits(pair, hunted, finds, comparison);
   if (hunted.refusals.second > 0 && comparison.verdict != Verdict::Same) {
     comparison.warnings.push_back(

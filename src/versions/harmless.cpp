@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cobeq/front/program/reference.hpp"
 #include "load/keys.hpp"
 
 namespace cobeq::versions {
@@ -48,6 +49,41 @@ std::optional<analysis::MarkedBytes> tellingBytesOf(const Pair& pair, size_t sid
   return analysis::Transfers(program, analysis::Transfers::Kind::All).backFrom(std::move(bytes));
 }
 
+bool isEmptyParagraph(const program::Program& program, program::ParagraphId id) {
+  return id.index < program.paragraphs.size() && !program.paragraphs[id].isSection &&
+         program.paragraphs[id].start == program.paragraphs[id].end;
+}
+
+/// It is not there, stands only where a statement must, or starts or enters an empty paragraph.
+bool isIdle(const program::Program& program, const analysis::SourceChange::Side& side) {
+  if (side.text.empty() || side.text == "CONTINUE" || side.text == "EXIT") return true;
+  if (side.instructions.empty()) {
+    const std::vector<program::ParagraphId> named = findParagraphs(program, side.subject);
+    return side.text == side.subject + "." && named.size() == 1 &&
+           isEmptyParagraph(program, named.front());
+  }
+  const auto* end = std::get_if<program::EndParagraph>(
+      &program.instructions[side.instructions.front()].operation);
+  return end != nullptr && side.instructions.size() == 1 &&
+         isEmptyParagraph(program, program::ParagraphId(end->paragraph.index + 1));
+}
+
+/// Those that a caller sees, or that any statement names.
+Store<program::RegionId, bool> usedRegionsOf(const analysis::Decision& decision) {
+  const program::Program& program = *decision.program;
+  Store<program::RegionId, bool> isUsed(program.regions.size());
+  for (const program::Place& place : program.places) {
+    if (place.region) isUsed[place.region] = true;
+  }
+  for (const program::RegionId id : isUsed.ids()) {
+    const program::Region& region = program.regions[id];
+    if (region.section != program::Section::Working || region.external ||
+        std::ranges::count(decision.interface.visible, id) > 0)
+      isUsed[id] = true;
+  }
+  return isUsed;
+}
+
 }  // namespace
 
 HarmlessChanges::HarmlessChanges(const Pair& pair,
@@ -56,6 +92,7 @@ HarmlessChanges::HarmlessChanges(const Pair& pair,
     : pair_(pair) {
   for (const size_t side : bothSides) {
     isDead_[side] = deadInstructionsOf(pair.decision(side), deadArms[side]);
+    isUsed_[side] = usedRegionsOf(pair.decision(side));
     if (same.contains("$abend")) telling_[side] = tellingBytesOf(pair, side, same);
   }
 }
@@ -88,6 +125,16 @@ Harmless HarmlessChanges::of(const analysis::SourceChange& change) const {
   // A declaration can move other items, and a constant can be read through another name.
   const bool isCode = change.kind <= analysis::SourceChange::Kind::Condition &&
                       !(change.older.instructions.empty() && change.newer.instructions.empty());
+  if (change.kind == analysis::SourceChange::Kind::Statement &&
+      isIdle(pair_.program(older), change.older) && isIdle(pair_.program(newer), change.newer))
+    return Harmless::DoesNothing;
+  const auto isUnused = [&](size_t side) {
+    const analysis::SourceChange::Side& own = sideOf(change, side);
+    return own.text.empty() || (own.bytes.region && !isUsed_[side][own.bytes.region]);
+  };
+  if (change.kind >= analysis::SourceChange::Kind::Declaration &&
+      std::ranges::all_of(bothSides, isUnused))
+    return Harmless::IsUnused;
   const auto isCutOff = [&](size_t side, InstructionId id) {
     return !pair_.decision(side).connected[id];
   };

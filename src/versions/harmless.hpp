@@ -10,6 +10,8 @@ namespace cobeq::versions {
 
 enum class Harmless : uint8_t {
   NotProved,
+  DoesNothing,
+  IsUnused,  ///< No statement names its record.
   NeverRuns,
   NeverRunsOnValidData,
   ReachesOnlySameOutputs,  ///< No test or request reads what it sets, nor does another output.
@@ -28,6 +30,7 @@ class HarmlessChanges {
 
   const Pair& pair_;
   Both<Store<program::InstructionId, bool>> isDead_;
+  Both<Store<program::RegionId, bool>> isUsed_;
   /// The bytes from which a value can come to a test, a request, or an output that may differ.
   Both<std::optional<analysis::MarkedBytes>> telling_;
 };

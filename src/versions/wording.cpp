@@ -52,6 +52,10 @@ std::string wordsOf(const Pair& pair, const prove::Obstacle& obstacle) {
 
 std::string wordsOf(Harmless harmless) {
   switch (harmless) {
+    case Harmless::DoesNothing:
+      return "it does nothing";
+    case Harmless::IsUnused:
+      return "no statement uses its record";
     case Harmless::NeverRuns:
       return "nothing leads to it";
     case Harmless::NeverRunsOnValidData:

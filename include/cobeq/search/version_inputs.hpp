@@ -24,6 +24,7 @@ struct Sought {
   size_t chosen = 0;  ///< The first so many each serve a goal. The others were met on the way.
   std::vector<program::ArmId> deadArms;  ///< Proved never to be entered, for valid data.
   uint64_t work = 0;                     ///< In units of about one instruction.
+  uint64_t workOfGeneration = 0;         ///< An estimate of what `generate` would take.
 };
 
 /// Searches as `generate` does, but for the boundaries and mutants of the changed instructions

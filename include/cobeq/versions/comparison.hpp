@@ -24,6 +24,7 @@ formats::Names namesOf(Confirmation any);
 /// An input that both versions have run, with different answers.
 struct Witness {
   formats::Object given;
+  std::vector<std::string> plainKeys;  ///< Those of `given` whose values are nothing special.
   /// The input as `cobeq eval` of one version takes it, if that is not `given`.
   Both<std::optional<formats::Object>> ownGiven;
   Both<formats::Object> answers;  ///< The new version's is an `$error` if it has no result.
@@ -51,7 +52,7 @@ struct Output {
   std::string key;
   Verdict verdict = Verdict::Unknown;
   std::optional<size_t> witness;
-  std::string reason;  ///< Why it is unknown.
+  std::string reason;  ///< Why it is unknown, or what its proof is limited to.
 };
 
 struct Comparison {

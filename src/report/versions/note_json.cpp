@@ -54,7 +54,8 @@ formats::Object editInJson(const versions::Edit& edit) {
   constexpr std::array kinds{"statement", "condition", "declaration", "constant", "row"};
   Members members;
   members.add("kind", kinds.at(static_cast<size_t>(edit.change.kind)))
-      .add("subject", edit.change.subject);
+      .add("subject", edit.change.subject)
+      .addIfAny("isMoved", edit.change.isMoved);
   for (const size_t side : versions::bothSides) {
     const analysis::SourceChange::Side& own = versions::sideOf(edit.change, side);
     if (own.text.empty()) continue;

@@ -32,13 +32,15 @@ std::string toneOf(NoteVerdict verdict) {
                                              : "untested";
 }
 
-/// `FEES.cbl:12-14`.
+/// `FEES.cbl:12-14`: the first lines that follow each other, and so without an END-IF far below.
 std::string placeOfLines(const std::vector<formats::SourceLine>& lines) {
   if (lines.empty()) return {};
   const formats::SourceLine& first = lines.front();
-  const bool isRange = lines.back().file == first.file && lines.back().line > first.line;
+  uint32_t last = first.line;
+  for (const formats::SourceLine& line : lines)
+    last += line.file == first.file && line.line == last + 1 ? 1 : 0;
   return fmt::format("{}:{}{}", first.file, first.line,
-                     isRange ? fmt::format("-{}", lines.back().line) : "");
+                     last > first.line ? fmt::format("-{}", last) : "");
 }
 
 /// `Changed condition in 2000-FEE`.
@@ -49,6 +51,7 @@ std::string titleOfEdit(const versions::Edit& edit) {
   return fmt::format("{} {} {}",
                      change.older.text.empty()   ? "Added"
                      : change.newer.text.empty() ? "Removed"
+                     : change.isMoved            ? "Moved"
                                                  : "Changed",
                      kinds.at(static_cast<size_t>(change.kind)),
                      change.subject.empty() ? "the procedure" : change.subject);
@@ -67,11 +70,18 @@ Text moreOf(size_t count, std::string_view noun) {
       fmt::format("and {}, which --all lists", counted(count, fmt::format("more {}", noun))));
 }
 
-Text valuesInLine(const formats::Object& values, size_t most) {
+/// Those that the difference needs come first.
+Text givenInLine(const versions::Witness& witness, size_t most) {
+  formats::Object values = witness.given;
+  std::ranges::stable_partition(values, [&](const auto& one) {
+    return std::ranges::count(witness.plainKeys, one.first) == 0;
+  });
   std::vector<Text> parts;
-  for (const auto& [key, value] : std::span(values).first(std::min(most, values.size())))
-    parts.push_back(key + " = " +
+  for (const auto& [key, value] : std::span(values).first(std::min(most, values.size()))) {
+    const bool isPlain = std::ranges::count(witness.plainKeys, key) > 0;
+    parts.push_back((isPlain ? Text(key) : strong(key)) + " = " +
                     code(most == SIZE_MAX ? formats::toJsonLine(value) : target::excerptOf(value)));
+  }
   if (values.size() > most) parts.push_back(moreOf(values.size() - most, "value"));
   return values.empty() ? Text("a blank input") : joined(parts, ", ");
 }
@@ -125,7 +135,7 @@ class NoteWriter {
     const size_t count = comparison_.witnesses.size();
     const size_t confirmed = std::ranges::count(
         comparison_.witnesses, versions::Confirmation::Confirmed, &versions::Witness::confirmation);
-    return strong("Different.") + fmt::format(" {} {} it, and GnuCOBOL confirms {}.",
+    return strong("Different.") + fmt::format(" {} {} it, and GnuCOBOL has confirmed {}.",
                                               counted(count, "input"),
                                               count == 1 ? "shows" : "show",
                                               confirmed == 0 ? "none" : std::to_string(confirmed));
@@ -195,7 +205,7 @@ class NoteWriter {
     const auto shown = [](const std::optional<formats::Value>& value) {
       return value ? code(target::excerptOf(*value)) : faint("nothing");
     };
-    Facts facts{{{"Given", valuesInLine(witness.given, room_.values)}}};
+    Facts facts{{{"Given", givenInLine(witness, room_.values)}}};
     for (const size_t side : versions::bothSides) {
       if (!witness.hazards[side].empty())
         facts.items.emplace_back(side == older ? "In the old run" : "In the new run",
@@ -266,8 +276,7 @@ class NoteWriter {
     if (!byReason.empty()) addHeading(title);
     for (const auto& [reason, edits] : byReason) {
       if (account == versions::Account::Harmless && comparison_.verdict != NoteVerdict::Same)
-        document_.emplace_back(
-            Prose{"Of each of these, it is proved that " + reason + ".", "note"});
+        document_.emplace_back(Prose{"For each of these, " + reason + ".", "note"});
       addEditList(edits);
     }
   }
@@ -282,10 +291,11 @@ class NoteWriter {
     Facts facts;
     for (const auto& [group, keys] : groups) {
       const auto verdict = static_cast<NoteVerdict>(-std::get<0>(group));
-      const Text why = verdict == NoteVerdict::Different
-                           ? linked(fmt::format("difference {}", std::get<1>(group) + 1),
-                                    anchorOf(std::get<1>(group)))
-                           : Text(verdict == NoteVerdict::Same ? "proved" : std::get<2>(group));
+      const Text why =
+          verdict == NoteVerdict::Different
+              ? linked(fmt::format("difference {}", std::get<1>(group) + 1),
+                       anchorOf(std::get<1>(group)))
+              : joined({verdict == NoteVerdict::Same ? "proved" : "", std::get<2>(group)}, " ");
       table.rows.push_back({{strong(formats::nameOf(verdict)), fewNames(keys), why}});
       facts.items.emplace_back(formats::nameOf(verdict), fewNames(keys) + " (" + why + ")");
     }

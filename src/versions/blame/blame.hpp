@@ -5,6 +5,7 @@
 #include <set>
 
 #include "blame/track.hpp"
+#include "blame/undo.hpp"
 
 namespace cobeq::versions {
 
@@ -15,9 +16,23 @@ struct Blame {
   uint64_t work = 0;
 };
 
-/// Follows each differing output back through both runs, along the values that differ and the tests
-/// that went different ways. A change is blamed where the two still agreed before it.
-Blame blameOf(JointRunner& runner, const Signatures& signatures, const formats::Object& given,
-              const Parting& parting);
+/// Serves one thread.
+class Blamer {
+ public:
+  Blamer(JointRunner& runner, const Signatures& signatures)
+      : runner_(runner), signatures_(signatures), undoer_(runner.stage()) {}
+
+  /// Follows each differing output back through both runs, along the values that differ and the
+  /// tests that went different ways. A change on the way is blamed if the runs still agreed before
+  /// it, or if taking it back alters the answer.
+  Blame blameOf(const formats::Object& given, const Parting& parting);
+  /// Whether taking back the change alters the new version's answer.
+  bool mattersFor(uint32_t change, const formats::Object& given);
+
+ private:
+  JointRunner& runner_;
+  const Signatures& signatures_;
+  Undoer undoer_;
+};
 
 }  // namespace cobeq::versions

@@ -130,9 +130,12 @@ void matchTwins(const Signatures& signatures, Both<Track>& tracks) {
   }
 }
 
-/// Of each instruction: by its text alone, and by its text in its paragraph.
-std::vector<std::pair<uint64_t, uint64_t>> textsOf(const program::Program& program,
+/// Of each instruction: by its text alone, and by its text and its place among the unchanged ones
+/// of its paragraph. The second is 0 for one that has changed.
+std::vector<std::pair<uint64_t, uint64_t>> textsOf(const Stage& stage, size_t side,
                                                    const Renamer& rename) {
+  const program::Program& program = stage.pair.program(side);
+  std::unordered_map<uint64_t, uint64_t> repeats;
   std::vector<std::pair<uint64_t, uint64_t>> texts(program.instructions.size());
   std::map<std::pair<program::StatementId, size_t>, uint64_t> ordinals;
   for (const InstructionId id : program.instructions.ids()) {
@@ -152,21 +155,23 @@ std::vector<std::pair<uint64_t, uint64_t>> textsOf(const program::Program& progr
                     kind << 16 | ordinals[{instruction.statement, kind}]++);
     const std::string paragraph =
         instruction.paragraph ? rename(program.paragraphs[instruction.paragraph].name) : "";
-    texts[id.index] = {text, mixed(text, hashOf(paragraph))};
+    const uint64_t placed = mixed(text, hashOf(paragraph));
+    texts[id.index] = {text, stage.editAt(side, id) ? 0 : mixed(placed, repeats[placed]++)};
   }
   return texts;
 }
 
 }  // namespace
 
-Signatures::Signatures(const Pair& pair) {
+Signatures::Signatures(const Stage& stage) {
+  const Pair& pair = stage.pair;
   std::vector<analysis::Renaming> renamings = pair.matched;
   std::ranges::copy(pair.source.renamings, std::back_inserter(renamings));
   const Both<Renamer> renamers{Renamer(renamings, older), Renamer({}, newer)};
   Both<std::vector<std::pair<uint64_t, uint64_t>>> texts;
   Both<std::unordered_set<uint64_t>> placed;
   for (const size_t side : bothSides) {
-    texts[side] = textsOf(pair.program(side), renamers[side]);
+    texts[side] = textsOf(stage, side, renamers[side]);
     for (const auto& text : texts[side]) placed[side].insert(text.second);
     for (const program::Item& item : pair.program(side).items)
       items_[side].add(hashOf(renamers[side](item.name)));
@@ -174,7 +179,8 @@ Signatures::Signatures(const Pair& pair) {
   // A statement that has left its paragraph is known by its text alone.
   for (const size_t side : bothSides) {
     for (const auto& [alone, inPlace] : texts[side])
-      instructions_[side].add(placed[otherSide(side)].contains(inPlace) ? inPlace : alone);
+      instructions_[side].add(inPlace != 0 && placed[otherSide(side)].contains(inPlace) ? inPlace
+                                                                                        : alone);
   }
 }
 

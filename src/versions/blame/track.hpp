@@ -38,7 +38,7 @@ struct Track {
 /// What tells a statement or an item in both versions, whatever has been renamed.
 class Signatures {
  public:
-  explicit Signatures(const Pair& pair);
+  explicit Signatures(const Stage& stage);
 
   /// 0 for an instruction that does nothing of its own.
   uint64_t of(size_t side, program::InstructionId id) const { return instructions_[side][id]; }

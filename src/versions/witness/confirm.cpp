@@ -88,7 +88,7 @@ void confirmWitnesses(const Stage& stage, const CompareOptions& options,
   };
   std::optional<gnucobol::Compiler> compiler;
   try {
-    for (const size_t side : bothSides) sayOfAll(side, "GnuCOBOL was not asked");
+    for (const size_t side : bothSides) sayOfAll(side, "it was not asked");
     if (options.scriptsOf) compiler = gnucobol::findCompiler();
   } catch (const InputError& error) {
     sayOfAll(older, firstErrorOf(error));

@@ -16,6 +16,12 @@ namespace {
 using formats::Object;
 using program::InstructionId;
 
+bool testsDigits(const analysis::Decision& decision) {
+  return std::ranges::any_of(decision.program->predicates, [&](const program::Predicate& one) {
+    return one.test == program::Test::Numeric && one.branch && decision.connected[one.branch];
+  });
+}
+
 bool keepsState(const analysis::Decision& decision) {
   const analysis::Calling calling = analysis::callingOf(decision);
   return !decision.interface.state.empty() &&
@@ -39,23 +45,25 @@ Object afterEarlierCalls(Object given, std::span<const Object> others, uint64_t 
 
 class Hunter {
  public:
-  Hunter(const Stage& stage, const prove::VersionsProof& proof, const CompareOptions& options)
+  Hunter(const Stage& stage, prove::VersionsProof proof, const CompareOptions& options)
       : stage_(stage),
         pair_(stage.pair),
-        proof_(proof),
+        proof_(std::move(proof)),
         options_(options),
         trials_(stage, options.threads),
         hasState_(keepsState(pair_.decision(older)) || keepsState(pair_.decision(newer))) {}
 
   Hunted run() {
-    constexpr uint64_t leastWorkToShrink = 6'000'000;
+    constexpr uint64_t leastWorkToShrink = 12'000'000;
     trials_.run(proof_.suspects, true);
     for (const size_t side : {newer, older}) {
       if (!isDone()) seek(side);
     }
+    if (!proof_.isSame()) proveFully();
     if (!isDone() && !proof_.isSame()) fuzz();
     options_.progress(pair_.decision(newer).name + ": shrinking the witnesses");
-    hunted_.finds = trials_.witnesses(std::max(leastWorkToShrink, sought_ / 4));
+    hunted_.finds = trials_.witnesses(std::max(leastWorkToShrink, yardstick_ / 4));
+    hunted_.proof = std::move(proof_);
     hunted_.inputs = trials_.inputs();
     hunted_.refusals = trials_.refusals();
     return std::move(hunted_);
@@ -78,16 +86,35 @@ class Hunter {
     return false;
   }
 
-  bool isDone() const {
-    return trials_.hasFinds() && !hasOpenChange() &&
-           std::ranges::all_of(proof_.outputs, [&](const prove::ComparedOutput& output) {
-             return !output.obstacle || output.key == "$abend" || trials_.shows(output.key);
+  /// Once the versions are known to differ, how they end is not worth more work by itself.
+  bool hasOpenOutput() const {
+    return !trials_.hasFinds() ||
+           std::ranges::any_of(proof_.outputs, [&](const prove::ComparedOutput& output) {
+             return output.obstacle && output.key != "$abend" && !trials_.shows(output.key);
            });
+  }
+
+  bool isDone() const { return !hasOpenOutput() && !hasOpenChange(); }
+
+  /// The solver is slow where the versions differ, so it comes after the search.
+  void proveFully() {
+    constexpr size_t mostSeeds = 48;
+    const int effort = pair_.loaded[older].request.wanted.settings.effort.value_or(1);
+    if (effort == 0 || !hasOpenOutput()) return;
+    options_.progress(pair_.decision(newer).name + ": proving");
+    prove::VersionsQuestion question{.seeds = trials_.givensOfOutputs(),
+                                     .effort = static_cast<uint32_t>(effort)};
+    const std::vector<Object>& chosen = chosen_[newer];
+    for (size_t at = 0; at < chosen.size(); at += 1 + chosen.size() / mostSeeds)
+      question.seeds.push_back(chosen[at]);
+    proof_ = prove::proveVersions(pair_.decision(older), pair_.decision(newer), question);
+    trials_.run(proof_.suspects, true);
   }
 
   /// Those of the changes that are still open, unless `isWhole`. If the source has not changed, or
   /// only in what names no instruction, all are.
-  std::vector<InstructionId> changedIn(size_t side, bool isWhole) const {
+  std::vector<InstructionId> changedIn(size_t side, bool isWhole,
+                                       bool withDigitTests = false) const {
     const program::Program& program = pair_.program(side);
     const bool isAll = std::ranges::all_of(pair_.source.changes, [](const auto& change) {
       return change.older.instructions.empty() && change.newer.instructions.empty();
@@ -95,13 +122,13 @@ class Hunter {
     std::vector<InstructionId> changed;
     for (const InstructionId id : program.instructions.ids()) {
       const auto* test = std::get_if<program::Branch>(&program.instructions[id].operation);
-      const bool testsDigits =
-          test != nullptr && program.predicates[test->predicate].test == program::Test::Numeric;
+      const bool isOfDigits = withDigitTests && test != nullptr &&
+                              program.predicates[test->predicate].test == program::Test::Numeric;
       const bool isChanged = std::ranges::any_of(stage_.changesAt[side][id], [&](uint32_t change) {
         return isWhole || !trials_.shows(change);
       });
-      // A whole proof leaves only the inputs that a NUMERIC test refuses.
-      if (proof_.isSame() ? testsDigits : isAll || isChanged) changed.push_back(id);
+      // No proof covers the inputs that a NUMERIC test refuses.
+      if (isOfDigits || (!proof_.isSame() && (isAll || isChanged))) changed.push_back(id);
     }
     return changed;
   }
@@ -117,9 +144,10 @@ class Hunter {
                           .configuration = configuration,
                           .threads = options_.threads,
                           .progress = options_.progress};
-    search::Sought sought =
-        search::seekAround(job, {changedIn(side, !isSecond || !hasOpenChange()), seeds, isSecond});
+    search::Sought sought = search::seekAround(
+        job, {changedIn(side, !isSecond || !hasOpenChange(), true), seeds, isSecond});
     sought_ += sought.work;
+    yardstick_ = std::max(yardstick_, sought.workOfGeneration);
     hunted_.deadArms[side] = std::move(sought.deadArms);
     const std::span<const Object> givens(sought.givens);
     trials_.run(givens.first(sought.chosen), true);
@@ -185,16 +213,16 @@ class Hunter {
 
   void fuzz() {
     constexpr size_t batchSize = 128;
-    constexpr uint64_t leastWork = 12'000'000;
+
     const Both<formats::Suite> suites{startsFor(older), startsFor(newer)};
     const Both<search::LiveModel> models{stage_.modelOf(older, suites[older]),
                                          stage_.modelOf(newer, suites[newer])};
     Both<std::function<std::optional<Object>()>> makers;
-    const uint64_t start = trials_.work();
     // Making an input takes about as much work again as comparing it.
-    const uint64_t budget = std::max(leastWork, sought_ / 4);
-    const uint64_t effort =
-        std::max(pair_.loaded[older].request.wanted.settings.effort.value_or(1), 1);
+    const uint64_t spent = sought_ + trials_.work();
+    const uint64_t left = std::max(yardstick_ * 3 / 2, spent + yardstick_ / 4) - spent;
+    const uint64_t start = trials_.work();
+    const uint64_t budget = left / 2;
     for (bool goesOn = true; goesOn && !isDone();) {
       Both<std::vector<Object>> batches;
       parallelFor(2, options_.threads, [&](size_t side, size_t) {
@@ -210,26 +238,34 @@ class Hunter {
       options_.progress(
           fmt::format("{}: compared {} inputs", pair_.decision(newer).name, trials_.inputs()));
       goesOn = std::max(batches[older].size(), batches[newer].size()) == batchSize &&
-               trials_.work() - start < effort * (trials_.hasFinds() ? budget / 3 : budget);
+               trials_.work() - start < (trials_.hasFinds() ? budget / 4 : budget);
     }
   }
 
   const Stage& stage_;
   const Pair& pair_;
-  const prove::VersionsProof& proof_;
+  prove::VersionsProof proof_;
   const CompareOptions& options_;
   Trials trials_;
   bool hasState_;
   Both<std::vector<Object>> chosen_;
   Hunted hunted_;
-  uint64_t sought_ = 0;  ///< The work of the two searches.
+  uint64_t sought_ = 0;     ///< The work of the two searches.
+  uint64_t yardstick_ = 0;  ///< The work of a generation, which the whole may not take twice.
   uint64_t turn_ = 0;
 };
 
 }  // namespace
 
-Hunted hunt(const Stage& stage, const prove::VersionsProof& proof, const CompareOptions& options) {
-  return Hunter(stage, proof, options).run();
+Hunted hunt(const Stage& stage, const CompareOptions& options) {
+  const Pair& pair = stage.pair;
+  options.progress(pair.decision(newer).name + ": proving");
+  prove::VersionsProof proof =
+      prove::proveVersions(pair.decision(older), pair.decision(newer), {.effort = 0});
+  const bool hasOtherInputs =
+      testsDigits(pair.decision(older)) || testsDigits(pair.decision(newer));
+  if (proof.isSame() && (proof.isInStep || !hasOtherInputs)) return {.proof = std::move(proof)};
+  return Hunter(stage, std::move(proof), options).run();
 }
 
 }  // namespace cobeq::versions

@@ -51,6 +51,21 @@ bool isBlankValue(const formats::Value& value) {
   return text != nullptr && text->find_first_not_of(" 0.") == std::string::npos;
 }
 
+/// A WHEN says more than the EVALUATE that has it.
+std::optional<uint32_t> editAmong(const Pair& pair, size_t side,
+                                  std::span<const uint32_t> changes) {
+  const auto sizeAt = [&](uint32_t at) {
+    return sideOf(pair.source.changes[at], side).instructions.size();
+  };
+  std::optional<uint32_t> edit;
+  for (const uint32_t at : changes) {
+    if (pair.source.changes[at].kind <= analysis::SourceChange::Kind::Condition &&
+        (!edit || sizeAt(at) <= sizeAt(*edit)))
+      edit = at;
+  }
+  return edit;
+}
+
 }  // namespace
 
 Stage::Stage(const Pair& pair) : pair(pair), interfaces(pair) {
@@ -61,6 +76,8 @@ Stage::Stage(const Pair& pair) : pair(pair), interfaces(pair) {
       for (const program::InstructionId id : sideOf(pair.source.changes[at], side).instructions)
         changesAt[side][id].push_back(at);
     }
+    for (const std::vector<uint32_t>& changes : changesAt[side])
+      editsAt[side].add(editAmong(pair, side, changes));
   }
 }
 
@@ -165,9 +182,14 @@ void JointRunner::readPaths(Parting& parting) const {
 }
 
 Parting JointRunner::run(const formats::Object& given, bool isPatient) {
-  constexpr uint64_t workOfValue = 30;
+  // Measured against the search's units. A value of a record or a row costs most.
+  constexpr uint64_t workOfField = 40;
+  constexpr uint64_t workOfStagedValue = 400;
   Parting parting{.work = 200};
-  for (const auto& member : given) parting.work += workOfValue * sizeOf(member.second);
+  for (const auto& member : given)
+    parting.work += (member.first.starts_with('$') && member.first != "$before" ? workOfStagedValue
+                                                                                : workOfField) *
+                    sizeOf(member.second);
   for (const size_t side : bothSides) {
     paths_[side].clear();
     const uint64_t limit = side == older ? stepsOfOldVersion : 100'000 + 30 * paths_[older].size();
@@ -204,12 +226,13 @@ Parting JointRunner::run(const formats::Object& given, bool isPatient) {
     if (!abendOf(older)) compareFields(parting);
     compareEffects(given, parting);
   }
+  parting.isCompared = true;
+  readPaths(parting);
   if (!parting.differs()) return parting;
   for (const formats::Difference& one : parting.differences) {
     if (std::ranges::count(parting.outputs, outputOf(one)) == 0)
       parting.outputs.push_back(outputOf(one));
   }
-  readPaths(parting);
   parting.needsOwnInputs =
       stage_.interfaces.narrowed(older, given) || stage_.interfaces.narrowed(newer, given);
   return parting;

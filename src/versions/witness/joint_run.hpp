@@ -18,7 +18,12 @@ struct Stage {
   Both<formats::Suite> frames;  ///< Without fixtures.
   /// For each instruction, the changes of the source that have it.
   Both<Store<program::InstructionId, std::vector<uint32_t>>> changesAt;
+  Both<Store<program::InstructionId, std::optional<uint32_t>>> editsAt;
 
+  /// The change to the text of the instruction's own statement or condition, if there is one.
+  std::optional<uint32_t> editAt(size_t side, program::InstructionId id) const {
+    return editsAt[side][id];
+  }
   search::LiveModel modelOf(size_t side, const formats::Suite& suite) const;
 };
 
@@ -26,6 +31,7 @@ struct Parting {
   std::vector<formats::Difference> differences;
   std::vector<std::string> outputs;  ///< Those of the differences, each once.
   std::vector<uint32_t> changesRun;  ///< By either version, in order.
+  bool isCompared = false;  ///< Both have taken it, and the old version has a defined result.
   bool failsNumericTest = false;
   bool lacksResult = false;     ///< The new version does.
   bool isEndless = false;       ///< Likewise.

@@ -88,12 +88,12 @@ class Shrinker {
   }
 
   void simplifyCall(Object& call) {
-    dropKeys(call);
     changeMost(call, 0, call.size(), [&](size_t first, size_t end) {
       for (auto& [key, value] : std::span(call).subspan(first, end - first)) {
         if (const Value* own = formats::find(plain_, key)) value = *own;
       }
     });
+    dropKeys(call);
   }
 
   /// To one digit that is not zero, or else to two.

@@ -27,8 +27,9 @@ auto rankOf(const Find& find) {
 
 }  // namespace
 
-Trials::Trials(const Stage& stage, size_t threads) : stage_(stage), signatures_(stage.pair) {
-  while (runners_.size() < threads) runners_.push_back(std::make_unique<JointRunner>(stage));
+Trials::Trials(const Stage& stage, size_t threads) : stage_(stage), signatures_(stage) {
+  while (workers_.size() < threads)
+    workers_.push_back(std::make_unique<Worker>(stage, signatures_));
   for (const size_t side : bothSides) {
     for (auto& member : runner().grader(side).plainFields()) {
       const auto field = fieldNamed(stage.pair.decision(side), member.first);
@@ -81,25 +82,27 @@ bool Trials::isWorthTracing(const Parting& parting, bool isAimed) {
 
 void Trials::runBatch(std::span<const Object> givens, bool areAimed) {
   std::vector<Parting> partings(givens.size());
-  parallelFor(givens.size(), runners_.size(),
-              [&](size_t at, size_t worker) { partings[at] = runners_[worker]->run(givens[at]); });
+  parallelFor(givens.size(), workers_.size(), [&](size_t at, size_t worker) {
+    partings[at] = workers_[worker]->runner.run(givens[at]);
+  });
   std::vector<Find> finds;
   inputs_ += givens.size();
   for (size_t at = 0; at < givens.size(); ++at) {
     work_ += partings[at].work;
     if (!partings[at].refusal.empty() && refusals_.second++ == 0)
       refusals_.first = partings[at].refusal;
+    if (partings[at].isCompared && !partings[at].differs()) noteAgreement(givens[at], partings[at]);
     if (partings[at].differs() && isWorthTracing(partings[at], areAimed))
       finds.push_back({givens[at], std::move(partings[at])});
   }
   std::vector<uint8_t> counts(finds.size());
-  parallelFor(finds.size(), runners_.size(), [&](size_t at, size_t worker) {
+  parallelFor(finds.size(), workers_.size(), [&](size_t at, size_t worker) {
     Find& find = finds[at];
-    const auto plainness = runners_[worker]->plainnessOf(find.given, find.parting);
+    const auto plainness = workers_[worker]->runner.plainnessOf(find.given, find.parting);
     if (!plainness) return;
     counts[at] = 1;
     find.plainness = *plainness;
-    find.blame = blameOf(*runners_[worker], signatures_, find.given, find.parting);
+    find.blame = workers_[worker]->blamer.blameOf(find.given, find.parting);
   });
   for (size_t at = 0; at < finds.size(); ++at) {
     const uint64_t work = 3 * finds[at].parting.work + finds[at].blame.work;
@@ -115,6 +118,37 @@ void Trials::keep(const Kept& find) {
   };
   for (const auto& blamed : find->blame.outputsOfChange) offer(ofChange_[blamed.first]);
   for (const std::string& output : find->parting.outputs) offer(ofOutput_[output]);
+}
+
+std::vector<Object> Trials::givensOfOutputs() const {
+  std::vector<Object> givens;
+  for (const auto& [output, find] : ofOutput_) {
+    if (std::ranges::count(givens, find->given) == 0) givens.push_back(find->given);
+  }
+  return givens;
+}
+
+void Trials::noteAgreement(const Object& given, const Parting& parting) {
+  constexpr size_t mostKept = 8;
+  std::shared_ptr<const Object> kept;
+  for (const uint32_t change : parting.changesRun) {
+    if (stage_.pair.source.changes[change].kind > analysis::SourceChange::Kind::Condition ||
+        agreeing_[change].size() == mostKept)
+      continue;
+    if (!kept) kept = std::make_shared<const Object>(given);
+    agreeing_[change].push_back(kept);
+  }
+}
+
+void Trials::acquit() {
+  for (const auto& entry : ofChange_) {
+    // Where the versions agree, taking back a change alters the answer only if it has a partner.
+    const auto hasPartner = [&](const auto& given) {
+      return workers_.front()->blamer.mattersFor(entry.first, *given);
+    };
+    if (std::ranges::any_of(agreeing_[entry.first], hasPartner)) acquitted_.insert(entry.first);
+  }
+  for (const uint32_t change : acquitted_) ofChange_.erase(change);
 }
 
 std::vector<Trials::Duties> Trials::duties() const {
@@ -135,7 +169,8 @@ std::vector<Trials::Duties> Trials::duties() const {
   return all;
 }
 
-std::optional<Find> Trials::shrink(JointRunner& runner, const Duties& duties, uint64_t work) const {
+std::optional<Find> Trials::shrink(Worker& worker, const Duties& duties, uint64_t work) const {
+  JointRunner& runner = worker.runner;
   Find best = *duties.find;
   const auto stillShows = [&](const Object& given) {
     Find find{given, runner.run(given)};
@@ -148,7 +183,7 @@ std::optional<Find> Trials::shrink(JointRunner& runner, const Duties& duties, ui
     const std::optional<Plainness> plainness = runner.plainnessOf(given, find.parting);
     if (!plainness || *plainness > best.plainness) return false;
     find.plainness = *plainness;
-    find.blame = blameOf(runner, signatures_, given, find.parting);
+    find.blame = worker.blamer.blameOf(given, find.parting);
     if (find.blame.outputsOfChange.size() > best.blame.outputsOfChange.size() ||
         !std::ranges::all_of(duties.changes, [&](uint32_t change) {
           return find.blame.outputsOfChange.contains(change);
@@ -159,16 +194,31 @@ std::optional<Find> Trials::shrink(JointRunner& runner, const Duties& duties, ui
   };
   const uint64_t workOfTry = 3 * best.parting.work + best.blame.work / 2;
   best.given = shrunk(best.given, plain_, std::min<uint64_t>(work / workOfTry, 600), stillShows);
+  for (const auto& [key, value] : best.given) {
+    const formats::Value* plain = formats::find(plain_, key);
+    if (plain != nullptr && *plain == value) best.plainKeys.push_back(key);
+  }
   // A run that was only taken to be endless must be so for `cobeq eval` too.
   if (best.parting.isEndless && !runner.run(best.given, true).isEndless) return std::nullopt;
   return best;
 }
 
 std::vector<Find> Trials::witnesses(uint64_t work) {
-  const std::vector<Duties> all = duties();
+  constexpr size_t mostRead = 20;
+  acquit();
+  std::vector<Duties> all = duties();
+  // The rows of a table can be many, and a reader comes to them last.
+  std::ranges::stable_partition(all, [&](const Duties& one) {
+    return one.changes.empty() || !std::ranges::all_of(one.changes, [&](uint32_t change) {
+             return stage_.pair.source.changes[change].kind == analysis::SourceChange::Kind::Row;
+           });
+  });
   std::vector<std::optional<Find>> small(all.size());
-  parallelFor(all.size(), runners_.size(), [&](size_t at, size_t worker) {
-    small[at] = shrink(*runners_[worker], all[at], work / all.size());
+  parallelFor(all.size(), workers_.size(), [&](size_t at, size_t worker) {
+    const size_t sharers = at < mostRead ? std::min(mostRead, all.size()) : all.size();
+    small[at] = shrink(*workers_[worker], all[at], work / 2 / sharers);
+    if (!small[at]) return;
+    for (const uint32_t change : acquitted_) small[at]->blame.outputsOfChange.erase(change);
   });
   std::vector<Find> finds;
   std::set<std::string> givens;
