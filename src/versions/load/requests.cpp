@@ -30,17 +30,16 @@ Both<fs::path> rootsOf(const Both<fs::path>& paths) {
   return roots;
 }
 
-/// The same folder of this version, if `folder` lies in the other and this one has such a folder.
-fs::path ownFolderFor(const fs::path& folder, const Both<fs::path>& roots, size_t side) {
+/// The way to the folder from the other version's root, if it lies in that tree.
+std::optional<fs::path> placeInOther(const fs::path& folder, const Both<fs::path>& roots,
+                                     size_t side) {
   const auto within = [&](size_t its) {
     const fs::path relative = wholePath(folder).lexically_relative(roots[its]);
     return relative.empty() || *relative.begin() == ".." ? std::nullopt : std::optional(relative);
   };
-  const std::optional<fs::path> other = within(otherSide(side));
-  const bool isOwn = within(side) && (!other || roots[side].native().size() >=
-                                                    roots[otherSide(side)].native().size());
-  if (isOwn || !other || !isFolder(roots[side] / *other)) return folder;
-  return (roots[side] / *other).lexically_normal();
+  const bool isOwn =
+      within(side) && roots[side].native().size() >= roots[otherSide(side)].native().size();
+  return isOwn ? std::nullopt : within(otherSide(side));
 }
 
 std::vector<project::Request> requestsOf(const PairOptions& options, size_t side) {
@@ -54,10 +53,16 @@ void giveOwnFolders(const PairOptions& options, size_t side, project::Request& r
   std::vector<formats::Placed> folders;
   for (const fs::path& folder : options.ownCopybookFolders[side])
     folders.push_back({folder.string()});
-  for (formats::Placed folder : request.wanted.settings.copybooks) {
-    folder.text = ownFolderFor(folder.text, roots, side).string();
-    folders.push_back(std::move(folder));
+  // A folder in the other version's tree gives way to its like in this one, and comes last.
+  std::vector<formats::Placed> last;
+  for (const formats::Placed& folder : request.wanted.settings.copybooks) {
+    const std::optional<fs::path> place = placeInOther(folder.text, roots, side);
+    const bool hasLike = place && isFolder(roots[side] / *place);
+    if (hasLike) last.push_back(folder);
+    folders.push_back(hasLike ? formats::Placed{(roots[side] / *place).lexically_normal().string()}
+                              : folder);
   }
+  std::ranges::move(last, std::back_inserter(folders));
   request.wanted.settings.copybooks = std::move(folders);
   request.read.folders = project::readOptionsOf(request.wanted.settings).folders;
 }

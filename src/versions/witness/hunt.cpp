@@ -224,6 +224,7 @@ class Hunter {
     const uint64_t start = trials_.work();
     const uint64_t budget = left / 2;
     for (bool goesOn = true; goesOn && !isDone();) {
+      const uint64_t known = trials_.inputs();
       Both<std::vector<Object>> batches;
       parallelFor(2, options_.threads, [&](size_t side, size_t) {
         if (!makers[side]) makers[side] = search::freshInputsOf(models[side]);
@@ -237,7 +238,7 @@ class Hunter {
       }
       options_.progress(
           fmt::format("{}: compared {} inputs", pair_.decision(newer).name, trials_.inputs()));
-      goesOn = std::max(batches[older].size(), batches[newer].size()) == batchSize &&
+      goesOn = trials_.inputs() - known >= batchSize / 8 &&
                trials_.work() - start < (trials_.hasFinds() ? budget / 4 : budget);
     }
   }
