@@ -13,8 +13,25 @@ namespace {
 
 using analysis::Field;
 
+/// Each named field of one record before `end` has a field of its size, or FILLER, in its place in
+/// the other.
+bool liesOver(const program::Program& own, program::RegionId ownRegion,
+              const program::Program& other, program::RegionId otherRegion, uint32_t end) {
+  return std::ranges::all_of(own.items, [&](const program::Item& item) {
+    if (item.region != ownRegion || item.name.empty() || !item.children.empty() ||
+        item.offset >= end)
+      return true;
+    return std::ranges::any_of(other.items, [&](const program::Item& its) {
+      const bool holdsIt =
+          its.offset <= item.offset && item.offset + item.size <= its.offset + its.extent();
+      return its.region == otherRegion && holdsIt &&
+             (its.size == item.size || (its.name.empty() && its.children.empty()));
+    });
+  });
+}
+
 /// The item of the other version's like parameter that has the same bytes and format, if neither
-/// version has the other's name for it.
+/// version has the other's name for it. Behind a field that has moved, a place means nothing.
 program::ItemId itemInPlaceOf(const Pair& pair, size_t side, program::ItemId id) {
   const program::Program& own = pair.program(side);
   const program::Program& other = pair.program(otherSide(side));
@@ -34,8 +51,11 @@ program::ItemId itemInPlaceOf(const Pair& pair, size_t side, program::ItemId id)
   if (isNamedIn(other, referenceText(own, id))) return {};
   for (const program::ItemId its : other.items.ids()) {
     if (other.items[its].region == others[position] && !other.items[its].name.empty() &&
-        shapeOf(other, its) == shapeOf(own, id) && !isNamedIn(own, referenceText(other, its)))
-      return its;
+        shapeOf(other, its) == shapeOf(own, id) && !isNamedIn(own, referenceText(other, its))) {
+      const bool isAligned = liesOver(own, item.region, other, others[position], item.offset) &&
+                             liesOver(other, others[position], own, item.region, item.offset);
+      return isAligned ? its : program::ItemId();
+    }
   }
   return {};
 }
@@ -46,10 +66,13 @@ std::string counterpartOf(const Pair& pair, size_t side, const Field& field) {
   if (const auto same = fieldNamed(other, field.reference)) return same->reference;
   const program::Program& program = pair.program(side);
   if (!field.item || field.buffer || field.size != program.items[field.item].size) return {};
-  if (const program::ItemId item = itemInPlaceOf(pair, side, field.item))
-    return referenceText(*other.program, item, field.rows);
+  const program::ItemId item = itemInPlaceOf(pair, side, field.item);
+  std::string inPlace = item ? referenceText(*other.program, item, field.rows) : "";
   const auto renamed = fieldNamed(other, Renamer(pair.source.renamings, side)(field.reference));
-  return renamed ? renamed->reference : "";
+  if (!renamed || other.program->formats[renamed->format].isNumeric() !=
+                      program.formats[field.format].isNumeric())
+    return inPlace;
+  return inPlace.empty() || inPlace == renamed->reference ? renamed->reference : "";
 }
 
 }  // namespace

@@ -175,6 +175,14 @@ class InterfaceTest(DiffCase):
             "changes"]
         self.assertEqual((change["given"], change["new"]), ({"balance": 1500}, {"fee": 12}))
 
+    def test_a_field_that_has_moved_into_the_place_of_another_is_not_taken_for_it(self):
+        old = program(("A PIC 9", "B PIC 99", "C PIC 99", "R PIC 999"), ("COMPUTE R = B * 2 + C",))
+        new = program(("W PIC 999", "X PIC 99", "Y PIC 99", "Z PIC 9(4)"),
+                      ("ADD X X Y GIVING Z",))
+        summary = self.diff(old, new)
+        self.assertNotIn({"old": "C", "new": "X"}, summary["matched"])
+        self.assertEqual(summary["changes"], [])
+
     def test_an_input_that_only_the_new_version_has_is_left_out_for_the_old(self):
         [change] = self.diff(
             program((*FEE_FIELDS, "FILLER PIC X"), FEE_LOGIC),
