@@ -16,7 +16,7 @@
 namespace cobeq::core {
 
 /// A step yields an integer, a text, or nothing. A truth is 0 or 1. Operands are earlier steps.
-using StepId = Id<struct StepTag>;
+using StepId = Id<struct CodeStepTag>;
 
 // Integers.
 
@@ -199,7 +199,7 @@ using Step = std::variant<Constant, Arithmetic, Load, IsMinusZero, Digits, IsNum
 /// What only the machine heeds. None changes a byte or an ending.
 struct Hook {
   enum class Kind : uint8_t {
-    Pin,    ///< A place depends on the value.
+    Pin,    ///< A place, or whether anything is stored, depends on the value.
     Index,  ///< The value is the last subscript of `place`, which the others move by `shift`.
     Doubt,  ///< Where the value is true, another reading of a working rule may give another result.
   };
