@@ -35,7 +35,7 @@ inline Tracked variableOf(Terms& terms, int64_t low, int64_t high, int64_t value
 }
 
 /// Random operations on three variables, each kept both as written and as the term that it gave.
-class Formula {
+class RandomFormula {
  public:
   struct Node {
     Operator op = Operator::Constant;
@@ -46,7 +46,7 @@ class Formula {
   };
 
   /// No variable is further than `reach` from zero.
-  Formula(uint64_t seed, int64_t reach, int operations) : dice(seed) {
+  RandomFormula(uint64_t seed, int64_t reach, int operations) : dice(seed) {
     for (int count = 0; count < 3; ++count) {
       const int64_t low = dice.oneIn(2) ? 0 : dice.between(-reach, reach - 1);
       const int64_t high = dice.between(low + 1, reach);

@@ -18,7 +18,7 @@ struct Question {
   std::vector<TermId> truths;
 };
 
-Question questionOf(Formula& formula) {
+Question questionOf(RandomFormula& formula) {
   Question question{{.variant = static_cast<uint32_t>(formula.dice.below(4))}};
   const auto require = [&](std::vector<TermId>& list, bool now, int64_t count) {
     for (; count > 0; --count) {
@@ -56,7 +56,7 @@ Tally askAll(Solution (Solver::*ask)(const Query&), uint64_t count, int64_t reac
   Tally tally;
   for (uint64_t seed = 0; seed < count; ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    Formula formula(seed, reach, 10);
+    RandomFormula formula(seed, reach, 10);
     Solver solver(formula.terms);
     for (int round = 0; round < 3; ++round) {
       const Question question = questionOf(formula);
@@ -88,11 +88,11 @@ TEST(Queries, SatSatisfiesAndUnsatAgreesWithBruteForce) {
 TEST(Queries, CheckAgreesWithBruteForce) {
   int proofs = 0;
   for (uint64_t seed = 0; seed < 150; ++seed) {
-    Formula formula(seed, 7, 10);
+    RandomFormula formula(seed, 7, 10);
     const Question question = questionOf(formula);
     const bool possible = formula.holdsAnywhere(question.required);
     const bool isTransparent =
-        std::ranges::count(formula.nodes, Operator::Opaque, &Formula::Node::op) == 0;
+        std::ranges::count(formula.nodes, Operator::Opaque, &RandomFormula::Node::op) == 0;
     for (const bool nonlinear : {false, true}) {
       const Verdict verdict = check(formula.terms, question.truths, 100'000, nonlinear);
       proofs += verdict == Verdict::Unsat ? 1 : 0;

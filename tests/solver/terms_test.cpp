@@ -13,7 +13,7 @@ namespace {
 TEST(Terms, EqualPlainArithmeticAndStayInTheirIntervalsUnderOtherValues) {
   std::set<Operator> operators;
   for (uint64_t seed = 0; seed < 3000; ++seed) {
-    Formula formula(seed, seed % 2 == 0 ? 12 : 2000, 25);
+    RandomFormula formula(seed, seed % 2 == 0 ? 12 : 2000, 25);
     for (int round = 0; round < 6; ++round) {
       const Values values = round == 0 ? formula.start : formula.anyValues();
       const Values expected = formula.valuesAt(values);

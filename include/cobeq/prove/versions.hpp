@@ -18,6 +18,8 @@ struct VersionsQuestion {
   /// The proof leaves out each sequence in which a version enters one of its arms here.
   std::vector<program::ArmId> exceptOld;
   std::vector<program::ArmId> exceptNew;
+  /// A run has told them apart, so the outputs that are hard to prove are worth little.
+  bool areKnownToDiffer = false;
   uint32_t effort = 1;  ///< Multiplies limits that count steps. With 0, the solver is not asked.
 };
 

@@ -171,6 +171,8 @@ class Evaluator {
     const FormulaId offset = pinned(step.offset);
     value.span = {run_.recordOf(step.place), offset, pinned(step.size)};
     run_.halts.push_back({f_.both(truthOf(step.when), f_.negation(run_.isInside(*value.span)))});
+    if (!step.isMeasured)
+      run_.halts.push_back({f_.both(truthOf(step.when), run_.leavesCommarea(*value.span))});
   }
 
   void take(const core::Literal& step, Value& value) {

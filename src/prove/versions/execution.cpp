@@ -10,10 +10,11 @@ namespace {
 /// Bytes times the offsets that they can be at.
 constexpr size_t mostPicks = 150'000;
 
-/// Then whoever fills its record has no other way to lay those bytes out.
+/// Its record has no other way to lay those bytes out.
 bool hasOneView(const program::Program& program, program::PlaceId place) {
   const program::ItemId own = program.places[place].item;
-  if (!own || program.regions[program.items[own].region].records.size() != 1) return false;
+  const program::Region& region = program.regions[program.places[place].region];
+  if (!own || region.records.size() != 1) return false;
   for (program::ItemId id = own; program.items[id].parent; id = program.items[id].parent) {
     const auto redefinesIt = [&](program::ItemId it) { return program.items[it].redefines == id; };
     if (program.items[id].redefines ||
@@ -40,15 +41,16 @@ bool onlyAdds(const program::Program& program, const program::Operation& operati
 
 void performExactly(Execution& run) {
   using namespace program;
-  std::visit(
-      Overloaded{
-          [&](const OneOf<String, Unstring, Inspect, CheckOrder> auto& it) { perform(run, it); },
-          [&](const auto&) {
-            const std::optional<core::Code>& code = run.side.codeOf(run.unit, run.at);
-            code ? run.evaluate(*code) : throw Inexact{};
-          },
-      },
-      run.program.instructions[run.at].operation);
+  std::visit(Overloaded{
+                 [&](const OneOf<String, Unstring, Inspect, CheckOrder, Effect> auto& it) {
+                   perform(run, it);
+                 },
+                 [&](const auto&) {
+                   const std::optional<core::Code>& code = run.side.codeOf(run.unit, run.at);
+                   code ? run.evaluate(*code) : throw Inexact{};
+                 },
+             },
+             run.program.instructions[run.at].operation);
 }
 
 void commitHalts(const Execution& run, const State& state, FormulaId when) {
@@ -95,6 +97,15 @@ FormulaId Execution::isInside(const Span& span) {
   return r.decided(
       f.negation(f.any({f.less(span.offset, Formulas::never), f.less(span.size, Formulas::never),
                         f.less(f.constant(span.record.size()), end)})));
+}
+
+FormulaId Execution::leavesCommarea(const Span& span) {
+  if (!side.commareaLength) return Formulas::never;
+  const Extent commarea = side.layout.homes[side.decision.interface.commarea].extent;
+  if (!commarea.contains(span.record)) return Formulas::never;
+  const FormulaId end = f.make(Operator::Add, f.make(Operator::Add, span.offset, span.size),
+                               span.record.begin - commarea.begin);
+  return r.decided(f.less(side.commareaLength, end));
 }
 
 FormulaId Execution::overlap(const Span& a, const Span& b) {
@@ -185,12 +196,16 @@ Decoded Execution::load(const Span& span, const storage::Format& format, program
   if (isInvalid != Formulas::never) {
     Trust& trust = side.common.trust;
     const bool isOld = side.version == Version::Old;
-    if (isOld && hasOneView(program, place)) trust.invalid.insert(isInvalid);
+    // A record of another layout is valid, whatever it has in the place of this field.
+    const program::Section section = program.regions[program.places[place].region].section;
+    const bool isField = section == program::Section::Linkage || hasOneView(program, place);
+    if (isOld && isField && section == program::Section::File) trust.invalid.insert(isInvalid);
     const bool isAssumed =
-        isOld || (trust.invalid.contains(isInvalid) && !trust.tested.contains(number.isNumeric));
+        isOld ? isField
+              : trust.invalid.contains(isInvalid) && !trust.tested.contains(number.isNumeric);
     if (isAssumed) r.exclude(isInvalid, side.endings.hasAbended);
     if (isAssumed || r.isExcluded(isInvalid, side.endings.hasAbended) ||
-        side.holds(f.negation(isInvalid)))
+        (!isOld && side.holds(f.negation(isInvalid))))
       number.isRegular = number.isExcused;
   }
   if (number.isRegular != Formulas::never && side.holds(number.isRegular))
@@ -262,11 +277,6 @@ FormulaId execute(Side& side, State& state, ActivationId activation, program::In
     state = std::move(exact.state);
     return exact.truth;
   }
-  if (getenv("DBG") && side.program.instructions[at].statement)
-    fprintf(stderr, "OPAQUE %s %s\n", isRegular == Formulas::never ? "" : "(maybe)",
-            side.program.statements[side.program.instructions[at].statement]
-                .text.substr(0, 70)
-                .c_str());
   Execution opaque(side, state, activation, at);
   try {
     performOpaquely(opaque);

@@ -56,6 +56,8 @@ class Execution {
   /// Throws Inexact if the record has no known address.
   Extent recordOf(program::PlaceId place) const;
   FormulaId isInside(const Span& span);
+  /// DFHCOMMAREA ends at EIBCALEN.
+  FormulaId leavesCommarea(const Span& span);
   FormulaId overlap(const Span& a, const Span& b);
   Chars read(const Span& span);
   /// As many bytes as the span can have.
@@ -88,6 +90,8 @@ class Execution {
 void perform(Execution& run, const program::String& operation);
 void perform(Execution& run, const program::Unstring& operation);
 void perform(Execution& run, const program::Inspect& operation);
+/// A DISPLAY.
+void perform(Execution& run, const program::Effect& operation);
 /// An item's bytes, or a literal's.
 Chars charsOf(Execution& run, program::ExprId id);
 

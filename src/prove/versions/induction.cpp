@@ -112,17 +112,24 @@ std::vector<FormulaId> Induction::truthsOf(const States& states) {
   return truths;
 }
 
+FormulaId Induction::anyValueOf(const Slot& slot) {
+  if (slot.origins == Foreign) return r_.numbers.foreignByte({r_.f.variable(anyDigest)});
+  if (!slot.values || slot.values->empty()) return r_.f.variable(slot.range);
+  FormulaId value;
+  for (const FormulaId one : *slot.values)
+    value = value ? r_.f.pick(r_.f.variable({0, 1}), one, value) : one;
+  return value;
+}
+
 States Induction::anyTurn(const States& entry) {
-  std::map<uint32_t, std::pair<Range, bool>> groups;
+  std::map<uint32_t, Slot> groups;
   for (const Slot& slot : slots_) {
-    auto& [range, isForeign] = groups.try_emplace(slot.group, slot.range, false).first->second;
-    if (!(range & slot.range).isEmpty()) range = range & slot.range;
-    isForeign = isForeign || slot.isForeign;
+    Slot& all = groups.try_emplace(slot.group, slot).first->second;
+    if (!(all.range & slot.range).isEmpty()) all.range = all.range & slot.range;
+    all.origins |= slot.origins;
   }
   std::map<uint32_t, FormulaId> values;
-  for (const auto& [group, it] : groups)
-    values[group] =
-        it.second ? r_.numbers.foreignByte({r_.f.variable(anyDigest)}) : r_.f.variable(it.first);
+  for (const auto& [group, all] : groups) values[group] = anyValueOf(all);
   States states = entry;
   for (const Slot& slot : slots_) {
     State& state = states.at(slot.side);
@@ -147,6 +154,7 @@ void Induction::addByte(size_t side, uint32_t address) {
                     address,
                     {},
                     {0, UINT8_MAX}});
+  if (slots_.back().kind == Slot::Kind::Byte) slots_.back().values.emplace();
 }
 
 void Induction::addSlot(size_t side, uint32_t address) {
@@ -245,6 +253,29 @@ bool Induction::weakenNumbers(const States& states) {
   return std::ranges::count(stands, false) > 0;
 }
 
+/// A flag keeps the few values that it can have. Returns whether it has got another.
+bool Induction::addValues(Slot& slot, FormulaId value) {
+  constexpr size_t mostValues = 4;
+  if (!slot.values) return false;
+  std::set<FormulaId> leaves;
+  for (std::vector open{value}; !open.empty() && r_.f[value].leaves > 0;) {
+    const FormulaId next = r_.plain(open.back());
+    open.pop_back();
+    if (r_.f.isConstant(next)) leaves.insert(next);
+    if (!r_.f.isConstant(next))
+      open.insert(open.end(), r_.f[next].operands.begin() + 1, r_.f[next].operands.end());
+  }
+  const size_t known = slot.values->size();
+  for (const FormulaId leaf : leaves) {
+    if (slot.values->contains(leaf) || slot.values->size() > mostValues) continue;
+    if (leaves.size() != 2 || !sides_.at(slot.side)->holds(r_.f.negation(r_.f.equal(value, leaf))))
+      slot.values->insert(leaf);
+  }
+  if (!leaves.empty() && slot.values->size() <= mostValues) return slot.values->size() > known;
+  slot.values.reset();
+  return true;
+}
+
 bool Induction::splitGroups(const States& states) {
   std::vector<Bunch> bunches;
   std::map<std::pair<uint32_t, FormulaId>, size_t> bunchOf;
@@ -253,8 +284,10 @@ bool Induction::splitGroups(const States& states) {
   bool hasChanged = false;
   for (Slot& slot : slots_) {
     const FormulaId value = valueOf(slot, states);
-    if (slot.kind == Slot::Kind::Byte && !slot.isForeign && r_.numbers.isForeign(value))
-      slot.isForeign = hasChanged = true;
+    if (slot.kind == Slot::Kind::Byte) hasChanged = addValues(slot, value) || hasChanged;
+    const bool wasForeign = slot.origins == Foreign;
+    if (slot.kind == Slot::Kind::Byte) slot.origins |= r_.numbers.originsOf(value);
+    hasChanged = hasChanged || wasForeign != (slot.origins == Foreign);
     const auto [bunch, isNew] = bunchOf.try_emplace({slot.group, value}, bunches.size());
     if (isNew) bunches.push_back({slot.group, value});
     bunches[bunch->second].hasSide.at(slot.kind == Slot::Kind::Dead ? 0 : slot.side) = true;
@@ -287,9 +320,6 @@ void Induction::solve(const States& entry,
     weaken(entry);
     const States before = anyTurn(entry);
     const std::optional<States> after = turn(before);
-    if (getenv("DBG"))
-      fprintf(stderr, "induction %p round %d slots %zu nodes %zu\n", (void*)this, round,
-              slots_.size(), r_.f.size());
     if (!after) return;
     addChanges(before, *after);
     if (!weaken(*after)) return;

@@ -31,13 +31,15 @@ class Induction {
     uint32_t address = 0;  ///< Or the register.
     Numeral numeral;       ///< A number has a slot for its units, and then one for its sign.
     Range range;
-    bool isForeign = false;
-    uint32_t group = 0;  ///< The slots of one group are equal.
+    uint8_t origins = 0;
+    std::optional<std::set<FormulaId>> values;  ///< Of a byte, if they are a few constants.
+    uint32_t group = 0;                         ///< The slots of one group are equal.
   };
 
   FormulaId valueOf(const Slot& slot, const States& states);
   Decoded numberOf(const Slot& slot, const States& states);
   std::vector<FormulaId> truthsOf(const States& states);
+  FormulaId anyValueOf(const Slot& slot);
   States anyTurn(const States& entry);
   void addByte(size_t side, uint32_t address);
   void addSlot(size_t side, uint32_t address);
@@ -46,6 +48,7 @@ class Induction {
                            const std::vector<FormulaId>& claims);
   static Range widestRange(const Slot& slot);
   bool weakenNumbers(const States& states);
+  bool addValues(Slot& slot, FormulaId value);
   bool splitGroups(const States& states);
   bool weaken(const States& states);
 

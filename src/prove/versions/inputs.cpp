@@ -24,6 +24,34 @@ Range rangeOf(const storage::Format& format, const Field& field) {
   return {range.low, range.high};
 }
 
+/// Through a REDEFINES, as an item whose valid values are no valid values of the field.
+bool isReadOtherwise(const analysis::Decision& decision, const Field& field) {
+  const program::Program& program = *decision.program;
+  const auto isDigitsAlone = [](const storage::Format& it) {
+    return it.isNumeric() && it.usage == storage::Usage::Display && !it.isSigned;
+  };
+  const auto isWithin = [&](program::ItemId outer) {
+    program::ItemId id = field.item;
+    while (id && id != outer) id = program.items[id].parent;
+    return static_cast<bool>(id);
+  };
+  return std::ranges::any_of(program.places, [&](const program::Place& place) {
+    if (place.region != field.region || !place.item || isWithin(place.item)) return false;
+    const program::Item& item = program.items[place.item];
+    const storage::Format& format = program.formats[item.format];
+    bool redefines = false;
+    uint64_t end = item.offset + item.size;
+    for (program::ItemId id = place.item; id; id = program.items[id].parent) {
+      redefines = redefines || program.items[id].redefines;
+      end += program.items[id].extent() - program.items[id].size;
+    }
+    for (program::ItemId id = field.item; id; id = program.items[id].parent)
+      redefines = redefines || program.items[id].redefines;
+    return redefines && item.offset < field.offset + field.size && field.offset < end &&
+           !(isDigitsAlone(format) && isDigitsAlone(program.formats[field.format]));
+  });
+}
+
 std::vector<program::RegionId> visibleLinkageOf(const analysis::Decision& decision) {
   std::vector<program::RegionId> regions = decision.interface.visible;
   std::erase_if(regions, [&](program::RegionId id) {
@@ -113,6 +141,17 @@ Inputs::Inputs(std::array<Side*, 2> sides) : sides_(sides), r_(sides[0]->r) {
       if (!isLaid(side, field)) add(side, field);
     }
   }
+  for (size_t at = 0; at < sides.size(); ++at) {
+    Side& side = *sides.at(at);
+    const analysis::Interface& interface = side.decision.interface;
+    if (!interface.commareaLength || !interface.commarea) continue;
+    const Field& length = interface.inputs[*interface.commareaLength];
+    side.commareaLength =
+        r_.numbers
+            .decode({&side.program.formats[length.format], &side.program.dialect()},
+                    first_.at(at).storage.read(addressOf(side, length), length.size))
+            .units;
+  }
   makeClock();
   const FormulaId assumed = assumptions();
   r_.assume(assumed);
@@ -169,7 +208,14 @@ std::optional<Bytes> Inputs::bytesFor(const Input& input, size_t side, const Fie
 void Inputs::add(size_t side, const Field& field) {
   const program::Program& program = sides_.at(side)->program;
   Input& input = inputs_.emplace_back(Input{side, field});
-  if (holdsNumber(program, field)) {
+  const bool mayBeOther = std::ranges::any_of(sides_, [&](const Side* it) {
+    const std::optional<Field> like =
+        it == sides_.at(side) ? field : fieldNamed(it->decision, field.key);
+    return holdsNumber(program, field) && like && isReadOtherwise(it->decision, *like);
+  });
+  while (mayBeOther && input.bytes.size() < field.size)
+    input.bytes.push_back(r_.numbers.foreignByte({r_.f.variable(anyDigest)}));
+  if (holdsNumber(program, field) && !mayBeOther) {
     const storage::Format& format = program.formats[field.format];
     input.units = r_.f.variable(rangeOf(format, field));
     input.bytes = r_.numbers.encode({&format, &program.dialect()}, input.units);

@@ -130,7 +130,7 @@ class Lockstep {
   }
 
   void tie(const Signature& one, const Signature& other) {
-    require(one.text == other.text);
+    require(one.text == other.text && one.fileErrors == other.fileErrors);
     pairwise(one.operands, other.operands,
              [&](const Operand& a, const Operand& b) { tie(a.place, b.place); });
     pairwise(one.files, other.files, [&](program::FileId a, program::FileId b) {
@@ -169,6 +169,8 @@ class Lockstep {
     const program::Operation& one = a_.instructions[a].operation;
     const program::Operation& other = b_.instructions[b].operation;
     if (std::holds_alternative<program::Unsupported>(one)) require(haveOneText(a_, b_));
+    if (const auto* effect = std::get_if<program::Effect>(&one))
+      tie(effect->diversion, std::get<program::Effect>(other).diversion);
     if (const auto* bind = std::get_if<program::Bind>(&one))
       tie(bind->region, std::get<program::Bind>(other).region);
     if (const auto* call = std::get_if<program::Call>(&one))

@@ -45,18 +45,19 @@ storage::Bytes bytesOf(Numeral numeral, const Integer& units, const Integer& sig
 Numbers::Numbers(Formulas& formulas, const storage::CodePage& codePage)
     : f_(formulas),
       zero_(codePage.of('0')),
-      foreign_(f_.declare({anyByte, solver::Range{zero_, zero_ + 9}})) {}
+      foreign_(f_.declare({anyByte, digits()})),
+      unset_(f_.declare({anyByte})) {}
 
 FormulaId Numbers::foreignByte(Bytes arguments) { return f_.apply(foreign_, std::move(arguments)); }
 
-bool Numbers::isForeign(FormulaId byte) {
+uint8_t Numbers::originsOf(FormulaId byte) {
   const solver::Formula& formula = f_[byte];
-  if (formula.form != Form::Pick)
-    return formula.form == Form::Apply && formula.tag == foreign_.index;
-  if (const auto known = isForeign_.find(byte.index); known != isForeign_.end())
-    return known->second;
-  const bool found = isForeign(formula.operands[1]) || isForeign(formula.operands[2]);
-  return isForeign_[byte.index] = found;
+  if (formula.form == Form::Apply && formula.tag == unset_.index) return 0;
+  if (formula.form == Form::Apply && formula.tag == foreign_.index) return Foreign;
+  if (formula.form != Form::Pick) return Own;
+  if (const auto known = origins_.find(byte.index); known != origins_.end()) return known->second;
+  const uint8_t found = originsOf(formula.operands[1]) | originsOf(formula.operands[2]);
+  return origins_[byte.index] = found;
 }
 
 Numbers::Codec& Numbers::codecOf(Numeral numeral) {

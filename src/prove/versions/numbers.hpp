@@ -12,6 +12,9 @@ namespace cobeq::prove::versions {
 /// How a valid number has its sign.
 enum Sign : uint8_t { Preferred, MinusZero, Unpunched };
 
+/// Where a byte comes from, unless nothing has set it.
+enum Origin : uint8_t { Foreign = 1, Own = 2 };
+
 struct Decoded {
   FormulaId units = Formulas::never;
   FormulaId sign = Formulas::never;
@@ -43,8 +46,11 @@ class Numbers {
   solver::Range digits() const { return {zero_, zero_ + 9}; }
   /// A byte from a record or a reply, of which only the same arguments give the same.
   FormulaId foreignByte(Bytes arguments);
-  /// It may be such a byte.
-  bool isForeign(FormulaId byte);
+  /// A byte that nothing has set, and that the model takes to be `usual`.
+  FormulaId unsetByte(uint8_t usual) { return f_.apply(unset_, {Formulas::ofByte(usual)}); }
+  /// The Origins that a byte can have, a bit each.
+  uint8_t originsOf(FormulaId byte);
+  bool isForeign(FormulaId byte) { return originsOf(byte) == Foreign; }
 
  private:
   struct Codec {
@@ -68,10 +74,11 @@ class Numbers {
   Formulas& f_;
   int zero_;
   solver::FunctionId foreign_;
+  solver::FunctionId unset_;
   std::map<std::string, Codec> codecs_;
   std::map<std::pair<const storage::Format*, const storage::Dialect*>, Codec*> byAddress_;
   std::map<std::string, std::vector<solver::FunctionId>> editors_;
-  std::unordered_map<uint32_t, bool> isForeign_;
+  std::unordered_map<uint32_t, uint8_t> origins_;
   Codec digits_;
   uint64_t choices_ = 0;
 };

@@ -125,10 +125,17 @@ class Opaque {
       if (leaves && run_.program.regions[id].external)
         areas.emplace(run_.program.regions[id].name, id);
     }
+    const bool sendsRecord =
+        effect_ != nullptr && effect_->file &&
+        (effect_->kind == program::EffectKind::Write ||
+         effect_->kind == program::EffectKind::Rewrite || effect_->command == "RELEASE");
     for (const auto& [name, region] : areas) {
       if (!region) continue;
-      found_.push_back(
-          {{.isRead = leaves, .isWritten = true}, wholeOf(run_.side.layout.homes[region].extent)});
+      // The file decides how long a record is, and can take more than the one that is named.
+      const bool sendsMore =
+          sendsRecord && found_.front().span.size != f_.constant(run_.program.regions[region].size);
+      found_.push_back({{.isRead = leaves || sendsMore, .isWritten = true},
+                        wholeOf(run_.side.layout.homes[region].extent)});
       name_ += fmt::format(" area {} {}", name, run_.program.regions[region].size);
     }
   }
@@ -177,7 +184,7 @@ class Opaque {
     for (const Found& it : found_) {
       if (!it.operand.isRead) continue;
       const Bytes contents = contentsOf(it);
-      Bytes& to = onlyAppends && &it == found_.data() ? record : arguments_;
+      Bytes& to = onlyAppends && (&it == found_.data() || !it.operand.place) ? record : arguments_;
       to.insert(to.end(), contents.begin(), contents.end());
       name_ += fmt::format(" {}", contents.size());
     }
@@ -236,16 +243,30 @@ class Opaque {
     run_.write(it.span, bytes);
   }
 
+  /// What the program itself has put into a place may stay there, and is then no valid reply.
+  FormulaId changes(FormulaId digest, const Found& it, const Bytes& bytes) {
+    const bool readsRecord =
+        effect_ != nullptr && (effect_->kind == program::EffectKind::Read ||
+                               (effect_->file && effect_->command == "RETURN"));
+    if (channels_.empty() || readsRecord || std::ranges::none_of(bytes, [&](FormulaId byte) {
+          return (r_.numbers.originsOf(byte) & Own) != 0;
+        }))
+      return Formulas::always;
+    return f_.negation(
+        r_.rarely("keeps", {digest, f_.constant(&it - found_.data()), r_.digestOf("kept", bytes)}));
+  }
+
   void writeResults(FormulaId digest) {
     const std::vector<PlaceId> replaced = replacedPlaces();
     for (const Found& it : found_) {
       if (it.operand.isWritten) {
         const bool isReplaced = std::ranges::count(replaced, it.operand.place) > 0;
         Bytes bytes = run_.read(it.span).bytes;
+        const FormulaId isChanged = isReplaced ? Formulas::always : changes(digest, it, bytes);
         for (size_t at = 0; at < bytes.size(); ++at)
           bytes[at] = resultByte(digest, it, at, isReplaced ? Formulas::never : bytes[at],
                                  !channels_.empty());
-        run_.write(it.span, bytes);
+        run_.write(it.span, bytes, isChanged);
       } else if (it.operand.isRead && !run_.unit.dialect.isIbm() &&
                  core::gnucobol::isPunched(run_.program.formatOf(it.operand.place))) {
         punch(digest, it);
@@ -253,8 +274,29 @@ class Opaque {
     }
   }
 
+  /// Without a FILE STATUS an error is an abend, though IBM goes on after some of OPEN and CLOSE.
+  void handleErrors(const FileErrors& errors, FormulaId digest, FormulaId code) {
+    const program::File& file = run_.program.files[effect_->file];
+    FormulaId skips = r_.rarely("fails", {digest});
+    if (!file.status) {
+      const FormulaId isLeft =
+          errors.takesRaised ? skips : f_.either(skips, r_.rarely("raises", {digest}));
+      const bool maySurvive =
+          effect_->kind == program::EffectKind::Open || effect_->kind == program::EffectKind::Close;
+      run_.halts.push_back({maySurvive ? r_.rarely("abends", {digest}) : isLeft, code});
+      if (!maySurvive) skips = Formulas::never;
+    }
+    if (!effect_->diversion) return;
+    run_.put(run_.locate(effect_->diversion), run_.program.formatOf(effect_->diversion),
+             f_.choose(skips, f_.constant(errors.skip), Formulas::never), Formulas::never);
+  }
+
   void addHalts(FormulaId digest) {
     const FormulaId code = r_.unknown("code", anyDigest, {digest});
+    for (const Found& it : found_) {
+      if (it.format != nullptr && (effect_ != nullptr ? !effect_->request : channels_.empty()))
+        run_.halts.push_back({run_.leavesCommarea(it.span)});
+    }
     if (channels_.empty()) {
       bool mayFail = signature_.isPartial || std::holds_alternative<program::Inspect>(operation_);
       bool isPacked = false;
@@ -278,10 +320,11 @@ class Opaque {
     const bool isAsked = request.command->leaves == program::Leaves::Abend;
     const bool lacksStatus = std::ranges::any_of(
         signature_.files, [&](program::FileId file) { return !run_.program.files[file].status; });
+    if (signature_.fileErrors) handleErrors(*signature_.fileErrors, digest, code);
     if (isAsked && !isCics) {
       run_.halts.push_back({Formulas::always, code});
-    } else if (isAsked || lacksStatus || (isCics && !request.takesConditions) ||
-               run_.unit.dialect.checksRanges) {
+    } else if (isAsked || (lacksStatus && !signature_.fileErrors) ||
+               (isCics && !request.takesConditions) || run_.unit.dialect.checksRanges) {
       run_.halts.push_back({r_.rarely("abends", {digest}), code});
     }
   }

@@ -48,7 +48,6 @@ class Comparer {
 
   std::optional<Obstacle> refute(FormulaId truth, Obstacle::Kind kind,
                                  FormulaId given = Formulas::always) {
-    if (getenv("DBG")) fprintf(stderr, "output\n");
     const solver::Finding finding = r_.check({given, truth}, stake, pairs_);
     if (finding.verdict == Verdict::Unsat) return std::nullopt;
     if (finding.sample == nullptr) return Obstacle{Obstacle::Kind::Limit};

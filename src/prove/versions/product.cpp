@@ -13,8 +13,7 @@ namespace {
 using solver::Verdict;
 using Ends = std::array<std::optional<State>, 2>;
 
-/// The blocks from `first` to `second - 1`, of each version.
-using Blocks = std::array<std::pair<uint32_t, uint32_t>, 2>;
+using Tours = std::array<Tour, 2>;
 
 class Product {
  public:
@@ -33,6 +32,7 @@ class Product {
     const size_t step = question.seeds.size() / mostSeeds + 1;
     for (size_t at = 0; at < question.seeds.size(); at += step) inputs_.addSeed(question.seeds[at]);
     for (int count = 0; count < 4; ++count) r_.refuter.addSample();
+    if (question.areKnownToDiffer) r_.resign();
   }
 
   void run() {
@@ -107,7 +107,7 @@ class Product {
   void call(const States& start) {
     for (size_t at = 0; at < start.size(); ++at)
       walkers_.at(at).send(walkers_.at(at).side.graph.starts.front(), start.at(at));
-    runTogether({{{0, older_.graph.blocks.size()}, {0, newer_.graph.blocks.size()}}});
+    runTogether({});
   }
 
   std::optional<State> merged(std::vector<State> states) {
@@ -155,7 +155,7 @@ class Product {
                  : Formulas::never;
   }
 
-  /// The runs that wait at the heads. Both versions must come there together, and nothing is
+  /// The runs that wait at the cuts. Both versions must come there together, and nothing is
   /// returned if neither does.
   std::optional<States> takeTogether(const std::array<BlockId, 2>& heads) {
     const Ends there{walkers_[0].take(heads[0]), walkers_[1].take(heads[1])};
@@ -173,41 +173,61 @@ class Product {
   }
 
   /// Loops are paired in the order in which they come.
-  void runTogether(Blocks blocks) {
+  void runTogether(Tours tours) {
     for (;;) {
-      std::array<BlockId, 2> heads;
-      for (size_t at = 0; at < heads.size(); ++at)
-        heads.at(at) = walkers_.at(at).advance(blocks.at(at).first, blocks.at(at).second);
+      const std::array heads{walkers_[0].advance(tours[0]), walkers_[1].advance(tours[1])};
       if (!heads[0] && !heads[1]) return;
       attempt_.hasLoops = walkers_[0].lacksPatience || walkers_[1].lacksPatience;
       if (!heads[0] || !heads[1]) stickAtLoop(heads);
-      runLoops(heads);
+      alignLoops(heads);
     }
   }
 
+  /// One version may test where the other jumps out, or read its first record before the loop.
+  void alignLoops(const std::array<BlockId, 2>& heads) {
+    const std::array works{walkers_[0].workOf(heads[0]), walkers_[1].workOf(heads[1])};
+    std::array<Tours, 4> alignments{{{{{heads[0], heads[0]}, {heads[1], heads[1]}}},
+                                     {{{heads[0], works[0]}, {heads[1], works[1]}}},
+                                     {{{heads[0], works[0], 1}, {heads[1], works[1]}}},
+                                     {{{heads[0], works[0]}, {heads[1], works[1], 1}}}}};
+    // A turn that starts with its READ needs to know nothing of the record before.
+    if (walkers_[0].reads(works[0]) && walkers_[1].reads(works[1]))
+      std::ranges::rotate(alignments, alignments.begin() + 1);
+    const std::function<void()> takeBack = snapshot();
+    for (const Tours& tours : alignments) {
+      try {
+        return runLoops(tours);
+      } catch (const Stuck& stuck) {
+        if (stuck.obstacle.kind != Obstacle::Kind::Loop) throw;
+      }
+      takeBack();
+      inductions_.erase({tours[0].cut, tours[1].cut});
+    }
+    stickAtLoop(heads);
+  }
+
   /// What is left is the last turn, whichever that is.
-  void runLoops(const std::array<BlockId, 2>& heads) {
-    const Blocks bodies{{{heads[0].index + 1, older_.graph.blocks[heads[0]].loopEnd},
-                         {heads[1].index + 1, newer_.graph.blocks[heads[1]].loopEnd}}};
-    runTogether(bodies);
-    const std::optional<States> entry = takeTogether(heads);
+  void runLoops(Tours tours) {
+    const std::array cuts{tours[0].cut, tours[1].cut};
+    runTogether(tours);
+    tours[0].extraTurns = tours[1].extraTurns = 0;
+    const std::optional<States> entry = takeTogether(cuts);
     if (!entry) return;
     std::optional<States> back;
     Induction& induction =
-        inductions_.try_emplace(heads, sides(), [](size_t, uint32_t) { return true; })
-            .first->second;
+        inductions_.try_emplace(cuts, sides(), [](size_t, uint32_t) { return true; }).first->second;
     induction.solve(
         *entry,
         [&](const States& start) {
           for (size_t at = 0; at < start.size(); ++at)
-            walkers_.at(at).runBlock(heads.at(at), start.at(at));
-          runTogether(bodies);
-          return back = takeTogether(heads);
+            walkers_.at(at).runBlock(cuts.at(at), start.at(at));
+          runTogether(tours);
+          return back = takeTogether(cuts);
         },
         snapshot());
-    for (size_t at = 0; back && at < heads.size(); ++at) {
+    for (size_t at = 0; back && at < cuts.size(); ++at) {
       r_.assume(r_.f.negation(reaches(walkers_.at(at).side, back->at(at))));
-      walkers_.at(at).countWithExit(heads.at(at), back->at(at).way);
+      walkers_.at(at).countWithExit(tours.at(at).head, back->at(at).way);
     }
   }
 
@@ -219,7 +239,7 @@ class Product {
   Inputs inputs_;
   Manner manner_;
   Attempt& attempt_;
-  std::map<std::array<BlockId, 2>, Induction> inductions_;
+  std::map<std::array<BlockId, 2>, Induction> inductions_;  ///< By their cuts.
 };
 
 }  // namespace

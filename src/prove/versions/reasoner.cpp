@@ -15,21 +15,6 @@ constexpr uint32_t contextDepth = 8;
 constexpr uint64_t workInAll = 20'000'000;
 constexpr std::array<uint32_t, 3> workAtStake{100'000, 1'500'000, 3'000'000};
 
-std::string show(Formulas& f, FormulaId id, int d) {
-  const auto& x = f[id];
-  if (x.form == solver::Form::Constant) return x.range.low.toString();
-  const char* n[] = {"",     "v",   "sum", "prod", "floor", "quot", "rem", "ite",
-                     "pick", "dig", "app", "eq",   "lt",    "and",  "not"};
-  std::string s = n[int(x.form)] + std::to_string(id.index);
-  if (d <= 1 || x.operands.empty())
-    return s + "[" + x.range.low.toString() + ".." + x.range.high.toString() + "]";
-  s += "(";
-  if (!x.coefficients.empty()) s += x.coefficients[0].toString() + " ";
-  for (size_t i = 0; i < x.operands.size() && i < 8; ++i)
-    s += (x.coefficients.empty() ? "" : x.coefficients[i + 1].toString() + "*") +
-         show(f, x.operands[i], d - 1) + " ";
-  return s + ")";
-}
 constexpr std::array<uint32_t, 3> mostUnanswered{0, 3, 1};
 
 }  // namespace
@@ -42,7 +27,11 @@ Reasoner::Reasoner(const storage::CodePage& codePage, uint32_t effort)
       effort_(std::min(effort, 1000U)),
       context_(f, contextDepth) {}
 
-void Reasoner::allowVerdicts() { refuter.allow(workInAll / 2 * effort_); }
+void Reasoner::resign() {
+  if (!std::exchange(hasResigned_, true)) allowVerdicts();
+}
+
+void Reasoner::allowVerdicts() { refuter.allow(workInAll / (hasResigned_ ? 16 : 2) * effort_); }
 
 void Reasoner::enter(WayId way) {
   way_ = way;
@@ -247,8 +236,7 @@ FormulaId Reasoner::likeOf(Version version, FormulaId value) {
   if (f.isConstant(value)) return value;
   const FormulaId way = ways[way_].whole;
   if (version == Version::Old) {
-    if (keptValues_.insert(value.index).second && getenv("DBGO"))
-      fprintf(stderr, " keep %s\n", show(f, value, atoi(getenv("DBGO"))).c_str());
+    keptValues_.insert(value.index);
     if (keptPairs_.insert(uint64_t{value.index} << 32 | way.index).second)
       kept_.push_back({value, way});
     return value;
@@ -261,9 +249,6 @@ FormulaId Reasoner::likeOf(Version version, FormulaId value) {
   }
   bool usesPremises = false;
   const FormulaId found = findEqual(value, usesPremises);
-  if (getenv("DBG"))
-    fprintf(stderr, " settle %s: %s\n", found == value ? "NOVEL" : "ok",
-            show(f, value, atoi(getenv("DBG"))).c_str());
   return answers_[usesPremises ? 1 : 0][{value, way}] = found;
 }
 

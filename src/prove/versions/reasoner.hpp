@@ -61,7 +61,8 @@ class Reasoner {
                         std::vector<std::pair<FormulaId, FormulaId>> pairs = {});
   /// From now on no question is worth more than a Shortcut, since the two will not be proved the
   /// same.
-  void resign() { hasResigned_ = true; }
+  void resign();
+
   /// Renews the work that the solver may do, which the steps may have used up.
   void allowVerdicts();
   /// The first few in which the truths and the premises hold.

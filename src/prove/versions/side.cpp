@@ -143,7 +143,7 @@ Bytes Side::firstBytesOf(program::RegionId id) const {
     const uint8_t byte = at < known.size() ? known[at] : 0;
     bytes[at] = Formulas::ofByte(byte);
     if (at < isSet.size() && isSet[at]) continue;
-    if (!unset[byte]) unset[byte] = r.unknown("unset", {0, UINT8_MAX}, {bytes[at]});
+    if (!unset[byte]) unset[byte] = r.numbers.unsetByte(byte);
     bytes[at] = unset[byte];
   }
   return bytes;

@@ -46,7 +46,7 @@ struct Endings {
 
 /// What the old version has shown of the numbers in records and replies.
 struct Trust {
-  std::set<FormulaId> invalid;  ///< Each says that a field with only one view has invalid digits.
+  std::set<FormulaId> invalid;  ///< Each says that a field of a file's only layout is invalid.
   std::set<FormulaId> tested;   ///< The truths of its NUMERIC tests.
 };
 
@@ -69,6 +69,7 @@ struct Side {
   Layout layout;
   Graph graph;
   Endings endings;
+  FormulaId commareaLength;              ///< EIBCALEN, if it is an input.
   std::map<uint32_t, Numeral> numberAt;  ///< By the address at which it was read or stored.
 
   [[noreturn]] void stick(Obstacle::Kind kind, program::InstructionId at = {}) const {

@@ -54,6 +54,7 @@ class Signer : Text {
   void sign(const Instruction& instruction) {
     // Running off a program's end is another thing than GOBACK.
     put(instruction.operation.index(), static_cast<bool>(instruction.statement));
+    statement_ = instruction.statement;
     std::visit([&](const auto& it) { sign(it); }, instruction.operation);
   }
 
@@ -228,12 +229,23 @@ class Signer : Text {
 
   void sign(const Cancel& cancel) { read(cancel.name); }
 
+  void signErrors(const Effect& effect) {
+    const bool takesRaised = std::ranges::any_of(program_.arms, [&](const Arm& arm) {
+      return arm.statement == statement_ && arm.kind == ArmKind::Raised && arm.written;
+    });
+    const std::vector<Handler>& handlers = requestOf(program_, effect.request).handlers;
+    if (handlers.size() > 1 || (handlers.size() == 1 && handlers[0].name != "ERROR"))
+      return put(takesRaised);
+    signature_.fileErrors = {handlers.empty() ? 0 : handlers[0].diversion, takesRaised};
+  }
+
   void sign(const Effect& effect) {
     put(effect.kind, effect.command, effect.option, effect.turnedSide);
     signature_.mayReadClock |= effect.kind != EffectKind::Display;
     each(effect.sends, [&](ExprId it) { read(it); });
     each(effect.receives, [&](PlaceId it) { written(it); });
-    written(effect.diversion);
+    if (effect.file && effect.kind != EffectKind::Sort) signErrors(effect);
+    if (!signature_.fileErrors) written(effect.diversion);
     sign(effect.file);
     sign(effect.request);
   }
@@ -264,7 +276,8 @@ class Signer : Text {
       written(it.place);
     });
     each(request.blocks, [&](PlaceId it) { written(it); });
-    each(request.handlers, [&](const Handler& it) { put(it.name, it.diversion); });
+    if (!signature_.fileErrors)
+      each(request.handlers, [&](const Handler& it) { put(it.name, it.diversion); });
     each(request.sortKeys, [&](const SortKey& it) {
       const Place& place = program_.places[it.place];
       put(it.ascending, place.offset, place.size, signatureOf(program_.formats[place.format]));
@@ -277,6 +290,7 @@ class Signer : Text {
 
   const Program& program_;
   Signature signature_;
+  StatementId statement_;
   bool isLocating_ = false;
 };
 

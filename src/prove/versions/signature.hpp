@@ -16,10 +16,20 @@ struct Operand {
   bool locates = false;  ///< It is a subscript or a length of another operand.
 };
 
+/// What a file statement without a declarative does about an error. It is no part of the text,
+/// since the file hears nothing of it.
+struct FileErrors {
+  uint32_t skip = 0;         ///< The diversion that leads past its phrases.
+  bool takesRaised = false;  ///< It has AT END or INVALID KEY.
+
+  bool operator==(const FileErrors&) const = default;
+};
+
 struct Signature {
   std::string text;
   std::vector<Operand> operands;  ///< In the order in which the text has them.
   std::vector<program::FileId> files;
+  std::optional<FileErrors> fileErrors;
   bool usesAddresses = false;
   bool mayReadClock = false;
   bool isPartial = false;  ///< It divides, raises to a power or calls a function.

@@ -1,5 +1,5 @@
-// STRING, UNSTRING and INSPECT in their common forms, byte by byte, so that a loop or a MOVE can be
-// proved to do the same. Any other form is left opaque.
+// STRING, UNSTRING, INSPECT and DISPLAY in their common forms, byte by byte, so that a loop or a
+// MOVE can be proved to do the same. Any other form is left opaque.
 #include <algorithm>
 #include <numeric>
 
@@ -165,6 +165,33 @@ Chars charsOf(Execution& run, program::ExprId id) {
   expect(expr.kind <= ExprKind::Zero && !expr.national);
   return {mapped(expr.bytes, Formulas::ofByte), run.f.constant(expr.bytes.size()),
           expr.kind >= ExprKind::Repeat};
+}
+
+void perform(Execution& run, const program::Effect& operation) {
+  expect(operation.kind == program::EffectKind::Display);
+  const size_t channel = run.side.common.channels.all().at("$display").contents;
+  Bytes line{run.r.plain(run.state.registers[channel])};
+  for (const program::ExprId id : operation.sends) {
+    const program::Expr& expr = run.program.exprs[id];
+    const storage::Format* format =
+        expr.kind == program::ExprKind::Read ? &run.program.formatOf(expr.place) : nullptr;
+    expect(format != nullptr ? format->category <= storage::Category::NumericEdited &&
+                                   format->category != storage::Category::National
+                             : expr.kind != program::ExprKind::Number);
+    if (format == nullptr || !format->isNumeric()) {
+      std::ranges::copy(fixedBytesOf(run, id), std::back_inserter(line));
+      continue;
+    }
+    // GnuCOBOL punches the sign of what it shows.
+    const Decoded number = run.decode(run.locate(expr.place), *format);
+    run.require(number.isRegular);
+    run.require(run.f.negation(run.f.make(Operator::Equal, number.sign, int{Unpunched})));
+    line.push_back(run.r.digestOf("shown " + signatureOf(run.unit) + signatureOf(*format),
+                                  {run.r.settle(run.side.version, number.units), number.sign}));
+  }
+  const FormulaId digest =
+      run.r.digestOf("display " + operation.command + "," + operation.option, line);
+  run.state.registers[channel] = run.r.settle(run.side.version, digest);
 }
 
 void perform(Execution& run, const program::String& operation) {

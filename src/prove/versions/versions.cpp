@@ -30,13 +30,14 @@ bool VersionsProof::isSame() const {
 VersionsProof proveVersions(const analysis::Decision& older, const analysis::Decision& newer,
                             const VersionsQuestion& question) {
   using namespace versions;
-  if (!getenv("NOSTEP") && goInStep(older, newer)) return {true, outputsOf(older, newer)};
+  if (goInStep(older, newer)) return {true, outputsOf(older, newer)};
   VersionsProof proof;
   onLargeStack(stackBytes, [&] {
     versions::Attempt attempt = runSideBySide(older, newer, question, {});
     proof = std::move(attempt.proof);
-    if (proof.isSame() || question.effort == 0 || (!attempt.hasLoops && !attempt.hasState)) return;
-    if (getenv("DBG")) fprintf(stderr, "SECOND ATTEMPT\n");
+    if (proof.isSame() || question.effort == 0 || question.areKnownToDiffer ||
+        (!attempt.hasLoops && !attempt.hasState))
+      return;
     addAttempt(
         proof,
         runSideBySide(older, newer, question, {.patience = 128, .skipsDeadState = false}).proof);

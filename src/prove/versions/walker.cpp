@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cobeq/front/program/request.hpp"
 #include "versions/calls.hpp"
 #include "versions/execution.hpp"
 
@@ -47,13 +48,65 @@ bool Walker::isIn(BlockId loop, BlockId block) const {
   return loop && block >= loop && block.index < side.graph.blocks[loop].loopEnd;
 }
 
-BlockId Walker::advance(uint32_t begin, uint32_t end) {
+bool Walker::reads(BlockId id) const {
+  const Block& block = side.graph.blocks[id];
+  for (program::InstructionId at = block.first; at <= block.last; at = after(at)) {
+    const auto* effect = std::get_if<program::Effect>(&side.program.instructions[at].operation);
+    if (effect != nullptr && effect->request &&
+        (effect->kind == program::EffectKind::Read ||
+         requestOf(side.program, effect->request).command->iterates))
+      return true;
+  }
+  return false;
+}
+
+BlockId Walker::workOf(BlockId head) const {
+  BlockId first;
+  for (BlockId id = head; isIn(head, id); ++id.index) {
+    const Block& block = side.graph.blocks[id];
+    if (id != head && block.loopEnd != 0) {
+      id.index = block.loopEnd - 1;
+      continue;
+    }
+    if (reads(id)) return id;
+    for (program::InstructionId at = block.first; !first && at <= block.last; at = after(at)) {
+      const program::Operation& operation = side.program.instructions[at].operation;
+      if (!onlyLeads(operation) && !std::holds_alternative<program::Branch>(operation)) first = id;
+    }
+  }
+  return first ? first : head;
+}
+
+BlockId Walker::advance(Tour& tour) {
+  // A run that has set a flag to end the loop comes to its head once more.
+  constexpr uint32_t mostLaps = 2;
+  if (!tour.head) return advance(0, side.graph.blocks.size());
+  for (;;) {
+    if (const BlockId inner =
+            advance(tour.head.index + 1, side.graph.blocks[tour.head].loopEnd, tour.cut))
+      return inner;
+    const bool laps = tour.cut != tour.head && progress_.waiting.contains(tour.head);
+    if (!laps && (tour.extraTurns == 0 || !progress_.waiting.contains(tour.cut))) return {};
+    const BlockId next = laps ? tour.head : tour.cut;
+    State state = take(next).value();
+    tour = {tour.head, tour.cut, tour.extraTurns - (laps ? 0 : 1), laps ? tour.laps + 1 : 0};
+    side.r.enter(state.way);
+    if (tour.laps <= mostLaps) {
+      runBlock(next, std::move(state));
+    } else if (!side.holds(Formulas::never, Stake::Step)) {
+      side.stick(Obstacle::Kind::Loop, side.graph.blocks[tour.head].first);
+    }
+  }
+}
+
+BlockId Walker::advance(uint32_t begin, uint32_t end, BlockId cut) {
   for (uint32_t at = begin; at < end; ++at) {
     const auto next = progress_.waiting.lower_bound(BlockId(at));
     if (next == progress_.waiting.end() || next->first.index >= end) break;
     // GO TO can enter a loop elsewhere than at its head.
     while (at < next->first.index && !isIn(BlockId(at), next->first)) ++at;
     const BlockId id(at);
+    if (id == cut) continue;
     if (side.graph.blocks[id].loopEnd == 0) {
       runBlock(id, take(id).value());
     } else if (unroll(id)) {

@@ -6,6 +6,14 @@
 
 namespace cobeq::prove::versions {
 
+/// The way round a loop to its *cut*: the block at which its turns are counted.
+struct Tour {
+  BlockId head;  ///< None for the whole graph.
+  BlockId cut;
+  uint32_t extraTurns = 0;  ///< Past the cut, before it stops there.
+  uint32_t laps = 0;        ///< Past the head, since the cut.
+};
+
 class Walker {
  public:
   /// A loop that does not count its turns is followed for `patience` of them.
@@ -30,9 +38,13 @@ class Walker {
   void send(BlockId to, State state);
   /// Nothing if no run waits there.
   std::optional<State> take(BlockId block);
-  /// Runs the blocks in that range of the order. It stops at a loop that it cannot run to its end,
-  /// and returns its head.
-  BlockId advance(uint32_t begin, uint32_t end);
+  /// Goes on until each run has left, or waits at the cut. It stops at a loop within that it cannot
+  /// run to its end, and returns the head of that.
+  BlockId advance(Tour& tour);
+  /// It has a READ, a FETCH or their kin.
+  bool reads(BlockId id) const;
+  /// Where the loop first reads, or else first does more than test.
+  BlockId workOf(BlockId head) const;
   void runBlock(BlockId id, State state);
   /// Counts a way that no run takes with one that leaves the loop, so that they merge to a whole.
   void countWithExit(BlockId head, WayId way);
@@ -44,6 +56,7 @@ class Walker {
     bool hasAsked = false;   ///< It has made a request that has a reply.
   };
 
+  BlockId advance(uint32_t begin, uint32_t end, BlockId cut = {});
   bool unroll(BlockId head);
   bool runTurns(BlockId head);
   bool runProbes(BlockId head);

@@ -15,29 +15,8 @@ Abstraction::Abstraction(z3::context& z3, const Formulas& formulas, Context& con
 z3::check_result Abstraction::check(uint32_t resourceLimit) {
   z3::params parameters(z3_);
   parameters.set("rlimit", resourceLimit);
+  // The newer arithmetic solver takes thirty times as long to come to the same limit.
   parameters.set("arith.solver", 2U);
-  if (getenv("ZP")) {
-    std::string s = getenv("ZP");
-    size_t a = 0;
-    while (a < s.size()) {
-      size_t e = s.find('=', a), c = s.find(',', a);
-      if (c == s.npos) c = s.size();
-      std::string k = s.substr(a, e - a), v = s.substr(e + 1, c - e - 1);
-      if (v == "true" || v == "false")
-        parameters.set(k.c_str(), v == "true");
-      else
-        parameters.set(k.c_str(), unsigned(atoi(v.c_str())));
-      a = c + 1;
-    }
-  }
-  if (getenv("DUMP")) {
-    static int n = 0;
-    FILE* o =
-        fopen((std::string(getenv("DUMP")) + "/" + std::to_string(n++) + ".smt2").c_str(), "w");
-    fputs(solver_.to_smt2().c_str(), o);
-    fclose(o);
-    fprintf(stderr, "dump %d\n", n - 1);
-  }
   solver_.set(parameters);
   const z3::check_result result = solver_.check();
   if (result == z3::sat) model_ = solver_.get_model();

@@ -206,9 +206,6 @@ class Refuter::Inquiry {
           problem.check(static_cast<uint32_t>(isWhole ? left : left / 2 + 1));
       const uint64_t before = std::exchange(engine_.work, problem.work());
       left -= static_cast<int64_t>(engine_.work - before) + costOfAsking;
-      if (getenv("DBG2"))
-        fprintf(stderr, "    depth %u round %d looked %zu/%zu whole %d -> %d left %ld\n", depth,
-                round, lookedInto_.size(), truths_.size(), isWhole, int(result), left);
       if (result != z3::sat) return result == z3::unsat ? Verdict::Unsat : Verdict::Unknown;
       found = base_.variant();
       problem.copyChoices(*found,
@@ -259,19 +256,11 @@ Finding Refuter::check(const Doubt& doubt) {
   if (engine_ == nullptr) engine_ = std::make_unique<Engine>();
   Inquiry inquiry(formulas_, *engine_, doubt, *base, allowed);
   Verdict verdict = Verdict::Unknown;
-  const auto t0 = clock();
   try {
     verdict = inquiry.run();
   } catch (const z3::exception&) {
     inquiry.left = 0;  // Z3 reports some exhausted limits by throwing.
   }
-  if (getenv("DBG"))
-    fprintf(stderr, "  z3 %s work %ld ms %.1f pairs %zu nodes %zu samples %zu\n",
-            verdict == Verdict::Sat     ? "sat"
-            : verdict == Verdict::Unsat ? "unsat"
-                                        : "UNKNOWN",
-            allowed - inquiry.left, double(clock() - t0) / 1000, doubt.pairs.size(),
-            formulas_.size(), samples_.size());
   left_ -= allowed - inquiry.left;
   if (verdict != Verdict::Sat) return {verdict, nullptr, inquiry.usesPremises()};
   std::unique_ptr<Sample>& kept = samples_.size() < mostSamples ? samples_.emplace_back() : spare_;
