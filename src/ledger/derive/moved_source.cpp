@@ -178,7 +178,7 @@ std::string describe(const MovedSource& moved) {
                                    : "  changes in the source's rules and constants:\n";
   // A new declaration says little, since the statements that use it are listed too.
   std::vector<MovedLine> lines = moved.lines;
-  std::ranges::stable_partition(lines, [](const MovedLine& line) {
+  std::stable_partition(lines.begin(), lines.end(), [](const MovedLine& line) {
     return line.change.kind != SourceChange::Kind::Declaration || !line.change.older.text.empty();
   });
   auto start = lines.begin();
