@@ -124,7 +124,7 @@ std::map<std::string, formats::Value> outputsOfRun(const formats::Object& expect
       continue;
     }
     for (const auto& [file, records] : *value.as<formats::Object>())
-      outputs[key + "." + file] = records;
+      outputs[std::string(key).append(".").append(file)] = records;
   }
   return outputs;
 }
