@@ -89,6 +89,7 @@ TEST(Versions, ProveRestructuredCodeInBothDialects) {
        "COMPUTE S = FUNCTION MOD(N, 7). COMPUTE W = N / 7. COMPUTE R = N - W * 7."},
       {"MOVE 0 TO W PERFORM N TIMES ADD A TO W END-PERFORM MOVE W TO R.",
        "MOVE 0 TO W PERFORM N TIMES COMPUTE W = A + W END-PERFORM MOVE W TO R."},
+      {"DISPLAY 'A' 'B' N.", "MOVE 'AB' TO U. DISPLAY U(1:2) N. MOVE SPACES TO U."},
       {"IF A > 1 AND A < 1 MOVE 9 TO S.", "CONTINUE."}};
   for (const auto& [older, newer] : pairs) {
     for (const storage::Dialect& dialect : {storage::ibmDialect(), storage::gnuCobolDialect()})
@@ -143,6 +144,46 @@ TEST(Versions, ProveTheThreeWaysToReadAFileTheSame) {
 TEST(Versions, DifferIfNothingTakesTheEndOfAFileAnyMore) {
   EXPECT_THAT(unproved(job("READ IN-FILE AT END CONTINUE NOT AT END PERFORM ONE END-READ."),
                        job("READ IN-FILE NOT AT END PERFORM ONE END-READ.")),
+              testing::Contains("$abend"));
+}
+
+TEST(Versions, DifferInWhatAShortRecordLeavesInItsArea) {
+  const auto writing = [](const std::string& filler) {
+    return "IDENTIFICATION DIVISION. PROGRAM-ID. MAIN. ENVIRONMENT DIVISION. INPUT-OUTPUT "
+           "SECTION.\n"
+           "FILE-CONTROL. SELECT OUT-FILE ASSIGN TO OUTF. DATA DIVISION. FILE SECTION.\n"
+           "FD OUT-FILE RECORDING MODE F. 01 LONG-REC PIC X(9). 01 SHORT-REC PIC X(3).\n"
+           "PROCEDURE DIVISION. OPEN OUTPUT OUT-FILE. MOVE ALL '" +
+           filler + "' TO LONG-REC. WRITE SHORT-REC FROM 'HDR'. CLOSE OUT-FILE. STOP RUN.\n";
+  };
+  EXPECT_THAT(unproved(writing("-"), writing("*")), ElementsAre("$files.OUT-FILE"));
+}
+
+TEST(Versions, TakeNoDigitsForGrantedThatValidDataNeedNotHave) {
+  const auto redefined = [](const std::string& code) {
+    return analysis::programText(
+        "", "01 REC. 05 KIND PIC X. 05 N PIC 99. 05 T REDEFINES N PIC XX. 05 S PIC 99.",
+        "MOVE 0 TO S. IF KIND = 'N' MOVE N TO S ELSE IF T = 'AB' MOVE " + code + " TO S. GOBACK.");
+  };
+  EXPECT_THAT(unproved(redefined("1"), redefined("2")), ElementsAre("S"));
+  const auto blanked = [](const std::string& code) {
+    return routine(
+        "MOVE SPACES TO H. CALL 'ABSENT' USING H. IF K > 5 MOVE 9 TO R. IF H = SPACES MOVE " +
+            code + " TO S.",
+        "01 H. 05 K PIC 99.");
+  };
+  EXPECT_THAT(unproved(blanked("1"), blanked("2")), ElementsAre("S"));
+}
+
+TEST(Versions, DifferIfTheCommareaIsReadBeforeItsLengthIsTested) {
+  const auto transaction = [](const std::string& procedure) {
+    return "IDENTIFICATION DIVISION. PROGRAM-ID. MAIN. DATA DIVISION. WORKING-STORAGE SECTION.\n"
+           "01 W PIC X. LINKAGE SECTION. 01 DFHCOMMAREA. 05 X PIC X. 05 Y PIC X. PROCEDURE "
+           "DIVISION.\n" +
+           procedure + " MOVE W TO Y. EXEC CICS RETURN END-EXEC.\n";
+  };
+  const std::string test = "IF EIBCALEN = 0 EXEC CICS RETURN END-EXEC END-IF. ";
+  EXPECT_THAT(unproved(transaction(test + "MOVE X TO W."), transaction("MOVE X TO W. " + test)),
               testing::Contains("$abend"));
 }
 

@@ -128,6 +128,8 @@ class Formulas {
   FormulaId formulaOf(Linear linear);
   Range rangeOf(const Linear& linear) const;
   FormulaId product(FormulaId a, FormulaId b);
+  Integer commonFactorOf(FormulaId a, FormulaId b) const;
+  FormulaId dividedBy(FormulaId id, const Integer& factor);
   FormulaId division(Operator op, FormulaId a, FormulaId b);
   FormulaId divisionByConstant(Operator op, FormulaId a, const Integer& divisor);
   FormulaId buildFloor(FormulaId a, const Integer& divisor);

@@ -119,6 +119,7 @@ class Builder {
     }
     for (const InstructionId id : program_.instructions.ids()) {
       successors_.add(analysis::successorsOf(program_, id));
+      if (readsNext(program_, id)) mark(id);
       for (const Successor& it : successors_[id]) {
         if (it.kind != Successor::Kind::Next) mark(it.to);
       }
@@ -287,6 +288,13 @@ class Builder {
 };
 
 }  // namespace
+
+bool readsNext(const program::Program& program, InstructionId id) {
+  const auto* effect = std::get_if<program::Effect>(&program.instructions[id].operation);
+  return effect != nullptr && effect->request &&
+         (effect->kind == program::EffectKind::Read ||
+          requestOf(program, effect->request).command->iterates);
+}
 
 Graph unfold(const analysis::Decision& decision, const Layout& layout) {
   if (layout.hasUnknownCode) throw GaveUp{};

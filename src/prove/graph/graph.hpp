@@ -63,6 +63,9 @@ Graph unfold(const analysis::Decision& decision, const Layout& layout);
 /// Each instruction once.
 Graph localGraph(const analysis::Decision& decision, const Layout& layout);
 
+/// A READ, a FETCH or their kin. It starts a block, where the turns of its loop can be counted.
+bool readsNext(const program::Program& program, program::InstructionId id);
+
 /// Puts the blocks in order, and finds the loops.
 void order(Graph& graph, Budget& budget);
 

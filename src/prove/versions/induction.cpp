@@ -169,7 +169,7 @@ void Induction::addSlot(size_t side, uint32_t address) {
   for (uint32_t at = start; at < end; ++at) covered.insert(at);
   const Integer high = std::min(storage::pictureRange(*numeral.format).high,
                                 storage::servedRange(*numeral.format).high);
-  slots_.push_back({Slot::Kind::Units, side, start, numeral, {0, high}});
+  slots_.push_back({Slot::Kind::Units, side, start, numeral, {0, high}, 0, std::set<FormulaId>()});
   slots_.push_back({Slot::Kind::Sign, side, start, numeral, {0, 0}});
 }
 
@@ -255,11 +255,16 @@ bool Induction::weakenNumbers(const States& states) {
 
 /// A flag keeps the few values that it can have. Returns whether it has got another.
 bool Induction::addValues(Slot& slot, FormulaId value) {
-  constexpr size_t mostValues = 4;
+  const size_t mostValues = slot.kind == Slot::Kind::Byte ? 4 : 1;
   if (!slot.values) return false;
   std::set<FormulaId> leaves;
-  for (std::vector open{value}; !open.empty() && r_.f[value].leaves > 0;) {
+  for (std::vector open{value};
+       !open.empty() && r_.f[value].leaves > 0 && (mostValues > 1 || r_.f.isConstant(value));) {
     const FormulaId next = r_.plain(open.back());
+    if (r_.f[next].form == solver::Form::Sum || r_.f[next].isTruth()) {
+      leaves.clear();
+      break;
+    }
     open.pop_back();
     if (r_.f.isConstant(next)) leaves.insert(next);
     if (!r_.f.isConstant(next))
@@ -284,7 +289,7 @@ bool Induction::splitGroups(const States& states) {
   bool hasChanged = false;
   for (Slot& slot : slots_) {
     const FormulaId value = valueOf(slot, states);
-    if (slot.kind == Slot::Kind::Byte) hasChanged = addValues(slot, value) || hasChanged;
+    hasChanged = addValues(slot, value) || hasChanged;
     const bool wasForeign = slot.origins == Foreign;
     if (slot.kind == Slot::Kind::Byte) slot.origins |= r_.numbers.originsOf(value);
     hasChanged = hasChanged || wasForeign != (slot.origins == Foreign);

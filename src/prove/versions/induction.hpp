@@ -32,7 +32,7 @@ class Induction {
     Numeral numeral;       ///< A number has a slot for its units, and then one for its sign.
     Range range;
     uint8_t origins = 0;
-    std::optional<std::set<FormulaId>> values;  ///< Of a byte, if they are a few constants.
+    std::optional<std::set<FormulaId>> values;  ///< If they are a few constants.
     uint32_t group = 0;                         ///< The slots of one group are equal.
   };
 

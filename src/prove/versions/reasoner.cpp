@@ -58,12 +58,16 @@ FormulaId Reasoner::decided(FormulaId truth) {
 }
 
 FormulaId Reasoner::plain(FormulaId id) {
-  while (f[id].form == solver::Form::Pick || f[id].form == solver::Form::Choose) {
-    const std::optional<bool> outcome = context_.decides(f[id].operands[0]);
-    if (!outcome) break;
-    id = f[id].operands[*outcome ? 1 : 2];
+  if (const auto [body, factor, offset] = f.affineOf(id);
+      body && body != id && f[body].form >= solver::Form::Choose) {
+    const FormulaId inner = f[body].isTruth() ? decided(body) : plain(body);
+    return inner == body ? id
+                         : f.make(Operator::Add, f.make(Operator::Multiply, inner, factor), offset);
   }
-  return id;
+  if (f[id].isTruth()) return decided(id);
+  if (f[id].form != solver::Form::Pick && f[id].form != solver::Form::Choose) return id;
+  const std::optional<bool> outcome = context_.decides(f[id].operands[0]);
+  return outcome ? plain(f[id].operands[*outcome ? 1 : 2]) : id;
 }
 
 FormulaId Reasoner::recall(std::array<FormulaId, 2> question) const {

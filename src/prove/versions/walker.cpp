@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "cobeq/front/program/request.hpp"
 #include "versions/calls.hpp"
 #include "versions/execution.hpp"
 
@@ -46,18 +45,6 @@ std::optional<State> Walker::take(BlockId block) {
 
 bool Walker::isIn(BlockId loop, BlockId block) const {
   return loop && block >= loop && block.index < side.graph.blocks[loop].loopEnd;
-}
-
-bool Walker::reads(BlockId id) const {
-  const Block& block = side.graph.blocks[id];
-  for (program::InstructionId at = block.first; at <= block.last; at = after(at)) {
-    const auto* effect = std::get_if<program::Effect>(&side.program.instructions[at].operation);
-    if (effect != nullptr && effect->request &&
-        (effect->kind == program::EffectKind::Read ||
-         requestOf(side.program, effect->request).command->iterates))
-      return true;
-  }
-  return false;
 }
 
 BlockId Walker::workOf(BlockId head) const {

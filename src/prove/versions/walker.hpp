@@ -41,8 +41,7 @@ class Walker {
   /// Goes on until each run has left, or waits at the cut. It stops at a loop within that it cannot
   /// run to its end, and returns the head of that.
   BlockId advance(Tour& tour);
-  /// It has a READ, a FETCH or their kin.
-  bool reads(BlockId id) const;
+  bool reads(BlockId id) const { return readsNext(side.program, side.graph.blocks[id].first); }
   /// Where the loop first reads, or else first does more than test.
   BlockId workOf(BlockId head) const;
   void runBlock(BlockId id, State state);

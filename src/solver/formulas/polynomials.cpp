@@ -119,24 +119,30 @@ FormulaId Formulas::product(FormulaId a, FormulaId b) {
   return id;
 }
 
+Integer Formulas::commonFactorOf(FormulaId a, FormulaId b) const {
+  const Affine one = affineOf(a);
+  const Affine other = affineOf(b);
+  return commonFactor(commonFactor(one.factor, one.constant),
+                      commonFactor(other.factor, other.constant));
+}
+
+FormulaId Formulas::dividedBy(FormulaId id, const Integer& factor) {
+  const Affine it = affineOf(id);
+  return make(Operator::Add,
+              make(Operator::Multiply, it.body ? it.body : never, it.factor / factor),
+              it.constant / factor);
+}
+
 FormulaId Formulas::division(Operator op, FormulaId a, FormulaId b) {
   if (a == never || b == never) return never;
-  const Affine top = affineOf(a);
-  const Affine bottom = affineOf(b);
-  Integer factor = commonFactor(commonFactor(top.factor, top.constant),
-                                commonFactor(bottom.factor, bottom.constant));
-  if (!bottom.body && bottom.constant < 0) factor = -factor;
+  const Integer factor = commonFactorOf(a, b) * (isConstant(b) && valueOf(b) < 0 ? -1 : 1);
   if (factor != 1) {
-    const auto reduced = [&](const Affine& it) {
-      const FormulaId part =
-          make(Operator::Multiply, it.body ? it.body : never, it.factor / factor);
-      return make(Operator::Add, part, it.constant / factor);
-    };
-    const FormulaId dividend = reduced(top);
-    const FormulaId result = make(op, dividend, reduced(bottom));
+    const FormulaId dividend = dividedBy(a, factor);
+    const FormulaId result = make(op, dividend, dividedBy(b, factor));
     return op == Operator::Divide ? result : make(Operator::Multiply, result, factor);
   }
-  if (const FormulaId simpler = bottom.body ? FormulaId() : divisionByConstant(op, a, valueOf(b)))
+  if (const FormulaId simpler =
+          !isConstant(b) ? FormulaId() : divisionByConstant(op, a, valueOf(b)))
     return simpler;
   return add(
       {.form = op == Operator::Divide ? Form::Quotient : Form::Remainder, .operands = {a, b}});
@@ -230,7 +236,12 @@ FormulaId Formulas::choice(FormulaId truth, FormulaId a, FormulaId b) {
   return result;
 }
 
+/// A common factor stands outside, so that the scale of an item makes no other atom.
 FormulaId Formulas::plainChoice(FormulaId truth, FormulaId a, FormulaId b) {
+  if (const Integer factor = commonFactorOf(a, b); factor > 1) {
+    const FormulaId one = dividedBy(a, factor);
+    return make(Operator::Multiply, choose(truth, one, dividedBy(b, factor)), factor);
+  }
   if (a == always && b == never) return truth;
   if (a == never && b == always) return negation(truth);
   for (const bool side : {true, false}) {

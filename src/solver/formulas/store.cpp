@@ -53,6 +53,9 @@ FormulaId Formulas::add(Formula formula) {
     const int other = (*this)[formula.operands[2]].leaves;
     if (one > 0 && other > 0 && one + other <= mostLeaves) formula.leaves = one + other;
   }
+  if (formula.form == Form::Sum && formula.operands.size() == 1)
+    formula.leaves = (*this)[formula.operands[0]].leaves;
+  if (formula.isTruth()) formula.leaves = 2;
   const uint64_t cost = formula.operands.size() + 1;
   if (cost > room_ || formula.depth > depthLimit) throw TooLarge{};
   room_ -= cost;
