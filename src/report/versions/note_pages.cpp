@@ -73,7 +73,7 @@ Text moreOf(size_t count, std::string_view noun) {
 /// Those that the difference needs come first.
 Text givenInLine(const versions::Witness& witness, size_t most) {
   formats::Object values = witness.given;
-  std::ranges::stable_partition(values, [&](const auto& one) {
+  std::stable_partition(values.begin(), values.end(), [&](const auto& one) {
     return std::ranges::count(witness.plainKeys, one.first) == 0;
   });
   std::vector<Text> parts;
@@ -115,8 +115,8 @@ class NoteWriter {
   std::string anchorOf(size_t witness) const {
     return fmt::format("{}difference-{}", prefix_, witness + 1);
   }
-  void addHeading(std::string text, int depth = 0, std::string anchor = {}) {
-    document_.emplace_back(Heading{level_ + depth, std::move(text), std::move(anchor)});
+  void addHeading(std::string text, std::string anchor = {}) {
+    document_.emplace_back(Heading{level_, std::move(text), std::move(anchor)});
   }
 
   Text conclusion() const {
@@ -198,7 +198,7 @@ class NoteWriter {
   void addRun(const versions::Witness& witness, const std::set<std::string>& own) {
     std::vector<const formats::Difference*> all =
         mapped(witness.differences, [](const auto& one) { return &one; });
-    std::ranges::stable_partition(all, [&](const formats::Difference* one) {
+    std::stable_partition(all.begin(), all.end(), [&](const formats::Difference* one) {
       return std::ranges::any_of(own,
                                  [&](const std::string& key) { return one->key.starts_with(key); });
     });
@@ -233,7 +233,7 @@ class NoteWriter {
     for (const versions::Edit& edit : comparison_.edits) {
       if (edit.witness) editsOf[*edit.witness].push_back(&edit);
     }
-    if (room_.isHtml && count > 0) addHeading("Differences");
+
     for (size_t at = 0; at < std::min(count, room_.witnesses); ++at) {
       const versions::Witness& witness = comparison_.witnesses[at];
       std::vector<std::string> subjects;
@@ -246,7 +246,7 @@ class NoteWriter {
       }
       addHeading(fmt::format("Difference {}: {}", at + 1,
                              fewOf(subjects.empty() ? witness.outputs : subjects, 3)),
-                 1, anchorOf(at));
+                 anchorOf(at));
       addEditList(editsOf[at]);
       if (editsOf[at].empty()) addCauses(witness);
       addRun(witness, outputs);

@@ -1,5 +1,7 @@
 #include "blame/undo.hpp"
 
+#include <algorithm>
+
 #include "words.hpp"
 
 namespace cobeq::versions {
@@ -32,7 +34,10 @@ bool addUndoing(const Pair& pair, const Both<program::InstructionId>& ids, analy
     } else if (from.kind != own.kind || from.function != own.function) {
       return false;
     }
-    edit.exprs.emplace_back(exprs[newer][at], std::move(own));
+    // An expression that two tests share is exchanged once.
+    const auto isIt = [&](const auto& one) { return one.first == exprs[newer][at]; };
+    if (std::ranges::none_of(edit.exprs, isIt))
+      edit.exprs.emplace_back(exprs[newer][at], std::move(own));
   }
   if (const auto* test = std::get_if<program::Branch>(&after)) {
     program::Predicate own = now.predicates[test->predicate];
@@ -63,11 +68,6 @@ std::optional<analysis::Edit> undoingOf(const Pair& pair, const analysis::Source
   for (size_t at = 0; at < old.size(); ++at) {
     if (!addUndoing(pair, {old[at], now[at]}, edit)) return std::nullopt;
   }
-  // An expression that two tests share is exchanged once.
-  std::ranges::stable_sort(edit.exprs, {}, [](const auto& one) { return one.first; });
-  const auto repeats =
-      std::ranges::unique(edit.exprs, {}, [](const auto& one) { return one.first; });
-  edit.exprs.erase(repeats.begin(), repeats.end());
   return edit;
 }
 

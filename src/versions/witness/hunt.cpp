@@ -228,9 +228,11 @@ class Hunter {
       Both<std::vector<Object>> batches;
       parallelFor(2, options_.threads, [&](size_t side, size_t) {
         if (!makers[side]) makers[side] = search::freshInputsOf(models[side]);
-        for (std::optional<Object> next;
-             batches[side].size() < batchSize && (next = makers[side]());)
+        while (batches[side].size() < batchSize) {
+          std::optional<Object> next = makers[side]();
+          if (!next) break;
           batches[side].push_back(*std::move(next));
+        }
       });
       for (const std::vector<Object>& batch : batches) {
         trials_.run(batch, false);

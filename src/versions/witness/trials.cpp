@@ -208,7 +208,7 @@ std::vector<Find> Trials::witnesses(uint64_t work) {
   acquit();
   std::vector<Duties> all = duties();
   // The rows of a table can be many, and a reader comes to them last.
-  std::ranges::stable_partition(all, [&](const Duties& one) {
+  std::stable_partition(all.begin(), all.end(), [&](const Duties& one) {
     return one.changes.empty() || !std::ranges::all_of(one.changes, [&](uint32_t change) {
              return stage_.pair.source.changes[change].kind == analysis::SourceChange::Kind::Row;
            });
