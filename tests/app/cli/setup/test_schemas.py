@@ -90,6 +90,7 @@ class SchemaTest(CobeqTest):
         frameworks.pytest(self.folder)
         [results] = self.folder.glob("cobeq-results/*")
         pairs = [*self.written_files(), ("configuration", tomllib.loads(configuration)),
+                 ("diff", self.summary("diff", "DDAFEE01.cbl", "DDAFEE01.cbl")),
                  *(("results", json.loads(line)) for line in results.read_text().splitlines())]
         self.assertEqual({name for name, _ in pairs} | {"common"},
                          {path.name.split(".")[0] for path in ROOT.glob("docs/schemas/*")})
