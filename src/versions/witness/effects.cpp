@@ -47,6 +47,18 @@ std::vector<Emitted> recordsIn(const Effects& effects, const std::string& assign
   return all;
 }
 
+/// The cells of a table, or the records of a CICS file.
+std::vector<Emitted> cellsIn(const Effects& effects, const std::string& name) {
+  std::vector<Emitted> all;
+  for (const analysis::TableId id : effects.observed.tables.ids()) {
+    if (effects.decision.ports->tables[id].record.name != name) continue;
+    for (const analysis::Row& row : effects.observed.tables[id]) {
+      for (const Buffer& cell : row) all.emplace_back("", &cell);
+    }
+  }
+  return all;
+}
+
 std::vector<Emitted> requestsIn(const Effects& effects) {
   std::vector<Emitted> all;
   const analysis::Ports& ports = *effects.decision.ports;
@@ -84,8 +96,13 @@ bool isOnlyOfNames(const Both<Effects>& both, const formats::Difference& differe
     return (!difference.expected || !difference.actual) &&
            haveSameBytes(requestsIn(both[older]), requestsIn(both[newer]));
   }
-  const std::optional<std::string> file = assignmentOf(both, output.substr(output.find('.') + 1));
-  if (!file) return isOfMember && (!difference.expected || !difference.actual);
+  const std::string name = output.substr(output.find('.') + 1);
+  const std::optional<std::string> file = assignmentOf(both, name);
+  if (!file) {
+    const std::vector<Emitted> cells = cellsIn(both[older], name);
+    return (!difference.expected || !difference.actual) &&
+           (isOfMember || (!cells.empty() && haveSameBytes(cells, cellsIn(both[newer], name))));
+  }
   const bool areFinal = output.starts_with("$files");
   const bool isOfLayout = !difference.expected || !difference.actual ||
                           difference.expected->data.index() != difference.actual->data.index() ||
