@@ -209,16 +209,17 @@ class InterfaceTest(DiffCase):
         self.assertEqual(change["differences"], [{"key": "$written.F[0].N", "old": 6, "new": 7}])
 
     def test_a_record_of_a_cics_file_with_other_names_is_no_difference(self):
-        for name in "AB":
+        for name, value in (("A", 1), ("B", 2)):
             self.write(f"{name}.cbl", cobol(
                 "IDENTIFICATION DIVISION.", "PROGRAM-ID. P.", "DATA DIVISION.",
-                "WORKING-STORAGE SECTION.", "01 R.", f"  05 {name}-KEY PIC XX VALUE 'K1'.",
-                f"  05 {name}-SUM PIC 99 VALUE 7.", "PROCEDURE DIVISION.",
-                f"    EXEC CICS WRITE FILE('F') FROM(R) RIDFLD({name}-KEY) END-EXEC",
-                "    EXEC CICS RETURN END-EXEC."))
-        done = subprocess.run([COBEQ, "diff", "A.cbl", "B.cbl", "--json", "--no-confirm"],
-                              cwd=self.folder, capture_output=True, check=False)
-        self.assertEqual(json.loads(done.stdout)["changes"], [])
+                "WORKING-STORAGE SECTION.", "01 W PIC S9(8) COMP.", "01 R.",
+                f"  05 {name}-KEY PIC XX.", f"  05 {name}-SUM PIC 99.", "LINKAGE SECTION.",
+                "01 DFHCOMMAREA.", "  05 C PIC 99.", "PROCEDURE DIVISION.",
+                f"    MOVE 'K1' TO {name}-KEY", f"    MOVE 7 TO {name}-SUM", f"    MOVE {value} TO C",
+                f"    EXEC CICS WRITE FILE('F') FROM(R) RIDFLD({name}-KEY)",
+                "        RESP(W) END-EXEC", "    EXEC CICS RETURN END-EXEC."))
+        summary = self.summary("diff", "A.cbl", "B.cbl", "--no-confirm", status=1)
+        self.assertEqual([change["outputs"] for change in summary["changes"]], [["C"]])
 
     def test_sensitive_values_are_masked_in_every_form(self):
         self.write("cobeq.toml", '[[decision]]\nname = "P"\nsource = "old/P.cbl"\n'
