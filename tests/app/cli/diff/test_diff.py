@@ -215,7 +215,8 @@ class InterfaceTest(DiffCase):
                 "WORKING-STORAGE SECTION.", "01 W PIC S9(8) COMP.", "01 R.",
                 f"  05 {name}-KEY PIC XX.", f"  05 {name}-SUM PIC 99.", "LINKAGE SECTION.",
                 "01 DFHCOMMAREA.", "  05 C PIC 99.", "PROCEDURE DIVISION.",
-                f"    MOVE 'K1' TO {name}-KEY", f"    MOVE 7 TO {name}-SUM", f"    MOVE {value} TO C",
+                f"    MOVE 'K1' TO {name}-KEY", f"    MOVE 7 TO {name}-SUM",
+                f"    MOVE {value} TO C",
                 f"    EXEC CICS WRITE FILE('F') FROM(R) RIDFLD({name}-KEY)",
                 "        RESP(W) END-EXEC", "    EXEC CICS RETURN END-EXEC."))
         summary = self.summary("diff", "A.cbl", "B.cbl", "--no-confirm", status=1)
