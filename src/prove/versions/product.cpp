@@ -192,7 +192,7 @@ class Product {
                                      {{{heads[0], works[0]}, {heads[1], works[1], 1}}}}};
     // A turn that starts with its READ needs to know nothing of the record before.
     if (walkers_[0].reads(works[0]) && walkers_[1].reads(works[1]))
-      std::ranges::rotate(alignments, alignments.begin() + 1);
+      std::rotate(alignments.begin(), alignments.begin() + 1, alignments.end());
     const std::function<void()> takeBack = snapshot();
     for (const Tours& tours : alignments) {
       try {

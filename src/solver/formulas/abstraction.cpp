@@ -79,7 +79,7 @@ z3::expr Abstraction::divide(FormulaId id) {
   const Formula& formula = formulas_[id];
   const Range top = context_.rangeOf(formula.operands[0]);
   const Range bottom = context_.rangeOf(formula.operands[1]);
-  const z3::expr a = numberOf(formula.operands[0]);
+  z3::expr a = numberOf(formula.operands[0]);
   const z3::expr b = numberOf(formula.operands[1]);
   // The ranges that the context has found need not follow from what is open.
   bounded(a, top);

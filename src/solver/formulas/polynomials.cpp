@@ -81,6 +81,7 @@ std::vector<FormulaId> Formulas::independentParts(FormulaId id) {
   std::map<size_t, Linear> groups;
   for (size_t at = 0; at < joined.size(); ++at) groups[joined[at]].parts.push_back(sum.parts[at]);
   std::vector<FormulaId> parts;
+  parts.reserve(groups.size());
   for (auto& [last, group] : groups) parts.push_back(formulaOf(std::move(group)));
   return parts;
 }
