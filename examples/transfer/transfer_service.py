@@ -66,7 +66,9 @@ def transfer(cursor: Any, order: Json) -> Json:
     fee = fee_within_limit(cursor, order)
     changes = {source: -amount - fee, destination: amount}
     # In the order of their numbers, so that two transfers cannot wait for each other.
-    balances = {number: book(cursor, order, number, changes[number]) for number in sorted(changes)}
+    # The order is EBCDIC's, as in the COBOL, since it decides which refusal comes first.
+    numbers = sorted(changes, key=lambda number: number.ljust(10).encode("cp037", "replace"))
+    balances = {number: book(cursor, order, number, changes[number]) for number in numbers}
     cursor.execute("INSERT INTO transfers (reference, customer, made_on, source, destination, "
                    "amount, fee, status) VALUES (%(reference)s, %(customer)s, %(day)s, %(source)s, "
                    "%(destination)s, %(amount)s, %(fee)s, 'P') ON CONFLICT DO NOTHING",
