@@ -59,6 +59,10 @@ def book(cursor: Any, order: Json, number: str, change: Decimal) -> Decimal:
     return Decimal(cents) * CENT
 
 
+def in_ebcdic(number: str) -> bytes:
+    return number.ljust(10).encode("cp037", "replace")
+
+
 def transfer(cursor: Any, order: Json) -> Json:
     amount, source, destination = order["amount"], order["source"], order["destination"]
     if amount <= 0 or source == destination or order["channel"] not in ("B", "T", "W"):
@@ -67,7 +71,7 @@ def transfer(cursor: Any, order: Json) -> Json:
     changes = {source: -amount - fee, destination: amount}
     # In the order of their numbers, so that two transfers cannot wait for each other.
     # The order is EBCDIC's, as in the COBOL, since it decides which refusal comes first.
-    numbers = sorted(changes, key=lambda number: number.ljust(10).encode("cp037", "replace"))
+    numbers = sorted(changes, key=in_ebcdic)
     balances = {number: book(cursor, order, number, changes[number]) for number in numbers}
     cursor.execute("INSERT INTO transfers (reference, customer, made_on, source, destination, "
                    "amount, fee, status) VALUES (%(reference)s, %(customer)s, %(day)s, %(source)s, "
